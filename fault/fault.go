@@ -1,0 +1,54 @@
+// Package fault describes the ways in which an agent or player can fail.
+//
+// A fault is the entrant's own doing, and costs only the entrant. Any other
+// error that stops a game is the host's, and is never turned into a score.
+package fault
+
+import (
+	"fmt"
+	"runtime/debug"
+)
+
+// A Kind says what went wrong.
+type Kind string
+
+// The kinds of fault.
+const (
+	Crashed     Kind = "crashed"
+	IllegalMove Kind = "illegal-move"
+)
+
+// An Error is one fault.
+type Error struct {
+	Kind Kind `json:"kind"`
+	// Turn is the round or turn being chosen, from 1; 0 before the first.
+	Turn int `json:"turn"`
+	// Detail is one sentence for the entrant's author.
+	Detail string `json:"detail"`
+	// Log is a stack trace, or the last that the entrant printed.
+	Log string `json:"log,omitempty"`
+}
+
+func (e *Error) Error() string { return string(e.Kind) + ": " + e.Detail }
+
+// A Reporter is an agent or player that can say why it has no move to give.
+// It returns an illegal move, and the engine then asks for the reason: an
+// [*Error] for a fault, anything else for a failure of the host.
+type Reporter interface {
+	Err() error
+}
+
+// Illegal returns the error for an illegal move by who: its own account if it
+// is a [Reporter] with one to give, else an [IllegalMove] with this detail.
+func Illegal(who any, turn int, detail string) error {
+	if r, ok := who.(Reporter); ok && r.Err() != nil {
+		return r.Err()
+	}
+	return &Error{Kind: IllegalMove, Turn: turn, Detail: detail}
+}
+
+// Panicked returns the fault for a recovered panic. Call it from the deferred
+// function, while the stack still shows the cause.
+func Panicked(value any, turn int) *Error {
+	return &Error{Kind: Crashed, Turn: turn, Detail: fmt.Sprint("panic: ", value), Log: string(debug.Stack())}
+}

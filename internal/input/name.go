@@ -1,0 +1,106 @@
+package input
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// MaxName is the longest name of a game, agent, action, type or state, in characters.
+const MaxName = 200
+
+// Fold returns the form in which names are compared: without regard to letter
+// case, to spaces around them, or to how accents are encoded.
+func Fold(name string) string {
+	return strings.ToLower(norm.NFC.String(strings.TrimSpace(name)))
+}
+
+// CheckName refuses a name that could not be shown on one line of a table.
+func CheckName(name string) error {
+	switch {
+	case strings.TrimSpace(name) == "":
+		return Errorf("a name is empty; write one")
+	case utf8.RuneCountInString(name) > MaxName:
+		return Errorf("the name %s is past the limit of %d characters", Quote(name), MaxName)
+	case strings.ContainsFunc(name, unicode.IsControl):
+		return Errorf("the name %s holds a line break or control character; remove it", Quote(name))
+	}
+	return nil
+}
+
+// Find returns the index of name in names, or -1.
+func Find(names []string, name string) int {
+	name = Fold(name)
+	for i, n := range names {
+		if Fold(n) == name {
+			return i
+		}
+	}
+	return -1
+}
+
+// Unknown words the complaint about a name that is not among the known ones.
+func Unknown(what, name string, known []string) string {
+	message := fmt.Sprintf("unknown %s %s", what, Quote(name))
+	if near := nearest(name, known); near != "" {
+		return fmt.Sprintf("%s; did you mean %s?", message, Quote(near))
+	}
+	if len(known) == 0 {
+		return message + "; there are none to choose from"
+	}
+	return message + "; use " + List(known, "or")
+}
+
+// List joins names as in a sentence, leaving out the end of a long list.
+func List(names []string, conjunction string) string {
+	const most = 20
+	switch n := len(names); {
+	case n <= 1:
+		return strings.Join(names, "")
+	case n > most:
+		return fmt.Sprintf("%s %s %d more", strings.Join(names[:most-1], ", "), conjunction, n-most+1)
+	default:
+		return strings.Join(names[:n-1], ", ") + " " + conjunction + " " + names[n-1]
+	}
+}
+
+// nearest returns the known name that name is most likely a slip for, if any.
+func nearest(name string, known []string) string {
+	typed := []rune(Fold(name))
+	if len(typed) > MaxName {
+		return ""
+	}
+	best, least := "", min(len(typed)/3+2, len(typed))
+	for _, k := range known {
+		if d := editDistance(typed, []rune(Fold(k))); d < least {
+			best, least = k, d
+		}
+	}
+	return best
+}
+
+// editDistance counts insertions, deletions, changes and swaps of neighbours.
+func editDistance(a, b []rune) int {
+	older, last, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range a {
+		older, last, row = last, row, older
+		row[0] = i + 1
+		for j := range b {
+			d := last[j]
+			if a[i] != b[j] {
+				d = 1 + min(d, last[j+1], row[j])
+			}
+			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
+				d = min(d, older[j-1]+1)
+			}
+			row[j+1] = d
+		}
+	}
+	return row[len(b)]
+}

@@ -1,0 +1,44 @@
+package random
+
+import "math/bits"
+
+// A Stream is a sequence of random numbers: SplitMix64 (Steele, Lea and Flood,
+// 2014). It is a few lines in any language, and can jump ahead at no cost, so
+// threads can share out one stream without changing a result.
+//
+// A *Stream is a source for math/rand/v2. Copying a Stream copies its position.
+type Stream struct{ state uint64 }
+
+const golden = 0x9e3779b97f4a7c15
+
+// Uint64 returns 64 random bits.
+func (s *Stream) Uint64() uint64 {
+	s.state += golden
+	z := s.state
+	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
+	z = (z ^ z>>27) * 0x94d049bb133111eb
+	return z ^ z>>31
+}
+
+// Skip moves past the next n values of Uint64.
+func (s *Stream) Skip(n uint64) { s.state += n * golden }
+
+// IntN returns a number from 0 to n-1, from exactly one draw. No value's
+// probability is off by more than 2^-64. It panics unless n is positive.
+func (s *Stream) IntN(n int) int {
+	if n <= 0 {
+		panic("random: IntN needs a positive n")
+	}
+	hi, _ := bits.Mul64(s.Uint64(), uint64(n))
+	return int(hi)
+}
+
+// Float64 returns a multiple of 2^-53 in [0, 1).
+func (s *Stream) Float64() float64 { return float64(s.Uint64()>>11) / (1 << 53) }
+
+// Shuffle puts n items in random order.
+func (s *Stream) Shuffle(n int, swap func(i, j int)) {
+	for i := n - 1; i > 0; i-- {
+		swap(i, s.IntN(i+1))
+	}
+}
