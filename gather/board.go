@@ -1,0 +1,117 @@
+package gather
+
+import (
+	"slices"
+
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/random"
+)
+
+// The limits on a board. A later version may raise them.
+const (
+	MaxPlayers = 1024
+	MaxSide    = 10_000
+	// MaxBytes limits the memory for one game's cells. A cell takes 8 bytes,
+	// and 8 more for the marks of every 64 players, so up to 64 players may
+	// have 4096 x 4096 cells, and 1024 players 1400 x 1400.
+	MaxBytes = 256 << 20
+)
+
+// A Board is the setting of a game: N players on a torus that is L cells wide
+// and W cells high. Its other methods assume that it passes [Board.Check].
+type Board struct{ N, L, W int }
+
+// A Point is a cell: X from 0 to L-1, and Y from 0 to W-1.
+type Point struct{ X, Y int }
+
+// Check refuses a board that is empty or past the limits.
+func (b Board) Check() error {
+	switch {
+	case b.N < 1 || b.N > MaxPlayers:
+		return input.Errorf("n is %d; use from 1 to %d players", b.N, MaxPlayers)
+	case b.L < 1 || b.L > MaxSide:
+		return input.Errorf("l is %d; use a width from 1 to %d cells", b.L, MaxSide)
+	case b.W < 1 || b.W > MaxSide:
+		return input.Errorf("w is %d; use a height from 1 to %d cells", b.W, MaxSide)
+	}
+	if most := MaxBytes / (8 * (1 + wordsFor(b.N))); b.L*b.W > most {
+		return input.Errorf("a board of %d x %d is past the limit of %d MiB for its marks; with n = %d use at most %d cells",
+			b.L, b.W, MaxBytes>>20, b.N, most)
+	}
+	return nil
+}
+
+// CheckStarts refuses starts that are not one cell of the board for each player.
+func (b Board) CheckStarts(starts []Point) error {
+	if len(starts) != b.N {
+		return input.Errorf("n is %d but the number of starts is %d; give one x,y for each player", b.N, len(starts))
+	}
+	for i, p := range starts {
+		if p.X < 0 || p.X >= b.L || p.Y < 0 || p.Y >= b.W {
+			return input.Errorf("player %d starts off the board, at %d,%d; use x from 0 to %d and y from 0 to %d",
+				i+1, p.X, p.Y, b.L-1, b.W-1)
+		}
+	}
+	return nil
+}
+
+// DefaultMaxTurns returns the usual turn cap, 20 max(L, W)^2 + 1000.
+func (b Board) DefaultMaxTurns() int {
+	side := max(b.L, b.W)
+	return 20*side*side + 1000
+}
+
+// Starts returns the cells, in order of id, on which a game with this seed
+// starts, whoever plays it.
+func (b Board) Starts(seed random.Seed) []Point {
+	starts := make([]Point, b.N)
+	b.scatter(starts, seed.Stream())
+	return starts
+}
+
+func (b Board) scatter(starts []Point, stream *random.Stream) {
+	for i := range starts {
+		starts[i] = Point{stream.IntN(b.L), stream.IntN(b.W)}
+	}
+}
+
+// Step returns the cell to which the legal move m leads from the cell p.
+func (b Board) Step(p Point, m Move) Point {
+	dx, dy := m.Delta()
+	return Point{wrap(p.X+dx, b.L), wrap(p.Y+dy, b.W)}
+}
+
+// wrap brings back a coordinate that is at most one step over an edge.
+func wrap(x, size int) int {
+	switch x {
+	case -1:
+		return size - 1
+	case size:
+		return 0
+	}
+	return x
+}
+
+// Bound returns the turns that players would need if they knew each other's
+// starts. No game from these starts is shorter.
+func (b Board) Bound(starts []Point) int {
+	xs, ys := make([]int, len(starts)), make([]int, len(starts))
+	for i, p := range starts {
+		xs[i], ys[i] = p.X, p.Y
+	}
+	return max(ringBound(xs, b.L), ringBound(ys, b.W))
+}
+
+// ringBound is the bound on one axis. The players fill the arc that the largest
+// gap leaves, and close in on its middle.
+func ringBound(xs []int, size int) int {
+	if len(xs) == 0 {
+		return 0
+	}
+	slices.Sort(xs)
+	gap := xs[0] + size - xs[len(xs)-1]
+	for i := 1; i < len(xs); i++ {
+		gap = max(gap, xs[i]-xs[i-1])
+	}
+	return (size - gap + 1) / 2
+}

@@ -1,0 +1,44 @@
+package player
+
+import "github.com/agon/agon/gather"
+
+// straightLimit is how many sightings of a straight trail in a row make a hunter
+// drop it. A sweeper laid it, and cannot be caught from behind.
+const straightLimit = 3
+
+// A nose is how a hunter follows the marks of units that it lacks.
+type nose struct {
+	ignored  gather.Set
+	straight int // sightings in a row
+}
+
+// sniff returns the step along a trail that opens most ground, if there is one.
+func (n *nose) sniff(v *gather.View, c *chart) (gather.Move, bool) {
+	dull := v.Units().Union(n.ignored)
+	best, most := gather.Stay, 1
+	for place := gather.North; place < gather.NumMoves; place++ {
+		if c.stoodOn(place) || v.Marks(place).Minus(dull).Empty() {
+			continue
+		}
+		if opened := c.opens(place); opened > most {
+			best, most = place, opened
+		}
+	}
+	if best == gather.Stay {
+		n.straight = 0
+		return best, false
+	}
+	if line := straightTrail(v).Minus(dull); line.Empty() {
+		n.straight = 0
+	} else if n.straight++; n.straight == straightLimit {
+		n.ignored, n.straight = n.ignored.Union(line), 0
+	}
+	return best, true
+}
+
+// straightTrail returns the units that fill the middle row or column of the view.
+func straightTrail(v *gather.View) gather.Set {
+	row := v.Marks(gather.West).Intersect(v.Marks(gather.East))
+	column := v.Marks(gather.North).Intersect(v.Marks(gather.South))
+	return row.Union(column).Intersect(v.Marks(gather.Stay))
+}

@@ -1,0 +1,16 @@
+package player
+
+import "github.com/agon/agon/gather"
+
+// Random picks each of the nine moves with equal probability.
+func Random() gather.Strategy {
+	return anyBoard(func(gather.Board) gather.Player { return new(walker) })
+}
+
+type walker struct{}
+
+func (*walker) Move(v *gather.View) gather.Move { return randomMove(v) }
+
+func randomMove(v *gather.View) gather.Move {
+	return gather.Move(v.Random().IntN(int(gather.NumMoves)))
+}
