@@ -1,0 +1,57 @@
+// Package kernel steps a lattice under the rule of Nowak and May, in two ways
+// that give the same result: literal loops, and a bit-sliced kernel that
+// docs/kernels.md explains. Throughout, a set bit is a cooperator.
+package kernel
+
+import (
+	"context"
+	"math/big"
+
+	"github.com/agon/agon/random"
+	"github.com/agon/agon/spatial/internal/bitmap"
+)
+
+// Ties says who is copied when a block's best cells disagree.
+type Ties int
+
+const (
+	First Ties = iota
+	Stay
+	Random
+)
+
+// A Rule is everything but the start that decides a run.
+type Rule struct {
+	B     *big.Rat
+	Wrap  bool
+	Ties  Ties
+	Draws random.Stream // one draw for each cell of each step, used or not
+}
+
+// An Engine holds two lattices: the current one, and the one before it, which
+// the next step overwrites.
+type Engine interface {
+	// Step works out the given step, counted from 0, and returns its number of
+	// cooperators. If it fails, the current lattice is untouched and the
+	// previous one is spoilt.
+	Step(ctx context.Context, step int64) (int64, error)
+	// Rest ends any goroutines that Step started.
+	Rest()
+	Current() Cells
+	Previous() Cells
+}
+
+// Cells reads one of an engine's lattices.
+type Cells interface {
+	At(x, y int) bool
+	Clone() *bitmap.Bitmap
+}
+
+// drawCooperator settles a random tie at one of a lattice's cells, numbered in
+// reading order. The draw depends only on the step and the cell, so the order
+// of work is free.
+func (r *Rule) drawCooperator(step int64, cells, cell, cooperators, defectors int) bool {
+	draws := r.Draws
+	draws.Skip(uint64(step)*uint64(cells) + uint64(cell))
+	return draws.IntN(cooperators+defectors) < cooperators
+}

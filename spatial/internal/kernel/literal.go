@@ -1,0 +1,140 @@
+package kernel
+
+import (
+	"context"
+	"math/big"
+
+	"github.com/agon/agon/spatial/internal/bitmap"
+)
+
+// patch is the side of the squares in which the literal loops work, so that
+// they need not hold a payoff for every cell.
+const patch = 128
+
+// A player is a cell after it has played. Its payoff is given as its place
+// among all possible payoffs, which compares as the exact number would.
+type player struct {
+	present    bool // false beyond a fixed edge
+	cooperates bool
+	payoff     uint8
+}
+
+// literal is the rule as it is written, a cell at a time on one thread.
+type literal struct {
+	rule                 Rule
+	current, previous    *bitmap.Bitmap
+	cooperator, defector [10]uint8 // payoff, by the cooperators in the block
+	players              [patch + 4][patch + 4]player
+}
+
+// NewLiteral returns the engine that the others are tested against.
+func NewLiteral(start *bitmap.Bitmap, rule Rule) Engine {
+	e := &literal{rule: rule, current: start.Clone(), previous: bitmap.New(start.Width, start.Height)}
+	var payoffs []*big.Rat
+	for n := range int64(10) {
+		payoffs = append(payoffs, big.NewRat(n, 1), new(big.Rat).Mul(big.NewRat(n, 1), rule.B))
+	}
+	place := func(payoff *big.Rat) (below uint8) {
+		for _, other := range payoffs {
+			if other.Cmp(payoff) < 0 {
+				below++
+			}
+		}
+		return below
+	}
+	for n := range 10 {
+		e.cooperator[n], e.defector[n] = place(payoffs[2*n]), place(payoffs[2*n+1])
+	}
+	return e
+}
+
+func (e *literal) Current() Cells  { return e.current }
+func (e *literal) Previous() Cells { return e.previous }
+func (e *literal) Rest()           {}
+
+func (e *literal) Step(ctx context.Context, step int64) (int64, error) {
+	next := e.previous
+	for top := 0; top < next.Height; top += patch {
+		for left := 0; left < next.Width; left += patch {
+			if err := ctx.Err(); err != nil {
+				return 0, err
+			}
+			width, height := min(patch, next.Width-left), min(patch, next.Height-top)
+			e.play(left, top, width, height)
+			for y := range height {
+				for x := range width {
+					next.Set(left+x, top+y, e.imitate(x+2, y+2, step, (top+y)*next.Width+left+x))
+				}
+			}
+		}
+	}
+	e.current, e.previous = next, e.current
+	return next.Count(), nil
+}
+
+// play fills in the players of a patch, with a border of two cells for
+// strategies and of one for payoffs.
+func (e *literal) play(left, top, width, height int) {
+	for y := range height + 4 {
+		for x := range width + 4 {
+			e.players[y][x] = e.cell(left+x-2, top+y-2)
+		}
+	}
+	for y := 1; y <= height+2; y++ {
+		for x := 1; x <= width+2; x++ {
+			n := 0
+			for row := y - 1; row <= y+1; row++ {
+				for _, other := range e.players[row][x-1 : x+2] {
+					if other.cooperates {
+						n++
+					}
+				}
+			}
+			if p := &e.players[y][x]; p.cooperates {
+				p.payoff = e.cooperator[n]
+			} else {
+				p.payoff = e.defector[n]
+			}
+		}
+	}
+}
+
+func (e *literal) cell(x, y int) player {
+	width, height := e.current.Width, e.current.Height
+	if x < 0 || x >= width || y < 0 || y >= height {
+		if !e.rule.Wrap {
+			return player{}
+		}
+		x, y = (x+2*width)%width, (y+2*height)%height
+	}
+	return player{present: true, cooperates: e.current.At(x, y)}
+}
+
+// imitate reports whether the player at (x, y) of the patch will cooperate.
+func (e *literal) imitate(x, y int, step int64, cell int) bool {
+	self := e.players[y][x]
+	best := self
+	cooperators, defectors := 0, 0 // among the best
+	for row := y - 1; row <= y+1; row++ {
+		for _, other := range e.players[row][x-1 : x+2] {
+			if !other.present || other.payoff < best.payoff {
+				continue
+			}
+			if other.payoff > best.payoff {
+				best, cooperators, defectors = other, 0, 0
+			}
+			if other.cooperates {
+				cooperators++
+			} else {
+				defectors++
+			}
+		}
+	}
+	switch {
+	case cooperators == 0 || defectors == 0 || e.rule.Ties == First:
+		return best.cooperates
+	case e.rule.Ties == Stay:
+		return self.cooperates
+	}
+	return e.rule.drawCooperator(step, e.current.Width*e.current.Height, cell, cooperators, defectors)
+}

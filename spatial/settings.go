@@ -1,0 +1,134 @@
+package spatial
+
+import (
+	"fmt"
+	"math/big"
+
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/random"
+)
+
+// A Model is the rules of a run. Each cell plays the nine cells of its 3 x 3
+// block, itself included; then all cells at once copy the best of their block.
+// Only B must be set.
+type Model struct {
+	// B is what a defector earns against a cooperator, 0 or more. A cooperator
+	// earns 1 against a cooperator, and nobody earns against a defector.
+	B     *big.Rat
+	Edges Edges
+	Ties  Ties
+}
+
+// Options says how to run a model. The zero value is ready to use.
+type Options struct {
+	Seed    random.Seed // decides the draws of TiesRandom
+	Threads int         // the most to use; 0 means one for each CPU
+	Kernel  Kernel
+}
+
+// Edges says what lies beyond the edge of a lattice.
+type Edges int
+
+const (
+	EdgesWrap  Edges = iota // the opposite edge: the lattice is a torus
+	EdgesFixed              // nothing to play or to copy
+)
+
+// Ties says whom a cell copies when the best cells of its block disagree.
+type Ties int
+
+const (
+	TiesFirst  Ties = iota // itself if it is one of them, else the first in reading order
+	TiesStay               // nobody
+	TiesRandom             // one of them, each with the same chance
+)
+
+// A Kernel is a way to compute steps. All give the same result.
+type Kernel int
+
+const (
+	KernelAuto     Kernel = iota // the fastest that this CPU has
+	KernelLiteral                // a cell at a time, on one thread
+	KernelPortable               // 64 cells at a time, on any CPU
+	KernelAVX2                   // 256 at a time
+	KernelAVX512                 // 512 at a time
+)
+
+// Names returns the name of every value, in order.
+func (Edges) Names() []string { return []string{"wrap", "fixed"} }
+
+// Names returns the name of every value, in order.
+func (Ties) Names() []string { return []string{"first", "stay", "random"} }
+
+// Names returns the name of every value, in order.
+func (Kernel) Names() []string { return []string{"auto", "literal", "portable", "avx2", "avx512"} }
+
+func (e Edges) String() string  { return nameOf(e) }
+func (t Ties) String() string   { return nameOf(t) }
+func (k Kernel) String() string { return nameOf(k) }
+
+// MarshalText returns the value's name.
+func (e Edges) MarshalText() ([]byte, error) { return []byte(e.String()), nil }
+
+// MarshalText returns the value's name.
+func (t Ties) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
+
+// MarshalText returns the value's name.
+func (k Kernel) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
+
+// UnmarshalText reads a name, in any letter case.
+func (e *Edges) UnmarshalText(text []byte) error { return parseName(e, "kind of edge", text) }
+
+// UnmarshalText reads a name, in any letter case.
+func (t *Ties) UnmarshalText(text []byte) error { return parseName(t, "tie rule", text) }
+
+// UnmarshalText reads a name, in any letter case.
+func (k *Kernel) UnmarshalText(text []byte) error { return parseName(k, "kernel", text) }
+
+type named interface {
+	~int
+	Names() []string
+}
+
+func hasName[T named](value T) bool { return value >= 0 && int(value) < len(value.Names()) }
+
+func nameOf[T named](value T) string {
+	if !hasName(value) {
+		return fmt.Sprintf("%T(%d)", value, int(value))
+	}
+	return value.Names()[value]
+}
+
+func parseName[T named](value *T, what string, text []byte) error {
+	names := (*value).Names()
+	i := input.Find(names, string(text))
+	if i < 0 {
+		return input.Errorf("%s", input.Unknown(what, string(text), names))
+	}
+	*value = T(i)
+	return nil
+}
+
+// Check refuses a model that cannot be run.
+func (m Model) Check() error {
+	switch {
+	case m.B == nil:
+		return input.Errorf("b is missing; give a defector's payoff, such as 1.85")
+	case m.B.Sign() < 0:
+		return input.Errorf("b is negative; write 0 or more, such as 1.85")
+	case !hasName(m.Edges):
+		return input.Errorf("%s", input.Unknown("kind of edge", m.Edges.String(), m.Edges.Names()))
+	case !hasName(m.Ties):
+		return input.Errorf("%s", input.Unknown("tie rule", m.Ties.String(), m.Ties.Names()))
+	}
+	return nil
+}
+
+// Check refuses options that cannot be used on this machine.
+func (o Options) Check() error {
+	if o.Threads < 0 {
+		return input.Errorf("the number of threads is negative; write 1 or more, or 0 for one on each CPU")
+	}
+	_, err := o.Kernel.resolve()
+	return err
+}

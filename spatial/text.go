@@ -1,0 +1,175 @@
+package spatial
+
+import (
+	"bufio"
+	"io"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/spatial/internal/bitmap"
+)
+
+// maxTextBytes limits a pattern file: room for 11584 x 11584 cells.
+const maxTextBytes = 128 << 20
+
+// ReadPattern reads a file of up to 128 MiB in the form that [ParsePattern] takes.
+func ReadPattern(path string) (*Lattice, error) {
+	data, err := input.ReadFile(path, maxTextBytes)
+	if err != nil {
+		return nil, err
+	}
+	return ParsePattern(path, data)
+}
+
+// ParsePattern reads one row a line, with C for a cooperator and D for a
+// defector, in either case. Spaces, tabs, commas or semicolons may separate
+// single cells or, if the pattern is all on one line, whole rows. Blank lines
+// are skipped, and so is the rest of a line after # or //.
+//
+// Errors give source as the name of the file.
+func ParsePattern(source string, data []byte) (*Lattice, error) {
+	if len(data) > maxTextBytes {
+		return nil, input.TooLarge(source, maxTextBytes)
+	}
+	text, err := input.Text(source, data)
+	if err != nil {
+		return nil, err
+	}
+	p := patternReader{source: source}
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		if err := p.readLine(line, number); err != nil {
+			return nil, err
+		}
+	}
+	if p.height == 0 {
+		return nil, input.Place{Source: source, Line: 1, Column: 1}.Errorf(
+			"the pattern has no cells; write one row a line, with C for a cooperator and D for a defector")
+	}
+	if err := CheckSize(p.width, p.height); err != nil {
+		return nil, input.Place{Source: source}.Errorf("%v", err)
+	}
+	return &Lattice{&bitmap.Bitmap{Width: p.width, Height: p.height, Words: append(p.words, 0)}}, nil
+}
+
+type patternReader struct {
+	source        string
+	width, height int
+	cells         int
+	words         []uint64
+	split         input.Place // the first gap between rows on one line, if any
+}
+
+func isSeparator(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) }
+
+func (p *patternReader) readLine(line string, number int) error {
+	line, _, _ = strings.Cut(line, "#")
+	line, _, _ = strings.Cut(line, "//")
+	line = strings.TrimRightFunc(line, isSeparator)
+	// Places are kept as offsets in bytes until an error needs a column.
+	at := func(offset int) input.Place {
+		return input.Place{Source: p.source, Line: number, Column: utf8.RuneCountInString(line[:offset]) + 1}
+	}
+	start, gap, commas, before := -1, -1, 0, p.cells
+	groups, inGroup := 0, false
+	for i, r := range line {
+		switch {
+		case r == 'C' || r == 'c' || r == 'D' || r == 'd':
+			if start < 0 {
+				start = i
+			}
+			if !inGroup {
+				groups++
+			}
+			inGroup, commas = true, 0
+			p.add(r == 'C' || r == 'c')
+		case !isSeparator(r):
+			return at(i).Errorf("%s is not a cell; write C for a cooperator or D for a defector", input.Quote(string(r)))
+		default:
+			if !unicode.IsSpace(r) {
+				if commas++; commas > 1 || start < 0 {
+					return at(i).Errorf("a cell is missing before this %q; write C or D there", string(r))
+				}
+			}
+			if inGroup && gap < 0 {
+				gap = i
+			}
+			inGroup = false
+		}
+	}
+	cells := p.cells - before
+	if cells == 0 {
+		return nil
+	}
+	oneRow := groups == 1 || groups == cells
+	if !oneRow && p.split.Line == 0 {
+		p.split = at(gap)
+	}
+	if p.split.Line != 0 && p.height > 0 {
+		return p.split.Errorf("this gap could separate rows or cells; write one row a line, with no gaps")
+	}
+	if oneRow {
+		return p.endRow(cells, start, at)
+	}
+	for row := range strings.FieldsFuncSeq(line, isSeparator) {
+		start += strings.Index(line[start:], row)
+		if err := p.endRow(len(row), start, at); err != nil {
+			return err
+		}
+		start += len(row)
+	}
+	return nil
+}
+
+func (p *patternReader) add(cooperates bool) {
+	if p.cells%64 == 0 {
+		p.words = append(p.words, 0)
+	}
+	if cooperates {
+		p.words[p.cells/64] |= 1 << (p.cells % 64)
+	}
+	p.cells++
+}
+
+func (p *patternReader) endRow(cells, start int, at func(int) input.Place) error {
+	if p.height++; p.height == 1 {
+		p.width = cells
+	}
+	if cells != p.width {
+		return at(start).Errorf("row %d has a length of %d but row 1 has %d; give every row the same number of cells",
+			p.height, cells, p.width)
+	}
+	return nil
+}
+
+// CheckTextSize refuses a size whose text [ReadPattern] could not read back.
+// Call it before a long run that is to end in [Lattice.WriteText].
+func CheckTextSize(width, height int) error {
+	if (int64(width)+1)*int64(height) > maxTextBytes {
+		return input.Errorf("as text, a lattice of %d x %d is past the limit of %d MiB; save a picture, or use a smaller lattice",
+			width, height, maxTextBytes>>20)
+	}
+	return nil
+}
+
+// WriteText writes one row a line, in C and D. It writes nothing if
+// [CheckTextSize] refuses the size.
+func (l *Lattice) WriteText(w io.Writer) error {
+	width, height := l.Size()
+	if err := CheckTextSize(width, height); err != nil {
+		return err
+	}
+	out := bufio.NewWriterSize(w, 1<<16)
+	for y := range height {
+		for x := range width {
+			out.WriteByte("CD"[strategyOf(l.cells.At(x, y))])
+		}
+		if err := out.WriteByte('\n'); err != nil {
+			return err
+		}
+	}
+	return out.Flush()
+}
