@@ -1,0 +1,195 @@
+package equilibrium
+
+import (
+	"context"
+	"math/big"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/agon/agon/equilibrium/internal/polyhedron"
+	"github.com/agon/agon/game"
+)
+
+const (
+	maxThreads = 1024
+	// progressWords is roughly how many words of dictionaries a thread visits
+	// between reports, so that they come at a like pace for any size of game.
+	progressWords = 1 << 20
+)
+
+// Options adjust how [All] works, but never its result.
+type Options struct {
+	// Threads is the most goroutines to search with. Below 1 it means [runtime.GOMAXPROCS].
+	Threads int
+	// Progress, if not nil, is told how many bases have been visited and how
+	// many equilibria found: often, and once more when the search is complete.
+	// The totals are not known in advance. Calls come from any goroutine, one
+	// at a time, and hold up the search.
+	Progress func(bases, equilibria int64)
+}
+
+// All returns the extreme equilibria of a game, of which there is at least one.
+// In a nondegenerate game these are all its equilibria. In a degenerate one,
+// every other equilibrium is a convex combination of some of them.
+//
+// They are in descending lexicographic order of the row's probabilities and
+// then the column's, each by type and then action.
+//
+// The time taken grows exponentially with the size of the smaller player. The
+// only error is the context's.
+func All(ctx context.Context, g *game.Game, o Options) ([]Equilibrium, error) {
+	f, err := newAgentForm(ctx, g)
+	if err != nil {
+		return nil, err
+	}
+	threads := min(o.Threads, maxThreads)
+	if threads < 1 {
+		threads = runtime.GOMAXPROCS(0)
+	}
+	e := newEnumeration(f, o.Progress)
+	matchers, visitors := make([]*matcher, threads), make([]polyhedron.Visitor, threads)
+	for i := range threads {
+		m := &matcher{enumeration: e, replySet: newMoveSet(e.outer.replier.moves())}
+		matchers[i], visitors[i] = m, func(d *polyhedron.Dictionary) error { return m.visit(ctx, d) }
+	}
+	if err := polyhedron.Search(ctx, e.outer.vertex(), visitors...); err != nil {
+		return nil, err
+	}
+	for _, m := range matchers {
+		e.bases += m.unreported
+	}
+	e.report(0)
+	slices.SortFunc(e.found, func(a, b Equilibrium) int {
+		if ctx.Err() != nil {
+			return 0
+		}
+		return compare(a, b)
+	})
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return e.found, nil
+}
+
+// An enumeration visits each vertex of one player's best-response polyhedron.
+// The strategies in equilibrium with it form a face of the other's, usually
+// empty, and each vertex of that face makes an extreme equilibrium.
+type enumeration struct {
+	form         *agentForm
+	role         game.Role // the outer polyhedron's mixer
+	outer, inner *response
+	rivals       rivals
+	progress     func(bases, equilibria int64)
+
+	mutex sync.Mutex
+	// matched holds the outer vertices known to be in equilibria, since a
+	// degenerate one can be visited many times.
+	matched map[string]bool
+	found   []Equilibrium
+	bases   int64
+}
+
+func newEnumeration(f *agentForm, progress func(bases, equilibria int64)) *enumeration {
+	role := game.Row
+	if f.seats[game.Column].dimension() < f.seats[game.Row].dimension() {
+		role = game.Column
+	}
+	smaller, larger := &f.seats[role], &f.seats[role.Other()]
+	return &enumeration{
+		form: f, role: role, progress: progress, matched: map[string]bool{},
+		outer: newResponse(smaller, larger), inner: newResponse(larger, smaller), rivals: newRivals(smaller, larger),
+	}
+}
+
+func (e *enumeration) report(bases int64) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	e.bases += bases
+	if e.progress != nil {
+		e.progress(e.bases, int64(len(e.found)))
+	}
+}
+
+// claim reports whether this is the first claim on an outer vertex.
+func (e *enumeration) claim(key string) bool {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	first := !e.matched[key]
+	e.matched[key] = true
+	return first
+}
+
+func (e *enumeration) add(found Equilibrium) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	e.found = append(e.found, found)
+}
+
+// A matcher is one thread's part of an enumeration.
+type matcher struct {
+	*enumeration
+	support, replies []int
+	replySet         moveSet
+	layout           layout
+	face             polyhedron.Dictionary
+	unreported       int64 // bases
+	words            int
+}
+
+func (m *matcher) count(d *polyhedron.Dictionary) {
+	m.unreported++
+	if m.words += d.Matrix.Words(); m.words >= progressWords {
+		m.report(m.unreported)
+		m.unreported, m.words = 0, 0
+	}
+}
+
+// visit finds the equilibria that use a vertex of the outer polyhedron.
+func (m *matcher) visit(ctx context.Context, outer *polyhedron.Dictionary) error {
+	m.count(outer)
+	m.readLabels(outer)
+	if m.rivals.dominated(m.support, m.replySet) {
+		return nil
+	}
+	ok, err := m.inner.face(ctx, &m.face, &m.layout, m.replies, m.support)
+	if !ok || !m.claim(m.outer.key(outer)) {
+		return err
+	}
+	seen := map[string]bool{}
+	return polyhedron.Search(ctx, &m.face, func(inner *polyhedron.Dictionary) error {
+		m.count(inner)
+		key := m.inner.key(inner)
+		if seen[key] {
+			return nil
+		}
+		seen[key] = true
+		found, err := m.form.equilibrium(ctx, func(role game.Role, move int) *big.Rat {
+			if role == m.role {
+				return outer.Value(move)
+			}
+			return inner.Value(move)
+		})
+		if err == nil {
+			m.add(found)
+		}
+		return err
+	})
+}
+
+// readLabels notes the moves that a vertex makes and the best replies to it.
+func (m *matcher) readLabels(d *polyhedron.Dictionary) {
+	m.support, m.replies = m.support[:0], m.replies[:0]
+	clear(m.replySet)
+	for move := range m.outer.mixer.moves() {
+		if d.Positive(move) {
+			m.support = append(m.support, move)
+		}
+	}
+	for move := range m.outer.replier.moves() {
+		if !d.Positive(m.outer.regret(move)) {
+			m.replies = append(m.replies, move)
+			m.replySet.add(move)
+		}
+	}
+}

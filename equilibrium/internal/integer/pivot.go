@@ -1,0 +1,166 @@
+package integer
+
+import (
+	"context"
+	"math/bits"
+	"slices"
+)
+
+// cancelWords is the length of row from which a pivot looks for cancellation at every row.
+const cancelWords = 256
+
+// Pivot exchanges the variables of row r and column s, where each row gives
+// its variable as a sum over the columns' variables. The entry p at which they
+// meet must not be zero. With d the denominator, |p| becomes the denominator and
+//
+//	m[r][s] = sign(p) d
+//	m[r][j] = -sign(p) m[r][j]
+//	m[i][s] = sign(p) m[i][s]
+//	m[i][j] = sign(p) (m[i][j] p - m[i][s] m[r][j]) / d
+//
+// The division leaves no remainder, since every entry is a minor of the first
+// matrix. So it is done by multiplying by the inverse of d's odd part, in
+// arithmetic that wraps around, and shifting out d's factors of two: the
+// products may overflow so long as the quotient, before that shift, does not.
+//
+// The only error is the context's, after which m is of no use.
+func (m *Matrix) Pivot(ctx context.Context, r, s int) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	// A numerator is at most 2^(2 size + 1), and d at least 2^(d.size - 1).
+	// Two more bits hold the sign and that bound itself.
+	twos := m.denominator().trailingZeros()
+	m.setWidth(wordsFor(2*m.size + 2 - m.denominator().size() + twos + 2))
+
+	w := m.width
+	m.scratch = resized(m.scratch[:0], 4*w)
+	clear(m.scratch)
+	inverse, sum := number(m.scratch[:w]), number(m.scratch[w:2*w])
+	keep, add := number(m.scratch[2*w:3*w]), number(m.scratch[3*w:])
+	add.setShifted(m.denominator(), twos)
+	inverse.setInverse(add, sum)
+
+	negative := m.Sign(r, s) < 0
+	m.solveRow(r, s, negative)
+	keep.addProduct(m.denominator(), inverse)
+	pivotRow := m.row(r)
+	size := max(m.denominator().size(), rowSize(pivotRow, w))
+	sameDenominator := m.at(r, s).sameMagnitude(m.denominator(), sum)
+
+	for i := range m.rows {
+		if i == r {
+			continue
+		}
+		if len(pivotRow) >= cancelWords && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		row, entry := m.row(i), m.at(i, s)
+		if sameDenominator && entry.sign() == 0 {
+			size = max(size, m.size)
+			continue
+		}
+		// With its own entry cleared, column s follows the same rule as the rest.
+		switch w {
+		case 1:
+			factor := entry[0] * inverse[0]
+			entry[0] = 0
+			size = max(size, combine1(row, pivotRow, keep[0], factor, uint(twos)))
+		default:
+			clear(add)
+			add.addProduct(entry, inverse)
+			clear(entry)
+			if w == 2 && twos < 64 {
+				size = max(size, combine2(row, pivotRow, keep, add, uint(twos)))
+			} else {
+				size = max(size, combine(row, pivotRow, keep, add, sum, twos))
+			}
+		}
+	}
+	m.size = size
+	return nil
+}
+
+// solveRow gives row r and the denominator their values after the pivot.
+func (m *Matrix) solveRow(r, s int, negative bool) {
+	d, p := m.denominator(), m.at(r, s)
+	for k := range d {
+		d[k], p[k] = p[k], d[k]
+	}
+	if negative {
+		d.negate()
+		p.negate()
+		return
+	}
+	for j := range m.columns {
+		if j != s {
+			m.at(r, j).negate()
+		}
+	}
+}
+
+// sameMagnitude reports whether |x| is y, and overwrites spare.
+func (x number) sameMagnitude(y, spare number) bool {
+	copy(spare, x)
+	if spare.sign() < 0 {
+		spare.negate()
+	}
+	return slices.Equal(spare, y)
+}
+
+func rowSize(row []uint64, width int) int {
+	size := 0
+	for ; len(row) > 0; row = row[width:] {
+		size = max(size, number(row[:width]).size())
+	}
+	return size
+}
+
+// combine sets row to (keep*row + add*other) >> shift and returns the size of
+// its largest entry. It overwrites sum.
+func combine(row, other []uint64, keep, add, sum number, shift int) int {
+	size, w := 0, len(sum)
+	for ; len(row) > 0; row, other = row[w:], other[w:] {
+		x := number(row[:w])
+		clear(sum)
+		sum.addProduct(x, keep)
+		sum.addProduct(other[:w], add)
+		x.setShifted(sum, shift)
+		size = max(size, x.size())
+	}
+	return size
+}
+
+// combine1 is combine for entries of one word.
+func combine1(row, other []uint64, keep, add uint64, shift uint) int {
+	var used uint64
+	other = other[:len(row)]
+	for j, x := range row {
+		x = uint64(int64(keep*x+add*other[j]) >> (shift & 63))
+		row[j] = x
+		used |= x ^ signWord(x)
+	}
+	return bits.Len64(used)
+}
+
+// combine2 is combine for entries of two words and a shift below 64.
+func combine2(row, other []uint64, keep, add number, shift uint) int {
+	var usedLow, usedHigh uint64
+	keepLow, keepHigh, addLow, addHigh := keep[0], keep[1], add[0], add[1]
+	other = other[:len(row)]
+	for j := 1; j < len(row); j += 2 {
+		high, low := bits.Mul64(row[j-1], keepLow)
+		otherHigh, otherLow := bits.Mul64(other[j-1], addLow)
+		low, carry := bits.Add64(low, otherLow, 0)
+		high, _ = bits.Add64(high, otherHigh, carry)
+		high += row[j-1]*keepHigh + row[j]*keepLow + other[j-1]*addHigh + other[j]*addLow
+		low, high = low>>(shift&63)|high<<1<<(^shift&63), uint64(int64(high)>>(shift&63))
+		row[j-1], row[j] = low, high
+		usedLow |= low ^ signWord(high)
+		usedHigh |= high ^ signWord(high)
+	}
+	if usedHigh != 0 {
+		return 64 + bits.Len64(usedHigh)
+	}
+	return bits.Len64(usedLow)
+}
