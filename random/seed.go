@@ -3,8 +3,9 @@
 //
 // A run has one [Seed]. Each job derives its own from that and the job's
 // identity, and each party to a game draws from its own [Stream] of the job's
-// seed. Streams come from seeds through SHA-256, so an agent learns nothing
-// about the seed, or about another stream, from the numbers that it draws.
+// seed. Both steps are one-way (SHA-256, then SipHash, which is quick enough
+// to run for every game), so an agent learns nothing about the seed, or about
+// another stream, from the numbers that it draws.
 package random
 
 import (
@@ -14,6 +15,8 @@ import (
 	"math/big"
 	"math/bits"
 	"strings"
+
+	"github.com/dchest/siphash"
 
 	"github.com/agon/agon/internal/input"
 )
@@ -97,13 +100,9 @@ func (s Seed) Stream() *Stream {
 
 // Streams fills dst with the seed's first len(dst) independent streams.
 func (s Seed) Streams(dst []Stream) {
-	const perHash = sha256.Size / 8
-	var buf [25]byte
-	prefix := append(s.appendTo(buf[:0]), 's')
-	for i := 0; i < len(dst); i += perHash {
-		sum := sha256.Sum256(binary.BigEndian.AppendUint64(prefix, uint64(i)))
-		for j := range min(perHash, len(dst)-i) {
-			dst[i+j] = Stream{binary.BigEndian.Uint64(sum[8*j:])}
-		}
+	var number [4]byte
+	for i := range dst {
+		binary.BigEndian.PutUint32(number[:], uint32(i))
+		dst[i] = Stream{siphash.Hash(s.hi, s.lo, number[:])}
 	}
 }
