@@ -170,9 +170,13 @@ func (g *Game) deal(setup Setup, access func() *torus) []View {
 }
 
 func (g *Game) seat(team []func() Player) {
+	next := 0
 	for i := range g.players {
 		g.acting = i + 1
-		g.players[i] = team[i%len(team)]()
+		g.players[i] = team[next]()
+		if next++; next == len(team) {
+			next = 0
+		}
 	}
 	g.acting = nobody
 }
@@ -199,7 +203,7 @@ func (g *Game) snapshot() *Frame {
 		f.Moves = append(f.Moves, g.moves...)
 	}
 	for i, w := range t.walkers {
-		f.Positions, f.Units = append(f.Positions, w.Point), append(f.Units, t.units(i+1))
+		f.Positions, f.Units = append(f.Positions, Point{w.x, w.y}), append(f.Units, t.units(i+1))
 	}
 	return f
 }

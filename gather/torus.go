@@ -1,7 +1,5 @@
 package gather
 
-import "math/bits"
-
 // A torus is the state of a game: where the players are, what they hold and
 // what they have marked.
 //
@@ -9,25 +7,37 @@ import "math/bits"
 // cell is stamped with the time of its last visit. A cell is occupied if its
 // stamp is the present, and unmarked if its stamp is from an earlier game. So
 // neither a turn nor a new game costs more on a larger board.
+//
+// The loops of a turn have no branch that depends on a move, since on a crowded
+// board wrong guesses at branches would cost the CPU more than all the work.
 type torus struct {
 	Board
-	words int // in a set of units
+	columns, rows []int32 // wrapped coordinates, from one before the edge
 
-	// Each cell is a stamp followed by its marks. A stamp is the clock plus
-	// the id of the last player to arrive.
-	cells []uint64
-	clock uint64
-	began uint64 // the clock at turn 0
+	clock  uint64
+	began  uint64   // the clock at turn 0
+	stamps []uint64 // by cell: the clock, plus the id of the last to arrive
 
-	walkers  []walker // by id-1
-	held     []uint64 // each player's units, by id-1
-	meetings []int    // the cells that hold more than one player
+	walkers []walker // by id-1
+	layers  []layer
+	links   []link // scratch for exchange
 }
 
 // A walker is a player's place on the torus.
 type walker struct {
-	Point
-	next int // the id of the next player on the same cell, or nobody
+	x, y, cell int
+	next       int    // the id of the player that reached the cell just before, or nobody
+	keep       uint64 // all ones if the cell's marks are from this game, else zero
+}
+
+// A link joins two players on one cell.
+type link struct{ id, next int }
+
+// A layer tracks 64 of the units: one word of each [Set].
+type layer struct {
+	all   uint64
+	held  []uint64 // by id
+	marks []uint64 // by cell
 }
 
 const (
@@ -38,104 +48,131 @@ const (
 )
 
 func newTorus(b Board) *torus {
-	words := wordsFor(b.N)
-	return &torus{
-		Board:    b,
-		words:    words,
-		cells:    make([]uint64, b.L*b.W*(1+words)),
-		walkers:  make([]walker, b.N),
-		held:     make([]uint64, b.N*words),
-		meetings: make([]int, 0, b.N/2),
+	t := &torus{
+		Board:   b,
+		columns: ring(b.L),
+		rows:    ring(b.W),
+		stamps:  make([]uint64, b.L*b.W),
+		walkers: make([]walker, b.N),
+		links:   make([]link, b.N),
 	}
+	for k := range wordsFor(b.N) {
+		t.layers = append(t.layers, layer{
+			all:   1<<(b.N-64*k) - 1,
+			held:  make([]uint64, 1+b.N),
+			marks: make([]uint64, b.L*b.W),
+		})
+	}
+	return t
+}
+
+func ring(size int) []int32 {
+	wrapped := make([]int32, size+2)
+	for i := range wrapped {
+		wrapped[i] = int32(wrap(i-1, size))
+	}
+	return wrapped
 }
 
 // reset readies a new game, whose turn 0 is an advance in which everyone stays.
 func (t *torus) reset(starts []Point) {
 	t.began = t.clock + tick
-	clear(t.held)
+	for _, l := range t.layers {
+		clear(l.held)
+	}
 	for i, p := range starts {
-		t.walkers[i].Point = p
-		t.holding(i + 1)[i/64] = 1 << (i % 64)
+		t.walkers[i] = walker{x: p.X, y: p.Y}
+		t.layers[i/64].held[i+1] = 1 << (i % 64)
 	}
 }
 
 // advance plays one turn, and reports whether someone now holds every unit.
 func (t *torus) advance(moves []Move) (finished bool) {
 	t.clock += tick
-	t.meetings = t.meetings[:0]
+	walkers, company := t.walkers[:len(moves)], nobody
 	for i, m := range moves {
-		w := &t.walkers[i]
-		w.Point = t.Step(w.Point, m)
-		cell := t.cell(w.Point)
-		stamp := t.cells[cell]
-		w.next = t.first(cell)
-		if w.next != nobody && t.walkers[w.next-1].next == nobody {
-			t.meetings = append(t.meetings, cell)
-		}
-		t.cells[cell] = t.clock + uint64(i+1)
-
-		// Marking before the exchange comes to the same as after it, since
-		// all who share the cell mark it.
-		var keep uint64
-		if stamp >= t.began {
-			keep = ^keep
-		}
-		marks := t.cells[cell+1:]
-		for k, units := range t.holding(i + 1) {
-			marks[k] = marks[k]&keep | units
-		}
+		w := &walkers[i]
+		w.x, w.y, w.cell = t.step(w, m)
+		stamp := t.stamps[w.cell]
+		t.stamps[w.cell] = t.clock + uint64(i+1)
+		w.next, w.keep = t.occupant(stamp), t.keep(stamp)
+		company |= w.next
 	}
-	for _, cell := range t.meetings {
-		if t.exchange(cell) == t.N {
-			finished = true
+	if company != nobody {
+		finished = t.exchange()
+	}
+	for k := range t.layers {
+		l := &t.layers[k]
+		held, marks := l.held[1:][:len(walkers)], l.marks
+		for i := range walkers {
+			w := &walkers[i]
+			marks[w.cell] = marks[w.cell]&w.keep | held[i]
 		}
 	}
 	return finished || t.N == 1
 }
 
-// exchange pools the units of the players on a cell, and returns their number.
-func (t *torus) exchange(cell int) (count int) {
-	first := t.first(cell)
-	for k := range t.words {
-		var pool uint64
-		for id := first; id != nobody; id = t.walkers[id-1].next {
-			pool |= t.held[(id-1)*t.words+k]
-		}
-		for id := first; id != nobody; id = t.walkers[id-1].next {
-			t.held[(id-1)*t.words+k] = pool
-		}
-		count += bits.OnesCount64(pool)
+// exchange passes each cell's units up its list of players to the last to
+// arrive, and their union back down. It reports whether any union is complete.
+func (t *torus) exchange() (finished bool) {
+	links, n := t.links, 0
+	for i := range t.walkers {
+		next := t.walkers[i].next
+		links[n] = link{i + 1, next}
+		n += (next + MaxPlayers - 1) / MaxPlayers // 0 for nobody, else 1
 	}
-	return count
+	links = links[:n]
+	for k := range t.layers {
+		held := t.layers[k].held
+		for _, l := range links {
+			held[l.id] |= held[l.next]
+		}
+		for i := len(links) - 1; i >= 0; i-- {
+			held[links[i].next] = held[links[i].id]
+		}
+	}
+	for _, l := range links {
+		if t.holdsAll(l.id) {
+			return true
+		}
+	}
+	return false
 }
+
+func (t *torus) holdsAll(id int) bool {
+	for k := range t.layers {
+		if l := &t.layers[k]; l.held[id] != l.all {
+			return false
+		}
+	}
+	return true
+}
+
+// step is [Board.Step] without branches.
+func (t *torus) step(w *walker, m Move) (x, y, cell int) {
+	dx, dy := m.Delta()
+	x, y = int(t.columns[1+w.x+dx]), int(t.rows[1+w.y+dy])
+	return x, y, y*t.L + x
+}
+
+// occupant returns the id in a stamp of this turn, or nobody.
+func (t *torus) occupant(stamp uint64) int { return int(max(stamp, t.clock) - t.clock) }
+
+// keep returns all ones for a stamp of this game, and zero for an older one.
+func (t *torus) keep(stamp uint64) uint64 { return ^uint64(int64(stamp-t.began) >> 63) }
 
 // turn returns the number of the last turn played.
 func (t *torus) turn() int { return int((t.clock - t.began) / tick) }
 
-// cell returns the index of a cell's stamp.
-func (t *torus) cell(p Point) int { return (p.Y*t.L + p.X) * (1 + t.words) }
-
 // near returns the cell at a place in a player's view.
-func (t *torus) near(id int, place Move) int { return t.cell(t.Step(t.walkers[id-1].Point, place)) }
-
-// first returns the head of the list of the players on a cell.
-func (t *torus) first(cell int) int {
-	if stamp := t.cells[cell]; stamp > t.clock {
-		return int(stamp - t.clock)
-	}
-	return nobody
+func (t *torus) near(id int, place Move) int {
+	_, _, cell := t.step(&t.walkers[id-1], place)
+	return cell
 }
-
-func (t *torus) marks(cell int) []uint64 {
-	if t.cells[cell] < t.began {
-		return nil
-	}
-	return t.cells[cell+1:][:t.words]
-}
-
-func (t *torus) holding(id int) []uint64 { return t.held[(id-1)*t.words:][:t.words] }
 
 func (t *torus) units(id int) (units Set) {
-	copy(units.words[:], t.holding(id))
+	for k := range t.layers {
+		units.words[k] = t.layers[k].held[id]
+	}
 	return units
 }

@@ -34,14 +34,17 @@ func (v *View) Units() Set { return v.torus().units(v.id) }
 // Marks returns the units marked on a place.
 func (v *View) Marks(place Move) (units Set) {
 	t := v.torus()
-	copy(units.words[:], t.marks(t.near(v.id, place)))
+	cell := t.near(v.id, place)
+	for k := range t.layers {
+		units.words[k] = t.layers[k].marks[cell] & t.keep(t.stamps[cell])
+	}
 	return units
 }
 
 // Players returns the ids of the players on a place, the viewer's included.
 func (v *View) Players(place Move) (ids Set) {
 	t := v.torus()
-	for id := t.first(t.near(v.id, place)); id != nobody; id = t.walkers[id-1].next {
+	for id := t.occupant(t.stamps[t.near(v.id, place)]); id != nobody; id = t.walkers[id-1].next {
 		ids.add(id)
 	}
 	return ids
@@ -50,5 +53,5 @@ func (v *View) Players(place Move) (ids Set) {
 // Occupied reports whether anyone is on a place. It is quicker than asking who.
 func (v *View) Occupied(place Move) bool {
 	t := v.torus()
-	return t.first(t.near(v.id, place)) != nobody
+	return t.occupant(t.stamps[t.near(v.id, place)]) != nobody
 }
