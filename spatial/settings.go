@@ -6,6 +6,7 @@ import (
 
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/random"
+	"github.com/agon/agon/spatial/internal/kernel"
 )
 
 // A Model is the rules of a run. Each cell plays the nine cells of its 3 x 3
@@ -129,6 +130,40 @@ func (o Options) Check() error {
 	if o.Threads < 0 {
 		return input.Errorf("the number of threads is negative; write 1 or more, or 0 for one on each CPU")
 	}
-	_, err := o.Kernel.resolve()
-	return err
+	if !hasName(o.Kernel) {
+		return input.Errorf("%s", input.Unknown("kernel", o.Kernel.String(), o.Kernel.Names()))
+	}
+	if !o.Kernel.Available() {
+		return input.Errorf("this CPU cannot run the %s kernel; use auto, which here is %s and gives the same result",
+			o.Kernel, KernelAuto.resolve())
+	}
+	return nil
+}
+
+// Available reports whether this CPU can run the kernel.
+func (k Kernel) Available() bool { return k == KernelAuto || k == KernelLiteral || k.routines() != nil }
+
+func (k Kernel) resolve() Kernel {
+	switch {
+	case k != KernelAuto:
+		return k
+	case KernelAVX512.Available():
+		return KernelAVX512
+	case KernelAVX2.Available():
+		return KernelAVX2
+	}
+	return KernelPortable
+}
+
+// routines returns nil unless the kernel is bit-sliced and this CPU can run it.
+func (k Kernel) routines() *kernel.Routines {
+	switch k {
+	case KernelPortable:
+		return kernel.Portable()
+	case KernelAVX2:
+		return kernel.AVX2()
+	case KernelAVX512:
+		return kernel.AVX512()
+	}
+	return nil
 }

@@ -3,6 +3,7 @@ package spatial
 import (
 	"context"
 	"math/big"
+	"runtime"
 
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/spatial/internal/kernel"
@@ -43,12 +44,21 @@ func NewSimulation(ctx context.Context, start *Lattice, model Model, options Opt
 	}
 	s := &Simulation{census: Census{Cooperators: start.Cooperators()}}
 	s.width, s.height = start.Size()
-	s.kernel, _ = options.Kernel.resolve()
-	s.engine = kernel.NewLiteral(start.cells, rule)
+	if s.kernel = options.Kernel.resolve(); s.kernel == KernelLiteral {
+		s.engine = kernel.NewLiteral(start.cells, rule)
+		return s, nil
+	}
+	// Threads beyond the CPUs would only get in each other's way.
+	threads := runtime.GOMAXPROCS(0)
+	if options.Threads > 0 {
+		threads = min(threads, options.Threads)
+	}
+	var err error
+	if s.engine, err = kernel.NewSliced(ctx, start.cells, rule, s.kernel.routines(), threads); err != nil {
+		return nil, err
+	}
 	return s, nil
 }
-
-func (k Kernel) resolve() (Kernel, error) { return KernelLiteral, nil }
 
 // Run takes that many more steps, and calls observe, unless it is nil, after
 // each. observe runs on the caller's goroutine and may read the views.

@@ -1,0 +1,280 @@
+package main
+
+import "fmt"
+
+// The routines here are those of kernel/portable.go, unrolled down a brick so
+// that what one row leaves for the next stays in registers.
+
+// Registers with the same use in every routine that takes a brick.
+const (
+	brick   = "DI"
+	scratch = "SI"
+)
+
+// cellColumn returns the register that openBrick points at a column, from 0 to 3.
+func cellColumn(i int) string { return fmt.Sprint("R", 8+i) }
+
+// openBrick points at the top of four columns of cells, the first of them
+// that many to the left of the brick.
+func (w *writer) openBrick(toLeft int) {
+	w.line("MOVQ b+0(FP), %s", brick)
+	w.line("MOVQ brick_scratch(%s), %s", brick, scratch)
+	w.line("MOVQ brick_cells(%s), AX", brick)
+	w.line("MOVQ brick_at(%s), BX", brick)
+	w.line("MOVQ brick_stride(%s), CX", brick)
+	for range toLeft {
+		w.line("SUBQ CX, BX")
+	}
+	w.line("LEAQ (AX)(BX*8), %s", cellColumn(0))
+	for i := 1; i < 4; i++ {
+		w.line("LEAQ (%s)(CX*8), %s", cellColumn(i-1), cellColumn(i))
+	}
+}
+
+func (w *writer) cell(column, y int) *value { return load(at(cellColumn(column), y*w.Lanes)) }
+
+func (w *writer) won(x, y int) string { return at(scratch, w.Won()+(x*w.Depth+y)*w.Lanes) }
+
+func (w *writer) count() {
+	w.begin("count", 1)
+	w.openBrick(0)
+	w.line("MOVQ brick_right(%s), AX", brick)
+	w.line("LEAQ (%s)(AX*8), AX", scratch)
+	w.line("MOVQ $2, DX")
+	w.label("column")
+	var ones, twos []*value // of each row's three cells
+	for y := -2; y < w.Depth+2; y++ {
+		sum, carry := w.add(w.cell(0, y), w.cell(1, y), w.cell(2, y))
+		ones, twos = append(ones, sum), append(twos, carry)
+		if len(ones) < 4 {
+			continue
+		}
+		odd, p := w.addEach(ones[0], ones[1], ones[2], ones[3])
+		q, r := w.addEach(twos[0], twos[1], twos[2], twos[3])
+		for i := range 2 {
+			save := func(n int, v *value) { w.save(at("AX", (n-1)*w.Plane()+(y-1+i)*w.Lanes), v) }
+			even := w.evens(p[i], q[i], r[i])
+			for k, plane := range even {
+				save(2*k+2, plane)
+			}
+			save(1, w.or(even[0], odd[i]))
+			save(9, w.and(even[3], odd[i]))
+			for k := 1; k < 4; k++ {
+				save(2*k+1, w.orAnd(even[k], even[k-1], odd[i]))
+			}
+		}
+		ones, twos = ones[2:], twos[2:]
+	}
+	for i := range 3 {
+		w.line("MOVQ %s, %s", cellColumn(i+1), cellColumn(i))
+	}
+	w.line("ADDQ $%d, AX", 8*w.Column())
+	w.line("DECQ DX")
+	w.line("JNZ column")
+	w.end()
+}
+
+// A plane reads one of a clause's planes, in columns 0 to 3.
+type plane func(column, y int) *value
+
+// openPlane points two registers at the plane that a field of the clause names.
+func (w *writer) openPlane(field, left, right string) plane {
+	w.line("IMUL3Q $%d, clause_%s(AX), %s", w.Plane(), field, left)
+	w.line("MOVQ %s, %s", left, right)
+	for _, half := range [][2]string{{"left", left}, {"right", right}} {
+		w.line("ADDQ brick_%s(%s), %s", half[0], brick, half[1])
+		w.line("LEAQ %d(%s)(%s*8), %[3]s", -8*w.Plane(), scratch, half[1])
+	}
+	return func(column, y int) *value {
+		return load(at([]string{left, right}[column/2], column%2*w.Column()+(y+1)*w.Lanes))
+	}
+}
+
+// eachClause writes a routine that runs body with AX at each of its clauses.
+func (w *writer) eachClause(name string, body func()) {
+	w.begin(name, 4)
+	w.openBrick(1)
+	w.line("MOVQ clauses_base+8(FP), AX")
+	w.line("MOVQ clauses_len+16(FP), BX")
+	w.label("clause")
+	body()
+	w.line("ADDQ $clause__size, AX")
+	w.line("DECQ BX")
+	w.line("JNZ clause")
+	w.end()
+}
+
+func (w *writer) rowOfCells(y int) [4]*value {
+	return [4]*value{w.cell(0, y), w.cell(1, y), w.cell(2, y), w.cell(3, y)}
+}
+
+// defectorsNear returns, for the brick's two columns, whether a defector in row
+// y and at most one column away is marked in the plane.
+func (w *writer) defectorsNear(p plane, cells [4]*value, y int) [2]*value {
+	middle := w.orAndNot(w.andNot(p(1, y), cells[1]), p(2, y), cells[2])
+	return [2]*value{w.orAndNot(middle, p(0, y), cells[0]), w.orAndNot(middle, p(3, y), cells[3])}
+}
+
+// A window holds a value for each column of the brick in up to four rows.
+type window [][2]*value
+
+// near returns, for the middle two rows of column x, the OR of three rows.
+func (w *writer) near(rows window, x int) [2]*value {
+	return w.orEach(rows[0][x], rows[1][x], rows[2][x], rows[3][x])
+}
+
+func (w *writer) win(x, y int, holds, vetoed *value) {
+	w.save(w.won(x, y), w.orAndNot(load(w.won(x, y)), holds, vetoed))
+}
+
+func (w *writer) outright() {
+	w.eachClause("outright", func() {
+		c, veto := w.openPlane("c", "CX", "DX"), w.openPlane("veto", "R12", "R13")
+		var found, vetoed window
+		for y := -1; y <= w.Depth; y++ {
+			vetoed = append(vetoed, w.defectorsNear(veto, w.rowOfCells(y), y))
+			found = append(found, w.orEach(c(0, y), c(1, y), c(2, y), c(3, y)))
+			if len(found) < 4 {
+				continue
+			}
+			for x := range 2 {
+				f, v := w.near(found, x), w.near(vetoed, x)
+				w.win(x, y-2, f[0], v[0])
+				w.win(x, y-1, f[1], v[1])
+			}
+			found, vetoed = found[2:], vetoed[2:]
+		}
+	})
+}
+
+// An ascent is what ordered remembers of the rows below, in one column. Going
+// upward, each row overrules those before it, which takes the fewest registers.
+type ascent struct {
+	first, firstOfTwo *value // whether a cooperator comes first in the last row, and the last two
+	vetoed, lost      *value // by the last row; by the last two or by being a rival oneself
+	own               *value // whether the cell in the last row is a cooperator with c
+}
+
+func (w *writer) ordered() {
+	w.eachClause("ordered", func() {
+		c, d, veto := w.openPlane("c", "CX", "DX"), w.openPlane("d", "R14", "R15"), w.openPlane("veto", "R12", "R13")
+		var below [2]ascent
+		for y := w.Depth; y >= -1; y-- {
+			cells := w.rowOfCells(y)
+			var cooperator, rival [4]*value
+			classify := func(i int) { cooperator[i], rival[i] = w.and(cells[i], c(i, y)), w.andNot(d(i, y), cells[i]) }
+			vetoedInMiddle := w.orAndNot(w.andNot(veto(1, y), cells[1]), veto(2, y), cells[2])
+			classify(1)
+			classify(2)
+			for x, outer := range []int{0, 3} {
+				classify(outer)
+				old, now := below[x], ascent{own: cooperator[x+1]}
+				now.vetoed = w.orAndNot(vetoedInMiddle, veto(outer, y), cells[outer])
+				now.first = w.orAndNot(cooperator[x], w.orAndNot(cooperator[x+1], cooperator[x+2], rival[x+1]), rival[x])
+				anyRival := w.or3(rival[x], rival[x+1], rival[x+2])
+				if old.firstOfTwo != nil {
+					w.win(x, y+1, w.eitherUnless(old.own, w.orAndNot(now.first, old.firstOfTwo, anyRival), old.lost), now.vetoed)
+				}
+				if old.first != nil {
+					now.firstOfTwo = w.orAndNot(now.first, old.first, anyRival)
+					now.lost = w.or3(old.vetoed, now.vetoed, rival[x+1])
+				}
+				below[x] = now
+			}
+		}
+	})
+}
+
+func (w *writer) keep() {
+	w.begin("keep", 1)
+	w.openBrick(0)
+	for x := range 2 {
+		for y := range w.Depth {
+			w.save(w.won(x, y), w.and(w.cell(x, y), load(w.won(x, y))))
+		}
+	}
+	w.end()
+}
+
+// store counts with carry-save adders, since few CPUs count bits in vectors.
+func (w *writer) store() {
+	w.begin("store", 5)
+	w.line("MOVQ b+0(FP), %s", brick)
+	w.line("MOVQ brick_scratch(%s), %s", brick, scratch)
+	w.line("MOVQ to_base+8(FP), R8")
+	w.line("MOVQ stride+32(FP), AX")
+	w.line("LEAQ (R8)(AX*8), R9")
+	digit := func(i int) string { return at(scratch, w.Tally()+i*w.Lanes) }
+	tally, waiting := make([]*value, w.Digits()), make([]*value, w.Digits()+1)
+	for i := range tally {
+		tally[i] = load(digit(i))
+	}
+	zero := w.zero()
+	for x, to := range []string{"R8", "R9"} {
+		for y := range w.Depth {
+			v := load(w.won(x, y))
+			w.save(at(to, y*w.Lanes), v)
+			w.save(w.won(x, y), zero)
+			i := 0
+			for ; waiting[i] != nil; i++ {
+				tally[i], v = w.add(tally[i], waiting[i], v)
+				waiting[i] = nil
+			}
+			waiting[i] = v
+		}
+	}
+	for i, v := range tally {
+		w.save(digit(i), v)
+	}
+	w.save(at(scratch, w.Spill()), waiting[w.Digits()])
+	w.line("XORL AX, AX")
+	for lane := range w.Lanes {
+		w.line("MOVQ %s, BX", at(scratch, w.Spill()+lane))
+		w.line("POPCNTQ BX, BX")
+		w.line("ADDQ BX, AX")
+	}
+	w.line("SHLQ $%d, AX", w.Digits())
+	w.line("ADDQ AX, brick_cooperators(%s)", brick)
+	w.end()
+}
+
+// eachVector writes a loop of CX turns that moves the pointers on by DX words.
+func (w *writer) eachVector(pointers []string, body func()) {
+	w.label("vector")
+	body()
+	for _, p := range pointers {
+		w.line("LEAQ (%s)(DX*8), %[1]s", p)
+	}
+	w.line("DECQ CX")
+	w.line("JNZ vector")
+	w.end()
+}
+
+func (w *writer) mask() {
+	w.begin("mask", 6)
+	w.line("MOVQ words_base+0(FP), AX")
+	w.line("MOVQ n+24(FP), CX")
+	w.line("MOVQ step+32(FP), DX")
+	w.line("MOVQ mask+40(FP), BX")
+	w.eachVector([]string{"AX"}, func() { w.save("(AX)", w.and(load("(AX)"), load("(BX)"))) })
+}
+
+func (w *writer) move() {
+	w.begin("move", 12)
+	w.line("MOVQ m+0(FP), DI")
+	w.line("MOVQ to_base+8(FP), R8")
+	w.line("MOVQ from_base+32(FP), R9")
+	w.line("MOVQ other_base+56(FP), R10")
+	w.line("MOVQ n+80(FP), CX")
+	w.line("MOVQ step+88(FP), DX")
+	field := func(name string) *value { return load("move_" + name + "(DI)") }
+	shift := func(v *value, part string) *value {
+		return w.gate("VPSRLVQ", w.gate("VPSLLVQ", v, field(part+"Up")), field(part+"Down"))
+	}
+	w.eachVector([]string{"R8", "R9", "R10"}, func() {
+		pick := field("pick")
+		v := w.orAnd(w.andNot(load("(R10)"), pick), load("(R9)"), pick)
+		out := w.orAnd(w.and(load("(R8)"), field("keep")), shift(v, "near"), field("near"))
+		w.save("(R8)", w.orAnd(out, shift(w.gate("VPERMD", field("farWord"), v), "far"), field("far")))
+	})
+}

@@ -1,0 +1,44 @@
+package kernel
+
+import (
+	"unsafe"
+
+	"github.com/agon/agon/spatial/internal/shape"
+)
+
+//go:generate go run ../gen
+
+// Routines is the inner loops for one instruction set. portable.go says what
+// each does; the assembly is generated to do the same to wider vectors.
+type Routines struct {
+	shape    shape.Shape
+	count    func(b *brick)
+	outright func(b *brick, clauses []clause)
+	ordered  func(b *brick, clauses []clause)
+	keep     func(b *brick)
+	store    func(b *brick, to []uint64, stride int)
+	mask     func(words []uint64, n, step int, mask *vector)
+	move     func(m *move, to, from, other []uint64, n, step int)
+}
+
+// A vector has one bit for each tile. Only the first Lanes words count.
+type vector [8]uint64
+
+// A brick is the unit of work: two columns of Depth cells in every tile, and one
+// worker's scratch space. Offsets and strides are in words.
+type brick struct {
+	cells       []uint64 // the lattice being read
+	at          int      // the brick's top left cell
+	stride      int      // from one column of cells to the next
+	scratch     []uint64 // laid out as shape.Shape says
+	left, right int      // the planes of columns -1 and 0, and of columns 1 and 2
+	cooperators int      // stored so far, less those still in the tally
+	_           [64]byte // keeps other workers off this cache line
+}
+
+// aligned returns n words that start on a cache line.
+func aligned(n int) []uint64 {
+	words := make([]uint64, n+8)
+	skip := int(-uintptr(unsafe.Pointer(&words[0])) % 64 / 8)
+	return words[skip : skip+n]
+}

@@ -1,0 +1,191 @@
+package kernel
+
+import (
+	"context"
+	"math/bits"
+
+	"github.com/agon/agon/spatial/internal/bitmap"
+	"github.com/agon/agon/spatial/internal/shape"
+)
+
+const (
+	// bandColumns is the usual width of a task. Each task counts two columns
+	// again, so narrow ones waste work, and wide ones share out badly.
+	bandColumns = 64
+	// vectorsPerThread is the least work in a step that pays for another thread.
+	vectorsPerThread = 2048
+)
+
+// sliced is the bit-sliced engine.
+type sliced struct {
+	*tiling
+	do                *Routines
+	rule              Rule
+	plan              plan
+	current, previous *tiled
+	band              int     // columns in a task, an even number
+	bricks            []brick // one for each worker
+	crew              crew
+
+	// These describe the step under way.
+	ctx  context.Context
+	step int64
+}
+
+// NewSliced returns an engine that runs the routines on at most that many threads.
+func NewSliced(ctx context.Context, start *bitmap.Bitmap, rule Rule, do *Routines, threads int) (Engine, error) {
+	t := newTiling(do.shape, start.Width, start.Height, rule.Wrap)
+	return newSliced(ctx, start, rule, do, t, min(threads, t.x.size*t.y.size/vectorsPerThread))
+}
+
+func newSliced(ctx context.Context, start *bitmap.Bitmap, rule Rule, do *Routines, t *tiling, workers int) (Engine, error) {
+	e := &sliced{
+		tiling: t, do: do, rule: rule, plan: newPlan(&rule, start.Width*start.Height),
+		current: &tiled{t, aligned(t.words())}, previous: &tiled{t, aligned(t.words())},
+	}
+	workers = max(workers, 1)
+	tasks := roundUp((t.x.size+bandColumns-1)/bandColumns, workers)
+	e.band = roundUp((t.x.size+tasks-1)/tasks, 2)
+	tasks = (t.x.size + e.band - 1) / e.band
+	e.bricks = make([]brick, min(workers, tasks))
+	for i := range e.bricks {
+		ring := t.shape.Ring()
+		e.bricks[i] = brick{stride: t.stride, scratch: aligned(t.shape.Size()), left: ring, right: ring + 2*t.shape.Column()}
+	}
+	e.crew = crew{workers: len(e.bricks), tasks: tasks, do: e.stepBand}
+	if err := e.current.load(ctx, start); err != nil {
+		return nil, err
+	}
+	e.copyRows(e.current.bits, 0, t.x.size)
+	e.copyColumns(e.current.bits)
+	return e, nil
+}
+
+func (e *sliced) Current() Cells  { return e.current }
+func (e *sliced) Previous() Cells { return e.previous }
+func (e *sliced) Rest()           { e.crew.dismiss() }
+
+func (e *sliced) Step(ctx context.Context, step int64) (int64, error) {
+	e.ctx, e.step = ctx, step
+	e.crew.run()
+	var cooperators int64
+	for i := range e.bricks {
+		cooperators += e.bricks[i].takeCount(e.shape)
+	}
+	if err := ctx.Err(); err != nil {
+		return 0, err
+	}
+	e.copyColumns(e.previous.bits)
+	e.current, e.previous = e.previous, e.current
+	return cooperators, nil
+}
+
+// takeCount returns the cooperators stored since it was last called.
+func (b *brick) takeCount(s shape.Shape) int64 {
+	n := int64(b.cooperators)
+	tally := b.scratch[s.Tally():s.Spill()]
+	for digit := range s.Digits() {
+		for _, word := range tally[digit*s.Lanes:][:s.Lanes] {
+			n += int64(bits.OnesCount64(word)) << digit
+		}
+	}
+	clear(tally)
+	b.cooperators = 0
+	return n
+}
+
+// stepBand steps a band of columns. Bricks go from left to right, so that each
+// reuses the planes of two columns from the one before.
+func (e *sliced) stepBand(worker, task int) {
+	b := &e.bricks[worker]
+	b.cells = e.current.bits
+	x0 := task * e.band
+	x1 := min(x0+e.band, e.x.size)
+	for y := 0; y < e.y.size; y += e.shape.Depth {
+		if e.ctx.Err() != nil {
+			return
+		}
+		for x := x0 - 2; x < x1; x += 2 {
+			b.at = e.offset(x, y)
+			b.left, b.right = b.right, b.left
+			e.do.count(b)
+			if !e.rule.Wrap {
+				e.fence(b, x, y)
+			}
+			if x >= x0 {
+				e.decide(b, x, y)
+				e.store(b, x, y)
+			}
+		}
+	}
+	e.copyRows(e.previous.bits, x0, x1)
+}
+
+// fence clears the new planes of the cells just beyond a fixed edge, so that
+// nobody copies them.
+func (e *sliced) fence(b *brick, x, y int) {
+	s, planes := e.shape, b.scratch[b.right:]
+	if y == 0 {
+		e.do.mask(planes, 2*shape.Planes, s.Plane(), &e.y.notFirst)
+	}
+	if rows := e.y.size - y; rows <= s.Depth {
+		e.do.mask(planes[(rows+1)*s.Lanes:], 2*shape.Planes, s.Plane(), &e.y.notLast)
+	}
+	if x+1 == -1 {
+		e.do.mask(planes, shape.Planes*(s.Depth+2), s.Lanes, &e.x.notFirst)
+	}
+	if column := e.x.size - (x + 1); column == 0 || column == 1 {
+		e.do.mask(planes[column*s.Column():], shape.Planes*(s.Depth+2), s.Lanes, &e.x.notLast)
+	}
+}
+
+// decide gathers the brick's new cooperators.
+func (e *sliced) decide(b *brick, x, y int) {
+	if e.apply(b, &e.plan.stay) {
+		e.do.keep(b)
+	}
+	e.apply(b, &e.plan.win)
+	for _, tie := range e.plan.draw {
+		e.draw(b, x, y, tie)
+	}
+}
+
+// apply reports whether the list had any clauses.
+func (e *sliced) apply(b *brick, list *clauses) bool {
+	if len(list.outright) > 0 {
+		e.do.outright(b, list.outright)
+	}
+	if len(list.ordered) > 0 {
+		e.do.ordered(b, list.ordered)
+	}
+	return len(list.outright)+len(list.ordered) > 0
+}
+
+// store saves and counts the brick's new cooperators, less any that lie past
+// the end of their tile.
+func (e *sliced) store(b *brick, x, y int) {
+	s, to := e.shape, e.previous.bits[b.at:]
+	won, column := b.scratch[s.Won():s.Tally()], s.Depth*s.Lanes
+	columns, rows := e.x.size-x, e.y.size-y
+	if columns == 1 {
+		clear(won[column:])
+	}
+	if columns <= 2 && e.x.short > 0 {
+		e.do.mask(won[(columns-1)*column:], s.Depth, s.Lanes, &e.x.long)
+	}
+	if rows <= s.Depth && e.y.short > 0 {
+		e.do.mask(won[(rows-1)*s.Lanes:], 2, column, &e.y.long)
+	}
+	if rows >= s.Depth {
+		e.do.store(b, to, e.stride)
+		return
+	}
+	// A whole brick would run into the next column. Copy what fits, and let the
+	// routine store over the winners, only to count and clear them.
+	used := rows * s.Lanes
+	for i := range 2 {
+		copy(to[i*e.stride:], won[i*column:][:used])
+		clear(won[i*column:][used:column])
+	}
+	e.do.store(b, won, column)
+}

@@ -1,0 +1,83 @@
+package kernel
+
+import (
+	"math"
+
+	"github.com/agon/agon/spatial/internal/shape"
+)
+
+// A tiling cuts a lattice into tiles, one for each bit of a vector. A vector
+// holds the cell at the same place in every tile, so a cell's neighbours are the
+// same bit of neighbouring vectors, and the inner loops never shift.
+//
+// Vectors are stored column by column, with a halo: copies of the two nearest
+// columns and rows of the tiles on each side.
+type tiling struct {
+	shape  shape.Shape
+	x, y   axis
+	stride int // words from one column to the next
+}
+
+// An axis is a side of the lattice, cut into tiles. The first few may be one
+// cell shorter than the rest.
+type axis struct {
+	cells int
+	tiles int // a power of two
+	size  int // of a long tile
+	short int // how many are not long
+
+	long              vector // the long tiles
+	notFirst, notLast vector // the tiles that do not touch each edge
+	halo              []move // in the order in which to apply them
+}
+
+func cut(cells, tiles int) axis {
+	size := (cells + tiles - 1) / tiles
+	return axis{cells: cells, tiles: tiles, size: size, short: size*tiles - cells}
+}
+
+// extent returns where a tile starts, and its length.
+func (a *axis) extent(tile int) (start, length int) {
+	if tile < a.short {
+		return tile * (a.size - 1), a.size - 1
+	}
+	return tile*a.size - a.short, a.size
+}
+
+// locate returns the tile that holds a cell, and the cell's place in it.
+func (a *axis) locate(cell int) (tile, place int) {
+	if cell < a.short*(a.size-1) {
+		return cell / (a.size - 1), cell % (a.size - 1)
+	}
+	return (cell + a.short) / a.size, (cell + a.short) % a.size
+}
+
+func roundUp(n, unit int) int { return (n + unit - 1) / unit * unit }
+
+// newTiling picks the cut that wastes the least on halos and part-filled bricks.
+func newTiling(s shape.Shape, width, height int, wrap bool) *tiling {
+	t := &tiling{shape: s}
+	least := math.Inf(1)
+	for across := 1; across <= min(width, 64*s.Lanes); across *= 2 {
+		for down := 1; down <= min(height, 64*s.Lanes/across); down *= 2 {
+			x, y := cut(width, across), cut(height, down)
+			bricks := float64(roundUp(x.size, 2)+1) * float64(roundUp(y.size, s.Depth))
+			if cost := bricks + float64(x.size+y.size); cost < least {
+				least, t.x, t.y = cost, x, y
+			}
+		}
+	}
+	t.stride = (t.y.size + 4) * s.Lanes
+	t.x.connect(1, t.tiles(), wrap)
+	t.y.connect(t.x.tiles, t.tiles(), wrap)
+	return t
+}
+
+// tiles counts the bits of a vector that are in use. The others stay 0.
+func (t *tiling) tiles() int { return t.x.tiles * t.y.tiles }
+
+// offset returns where the vector for place (x, y) starts. Each may be as low as -2.
+func (t *tiling) offset(x, y int) int { return (x+2)*t.stride + (y+2)*t.shape.Lanes }
+
+// words is the size of a lattice, with room for a part-filled brick to read on.
+func (t *tiling) words() int { return t.offset(roundUp(t.x.size, 2)+2, t.shape.Depth) }

@@ -1,0 +1,39 @@
+package kernel
+
+import (
+	"golang.org/x/sys/cpu"
+
+	"github.com/agon/agon/spatial/internal/shape"
+)
+
+// AVX2 returns the 256-bit routines, or nil if this CPU cannot run them.
+func AVX2() *Routines {
+	if !cpu.X86.HasAVX2 || !cpu.X86.HasPOPCNT {
+		return nil
+	}
+	return &Routines{shape.AVX2(), countAVX2, outrightAVX2, orderedAVX2, keepAVX2, storeAVX2, maskAVX2, moveAVX2}
+}
+
+// AVX512 returns the 512-bit routines, or nil if this CPU cannot run them.
+func AVX512() *Routines {
+	if !cpu.X86.HasAVX512F || !cpu.X86.HasPOPCNT {
+		return nil
+	}
+	return &Routines{shape.AVX512(), countAVX512, outrightAVX512, orderedAVX512, keepAVX512, storeAVX512, maskAVX512, moveAVX512}
+}
+
+func countAVX2(b *brick)
+func outrightAVX2(b *brick, clauses []clause)
+func orderedAVX2(b *brick, clauses []clause)
+func keepAVX2(b *brick)
+func storeAVX2(b *brick, to []uint64, stride int)
+func maskAVX2(words []uint64, n, step int, mask *vector)
+func moveAVX2(m *move, to, from, other []uint64, n, step int)
+
+func countAVX512(b *brick)
+func outrightAVX512(b *brick, clauses []clause)
+func orderedAVX512(b *brick, clauses []clause)
+func keepAVX512(b *brick)
+func storeAVX512(b *brick, to []uint64, stride int)
+func maskAVX512(words []uint64, n, step int, mask *vector)
+func moveAVX512(m *move, to, from, other []uint64, n, step int)
