@@ -16,7 +16,7 @@ type torus struct {
 
 	clock  uint64
 	began  uint64   // the clock at turn 0
-	stamps []uint64 // by cell: the clock, plus the id of the last to arrive
+	stamps []uint64 // by cell: the clock, plus the lowest id that was there
 
 	walkers []walker // by id-1
 	layers  []layer
@@ -26,7 +26,7 @@ type torus struct {
 // A walker is a player's place on the torus.
 type walker struct {
 	x, y, cell int
-	next       int    // the id of the player that reached the cell just before, or nobody
+	next       int    // the next higher id on the same cell, or nobody
 	keep       uint64 // all ones if the cell's marks are from this game, else zero
 }
 
@@ -90,9 +90,9 @@ func (t *torus) reset(starts []Point) {
 func (t *torus) advance(moves []Move) (finished bool) {
 	t.clock += tick
 	walkers, company := t.walkers[:len(moves)], nobody
-	for i, m := range moves {
+	for i := len(moves) - 1; i >= 0; i-- {
 		w := &walkers[i]
-		w.x, w.y, w.cell = t.step(w, m)
+		w.x, w.y, w.cell = t.step(w, moves[i])
 		stamp := t.stamps[w.cell]
 		t.stamps[w.cell] = t.clock + uint64(i+1)
 		w.next, w.keep = t.occupant(stamp), t.keep(stamp)
@@ -112,8 +112,8 @@ func (t *torus) advance(moves []Move) (finished bool) {
 	return finished || t.N == 1
 }
 
-// exchange passes each cell's units up its list of players to the last to
-// arrive, and their union back down. It reports whether any union is complete.
+// exchange passes each cell's units along its list of players to the lowest
+// id, and their union back. It reports whether any union is complete.
 func (t *torus) exchange() (finished bool) {
 	links, n := t.links, 0
 	for i := range t.walkers {
@@ -124,11 +124,11 @@ func (t *torus) exchange() (finished bool) {
 	links = links[:n]
 	for k := range t.layers {
 		held := t.layers[k].held
-		for _, l := range links {
-			held[l.id] |= held[l.next]
-		}
 		for i := len(links) - 1; i >= 0; i-- {
-			held[links[i].next] = held[links[i].id]
+			held[links[i].id] |= held[links[i].next]
+		}
+		for _, l := range links {
+			held[l.next] = held[l.id]
 		}
 	}
 	for _, l := range links {
@@ -169,6 +169,9 @@ func (t *torus) near(id int, place Move) int {
 	_, _, cell := t.step(&t.walkers[id-1], place)
 	return cell
 }
+
+// first returns the lowest id on a place in a player's view, or nobody.
+func (t *torus) first(id int, place Move) int { return t.occupant(t.stamps[t.near(id, place)]) }
 
 func (t *torus) units(id int) (units Set) {
 	for k := range t.layers {

@@ -1,6 +1,10 @@
 package gather
 
-import "github.com/agon/agon/random"
+import (
+	"iter"
+
+	"github.com/agon/agon/random"
+)
 
 // A View is all that one player may know as it chooses a move. Its nine places
 // are named by the moves that lead to them, so [Stay] is the player's own cell.
@@ -44,14 +48,27 @@ func (v *View) Marks(place Move) (units Set) {
 // Players returns the ids of the players on a place, the viewer's included.
 func (v *View) Players(place Move) (ids Set) {
 	t := v.torus()
-	for id := t.occupant(t.stamps[t.near(v.id, place)]); id != nobody; id = t.walkers[id-1].next {
+	for id := t.first(v.id, place); id != nobody; id = t.walkers[id-1].next {
 		ids.add(id)
 	}
 	return ids
 }
 
-// Occupied reports whether anyone is on a place. It is quicker than asking who.
-func (v *View) Occupied(place Move) bool {
+// Others yields the id and place of every other player in view, in the order of
+// the moves and then of the ids. It is quicker than asking about each place.
+func (v *View) Others() iter.Seq2[int, Move] {
+	return func(yield func(int, Move) bool) { v.others(yield) }
+}
+
+func (v *View) others(yield func(int, Move) bool) {
 	t := v.torus()
-	return t.occupant(t.stamps[t.near(v.id, place)]) != nobody
+	now := t.clock
+	for place := range NumMoves {
+		for id := t.first(v.id, place); id != nobody; id = t.walkers[id-1].next {
+			// A loop resumed in a later turn would follow id out of view.
+			if id != v.id && (!yield(id, place) || t.clock != now) {
+				return
+			}
+		}
+	}
 }

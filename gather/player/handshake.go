@@ -26,21 +26,23 @@ const (
 
 // A handshake is one player's memory of whom it has met, and tried to meet.
 type handshake struct {
-	others []struct{ tries, pausedUntil int } // by id
+	others []acquaintance // by id
 }
 
+type acquaintance struct{ tries, pausedUntil int }
+
 func newHandshake(b gather.Board) handshake {
-	return handshake{make([]struct{ tries, pausedUntil int }, 1+b.N)}
+	return handshake{make([]acquaintance, 1+b.N)}
 }
 
 // offer returns the player's half of a handshake, if there is anyone to meet.
 func (h *handshake) offer(v *gather.View) (gather.Move, bool) {
 	turn := v.Turn()
 	partner, there := 0, gather.Stay
-	for id, place := range company(v) {
+	for id, place := range v.Others() {
 		other := &h.others[id]
 		switch {
-		case place == gather.Stay || other.tries == handshakeTries:
+		case place == gather.Stay:
 			other.tries, other.pausedUntil = 0, turn+pause
 		case turn >= other.pausedUntil && (partner == 0 || id < partner):
 			partner, there = id, place
@@ -49,7 +51,10 @@ func (h *handshake) offer(v *gather.View) (gather.Move, bool) {
 	if partner == 0 {
 		return gather.Stay, false
 	}
-	h.others[partner].tries++
+	other := &h.others[partner]
+	if other.tries++; other.tries == handshakeTries {
+		other.tries, other.pausedUntil = 0, turn+1+pause
+	}
 	if partner > v.ID() {
 		return gather.Stay, true
 	}

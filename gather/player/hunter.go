@@ -24,16 +24,16 @@ func Hunter() gather.Strategy {
 			return nil, input.Errorf("%d hunters' charts of %d x %d are past the limit of %d GiB; use fewer players, or at most %d cells",
 				b.N, b.L, b.W, maxChartBytes>>30, most)
 		}
-		routes := newRoutes(b)
+		swaths := newSwaths(b)
 		return func() gather.Player {
-			return &hunter{chart: newChart(b), routes: routes, chase: newChase(b)}
+			return &hunter{chart: newChart(b), swaths: swaths, chase: newChase(b)}
 		}, nil
 	})
 }
 
 type hunter struct {
 	chart  chart
-	routes *routes
+	swaths *swaths
 	chase  chase
 	nose   nose
 
@@ -72,11 +72,12 @@ func (h *hunter) choose(v *gather.View) gather.Move {
 
 // nextLeg returns a direction, and how many steps to take in it.
 func (h *hunter) nextLeg(v *gather.View) (gather.Move, int) {
-	b, random := v.Board(), v.Random()
+	b, stream := v.Board(), v.Random()
 	long := max(b.L, b.W)
-	// Hunters that follow one rule can circle the torus in step for ever.
-	if stuck := v.Turn()-h.lastNews > max(b.L*b.W/4, long/2); stuck && random.IntN(long) < 2 {
-		return gather.North + gather.Move(random.IntN(8)), 1 + random.IntN(long)
+	// Hunters that follow one rule can circle the torus in step for ever, so
+	// one that is stuck breaks away about once a lap.
+	if stuck := v.Turn()-h.lastNews > max(b.L*b.W/4, long/2); stuck && stream.IntN(long/2+1) == 0 {
+		return gather.North + gather.Move(stream.IntN(8)), 1 + stream.IntN(long)
 	}
-	return h.routes.stalest(&h.chart, h.heading, random), 2
+	return h.swaths.stalest(&h.chart, h.heading, stream), 2
 }

@@ -1,11 +1,6 @@
 package player
 
-import (
-	"slices"
-
-	"github.com/agon/agon/gather"
-	"github.com/agon/agon/random"
-)
+import "github.com/agon/agon/gather"
 
 // A chart is a player's own map of the torus, with its start as the origin.
 type chart struct {
@@ -37,86 +32,37 @@ func (c *chart) move(m gather.Move) { c.here = c.board.Step(c.here, m) }
 
 func (c *chart) stoodOn(place gather.Move) bool { return *c.at(c.board.Step(c.here, place))&1 != 0 }
 
-// age returns the turns since a cell was seen, up to most. A cell that was never
-// seen is as old as can be.
-func (c *chart) age(p gather.Point, most int) int {
+// ahead returns the cell at an offset, itself on the board, from the player.
+func (c *chart) ahead(offset gather.Point) gather.Point {
+	p := gather.Point{X: c.here.X + offset.X, Y: c.here.Y + offset.Y}
+	if p.X >= c.board.L {
+		p.X -= c.board.L
+	}
+	if p.Y >= c.board.W {
+		p.Y -= c.board.W
+	}
+	return p
+}
+
+// ancient is the age of a cell that was never seen, and the most for any cell.
+const ancient = 1 << 20
+
+// age returns the turns since a cell was seen.
+func (c *chart) age(p gather.Point) int {
 	seen := *c.at(p) >> 1
 	if seen == 0 {
-		return most
+		return ancient
 	}
-	return min(int((c.now-seen)<<1>>1), most)
+	return int(min(c.now-seen, ancient))
 }
 
 // opens counts the cells in view from a place that have not been seen lately.
 func (c *chart) opens(place gather.Move) int {
-	lately := c.board.L + c.board.W
 	there, count := c.board.Step(c.here, place), 0
 	for m := range gather.NumMoves {
-		if c.age(c.board.Step(there, m), lately+1) > lately {
+		if c.age(c.board.Step(there, m)) > c.board.L+c.board.W {
 			count++
 		}
 	}
 	return count
-}
-
-// lookahead is how many steps of a direction a hunter weighs up.
-const lookahead = 6
-
-// routes lists, for each direction, the cells that its next steps would bring
-// into view. It depends only on the board, so all hunters read the same one.
-type routes [gather.NumMoves][]sight
-
-type sight struct {
-	offset gather.Point // from the player, wrapped onto the board
-	weight int
-}
-
-func newRoutes(b gather.Board) *routes {
-	var r routes
-	for direction := gather.North; direction < gather.NumMoves; direction++ {
-		var here gather.Point
-		var shown []gather.Point
-		for step := range 1 + lookahead {
-			for place := range gather.NumMoves {
-				p := b.Step(here, place)
-				if slices.Contains(shown, p) {
-					continue
-				}
-				shown = append(shown, p)
-				if step > 0 {
-					r[direction] = append(r[direction], sight{p, 1 + lookahead - step})
-				}
-			}
-			here = b.Step(here, direction)
-		}
-	}
-	return &r
-}
-
-// stalest returns the direction that shows the oldest cells soonest. Going
-// straight on earns 10% more, and up to 5% of noise parts equals.
-func (r *routes) stalest(c *chart, heading gather.Move, random *random.Stream) gather.Move {
-	l, w := c.board.L, c.board.W
-	best, most := gather.North, int64(-1)
-	for direction := gather.North; direction < gather.NumMoves; direction++ {
-		var score int64
-		for _, s := range r[direction] {
-			p := gather.Point{X: c.here.X + s.offset.X, Y: c.here.Y + s.offset.Y}
-			if p.X >= l {
-				p.X -= l
-			}
-			if p.Y >= w {
-				p.Y -= w
-			}
-			score += int64(s.weight * c.age(p, l*w))
-		}
-		score *= int64(1000 + random.IntN(50))
-		if direction == heading {
-			score += score / 10
-		}
-		if score > most {
-			best, most = direction, score
-		}
-	}
-	return best
 }

@@ -8,6 +8,9 @@ const (
 	knownChaseTries = 4 // if it holds that player's own unit already
 )
 
+// maxDoublings keeps a pause from overflowing.
+const maxDoublings = 20
+
 // A chase is how a hunter meets players that may not want to be met. It opens
 // with a handshake, and then steps onto the other's cell again and again, which
 // keeps the other in view.
@@ -29,13 +32,13 @@ func newChase(b gather.Board) chase { return chase{make([]quarry, 1+b.N)} }
 func (c *chase) meet(v *gather.View) (gather.Move, bool) {
 	turn := v.Turn()
 	target, there := 0, gather.Stay
-	for id, place := range company(v) {
+	for id, place := range v.Others() {
 		q := &c.others[id]
 		switch {
 		case turn < q.pausedUntil:
 		case place == gather.Stay:
 			q.tries, q.pausedUntil = 0, turn+pause<<q.doublings
-			q.doublings = min(q.doublings+1, 20)
+			q.doublings = min(q.doublings+1, maxDoublings)
 		case target != 0 && id >= target:
 		case v.Marks(place) == v.Units():
 			// Its cell bears all that it holds, so it has nothing to tell.

@@ -6,6 +6,9 @@ import "github.com/agon/agon/gather"
 // drop it. A sweeper laid it, and cannot be caught from behind.
 const straightLimit = 3
 
+// leastOpened is how many cells a step must open to be worth taking.
+const leastOpened = 2
+
 // A nose is how a hunter follows the marks of units that it lacks.
 type nose struct {
 	ignored  gather.Set
@@ -15,13 +18,21 @@ type nose struct {
 // sniff returns the step along a trail that opens most ground, if there is one.
 func (n *nose) sniff(v *gather.View, c *chart) (gather.Move, bool) {
 	dull := v.Units().Union(n.ignored)
-	best, most := gather.Stay, 1
+	best, most, ties := gather.Stay, leastOpened, 0
 	for place := gather.North; place < gather.NumMoves; place++ {
 		if c.stoodOn(place) || v.Marks(place).Minus(dull).Empty() {
 			continue
 		}
-		if opened := c.opens(place); opened > most {
-			best, most = place, opened
+		opened := c.opens(place)
+		if opened > most {
+			most, ties = opened, 0
+		}
+		// Ties go by lot. In a fixed order, all would follow a trail the same
+		// way, and never meet head-on.
+		if opened == most {
+			if ties++; v.Random().IntN(ties) == 0 {
+				best = place
+			}
 		}
 	}
 	if best == gather.Stay {
