@@ -1,0 +1,134 @@
+package trails
+
+import (
+	"image"
+	"image/color"
+	"slices"
+	"strconv"
+
+	"github.com/agon/agon/gather"
+)
+
+// The colours that belong to no player.
+const (
+	paper     = 0xffffff
+	fieldInk  = 0xfafaf7
+	gridInk   = 0xebebe6
+	borderInk = 0xb8b8b2
+	quietInk  = 0x66666b
+	strongInk = 0x1c1c22
+)
+
+func (p *Picture) draw(result gather.Result) (*image.RGBA, error) {
+	faces, err := newFaces()
+	if err != nil {
+		return nil, err
+	}
+	l := p.layout
+	inks, keys := p.colours()
+	keys = append(keys, symbols(result)...)
+	top := l.field.Max.Y + margin
+	places := flow(keys, faces.body, vec{margin, float64(top)}, l.width)
+	c := canvas{image.NewRGBA(image.Rect(0, 0, l.width+2*margin, int(places[len(places)-1].y)+margin))}
+
+	c.fill(c.Rect, rgb(paper))
+	title, subtitle := p.captions(result)
+	c.text(vec{margin, 38}, faces.title, rgb(strongInk), title)
+	c.text(vec{margin, 66}, faces.body, rgb(quietInk), subtitle)
+	for i, k := range keys {
+		k.draw(c, places[i], faces.body)
+	}
+
+	p.drawField(c)
+	p.drawTrails(c.within(l.field), inks)
+	p.drawStarts(c, inks, faces)
+	for _, at := range p.meetings {
+		if !result.Finished || at != p.finish {
+			drawMeeting(c, l.centre(at), l.scale(0.2, 5, 8))
+		}
+	}
+	if result.Finished {
+		drawFinish(c, l.centre(p.finish), l.scale(0.5, 13, 22))
+	}
+	return c.RGBA, nil
+}
+
+func (p *Picture) drawField(c canvas) {
+	l, field := p.layout, p.layout.field
+	c.fill(field.Inset(-1), rgb(borderInk))
+	c.fill(field, rgb(fieldInk))
+	const finest = 6 // a closer grid is only a grey wash
+	for x := 1; x < l.L && l.cell.x >= finest; x++ {
+		at := field.Min.X + x*int(l.cell.x)
+		c.fill(image.Rect(at, field.Min.Y, at+1, field.Max.Y), rgb(gridInk))
+	}
+	for y := 1; y < l.W && l.cell.y >= finest; y++ {
+		at := field.Min.Y + y*int(l.cell.y)
+		c.fill(image.Rect(field.Min.X, at, field.Max.X, at+1), rgb(gridInk))
+	}
+}
+
+// drawTrails draws turn by turn, so that later steps lie on top. They are also
+// darker and wider, which shows the way that each player went.
+func (p *Picture) drawTrails(c canvas, inks []color.RGBA) {
+	width := p.layout.scale(0.1, 1.6, 4)
+	at := slices.Clone(p.tails)
+	for k := range p.shown() {
+		late := float64(k+1) / float64(p.shown())
+		for i, m := range p.movesOf(p.turn - p.shown() + k + 1) {
+			ink := mix(rgb(fieldInk), inks[i], 0.35+0.65*late)
+			at[i] = p.drawStep(c, i, at[i], gather.Move(m), width*(0.6+0.4*late), ink)
+		}
+	}
+	for i := range at {
+		c.disc(p.layout.spot(at[i], i), width+1, inks[i])
+	}
+}
+
+// drawStep returns where the step ends. One that crosses an edge is drawn on
+// both sides of it.
+func (p *Picture) drawStep(c canvas, i int, from gather.Point, m gather.Move, width float64, ink color.RGBA) gather.Point {
+	l, to := p.layout, p.board.Step(from, m)
+	if to == from {
+		return to
+	}
+	dx, dy := m.Delta()
+	// Round a side of 1, a step goes nowhere.
+	dx, dy = dx*min(l.L-1, 1), dy*min(l.W-1, 1)
+	for _, x := range slices.Compact([]int{from.X, to.X - dx}) {
+		for _, y := range slices.Compact([]int{from.Y, to.Y - dy}) {
+			c.line(l.spot(gather.Point{X: x, Y: y}, i), l.spot(gather.Point{X: x + dx, Y: y + dy}, i), width, ink)
+		}
+	}
+	return to
+}
+
+func (p *Picture) drawStarts(c canvas, inks []color.RGBA, f faces) {
+	const mostNumbered = 30
+	for i, start := range p.starts {
+		at := p.layout.spot(start, i)
+		if p.board.N > mostNumbered {
+			drawStart(c, at, p.layout.scale(0.1, 3, 5), inks[i])
+			continue
+		}
+		drawStart(c, at, 9, inks[i])
+		id := strconv.Itoa(i + 1)
+		c.text(at.minus(vec{textWidth(f.small, id) / 2, 0}), f.small, rgb(strongInk), id)
+	}
+}
+
+func drawStart(c canvas, at vec, radius float64, ink color.RGBA) {
+	c.disc(at, radius, rgb(paper))
+	c.ring(at, radius, 1+radius/6, ink)
+}
+
+func drawMeeting(c canvas, at vec, radius float64) {
+	c.diamond(at, radius+2, rgb(paper))
+	c.diamond(at, radius, rgb(strongInk))
+}
+
+func drawFinish(c canvas, at vec, radius float64) {
+	c.ring(at, radius, 3+radius/6, rgb(paper))
+	c.ring(at, radius, 1+radius/10, rgb(strongInk))
+	drawMeeting(c, at, radius*0.45)
+}
