@@ -2,7 +2,6 @@ package integer
 
 import (
 	"context"
-	"math/bits"
 	"slices"
 )
 
@@ -61,21 +60,14 @@ func (m *Matrix) Pivot(ctx context.Context, r, s int) error {
 			continue
 		}
 		// With its own entry cleared, column s follows the same rule as the rest.
-		switch w {
-		case 1:
-			factor := entry[0] * inverse[0]
-			entry[0] = 0
-			size = max(size, combine1(row, pivotRow, keep[0], factor, uint(twos)))
-		default:
+		if w == 1 {
+			add[0], entry[0] = entry[0]*inverse[0], 0
+		} else {
 			clear(add)
 			add.addProduct(entry, inverse)
 			clear(entry)
-			if w == 2 && twos < 64 {
-				size = max(size, combine2(row, pivotRow, keep, add, uint(twos)))
-			} else {
-				size = max(size, combine(row, pivotRow, keep, add, sum, twos))
-			}
 		}
+		size = max(size, combine(row, pivotRow, keep, add, sum, twos))
 	}
 	m.size = size
 	return nil
@@ -114,53 +106,4 @@ func rowSize(row []uint64, width int) int {
 		size = max(size, number(row[:width]).size())
 	}
 	return size
-}
-
-// combine sets row to (keep*row + add*other) >> shift and returns the size of
-// its largest entry. It overwrites sum.
-func combine(row, other []uint64, keep, add, sum number, shift int) int {
-	size, w := 0, len(sum)
-	for ; len(row) > 0; row, other = row[w:], other[w:] {
-		x := number(row[:w])
-		clear(sum)
-		sum.addProduct(x, keep)
-		sum.addProduct(other[:w], add)
-		x.setShifted(sum, shift)
-		size = max(size, x.size())
-	}
-	return size
-}
-
-// combine1 is combine for entries of one word.
-func combine1(row, other []uint64, keep, add uint64, shift uint) int {
-	var used uint64
-	other = other[:len(row)]
-	for j, x := range row {
-		x = uint64(int64(keep*x+add*other[j]) >> (shift & 63))
-		row[j] = x
-		used |= x ^ signWord(x)
-	}
-	return bits.Len64(used)
-}
-
-// combine2 is combine for entries of two words and a shift below 64.
-func combine2(row, other []uint64, keep, add number, shift uint) int {
-	var usedLow, usedHigh uint64
-	keepLow, keepHigh, addLow, addHigh := keep[0], keep[1], add[0], add[1]
-	other = other[:len(row)]
-	for j := 1; j < len(row); j += 2 {
-		high, low := bits.Mul64(row[j-1], keepLow)
-		otherHigh, otherLow := bits.Mul64(other[j-1], addLow)
-		low, carry := bits.Add64(low, otherLow, 0)
-		high, _ = bits.Add64(high, otherHigh, carry)
-		high += row[j-1]*keepHigh + row[j]*keepLow + other[j-1]*addHigh + other[j]*addLow
-		low, high = low>>(shift&63)|high<<1<<(^shift&63), uint64(int64(high)>>(shift&63))
-		row[j-1], row[j] = low, high
-		usedLow |= low ^ signWord(high)
-		usedHigh |= high ^ signWord(high)
-	}
-	if usedHigh != 0 {
-		return 64 + bits.Len64(usedHigh)
-	}
-	return bits.Len64(usedLow)
 }
