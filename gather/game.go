@@ -130,13 +130,15 @@ func (g *Game) play(ctx context.Context, team []func() Player, setup Setup) (_ R
 		}
 		return g.torus
 	})
-	g.seat(team)
 	for {
 		finished := g.torus.advance(g.moves)
 		if setup.Observer != nil {
 			if err := setup.Observer(g.snapshot()); err != nil {
 				return Result{}, err
 			}
+		}
+		if turn == 0 {
+			g.seat(team) // only now, so that the starts are observed even if it faults
 		}
 		if finished || turn == setup.MaxTurns {
 			return Result{Turns: turn, Finished: finished}, nil

@@ -5,6 +5,8 @@ import "github.com/agon/agon/gather"
 // Sweeper looks over the whole board in lanes three cells wide, and shakes hands
 // as [Handshake] does with those whom it finds. Each lane is one lap along the
 // longer side, whose last three steps slant across to the next lane.
+//
+// Sweepers all go the same way, so a team of nothing else seldom finishes.
 func Sweeper() gather.Strategy {
 	return anyBoard(func(b gather.Board) gather.Player {
 		p := &sweeper{handshake: newHandshake(b), lap: b.L, along: gather.East}

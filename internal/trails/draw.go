@@ -41,15 +41,8 @@ func (p *Picture) draw(result gather.Result) (*image.RGBA, error) {
 
 	p.drawField(c)
 	p.drawTrails(c.within(l.field), inks)
+	p.drawMeetings(c, result.Finished)
 	p.drawStarts(c, inks, faces)
-	for _, at := range p.meetings {
-		if !result.Finished || at != p.finish {
-			drawMeeting(c, l.centre(at), l.scale(0.2, 5, 8))
-		}
-	}
-	if result.Finished {
-		drawFinish(c, l.centre(p.finish), l.scale(0.5, 13, 22))
-	}
 	return c.RGBA, nil
 }
 
@@ -71,17 +64,20 @@ func (p *Picture) drawField(c canvas) {
 // drawTrails draws turn by turn, so that later steps lie on top. They are also
 // darker and wider, which shows the way that each player went.
 func (p *Picture) drawTrails(c canvas, inks []color.RGBA) {
-	width := p.layout.scale(0.1, 1.6, 4)
+	width := p.layout.scale(0.22, 1.6, 4)
+	if p.crowded() {
+		width = min(width, 2)
+	}
 	at := slices.Clone(p.tails)
 	for k := range p.shown() {
 		late := float64(k+1) / float64(p.shown())
 		for i, m := range p.movesOf(p.turn - p.shown() + k + 1) {
-			ink := mix(rgb(fieldInk), inks[i], 0.35+0.65*late)
+			ink := mix(rgb(fieldInk), inks[i], 0.45+0.55*late)
 			at[i] = p.drawStep(c, i, at[i], gather.Move(m), width*(0.6+0.4*late), ink)
 		}
 	}
 	for i := range at {
-		c.disc(p.layout.spot(at[i], i), width+1, inks[i])
+		c.disc(p.layout.spot(at[i], i), width+2, inks[i])
 	}
 }
 
@@ -103,11 +99,31 @@ func (p *Picture) drawStep(c canvas, i int, from gather.Point, m gather.Move, wi
 	return to
 }
 
+// crowded reports whether symbols must be small, to leave room for each other.
+func (p *Picture) crowded() bool { return p.board.N > 30 }
+
+func (p *Picture) drawMeetings(c canvas, finished bool) {
+	l := p.layout
+	for _, cell := range p.meetings {
+		switch starter := slices.Index(p.starts, cell); {
+		case finished && cell == p.finish:
+		case p.crowded():
+			drawMeeting(c, l.centre(cell), 4)
+		case starter >= 0: // large enough to show behind the start
+			drawMeeting(c, l.spot(cell, starter), 16)
+		default:
+			drawMeeting(c, l.centre(cell), l.scale(0.2, 6, 8))
+		}
+	}
+	if finished {
+		drawFinish(c, l.centre(p.finish), l.scale(0.5, 17, 24))
+	}
+}
+
 func (p *Picture) drawStarts(c canvas, inks []color.RGBA, f faces) {
-	const mostNumbered = 30
 	for i, start := range p.starts {
 		at := p.layout.spot(start, i)
-		if p.board.N > mostNumbered {
+		if p.crowded() {
 			drawStart(c, at, p.layout.scale(0.1, 3, 5), inks[i])
 			continue
 		}

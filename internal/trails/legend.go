@@ -72,7 +72,7 @@ func (p *Picture) colours() (inks []color.RGBA, keys []key) {
 	switch {
 	case n <= len(colours):
 		for i, ink := range inks {
-			keys = append(keys, trailKey(fmt.Sprintf("%d %s", i+1, p.name(i)), ink))
+			keys = append(keys, trailKey(fmt.Sprintf("%d: %s", i+1, p.name(i)), ink))
 		}
 	case len(names) == 1:
 		keys = append(keys, trailKey(fmt.Sprintf("%d × %s", n, names[0]), inks[:3]...))
@@ -99,6 +99,7 @@ func (p *Picture) name(i int) string {
 func symbols(result gather.Result) []key {
 	keys := []key{
 		{"start", func(c canvas, at vec) { drawStart(c, at, 6, rgb(quietInk)) }},
+		{"end", func(c canvas, at vec) { c.disc(at, 5, rgb(quietInk)) }},
 		{"units exchanged", func(c canvas, at vec) { drawMeeting(c, at, 6) }},
 	}
 	if result.Finished {

@@ -1,0 +1,97 @@
+package trails
+
+import (
+	"bytes"
+	"image"
+	"image/png"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/agon/agon/fault"
+	"github.com/agon/agon/gather"
+)
+
+// A runner always makes the same move.
+type runner gather.Move
+
+func (r runner) Move(*gather.View) gather.Move { return gather.Move(r) }
+
+func watch(t *testing.T, p *Picture, setup gather.Setup, moves ...gather.Move) gather.Result {
+	game, err := gather.NewGame(p.board)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var team []func() gather.Player
+	for _, m := range moves[:min(len(moves), p.board.N)] {
+		team = append(team, func() gather.Player { return runner(m) })
+	}
+	setup.Observer = p.Observe
+	result, err := game.Play(t.Context(), team, setup)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func decoded(t *testing.T, p *Picture, result gather.Result) image.Image {
+	var file bytes.Buffer
+	if err := p.WritePNG(&file, result); err != nil {
+		t.Fatal(err)
+	}
+	img, err := png.Decode(&file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return img
+}
+
+func TestAnyShapeFitsAScreen(t *testing.T) {
+	names := []string{"a", strings.Repeat("long/", 40), "c"}
+	for _, b := range []gather.Board{
+		{N: 1, L: 1, W: 1}, {N: 9, L: 92, W: 1}, {N: 12, L: 2, W: 75}, {N: 165, L: 15, W: 11}, {N: 3, L: 10_000, W: 3},
+	} {
+		p := New(b, names)
+		result := watch(t, p, gather.Setup{MaxTurns: 6}, gather.SouthEast, gather.West, gather.Stay)
+		if size := decoded(t, p, result).Bounds().Size(); min(size.X, size.Y) < 200 || max(size.X, size.Y) > 1300 {
+			t.Errorf("%+v makes a picture of %v", b, size)
+		}
+	}
+}
+
+func TestATrailGoesRoundTheEdge(t *testing.T) {
+	p := New(gather.Board{N: 3, L: 10, W: 4}, nil)
+	starts := []gather.Point{{X: 7, Y: 1}, {X: 9, Y: 1}, {X: 2, Y: 1}}
+	img := decoded(t, p, watch(t, p, gather.Setup{Starts: starts}, gather.East, gather.Stay, gather.Stay))
+	if !slices.Equal(p.meetings, starts[1:]) || p.finish != starts[2] {
+		t.Errorf("meetings at %v, and the finish at %v", p.meetings, p.finish)
+	}
+	y, field := int(p.layout.spot(starts[0], 0).y), p.layout.field
+	for x, want := range map[int]bool{field.Min.X: true, field.Max.X - 1: true, field.Min.X + field.Dx()/2 + 5: false} {
+		if r, _, b, _ := img.At(x, y).RGBA(); (b > r) != want {
+			t.Errorf("the pixel at %d,%d is %v; want blue: %t", x, y, img.At(x, y), want)
+		}
+	}
+}
+
+func TestALongGameKeepsItsLastTurns(t *testing.T) {
+	p := New(gather.Board{N: 2, L: 50, W: 3}, nil)
+	p.limit = 7
+	result := watch(t, p, gather.Setup{Starts: []gather.Point{{}, {Y: 1}}, MaxTurns: 30}, gather.East, gather.West)
+	if want := []gather.Point{{X: 23}, {X: 27, Y: 1}}; len(p.moves) != 14 || !slices.Equal(p.tails, want) {
+		t.Errorf("kept %d moves from %v, want 14 from %v", len(p.moves), p.tails, want)
+	}
+	if title, subtitle := p.captions(result); title != "Unfinished after 30 turns" || !strings.Contains(subtitle, "last 7 turns") {
+		t.Errorf("the captions are %q and %q", title, subtitle)
+	}
+	decoded(t, p, result)
+}
+
+func TestAFaultIsNamed(t *testing.T) {
+	p := New(gather.Board{N: 2, L: 5, W: 5}, nil)
+	result := watch(t, p, gather.Setup{Starts: []gather.Point{{}, {X: 2}}}, gather.East, gather.NumMoves)
+	if title, _ := p.captions(result); !strings.Contains(title, "Player 2") || !strings.Contains(title, string(fault.IllegalMove)) {
+		t.Errorf("the title is %q", title)
+	}
+	decoded(t, p, result)
+}
