@@ -9,10 +9,13 @@ import (
 
 	"github.com/agon/agon/equilibrium/internal/polyhedron"
 	"github.com/agon/agon/game"
+	"github.com/agon/agon/internal/input"
 )
 
 const (
 	maxThreads = 1024
+	// maxEntries bounds a dictionary, which could otherwise exhaust the memory.
+	maxEntries = 1 << 24
 	// progressWords is roughly how many words of dictionaries a thread visits
 	// between reports, so that they come at a like pace for any size of game.
 	progressWords = 1 << 20
@@ -36,12 +39,17 @@ type Options struct {
 // They are in descending lexicographic order of the row's probabilities and
 // then the column's, each by type and then action.
 //
-// The time taken grows exponentially with the size of the smaller player. The
-// only error is the context's.
+// The time taken grows exponentially with the size of the smaller player. All
+// fails only with the context's error, or for a game so large that its
+// equations would have some 16 million coefficients.
 func All(ctx context.Context, g *game.Game, o Options) ([]Equilibrium, error) {
 	f, err := newAgentForm(ctx, g)
 	if err != nil {
 		return nil, err
+	}
+	row, column := &f.seats[game.Row], &f.seats[game.Column]
+	if int64(row.moves()+len(column.types))*int64(column.moves()+len(row.types)) > maxEntries {
+		return nil, input.Errorf("the game has too many types and actions to list its equilibria; use fewer of either")
 	}
 	threads := min(o.Threads, maxThreads)
 	if threads < 1 {
@@ -75,6 +83,10 @@ func All(ctx context.Context, g *game.Game, o Options) ([]Equilibrium, error) {
 // An enumeration visits each vertex of one player's best-response polyhedron.
 // The strategies in equilibrium with it form a face of the other's, usually
 // empty, and each vertex of that face makes an extreme equilibrium.
+//
+// This is the first method of Avis, Rosenberg, Savani and von Stengel,
+// "Enumeration of Nash equilibria for two-player games", Economic Theory 42
+// (2010), here with a simplex of strategies for each type.
 type enumeration struct {
 	form         *agentForm
 	role         game.Role // the outer polyhedron's mixer

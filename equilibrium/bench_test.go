@@ -35,7 +35,8 @@ func BenchmarkOne(b *testing.B) {
 		{"50x50", randomGame(1, player(50), player(50), 1e3)},
 		{"50x50 symmetric", symmetrized(randomGame(1, player(50), player(50), 1e3))},
 		{"100x100", randomGame(1, player(100), player(100), 1e3)},
-		{"3x3/50x50 types", randomGame(1, evenPlayer(3, 50), evenPlayer(3, 50), 1e3)},
+		{"3x3/20x20 types", randomGame(1, evenPlayer(3, 20), evenPlayer(3, 20), 1e3)},
+		{"auction/50 values, 20 bids", auction(50, 20)},
 		{"2x2/1x1000 types", randomGame(1, player(2), evenPlayer(2, 1000), 1e3)},
 	} {
 		b.Run(c.name, func(b *testing.B) {

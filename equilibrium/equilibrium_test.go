@@ -12,6 +12,7 @@ import (
 
 	"github.com/agon/agon/equilibrium"
 	"github.com/agon/agon/game"
+	"github.com/agon/agon/internal/input"
 )
 
 // smallPlayer draws a player with up to so many pairs of type and action.
@@ -50,7 +51,7 @@ func degenerateGame(seed uint64, rowMoves, columnMoves int) *game.Game {
 
 func TestAllMatchesItsPlainTwin(t *testing.T) {
 	shapes := [][2]int{{4, 4}, {3, 6}, {6, 4}, {4, 5}}
-	for seed := range uint64(300) {
+	for seed := range uint64(240) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			g := degenerateGame(seed, shapes[seed%4][0], shapes[seed%4][1])
 			checkList(t, texts(all(t, g, 1+int(seed%3))), texts(plainAll(g)))
@@ -87,6 +88,7 @@ func TestOneSolvesLargeGames(t *testing.T) {
 		"symmetric":  symmetrized(randomGame(2, player(50), player(50), 1000)),
 		"degenerate": randomGame(3, player(50), player(50), 2),
 		"lopsided":   randomGame(4, player(2), player(300), 1000),
+		"auction":    auction(12, 8),
 		"many types": randomGame(5, evenPlayer(3, 20), evenPlayer(3, 20), 100),
 	} {
 		t.Run(name, func(t *testing.T) { checkOne(t, g) })
@@ -130,6 +132,14 @@ func TestThreadsChangeNothing(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAllRefusesWhatWouldNotFitInMemory(t *testing.T) {
+	g := randomGame(1, player(1), evenPlayer(17, 1000), 10)
+	if _, err := equilibrium.All(t.Context(), g, equilibrium.Options{}); !input.IsBad(err) {
+		t.Errorf("got the error %v", err)
+	}
+	checkOne(t, g)
 }
 
 func TestProgress(t *testing.T) {

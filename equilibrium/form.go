@@ -55,6 +55,10 @@ func newAgentForm(ctx context.Context, g *game.Game) (*agentForm, error) {
 		}
 	}
 	for role := range game.Role(2) {
+		if role == game.Column && g.Symmetric() {
+			f.seats[role] = f.seats[game.Row]
+			break
+		}
 		s, weights := &f.seats[role], f.weights(role.Other())
 		for _, t := range s.types {
 			rows, err := f.wholePayoffs(ctx, role, t, weights)

@@ -1,6 +1,7 @@
 package equilibrium_test
 
 import (
+	"cmp"
 	"fmt"
 	"math/big"
 	"math/rand/v2"
@@ -75,6 +76,20 @@ func bos(moods ...int64) *game.Game {
 	return newGame(player(2), player(2, moods...), func(o game.Outcome) (*big.Rat, *big.Rat) {
 		a, b := o.Actions[0], o.Actions[1]
 		return whole(alice[a][b]), whole(bob[o.Types[1]][a][b])
+	})
+}
+
+// auction returns a first-price auction in which each bidder's type is its
+// value, and the bids are evenly spaced up to half the highest.
+func auction(values, bids int) *game.Game {
+	bidder := evenPlayer(bids, values)
+	gain := func(o game.Outcome, role game.Role) *big.Rat {
+		mine, other := o.Actions[role], o.Actions[role.Other()]
+		halves := 1 + cmp.Compare(mine, other)
+		return whole(int64(halves * (2*bids*o.Types[role] - values*mine)))
+	}
+	return newGame(bidder, bidder, func(o game.Outcome) (*big.Rat, *big.Rat) {
+		return gain(o, game.Row), gain(o, game.Column)
 	})
 }
 

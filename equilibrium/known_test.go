@@ -49,6 +49,25 @@ func TestBattleOfTheSexes(t *testing.T) {
 	}
 }
 
+// In a 2x2 coordination game the tracing procedure ends at the risk-dominant equilibrium.
+func TestOneIsRiskDominant(t *testing.T) {
+	for _, c := range []struct {
+		row, column [2]int64 // what meeting at each action pays
+		want        string
+	}{
+		{[2]int64{9, 2}, [2]int64{1, 3}, "[[1 0]] [[1 0]] 9 1"},
+		{[2]int64{5, 2}, [2]int64{1, 3}, "[[0 1]] [[0 1]] 2 3"},
+	} {
+		g := newGame(player(2), player(2), func(o game.Outcome) (*big.Rat, *big.Rat) {
+			if a := o.Actions[0]; a == o.Actions[1] {
+				return whole(c.row[a]), whole(c.column[a])
+			}
+			return whole(0), whole(0)
+		})
+		checkList(t, []string{text(one(t, g))}, []string{c.want})
+	}
+}
+
 // The expected equilibria were computed with Gambit 16.7.0 and checked with lrsnash.
 func TestAgainstGambit(t *testing.T) {
 	data, err := os.ReadFile("testdata/equilibria.json")

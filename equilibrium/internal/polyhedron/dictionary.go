@@ -9,8 +9,8 @@ import (
 	"github.com/agon/agon/equilibrium/internal/integer"
 )
 
-// None stands for no variable, row or column.
-const None = -1
+// none stands for no variable, row or column.
+const none = -1
 
 // A Dictionary gives the basic variables, one a row, in terms of the nonbasic
 // ones, one a column. Setting the nonbasic variables to zero gives its point.
@@ -32,8 +32,8 @@ type Dictionary struct {
 // are zero, with room for magnitudes up to 2^size.
 func (d *Dictionary) Reset(count int, basic, nonbasic []int, size int) {
 	d.Matrix.Reset(1+len(basic), 1+len(nonbasic), size)
-	d.basic = append(append(d.basic[:0], None), basic...)
-	d.nonbasic = append(append(d.nonbasic[:0], None), nonbasic...)
+	d.basic = append(append(d.basic[:0], none), basic...)
+	d.nonbasic = append(append(d.nonbasic[:0], none), nonbasic...)
 	d.place = append(d.place[:0], make([]int, count)...)
 	for i, v := range basic {
 		d.place[v] = 1 + i
@@ -77,29 +77,16 @@ func (d *Dictionary) pivot(ctx context.Context, r, s int) error {
 	return d.Matrix.Pivot(ctx, r, s)
 }
 
-// Perturb starts the lexicographic rule at a feasible dictionary: the variable
+// perturb starts the lexicographic rule at a feasible dictionary: the variable
 // now in row i may fall to -ε^i, for a vanishingly small ε. No ratio test then
 // ends in a tie, so no path of pivots can cycle.
-func (d *Dictionary) Perturb() { d.perturbed = append([]int(nil), d.basic[1:]...) }
-
-// Enter raises a nonbasic variable until a basic one falls to zero, exchanges
-// them, and returns the one that left, or [None] if the edge has no end.
-// [Dictionary.Perturb] must have been called.
-func (d *Dictionary) Enter(ctx context.Context, v int) (int, error) {
-	s := d.Column(v)
-	r := d.ratioTest(s)
-	if r == None {
-		return None, nil
-	}
-	left := d.basic[r]
-	return left, d.pivot(ctx, r, s)
-}
+func (d *Dictionary) perturb() { d.perturbed = append([]int(nil), d.basic[1:]...) }
 
 // ratioTest returns the row that first falls to zero as column s rises.
 func (d *Dictionary) ratioTest(s int) int {
-	first := None
+	first := none
 	for i := 1; i < len(d.basic); i++ {
-		if d.Matrix.Sign(i, s) < 0 && (first == None || d.fallsBefore(i, first, s)) {
+		if d.Matrix.Sign(i, s) < 0 && (first == none || d.fallsBefore(i, first, s)) {
 			first = i
 		}
 	}

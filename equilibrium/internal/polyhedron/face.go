@@ -15,11 +15,11 @@ func (d *Dictionary) Restrict(ctx context.Context, zero []int) (bool, error) {
 	// both choices is Bland's rule, which cannot cycle.
 	for {
 		r := least(d.basic, func(i int) bool { return d.Matrix.Sign(i, 0) < 0 })
-		if r == None {
+		if r == none {
 			return true, nil
 		}
 		s := least(d.nonbasic, func(j int) bool { return d.Matrix.Sign(r, j) > 0 })
-		if s == None {
+		if s == none {
 			return false, nil
 		}
 		if err := d.pivot(ctx, r, s); err != nil {
@@ -38,7 +38,7 @@ func (d *Dictionary) eliminate(ctx context.Context, v int) (bool, error) {
 		return sign != 0 && sign != constant
 	})
 	switch {
-	case s != None:
+	case s != none:
 		if err := d.pivot(ctx, r, s); err != nil {
 			return false, err
 		}
@@ -64,9 +64,9 @@ func (d *Dictionary) drop(variables []int, k, place int) []int {
 
 // least returns the row or column, among those that qualify, with the least variable.
 func least(variables []int, qualifies func(int) bool) int {
-	best := None
+	best := none
 	for k := 1; k < len(variables); k++ {
-		if (best == None || variables[k] < variables[best]) && qualifies(k) {
+		if (best == none || variables[k] < variables[best]) && qualifies(k) {
 			best = k
 		}
 	}

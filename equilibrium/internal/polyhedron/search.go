@@ -30,7 +30,7 @@ func search(ctx context.Context, root *Dictionary, budget int, visitors []Visito
 	if err := visitors[0](root); err != nil || len(root.nonbasic) == 1 {
 		return err
 	}
-	root.Perturb()
+	root.perturb()
 	for j := 1; j < len(root.nonbasic); j++ {
 		root.Matrix.SetUnit(0, j, -1)
 	}
@@ -97,7 +97,7 @@ func (w *walker) descend(ctx context.Context, d *Dictionary, inUse, budget int) 
 		s := w.path[depth].next
 		w.path[depth].next++
 		r := d.childRow(s)
-		if r == None {
+		if r == none {
 			continue
 		}
 		w.path[depth].row, w.path[depth].column = r, s
@@ -148,20 +148,20 @@ func (w *walker) share(ctx context.Context) {
 	}
 }
 
-// childRow returns the row on which column s pivots to a child of d, or None.
+// childRow returns the row on which column s pivots to a child of d, or none.
 // From a child, the simplex method comes straight back: it raises the least
 // variable that improves the objective.
 func (d *Dictionary) childRow(s int) int {
 	if d.Matrix.Sign(0, s) >= 0 {
-		return None
+		return none
 	}
 	r := d.ratioTest(s)
-	if r == None {
-		return None
+	if r == none {
+		return none
 	}
 	for j := 1; j < len(d.nonbasic); j++ {
 		if j != s && d.nonbasic[j] < d.basic[r] && d.Matrix.Cross(0, j, r, s) < 0 {
-			return None
+			return none
 		}
 	}
 	return r
