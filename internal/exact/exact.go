@@ -119,3 +119,22 @@ func LCM(z, n *big.Int) *big.Int {
 	factor := new(big.Int).GCD(nil, nil, z, n)
 	return z.Mul(z, factor.Quo(n, factor))
 }
+
+// Whole returns whole numbers in the same proportions as the given ones.
+func Whole(numbers []*big.Rat) []*big.Int {
+	unit := big.NewInt(1)
+	for _, r := range numbers {
+		LCM(unit, r.Denom())
+	}
+	whole := make([]*big.Int, len(numbers))
+	for i, r := range numbers {
+		whole[i] = Scale(r, unit)
+	}
+	return whole
+}
+
+// Scale returns r times unit, which is a multiple of r's denominator.
+func Scale(r *big.Rat, unit *big.Int) *big.Int {
+	n := new(big.Int).Quo(unit, r.Denom())
+	return n.Mul(n, r.Num())
+}

@@ -1,7 +1,9 @@
 package input
 
 import (
+	"cmp"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -31,6 +33,28 @@ func CheckName(name string) error {
 	return nil
 }
 
+// Line returns text with each run of spaces, line breaks and control
+// characters made one space, so that it cannot break a table or drive a terminal.
+func Line(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+}
+
+// Lines returns text with no control characters but line breaks and tabs.
+func Lines(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// Stem returns the name that a file gives to what it holds.
+func Stem(path string) string {
+	base := filepath.Base(path)
+	return Line(cmp.Or(strings.TrimSuffix(base, filepath.Ext(base)), base))
+}
+
 // Find returns the index of name in names, or -1.
 func Find(names []string, name string) int {
 	name = Fold(name)
@@ -40,6 +64,23 @@ func Find(names []string, name string) int {
 		}
 	}
 	return -1
+}
+
+// Index maps each folded name to its index, for many lookups.
+func Index(names []string) map[string]int {
+	index := make(map[string]int, len(names))
+	for i, name := range names {
+		index[Fold(name)] = i
+	}
+	return index
+}
+
+// Choose returns the known name that name spells.
+func Choose(what, name string, known []string) (string, error) {
+	if i := Find(known, name); i >= 0 {
+		return known[i], nil
+	}
+	return "", Errorf("%s", Unknown(what, name, known))
 }
 
 // Unknown words the complaint about a name that is not among the known ones.

@@ -1,0 +1,37 @@
+// Package agon is a game-theory laboratory and tournament platform.
+//
+// The games are in packages of their own: repeated (with game, equilibrium and
+// repeated/machine), spatial and gather. This package runs the command line on
+// a catalogue, so that a program with strategies of its own has every command:
+//
+//	func main() {
+//		c := catalog.Builtin()
+//		c.Agents.Add("mine", "My strategy", myStrategy)
+//		agon.Main(c)
+//	}
+package agon
+
+import (
+	"context"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/agon/agon/catalog"
+	"github.com/agon/agon/internal/cli"
+)
+
+// Run runs one command line, without the program's name. It returns the exit
+// code: 0 done, 1 failed, 2 bad input, or 130 if ctx ended it.
+func Run(ctx context.Context, c *catalog.Catalog, args []string, stdout, stderr io.Writer) int {
+	return cli.Run(ctx, c, args, stdout, stderr)
+}
+
+// Main runs the process's own command line, and exits. Ctrl-C stops the command
+// in good order, and a second one ends the process at once.
+func Main(c *catalog.Catalog) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	context.AfterFunc(ctx, stop)
+	os.Exit(Run(ctx, c, os.Args[1:], os.Stdout, os.Stderr))
+}

@@ -1,0 +1,59 @@
+package catalog
+
+import (
+	"embed"
+	"math"
+
+	"github.com/agon/agon/game"
+	"github.com/agon/agon/gather/player"
+	"github.com/agon/agon/repeated"
+	"github.com/agon/agon/repeated/strategy"
+	"github.com/agon/agon/spatial"
+)
+
+//go:embed games/*.yaml
+var gameFiles embed.FS
+
+// Builtin returns a new catalogue of all that comes with agon.
+func Builtin() *Catalog {
+	c := &Catalog{}
+	for _, name := range []string{"bos", "bos-classic", "bos-moods", "ipd", "stag-hunt", "chicken", "matching-pennies", "rock-paper-scissors"} {
+		g := builtinGame(name + ".yaml")
+		c.Games.Add(g.Name(), g.Description(), g)
+	}
+
+	for _, m := range strategy.Machines() {
+		c.Agents.Add(m.Name(), m.Description(), m)
+	}
+	c.Agents.Add("random", "Picks each action equally often", strategy.Random{})
+	c.Agents.Add("fictitious-play", "Best reply to the opponent's actions so far", strategy.FictitiousPlay{})
+	c.Agents.AddFunc("exponential-weights", "Favours the actions with the best average reward", func(p *Params) repeated.Strategy {
+		return strategy.ExponentialWeights{Rate: p.Float("rate", 1), OwnFeedback: p.Choice("feedback", "all", "own") == "own"}
+	})
+	c.Agents.AddFunc("equilibrium", "Plays a Nash or Bayes-Nash equilibrium of one round", func(p *Params) repeated.Strategy {
+		return strategy.Equilibrium{Index: p.Int("index", 0, 0, math.MaxInt32)}
+	})
+
+	c.Players.Add("random", "Picks each of the nine moves equally often", player.Random())
+	c.Players.Add("waiter", "Never moves", player.Waiter())
+	c.Players.Add("handshake", "Walks at random, and meets whoever it sees", player.Handshake())
+	c.Players.Add("sweeper", "Sweeps the board in lanes, and meets whoever it sees", player.Sweeper())
+	c.Players.Add("hunter", "Meets, follows marks, and searches the cells seen longest ago", player.Hunter())
+
+	for _, p := range spatial.Patterns() {
+		c.Patterns.Add(p.Name, p.Description, p.Lattice)
+	}
+	return c
+}
+
+func builtinGame(file string) *game.Game {
+	data, err := gameFiles.ReadFile("games/" + file)
+	if err != nil {
+		panic(err) // the files are part of the program
+	}
+	g, err := game.Parse(file, data)
+	if err != nil {
+		panic(err)
+	}
+	return g
+}

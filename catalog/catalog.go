@@ -1,0 +1,101 @@
+// Package catalog gives names to games, agents, players and patterns.
+//
+// A [Catalog] is a value, not a registry. To make a strategy of your own
+// available to every command, add it to [Builtin]'s and pass that to agon.Main.
+package catalog
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agon/agon/game"
+	"github.com/agon/agon/gather"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/repeated"
+	"github.com/agon/agon/spatial"
+)
+
+// A Catalog holds everything that has a name. The zero Catalog is empty and ready to use.
+type Catalog struct {
+	Games    List[*game.Game]
+	Agents   List[repeated.Strategy]
+	Players  List[gather.Strategy]
+	Patterns List[*spatial.Lattice]
+}
+
+// A List holds named things of one kind. Names ignore letter case, and hold no colon.
+type List[T any] struct {
+	items []item[T]
+}
+
+type item[T any] struct {
+	name, description string
+	build             func(*Params) T
+}
+
+// An Entry describes one thing in a list.
+type Entry struct {
+	Name, Description string
+	// Defaults holds each parameter with its default, as in "rate=1".
+	Defaults []string
+}
+
+// Add adds a thing, in place of any that has the same name.
+func (l *List[T]) Add(name, description string, value T) {
+	l.AddFunc(name, description, func(*Params) T { return value })
+}
+
+// AddFunc adds a thing with parameters, which users give as in
+// "name:rate=2,feedback=own". build must ask for all of them on every call.
+func (l *List[T]) AddFunc(name, description string, build func(*Params) T) {
+	if i := input.Find(l.Names(), name); i >= 0 {
+		l.items[i] = item[T]{name, description, build}
+		return
+	}
+	l.items = append(slices.Clip(l.items), item[T]{name, description, build})
+}
+
+// Names returns the names, in the order in which they were added.
+func (l *List[T]) Names() []string {
+	names := make([]string, len(l.items))
+	for i, it := range l.items {
+		names[i] = it.name
+	}
+	return names
+}
+
+// Entries describes each thing, in the order of [List.Names].
+func (l *List[T]) Entries() []Entry {
+	entries := make([]Entry, len(l.items))
+	for i, it := range l.items {
+		var p Params
+		it.build(&p)
+		entries[i] = Entry{Name: it.name, Description: it.description}
+		for j, name := range p.asked {
+			entries[i].Defaults = append(entries[i].Defaults, name+"="+p.defaults[j])
+		}
+	}
+	return entries
+}
+
+// Has reports whether spec, a name with or without parameters, names something in the list.
+func (l *List[T]) Has(spec string) bool {
+	name, _, _ := strings.Cut(spec, ":")
+	return input.Find(l.Names(), name) >= 0
+}
+
+// Get returns the thing that spec names, built with its parameters.
+func (l *List[T]) Get(spec string) (T, error) {
+	var none T
+	name, arguments, _ := strings.Cut(spec, ":")
+	i := input.Find(l.Names(), name)
+	if i < 0 {
+		return none, input.Errorf("%s", input.Unknown("name", name, l.Names()))
+	}
+	p := parseParams(arguments)
+	value := l.items[i].build(p)
+	if err := p.check(); err != nil {
+		return none, input.Place{Source: l.items[i].name}.Errorf("%v", err)
+	}
+	return value, nil
+}

@@ -1,0 +1,139 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/agon/agon/game"
+	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/report"
+)
+
+func (a *app) gameShowCommand() *cobra.Command {
+	out := newOutput().withYAML()
+	cmd := &cobra.Command{
+		Use: "show GAME", Short: "Show a game's actions, types and payoffs", Args: arity(1, 1),
+		Example:           "  agon game show bos-moods\n  agon game show ipd --out my-game.yaml",
+		ValidArgsFunction: completeNames(func(int) []string { return a.catalog.Games.Names() }),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			g, err := experiment.FindGame(a.catalog, args[0])
+			if err != nil {
+				return err
+			}
+			return out.show(cmd.Context(), a.stdout, gameReport{g, [2]game.Player{g.Player(game.Row), g.Player(game.Column)}})
+		},
+	}
+	out.addFlags(cmd)
+	return cmd
+}
+
+type gameReport struct {
+	*game.Game
+	players [2]game.Player
+}
+
+func (r gameReport) who(role game.Role) string {
+	if name := r.players[role].Name; name != "" {
+		return fmt.Sprintf("%s (%v)", name, role)
+	}
+	return role.String()
+}
+
+func (r gameReport) Text() []report.Table {
+	lines := []string{strings.TrimSuffix(r.Name()+": "+r.Description(), ": ")}
+	if r.Symmetric() {
+		lines = append(lines, "It is symmetric, so both agents are shown it from the row's side.")
+	}
+	blocks := []report.Table{report.Paragraph(lines...)}
+	cells := r.NumActions(game.Row) * r.NumActions(game.Column)
+	for first := 0; first < r.NumOutcomes(); first += cells {
+		blocks = append(blocks, r.matrix(r.Outcome(first)))
+	}
+	return blocks
+}
+
+// matrix shows the payoffs for an outcome's types.
+func (r gameReport) matrix(o game.Outcome) report.Table {
+	var conditions []string
+	for role, p := range r.players {
+		if len(p.Types) > 0 {
+			t := p.Types[o.Types[role]]
+			conditions = append(conditions, fmt.Sprintf("%s is %s, with probability %s", r.who(game.Role(role)), t.Name, t.Probability.RatString()))
+		}
+	}
+	t := report.Table{Columns: slices.Concat(report.Words(r.who(game.Row)+` \ `+r.who(game.Column)), report.Numbers(r.players[game.Column].Actions...))}
+	if conditions != nil {
+		t.Title = "When " + strings.Join(conditions, ", and ") + ":"
+	}
+	t.Rows = func(yield func([]string) bool) {
+		for i, action := range r.players[game.Row].Actions {
+			row := []string{action}
+			for j := range r.NumActions(game.Column) {
+				o.Actions = [2]int{i, j}
+				row = append(row, exact.String(r.Payoff(game.Row, o))+", "+exact.String(r.Payoff(game.Column, o)))
+			}
+			if !yield(row) {
+				return
+			}
+		}
+	}
+	return t
+}
+
+// A cell is one outcome in words. Its pairs are by role.
+type cell struct {
+	Types   [2]*string     `json:"types"`
+	Actions [2]string      `json:"actions"`
+	Payoffs [2]json.Number `json:"payoffs"`
+}
+
+func (r gameReport) cell(index int) (c cell) {
+	o := r.Outcome(index)
+	for role, p := range r.players {
+		c.Actions[role], c.Payoffs[role] = p.Actions[o.Actions[role]], report.Number(r.Payoff(game.Role(role), o))
+		if len(p.Types) > 0 {
+			c.Types[role] = &p.Types[o.Types[role]].Name
+		}
+	}
+	return c
+}
+
+func (r gameReport) JSON() report.Object {
+	type ownType struct {
+		Name        string      `json:"name"`
+		Probability json.Number `json:"probability"`
+	}
+	type player struct {
+		Name    string    `json:"name"`
+		Actions []string  `json:"actions"`
+		Types   []ownType `json:"types"`
+	}
+	o := report.Object{}.With("name", r.Name()).With("description", r.Description()).With("symmetric", r.Symmetric())
+	for role, p := range r.players {
+		shown := player{p.Name, p.Actions, []ownType{}}
+		for _, t := range p.Types {
+			shown.Types = append(shown.Types, ownType{t.Name, report.Number(t.Probability)})
+		}
+		o = o.With(game.Role(role).String(), shown)
+	}
+	return o.With("outcomes", report.ListOf(r.NumOutcomes(), r.cell))
+}
+
+func (r gameReport) CSV() report.Table {
+	return report.Table{
+		Columns: slices.Concat(report.Words("row_type", "column_type", "row_action", "column_action"), report.Numbers("row_payoff", "column_payoff")),
+		Rows: func(yield func([]string) bool) {
+			for i := range r.NumOutcomes() {
+				c := r.cell(i)
+				if !yield([]string{report.OrEmpty(c.Types[0]), report.OrEmpty(c.Types[1]), c.Actions[0], c.Actions[1], string(c.Payoffs[0]), string(c.Payoffs[1])}) {
+					return
+				}
+			}
+		},
+	}
+}

@@ -1,0 +1,131 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/outfile"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/setting"
+)
+
+// An output is where a command's result goes: standard output, and any files.
+type output struct {
+	format string
+	paths  []string
+	// formats gives the report's format for an extension, and exports lists the
+	// extensions that the experiment writes itself, which come first.
+	formats map[string]string
+	exports []string
+	files   []*outfile.File
+}
+
+func newOutput(exports ...string) *output {
+	return &output{format: report.Text, exports: exports, formats: map[string]string{".txt": report.Text, ".json": report.JSON, ".csv": report.CSV}}
+}
+
+// withYAML is for reports that are also files for agon to read.
+func (o *output) withYAML() *output {
+	o.formats[".yaml"], o.formats[".yml"] = report.YAML, report.YAML
+	return o
+}
+
+func (o *output) extensions() []string {
+	all := slices.AppendSeq(slices.Clone(o.exports), maps.Keys(o.formats))
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+func (o *output) addFlags(cmd *cobra.Command) {
+	formats := []string{report.Text, report.JSON, report.CSV}
+	if o.formats[".yaml"] != "" {
+		formats = append(formats, report.YAML)
+	}
+	addFlags(cmd, setting.Choice(&o.format, "format", formats, "the form of standard output"))
+	cmd.Flags().StringArrayVar(&o.paths, "out", nil, "also write a `FILE` that ends in "+input.List(o.extensions(), "or")+"; may be repeated")
+}
+
+func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
+
+// open begins every file. The caller must then call discard, whatever happens.
+func (o *output) open() (exports []experiment.Export, formats []string, err error) {
+	formats = []string{o.format}
+	for _, path := range o.paths {
+		ext := extension(path)
+		if !slices.Contains(o.extensions(), ext) {
+			return nil, nil, setting.Errorf("out", "cannot write %s; end its name in %s", input.Quote(path), input.List(o.extensions(), "or"))
+		}
+		f, err := outfile.Create(path)
+		if err != nil {
+			return nil, nil, err
+		}
+		if o.files = append(o.files, f); slices.Contains(o.exports, ext) {
+			exports = append(exports, experiment.Export{Path: path, Extension: ext, Writer: f})
+		} else {
+			formats = append(formats, o.formats[ext])
+		}
+	}
+	return exports, formats, nil
+}
+
+func (o *output) discard() {
+	for _, f := range o.files {
+		f.Discard()
+	}
+}
+
+// write finishes the files first, since a closed pipe ends the program. The
+// result still goes to standard output if a file fails.
+func (o *output) write(ctx context.Context, stdout io.Writer, r report.Report) error {
+	var failure error
+	for _, f := range o.files {
+		var err error
+		if ext := extension(f.Path); !slices.Contains(o.exports, ext) {
+			if err = report.Write(interruptible{ctx, f}, r, o.formats[ext]); err != nil {
+				err = fmt.Errorf("writing %s: %w", f.Path, err)
+			}
+		}
+		if err == nil {
+			err = f.Commit()
+		}
+		if failure == nil {
+			failure = err
+		}
+	}
+	o.discard()
+	if err := report.Write(interruptible{ctx, stdout}, r, o.format); err != nil {
+		return err
+	}
+	return failure
+}
+
+// show writes a report that took no time to make.
+func (o *output) show(ctx context.Context, stdout io.Writer, r report.Report) error {
+	defer o.discard()
+	if _, _, err := o.open(); err != nil {
+		return err
+	}
+	return o.write(ctx, stdout, r)
+}
+
+// interruptible lets Ctrl-C stop a long report.
+type interruptible struct {
+	ctx context.Context
+	io.Writer
+}
+
+func (w interruptible) Write(p []byte) (int, error) {
+	if err := w.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return w.Writer.Write(p)
+}

@@ -1,0 +1,167 @@
+package experiment
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/agon/agon/fault"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/random"
+	"github.com/agon/agon/repeated"
+)
+
+const defaultRetireAfter = 10
+
+func retireAfterSetting(v *int) *setting.Setting {
+	return setting.Int(v, "retire-after", 0, math.MaxInt32, "faults after which an entrant forfeits its remaining games; 0 for never")
+}
+
+// An incident is a fault, with what it takes to play that game again.
+type incident struct {
+	*fault.Error
+	// Entrants are in the order of their seats, and Seed is the game's own.
+	Entrants []string    `json:"entrants"`
+	Seed     random.Seed `json:"seed"`
+}
+
+// A record is how one entrant has behaved.
+type record struct {
+	Faults   int64     `json:"faults"`
+	Forfeits int64     `json:"forfeits"`
+	Retired  bool      `json:"retired"`
+	First    *incident `json:"first_fault,omitempty"`
+}
+
+// A discipline retires entrants that keep faulting, exactly as if the jobs ran
+// one by one in the order of the schedule.
+//
+// A job starts from the counts settled so far, which may lack those of earlier
+// jobs that are still running. If that proves to have mattered, it is run again.
+type discipline struct {
+	limit   int64
+	records []record       // only settle touches these
+	faults  []atomic.Int64 // their counts, for jobs to read
+}
+
+func newDiscipline(entrants, retireAfter int) *discipline {
+	return &discipline{cmp.Or(int64(retireAfter), math.MaxInt64), make([]record, entrants), make([]atomic.Int64, entrants)}
+}
+
+// A conduct is how the entrants behaved in one job.
+type conduct struct {
+	*discipline
+	seen map[int]*sighting
+}
+
+type sighting struct {
+	before int64
+	record
+}
+
+func (c *conduct) of(entrant int) *sighting {
+	s := c.seen[entrant]
+	if s == nil {
+		if c.seen == nil {
+			c.seen = map[int]*sighting{}
+		}
+		s = &sighting{before: c.faults[entrant].Load()}
+		c.seen[entrant] = s
+	}
+	return s
+}
+
+// forfeits reports whether an entrant is retired, and if so counts one more forfeit.
+func (c *conduct) forfeits(entrant int) bool {
+	s := c.of(entrant)
+	retired := s.before+s.Faults >= c.limit
+	if retired {
+		s.Forfeits++
+	}
+	return retired
+}
+
+func (c *conduct) faulted(entrant int, i *incident) {
+	s := c.of(entrant)
+	s.Faults, s.First = s.Faults+1, cmp.Or(s.First, i)
+}
+
+// settle adds a job's conduct to the records, or reports false if the job must be run again.
+func (d *discipline) settle(c *conduct) bool {
+	for entrant, s := range c.seen {
+		if actual := d.records[entrant].Faults; actual != s.before && s.before < d.limit && actual+s.Faults >= d.limit {
+			return false
+		}
+	}
+	for entrant, s := range c.seen {
+		r := &d.records[entrant]
+		r.Faults, r.Forfeits, r.First = r.Faults+s.Faults, r.Forfeits+s.Forfeits, cmp.Or(r.First, s.First)
+		r.Retired = r.Faults >= d.limit
+		d.faults[entrant].Store(r.Faults)
+	}
+	return true
+}
+
+// faultCell is a record's cell in a table of standings.
+func (r record) faultCell() string {
+	if r.Retired {
+		return report.Int(r.Faults) + ", retired"
+	}
+	return report.Int(r.Faults)
+}
+
+// explain lists each entrant's first fault under the policy that was applied, or returns nothing.
+func (d *discipline) explain(names []string, policy, turn string) []report.Table {
+	lines := []string{policy}
+	if d.limit < math.MaxInt64 {
+		lines = append(lines, fmt.Sprintf("After %s an entrant is retired, and forfeits its remaining games in the same way.", report.Count(d.limit, "fault")))
+	}
+	preamble := len(lines)
+	for entrant, r := range d.records {
+		if f := r.First; f != nil {
+			lines = append(lines, fmt.Sprintf("  %s, first %s of the game with seed %v (%s): %s",
+				names[entrant], when(f.Error, turn), f.Seed, input.List(slices.Compact(slices.Clone(f.Entrants)), "and"), input.Line(f.Error.Error())))
+		}
+	}
+	if len(lines) == preamble {
+		return nil
+	}
+	return []report.Table{report.Paragraph(lines...)}
+}
+
+func when(f *fault.Error, turn string) string {
+	if f.Turn == 0 {
+		return "at the start"
+	}
+	return fmt.Sprintf("in %s %d", turn, f.Turn)
+}
+
+// blame returns the full account of a fault that stopped a game.
+func blame(who string, f *fault.Error, turn string) error {
+	account := fmt.Sprintf("%s faulted %s: %s", who, when(f, turn), input.Line(f.Error()))
+	if log := strings.TrimSpace(f.Log); log != "" {
+		account += "\n" + input.Lines(log)
+	}
+	return fmt.Errorf("%s", account)
+}
+
+// absent stands in for an agent that has faulted before its first move.
+type absent struct{ fault *fault.Error }
+
+func (absent) Act(*repeated.View) int { return -1 }
+func (a absent) Err() error           { return a.fault }
+
+// fresh makes an agent, and counts a panic in doing so as the agent's.
+func fresh(newAgent func() repeated.Agent) (a repeated.Agent) {
+	defer func() {
+		if value := recover(); value != nil {
+			a = absent{fault.Panicked(value, 0)}
+		}
+	}()
+	return newAgent()
+}

@@ -1,0 +1,74 @@
+// Package experiment turns settings into results, for all three families.
+//
+// Each kind of experiment is a struct whose fields are its settings. It checks
+// them, divides its work into jobs that depend only on the settings and the
+// seed, and reports on the merged results.
+package experiment
+
+import (
+	"context"
+	"io"
+
+	"github.com/agon/agon/catalog"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/setting"
+)
+
+// An Experiment is something to run.
+type Experiment interface {
+	// Settings returns settings that are bound to the experiment's fields.
+	Settings() []*setting.Setting
+	// Arguments returns the names and files that a command takes before its flags.
+	Arguments() []string
+	Run(context.Context, Runtime) (report.Report, error)
+}
+
+// An Exporter is an experiment that writes files other than its report.
+type Exporter interface {
+	// Exports returns their extensions, as in ".png".
+	Exports() []string
+}
+
+// A Runtime is where an experiment runs. Nothing in it changes a result.
+type Runtime struct {
+	Catalog *catalog.Catalog
+	Threads int
+	Monitor Monitor
+	// Exports are the files that an [Exporter] is to write.
+	Exports []Export
+	// Formats are those in which the report will be written.
+	Formats []string
+}
+
+// An Export is a file being written.
+type Export struct {
+	Path, Extension string
+	io.Writer
+}
+
+// A Monitor hears how a run is going. It must be safe for concurrent use.
+type Monitor interface {
+	// Note passes on a warning or a remark.
+	Note(text string)
+	// Begin says that the settings are good and the work starts. The total is
+	// 0 if it is not known.
+	Begin(total int64, unit string)
+	Advance(units int64)
+	// End says how much was simulated, in the unit by which speed is quoted.
+	End(amount float64, unit string)
+}
+
+// A Failure is a report on something that went wrong by an agent's fault. It is
+// still written, but the command fails.
+type Failure interface {
+	// Failure returns nil if all went well.
+	Failure() error
+}
+
+// Silent is a monitor that ignores everything.
+type Silent struct{}
+
+func (Silent) Note(string)         {}
+func (Silent) Begin(int64, string) {}
+func (Silent) Advance(int64)       {}
+func (Silent) End(float64, string) {}

@@ -1,0 +1,74 @@
+package experiment
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	"github.com/agon/agon/game"
+	"github.com/agon/agon/internal/automaton"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/repeated/machine"
+)
+
+// A CompiledMachine is a machine with its table for each role that it plays in a game.
+type CompiledMachine struct {
+	Machine *machine.Machine
+	Game    *game.Game
+	// Tables holds just one in a symmetric game.
+	Tables []*automaton.Table
+}
+
+// CompileMachine compiles a machine for the game that gameSpec names, or else
+// the one that its file names, or else the first in the catalogue that fits.
+func CompileMachine(ctx context.Context, rt Runtime, spec, gameSpec string) (*CompiledMachine, error) {
+	agents, err := findAgents(rt, []string{spec})
+	if err != nil {
+		return nil, err
+	}
+	a := agents[0]
+	m, ok := a.strategy.(*machine.Machine)
+	if !ok {
+		return nil, input.Errorf("%s is not a machine; name a machine file, or a built-in machine such as reluctant", a.name)
+	}
+	c := &CompiledMachine{Machine: m}
+	if c.Game, err = gameFor(rt, m, spec, gameSpec); err != nil {
+		return nil, err
+	}
+	if err := a.prepareAll(ctx, c.Game); err != nil {
+		return nil, err
+	}
+	passOnNotes(rt.Monitor, agents)
+	for _, role := range roles() {
+		if t := a.table(role); t != nil && t.Side.Role() == role {
+			c.Tables = append(c.Tables, t)
+		}
+	}
+	return c, nil
+}
+
+func gameFor(rt Runtime, m *machine.Machine, path, gameSpec string) (*game.Game, error) {
+	if gameSpec != "" {
+		return FindGame(rt.Catalog, gameSpec)
+	}
+	if named := m.Game(); named != "" {
+		// A game file is looked for beside the machine first, with or without its extension.
+		for _, file := range []string{named, named + ".yaml", named + ".yml"} {
+			file = filepath.Join(filepath.Dir(path), file)
+			if info, err := os.Stat(file); err == nil && !info.IsDir() && !rt.Catalog.Games.Has(named) {
+				return game.Load(file)
+			}
+		}
+		g, err := FindGame(rt.Catalog, named)
+		if err != nil {
+			return nil, input.Place{Source: path}.Errorf("game: %v", err)
+		}
+		return g, nil
+	}
+	for _, name := range rt.Catalog.Games.Names() {
+		if g, err := rt.Catalog.Games.Get(name); err == nil && m.Fits(g) {
+			return g, nil
+		}
+	}
+	return nil, input.Place{Source: path}.Errorf("no game in the catalogue has all of this machine's actions and types; name its game with --game")
+}

@@ -1,0 +1,139 @@
+package experiment
+
+import (
+	"context"
+	"errors"
+	"math/big"
+
+	"github.com/agon/agon/game"
+	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/random"
+	"github.com/agon/agon/repeated"
+)
+
+// maxTraced bounds the memory of a trace, at about 200 MiB.
+const maxTraced = 10_000_000
+
+// Repeated holds the settings that matches and tournaments share.
+type Repeated struct {
+	Game   string
+	Agents []string
+	Rounds int
+	Noise  *big.Rat
+	Seed   random.Seed
+}
+
+func defaultRepeated() Repeated { return Repeated{Rounds: 100, Noise: new(big.Rat)} }
+
+func (r *Repeated) settings(more ...*setting.Setting) []*setting.Setting {
+	all := []*setting.Setting{
+		setting.Int(&r.Rounds, "rounds", 1, repeated.MaxRounds, "rounds in a match"),
+		setting.Number(&r.Noise, "noise", exact.ParseProbability, "the probability that a choice is replaced by another action"),
+	}
+	return append(append(all, more...), setting.Seed(&r.Seed))
+}
+
+// Arguments returns the game and the agents.
+func (r *Repeated) Arguments() []string { return append([]string{r.Game}, r.Agents...) }
+
+func (r *Repeated) describe() string {
+	if r.Noise.Sign() == 0 {
+		return report.Count(r.Rounds, "round")
+	}
+	return report.Count(r.Rounds, "round") + " with noise " + exact.String(r.Noise)
+}
+
+// A Match is one match between two agents, row first.
+type Match struct {
+	Repeated
+	Trace bool
+}
+
+// NewMatch returns a match with the default settings.
+func NewMatch() *Match { return &Match{defaultRepeated(), true} }
+
+// Settings makes Match an [Experiment].
+func (m *Match) Settings() []*setting.Setting {
+	return m.settings(setting.Bool(&m.Trace, "trace", "report every round"))
+}
+
+// Run plays the match.
+func (m *Match) Run(ctx context.Context, rt Runtime) (report.Report, error) {
+	if m.Trace && m.Rounds > maxTraced {
+		return nil, setting.Errorf("rounds", "a trace is limited to %d rounds; add --trace=false for the scores alone", maxTraced)
+	}
+	g, err := FindGame(rt.Catalog, m.Game)
+	if err != nil {
+		return nil, err
+	}
+	agents, err := findAgents(rt, m.Agents)
+	if err != nil {
+		return nil, err
+	}
+	for _, role := range roles() {
+		if err := agents[role].prepare(ctx, g, role); errors.Is(err, repeated.ErrOtherRole) {
+			return nil, input.Errorf("%v; the first agent named plays row and the second column, so put %s %s",
+				err, agents[role].name, [2]string{"second", "first"}[role])
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	passOnNotes(rt.Monitor, agents)
+	match, err := repeated.NewMatch(g, repeated.Rules{Rounds: m.Rounds, Noise: m.Noise})
+	if err != nil {
+		return nil, err
+	}
+	r := &matchReport{Match: m, game: g, names: [2]string{agents[0].name, agents[1].name}}
+	rt.Monitor.Begin(int64(m.Rounds), "rounds")
+	r.result, err = match.Trace(ctx, m.Seed, fresh(agents[0].roles[game.Row]), fresh(agents[1].roles[game.Column]), func(round repeated.Round) {
+		if m.Trace {
+			r.trace.add(round)
+		}
+		rt.Monitor.Advance(1)
+	})
+	if err != nil {
+		return nil, err
+	}
+	rt.Monitor.End(float64(r.result.Rounds), "rounds")
+	return r, nil
+}
+
+// A trace keeps rounds in a third of their usual space.
+type trace struct {
+	rounds  []packedRound
+	states  []string
+	numbers map[string]uint32
+}
+
+type packedRound [2]struct {
+	chosen, played, ownType uint16
+	state                   uint32
+}
+
+func (t *trace) add(round repeated.Round) {
+	if t.numbers == nil {
+		t.numbers = map[string]uint32{}
+	}
+	var packed packedRound
+	for role, state := range round.States {
+		number, known := t.numbers[state]
+		if !known {
+			number = uint32(len(t.states))
+			t.numbers[state], t.states = number, append(t.states, input.Line(state))
+		}
+		p := &packed[role]
+		p.chosen, p.played, p.ownType, p.state = uint16(round.Chosen[role]), uint16(round.Actions[role]), uint16(round.Types[role]), number
+	}
+	t.rounds = append(t.rounds, packed)
+}
+
+func (t *trace) round(i int) (round repeated.Round) {
+	for role, p := range t.rounds[i] {
+		round.Chosen[role], round.Actions[role], round.Types[role] = int(p.chosen), int(p.played), int(p.ownType)
+		round.States[role] = t.states[p.state]
+	}
+	return round
+}

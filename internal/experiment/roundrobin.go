@@ -1,0 +1,253 @@
+package experiment
+
+import (
+	"context"
+	"math/big"
+
+	"github.com/agon/agon/fault"
+	"github.com/agon/agon/game"
+	"github.com/agon/agon/internal/automaton"
+	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/nature"
+	"github.com/agon/agon/internal/parallel"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/random"
+	"github.com/agon/agon/repeated"
+)
+
+const (
+	maxRepeats = 1_000_000_000
+	// jobRounds makes a job long enough to repay tabulating a pair of machines.
+	jobRounds = 1 << 22
+)
+
+// A RoundRobin is a tournament of a repeated game. With no agents named, all in
+// the catalogue that can play the game enter.
+type RoundRobin struct {
+	Repeated
+	Repeats     int
+	SelfPlay    bool
+	RetireAfter int
+	// General keeps machines off their fast path, which must not change the result.
+	General bool
+}
+
+// NewRoundRobin returns a tournament with the default settings.
+func NewRoundRobin() *RoundRobin {
+	return &RoundRobin{Repeated: defaultRepeated(), Repeats: 10, SelfPlay: true, RetireAfter: defaultRetireAfter}
+}
+
+// Settings makes RoundRobin an [Experiment].
+func (t *RoundRobin) Settings() []*setting.Setting {
+	return t.settings(
+		setting.Int(&t.Repeats, "repeats", 1, maxRepeats, "times that each pair plays each seating"),
+		setting.Bool(&t.SelfPlay, "self-play", "let each agent play itself too"),
+		retireAfterSetting(&t.RetireAfter),
+	)
+}
+
+// A league is a round robin in progress.
+type league struct {
+	*RoundRobin
+	game       *game.Game
+	agents     []*agent
+	match      *repeated.Match
+	nature     *nature.Nature
+	arena      *automaton.Arena
+	contenders [][2]*automaton.Contender // by agent and role; nil off the fast path
+	meetings   []meeting
+	block      int // repeats in a job
+	discipline *discipline
+}
+
+// Run plays the tournament.
+func (t *RoundRobin) Run(ctx context.Context, rt Runtime) (report.Report, error) {
+	l := &league{RoundRobin: t, block: max(1, jobRounds/t.Rounds)}
+	if err := l.enter(ctx, rt); err != nil {
+		return nil, err
+	}
+	seatings, err := l.schedule()
+	if err != nil {
+		return nil, err
+	}
+	rt.Monitor.Begin(seatings*int64(t.Repeats), "matches")
+	simulated := 0.0
+	blocks := int64((t.Repeats + l.block - 1) / l.block)
+	err = parallel.Ordered(ctx, rt.Threads, blocks*int64(len(l.meetings)),
+		func(ctx context.Context, _ int, job int64) (*leagueJob, error) { return l.play(ctx, job, rt.Monitor) },
+		func(job int64, j *leagueJob) (err error) {
+			if !l.discipline.settle(&j.conduct) {
+				if j, err = l.play(ctx, job, Silent{}); err != nil {
+					return err
+				}
+				l.discipline.settle(&j.conduct)
+			}
+			l.meetings[job%int64(len(l.meetings))].merge(&j.meeting)
+			simulated += float64(j.simulated) * float64(t.Rounds)
+			return nil
+		})
+	if err != nil {
+		return nil, err
+	}
+	rt.Monitor.End(simulated, "rounds")
+	return l.standings(), nil
+}
+
+// enter finds the game and the agents, and readies them to play.
+func (l *league) enter(ctx context.Context, rt Runtime) (err error) {
+	if l.game, err = FindGame(rt.Catalog, l.Game); err != nil {
+		return err
+	}
+	if len(l.Agents) == 0 {
+		for _, name := range rt.Catalog.Agents.Names() {
+			if s, err := rt.Catalog.Agents.Get(name); err == nil && len(Roles(ctx, s, l.game)) > 0 {
+				l.Agents = append(l.Agents, name)
+			}
+		}
+	}
+	if l.Agents, err = entrants(l.Agents); err != nil {
+		return err
+	}
+	if l.agents, err = findAgents(rt, l.Agents); err != nil {
+		return err
+	}
+	if l.match, err = repeated.NewMatch(l.game, repeated.Rules{Rounds: l.Rounds, Noise: l.Noise, PlayOn: true}); err != nil {
+		return err
+	}
+	l.nature = nature.New(l.game, l.Rounds, l.Noise)
+	l.arena = automaton.NewArena(l.nature, l.Rounds)
+	l.contenders = make([][2]*automaton.Contender, len(l.agents))
+	for i, a := range l.agents {
+		if err := a.prepareAll(ctx, l.game); err != nil {
+			return err
+		}
+		for _, role := range roles() {
+			if table := a.table(role); table != nil {
+				l.contenders[i][role] = automaton.NewContender(table)
+			}
+		}
+	}
+	passOnNotes(rt.Monitor, l.agents)
+	l.discipline = newDiscipline(len(l.agents), l.RetireAfter)
+	return ctx.Err()
+}
+
+// schedule lists the meetings, and returns the number of matches in one repeat.
+func (l *league) schedule() (seatings int64, err error) {
+	busy := make([]bool, len(l.agents))
+	for a := range l.agents {
+		for b := a; b < len(l.agents); b++ {
+			m := meeting{entrants: [2]int{a, b}}
+			for s := range m.seatings {
+				row, column := m.seated(s)
+				if l.agents[row].roles[game.Row] == nil || l.agents[column].roles[game.Column] == nil || a == b && (s == 1 || !l.SelfPlay) {
+					continue
+				}
+				m.seatings[s].scheduled, busy[a], busy[b] = true, true, true
+				m.seatings[s].certain = automaton.Deterministic(l.nature, l.contenders[row][game.Row], l.contenders[column][game.Column])
+				seatings++
+			}
+			if m.seatings[0].scheduled || m.seatings[1].scheduled {
+				l.meetings = append(l.meetings, m)
+			}
+		}
+	}
+	for i, a := range l.agents {
+		if !busy[i] {
+			if role := roleOf(a); role != bothRoles {
+				return 0, input.Errorf("%s plays only %s, and has no opponent; add an agent that plays the other role", a.name, role)
+			}
+			return 0, input.Errorf("%s has no opponent; add an agent, or allow --self-play", a.name)
+		}
+	}
+	if seatings == 0 {
+		return 0, input.Errorf("no agent in the catalogue plays %s; name some", l.game.Name())
+	}
+	return seatings, nil
+}
+
+// A leagueJob is one block of repeats of one meeting. All meetings play a block
+// before any plays the next.
+type leagueJob struct {
+	*league
+	meeting
+	conduct     conduct
+	first, last int // repeats
+	simulated   int64
+	progress    Monitor
+}
+
+func (l *league) play(ctx context.Context, job int64, progress Monitor) (*leagueJob, error) {
+	planned := &l.meetings[job%int64(len(l.meetings))]
+	j := &leagueJob{league: l, meeting: meeting{entrants: planned.entrants}, conduct: conduct{discipline: l.discipline}, progress: progress}
+	j.first = int(job/int64(len(l.meetings))) * l.block
+	j.last = min(j.first+l.block, l.Repeats) - 1
+	for s := range planned.seatings {
+		if !planned.seatings[s].scheduled {
+			continue
+		}
+		row, column := j.seated(s)
+		// Names, not positions, so that one more entrant changes nobody else's matches.
+		seed := l.Seed.Derive("match", l.agents[row].name, l.agents[column].name)
+		play := j.playAgents
+		if l.arena != nil && l.contenders[row][game.Row] != nil && l.contenders[column][game.Column] != nil && !l.General {
+			play = j.playMachines
+		}
+		if err := play(ctx, s, seed); err != nil {
+			return nil, err
+		}
+	}
+	return j, nil
+}
+
+func (j *leagueJob) playMachines(ctx context.Context, seating int, seed random.Seed) error {
+	row, column := j.seated(seating)
+	matches := j.last - j.first + 1
+	pair := j.arena.Pair(j.contenders[row][game.Row], j.contenders[column][game.Column], matches)
+	for repeat := j.first; repeat <= j.last; repeat++ {
+		totals, err := pair.Play(ctx, seed.Plus(uint64(repeat)))
+		if err != nil {
+			return err
+		}
+		j.simulated++
+		if pair.Deterministic() {
+			j.addBig(seating, [2]*big.Int{big.NewInt(totals[0]), big.NewInt(totals[1])}, [2]bool{}, int64(matches))
+			break
+		}
+		j.add(seating, totals)
+	}
+	j.progress.Advance(int64(matches))
+	return nil
+}
+
+func (j *leagueJob) playAgents(ctx context.Context, seating int, seed random.Seed) error {
+	row, column := j.seated(seating)
+	seats, unit := [2]int{row, column}, j.game.Denominator()
+	for repeat := j.first; repeat <= j.last; repeat++ {
+		var agents [2]repeated.Agent
+		var retired, failed [2]bool
+		for role, entrant := range seats {
+			if retired[role] = role == 1 && row == column && retired[0] || j.conduct.forfeits(entrant); retired[role] {
+				agents[role] = absent{&fault.Error{}}
+			} else {
+				agents[role] = fresh(j.agents[entrant].roles[role])
+			}
+		}
+		seed := seed.Plus(uint64(repeat))
+		result, err := j.match.Play(ctx, seed, agents[0], agents[1])
+		if err != nil {
+			return err
+		}
+		for role, f := range result.Faults {
+			if failed[role] = f != nil; failed[role] && !retired[role] {
+				j.conduct.faulted(seats[role], &incident{f, []string{j.agents[row].name, j.agents[column].name}, seed})
+			}
+		}
+		j.addBig(seating, [2]*big.Int{exact.Scale(result.Scores[0], unit), exact.Scale(result.Scores[1], unit)}, failed, 1)
+		j.simulated++
+		j.progress.Advance(1)
+	}
+	return nil
+}

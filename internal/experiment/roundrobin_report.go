@@ -1,0 +1,203 @@
+package experiment
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"math/big"
+	"slices"
+
+	"github.com/agon/agon/game"
+	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/stats"
+)
+
+const bothRoles = "both"
+
+// widestGrid is the most agents whose head-to-head table fits a terminal.
+const widestGrid = 16
+
+func roleOf(a *agent) string {
+	for _, role := range roles() {
+		if a.roles[role.Other()] == nil {
+			return role.String()
+		}
+	}
+	return bothRoles
+}
+
+// A score is a mean payoff a round, with the results of the matches behind it.
+type score struct {
+	Mean   json.Number `json:"mean"`
+	CI95   [2]float64  `json:"ci95"`
+	Wins   int64       `json:"wins"`
+	Draws  int64       `json:"draws"`
+	Losses int64       `json:"losses"`
+	mean   *big.Rat
+}
+
+type agentStanding struct {
+	Agent string `json:"agent"`
+	Rank  int    `json:"rank"`
+	Role  string `json:"role"`
+	score
+	record
+	entrant int
+}
+
+// A view is a meeting from one entrant's side.
+type view struct {
+	*meeting
+	side int
+}
+
+type leagueReport struct {
+	*league
+	table []agentStanding
+	// against holds each entrant's meetings, by opponent.
+	against     [][]view
+	least, most float64
+}
+
+func (l *league) standings() *leagueReport {
+	r := &leagueReport{league: l, against: make([][]view, len(l.agents))}
+	unit := l.game.Denominator()
+	r.least, r.most = exact.Float(new(big.Rat).SetFrac(l.nature.Lowest, unit)), exact.Float(new(big.Rat).SetFrac(l.nature.Highest, unit))
+	for i := range r.against {
+		r.against[i] = make([]view, len(l.agents))
+	}
+	for i := range l.meetings {
+		m := &l.meetings[i]
+		r.against[m.entrants[1]][m.entrants[0]] = view{m, 1}
+		r.against[m.entrants[0]][m.entrants[1]] = view{m, 0}
+	}
+	for i, a := range l.agents {
+		r.table = append(r.table, agentStanding{Agent: a.name, Role: roleOf(a), score: r.score(r.against[i]...), record: l.discipline.records[i], entrant: i})
+	}
+	group := func(s agentStanding) int {
+		return slices.Index([]string{bothRoles, game.Row.String(), game.Column.String()}, s.Role)
+	}
+	slices.SortStableFunc(r.table, func(a, b agentStanding) int { return cmp.Or(group(a)-group(b), b.mean.Cmp(a.mean)) })
+	for i, top := 0, 0; i < len(r.table); i++ {
+		s := &r.table[i]
+		if s.Role != r.table[top].Role {
+			top = i
+		}
+		if s.Rank = i - top + 1; i > top && s.mean.Cmp(r.table[i-1].mean) == 0 {
+			s.Rank = r.table[i-1].Rank
+		}
+	}
+	return r
+}
+
+func (r *leagueReport) score(views ...view) score {
+	var t tally
+	for _, v := range views {
+		if v.meeting != nil {
+			t.include(v.meeting, v.side)
+		}
+	}
+	divisor := r.game.Denominator()
+	divisor.Mul(divisor, big.NewInt(t.seats*int64(r.Repeats))).Mul(divisor, big.NewInt(int64(r.Rounds)))
+	e := stats.Mean(t.strata, divisor, r.least, r.most)
+	return score{report.Number(e.Mean), [2]float64{e.Low, e.High}, t.wins, t.draws, t.losses, e.Mean}
+}
+
+func (r *leagueReport) Text() []report.Table {
+	title := fmt.Sprintf("%s: %s, %s, %s", r.game.Name(), report.Count(len(r.agents), "agent"), r.describe(), report.Count(r.Repeats, "repeat"))
+	if !r.SelfPlay {
+		title += ", no self-play"
+	}
+	blocks, decimals := []report.Table{report.Paragraph(title)}, decimalsFor(r.game)
+	for _, role := range []string{bothRoles, game.Row.String(), game.Column.String()} {
+		t := report.Table{
+			Title:   "Mean payoff a round",
+			Columns: slices.Concat(report.Numbers("rank"), report.Words("agent"), report.Numbers("mean", "95% interval", "wins", "draws", "losses", "faults")),
+		}
+		if role != bothRoles {
+			t.Title = "Agents that play only " + role + ", ranked apart"
+		}
+		var rows [][]string
+		for _, s := range r.table {
+			if s.Role == role {
+				rows = append(rows, []string{
+					report.Int(s.Rank), s.Agent, report.Fixed(exact.Float(s.mean), decimals), interval(s.CI95, decimals),
+					report.Int(s.Wins), report.Int(s.Draws), report.Int(s.Losses), s.faultCell(),
+				})
+			}
+		}
+		if t.Rows = report.Rows(rows...); len(rows) > 0 {
+			blocks = append(blocks, t)
+		}
+	}
+	names := make([]string, len(r.agents))
+	for i, a := range r.agents {
+		names[i] = a.name
+	}
+	return slices.Concat(blocks, []report.Table{r.grid(decimals - 1)}, r.discipline.explain(names,
+		"After a fault an agent gets the game's lowest payoff for the rest of the match, and its opponent plays on against uniformly random actions.", "round"))
+}
+
+func interval(ci [2]float64, decimals int) string {
+	return report.Fixed(ci[0], decimals) + " to " + report.Fixed(ci[1], decimals)
+}
+
+func (r *leagueReport) grid(decimals int) report.Table {
+	if len(r.table) > widestGrid {
+		return report.Paragraph("The head-to-head table is too wide to show; --format json has it.")
+	}
+	t := report.Table{Title: "Head to head: each line's mean against each column", Columns: report.Words("", "agent")}
+	var rows [][]string
+	for i, s := range r.table {
+		letter := string(rune('A' + i))
+		t.Columns = append(t.Columns, report.Numbers(letter)...)
+		row := []string{letter, s.Agent}
+		for _, opponent := range r.table {
+			cell := "-"
+			if v := r.against[s.entrant][opponent.entrant]; v.meeting != nil {
+				cell = report.Fixed(exact.Float(r.score(v).mean), decimals)
+			}
+			row = append(row, cell)
+		}
+		rows = append(rows, row)
+	}
+	t.Rows = report.Rows(rows...)
+	return t
+}
+
+func (r *leagueReport) JSON() report.Object {
+	type pair struct {
+		Agent    string `json:"agent"`
+		Opponent string `json:"opponent"`
+		score
+	}
+	pairs := func(yield func(any) bool) {
+		for _, s := range r.table {
+			for _, opponent := range r.table {
+				if v := r.against[s.entrant][opponent.entrant]; v.meeting != nil && !yield(pair{s.Agent, opponent.Agent, r.score(v)}) {
+					return
+				}
+			}
+		}
+	}
+	return report.Object{}.With("game", r.game.Name()).With("seed", r.Seed).With("rounds", r.Rounds).With("noise", report.Number(r.Noise)).
+		With("repeats", r.Repeats).With("self_play", r.SelfPlay).With("retire_after", r.RetireAfter).
+		With("standings", report.ListOf(len(r.table), func(i int) agentStanding { return r.table[i] })).
+		With("head_to_head", report.List(pairs))
+}
+
+func (r *leagueReport) CSV() report.Table {
+	var rows [][]string
+	for _, s := range r.table {
+		rows = append(rows, []string{
+			report.Int(s.Rank), s.Agent, s.Role, string(s.Mean), report.Float(s.CI95[0]), report.Float(s.CI95[1]),
+			report.Int(s.Wins), report.Int(s.Draws), report.Int(s.Losses), report.Int(s.Faults), report.Int(s.Forfeits),
+		})
+	}
+	return report.Table{
+		Columns: slices.Concat(report.Numbers("rank"), report.Words("agent", "role"),
+			report.Numbers("mean", "ci95_low", "ci95_high", "wins", "draws", "losses", "faults", "forfeits")),
+		Rows: report.Rows(rows...),
+	}
+}

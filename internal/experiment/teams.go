@@ -1,0 +1,208 @@
+package experiment
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"github.com/agon/agon/gather"
+	"github.com/agon/agon/internal/parallel"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/internal/stats"
+	"github.com/agon/agon/random"
+)
+
+const (
+	singleTeams = "single"
+	mixedTeams  = "mixed"
+	jobGames    = 50
+)
+
+// A TeamTournament is a tournament of gather. With no players named, all in the catalogue enter.
+type TeamTournament struct {
+	Gather
+	Games       int
+	Teams       string
+	RetireAfter int
+}
+
+// NewTeamTournament returns a tournament with the default settings.
+func NewTeamTournament() *TeamTournament {
+	return &TeamTournament{Gather: defaultGather(), Games: 200, Teams: singleTeams, RetireAfter: defaultRetireAfter}
+}
+
+// Settings makes TeamTournament an [Experiment].
+func (t *TeamTournament) Settings() []*setting.Setting {
+	return t.settings(
+		setting.Int(&t.Games, "games", 1, maxRepeats, "games for each entrant in single teams, or in all in mixed teams"),
+		setting.Choice(&t.Teams, "teams", []string{singleTeams, mixedTeams}, "whether a team is all one entrant's, or dealt at random"),
+		retireAfterSetting(&t.RetireAfter),
+	)
+}
+
+// A season is a team tournament in progress.
+type season struct {
+	*TeamTournament
+	players    []*player
+	names      []string
+	results    []teamResults // by entrant
+	discipline *discipline
+	gameSeeds  random.Seed
+	// lanes is the number of entrants in single teams, which each play every game, and else 1.
+	lanes int64
+}
+
+type teamResults struct {
+	turns      stats.Sample
+	unfinished int64
+}
+
+// Run plays the tournament.
+func (t *TeamTournament) Run(ctx context.Context, rt Runtime) (_ report.Report, err error) {
+	if len(t.Players) == 0 {
+		t.Players = rt.Catalog.Players.Names()
+	}
+	if t.Players, err = entrants(t.Players); err != nil {
+		return nil, err
+	}
+	s := &season{TeamTournament: t, gameSeeds: t.Seed.Derive("game"), lanes: 1}
+	if s.players, err = t.enter(ctx, rt); err != nil {
+		return nil, err
+	}
+	names := roll{}
+	for _, p := range s.players {
+		s.names = append(s.names, names.enter(p.name))
+	}
+	s.results, s.discipline = make([]teamResults, len(s.players)), newDiscipline(len(s.players), t.RetireAfter)
+	if t.Teams == singleTeams {
+		s.lanes = int64(len(s.players))
+	}
+	rt.Monitor.Begin(s.lanes*int64(t.Games), "games")
+	boards := make([]*gather.Game, rt.Threads+1) // the last is for jobs that are run again
+	simulated := 0.0
+	err = parallel.Ordered(ctx, rt.Threads, s.lanes*int64((t.Games+jobGames-1)/jobGames),
+		func(ctx context.Context, thread int, job int64) (*seasonJob, error) {
+			return s.play(ctx, job, &boards[thread], rt.Monitor)
+		},
+		func(job int64, j *seasonJob) (err error) {
+			if !s.discipline.settle(&j.conduct) {
+				if j, err = s.play(ctx, job, &boards[rt.Threads], Silent{}); err != nil {
+					return err
+				}
+				s.discipline.settle(&j.conduct)
+			}
+			for entrant, r := range j.results {
+				s.results[entrant].turns.Merge(&r.turns)
+				s.results[entrant].unfinished += r.unfinished
+			}
+			simulated += float64(j.turns) * float64(t.Board.N)
+			return nil
+		})
+	if err != nil {
+		return nil, err
+	}
+	rt.Monitor.End(simulated, "player-turns")
+	return s.standings(), nil
+}
+
+// A seasonJob is one block of games. In single teams, all entrants play a block before any plays the next.
+type seasonJob struct {
+	*season
+	results map[int]*teamResults
+	conduct conduct
+	turns   int64
+}
+
+func (s *season) play(ctx context.Context, job int64, board **gather.Game, progress Monitor) (j *seasonJob, err error) {
+	if *board == nil {
+		if *board, err = gather.NewGame(s.Board); err != nil {
+			return nil, err
+		}
+	}
+	j = &seasonJob{season: s, results: map[int]*teamResults{}, conduct: conduct{discipline: s.discipline}}
+	dealer := dealer{seed: s.Seed, entrants: len(s.players), seats: s.Board.N}
+	seats, team := []int{int(job % s.lanes)}, []func() gather.Player{}
+	first := int(job/s.lanes) * jobGames
+	for number := first; number < min(first+jobGames, s.Games); number++ {
+		if s.Teams == mixedTeams {
+			seats = dealer.team(number)
+		}
+		team = team[:0]
+		for _, entrant := range seats {
+			team = append(team, s.players[entrant].newPlayer)
+		}
+		if err := j.playGame(ctx, *board, seats, team, s.gameSeeds.Plus(uint64(number))); err != nil {
+			return nil, err
+		}
+		progress.Advance(1)
+	}
+	return j, nil
+}
+
+func (j *seasonJob) playGame(ctx context.Context, board *gather.Game, seats []int, team []func() gather.Player, seed random.Seed) error {
+	present := seats
+	if len(seats) > 1 {
+		present = slices.Compact(slices.Sorted(slices.Values(seats)))
+	}
+	forfeited := false
+	for _, entrant := range present {
+		if j.conduct.forfeits(entrant) {
+			j.score(entrant, gather.Result{Turns: j.MaxTurns})
+			forfeited = true
+		}
+	}
+	if forfeited {
+		return nil
+	}
+	result, err := board.Play(ctx, team, gather.Setup{Seed: seed, MaxTurns: j.MaxTurns})
+	if err != nil {
+		return err
+	}
+	if result.Fault != nil {
+		culprit, names := seats[(result.Culprit-1)%len(seats)], make([]string, len(seats))
+		for seat, entrant := range seats {
+			names[seat] = j.names[entrant]
+		}
+		j.conduct.faulted(culprit, &incident{result.Fault, names, seed})
+		j.score(culprit, result)
+		return nil
+	}
+	j.turns += int64(result.Turns)
+	for _, entrant := range present {
+		j.score(entrant, result)
+	}
+	return nil
+}
+
+func (j *seasonJob) score(entrant int, result gather.Result) {
+	r := j.results[entrant]
+	if r == nil {
+		r = &teamResults{}
+		j.results[entrant] = r
+	}
+	if r.turns.Add(int64(result.Turns)); !result.Finished {
+		r.unfinished++
+	}
+}
+
+// A dealer fills the seats of mixed teams from shuffled decks. A deck holds a
+// whole team of each entrant, so after each deck all have had as many seats,
+// and any team is possible.
+type dealer struct {
+	seed            random.Seed
+	entrants, seats int
+	number          int // of the deck in hand
+	deck            []int
+}
+
+func (d *dealer) team(game int) []int {
+	if number := game / d.entrants; d.deck == nil || number != d.number {
+		d.number, d.deck = number, d.deck[:0]
+		for card := range d.entrants * d.seats {
+			d.deck = append(d.deck, card%d.entrants)
+		}
+		d.seed.Derive("deck", strconv.Itoa(number)).Stream().Shuffle(len(d.deck), func(i, j int) { d.deck[i], d.deck[j] = d.deck[j], d.deck[i] })
+	}
+	return d.deck[game%d.entrants*d.seats:][:d.seats]
+}

@@ -1,0 +1,68 @@
+// Package outfile writes files that appear whole or not at all.
+package outfile
+
+import (
+	"bufio"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/agon/agon/internal/input"
+)
+
+// A File collects output in a temporary file beside its destination.
+type File struct {
+	*bufio.Writer
+	// Path is the destination, as the user wrote it.
+	Path   string
+	target string
+	temp   *os.File
+}
+
+// Create begins a file. Calling it before the work finds a bad path before any time is spent.
+func Create(path string) (*File, error) {
+	target := path
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		target = resolved
+	}
+	place := input.Place{Source: path}
+	old, err := os.Stat(target)
+	switch {
+	case err == nil && !old.Mode().IsRegular():
+		return nil, place.Errorf("this is a folder or a device; name a file")
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return nil, input.FileError(path, "write", err)
+	}
+	temp, err := os.OpenFile(filepath.Join(filepath.Dir(target), ".agon-"+rand.Text()[:12]+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, place.Errorf("the folder %s does not exist; create it first", filepath.Dir(path))
+	} else if err != nil {
+		return nil, input.FileError(path, "write", err)
+	}
+	if old != nil {
+		temp.Chmod(old.Mode().Perm()) // not every file system has modes
+	}
+	return &File{bufio.NewWriterSize(temp, 1<<16), path, target, temp}, nil
+}
+
+// Commit puts the file in place.
+func (f *File) Commit() error {
+	err := errors.Join(f.Flush(), f.temp.Sync(), f.temp.Close())
+	if err == nil {
+		err = os.Rename(f.temp.Name(), f.target)
+	}
+	if err != nil {
+		f.Discard()
+		return fmt.Errorf("writing %s: %w", f.Path, err)
+	}
+	return nil
+}
+
+// Discard leaves the destination as it was. After Commit it does nothing.
+func (f *File) Discard() {
+	f.temp.Close()
+	os.Remove(f.temp.Name())
+}

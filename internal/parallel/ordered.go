@@ -1,0 +1,104 @@
+// Package parallel spreads numbered jobs over goroutines without letting their
+// timing show in the result.
+package parallel
+
+import (
+	"context"
+	"sync"
+)
+
+// lead is how many results for each thread may wait for an earlier job.
+const lead = 64
+
+// Ordered runs jobs 0 to n-1 on up to threads goroutines, and commits their
+// results one at a time in that order, in memory that does not grow with n.
+// work is told its thread, from 0, so that it can reuse scratch space.
+//
+// It stops at the first error in the order of the jobs, and returns when every
+// goroutine has.
+func Ordered[R any](ctx context.Context, threads int, n int64,
+	work func(ctx context.Context, thread int, job int64) (R, error),
+	commit func(job int64, result R) error,
+) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	threads = int(max(1, min(int64(threads), n)))
+	q := &queue[R]{n: n, slots: make([]slot[R], threads*lead), commit: commit}
+	q.room.L = &q.mu
+	var wg sync.WaitGroup
+	for thread := range threads {
+		wg.Go(func() {
+			for job, ok := q.take(); ok; job, ok = q.take() {
+				s := slot[R]{ready: true, err: ctx.Err()}
+				if s.err == nil {
+					s.result, s.err = work(ctx, thread, job)
+				}
+				q.put(job, s)
+			}
+			if q.failed() {
+				cancel()
+			}
+		})
+	}
+	wg.Wait()
+	return q.err
+}
+
+type slot[R any] struct {
+	ready  bool
+	result R
+	err    error
+}
+
+type queue[R any] struct {
+	mu                  sync.Mutex
+	room                sync.Cond
+	n, taken, committed int64
+	slots               []slot[R] // a ring
+	committing          bool
+	commit              func(int64, R) error
+	err                 error
+}
+
+func (q *queue[R]) failed() bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.err != nil
+}
+
+func (q *queue[R]) take() (job int64, ok bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for q.err == nil && q.taken < q.n && q.taken-q.committed == int64(len(q.slots)) {
+		q.room.Wait()
+	}
+	if q.err != nil || q.taken == q.n {
+		return 0, false
+	}
+	q.taken++
+	return q.taken - 1, true
+}
+
+// put stores a result, and commits all that are due unless another thread is at it.
+func (q *queue[R]) put(job int64, s slot[R]) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.slots[job%int64(len(q.slots))] = s
+	for !q.committing && q.err == nil {
+		job := q.committed
+		head := &q.slots[job%int64(len(q.slots))]
+		if !head.ready {
+			return
+		}
+		s, *head = *head, slot[R]{}
+		if s.err == nil {
+			q.committing = true
+			q.mu.Unlock()
+			s.err = q.commit(job, s.result)
+			q.mu.Lock()
+			q.committing = false
+		}
+		q.committed, q.err = job+1, s.err
+		q.room.Broadcast()
+	}
+}

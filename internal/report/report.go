@@ -1,0 +1,100 @@
+// Package report writes results as text, JSON and CSV.
+package report
+
+import (
+	"bufio"
+	"encoding/json"
+	"io"
+	"math/big"
+	"strconv"
+	"strings"
+
+	"github.com/agon/agon/internal/exact"
+)
+
+// A Report is one result in each of its forms.
+type Report interface {
+	// Text returns the blocks for a person to read.
+	Text() []Table
+	JSON() Object
+	CSV() Table
+}
+
+// A Source is a report that is also a file for agon to read.
+type Source interface {
+	YAML() []byte
+}
+
+// The formats. Only a [Source] has YAML.
+const (
+	Text = "table"
+	JSON = "json"
+	CSV  = "csv"
+	YAML = "yaml"
+)
+
+// Write writes a report in a format.
+func Write(w io.Writer, r Report, format string) error {
+	b := bufio.NewWriterSize(w, 1<<16)
+	var err error
+	switch format {
+	case JSON:
+		err = r.JSON().write(b)
+	case CSV:
+		err = r.CSV().writeCSV(b)
+	case YAML:
+		_, err = b.Write(r.(Source).YAML())
+	default:
+		err = writeText(b, r.Text())
+	}
+	if err != nil {
+		return err
+	}
+	return b.Flush()
+}
+
+// Number writes r for a program to read: exactly if it is a decimal, else as
+// the nearest float64.
+func Number(r *big.Rat) json.Number {
+	if r.IsInt() {
+		return json.Number(r.Num().String())
+	}
+	if digits, ok := r.FloatPrec(); ok && digits <= 17 {
+		return json.Number(r.FloatString(digits))
+	}
+	return json.Number(Float(exact.Float(r)))
+}
+
+// Float writes the shortest text that reads back as f.
+func Float(f float64) string {
+	text, _ := json.Marshal(f)
+	return string(text)
+}
+
+// Fixed writes f for a person to read, with this many decimals.
+func Fixed(f float64, decimals int) string {
+	text := strconv.FormatFloat(f, 'f', decimals, 64)
+	if strings.Trim(text, "-0.") == "" {
+		return strings.TrimPrefix(text, "-")
+	}
+	return text
+}
+
+// Count writes a number of things, as in "1 round" and "100 rounds".
+func Count[N int | int64](n N, thing string) string {
+	if n != 1 {
+		thing += "s"
+	}
+	return Int(n) + " " + thing
+}
+
+// Int writes a whole number.
+func Int[N int | int64](n N) string { return strconv.FormatInt(int64(n), 10) }
+
+// OrEmpty returns the cell for text that JSON may give as null.
+func OrEmpty(text *string) string {
+	if text == nil {
+		return ""
+	}
+	return *text
+}

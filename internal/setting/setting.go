@@ -1,0 +1,140 @@
+// Package setting defines each setting once: its name, help, default, and how
+// it is read from text and written back. Front ends only pass text to it.
+package setting
+
+import (
+	"encoding"
+	"math/big"
+	"strconv"
+
+	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/random"
+)
+
+// A Setting is bound to a variable, whose value at that time is the default.
+type Setting struct {
+	Name, Help string
+	// Kind names the form of the value in help, as in "N".
+	Kind    string
+	Choices []string
+	// Incidental says that the setting never changes a result.
+	Incidental bool
+	// Given reports whether Set has been called.
+	Given bool
+
+	set  func(string) error
+	text func() string
+}
+
+// New returns a setting for a variable of any type. Text that show leaves
+// empty means that the setting has no value.
+func New[T any](v *T, name, kind, help string, parse func(string) (T, error), show func(T) string) *Setting {
+	return &Setting{
+		Name: name, Kind: kind, Help: help,
+		text: func() string { return show(*v) },
+		set: func(text string) error {
+			value, err := parse(text)
+			if err == nil {
+				*v = value
+			}
+			return err
+		},
+	}
+}
+
+// Set reads a value. Its errors name the setting's flag.
+func (s *Setting) Set(text string) error {
+	if err := s.set(text); err != nil {
+		return Errorf(s.Name, "%v", err)
+	}
+	s.Given = true
+	return nil
+}
+
+// String returns the value as Set would read it, or "" if there is none.
+func (s *Setting) String() string { return s.text() }
+
+// Type completes the interface of a command-line flag.
+func (s *Setting) Type() string { return s.Kind }
+
+// AsIncidental marks the setting as one that never changes a result.
+func (s *Setting) AsIncidental() *Setting {
+	s.Incidental = true
+	return s
+}
+
+// Errorf returns bad input in the named setting.
+func Errorf(name, format string, args ...any) error {
+	return input.Place{Source: "--" + name}.Errorf(format, args...)
+}
+
+// Int is a whole number from least to most. A variable outside that range has no value yet.
+func Int(v *int, name string, least, most int, help string) *Setting {
+	return New(v, name, "N", help, func(text string) (int, error) { return exact.ParseInt(text, least, most) }, func(n int) string {
+		if n < least {
+			return ""
+		}
+		return strconv.Itoa(n)
+	})
+}
+
+// Number is an exact number that parse accepts.
+func Number(v **big.Rat, name string, parse func(string) (*big.Rat, error), help string) *Setting {
+	return New(v, name, "X", help, parse, func(r *big.Rat) string {
+		if r == nil {
+			return ""
+		}
+		return exact.String(r)
+	})
+}
+
+// Text is any text.
+func Text(v *string, name, kind, help string) *Setting {
+	return New(v, name, kind, help, func(text string) (string, error) { return text, nil }, func(text string) string { return text })
+}
+
+// BoolKind is the Kind of a setting whose flag needs no value.
+const BoolKind = "bool"
+
+// Bool is true or false.
+func Bool(v *bool, name, help string) *Setting {
+	return New(v, name, BoolKind, help, func(text string) (bool, error) {
+		switch input.Fold(text) {
+		case "true", "yes", "on", "1":
+			return true, nil
+		case "false", "no", "off", "0":
+			return false, nil
+		}
+		return false, input.Errorf("%s is neither true nor false; write one of those", input.Quote(text))
+	}, strconv.FormatBool)
+}
+
+// Choice is one of some words.
+func Choice(v *string, name string, words []string, help string) *Setting {
+	s := New(v, name, "WORD", help+": "+input.List(words, "or"),
+		func(text string) (string, error) { return input.Choose("value", text, words) }, func(word string) string { return word })
+	s.Choices = words
+	return s
+}
+
+// An Enumeration is a pointer to a type with a few named values.
+type Enumeration interface {
+	encoding.TextUnmarshaler
+	String() string
+	Names() []string
+}
+
+// Enum is one of an enumeration's values.
+func Enum(v Enumeration, name, help string) *Setting {
+	return &Setting{
+		Name: name, Kind: "WORD", Help: help + ": " + input.List(v.Names(), "or"), Choices: v.Names(),
+		text: v.String, set: func(text string) error { return v.UnmarshalText([]byte(text)) },
+	}
+}
+
+// Seed is a run's seed. Its default is fresh each time.
+func Seed(v *random.Seed) *Setting {
+	*v = random.ShortSeed()
+	return New(v, "seed", "N", "the seed of all randomness, of up to 128 bits (default: a fresh one)", random.ParseSeed, random.Seed.String)
+}

@@ -1,0 +1,84 @@
+// Package stats estimates means with their 95% intervals.
+//
+// Sums are exact, so an estimate does not depend on how its observations were
+// divided among threads, or on the order in which the parts were merged.
+package stats
+
+import (
+	"math"
+	"math/big"
+)
+
+// A Sample holds the count, sum and sum of squares of whole numbers. The zero
+// Sample is empty. Do not copy one that is still being added to.
+type Sample struct {
+	n int64
+	// Numbers go into machine words until those are about to overflow.
+	sum     int64
+	squares uint64
+	spilled *[2]big.Int
+}
+
+// Add adds x to the sample once.
+func (s *Sample) Add(x int64) {
+	if x > -1<<31 && x < 1<<31 {
+		// The squares overflow first, since |x| is at most x*x.
+		if squares := s.squares + uint64(x*x); squares <= math.MaxInt64 {
+			s.n, s.sum, s.squares = s.n+1, s.sum+x, squares
+			return
+		}
+		s.spill()
+	}
+	s.AddBig(big.NewInt(x), 1)
+}
+
+// AddBig adds x to the sample some number of times.
+func (s *Sample) AddBig(x *big.Int, times int64) {
+	s.spill()
+	term := new(big.Int).Mul(x, big.NewInt(times))
+	s.n += times
+	s.spilled[0].Add(&s.spilled[0], term)
+	s.spilled[1].Add(&s.spilled[1], term.Mul(term, x))
+}
+
+func (s *Sample) spill() {
+	if s.spilled == nil {
+		s.spilled = new([2]big.Int)
+	}
+	s.spilled[0].Add(&s.spilled[0], big.NewInt(s.sum))
+	s.spilled[1].Add(&s.spilled[1], new(big.Int).SetUint64(s.squares))
+	s.sum, s.squares = 0, 0
+}
+
+// Merge adds all of t to the sample.
+func (s *Sample) Merge(t *Sample) {
+	if s.squares+t.squares > math.MaxInt64 || t.spilled != nil {
+		s.spill()
+	}
+	s.n, s.sum, s.squares = s.n+t.n, s.sum+t.sum, s.squares+t.squares
+	if t.spilled != nil {
+		s.spilled[0].Add(&s.spilled[0], &t.spilled[0])
+		s.spilled[1].Add(&s.spilled[1], &t.spilled[1])
+	}
+}
+
+// Len returns the number of observations.
+func (s *Sample) Len() int64 { return s.n }
+
+// Sum returns their sum.
+func (s *Sample) Sum() *big.Int {
+	sum := big.NewInt(s.sum)
+	if s.spilled != nil {
+		sum.Add(sum, &s.spilled[0])
+	}
+	return sum
+}
+
+// spread returns n times the sum of squared deviations from the mean.
+func (s *Sample) spread() *big.Int {
+	squares, sum := new(big.Int).SetUint64(s.squares), s.Sum()
+	if s.spilled != nil {
+		squares.Add(squares, &s.spilled[1])
+	}
+	return squares.Mul(squares, big.NewInt(s.n)).Sub(squares, sum.Mul(sum, sum))
+}

@@ -1,0 +1,171 @@
+package repeated
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/big"
+
+	"github.com/agon/agon/fault"
+	"github.com/agon/agon/game"
+	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/nature"
+	"github.com/agon/agon/random"
+)
+
+// MaxRounds is the length of the longest match.
+const MaxRounds = 100_000_000
+
+// Rules are the settings of a match.
+type Rules struct {
+	// Rounds is 100 if zero.
+	Rounds int
+	// Noise is the probability that a choice is replaced by a different
+	// action, each as likely as the others. It is 0 if nil.
+	Noise *big.Rat
+	// PlayOn keeps a match going after a fault, which otherwise ends it. The
+	// agent at fault gets the game's lowest payoff for each remaining round, and
+	// its opponent plays on against a stand-in that picks uniformly at random.
+	PlayOn bool
+}
+
+// A Match is a game and its rules, ready to be played any number of times, from
+// any number of goroutines.
+type Match struct {
+	rules  Rules
+	nature *nature.Nature
+}
+
+// NewMatch checks the rules and returns the match.
+func NewMatch(g *game.Game, rules Rules) (*Match, error) {
+	rules.Rounds, rules.Noise = cmp.Or(rules.Rounds, 100), cmp.Or(rules.Noise, new(big.Rat))
+	if rules.Rounds < 1 || rules.Rounds > MaxRounds {
+		return nil, input.Errorf("a match has from 1 to %d rounds, not %d", MaxRounds, rules.Rounds)
+	}
+	if !exact.IsProbability(rules.Noise) {
+		return nil, input.Errorf("noise is a probability from 0 to 1, not %s", exact.String(rules.Noise))
+	}
+	return &Match{rules, nature.New(g, rules.Rounds, rules.Noise)}, nil
+}
+
+// A Result is how a match ended. Its pairs are by role.
+type Result struct {
+	Scores [2]*big.Rat
+	// Rounds is the number played: fewer than the rules say if a fault ended the match.
+	Rounds int
+	// Faults holds nil for an agent that did nothing wrong.
+	Faults [2]*fault.Error
+}
+
+// A Round is one line of a match's trace. Its pairs are by role.
+type Round struct {
+	game.Outcome
+	// Chosen holds the actions before noise.
+	Chosen [2]int
+	// States holds "" for an agent that is no [Stater].
+	States [2]string
+}
+
+// Play plays two fresh agents against each other. An agent's fault is part of
+// the result; an error means that there is no result.
+func (m *Match) Play(ctx context.Context, seed random.Seed, row, column Agent) (Result, error) {
+	return m.Trace(ctx, seed, row, column, nil)
+}
+
+// Trace is [Match.Play], and also calls watch after each round.
+func (m *Match) Trace(ctx context.Context, seed random.Seed, row, column Agent, watch func(Round)) (Result, error) {
+	var streams [nature.NumStreams]random.Stream
+	seed.Streams(streams[:])
+	p := &play{Match: m, stream: streams[nature.Stream], agents: [2]Agent{row, column}}
+	p.history = make(history, 0, min(m.rules.Rounds, 1<<12))
+	for _, r := range roles() {
+		p.views[r] = View{Side: m.nature.Game.Side(r), seat: r, history: &p.history, stream: streams[nature.AgentStream+r]}
+	}
+	done := ctx.Done()
+	for len(p.history) < m.rules.Rounds {
+		select {
+		case <-done:
+			return Result{}, ctx.Err()
+		default:
+		}
+		round, err := p.round(watch != nil)
+		if err != nil {
+			return Result{}, err
+		}
+		if p.faults != [2]*fault.Error{} && !m.rules.PlayOn {
+			break
+		}
+		p.history.add(round.Outcome)
+		p.pay(round.Outcome)
+		if watch != nil {
+			watch(round)
+		}
+	}
+	unit := m.nature.Game.Denominator()
+	scores := [2]*big.Rat{new(big.Rat).SetFrac(&p.totals[0], unit), new(big.Rat).SetFrac(&p.totals[1], unit)}
+	return Result{scores, len(p.history), p.faults}, nil
+}
+
+func roles() [2]game.Role { return [2]game.Role{game.Row, game.Column} }
+
+// A play is one match in progress.
+type play struct {
+	*Match
+	stream  random.Stream
+	agents  [2]Agent
+	views   [2]View
+	history history
+	totals  [2]big.Int
+	faults  [2]*fault.Error
+}
+
+func (p *play) round(labelled bool) (round Round, err error) {
+	event := p.nature.Draw(p.stream.Uint64())
+	for _, r := range roles() {
+		v := &p.views[r]
+		v.ownType = int(event.Types[r])
+		if p.faults[r] == nil {
+			if round.Chosen[r], round.States[r], err = ask(p.agents[r], v, labelled); err != nil {
+				var isFault bool
+				if p.faults[r], isFault = errors.AsType[*fault.Error](err); !isFault {
+					return round, err
+				}
+			}
+		}
+		if p.faults[r] != nil {
+			round.Chosen[r] = v.stream.IntN(v.NumActions())
+		}
+	}
+	round.Outcome = p.nature.Outcome(event, round.Chosen)
+	return round, nil
+}
+
+// ask turns whatever an agent does into a legal action or an error.
+func ask(a Agent, v *View, labelled bool) (action int, state string, err error) {
+	turn, actions := v.Played()+1, v.NumActions()
+	defer func() {
+		if value := recover(); value != nil {
+			err = fault.Panicked(value, turn)
+		}
+	}()
+	if action = a.Act(v); action < 0 || action >= actions {
+		return 0, "", fault.Illegal(a, turn, fmt.Sprintf("it chose action %d, and has only 0 to %d", action, actions-1))
+	}
+	if labelled {
+		if s, ok := a.(Stater); ok {
+			state = s.State()
+		}
+	}
+	return action, state, nil
+}
+
+func (p *play) pay(o game.Outcome) {
+	for r, payoff := range p.nature.Payoffs[p.nature.Game.Index(o)] {
+		if p.faults[r] != nil {
+			payoff = p.nature.Lowest
+		}
+		p.totals[r].Add(&p.totals[r], payoff)
+	}
+}

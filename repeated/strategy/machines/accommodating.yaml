@@ -1,0 +1,6 @@
+name: accommodating
+description: Always compromises
+game: bos
+start: yielding
+states:
+  yielding: {play: compromise, next: yielding}

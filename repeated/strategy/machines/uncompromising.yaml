@@ -1,0 +1,6 @@
+name: uncompromising
+description: Always stubborn
+game: bos
+start: firm
+states:
+  firm: {play: stubborn, next: firm}
