@@ -76,6 +76,9 @@ func TestTwoRandomWalkers(t *testing.T) {
 		t.Errorf("the exact mean is %.4f, want 560.12", exact)
 	}
 
+	if testing.Short() {
+		return
+	}
 	const games = 10_000
 	game, total := newGame(t, b), 0
 	for i := range uint64(games) {

@@ -60,14 +60,12 @@ func (tb table) scores(games, maxTurns int) (turns []float64) {
 	return turns
 }
 
-// oneAmong names a team of n: one player, and the rest of another kind.
-func oneAmong(one string, n int, rest string) []string {
-	return append([]string{one}, slices.Repeat([]string{rest}, n-1)...)
-}
-
 // The wanted means come from an independent program. It was not the same in
 // every detail, so they may be off by 6% besides the error of sampling.
 func TestMeans(t *testing.T) {
+	if testing.Short() {
+		t.Skip("plays thousands of games")
+	}
 	for _, c := range []struct {
 		name           string
 		n, l, w, games int
@@ -90,11 +88,15 @@ func TestMeans(t *testing.T) {
 	}
 }
 
-// With a pause that does not grow, the hunter keeps going back to its neighbours.
+// A hunter can keep going back to its neighbours for ever. It avoids that by
+// skipping those with nothing to tell, and by pausing longer each time.
 func TestAHunterGetsThroughACrowdOfWaiters(t *testing.T) {
-	tb := newTable(t, gather.Board{N: 64, L: 12, W: 12}, oneAmong("hunter", 64, "waiter")...)
-	if worst := slices.Max(tb.scores(40, 0)); worst > 2000 {
-		t.Errorf("a game took %v turns", worst)
+	for _, id := range []int{1, 32, 64} {
+		team := slices.Repeat([]string{"waiter"}, 64)
+		team[id-1] = "hunter"
+		if worst := slices.Max(newTable(t, gather.Board{N: 64, L: 12, W: 12}, team...).scores(20, 0)); worst > 600 {
+			t.Errorf("as player %d, a game took %v turns", id, worst)
+		}
 	}
 }
 
