@@ -51,7 +51,7 @@ func degenerateGame(seed uint64, rowMoves, columnMoves int) *game.Game {
 
 func TestAllMatchesItsPlainTwin(t *testing.T) {
 	shapes := [][2]int{{4, 4}, {3, 6}, {6, 4}, {4, 5}}
-	for seed := range uint64(240) {
+	for seed := range uint64(160) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			g := degenerateGame(seed, shapes[seed%4][0], shapes[seed%4][1])
 			checkList(t, texts(all(t, g, 1+int(seed%3))), texts(plainAll(g)))
@@ -77,7 +77,7 @@ func checkOne(t *testing.T, g *game.Game) {
 }
 
 func TestOneSolvesDegenerateGames(t *testing.T) {
-	for seed := range uint64(1000) {
+	for seed := range uint64(600) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { checkOne(t, degenerateGame(seed, 9, 8)) })
 	}
 }

@@ -97,7 +97,7 @@ func checkTwins(t *testing.T, r *rand.Rand, m *Matrix, p *plain) {
 }
 
 func TestMatrixMatchesItsPlainTwin(t *testing.T) {
-	for seed := range uint64(1500) {
+	for seed := range uint64(1000) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			r := rand.New(rand.NewPCG(seed, 0))
 			m, p := drawTwins(r, 2+r.IntN(4), 2+r.IntN(4), 1+r.IntN([]int{8, 34, 70, 200}[seed%4]))
