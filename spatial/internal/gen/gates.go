@@ -11,8 +11,10 @@ type value struct {
 }
 
 const (
-	opStore   = "store"
-	opTernary = "VPTERNLOGQ"
+	opStore    = "store"
+	opGather   = "gather"
+	opTernary  = "VPTERNLOGQ"
+	opPrefetch = "PREFETCHT0"
 )
 
 // at returns the address of a word past a register.
@@ -28,6 +30,8 @@ func (w *writer) emit(v *value) *value {
 func (w *writer) save(address string, v *value) {
 	w.emit(&value{op: opStore, inputs: []*value{v}, address: address})
 }
+
+func (w *writer) prefetch(address string) { w.emit(&value{op: opPrefetch, address: address}) }
 
 // gate is an instruction whose second input may be in memory.
 func (w *writer) gate(op string, inputs ...*value) *value {
@@ -65,6 +69,11 @@ func (w *writer) orAndNot(a, b, c *value) *value {
 		return w.gate3(a, b, c, func(a, b, c uint8) uint8 { return a | b&^c })
 	}
 	return w.or(a, w.andNot(b, c))
+}
+
+// orAndNotInto does register |= a&^b, for a register that the allocator leaves alone.
+func (w *writer) orAndNotInto(register string, a, b *value) {
+	w.emit(&value{op: opGather, inputs: []*value{a, b}, address: register})
 }
 
 // eitherUnless returns (a|b) &^ c.
@@ -118,12 +127,6 @@ func (w *writer) addEach(a, b, c, d *value) (sums, carries [2]*value) {
 
 // evens returns whether p + q + 2r is at least 1, 2, 3 and 4.
 func (w *writer) evens(p, q, r *value) [4]*value {
-	if w.ternary {
-		one := w.gate3(p, q, r, func(p, q, r uint8) uint8 { return p | q | r })
-		four := w.gate3(p, q, r, func(p, q, r uint8) uint8 { return p & q & r })
-		three := w.gate3(p, q, r, func(p, q, r uint8) uint8 { return (p | q) & r })
-		return [4]*value{one, w.orAnd(r, p, q), three, four}
-	}
 	either, both := w.or(p, q), w.and(p, q)
 	return [4]*value{w.or(either, r), w.or(both, r), w.and(either, r), w.and(both, r)}
 }

@@ -8,6 +8,13 @@ import (
 	"github.com/agon/agon/spatial/internal/shape"
 )
 
+// The operands of VPTERNLOGQ, as columns of its truth table.
+const (
+	first  = 0b11110000
+	second = 0b11001100
+	third  = 0b10101010
+)
+
 // An allocator writes a circuit's gates in their order. It loads a vector when
 // it is first needed, and when registers run out, gives up the one that is
 // needed last.
@@ -23,7 +30,7 @@ func (w *writer) flush() {
 	circuit := w.circuit
 	w.circuit = nil
 	a := allocator{w, make([]*value, w.registers), make([]*value, shape.Spills), map[*value][]int{}}
-	unused := func(v *value) bool { return v.op != opStore && len(a.uses[v]) == 0 }
+	unused := func(v *value) bool { return v.address == "" && len(a.uses[v]) == 0 }
 	for i, v := range slices.Backward(circuit) {
 		if unused(v) {
 			continue
@@ -35,8 +42,17 @@ func (w *writer) flush() {
 	for _, v := range circuit {
 		switch {
 		case unused(v):
+		case v.op == opStore && strings.HasPrefix(v.inputs[0].address, a.prefix):
+			a.line("%s %s, %s", a.copyOp(), v.inputs[0].address, v.address)
+			a.release(v.inputs)
 		case v.op == opStore:
 			a.line("%s %s, %s", a.copyOp(), a.fetch(v.inputs[0], v.inputs), v.address)
+			a.release(v.inputs)
+		case v.op == opPrefetch:
+			a.line("%s %s", v.op, v.address)
+		case v.op == opGather:
+			x, y := a.fetch(v.inputs[0], v.inputs), a.fetch(v.inputs[1], v.inputs)
+			a.line("%s $0x%02x, %s, %s, %s", opTernary, first|second&^third, y, x, v.address)
 			a.release(v.inputs)
 		case v.op == opTernary:
 			a.writeTernary(v)
@@ -57,12 +73,12 @@ func (w *writer) copyOp() string {
 }
 
 func (a *allocator) writeBinary(v *value) {
-	first, second := v.inputs[0], v.inputs[1]
+	left, right := v.inputs[0], v.inputs[1]
 	commutes := slices.Contains([]string{"VPAND", "VPOR", "VPXOR"}, strings.TrimSuffix(v.op, "Q"))
-	if commutes && a.streams(first) {
-		first, second = second, first
+	if commutes && a.streams(left) {
+		left, right = right, left
 	}
-	x, y := a.fetch(first, v.inputs), a.operand(second, v.inputs)
+	x, y := a.fetch(left, v.inputs), a.operand(right, v.inputs)
 	a.release(v.inputs)
 	a.line("%s %s, %s, %s", v.op, y, x, a.claim(v, nil))
 }
@@ -73,20 +89,19 @@ func (a *allocator) writeTernary(v *value) {
 	var in []*value
 	least := 99
 	for _, order := range [][3]int{{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}} {
-		first, second, third := v.inputs[order[0]], v.inputs[order[1]], v.inputs[order[2]]
+		try := []*value{v.inputs[order[0]], v.inputs[order[1]], v.inputs[order[2]]}
 		extra := 0
-		if len(a.uses[first]) > 1 {
+		if len(a.uses[try[0]]) > 1 {
 			extra++
 		}
-		if !a.streams(third) {
+		if !a.streams(try[2]) {
 			extra++
 		}
 		if extra < least {
-			in, least = []*value{first, second, third}, extra
+			in, least = try, extra
 		}
 	}
-	// These three bytes run through every combination of three bits.
-	column := map[*value]uint8{in[0]: 0xf0, in[1]: 0xcc, in[2]: 0xaa}
+	column := map[*value]uint8{in[0]: first, in[1]: second, in[2]: third}
 	table := v.truth(column[v.inputs[0]], column[v.inputs[1]], column[v.inputs[2]])
 	out, y, z := a.fetch(in[0], in), a.fetch(in[1], in), a.operand(in[2], in)
 	if len(a.uses[in[0]]) > 1 {

@@ -35,15 +35,27 @@ func (w *writer) cell(column, y int) *value { return load(at(cellColumn(column),
 
 func (w *writer) won(x, y int) string { return at(scratch, w.Won()+(x*w.Depth+y)*w.Lanes) }
 
-func (w *writer) count() {
-	w.begin("count", 1)
+// count fills in the planes that it is asked for. It also prefetches for the next
+// brick: no CPU foresees a walk across columns, and a store that misses the
+// cache holds up all those behind it.
+func (w *writer) count(name string, wanted func(plane int) bool) {
+	w.begin(name, 1)
 	w.openBrick(0)
 	w.line("MOVQ brick_right(%s), AX", brick)
 	w.line("LEAQ (%s)(AX*8), AX", scratch)
+	w.line("MOVQ brick_next(%s), R12", brick)
+	w.line("LEAQ (R12)(BX*8), R12")
+	w.line("LEAQ (%s)(CX*8), R13", cellColumn(3))
 	w.line("MOVQ $2, DX")
 	w.label("column")
 	var ones, twos []*value // of each row's three cells
 	for y := -2; y < w.Depth+2; y++ {
+		if y*w.Lanes%8 == 0 {
+			w.prefetch(at("R13", y*w.Lanes))
+			if y >= 0 && y < w.Depth {
+				w.prefetch(at("R12", y*w.Lanes))
+			}
+		}
 		sum, carry := w.add(w.cell(0, y), w.cell(1, y), w.cell(2, y))
 		ones, twos = append(ones, sum), append(twos, carry)
 		if len(ones) < 4 {
@@ -52,21 +64,25 @@ func (w *writer) count() {
 		odd, p := w.addEach(ones[0], ones[1], ones[2], ones[3])
 		q, r := w.addEach(twos[0], twos[1], twos[2], twos[3])
 		for i := range 2 {
-			save := func(n int, v *value) { w.save(at("AX", (n-1)*w.Plane()+(y-1+i)*w.Lanes), v) }
+			save := func(n int, v *value) {
+				if wanted(n) {
+					w.save(at("AX", (n-1)*w.Plane()+(y-1+i)*w.Lanes), v)
+				}
+			}
 			even := w.evens(p[i], q[i], r[i])
 			for k, plane := range even {
 				save(2*k+2, plane)
 			}
 			save(1, w.or(even[0], odd[i]))
-			save(9, w.and(even[3], odd[i]))
 			for k := 1; k < 4; k++ {
 				save(2*k+1, w.orAnd(even[k], even[k-1], odd[i]))
 			}
+			save(9, w.and(even[3], odd[i]))
 		}
 		ones, twos = ones[2:], twos[2:]
 	}
-	for i := range 3 {
-		w.line("MOVQ %s, %s", cellColumn(i+1), cellColumn(i))
+	for _, pointer := range []string{cellColumn(0), cellColumn(1), cellColumn(2), "R12", "R13"} {
+		w.line("LEAQ (%s)(CX*8), %[1]s", pointer)
 	}
 	w.line("ADDQ $%d, AX", 8*w.Column())
 	w.line("DECQ DX")
@@ -79,21 +95,28 @@ type plane func(column, y int) *value
 
 // openPlane points two registers at the plane that a field of the clause names.
 func (w *writer) openPlane(field, left, right string) plane {
-	w.line("IMUL3Q $%d, clause_%s(AX), %s", w.Plane(), field, left)
-	w.line("MOVQ %s, %s", left, right)
-	for _, half := range [][2]string{{"left", left}, {"right", right}} {
-		w.line("ADDQ brick_%s(%s), %s", half[0], brick, half[1])
-		w.line("LEAQ %d(%s)(%s*8), %[3]s", -8*w.Plane(), scratch, half[1])
-	}
+	w.line("IMUL3Q $%d, clause_%s(AX), %s", 8*w.Plane(), field, left)
+	w.line("LEAQ (R15)(%s*1), %s", left, right)
+	w.line("ADDQ R14, %s", left)
+	return w.planeAt(left, right)
+}
+
+func (w *writer) planeAt(left, right string) plane {
 	return func(column, y int) *value {
 		return load(at([]string{left, right}[column/2], column%2*w.Column()+(y+1)*w.Lanes))
 	}
 }
 
-// eachClause writes a routine that runs body with AX at each of its clauses.
-func (w *writer) eachClause(name string, body func()) {
-	w.begin(name, 4)
-	w.openBrick(1)
+// openRing points R14 and R15 at where plane 0 of each half would be.
+func (w *writer) openRing() {
+	for _, half := range [][2]string{{"left", "R14"}, {"right", "R15"}} {
+		w.line("MOVQ brick_%s(%s), %s", half[0], brick, half[1])
+		w.line("LEAQ %d(%s)(%s*8), %[3]s", -8*w.Plane(), scratch, half[1])
+	}
+}
+
+// eachClause runs body with AX at each of the routine's clauses.
+func (w *writer) eachClause(body func()) {
 	w.line("MOVQ clauses_base+8(FP), AX")
 	w.line("MOVQ clauses_len+16(FP), BX")
 	w.label("clause")
@@ -101,7 +124,6 @@ func (w *writer) eachClause(name string, body func()) {
 	w.line("ADDQ $clause__size, AX")
 	w.line("DECQ BX")
 	w.line("JNZ clause")
-	w.end()
 }
 
 func (w *writer) rowOfCells(y int) [4]*value {
@@ -128,7 +150,15 @@ func (w *writer) win(x, y int, holds, vetoed *value) {
 }
 
 func (w *writer) outright() {
-	w.eachClause("outright", func() {
+	w.begin("outright", 4)
+	w.openBrick(1)
+	w.outrightClauses(w.win)
+	w.end()
+}
+
+func (w *writer) outrightClauses(win func(x, y int, holds, vetoed *value)) {
+	w.openRing()
+	w.eachClause(func() {
 		c, veto := w.openPlane("c", "CX", "DX"), w.openPlane("veto", "R12", "R13")
 		var found, vetoed window
 		for y := -1; y <= w.Depth; y++ {
@@ -139,12 +169,40 @@ func (w *writer) outright() {
 			}
 			for x := range 2 {
 				f, v := w.near(found, x), w.near(vetoed, x)
-				w.win(x, y-2, f[0], v[0])
-				w.win(x, y-1, f[1], v[1])
+				win(x, y-2, f[0], v[0])
+				win(x, y-1, f[1], v[1])
 			}
 			found, vetoed = found[2:], vetoed[2:]
 		}
 	})
+}
+
+// settle is outright and store in one. It keeps the winners in the top registers.
+func (w *writer) settle() {
+	w.begin("settle", 4)
+	w.openBrick(1)
+	all := w.registers
+	w.registers -= 2 * w.Depth
+	winners := func(x, y int) string { return fmt.Sprint(w.prefix, all-1-x*w.Depth-y) }
+	for i := range 2 * w.Depth {
+		w.line("VPXORQ %s, %[1]s, %[1]s", winners(0, i))
+	}
+	w.line("CMPB brick_gathered(%s), $0", brick)
+	w.line("JEQ start")
+	w.line("VPXORQ Z0, Z0, Z0")
+	for i := range 2 * w.Depth {
+		w.line("%s %s, %s", w.copyOp(), w.won(0, i), winners(0, i))
+		w.line("%s Z0, %s", w.copyOp(), w.won(0, i))
+	}
+	w.label("start")
+	w.outrightClauses(func(x, y int, holds, vetoed *value) { w.orAndNotInto(winners(x, y), holds, vetoed) })
+	w.line("MOVQ brick_next(%s), R8", brick)
+	w.line("MOVQ brick_at(%s), AX", brick)
+	w.line("LEAQ (R8)(AX*8), R8")
+	w.line("MOVQ brick_stride(%s), AX", brick)
+	w.storeAndTally(func(x, y int) *value { return load(winners(x, y)) })
+	w.end()
+	w.registers = all
 }
 
 // An ascent is what ordered remembers of the rows below, in one column. Going
@@ -156,8 +214,17 @@ type ascent struct {
 }
 
 func (w *writer) ordered() {
-	w.eachClause("ordered", func() {
-		c, d, veto := w.openPlane("c", "CX", "DX"), w.openPlane("d", "R14", "R15"), w.openPlane("veto", "R12", "R13")
+	w.begin("ordered", 4)
+	w.openBrick(1)
+	w.eachClause(func() {
+		// The last plane takes over the ring's registers, there being no others.
+		w.openRing()
+		c, veto := w.openPlane("c", "CX", "DX"), w.openPlane("veto", "R12", "R13")
+		w.line("IMUL3Q $%d, clause_d(AX), %s", 8*w.Plane(), brick)
+		w.line("ADDQ %s, R14", brick)
+		w.line("ADDQ %s, R15", brick)
+		w.line("MOVQ b+0(FP), %s", brick)
+		d := w.planeAt("R14", "R15")
 		var below [2]ascent
 		for y := w.Depth; y >= -1; y-- {
 			cells := w.rowOfCells(y)
@@ -183,6 +250,7 @@ func (w *writer) ordered() {
 			}
 		}
 	})
+	w.end()
 }
 
 func (w *writer) keep() {
@@ -196,25 +264,44 @@ func (w *writer) keep() {
 	w.end()
 }
 
-// store counts with carry-save adders, since few CPUs count bits in vectors.
 func (w *writer) store() {
 	w.begin("store", 5)
 	w.line("MOVQ b+0(FP), %s", brick)
 	w.line("MOVQ brick_scratch(%s), %s", brick, scratch)
 	w.line("MOVQ to_base+8(FP), R8")
 	w.line("MOVQ stride+32(FP), AX")
+	w.storeAndTally(func(x, y int) *value { return load(w.won(x, y)) })
+	zero := w.zero()
+	for i := range 2 * w.Depth {
+		w.save(w.won(0, i), zero)
+	}
+	w.end()
+}
+
+// storeAndTally stores the winners at R8, in columns AX words apart. It counts
+// them with carry-save adders, since few CPUs count the bits of a vector.
+func (w *writer) storeAndTally(winners func(x, y int) *value) {
 	w.line("LEAQ (R8)(AX*8), R9")
+	// The top digit is the carry of the last brick. Counting it a brick late
+	// avoids waiting for that store to reach the cache.
+	top := w.Digits() - 1
+	w.line("XORL AX, AX")
+	for lane := range w.Lanes {
+		w.line("POPCNTQ %s, BX", at(scratch, w.Tally()+top*w.Lanes+lane))
+		w.line("ADDQ BX, AX")
+	}
+	w.line("SHLQ $%d, AX", top)
+	w.line("ADDQ AX, brick_cooperators(%s)", brick)
+
 	digit := func(i int) string { return at(scratch, w.Tally()+i*w.Lanes) }
-	tally, waiting := make([]*value, w.Digits()), make([]*value, w.Digits()+1)
+	tally, waiting := make([]*value, top), make([]*value, top+1)
 	for i := range tally {
 		tally[i] = load(digit(i))
 	}
-	zero := w.zero()
 	for x, to := range []string{"R8", "R9"} {
 		for y := range w.Depth {
-			v := load(w.won(x, y))
+			v := winners(x, y)
 			w.save(at(to, y*w.Lanes), v)
-			w.save(w.won(x, y), zero)
 			i := 0
 			for ; waiting[i] != nil; i++ {
 				tally[i], v = w.add(tally[i], waiting[i], v)
@@ -223,19 +310,9 @@ func (w *writer) store() {
 			waiting[i] = v
 		}
 	}
-	for i, v := range tally {
+	for i, v := range append(tally, waiting[top]) {
 		w.save(digit(i), v)
 	}
-	w.save(at(scratch, w.Spill()), waiting[w.Digits()])
-	w.line("XORL AX, AX")
-	for lane := range w.Lanes {
-		w.line("MOVQ %s, BX", at(scratch, w.Spill()+lane))
-		w.line("POPCNTQ BX, BX")
-		w.line("ADDQ BX, AX")
-	}
-	w.line("SHLQ $%d, AX", w.Digits())
-	w.line("ADDQ AX, brick_cooperators(%s)", brick)
-	w.end()
 }
 
 // eachVector writes a loop of CX turns that moves the pointers on by DX words.

@@ -1,6 +1,11 @@
 package kernel
 
-import "math/big"
+import (
+	"math/big"
+	"slices"
+
+	"github.com/agon/agon/spatial/internal/shape"
+)
 
 // A clause is one way for a cell to become a cooperator. Its fields are numbers
 // of cooperators in a block, from 1 to 9: the clause holds where some
@@ -54,6 +59,14 @@ func newPlan(rule *Rule, cells int) plan {
 		}
 	}
 	return p
+}
+
+// usual reports whether the plan reads only the usual planes.
+func (p *plan) usual() bool {
+	all := slices.Concat(p.win.outright, p.win.ordered, p.stay.outright, p.stay.ordered, p.draw)
+	return !slices.ContainsFunc(all, func(k clause) bool {
+		return !shape.Usual(k.c) || !shape.Usual(k.d) || !shape.Usual(k.veto)
+	})
 }
 
 // matching returns the fewest cooperators with which a defector earns at least

@@ -25,7 +25,7 @@ const second = shape.Planes * span
 
 // Portable returns the routines in Go, whose vectors are one word.
 func Portable() *Routines {
-	return &Routines{shape.Portable(), count, outright, ordered, keep, store, mask, moveWords}
+	return &Routines{shape.Portable(), count, count, outright, ordered, keep, store, inTurn(outright, store), mask, moveWords}
 }
 
 func (b *brick) won() *[2 * depth]uint64 { return (*[2 * depth]uint64)(b.scratch) }

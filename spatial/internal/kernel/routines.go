@@ -11,14 +11,16 @@ import (
 // Routines is the inner loops for one instruction set. portable.go says what
 // each does; the assembly is generated to do the same to wider vectors.
 type Routines struct {
-	shape    shape.Shape
-	count    func(b *brick)
-	outright func(b *brick, clauses []clause)
-	ordered  func(b *brick, clauses []clause)
-	keep     func(b *brick)
-	store    func(b *brick, to []uint64, stride int)
-	mask     func(words []uint64, n, step int, mask *vector)
-	move     func(m *move, to, from, other []uint64, n, step int)
+	shape      shape.Shape
+	count      func(b *brick)
+	countUsual func(b *brick) // may leave out the planes that are not shape.Usual
+	outright   func(b *brick, clauses []clause)
+	ordered    func(b *brick, clauses []clause)
+	keep       func(b *brick)
+	store      func(b *brick, to []uint64, stride int)
+	settle     func(b *brick, clauses []clause) // outright, then store to next
+	mask       func(words []uint64, n, step int, mask *vector)
+	move       func(m *move, to, from, other []uint64, n, step int)
 }
 
 // A vector has one bit for each tile. Only the first Lanes words count.
@@ -28,10 +30,12 @@ type vector [8]uint64
 // worker's scratch space. Offsets and strides are in words.
 type brick struct {
 	cells       []uint64 // the lattice being read
+	next        []uint64 // the lattice being written
 	at          int      // the brick's top left cell
 	stride      int      // from one column of cells to the next
 	scratch     []uint64 // laid out as shape.Shape says
 	left, right int      // the planes of columns -1 and 0, and of columns 1 and 2
+	gathered    bool     // whether settle may find winners from other clauses
 	cooperators int      // stored so far, less those still in the tally
 	_           [64]byte // keeps other workers off this cache line
 }
@@ -41,4 +45,12 @@ func aligned(n int) []uint64 {
 	words := make([]uint64, n+8)
 	skip := int(-uintptr(unsafe.Pointer(&words[0])) % 64 / 8)
 	return words[skip : skip+n]
+}
+
+// inTurn makes a settle routine where there are too few registers for a better one.
+func inTurn(outright func(*brick, []clause), store func(*brick, []uint64, int)) func(*brick, []clause) {
+	return func(b *brick, clauses []clause) {
+		outright(b, clauses)
+		store(b, b.next[b.at:], b.stride)
+	}
 }

@@ -22,6 +22,7 @@ type sliced struct {
 	do                *Routines
 	rule              Rule
 	plan              plan
+	count             func(*brick) // the routine that suits the plan
 	current, previous *tiled
 	band              int     // columns in a task, an even number
 	bricks            []brick // one for each worker
@@ -40,8 +41,11 @@ func NewSliced(ctx context.Context, start *bitmap.Bitmap, rule Rule, do *Routine
 
 func newSliced(ctx context.Context, start *bitmap.Bitmap, rule Rule, do *Routines, t *tiling, workers int) (Engine, error) {
 	e := &sliced{
-		tiling: t, do: do, rule: rule, plan: newPlan(&rule, start.Width*start.Height),
+		tiling: t, do: do, count: do.count, rule: rule, plan: newPlan(&rule, start.Width*start.Height),
 		current: &tiled{t, aligned(t.words())}, previous: &tiled{t, aligned(t.words())},
+	}
+	if e.plan.usual() {
+		e.count = do.countUsual
 	}
 	workers = max(workers, 1)
 	tasks := roundUp((t.x.size+bandColumns-1)/bandColumns, workers)
@@ -98,23 +102,23 @@ func (b *brick) takeCount(s shape.Shape) int64 {
 // reuses the planes of two columns from the one before.
 func (e *sliced) stepBand(worker, task int) {
 	b := &e.bricks[worker]
-	b.cells = e.current.bits
+	b.cells, b.next = e.current.bits, e.previous.bits
 	x0 := task * e.band
 	x1 := min(x0+e.band, e.x.size)
+	wholeColumns, wholeRows := e.x.common(), e.y.common()
 	for y := 0; y < e.y.size; y += e.shape.Depth {
 		if e.ctx.Err() != nil {
 			return
 		}
-		for x := x0 - 2; x < x1; x += 2 {
-			b.at = e.offset(x, y)
+		b.at = e.offset(x0-2, y)
+		for x := x0 - 2; x < x1; x, b.at = x+2, b.at+2*b.stride {
 			b.left, b.right = b.right, b.left
-			e.do.count(b)
+			e.count(b)
 			if !e.rule.Wrap {
 				e.fence(b, x, y)
 			}
 			if x >= x0 {
-				e.decide(b, x, y)
-				e.store(b, x, y)
+				e.decide(b, x, y, x+2 <= wholeColumns && y+e.shape.Depth <= wholeRows)
 			}
 		}
 	}
@@ -139,26 +143,33 @@ func (e *sliced) fence(b *brick, x, y int) {
 	}
 }
 
-// decide gathers the brick's new cooperators.
-func (e *sliced) decide(b *brick, x, y int) {
-	if e.apply(b, &e.plan.stay) {
+// decide works out the brick's new cooperators, and stores them. A whole brick
+// lies inside every tile.
+func (e *sliced) decide(b *brick, x, y int, whole bool) {
+	p := &e.plan
+	b.gathered = false
+	b.apply(e.do.outright, p.stay.outright)
+	b.apply(e.do.ordered, p.stay.ordered)
+	if b.gathered {
 		e.do.keep(b)
 	}
-	e.apply(b, &e.plan.win)
-	for _, tie := range e.plan.draw {
+	b.apply(e.do.ordered, p.win.ordered)
+	if whole && len(p.win.outright) > 0 && len(p.draw) == 0 {
+		e.do.settle(b, p.win.outright)
+		return
+	}
+	b.apply(e.do.outright, p.win.outright)
+	for _, tie := range p.draw {
 		e.draw(b, x, y, tie)
 	}
+	e.store(b, x, y)
 }
 
-// apply reports whether the list had any clauses.
-func (e *sliced) apply(b *brick, list *clauses) bool {
-	if len(list.outright) > 0 {
-		e.do.outright(b, list.outright)
+func (b *brick) apply(routine func(*brick, []clause), clauses []clause) {
+	if len(clauses) > 0 {
+		routine(b, clauses)
+		b.gathered = true
 	}
-	if len(list.ordered) > 0 {
-		e.do.ordered(b, list.ordered)
-	}
-	return len(list.outright)+len(list.ordered) > 0
 }
 
 // store saves and counts the brick's new cooperators, less any that lie past

@@ -36,6 +36,9 @@ func cut(cells, tiles int) axis {
 	return axis{cells: cells, tiles: tiles, size: size, short: size*tiles - cells}
 }
 
+// common returns the length of the shortest tile.
+func (a *axis) common() int { return a.size - min(a.short, 1) }
+
 // extent returns where a tile starts, and its length.
 func (a *axis) extent(tile int) (start, length int) {
 	if tile < a.short {

@@ -11,7 +11,10 @@ func AVX2() *Routines {
 	if !cpu.X86.HasAVX2 || !cpu.X86.HasPOPCNT {
 		return nil
 	}
-	return &Routines{shape.AVX2(), countAVX2, outrightAVX2, orderedAVX2, keepAVX2, storeAVX2, maskAVX2, moveAVX2}
+	return &Routines{
+		shape.AVX2(), countAVX2, countUsualAVX2, outrightAVX2, orderedAVX2, keepAVX2,
+		storeAVX2, inTurn(outrightAVX2, storeAVX2), maskAVX2, moveAVX2,
+	}
 }
 
 // AVX512 returns the 512-bit routines, or nil if this CPU cannot run them.
@@ -19,10 +22,14 @@ func AVX512() *Routines {
 	if !cpu.X86.HasAVX512F || !cpu.X86.HasPOPCNT {
 		return nil
 	}
-	return &Routines{shape.AVX512(), countAVX512, outrightAVX512, orderedAVX512, keepAVX512, storeAVX512, maskAVX512, moveAVX512}
+	return &Routines{
+		shape.AVX512(), countAVX512, countUsualAVX512, outrightAVX512, orderedAVX512, keepAVX512,
+		storeAVX512, settleAVX512, maskAVX512, moveAVX512,
+	}
 }
 
 func countAVX2(b *brick)
+func countUsualAVX2(b *brick)
 func outrightAVX2(b *brick, clauses []clause)
 func orderedAVX2(b *brick, clauses []clause)
 func keepAVX2(b *brick)
@@ -31,9 +38,11 @@ func maskAVX2(words []uint64, n, step int, mask *vector)
 func moveAVX2(m *move, to, from, other []uint64, n, step int)
 
 func countAVX512(b *brick)
+func countUsualAVX512(b *brick)
 func outrightAVX512(b *brick, clauses []clause)
 func orderedAVX512(b *brick, clauses []clause)
 func keepAVX512(b *brick)
 func storeAVX512(b *brick, to []uint64, stride int)
+func settleAVX512(b *brick, clauses []clause)
 func maskAVX512(words []uint64, n, step int, mask *vector)
 func moveAVX512(m *move, to, from, other []uint64, n, step int)

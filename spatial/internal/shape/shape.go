@@ -27,6 +27,11 @@ func AVX512() Shape { return Shape{Lanes: 8, Depth: 8} }
 // with at least n cooperators in their block.
 const Planes = 9
 
+// Usual reports whether a plane is among the six that serve 9/5 < b < 2, the
+// chaotic range in which the model is mostly run. Storing planes is the dearest
+// part of counting, so the vector kernels can leave the others out.
+func Usual(plane int) bool { return plane != 1 && plane != 7 && plane != 9 }
+
 // Spills is the number of vectors that the assembly may put aside.
 const Spills = 8
 
@@ -38,7 +43,7 @@ func (s Shape) Column() int { return Planes * s.Plane() }
 
 // Digits returns the number of vectors in the tally, which counts each tile's
 // cooperators in binary. A brick carries at most one out of its top.
-func (s Shape) Digits() int { return bits.Len(uint(2*s.Depth - 1)) }
+func (s Shape) Digits() int { return bits.Len(uint(2 * s.Depth)) }
 
 // The scratch space holds, in order, at these offsets in words:
 
