@@ -17,7 +17,7 @@ func BenchmarkPlay(b *testing.B) {
 	}{{"random", player.Random()}, {"handshake", player.Handshake()}, {"hunter", player.Hunter()}} {
 		for _, on := range []gather.Board{board(2, 20, 20), board(5, 20, 20), board(10, 100, 100), board(165, 15, 11)} {
 			b.Run(fmt.Sprintf("%s/%d,%d,%d", entrant.name, on.N, on.L, on.W), func(b *testing.B) {
-				fresh, err := entrant.strategy.Prepare(on)
+				fresh, err := entrant.strategy.Prepare(b.Context(), on)
 				if err != nil {
 					b.Fatal(err)
 				}

@@ -13,6 +13,8 @@
 // and wrap it in a [Strategy]. To play, make a [Game] on a [Board].
 package gather
 
+import "context"
+
 // A Player fills one seat for one game, and may remember what it likes.
 //
 // A player that panics or returns an illegal move has faulted. One that has no
@@ -21,17 +23,28 @@ type Player interface {
 	Move(*View) Move
 }
 
+// A PlayerFunc is a player that is a function.
+type PlayerFunc func(*View) Move
+
+// Move calls f.
+func (f PlayerFunc) Move(v *View) Move { return f(v) }
+
 // A Strategy is a way to play on any board.
 type Strategy interface {
 	// Prepare does the work that depends only on the board, or refuses the
 	// board. The function that it returns makes a fresh Player for each seat
 	// of each game, and may be called from many goroutines at once. Those
 	// players may read what Prepare worked out, but share nothing that changes.
-	Prepare(Board) (func() Player, error)
+	Prepare(context.Context, Board) (func() Player, error)
 }
 
-// A StrategyFunc is a function that serves as a [Strategy].
-type StrategyFunc func(Board) (func() Player, error)
+// A StrategyFunc is a strategy with nothing to prepare.
+type StrategyFunc func(Board) Player
 
-// Prepare calls f.
-func (f StrategyFunc) Prepare(b Board) (func() Player, error) { return f(b) }
+// Prepare checks the board, and returns a function that calls f.
+func (f StrategyFunc) Prepare(_ context.Context, b Board) (func() Player, error) {
+	if err := b.Check(); err != nil {
+		return nil, err
+	}
+	return func() Player { return f(b) }, nil
+}

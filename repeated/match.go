@@ -9,6 +9,7 @@ import (
 
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/game"
+	"github.com/agon/agon/internal/chance"
 	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/nature"
@@ -78,7 +79,7 @@ func (m *Match) Play(ctx context.Context, seed random.Seed, row, column Agent) (
 func (m *Match) Trace(ctx context.Context, seed random.Seed, row, column Agent, watch func(Round)) (Result, error) {
 	var streams [nature.NumStreams]random.Stream
 	seed.Streams(streams[:])
-	p := &play{Match: m, stream: streams[nature.Stream], agents: [2]Agent{row, column}}
+	p := &play{Match: m, draws: chance.Draws{Stream: streams[nature.Stream]}, agents: [2]Agent{row, column}}
 	p.history = make(history, 0, min(m.rules.Rounds, 1<<12))
 	for _, r := range roles() {
 		p.views[r] = View{Side: m.nature.Game.Side(r), seat: r, history: &p.history, stream: streams[nature.AgentStream+r]}
@@ -113,7 +114,7 @@ func roles() [2]game.Role { return [2]game.Role{game.Row, game.Column} }
 // A play is one match in progress.
 type play struct {
 	*Match
-	stream  random.Stream
+	draws   chance.Draws
 	agents  [2]Agent
 	views   [2]View
 	history history
@@ -122,7 +123,7 @@ type play struct {
 }
 
 func (p *play) round(labelled bool) (round Round, err error) {
-	event := p.nature.Draw(p.stream.Uint64())
+	event := p.nature.Draw(p.draws.At(len(p.history)))
 	for _, r := range roles() {
 		v := &p.views[r]
 		v.ownType = int(event.Types[r])

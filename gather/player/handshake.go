@@ -5,7 +5,7 @@ import "github.com/agon/agon/gather"
 // Handshake walks at random until it sees a player that it has not met lately.
 // Then the lower id of the two stays, and the higher steps onto its cell.
 func Handshake() gather.Strategy {
-	return anyBoard(func(b gather.Board) gather.Player { return &handshaker{newHandshake(b)} })
+	return gather.StrategyFunc(func(b gather.Board) gather.Player { return &handshaker{newHandshake(b)} })
 }
 
 type handshaker struct{ handshake }

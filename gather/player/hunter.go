@@ -1,6 +1,8 @@
 package player
 
 import (
+	"context"
+
 	"github.com/agon/agon/gather"
 	"github.com/agon/agon/internal/input"
 )
@@ -15,20 +17,22 @@ const maxChartBytes = 1 << 30
 //
 // Each hunter keeps a chart of 4 bytes a cell, so it refuses a board on which N
 // charts would pass 1 GiB.
-func Hunter() gather.Strategy {
-	return gather.StrategyFunc(func(b gather.Board) (func() gather.Player, error) {
-		if err := b.Check(); err != nil {
-			return nil, err
-		}
-		if most := maxChartBytes / chartCellBytes / b.N; b.L*b.W > most {
-			return nil, input.Errorf("%d hunters' charts of %d x %d are past the limit of %d GiB; use fewer players, or at most %d cells",
-				b.N, b.L, b.W, maxChartBytes>>30, most)
-		}
-		swaths := newSwaths(b)
-		return func() gather.Player {
-			return &hunter{chart: newChart(b), swaths: swaths, chase: newChase(b)}
-		}, nil
-	})
+func Hunter() gather.Strategy { return hunting{} }
+
+type hunting struct{}
+
+func (hunting) Prepare(_ context.Context, b gather.Board) (func() gather.Player, error) {
+	if err := b.Check(); err != nil {
+		return nil, err
+	}
+	if most := maxChartBytes / chartCellBytes / b.N; b.L*b.W > most {
+		return nil, input.Errorf("%d hunters' charts of %d x %d are past the limit of %d GiB; use fewer players, or at most %d cells",
+			b.N, b.L, b.W, maxChartBytes>>30, most)
+	}
+	swaths := newSwaths(b)
+	return func() gather.Player {
+		return &hunter{chart: newChart(b), swaths: swaths, chase: newChase(b)}
+	}, nil
 }
 
 type hunter struct {

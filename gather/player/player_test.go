@@ -36,7 +36,7 @@ func newTable(t *testing.T, b gather.Board, names ...string) table {
 	}
 	var team []func() gather.Player
 	for _, name := range names {
-		fresh, err := builtIns()[name].Prepare(b)
+		fresh, err := builtIns()[name].Prepare(t.Context(), b)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -201,11 +201,11 @@ func TestAMoveAllocatesNothing(t *testing.T) {
 
 func TestRefusedBoards(t *testing.T) {
 	for name, strategy := range builtIns() {
-		if _, err := strategy.Prepare(gather.Board{N: 2, L: 5}); !input.IsBad(err) {
+		if _, err := strategy.Prepare(t.Context(), gather.Board{N: 2, L: 5}); !input.IsBad(err) {
 			t.Errorf("%s on a board with no cells: %v", name, err)
 		}
 	}
-	if _, err := player.Hunter().Prepare(gather.Board{N: 17, L: 4096, W: 4096}); !input.IsBad(err) {
+	if _, err := player.Hunter().Prepare(t.Context(), gather.Board{N: 17, L: 4096, W: 4096}); !input.IsBad(err) {
 		t.Errorf("hunters with over 1 GiB of charts: %v", err)
 	}
 }

@@ -4,7 +4,7 @@ import "github.com/agon/agon/gather"
 
 // Random picks each of the nine moves with equal probability.
 func Random() gather.Strategy {
-	return anyBoard(func(gather.Board) gather.Player { return new(walker) })
+	return gather.StrategyFunc(func(gather.Board) gather.Player { return new(walker) })
 }
 
 type walker struct{}

@@ -8,7 +8,7 @@ import "github.com/agon/agon/gather"
 //
 // Sweepers all go the same way, so a team of nothing else seldom finishes.
 func Sweeper() gather.Strategy {
-	return anyBoard(func(b gather.Board) gather.Player {
+	return gather.StrategyFunc(func(b gather.Board) gather.Player {
 		p := &sweeper{handshake: newHandshake(b), lap: b.L, along: gather.East}
 		if b.W > b.L {
 			p.lap, p.along = b.W, gather.South

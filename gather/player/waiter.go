@@ -4,7 +4,7 @@ import "github.com/agon/agon/gather"
 
 // Waiter never moves.
 func Waiter() gather.Strategy {
-	return anyBoard(func(gather.Board) gather.Player { return waiter{} })
+	return gather.StrategyFunc(func(gather.Board) gather.Player { return waiter{} })
 }
 
 type waiter struct{}

@@ -1,90 +1,61 @@
 package automaton
 
-import (
-	"github.com/agon/agon/internal/chance"
-	"github.com/agon/agon/internal/nature"
-)
-
-// maxJoint bounds a joint table's entries, to about the size of a core's cache.
-const maxJoint = 1 << 18
-
-// A joint is the product of two machines and nature. It has a row for each
-// reachable pair of states, and a column for each class of the round's three
-// draws. A round is then one load that waits on the round before.
+// A joint is the product of two machines. It has a row for each pair of states,
+// and an entry for each class of the round's three draws, so a round is one
+// step. Every uint16 is an index into it, which spares the bounds checks.
 type joint struct {
-	// next holds the offset of the row that follows.
-	next    []uint32
-	payoffs [][2]int64
-	classes [nature.NumStreams]*chance.Classes
+	next    [1 << 16]uint16 // the offset of the row that follows
+	payoffs [1 << 16]int64  // packed
+	start   uint32
 }
 
-// tabulate returns nil if the table would have more than limit entries.
-func (p *Pair) tabulate(limit int) *joint {
-	events, rows, columns := p.classes, p.sides[0].classes, p.sides[1].classes
-	if events == nil || rows == nil || columns == nil {
-		return nil
+// tabulate reports false if the table would not fit, or would have more entries than are worth making.
+func (j *joint) tabulate(p Pair, worth int64) bool {
+	row, column, outcomes := p.Row, p.Column, len(p.packed)
+	rows, columns := len(row.rows)/row.width, len(column.rows)/column.width
+	width := int64(p.events.Len()) * int64(row.draws.Len()) * int64(column.draws.Len())
+	if p.packed == nil || width > min(int64(len(j.next)), worth)/int64(rows)/int64(columns) {
+		return false
 	}
-	width := events.Len() * rows.Len() * columns.Len()
-	j := &joint{classes: [...]*chance.Classes{events, rows, columns}}
-	found := [][2]int{{p.sides[0].Start, p.sides[1].Start}}
-	numbers := map[[2]int]int{found[0]: 0}
-	for i := 0; i < len(found); i++ {
-		if len(found)*width > limit {
-			return nil
-		}
-		for e := range events.Len() {
-			event := p.nature.Draw(events.Example(e))
-			for r := range rows.Len() {
-				for c := range columns.Len() {
-					states := found[i]
-					payoffs := p.step(&states, event, rows.Example(r), columns.Example(c))
-					number, known := numbers[states]
-					if !known {
-						number = len(found)
-						numbers[states], found = number, append(found, states)
+	offset := func(r, c uint32) uint32 {
+		return (r/uint32(row.width)*uint32(columns) + c/uint32(column.width)) * uint32(width)
+	}
+	j.start = offset(uint32(row.start), uint32(column.start))
+	entry := 0
+	for r := 0; r < len(row.rows); r += row.width {
+		for c := 0; c < len(column.rows); c += column.width {
+			for event := range p.events.Len() {
+				for _, rowShare := range row.rows[r+outcomes+event*row.draws.Len():][:row.draws.Len()] {
+					for _, columnShare := range column.rows[c+outcomes+event*column.draws.Len():][:column.draws.Len()] {
+						o := int(rowShare + columnShare)
+						j.next[entry], j.payoffs[entry] = uint16(offset(row.rows[r+o], column.rows[c+o])), p.packed[o]
+						entry++
 					}
-					j.next, j.payoffs = append(j.next, uint32(number*width)), append(j.payoffs, *payoffs)
 				}
 			}
 		}
 	}
-	return j
+	return true
 }
 
-// run plays rounds between machines that mix no actions.
-func (j *joint) run(c *cursor, rounds int) {
-	stream, events := c.streams[nature.Stream], j.classes[nature.Stream]
-	next, payoffs := j.next, j.payoffs[:len(j.next)]
-	at, row, column := uint(c.states[0]), c.totals[0], c.totals[1]
-	for ; rounds > 0; rounds-- {
-		entry := at + events.Of(stream.Uint64())
-		at = uint(next[entry])
-		row += payoffs[entry][0]
-		column += payoffs[entry][1]
+// runJoint plays a batch in every lane. An idle lane wanders harmlessly.
+func (w *workspace) runJoint(rounds uint8) {
+	a0, a1, a2, a3 := uint16(w.at[0][0]), uint16(w.at[1][0]), uint16(w.at[2][0]), uint16(w.at[3][0])
+	var s0, s1, s2, s3 int64
+	for i := range uint(rounds) {
+		a0 += w.classes[1][0][i]
+		a0, s0 = w.joint.next[a0], s0+w.joint.payoffs[a0]
+		a1 += w.classes[1][1][i]
+		a1, s1 = w.joint.next[a1], s1+w.joint.payoffs[a1]
+		a2 += w.classes[1][2][i]
+		a2, s2 = w.joint.next[a2], s2+w.joint.payoffs[a2]
+		a3 += w.classes[1][3][i]
+		a3, s3 = w.joint.next[a3], s3+w.joint.payoffs[a3]
 	}
-	c.streams[nature.Stream], c.states[0], c.totals = stream, int(at), [2]int64{row, column}
-}
-
-// runMixed classifies the draws a batch at a time, one stream after another,
-// since all three at once would not fit in registers.
-func (j *joint) runMixed(c *cursor, rounds int) {
-	var buffer [128]uint32
-	next, payoffs := j.next, j.payoffs[:len(j.next)]
-	for ; rounds > 0; rounds -= len(buffer) {
-		batch := buffer[:min(rounds, len(buffer))]
-		clear(batch)
-		for i, classes := range j.classes {
-			if classes.Len() > 1 {
-				classes.Append(batch, &c.streams[i])
-			}
-		}
-		at, row, column := uint(c.states[0]), c.totals[0], c.totals[1]
-		for _, offset := range batch {
-			entry := at + uint(offset)
-			at = uint(next[entry])
-			row += payoffs[entry][0]
-			column += payoffs[entry][1]
-		}
-		c.states[0], c.totals = int(at), [2]int64{row, column}
+	w.at[0][0], w.at[1][0], w.at[2][0], w.at[3][0] = uint32(a0), uint32(a1), uint32(a2), uint32(a3)
+	for lane, sum := range [lanes]int64{s0, s1, s2, s3} {
+		row, column := unpack(sum)
+		w.totals[lane][0] += row
+		w.totals[lane][1] += column
 	}
 }

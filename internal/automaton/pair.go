@@ -3,126 +3,116 @@ package automaton
 import (
 	"context"
 
-	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/chance"
 	"github.com/agon/agon/internal/nature"
 	"github.com/agon/agon/random"
 )
 
-// An Arena holds what all matches between machines share, under one set of rules.
-type Arena struct {
-	nature  *nature.Nature
-	rounds  int
-	classes *chance.Classes
-}
+const (
+	// Matches are played in batches of rounds: first all the draws, which do
+	// not wait for each other, and then the rounds, which do.
+	batchBits = 8
+	batch     = 1 << batchBits / chance.Group * chance.Group
+	// Several matches advance in step, so that the CPU has work while each waits for its load.
+	lanes = 4
+)
 
-// NewArena returns nil for a game whose totals need more than 64 bits.
-func NewArena(n *nature.Nature, rounds int) *Arena {
-	if n.Small == nil {
-		return nil
-	}
-	return &Arena{n, rounds, chance.Classify(n.Dist)}
-}
-
-// A Contender is a table that is ready to be paired.
-type Contender struct {
-	*Table
-	classes *chance.Classes
-}
-
-// NewContender does the work that all of a table's pairs share.
-func NewContender(t *Table) *Contender {
-	dists := make([]*chance.Dist, len(t.Mixes))
-	for i, mix := range t.Mixes {
-		dists[i] = mix.dist
-	}
-	return &Contender{t, chance.Classify(dists...)}
-}
-
-// A Pair is two machines in their seats. It is immutable, and safe to share.
+// A Pair is two machines in their seats.
 type Pair struct {
 	*Arena
-	sides [2]*Contender
-	joint *joint // nil where it would cost more than it saves
+	Row, Column *Contender
 }
 
-// Pair seats two machines for about this many matches.
-func (a *Arena) Pair(row, column *Contender, matches int) *Pair {
-	p := &Pair{Arena: a, sides: [2]*Contender{row, column}}
-	if p.Deterministic() {
-		matches = 1
+// A Runner plays pairs, one at a time, and keeps its memory from one to the
+// next. The zero Runner is ready to use.
+type Runner struct{ *workspace }
+
+type workspace struct {
+	Pair
+	joint joint
+	// classes holds a batch of each lane's draws as the row and the column see
+	// them. For a joint table, the column's include the row's.
+	classes [2][lanes][1 << batchBits]uint16
+	streams [lanes][nature.NumStreams]random.Stream
+	at      [lanes][2]uint32
+	totals  [lanes][2]int64
+}
+
+// Play plays the matches of seed, seed+1 and so on, and reports each one's
+// scores times the game's denominator, in order.
+func (r *Runner) Play(ctx context.Context, p Pair, seed random.Seed, matches int, report func([2]int64)) error {
+	if r.workspace == nil {
+		r.workspace = new(workspace)
 	}
-	p.joint = p.tabulate(int(min(maxJoint, int64(matches)*int64(a.rounds)/2)))
-	return p
+	r.Pair = p
+	joint := r.joint.tabulate(p, int64(matches)*int64(p.rounds)/4)
+	streams := nature.Stream + 1
+	if p.Row.mixes() || p.Column.mixes() {
+		streams = nature.NumStreams
+	}
+	for match, batches := 0, 0; match < matches; match += lanes {
+		active := min(lanes, matches-match)
+		for lane := range active {
+			seed.Plus(uint64(match + lane)).Streams(r.streams[lane][:streams])
+			if r.at[lane] = [2]uint32{uint32(p.Row.start), uint32(p.Column.start)}; joint {
+				r.at[lane][0] = r.joint.start
+			}
+		}
+		r.totals = [lanes][2]int64{}
+		for first := 0; first < p.rounds; first += batch {
+			if batches++; batches%1024 == 0 && ctx.Err() != nil {
+				return ctx.Err()
+			}
+			rounds := min(batch, p.rounds-first)
+			for lane := range active {
+				r.draw(lane, first, rounds, joint)
+			}
+			if joint {
+				r.runJoint(uint8(rounds))
+			} else {
+				r.walk(active, rounds)
+			}
+		}
+		for _, totals := range r.totals[:active] {
+			report(totals)
+		}
+	}
+	return nil
 }
 
-// Deterministic reports whether every match of the pair is the same.
-func (p *Pair) Deterministic() bool { return Deterministic(p.nature, p.sides[0], p.sides[1]) }
-
-// Deterministic reports whether two agents are machines whose every match is the same.
-func Deterministic(n *nature.Nature, row, column *Contender) bool {
-	return row != nil && column != nil && len(row.Mixes)+len(column.Mixes) == 0 && n.Dist.Certain()
-}
-
-func (p *Pair) mixes() bool { return len(p.sides[0].Mixes)+len(p.sides[1].Mixes) > 0 }
-
-// A cursor is a match in progress.
-type cursor struct {
-	streams [nature.NumStreams]random.Stream
-	states  [2]int // or, in states[0], an offset into the joint table
-	totals  [2]int64
-}
-
-// stretch is the number of rounds between looks at the context.
-const stretch = 1 << 20
-
-// Play returns a match's scores, times the game's denominator.
-func (p *Pair) Play(ctx context.Context, seed random.Seed) ([2]int64, error) {
-	var c cursor
-	if p.mixes() {
-		seed.Streams(c.streams[:])
+func (w *workspace) draw(lane, first, rounds int, joint bool) {
+	streams, rows, columns := &w.streams[lane], w.classes[0][lane][:rounds], w.classes[1][lane][:rounds]
+	chance.Draws{Stream: streams[nature.Stream]}.Classify(columns[:(rounds+chance.Group-1)/chance.Group*chance.Group], first, w.events)
+	if joint {
+		rows = columns
 	} else {
-		seed.Streams(c.streams[:nature.Stream+1])
+		copy(rows, columns)
 	}
-	if p.joint == nil {
-		c.states = [2]int{p.sides[0].Start, p.sides[1].Start}
+	if w.Row.mixes() {
+		w.Row.draws.Append(rows, &streams[nature.AgentStream])
 	}
-	for left := p.rounds; ; left -= stretch {
-		switch rounds := min(left, stretch); {
-		case p.joint == nil:
-			p.walk(&c, rounds)
-		case p.mixes():
-			p.joint.runMixed(&c, rounds)
-		default:
-			p.joint.run(&c, rounds)
-		}
-		if left <= stretch {
-			return c.totals, nil
-		}
-		if err := ctx.Err(); err != nil {
-			return c.totals, err
-		}
+	if w.Column.mixes() {
+		w.Column.draws.Append(columns, &streams[nature.AgentStream+1])
 	}
 }
 
-// walk plays rounds on the two tables themselves.
-func (p *Pair) walk(c *cursor, rounds int) {
-	const own = nature.AgentStream
-	for range rounds {
-		event := p.nature.Draw(c.streams[nature.Stream].Uint64())
-		payoffs := p.step(&c.states, event, c.streams[own].Uint64(), c.streams[own+1].Uint64())
-		c.totals[0] += payoffs[0]
-		c.totals[1] += payoffs[1]
+// walk plays a batch on the two machines' own tables.
+func (w *workspace) walk(active, rounds int) {
+	payoffs := w.nature.Small
+	rows, columns, outcomes := w.Row.rows, w.Column.rows, uint32(len(payoffs))
+	for i := range uint8(rounds) {
+		for lane := range min(active, lanes) {
+			at := &w.at[lane]
+			outcome := rows[at[0]+outcomes+uint32(w.classes[0][lane][i])] + columns[at[1]+outcomes+uint32(w.classes[1][lane][i])]
+			at[0], at[1], w.classes[0][lane][i] = rows[at[0]+outcome], columns[at[1]+outcome], uint16(outcome)
+		}
 	}
-}
-
-// step plays one round, given nature's event and each machine's draw.
-func (p *Pair) step(states *[2]int, e nature.Event, rowDraw, columnDraw uint64) *[2]int64 {
-	row, column := p.sides[0], p.sides[1]
-	o := p.nature.Outcome(e, [2]int{
-		row.choose(states[0], int(e.Types[0]), rowDraw),
-		column.choose(states[1], int(e.Types[1]), columnDraw),
-	})
-	states[0], states[1] = row.after(states[0], o.Play(game.Row)), column.after(states[1], o.Play(game.Column))
-	return &p.nature.Small[p.nature.Game.Index(o)]
+	// One loop for both would run out of registers.
+	for lane := range active {
+		row, column := w.totals[lane][0], w.totals[lane][1]
+		for _, outcome := range w.classes[0][lane][:rounds] {
+			row, column = row+payoffs[outcome][0], column+payoffs[outcome][1]
+		}
+		w.totals[lane] = [2]int64{row, column}
+	}
 }

@@ -1,7 +1,7 @@
 // Package automaton runs finite-state machines that have been compiled to tables.
 //
 // A [Table] plays through the general [repeated.Agent] interface like any other
-// agent. Two tables also make a [Pair], which gives the same scores much faster.
+// agent. In an [Arena], two tables make a [Pair], for which a [Runner] gives the same scores much faster.
 package automaton
 
 import (
@@ -125,7 +125,7 @@ type agent struct {
 	state int
 }
 
-// Act draws in every round, needed or not, so that a Pair knows each round's
+// Act draws in every round, needed or not, so that a Runner knows each round's
 // draw without knowing the states before it.
 func (a *agent) Act(v *repeated.View) int {
 	if last, ok := v.Last(); ok {

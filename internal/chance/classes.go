@@ -7,16 +7,17 @@ import (
 )
 
 const (
-	guideBits = 11
-	// split marks a cell of the guide that holds draws of more than one class.
-	split = 255
+	guideBits  = 12
+	maxClasses = 1 << guideBits
+	// split marks a cell of the guide that holds draws of later classes too.
+	split = 1 << 15
 )
 
 // Classes sorts draws into the few classes that some distributions can tell
 // apart, so that what follows from a draw can be tabulated by its class.
 type Classes struct {
 	starts []uint64
-	guide  [1 << guideBits]uint8 // by a draw's top bits
+	guide  *[1 << guideBits]uint16 // the first class for each value of a draw's top bits
 }
 
 // Classify returns the classes of these distributions, or nil if there are too many.
@@ -26,19 +27,31 @@ func Classify(dists ...*Dist) *Classes {
 		starts = append(starts, d.starts...)
 	}
 	slices.Sort(starts)
-	if starts = slices.Compact(starts); len(starts) > split {
+	c := &Classes{starts: slices.Compact(starts)}
+	switch {
+	case c.Len() > maxClasses:
 		return nil
+	case c.Len() == 1:
+		return c
 	}
-	c := &Classes{starts: starts}
+	c.guide = new([1 << guideBits]uint16)
+	class := uint16(0)
 	for cell := range c.guide {
 		const rest = 64 - guideBits
-		first := uint64(cell) << rest
-		c.guide[cell] = split
-		if class := interval(starts, first); class == interval(starts, first|(1<<rest-1)) {
-			c.guide[cell] = uint8(class)
+		class = c.search(class, uint64(cell)<<rest)
+		if c.guide[cell] = class; c.search(class, uint64(cell)<<rest|(1<<rest-1)) != class {
+			c.guide[cell] |= split
 		}
 	}
 	return c
+}
+
+// search returns a draw's class, given one that is no later.
+func (c *Classes) search(class uint16, draw uint64) uint16 {
+	for int(class)+1 < len(c.starts) && c.starts[class+1] <= draw {
+		class++
+	}
+	return class
 }
 
 // Len returns the number of classes.
@@ -47,22 +60,16 @@ func (c *Classes) Len() int { return len(c.starts) }
 // Example returns a draw of a class.
 func (c *Classes) Example(class int) uint64 { return c.starts[class] }
 
-// Of returns a draw's class. It makes no call and seldom branches, for use in inner loops.
-func (c *Classes) Of(draw uint64) uint {
-	class := uint(c.guide[draw>>(64-guideBits)])
-	if class == split {
-		for class = uint(len(c.starts) - 1); c.starts[class] > draw; {
-			class--
+// Append gives each number one more digit in base Len: the class of a fresh draw.
+func (c *Classes) Append(numbers []uint16, from *random.Stream) {
+	stream, base, guide := *from, uint16(c.Len()), c.guide
+	for i, number := range numbers {
+		draw := stream.Uint64()
+		class := guide[draw>>(64-guideBits)]
+		if class >= split {
+			class = c.search(class-split, draw)
 		}
-	}
-	return class
-}
-
-// Append draws once for each number, and makes the draw's class its last digit in base Len.
-func (c *Classes) Append(numbers []uint32, from *random.Stream) {
-	stream, base := *from, uint32(c.Len())
-	for i := range numbers {
-		numbers[i] = numbers[i]*base + uint32(c.Of(stream.Uint64()))
+		numbers[i] = number*base + class
 	}
 	*from = stream
 }

@@ -11,8 +11,10 @@ import (
 
 // Limits that keep exact arithmetic quick, and every number within a float64's range.
 const (
-	maxLength   = 80
+	maxLength   = 300
 	maxExponent = 60
+	// maxBits bounds a numerator or denominator, so that String's result can be read back.
+	maxBits = 200
 )
 
 // Parse reads an integer, a decimal with an optional exponent, or a fraction.
@@ -22,6 +24,14 @@ func Parse(text string) (*big.Rat, error) {
 	if len(s) > maxLength {
 		return nil, input.Errorf("the number %s is past the limit of %d characters", input.Quote(text), maxLength)
 	}
+	r, err := fraction(s, text)
+	if err == nil && max(r.Num().BitLen(), r.Denom().BitLen()) > maxBits {
+		return nil, input.Errorf("the number %s is past the limit of about 60 digits", input.Quote(text))
+	}
+	return r, err
+}
+
+func fraction(s, text string) (*big.Rat, error) {
 	top, bottom, isFraction := strings.Cut(s, "/")
 	r, err := decimal(top, text)
 	if err != nil || !isFraction {

@@ -78,7 +78,7 @@ func (g *Gather) enter(ctx context.Context, rt Runtime) ([]*player, error) {
 			return nil, err
 		}
 		p := &player{name: nameOf(&rt.Catalog.Players, spec, strategy)}
-		if p.newPlayer, err = strategy.Prepare(g.Board); err != nil {
+		if p.newPlayer, err = strategy.Prepare(ctx, g.Board); err != nil {
 			return nil, fmt.Errorf("%s cannot play %s: %w", p.name, g.describe(), err)
 		}
 		players[i], prepared[spec] = p, p

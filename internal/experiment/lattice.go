@@ -34,6 +34,8 @@ type Lattice struct {
 	Seed          random.Seed
 	Kernel        spatial.Kernel
 	Palette       picture.Palette
+
+	pGiven *bool
 }
 
 // NewLattice returns a run with the default settings.
@@ -43,11 +45,13 @@ func NewLattice() *Lattice {
 
 // Settings makes Lattice an [Experiment].
 func (l *Lattice) Settings() []*setting.Setting {
+	p := setting.Number(&l.P, "p", exact.ParseProbability, "the share of defectors in a random start")
+	l.pGiven = &p.Given
 	return []*setting.Setting{
 		setting.New(&l.Size, "size", "N|WxH", "the side, or the width and height (default: a pattern's own, else 60)", parseSize, Size.String),
 		setting.Number(&l.Model.B, "b", parseTemptation, "what a defector earns against a cooperator"),
 		setting.Text(&l.Init, "init", "START", "the start: random, center, a pattern's name or a .txt file"),
-		setting.Number(&l.P, "p", exact.ParseProbability, "the share of defectors in a random start"),
+		p,
 		setting.Int(&l.Steps, "steps", 0, maxSteps, "steps in the whole run"),
 		setting.Int(&l.BurnIn, "burn-in", 0, maxSteps, "steps to leave out of the mean"),
 		setting.Enum(&l.Model.Edges, "edges", "what lies beyond the edge"),
@@ -107,6 +111,11 @@ func (l *Lattice) Run(ctx context.Context, rt Runtime) (report.Report, error) {
 	makeStart, err := l.planStart(rt)
 	if err != nil {
 		return nil, err
+	}
+	if l.Init != randomStart {
+		if l.P = nil; l.pGiven != nil && *l.pGiven {
+			rt.Monitor.Note("warning: --p has no effect, since the start is not random")
+		}
 	}
 	recorders, err := l.recorders(rt)
 	if err != nil {

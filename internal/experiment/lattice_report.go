@@ -97,8 +97,11 @@ func (r *latticeReport) Text() []report.Table {
 }
 
 func (r *latticeReport) JSON() report.Object {
-	return report.Object{}.With("width", r.Size.Width).With("height", r.Size.Height).With("b", report.Number(r.Model.B)).
-		With("init", r.Init).With("p", report.Number(r.P)).With("edges", r.Model.Edges).With("ties", r.Model.Ties).
+	o := report.Object{}.With("width", r.Size.Width).With("height", r.Size.Height).With("b", report.Number(r.Model.B)).With("init", r.Init)
+	if r.P != nil {
+		o = o.With("p", report.Number(r.P))
+	}
+	return o.With("edges", r.Model.Edges).With("ties", r.Model.Ties).
 		With("steps", r.Steps).With("burn_in", r.BurnIn).With("seed", r.Seed).
 		With("cells", r.Size.cells()).With("cooperators", r.cooperators).With("mean_cooperation", report.Number(r.mean))
 }

@@ -40,7 +40,7 @@ func CompileMachine(ctx context.Context, rt Runtime, spec, gameSpec string) (*Co
 	}
 	passOnNotes(rt.Monitor, agents)
 	for _, role := range roles() {
-		if t := a.table(role); t != nil && t.Side.Role() == role {
+		if t := a.tables[role]; t != nil && t.Side.Role() == role {
 			c.Tables = append(c.Tables, t)
 		}
 	}

@@ -90,6 +90,8 @@ type agent struct {
 	strategy   repeated.Strategy
 	// roles holds nil for a role that it cannot play, or that was not asked for.
 	roles [2]func() repeated.Agent
+	// tables holds nil unless it plays the role as a machine.
+	tables [2]*automaton.Table
 }
 
 func findAgents(rt Runtime, specs []string) ([]*agent, error) {
@@ -111,12 +113,13 @@ func findAgents(rt Runtime, specs []string) ([]*agent, error) {
 // prepare readies the agent for a role.
 func (a *agent) prepare(ctx context.Context, g *game.Game, role game.Role) (err error) {
 	if other := a.roles[role.Other()]; other != nil && g.Symmetric() {
-		a.roles[role] = other
+		a.roles[role], a.tables[role] = other, a.tables[role.Other()]
 		return nil
 	}
 	if a.roles[role], err = a.strategy.Prepare(ctx, g.Side(role)); err != nil {
 		return fmt.Errorf("%s cannot play %s: %w", a.name, g.Name(), err)
 	}
+	a.tables[role] = automaton.TableOf(fresh(a.roles[role]))
 	return nil
 }
 
@@ -136,20 +139,12 @@ func (a *agent) prepareAll(ctx context.Context, g *game.Game) error {
 	return nil
 }
 
-// table returns the table that the agent plays in a role, if it is a machine.
-func (a *agent) table(role game.Role) *automaton.Table {
-	if a.roles[role] == nil {
-		return nil
-	}
-	return automaton.TableOf(fresh(a.roles[role]))
-}
-
 // passOnNotes reports each of the machines' notes once.
 func passOnNotes(m Monitor, agents []*agent) {
 	seen := map[string]bool{}
 	for _, a := range agents {
-		for _, role := range roles() {
-			if t := a.table(role); t != nil {
+		for _, t := range a.tables {
+			if t != nil {
 				for _, note := range t.Notes {
 					if !seen[note] {
 						seen[note] = true

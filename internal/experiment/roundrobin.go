@@ -73,13 +73,15 @@ func (t *RoundRobin) Run(ctx context.Context, rt Runtime) (report.Report, error)
 		return nil, err
 	}
 	rt.Monitor.Begin(seatings*int64(t.Repeats), "matches")
-	simulated := 0.0
+	simulated, runners := 0.0, make([]automaton.Runner, rt.Threads+1) // the last is for jobs that are run again
 	blocks := int64((t.Repeats + l.block - 1) / l.block)
 	err = parallel.Ordered(ctx, rt.Threads, blocks*int64(len(l.meetings)),
-		func(ctx context.Context, _ int, job int64) (*leagueJob, error) { return l.play(ctx, job, rt.Monitor) },
+		func(ctx context.Context, thread int, job int64) (*leagueJob, error) {
+			return l.play(ctx, job, &runners[thread], rt.Monitor)
+		},
 		func(job int64, j *leagueJob) (err error) {
 			if !l.discipline.settle(&j.conduct) {
-				if j, err = l.play(ctx, job, Silent{}); err != nil {
+				if j, err = l.play(ctx, job, &runners[rt.Threads], Silent{}); err != nil {
 					return err
 				}
 				l.discipline.settle(&j.conduct)
@@ -124,8 +126,8 @@ func (l *league) enter(ctx context.Context, rt Runtime) (err error) {
 			return err
 		}
 		for _, role := range roles() {
-			if table := a.table(role); table != nil {
-				l.contenders[i][role] = automaton.NewContender(table)
+			if table := a.tables[role]; table != nil && !l.General {
+				l.contenders[i][role] = l.arena.Contender(table, role)
 			}
 		}
 	}
@@ -146,7 +148,7 @@ func (l *league) schedule() (seatings int64, err error) {
 					continue
 				}
 				m.seatings[s].scheduled, busy[a], busy[b] = true, true, true
-				m.seatings[s].certain = automaton.Deterministic(l.nature, l.contenders[row][game.Row], l.contenders[column][game.Column])
+				m.seatings[s].certain = automaton.Deterministic(l.nature, l.agents[row].tables[game.Row], l.agents[column].tables[game.Column])
 				seatings++
 			}
 			if m.seatings[0].scheduled || m.seatings[1].scheduled {
@@ -176,23 +178,25 @@ type leagueJob struct {
 	conduct     conduct
 	first, last int // repeats
 	simulated   int64
+	runner      *automaton.Runner
 	progress    Monitor
 }
 
-func (l *league) play(ctx context.Context, job int64, progress Monitor) (*leagueJob, error) {
+func (l *league) play(ctx context.Context, job int64, runner *automaton.Runner, progress Monitor) (*leagueJob, error) {
 	planned := &l.meetings[job%int64(len(l.meetings))]
-	j := &leagueJob{league: l, meeting: meeting{entrants: planned.entrants}, conduct: conduct{discipline: l.discipline}, progress: progress}
+	j := &leagueJob{league: l, meeting: meeting{entrants: planned.entrants}, conduct: conduct{discipline: l.discipline}, runner: runner, progress: progress}
 	j.first = int(job/int64(len(l.meetings))) * l.block
 	j.last = min(j.first+l.block, l.Repeats) - 1
 	for s := range planned.seatings {
 		if !planned.seatings[s].scheduled {
 			continue
 		}
+		j.seatings[s].certain = planned.seatings[s].certain
 		row, column := j.seated(s)
 		// Names, not positions, so that one more entrant changes nobody else's matches.
 		seed := l.Seed.Derive("match", l.agents[row].name, l.agents[column].name)
 		play := j.playAgents
-		if l.arena != nil && l.contenders[row][game.Row] != nil && l.contenders[column][game.Column] != nil && !l.General {
+		if l.contenders[row][game.Row] != nil && l.contenders[column][game.Column] != nil {
 			play = j.playMachines
 		}
 		if err := play(ctx, s, seed); err != nil {
@@ -205,21 +209,20 @@ func (l *league) play(ctx context.Context, job int64, progress Monitor) (*league
 func (j *leagueJob) playMachines(ctx context.Context, seating int, seed random.Seed) error {
 	row, column := j.seated(seating)
 	matches := j.last - j.first + 1
-	pair := j.arena.Pair(j.contenders[row][game.Row], j.contenders[column][game.Column], matches)
-	for repeat := j.first; repeat <= j.last; repeat++ {
-		totals, err := pair.Play(ctx, seed.Plus(uint64(repeat)))
-		if err != nil {
-			return err
-		}
-		j.simulated++
-		if pair.Deterministic() {
-			j.addBig(seating, [2]*big.Int{big.NewInt(totals[0]), big.NewInt(totals[1])}, [2]bool{}, int64(matches))
-			break
-		}
-		j.add(seating, totals)
+	certain, distinct := j.seatings[seating].certain, matches
+	if certain {
+		distinct = 1
 	}
-	j.progress.Advance(int64(matches))
-	return nil
+	j.simulated += int64(distinct)
+	defer j.progress.Advance(int64(matches))
+	pair := automaton.Pair{Arena: j.arena, Row: j.contenders[row][game.Row], Column: j.contenders[column][game.Column]}
+	return j.runner.Play(ctx, pair, seed.Plus(uint64(j.first)), distinct, func(totals [2]int64) {
+		if certain {
+			j.addBig(seating, [2]*big.Int{big.NewInt(totals[0]), big.NewInt(totals[1])}, [2]bool{}, int64(matches))
+		} else {
+			j.add(seating, totals)
+		}
+	})
 }
 
 func (j *leagueJob) playAgents(ctx context.Context, seating int, seed random.Seed) error {

@@ -1,0 +1,171 @@
+"""Measure agon beside its yardsticks, and print the tables of docs/performance.md.
+
+    python3 bench/ratios.py [--numba PYTHON] [--runs N] [PART...]
+
+It needs Go, a C compiler and a Unix. The lattice part needs a Python with numpy
+and numba. Each agon figure is a whole command by the wall clock, start-up
+included. Each contestant runs once a lap, in turn, and its best lap counts.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+YARDSTICKS = ROOT / "bench" / "yardsticks"
+
+Rate = Callable[[], float]
+
+
+@dataclass
+class Run:
+    seconds: float
+    peak_mib: float
+    stdout: str
+
+
+def run(*command: str | Path) -> Run:
+    with tempfile.TemporaryFile("w+") as errors:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, text=True)
+        assert process.stdout is not None
+        stdout = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode:
+            errors.seek(0)
+            raise subprocess.CalledProcessError(process.returncode, command, stdout, errors.read())
+    return Run(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), stdout)
+
+
+@dataclass
+class Bench:
+    folder: Path
+    numba: str
+    laps: int
+
+    def agon(self, line: str, *more: str | Path) -> Run:
+        return run(self.folder / "agon", *line.split(), *more, "--seed", "1", "--format", "json")
+
+    def compare(self, unit: str, yardstick: tuple[str, Rate], cases: list[tuple[str, Rate, float | None]]) -> None:
+        """Print each case's rate, its ratio to the yardstick's, and its target."""
+        rows = [(*yardstick, None), *cases]
+        best = [0.0] * len(rows)
+        for _ in range(self.laps):
+            best = [max(so_far, rate()) for so_far, (_, rate, _) in zip(best, rows)]
+        print(f"\n| | {unit} | ratio | target |\n| --- | ---: | ---: | ---: |")
+        for (name, _, target), rate in zip(rows, best):
+            ratio = rate / best[0]
+            verdict = "" if target is None else f"{target:g}" + (" (missed)" if ratio < target else "")
+            print(f"| {name} | {rate:.3g} | {ratio:.2f} | {verdict} |", flush=True)
+
+    def machines_c(self) -> tuple[str, Rate]:
+        run(os.environ.get("CC", "cc"), "-O2", YARDSTICKS / "machines.c", "-o", self.folder / "machines")
+        return "`machines.c`", lambda: float(run(self.folder / "machines").stdout.split()[0])
+
+    def random_machines(self, count: int, states: int) -> list[Path]:
+        draw = random.Random(states)
+        paths = [self.folder / f"m{states}-{i}.yaml" for i in range(count)]
+        for path in paths:
+            lines = [
+                f"  s{s}: {{play: {draw.choice(['stubborn', 'compromise'])},"
+                f" next: {{stubborn: s{(s + 1) % states}, compromise: s{draw.randrange(states)}}}}}"
+                for s in range(states)
+            ]
+            path.write_text("\n".join(["start: s0", "states:", *lines]))
+        return paths
+
+
+def machines(b: Bench) -> None:
+    def tournament(game: str, agents: list[str] | list[Path], rounds: int, total: float = 2e8) -> Rate:
+        repeats = int(total / rounds / len(agents) ** 2)
+        line = f"repeated tournament {game} --noise 0.05 --rounds {rounds} --repeats {repeats} --threads 1"
+        return lambda: len(agents) ** 2 * repeats * rounds / b.agon(line, *agents).seconds
+
+    five = ["uncompromising", "accommodating", "follower", "reluctant", "punitive"]
+    b.compare("rounds a second", b.machines_c(), [
+        ("five built-in machines, 200 rounds", tournament("bos", five, 200), 1),
+        ("the same, 100 rounds", tournament("bos", five, 100), 1),
+        ("the same in `bos-moods`", tournament("bos-moods", five, 100), 1),
+        ("three of them and two that mix", tournament("bos", [*five[2:], "random", "equilibrium"], 100), 1),
+        ("six machines of 50 states", tournament("bos", b.random_machines(6, 50), 100), 1),
+        ("four machines of 1000 states", tournament("bos", b.random_machines(4, 1000), 100), 1),
+        ("300 machines of 4 states, 22 repeats", tournament("bos", b.random_machines(300, 4), 100), 1),
+        ("the two learners", tournament("bos", ["fictitious-play", "exponential-weights"], 100, 2e6), None),
+    ])
+    for repeats in (10_000, 1_000_000):
+        peak = b.agon(f"repeated tournament bos reluctant punitive --noise 0.05 --repeats {repeats}").peak_mib
+        print(f"\n{repeats} repeats: {peak:.0f} MiB")
+
+
+def lattice(b: Bench) -> None:
+    def spatial(size: int, steps: int, flags: str) -> Rate:
+        return lambda: size * size * steps / b.agon(f"spatial run --size {size} --steps {steps} {flags}").seconds
+
+    def has(kernel: str) -> bool:
+        try:
+            b.agon(f"spatial run --kernel {kernel}")
+        except subprocess.CalledProcessError:
+            return False
+        return True
+
+    def numba() -> float:
+        return float(run(b.numba, YARDSTICKS / "numba_lattice.py", "1024", "4000").stdout.split()[0])
+
+    b.compare("cell updates a second", ("`numba_lattice.py`, 1024, b = 1.85", numba), [
+        (f"`{kernel}`, {size}, b = {temptation}", spatial(size, 4000, f"--b {temptation} --kernel {kernel} --threads 1"), target * share)
+        for kernel, target in (("avx512", 8), ("avx2", 4), ("portable", 0.5)) if has(kernel)
+        for size, temptation, share in ((1024, 1.85, 1), (1000, 1.85, 0.5), (1024, 1.5, 0.5))
+    ])
+    b.compare("cell updates a second", ("4096, one thread", spatial(4096, 2000, "--threads 1")), [
+        ("4096, two threads", spatial(4096, 2000, "--threads 2"), 1.6),
+    ])
+    huge = b.agon("spatial run --size 32768 --steps 10")
+    print(f"\n32768 x 32768, 10 steps: {huge.peak_mib:.0f} MiB (target: under 512), {huge.seconds:.1f} s")
+
+
+def gather(b: Bench) -> None:
+    def walkers(n: int, length: int, width: int, games: int) -> tuple[str, Rate, float]:
+        def rate() -> float:
+            result = b.agon(f"gather tournament random --n {n} --l {length} --w {width} --games {games} --threads 1")
+            return n * games * float(json.loads(result.stdout)["standings"][0]["mean"]) / result.seconds
+
+        return f"{n} random players on {length} x {width}", rate, 0.1
+
+    b.compare("rounds or player-turns a second", b.machines_c(), [
+        walkers(2, 20, 20, 30_000), walkers(5, 20, 20, 20_000), walkers(10, 100, 100, 500), walkers(165, 15, 11, 8000),
+    ])
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (machines, lattice, gather)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("part", nargs="*", help=f"any of {', '.join(parts)}; all by default")
+    parser.add_argument("--numba", default=sys.executable, metavar="PYTHON", help="a Python that has numpy and numba")
+    parser.add_argument("--runs", type=int, default=5, metavar="N", help="laps, of which the best counts")
+    args = parser.parse_args()
+    if unknown := set(args.part) - set(parts):
+        parser.error(f"unknown part {unknown.pop()}")
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            run("go", "build", "-C", ROOT, "-o", Path(folder) / "agon", "./cmd/agon")
+            for name in args.part or parts:
+                print(f"\n## {name}")
+                parts[name](Bench(Path(folder), args.numba, args.runs))
+        except subprocess.CalledProcessError as error:
+            sys.exit(f"{error}\n{error.stderr}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,76 @@
+package stats
+
+import (
+	"math"
+	"math/big"
+	"testing"
+
+	"github.com/agon/agon/random"
+)
+
+func sampleOf(xs ...int64) *Sample {
+	s := new(Sample)
+	for _, x := range xs {
+		s.Add(x)
+	}
+	return s
+}
+
+func TestSampleEqualsBigArithmetic(t *testing.T) {
+	r := random.NewSeed(1).Stream()
+	for range 200 {
+		var merged, plain Sample
+		bits := []int{4, 31, 32, 62}[r.IntN(4)]
+		for range 10 {
+			var part Sample
+			for range r.IntN(20) {
+				x := int64(r.Uint64()) >> (63 - bits)
+				part.Add(x)
+				plain.AddBig(big.NewInt(x), 1)
+			}
+			merged.Merge(&part)
+		}
+		if merged.Len() != plain.Len() || merged.Sum().Cmp(plain.Sum()) != 0 || merged.spread().Cmp(plain.spread()) != 0 {
+			t.Fatalf("numbers of %d bits differ", bits)
+		}
+	}
+}
+
+func TestTextbookIntervals(t *testing.T) {
+	for freedom, want := range map[float64]float64{1: 12.7062, 4: 2.7764, 30: 2.0423, 1e9: 1.96} {
+		if got := student(freedom); got != want {
+			t.Errorf("t(%v) = %v, want %v", freedom, got, want)
+		}
+	}
+	e := Mean([]Stratum{{Sample: sampleOf(1, 2, 3, 4, 5)}}, big.NewInt(5), 0, 100)
+	if e.Mean.RatString() != "3" || math.Abs(e.High-4.9632) > 1e-4 || math.Abs(e.Low-1.0368) > 1e-4 {
+		t.Errorf("got %+v", e)
+	}
+	if e := Mean([]Stratum{{Sample: sampleOf(3)}}, big.NewInt(1), 0, 7); e.Low != 0 || e.High != 7 {
+		t.Errorf("one observation gave %+v", e)
+	}
+	if e := Mean([]Stratum{{sampleOf(3), true}, {sampleOf(5), true}}, big.NewInt(2), 0, 7); e.Low != 4 || e.High != 4 {
+		t.Errorf("certain observations gave %+v", e)
+	}
+}
+
+func TestStratifiedIntervalsCover(t *testing.T) {
+	r, covered := random.NewSeed(2).Stream(), 0
+	const trials, repeats = 2000, 5
+	for range trials {
+		var strata []Stratum
+		for _, centre := range []int{0, 1000, 5000} {
+			s := new(Sample)
+			for range repeats {
+				s.Add(int64(centre + r.IntN(centre/100+11) - r.IntN(centre/100+11)))
+			}
+			strata = append(strata, Stratum{Sample: s})
+		}
+		if e := Mean(strata, big.NewInt(3*repeats), 0, 1e4); e.Low <= 2000 && 2000 <= e.High {
+			covered++
+		}
+	}
+	if share := float64(covered) / trials; share < 0.93 || share > 0.97 {
+		t.Errorf("the intervals covered the mean %v of the time", share)
+	}
+}
