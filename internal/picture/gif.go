@@ -8,8 +8,8 @@ import (
 	"slices"
 )
 
-// Limits on an animation. At the two to three bits a pixel of a chaotic
-// lattice, they keep the file under about 40 MB.
+// Limits on an animation, not counting the frame of the start. At about two bits
+// a pixel, the most that four colours take, they keep the file under 40 MB.
 const (
 	maxFrames = 500
 	maxPixels = 1 << 27 // in all frames together

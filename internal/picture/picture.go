@@ -84,9 +84,13 @@ func newCanvas(width, height, most int, palette Palette) *canvas {
 	longer := max(width, height)
 	zoom, skip := max(1, smallSide/longer), (longer+most-1)/most
 	cellsOf := func(side int) []int {
-		// A thin lattice is stretched across, so that it stays in sight.
+		// A thin lattice is stretched across, by a whole factor, to stay in sight.
 		const thinnest = 8
-		cells := make([]int, max(side*zoom/skip, thinnest))
+		pixels := side * zoom / skip
+		if pixels < thinnest {
+			pixels = min(side, thinnest) * ((thinnest + side - 1) / side)
+		}
+		cells := make([]int, pixels)
 		for i := range cells {
 			cells[i] = int(int64(2*i+1) * int64(side) / int64(2*len(cells)))
 		}

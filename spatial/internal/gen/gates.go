@@ -7,7 +7,7 @@ type value struct {
 	op      string // the instruction; empty for a vector in memory
 	inputs  []*value
 	truth   func(a, b, c uint8) uint8 // for VPTERNLOGQ
-	address string                    // where it is in memory, if anywhere; for a store, where to
+	address string                    // where it is in memory or in a reserved register; for a store, where to
 }
 
 const (

@@ -1,9 +1,9 @@
 // Command gen writes the assembly of the bit-sliced kernel into the current
 // directory. go generate runs it in package kernel.
 //
-// routines.go states each routine as a circuit, gates.go builds circuits from
-// the gates that an instruction set has, and registers.go turns them into
-// straight-line code.
+// routines.go and clauses.go state each routine as a circuit, gates.go builds
+// circuits from the gates that an instruction set has, and registers.go turns
+// them into straight-line code.
 package main
 
 import (

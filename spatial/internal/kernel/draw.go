@@ -45,8 +45,8 @@ type contest struct {
 }
 
 // drawWord returns the cells that draw a cooperator at place (x, y) in the tiles
-// of one word. Those that have already won need no draw; in the others, any
-// cooperator that is counted earns exactly the tie's payoff.
+// of one word. Those that have already won need no draw; for the others, each
+// cooperator that is counted earns exactly the tie's payoff, as does a defector.
 func (e *sliced) drawWord(block *[3]contest, won uint64, x, y, word int) (drawn uint64) {
 	cooperators := total(block[0].cooperators, block[1].cooperators, block[2].cooperators)
 	tied := cooperators.nonzero() &^ (won | block[0].vetoed | block[1].vetoed | block[2].vetoed)

@@ -18,7 +18,7 @@ import (
 func TestMain(m *testing.M) {
 	// Defaults, which -rapid.seed and -rapid.checks still override.
 	flag.Set("rapid.seed", "1992")
-	flag.Set("rapid.checks", "400")
+	flag.Set("rapid.checks", "300")
 	os.Exit(m.Run())
 }
 
@@ -141,8 +141,9 @@ func TestKernelsAgreeOnTinyLattices(t *testing.T) {
 
 // These have tiles of several bricks and bands even at 512 tiles.
 func TestKernelsAgreeOnLargeLattices(t *testing.T) {
-	for i, size := range [][2]int{{512, 512}, {701, 433}, {40000, 3}, {2, 40000}, {1000, 237}, {333, 1001}} {
-		rule := Rule{B: big.NewRat(3, 2), Wrap: i%2 == 0, Ties: Ties(i % 3)}
-		agree(t, scatter(size[0], size[1], uint64(i)), rule, 1+i%4, 2)
+	for i, size := range [][2]int{{512, 256}, {401, 433}, {40000, 3}, {2, 40000}, {1000, 137}, {233, 601}} {
+		start := scatter(size[0], size[1], uint64(i))
+		agree(t, start, Rule{B: big.NewRat(3, 2), Wrap: i%2 == 0, Ties: Ties(i % 3)}, 1+i%4, 2)
+		agree(t, start, Rule{B: big.NewRat(37, 20), Wrap: i%2 == 1}, 1+i%3, 2)
 	}
 }

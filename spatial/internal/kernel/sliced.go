@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// bandColumns is the usual width of a task. Each task counts two columns
+	// bandColumns is the most columns in a task. Each task counts two columns
 	// again, so narrow ones waste work, and wide ones share out badly.
 	bandColumns = 64
 	// vectorsPerThread is the least work in a step that pays for another thread.
@@ -48,7 +48,11 @@ func newSliced(ctx context.Context, start *bitmap.Bitmap, rule Rule, do *Routine
 		e.count = do.countUsual
 	}
 	workers = max(workers, 1)
-	tasks := roundUp((t.x.size+bandColumns-1)/bandColumns, workers)
+	band := bandColumns
+	if workers > 1 {
+		band /= 2
+	}
+	tasks := roundUp((t.x.size+band-1)/band, workers)
 	e.band = roundUp((t.x.size+tasks-1)/tasks, 2)
 	tasks = (t.x.size + e.band - 1) / e.band
 	e.bricks = make([]brick, min(workers, tasks))

@@ -48,11 +48,14 @@ func (a *axis) extent(tile int) (start, length int) {
 }
 
 // locate returns the tile that holds a cell, and the cell's place in it.
+// Pictures call it for every pixel, and 32-bit division is the quicker.
 func (a *axis) locate(cell int) (tile, place int) {
-	if cell < a.short*(a.size-1) {
-		return cell / (a.size - 1), cell % (a.size - 1)
+	size := a.size - 1
+	if cell >= a.short*size {
+		cell, size = cell+a.short, a.size
 	}
-	return (cell + a.short) / a.size, (cell + a.short) % a.size
+	tile = int(uint32(cell) / uint32(size))
+	return tile, cell - tile*size
 }
 
 func roundUp(n, unit int) int { return (n + unit - 1) / unit * unit }

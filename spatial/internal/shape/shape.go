@@ -42,12 +42,11 @@ func (s Shape) Plane() int { return (s.Depth + 2) * s.Lanes }
 func (s Shape) Column() int { return Planes * s.Plane() }
 
 // Digits returns the number of vectors in the tally, which counts each tile's
-// cooperators in binary. A brick carries at most one out of its top.
+// cooperators in binary. A brick carries at most one into the top digit.
 func (s Shape) Digits() int { return bits.Len(uint(2 * s.Depth)) }
 
-// The scratch space holds, in order, at these offsets in words:
-
-// Won is where the brick's new cooperators gather, column by column.
+// Won is where the brick's new cooperators gather, column by column. It and
+// the methods below are offsets into the scratch space, in words.
 func (s Shape) Won() int { return 0 }
 
 // Tally is the lowest digit of the tally.
