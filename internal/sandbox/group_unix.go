@@ -1,0 +1,38 @@
+//go:build unix && !linux
+
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"os"
+	"syscall"
+)
+
+// Without a subreaper, a process group is all that holds a tree together. There are no limits.
+
+const descriptorFolder = "/dev/fd"
+
+func executable() (string, error) { return os.Executable() }
+
+func becomeSupervisor() error { return nil }
+
+func launcherAttributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
+
+// killSome kills the program's group, and reports whether anything was left of it.
+func (t *tree) killSome() bool {
+	found := killGroup(t.root) == nil
+	return t.reap() || found
+}
+
+func (*plan) prepareSandbox(compiler bool) error { return errors.ErrUnsupported }
+
+func startInBubblewrap(context.Context, plan, []*os.File) (*Process, error) {
+	return nil, errors.ErrUnsupported
+}
+
+func inspect(plan) Exit { return Exit{} }
+
+func confine(plan) error { return nil }
+
+func execute(p plan) error { return syscall.Exec(p.Args[0], p.Args, p.Env) }

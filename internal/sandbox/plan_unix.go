@@ -1,0 +1,80 @@
+//go:build unix
+
+package sandbox
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"syscall"
+)
+
+// The executable takes one of these roles when that is its only argument.
+const (
+	supervisorRole = "--be-sandbox-supervisor"
+	launcherRole   = "--be-sandbox-launcher"
+)
+
+// Being in init, the roles work in every program and test that imports this package. They end with
+// syscall.Exit because os.Exit runs the hooks of coverage and the race detector, which print and sleep.
+func init() {
+	if len(os.Args) != 2 {
+		return
+	}
+	switch os.Args[1] {
+	case supervisorRole:
+		if err := supervise(); err != nil {
+			fmt.Fprintln(os.Stderr, err)
+			syscall.Exit(1)
+		}
+		syscall.Exit(0)
+	case launcherRole:
+		syscall.Exit(launch())
+	}
+}
+
+// roleEnv is the environment of both roles. The program's own must not act before the sandbox does.
+func roleEnv() []string { return []string{"GOMAXPROCS=1"} }
+
+// A plan is what the supervisor and the launcher are told. It travels as a gob, since JSON would
+// change file names that are not UTF-8.
+type plan struct {
+	Args, Env          []string
+	Dir                string
+	Level              Level
+	Readable, Writable []string
+	Limits             limits
+	Temp               string // the private temporary folder; for Landlock, at first its parent
+	LandlockABI        int
+}
+
+// limits holds the bounds on one program with all that it starts. Zero is no bound.
+type limits struct {
+	Memory int64
+	Tasks  int   // processes and threads
+	File   int64 // bytes in one file
+	Temp   int64 // bytes in the temporary folder
+}
+
+// started is the supervisor's first report. The second and last is an Exit.
+type started struct {
+	Group int // the program's process group
+	Temp  string
+}
+
+func newPlan(c Command) (plan, error) {
+	p := plan{
+		Args: c.Args, Env: c.Env, Level: c.Level, Readable: c.Readable, Writable: c.Writable,
+		Limits: limits{Memory: c.Memory},
+	}
+	if c.Dir != "" {
+		var err error
+		if p.Dir, err = filepath.Abs(c.Dir); err != nil {
+			return p, err
+		}
+	}
+	if c.Level == None {
+		return p, nil
+	}
+	return p, p.prepareSandbox(c.Compiler)
+}

@@ -1,0 +1,19 @@
+package sandbox
+
+import (
+	"context"
+	"runtime"
+)
+
+func probe(context.Context, Level) Support {
+	support := Support{
+		Stops:  "Processes that an agent starts end with it.",
+		Gaps:   unconfined + " Its memory is not limited, and a process that leaves its process group outlives it.",
+		Advice: "The sandbox needs Linux: run agents that you do not trust in a Linux virtual machine.",
+	}
+	if runtime.GOOS == "windows" {
+		support.Stops = "An agent's memory is limited, and processes that it starts end with it."
+		support.Gaps = unconfined
+	}
+	return support
+}

@@ -1,0 +1,144 @@
+// Package sandbox starts other people's programs, limits them, and sees to it that nothing they
+// started outlives them. docs/sandbox.md says what each level stops.
+//
+// On Unix, Start runs the calling executable again, twice, and this package's init takes over:
+//
+//	agon -> [bwrap ->] supervisor -> launcher, which becomes the program
+//
+// The supervisor holds a pipe from agon, the lifeline. When that closes, because of Kill or because
+// agon has died, or when the program ends, it kills whatever is left and reports. The launcher
+// restricts itself and executes the program. On Windows a job object does the work of both.
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A Level is a way to confine a program. Greater is stronger.
+type Level int
+
+const (
+	None       Level = iota // only the memory limit and the cleaning up
+	Landlock                // Landlock, a seccomp filter and resource limits
+	Bubblewrap              // namespaces, a seccomp filter and resource limits
+)
+
+func (l Level) String() string {
+	switch l {
+	case None:
+		return "none"
+	case Landlock:
+		return "landlock"
+	case Bubblewrap:
+		return "bubblewrap"
+	}
+	return fmt.Sprintf("Level(%d)", int(l))
+}
+
+// A Command is a program to start.
+type Command struct {
+	Args  []string // Args[0] is an absolute path
+	Env   []string // the whole environment; a sandbox sets TMPDIR and HOME to its temporary folder
+	Dir   string   // in a sandbox it is readable only if listed, and "" is the temporary folder
+	Level Level
+
+	// Readable and Writable are the absolute files and folders that a sandbox shows, at the same
+	// paths, beside Args[0] and the system's programs and libraries. A listed symlink is followed;
+	// one inside a listed folder works only if its target is shown too. Writable paths must exist.
+	Readable, Writable []string
+
+	Memory   int64 // bytes, or 0 for no limit; enforced at every level on Linux and Windows
+	Compiler bool  // roomier limits on processes and files
+
+	// A nil stream is the null device. The caller closes its copies after Start.
+	Stdin, Stdout, Stderr *os.File
+}
+
+// Exit says how a program ended.
+type Exit struct {
+	Code        int           // -1 after a signal
+	Signal      string        // "" or a name such as "SIGSEGV"
+	CPU         time.Duration // of the program and all that it started
+	OutOfMemory bool          // it was killed for its memory; a refused allocation does not show here
+	Limit       string        // "" or why the sandbox killed it, such as "used more than 64 MiB of memory"
+}
+
+// A Process is a running program with all that it started. Any goroutine may call its methods.
+type Process struct {
+	kill func()
+	done chan struct{}
+	exit Exit
+}
+
+// Start starts a program. An error is the host's failure: a program that cannot be executed
+// instead ends with a message on Stderr and code 127 if it is missing, or else 126.
+func Start(c Command) (*Process, error) {
+	if err := c.check(); err != nil {
+		return nil, err
+	}
+	// Only a wedged host, such as one with a dead network mount, takes this long.
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	p, err := start(ctx, c)
+	if err != nil {
+		return nil, fmt.Errorf("cannot start %s at sandbox level %v: %w", c.Args[0], c.Level, err)
+	}
+	return p, nil
+}
+
+// Kill ends the program and all that it started. It does not wait.
+func (p *Process) Kill() { p.kill() }
+
+// Done is closed when the program has ended and all that it started is gone.
+func (p *Process) Done() <-chan struct{} { return p.done }
+
+// Exit waits for Done and says how the program ended.
+func (p *Process) Exit() Exit {
+	<-p.done
+	return p.exit
+}
+
+func (c Command) check() error {
+	if len(c.Args) == 0 {
+		return errors.New("sandbox: no program to start")
+	}
+	if c.Level < None || c.Level > Bubblewrap {
+		return fmt.Errorf("sandbox: unknown %v", c.Level)
+	}
+	if strings.ContainsRune(strings.Join(slices.Concat(c.Args, c.Env), "")+c.Dir, 0) {
+		return fmt.Errorf("sandbox: the command for %q holds a NUL byte", c.Args[0])
+	}
+	for _, path := range slices.Concat(c.Args[:1], c.Readable, c.Writable) {
+		if !filepath.IsAbs(path) {
+			return fmt.Errorf("sandbox: %q is not an absolute path", path)
+		}
+	}
+	return nil
+}
+
+// streams returns the standard streams, with null in place of those that are nil.
+func (c Command) streams(null *os.File) []*os.File {
+	files := []*os.File{c.Stdin, c.Stdout, c.Stderr}
+	for i, f := range files {
+		if f == nil {
+			files[i] = null
+		}
+	}
+	return files
+}
+
+// cannotRun explains why a program did not start, and returns the code that a shell would.
+func cannotRun(stderr *os.File, program string, err error) int {
+	fmt.Fprintf(stderr, "cannot run %s: %v\n", program, err)
+	if errors.Is(err, os.ErrNotExist) {
+		return 127
+	}
+	return 126
+}

@@ -1,0 +1,117 @@
+//go:build unix
+
+package sandbox
+
+import (
+	"bytes"
+	"context"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+	"time"
+)
+
+func start(ctx context.Context, c Command) (*Process, error) {
+	p, err := newPlan(c)
+	if err != nil {
+		return nil, err
+	}
+	return startPlan(ctx, p, c)
+}
+
+// startPlan carries out a plan with the streams of c.
+func startPlan(ctx context.Context, p plan, c Command) (*Process, error) {
+	null, err := os.OpenFile(os.DevNull, os.O_RDWR, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer null.Close()
+	if p.Level == Bubblewrap {
+		return startInBubblewrap(ctx, p, c.streams(null))
+	}
+	self, err := executable()
+	if err != nil {
+		return nil, err
+	}
+	// Without agon in its name, the supervisor survives "pkill -9 agon" and cleans up.
+	cmd := &exec.Cmd{Path: self, Args: []string{"supervisor", supervisorRole}}
+	return startSupervisor(ctx, cmd, p, c.streams(null))
+}
+
+// startSupervisor runs cmd, which is the supervisor or leads to it, and waits for its first report.
+// Its standard streams are the lifeline, its reports and its complaints. The program's follow them.
+func startSupervisor(ctx context.Context, cmd *exec.Cmd, p plan, streams []*os.File) (*Process, error) {
+	var complaints bytes.Buffer
+	cmd.Env, cmd.ExtraFiles, cmd.Stderr = roleEnv(), streams, &complaints
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // out of reach of the terminal's Ctrl-C
+	cmd.WaitDelay = time.Second
+	lifeline, err := cmd.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	stdout, err := cmd.StdoutPipe()
+	if err != nil {
+		lifeline.Close()
+		return nil, err
+	}
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	kill := func() {
+		lifeline.Close()
+		cmd.Process.Signal(syscall.SIGCONT) // a stopped supervisor would not notice
+	}
+
+	keep := context.AfterFunc(ctx, func() {
+		lifeline.Close()
+		stdout.Close()
+	})
+	reports := gob.NewDecoder(stdout)
+	var first started
+	if err = gob.NewEncoder(lifeline).Encode(p); err == nil {
+		err = reports.Decode(&first)
+	}
+	if !keep() || err != nil {
+		kill()
+		// A supervisor that is merely slow gets a moment to clean up.
+		defer time.AfterFunc(time.Second, func() { cmd.Process.Kill() }).Stop()
+		cmd.Wait()
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		if text := strings.TrimSpace(complaints.String()); text != "" {
+			return nil, errors.New(text)
+		}
+		return nil, fmt.Errorf("the supervisor ended early: %v", cmd.ProcessState)
+	}
+
+	process := &Process{kill: kill, done: make(chan struct{})}
+	go func() {
+		defer close(process.done)
+		if reports.Decode(&process.exit) != nil {
+			process.exit = Exit{Code: -1, Signal: "SIGKILL"}
+			if p.Level != Bubblewrap { // where the supervisor took its namespace with it
+				first.cleanUp()
+			}
+		}
+		cmd.Wait()
+	}()
+	return process, nil
+}
+
+// cleanUp does what can be done for a supervisor that was killed.
+func (s started) cleanUp() {
+	killGroup(s.Group)
+	removeTemp(s.Temp)
+}
+
+func killGroup(group int) error {
+	if group <= 1 { // these numbers would mean our own group, or everyone
+		return syscall.ESRCH
+	}
+	return syscall.Kill(-group, syscall.SIGKILL)
+}

@@ -1,0 +1,189 @@
+//go:build unix
+
+package sandbox
+
+import (
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// watchInterval is how often the supervisor checks the limits that the kernel does not keep.
+const watchInterval = 200 * time.Millisecond
+
+// supervise is the supervisor's main function.
+func supervise() error {
+	var p plan
+	if err := gob.NewDecoder(os.Stdin).Decode(&p); err != nil {
+		return fmt.Errorf("reading the plan: %w", err)
+	}
+	if err := becomeSupervisor(); err != nil {
+		return err
+	}
+	ended, stop := make(chan os.Signal, 1), make(chan os.Signal, 1)
+	signal.Notify(ended, syscall.SIGCHLD)
+	// With SIGPIPE caught, a report to a dead agon fails instead of ending the supervisor.
+	signal.Notify(stop, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGPIPE)
+	go func() {
+		io.Copy(io.Discard, os.Stdin)
+		stop <- syscall.SIGHUP
+	}()
+
+	if p.Level == Landlock {
+		var err error
+		if p.Temp, err = os.MkdirTemp(p.Temp, "agon-sandbox-"); err != nil {
+			return err
+		}
+		defer removeTemp(p.Temp)
+	}
+	t, err := startLauncher(p)
+	if err != nil {
+		return err
+	}
+	reports := gob.NewEncoder(os.Stdout)
+	reports.Encode(started{Group: t.root, Temp: p.Temp}) // if this fails, so has the lifeline
+	exit := t.await(p, ended, stop)
+	t.killAll()
+
+	exit.Code = t.status.ExitStatus()
+	if t.status.Signaled() {
+		exit.Signal = signalName(t.status.Signal())
+	}
+	if p.Limits.File > 0 && t.status.Signal() == syscall.SIGXFSZ {
+		exit.Limit = fmt.Sprintf("wrote a file of more than %d MiB", p.Limits.File>>20)
+	}
+	var usage syscall.Rusage
+	if syscall.Getrusage(syscall.RUSAGE_CHILDREN, &usage) == nil {
+		exit.CPU = time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	}
+	return reports.Encode(exit)
+}
+
+// A tree is the program and its descendants. Only one goroutine reaps and kills them, so the id of
+// a child cannot pass to a stranger between being found and being killed.
+type tree struct {
+	root   int
+	ended  bool // the root has been reaped
+	status syscall.WaitStatus
+}
+
+// startLauncher returns once the launcher has become the program, or has failed to.
+func startLauncher(p plan) (*tree, error) {
+	self, err := executable()
+	if err != nil {
+		return nil, err
+	}
+	if err := closeOnExec(); err != nil {
+		return nil, err
+	}
+	pair, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
+	if err != nil {
+		return nil, err
+	}
+	syscall.CloseOnExec(pair[0])
+	syscall.CloseOnExec(pair[1])
+	launcher := os.NewFile(uintptr(pair[0]), "launcher")
+	defer launcher.Close()
+
+	files := []uintptr{3, 4, 5, uintptr(pair[1])}
+	pid, err := syscall.ForkExec(self, []string{"launcher", launcherRole},
+		&syscall.ProcAttr{Env: roleEnv(), Files: files, Sys: launcherAttributes()})
+	for _, fd := range files {
+		syscall.Close(int(fd))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("starting the launcher: %w", err)
+	}
+
+	t := &tree{root: pid}
+	err = gob.NewEncoder(launcher).Encode(p.withTemp())
+	if err == nil {
+		var complaint []byte
+		if complaint, err = io.ReadAll(launcher); len(complaint) > 0 {
+			err = errors.New(string(complaint))
+		}
+	}
+	if err != nil {
+		t.killAll()
+		return nil, err
+	}
+	return t, nil
+}
+
+// withTemp points the program at its temporary folder, if it has one.
+func (p plan) withTemp() plan {
+	if p.Temp == "" {
+		return p
+	}
+	p.Env = slices.DeleteFunc(slices.Clone(p.Env), func(v string) bool {
+		return strings.HasPrefix(v, "TMPDIR=") || strings.HasPrefix(v, "HOME=")
+	})
+	p.Env = append(p.Env, "TMPDIR="+p.Temp, "HOME="+p.Temp)
+	if p.Dir == "" {
+		p.Dir = p.Temp
+	}
+	return p
+}
+
+// await returns when the program has ended or has to, and says which limit it broke, if any.
+func (t *tree) await(p plan, ended, stop <-chan os.Signal) Exit {
+	var tick <-chan time.Time
+	if p.Limits != (limits{}) {
+		tick = time.Tick(watchInterval)
+	}
+	for !t.ended {
+		select {
+		case <-ended:
+			t.reap()
+		case <-stop:
+			return Exit{}
+		case <-tick:
+			if exit := inspect(p); exit.Limit != "" {
+				return exit
+			}
+		}
+	}
+	return Exit{}
+}
+
+// reap collects the children that have ended, and reports whether any are left.
+func (t *tree) reap() bool {
+	// The bound keeps a stream of short-lived orphans from holding the supervisor here.
+	for range 256 {
+		var status syscall.WaitStatus
+		pid, err := syscall.Wait4(-1, &status, syscall.WNOHANG, nil)
+		switch {
+		case err == syscall.ECHILD:
+			return false
+		case pid == 0:
+			return true
+		case pid == t.root && !t.ended:
+			t.ended, t.status = true, status
+		}
+	}
+	syscall.Kill(os.Getpid(), syscall.SIGCHLD) // come back for the rest
+	return true
+}
+
+// killAll returns when the whole tree is gone.
+func (t *tree) killAll() {
+	for pause := 100 * time.Microsecond; t.killSome(); pause = min(2*pause, 5*time.Millisecond) {
+		time.Sleep(pause)
+	}
+}
+
+func signalName(s syscall.Signal) string {
+	if name := unix.SignalName(s); name != "" {
+		return name
+	}
+	return fmt.Sprintf("signal %d", int(s))
+}
