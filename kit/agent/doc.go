@@ -1,0 +1,9 @@
+// Package agent is the kit for writing agon agents in Go. It needs only the
+// standard library.
+//
+// For a repeated game, write an [Agent] or a [Machine], and call [RunAgent]
+// from main. For gather, write a [Player], and call [RunPlayer].
+//
+// When agon starts the program, what it prints goes to standard error, and its
+// standard input is empty.
+package agent

@@ -1,0 +1,3 @@
+"""Where agon was when it made this project. The environment variable AGON overrides it."""
+
+AGON = ""
