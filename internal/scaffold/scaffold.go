@@ -1,0 +1,122 @@
+// Package scaffold writes starter projects: a short working agent, a copy of its
+// kit, a manifest, and what an IDE needs to open them offline.
+package scaffold
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/agon/agon/internal/input"
+)
+
+// A Project lists what [New] wrote, by paths from its folder.
+type Project struct {
+	Files []string
+	// Main is the file to edit.
+	Main string
+}
+
+// New writes a project into dir, which must be empty or not yet exist. Its
+// practice games use the agon at agonPath, which may be "", while that exists.
+// If New fails, it leaves nothing behind.
+func New(dir, language, family, agonPath string) (Project, error) {
+	language, err := input.Choose("language", language, []string{"java", "python", "go"})
+	if err != nil {
+		return Project{}, err
+	}
+	if family, err = input.Choose("family", family, []string{"repeated", "gather"}); err != nil {
+		return Project{}, err
+	}
+	if dir == "" {
+		return Project{}, input.Errorf("the folder's name is empty; give one, such as my-agent")
+	}
+	full, err := filepath.Abs(dir)
+	if err != nil {
+		return Project{}, err
+	}
+	if agonPath != "" {
+		if agonPath, err = filepath.Abs(agonPath); err != nil {
+			return Project{}, err
+		}
+	}
+	if err := checkVacant(dir); err != nil {
+		return Project{}, err
+	}
+	p, err := draft(filepath.Base(full), language, family, agonPath)
+	if err != nil {
+		return Project{}, err
+	}
+	project := Project{Main: filepath.FromSlash(p.main)}
+	var made creations
+	for _, name := range slices.Sorted(maps.Keys(p.files)) {
+		project.Files = append(project.Files, filepath.FromSlash(name))
+		if err := made.file(filepath.Join(dir, filepath.FromSlash(name)), p.files[name]); err != nil {
+			made.undo()
+			return Project{}, input.Place{Source: dir}.Errorf("cannot write the project here: %v", reason(err))
+		}
+	}
+	return project, nil
+}
+
+func checkVacant(dir string) error {
+	here := input.Place{Source: dir}
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return here.Errorf("this is a file; give the name of a new folder")
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return here.Errorf("cannot write the project here: %v", reason(err))
+	}
+	if len(entries) > 0 {
+		return here.Errorf("this folder is not empty; give the name of a new one")
+	}
+	return nil
+}
+
+func reason(err error) error {
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		return e.Err
+	}
+	return err
+}
+
+// creations are the files and folders made so far. Writing in place, and not
+// renaming a finished copy, lets the folder be a shell's current one.
+type creations []string
+
+func (c *creations) file(path, text string) error {
+	if err := c.folder(filepath.Dir(path)); err != nil {
+		return err
+	}
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	*c = append(*c, path)
+	_, err = f.WriteString(text)
+	return errors.Join(err, f.Close())
+}
+
+func (c *creations) folder(path string) error {
+	if _, err := os.Stat(path); err == nil || filepath.Dir(path) == path {
+		return err
+	}
+	if err := c.folder(filepath.Dir(path)); err != nil {
+		return err
+	}
+	if err := os.Mkdir(path, 0o777); err != nil {
+		return err
+	}
+	*c = append(*c, path)
+	return nil
+}
+
+func (c creations) undo() {
+	for _, path := range slices.Backward(c) {
+		os.Remove(path)
+	}
+}
