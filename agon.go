@@ -23,9 +23,10 @@ import (
 )
 
 // Run runs one command line, without the program's name. It returns the exit
-// code: 0 done, 1 failed, 2 bad input, or 130 if ctx ended it.
+// code: 0 done, 1 failed, 2 bad input, or 130 if ctx ended it. Only an agent
+// named stdio:NAME makes it read standard input.
 func Run(ctx context.Context, c *catalog.Catalog, args []string, stdout, stderr io.Writer) int {
-	return cli.Run(ctx, c, args, stdout, stderr)
+	return cli.Run(ctx, c, args, os.Stdin, stdout, stderr)
 }
 
 // Main runs the process's own command line, and exits. Ctrl-C stops the command

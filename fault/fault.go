@@ -14,8 +14,13 @@ type Kind string
 
 // The kinds of fault.
 const (
+	DidNotStart Kind = "did-not-start"
 	Crashed     Kind = "crashed"
+	TimedOut    Kind = "timed-out"
 	IllegalMove Kind = "illegal-move"
+	// Garbled is a line that is no answer, or is too long.
+	Garbled     Kind = "garbled"
+	OutOfMemory Kind = "out-of-memory"
 )
 
 // An Error is one fault.
@@ -27,6 +32,8 @@ type Error struct {
 	Detail string `json:"detail"`
 	// Log is a stack trace, or the last that the entrant printed.
 	Log string `json:"log,omitempty"`
+	// Sent holds the lines that another process had been sent and not yet answered.
+	Sent string `json:"sent,omitempty"`
 }
 
 func (e *Error) Error() string { return string(e.Kind) + ": " + e.Detail }

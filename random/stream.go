@@ -20,6 +20,9 @@ func (s *Stream) Uint64() uint64 {
 	return z ^ z>>31
 }
 
+// State returns the number from which SplitMix64 in another program would draw the same values.
+func (s *Stream) State() uint64 { return s.state }
+
 // Skip moves past the next n values of Uint64.
 func (s *Stream) Skip(n uint64) { s.state += n * golden }
 

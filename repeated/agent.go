@@ -2,7 +2,7 @@
 //
 // An [Agent] is one method: shown a [View], it returns an action. A [Strategy]
 // makes a fresh agent for each match, and a [Match] plays them. An agent may
-// also be a [Stater], to label the trace, or a [fault.Reporter].
+// also be a [Stater], to label the trace, a [Prompter] or a [fault.Reporter].
 package repeated
 
 import (
@@ -28,6 +28,13 @@ func (f AgentFunc) Act(v *View) int { return f(v) }
 // A Stater is an agent that can name the state from which it last acted.
 type Stater interface {
 	State() string
+}
+
+// A Prompter is an agent that does its thinking elsewhere. Both agents are
+// prompted with a round's view before either is asked to act, so that they can
+// think at the same time.
+type Prompter interface {
+	Prompt(*View)
 }
 
 // A Strategy is a way to play. Prepare does the work that all its matches on

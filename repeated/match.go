@@ -82,6 +82,7 @@ func (m *Match) Trace(ctx context.Context, seed random.Seed, row, column Agent, 
 	p := &play{Match: m, draws: chance.Draws{Stream: streams[nature.Stream]}, agents: [2]Agent{row, column}}
 	p.history = make(history, 0, min(m.rules.Rounds, 1<<12))
 	for _, r := range roles() {
+		p.prompters[r], _ = p.agents[r].(Prompter)
 		p.views[r] = View{Side: m.nature.Game.Side(r), seat: r, history: &p.history, stream: streams[nature.AgentStream+r]}
 	}
 	done := ctx.Done()
@@ -114,28 +115,38 @@ func roles() [2]game.Role { return [2]game.Role{game.Row, game.Column} }
 // A play is one match in progress.
 type play struct {
 	*Match
-	draws   chance.Draws
-	agents  [2]Agent
-	views   [2]View
-	history history
-	totals  [2]big.Int
-	faults  [2]*fault.Error
+	draws     chance.Draws
+	agents    [2]Agent
+	prompters [2]Prompter
+	views     [2]View
+	history   history
+	totals    [2]big.Int
+	faults    [2]*fault.Error
 }
 
 func (p *play) round(labelled bool) (round Round, err error) {
 	event := p.nature.Draw(p.draws.At(len(p.history)))
 	for _, r := range roles() {
-		v := &p.views[r]
-		v.ownType = int(event.Types[r])
-		if p.faults[r] == nil {
-			if round.Chosen[r], round.States[r], err = ask(p.agents[r], v, labelled); err != nil {
-				var isFault bool
-				if p.faults[r], isFault = errors.AsType[*fault.Error](err); !isFault {
-					return round, err
-				}
-			}
+		p.views[r].ownType = int(event.Types[r])
+		if prompter := p.prompters[r]; prompter != nil {
+			p.call(r, func(v *View) error { prompter.Prompt(v); return nil })
 		}
-		if p.faults[r] != nil {
+	}
+	for _, r := range roles() {
+		err := p.call(r, func(v *View) error {
+			a, actions := p.agents[r], v.NumActions()
+			if round.Chosen[r] = a.Act(v); round.Chosen[r] < 0 || round.Chosen[r] >= actions {
+				return fault.Illegal(a, v.Played()+1, fmt.Sprintf("it chose action %d, and has only 0 to %d", round.Chosen[r], actions-1))
+			}
+			if s, ok := a.(Stater); ok && labelled {
+				round.States[r] = s.State()
+			}
+			return nil
+		})
+		if err != nil {
+			return round, err
+		}
+		if v := &p.views[r]; p.faults[r] != nil {
 			round.Chosen[r] = v.stream.IntN(v.NumActions())
 		}
 	}
@@ -143,23 +154,22 @@ func (p *play) round(labelled bool) (round Round, err error) {
 	return round, nil
 }
 
-// ask turns whatever an agent does into a legal action or an error.
-func ask(a Agent, v *View, labelled bool) (action int, state string, err error) {
-	turn, actions := v.Played()+1, v.NumActions()
+// call runs the code of an agent that has not yet faulted. It records a fault, and returns any other error.
+func (p *play) call(r game.Role, code func(*View) error) (err error) {
+	if p.faults[r] != nil {
+		return nil
+	}
 	defer func() {
 		if value := recover(); value != nil {
-			err = fault.Panicked(value, turn)
+			p.faults[r] = fault.Panicked(value, len(p.history)+1)
 		}
 	}()
-	if action = a.Act(v); action < 0 || action >= actions {
-		return 0, "", fault.Illegal(a, turn, fmt.Sprintf("it chose action %d, and has only 0 to %d", action, actions-1))
-	}
-	if labelled {
-		if s, ok := a.(Stater); ok {
-			state = s.State()
+	if err = code(&p.views[r]); err != nil {
+		if f, isFault := errors.AsType[*fault.Error](err); isFault {
+			p.faults[r], err = f, nil
 		}
 	}
-	return action, state, nil
+	return err
 }
 
 func (p *play) pay(o game.Outcome) {

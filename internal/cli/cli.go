@@ -27,12 +27,13 @@ const (
 // An app is one invocation.
 type app struct {
 	catalog        *catalog.Catalog
+	stdin          io.Reader
 	stdout, stderr io.Writer
 }
 
 // Run runs one command line, without the program's name, and returns its exit code.
-func Run(ctx context.Context, c *catalog.Catalog, args []string, stdout, stderr io.Writer) int {
-	a := &app{c, stdout, stderr}
+func Run(ctx context.Context, c *catalog.Catalog, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{c, stdin, stdout, stderr}
 	root := group("agon", "A game-theory laboratory and tournament platform",
 		a.demoCommand(), a.listCommand(),
 		group("game", "Look at a two-player game", a.gameShowCommand()),
@@ -40,6 +41,7 @@ func Run(ctx context.Context, c *catalog.Catalog, args []string, stdout, stderr 
 		group("repeated", "Play a two-player game many times", a.matchCommand(), a.roundRobinCommand()),
 		group("spatial", "Let cells on a lattice imitate their best neighbour", a.latticeCommand()),
 		group("gather", "Let players on a torus meet and pool what they know", a.gatheringCommand(), a.teamsCommand()),
+		group("agent", "Write an agent in Java, Python or Go", a.newAgentCommand(), a.checkCommand()), a.doctorCommand(),
 	)
 	root.Long = root.Short + ".\n\nStart with `agon demo`, or see what there is to play with `agon list`."
 	root.Version, root.SilenceErrors, root.SilenceUsage = version(), true, true

@@ -44,11 +44,9 @@ func commandLine(path string, args []string, settings []*setting.Setting) string
 	var flags []string
 	for _, s := range settings {
 		switch value := s.String(); {
-		case s.Incidental || value == "":
+		case s.Incidental || s.Minor && !s.Given || value == "":
 		case s.Kind == setting.BoolKind:
-			if s.Given {
-				flags = append(flags, "--"+s.Name+"="+value)
-			}
+			flags = append(flags, strings.TrimSuffix("--"+s.Name+"="+value, "=true"))
 		default:
 			flags = append(flags, "--"+s.Name, value)
 		}

@@ -2,10 +2,13 @@ package cli
 
 import (
 	"context"
+	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/remote"
 )
 
 // runs makes a command run an experiment, whose settings become its flags.
@@ -37,11 +40,18 @@ func (a *app) run(ctx context.Context, e experiment.Experiment, threads int, mon
 	for i := range exports {
 		exports[i].Writer = interruptible{ctx, exports[i].Writer}
 	}
-	r, err := e.Run(ctx, experiment.Runtime{Catalog: a.catalog, Threads: threads, Monitor: monitor, Exports: exports, Formats: formats})
+	rt, stdout := experiment.Runtime{Catalog: a.catalog, Threads: threads, Monitor: monitor, Exports: exports, Formats: formats}, a.stdout
+	if slices.ContainsFunc(e.Arguments(), remote.IsParent) {
+		rt.Stdio, stdout = struct {
+			io.Reader
+			io.Writer
+		}{a.stdin, a.stdout}, a.stderr
+	}
+	r, err := e.Run(ctx, rt)
 	if err != nil {
 		return err
 	}
-	if err := out.write(ctx, a.stdout, r); err != nil {
+	if err := out.write(ctx, stdout, r); err != nil {
 		return err
 	}
 	if f, ok := r.(experiment.Failure); ok {
@@ -52,8 +62,8 @@ func (a *app) run(ctx context.Context, e experiment.Experiment, threads int, mon
 
 const agentHelp = `
 GAME is a name from "agon list games", or a game file. An agent is a name from
-"agon list agents", perhaps with parameters (exponential-weights:rate=2), or a
-machine file.`
+"agon list agents", perhaps with parameters (exponential-weights:rate=2), a
+machine file, a .java, .py or .go file, a folder, or exec:COMMAND.`
 
 func (a *app) completeGameThenAgents() cobra.CompletionFunc {
 	return completeNames(func(position int) []string {
@@ -101,7 +111,8 @@ cooperators at each step (.csv), or the summary (.json).`,
 }
 
 const playerHelp = `
-A player is a name from "agon list players".`
+A player is a name from "agon list players", a .java, .py or .go file, a
+folder, or exec:COMMAND.`
 
 func (a *app) completePlayers() cobra.CompletionFunc {
 	return completeNames(func(int) []string { return a.catalog.Players.Names() })

@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -13,13 +14,12 @@ import (
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/random"
-	"github.com/agon/agon/repeated"
 )
 
 const defaultRetireAfter = 10
 
 func retireAfterSetting(v *int) *setting.Setting {
-	return setting.Int(v, "retire-after", 0, math.MaxInt32, "faults after which an entrant forfeits its remaining games; 0 for never")
+	return setting.Int(v, "retire-after", 0, math.MaxInt32, "faults after which an entrant forfeits its remaining games; 0 for never").AsMinor()
 }
 
 // An incident is a fault, with what it takes to play that game again.
@@ -141,27 +141,18 @@ func when(f *fault.Error, turn string) string {
 	return fmt.Sprintf("in %s %d", turn, f.Turn)
 }
 
-// blame returns the full account of a fault that stopped a game.
-func blame(who string, f *fault.Error, turn string) error {
+// blame returns the full account of a fault that stopped a game. It leaves out
+// a log that the user has already seen go by.
+func blame(who string, f *fault.Error, turn string, echoed bool) error {
 	account := fmt.Sprintf("%s faulted %s: %s", who, when(f, turn), input.Line(f.Error()))
-	if log := strings.TrimSpace(f.Log); log != "" {
-		account += "\n" + input.Lines(log)
+	if f.Sent != "" {
+		account += "\nIt had been sent:\n" + f.Sent
 	}
-	return fmt.Errorf("%s", account)
-}
-
-// absent stands in for an agent that has faulted before its first move.
-type absent struct{ fault *fault.Error }
-
-func (absent) Act(*repeated.View) int { return -1 }
-func (a absent) Err() error           { return a.fault }
-
-// fresh makes an agent, and counts a panic in doing so as the agent's.
-func fresh(newAgent func() repeated.Agent) (a repeated.Agent) {
-	defer func() {
-		if value := recover(); value != nil {
-			a = absent{fault.Panicked(value, 0)}
+	if log := strings.TrimRight(f.Log, " \n"); log != "" && !echoed {
+		if f.Sent != "" {
+			account += "\nThe end of its standard error:"
 		}
-	}()
-	return newAgent()
+		account += "\n" + log
+	}
+	return errors.New(account)
 }

@@ -38,6 +38,8 @@ type Runtime struct {
 	Exports []Export
 	// Formats are those in which the report will be written.
 	Formats []string
+	// Stdio reaches an agent that started this process, if there is one.
+	Stdio io.ReadWriter
 }
 
 // An Export is a file being written.

@@ -3,12 +3,15 @@ package experiment
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
+	"slices"
 
-	"github.com/agon/agon/catalog"
+	"github.com/agon/agon/fault"
 	"github.com/agon/agon/gather"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/remote"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/random"
@@ -23,9 +26,13 @@ type Gather struct {
 	Board    gather.Board
 	MaxTurns int
 	Seed     random.Seed
+	// Outside applies to players that are other processes.
+	Outside remote.Options
 }
 
-func defaultGather() Gather { return Gather{Board: gather.Board{L: 20, W: 20}} }
+func defaultGather() Gather {
+	return Gather{Board: gather.Board{L: 20, W: 20}, Outside: remote.DefaultOptions()}
+}
 
 func (g *Gather) settings(more ...*setting.Setting) []*setting.Setting {
 	all := []*setting.Setting{
@@ -34,7 +41,7 @@ func (g *Gather) settings(more ...*setting.Setting) []*setting.Setting {
 		setting.Int(&g.Board.W, "w", 1, gather.MaxSide, "the board's height"),
 		setting.Int(&g.MaxTurns, "max-turns", 1, math.MaxInt32, "the score of a game that does not finish (default 20 x max(l, w)^2 + 1000)"),
 	}
-	return append(append(all, more...), setting.Seed(&g.Seed))
+	return slices.Concat(all, more, []*setting.Setting{setting.Seed(&g.Seed)}, g.Outside.Settings(), []*setting.Setting{g.Outside.ShareSetting()})
 }
 
 // Arguments returns the players.
@@ -48,17 +55,26 @@ func (g *Gather) settingsJSON() report.Object {
 	return report.Object{}.With("n", g.Board.N).With("l", g.Board.L).With("w", g.Board.W).With("max_turns", g.MaxTurns).With("seed", g.Seed)
 }
 
-// A player is an entrant in gather.
+// A player is an entrant in gather: a program, or else something that makes players in this process.
 type player struct {
 	name      string
+	program   *remote.Program
 	newPlayer func() gather.Player
 }
 
-// FindPlayer returns the strategy for gather that an argument names.
-func FindPlayer(c *catalog.Catalog, spec string) (gather.Strategy, error) {
-	return find("player", &c.Players, spec, func(path string) (gather.Strategy, error) {
-		return nil, input.Place{Source: path}.Errorf("a player cannot be read from this file; use %s", input.List(c.Players.Names(), "or"))
+func findPlayer(rt Runtime, spec string) (entrant[gather.Strategy], error) {
+	return findEntrant("player", &rt.Catalog.Players, spec, func(path string) (gather.Strategy, error) {
+		return nil, input.Place{Source: path}.Errorf("this is no player; name a .java, .py or .go file, a folder, exec:COMMAND, or one from agon list players")
 	})
+}
+
+func (g *Gather) prepare(ctx context.Context, e entrant[gather.Strategy]) (p *player, err error) {
+	if p = (&player{name: e.name, program: e.program}); e.program == nil {
+		if p.newPlayer, err = e.strategy.Prepare(ctx, g.Board); err != nil {
+			return nil, fmt.Errorf("%s cannot play %s: %w", p.name, g.describe(), err)
+		}
+	}
+	return p, nil
 }
 
 // enter completes the settings and readies the players, one for each argument.
@@ -73,15 +89,55 @@ func (g *Gather) enter(ctx context.Context, rt Runtime) ([]*player, error) {
 		if players[i] = prepared[spec]; players[i] != nil {
 			continue
 		}
-		strategy, err := FindPlayer(rt.Catalog, spec)
+		e, err := findPlayer(rt, spec)
+		if err == nil {
+			players[i], err = g.prepare(ctx, e)
+		}
 		if err != nil {
 			return nil, err
 		}
-		p := &player{name: nameOf(&rt.Catalog.Players, spec, strategy)}
-		if p.newPlayer, err = strategy.Prepare(ctx, g.Board); err != nil {
-			return nil, fmt.Errorf("%s cannot play %s: %w", p.name, g.describe(), err)
-		}
-		players[i], prepared[spec] = p, p
+		prepared[spec] = players[i]
 	}
 	return players, ctx.Err()
+}
+
+// deal returns the program in each of n seats, when a team is dealt to them in turn.
+func deal(team []*player, n int) []*remote.Program {
+	programs := make([]*remote.Program, n)
+	for seat := range programs {
+		programs[seat] = team[seat%len(team)].program
+	}
+	return programs
+}
+
+// playTeam plays one game, with any processes from the batch.
+func playTeam(ctx context.Context, b *remote.Batch, game *gather.Game, n int, team []*player, setup gather.Setup) (gather.Result, error) {
+	makers := make([]func() gather.Player, len(team), n)
+	for i, p := range team {
+		makers[i] = p.newPlayer
+	}
+	if !slices.ContainsFunc(team, func(p *player) bool { return p.program != nil }) {
+		return game.Play(ctx, makers, setup)
+	}
+	seats, err := b.Seat(deal(team, n))
+	if err != nil {
+		return gather.Result{}, err
+	}
+	makers = makers[:n]
+	for i, seat := range seats {
+		if makers[i] = team[i%len(team)].newPlayer; seat != nil {
+			makers[i] = seat.Player
+		}
+	}
+	result, err := game.Play(ctx, makers, setup)
+	b.End(result.Finished)
+	// A game that is over at its start asks for no move, and so would hide a program that did not start.
+	for i, seat := range seats {
+		if seat != nil && err == nil && result.Fault == nil {
+			if f, ok := errors.AsType[*fault.Error](seat.Err()); ok {
+				result = gather.Result{Turns: setup.MaxTurns, Fault: f, Culprit: i + 1}
+			}
+		}
+	}
+	return result, err
 }

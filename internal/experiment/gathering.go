@@ -10,6 +10,7 @@ import (
 	"github.com/agon/agon/gather"
 	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/remote"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/trails"
@@ -86,17 +87,21 @@ func (g *Gathering) Run(ctx context.Context, rt Runtime) (report.Report, error) 
 		return nil, err
 	}
 	r := &gatheringReport{Gathering: g, recording: slices.ContainsFunc(rt.Formats, func(f string) bool { return f != report.Text })}
-	team := make([]func() gather.Player, g.Board.N)
-	for seat := range team {
-		p := players[seat%len(players)]
-		team[seat], r.names = p.newPlayer, append(r.names, p.name)
+	for seat := range g.Board.N {
+		r.names = append(r.names, players[seat%len(players)].name)
 	}
+	r.programs = deal(players, g.Board.N)
+	batch, err := openGame(ctx, rt, g.Outside, remote.Gather, r.programs)
+	if err != nil {
+		return nil, err
+	}
+	defer batch.Close()
 	var picture *trails.Picture
 	if len(rt.Exports) > 0 {
 		picture = trails.New(g.Board, r.names)
 	}
 	rt.Monitor.Begin(0, "turns")
-	r.result, err = game.Play(ctx, team, gather.Setup{Seed: g.Seed, Starts: g.Starts, MaxTurns: g.MaxTurns, Observer: func(f *gather.Frame) error {
+	r.result, err = playTeam(ctx, batch, game, g.Board.N, players, gather.Setup{Seed: g.Seed, Starts: g.Starts, MaxTurns: g.MaxTurns, Observer: func(f *gather.Frame) error {
 		rt.Monitor.Advance(int64(min(f.Turn, 1)))
 		if picture != nil {
 			picture.Observe(f)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/agon/agon/gather"
+	"github.com/agon/agon/internal/remote"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 )
@@ -12,6 +13,7 @@ import (
 type gatheringReport struct {
 	*Gathering
 	names       []string // by seat
+	programs    []*remote.Program
 	result      gather.Result
 	played      int
 	starts, end []gather.Point
@@ -48,7 +50,7 @@ func (r *gatheringReport) Failure() error {
 	if r.result.Fault == nil {
 		return nil
 	}
-	return blame(fmt.Sprintf("%s (id %d)", r.names[r.result.Culprit-1], r.result.Culprit), r.result.Fault, "turn")
+	return blame(fmt.Sprintf("%s (id %d)", r.names[r.result.Culprit-1], r.result.Culprit), r.result.Fault, "turn", echoed(r.programs[r.result.Culprit-1]))
 }
 
 func (r *gatheringReport) Text() []report.Table {

@@ -51,19 +51,8 @@ func gameFor(rt Runtime, m *machine.Machine, path, gameSpec string) (*game.Game,
 	if gameSpec != "" {
 		return FindGame(rt.Catalog, gameSpec)
 	}
-	if named := m.Game(); named != "" {
-		// A game file is looked for beside the machine first, with or without its extension.
-		for _, file := range []string{named, named + ".yaml", named + ".yml"} {
-			file = filepath.Join(filepath.Dir(path), file)
-			if info, err := os.Stat(file); err == nil && !info.IsDir() && !rt.Catalog.Games.Has(named) {
-				return game.Load(file)
-			}
-		}
-		g, err := FindGame(rt.Catalog, named)
-		if err != nil {
-			return nil, input.Place{Source: path}.Errorf("game: %v", err)
-		}
-		return g, nil
+	if m.Game() != "" {
+		return gameNamedIn(rt, path, m.Game())
 	}
 	for _, name := range rt.Catalog.Games.Names() {
 		if g, err := rt.Catalog.Games.Get(name); err == nil && m.Fits(g) {
@@ -71,4 +60,20 @@ func gameFor(rt Runtime, m *machine.Machine, path, gameSpec string) (*game.Game,
 		}
 	}
 	return nil, input.Place{Source: path}.Errorf("no game in the catalogue has all of this machine's actions and types; name its game with --game")
+}
+
+// gameNamedIn finds the game that a file names. One that is not in the
+// catalogue is looked for beside that file, with or without its extension.
+func gameNamedIn(rt Runtime, path, name string) (*game.Game, error) {
+	for _, file := range []string{name, name + ".yaml", name + ".yml"} {
+		file = filepath.Join(filepath.Dir(path), file)
+		if info, err := os.Stat(file); err == nil && !info.IsDir() && !rt.Catalog.Games.Has(name) {
+			return game.Load(file)
+		}
+	}
+	g, err := FindGame(rt.Catalog, name)
+	if err != nil {
+		return nil, input.Place{Source: path}.Errorf("game: %v", err)
+	}
+	return g, nil
 }

@@ -4,10 +4,11 @@ import (
 	"context"
 	"errors"
 	"math/big"
+	"slices"
 
-	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/remote"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/random"
@@ -24,16 +25,20 @@ type Repeated struct {
 	Rounds int
 	Noise  *big.Rat
 	Seed   random.Seed
+	// Outside applies to agents that are other processes.
+	Outside remote.Options
 }
 
-func defaultRepeated() Repeated { return Repeated{Rounds: 100, Noise: new(big.Rat)} }
+func defaultRepeated() Repeated {
+	return Repeated{Rounds: 100, Noise: new(big.Rat), Outside: remote.DefaultOptions()}
+}
 
 func (r *Repeated) settings(more ...*setting.Setting) []*setting.Setting {
 	all := []*setting.Setting{
 		setting.Int(&r.Rounds, "rounds", 1, repeated.MaxRounds, "rounds in a match"),
 		setting.Number(&r.Noise, "noise", exact.ParseProbability, "the probability that a choice is replaced by another action"),
 	}
-	return append(append(all, more...), setting.Seed(&r.Seed))
+	return slices.Concat(all, more, []*setting.Setting{setting.Seed(&r.Seed)}, r.Outside.Settings())
 }
 
 // Arguments returns the game and the agents.
@@ -57,7 +62,7 @@ func NewMatch() *Match { return &Match{defaultRepeated(), true} }
 
 // Settings makes Match an [Experiment].
 func (m *Match) Settings() []*setting.Setting {
-	return m.settings(setting.Bool(&m.Trace, "trace", "report every round"))
+	return m.settings(setting.Bool(&m.Trace, "trace", "report every round").AsMinor())
 }
 
 // Run plays the match.
@@ -86,9 +91,14 @@ func (m *Match) Run(ctx context.Context, rt Runtime) (report.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &matchReport{Match: m, game: g, names: [2]string{agents[0].name, agents[1].name}}
+	batch, err := openGame(ctx, rt, m.Outside, remote.Repeated, programsOf(agents...))
+	if err != nil {
+		return nil, err
+	}
+	defer batch.Close()
+	r := &matchReport{Match: m, game: g, agents: agents, names: [2]string{agents[0].name, agents[1].name}}
 	rt.Monitor.Begin(int64(m.Rounds), "rounds")
-	r.result, err = match.Trace(ctx, m.Seed, fresh(agents[0].roles[game.Row]), fresh(agents[1].roles[game.Column]), func(round repeated.Round) {
+	r.result, err = playMatch(ctx, batch, match, m.Seed, [2]*agent(agents), func(round repeated.Round) {
 		if m.Trace {
 			r.trace.add(round)
 		}

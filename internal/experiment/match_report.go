@@ -18,6 +18,7 @@ import (
 type matchReport struct {
 	*Match
 	game   *game.Game
+	agents []*agent
 	names  [2]string
 	result repeated.Result
 	trace  trace
@@ -27,7 +28,7 @@ func (r *matchReport) Failure() error {
 	var errs []error
 	for role, f := range r.result.Faults {
 		if f != nil {
-			errs = append(errs, blame(r.names[role], f, "round"))
+			errs = append(errs, blame(r.names[role], f, "round", echoed(r.agents[role].program)))
 		}
 	}
 	return errors.Join(errs...)

@@ -1,8 +1,6 @@
 package experiment
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,10 +8,8 @@ import (
 
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/automaton"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/repeated"
-	"github.com/agon/agon/repeated/machine"
+	"github.com/agon/agon/internal/remote"
 )
 
 // maxEntrants bounds a tournament, whose tables grow with the square of it.
@@ -38,31 +34,45 @@ func FindGame(c *catalog.Catalog, spec string) (*game.Game, error) {
 	return find("game", &c.Games, spec, game.Load)
 }
 
-// FindStrategy returns the strategy for repeated games that an argument names.
-func FindStrategy(c *catalog.Catalog, spec string) (repeated.Strategy, error) {
-	return find("agent", &c.Agents, spec, func(path string) (repeated.Strategy, error) { return machine.Load(path) })
+// An entrant is what an argument names: a strategy, or else an outside program.
+type entrant[T any] struct {
+	name     string
+	strategy T
+	program  *remote.Program
 }
 
-// nameOf returns the name under which something enters: the catalogue's
-// spelling with the parameters as given, or the name that it gives itself.
-func nameOf[T any](list *catalog.List[T], spec string, value T) string {
-	if named, ok := any(value).(interface{ Name() string }); ok && !list.Has(spec) {
-		return named.Name()
+// findEntrant names an entrant by the catalogue's spelling, with the parameters
+// as given, or else as it names itself.
+func findEntrant[T any](what string, list *catalog.List[T], spec string, load func(path string) (T, error)) (e entrant[T], err error) {
+	if !list.Has(spec) && remote.Claims(spec) {
+		if e.program, err = remote.Locate(spec); err == nil {
+			e.name = e.program.Name
+		}
+		return e, err
+	}
+	if e.strategy, err = find(what, list, spec, load); err != nil {
+		return e, err
 	}
 	name, params, _ := strings.Cut(spec, ":")
-	name, _ = input.Choose("", name, list.Names())
-	return strings.TrimSuffix(name+":"+input.Line(params), ":")
+	if name, err := input.Choose(what, name, list.Names()); err == nil {
+		e.name = strings.TrimSuffix(name+":"+input.Line(params), ":")
+	} else if named, ok := any(e.strategy).(interface{ Name() string }); ok {
+		e.name = named.Name()
+	}
+	return e, nil
 }
 
 // A roll hands out distinct names.
 type roll map[string]bool
 
-func (r roll) enter(name string) string {
+func (r roll) enter(m Monitor, name, spec string) string {
 	distinct := name
 	for n := 2; r[input.Fold(distinct)]; n++ {
 		distinct = fmt.Sprintf("%s#%d", name, n)
 	}
-	r[input.Fold(distinct)] = true
+	if r[input.Fold(distinct)] = true; distinct != name && spec != name {
+		m.Note(fmt.Sprintf("%s enters as %s, since its name is taken", input.Line(spec), distinct))
+	}
 	return distinct
 }
 
@@ -83,89 +93,3 @@ func entrants(specs []string) ([]string, error) {
 	}
 	return all, nil
 }
-
-// An agent is an entrant in a repeated game.
-type agent struct {
-	spec, name string
-	strategy   repeated.Strategy
-	// roles holds nil for a role that it cannot play, or that was not asked for.
-	roles [2]func() repeated.Agent
-	// tables holds nil unless it plays the role as a machine.
-	tables [2]*automaton.Table
-}
-
-func findAgents(rt Runtime, specs []string) ([]*agent, error) {
-	agents, names := make([]*agent, len(specs)), roll{}
-	for i, spec := range specs {
-		strategy, err := FindStrategy(rt.Catalog, spec)
-		if err != nil {
-			return nil, err
-		}
-		name := nameOf(&rt.Catalog.Agents, spec, strategy)
-		agents[i] = &agent{spec: spec, name: names.enter(name), strategy: strategy}
-		if agents[i].name != name && !rt.Catalog.Agents.Has(spec) {
-			rt.Monitor.Note(fmt.Sprintf("%s enters as %s, since its name is taken", input.Line(spec), agents[i].name))
-		}
-	}
-	return agents, nil
-}
-
-// prepare readies the agent for a role.
-func (a *agent) prepare(ctx context.Context, g *game.Game, role game.Role) (err error) {
-	if other := a.roles[role.Other()]; other != nil && g.Symmetric() {
-		a.roles[role], a.tables[role] = other, a.tables[role.Other()]
-		return nil
-	}
-	if a.roles[role], err = a.strategy.Prepare(ctx, g.Side(role)); err != nil {
-		return fmt.Errorf("%s cannot play %s: %w", a.name, g.Name(), err)
-	}
-	a.tables[role] = automaton.TableOf(fresh(a.roles[role]))
-	return nil
-}
-
-// prepareAll readies the agent for every role that it plays, of which there must be one.
-func (a *agent) prepareAll(ctx context.Context, g *game.Game) error {
-	var refusal error
-	for _, role := range roles() {
-		if err := a.prepare(ctx, g, role); errors.Is(err, repeated.ErrOtherRole) {
-			refusal = input.Errorf("%v", err)
-		} else if err != nil {
-			return err
-		}
-	}
-	if a.roles[game.Row] == nil && a.roles[game.Column] == nil {
-		return refusal
-	}
-	return nil
-}
-
-// passOnNotes reports each of the machines' notes once.
-func passOnNotes(m Monitor, agents []*agent) {
-	seen := map[string]bool{}
-	for _, a := range agents {
-		for _, t := range a.tables {
-			if t != nil {
-				for _, note := range t.Notes {
-					if !seen[note] {
-						seen[note] = true
-						m.Note(note)
-					}
-				}
-			}
-		}
-	}
-}
-
-// Roles returns the roles in which a strategy can play a game.
-func Roles(ctx context.Context, s repeated.Strategy, g *game.Game) []game.Role {
-	a := agent{strategy: s}
-	var playable []game.Role
-	for _, role := range roles() {
-		if a.prepare(ctx, g, role) == nil {
-			playable = append(playable, role)
-		}
-	}
-	return playable
-}
-
-func roles() [2]game.Role { return [2]game.Role{game.Row, game.Column} }

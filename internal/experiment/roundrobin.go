@@ -4,13 +4,13 @@ import (
 	"context"
 	"math/big"
 
-	"github.com/agon/agon/fault"
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/automaton"
 	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/nature"
 	"github.com/agon/agon/internal/parallel"
+	"github.com/agon/agon/internal/remote"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/random"
@@ -41,11 +41,10 @@ func NewRoundRobin() *RoundRobin {
 
 // Settings makes RoundRobin an [Experiment].
 func (t *RoundRobin) Settings() []*setting.Setting {
-	return t.settings(
+	return append(t.settings(
 		setting.Int(&t.Repeats, "repeats", 1, maxRepeats, "times that each pair plays each seating"),
-		setting.Bool(&t.SelfPlay, "self-play", "let each agent play itself too"),
-		retireAfterSetting(&t.RetireAfter),
-	)
+		setting.Bool(&t.SelfPlay, "self-play", "let each agent play itself too").AsMinor(),
+	), t.Outside.FreshSetting(), retireAfterSetting(&t.RetireAfter))
 }
 
 // A league is a round robin in progress.
@@ -60,6 +59,7 @@ type league struct {
 	meetings   []meeting
 	block      int // repeats in a job
 	discipline *discipline
+	host       *remote.Host
 }
 
 // Run plays the tournament.
@@ -71,6 +71,16 @@ func (t *RoundRobin) Run(ctx context.Context, rt Runtime) (report.Report, error)
 	seatings, err := l.schedule()
 	if err != nil {
 		return nil, err
+	}
+	processes := 0
+	for i := range l.meetings {
+		processes = max(processes, l.processes(&l.meetings[i]))
+	}
+	if l.host, err = openTournament(ctx, &rt, t.Outside, remote.Repeated, programsOf(l.agents...), processes); err != nil {
+		return nil, err
+	}
+	if len(distinct(programsOf(l.agents...))) > 0 {
+		l.block = min(l.block, batchGames/2)
 	}
 	rt.Monitor.Begin(seatings*int64(t.Repeats), "matches")
 	simulated, runners := 0.0, make([]automaton.Runner, rt.Threads+1) // the last is for jobs that are run again
@@ -170,6 +180,10 @@ func (l *league) schedule() (seatings int64, err error) {
 	return seatings, nil
 }
 
+func (l *league) processes(m *meeting) int {
+	return l.Outside.Processes([]*remote.Program{l.agents[m.entrants[0]].program, l.agents[m.entrants[1]].program})
+}
+
 // A leagueJob is one block of repeats of one meeting. All meetings play a block
 // before any plays the next.
 type leagueJob struct {
@@ -178,6 +192,7 @@ type leagueJob struct {
 	conduct     conduct
 	first, last int // repeats
 	simulated   int64
+	batch       *remote.Batch
 	runner      *automaton.Runner
 	progress    Monitor
 }
@@ -187,6 +202,11 @@ func (l *league) play(ctx context.Context, job int64, runner *automaton.Runner, 
 	j := &leagueJob{league: l, meeting: meeting{entrants: planned.entrants}, conduct: conduct{discipline: l.discipline}, runner: runner, progress: progress}
 	j.first = int(job/int64(len(l.meetings))) * l.block
 	j.last = min(j.first+l.block, l.Repeats) - 1
+	var err error
+	if j.batch, err = l.host.Open(ctx, remote.Repeated, l.processes(planned)); err != nil {
+		return nil, err
+	}
+	defer j.batch.Close()
 	for s := range planned.seatings {
 		if !planned.seatings[s].scheduled {
 			continue
@@ -229,22 +249,22 @@ func (j *leagueJob) playAgents(ctx context.Context, seating int, seed random.See
 	row, column := j.seated(seating)
 	seats, unit := [2]int{row, column}, j.game.Denominator()
 	for repeat := j.first; repeat <= j.last; repeat++ {
-		var agents [2]repeated.Agent
-		var retired, failed [2]bool
+		var agents [2]*agent
+		var failed [2]bool
 		for role, entrant := range seats {
-			if retired[role] = role == 1 && row == column && retired[0] || j.conduct.forfeits(entrant); retired[role] {
-				agents[role] = absent{&fault.Error{}}
-			} else {
-				agents[role] = fresh(j.agents[entrant].roles[role])
+			if role == 1 && row == column {
+				agents[role] = agents[0]
+			} else if !j.conduct.forfeits(entrant) {
+				agents[role] = j.agents[entrant]
 			}
 		}
 		seed := seed.Plus(uint64(repeat))
-		result, err := j.match.Play(ctx, seed, agents[0], agents[1])
+		result, err := playMatch(ctx, j.batch, j.match, seed, agents, nil)
 		if err != nil {
 			return err
 		}
 		for role, f := range result.Faults {
-			if failed[role] = f != nil; failed[role] && !retired[role] {
+			if failed[role] = f != nil; failed[role] && agents[role] != nil {
 				j.conduct.faulted(seats[role], &incident{f, []string{j.agents[row].name, j.agents[column].name}, seed})
 			}
 		}

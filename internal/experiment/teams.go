@@ -7,6 +7,7 @@ import (
 
 	"github.com/agon/agon/gather"
 	"github.com/agon/agon/internal/parallel"
+	"github.com/agon/agon/internal/remote"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/stats"
@@ -16,7 +17,8 @@ import (
 const (
 	singleTeams = "single"
 	mixedTeams  = "mixed"
-	jobGames    = 50
+	// spareProcesses is how many a job of mixed teams keeps for later games.
+	spareProcesses = 8
 )
 
 // A TeamTournament is a tournament of gather. With no players named, all in the catalogue enter.
@@ -34,11 +36,10 @@ func NewTeamTournament() *TeamTournament {
 
 // Settings makes TeamTournament an [Experiment].
 func (t *TeamTournament) Settings() []*setting.Setting {
-	return t.settings(
+	return append(t.settings(
 		setting.Int(&t.Games, "games", 1, maxRepeats, "games for each entrant in single teams, or in all in mixed teams"),
 		setting.Choice(&t.Teams, "teams", []string{singleTeams, mixedTeams}, "whether a team is all one entrant's, or dealt at random"),
-		retireAfterSetting(&t.RetireAfter),
-	)
+	), t.Outside.FreshSetting(), retireAfterSetting(&t.RetireAfter))
 }
 
 // A season is a team tournament in progress.
@@ -48,6 +49,7 @@ type season struct {
 	names      []string
 	results    []teamResults // by entrant
 	discipline *discipline
+	host       *remote.Host
 	gameSeeds  random.Seed
 	// lanes is the number of entrants in single teams, which each play every game, and else 1.
 	lanes int64
@@ -71,17 +73,24 @@ func (t *TeamTournament) Run(ctx context.Context, rt Runtime) (_ report.Report, 
 		return nil, err
 	}
 	names := roll{}
-	for _, p := range s.players {
-		s.names = append(s.names, names.enter(p.name))
+	for i, p := range s.players {
+		s.names = append(s.names, names.enter(rt.Monitor, p.name, t.Players[i]))
 	}
-	s.results, s.discipline = make([]teamResults, len(s.players)), newDiscipline(len(s.players), t.RetireAfter)
 	if t.Teams == singleTeams {
 		s.lanes = int64(len(s.players))
 	}
+	processes := 0
+	for entrant := range int(s.lanes) {
+		processes = max(processes, min(t.Board.N, s.processes(entrant)))
+	}
+	if s.host, err = openTournament(ctx, &rt, t.Outside, remote.Gather, deal(s.players, len(s.players)), processes); err != nil {
+		return nil, err
+	}
+	s.results, s.discipline = make([]teamResults, len(s.players)), newDiscipline(len(s.players), t.RetireAfter)
 	rt.Monitor.Begin(s.lanes*int64(t.Games), "games")
 	boards := make([]*gather.Game, rt.Threads+1) // the last is for jobs that are run again
 	simulated := 0.0
-	err = parallel.Ordered(ctx, rt.Threads, s.lanes*int64((t.Games+jobGames-1)/jobGames),
+	err = parallel.Ordered(ctx, rt.Threads, s.lanes*int64((t.Games+batchGames-1)/batchGames),
 		func(ctx context.Context, thread int, job int64) (*seasonJob, error) {
 			return s.play(ctx, job, &boards[thread], rt.Monitor)
 		},
@@ -106,11 +115,30 @@ func (t *TeamTournament) Run(ctx context.Context, rt Runtime) (_ report.Report, 
 	return s.standings(), nil
 }
 
+// processes returns the most that could be of use to an entrant's job in single teams, or to any job in mixed teams.
+func (s *season) processes(entrant int) int {
+	each := func(p *player) int {
+		if p.program == nil {
+			return 0
+		}
+		return s.Outside.Processes(deal([]*player{p}, s.Board.N))
+	}
+	if s.Teams == singleTeams {
+		return each(s.players[entrant])
+	}
+	all := 0
+	for _, p := range s.players {
+		all += each(p)
+	}
+	return min(all, s.Board.N+spareProcesses)
+}
+
 // A seasonJob is one block of games. In single teams, all entrants play a block before any plays the next.
 type seasonJob struct {
 	*season
 	results map[int]*teamResults
 	conduct conduct
+	batch   *remote.Batch
 	turns   int64
 }
 
@@ -122,15 +150,19 @@ func (s *season) play(ctx context.Context, job int64, board **gather.Game, progr
 	}
 	j = &seasonJob{season: s, results: map[int]*teamResults{}, conduct: conduct{discipline: s.discipline}}
 	dealer := dealer{seed: s.Seed, entrants: len(s.players), seats: s.Board.N}
-	seats, team := []int{int(job % s.lanes)}, []func() gather.Player{}
-	first := int(job/s.lanes) * jobGames
-	for number := first; number < min(first+jobGames, s.Games); number++ {
+	seats, team := []int{int(job % s.lanes)}, []*player{}
+	if j.batch, err = s.host.Open(ctx, remote.Gather, s.processes(seats[0])); err != nil {
+		return nil, err
+	}
+	defer j.batch.Close()
+	first := int(job/s.lanes) * batchGames
+	for number := first; number < min(first+batchGames, s.Games); number++ {
 		if s.Teams == mixedTeams {
 			seats = dealer.team(number)
 		}
 		team = team[:0]
 		for _, entrant := range seats {
-			team = append(team, s.players[entrant].newPlayer)
+			team = append(team, s.players[entrant])
 		}
 		if err := j.playGame(ctx, *board, seats, team, s.gameSeeds.Plus(uint64(number))); err != nil {
 			return nil, err
@@ -140,7 +172,7 @@ func (s *season) play(ctx context.Context, job int64, board **gather.Game, progr
 	return j, nil
 }
 
-func (j *seasonJob) playGame(ctx context.Context, board *gather.Game, seats []int, team []func() gather.Player, seed random.Seed) error {
+func (j *seasonJob) playGame(ctx context.Context, board *gather.Game, seats []int, team []*player, seed random.Seed) error {
 	present := seats
 	if len(seats) > 1 {
 		present = slices.Compact(slices.Sorted(slices.Values(seats)))
@@ -155,7 +187,7 @@ func (j *seasonJob) playGame(ctx context.Context, board *gather.Game, seats []in
 	if forfeited {
 		return nil
 	}
-	result, err := board.Play(ctx, team, gather.Setup{Seed: seed, MaxTurns: j.MaxTurns})
+	result, err := playTeam(ctx, j.batch, board, j.Board.N, team, gather.Setup{Seed: seed, MaxTurns: j.MaxTurns})
 	if err != nil {
 		return err
 	}

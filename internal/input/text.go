@@ -54,6 +54,17 @@ func TooLarge(source string, limit int) error {
 // with a byte-order mark, as UTF-16, UTF-32 or Windows-1252, or with the
 // no-break and zero-width spaces that come with text pasted from a page.
 func Text(source string, data []byte) (string, error) {
+	text, err := Decode(source, data)
+	for _, swap := range [][2]string{
+		{"\r\r\n", "\n"}, {"\r\n", "\n"}, {"\r", "\n"}, {"\ufeff", ""}, {"\u200b", ""}, {"\u00a0", " "},
+	} {
+		text = strings.ReplaceAll(text, swap[0], swap[1])
+	}
+	return text, err
+}
+
+// Decode is [Text] for source code, whose every character may matter: it changes only the encoding.
+func Decode(source string, data []byte) (string, error) {
 	if enc := encodingOf(data); enc != nil {
 		var err error
 		if data, err = enc.NewDecoder().Bytes(data); err != nil {
@@ -63,13 +74,7 @@ func Text(source string, data []byte) (string, error) {
 	if bytes.IndexByte(data, 0) >= 0 {
 		return "", Place{Source: source}.Errorf("this is not a text file; save it as plain text")
 	}
-	text := strings.TrimSuffix(string(data), "\x1a") // the end-of-file mark of DOS
-	for _, swap := range [][2]string{
-		{"\r\r\n", "\n"}, {"\r\n", "\n"}, {"\r", "\n"}, {"\ufeff", ""}, {"\u200b", ""}, {"\u00a0", " "},
-	} {
-		text = strings.ReplaceAll(text, swap[0], swap[1])
-	}
-	return text, nil
+	return strings.TrimPrefix(strings.TrimSuffix(string(data), "\x1a"), "\ufeff"), nil // 1a is the end-of-file mark of DOS
 }
 
 // encodingOf returns nil for UTF-8. UTF-16 without a mark shows by the zero

@@ -20,6 +20,8 @@ type Setting struct {
 	Choices []string
 	// Incidental says that the setting never changes a result.
 	Incidental bool
+	// Minor says that the setting is worth mentioning only if it was given.
+	Minor bool
 	// Given reports whether Set has been called.
 	Given bool
 
@@ -61,6 +63,12 @@ func (s *Setting) Type() string { return s.Kind }
 // AsIncidental marks the setting as one that never changes a result.
 func (s *Setting) AsIncidental() *Setting {
 	s.Incidental = true
+	return s
+}
+
+// AsMinor marks the setting as worth mentioning only if it was given.
+func (s *Setting) AsMinor() *Setting {
+	s.Minor = true
 	return s
 }
 

@@ -26,6 +26,14 @@ const (
 	maxAliased = 1_000_000
 )
 
+const empty = "the file is empty, or all comments"
+
+// IsEmpty reports whether Parse failed only because the file holds nothing.
+func IsEmpty(err error) bool {
+	e, ok := errors.AsType[*input.Error](err)
+	return ok && e.Message == empty
+}
+
 // Parse reads the one document of a file. Messages call the file source.
 func Parse(source string, data []byte) (Node, error) {
 	if len(data) > MaxSize {
@@ -41,7 +49,7 @@ func Parse(source string, data []byte) (Node, error) {
 	case err != nil:
 		return Node{}, syntaxError(source, text, err)
 	case len(documents) == 0:
-		return Node{}, input.Place{Source: source}.Errorf("the file is empty, or all comments")
+		return Node{}, input.Place{Source: source}.Errorf(empty)
 	case len(documents) > 1:
 		return Node{}, Node{source, documents[1]}.Errorf("a second document starts here; remove the ---, or give it its own file")
 	}

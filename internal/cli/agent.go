@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/scaffold"
+	"github.com/agon/agon/internal/setting"
+)
+
+func (a *app) newAgentCommand() *cobra.Command {
+	language, family := "", remote.Repeated
+	cmd := &cobra.Command{
+		Use: "new DIR --lang LANGUAGE", Short: "Write a working agent to start from", Args: arity(1, 1),
+		Long:    "Write a short working agent into a new folder, with a copy of its kit. The\nfolder is then an agent for any command, and a project for an IDE.",
+		Example: "  agon agent new my-agent --lang java\n  agon agent new my-player --lang python --family gather",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if language == "" {
+				return setting.Errorf("lang", "say which language: java, python or go")
+			}
+			dir := args[0]
+			self, _ := os.Executable() // without it, practice games look on the PATH
+			project, err := scaffold.New(dir, language, family, self)
+			if err != nil {
+				return err
+			}
+			// A folder must not be taken for a built-in of the same name, or for a flag.
+			if a.catalog.Agents.Has(dir) || a.catalog.Players.Has(dir) || strings.HasPrefix(dir, "-") {
+				dir = "." + string(filepath.Separator) + dir
+			}
+			next := "repeated play bos " + shellQuote(dir) + " reluctant"
+			if family == remote.Gather {
+				next = "gather play " + shellQuote(dir) + " --n 5 --l 20 --w 20"
+			}
+			_, err = fmt.Fprintf(a.stdout, "Wrote a working agent. Its code is in %s\n\nTry it:\n  agon %s\n\nThen, as you change it:\n  agon agent check %s\n",
+				filepath.Join(dir, project.Main), next, shellQuote(dir))
+			return err
+		},
+	}
+	addFlags(cmd,
+		setting.Choice(&language, "lang", []string{"java", "python", "go"}, "the language"),
+		setting.Choice(&family, "family", []string{remote.Repeated, remote.Gather}, "what it plays"))
+	return cmd
+}
+
+func (a *app) checkCommand() *cobra.Command {
+	c := experiment.NewCheck()
+	return a.runs(&cobra.Command{
+		Use: "check AGENT", Short: "Try an agent against itself and the built-ins", Args: arity(1, 1),
+		Long: `Play an agent against itself and the built-ins, in both roles or on awkward
+boards. Report its scores, its move times, and whether the same seed repeats.
+The first fault stops the check, with what the agent was sent and what it printed.`,
+		Example: "  agon agent check my-agent\n  agon agent check TitForTat.java --game ipd",
+	}, c, func(args []string) { c.Agent = args[0] })
+}

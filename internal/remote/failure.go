@@ -1,0 +1,78 @@
+package remote
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agon/agon/fault"
+)
+
+// maxSent bounds each line that a fault quotes.
+const maxSent = 2000
+
+// fail ends the process and records why. A crash with no detail is described by how it ended.
+func (p *process) fail(kind fault.Kind, turn int, format string, args ...any) {
+	f := &fault.Error{Kind: kind, Turn: turn, Detail: fmt.Sprintf(format, args...), Sent: p.lastSent()}
+	p.err = f
+	// Only a process that is already dying gets time to finish its stack trace.
+	if p.child != nil && kind != fault.Crashed {
+		p.kill()
+	}
+	p.stop()
+	if err := p.ctx.Err(); err != nil {
+		p.err = err
+		return
+	}
+	if f.Log = p.log.tail(); f.Detail == "" {
+		f.Detail = p.ending()
+	}
+	switch {
+	case kind == fault.Crashed && (p.exit.OutOfMemory || mentionsMemory(f.Detail+"\n"+p.log.evidence())):
+		f.Kind = fault.OutOfMemory
+		if p.host.Memory > 0 {
+			f.Detail += "; its --agent-memory is " + ShowSize(p.host.Memory)
+		}
+	case !p.ready && kind != fault.Garbled:
+		f.Kind = fault.DidNotStart
+	}
+}
+
+func (p *process) ending() string {
+	switch {
+	case p.expired.Load() || p.program.source == nil:
+		return "it closed its standard output"
+	case p.exit.Signal != "":
+		return "it was ended by the signal " + p.exit.Signal
+	case p.exit.Code == 0:
+		return "it exited without answering; keep running until standard input ends"
+	}
+	return fmt.Sprint("it exited with code ", p.exit.Code)
+}
+
+// mentionsMemory looks for the last words of Java, Python, Go, C, C++, Rust and Node.js.
+func mentionsMemory(text string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc([]string{
+		"memoryerror", "out of memory", "insufficient memory", "cannot allocate memory", "bad_alloc", "memory allocation of",
+	}, func(words string) bool { return strings.Contains(text, words) })
+}
+
+// lastSent returns the unanswered lines, without the end of an earlier game.
+func (p *process) lastSent() string {
+	var lines []string
+	for line := range bytes.Lines(p.sent) {
+		if !bytes.HasPrefix(line, []byte(`{"type":"end"`)) {
+			lines = append(lines, clip(string(bytes.TrimSpace(line)), maxSent))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func clip(text string, bytes int) string {
+	if len(text) <= bytes {
+		return text
+	}
+	return strings.ToValidUTF8(text[:bytes], "") + "..."
+}

@@ -1,0 +1,121 @@
+package remote
+
+import (
+	"fmt"
+	"math/big"
+	"strings"
+	"time"
+
+	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/sandbox"
+	"github.com/agon/agon/internal/setting"
+)
+
+const (
+	defaultMemory = 256 << 20
+	// leastBank covers a JVM's first move and a hiccup of the scheduler.
+	leastBank = 250 * time.Millisecond
+	unset     = -1
+)
+
+// Options are the limits on agents that are other processes. A limit of 0 is none.
+type Options struct {
+	StartTimeout, MoveTimeout time.Duration
+	// TimeBank is what a seat may overrun MoveTimeout by, in all, in one game.
+	TimeBank time.Duration
+	// Memory is each process's limit and Budget that of all together, in bytes.
+	Memory, Budget int64
+	Sandbox        bool
+	// Fresh starts new processes for every game.
+	Fresh bool
+	// Share lets an entrant's seats in one game share a process.
+	Share bool
+}
+
+// DefaultOptions returns the limits that apply unless set.
+func DefaultOptions() Options {
+	return Options{StartTimeout: 30 * time.Second, MoveTimeout: time.Second, TimeBank: unset, Memory: defaultMemory, Budget: unset}
+}
+
+// Settings returns settings that are bound to the options.
+func (o *Options) Settings() []*setting.Setting {
+	return []*setting.Setting{
+		setting.New(&o.MoveTimeout, "move-timeout", "TIME", "an outside agent's time for a move; 0 for no limit, as for a debugger", parseTime, showTime).AsMinor(),
+		setting.New(&o.TimeBank, "time-bank", "TIME", "what it may overrun that by, in all, in a game (default: as much again, and at least 250ms)", parseTime, showTime).AsMinor(),
+		setting.New(&o.StartTimeout, "start-timeout", "TIME", "its time to start; 0 for no limit", parseTime, showTime).AsMinor(),
+		setting.New(&o.Memory, "agent-memory", "SIZE", "the memory of each of its processes; 0 for no limit", parseSize, ShowSize).AsMinor(),
+		setting.New(&o.Budget, "memory-budget", "SIZE", "the memory of all agents' processes together; 0 for no limit (default: half of the machine's)", parseSize, ShowSize).AsMinor(),
+		setting.Bool(&o.Sandbox, "sandbox", "confine outside agents and their compilers (Linux)").AsMinor(),
+	}
+}
+
+// FreshSetting is for experiments of many games.
+func (o *Options) FreshSetting() *setting.Setting {
+	return setting.Bool(&o.Fresh, "fresh", "start an outside agent anew for every game, not for every batch").AsMinor()
+}
+
+// ShareSetting is for games with teammates.
+func (o *Options) ShareSetting() *setting.Setting {
+	return setting.Bool(&o.Share, "share-process", "run all of an outside player's seats in one process, where they could share variables").AsMinor()
+}
+
+func (o *Options) bank() time.Duration {
+	if o.TimeBank == unset {
+		return max(o.MoveTimeout, leastBank)
+	}
+	return o.TimeBank
+}
+
+// DefaultBudget returns the memory for agents unless set.
+func DefaultBudget() int64 {
+	if memory := sandbox.PhysicalMemory(); memory > 0 {
+		return max(memory/2>>20<<20, 2*defaultMemory)
+	}
+	return 4 << 30
+}
+
+func parseTime(text string) (time.Duration, error) {
+	d, err := time.ParseDuration(strings.ReplaceAll(input.Fold(text), " ", ""))
+	if err != nil || d < 0 || d > 1000*time.Hour {
+		return 0, input.Errorf("%s is not a time; write one with its unit and a decimal point, such as 500ms, 1.5s or 2m", input.Quote(text))
+	}
+	return d, nil
+}
+
+func showTime(d time.Duration) string {
+	if d == unset {
+		return ""
+	}
+	return d.String()
+}
+
+// parseSize takes M and G, with or without B or iB, all as powers of 1024.
+func parseSize(text string) (int64, error) {
+	number := strings.TrimRight(input.Fold(text), "kmgtib ")
+	shift, known := map[string]uint{"k": 10, "m": 20, "g": 30, "t": 40}[strings.Trim(strings.TrimPrefix(input.Fold(text), number), "ib ")]
+	r, err := exact.Parse(number)
+	if err == nil && r.Sign() == 0 {
+		return 0, nil
+	}
+	if err == nil && known {
+		bytes := exact.Float(r.Mul(r, big.NewRat(1<<shift, 1)))
+		if bytes >= 1<<20 && bytes <= 1<<56 {
+			return int64(bytes) >> 20 << 20, nil
+		}
+	}
+	return 0, input.Errorf("%s is not a size of 1M or more; write one with its unit, such as 512M or 1.5G", input.Quote(text))
+}
+
+// ShowSize writes a size of whole MiB as the settings take it.
+func ShowSize(bytes int64) string {
+	switch {
+	case bytes == unset:
+		return ""
+	case bytes == 0:
+		return "0"
+	case bytes%(1<<30) == 0:
+		return fmt.Sprint(bytes>>30, "G")
+	}
+	return fmt.Sprint(bytes>>20, "M")
+}

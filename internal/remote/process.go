@@ -1,0 +1,227 @@
+package remote
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"sync/atomic"
+	"time"
+
+	"github.com/agon/agon/fault"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/sandbox"
+)
+
+const (
+	protocol = 1
+	maxLine  = 64 << 10
+	// grace is how long a process has to exit by itself, or to finish its last words.
+	grace = 500 * time.Millisecond
+)
+
+// A process is one connection to a program. Reads and writes simply block. To
+// time one out, a timer kills the process, and with it all that holds its pipes.
+type process struct {
+	host    *Host
+	ctx     context.Context
+	program *Program
+	family  string
+	// err is why it can be used no more: a fault, or the host's own error.
+	err  error
+	exit sandbox.Exit
+
+	child   *sandbox.Process // nil for the parent, or if it never started
+	pipes   []*os.File       // our ends: its input, output and error
+	in      io.Writer
+	out     *bufio.Reader
+	log     *log
+	unwatch func() bool
+	timer   *time.Timer
+	expired atomic.Bool
+
+	ready bool
+	games int
+	// pending holds lines that can wait for the next one that needs an answer,
+	// and sent those that have been written since the last answer.
+	pending, sent []byte
+}
+
+func (p *process) start() (err error) {
+	var theirs []*os.File
+	defer func() {
+		for _, f := range theirs {
+			f.Close()
+		}
+		if err != nil {
+			p.err = fmt.Errorf("cannot start %s: %w", p.program.Name, err)
+			err = p.err
+		}
+	}()
+	for i := range 3 {
+		ours, their, err := os.Pipe()
+		if err != nil {
+			return err
+		}
+		if i == 0 {
+			ours, their = their, ours
+		}
+		p.pipes, theirs = append(p.pipes, ours), append(theirs, their)
+	}
+	c := p.program.command
+	c.Stdin, c.Stdout, c.Stderr = theirs[0], theirs[1], theirs[2]
+	if p.child, err = sandbox.Start(c); err != nil {
+		return err
+	}
+	p.in, p.out, p.log = p.pipes[0], bufio.NewReaderSize(p.pipes[1], maxLine+2), drain(p.pipes[2], p.program.Name, p.host.Echo)
+	p.unwatch = context.AfterFunc(p.ctx, p.kill)
+	p.timer = time.AfterFunc(math.MaxInt64, func() {
+		p.expired.Store(true)
+		p.kill()
+	})
+	return nil
+}
+
+func (p *process) kill() {
+	p.child.Kill()
+	// On some systems a stray descendant could keep the pipes open.
+	p.pipes[0].SetDeadline(time.Now())
+	p.pipes[1].SetDeadline(time.Now())
+}
+
+// stop ends the process politely if it can, and waits until it is gone.
+func (p *process) stop() {
+	if p.child != nil {
+		if p.err == nil {
+			p.timed(grace, p.flush)
+		}
+		p.pipes[0].Close()
+		p.timer.Reset(grace)
+		<-p.child.Done()
+		p.timer.Stop()
+		p.unwatch()
+		p.log.wait()
+		p.exit, p.child = p.child.Exit(), nil
+	}
+	for _, f := range p.pipes {
+		f.Close()
+	}
+}
+
+// timed runs some input or output, and kills the process if that takes longer
+// than a limit, unless the limit is 0.
+func (p *process) timed(limit time.Duration, io func() error) (took time.Duration, err error) {
+	began := time.Now()
+	if limit > 0 && p.child != nil {
+		p.timer.Reset(limit)
+		defer func() {
+			if !p.timer.Stop() {
+				p.expired.Store(true)
+				err = os.ErrDeadlineExceeded
+			}
+		}()
+	}
+	err = io()
+	return time.Since(began), err
+}
+
+func (p *process) flush() error {
+	if len(p.pending) == 0 {
+		return nil
+	}
+	_, err := p.in.Write(p.pending)
+	p.sent, p.pending = p.pending, p.sent[:0]
+	return err
+}
+
+// An answer is any line from a program.
+type answer struct {
+	Type     string          `json:"type"`
+	Protocol json.Number     `json:"protocol"`
+	Family   string          `json:"family"`
+	Message  string          `json:"message"`
+	Game     json.Number     `json:"game"`
+	Action   json.RawMessage `json:"action"`
+	Move     json.RawMessage `json:"move"`
+	State    json.RawMessage `json:"state"`
+	line     []byte
+}
+
+// exchange sends what is pending and reads an answer, or sets p.err.
+func (p *process) exchange(limit time.Duration, turn int) (a answer, took time.Duration) {
+	took, err := p.timed(limit, func() (err error) {
+		// A process that has closed its input may still have said why.
+		p.flush()
+		for len(a.line) == 0 && err == nil {
+			a.line, err = p.out.ReadSlice('\n')
+			a.line = bytes.TrimSpace(bytes.TrimPrefix(a.line, []byte("\ufeff")))
+		}
+		return err
+	})
+	switch {
+	case errors.Is(err, bufio.ErrBufferFull):
+		p.fail(fault.Garbled, turn, "it sent a line past the limit of %d KiB, starting %s", maxLine>>10, input.Quote(string(a.line)))
+	case p.expired.Load() && len(a.line) > 0 && p.out.Buffered() == 0 && a.line[0] == '{':
+		p.fail(fault.TimedOut, turn, "it had not ended its answer %s with a line break %s", input.Quote(string(a.line)), p.deadline())
+	case p.expired.Load():
+		p.fail(fault.TimedOut, turn, "it sent no answer %s; %s", p.deadline(), p.timeAdvice())
+	case err != nil:
+		p.fail(fault.Crashed, turn, "")
+	case a.line[0] != '{' || json.Unmarshal(a.line, &a) != nil:
+		p.fail(fault.Garbled, turn, "it sent %s, which is not an answer in JSON; print anything else to standard error", input.Quote(string(a.line)))
+	case a.Type == "error":
+		p.fail(fault.Crashed, turn, "%s", clip(input.Line(a.Message), 1000))
+	}
+	return a, took
+}
+
+func (p *process) deadline() string {
+	if !p.ready {
+		return fmt.Sprint("within the --start-timeout of ", p.host.StartTimeout)
+	}
+	return fmt.Sprintf("within the --move-timeout of %v and the game's time bank of %v", p.host.MoveTimeout, p.host.bank())
+}
+
+func (p *process) timeAdvice() string {
+	if p.ready {
+		return "look for an endless loop or slow work, or raise the limit"
+	}
+	return "if it uses no kit, check that it flushes each line"
+}
+
+// greet makes the handshake.
+func (p *process) greet(family string) {
+	p.pending = fmt.Appendf(p.pending, `{"type":"hello","protocol":%d}`+"\n", protocol)
+	a, _ := p.exchange(p.host.StartTimeout, 0)
+	switch p.family = a.Family; {
+	case p.err != nil:
+	case a.Type != "ready":
+		p.fail(fault.Garbled, 0, `it answered hello with %s, not {"type":"ready","protocol":%d}`, input.Quote(string(a.line)), protocol)
+	case a.Protocol != "" && a.Protocol.String() != fmt.Sprint(protocol):
+		p.fail(fault.DidNotStart, 0, "it speaks protocol %s, and this agon speaks %d", clip(a.Protocol.String(), 20), protocol)
+	case family != "" && a.Family != "" && a.Family != family:
+		p.fail(fault.DidNotStart, 0, "it is for the family %s, not %s", input.Quote(a.Family), family)
+	}
+	p.ready = true
+}
+
+// attach returns the one connection to the process that started agon.
+func (h *Host) attach(ctx context.Context, program *Program, family string) *process {
+	if h.parent == nil {
+		// Standard input cannot be interrupted, but a pipe from it can.
+		r, w := io.Pipe()
+		go func() {
+			_, err := io.Copy(w, h.Stdio)
+			w.CloseWithError(err)
+		}()
+		context.AfterFunc(ctx, func() { r.Close() })
+		h.parent = &process{host: h, ctx: ctx, program: program, in: h.Stdio, out: bufio.NewReaderSize(r, maxLine+2), log: &log{}}
+		h.parent.greet(family)
+	}
+	return h.parent
+}

@@ -1,0 +1,87 @@
+package remote
+
+import (
+	"encoding/json"
+	"strconv"
+	"time"
+
+	"github.com/agon/agon/fault"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/random"
+)
+
+// A Seat is one program's place in one game.
+type Seat struct {
+	process *process
+	usage   *Usage
+	game    json.Number // "" until it has been sent its start
+	bank    time.Duration
+	latest  time.Duration // what its last answer took
+	// appendEnd adds the family's own keys to the end message.
+	appendEnd func(message []byte, finished bool) []byte
+}
+
+// Err returns why the seat can move no more, or nil.
+func (s *Seat) Err() error { return s.process.err }
+
+// begin queues the start message, up to the family's own keys.
+func (s *Seat) begin(family string, stream *random.Stream) []byte {
+	p := s.process
+	p.games++
+	s.game = json.Number(strconv.Itoa(p.games))
+	b := append(append(s.open("start"), `,"family":"`...), family...)
+	return append(strconv.AppendUint(append(b, `","seed":"`...), stream.State(), 10), '"')
+}
+
+// open returns the pending lines with the opening of one more.
+func (s *Seat) open(kind string) []byte {
+	b := append(append(s.process.pending, `{"type":"`...), kind...)
+	return append(append(b, `","game":`...), s.game...)
+}
+
+// queue closes the line that open began.
+func (s *Seat) queue(b []byte) { s.process.pending = append(b, "}\n"...) }
+
+// limit returns the time that the next move may take, or 0 for any.
+func (s *Seat) limit() time.Duration {
+	if s.process.host.MoveTimeout == 0 {
+		return 0
+	}
+	return s.process.host.MoveTimeout + s.bank
+}
+
+// answer returns the answer to the move that was queued, or false after a fault.
+// The clock runs only while agon waits, so a slow opponent costs the seat nothing.
+func (s *Seat) answer(turn int) (answer, bool) {
+	p := s.process
+	a, took := p.exchange(s.limit(), turn)
+	if p.err == nil && a.Game != s.game {
+		p.fail(fault.Garbled, turn, `it sent %s where an answer with "game":%s belongs; answer each move once, and nothing else`, input.Quote(string(a.line)), s.game)
+	}
+	if p.err != nil {
+		return a, false
+	}
+	s.bank = max(0, s.bank-max(0, took-p.host.MoveTimeout))
+	s.latest = took
+	s.usage.Moves++
+	s.usage.Thinking += took
+	s.usage.Slowest = max(s.usage.Slowest, took)
+	return a, true
+}
+
+// end queues the end message, which goes with the next game's start or as the process is stopped.
+func (s *Seat) end(finished bool) {
+	if p := s.process; s.game != "" && p.err == nil {
+		if s.queue(s.appendEnd(s.open("end"), finished)); p.program.source == nil {
+			p.flush()
+		}
+	}
+}
+
+// quoteRaw quotes a value from an answer, for a fault.
+func quoteRaw(value json.RawMessage) string {
+	if value == nil {
+		return "nothing"
+	}
+	return clip(input.Line(string(value)), 60)
+}

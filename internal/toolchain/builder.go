@@ -1,0 +1,153 @@
+package toolchain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/agon/agon/fault"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/sandbox"
+)
+
+const (
+	compileTimeout = 5 * time.Minute
+	compileMemory  = 2 << 30
+	maxCompilerLog = 32 << 10
+)
+
+// A Builder builds agents for one run. It is safe for concurrent use.
+type Builder struct {
+	// Level confines agents and their compilers.
+	Level sandbox.Level
+	// Memory is each agent's limit in bytes, or 0.
+	Memory int64
+
+	// once holds a func() (any, error) for each tool and cache entry, so that each is looked for or built one time.
+	once sync.Map
+}
+
+func once[T any](b *Builder, key string, f func() (T, error)) (T, error) {
+	first, _ := b.once.LoadOrStore(key, sync.OnceValues(f))
+	return first.(func() (T, error))()
+}
+
+// Build returns the command that starts an agent. If the agent does not compile,
+// the error is a [*fault.Error] with the compiler's words.
+func (b *Builder) Build(ctx context.Context, s *Source) (c sandbox.Command, err error) {
+	switch {
+	case s.words != nil:
+		c, err = b.command(ctx, s)
+	case s.language == java:
+		c, err = b.java(ctx, s)
+	case s.language == python:
+		c, err = b.python(ctx, s)
+	case s.language == golang:
+		c, err = b.golang(ctx, s)
+	default:
+		c, err = b.script(ctx, s)
+	}
+	if s.words == nil {
+		c.Readable = append(c.Readable, s.own())
+	}
+	c.Dir, c.Level, c.Memory = s.dir, b.Level, b.Memory
+	c.Env = b.environment(append([]string{
+		"AGON_PROTOCOL=1",
+		"PYTHONUNBUFFERED=1", "PYTHONDONTWRITEBYTECODE=1", "PYTHONHASHSEED=0", "PYTHONIOENCODING=utf-8",
+		// Libraries that start a thread for each CPU would take time from other games, and memory for each.
+		"OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "MKL_NUM_THREADS=1", "GOMAXPROCS=1",
+	}, c.Env...)...)
+	return c, err
+}
+
+// environment returns ours with some changes. A sandbox gets none of our secrets.
+func (b *Builder) environment(changes ...string) []string {
+	env := os.Environ()
+	if b.Level != sandbox.None {
+		env = []string{"PATH=/usr/local/bin:/usr/bin:/bin", "LANG=C.UTF-8"}
+	}
+	for _, change := range changes {
+		name, _, _ := strings.Cut(change, "=")
+		env = append(slices.DeleteFunc(env, func(e string) bool { return strings.HasPrefix(e, name+"=") }), change)
+	}
+	return env
+}
+
+// interpreter finds the program that a manifest names. In a sandbox it must be
+// the host's own or the agent's own, or the agent could have any path mounted.
+func (b *Builder) interpreter(s *Source) (path string, own bool, err error) {
+	name := s.interpreter[0]
+	if isPath := strings.ContainsAny(name, `/\`); isPath {
+		own = filepath.IsLocal(localPath(name))
+		if name = inFolder(s.dir, name); !own && b.Level != sandbox.None && !onPath(name) {
+			return "", false, s.interpreterAt.Errorf("in a sandbox the interpreter must be on the PATH or inside the folder; name it without a path, or activate its environment")
+		}
+	}
+	if path, err = lookPath(name); err != nil {
+		return "", false, s.interpreterAt.Errorf("cannot find the interpreter %s; install it, or correct its name", input.Quote(s.interpreter[0]))
+	}
+	return path, own, nil
+}
+
+func onPath(path string) bool {
+	return slices.Contains(filepath.SplitList(os.Getenv("PATH")), filepath.Dir(path))
+}
+
+func lookPath(name string) (string, error) {
+	path, err := exec.LookPath(name)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Abs(path)
+}
+
+// compile runs a compiler in dir, which it may change.
+func (b *Builder) compile(ctx context.Context, dir string, c sandbox.Command) error {
+	output, w, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer output.Close()
+	c.Dir, c.Writable, c.Level, c.Compiler, c.Stdout, c.Stderr = dir, append(c.Writable, dir), b.Level, true, w, w
+	if c.Env = b.environment(c.Env...); b.Level != sandbox.None {
+		c.Memory = compileMemory
+	}
+	p, err := sandbox.Start(c)
+	if w.Close(); err != nil {
+		return err
+	}
+	limited, cancel := context.WithTimeout(ctx, compileTimeout)
+	defer cancel()
+	defer context.AfterFunc(limited, p.Kill)()
+	log, _ := io.ReadAll(io.LimitReader(output, maxCompilerLog))
+	io.Copy(io.Discard, output)
+	<-p.Done()
+	f := &fault.Error{Kind: fault.DidNotStart, Detail: "it does not compile", Log: strings.ToValidUTF8(string(log), "?")}
+	switch exit := p.Exit(); {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case limited.Err() != nil:
+		f.Detail = fmt.Sprint("it did not compile within ", compileTimeout)
+	case exit.Code == 0 && exit.Signal == "":
+		return nil
+	case exit.Code == 126 || exit.Code == 127 || strings.Contains(strings.ToLower(f.Log), "no space left on device"):
+		return fmt.Errorf("%s cannot work here: %s", c.Args[0], f.Log)
+	}
+	return f
+}
+
+// hosts makes a failure to build one of our own kits the host's, and no agent's fault.
+func hosts(err error, what string) error {
+	if f, ok := errors.AsType[*fault.Error](err); ok {
+		return fmt.Errorf("cannot build %s; agon doctor shows which tools are in use\n%s", what, f.Log)
+	}
+	return err
+}

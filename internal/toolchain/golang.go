@@ -1,0 +1,81 @@
+package toolchain
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/agon/agon/internal/sandbox"
+	"github.com/agon/agon/kit"
+)
+
+const module = "github.com/agon/agon"
+
+func (b *Builder) findGo(ctx context.Context) (Tool, error) {
+	return once(b, "go", func() (Tool, error) {
+		found := "none is on the PATH"
+		if path, err := lookPath("go"); err == nil {
+			var env struct{ GOROOT, GOVERSION string }
+			askJSON(ctx, &env, path, "env", "-C", os.TempDir(), "-json", "GOROOT", "GOVERSION")
+			if real, err := lookPath(filepath.Join(env.GOROOT, "bin", "go")); err == nil && atLeast(env.GOVERSION, 1, 22) {
+				return Tool{real, strings.TrimPrefix(env.GOVERSION, "go"), []string{env.GOROOT}}, nil
+			}
+			found = path + " is older, or does not run"
+		}
+		return Tool{}, missing("Go 1.22 or later", found, map[string]string{"darwin": "brew install go", "windows": "winget install GoLang.Go"}, "https://go.dev/dl")
+	})
+}
+
+// golang builds a copy of the agent in a workspace that supplies the kit. Other
+// modules must already be in the module cache, which a sandbox does not see.
+func (b *Builder) golang(ctx context.Context, s *Source) (c sandbox.Command, err error) {
+	t, err := b.findGo(ctx)
+	if err != nil {
+		return c, err
+	}
+	// Any file may be embedded.
+	sources, err := s.collect(func(file string) bool {
+		return !strings.HasSuffix(file, "_test.go") && !strings.HasPrefix(file, "go.work")
+	})
+	if err != nil {
+		return c, err
+	}
+	version := strings.FieldsFunc(t.Version, func(r rune) bool { return r == ' ' || r == '-' })[0]
+	if _, ok := sources["go.mod"]; !ok {
+		sources["go.mod"] = "module agent\n\ngo " + version + "\n\nrequire " + module + " v0.0.0\n"
+	}
+	sources["go.work"] = "go " + version + "\n\nuse .\n\nreplace " + module + " => ./.kit\n"
+	sources[filepath.Join(".kit", "go.mod")] = "module " + module + "\n\ngo 1.22\n"
+	sources.add(filepath.Join(".kit", "kit", "agent"), kit.Files("go"))
+	program, main := "agent", "."
+	if runtime.GOOS == "windows" {
+		program += ".exe"
+	}
+	if s.entry != "" {
+		main = "./" + filepath.ToSlash(filepath.Dir(s.entry))
+	}
+	if !s.whole {
+		main += "/" + s.entry // by name, so that no build constraint excludes it
+	}
+	dir, err := b.cached("go", sources, []string{t.Path, t.Version, main}, func(scratch string) error {
+		src, out := filepath.Join(scratch, "src"), filepath.Join(scratch, "out")
+		build := sandbox.Command{
+			Args:     []string{t.Path, "build", "-trimpath", "-buildvcs=false", "-o", filepath.Join(out, program), main},
+			Env:      []string{"CGO_ENABLED=0", "GOTOOLCHAIN=local", "GOFLAGS=", "GOPROXY=off", "GOOS=", "GOARCH=", "GOWORK=" + filepath.Join(src, "go.work")},
+			Readable: t.roots, Writable: []string{out},
+		}
+		if b.Level != sandbox.None {
+			// Without cgo a build runs none of the agent's code, so agents can share its cache.
+			shared := filepath.Join(filepath.Dir(scratch), "go-build")
+			if err := os.MkdirAll(shared, 0o777); err != nil {
+				return err
+			}
+			build.Env, build.Writable = append(build.Env, "GOCACHE="+shared), append(build.Writable, shared)
+		}
+		return b.compile(ctx, src, build)
+	})
+	c.Args, c.Readable = []string{filepath.Join(dir, program)}, []string{dir}
+	return c, err
+}
