@@ -45,6 +45,7 @@ type plan struct {
 	Readable, Writable []string
 	Limits             limits
 	Temp               string // the private temporary folder; for Landlock, at first its parent
+	TaskCeiling        int    // for RLIMIT_NPROC
 	LandlockABI        int
 }
 

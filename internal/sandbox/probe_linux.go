@@ -1,0 +1,97 @@
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+)
+
+func probe(ctx context.Context, best Level) Support {
+	var advice []string
+	level := best
+	for ; level > None; level-- {
+		err := trial(ctx, level)
+		if err == nil {
+			break
+		}
+		advice = append(advice, remedy(level, err))
+	}
+	abi, _ := landlockABI()
+	support := describe(level, abi, os.Getuid() != 0 && countsTasksByNamespace())
+	support.Advice = strings.Join(advice, " ")
+	return support
+}
+
+// trial runs a shell that must be able to write to its own folder, and unable to read outside it.
+func trial(ctx context.Context, level Level) error {
+	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
+	defer cancel()
+	const script = `true > "$TMPDIR/file" && ! true < /etc/passwd`
+	p, err := start(ctx, Command{Args: []string{"/bin/sh", "-c", script}, Level: level})
+	if err != nil {
+		return err
+	}
+	defer context.AfterFunc(ctx, p.Kill)()
+	if exit := p.Exit(); exit.Code != 0 {
+		return errors.Join(ctx.Err(), fmt.Errorf("a trial of /bin/sh ended with code %d", exit.Code))
+	}
+	return nil
+}
+
+// remedy says why a level failed and what to do about it.
+func remedy(level Level, err error) string {
+	reason := strings.TrimSuffix(strings.ReplaceAll(err.Error(), "\n", "; "), ".")
+	if level == Landlock {
+		return fmt.Sprintf("Landlock does not work (%s): it needs Linux 5.13 or later, with landlock among its security modules.", reason)
+	}
+	if errors.Is(err, exec.ErrNotFound) {
+		return "Bubblewrap is not installed: install the package bubblewrap, as with \"sudo apt install bubblewrap\"."
+	}
+	cure := "it needs user namespaces, which most containers and some systems turn off"
+	restricted, _ := os.ReadFile("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+	if strings.TrimSpace(string(restricted)) == "1" {
+		cure = "AppArmor restricts user namespaces here, so load the profile bwrap-userns-restrict as docs/sandbox.md shows"
+	}
+	return fmt.Sprintf("Bubblewrap does not work (%s): %s.", reason, cure)
+}
+
+// describe says what a level stops. With hardTasks, the kernel itself can limit a namespace's processes.
+func describe(level Level, abi int, hardTasks bool) Support {
+	s := Support{Level: level}
+	if level == None {
+		s.Stops = "An agent's memory is limited, and processes that it starts end with it."
+		s.Gaps = unconfined
+		return s
+	}
+	s.Stops = "An agent has no network, reads only its own files and the system's programs, writes only to a " +
+		"private temporary folder, and cannot signal, trace or read other processes. Its memory, processes and files are limited."
+	polled := "Total memory, processes and temporary files are"
+	if level == Bubblewrap && hardTasks {
+		polled = "Total memory and temporary files are"
+	}
+	s.Gaps = polled + " checked five times a second, so an agent can overshoot briefly; CPU use and " +
+		"the kernel's own memory are not limited, and a flaw in the kernel is a way out."
+	var more []string
+	if level == Landlock {
+		more = append(more, "An agent can learn whether a path or a process exists, and a file's size and times")
+		more = append(more, "a determined one can hide disk use in deleted files")
+		if abi < abiSignals {
+			more = append(more, "on this kernel it cannot signal even its own children")
+		}
+	}
+	if os.Getuid() == 0 {
+		root := "agon runs as root, so an agent does too, though without root's privileges: prefer an ordinary user"
+		if more == nil {
+			root = "Here " + root
+		}
+		more = append(more, root)
+	}
+	if more != nil {
+		s.Gaps += " " + strings.Join(more, "; ") + "."
+	}
+	return s
+}

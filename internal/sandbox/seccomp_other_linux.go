@@ -1,0 +1,7 @@
+//go:build !amd64 && !arm64
+
+package sandbox
+
+import "errors"
+
+func applySeccomp(plan) error { return errors.New("there is one only for amd64 and arm64") }
