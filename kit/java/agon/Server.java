@@ -4,7 +4,8 @@ import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.InputStream;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Serves agon on standard input and output. */
 final class Server {
@@ -68,15 +69,16 @@ final class Server {
         }
     }
 
-    /** Drops the frames through which the kit called the author's code. */
+    /** Drops the kit's frames, and those through which it called the author's code. */
     private static void trim(Throwable thrown) {
-        StackTraceElement[] frames = thrown.getStackTrace();
+        List<StackTraceElement> frames = new ArrayList<>();
         int keep = 0;
-        for (int i = 0; i < frames.length; i++) {
-            if (frames[i].getModuleName() == null && !frames[i].getClassName().startsWith("agon.")) {
-                keep = i + 1;
+        for (StackTraceElement frame : thrown.getStackTrace()) {
+            if (!frame.getClassName().startsWith("agon.")) {
+                frames.add(frame);
+                keep = frame.getModuleName() == null ? frames.size() : keep;
             }
         }
-        thrown.setStackTrace(Arrays.copyOf(frames, Math.min(keep == 0 ? frames.length : keep, MOST_FRAMES)));
+        thrown.setStackTrace(frames.subList(0, Math.min(keep, MOST_FRAMES)).toArray(new StackTraceElement[0]));
     }
 }

@@ -49,11 +49,9 @@ def _report(error: BaseException) -> str:
     """Prints an error, and returns its summary."""
     if isinstance(error, Mistake):
         return str(error)
-    # The interpreter's own hook needs no import that one of the author's files could shadow.
-    trace = _without_kit(error.__traceback__)
-    if isinstance(error, SyntaxError) or trace is not None:
-        error.__traceback__ = trace
+    error.__traceback__ = _without_kit(error.__traceback__)
     sys.stderr = sys.__stderr__
+    # The interpreter's own hook needs no import that one of the author's files could shadow.
     sys.__excepthook__(type(error), error, error.__traceback__)
     summary = f"{type(error).__name__}: {error}" if str(error) else type(error).__name__
     if isinstance(error, MemoryError) and "MemoryError" not in summary:
@@ -62,8 +60,13 @@ def _report(error: BaseException) -> str:
 
 
 def _without_kit(trace: TracebackType | None) -> TracebackType | None:
-    while trace is not None and trace.tb_frame.f_globals.get("__package__") == __package__:
+    calls = []
+    while trace is not None:
+        if trace.tb_frame.f_globals.get("__package__") != __package__:
+            calls.append(trace)
         trace = trace.tb_next
+    for call in reversed(calls):
+        call.tb_next, trace = trace, call
     return trace
 
 
