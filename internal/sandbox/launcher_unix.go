@@ -5,18 +5,21 @@ package sandbox
 import (
 	"encoding/gob"
 	"fmt"
+	"io"
 	"os"
 	"runtime"
 	"strconv"
 	"syscall"
 )
 
+// ready is the launcher's answer when it has nothing to complain of.
+const ready = "ready"
+
 // launch is the launcher's main function. It returns an exit code if it cannot become the program.
-// Descriptor 3 brings the plan and takes back a failure of the host; its closing tells of success.
+// Descriptor 3 brings the plan and takes the answer. The launcher goes on when the other end closes.
 func launch() int {
 	runtime.LockOSThread() // restrictions bind the thread that asks for them, and exec keeps that one
 	supervisor := os.NewFile(3, "supervisor")
-	defer supervisor.Close()
 	syscall.CloseOnExec(3)
 
 	var p plan
@@ -28,13 +31,16 @@ func launch() int {
 		fmt.Fprint(supervisor, err)
 		return 1
 	}
+	fmt.Fprint(supervisor, ready)
+	syscall.Shutdown(3, syscall.SHUT_WR)
+	io.ReadAll(supervisor)
+
 	if p.Dir != "" {
 		err = os.Chdir(p.Dir)
 	}
 	if err == nil {
 		err = execute(p)
 	}
-	supervisor.Close() // or Start would wait on a write to a full Stderr
 	return cannotRun(os.Stderr, p.Args[0], err)
 }
 

@@ -45,12 +45,11 @@ func supervise() error {
 		}
 		defer removeTemp(p.Temp)
 	}
-	t, err := startLauncher(p)
+	reports := gob.NewEncoder(os.Stdout)
+	t, err := startLauncher(p, reports)
 	if err != nil {
 		return err
 	}
-	reports := gob.NewEncoder(os.Stdout)
-	reports.Encode(started{Group: t.root, Temp: p.Temp}) // if this fails, so has the lifeline
 	exit := t.await(p, ended, stop)
 	t.killAll()
 
@@ -76,8 +75,9 @@ type tree struct {
 	status syscall.WaitStatus
 }
 
-// startLauncher returns once the launcher has become the program, or has failed to.
-func startLauncher(p plan) (*tree, error) {
+// startLauncher makes the first report before it lets the launcher become the program, so that
+// nothing the program does can pass for a failure of the host.
+func startLauncher(p plan, reports *gob.Encoder) (*tree, error) {
 	self, err := executable()
 	if err != nil {
 		return nil, err
@@ -105,12 +105,14 @@ func startLauncher(p plan) (*tree, error) {
 	}
 
 	t := &tree{root: pid}
-	err = gob.NewEncoder(launcher).Encode(p.withTemp())
-	if err == nil {
-		var complaint []byte
-		if complaint, err = io.ReadAll(launcher); len(complaint) > 0 {
-			err = errors.New(string(complaint))
-		}
+	gob.NewEncoder(launcher).Encode(p.withTemp()) // a failure shows in the answer
+	switch answer, _ := io.ReadAll(launcher); string(answer) {
+	case ready:
+		err = reports.Encode(started{Group: pid, Temp: p.Temp})
+	case "":
+		err = errors.New("the launcher ended early")
+	default:
+		err = errors.New(string(answer))
 	}
 	if err != nil {
 		t.killAll()

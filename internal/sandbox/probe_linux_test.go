@@ -1,0 +1,89 @@
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+)
+
+// fakeBubblewrap leaves a script as the only program on the PATH.
+func fakeBubblewrap(t *testing.T, script string) {
+	dir := t.TempDir()
+	must(t, os.Chmod(write(t, filepath.Join(dir, "bwrap"), "#!/bin/sh\n"+script), 0o755))
+	t.Setenv("PATH", dir)
+	t.Setenv("AGON_SANDBOX", "")
+}
+
+func TestProbeFindsBubblewrap(t *testing.T) {
+	needLevel(t, Bubblewrap)
+	t.Setenv("AGON_SANDBOX", "")
+	if s := Probe(t.Context()); s.Level != Bubblewrap || s.Advice != "" {
+		t.Errorf("%+v", s)
+	}
+}
+
+func TestProbeFallsBack(t *testing.T) {
+	want := Landlock
+	if _, err := landlockABI(); err != nil {
+		want = None
+	}
+	const complaint = "bwrap: setting up uid map: Permission denied"
+	fakeBubblewrap(t, "echo '"+complaint+"' >&2; exit 1")
+	if s := Probe(t.Context()); s.Level != want || !strings.Contains(s.Advice, complaint) {
+		t.Errorf("with a broken bubblewrap: %+v", s)
+	}
+	c := shell("true")
+	c.Level = Bubblewrap
+	if _, err := Start(c); err == nil || !strings.Contains(err.Error(), complaint) {
+		t.Errorf("Start with a broken bubblewrap: %v", err)
+	}
+	t.Setenv("PATH", t.TempDir())
+	if s := Probe(t.Context()); s.Level != want || !strings.Contains(s.Advice, "not installed") {
+		t.Errorf("with no bubblewrap: %+v", s)
+	}
+}
+
+func TestBubblewrapWithoutSize(t *testing.T) {
+	needLevel(t, Bubblewrap)
+	real, _ := exec.LookPath("bwrap")
+	fakeBubblewrap(t, `case " $* " in *" --size "*) echo "bwrap: Unknown option --size" >&2; exit 1; esac; exec '`+real+`' "$@"`)
+	s := setup{level: Bubblewrap, limits: func(l *limits) { l.Temp = 1 << 20 }}
+	if _, exit := s.run(t, shell("head -c 2000000 /dev/zero > big; sleep 100")); !strings.Contains(exit.Limit, "temporary files") {
+		t.Errorf("exit = %+v", exit)
+	}
+}
+
+func TestCancelledTrial(t *testing.T) {
+	fakeBubblewrap(t, "while read line; do :; done")
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if err := trial(ctx, Bubblewrap); !errors.Is(err, context.Canceled) {
+		t.Errorf("trial = %v", err)
+	}
+}
+
+func TestCgroupLimit(t *testing.T) {
+	for _, test := range []struct {
+		groups, file, limit string
+		want                int64
+	}{
+		{"0::/a/b\n", "a/b/memory.max", "max\n", 1000},
+		{"0::/a/b\n", "a/memory.max", "300\n", 300},
+		{"0::/\n", "memory.max", "2000\n", 1000},
+		{"5:cpu:/x\n4:memory:/docker/id\n0::/\n", "memory/memory.limit_in_bytes", "200\n", 200},
+		{"", "memory.max", "1\n", 1000},
+	} {
+		root := fstest.MapFS{
+			"proc/self/cgroup":           {Data: []byte(test.groups)},
+			"sys/fs/cgroup/" + test.file: {Data: []byte(test.limit)},
+		}
+		if got := withinCgroup(root, 1000); got != test.want {
+			t.Errorf("%+v: got %d", test, got)
+		}
+	}
+}
