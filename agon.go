@@ -32,7 +32,13 @@ func Run(ctx context.Context, c *catalog.Catalog, args []string, stdout, stderr 
 // Main runs the process's own command line, and exits. Ctrl-C stops the command
 // in good order, and a second one ends the process at once.
 func Main(c *catalog.Catalog) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	stops := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+		stops = append(stops, syscall.SIGHUP)
+	}
+	// A closed pipe is then an error, and no longer the end of a run whose files are unfinished.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), stops...)
 	context.AfterFunc(ctx, stop)
 	os.Exit(Run(ctx, c, os.Args[1:], os.Stdout, os.Stderr))
 }

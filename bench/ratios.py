@@ -3,8 +3,8 @@
     python3 bench/ratios.py [--numba PYTHON] [--runs N] [PART...]
 
 It needs Go, a C compiler and a Unix. The lattice part needs a Python with numpy
-and numba. Each agon figure is a whole command by the wall clock, start-up
-included. Each contestant runs once a lap, in turn, and its best lap counts.
+and numba, and the agents part a JDK. Each agon figure is a whole command by the
+wall clock, start-up included. Each contestant runs once a lap, in turn, and its best lap counts.
 """
 
 from __future__ import annotations
@@ -21,8 +21,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-YARDSTICKS = ROOT / "bench" / "yardsticks"
+BENCH = Path(__file__).resolve().parent
+YARDSTICKS = BENCH / "yardsticks"
 
 Rate = Callable[[], float]
 
@@ -148,8 +148,34 @@ def gather(b: Bench) -> None:
     ])
 
 
+def agents(b: Bench) -> None:
+    rounds = 100_000
+
+    def echo() -> float:
+        return float(run("go", "run", YARDSTICKS / "echo.go", sys.executable, str(rounds)).stdout)
+
+    def match() -> float:
+        agent = BENCH / "agents" / "copycat.py"
+        return rounds / b.agon(f"repeated play bos --rounds {rounds} --trace=false", agent, agent).seconds
+
+    b.compare("round trips, or rounds of two moves, a second", ("a bare JSON echo from Python", echo), [
+        ("a match between two Python agents", match, 0.5),
+    ])
+
+    source = (BENCH / "agents" / "Patient.java").read_text()
+    files = [b.folder / f"Patient{i}.java" for i in range(20)]
+    for i, file in enumerate(files):
+        file.write_text(source.replace("Patient", file.stem).replace("PATIENCE = 3", f"PATIENCE = {i + 1}"))
+    b.agon("repeated tournament bos --repeats 1 --rounds 1", *files)  # fills the cache
+    batched, fresh = (b.agon(f"repeated tournament bos --repeats 10 {flag}", *files) for flag in ("", "--fresh"))
+    if batched.stdout != fresh.stdout:
+        sys.exit("--fresh changed the result")
+    print(f"\n20 Java agents, 10 repeats, once each: {batched.seconds:.1f} s, and {fresh.seconds:.1f} s with --fresh;"
+          f" a ratio of {batched.seconds / fresh.seconds:.2f} (target: under 0.33)")
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (machines, lattice, gather)}
+    parts = {part.__name__: part for part in (machines, lattice, gather, agents)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("part", nargs="*", help=f"any of {', '.join(parts)}; all by default")
     parser.add_argument("--numba", default=sys.executable, metavar="PYTHON", help="a Python that has numpy and numba")
@@ -159,7 +185,7 @@ def main() -> None:
         parser.error(f"unknown part {unknown.pop()}")
     with tempfile.TemporaryDirectory() as folder:
         try:
-            run("go", "build", "-C", ROOT, "-o", Path(folder) / "agon", "./cmd/agon")
+            run("go", "build", "-C", BENCH.parent, "-o", Path(folder) / "agon", "./cmd/agon")
             for name in args.part or parts:
                 print(f"\n## {name}")
                 parts[name](Bench(Path(folder), args.numba, args.runs))

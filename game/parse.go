@@ -194,7 +194,10 @@ func parsePair(n yamldoc.Node) (cell [2]*big.Rat, err error) {
 	if err != nil {
 		return cell, err
 	}
-	if len(items) != 2 {
+	switch {
+	case len(items) < 2:
+		return cell, n.Errorf("expected %s; write two numbers with a comma between them", wanted)
+	case len(items) > 2:
 		return cell, n.Errorf("expected %s, but found %d numbers; write decimals with a point", wanted, len(items))
 	}
 	for role, item := range items {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/agon/agon/fault"
+	"github.com/agon/agon/internal/culprit"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/random"
 )
@@ -84,12 +85,12 @@ func (g *Game) Play(ctx context.Context, team []func() Player, setup Setup) (Res
 		setup.MaxTurns = g.torus.DefaultMaxTurns()
 	}
 	result, err := g.play(ctx, team, setup)
-	culprit := g.acting
+	atFault := g.acting
 	g.acting = nobody
 	clear(g.players)
-	if err != nil && culprit != nobody {
+	if err != nil && atFault != nobody {
 		if f, ok := errors.AsType[*fault.Error](err); ok {
-			return Result{Turns: setup.MaxTurns, Fault: f, Culprit: culprit}, nil
+			return Result{Turns: setup.MaxTurns, Fault: f, Culprit: atFault}, nil
 		}
 	}
 	return result, err
@@ -118,7 +119,7 @@ func (g *Game) play(ctx context.Context, team []func() Player, setup Setup) (_ R
 			return // a panic now is the host's own
 		}
 		if value := recover(); value != nil {
-			err = fault.Panicked(value, turn)
+			err = culprit.Panicked(value, turn)
 		}
 	}()
 	if err := ctx.Err(); err != nil {
@@ -189,7 +190,7 @@ func (g *Game) ask(views []View, turn int) error {
 		g.acting = i + 1
 		m := p.Move(&views[i])
 		if !m.Legal() {
-			return fault.Illegal(p, turn, fmt.Sprintf("%v is not one of the nine moves; step by -1, 0 or 1 on each axis", m))
+			return culprit.Illegal(p, turn, fmt.Sprintf("%v is not one of the nine moves; step by -1, 0 or 1 on each axis", m))
 		}
 		g.moves[i] = m
 	}

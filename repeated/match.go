@@ -10,6 +10,7 @@ import (
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/chance"
+	"github.com/agon/agon/internal/culprit"
 	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/nature"
@@ -136,7 +137,7 @@ func (p *play) round(labelled bool) (round Round, err error) {
 		err := p.call(r, func(v *View) error {
 			a, actions := p.agents[r], v.NumActions()
 			if round.Chosen[r] = a.Act(v); round.Chosen[r] < 0 || round.Chosen[r] >= actions {
-				return fault.Illegal(a, v.Played()+1, fmt.Sprintf("it chose action %d, and has only 0 to %d", round.Chosen[r], actions-1))
+				return culprit.Illegal(a, v.Played()+1, fmt.Sprintf("it chose action %d, and has only 0 to %d", round.Chosen[r], actions-1))
 			}
 			if s, ok := a.(Stater); ok && labelled {
 				round.States[r] = s.State()
@@ -161,7 +162,7 @@ func (p *play) call(r game.Role, code func(*View) error) (err error) {
 	}
 	defer func() {
 		if value := recover(); value != nil {
-			p.faults[r] = fault.Panicked(value, len(p.history)+1)
+			p.faults[r] = culprit.Panicked(value, len(p.history)+1)
 		}
 	}()
 	if err = code(&p.views[r]); err != nil {

@@ -7,7 +7,10 @@ import (
 	"fmt"
 	"io"
 	"runtime/debug"
+	"slices"
 	"strings"
+	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -36,9 +39,7 @@ func Run(ctx context.Context, c *catalog.Catalog, args []string, stdin io.Reader
 	a := &app{c, stdin, stdout, stderr}
 	root := group("agon", "A game-theory laboratory and tournament platform",
 		a.demoCommand(), a.listCommand(),
-		group("game", "Look at a two-player game", a.gameShowCommand()),
-		group("machine", "Look at a finite-state machine", a.machineShowCommand()),
-		group("repeated", "Play a two-player game many times", a.matchCommand(), a.roundRobinCommand()),
+		a.gameCommand(), a.machineCommand(), a.repeatedCommand(),
 		group("spatial", "Let cells on a lattice imitate their best neighbour", a.latticeCommand()),
 		group("gather", "Let players on a torus meet and pool what they know", a.gatheringCommand(), a.teamsCommand()),
 		group("agent", "Write an agent in Java, Python or Go", a.newAgentCommand(), a.checkCommand()), a.doctorCommand(),
@@ -49,10 +50,16 @@ func Run(ctx context.Context, c *catalog.Catalog, args []string, stdin io.Reader
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	root.SetFlagErrorFunc(flagError)
-	err := root.ExecuteContext(ctx)
+	root.FParseErrWhitelist.UnknownFlags = slices.ContainsFunc(args, func(arg string) bool { return !strings.HasPrefix(arg, "-") })
+	err := checkSwitches(root, args)
+	if err == nil {
+		err = execute(ctx, root)
+	}
 	switch {
 	case err == nil:
 		return done
+	case errors.Is(err, syscall.EPIPE): // whoever was reading has seen enough
+		return failed
 	case ctx.Err() != nil:
 		fmt.Fprintln(stderr, "agon: interrupted")
 		return interrupted
@@ -62,6 +69,36 @@ func Run(ctx context.Context, c *catalog.Catalog, args []string, stdin io.Reader
 		return badInput
 	}
 	return failed
+}
+
+// execute gives up on a command that is slow to heed an interruption, such as
+// one that is stuck in a library or in an agent's own code.
+func execute(ctx context.Context, root *cobra.Command) error {
+	result := make(chan error, 1)
+	go func() { result <- root.ExecuteContext(ctx) }()
+	select {
+	case err := <-result:
+		return err
+	case <-ctx.Done():
+	}
+	select {
+	case err := <-result:
+		return err
+	case <-time.After(time.Second):
+		return ctx.Err()
+	}
+}
+
+// checkSwitches catches "--trace false", which would turn the switch on and pass false as an argument.
+func checkSwitches(root *cobra.Command, args []string) error {
+	cmd, _, _ := root.Find(args)
+	for i, arg := range args[:max(0, len(args)-1)] {
+		name, isFlag := strings.CutPrefix(arg, "--")
+		if f, value := cmd.Flags().Lookup(name), input.Fold(args[i+1]); isFlag && f != nil && f.NoOptDefVal != "" && (value == "true" || value == "false") {
+			return input.Errorf("write %s=%s, with no space", arg, value)
+		}
+	}
+	return nil
 }
 
 func version() string {

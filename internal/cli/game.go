@@ -14,6 +14,10 @@ import (
 	"github.com/agon/agon/internal/report"
 )
 
+func (a *app) gameCommand() *cobra.Command {
+	return group("game", "Look at a two-player game", a.gameShowCommand())
+}
+
 func (a *app) gameShowCommand() *cobra.Command {
 	out := newOutput().withYAML()
 	cmd := &cobra.Command{

@@ -14,6 +14,10 @@ import (
 	"github.com/agon/agon/internal/setting"
 )
 
+func (a *app) machineCommand() *cobra.Command {
+	return group("machine", "Look at a finite-state machine", a.machineShowCommand())
+}
+
 func (a *app) machineShowCommand() *cobra.Command {
 	out, gameSpec := newOutput().withYAML(), ""
 	cmd := &cobra.Command{

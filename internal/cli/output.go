@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"maps"
 	"path/filepath"
@@ -57,7 +56,7 @@ func (o *output) addFlags(cmd *cobra.Command) {
 func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
 // open begins every file. The caller must then call discard, whatever happens.
-func (o *output) open() (exports []experiment.Export, formats []string, err error) {
+func (o *output) open(ctx context.Context) (exports []experiment.Export, formats []string, err error) {
 	formats = []string{o.format}
 	for _, path := range o.paths {
 		ext := extension(path)
@@ -68,6 +67,7 @@ func (o *output) open() (exports []experiment.Export, formats []string, err erro
 		if err != nil {
 			return nil, nil, err
 		}
+		context.AfterFunc(ctx, f.Discard)
 		if o.files = append(o.files, f); slices.Contains(o.exports, ext) {
 			exports = append(exports, experiment.Export{Path: path, Extension: ext, Writer: f})
 		} else {
@@ -83,16 +83,13 @@ func (o *output) discard() {
 	}
 }
 
-// write finishes the files first, since a closed pipe ends the program. The
-// result still goes to standard output if a file fails.
+// write still sends the result to standard output if a file fails.
 func (o *output) write(ctx context.Context, stdout io.Writer, r report.Report) error {
 	var failure error
 	for _, f := range o.files {
 		var err error
 		if ext := extension(f.Path); !slices.Contains(o.exports, ext) {
-			if err = report.Write(interruptible{ctx, f}, r, o.formats[ext]); err != nil {
-				err = fmt.Errorf("writing %s: %w", f.Path, err)
-			}
+			err = report.Write(ctx, f, r, o.formats[ext])
 		}
 		if err == nil {
 			err = f.Commit()
@@ -101,8 +98,7 @@ func (o *output) write(ctx context.Context, stdout io.Writer, r report.Report) e
 			failure = err
 		}
 	}
-	o.discard()
-	if err := report.Write(interruptible{ctx, stdout}, r, o.format); err != nil {
+	if err := report.Write(ctx, stdout, r, o.format); err != nil {
 		return err
 	}
 	return failure
@@ -111,21 +107,8 @@ func (o *output) write(ctx context.Context, stdout io.Writer, r report.Report) e
 // show writes a report that took no time to make.
 func (o *output) show(ctx context.Context, stdout io.Writer, r report.Report) error {
 	defer o.discard()
-	if _, _, err := o.open(); err != nil {
+	if _, _, err := o.open(ctx); err != nil {
 		return err
 	}
 	return o.write(ctx, stdout, r)
-}
-
-// interruptible lets Ctrl-C stop a long report.
-type interruptible struct {
-	ctx context.Context
-	io.Writer
-}
-
-func (w interruptible) Write(p []byte) (int, error) {
-	if err := w.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return w.Writer.Write(p)
 }

@@ -62,8 +62,8 @@ func (p *progress) Advance(units int64) { p.done.Add(units) }
 
 func (p *progress) End(amount float64, unit string) {
 	p.stop()
-	// The speed of a shorter run is mostly noise.
-	if seconds := time.Since(p.began).Seconds(); seconds >= 0.05 {
+	// The speed of a smaller run is mostly that of starting it.
+	if seconds := time.Since(p.began).Seconds(); seconds >= 0.05 && amount >= 10_000 {
 		p.Note(fmt.Sprintf("%s %s in %.2f s: %s a second", magnitude(amount), unit, seconds, magnitude(amount/seconds)))
 	}
 }

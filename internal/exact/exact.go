@@ -73,7 +73,8 @@ func decimal(s, whole string) (*big.Rat, error) {
 // ParseInt reads a whole number from least to most, in any form that Parse takes.
 func ParseInt(text string, least, most int) (int, error) {
 	r, err := Parse(text)
-	if err != nil || !r.IsInt() {
+	// In much of the world 10.000 is ten thousand.
+	if err != nil || !r.IsInt() || strings.HasSuffix(strings.TrimSpace(text), ".000") {
 		return 0, input.Errorf("%s is not a whole number; write one from %d to %d, in digits alone", input.Quote(text), least, most)
 	}
 	switch n := r.Num(); {

@@ -8,6 +8,7 @@ import (
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/automaton"
+	"github.com/agon/agon/internal/culprit"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/remote"
 	"github.com/agon/agon/random"
@@ -17,7 +18,8 @@ import (
 
 // An agent is an entrant in a repeated game.
 type agent struct {
-	name string
+	name    string
+	builtin bool
 	// It has a strategy if it runs in this process, and else a program.
 	strategy repeated.Strategy
 	program  *remote.Program
@@ -33,13 +35,16 @@ func findAgent(rt Runtime, spec string) (entrant[repeated.Strategy], error) {
 }
 
 func findAgents(rt Runtime, specs []string) ([]*agent, error) {
-	agents, names := make([]*agent, len(specs)), roll{}
+	agents, names := make([]*agent, len(specs)), make([]string, len(specs))
 	for i, spec := range specs {
 		e, err := findAgent(rt, spec)
 		if err != nil {
 			return nil, err
 		}
-		agents[i] = &agent{name: names.enter(rt.Monitor, e.name, spec), strategy: e.strategy, program: e.program}
+		agents[i], names[i] = &agent{builtin: rt.Catalog.Agents.Has(spec), strategy: e.strategy, program: e.program}, e.name
+	}
+	for i, name := range distinguish(rt.Monitor, names, specs, rt.Catalog.Agents.Has) {
+		agents[i].name = name
 	}
 	return agents, nil
 }
@@ -56,7 +61,9 @@ func (a *agent) prepare(ctx context.Context, g *game.Game, role game.Role) (err 
 	} else if a.program.Role == role.Other().String() && !g.Symmetric() {
 		err = repeated.ErrOtherRole
 	}
-	switch {
+	switch m, isMachine := a.strategy.(*machine.Machine); {
+	case isMachine && a.builtin && m.Game() != "" && input.IsBad(err) && !errors.Is(err, repeated.ErrOtherRole):
+		return input.Errorf("%s cannot play %s: it is written for %s; agon list agents shows what each plays", a.name, g.Name(), m.Game())
 	case err != nil:
 		return fmt.Errorf("%s cannot play %s: %w", a.name, g.Name(), err)
 	case a.program != nil:
@@ -125,7 +132,7 @@ func (a absent) Err() error           { return a.fault }
 func fresh(newAgent func() repeated.Agent) (a repeated.Agent) {
 	defer func() {
 		if value := recover(); value != nil {
-			a = absent{fault.Panicked(value, 0)}
+			a = absent{culprit.Panicked(value, 0)}
 		}
 	}()
 	return newAgent()

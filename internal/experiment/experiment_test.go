@@ -68,8 +68,8 @@ func run(t *testing.T, e Experiment, threads int) (o outcome) {
 		t.Fatal(err)
 	}
 	var data, text bytes.Buffer
-	report.Write(&data, r, report.JSON)
-	report.Write(&text, r, report.Text)
+	report.Write(t.Context(), &data, r, report.JSON)
+	report.Write(t.Context(), &text, r, report.Text)
 	if err := json.Unmarshal(data.Bytes(), &o); err != nil {
 		t.Fatal(err)
 	}

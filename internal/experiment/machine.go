@@ -54,12 +54,16 @@ func gameFor(rt Runtime, m *machine.Machine, path, gameSpec string) (*game.Game,
 	if m.Game() != "" {
 		return gameNamedIn(rt, path, m.Game())
 	}
+	var games []*game.Game
 	for _, name := range rt.Catalog.Games.Names() {
-		if g, err := rt.Catalog.Games.Get(name); err == nil && m.Fits(g) {
-			return g, nil
+		if g, err := rt.Catalog.Games.Get(name); err == nil {
+			games = append(games, g)
 		}
 	}
-	return nil, input.Place{Source: path}.Errorf("no game in the catalogue has all of this machine's actions and types; name its game with --game")
+	if g := m.ClosestGame(games); g != nil {
+		return g, nil
+	}
+	return nil, input.Place{Source: path}.Errorf("no game in the catalogue has this machine's actions; check their spelling, or name its game with --game")
 }
 
 // gameNamedIn finds the game that a file names. One that is not in the

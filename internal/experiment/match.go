@@ -3,6 +3,7 @@ package experiment
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math/big"
 	"slices"
 
@@ -15,7 +16,7 @@ import (
 	"github.com/agon/agon/repeated"
 )
 
-// maxTraced bounds the memory of a trace, at about 200 MiB.
+// maxTraced bounds the memory of a trace, at 24 bytes a round, and its time.
 const maxTraced = 10_000_000
 
 // Repeated holds the settings that matches and tournaments share.
@@ -80,8 +81,11 @@ func (m *Match) Run(ctx context.Context, rt Runtime) (report.Report, error) {
 	}
 	for _, role := range roles() {
 		if err := agents[role].prepare(ctx, g, role); errors.Is(err, repeated.ErrOtherRole) {
-			return nil, input.Errorf("%v; the first agent named plays row and the second column, so put %s %s",
-				err, agents[role].name, [2]string{"second", "first"}[role])
+			cure := "swap them"
+			if other := agents[role.Other()]; other.prepare(ctx, g, role) != nil {
+				cure = fmt.Sprintf("name one that plays %v %s", role, [2]string{"first", "second"}[role])
+			}
+			return nil, input.Errorf("%v. The first agent named plays row and the second column, so %s", err, cure)
 		} else if err != nil {
 			return nil, err
 		}
@@ -97,6 +101,9 @@ func (m *Match) Run(ctx context.Context, rt Runtime) (report.Report, error) {
 	}
 	defer batch.Close()
 	r := &matchReport{Match: m, game: g, agents: agents, names: [2]string{agents[0].name, agents[1].name}}
+	if m.Trace {
+		r.trace.rounds = make([]packedRound, 0, m.Rounds)
+	}
 	rt.Monitor.Begin(int64(m.Rounds), "rounds")
 	r.result, err = playMatch(ctx, batch, match, m.Seed, [2]*agent(agents), func(round repeated.Round) {
 		if m.Trace {

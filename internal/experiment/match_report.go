@@ -41,24 +41,41 @@ type line struct {
 	Types   [2]*string     `json:"types"`
 	Chosen  [2]string      `json:"chosen"`
 	States  [2]*string     `json:"states"`
-	totals  [2]*big.Rat
+	// brief holds the payoffs for a person, and totals the scores so far.
+	brief  string
+	totals [2]*big.Rat
 }
 
 // lines yields the trace, and reuses the line.
 func (r *matchReport) lines(yield func(int, *line) bool) {
-	players := [2]game.Player{r.game.Player(game.Row), r.game.Player(game.Column)}
+	type paid struct {
+		exact   [2]*big.Rat
+		numbers [2]json.Number
+		brief   string
+	}
+	players, payoffs := [2]game.Player{r.game.Player(game.Row), r.game.Player(game.Column)}, map[int]*paid{}
 	l := line{totals: [2]*big.Rat{new(big.Rat), new(big.Rat)}}
 	for i := range r.trace.rounds {
 		round := r.trace.round(i)
+		pay := payoffs[r.game.Index(round.Outcome)]
+		if pay == nil {
+			row, column := r.game.Payoff(game.Row, round.Outcome), r.game.Payoff(game.Column, round.Outcome)
+			pay = &paid{[2]*big.Rat{row, column}, [2]json.Number{report.Number(row), report.Number(column)}, brief(row) + ", " + brief(column)}
+			payoffs[r.game.Index(round.Outcome)] = pay
+		}
+		l.Payoffs, l.brief = pay.numbers, pay.brief
 		for role, p := range players {
-			payoff := r.game.Payoff(game.Role(role), round.Outcome)
-			l.Actions[role], l.Chosen[role], l.Payoffs[role] = p.Actions[round.Actions[role]], p.Actions[round.Chosen[role]], report.Number(payoff)
-			l.totals[role].Add(l.totals[role], payoff)
+			l.Actions[role], l.Chosen[role] = p.Actions[round.Actions[role]], p.Actions[round.Chosen[role]]
+			if total := l.totals[role]; total.IsInt() && pay.exact[role].IsInt() {
+				total.Num().Add(total.Num(), pay.exact[role].Num()) // many times quicker
+			} else {
+				total.Add(total, pay.exact[role])
+			}
 			if len(p.Types) > 0 {
 				l.Types[role] = &p.Types[round.Types[role]].Name
 			}
 			if l.States[role] = nil; round.States[role] != "" {
-				l.States[role] = &round.States[role]
+				l.States[role] = &r.trace.states[r.trace.rounds[i][role].state]
 			}
 		}
 		if !yield(i+1, &l) {
@@ -69,6 +86,9 @@ func (r *matchReport) lines(yield func(int, *line) bool) {
 
 // brief writes a score exactly if it is a decimal, and otherwise to a few figures.
 func brief(r *big.Rat) string {
+	if r.IsInt() {
+		return r.Num().String()
+	}
 	if digits, ok := r.FloatPrec(); ok {
 		return r.FloatString(digits)
 	}
@@ -131,8 +151,7 @@ func (r *matchReport) traceTable() report.Table {
 				}
 				row = append(row, action)
 			}
-			outcome := r.trace.round(number - 1).Outcome
-			row = append(row, brief(r.game.Payoff(game.Row, outcome))+", "+brief(r.game.Payoff(game.Column, outcome)), brief(l.totals[0])+", "+brief(l.totals[1]))
+			row = append(row, l.brief, brief(l.totals[0])+", "+brief(l.totals[1]))
 			if !yield(row) {
 				return
 			}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/agon/agon/catalog"
@@ -62,16 +63,21 @@ func findEntrant[T any](what string, list *catalog.List[T], spec string, load fu
 	return e, nil
 }
 
-// A roll hands out distinct names.
-type roll map[string]bool
-
-func (r roll) enter(m Monitor, name, spec string) string {
-	distinct := name
-	for n := 2; r[input.Fold(distinct)]; n++ {
-		distinct = fmt.Sprintf("%s#%d", name, n)
-	}
-	if r[input.Fold(distinct)] = true; distinct != name && spec != name {
-		m.Note(fmt.Sprintf("%s enters as %s, since its name is taken", input.Line(spec), distinct))
+// distinguish numbers names that are taken. Built-ins have first claim to theirs.
+func distinguish(m Monitor, names, specs []string, builtin func(spec string) bool) []string {
+	distinct, taken := slices.Clone(names), map[string]bool{}
+	for _, builtins := range []bool{true, false} {
+		for i, name := range names {
+			if builtin(specs[i]) != builtins {
+				continue
+			}
+			for n := 2; taken[input.Fold(distinct[i])]; n++ {
+				distinct[i] = fmt.Sprintf("%s#%d", name, n)
+			}
+			if taken[input.Fold(distinct[i])] = true; distinct[i] != name && !builtins {
+				m.Note(fmt.Sprintf("%s enters as %s, since its name is taken", input.Line(specs[i]), distinct[i]))
+			}
+		}
 	}
 	return distinct
 }

@@ -3,6 +3,7 @@ package experiment
 import (
 	"context"
 	"math/big"
+	"slices"
 
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/automaton"
@@ -104,7 +105,11 @@ func (t *RoundRobin) Run(ctx context.Context, rt Runtime) (report.Report, error)
 		return nil, err
 	}
 	rt.Monitor.End(simulated, "rounds")
-	return l.standings(), nil
+	r := l.standings()
+	if !l.nature.Dist.Certain() && t.Noise.Sign() > 0 && slices.ContainsFunc(r.table, func(s agentStanding) bool { return s.CI95[0] == s.CI95[1] && s.Faults == 0 }) {
+		rt.Monitor.Note("warning: the noise changed none of some agents' scores, so their intervals with no width are too narrow; raise --repeats")
+	}
+	return r, nil
 }
 
 // enter finds the game and the agents, and readies them to play.

@@ -72,10 +72,10 @@ func (t *TeamTournament) Run(ctx context.Context, rt Runtime) (_ report.Report, 
 	if s.players, err = t.enter(ctx, rt); err != nil {
 		return nil, err
 	}
-	names := roll{}
-	for i, p := range s.players {
-		s.names = append(s.names, names.enter(rt.Monitor, p.name, t.Players[i]))
+	for _, p := range s.players {
+		s.names = append(s.names, p.name)
 	}
+	s.names = distinguish(rt.Monitor, s.names, t.Players, rt.Catalog.Players.Has)
 	if t.Teams == singleTeams {
 		s.lanes = int64(len(s.players))
 	}

@@ -11,10 +11,10 @@ import (
 	"github.com/agon/agon/internal/stats"
 )
 
-// A playerStanding has no mean if no game counted for the entrant.
+// A playerStanding has no rank or mean if no game counted for the entrant.
 type playerStanding struct {
 	Agent      string       `json:"agent"`
-	Rank       int          `json:"rank"`
+	Rank       *int         `json:"rank"`
 	Mean       *json.Number `json:"mean"`
 	CI95       *[2]float64  `json:"ci95"`
 	Games      int64        `json:"games"`
@@ -41,8 +41,10 @@ func (s *season) standings() *seasonReport {
 	}
 	slices.SortStableFunc(r.table, func(a, b playerStanding) int { return a.mean.Cmp(b.mean) })
 	for i := range r.table {
-		if r.table[i].Rank = i + 1; i > 0 && r.table[i].mean.Cmp(r.table[i-1].mean) == 0 {
+		if i > 0 && r.table[i].mean.Cmp(r.table[i-1].mean) == 0 {
 			r.table[i].Rank = r.table[i-1].Rank
+		} else if r.table[i].Games > 0 {
+			r.table[i].Rank = new(i + 1)
 		}
 	}
 	return r
@@ -51,11 +53,11 @@ func (s *season) standings() *seasonReport {
 func (r *seasonReport) Text() []report.Table {
 	var rows [][]string
 	for _, p := range r.table {
-		mean, ci := "-", "-"
+		rank, mean, ci := "-", "-", "-"
 		if p.Games > 0 {
-			mean, ci = report.Fixed(exact.Float(p.mean), 1), interval(*p.CI95, 1)
+			rank, mean, ci = report.Int(*p.Rank), report.Fixed(exact.Float(p.mean), 1), interval(*p.CI95, 1)
 		}
-		rows = append(rows, []string{report.Int(p.Rank), p.Agent, mean, ci, report.Int(p.Games), report.Int(p.Unfinished), p.faultCell()})
+		rows = append(rows, []string{rank, p.Agent, mean, ci, report.Int(p.Games), report.Int(p.Unfinished), p.faultCell()})
 	}
 	return append([]report.Table{
 		report.Paragraph(fmt.Sprintf("gather: %s, %s teams, %s, capped at %s", r.describe(), r.Teams, report.Count(r.Games, "game"), report.Count(r.MaxTurns, "turn"))),
@@ -75,11 +77,11 @@ func (r *seasonReport) JSON() report.Object {
 func (r *seasonReport) CSV() report.Table {
 	var rows [][]string
 	for _, p := range r.table {
-		estimate := make([]string, 3)
+		estimate := []string{"", p.Agent, "", "", ""}
 		if p.Games > 0 {
-			estimate = []string{string(*p.Mean), report.Float(p.CI95[0]), report.Float(p.CI95[1])}
+			estimate = []string{report.Int(*p.Rank), p.Agent, string(*p.Mean), report.Float(p.CI95[0]), report.Float(p.CI95[1])}
 		}
-		rows = append(rows, slices.Concat([]string{report.Int(p.Rank), p.Agent}, estimate,
+		rows = append(rows, slices.Concat(estimate,
 			[]string{report.Int(p.Games), report.Int(p.Unfinished), report.Int(p.Faults), report.Int(p.Forfeits)}))
 	}
 	return report.Table{

@@ -3,6 +3,7 @@ package outfile
 
 import (
 	"bufio"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -45,23 +46,37 @@ func Create(path string) (*File, error) {
 	if old != nil {
 		temp.Chmod(old.Mode().Perm()) // not every file system has modes
 	}
-	return &File{bufio.NewWriterSize(temp, 1<<16), path, target, temp}, nil
+	f := &File{Path: path, target: target, temp: temp}
+	f.Writer = bufio.NewWriterSize(writerFunc(func(p []byte) (int, error) {
+		n, err := temp.Write(p)
+		return n, f.explain(err)
+	}), 1<<16)
+	return f, nil
+}
+
+type writerFunc func([]byte) (int, error)
+
+func (w writerFunc) Write(p []byte) (int, error) { return w(p) }
+
+// explain names the user's file in place of the temporary one.
+func (f *File) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot write %s: %w", f.Path, cmp.Or(errors.Unwrap(err), err))
 }
 
 // Commit puts the file in place.
 func (f *File) Commit() error {
-	err := errors.Join(f.Flush(), f.temp.Sync(), f.temp.Close())
-	if err == nil {
-		err = os.Rename(f.temp.Name(), f.target)
+	defer f.Discard()
+	if err := cmp.Or(f.Flush(), f.explain(f.temp.Sync()), f.explain(f.temp.Close())); err != nil {
+		return err
 	}
-	if err != nil {
-		f.Discard()
-		return fmt.Errorf("writing %s: %w", f.Path, err)
-	}
-	return nil
+	return f.explain(os.Rename(f.temp.Name(), f.target))
 }
 
 // Discard leaves the destination as it was. After Commit it does nothing.
+// Any goroutine may call it, and later writes then fail.
 func (f *File) Discard() {
 	f.temp.Close()
 	os.Remove(f.temp.Name())

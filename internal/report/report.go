@@ -3,6 +3,7 @@ package report
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"io"
 	"math/big"
@@ -33,9 +34,9 @@ const (
 	YAML = "yaml"
 )
 
-// Write writes a report in a format.
-func Write(w io.Writer, r Report, format string) error {
-	b := bufio.NewWriterSize(w, 1<<16)
+// Write writes a report in a format, until the context ends.
+func Write(ctx context.Context, w io.Writer, r Report, format string) error {
+	b := bufio.NewWriterSize(interruptible{ctx, w}, 1<<16)
 	var err error
 	switch format {
 	case JSON:
@@ -45,12 +46,24 @@ func Write(w io.Writer, r Report, format string) error {
 	case YAML:
 		_, err = b.Write(r.(Source).YAML())
 	default:
-		err = writeText(b, r.Text())
+		err = writeText(ctx, b, r.Text())
 	}
 	if err != nil {
 		return err
 	}
 	return b.Flush()
+}
+
+type interruptible struct {
+	ctx context.Context
+	io.Writer
+}
+
+func (w interruptible) Write(p []byte) (int, error) {
+	if err := w.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return w.Writer.Write(p)
 }
 
 // Number writes r for a program to read: exactly if it is a decimal, else as

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bufio"
+	"context"
 	"encoding/csv"
 	"iter"
 	"slices"
@@ -55,7 +56,7 @@ func (t Table) headings() []string {
 	return names
 }
 
-func writeText(w *bufio.Writer, tables []Table) error {
+func writeText(ctx context.Context, w *bufio.Writer, tables []Table) error {
 	for i, t := range tables {
 		if i > 0 {
 			w.WriteByte('\n')
@@ -66,20 +67,20 @@ func writeText(w *bufio.Writer, tables []Table) error {
 		if len(t.Columns) == 0 {
 			continue
 		}
-		if err := t.writeAligned(w); err != nil {
+		if err := t.writeAligned(ctx, w); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (t Table) writeAligned(w *bufio.Writer) error {
+func (t Table) writeAligned(ctx context.Context, w *bufio.Writer) error {
 	widths := make([]int, len(t.Columns))
 	measure := func(row []string) bool {
 		for i, cell := range row {
 			widths[i] = max(widths[i], width(cell))
 		}
-		return true
+		return ctx.Err() == nil
 	}
 	measure(t.headings())
 	t.Rows(measure)

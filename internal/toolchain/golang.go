@@ -61,8 +61,9 @@ func (b *Builder) golang(ctx context.Context, s *Source) (c sandbox.Command, err
 	}
 	dir, err := b.cached("go", sources, []string{t.Path, t.Version, main}, func(scratch string) error {
 		src, out := filepath.Join(scratch, "src"), filepath.Join(scratch, "out")
+		// Plain -trimpath would also keep the scratch folder out of stack traces, but would rebuild the standard library.
 		build := sandbox.Command{
-			Args:     []string{t.Path, "build", "-trimpath", "-buildvcs=false", "-o", filepath.Join(out, program), main},
+			Args:     []string{t.Path, "build", "-buildvcs=false", `-gcflags=-dwarf=false "-trimpath=` + src + `"`, "-o", filepath.Join(out, program), main},
 			Env:      []string{"CGO_ENABLED=0", "GOTOOLCHAIN=local", "GOFLAGS=", "GOPROXY=off", "GOOS=", "GOARCH=", "GOWORK=" + filepath.Join(src, "go.work")},
 			Readable: t.roots, Writable: []string{out},
 		}

@@ -24,6 +24,8 @@ const (
 	maxDepth = 32
 	// maxAliased bounds the values that aliases add to a file.
 	maxAliased = 1_000_000
+	// maxValues bounds the parser's time and memory, which are far more than the file's size.
+	maxValues = 1_500_000
 )
 
 const empty = "the file is empty, or all comments"
@@ -42,6 +44,14 @@ func Parse(source string, data []byte) (Node, error) {
 	text, err := input.Text(source, data)
 	if err != nil {
 		return Node{}, err
+	}
+	// Each value follows one of these. Those in comments and quotes are too few to matter.
+	values := strings.Count(text, "- ") + strings.Count(text, "-\n") + strings.Count(text, "? ")
+	for _, mark := range ",:[{" {
+		values += strings.Count(text, string(mark))
+	}
+	if values > maxValues {
+		return Node{}, input.Place{Source: source}.Errorf("the file is past the limit of %d values", maxValues)
 	}
 	text = tidy(text)
 	documents, err := decode(text)
@@ -134,6 +144,8 @@ func cure(problem, line string) string {
 	switch indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]; {
 	case strings.Contains(indent, "\t"), strings.Contains(problem, "tab"):
 		return "indent with spaces, not tabs"
+	case strings.HasPrefix(line, "```"):
+		return "remove the lines of backticks that came with the pasted text"
 	case strings.Contains(problem, "','"):
 		return "close each bracket, and put commas between the items"
 	case strings.Contains(problem, "end of stream"):

@@ -14,6 +14,8 @@ func TestRefusals(t *testing.T) {
 		laughs += fmt.Sprintf("a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 10))
 	}
 	for text, want := range map[string]string{
+		strings.Repeat("a,", 2_000_000):       "past the limit of 1500000 values",
+		"```yaml\na: 1\n```\n":                "backticks",
 		"# nothing\n":                         "f: the file is empty",
 		"a: 1\n---\nb: 2\n":                   "f:3:1: a second document",
 		"a: 1\nb: [1, 2\nc: 3\n":              "f:2: this is not valid YAML",

@@ -13,6 +13,8 @@ import (
 // maxEntries bounds each of a table's parts: choices, mixed actions and transitions.
 const maxEntries = 1 << 25
 
+const maxWarnings = 10
+
 // A resolved is a diagram whose names have been looked up on one side of a game.
 type resolved struct {
 	*diagram
@@ -191,15 +193,23 @@ func (r *resolved) addTransitions(t *automaton.Table, s state, patterns []automa
 	next := slices.Repeat([]int32{unset}, t.Sight.Width())
 	// Skipping repeats keeps the work in proportion to the table.
 	seen := map[automaton.Pattern]bool{}
+	idle := false
 	for i, pattern := range patterns {
+		applies := false
 		if !seen[pattern] {
 			seen[pattern] = true
 			t.Sight.Each(pattern, func(observation int) {
 				if next[observation] == unset {
-					next[observation] = int32(s.rules[i].to)
+					next[observation], applies = int32(s.rules[i].to), true
 				}
 			})
 		}
+		// A catch-all at the end is a good habit, even where nothing is left for it.
+		isCatchAll := i == len(patterns)-1 && slices.Max(pattern[:]) == automaton.Any
+		idle = idle || !applies && !isCatchAll
+	}
+	if idle && len(t.Notes) < maxWarnings {
+		t.Notes = append(t.Notes, fmt.Sprintf("%v: warning: a rule of the state %s never applies, since earlier ones match first", s.name.place, input.Quote(s.name.text)))
 	}
 	if missing := slices.Index(next, unset); missing >= 0 {
 		return s.name.place.Errorf("the state %s has no transition for the outcome {%s}; add one to its next:, or end a list of rules with - {to: STATE}",

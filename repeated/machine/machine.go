@@ -5,7 +5,6 @@
 package machine
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math/big"
@@ -73,17 +72,42 @@ func (m *Machine) Game() string { return m.game }
 // Source returns the file that the machine was read from.
 func (m *Machine) Source() []byte { return slices.Clone(m.source) }
 
-// Fits reports whether a game has all of the machine's actions and types, in
-// one role at least. The machine may still lack a transition.
-func (m *Machine) Fits(g *game.Game) bool {
-	for role, d := range m.byRole {
-		if d = cmp.Or(d, m.anyRole); d != nil {
-			if _, err := resolve(d, g.Side(game.Role(role))); err == nil {
-				return true
+// ClosestGame returns the first of the games that have most of the machine's
+// actions and types, or nil if none has any. Preparing the machine for it shows
+// what else is wrong.
+func (m *Machine) ClosestGame(games []*game.Game) (closest *game.Game) {
+	most := 0
+	for _, g := range games {
+		row, column := g.Player(game.Row), g.Player(game.Column)
+		known, found := input.Index(slices.Concat(row.Actions, column.Actions, row.TypeNames(), column.TypeNames())), 0
+		for _, d := range []*diagram{m.anyRole, m.byRole[game.Row], m.byRole[game.Column]} {
+			for _, w := range d.words() {
+				if _, ok := known[input.Fold(w.text)]; ok {
+					found++
+				}
 			}
 		}
+		if found > most {
+			closest, most = g, found
+		}
 	}
-	return false
+	return closest
+}
+
+// words returns each use of an action or type, among words that were left out.
+func (d *diagram) words() (all []word) {
+	if d == nil {
+		return nil
+	}
+	for _, s := range d.states {
+		for _, c := range s.choices {
+			all = append(append(all, c.actions...), c.ownType)
+		}
+		for _, r := range s.rules {
+			all = append(append(all, r.parts[:]...), r.eitherType)
+		}
+	}
+	return all
 }
 
 // Prepare compiles the machine for one side of a game.

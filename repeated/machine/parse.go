@@ -159,7 +159,9 @@ func parseState(e yamldoc.Entry, list stateList) (s state, err error) {
 	if s.choices, err = parsePlay(f["play"]); err != nil {
 		return s, err
 	}
-	s.rules, err = parseNext(f["next"], list)
+	if s.rules, err = parseNext(f["next"], list); err == nil && len(s.rules) == 0 {
+		err = f["next"].Errorf("next: is empty; name the state that follows")
+	}
 	return s, err
 }
 

@@ -1,4 +1,3 @@
-name: accommodating
 description: Always compromises
 game: bos
 start: yielding

@@ -1,4 +1,3 @@
-name: follower
 description: Goes where the other last went
 game: bos
 start: mine

@@ -1,4 +1,3 @@
-name: mood-pleaser
 description: Goes where Bob's last move would have suited him
 game: bos-moods
 row:

@@ -1,4 +1,3 @@
-name: mood-swinger
 description: Follows his mood for a round, then holds out until Alice changes
 game: bos-moods
 column:

@@ -1,4 +1,3 @@
-name: punitive-moods
 description: Gives way to Bob's bad moods, until he is stubborn in three good ones
 game: bos-moods
 row:

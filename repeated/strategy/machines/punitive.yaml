@@ -1,4 +1,3 @@
-name: punitive
 description: Gives way twice, then never again
 game: bos
 start: trusting

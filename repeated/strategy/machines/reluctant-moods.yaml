@@ -1,4 +1,3 @@
-name: reluctant-moods
 description: Gives way once after Bob is stubborn in a bad mood three times in a row
 game: bos-moods
 row:

@@ -1,4 +1,3 @@
-name: reluctant
 description: Gives way once after three clashes in a row
 game: bos
 start: calm

@@ -1,4 +1,3 @@
-name: uncompromising
 description: Always stubborn
 game: bos
 start: firm

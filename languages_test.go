@@ -1,0 +1,36 @@
+package agon_test
+
+import (
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/agon/agon/internal/needs"
+	"github.com/agon/agon/internal/sandbox"
+)
+
+func TestLanguages(t *testing.T) {
+	t.Parallel()
+	cache := t.TempDir()
+	goCache, _ := exec.Command("go", "env", "GOCACHE").Output()
+	for script, programs := range map[string][]string{"java": {"javac", "jar"}, "python": {"python3"}, "go": {"go"}, "sandbox": {"bwrap", "javac", "python3"}} {
+		t.Run(script, func(t *testing.T) {
+			t.Parallel()
+			if needs.Program(t, programs...); script == "sandbox" && sandbox.Probe(t.Context()).Level != sandbox.Bubblewrap {
+				needs.Skip(t, "bubblewrap does not work here")
+			}
+			testscript.Run(t, testscript.Params{
+				Files: []string{"testdata/languages/" + script + ".txtar"}, RequireExplicitExec: true, Cmds: scriptCommands(),
+				Setup: func(env *testscript.Env) error {
+					env.Setenv("AGON_CACHE", cache)
+					env.Setenv("GOCACHE", strings.TrimSpace(string(goCache)))
+					env.Setenv("HOME", os.Getenv("HOME")) // for version managers
+					return nil
+				},
+			})
+		})
+	}
+}
