@@ -109,8 +109,7 @@ func (p plan) taskCeiling() int {
 		return p.Limits.Tasks + 32 // the supervisor's threads count too
 	}
 	// All the user's tasks count, so leave room for those that exist and for agents yet to start.
-	load, _ := os.ReadFile("/proc/loadavg")
-	_, rest, _ := strings.Cut(string(load), "/")
+	_, rest, _ := strings.Cut(readProc("/proc/loadavg"), "/")
 	var existing int
 	if _, err := fmt.Sscan(rest, &existing); err != nil {
 		return 0

@@ -52,8 +52,7 @@ func remedy(level Level, err error) string {
 		return "Bubblewrap is not installed: install the package bubblewrap, as with \"sudo apt install bubblewrap\"."
 	}
 	cure := "it needs user namespaces, which most containers and some systems turn off"
-	restricted, _ := os.ReadFile("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
-	if strings.TrimSpace(string(restricted)) == "1" {
+	if readProc("/proc/sys/kernel/apparmor_restrict_unprivileged_userns") == "1\n" {
 		cure = "AppArmor restricts user namespaces here, so load the profile bwrap-userns-restrict as docs/sandbox.md shows"
 	}
 	return fmt.Sprintf("Bubblewrap does not work (%s): %s.", reason, cure)

@@ -17,8 +17,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// watchInterval is how often the supervisor checks the limits that the kernel does not keep.
-const watchInterval = 200 * time.Millisecond
+// How often the supervisor checks the limits that the kernel does not keep. Checks add up over a
+// hundred agents, and outside a sandbox they guard only against accidents.
+const (
+	sandboxInterval = 200 * time.Millisecond
+	memoryInterval  = time.Second
+)
 
 // supervise is the supervisor's main function.
 func supervise() error {
@@ -139,8 +143,10 @@ func (p plan) withTemp() plan {
 // await returns when the program has ended or has to, and says which limit it broke, if any.
 func (t *tree) await(p plan, ended, stop <-chan os.Signal) Exit {
 	var tick <-chan time.Time
-	if p.Limits != (limits{}) {
-		tick = time.Tick(watchInterval)
+	if p.Level != None {
+		tick = time.Tick(sandboxInterval)
+	} else if p.Limits.Memory > 0 {
+		tick = time.Tick(memoryInterval)
 	}
 	for !t.ended {
 		select {

@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"strconv"
@@ -58,8 +57,8 @@ func childFinder() func(pid int) []int {
 	return func(pid int) []int {
 		var children []int
 		for _, thread := range threads(pid) {
-			text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/task/%d/children", pid, thread))
-			children = append(children, numbers(strings.Fields(string(text)))...)
+			text := readProc(fmt.Sprintf("/proc/%d/task/%d/children", pid, thread))
+			children = append(children, numbers(strings.Fields(text))...)
 		}
 		return children
 	}
@@ -69,9 +68,9 @@ func childFinder() func(pid int) []int {
 func scanForChildren() func(pid int) []int {
 	children := map[int][]int{}
 	for _, pid := range numbers(names("/proc")) {
-		stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+		stat := readProc(fmt.Sprintf("/proc/%d/stat", pid))
 		// The state and the parent follow the name, which may itself hold brackets and spaces.
-		fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+		fields := strings.Fields(stat[strings.LastIndexByte(stat, ')')+1:])
 		if len(fields) > 1 {
 			parent, _ := strconv.Atoi(fields[1])
 			children[parent] = append(children[parent], pid)
@@ -91,6 +90,25 @@ func names(path string) []string {
 	defer dir.Close()
 	list, _ := dir.Readdirnames(-1)
 	return list
+}
+
+// readProc returns a file of /proc, or "" if it has vanished. The watchdog reads one for every
+// thread, so it does without the extra system calls of os.ReadFile.
+func readProc(path string) string {
+	fd, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+	if err != nil {
+		return ""
+	}
+	defer syscall.Close(fd)
+	var text strings.Builder
+	var buffer [4096]byte
+	for {
+		n, _ := syscall.Read(fd, buffer[:])
+		if n <= 0 {
+			return text.String()
+		}
+		text.Write(buffer[:n])
+	}
 }
 
 // numbers returns those words that are positive numbers.

@@ -63,10 +63,10 @@ func overMemory(processes []string, limit int64) bool {
 
 // sumFields adds lines of a /proc file that count kB. It reports whether it found them all.
 func sumFields(path string, fields ...string) (bytes int64, ok bool) {
-	text, _ := os.ReadFile(path)
+	text := readProc(path)
 	ok = true
 	for _, field := range fields {
-		_, rest, _ := strings.Cut(string(text), "\n"+field)
+		_, rest, _ := strings.Cut(text, "\n"+field)
 		var kB int64
 		_, err := fmt.Sscan(rest, &kB)
 		bytes, ok = bytes+kB<<10, ok && err == nil
