@@ -66,7 +66,7 @@ func (a *Arena) Contender(t *Table, seat game.Role) *Contender {
 	c.start, c.rows = t.Start*c.width, make([]uint32, 0, len(t.States)*c.width)
 	for state := range t.States {
 		for outcome := range g.NumOutcomes() {
-			c.rows = append(c.rows, uint32(t.after(state, g.Outcome(outcome).Play(seat))*c.width))
+			c.rows = append(c.rows, uint32(t.After(state, g.Outcome(outcome).Play(seat))*c.width))
 		}
 		for class := range a.events.Len() {
 			event := a.nature.Draw(a.events.Example(class))

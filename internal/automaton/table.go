@@ -90,8 +90,8 @@ func (t *Table) choose(state, ownType int, draw uint64) int {
 	return int(choice)
 }
 
-// after returns the state that follows a round.
-func (t *Table) after(state int, p game.Play) int {
+// After returns the state that follows a round.
+func (t *Table) After(state int, p game.Play) int {
 	return int(t.Next[state*t.Sight.width+t.Sight.Observe(p)])
 }
 
@@ -129,7 +129,7 @@ type agent struct {
 // draw without knowing the states before it.
 func (a *agent) Act(v *repeated.View) int {
 	if last, ok := v.Last(); ok {
-		a.state = a.table.after(a.state, last)
+		a.state = a.table.After(a.state, last)
 	}
 	return a.table.choose(a.state, v.Type(), v.Random().Uint64())
 }

@@ -21,7 +21,8 @@ type meeting struct {
 type seating struct {
 	scheduled, certain bool
 	// totals holds each match's score, times the game's denominator. In self-play
-	// the two seats are one observation, so their sum goes in totals[0].
+	// the two seats are one observation, so their sum goes in totals[0]; the
+	// second seating, which is not played, then holds them apart, by role.
 	totals [2]stats.Sample
 }
 
@@ -34,6 +35,8 @@ func (m *meeting) add(s int, totals [2]int64) {
 	samples := &m.seatings[s].totals
 	if m.selfPlay() {
 		samples[0].Add(totals[0] + totals[1])
+		m.seatings[1].totals[0].Add(totals[0])
+		m.seatings[1].totals[1].Add(totals[1])
 		return
 	}
 	samples[s].Add(totals[0])
@@ -46,6 +49,8 @@ func (m *meeting) addBig(s int, totals [2]*big.Int, faulted [2]bool, times int64
 	samples := &m.seatings[s].totals
 	if m.selfPlay() {
 		samples[0].AddBig(new(big.Int).Add(totals[0], totals[1]), times)
+		m.seatings[1].totals[0].AddBig(totals[0], times)
+		m.seatings[1].totals[1].AddBig(totals[1], times)
 		return
 	}
 	samples[s].AddBig(totals[0], times)

@@ -65,27 +65,48 @@ type league struct {
 
 // Run plays the tournament.
 func (t *RoundRobin) Run(ctx context.Context, rt Runtime) (report.Report, error) {
+	l, err := t.league(ctx, rt)
+	if err != nil {
+		return nil, err
+	}
+	if err := l.run(ctx, rt); err != nil {
+		return nil, err
+	}
+	r := l.standings()
+	if !l.nature.Dist.Certain() && t.Noise.Sign() > 0 && slices.ContainsFunc(r.table, func(s agentStanding) bool { return s.CI95[0] == s.CI95[1] && s.Faults == 0 }) {
+		rt.Monitor.Note("warning: the noise changed none of some agents' scores, so their intervals with no width are too narrow; raise --repeats")
+	}
+	return r, nil
+}
+
+// league returns the tournament, scheduled but not yet played.
+func (t *RoundRobin) league(ctx context.Context, rt Runtime) (*league, error) {
 	l := &league{RoundRobin: t, block: max(1, jobRounds/t.Rounds)}
 	if err := l.enter(ctx, rt); err != nil {
 		return nil, err
 	}
-	seatings, err := l.schedule()
-	if err != nil {
-		return nil, err
-	}
-	processes := 0
+	return l, l.schedule()
+}
+
+func (l *league) run(ctx context.Context, rt Runtime) (err error) {
+	processes, seatings := 0, int64(0)
 	for i := range l.meetings {
 		processes = max(processes, l.processes(&l.meetings[i]))
+		for s := range l.meetings[i].seatings {
+			if l.meetings[i].seatings[s].scheduled {
+				seatings++
+			}
+		}
 	}
-	if l.host, err = openTournament(ctx, &rt, t.Outside, remote.Repeated, programsOf(l.agents...), processes); err != nil {
-		return nil, err
+	if l.host, err = openTournament(ctx, &rt, l.Outside, remote.Repeated, programsOf(l.agents...), processes); err != nil {
+		return err
 	}
 	if len(distinct(programsOf(l.agents...))) > 0 {
 		l.block = min(l.block, batchGames/2)
 	}
-	rt.Monitor.Begin(seatings*int64(t.Repeats), "matches")
+	rt.Monitor.Begin(seatings*int64(l.Repeats), "matches")
 	simulated, runners := 0.0, make([]automaton.Runner, rt.Threads+1) // the last is for jobs that are run again
-	blocks := int64((t.Repeats + l.block - 1) / l.block)
+	blocks := int64((l.Repeats + l.block - 1) / l.block)
 	err = parallel.Ordered(ctx, rt.Threads, blocks*int64(len(l.meetings)),
 		func(ctx context.Context, thread int, job int64) (*leagueJob, error) {
 			return l.play(ctx, job, &runners[thread], rt.Monitor)
@@ -98,18 +119,13 @@ func (t *RoundRobin) Run(ctx context.Context, rt Runtime) (report.Report, error)
 				l.discipline.settle(&j.conduct)
 			}
 			l.meetings[job%int64(len(l.meetings))].merge(&j.meeting)
-			simulated += float64(j.simulated) * float64(t.Rounds)
+			simulated += float64(j.simulated) * float64(l.Rounds)
 			return nil
 		})
-	if err != nil {
-		return nil, err
+	if err == nil {
+		rt.Monitor.End(simulated, "rounds")
 	}
-	rt.Monitor.End(simulated, "rounds")
-	r := l.standings()
-	if !l.nature.Dist.Certain() && t.Noise.Sign() > 0 && slices.ContainsFunc(r.table, func(s agentStanding) bool { return s.CI95[0] == s.CI95[1] && s.Faults == 0 }) {
-		rt.Monitor.Note("warning: the noise changed none of some agents' scores, so their intervals with no width are too narrow; raise --repeats")
-	}
-	return r, nil
+	return err
 }
 
 // enter finds the game and the agents, and readies them to play.
@@ -151,8 +167,8 @@ func (l *league) enter(ctx context.Context, rt Runtime) (err error) {
 	return ctx.Err()
 }
 
-// schedule lists the meetings, and returns the number of matches in one repeat.
-func (l *league) schedule() (seatings int64, err error) {
+// schedule lists the meetings.
+func (l *league) schedule() error {
 	busy := make([]bool, len(l.agents))
 	for a := range l.agents {
 		for b := a; b < len(l.agents); b++ {
@@ -164,7 +180,6 @@ func (l *league) schedule() (seatings int64, err error) {
 				}
 				m.seatings[s].scheduled, busy[a], busy[b] = true, true, true
 				m.seatings[s].certain = automaton.Deterministic(l.nature, l.agents[row].tables[game.Row], l.agents[column].tables[game.Column])
-				seatings++
 			}
 			if m.seatings[0].scheduled || m.seatings[1].scheduled {
 				l.meetings = append(l.meetings, m)
@@ -174,15 +189,15 @@ func (l *league) schedule() (seatings int64, err error) {
 	for i, a := range l.agents {
 		if !busy[i] {
 			if role := roleOf(a); role != bothRoles {
-				return 0, input.Errorf("%s plays only %s, and has no opponent; add an agent that plays the other role", a.name, role)
+				return input.Errorf("%s plays only %s, and has no opponent; add an agent that plays the other role", a.name, role)
 			}
-			return 0, input.Errorf("%s has no opponent; add an agent, or allow --self-play", a.name)
+			return input.Errorf("%s has no opponent; add an agent, or allow --self-play", a.name)
 		}
 	}
-	if seatings == 0 {
-		return 0, input.Errorf("no agent in the catalogue plays %s; name some", l.game.Name())
+	if len(l.meetings) == 0 {
+		return input.Errorf("no agent in the catalogue plays %s; name some", l.game.Name())
 	}
-	return seatings, nil
+	return nil
 }
 
 func (l *league) processes(m *meeting) int {

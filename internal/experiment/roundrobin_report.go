@@ -15,6 +15,8 @@ import (
 
 const bothRoles = "both"
 
+const repeatedPolicy = "After a fault an agent gets the game's lowest payoff for the rest of the match, and its opponent plays on against uniformly random actions."
+
 // widestGrid is the most agents whose head-to-head table fits a terminal.
 const widestGrid = 16
 
@@ -56,14 +58,11 @@ type leagueReport struct {
 	*league
 	table []agentStanding
 	// against holds each entrant's meetings, by opponent.
-	against     [][]view
-	least, most float64
+	against [][]view
 }
 
 func (l *league) standings() *leagueReport {
 	r := &leagueReport{league: l, against: make([][]view, len(l.agents))}
-	unit := l.game.Denominator()
-	r.least, r.most = exact.Float(new(big.Rat).SetFrac(l.nature.Lowest, unit)), exact.Float(new(big.Rat).SetFrac(l.nature.Highest, unit))
 	for i := range r.against {
 		r.against[i] = make([]view, len(l.agents))
 	}
@@ -98,10 +97,15 @@ func (r *leagueReport) score(views ...view) score {
 			t.include(v.meeting, v.side)
 		}
 	}
-	divisor := r.game.Denominator()
-	divisor.Mul(divisor, big.NewInt(t.seats*int64(r.Repeats))).Mul(divisor, big.NewInt(int64(r.Rounds)))
-	e := stats.Mean(t.strata, divisor, r.least, r.most)
+	e := r.estimate(t.seats, t.strata...)
 	return score{report.Number(e.Mean), [2]float64{e.Low, e.High}, t.wins, t.draws, t.losses, e.Mean}
+}
+
+// estimate returns the mean payoff a round of some strata, which fill this many seats in a repeat.
+func (l *league) estimate(seats int64, strata ...stats.Stratum) stats.Estimate {
+	unit := l.game.Denominator()
+	least, most := exact.Float(new(big.Rat).SetFrac(l.nature.Lowest, unit)), exact.Float(new(big.Rat).SetFrac(l.nature.Highest, unit))
+	return stats.Mean(strata, unit.Mul(unit, big.NewInt(seats*int64(l.Repeats))).Mul(unit, big.NewInt(int64(l.Rounds))), least, most)
 }
 
 func (r *leagueReport) Text() []report.Table {
@@ -135,8 +139,7 @@ func (r *leagueReport) Text() []report.Table {
 	for i, a := range r.agents {
 		names[i] = a.name
 	}
-	return slices.Concat(blocks, []report.Table{r.grid(decimals - 1)}, r.discipline.explain(names,
-		"After a fault an agent gets the game's lowest payoff for the rest of the match, and its opponent plays on against uniformly random actions.", "round"))
+	return slices.Concat(blocks, []report.Table{r.grid(decimals - 1)}, r.discipline.explain(names, repeatedPolicy, "round"))
 }
 
 func interval(ci [2]float64, decimals int) string {

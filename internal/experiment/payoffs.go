@@ -1,0 +1,105 @@
+package experiment
+
+import (
+	"context"
+
+	"github.com/agon/agon/game"
+	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/markov"
+	"github.com/agon/agon/internal/parallel"
+	"github.com/agon/agon/internal/stats"
+)
+
+// A payoffMatrix says what each agent earns against each other.
+type payoffMatrix struct {
+	game  *game.Game
+	names []string
+	plays [][2]bool // by agent and role
+	// cells is by the row's agent, then the column's. It is zero where that seating is impossible.
+	cells [][]payoffCell
+}
+
+// A payoffCell holds, by role, the payoff a round and the half-width of its 95% interval.
+type payoffCell struct {
+	mean, margin [2]float64
+	exact        bool
+}
+
+// payoffMatrix computes each seating of two machines, and plays the others.
+func (t *RoundRobin) payoffMatrix(ctx context.Context, rt Runtime) (*payoffMatrix, error) {
+	t.SelfPlay = true
+	l, err := t.league(ctx, rt)
+	if err != nil {
+		return nil, err
+	}
+	p := &payoffMatrix{game: l.game}
+	for _, a := range l.agents {
+		p.names, p.plays = append(p.names, a.name), append(p.plays, [2]bool{a.roles[game.Row] != nil, a.roles[game.Column] != nil})
+		p.cells = append(p.cells, make([]payoffCell, len(l.agents)))
+	}
+	if err := p.compute(ctx, l, rt.Threads); err != nil {
+		return nil, err
+	}
+	if err := l.run(ctx, rt); err != nil {
+		return nil, err
+	}
+	for i := range l.meetings {
+		p.estimate(l, &l.meetings[i])
+	}
+	for _, paragraph := range l.discipline.explain(p.names, "warning: "+repeatedPolicy, "round") {
+		rt.Monitor.Note(paragraph.Title)
+	}
+	return p, nil
+}
+
+// compute fills the cells that need no sampling, and takes them off the schedule.
+func (p *payoffMatrix) compute(ctx context.Context, l *league, threads int) error {
+	model := markov.NewModel(l.game, l.Noise)
+	return parallel.Ordered(ctx, threads, 2*int64(len(l.meetings)), func(ctx context.Context, _ int, job int64) (cell payoffCell, _ error) {
+		m, s := &l.meetings[job/2], int(job%2)
+		row, column := m.seated(s)
+		a, b := l.agents[row].tables[game.Row], l.agents[column].tables[game.Column]
+		if !m.seatings[s].scheduled || a == nil || b == nil {
+			return cell, nil
+		}
+		totals, err := model.Totals(ctx, a, b, l.Rounds, nil)
+		if input.IsBad(err) { // too large, so it is played
+			return cell, nil
+		}
+		return payoffCell{mean: [2]float64{totals[0] / float64(l.Rounds), totals[1] / float64(l.Rounds)}, exact: true}, err
+	}, func(job int64, cell payoffCell) error {
+		if m, s := &l.meetings[job/2], int(job%2); cell.exact {
+			row, column := m.seated(s)
+			p.cells[row][column], m.seatings[s].scheduled = cell, false
+		}
+		return nil
+	})
+}
+
+// estimate fills a meeting's cells that were played. In a symmetric game both seatings are the same one.
+func (p *payoffMatrix) estimate(l *league, m *meeting) {
+	for s := range m.seatings {
+		if !m.seatings[s].scheduled {
+			continue
+		}
+		row, column := m.seated(s)
+		for role, side := range [2]int{s, 1 - s} {
+			var e stats.Estimate
+			switch {
+			case l.game.Symmetric() && m.selfPlay():
+				e = l.estimate(2, stats.Stratum{Sample: &m.seatings[0].totals[0]})
+			case l.game.Symmetric():
+				var t tally
+				t.include(m, side)
+				e = l.estimate(t.seats, t.strata...)
+			case m.selfPlay():
+				e = l.estimate(1, stats.Stratum{Sample: &m.seatings[1].totals[role]})
+			default:
+				e = l.estimate(1, stats.Stratum{Sample: &m.seatings[s].totals[side]})
+			}
+			mean := exact.Float(e.Mean)
+			p.cells[row][column].mean[role], p.cells[row][column].margin[role] = mean, max(e.High-mean, mean-e.Low)
+		}
+	}
+}
