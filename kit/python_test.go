@@ -26,7 +26,7 @@ func TestPythonKit(t *testing.T) {
 		}
 	}
 	shadow(t, project, "random", "json", "subprocess")
-	checkProbe(t, interpreter, filepath.Join(project, "probe.py"))
+	checkProbe(t, interpreter, "-S", filepath.Join(project, "probe.py"))
 }
 
 // shadow writes modules that the kit must not take for those of the same names.
@@ -83,7 +83,7 @@ func TestPythonLauncher(t *testing.T) {
 			shadow(t, folder, "random", "json", "agon/__init__")
 			write(t, filepath.Join(folder, "helper.py"), named)
 			write(t, filepath.Join(folder, "mine.py"), c.source)
-			talk(t, oneMove(1), nil, interpreter, "-c", launch, "python", filepath.Join(folder, "mine.py"), c.class).wants(t, c.code, c.stdout, c.stderr)
+			talk(t, oneMove(1), nil, interpreter, "-S", "-c", launch, "python", filepath.Join(folder, "mine.py"), c.class).wants(t, c.code, c.stdout, c.stderr)
 		})
 	}
 }
