@@ -8,6 +8,7 @@ import (
 	"github.com/agon/agon/gather/player"
 	"github.com/agon/agon/repeated"
 	"github.com/agon/agon/repeated/strategy"
+	"github.com/agon/agon/repeated/strategy/ipd"
 	"github.com/agon/agon/spatial"
 )
 
@@ -33,6 +34,14 @@ func Builtin() *Catalog {
 	c.Agents.AddFunc("equilibrium", "Plays a Nash or Bayes-Nash equilibrium of one round", func(p *Params) repeated.Strategy {
 		return strategy.Equilibrium{Index: p.Int("index", 0, 0, math.MaxInt32)}
 	})
+	c.Agents.cite("random", "Axelrod 1980, as cited by Axelrod-Python")
+	for _, e := range ipd.Entries() {
+		c.Agents.put(item[repeated.Strategy]{name: e.Name, description: e.Description, source: e.Source, build: func(p *Params) repeated.Strategy {
+			s, err := e.New(p)
+			p.fail(err)
+			return s
+		}})
+	}
 
 	c.Players.Add("random", "Picks each of the nine moves equally often", player.Random())
 	c.Players.Add("waiter", "Never moves", player.Waiter())

@@ -29,13 +29,16 @@ type List[T any] struct {
 }
 
 type item[T any] struct {
-	name, description string
-	build             func(*Params) T
+	name, description, source string
+	key                       string // the folded name
+	build                     func(*Params) T
 }
 
 // An Entry describes one thing in a list.
 type Entry struct {
 	Name, Description string
+	// Source says where the thing comes from, or is "".
+	Source string
 	// Defaults holds each parameter with its default, as in "rate=1".
 	Defaults []string
 }
@@ -48,12 +51,25 @@ func (l *List[T]) Add(name, description string, value T) {
 // AddFunc adds a thing with parameters, which users give as in
 // "name:rate=2,feedback=own". build must ask for all of them on every call.
 func (l *List[T]) AddFunc(name, description string, build func(*Params) T) {
-	if i := input.Find(l.Names(), name); i >= 0 {
-		l.items[i] = item[T]{name, description, build}
+	l.put(item[T]{name: name, description: description, build: build})
+}
+
+func (l *List[T]) put(it item[T]) {
+	it.key = input.Fold(it.name)
+	if i := l.find(it.name); i >= 0 {
+		l.items[i] = it
 		return
 	}
-	l.items = append(slices.Clip(l.items), item[T]{name, description, build})
+	l.items = append(slices.Clip(l.items), it)
 }
+
+func (l *List[T]) find(name string) int {
+	key := input.Fold(name)
+	return slices.IndexFunc(l.items, func(it item[T]) bool { return it.key == key })
+}
+
+// cite gives a source to a thing that is in the list.
+func (l *List[T]) cite(name, source string) { l.items[l.find(name)].source = source }
 
 // Names returns the names, in the order in which they were added.
 func (l *List[T]) Names() []string {
@@ -70,7 +86,7 @@ func (l *List[T]) Entries() []Entry {
 	for i, it := range l.items {
 		var p Params
 		it.build(&p)
-		entries[i] = Entry{Name: it.name, Description: it.description}
+		entries[i] = Entry{Name: it.name, Description: it.description, Source: it.source}
 		for j, name := range p.asked {
 			entries[i].Defaults = append(entries[i].Defaults, name+"="+p.defaults[j])
 		}
@@ -81,14 +97,14 @@ func (l *List[T]) Entries() []Entry {
 // Has reports whether spec, a name with or without parameters, names something in the list.
 func (l *List[T]) Has(spec string) bool {
 	name, _, _ := strings.Cut(spec, ":")
-	return input.Find(l.Names(), name) >= 0
+	return l.find(name) >= 0
 }
 
 // Get returns the thing that spec names, built with its parameters.
 func (l *List[T]) Get(spec string) (T, error) {
 	var none T
 	name, arguments, _ := strings.Cut(spec, ":")
-	i := input.Find(l.Names(), name)
+	i := l.find(name)
 	if i < 0 {
 		return none, input.Errorf("%s", input.Unknown("name", name, l.Names()))
 	}

@@ -100,3 +100,8 @@ func (p *Params) Choice(name, fallback string, others ...string) string {
 	words := append([]string{fallback}, others...)
 	return param(p, name, fallback, fallback, func(text string) (string, error) { return input.Choose("value", text, words) })
 }
+
+// Text returns a parameter that is any text, without the spaces around it. It may hold commas.
+func (p *Params) Text(name, fallback string) string {
+	return param(p, name, fallback, fallback, func(text string) (string, error) { return strings.TrimSpace(text), nil })
+}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,15 +10,19 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agon/agon/catalog"
+	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/setting"
 )
 
 func (a *app) listCommand() *cobra.Command {
 	kinds, out := []string{"games", "agents", "players", "patterns"}, newOutput()
+	var gameSpec string
 	cmd := &cobra.Command{
 		Use: "list [games|agents|players|patterns]", Short: "List what has a name", Args: arity(0, 1), ValidArgs: kinds,
+		Example: "  agon list\n  agon list agents --game ipd",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 1 {
 				kind, err := input.Choose("kind", args[0], kinds)
@@ -26,13 +31,25 @@ func (a *app) listCommand() *cobra.Command {
 				}
 				kinds = []string{kind}
 			}
+			var only *game.Game
+			if cmd.Flags().Changed("game") {
+				if !slices.Contains(kinds, "agents") {
+					return input.Errorf("--game picks among agents, not %s; leave it out, or run agon list agents", kinds[0])
+				}
+				var err error
+				if only, err = experiment.FindGame(a.catalog, gameSpec); err != nil {
+					return err
+				}
+				kinds = []string{"agents"}
+			}
 			var l listing
 			for _, kind := range kinds {
-				l = append(l, a.section(cmd.Context(), kind))
+				l = append(l, a.section(cmd.Context(), kind, only))
 			}
 			return out.show(cmd.Context(), a.stdout, l)
 		},
 	}
+	addFlags(cmd, setting.Text(&gameSpec, "game", "GAME", "list only the agents that can play this game"))
 	out.addFlags(cmd)
 	return cmd
 }
@@ -48,14 +65,16 @@ type section struct {
 type listed struct {
 	Name        string   `json:"name"`
 	Description string   `json:"description"`
+	Source      string   `json:"source,omitempty"`
 	Parameters  []string `json:"parameters,omitempty"`
-	// Games holds those of the catalogue that an agent plays, and Role its only role in them, if it has one.
+	// Games holds those that an agent plays, of the catalogue's or the one asked for, and Role its only role in them, if it has one.
 	Games []string `json:"games,omitempty"`
 	Role  string   `json:"role,omitempty"`
 	plays string
 }
 
-func (a *app) section(ctx context.Context, kind string) section {
+// section lists one kind. If only is not nil, it leaves out the agents that cannot play it.
+func (a *app) section(ctx context.Context, kind string, only *game.Game) section {
 	s := section{kind: kind}
 	var entries []catalog.Entry
 	switch kind {
@@ -69,32 +88,42 @@ func (a *app) section(ctx context.Context, kind string) section {
 		s.title, entries = "Patterns, for agon spatial run --init", a.catalog.Patterns.Entries()
 	}
 	for _, e := range entries {
-		item := listed{Name: e.Name, Description: e.Description, Parameters: e.Defaults}
+		item := listed{Name: e.Name, Description: e.Description, Source: e.Source, Parameters: e.Defaults}
 		if kind == "agents" {
-			a.findGames(ctx, &item)
+			if a.findGames(ctx, &item, only); only != nil && item.Games == nil {
+				continue
+			}
 		}
 		s.items = append(s.items, item)
 	}
 	return s
 }
 
-func (a *app) findGames(ctx context.Context, agent *listed) {
+func (a *app) findGames(ctx context.Context, agent *listed, only *game.Game) {
 	strategy, err := a.catalog.Agents.Get(agent.Name)
 	if err != nil {
 		return
 	}
 	var roles []string
-	for _, name := range a.catalog.Games.Names() {
-		if g, err := a.catalog.Games.Get(name); err == nil {
-			if playable := experiment.Roles(ctx, strategy, g); len(playable) > 0 {
-				agent.Games = append(agent.Games, name)
-				for _, role := range playable {
-					roles = append(roles, role.String())
-				}
+	try := func(name string, g *game.Game) {
+		if playable := experiment.Roles(ctx, strategy, g); len(playable) > 0 {
+			agent.Games = append(agent.Games, name)
+			for _, role := range playable {
+				roles = append(roles, role.String())
 			}
 		}
 	}
-	if agent.plays = strings.Join(agent.Games, ", "); len(agent.Games) == len(a.catalog.Games.Names()) {
+	names := a.catalog.Games.Names()
+	if only != nil {
+		try(only.Name(), only)
+	} else {
+		for _, name := range names {
+			if g, err := a.catalog.Games.Get(name); err == nil {
+				try(name, g)
+			}
+		}
+	}
+	if agent.plays = strings.Join(agent.Games, ", "); only == nil && len(agent.Games) == len(names) {
 		agent.plays = "any game"
 	}
 	if roles = slices.Compact(roles); len(roles) == 1 {
@@ -105,22 +134,56 @@ func (a *app) findGames(ctx context.Context, agent *listed) {
 func (l listing) Text() []report.Table {
 	var tables []report.Table
 	for _, s := range l {
-		t := report.Table{Title: s.title, Columns: report.Words("name", "description")}
-		if s.kind == "agents" {
-			t.Columns = report.Words("name", "plays", "description")
+		var citers []string
+		for _, group := range s.groups() {
+			tables = append(tables, group.table(&citers))
 		}
-		var rows [][]string
-		for _, item := range s.items {
-			row := []string{item.Name, item.plays}[:len(t.Columns)-1]
-			if row = append(row, item.Description); item.Parameters != nil {
-				row[len(row)-1] += " (:" + strings.Join(item.Parameters, ",") + ")"
-			}
-			rows = append(rows, row)
+		if citers != nil {
+			tables = append(tables, report.Paragraph("* Quoted second-hand, as cited by "+input.List(citers, "or")+"."))
 		}
-		t.Rows = report.Rows(rows...)
-		tables = append(tables, t)
 	}
 	return tables
+}
+
+// groups splits agents by what they play, which saves a wide column.
+func (s section) groups() []section {
+	if s.kind != "agents" || len(s.items) == 0 {
+		return []section{s}
+	}
+	var groups []section
+	for _, item := range s.items {
+		title := "Agents for " + cmp.Or(item.plays, "other games")
+		i := slices.IndexFunc(groups, func(g section) bool { return g.title == title })
+		if i < 0 {
+			i, groups = len(groups), append(groups, section{kind: s.kind, title: title})
+		}
+		groups[i].items = append(groups[i].items, item)
+	}
+	return groups
+}
+
+// table stars each second-hand source, and adds whoever cited it to citers.
+func (s section) table(citers *[]string) report.Table {
+	t := report.Table{Title: s.title, Columns: report.Words("name", "description")}
+	if slices.ContainsFunc(s.items, func(item listed) bool { return item.Source != "" }) {
+		t.Columns = report.Words("name", "source", "description")
+	}
+	var rows [][]string
+	for _, item := range s.items {
+		source, citer, secondHand := strings.Cut(item.Source, ", as cited by ")
+		if secondHand {
+			if source += "*"; !slices.Contains(*citers, citer) {
+				*citers = append(*citers, citer)
+			}
+		}
+		row := []string{item.Name, source}[:len(t.Columns)-1]
+		if row = append(row, item.Description); item.Parameters != nil {
+			row[len(row)-1] += " (:" + strings.Join(item.Parameters, ",") + ")"
+		}
+		rows = append(rows, row)
+	}
+	t.Rows = report.Rows(rows...)
+	return t
 }
 
 func (l listing) JSON() (o report.Object) {
@@ -134,8 +197,8 @@ func (l listing) CSV() report.Table {
 	var rows [][]string
 	for _, s := range l {
 		for _, item := range s.items {
-			rows = append(rows, []string{strings.TrimSuffix(s.kind, "s"), item.Name, item.Description, strings.Join(item.Parameters, ","), item.plays})
+			rows = append(rows, []string{strings.TrimSuffix(s.kind, "s"), item.Name, item.Description, strings.Join(item.Parameters, ","), item.plays, item.Source})
 		}
 	}
-	return report.Table{Columns: report.Words("kind", "name", "description", "parameters", "plays"), Rows: report.Rows(rows...)}
+	return report.Table{Columns: report.Words("kind", "name", "description", "parameters", "plays", "source"), Rows: report.Rows(rows...)}
 }

@@ -1,0 +1,77 @@
+// Package ipd holds the classic strategies of the iterated Prisoner's Dilemma.
+//
+// They play any game whose actions are cooperate and defect, in either order.
+// Each that needs only finitely many states is a [machine.Machine], read from a
+// file or generated, so that the exact solvers can work on it. The easy way to
+// get one is by name, from the catalogue.
+package ipd
+
+import (
+	"embed"
+	"io/fs"
+	"math/big"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/agon/agon/repeated"
+	"github.com/agon/agon/repeated/machine"
+)
+
+// An Entry is a strategy, or a family of them, that has not been built yet.
+type Entry struct {
+	Name, Description string
+	// Source says where the strategy was published, or is "".
+	Source string
+	// New builds the strategy. It asks for all its parameters, even if it fails.
+	New func(Params) (repeated.Strategy, error)
+}
+
+// Params supplies a strategy's parameters by name, as the catalogue's Params does.
+type Params interface {
+	Number(name string, fallback *big.Rat) *big.Rat
+	Text(name, fallback string) string
+}
+
+// Entries returns the strategies and families, in the order of their names. It
+// parses nothing, since every command calls it.
+func Entries() []Entry {
+	entries := slices.Concat(fromFiles(), clocked(), memoryOnes(), zeroDeterminants(), counters())
+	for i, e := range entries {
+		if e.Source != "" {
+			entries[i].Source += ", as cited by Axelrod-Python"
+		}
+	}
+	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
+	return entries
+}
+
+//go:embed machines/*.yaml
+var machineFiles embed.FS
+
+func fromFiles() (entries []Entry) {
+	files, _ := fs.ReadDir(machineFiles, "machines")
+	for _, file := range files {
+		data, _ := machineFiles.ReadFile("machines/" + file.Name())
+		text := string(data)
+		entries = append(entries, Entry{
+			Name:        strings.TrimSuffix(file.Name(), ".yaml"),
+			Description: lineAfter(text, "\ndescription: "),
+			Source:      lineAfter(text, "# Source: "),
+			New:         once(func() (repeated.Strategy, error) { return machine.Parse(file.Name(), data) }),
+		})
+	}
+	return entries
+}
+
+func lineAfter(text, prefix string) string {
+	_, rest, _ := strings.Cut(text, prefix)
+	line, _, _ := strings.Cut(rest, "\n")
+	return strings.TrimSpace(line)
+}
+
+// once builds a strategy without parameters when it is first wanted.
+func once(build func() (repeated.Strategy, error)) func(Params) (repeated.Strategy, error) {
+	cached := sync.OnceValues(build)
+	return func(Params) (repeated.Strategy, error) { return cached() }
+}

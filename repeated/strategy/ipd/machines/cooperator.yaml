@@ -1,0 +1,7 @@
+# Source: Axelrod 1984
+description: Always cooperates
+game: ipd
+states:
+  kind:
+    play: cooperate
+    next: kind
