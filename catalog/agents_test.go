@@ -15,6 +15,9 @@ import (
 // Each agent plays each game and role that it accepts, with noise, against random moves.
 func TestEveryAgent(t *testing.T) {
 	c := catalog.Builtin()
+	if names := c.Agents.Names(); len(input.Index(names)) != len(names) {
+		t.Errorf("a name is used twice in %v", names)
+	}
 	for _, e := range c.Agents.Entries() {
 		t.Run(e.Name, func(t *testing.T) {
 			s, err := c.Agents.Get(e.Name)

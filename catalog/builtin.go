@@ -6,6 +6,7 @@ import (
 
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/gather/player"
+	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/repeated"
 	"github.com/agon/agon/repeated/strategy"
 	"github.com/agon/agon/repeated/strategy/ipd"
@@ -35,13 +36,7 @@ func Builtin() *Catalog {
 		return strategy.Equilibrium{Index: p.Int("index", 0, 0, math.MaxInt32)}
 	})
 	c.Agents.cite("random", "Axelrod 1980, as cited by Axelrod-Python")
-	for _, e := range ipd.Entries() {
-		c.Agents.put(item[repeated.Strategy]{name: e.Name, description: e.Description, source: e.Source, build: func(p *Params) repeated.Strategy {
-			s, err := e.New(p)
-			p.fail(err)
-			return s
-		}})
-	}
+	c.Agents.items = append(c.Agents.items, classics()...)
 
 	c.Players.Add("random", "Picks each of the nine moves equally often", player.Random())
 	c.Players.Add("waiter", "Never moves", player.Waiter())
@@ -53,6 +48,18 @@ func Builtin() *Catalog {
 		c.Patterns.Add(p.Name, p.Description, p.Lattice)
 	}
 	return c
+}
+
+// classics are added all at once, since AddFunc copies the list each time.
+func classics() (items []item[repeated.Strategy]) {
+	for _, e := range ipd.Entries() {
+		items = append(items, item[repeated.Strategy]{e.Name, e.Description, e.Source, input.Fold(e.Name), func(p *Params) repeated.Strategy {
+			s, err := e.New(p)
+			p.fail(err)
+			return s
+		}})
+	}
+	return items
 }
 
 func builtinGame(file string) *game.Game {

@@ -51,12 +51,8 @@ func (l *List[T]) Add(name, description string, value T) {
 // AddFunc adds a thing with parameters, which users give as in
 // "name:rate=2,feedback=own". build must ask for all of them on every call.
 func (l *List[T]) AddFunc(name, description string, build func(*Params) T) {
-	l.put(item[T]{name: name, description: description, build: build})
-}
-
-func (l *List[T]) put(it item[T]) {
-	it.key = input.Fold(it.name)
-	if i := l.find(it.name); i >= 0 {
+	it := item[T]{name: name, description: description, key: input.Fold(name), build: build}
+	if i := l.find(name); i >= 0 {
 		l.items[i] = it
 		return
 	}
