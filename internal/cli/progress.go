@@ -109,6 +109,9 @@ func (p *progress) draw(line string) {
 }
 
 func status(done, total int64, unit string, elapsed time.Duration) (text string, share float64) {
+	if unit == "" {
+		return fmt.Sprint("working for ", elapsed.Round(time.Second)), 0
+	}
 	if total == 0 {
 		return fmt.Sprintf("%d %s in %v", done, unit, elapsed.Round(time.Second)), 0
 	}

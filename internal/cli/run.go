@@ -18,13 +18,22 @@ func (a *app) runs(cmd *cobra.Command, e experiment.Experiment, take func(args [
 	if exporter, ok := e.(experiment.Exporter); ok {
 		out = newOutput(exporter.Exports()...)
 	}
+	if _, ok := e.(experiment.Author); ok {
+		out.withYAML()
+	}
 	settings, threads := e.Settings(), 0
 	addFlags(cmd, settings...)
 	addFlags(cmd, threadsSetting(&threads))
 	out.addFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		take(args)
-		monitor := &progress{w: a.stderr, command: func() string { return commandLine(cmd.CommandPath(), e.Arguments(), settings) }}
+		monitor := &progress{w: a.stderr, command: func() string {
+			// Nobody can type the command of a practice game.
+			if seed := cmd.Flags().Lookup("seed"); seed != nil && slices.ContainsFunc(e.Arguments(), remote.IsParent) {
+				return "add --seed " + seed.Value.String()
+			}
+			return commandLine(cmd.CommandPath(), e.Arguments(), settings)
+		}}
 		return a.run(cmd.Context(), e, threadsOrAll(threads), monitor, out)
 	}
 	return cmd
@@ -33,7 +42,11 @@ func (a *app) runs(cmd *cobra.Command, e experiment.Experiment, take func(args [
 func (a *app) run(ctx context.Context, e experiment.Experiment, threads int, monitor *progress, out *output) error {
 	defer monitor.stop()
 	defer out.discard()
-	exports, formats, err := out.open(ctx)
+	writing := ctx
+	if _, ok := e.(experiment.Anytime); ok {
+		writing = context.WithoutCancel(ctx)
+	}
+	exports, formats, err := out.open(writing)
 	if err != nil {
 		return err
 	}
@@ -48,11 +61,11 @@ func (a *app) run(ctx context.Context, e experiment.Experiment, threads int, mon
 	if err != nil {
 		return err
 	}
-	if err := out.write(ctx, stdout, r); err != nil {
+	if err := out.write(writing, stdout, r); err != nil {
 		return err
 	}
 	if f, ok := r.(experiment.Failure); ok {
 		return f.Failure()
 	}
-	return nil
+	return ctx.Err()
 }

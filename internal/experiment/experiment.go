@@ -29,6 +29,16 @@ type Exporter interface {
 	Exports() []string
 }
 
+// An Author is an experiment whose report is also a YAML file, as a [report.Source].
+type Author interface {
+	WritesYAML()
+}
+
+// Anytime is an experiment that may still have a report when it is interrupted.
+type Anytime interface {
+	SurvivesInterruption()
+}
+
 // A Runtime is where an experiment runs. Nothing in it changes a result.
 type Runtime struct {
 	Catalog *catalog.Catalog
@@ -53,7 +63,7 @@ type Monitor interface {
 	// Note passes on a warning or a remark.
 	Note(text string)
 	// Begin says that the settings are good and the work starts. The total is
-	// 0 if it is not known.
+	// 0 if it is not known, and the unit "" if there is nothing to count.
 	Begin(total int64, unit string)
 	Advance(units int64)
 	// End says how much was simulated, in the unit by which speed is quoted.

@@ -7,6 +7,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/remote"
@@ -34,12 +35,16 @@ func defaultRepeated() Repeated {
 	return Repeated{Rounds: 100, Noise: new(big.Rat), Outside: remote.DefaultOptions()}
 }
 
-func (r *Repeated) settings(more ...*setting.Setting) []*setting.Setting {
-	all := []*setting.Setting{
+// rules returns the settings that matter even where nothing is played.
+func (r *Repeated) rules() []*setting.Setting {
+	return []*setting.Setting{
 		setting.Int(&r.Rounds, "rounds", 1, repeated.MaxRounds, "rounds in a match"),
 		setting.Number(&r.Noise, "noise", exact.ParseProbability, "the probability that a choice is replaced by another action"),
 	}
-	return slices.Concat(all, more, []*setting.Setting{setting.Seed(&r.Seed)}, r.Outside.Settings())
+}
+
+func (r *Repeated) settings(more ...*setting.Setting) []*setting.Setting {
+	return slices.Concat(r.rules(), more, []*setting.Setting{setting.Seed(&r.Seed)}, r.Outside.Settings())
 }
 
 // Arguments returns the game and the agents.
@@ -50,6 +55,31 @@ func (r *Repeated) describe() string {
 		return report.Count(r.Rounds, "round")
 	}
 	return report.Count(r.Rounds, "round") + " with noise " + exact.String(r.Noise)
+}
+
+// seatTwo readies the first agent to play row, and the second column.
+func (r *Repeated) seatTwo(ctx context.Context, rt Runtime) (*game.Game, []*agent, error) {
+	g, err := FindGame(rt.Catalog, r.Game)
+	if err != nil {
+		return nil, nil, err
+	}
+	agents, err := findAgents(rt, r.Agents)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, role := range roles() {
+		if err := agents[role].prepare(ctx, g, role); errors.Is(err, repeated.ErrOtherRole) {
+			cure := "swap them"
+			if other := agents[role.Other()]; other.prepare(ctx, g, role) != nil {
+				cure = fmt.Sprintf("name one that plays %v %s", role, [2]string{"first", "second"}[role])
+			}
+			return nil, nil, input.Errorf("%v. The first agent named plays row and the second column, so %s", err, cure)
+		} else if err != nil {
+			return nil, nil, err
+		}
+	}
+	passOnNotes(rt.Monitor, agents)
+	return g, agents, nil
 }
 
 // A Match is one match between two agents, row first.
@@ -71,26 +101,10 @@ func (m *Match) Run(ctx context.Context, rt Runtime) (report.Report, error) {
 	if m.Trace && m.Rounds > maxTraced {
 		return nil, setting.Errorf("rounds", "a trace is limited to %d rounds; add --trace=false for the scores alone", maxTraced)
 	}
-	g, err := FindGame(rt.Catalog, m.Game)
+	g, agents, err := m.seatTwo(ctx, rt)
 	if err != nil {
 		return nil, err
 	}
-	agents, err := findAgents(rt, m.Agents)
-	if err != nil {
-		return nil, err
-	}
-	for _, role := range roles() {
-		if err := agents[role].prepare(ctx, g, role); errors.Is(err, repeated.ErrOtherRole) {
-			cure := "swap them"
-			if other := agents[role.Other()]; other.prepare(ctx, g, role) != nil {
-				cure = fmt.Sprintf("name one that plays %v %s", role, [2]string{"first", "second"}[role])
-			}
-			return nil, input.Errorf("%v. The first agent named plays row and the second column, so %s", err, cure)
-		} else if err != nil {
-			return nil, err
-		}
-	}
-	passOnNotes(rt.Monitor, agents)
 	match, err := repeated.NewMatch(g, repeated.Rules{Rounds: m.Rounds, Noise: m.Noise})
 	if err != nil {
 		return nil, err

@@ -41,7 +41,11 @@ func (p *process) fail(kind fault.Kind, turn int, format string, args ...any) {
 
 func (p *process) ending() string {
 	switch {
-	case p.expired.Load() || p.program.source == nil:
+	case p.exit.Limit != "":
+		return "it was stopped because it " + p.exit.Limit
+	case p.program.source == nil:
+		return "it stopped; see its own stack trace"
+	case p.expired.Load():
 		return "it closed its standard output"
 	case p.exit.Signal != "":
 		return "it was ended by the signal " + p.exit.Signal

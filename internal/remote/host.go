@@ -13,6 +13,7 @@ import (
 	"io"
 	"math"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
@@ -108,6 +109,7 @@ func (h *Host) Enter(ctx context.Context, programs []*Program, processes, thread
 			continue
 		}
 		builds.Go(func() error {
+			defer time.AfterFunc(3*time.Second, func() { h.Note("Compiling " + p.Name + "...") }).Stop()
 			if p.command, errs[i] = builder.Build(ctx, p.source); errors.As(errs[i], &p.Failure) {
 				errs[i] = nil
 			}

@@ -1,0 +1,182 @@
+package experiment
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/agon/agon/game"
+	"github.com/agon/agon/internal/automaton"
+	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/markov"
+	"github.com/agon/agon/internal/reply"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/setting"
+)
+
+// The objectives.
+const (
+	mostPayoff  = "payoff"
+	largestLead = "margin"
+)
+
+// longestShown is the most lines of a machine file that a report's text includes.
+const longestShown = 60
+
+func objectiveSetting(v *string) *setting.Setting {
+	return setting.Choice(v, "objective", []string{mostPayoff, largestLead}, "whether to seek the highest score or the largest lead")
+}
+
+// A Beat is the search for the best reply to one machine.
+type Beat struct {
+	Repeated
+	Objective string
+	// Role is the reply's. If it is "", that is row, unless the machine plays only row itself.
+	Role   string
+	Steady bool
+}
+
+// NewBeat returns one with the default settings.
+func NewBeat() *Beat { return &Beat{Repeated: defaultRepeated(), Objective: mostPayoff} }
+
+// Settings makes Beat an [Experiment].
+func (b *Beat) Settings() []*setting.Setting {
+	return append(b.rules(), objectiveSetting(&b.Objective),
+		setting.Choice(&b.Role, "role", []string{game.Row.String(), game.Column.String()}, "the reply's role (default: row, if the machine can play column)"),
+		setting.Bool(&b.Steady, "steady", "ignore how near the end is, for a smaller reply that may score a little less").AsMinor())
+}
+
+// WritesYAML makes Beat an [Author].
+func (*Beat) WritesYAML() {}
+
+// Run finds the reply.
+func (b *Beat) Run(ctx context.Context, rt Runtime) (report.Report, error) {
+	g, err := FindGame(rt.Catalog, b.Game)
+	if err != nil {
+		return nil, err
+	}
+	agents, err := findAgents(rt, b.Agents)
+	if err != nil {
+		return nil, err
+	}
+	opponent, role := agents[0], game.Row
+	if err := opponent.prepareAll(ctx, g); err != nil {
+		return nil, err
+	}
+	if b.Role == game.Column.String() || b.Role == "" && opponent.roles[game.Column] == nil {
+		role = game.Column
+	}
+	if b.Role = role.String(); opponent.roles[role.Other()] == nil {
+		return nil, setting.Errorf("role", "%s plays only %v itself; use %v", opponent.name, role, role.Other())
+	}
+	if err := needMachine(opponent, role.Other(), "agon repeated train searches for a good reply to any agent"); err != nil {
+		return nil, err
+	}
+	passOnNotes(rt.Monitor, agents)
+	rt.Monitor.Begin(0, "")
+	r := &beatReport{Beat: b, game: g, opponent: opponent.name}
+	problem := reply.Problem{Opponent: opponent.tables[role.Other()], Role: role, Rounds: b.Rounds, Noise: b.Noise, Margin: b.Objective == largestLead, Steady: b.Steady}
+	if r.Reply, err = reply.Best(ctx, problem); err != nil {
+		return nil, err
+	}
+	model := markov.NewModel(g, b.Noise)
+	if r.scores, err = expectAs(ctx, model, role, r.Table, problem.Opponent, b.Rounds); err != nil {
+		return nil, err
+	}
+	if len(r.Table.States) > 2*len(r.Reply.Steady.States) {
+		scores, err := expectAs(ctx, model, role, r.Reply.Steady, problem.Opponent, b.Rounds)
+		if err != nil {
+			return nil, err
+		}
+		r.alternative = fmt.Sprintf("\nMost of its states count the rounds. --steady gives one of %s, which expects %s to %s.",
+			report.Count(len(r.Reply.Steady.States), "state"), report.Fixed(scores[0], decimalsFor(g)), report.Fixed(scores[1], decimalsFor(g)))
+	}
+	rt.Monitor.End(0, "")
+	if !r.Optimal && !b.Steady {
+		rt.Monitor.Note("warning: " + r.verdict())
+	}
+	return r, nil
+}
+
+// expectAs returns the totals of a machine in a role and of its opponent, in that order.
+func expectAs(ctx context.Context, model *markov.Model, role game.Role, own, opponent *automaton.Table, rounds int) ([2]float64, error) {
+	var tables [2]*automaton.Table
+	tables[role], tables[role.Other()] = own, opponent
+	totals, err := model.Totals(ctx, tables[game.Row], tables[game.Column], rounds, nil)
+	return [2]float64{totals[role], totals[role.Other()]}, err
+}
+
+// machineBlock shows a machine file, or says how to get one that is too long to show.
+func machineBlock(file []byte) report.Table {
+	if strings.Count(string(file), "\n") > longestShown {
+		return report.Paragraph("The machine is too long to show here; --out FILE.yaml writes it.")
+	}
+	return report.Paragraph(strings.TrimSpace(string(file)))
+}
+
+type beatReport struct {
+	*Beat
+	*reply.Reply
+	game     *game.Game
+	opponent string
+	scores   [2]float64
+	// alternative tells of a much smaller reply, if there is one.
+	alternative string
+}
+
+func (r *beatReport) aim() string {
+	return map[string]string{mostPayoff: "highest score", largestLead: "largest lead"}[r.Objective]
+}
+
+func (r *beatReport) verdict() string {
+	states := report.Count(len(r.Table.States), "state")
+	switch {
+	case r.Smallest:
+		return fmt.Sprintf("No agent can expect a %s than this reply, and no machine as good has fewer than its %s.", r.better(), states)
+	case r.Optimal:
+		return fmt.Sprintf("No agent can expect a %s than this reply. It has %s; one as good may have fewer.", r.better(), states)
+	case r.Optimum != nil && r.Beat.Steady:
+		return fmt.Sprintf("This reply of %s ignores how near the end is. The %s of any agent is %s.", states, r.aim(), computed(exact.Float(r.Optimum)))
+	case r.Optimum != nil:
+		return fmt.Sprintf("This reply may not be the best. The %s is %s, but no machine that fits in a file was found to reach it; this one ignores how near the end is.",
+			r.aim(), computed(exact.Float(r.Optimum)))
+	}
+	return "This reply may not be the best. The match is too long to solve exactly, so it ignores how near the end is. Its own scores are still exact."
+}
+
+func (r *beatReport) better() string { return strings.Replace(r.aim(), "est ", "er ", 1) }
+
+func (r *beatReport) YAML() []byte {
+	scores := [2]float64{math.Round(r.scores[0]*1e6) / 1e6, math.Round(r.scores[1]*1e6) / 1e6}
+	return automaton.File(fmt.Sprintf("Expects %s to %s against %s over %s", report.Float(scores[0]), report.Float(scores[1]), r.opponent, r.describe()), r.game.Name(), r.Table)
+}
+
+func (r *beatReport) Text() []report.Table {
+	title := fmt.Sprintf("%s: the reply with the %s against %s, %s", r.game.Name(), r.aim(), r.opponent, r.describe())
+	if !r.game.Symmetric() {
+		title += ", as " + r.Role
+	}
+	return []report.Table{report.Paragraph(title), expectedScores(r.game, [2]string{"the reply", r.opponent}, r.scores, r.Rounds), report.Paragraph(r.verdict() + r.alternative), machineBlock(r.YAML())}
+}
+
+func (r *beatReport) JSON() report.Object {
+	var optimum *json.Number
+	if r.Optimum != nil {
+		optimum = new(report.Number(r.Optimum))
+	}
+	return report.Object{}.With("game", r.game.Name()).With("opponent", r.opponent).With("role", r.Role).With("objective", r.Objective).
+		With("rounds", r.Rounds).With("noise", report.Number(r.Noise)).With("scores", computedPair(r.scores)).
+		With("optimum", optimum).With("optimal", r.Optimal).With("states", len(r.Table.States)).With("smallest", r.Smallest).With("machine", string(r.YAML()))
+}
+
+func (r *beatReport) CSV() report.Table {
+	return report.Table{
+		Columns: slices.Concat(report.Words("opponent", "role", "objective", "optimal"), report.Numbers("score", "opponent_score", "states")),
+		Rows: report.Rows([]string{
+			r.opponent, r.Role, r.Objective, fmt.Sprint(r.Optimal), string(computed(r.scores[0])), string(computed(r.scores[1])), report.Int(len(r.Table.States)),
+		}),
+	}
+}

@@ -1,0 +1,115 @@
+package experiment
+
+import (
+	"context"
+	"math/big"
+
+	"github.com/agon/agon/internal/automaton"
+	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/nature"
+	"github.com/agon/agon/internal/parallel"
+	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/stats"
+)
+
+// jobCandidates is how many machines one job tries against one opponent.
+const jobCandidates = 10
+
+func (c *camp) open(ctx context.Context, opponent *agent) (*remote.Batch, error) {
+	return c.host.Open(ctx, remote.Repeated, c.Outside.Processes(programsOf(opponent)))
+}
+
+// fitness returns each machine's objective for a match, averaged over the opponents.
+func (c *camp) fitness(ctx context.Context, tables []*automaton.Table) ([]float64, error) {
+	fitnesses, opponents := make([]float64, len(tables)), int64(len(c.opponents))
+	err := parallel.Ordered(ctx, c.rt.Threads, opponents*int64((len(tables)+jobCandidates-1)/jobCandidates),
+		func(ctx context.Context, _ int, job int64) ([]float64, error) {
+			first := int(job/opponents) * jobCandidates
+			return c.objectives(ctx, tables[first:min(first+jobCandidates, len(tables))], c.opponents[job%opponents])
+		},
+		func(job int64, objectives []float64) error {
+			for i, objective := range objectives {
+				fitnesses[int(job/opponents)*jobCandidates+i] += objective / float64(opponents)
+			}
+			return nil
+		})
+	for i, f := range fitnesses {
+		fitnesses[i], _ = computed(f).Float64() // so that rounding does not break a tie
+	}
+	return fitnesses, err
+}
+
+func (c *camp) objectives(ctx context.Context, tables []*automaton.Table, opponent *agent) ([]float64, error) {
+	b, err := c.open(ctx, opponent)
+	if err != nil {
+		return nil, err
+	}
+	defer b.Close()
+	objectives := make([]float64, len(tables))
+	for i, table := range tables {
+		var totals [2]float64
+		if known := opponent.tables[c.role.Other()]; known != nil {
+			totals, err = expectAs(ctx, c.model, c.role, table, known, c.Rounds)
+		} else {
+			err = c.sample(ctx, b, table, opponent, "training", c.Repeats, func(own, theirs *big.Rat) {
+				totals[0] += exact.Float(own) / float64(c.Repeats)
+				totals[1] += exact.Float(theirs) / float64(c.Repeats)
+			})
+		}
+		if err != nil {
+			return nil, err
+		}
+		if objectives[i] = totals[0]; c.Objective == largestLead {
+			objectives[i] -= totals[1]
+		}
+	}
+	return objectives, nil
+}
+
+// A trainingResult is how the winner does against one opponent. Its pairs are its own, then the opponent's.
+type trainingResult struct {
+	role, opponent string
+	totals         [2]float64
+	intervals      [2][2]float64
+	exact          bool
+}
+
+// results judges the winner afresh, since its fitness holds the luck for which it was chosen.
+func (c *camp) results(ctx context.Context) (results []trainingResult, err error) {
+	winner, _ := c.Best()
+	n, unit := nature.New(c.game, c.Rounds, c.Noise), c.game.Denominator()
+	extreme := func(payoff *big.Int) float64 {
+		return exact.Float(new(big.Rat).SetFrac(payoff, unit)) * float64(c.Rounds)
+	}
+	err = parallel.Ordered(ctx, c.rt.Threads, int64(len(c.opponents)), func(ctx context.Context, _ int, job int64) (r trainingResult, err error) {
+		opponent := c.opponents[job]
+		r.role, r.opponent = c.role.String(), opponent.name
+		if known := opponent.tables[c.role.Other()]; known != nil {
+			r.totals, err = expectAs(ctx, c.model, c.role, winner, known, c.Rounds)
+			r.exact, r.intervals = true, [2][2]float64{{r.totals[0], r.totals[0]}, {r.totals[1], r.totals[1]}}
+			return r, err
+		}
+		b, err := c.open(ctx, opponent)
+		if err != nil {
+			return r, err
+		}
+		defer b.Close()
+		var samples [2]stats.Sample
+		matches := finalRepeats * c.Repeats
+		if err := c.sample(ctx, b, winner, opponent, "final", matches, func(own, theirs *big.Rat) {
+			samples[0].AddBig(exact.Scale(own, unit), 1)
+			samples[1].AddBig(exact.Scale(theirs, unit), 1)
+		}); err != nil {
+			return r, err
+		}
+		for i := range samples {
+			e := stats.Mean([]stats.Stratum{{Sample: &samples[i]}}, new(big.Int).Mul(unit, big.NewInt(int64(matches))), extreme(n.Lowest), extreme(n.Highest))
+			r.totals[i], r.intervals[i] = exact.Float(e.Mean), [2]float64{e.Low, e.High}
+		}
+		return r, nil
+	}, func(_ int64, r trainingResult) error {
+		results = append(results, r)
+		return nil
+	})
+	return results, err
+}
