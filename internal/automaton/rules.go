@@ -20,7 +20,13 @@ func (r Rule) Always() bool { return slices.Max(r.When[:]) == Any }
 // Rules returns a state's transitions as a short list, of which the first match
 // applies. It is either one rule for each of the opponent's actions, or ends
 // with a rule that matches everything. Each rule applies to some outcome.
-func (t *Table) Rules(state int) []Rule {
+func (t *Table) Rules(state int) []Rule { return t.rules(state, true) }
+
+// Cases is like Rules, but the order does not matter except that the catch-all
+// comes last: rules that overlap lead to the same state.
+func (t *Table) Cases(state int) []Rule { return t.rules(state, false) }
+
+func (t *Table) rules(state int, ordered bool) []Rule {
 	next, sight := narrowSight(t.nextFrom(state), t.Sight)
 	counts := map[int32]int{}
 	for _, to := range next {
@@ -30,7 +36,7 @@ func (t *Table) Rules(state int) []Rule {
 	var best []Rule
 	// The commonest target usually makes the best catch-all, but not always.
 	for _, fallback := range common[:min(len(common), 3)] {
-		if rules := sight.listRules(next, fallback); best == nil || len(rules) < len(best) {
+		if rules := sight.listRules(next, fallback, ordered); best == nil || len(rules) < len(best) {
 			best = rules
 		}
 	}
@@ -45,7 +51,7 @@ func (t *Table) Rules(state int) []Rule {
 }
 
 // listRules covers all that does not lead to the fallback, broadest patterns first.
-func (s *Sight) listRules(next []int32, fallback int32) (rules []Rule) {
+func (s *Sight) listRules(next []int32, fallback int32, ordered bool) (rules []Rule) {
 	covered := make([]bool, len(next))
 	for named := 1; named <= Parts; named++ {
 		for parts := range uint(1 << Parts) {
@@ -53,13 +59,13 @@ func (s *Sight) listRules(next []int32, fallback int32) (rules []Rule) {
 				continue
 			}
 			for _, when := range s.patternsNaming(parts) {
-				to, agreed := int32(Any), true
+				to, agreed, adds := int32(Any), true, false
 				s.Each(when, func(o int) {
-					if !covered[o] {
+					if adds = adds || !covered[o]; !covered[o] || !ordered {
 						to, agreed = next[o], agreed && (to == Any || to == next[o])
 					}
 				})
-				if agreed && to != Any && to != fallback {
+				if agreed && adds && to != fallback {
 					rules = append(rules, Rule{when, int(to)})
 					s.Each(when, func(o int) { covered[o] = true })
 				}
@@ -107,4 +113,15 @@ func (p Pattern) Words(names [Parts][]string) string {
 		}
 	}
 	return strings.Join(words, ", ")
+}
+
+// Condition words one of a state's rules for a person to read.
+func Condition(names [Parts][]string, rules []Rule, i int) string {
+	switch {
+	case len(rules) == 1:
+		return "any"
+	case rules[i].Always():
+		return "otherwise"
+	}
+	return rules[i].When.Words(names)
 }

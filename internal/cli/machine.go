@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"cmp"
-	"context"
 	"fmt"
 	"strings"
 
@@ -15,48 +13,52 @@ import (
 )
 
 func (a *app) machineCommand() *cobra.Command {
-	return group("machine", "Look at a finite-state machine", a.machineShowCommand())
+	return group("machine", "Show, minimize, draw or import a finite-state machine",
+		a.machineShowCommand(), a.machineMinimizeCommand(), a.machineDrawCommand(), a.machineImportCommand())
+}
+
+// takeMachine gives a command its one argument, a machine, and the flag for that machine's game.
+func (a *app) takeMachine(cmd *cobra.Command, gameSpec *string) {
+	cmd.Args, cmd.ValidArgsFunction = arity(1, 1), completeNames(func(int) []string { return a.catalog.Agents.Names() })
+	addFlags(cmd, setting.Text(gameSpec, "game", "GAME", "the game to play (default: the file's own, else the first in the catalogue that fits)"))
+}
+
+func (a *app) machineRuntime() experiment.Runtime {
+	return experiment.Runtime{Catalog: a.catalog, Monitor: &progress{w: a.stderr}}
 }
 
 func (a *app) machineShowCommand() *cobra.Command {
 	out, gameSpec := newOutput().withYAML(), ""
 	cmd := &cobra.Command{
-		Use: "show MACHINE", Short: "Check a machine, and show it as a table", Args: arity(1, 1),
-		Long:              "Check a machine file or a built-in machine, and show it as a table. As YAML it is\nthe machine's own file, to read or to start from.",
-		Example:           "  agon machine show punitive\n  agon machine show reluctant --out mine.yaml",
-		ValidArgsFunction: completeNames(func(int) []string { return a.catalog.Agents.Names() }),
+		Use: "show MACHINE", Short: "Check a machine, and show it as a table",
+		Long:    "Check a machine file or a built-in machine, and show it as a table, in which a\nstate's first outcome that matches applies. As YAML it is the machine's own file,\nto read or to start from.",
+		Example: "  agon machine show punitive\n  agon machine show reluctant --out mine.yaml",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			r, err := a.compileMachine(cmd.Context(), args[0], gameSpec)
+			c, err := experiment.CompileMachine(cmd.Context(), a.machineRuntime(), args[0], gameSpec)
 			if err != nil {
 				return err
 			}
-			return out.show(cmd.Context(), a.stdout, r)
+			return out.show(cmd.Context(), a.stdout, machineReport{c})
 		},
 	}
-	addFlags(cmd, setting.Text(&gameSpec, "game", "GAME", "the game to play (default: the file's own, else the first in the catalogue that fits)"))
+	a.takeMachine(cmd, &gameSpec)
 	out.addFlags(cmd)
 	return cmd
 }
 
-func (a *app) compileMachine(ctx context.Context, spec, gameSpec string) (machineReport, error) {
-	c, err := experiment.CompileMachine(ctx, experiment.Runtime{Catalog: a.catalog, Monitor: &progress{w: a.stderr}}, spec, gameSpec)
-	return machineReport{c}, err
+// seating words the game that a table plays, and its role if that matters.
+func seating(t *automaton.Table) string {
+	if g := t.Side.Game(); !g.Symmetric() {
+		return fmt.Sprintf("%s as %v", g.Name(), t.Side.Role())
+	}
+	return t.Side.Game().Name()
 }
 
 type machineReport struct{ *experiment.CompiledMachine }
 
 func (r machineReport) YAML() []byte { return r.Machine.Source() }
 
-// outcomes words each of a table's observations.
-func outcomes(t *automaton.Table) []string {
-	names, words := automaton.Names(t.Side), make([]string, t.Sight.Width())
-	for i := range words {
-		words[i] = cmp.Or(t.Sight.Describe(names, i), "any")
-	}
-	return words
-}
-
-// A transition is one state and outcome of one role's machine.
+// A transition is one rule of one state of one role's machine.
 type transition struct {
 	Role    string `json:"role"`
 	State   string `json:"state"`
@@ -67,11 +69,12 @@ type transition struct {
 }
 
 func transitions(t *automaton.Table, yield func(transition) bool) bool {
-	words := outcomes(t)
+	names := automaton.Names(t.Side)
 	for state, name := range t.States {
 		play := strings.Join(t.DescribeChoices(state), "; ")
-		for i, outcome := range words {
-			if !yield(transition{t.Side.Role().String(), name, state == t.Start, play, outcome, t.States[t.Next[state*len(words)+i]]}) {
+		rules := t.Rules(state)
+		for i, rule := range rules {
+			if !yield(transition{t.Side.Role().String(), name, state == t.Start, play, automaton.Condition(names, rules, i), t.States[rule.To]}) {
 				return false
 			}
 		}
@@ -90,12 +93,8 @@ func (r machineReport) transitions(yield func(transition) bool) {
 func (r machineReport) Text() []report.Table {
 	blocks := []report.Table{report.Paragraph(strings.TrimSuffix(r.Machine.Name()+": "+r.Machine.Description(), ": "))}
 	for _, t := range r.Tables {
-		title := fmt.Sprintf("In %s as %v", r.Game.Name(), t.Side.Role())
-		if r.Game.Symmetric() {
-			title = "In " + r.Game.Name()
-		}
 		blocks = append(blocks, report.Table{
-			Title:   fmt.Sprintf("%s: %s, starting in %s", title, report.Count(len(t.States), "state"), t.States[t.Start]),
+			Title:   fmt.Sprintf("In %s: %s, starting in %s", seating(t), report.Count(len(t.States), "state"), t.States[t.Start]),
 			Columns: report.Words("state", "plays", "outcome", "next"),
 			Rows: func(yield func([]string) bool) {
 				last := ""

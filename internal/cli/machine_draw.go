@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/agon/agon/internal/diagram"
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/outfile"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/setting"
+)
+
+func (a *app) machineDrawCommand() *cobra.Command {
+	gameSpec, format := "", "svg"
+	var paths []string
+	cmd := &cobra.Command{
+		Use: "draw MACHINE", Short: "Draw a machine as SVG, or as DOT for Graphviz",
+		Long:    "Draw a machine, once for each role that it plays. SVG needs no other program, and\nopens in a browser. DOT is for Graphviz, and JSON lists the states and arrows.",
+		Example: "  agon machine draw punitive --out punitive.svg\n  agon machine draw mine.yaml --format dot | dot -Tpdf > mine.pdf",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			c, err := experiment.CompileMachine(cmd.Context(), a.machineRuntime(), args[0], gameSpec)
+			if err != nil {
+				return err
+			}
+			d := drawing{machineReport: machineReport{c}}
+			for _, t := range c.Tables {
+				d.graphs = append(d.graphs, diagram.New(c.Machine.Name()+" in "+seating(t), t))
+			}
+			if err := d.save(cmd.Context(), paths); err != nil || savedOnly(cmd) {
+				return err
+			}
+			picture, err := d.render(cmd.Context(), "."+format)
+			if err == nil {
+				_, err = a.stdout.Write(picture)
+			}
+			return err
+		},
+	}
+	a.takeMachine(cmd, &gameSpec)
+	addFlags(cmd, setting.Choice(&format, "format", []string{"svg", "dot", report.JSON}, "the form of standard output"))
+	cmd.Flags().StringArrayVar(&paths, "out", nil, "write a `FILE` that ends in "+drawingExtensions+" instead; may be repeated")
+	return cmd
+}
+
+const drawingExtensions = ".svg, .dot, .gv or .json"
+
+type drawing struct {
+	machineReport
+	graphs []*diagram.Graph
+}
+
+func (d drawing) JSON() report.Object {
+	return report.Object{}.With("name", d.Machine.Name()).With("game", d.Game.Name()).
+		With("diagrams", report.ListOf(len(d.graphs), func(i int) *diagram.Graph { return d.graphs[i] }))
+}
+
+// render returns the contents for a file of this name.
+func (d drawing) render(ctx context.Context, path string) ([]byte, error) {
+	switch extension(path) {
+	case ".svg":
+		return diagram.SVG(d.graphs...)
+	case ".dot", ".gv":
+		return diagram.DOT(d.graphs...), nil
+	case ".json":
+		var b bytes.Buffer
+		err := report.Write(ctx, &b, d, report.JSON)
+		return b.Bytes(), err
+	}
+	return nil, setting.Errorf("out", "cannot write %s; end its name in %s", input.Quote(path), drawingExtensions)
+}
+
+// save puts no file in place until it has made them all.
+func (d drawing) save(ctx context.Context, paths []string) error {
+	var files []*outfile.File
+	for _, path := range paths {
+		picture, err := d.render(ctx, path)
+		if err != nil {
+			return err
+		}
+		f, err := outfile.Create(path)
+		if err != nil {
+			return err
+		}
+		defer f.Discard()
+		context.AfterFunc(ctx, f.Discard)
+		f.Write(picture) // Commit reports a failure
+		files = append(files, f)
+	}
+	for _, f := range files {
+		if err := f.Commit(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
