@@ -17,6 +17,10 @@ final class Launcher {
 
     /** Takes CLASSES [ENTRY]. An ENTRY after a question mark is only a hint. */
     public static void main(String[] args) {
+        // In a sandbox only this folder can be written, and Java does not look at the variable by itself.
+        if (System.getenv("TMPDIR") != null) {
+            System.setProperty("java.io.tmpdir", System.getenv("TMPDIR"));
+        }
         Server server = new Server();
         try {
             Launcher launcher = new Launcher();
