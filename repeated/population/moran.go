@@ -1,0 +1,203 @@
+package population
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/portable"
+	"github.com/agon/agon/random"
+)
+
+// Moran is the birth-death process of finite populations.
+//
+// In a step, one individual is drawn in proportion to its fitness, and its
+// offspring replaces one drawn uniformly, who may be the parent. Fitness is
+// exp(Selection x payoff), and an individual's payoff is its mean against
+// everyone but itself. With two populations it is the mean against the other
+// one, and each step falls in either with probability 1/2.
+type Moran struct {
+	Payoffs
+	// Size is the number of individuals in each population, at least 2.
+	Size int
+	// Selection is the intensity of selection. At 0 there is only drift.
+	Selection float64
+	// Mutation is the probability that an offspring draws its strategy afresh,
+	// uniformly from all of its population's, the parent's included.
+	Mutation float64
+}
+
+func (m Moran) check(length int) ([]group, error) {
+	if m.Size < 2 || m.Size > math.MaxInt32 {
+		return nil, input.Errorf("the size is %d; it must be from 2 to %d", m.Size, math.MaxInt32)
+	}
+	groups, err := m.groups(length)
+	return groups, cmp.Or(err, checkRange("selection intensity", m.Selection, huge), checkRange("mutation probability", m.Mutation, 1))
+}
+
+func (m Moran) checkCounts(counts []int) ([]group, error) {
+	groups, err := m.check(len(counts))
+	if err != nil {
+		return nil, err
+	}
+	for _, g := range groups {
+		if counts := own(g, counts); sum(counts) != m.Size || slices.Min(counts) < 0 || slices.Max(counts) > m.Size {
+			return nil, input.Errorf("each population must start with counts that are not negative, and sum to its size of %d", m.Size)
+		}
+	}
+	return groups, nil
+}
+
+// intensity returns what multiplies an individual's total payoff in the logarithm of its fitness.
+func (m Moran) intensity() float64 {
+	if m.B == nil {
+		return m.Selection / float64(m.Size-1)
+	}
+	return m.Selection / float64(m.Size)
+}
+
+// totals returns what an individual of each strategy earns from all of its opponents together.
+func (m Moran) totals(groups []group, counts []float64) []float64 {
+	totals := make([]float64, len(counts))
+	for _, g := range groups {
+		for i, row := range g.payoffs {
+			if totals[g.first+i] = dot(row, opposing(g, counts)); m.B == nil {
+				totals[i] -= row[i]
+			}
+		}
+	}
+	return totals
+}
+
+// weigh sets each strategy's count times its fitness, over the greatest fitness
+// so that nothing overflows, and returns their sum.
+func weigh(weights, counts, totals []float64, intensity float64) (total float64) {
+	top := math.Inf(-1)
+	for i, n := range counts {
+		if n > 0 && totals[i] > top {
+			top = totals[i]
+		}
+	}
+	for i, n := range counts {
+		if weights[i] = 0; n != 0 {
+			weights[i] = float64(n * portable.Exp(intensity*(totals[i]-top)))
+			total += weights[i]
+		}
+	}
+	return total
+}
+
+// Velocity returns the expected change of each share in a step, times the steps in a generation.
+func (m Moran) Velocity(shares []float64) ([]float64, error) {
+	groups, err := m.check(len(shares))
+	if err != nil {
+		return nil, err
+	}
+	counts, v := make([]float64, len(shares)), make([]float64, len(shares))
+	for i, x := range shares {
+		counts[i] = x * float64(m.Size)
+	}
+	totals := m.totals(groups, counts)
+	for _, g := range groups {
+		v := own(g, v)
+		total := weigh(v, own(g, counts), own(g, totals), m.intensity())
+		for i, x := range own(g, shares) {
+			v[i] = (1-m.Mutation)*v[i]/total + m.Mutation/float64(len(v)) - x
+		}
+	}
+	return v, nil
+}
+
+// Run simulates some generations, each of as many steps as there are individuals.
+// It cuts them into intervals that are equal to within a step, and calls visit at
+// the start and after each, numbered from 0, with the generations gone by and a
+// slice that it then reuses. The intervals do not change the course of the run.
+func (m Moran) Run(ctx context.Context, start []int, stream *random.Stream, generations, intervals int, visit func(interval int, generation float64, counts []int)) error {
+	groups, err := m.checkCounts(start)
+	if err = cmp.Or(err, checkRange("number of generations", float64(generations), math.MaxInt32), checkIntervals(intervals)); err != nil {
+		return err
+	}
+	c, counts := m.newCensus(groups, start), make([]int, len(start))
+	individuals, step := uint64(m.Size)*uint64(len(groups)), uint64(0)
+	for interval := range intervals + 1 {
+		high, low := bits.Mul64(individuals*uint64(generations), uint64(interval))
+		due, _ := bits.Div64(high, low, uint64(intervals))
+		for ; step < due && (m.Mutation > 0 || c.present > len(groups)); step++ {
+			if step%4096 == 0 && ctx.Err() != nil {
+				return ctx.Err()
+			}
+			c.step(stream)
+		}
+		for i, n := range c.counts {
+			counts[i] = int(n)
+		}
+		visit(interval, float64(due)/float64(individuals), counts)
+	}
+	return ctx.Err()
+}
+
+// A census is a Moran process in progress.
+type census struct {
+	Moran
+	groups                  []group
+	counts, totals, weights []float64 // by strategy
+	// weight is the sum of each population's weights, or 0 if they are out of date.
+	weight  [2]float64
+	present int // strategies
+}
+
+func (m Moran) newCensus(groups []group, start []int) *census {
+	c := &census{Moran: m, groups: groups, counts: make([]float64, len(start)), weights: make([]float64, len(start))}
+	for i, n := range start {
+		c.counts[i] = float64(n)
+		c.present += min(n, 1)
+	}
+	c.totals = m.totals(groups, c.counts)
+	return c
+}
+
+func (c *census) step(stream *random.Stream) {
+	p := 0
+	if len(c.groups) > 1 {
+		p = stream.IntN(2)
+	}
+	counts, weights := own(c.groups[p], c.counts), own(c.groups[p], c.weights)
+	if c.weight[p] == 0 {
+		c.weight[p] = weigh(weights, counts, own(c.groups[p], c.totals), c.intensity())
+	}
+	born := pick(weights, float64(stream.Float64()*c.weight[p]))
+	if c.Mutation > 0 && stream.Float64() < c.Mutation {
+		born = stream.IntN(len(counts))
+	}
+	dead := pick(counts, float64(stream.IntN(c.Size)))
+	if born == dead {
+		return
+	}
+	if counts[born]++; counts[born] == 1 {
+		c.present++
+	}
+	if counts[dead]--; counts[dead] == 0 {
+		c.present--
+	}
+	opponents := c.groups[len(c.groups)-1-p]
+	for i, row := range opponents.payoffs {
+		c.totals[opponents.first+i] += row[born] - row[dead]
+	}
+	c.weight = [2]float64{}
+}
+
+// pick returns the weight in which a point falls when they are laid end to end.
+// Should rounding put it past them all, that is the last one that is not 0.
+func pick(weights []float64, point float64) (picked int) {
+	for i, weight := range weights {
+		if weight > 0 {
+			if picked, point = i, point-weight; point < 0 {
+				break
+			}
+		}
+	}
+	return picked
+}
