@@ -106,7 +106,7 @@ func (l *layout) fillColumns() {
 	for _, a := range l.graph.Arrows {
 		first, last := l.states[a.From], l.states[a.To]
 		if first == last {
-			first.label = abridge(a.When)
+			first.label = a.label()
 			continue
 		}
 		// A label is easiest to follow next to the state that its arrow leaves.
@@ -120,7 +120,7 @@ func (l *layout) fillColumns() {
 				to = l.addSlot(from.column + 1)
 			}
 			if to.column == labelled {
-				to.label = abridge(a.When)
+				to.label = a.label()
 			}
 			k := &link{ends: [2]*slot{from, to}}
 			from.links[right], to.links[left] = append(from.links[right], k), append(to.links[left], k)

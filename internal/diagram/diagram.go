@@ -39,12 +39,21 @@ type Arrow struct {
 	When []string `json:"when"`
 }
 
+// label returns the lines that are drawn beside the arrow.
+func (a Arrow) label() []string {
+	lines := slices.Clone(a.When)
+	for i := 1; i < len(lines); i++ {
+		lines[i] = "or " + lines[i]
+	}
+	return abridge(lines)
+}
+
 const neutralFill = "#e6e6e6"
 
 // actionFill returns a tint from Okabe and Ito's palette, which colour-blind
 // readers can tell apart. Mixed actions, and those past the palette, are grey.
 func actionFill(choice int32) string {
-	palette := [...]string{"#8ccbf0", "#f2bd4d", "#66c5ab", "#f5ee8a", "#e0afca", "#e69e66"}
+	palette := [...]string{"#8ccbf0", "#f2bd4d", "#66c5ab", "#f5ee8a", "#e0afca"}
 	if choice < 0 || int(choice) >= len(palette) {
 		return neutralFill
 	}

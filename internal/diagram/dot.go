@@ -30,7 +30,7 @@ func DOT(graphs ...*Graph) []byte {
 			fmt.Fprintf(&b, "    %s%d [label=%s, fillcolor=%q%s];\n", g.Role, i, dotLabel(append([]string{s.Name}, abridge(s.Play)...)...), fill, style)
 		}
 		for _, a := range g.Arrows {
-			fmt.Fprintf(&b, "    %[1]s%[2]d -> %[1]s%[3]d [label=%[4]s];\n", g.Role, a.From, a.To, dotLabel(abridge(a.When)...))
+			fmt.Fprintf(&b, "    %[1]s%[2]d -> %[1]s%[3]d [label=%[4]s];\n", g.Role, a.From, a.To, dotLabel(a.label()...))
 		}
 		b.WriteString("  }\n")
 	}
