@@ -7,7 +7,7 @@ import (
 )
 
 func (a *app) repeatedCommand() *cobra.Command {
-	return group("repeated", "Play a two-player game many times", a.matchCommand(), a.roundRobinCommand(), a.expectCommand(), a.beatCommand(), a.trainCommand())
+	return group("repeated", "Play a two-player game many times", a.matchCommand(), a.roundRobinCommand(), a.expectCommand(), a.beatCommand(), a.evolveCommand(), a.trainCommand())
 }
 
 const agentHelp = `
