@@ -1,0 +1,72 @@
+// Package bargain is the play of strategy.Negotiator, which docs/negotiator.md explains.
+//
+// [Terms] find each player's claim and concession in the payoffs. The agent
+// opens with its claim, and takes turns with an opponent as firm as itself.
+// Against any other it learns a forecast of their next action, and plans the
+// best reply to that.
+//
+// Every product of floats that is then added is wrapped in float64, which
+// forbids fusing, so that moves are the same on every CPU.
+package bargain
+
+import (
+	"github.com/agon/agon/game"
+	"github.com/agon/agon/repeated"
+)
+
+// An opponent who has not once given way by round standFrom faces the claim
+// for standRounds in a row, which is further than a forecast can see.
+const (
+	standFrom   = 16
+	standRounds = 6
+)
+
+type agent struct {
+	*Terms
+	turns turns
+	// planners holds one that ignores types, and one that heeds them if there are any.
+	planners []*planner
+	yielded  bool // whether the opponent has ever given way
+	state    string
+}
+
+// NewAgent returns an agent for one match.
+func (t *Terms) NewAgent() repeated.Agent {
+	a := &agent{Terms: t, turns: turns{Terms: t}, planners: []*planner{newPlanner(t, false)}}
+	if len(t.draws) > 1 {
+		a.planners = append(a.planners, newPlanner(t, true))
+	}
+	return a
+}
+
+func (a *agent) Act(v *repeated.View) int {
+	if last, ok := v.Last(); ok {
+		a.observe(last)
+	}
+	switch round := v.Played(); {
+	case a.turns.phase != over:
+		a.state = a.turns.phase.String()
+		return a.turns.choose(v.Random())[v.Type()]
+	case !a.yielded && round >= standFrom && round < standFrom+standRounds:
+		a.state = "standing-firm"
+		return a.mine.claim[v.Type()]
+	}
+	a.state = "replying"
+	best := a.planners[0]
+	for _, p := range a.planners[1:] {
+		if p.surprise < best.surprise {
+			best = p
+		}
+	}
+	return best.choose(v.Type(), v.Played())
+}
+
+func (a *agent) observe(last game.Play) {
+	a.yielded = a.yielded || a.theirs.yielded(last.OpponentType, last.OpponentAction)
+	a.turns.observe(last)
+	for _, p := range a.planners {
+		p.observe(last)
+	}
+}
+
+func (a *agent) State() string { return a.state }
