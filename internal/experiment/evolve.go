@@ -51,7 +51,7 @@ func NewEvolution() *Evolution {
 		RoundRobin: *NewRoundRobin(), Process: replicatorProcess, Mutation: new(big.Rat),
 		Size: 100, Generations: 500, Runs: 400, Selection: big.NewRat(1, 10), Samples: 1000, Plot: timePlot,
 	}
-	e.Repeats = 100
+	e.Repeats = 0 // by the number of agents
 	return e
 }
 
@@ -76,7 +76,7 @@ func (e *Evolution) Settings() []*setting.Setting {
 		setting.Int(&e.Samples, "samples", 1, maxSamples, "points of the trajectory after its start").AsMinor(),
 		setting.Choice(&e.Plot, "plot", []string{timePlot, simplexPlot}, "what --out draws as .svg or .png").AsIncidental(),
 	}, e.settings(
-		setting.Int(&e.Repeats, "repeats", 1, maxRepeats, "matches for each payoff that must be sampled"),
+		setting.Int(&e.Repeats, "repeats", 1, maxRepeats, "times to play each seating that must be sampled (default: 100 for up to 12 named agents, else 10)"),
 	), []*setting.Setting{e.Outside.FreshSetting(), retireAfterSetting(&e.RetireAfter)})
 }
 
@@ -132,7 +132,7 @@ func (c *ecology) newSeries(times int) [][]float64 {
 
 // Run finds the payoffs, and then follows the dynamics.
 func (e *Evolution) Run(ctx context.Context, rt Runtime) (report.Report, error) {
-	if err := e.checkEarly(rt); err != nil {
+	if err := e.settle(rt); err != nil {
 		return nil, err
 	}
 	matrix, err := e.payoffMatrix(ctx, rt)
@@ -154,8 +154,8 @@ func (e *Evolution) Run(ctx context.Context, rt Runtime) (report.Report, error) 
 	return r, r.export(ctx, rt.Exports)
 }
 
-// checkEarly finds what is wrong without the payoffs, which may take long to play.
-func (e *Evolution) checkEarly(rt Runtime) error {
+// settle fills in defaults, and finds what is wrong without the payoffs, which may take long to play.
+func (e *Evolution) settle(rt Runtime) error {
 	for _, process := range []string{replicatorProcess, moranProcess} {
 		for _, s := range e.only[process] {
 			if s.Minor = process != e.Process; s.Minor && s.Given {
@@ -167,6 +167,11 @@ func (e *Evolution) checkEarly(rt Runtime) error {
 		return setting.Errorf("plot", "there is no file to draw in; add --out FILE.svg or --out FILE.png")
 	}
 	specs, err := entrants(e.Agents)
+	if e.Repeats == 0 {
+		if e.Repeats = 10; len(specs) > 0 && len(specs) <= 12 {
+			e.Repeats = 100
+		}
+	}
 	if err != nil || len(specs) == 0 || e.Plot != simplexPlot {
 		return err
 	}

@@ -3,6 +3,7 @@ package experiment
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/agon/agon/internal/plot"
@@ -67,8 +68,8 @@ func (r *evolutionReport) lines() plot.Lines {
 	if r.Process == moranProcess {
 		l.X.Label = "Generation"
 		// Nothing is left to show after the last run's fixation.
-		still := func(shares []float64) bool { return shares[n-1] == shares[n-3] && shares[n-1] == shares[n-2] }
-		for r.Mutation.Sign() == 0 && r.unfixed == 0 && n > 3 && !slices.ContainsFunc(r.shares, func(s []float64) bool { return !still(s) }) {
+		moves := func(shares []float64) bool { return shares[n-1] != shares[n-3] || shares[n-1] != shares[n-2] }
+		for r.Mutation.Sign() == 0 && r.unfixed == 0 && n > 3 && !slices.ContainsFunc(r.shares, moves) {
 			n--
 		}
 	}
@@ -91,7 +92,8 @@ func (r *evolutionReport) lines() plot.Lines {
 			peak = max(peak, slices.Max(slices.Concat(c.Y, c.High)))
 		}
 		if len(p.Curves) > 3 {
-			p.Y.Max = plot.RoundUp(peak)
+			tick := plot.RoundUp(peak / 6)
+			p.Y.Max = tick * math.Ceil(peak/tick)
 		}
 	}
 	return l
@@ -108,7 +110,7 @@ func (r *evolutionReport) simplex() plot.Simplex {
 	s := plot.Simplex{Title: r.title(), Subtitle: r.describeProcess(), Flow: r.flow, Noise: r.noise, FlowName: "flow", PathName: "trajectory", Rests: r.rests()}
 	path := r.shares
 	if r.Process == moranProcess {
-		path, s.FlowName, s.PathName = r.first, "expected change", "first run"
+		path, s.Jagged, s.FlowName, s.PathName = r.first, true, "expected change", "first run"
 	}
 	for i, strain := range r.strains {
 		s.Corners[i] = strain.name

@@ -18,8 +18,10 @@ type Simplex struct {
 	// FlowName and PathName go in the legend.
 	FlowName, PathName string
 	// Path has at least one point.
-	Path  [][3]float64
-	Rests []Rest
+	Path [][3]float64
+	// Jagged draws the path thinner, for a random walk that often crosses itself.
+	Jagged bool
+	Rests  []Rest
 }
 
 // A Rest is a point where nothing flows.
@@ -89,9 +91,16 @@ func (s Simplex) frame(f *Figure) {
 	left, right, top := mix(0, 1, 1), mix(1, 2, 1), mix(2, 0, 1)
 	f.add(stroke{[]vec{left, right, top, left}, pen{ink: rgb(axisInk), width: 1.25}})
 	const size = 15
-	f.text(vec{margin, left.y + 42}, f.fit(s.Corners[0], size, side/2), size, strongInk, leftEnd)
-	f.text(vec{simplexWidth - margin, left.y + 42}, f.fit(s.Corners[1], size, side/2), size, strongInk, rightEnd)
-	f.text(top.minus(vec{0, 22}), f.fit(s.Corners[2], size, side), size, strongInk, middle)
+	for corner, at := range []vec{left.plus(vec{0, 24}), right.plus(vec{0, 24}), top.minus(vec{0, 22})} {
+		name := f.fit(s.Corners[corner], size, [...]float64{140, 140, side}[corner])
+		f.text(at, name, size, strongInk, middle)
+	}
+	title := func(corner int, at vec, width float64, a anchor) {
+		f.text(at, "share of "+f.fit(s.Corners[corner], smallSize, width), smallSize, quietInk, a)
+	}
+	title(0, mix(0, 2, 0.5).minus(vec{36, 8}), 140, rightEnd)
+	title(1, mix(1, 0, 0.5).plus(vec{0, 44}), side-60, middle)
+	title(2, mix(2, 1, 0.5).plus(vec{36, -8}), 140, leftEnd)
 }
 
 // arrows makes faster ones longer and darker, by the square root so that slow ones still show.
@@ -130,7 +139,11 @@ func (s Simplex) path(f *Figure) {
 	for i, shares := range s.Path {
 		points[i] = place(shares)
 	}
-	f.add(stroke{thinned(points), pen{ink: rgb(pathInk), width: 2}})
+	width := 2.0
+	if s.Jagged {
+		width = 1
+	}
+	f.add(stroke{thinned(points), pen{ink: rgb(pathInk), width: width}})
 	startMark(f, points[0])
 }
 
