@@ -47,9 +47,8 @@ func All(ctx context.Context, g *game.Game, o Options) ([]Equilibrium, error) {
 	if err != nil {
 		return nil, err
 	}
-	row, column := &f.seats[game.Row], &f.seats[game.Column]
-	if int64(row.moves()+len(column.types))*int64(column.moves()+len(row.types)) > maxEntries {
-		return nil, input.Errorf("the game has too many types and actions to list its equilibria; use fewer of either")
+	if err := f.checkSize(); err != nil {
+		return nil, err
 	}
 	threads := min(o.Threads, maxThreads)
 	if threads < 1 {
@@ -78,6 +77,14 @@ func All(ctx context.Context, g *game.Game, o Options) ([]Equilibrium, error) {
 		return nil, err
 	}
 	return e.found, nil
+}
+
+func (f *agentForm) checkSize() error {
+	row, column := &f.seats[game.Row], &f.seats[game.Column]
+	if int64(row.moves()+len(column.types))*int64(column.moves()+len(row.types)) > maxEntries {
+		return input.Errorf("the game has too many types and actions to list its equilibria; use fewer of either")
+	}
+	return nil
 }
 
 // An enumeration visits each vertex of one player's best-response polyhedron.

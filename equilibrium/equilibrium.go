@@ -8,6 +8,9 @@
 // A type of probability 0 affects no payoff, so any play of its own would be
 // an equilibrium. Here it plays its first best reply, and adds nothing to the
 // list.
+//
+// [Dominated], [Minimax], [Correlated] and [Stable] each give up with an error
+// after a fixed amount of arithmetic, the same on every machine.
 package equilibrium
 
 import (

@@ -43,7 +43,8 @@ func (s *seat) size() int {
 	return size
 }
 
-func newAgentForm(ctx context.Context, g *game.Game) (*agentForm, error) {
+// withTypes returns an agent form whose seats have no payoffs yet.
+func withTypes(g *game.Game) *agentForm {
 	f := &agentForm{game: g}
 	for role := range game.Role(2) {
 		s := &f.seats[role]
@@ -54,6 +55,11 @@ func newAgentForm(ctx context.Context, g *game.Game) (*agentForm, error) {
 			}
 		}
 	}
+	return f
+}
+
+func newAgentForm(ctx context.Context, g *game.Game) (*agentForm, error) {
+	f := withTypes(g)
 	for role := range game.Role(2) {
 		if role == game.Column && g.Symmetric() {
 			f.seats[role] = f.seats[game.Row]
@@ -196,12 +202,17 @@ func (f *agentForm) expected(role game.Role, t, action int, against []chance) *b
 }
 
 func (f *agentForm) firstBestReply(role game.Role, t int, against []chance) []*big.Rat {
-	mix := make([]*big.Rat, f.seats[role].actions)
-	best := argmax(len(mix), (*big.Rat).Cmp, func(a int) *big.Rat { return f.expected(role, t, a, against) })
+	actions := f.seats[role].actions
+	return pure(actions, argmax(actions, (*big.Rat).Cmp, func(a int) *big.Rat { return f.expected(role, t, a, against) }))
+}
+
+// pure returns the mix that always plays one action.
+func pure(actions, action int) []*big.Rat {
+	mix := make([]*big.Rat, actions)
 	for a := range mix {
 		mix[a] = new(big.Rat)
 	}
-	mix[best].SetInt64(1)
+	mix[action].SetInt64(1)
 	return mix
 }
 

@@ -11,7 +11,7 @@ import (
 
 const formatVersion = 1
 
-// Load reads a game file.
+// Load reads a game file, as [Parse] does.
 func Load(path string) (*Game, error) {
 	data, err := input.ReadFile(path, yamldoc.MaxSize)
 	if err != nil {
@@ -20,9 +20,24 @@ func Load(path string) (*Game, error) {
 	return Parse(path, data)
 }
 
-// Parse reads the contents of a game file. The filename appears in errors, and
-// names a game that does not name itself.
+// Parse reads the contents of a game file: Gambit's strategic game format if it
+// begins with the word NFG or its name ends in .nfg, and otherwise YAML. The
+// filename appears in errors, and names a game that does not name itself.
 func Parse(filename string, data []byte) (*Game, error) {
+	if len(data) > yamldoc.MaxSize {
+		return nil, input.TooLarge(filename, yamldoc.MaxSize)
+	}
+	text, err := input.Text(filename, data)
+	if err != nil {
+		return nil, err
+	}
+	if isGambit(filename, text) {
+		return parseNFG(filename, text)
+	}
+	return parseYAML(filename, data)
+}
+
+func parseYAML(filename string, data []byte) (*Game, error) {
 	root, err := yamldoc.Parse(filename, data)
 	if err != nil {
 		return nil, err

@@ -15,7 +15,23 @@ import (
 )
 
 func (a *app) gameCommand() *cobra.Command {
-	return group("game", "Look at a two-player game", a.gameShowCommand())
+	return group("game", "Show, solve or convert a two-player game", a.gameShowCommand(), a.gameSolveCommand(), a.gameConvertCommand())
+}
+
+func (a *app) completeGames() cobra.CompletionFunc {
+	return completeNames(func(int) []string { return a.catalog.Games.Names() })
+}
+
+func (a *app) gameSolveCommand() *cobra.Command {
+	e := new(experiment.Solving)
+	return a.runs(&cobra.Command{
+		Use: "solve GAME", Short: "List a game's equilibria, in exact fractions", Args: arity(1, 1),
+		Long: "List all extreme Nash equilibria of a game, or Bayes-Nash equilibria if it has types, in exact fractions.\n\n" +
+			"It also shows dominated actions, minimax values, Pareto-optimal outcomes, the correlated equilibrium\n" +
+			"with the highest total payoff and, in a symmetric game, which equilibria are evolutionarily stable.",
+		Example:           "  agon game solve bos-moods\n  agon game solve from-gambit.nfg --format json",
+		ValidArgsFunction: a.completeGames(),
+	}, e, func(args []string) { e.Game = args[0] })
 }
 
 func (a *app) gameShowCommand() *cobra.Command {
@@ -23,7 +39,7 @@ func (a *app) gameShowCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "show GAME", Short: "Show a game's actions, types and payoffs", Args: arity(1, 1),
 		Example:           "  agon game show bos-moods\n  agon game show ipd --out my-game.yaml",
-		ValidArgsFunction: completeNames(func(int) []string { return a.catalog.Games.Names() }),
+		ValidArgsFunction: a.completeGames(),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			g, err := experiment.FindGame(a.catalog, args[0])
 			if err != nil {

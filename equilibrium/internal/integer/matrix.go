@@ -82,6 +82,12 @@ func (m *Matrix) Rat(i, j int) *big.Rat {
 	return new(big.Rat).SetFrac(m.at(i, j).big(), m.denominator().big())
 }
 
+// Int returns a copy of an entry.
+func (m *Matrix) Int(i, j int) *big.Int { return m.at(i, j).big() }
+
+// Denominator returns a copy of the denominator.
+func (m *Matrix) Denominator() *big.Int { return m.denominator().big() }
+
 // Sign returns the sign of an entry.
 func (m *Matrix) Sign(i, j int) int { return m.at(i, j).sign() }
 
@@ -92,6 +98,20 @@ func (m *Matrix) Cross(i, j, k, l int) int {
 		return compareWordProducts(first[j], second[l], first[l], second[j])
 	}
 	return compareProducts(m.at(i, j), m.at(k, l), m.at(i, l), m.at(k, j))
+}
+
+// AppendRow adds a last row, with entries of any size. After a pivot, it must
+// be what some row of whole numbers in the first matrix would have become.
+func (m *Matrix) AppendRow(entries []big.Int) {
+	for j := range entries {
+		m.size = max(m.size, entries[j].BitLen())
+	}
+	m.setWidth(max(m.width, wordsFor(m.size+2)))
+	m.rows++
+	m.words = resized(m.words, (1+m.rows*m.columns)*m.width)
+	for j := range entries {
+		m.Set(m.rows-1, j, &entries[j])
+	}
 }
 
 // DropRow removes a row. The last takes its place.
