@@ -105,7 +105,7 @@ func (c *ecology) simulate(ctx context.Context, rt Runtime) (_ *evolutionReport,
 
 func (s *moranStudy) runAll(ctx context.Context, rt Runtime) (*moranTally, error) {
 	// Progress is by the interval, so even a run that keeps few is cut into many.
-	cuts := max(1, min(s.Generations/100, 1000)/s.intervals)
+	cuts := max(1, int(min(int64(s.Generations)*int64(s.Size)>>18, 10_000))/s.intervals)
 	threads := max(1, min(rt.Threads, s.Runs, maxTallied/((s.intervals+1)*len(s.strains))))
 	tallies, seed := make([]*moranTally, threads), s.Seed.Derive("moran")
 	for i := range tallies {
