@@ -18,7 +18,7 @@ import (
 // for standRounds in a row, which is further than a forecast can see.
 const (
 	standFrom   = 16
-	standRounds = 6
+	standRounds = 13
 )
 
 type agent struct {
@@ -58,7 +58,7 @@ func (a *agent) Act(v *repeated.View) int {
 			best = p
 		}
 	}
-	return best.choose(v.Type(), v.Played())
+	return best.choose(v.Type())
 }
 
 func (a *agent) observe(last game.Play) {

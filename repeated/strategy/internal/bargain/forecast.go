@@ -24,15 +24,9 @@ type forecast [2 * contexts]node
 type node struct {
 	counts [2]float64 // by the opponent's action
 	odds   float64    // that the children predict better than this node
-	// own is this node's guess, times the probability that it is the one to ask.
-	own guess
-	// deeper is the probability that a child is the one to ask.
-	deeper float64
-}
-
-type guess struct {
-	second  float64 // the probability of action 1
-	novelty float64 // from 1 where nothing has been seen, down to 0
+	// deeper is those odds as a probability, and own is the rest of it times
+	// this node's chance of action 1. They spare predict from dividing.
+	deeper, own float64
 }
 
 func newForecast() *forecast {
@@ -51,8 +45,7 @@ func (n *node) chance(action int) float64 {
 }
 
 func (n *node) refresh() {
-	share, seen := 1/(1+n.odds), 1+n.counts[0]+n.counts[1]
-	n.own, n.deeper = guess{share * n.chance(1), share / (seen * seen)}, n.odds/(1+n.odds)
+	n.deeper, n.own = n.odds/(1+n.odds), n.chance(1)/(1+n.odds)
 }
 
 // learn counts an action in a context of which only the lowest known bits have
@@ -75,16 +68,15 @@ func (f *forecast) learn(context, known, action int) (probability float64) {
 	return probability
 }
 
-// predict fills in the guess for every context, from the root down.
-func (f *forecast) predict(guesses *[contexts]guess) {
-	var left [contexts]float64 // the probability that no shallower node is the one to ask
-	guesses[0], left[0] = f[1].own, f[1].deeper
+// predict fills in the probability of action 1 in every context, from the root down.
+func (f *forecast) predict(chances *[contexts]float64) {
+	var left [contexts]float64 // the weight that shallower nodes have not taken
+	chances[0], left[0] = f[1].own, f[1].deeper
 	for width := 2; width <= contexts; width *= 2 {
 		for context := width - 1; context >= 0; context-- {
 			parent, n := context&(width/2-1), &f[width+context]
-			g, weight := guesses[parent], left[parent]
-			guesses[context] = guess{g.second + float64(weight*n.own.second), g.novelty + float64(weight*n.own.novelty)}
-			left[context] = weight * n.deeper
+			chances[context] = chances[parent] + float64(left[parent]*n.own)
+			left[context] = left[parent] * n.deeper
 		}
 	}
 }

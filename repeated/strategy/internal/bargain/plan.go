@@ -8,16 +8,14 @@ import (
 
 const (
 	// discount is what a payoff is worth if it comes one round later.
-	discount = 0.9
+	discount = 0.7
 	// sweeps of value iteration a round. Few are needed, as values carry over.
 	sweeps = 3
-	// optimism times a context's novelty is the hope that it pays the most
-	// possible. It is halved by round curiousRounds.
-	optimism      = 3.0
-	curiousRounds = 30.0
 	// claimBias is the gain for which it leaves its claim, as a share of the
 	// range of payoffs. A learner who sees it give way asks for more.
-	claimBias = 0.05
+	claimBias = 0.12
+	// fading is how much of its surprise a planner keeps from one round to the next.
+	fading = 0.98
 )
 
 // A planner learns a forecast and replies to it, by value iteration over the
@@ -25,23 +23,26 @@ const (
 type planner struct {
 	*Terms
 	heedsTypes bool
-	// forecasts and guesses are by the opponent's type if it heeds types.
+	// forecasts and chances are by the opponent's type if it heeds types.
 	forecasts []*forecast
-	guesses   [][contexts]guess
-	// surprise is a fading sum of the probabilities given to what did not happen.
+	chances   [][contexts]float64
+	// surprise is a fading sum of the squared probabilities given to what did not happen.
 	surprise       float64
 	context, known int
 	roundBits      int
-	values         [contexts]float64
+	// worth is by own type, context and action, times the type's probability.
+	worth  [][contexts][2]float64
+	values [contexts]float64
 }
 
 func newPlanner(t *Terms, heedsTypes bool) *planner {
-	p := &planner{Terms: t, heedsTypes: heedsTypes, roundBits: 2, guesses: make([][contexts]guess, 1)}
+	p := &planner{Terms: t, heedsTypes: heedsTypes, roundBits: 2, chances: make([][contexts]float64, 1)}
+	p.worth = make([][contexts][2]float64, len(t.mine.claim))
 	if heedsTypes {
 		p.roundBits += bits.Len(uint(len(t.draws) - 1))
-		p.guesses = make([][contexts]guess, len(t.theirs.claim))
+		p.chances = make([][contexts]float64, len(t.theirs.claim))
 	}
-	for range p.guesses {
+	for range p.chances {
 		p.forecasts = append(p.forecasts, newForecast())
 	}
 	return p
@@ -58,28 +59,19 @@ func (p *planner) sees(draw int) (forecast, typeBits int) {
 func (p *planner) observe(last game.Play) {
 	f, typeBits := p.sees(last.Type*len(p.theirs.claim) + last.OpponentType)
 	miss := 1 - p.forecasts[f].learn(p.context, p.known, last.OpponentAction)
-	p.surprise = float64(p.surprise*0.98) + float64(miss*miss)
+	p.surprise = float64(p.surprise*fading) + float64(miss*miss)
 	p.context = (p.context<<p.roundBits | typeBits | last.OpponentAction<<1 | last.Action) % contexts
 	p.known = min(p.known+p.roundBits, contextBits)
 }
 
-func (p *planner) choose(ownType, round int) int {
+func (p *planner) choose(ownType int) int {
 	for i, f := range p.forecasts {
-		f.predict(&p.guesses[i])
+		f.predict(&p.chances[i])
 	}
-	hope := optimism * curiousRounds / (curiousRounds + float64(round))
 	for range sweeps {
-		for context := range p.values {
-			value := 0.0
-			for t := range p.mine.claim {
-				first, second := p.worth(context, t, hope)
-				value += max(first, second)
-			}
-			p.values[context] = value
-		}
+		p.sweep()
 	}
-	var worth [2]float64
-	worth[0], worth[1] = p.worth(p.context, ownType, 0)
+	worth := p.worth[ownType][p.context]
 	claim, chance := p.mine.claim[ownType], 0.0
 	for _, d := range p.draws {
 		if d.ownType == ownType {
@@ -92,19 +84,29 @@ func (p *planner) choose(ownType, round int) int {
 	return claim
 }
 
-// worth returns the value of each action in a context, times the probability of the own type.
-func (p *planner) worth(context, ownType int, hope float64) (first, second float64) {
-	n := len(p.theirs.claim)
-	for i := ownType * n; i < (ownType+1)*n; i++ {
+// sweep looks one round further ahead from every context.
+func (p *planner) sweep() {
+	clear(p.worth)
+	for i, d := range p.draws {
 		f, typeBits := p.sees(i)
-		d, g, next := &p.draws[i], p.guesses[f][context], uint(context<<p.roundBits|typeBits)
-		bonus := min(1, hope*g.novelty)
-		after := (*[4]float64)(p.values[next%contexts:])
-		first += float64(d.probability * (between(between(d.payoffs[0][0], d.payoffs[0][1], g.second), 1, bonus) + float64(discount*between(after[0], after[2], g.second))))
-		second += float64(d.probability * (between(between(d.payoffs[1][0], d.payoffs[1][1], g.second), 1, bonus) + float64(discount*between(after[1], after[3], g.second))))
+		chances, worth := &p.chances[f], &p.worth[d.ownType]
+		// Contexts that differ only in the bits about to be forgotten have the same successors.
+		kept := contexts >> p.roundBits
+		for recent := range kept {
+			next := p.values[recent<<p.roundBits|typeBits:]
+			for action, payoffs := range d.payoffs {
+				ifFirst := float64(d.probability * (payoffs[0] + float64(discount*next[action])))
+				ifSecond := float64(d.probability * (payoffs[1] + float64(discount*next[2|action])))
+				for context := recent; context < contexts; context += kept {
+					worth[context][action] += ifFirst + float64(chances[context]*(ifSecond-ifFirst))
+				}
+			}
+		}
 	}
-	return first, second
+	clear(p.values[:])
+	for t := range p.worth {
+		for context, worth := range &p.worth[t] {
+			p.values[context] += max(worth[0], worth[1])
+		}
+	}
 }
-
-// between returns the point that lies a share of the way from a to b.
-func between(a, b, share float64) float64 { return a + float64(share*(b-a)) }

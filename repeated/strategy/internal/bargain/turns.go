@@ -7,7 +7,7 @@ import (
 
 const (
 	// openingRounds lets an opponent who reacts to a clash give way first.
-	openingRounds = 2
+	openingRounds = 3
 	// maxTosses ends an offer that the opponent only mirrors.
 	maxTosses = 8
 	// Each round in which the opponent keeps to the turns earns one unit of
