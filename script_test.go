@@ -92,6 +92,8 @@ func TestAnInterruptedRunLeavesNothing(t *testing.T) {
 	for _, line := range []string{
 		"repeated play bos random random --rounds 1e8 --trace=false",
 		"repeated tournament bos reluctant punitive --noise 0.1 --rounds 1e8 --repeats 1e9",
+		"repeated evolve bos reluctant punitive follower --process moran --generations 1e9",
+		"repeated beat bos punitive --rounds 1e7",
 		"spatial run --size 2000 --steps 1e9",
 		"gather play waiter --max-turns 2e9",
 		"gather tournament waiter --games 1e9",

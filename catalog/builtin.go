@@ -27,6 +27,7 @@ func Builtin() *Catalog {
 	for _, m := range strategy.Machines() {
 		c.Agents.Add(m.Name(), m.Description(), m)
 	}
+	c.Agents.Add("negotiator", "agon's own entrant for a class competition", strategy.Negotiator{})
 	c.Agents.Add("random", "Picks each action equally often", strategy.Random{})
 	c.Agents.Add("fictitious-play", "Best reply to the opponent's actions so far", strategy.FictitiousPlay{})
 	c.Agents.AddFunc("exponential-weights", "Favours the actions with the best average reward", func(p *Params) repeated.Strategy {

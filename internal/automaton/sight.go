@@ -1,10 +1,6 @@
 package automaton
 
-import (
-	"strings"
-
-	"github.com/agon/agon/game"
-)
+import "github.com/agon/agon/game"
 
 // The parts of a round's outcome that a machine can look at.
 const (
@@ -75,15 +71,11 @@ func Names(side game.Side) [Parts][]string {
 // Describe words an observation with the keys of a machine file. It returns ""
 // for a machine that looks at nothing.
 func (s *Sight) Describe(names [Parts][]string, observation int) string {
-	keys := [Parts]string{"me", "opponent", "type", "type"}
-	if len(names[OwnType]) > 0 && len(names[OpponentType]) > 0 {
-		keys[OwnType], keys[OpponentType] = "my-type", "opponent-type"
-	}
-	var words []string
+	p := Pattern{Any, Any, Any, Any}
 	for part, stride := range s.strides {
 		if stride > 0 {
-			words = append(words, keys[part]+": "+names[part][observation/stride%s.sizes[part]])
+			p[part] = observation / stride % s.sizes[part]
 		}
 	}
-	return strings.Join(words, ", ")
+	return p.Words(names)
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/chance"
+	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/repeated"
 )
 
@@ -33,7 +34,9 @@ type Table struct {
 // A Mix is a mixed action.
 type Mix struct {
 	Probabilities []*big.Rat
-	dist          *chance.Dist
+	// Floats holds the nearest float64 to each.
+	Floats []float64
+	dist   *chance.Dist
 }
 
 // Choice returns the entry of Choices that plays actions with these probabilities.
@@ -42,7 +45,11 @@ func (t *Table) Choice(probabilities []*big.Rat) int32 {
 	if dist.Certain() {
 		return int32(dist.Pick(0))
 	}
-	t.Mixes = append(t.Mixes, Mix{probabilities, dist})
+	floats := make([]float64, len(probabilities))
+	for i, p := range probabilities {
+		floats[i] = exact.Float(p)
+	}
+	t.Mixes = append(t.Mixes, Mix{probabilities, floats, dist})
 	return ^int32(len(t.Mixes) - 1)
 }
 

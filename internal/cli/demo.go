@@ -25,9 +25,9 @@ type act struct {
 
 func (a *app) acts() []act {
 	return []act{
-		{"Battle of the Sexes", a.roundRobinCommand, "repeated tournament bos --noise 0.02 --repeats 500", []string{"bos.csv"}},
-		{"Battle of the Sexes, with Bob's moods", a.roundRobinCommand, "repeated tournament bos-moods --noise 0.02 --repeats 200", []string{"bos-moods.csv"}},
-		{"Cooperators survive on a lattice", a.latticeCommand, "spatial run --size 200 --steps 200 --burn-in 100", []string{"lattice.png", "lattice.gif", "lattice.csv"}},
+		{"Battle of the Sexes", a.roundRobinCommand, "repeated tournament bos --noise 0.02 --repeats 100", []string{"bos.csv"}},
+		{"Battle of the Sexes, with Bob's moods", a.roundRobinCommand, "repeated tournament bos-moods --noise 0.02 --repeats 50", []string{"bos-moods.csv"}},
+		{"Cooperators survive on a lattice", a.latticeCommand, "spatial run --size 120 --steps 120 --burn-in 60", []string{"lattice.png", "lattice.gif", "lattice.csv"}},
 		{"One defector makes a kaleidoscope", a.latticeCommand, "spatial run --init kaleidoscope --edges fixed --steps 217", []string{"kaleidoscope.png", "kaleidoscope.gif"}},
 		{"Gather: which players find each other soonest?", a.teamsCommand, "gather tournament random handshake hunter --n 5 --l 20 --w 20 --games 1000", []string{"gather.csv"}},
 		{"One game of five hunters", a.gatheringCommand, "gather play hunter --n 5 --l 20 --w 20", []string{"trails.png"}},

@@ -47,9 +47,12 @@ func (p *progress) Note(text string) {
 }
 
 func (p *progress) Begin(total int64, unit string) {
-	p.Note("To repeat: " + p.command())
+	if p.stop(); p.began.IsZero() {
+		p.Note("To repeat: " + p.command())
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	p.done.Store(0)
 	p.total, p.unit, p.began = total, unit, time.Now()
 	wait := 2 * time.Second
 	if p.columns() > 0 {

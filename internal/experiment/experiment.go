@@ -62,7 +62,7 @@ type Export struct {
 type Monitor interface {
 	// Note passes on a warning or a remark.
 	Note(text string)
-	// Begin says that the settings are good and the work starts. The total is
+	// Begin says that the settings are good and a phase of work starts. The total is
 	// 0 if it is not known, and the unit "" if there is nothing to count.
 	Begin(total int64, unit string)
 	Advance(units int64)

@@ -11,6 +11,9 @@ import (
 	"github.com/agon/agon/internal/stats"
 )
 
+// worthComputing is the most pairs of states for which computing is not far slower than sampling.
+const worthComputing = 1 << 14
+
 // A payoffMatrix says what each agent earns against each other.
 type payoffMatrix struct {
 	game  *game.Game
@@ -38,6 +41,7 @@ func (t *RoundRobin) payoffMatrix(ctx context.Context, rt Runtime) (*payoffMatri
 		p.names, p.plays = append(p.names, a.name), append(p.plays, [2]bool{a.roles[game.Row] != nil, a.roles[game.Column] != nil})
 		p.cells = append(p.cells, make([]payoffCell, len(l.agents)))
 	}
+	rt.Monitor.Begin(0, "")
 	if err := p.compute(ctx, l, rt.Threads); err != nil {
 		return nil, err
 	}
@@ -56,6 +60,7 @@ func (t *RoundRobin) payoffMatrix(ctx context.Context, rt Runtime) (*payoffMatri
 // compute fills the cells that need no sampling, and takes them off the schedule.
 func (p *payoffMatrix) compute(ctx context.Context, l *league, threads int) error {
 	model := markov.NewModel(l.game, l.Noise)
+	model.MaxStates = worthComputing
 	return parallel.Ordered(ctx, threads, 2*int64(len(l.meetings)), func(ctx context.Context, _ int, job int64) (cell payoffCell, _ error) {
 		m, s := &l.meetings[job/2], int(job%2)
 		row, column := m.seated(s)

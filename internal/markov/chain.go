@@ -22,8 +22,11 @@ const (
 	maxEdges  = 1 << 25
 )
 
-// A Model is a game with its noise. It is immutable.
+// A Model is a game with its noise. It is safe for concurrent use.
 type Model struct {
+	// MaxStates bounds a chain. Past it, the error is bad input.
+	MaxStates int
+
 	game        *game.Game
 	types       [2][]float64
 	kept, noise float64
@@ -31,7 +34,7 @@ type Model struct {
 
 // NewModel returns the model of a game with this probability of noise.
 func NewModel(g *game.Game, noise *big.Rat) *Model {
-	m := &Model{game: g, kept: exact.Float(new(big.Rat).Sub(big.NewRat(1, 1), noise)), noise: exact.Float(noise)}
+	m := &Model{MaxStates: maxStates, game: g, kept: exact.Float(new(big.Rat).Sub(big.NewRat(1, 1), noise)), noise: exact.Float(noise)}
 	for role := range m.types {
 		for t := range g.NumTypes(game.Role(role)) {
 			m.types[role] = append(m.types[role], exact.Float(g.TypeProbability(game.Role(role), t)))
@@ -54,8 +57,12 @@ func (m *Model) appendMoves(moves []move, t *automaton.Table, role game.Role, st
 		for action := range actions {
 			chosen, other := 0.0, 1.0
 			if choice < 0 {
-				p := t.Mixes[^choice].Probabilities[action]
-				chosen, other = exact.Float(p), exact.Float(new(big.Rat).Sub(big.NewRat(1, 1), p))
+				chosen, other = t.Mixes[^choice].Floats[action], 0
+				for i, p := range t.Mixes[^choice].Floats {
+					if i != action {
+						other += p
+					}
+				}
 			} else if int(choice) == action {
 				chosen, other = 1, 0
 			}
@@ -123,8 +130,8 @@ func (m *Model) explore(ctx context.Context, row, column *automaton.Table, round
 		}
 		store = append(store, edges...)
 		c.edges, c.rewards = append(c.edges, slices.Clip(store[len(store)-len(edges):])), append(c.rewards, reward)
-		if c.size += len(edges); len(pairs) > maxStates || c.size > maxEdges {
-			return nil, input.Errorf("the two machines together are past the limit of %d pairs of states or %d transitions; minimize them, or play a tournament", maxStates, maxEdges)
+		if c.size += len(edges); len(pairs) > m.MaxStates || c.size > maxEdges {
+			return nil, input.Errorf("the two machines together are past the limit of %d pairs of states or %d transitions; minimize them, or play a tournament", m.MaxStates, maxEdges)
 		}
 	}
 	return c, nil
