@@ -229,7 +229,10 @@ func TestStarterProjects(t *testing.T) {
 		} {
 			folder := fmt.Sprintf("my %s #1 & 'co'", c.family)
 			d.run(0, "agon", "agent", "new", folder, "--lang", language, "--family", c.family)
-			d.wants(d.run(0, "agon", "agent", "check", folder, "--seed", "1").stdout, "Passed")
+			// The starters are alike, and a check of gather starts a JVM for each seat.
+			if c.family == "repeated" || language == "go" {
+				d.wants(d.run(0, "agon", "agent", "check", folder, "--seed", "1").stdout, "Passed")
+			}
 
 			flags := []string{"--seed", "1", "--format", "json"}
 			command := append(strings.Fields("agon "+c.command), flags...)

@@ -17,6 +17,7 @@ import (
 
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/remote"
 )
 
 // The exit codes.
@@ -47,7 +48,9 @@ func Run(ctx context.Context, c *catalog.Catalog, args []string, stdin io.Reader
 	root.Long = root.Short + ".\n\nStart with `agon demo`, or see what there is to play with `agon list`."
 	root.Version, root.SilenceErrors, root.SilenceUsage = version(), true, true
 	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
-	root.SetOut(stdout)
+	if root.SetOut(stdout); slices.ContainsFunc(args, remote.IsParent) {
+		root.SetOut(stderr)
+	}
 	root.SetErr(stderr)
 	root.SetFlagErrorFunc(flagError)
 	root.FParseErrWhitelist.UnknownFlags = slices.ContainsFunc(args, func(arg string) bool { return !strings.HasPrefix(arg, "-") })

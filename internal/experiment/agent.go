@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/game"
@@ -31,7 +34,13 @@ type agent struct {
 }
 
 func findAgent(rt Runtime, spec string) (entrant[repeated.Strategy], error) {
-	return findEntrant("agent", &rt.Catalog.Agents, spec, func(path string) (repeated.Strategy, error) { return machine.Load(path) })
+	return findEntrant("agent", &rt.Catalog.Agents, spec, func(path string) (repeated.Strategy, error) {
+		m, err := machine.Load(path)
+		if ext := strings.ToLower(filepath.Ext(path)); err != nil && !slices.Contains([]string{".yaml", ".yml", ".txt", ".json", ""}, ext) {
+			err = fmt.Errorf(`%w\nIt was read as a machine file. For a program, write "exec:INTERPRETER %s"`, err, path)
+		}
+		return m, err
+	})
 }
 
 func findAgents(rt Runtime, specs []string) ([]*agent, error) {

@@ -45,7 +45,7 @@ func (c *Check) Settings() []*setting.Setting {
 	return append([]*setting.Setting{
 		setting.Text(&c.Game, "game", "GAME", "the repeated game to play (default: the agent's own, else bos and bos-moods)"),
 		setting.Choice(&c.Family, "family", []string{remote.Repeated, remote.Gather}, "what it plays, if it does not say"),
-		setting.Seed(&c.Seed),
+		setting.Seed(&c.Seed), c.Outside.ShareSetting(),
 	}, c.Outside.Settings()...)
 }
 
@@ -83,7 +83,7 @@ func (c *Check) Run(ctx context.Context, rt Runtime) (report.Report, error) {
 		return nil, err
 	}
 	host, programs := newHost(rt, c.Outside), distinct([]*remote.Program{e.program})
-	if err := host.Enter(ctx, programs, checkTeam, 1); err != nil {
+	if err := host.Enter(ctx, programs, 2, 1); err != nil {
 		return nil, err
 	}
 	if err := host.Try(ctx, programs, r.family, 1); err != nil {
@@ -99,7 +99,9 @@ func (c *Check) Run(ctx context.Context, rt Runtime) (report.Report, error) {
 		return r, nil
 	}
 	if r.family == remote.Gather {
-		r.trials, err = c.gatherTrials(ctx, rt, e)
+		if err = host.Plan(host.Processes(slices.Repeat([]*remote.Program{e.program}, checkTeam))); err == nil {
+			r.trials, err = c.gatherTrials(ctx, rt, e)
+		}
 	} else {
 		r.trials, err = c.repeatedTrials(ctx, rt, e)
 	}

@@ -76,12 +76,16 @@ func (c *conduct) of(entrant int) *sighting {
 	return s
 }
 
+func (c *conduct) retired(entrant int) bool {
+	s := c.of(entrant)
+	return s.before+s.Faults >= c.limit
+}
+
 // forfeits reports whether an entrant is retired, and if so counts one more forfeit.
 func (c *conduct) forfeits(entrant int) bool {
-	s := c.of(entrant)
-	retired := s.before+s.Faults >= c.limit
+	retired := c.retired(entrant)
 	if retired {
-		s.Forfeits++
+		c.of(entrant).Forfeits++
 	}
 	return retired
 }

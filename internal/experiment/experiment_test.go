@@ -163,6 +163,23 @@ func TestRetirementFollowsTheScheduleOnAnyThreads(t *testing.T) {
 	}
 }
 
+func TestAFaultInSelfPlayGainsTheOtherSeatNothing(t *testing.T) {
+	r := roundRobin("bos", 0, 50, "flaky")
+	r.RetireAfter = 0
+	if s := run(t, r, 2).of("flaky"); s.Faults == 0 || s.Mean != 0 {
+		t.Errorf("got %+v", s)
+	}
+}
+
+func TestOthersTakeARetiredEntrantsSeats(t *testing.T) {
+	s := NewTeamTournament()
+	s.Players, s.Board, s.Games, s.Teams = []string{"flaky", "random"}, gather.Board{N: 8, L: 4, W: 4}, 300, mixedTeams
+	o := run(t, s, 2)
+	if flaky, other := o.of("flaky"), o.of("random"); flaky.Rank != 2 || flaky.Forfeits < 200 || other.Games < 285 || other.Unfinished != 0 {
+		t.Errorf("got %+v and %+v", flaky, other)
+	}
+}
+
 func TestAFaultInGatherCostsOnlyItsEntrant(t *testing.T) {
 	s := NewTeamTournament()
 	s.Players, s.Board, s.Games, s.Teams, s.RetireAfter = []string{"flaky", "random"}, gather.Board{N: 4, L: 4, W: 4}, 400, mixedTeams, 0

@@ -45,6 +45,7 @@ func openTournament(ctx context.Context, rt *Runtime, options remote.Options, fa
 		rt.Threads = 1 // there is one connection to the parent
 	}
 	host, programs := newHost(*rt, options), distinct(entrants)
+	host.Lenient = true
 	if err := host.Enter(ctx, programs, processes, rt.Threads); err != nil {
 		return nil, err
 	}

@@ -63,18 +63,26 @@ func findEntrant[T any](what string, list *catalog.List[T], spec string, load fu
 	return e, nil
 }
 
-// distinguish numbers names that are taken. Built-ins have first claim to theirs.
+// distinguish numbers names that are taken. Built-ins have first claim to
+// theirs, and then files and folders that are called so themselves.
 func distinguish(m Monitor, names, specs []string, builtin func(spec string) bool) []string {
-	distinct, taken := slices.Clone(names), map[string]bool{}
-	for _, builtins := range []bool{true, false} {
+	distinct, taken, claims := slices.Clone(names), map[string]bool{}, make([]int, len(names))
+	for i, spec := range specs {
+		if !builtin(spec) {
+			if claims[i] = 2; input.Stem(spec) == names[i] {
+				claims[i] = 1
+			}
+		}
+	}
+	for claim := range 3 {
 		for i, name := range names {
-			if builtin(specs[i]) != builtins {
+			if claims[i] != claim {
 				continue
 			}
 			for n := 2; taken[input.Fold(distinct[i])]; n++ {
 				distinct[i] = fmt.Sprintf("%s#%d", name, n)
 			}
-			if taken[input.Fold(distinct[i])] = true; distinct[i] != name && !builtins {
+			if taken[input.Fold(distinct[i])] = true; distinct[i] != name && claim > 0 {
 				m.Note(fmt.Sprintf("%s enters as %s, since its name is taken", input.Line(specs[i]), distinct[i]))
 			}
 		}

@@ -51,16 +51,17 @@ func (t *RoundRobin) Settings() []*setting.Setting {
 // A league is a round robin in progress.
 type league struct {
 	*RoundRobin
-	game       *game.Game
-	agents     []*agent
-	match      *repeated.Match
-	nature     *nature.Nature
-	arena      *automaton.Arena
-	contenders [][2]*automaton.Contender // by agent and role; nil off the fast path
-	meetings   []meeting
-	block      int // repeats in a job
-	discipline *discipline
-	host       *remote.Host
+	game   *game.Game
+	agents []*agent
+	// match plays on after a fault, and selfMatch does not.
+	match, selfMatch *repeated.Match
+	nature           *nature.Nature
+	arena            *automaton.Arena
+	contenders       [][2]*automaton.Contender // by agent and role; nil off the fast path
+	meetings         []meeting
+	block            int // repeats in a job
+	discipline       *discipline
+	host             *remote.Host
 }
 
 // Run plays the tournament.
@@ -149,6 +150,7 @@ func (l *league) enter(ctx context.Context, rt Runtime) (err error) {
 	if l.match, err = repeated.NewMatch(l.game, repeated.Rules{Rounds: l.Rounds, Noise: l.Noise, PlayOn: true}); err != nil {
 		return err
 	}
+	l.selfMatch, _ = repeated.NewMatch(l.game, repeated.Rules{Rounds: l.Rounds, Noise: l.Noise})
 	l.nature = nature.New(l.game, l.Rounds, l.Noise)
 	l.arena = automaton.NewArena(l.nature, l.Rounds)
 	l.contenders = make([][2]*automaton.Contender, len(l.agents))
@@ -267,7 +269,10 @@ func (j *leagueJob) playMachines(ctx context.Context, seating int, seed random.S
 
 func (j *leagueJob) playAgents(ctx context.Context, seating int, seed random.Seed) error {
 	row, column := j.seated(seating)
-	seats, unit := [2]int{row, column}, j.game.Denominator()
+	seats, unit, match := [2]int{row, column}, j.game.Denominator(), j.match
+	if row == column { // or one seat could gain from the other's fault
+		match = j.selfMatch
+	}
 	for repeat := j.first; repeat <= j.last; repeat++ {
 		var agents [2]*agent
 		var failed [2]bool
@@ -279,7 +284,7 @@ func (j *leagueJob) playAgents(ctx context.Context, seating int, seed random.See
 			}
 		}
 		seed := seed.Plus(uint64(repeat))
-		result, err := playMatch(ctx, j.batch, j.match, seed, agents, nil)
+		result, err := playMatch(ctx, j.batch, match, seed, agents, nil)
 		if err != nil {
 			return err
 		}
@@ -288,7 +293,12 @@ func (j *leagueJob) playAgents(ctx context.Context, seating int, seed random.See
 				j.conduct.faulted(seats[role], &incident{f, []string{j.agents[row].name, j.agents[column].name}, seed})
 			}
 		}
-		j.addBig(seating, [2]*big.Int{exact.Scale(result.Scores[0], unit), exact.Scale(result.Scores[1], unit)}, failed, 1)
+		var totals [2]*big.Int
+		for role, score := range result.Scores {
+			unplayed := big.NewInt(int64(j.Rounds - result.Rounds))
+			totals[role] = unplayed.Mul(unplayed, j.nature.Lowest).Add(unplayed, exact.Scale(score, unit))
+		}
+		j.addBig(seating, totals, failed, 1)
 		j.simulated++
 		j.progress.Advance(1)
 	}

@@ -150,7 +150,7 @@ func (s *season) play(ctx context.Context, job int64, board **gather.Game, progr
 	}
 	j = &seasonJob{season: s, results: map[int]*teamResults{}, conduct: conduct{discipline: s.discipline}}
 	dealer := dealer{seed: s.Seed, entrants: len(s.players), seats: s.Board.N}
-	seats, team := []int{int(job % s.lanes)}, []*player{}
+	seats := []int{int(job % s.lanes)}
 	if j.batch, err = s.host.Open(ctx, remote.Gather, s.processes(seats[0])); err != nil {
 		return nil, err
 	}
@@ -160,11 +160,7 @@ func (s *season) play(ctx context.Context, job int64, board **gather.Game, progr
 		if s.Teams == mixedTeams {
 			seats = dealer.team(number)
 		}
-		team = team[:0]
-		for _, entrant := range seats {
-			team = append(team, s.players[entrant])
-		}
-		if err := j.playGame(ctx, *board, seats, team, s.gameSeeds.Plus(uint64(number))); err != nil {
+		if err := j.playGame(ctx, *board, seats, s.gameSeeds.Plus(uint64(number))); err != nil {
 			return nil, err
 		}
 		progress.Advance(1)
@@ -172,20 +168,52 @@ func (s *season) play(ctx context.Context, job int64, board **gather.Game, progr
 	return j, nil
 }
 
-func (j *seasonJob) playGame(ctx context.Context, board *gather.Game, seats []int, team []*player, seed random.Seed) error {
-	present := seats
-	if len(seats) > 1 {
-		present = slices.Compact(slices.Sorted(slices.Values(seats)))
+// present returns each entrant in some seats once.
+func present(seats []int) []int {
+	if len(seats) == 1 {
+		return seats
 	}
+	return slices.Compact(slices.Sorted(slices.Values(seats)))
+}
+
+// substitute lets retired entrants forfeit. In mixed teams it deals their seats
+// to others, so that the rest still have a game. It returns nil if there is none.
+func (j *seasonJob) substitute(seats []int, seed random.Seed) []int {
 	forfeited := false
-	for _, entrant := range present {
+	for _, entrant := range present(seats) {
 		if j.conduct.forfeits(entrant) {
 			j.score(entrant, gather.Result{Turns: j.MaxTurns})
 			forfeited = true
 		}
 	}
-	if forfeited {
+	if !forfeited {
+		return seats
+	}
+	var active []int
+	for entrant := range j.players {
+		if j.Teams == mixedTeams && !j.conduct.retired(entrant) {
+			active = append(active, entrant)
+		}
+	}
+	if active == nil {
 		return nil
+	}
+	seats, stream := slices.Clone(seats), seed.Derive("substitutes").Stream()
+	for i, entrant := range seats {
+		if j.conduct.retired(entrant) {
+			seats[i] = active[stream.IntN(len(active))]
+		}
+	}
+	return seats
+}
+
+func (j *seasonJob) playGame(ctx context.Context, board *gather.Game, seats []int, seed random.Seed) error {
+	if seats = j.substitute(seats, seed); seats == nil {
+		return nil
+	}
+	team := make([]*player, len(seats))
+	for i, entrant := range seats {
+		team[i] = j.players[entrant]
 	}
 	result, err := playTeam(ctx, j.batch, board, j.Board.N, team, gather.Setup{Seed: seed, MaxTurns: j.MaxTurns})
 	if err != nil {
@@ -201,7 +229,7 @@ func (j *seasonJob) playGame(ctx context.Context, board *gather.Game, seats []in
 		return nil
 	}
 	j.turns += int64(result.Turns)
-	for _, entrant := range present {
+	for _, entrant := range present(seats) {
 		j.score(entrant, result)
 	}
 	return nil

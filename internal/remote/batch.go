@@ -53,7 +53,7 @@ func (b *Batch) Seat(programs []*Program) ([]*Seat, error) {
 			continue
 		}
 		of := func(p *process) bool { return p.program == program }
-		b.seats[i] = &Seat{usage: &b.Usage, bank: b.host.bank()}
+		b.seats[i] = &Seat{usage: &b.Usage, bank: b.host.bank(), allowance: b.host.GameTimeout}
 		switch shared, idle := slices.IndexFunc(busy, of), slices.IndexFunc(b.live, of); {
 		case program.Failure != nil:
 			b.seats[i].process = &process{err: program.Failure}
@@ -78,10 +78,12 @@ func (b *Batch) Seat(programs []*Program) ([]*Seat, error) {
 			return nil, err
 		}
 	}
+	var greeting sync.WaitGroup
 	for _, p := range started {
-		p.greet(b.family)
-		b.Start = max(b.Start, time.Since(began))
+		greeting.Go(func() { p.greet(b.family) })
 	}
+	greeting.Wait()
+	b.Start = max(b.Start, time.Since(began))
 	return b.seats, b.ctx.Err()
 }
 

@@ -25,11 +25,12 @@ func (p *process) fail(kind fault.Kind, turn int, format string, args ...any) {
 		p.err = err
 		return
 	}
+	evidence := f.Detail
 	if f.Log = p.log.tail(); f.Detail == "" {
-		f.Detail = p.ending()
+		f.Detail, evidence = p.ending(), p.log.evidence()
 	}
 	switch {
-	case kind == fault.Crashed && (p.exit.OutOfMemory || mentionsMemory(f.Detail+"\n"+p.log.evidence())):
+	case kind == fault.Crashed && (p.exit.OutOfMemory || mentionsMemory(evidence)):
 		f.Kind = fault.OutOfMemory
 		if p.host.Memory > 0 {
 			f.Detail += "; its --agent-memory is " + ShowSize(p.host.Memory)
@@ -45,7 +46,7 @@ func (p *process) ending() string {
 		return "it was stopped because it " + p.exit.Limit
 	case p.program.source == nil:
 		return "it stopped; see its own stack trace"
-	case p.expired.Load():
+	case p.expired:
 		return "it closed its standard output"
 	case p.exit.Signal != "":
 		return "it was ended by the signal " + p.exit.Signal
@@ -59,7 +60,7 @@ func (p *process) ending() string {
 func mentionsMemory(text string) bool {
 	text = strings.ToLower(text)
 	return slices.ContainsFunc([]string{
-		"memoryerror", "out of memory", "insufficient memory", "cannot allocate memory", "bad_alloc", "memory allocation of",
+		"memoryerror", "out of memory", "insufficient memory", "cannot allocate memory", "bad_alloc", "memory allocation",
 	}, func(words string) bool { return strings.Contains(text, words) })
 }
 

@@ -50,6 +50,8 @@ type Program struct {
 
 	source  *toolchain.Source // nil for the parent
 	command sandbox.Command
+	// disorder is what is wrong with its folder.
+	disorder error
 }
 
 // Locate finds the program that an argument names. It runs nothing.
@@ -58,10 +60,10 @@ func Locate(spec string) (*Program, error) {
 		return &Program{Manifest: toolchain.Manifest{Name: name}}, input.CheckName(name)
 	}
 	source, err := toolchain.Locate(spec)
-	if err != nil {
+	if source == nil {
 		return nil, err
 	}
-	return &Program{Manifest: source.Manifest, source: source}, nil
+	return &Program{Manifest: source.Manifest, source: source, disorder: err}, nil
 }
 
 // A Host runs the programs of one run. Set its fields, and then call Enter.
@@ -71,6 +73,8 @@ type Host struct {
 	Note func(string)
 	// Echo, if not nil, hears each line that a program prints, as it comes.
 	Echo func(string)
+	// Lenient makes a folder that is not in order its entrant's fault, and not bad input.
+	Lenient bool
 	// Stdio reaches the parent process.
 	Stdio io.ReadWriter
 
@@ -86,7 +90,7 @@ func (h *Host) Enter(ctx context.Context, programs []*Program, processes, thread
 	if len(programs) == 0 {
 		return nil
 	}
-	if err := h.plan(processes); err != nil {
+	if err := h.Plan(processes); err != nil {
 		return err
 	}
 	builder := &toolchain.Builder{Memory: h.Memory}
@@ -110,8 +114,15 @@ func (h *Host) Enter(ctx context.Context, programs []*Program, processes, thread
 		}
 		builds.Go(func() error {
 			defer time.AfterFunc(3*time.Second, func() { h.Note("Compiling " + p.Name + "...") }).Stop()
-			if p.command, errs[i] = builder.Build(ctx, p.source); errors.As(errs[i], &p.Failure) {
-				errs[i] = nil
+			err := p.disorder
+			if err == nil {
+				p.command, err = builder.Build(ctx, p.source)
+			}
+			if h.Lenient && input.IsBad(err) && !p.source.IsCommand() {
+				err = &fault.Error{Kind: fault.DidNotStart, Detail: err.Error()}
+			}
+			if !errors.As(err, &p.Failure) {
+				errs[i] = err
 			}
 			return nil
 		})
@@ -120,8 +131,8 @@ func (h *Host) Enter(ctx context.Context, programs []*Program, processes, thread
 	return cmp.Or(ctx.Err(), cmp.Or(errs...))
 }
 
-// plan refuses a game that could never have all its seats at once.
-func (h *Host) plan(processes int) error {
+// Plan refuses a game that could never have all its seats at once. Enter calls it.
+func (h *Host) Plan(processes int) error {
 	each, budget := cmp.Or(h.Memory, defaultMemory), h.Budget
 	if budget == unset {
 		budget = DefaultBudget()

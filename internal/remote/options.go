@@ -24,6 +24,8 @@ type Options struct {
 	StartTimeout, MoveTimeout time.Duration
 	// TimeBank is what a seat may overrun MoveTimeout by, in all, in one game.
 	TimeBank time.Duration
+	// GameTimeout is for all of a seat's moves in one game.
+	GameTimeout time.Duration
 	// Memory is each process's limit and Budget that of all together, in bytes.
 	Memory, Budget int64
 	Sandbox        bool
@@ -43,6 +45,7 @@ func (o *Options) Settings() []*setting.Setting {
 	return []*setting.Setting{
 		setting.New(&o.MoveTimeout, "move-timeout", "TIME", "an outside agent's time for a move; 0 for no limit, as for a debugger", parseTime, showTime).AsMinor(),
 		setting.New(&o.TimeBank, "time-bank", "TIME", "what it may overrun that by, in all, in a game (default: as much again, and at least 250ms)", parseTime, showTime).AsMinor(),
+		setting.New(&o.GameTimeout, "game-timeout", "TIME", "its time for all the moves of a game (default: no limit)", parseTime, showTime).AsMinor(),
 		setting.New(&o.StartTimeout, "start-timeout", "TIME", "its time to start; 0 for no limit", parseTime, showTime).AsMinor(),
 		setting.New(&o.Memory, "agent-memory", "SIZE", "the memory of each of its processes; 0 for no limit", parseSize, ShowSize).AsMinor(),
 		setting.New(&o.Budget, "memory-budget", "SIZE", "the memory of all agents' processes together; 0 for no limit (default: half of the machine's)", parseSize, ShowSize).AsMinor(),

@@ -4,13 +4,10 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
-	"sync/atomic"
 	"time"
 
 	"github.com/agon/agon/fault"
@@ -42,8 +39,8 @@ type process struct {
 	out     *bufio.Reader
 	log     *log
 	unwatch func() bool
-	timer   *time.Timer
-	expired atomic.Bool
+	alarm   alarm
+	expired bool
 
 	ready bool
 	games int
@@ -80,10 +77,7 @@ func (p *process) start() (err error) {
 	}
 	p.in, p.out, p.log = p.pipes[0], bufio.NewReaderSize(p.pipes[1], maxLine+2), drain(p.pipes[2], p.program.Name, p.host.Echo)
 	p.unwatch = context.AfterFunc(p.ctx, p.kill)
-	p.timer = time.AfterFunc(math.MaxInt64, func() {
-		p.expired.Store(true)
-		p.kill()
-	})
+	p.alarm.ring = p.kill
 	return nil
 }
 
@@ -101,9 +95,9 @@ func (p *process) stop() {
 			p.timed(grace, p.flush)
 		}
 		p.pipes[0].Close()
-		p.timer.Reset(grace)
+		p.alarm.set(time.Now().Add(p.grace()))
 		<-p.child.Done()
-		p.timer.Stop()
+		p.expired = p.alarm.stop()
 		p.unwatch()
 		p.log.wait()
 		p.exit, p.child = p.child.Exit(), nil
@@ -113,20 +107,23 @@ func (p *process) stop() {
 	}
 }
 
+// grace is longer for a single game, where an author may want to save something at its end.
+func (p *process) grace() time.Duration {
+	if p.host.Echo != nil && p.err == nil {
+		return 10 * grace
+	}
+	return grace
+}
+
 // timed runs some input or output, and kills the process if that takes longer
 // than a limit, unless the limit is 0.
 func (p *process) timed(limit time.Duration, io func() error) (took time.Duration, err error) {
 	began := time.Now()
 	if limit > 0 && p.child != nil {
-		p.timer.Reset(limit)
-		defer func() {
-			if !p.timer.Stop() {
-				p.expired.Store(true)
-				err = os.ErrDeadlineExceeded
-			}
-		}()
+		p.alarm.set(began.Add(limit))
 	}
 	err = io()
+	p.expired = p.alarm.clear()
 	return time.Since(began), err
 }
 
@@ -137,19 +134,6 @@ func (p *process) flush() error {
 	_, err := p.in.Write(p.pending)
 	p.sent, p.pending = p.pending, p.sent[:0]
 	return err
-}
-
-// An answer is any line from a program.
-type answer struct {
-	Type     string          `json:"type"`
-	Protocol json.Number     `json:"protocol"`
-	Family   string          `json:"family"`
-	Message  string          `json:"message"`
-	Game     json.Number     `json:"game"`
-	Action   json.RawMessage `json:"action"`
-	Move     json.RawMessage `json:"move"`
-	State    json.RawMessage `json:"state"`
-	line     []byte
 }
 
 // exchange sends what is pending and reads an answer, or sets p.err.
@@ -166,13 +150,13 @@ func (p *process) exchange(limit time.Duration, turn int) (a answer, took time.D
 	switch {
 	case errors.Is(err, bufio.ErrBufferFull):
 		p.fail(fault.Garbled, turn, "it sent a line past the limit of %d KiB, starting %s", maxLine>>10, input.Quote(string(a.line)))
-	case p.expired.Load() && len(a.line) > 0 && p.out.Buffered() == 0 && a.line[0] == '{':
+	case p.expired && err != nil && len(a.line) > 0 && a.line[0] == '{':
 		p.fail(fault.TimedOut, turn, "it had not ended its answer %s with a line break %s", input.Quote(string(a.line)), p.deadline())
-	case p.expired.Load():
+	case p.expired:
 		p.fail(fault.TimedOut, turn, "it sent no answer %s; %s", p.deadline(), p.timeAdvice())
 	case err != nil:
 		p.fail(fault.Crashed, turn, "")
-	case a.line[0] != '{' || json.Unmarshal(a.line, &a) != nil:
+	case !a.parse():
 		p.fail(fault.Garbled, turn, "it sent %s, which is not an answer in JSON; print anything else to standard error", input.Quote(string(a.line)))
 	case a.Type == "error":
 		p.fail(fault.Crashed, turn, "%s", clip(input.Line(a.Message), 1000))
@@ -184,7 +168,11 @@ func (p *process) deadline() string {
 	if !p.ready {
 		return fmt.Sprint("within the --start-timeout of ", p.host.StartTimeout)
 	}
-	return fmt.Sprintf("within the --move-timeout of %v and the game's time bank of %v", p.host.MoveTimeout, p.host.bank())
+	limits := fmt.Sprintf("within the --move-timeout of %v and the game's time bank of %v", p.host.MoveTimeout, p.host.bank())
+	if p.host.GameTimeout > 0 {
+		limits += fmt.Sprint(", or the --game-timeout of ", p.host.GameTimeout)
+	}
+	return limits
 }
 
 func (p *process) timeAdvice() string {

@@ -236,6 +236,25 @@ func TestRefusalsBeforeAnythingStarts(t *testing.T) {
 	}
 }
 
+func TestAFolderOutOfOrderStopsAGameButNoTournament(t *testing.T) {
+	t.Chdir(t.TempDir())
+	os.Mkdir("empty", 0o777)
+	if r := run(t.Context(), "", "repeated play bos empty random"); r.code != 2 {
+		t.Errorf("exit code %d, %s", r.code, r.stderr)
+	}
+	if r := run(t.Context(), "", "repeated tournament bos empty random"); r.code != 0 || r.Standings[1].First.Kind != fault.DidNotStart {
+		t.Errorf("exit code %d, %s", r.code, r.stderr)
+	}
+}
+
+func TestAGameTimeoutStopsSlowLegalPlay(t *testing.T) {
+	t.Parallel()
+	r := run(t.Context(), "", "repeated play bos @dawdler random --move-timeout 1m --game-timeout 700ms")
+	if f := r.Faults[0]; f == nil || f.Kind != fault.TimedOut || f.Turn > 3 || !strings.Contains(f.Detail, "--game-timeout") {
+		t.Errorf("got %+v", f)
+	}
+}
+
 func TestAMissingRuntimeIsTheHostsFailure(t *testing.T) {
 	dir := t.TempDir()
 	t.Chdir(dir)

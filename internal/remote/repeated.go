@@ -104,6 +104,18 @@ func nest[T any](side game.Side, byOutcome []T) [][][][]T {
 	return all
 }
 
+func (b *Briefing) find(action json.RawMessage) (int, bool) {
+	for i, quoted := range b.actions {
+		if quoted == string(action) {
+			return i, true
+		}
+	}
+	var name string
+	json.Unmarshal(action, &name)
+	i, ok := b.index[input.Fold(name)]
+	return i, ok
+}
+
 func (b *Briefing) appendLast(m []byte, p game.Play, ok bool) []byte {
 	if !ok {
 		return append(m, `,"last":null`...)
@@ -161,9 +173,7 @@ func (a *agent) Act(v *repeated.View) int {
 	if !ok {
 		return -1
 	}
-	var name string
-	json.Unmarshal(reply.Action, &name)
-	action, legal := a.briefing.index[input.Fold(name)]
+	action, legal := a.briefing.find(reply.Action)
 	if a.state = reply.State; !legal {
 		a.process.fail(fault.IllegalMove, a.asked, "its action was %s, and in %s it must be %s",
 			quoteRaw(reply.Action), a.briefing.side.Game().Name(), input.List(a.briefing.actions, "or"))

@@ -15,8 +15,9 @@ type Seat struct {
 	process *process
 	usage   *Usage
 	game    json.Number // "" until it has been sent its start
-	bank    time.Duration
-	latest  time.Duration // what its last answer took
+	// bank and allowance are what is left of TimeBank and GameTimeout.
+	bank, allowance time.Duration
+	latest          time.Duration // what its last answer took
 	// appendEnd adds the family's own keys to the end message.
 	appendEnd func(message []byte, finished bool) []byte
 }
@@ -43,11 +44,14 @@ func (s *Seat) open(kind string) []byte {
 func (s *Seat) queue(b []byte) { s.process.pending = append(b, "}\n"...) }
 
 // limit returns the time that the next move may take, or 0 for any.
-func (s *Seat) limit() time.Duration {
-	if s.process.host.MoveTimeout == 0 {
-		return 0
+func (s *Seat) limit() (limit time.Duration) {
+	if s.process.host.MoveTimeout > 0 {
+		limit = s.process.host.MoveTimeout + s.bank
 	}
-	return s.process.host.MoveTimeout + s.bank
+	if s.process.host.GameTimeout > 0 && (limit == 0 || s.allowance < limit) {
+		limit = max(s.allowance, 1)
+	}
+	return limit
 }
 
 // answer returns the answer to the move that was queued, or false after a fault.
@@ -57,6 +61,9 @@ func (s *Seat) answer(turn int) (answer, bool) {
 	a, took := p.exchange(s.limit(), turn)
 	if p.err == nil && a.Game != s.game {
 		p.fail(fault.Garbled, turn, `it sent %s where an answer with "game":%s belongs; answer each move once, and nothing else`, input.Quote(string(a.line)), s.game)
+	}
+	if s.allowance -= took; p.err == nil && p.host.GameTimeout > 0 && s.allowance < 0 && p.child != nil {
+		p.fail(fault.TimedOut, turn, "its moves took more than the --game-timeout of %v", p.host.GameTimeout)
 	}
 	if p.err != nil {
 		return a, false

@@ -87,7 +87,9 @@ func execute(p plan) error {
 	}
 	// The launcher may already be over this limit, so from here on it must not allocate, as
 	// syscall.Exec would. RLIMIT_AS is no use: Java and Go reserve far more than they touch.
-	lower(unix.RLIMIT_DATA, p.Limits.Memory)
+	if p.Limits.Memory > 0 {
+		lower(unix.RLIMIT_DATA, p.Limits.Memory+p.Untouched)
+	}
 	_, _, errno := syscall.RawSyscall(syscall.SYS_EXECVE,
 		uintptr(unsafe.Pointer(args[0])), uintptr(unsafe.Pointer(&args[0])), uintptr(unsafe.Pointer(&env[0])))
 	return errno

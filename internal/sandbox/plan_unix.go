@@ -44,6 +44,7 @@ type plan struct {
 	Level              Level
 	Readable, Writable []string
 	Limits             limits
+	Untouched          int64
 	Temp               string // the private temporary folder; for Landlock, at first its parent
 	TaskCeiling        int    // for RLIMIT_NPROC
 	LandlockABI        int
@@ -66,7 +67,7 @@ type started struct {
 func newPlan(c Command) (plan, error) {
 	p := plan{
 		Args: c.Args, Env: c.Env, Level: c.Level, Readable: c.Readable, Writable: c.Writable,
-		Limits: limits{Memory: c.Memory},
+		Limits: limits{Memory: c.Memory}, Untouched: c.Untouched,
 	}
 	if c.Dir != "" {
 		var err error

@@ -54,8 +54,10 @@ type Command struct {
 	// one inside a listed folder works only if its target is shown too. Writable paths must exist.
 	Readable, Writable []string
 
-	Memory   int64 // bytes, or 0 for no limit; enforced at every level on Linux and Windows
-	Compiler bool  // roomier limits on processes and files
+	// Untouched is how much more than Memory it may map, as long as it does not use it.
+	Untouched int64
+	Memory    int64 // bytes, or 0 for no limit; enforced at every level on Linux and Windows
+	Compiler  bool  // roomier limits on processes and files
 
 	// A nil stream is the null device. The caller closes its copies after Start.
 	Stdin, Stdout, Stderr *os.File

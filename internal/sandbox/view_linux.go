@@ -12,7 +12,7 @@ import (
 func systemPaths() []string {
 	paths := []string{
 		"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store",
-		"/etc/alternatives", "/etc/ld.so.cache", "/etc/localtime", "/etc/crypto-policies",
+		"/etc/alternatives", "/etc/ld.so.cache", "/etc/localtime", "/etc/crypto-policies", "/etc/ssl/openssl.cnf",
 		"/sys/devices/system/cpu",
 	}
 	// Debian and Fedora keep part of each JDK and Python in /etc.

@@ -68,15 +68,17 @@ func (b *Builder) Build(ctx context.Context, s *Source) (c sandbox.Command, err 
 	return c, err
 }
 
-// environment returns ours with some changes. A sandbox gets none of our secrets.
+// environment returns ours with some changes, of which a bare name removes it. A sandbox gets none of our secrets.
 func (b *Builder) environment(changes ...string) []string {
 	env := os.Environ()
 	if b.Level != sandbox.None {
 		env = []string{"PATH=/usr/local/bin:/usr/bin:/bin", "LANG=C.UTF-8"}
 	}
 	for _, change := range changes {
-		name, _, _ := strings.Cut(change, "=")
-		env = append(slices.DeleteFunc(env, func(e string) bool { return strings.HasPrefix(e, name+"=") }), change)
+		name, _, sets := strings.Cut(change, "=")
+		if env = slices.DeleteFunc(env, func(e string) bool { return strings.HasPrefix(e, name+"=") }); sets {
+			env = append(env, change)
+		}
 	}
 	return env
 }
@@ -138,8 +140,12 @@ func (b *Builder) compile(ctx context.Context, dir string, c sandbox.Command) er
 		f.Detail = fmt.Sprint("it did not compile within ", compileTimeout)
 	case exit.Code == 0 && exit.Signal == "":
 		return nil
-	case exit.Code == 126 || exit.Code == 127 || strings.Contains(strings.ToLower(f.Log), "no space left on device"):
+	case exit.Code == 126 || exit.Code == 127:
 		return fmt.Errorf("%s cannot work here: %s", c.Args[0], f.Log)
+	}
+	// A full disk is no fault of the agent's. The compiler's words cannot tell, since they quote the agent's.
+	if err := os.WriteFile(filepath.Join(dir, ".room"), make([]byte, 8<<20), 0o666); err != nil {
+		return fmt.Errorf("there is no room to compile in: %w", err)
 	}
 	return f
 }

@@ -1,13 +1,16 @@
 package toolchain
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // CacheDir returns the folder for compiled agents, and makes it if need be.
@@ -46,7 +49,7 @@ func (b *Builder) cached(kind string, sources tree, inputs []string, build func(
 			return "", err
 		}
 		dir := filepath.Join(cache, key)
-		if entries, _ := os.ReadDir(dir); len(entries) > 0 {
+		if isWhole(dir) {
 			return dir, nil
 		}
 		scratch, err := os.MkdirTemp(cache, "building-")
@@ -64,13 +67,36 @@ func (b *Builder) cached(kind string, sources tree, inputs []string, build func(
 		if err := build(scratch); err != nil {
 			return "", err
 		}
-		os.Remove(dir) // only if it is empty
-		if err := os.Rename(out, dir); err != nil {
-			// Another agon may have built the same meanwhile.
-			if entries, _ := os.ReadDir(dir); len(entries) == 0 {
+		if err := os.WriteFile(filepath.Join(out, inventoryName), inventory(out), 0o666); err != nil {
+			return "", err
+		}
+		// Another agon may have built the same meanwhile.
+		if !isWhole(dir) {
+			os.RemoveAll(dir)
+			if err := os.Rename(out, dir); err != nil && !isWhole(dir) {
 				return "", err
 			}
 		}
 		return dir, nil
 	})
+}
+
+// inventoryName is the file that shows up an entry from which a disk cleaner has taken something.
+const inventoryName = ".inventory"
+
+func inventory(dir string) (list []byte) {
+	fs.WalkDir(os.DirFS(dir), ".", func(path string, d fs.DirEntry, err error) error {
+		if err == nil && !d.IsDir() && path != inventoryName && !strings.HasSuffix(path, ".pyc") {
+			if info, err := d.Info(); err == nil {
+				list = fmt.Appendln(list, path, info.Size())
+			}
+		}
+		return nil
+	})
+	return list
+}
+
+func isWhole(dir string) bool {
+	want, err := os.ReadFile(filepath.Join(dir, inventoryName))
+	return err == nil && bytes.Equal(want, inventory(dir))
 }

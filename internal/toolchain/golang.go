@@ -1,12 +1,16 @@
 package toolchain
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 
+	"github.com/agon/agon/fault"
+	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/sandbox"
 	"github.com/agon/agon/kit"
 )
@@ -43,9 +47,11 @@ func (b *Builder) golang(ctx context.Context, s *Source) (c sandbox.Command, err
 		return c, err
 	}
 	version := strings.FieldsFunc(t.Version, func(r rune) bool { return r == ' ' || r == '-' })[0]
-	if _, ok := sources["go.mod"]; !ok {
-		sources["go.mod"] = "module agent\n\ngo " + version + "\n\nrequire " + module + " v0.0.0\n"
+	mod, _ := input.Text("go.mod", []byte(cmp.Or(sources["go.mod"], "module agent\n\ngo "+version)))
+	if !strings.Contains(mod, module+" v") {
+		mod += "\nrequire " + module + " v0.0.0\n"
 	}
+	sources["go.mod"] = mod
 	sources["go.work"] = "go " + version + "\n\nuse .\n\nreplace " + module + " => ./.kit\n"
 	sources[filepath.Join(".kit", "go.mod")] = "module " + module + "\n\ngo 1.22\n"
 	sources.add(filepath.Join(".kit", "kit", "agent"), kit.Files("go"))
@@ -75,7 +81,14 @@ func (b *Builder) golang(ctx context.Context, s *Source) (c sandbox.Command, err
 			}
 			build.Env, build.Writable = append(build.Env, "GOCACHE="+shared), append(build.Writable, shared)
 		}
-		return b.compile(ctx, src, build)
+		if err := b.compile(ctx, src, build); err != nil {
+			return err
+		}
+		// Any other package compiles to an archive.
+		if built, _ := os.ReadFile(filepath.Join(out, program)); bytes.HasPrefix(built, []byte("!<arch>")) {
+			return &fault.Error{Kind: fault.DidNotStart, Detail: "it is not a program; make it package main, with a func main"}
+		}
+		return nil
 	})
 	c.Args, c.Readable = []string{filepath.Join(dir, program)}, []string{dir}
 	return c, err

@@ -69,6 +69,11 @@ func jvmFlags() []string {
 	}
 }
 
+// withoutJVMOptions removes the user's options for every JVM, which may clash with ours.
+func withoutJVMOptions() []string {
+	return []string{"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"}
+}
+
 // heapFlags leave the JVM room for itself within a limit.
 func heapFlags(limit int64) []string {
 	if limit == 0 {
@@ -116,7 +121,7 @@ func (b *Builder) java(ctx context.Context, s *Source) (c sandbox.Command, err e
 	}
 	// The agent's folder comes last, for its resources.
 	path := slices.Concat([]string{kitClasses, classes}, jars)
-	c.Readable = slices.Concat(jdk.roots, path)
+	c.Readable, c.Env = slices.Concat(jdk.roots, path), withoutJVMOptions()
 	if s.whole {
 		path = append(path, filepath.Join("src", "main", "resources"), ".")
 	}
@@ -195,6 +200,8 @@ func (b *Builder) javac(ctx context.Context, jdk Tool, sources tree, path, diges
 			}
 			args = append(args, file)
 		}
-		return b.compile(ctx, filepath.Join(scratch, "src"), sandbox.Command{Args: args, Readable: slices.Concat(jdk.roots, path), Writable: []string{out}})
+		return b.compile(ctx, filepath.Join(scratch, "src"), sandbox.Command{
+			Args: args, Env: withoutJVMOptions(), Readable: slices.Concat(jdk.roots, path), Writable: []string{out},
+		})
 	})
 }

@@ -107,5 +107,12 @@ func (b *Builder) python(ctx context.Context, s *Source) (c sandbox.Command, err
 		c.Args = append(c.Args, s.class)
 	}
 	c.Readable = append(slices.Clone(t.roots), kitDir)
+	// OpenBLAS maps buffers of 128 MiB, and uses little of them.
+	sources, _ := s.collect(func(file string) bool { return languageOf(file) == python })
+	for _, text := range sources {
+		if regexp.MustCompile(`\b(numpy|scipy|pandas|sklearn|torch)\b`).MatchString(text) {
+			c.Untouched = 512 << 20
+		}
+	}
 	return c, nil
 }

@@ -57,7 +57,8 @@ func Claims(spec string) bool {
 	return err == nil && info.IsDir()
 }
 
-// Locate finds the agent that an argument names. It runs nothing.
+// Locate finds the agent that an argument names. It runs nothing. A folder that
+// exists but is not in order gives a source, for its name, as well as an error.
 func Locate(spec string) (*Source, error) {
 	if command, ok := strings.CutPrefix(spec, execPrefix); ok {
 		return locateCommand(command)
@@ -155,6 +156,9 @@ func (s *Source) choosePythonEntry(files []string) error {
 	s.entry = candidates[0]
 	return nil
 }
+
+// IsCommand reports whether the agent is a command that the user typed, and not files that someone handed in.
+func (s *Source) IsCommand() bool { return s.words != nil }
 
 // own returns what belongs to the agent, and nothing beside it.
 func (s *Source) own() string {

@@ -98,6 +98,13 @@ func TestTheCacheBuildsOnceAndKeepsNoFailure(t *testing.T) {
 	if entries, _ := os.ReadDir(os.Getenv("AGON_CACHE")); builds != 4 || len(entries) != 2 {
 		t.Errorf("%d builds left %v", builds, entries)
 	}
+	files, _ := filepath.Glob(filepath.Join(os.Getenv("AGON_CACHE"), "*", "a"))
+	for _, file := range files {
+		os.Remove(file)
+	}
+	if err := build("one"); err != nil || builds != 5 {
+		t.Errorf("a damaged entry was not built again: %v", err)
+	}
 }
 
 func TestVersions(t *testing.T) {
