@@ -23,6 +23,9 @@ const (
 	largestLead = "margin"
 )
 
+// negligible is the share of the optimum that is not worth a larger machine.
+const negligible = 1e-12
+
 // longestShown is the most lines of a machine file that a report's text includes.
 const longestShown = 60
 
@@ -46,7 +49,7 @@ func NewBeat() *Beat { return &Beat{Repeated: defaultRepeated(), Objective: most
 func (b *Beat) Settings() []*setting.Setting {
 	return append(b.rules(), objectiveSetting(&b.Objective),
 		setting.Choice(&b.Role, "role", []string{game.Row.String(), game.Column.String()}, "the reply's role (default: row, if the machine can play column)"),
-		setting.Bool(&b.Steady, "steady", "ignore how near the end is, for a smaller reply that may score a little less").AsMinor())
+		setting.Bool(&b.Steady, "steady", "ignore how near the end is, if that gives a smaller reply; it may score less").AsMinor())
 }
 
 // WritesYAML makes Beat an [Author].
@@ -78,27 +81,39 @@ func (b *Beat) Run(ctx context.Context, rt Runtime) (report.Report, error) {
 	passOnNotes(rt.Monitor, agents)
 	rt.Monitor.Begin(0, "")
 	r := &beatReport{Beat: b, game: g, opponent: opponent.name}
-	problem := reply.Problem{Opponent: opponent.tables[role.Other()], Role: role, Rounds: b.Rounds, Noise: b.Noise, Margin: b.Objective == largestLead, Steady: b.Steady}
+	problem := reply.Problem{Opponent: opponent.tables[role.Other()], Role: role, Rounds: b.Rounds, Noise: b.Noise, Margin: b.Objective == largestLead}
 	if r.Reply, err = reply.Best(ctx, problem); err != nil {
 		return nil, err
 	}
-	model := markov.NewModel(g, b.Noise)
-	if r.scores, err = expectAs(ctx, model, role, r.Table, problem.Opponent, b.Rounds); err != nil {
+	if err := r.choose(ctx, markov.NewModel(g, b.Noise), problem); err != nil {
 		return nil, err
 	}
-	if len(r.Table.States) > 2*len(r.Reply.Steady.States) {
-		scores, err := expectAs(ctx, model, role, r.Reply.Steady, problem.Opponent, b.Rounds)
-		if err != nil {
-			return nil, err
-		}
-		r.alternative = fmt.Sprintf("\nMost of its states count the rounds. --steady gives one of %s, which expects %s to %s.",
-			report.Count(len(r.Reply.Steady.States), "state"), report.Fixed(scores[0], decimalsFor(g)), report.Fixed(scores[1], decimalsFor(g)))
-	}
 	rt.Monitor.End(0, "")
-	if !r.Optimal && !b.Steady {
+	if !r.Optimal && r.passedOver == 0 {
 		rt.Monitor.Note("warning: " + r.verdict())
 	}
 	return r, nil
+}
+
+// choose scores the reply. It takes the steady one instead, where that is
+// smaller and either was asked for or loses too little to show.
+func (r *beatReport) choose(ctx context.Context, model *markov.Model, p reply.Problem) (err error) {
+	steady := r.Reply.Steady
+	if r.scores, err = expectAs(ctx, model, p.Role, r.Table, p.Opponent, p.Rounds); err != nil || len(steady.States) >= len(r.Table.States) {
+		return err
+	}
+	scores, err := expectAs(ctx, model, p.Role, steady, p.Opponent, p.Rounds)
+	loss := r.scores[0] - scores[0]
+	if p.Margin {
+		loss -= r.scores[1] - scores[1]
+	}
+	switch {
+	case r.Beat.Steady || loss <= negligible*math.Abs(exact.Float(r.Optimum)):
+		r.passedOver, r.Table, r.scores, r.Optimal, r.Smallest = len(r.Table.States), steady, scores, false, false
+	case len(r.Table.States) > 2*len(steady.States):
+		r.alternative = fmt.Sprintf("\nMost of its states count the rounds. --steady gives one of %s, which does worse by %.3g.", report.Count(len(steady.States), "state"), loss)
+	}
+	return err
 }
 
 // expectAs returns the totals of a machine in a role and of its opponent, in that order.
@@ -125,6 +140,8 @@ type beatReport struct {
 	scores   [2]float64
 	// alternative tells of a much smaller reply, if there is one.
 	alternative string
+	// passedOver counts the states of a better reply that was not chosen, or is 0.
+	passedOver int
 }
 
 func (r *beatReport) aim() string {
@@ -134,12 +151,15 @@ func (r *beatReport) aim() string {
 func (r *beatReport) verdict() string {
 	states := report.Count(len(r.Table.States), "state")
 	switch {
+	case r.Optimal && len(r.Table.States) == 1:
+		return fmt.Sprintf("No agent can expect a %s than this reply.", r.better())
 	case r.Smallest:
 		return fmt.Sprintf("No agent can expect a %s than this reply, and no machine as good has fewer than its %s.", r.better(), states)
 	case r.Optimal:
 		return fmt.Sprintf("No agent can expect a %s than this reply. It has %s; one as good may have fewer.", r.better(), states)
-	case r.Optimum != nil && r.Beat.Steady:
-		return fmt.Sprintf("This reply of %s ignores how near the end is. The %s of any agent is %s.", states, r.aim(), computed(exact.Float(r.Optimum)))
+	case r.passedOver > 0:
+		return fmt.Sprintf("This reply of %s ignores how near the end is. The %s of any agent is %s, which a reply of %d states reaches.",
+			states, r.aim(), computed(exact.Float(r.Optimum)), r.passedOver)
 	case r.Optimum != nil:
 		return fmt.Sprintf("This reply may not be the best. The %s is %s, but no machine that fits in a file was found to reach it; this one ignores how near the end is.",
 			r.aim(), computed(exact.Float(r.Optimum)))
@@ -151,7 +171,7 @@ func (r *beatReport) better() string { return strings.Replace(r.aim(), "est ", "
 
 func (r *beatReport) YAML() []byte {
 	scores := [2]float64{math.Round(r.scores[0]*1e6) / 1e6, math.Round(r.scores[1]*1e6) / 1e6}
-	return automaton.File(fmt.Sprintf("Expects %s to %s against %s over %s", report.Float(scores[0]), report.Float(scores[1]), r.opponent, r.describe()), r.game.Name(), r.Table)
+	return automaton.File(fmt.Sprintf("Expects %s to %s against %s over %s", report.Float(scores[0]), report.Float(scores[1]), r.opponent, r.describe()), r.Game, r.Table)
 }
 
 func (r *beatReport) Text() []report.Table {

@@ -34,7 +34,7 @@ func CompileMachine(ctx context.Context, rt Runtime, spec, gameSpec string) (*Co
 	a := agents[0]
 	m, ok := a.strategy.(*machine.Machine)
 	if !ok {
-		return nil, input.Errorf("%s is not a machine; name a machine file, or a built-in machine such as reluctant", a.name)
+		return nil, input.Errorf("%s has no machine file; name one, or a built-in machine such as reluctant", a.name)
 	}
 	c := &CompiledMachine{Machine: m}
 	if c.Game, err = gameFor(rt, m, spec, gameSpec); err != nil {
@@ -176,7 +176,7 @@ func gameNamedIn(rt Runtime, path, name string) (*game.Game, error) {
 	}
 	g, err := FindGame(rt.Catalog, name)
 	if err != nil {
-		return nil, input.Place{Source: path}.Errorf("game: %v", err)
+		return nil, input.Place{Source: path}.Errorf("game: %v. Name the game's file with --game", err)
 	}
 	return g, nil
 }

@@ -105,6 +105,9 @@ func (t *Training) Run(ctx context.Context, rt Runtime) (report.Report, error) {
 		r.interrupted, r.results = true, nil
 		return r, nil
 	}
+	if ctx.Err() != nil {
+		rt.Monitor.Note("There is no machine to save, since the first generation was not finished.")
+	}
 	return r, err
 }
 
@@ -172,18 +175,16 @@ func (c *camp) step(ctx context.Context, generation int) error {
 	return nil
 }
 
-// addFounders starts from a small best reply to each machine that has one, for as many as half of a generation.
+// addFounders starts from the small replies to each machine, for up to half of a generation.
 func (c *camp) addFounders(ctx context.Context) error {
-	for _, a := range c.opponents[:min(len(c.opponents), c.Population/2)] {
+	for _, a := range c.opponents[:min(len(c.opponents), max(1, c.Population/4))] {
 		if table := a.tables[c.role.Other()]; table != nil {
 			problem := reply.Problem{Opponent: table, Role: c.role, Rounds: c.Rounds, Noise: c.Noise, Margin: c.Objective == largestLead}
-			founder, err := reply.Within(ctx, problem, c.Training.States, len(c.opponents))
+			founders, err := reply.Within(ctx, problem, c.Training.States, len(c.opponents))
 			if err != nil && !input.IsBad(err) {
 				return err
 			}
-			if founder != nil {
-				c.Founders = append(c.Founders, founder)
-			}
+			c.Founders = append(c.Founders, founders...)
 		}
 	}
 	return nil

@@ -37,7 +37,7 @@ func (r *trainingReport) YAML() []byte {
 			}
 		}
 	}
-	return automaton.File(fmt.Sprintf("Trained against %s over %s", input.List(names, "and"), r.describe()), r.camps[0].game.Name(), r.winners()...)
+	return automaton.File(fmt.Sprintf("Trained against %s over %s", input.List(names, "and"), r.describe()), r.Game, r.winners()...)
 }
 
 // overall returns the winner's mean total and its opponents', with the first's
@@ -65,7 +65,7 @@ func (r *trainingReport) Text() []report.Table {
 			who, report.Count(len(r.winners()[i].States), "state"), c.found, r.Objective, report.Fixed(fitness, decimals)))
 	}
 	if r.interrupted {
-		return []report.Table{report.Paragraph(append(lines, "The search was interrupted.")...), machineBlock(r.YAML())}
+		return []report.Table{report.Paragraph(append(lines, "The search was interrupted, so the winner was not judged afresh. Against agents that are not machines, its figure in training flatters it.")...), machineBlock(r.YAML())}
 	}
 	var rows [][]string
 	for _, x := range r.results {
@@ -79,7 +79,11 @@ func (r *trainingReport) Text() []report.Table {
 		rows = append(rows, []string{x.opponent, x.role, report.Fixed(x.totals[0], decimals), ci, report.Fixed(x.totals[1], decimals)})
 	}
 	if totals, ci := r.overall(); len(rows) > 1 {
-		rows = append(rows, []string{"(mean)", "", report.Fixed(totals[0], decimals), interval(ci, decimals), report.Fixed(totals[1], decimals)})
+		shown := "exact"
+		if slices.ContainsFunc(r.results, func(x trainingResult) bool { return !x.exact }) {
+			shown = interval(ci, decimals)
+		}
+		rows = append(rows, []string{"(mean)", "", report.Fixed(totals[0], decimals), shown, report.Fixed(totals[1], decimals)})
 	}
 	return []report.Table{
 		report.Paragraph(lines...),

@@ -9,6 +9,7 @@ package reply
 import (
 	"context"
 	"math/big"
+	"slices"
 
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/automaton"
@@ -23,8 +24,6 @@ type Problem struct {
 	Noise    *big.Rat
 	// Margin asks for the largest lead, not the most payoff.
 	Margin bool
-	// Steady asks for a reply that ignores how near the end is.
-	Steady bool
 }
 
 // A Reply is the best that was found.
@@ -40,42 +39,36 @@ type Reply struct {
 
 // Best solves a problem. If the best reply needs more states than a machine file
 // may have, it returns the steady one.
-func Best(ctx context.Context, p Problem) (*Reply, error) {
+func Best(ctx context.Context, p Problem) (*Reply, error) { return best(ctx, p, searchStates, 1) }
+
+// Within returns those of the best and the steady reply that have at most so
+// many states. It spends one of some shares of the usual effort.
+func Within(ctx context.Context, p Problem, states, shares int) ([]*automaton.Table, error) {
+	r, err := best(ctx, p, min(states, searchStates), shares)
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc([]*automaton.Table{r.Table, r.Steady}, func(t *automaton.Table) bool { return len(t.States) > states }), nil
+}
+
+func best(ctx context.Context, p Problem, searchUpTo, shares int) (*Reply, error) {
 	m, err := newProcess(p)
 	if err != nil {
 		return nil, err
 	}
-	s, err := m.solve(ctx, min(p.Rounds, m.longestHorizon(maxWork)))
+	s, err := m.solve(ctx, min(p.Rounds, m.longestHorizon(maxWork/float64(shares))))
 	if err != nil {
 		return nil, err
 	}
-	r := &Reply{Steady: m.table(s.unroll(s.policies()[0], false).merge(ctx, mergeSteps))}
+	r := &Reply{Steady: m.table(s.unroll(s.policies()[0], false).merge(ctx, mergeSteps/shares))}
 	if s.horizon == p.Rounds {
-		if r.Optimum = s.value; !p.Steady {
-			r.Table, r.Smallest = s.smallest(ctx, searchStates, 1)
-		}
+		r.Optimum = s.value
+		r.Table, r.Smallest = s.smallest(ctx, searchUpTo, shares)
 	}
 	if r.Optimal = r.Table != nil; !r.Optimal {
 		r.Table = r.Steady
 	}
 	return r, ctx.Err()
-}
-
-// Within returns a best reply of at most so many states, or nil if it finds
-// none with a share of the usual effort.
-func Within(ctx context.Context, p Problem, states, shares int) (*automaton.Table, error) {
-	m, err := newProcess(p)
-	if err != nil || m.longestHorizon(maxWork/10/float64(shares)) < p.Rounds {
-		return nil, err
-	}
-	s, err := m.solve(ctx, p.Rounds)
-	if err != nil {
-		return nil, err
-	}
-	if table, _ := s.smallest(ctx, min(states, searchStates), shares); table != nil && len(table.States) <= states {
-		return table, ctx.Err()
-	}
-	return nil, ctx.Err()
 }
 
 // smallest returns the smallest optimal machine that it finds, or nil, and whether none is smaller.

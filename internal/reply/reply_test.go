@@ -106,7 +106,8 @@ func TestAMatchTooLongToSolveSaysSo(t *testing.T) {
 	if horizon := m.longestHorizon(maxWork); horizon < 1000 || horizon > 1_000_000 {
 		t.Errorf("the longest horizon is %d", horizon)
 	}
-	if table, err := Within(t.Context(), Problem{Opponent: tabletest.Table(s, g.Side(game.Column)), Rounds: 1e8, Noise: big.NewRat(1, 100)}, 4, 1); table != nil || err != nil {
-		t.Errorf("got %v, %v", table, err)
+	r, err := best(t.Context(), Problem{Opponent: tabletest.Table(s, g.Side(game.Column)), Rounds: 1e8, Noise: big.NewRat(1, 100)}, 4, 1000)
+	if err != nil || r.Optimal || r.Optimum != nil || r.Table != r.Steady {
+		t.Errorf("got %+v, %v", r, err)
 	}
 }
