@@ -1,6 +1,10 @@
 package random
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/agon/agon/internal/splitmix"
+)
 
 // A Stream is a sequence of random numbers: SplitMix64 (Steele, Lea and Flood,
 // 2014). It is a few lines in any language, and can jump ahead at no cost, so
@@ -9,22 +13,17 @@ import "math/bits"
 // A *Stream is a source for math/rand/v2. Copying a Stream copies its position.
 type Stream struct{ state uint64 }
 
-const golden = 0x9e3779b97f4a7c15
-
 // Uint64 returns 64 random bits.
 func (s *Stream) Uint64() uint64 {
-	s.state += golden
-	z := s.state
-	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
-	z = (z ^ z>>27) * 0x94d049bb133111eb
-	return z ^ z>>31
+	s.state += splitmix.Step
+	return splitmix.Value(s.state)
 }
 
 // State returns the number from which SplitMix64 in another program would draw the same values.
 func (s *Stream) State() uint64 { return s.state }
 
 // Skip moves past the next n values of Uint64.
-func (s *Stream) Skip(n uint64) { s.state += n * golden }
+func (s *Stream) Skip(n uint64) { s.state += n * splitmix.Step }
 
 // IntN returns a number from 0 to n-1, from exactly one draw. No value's
 // probability is off by more than 2^-64. It panics unless n is positive.

@@ -3,6 +3,7 @@ package chance
 import (
 	"slices"
 
+	"github.com/agon/agon/internal/splitmix"
 	"github.com/agon/agon/random"
 )
 
@@ -62,14 +63,30 @@ func (c *Classes) Example(class int) uint64 { return c.starts[class] }
 
 // Append gives each number one more digit in base Len: the class of a fresh draw.
 func (c *Classes) Append(numbers []uint16, from *random.Stream) {
-	stream, base, guide := *from, uint16(c.Len()), c.guide
+	for base := uint16(c.Len()); len(numbers) > 0; {
+		plain := appendPlain(numbers, from.State(), base, c.guide)
+		from.Skip(uint64(plain))
+		if numbers = numbers[plain:]; len(numbers) > 0 {
+			draw := from.Uint64()
+			numbers[0] = numbers[0]*base + c.search(c.guide[draw>>(64-guideBits)]-split, draw)
+			numbers = numbers[1:]
+		}
+	}
+}
+
+// appendPlain stops at the first draw that the guide does not settle, and
+// returns how many it did. Apart from the rare case, its loop fits in registers.
+//
+//go:noinline
+func appendPlain(numbers []uint16, state uint64, base uint16, guide *[1 << guideBits]uint16) int {
+	_ = guide[0]
 	for i, number := range numbers {
-		draw := stream.Uint64()
-		class := guide[draw>>(64-guideBits)]
+		state += splitmix.Step
+		class := guide[splitmix.Value(state)>>(64-guideBits)]
 		if class >= split {
-			class = c.search(class-split, draw)
+			return i
 		}
 		numbers[i] = number*base + class
 	}
-	*from = stream
+	return len(numbers)
 }

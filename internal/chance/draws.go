@@ -1,6 +1,9 @@
 package chance
 
-import "github.com/agon/agon/random"
+import (
+	"github.com/agon/agon/internal/splitmix"
+	"github.com/agon/agon/random"
+)
 
 // Group is the number of draws whose top bits come from one random number.
 const Group = 64 / guideBits
@@ -28,7 +31,7 @@ func (d Draws) Classify(dst []uint16, first int, c *Classes) {
 	}
 	stream := d.Stream
 	stream.Skip(uint64(first / Group))
-	if lookUp(dst, stream, c.guide)&split == 0 {
+	if lookUp(dst, stream.State(), c.guide)&split == 0 {
 		return
 	}
 	for i, class := range dst {
@@ -39,10 +42,11 @@ func (d Draws) Classify(dst []uint16, first int, c *Classes) {
 }
 
 // lookUp fills dst from the guide alone, and returns the union of what it wrote.
-func lookUp(dst []uint16, stream random.Stream, guide *[1 << guideBits]uint16) (union uint16) {
+func lookUp(dst []uint16, state uint64, guide *[1 << guideBits]uint16) (union uint16) {
 	const cell = 1<<guideBits - 1
 	for end := Group; end <= len(dst); end += Group {
-		bits, group := stream.Uint64(), (*[Group]uint16)(dst[end-Group:end])
+		state += splitmix.Step
+		bits, group := splitmix.Value(state), (*[Group]uint16)(dst[end-Group:end])
 		c0, c1, c2 := guide[bits&cell], guide[bits>>guideBits&cell], guide[bits>>(2*guideBits)&cell]
 		group[0], group[1], group[2], union = c0, c1, c2, union|c0|c1|c2
 		c3, c4 := guide[bits>>(3*guideBits)&cell], guide[bits>>(4*guideBits)&cell]

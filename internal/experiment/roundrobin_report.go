@@ -104,8 +104,7 @@ func (r *leagueReport) score(views ...view) score {
 // estimate returns the mean payoff a round of some strata, which fill this many seats in a repeat.
 func (l *league) estimate(seats int64, strata ...stats.Stratum) stats.Estimate {
 	unit := l.game.Denominator()
-	least, most := exact.Float(new(big.Rat).SetFrac(l.nature.Lowest, unit)), exact.Float(new(big.Rat).SetFrac(l.nature.Highest, unit))
-	return stats.Mean(strata, unit.Mul(unit, big.NewInt(seats*int64(l.Repeats))).Mul(unit, big.NewInt(int64(l.Rounds))), least, most)
+	return stats.Mean(strata, unit.Mul(unit, big.NewInt(seats*int64(l.Repeats))).Mul(unit, big.NewInt(int64(l.Rounds))), l.nature.Range[0], l.nature.Range[1])
 }
 
 func (r *leagueReport) Text() []report.Table {

@@ -78,9 +78,6 @@ type trainingResult struct {
 func (c *camp) results(ctx context.Context) (results []trainingResult, err error) {
 	winner, _ := c.Best()
 	n, unit := nature.New(c.game, c.Rounds, c.Noise), c.game.Denominator()
-	extreme := func(payoff *big.Int) float64 {
-		return exact.Float(new(big.Rat).SetFrac(payoff, unit)) * float64(c.Rounds)
-	}
 	err = parallel.Ordered(ctx, c.rt.Threads, int64(len(c.opponents)), func(ctx context.Context, _ int, job int64) (r trainingResult, err error) {
 		opponent := c.opponents[job]
 		r.role, r.opponent = c.role.String(), opponent.name
@@ -103,7 +100,7 @@ func (c *camp) results(ctx context.Context) (results []trainingResult, err error
 			return r, err
 		}
 		for i := range samples {
-			e := stats.Mean([]stats.Stratum{{Sample: &samples[i]}}, new(big.Int).Mul(unit, big.NewInt(int64(matches))), extreme(n.Lowest), extreme(n.Highest))
+			e := stats.Mean([]stats.Stratum{{Sample: &samples[i]}}, new(big.Int).Mul(unit, big.NewInt(int64(matches))), n.Range[0]*float64(c.Rounds), n.Range[1]*float64(c.Rounds))
 			r.totals[i], r.intervals[i] = exact.Float(e.Mean), [2]float64{e.Low, e.High}
 		}
 		return r, nil

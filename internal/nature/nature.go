@@ -37,7 +37,9 @@ type Nature struct {
 	Small [][2]int64
 	// Lowest and Highest are the extremes of Payoffs.
 	Lowest, Highest *big.Int
-	actions         [2]int
+	// Range holds the same two unscaled.
+	Range   [2]float64
+	actions [2]int
 }
 
 // New returns the nature of matches of this many rounds.
@@ -97,6 +99,7 @@ func (n *Nature) scalePayoffs(rounds int) {
 			}
 		}
 	}
+	n.Range = [2]float64{exact.Float(new(big.Rat).SetFrac(n.Lowest, unit)), exact.Float(new(big.Rat).SetFrac(n.Highest, unit))}
 	if !fits {
 		n.Small = nil
 	}
