@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/random"
@@ -109,6 +111,29 @@ func (d *discipline) settle(c *conduct) bool {
 		d.faults[entrant].Store(r.Faults)
 	}
 	return true
+}
+
+// runJobs runs a tournament's jobs under a discipline, and merges them in order.
+// Each thread has scratch space of its own, and so do the jobs that are run again.
+func runJobs[Job, Scratch any](ctx context.Context, rt Runtime, d *discipline, jobs int64,
+	play func(ctx context.Context, job int64, scratch *Scratch, progress Monitor) (Job, error),
+	conductOf func(Job) *conduct, merge func(job int64, j Job),
+) error {
+	scratch := make([]Scratch, rt.Threads+1)
+	return parallel.Ordered(ctx, rt.Threads, jobs,
+		func(ctx context.Context, thread int, job int64) (Job, error) {
+			return play(ctx, job, &scratch[thread], rt.Monitor)
+		},
+		func(job int64, j Job) (err error) {
+			if !d.settle(conductOf(j)) {
+				if j, err = play(ctx, job, &scratch[rt.Threads], Silent{}); err != nil {
+					return err
+				}
+				d.settle(conductOf(j))
+			}
+			merge(job, j)
+			return nil
+		})
 }
 
 // faultCell is a record's cell in a table of standings.

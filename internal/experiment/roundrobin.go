@@ -10,7 +10,6 @@ import (
 	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/nature"
-	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/internal/remote"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
@@ -106,22 +105,12 @@ func (l *league) run(ctx context.Context, rt Runtime) (err error) {
 		l.block = min(l.block, batchGames/2)
 	}
 	rt.Monitor.Begin(seatings*int64(l.Repeats), "matches")
-	simulated, runners := 0.0, make([]automaton.Runner, rt.Threads+1) // the last is for jobs that are run again
-	blocks := int64((l.Repeats + l.block - 1) / l.block)
-	err = parallel.Ordered(ctx, rt.Threads, blocks*int64(len(l.meetings)),
-		func(ctx context.Context, thread int, job int64) (*leagueJob, error) {
-			return l.play(ctx, job, &runners[thread], rt.Monitor)
-		},
-		func(job int64, j *leagueJob) (err error) {
-			if !l.discipline.settle(&j.conduct) {
-				if j, err = l.play(ctx, job, &runners[rt.Threads], Silent{}); err != nil {
-					return err
-				}
-				l.discipline.settle(&j.conduct)
-			}
+	simulated, blocks := 0.0, int64((l.Repeats+l.block-1)/l.block)
+	err = runJobs(ctx, rt, l.discipline, blocks*int64(len(l.meetings)), l.play,
+		func(j *leagueJob) *conduct { return &j.conduct },
+		func(job int64, j *leagueJob) {
 			l.meetings[job%int64(len(l.meetings))].merge(&j.meeting)
 			simulated += float64(j.simulated) * float64(l.Rounds)
-			return nil
 		})
 	if err == nil {
 		rt.Monitor.End(simulated, "rounds")

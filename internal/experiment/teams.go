@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"github.com/agon/agon/gather"
-	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/internal/remote"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
@@ -88,25 +87,15 @@ func (t *TeamTournament) Run(ctx context.Context, rt Runtime) (_ report.Report, 
 	}
 	s.results, s.discipline = make([]teamResults, len(s.players)), newDiscipline(len(s.players), t.RetireAfter)
 	rt.Monitor.Begin(s.lanes*int64(t.Games), "games")
-	boards := make([]*gather.Game, rt.Threads+1) // the last is for jobs that are run again
 	simulated := 0.0
-	err = parallel.Ordered(ctx, rt.Threads, s.lanes*int64((t.Games+batchGames-1)/batchGames),
-		func(ctx context.Context, thread int, job int64) (*seasonJob, error) {
-			return s.play(ctx, job, &boards[thread], rt.Monitor)
-		},
-		func(job int64, j *seasonJob) (err error) {
-			if !s.discipline.settle(&j.conduct) {
-				if j, err = s.play(ctx, job, &boards[rt.Threads], Silent{}); err != nil {
-					return err
-				}
-				s.discipline.settle(&j.conduct)
-			}
+	err = runJobs(ctx, rt, s.discipline, s.lanes*int64((t.Games+batchGames-1)/batchGames), s.play,
+		func(j *seasonJob) *conduct { return &j.conduct },
+		func(_ int64, j *seasonJob) {
 			for entrant, r := range j.results {
 				s.results[entrant].turns.Merge(&r.turns)
 				s.results[entrant].unfinished += r.unfinished
 			}
 			simulated += float64(j.turns) * float64(t.Board.N)
-			return nil
 		})
 	if err != nil {
 		return nil, err
