@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/gather/player"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/repeated"
 	"github.com/agon/agon/repeated/strategy"
@@ -39,12 +38,7 @@ func Builtin() *Catalog {
 	c.Agents.cite("random", "Axelrod 1980, as cited by Axelrod-Python")
 	c.Agents.items = append(c.Agents.items, classics()...)
 
-	c.Players.Add("random", "Picks each of the nine moves equally often", player.Random())
-	c.Players.Add("waiter", "Never moves", player.Waiter())
-	c.Players.Add("handshake", "Walks at random, and meets whoever it sees", player.Handshake())
-	c.Players.Add("sweeper", "Sweeps the board in lanes, and meets whoever it sees", player.Sweeper())
-	c.Players.Add("hunter", "Meets, follows marks, and searches the cells seen longest ago", player.Hunter())
-
+	c.addPlayers()
 	for _, p := range spatial.Patterns() {
 		c.Patterns.Add(p.Name, p.Description, p.Lattice)
 	}

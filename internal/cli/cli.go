@@ -41,8 +41,7 @@ func Run(ctx context.Context, c *catalog.Catalog, args []string, stdin io.Reader
 	root := group("agon", "A game-theory laboratory and tournament platform",
 		a.demoCommand(), a.listCommand(),
 		a.gameCommand(), a.machineCommand(), a.repeatedCommand(),
-		group("spatial", "Let cells on a lattice imitate their best neighbour", a.latticeCommand()),
-		group("gather", "Let players on a torus meet and pool what they know", a.gatheringCommand(), a.teamsCommand()),
+		a.spatialCommand(), a.gatherCommand(),
 		group("agent", "Write an agent in Java, Python or Go", a.newAgentCommand(), a.checkCommand()), a.doctorCommand(),
 	)
 	root.Long = root.Short + ".\n\nStart with `agon demo`, or see what there is to play with `agon list`."

@@ -10,6 +10,10 @@ const playerHelp = `
 A player is a name from "agon list players", a .java, .py or .go file, a
 folder, or exec:COMMAND.`
 
+func (a *app) gatherCommand() *cobra.Command {
+	return group("gather", "Let players on a torus meet and pool what they know", a.gatheringCommand(), a.teamsCommand())
+}
+
 func (a *app) completePlayers() cobra.CompletionFunc {
 	return completeNames(func(int) []string { return a.catalog.Players.Names() })
 }

@@ -6,6 +6,10 @@ import (
 	"github.com/agon/agon/internal/experiment"
 )
 
+func (a *app) spatialCommand() *cobra.Command {
+	return group("spatial", "Let cells on a lattice imitate their best neighbour", a.latticeCommand())
+}
+
 func (a *app) latticeCommand() *cobra.Command {
 	return a.runs(&cobra.Command{
 		Use: "run", Short: "Run the spatial Prisoner's Dilemma of Nowak and May", Args: arity(0, 0),
