@@ -1,6 +1,9 @@
-// Package kernel steps a lattice under the rule of Nowak and May, in two ways
-// that give the same result: literal loops, and a bit-sliced kernel that
-// docs/kernels.md explains. Throughout, a set bit is a cooperator.
+// Package kernel steps a lattice under the rule of Nowak and May, for any 2 x 2
+// game, in two ways that give the same result: literal loops, and a bit-sliced
+// kernel that docs/kernels.md explains.
+//
+// Throughout, a set bit is a cooperator, and a cell's block is the cell and its
+// neighbours.
 package kernel
 
 import (
@@ -22,10 +25,15 @@ const (
 
 // A Rule is everything but the start that decides a run.
 type Rule struct {
-	B     *big.Rat
-	Wrap  bool
-	Ties  Ties
-	Draws random.Stream // one draw for each cell of each step, used or not
+	// Payoffs is indexed by a cell's own strategy and then by the other's, with 0
+	// for cooperating. It is read only while an engine is being made.
+	Payoffs    [2][2]*big.Rat
+	B          *big.Rat // if set, it stands for the Payoffs {{1, 0}, {B, 0}}
+	VonNeumann bool     // four neighbours instead of eight
+	NoSelf     bool     // a cell does not play itself, though it may still be the best in its block
+	Wrap       bool
+	Ties       Ties
+	Draws      random.Stream // one draw for each cell of each step, used or not
 }
 
 // An Engine holds two lattices: the current one, and the one before it, which
@@ -39,12 +47,23 @@ type Engine interface {
 	Rest()
 	Current() Cells
 	Previous() Cells
+	// Changes counts the cells that the latest step changed. It means nothing
+	// before the first step, or after one that failed.
+	Changes() int64
 }
 
 // Cells reads one of an engine's lattices.
 type Cells interface {
 	At(x, y int) bool
 	Clone() *bitmap.Bitmap
+}
+
+// reach returns how far each of a block's three rows extends to either side.
+func (r *Rule) reach() [3]int {
+	if r.VonNeumann {
+		return [3]int{0, 1, 0}
+	}
+	return [3]int{1, 1, 1}
 }
 
 // drawCooperator settles a random tie at one of a lattice's cells, numbered in

@@ -67,6 +67,9 @@ func agree(t rapid.TB, start *bitmap.Bitmap, rule Rule, workers, steps int) {
 			if !slices.Equal(e.Current().Clone().Words, oracle.Current().Clone().Words) {
 				t.Fatalf("%s: the lattices differ", name)
 			}
+			if got, want := e.Changes(), oracle.Changes(); got != want {
+				t.Fatalf("%s: %d changes; want %d", name, got, want)
+			}
 			for i := range max(start.Width, start.Height) {
 				if x, y := i%start.Width, i%start.Height; e.Previous().At(x, y) != oracle.Previous().At(x, y) {
 					t.Fatalf("%s: the previous lattices differ at (%d, %d)", name, x, y)

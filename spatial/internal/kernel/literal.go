@@ -2,7 +2,6 @@ package kernel
 
 import (
 	"context"
-	"math/big"
 
 	"github.com/agon/agon/spatial/internal/bitmap"
 )
@@ -21,33 +20,22 @@ type player struct {
 
 // literal is the rule as it is written, a cell at a time on one thread.
 type literal struct {
-	rule                 Rule
-	current, previous    *bitmap.Bitmap
-	cooperator, defector [10]uint8 // payoff, by the cooperators in the block
-	players              [patch + 4][patch + 4]player
+	rule              Rule
+	ranks             *ranks
+	reach             [3]int // how far each row of a block extends to either side
+	current, previous *bitmap.Bitmap
+	players           [patch + 4][patch + 4]player
 }
 
 // NewLiteral returns the engine that the others are tested against.
 func NewLiteral(start *bitmap.Bitmap, rule Rule) Engine {
-	e := &literal{rule: rule, current: start.Clone(), previous: bitmap.New(start.Width, start.Height)}
-	var payoffs []*big.Rat
-	for n := range int64(10) {
-		payoffs = append(payoffs, big.NewRat(n, 1), new(big.Rat).Mul(big.NewRat(n, 1), rule.B))
+	return &literal{
+		rule: rule, ranks: rule.rank([]int{1, 2, 3, 4, 5, 6, 9}), reach: rule.reach(),
+		current: start.Clone(), previous: bitmap.New(start.Width, start.Height),
 	}
-	place := func(payoff *big.Rat) (below uint8) {
-		for _, other := range payoffs {
-			if other.Cmp(payoff) < 0 {
-				below++
-			}
-		}
-		return below
-	}
-	for n := range 10 {
-		e.cooperator[n], e.defector[n] = place(payoffs[2*n]), place(payoffs[2*n+1])
-	}
-	return e
 }
 
+func (e *literal) Changes() int64  { return differences(e.current.Words, e.previous.Words) }
 func (e *literal) Current() Cells  { return e.current }
 func (e *literal) Previous() Cells { return e.previous }
 func (e *literal) Rest()           {}
@@ -82,18 +70,21 @@ func (e *literal) play(left, top, width, height int) {
 	}
 	for y := 1; y <= height+2; y++ {
 		for x := 1; x <= width+2; x++ {
-			n := 0
-			for row := y - 1; row <= y+1; row++ {
-				for _, other := range e.players[row][x-1 : x+2] {
+			size, n := 0, 0
+			for row, reach := range &e.reach {
+				for _, other := range e.players[y-1+row][x-reach : x+reach+1] {
+					if other.present {
+						size++
+					}
 					if other.cooperates {
 						n++
 					}
 				}
 			}
 			if p := &e.players[y][x]; p.cooperates {
-				p.payoff = e.cooperator[n]
+				p.payoff = e.ranks[size].cooperator[n]
 			} else {
-				p.payoff = e.defector[n]
+				p.payoff = e.ranks[size].defector[n]
 			}
 		}
 	}
@@ -115,8 +106,8 @@ func (e *literal) imitate(x, y int, step int64, cell int) bool {
 	self := e.players[y][x]
 	best := self
 	cooperators, defectors := 0, 0 // among the best
-	for row := y - 1; row <= y+1; row++ {
-		for _, other := range e.players[row][x-1 : x+2] {
+	for row, reach := range &e.reach {
+		for _, other := range e.players[y-1+row][x-reach : x+reach+1] {
 			if !other.present || other.payoff < best.payoff {
 				continue
 			}

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"context"
+	"math/big"
 	"math/bits"
 
 	"github.com/agon/agon/spatial/internal/bitmap"
@@ -35,6 +36,12 @@ type sliced struct {
 
 // NewSliced returns an engine that runs the routines on at most that many threads.
 func NewSliced(ctx context.Context, start *bitmap.Bitmap, rule Rule, do *Routines, threads int) (Engine, error) {
+	if p := rule.Payoffs; rule.B == nil && p[0][0].Cmp(big.NewRat(1, 1)) == 0 && p[0][1].Sign() == 0 && p[1][0].Sign() >= 0 && p[1][1].Sign() == 0 {
+		rule.B = p[1][0]
+	}
+	if rule.B == nil || rule.VonNeumann || rule.NoSelf {
+		return NewLiteral(start, rule), nil
+	}
 	t := newTiling(do.shape, start.Width, start.Height, rule.Wrap)
 	return newSliced(ctx, start, rule, do, t, min(threads, t.x.size*t.y.size/vectorsPerThread))
 }
@@ -71,6 +78,7 @@ func newSliced(ctx context.Context, start *bitmap.Bitmap, rule Rule, do *Routine
 
 func (e *sliced) Current() Cells  { return e.current }
 func (e *sliced) Previous() Cells { return e.previous }
+func (e *sliced) Changes() int64  { return e.current.differences(e.previous) }
 func (e *sliced) Rest()           { e.crew.dismiss() }
 
 func (e *sliced) Step(ctx context.Context, step int64) (int64, error) {

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"context"
+	"math/bits"
 
 	"github.com/agon/agon/spatial/internal/bitmap"
 )
@@ -50,6 +51,39 @@ func (l *tiled) Clone() *bitmap.Bitmap {
 		}
 	}
 	return to
+}
+
+// differences counts the cells in which two lattices of one tiling differ.
+func (l *tiled) differences(other *tiled) (n int64) {
+	lanes, rows := l.shape.Lanes, l.y.common()
+	for x := range l.x.size {
+		at, end := l.offset(x, 0), l.offset(x, l.y.size)
+		if x < l.x.common() {
+			n += differences(l.bits[at:][:rows*lanes], other.bits[at:])
+			at += rows * lanes
+		}
+		// In its last row or column, a short tile holds its halo.
+		for ; at < end; at++ {
+			differ := l.bits[at] ^ other.bits[at]
+			if x == l.x.common() {
+				differ &= l.x.long[at&(lanes-1)]
+			}
+			if at >= end-lanes {
+				differ &= l.y.long[at&(lanes-1)]
+			}
+			n += int64(bits.OnesCount64(differ))
+		}
+	}
+	return n
+}
+
+// differences counts the bits of a that are not the same in b.
+func differences(a, b []uint64) int64 {
+	n, b := 0, b[:len(a)]
+	for i, word := range a {
+		n += bits.OnesCount64(word ^ b[i])
+	}
+	return int64(n)
 }
 
 // A square is up to 64 columns of one row in the 64 tiles of a word. It is one
