@@ -18,7 +18,8 @@ import (
 func builtIns() map[string]gather.Strategy {
 	return map[string]gather.Strategy{
 		"random": player.Random(), "waiter": player.Waiter(), "handshake": player.Handshake(),
-		"sweeper": player.Sweeper(), "hunter": player.Hunter(),
+		"sweeper": player.Sweeper(), "hunter": player.Hunter(), "collector": player.Collector(),
+		"cross": player.Cross(), "diagonal": player.Diagonal(),
 	}
 }
 
@@ -79,6 +80,9 @@ func TestMeans(t *testing.T) {
 		{"hunter", 9, 92, 1, 100, 38.9},
 		{"hunter", 9, 2, 75, 100, 32.7},
 		{"hunter", 64, 15, 11, 30, 12.6},
+		{"collector", 5, 20, 20, 100, 109.7},
+		{"cross", 9, 76, 50, 30, 110.2},
+		{"diagonal", 10, 32, 32, 50, 41.3},
 	} {
 		b := gather.Board{N: c.n, L: c.l, W: c.w}
 		mean, deviation := stat.MeanStdDev(newTable(t, b, c.name).scores(c.games, 0), nil)

@@ -8,32 +8,42 @@ import "github.com/agon/agon/gather"
 //
 // Sweepers all go the same way, so a team of nothing else seldom finishes.
 func Sweeper() gather.Strategy {
-	return gather.StrategyFunc(func(b gather.Board) gather.Player {
-		p := &sweeper{handshake: newHandshake(b), lap: b.L, along: gather.East}
-		if b.W > b.L {
-			p.lap, p.along = b.W, gather.South
-		}
-		return p
-	})
+	return gather.StrategyFunc(func(b gather.Board) gather.Player { return &sweeper{newHandshake(b), newLanes(b)} })
 }
-
-const laneWidth = 3
 
 type sweeper struct {
 	handshake
-	lap   int // the length of a lane
-	along gather.Move
-	steps int // taken in this lane
+	lanes
 }
 
 func (p *sweeper) Move(v *gather.View) gather.Move {
 	if m, ok := p.offer(v); ok {
 		return m
 	}
-	left := p.lap - p.steps
-	p.steps = (p.steps + 1) % p.lap
+	return p.advance()
+}
+
+const laneWidth = 3
+
+// lanes is a walk that brings every cell into view.
+type lanes struct {
+	lap   int // the length of a lane
+	along gather.Move
+	steps int // taken in this lane
+}
+
+func newLanes(b gather.Board) lanes {
+	if b.W > b.L {
+		return lanes{lap: b.W, along: gather.South}
+	}
+	return lanes{lap: b.L, along: gather.East}
+}
+
+func (l *lanes) advance() gather.Move {
+	left := l.lap - l.steps
+	l.steps = (l.steps + 1) % l.lap
 	if left <= laneWidth {
 		return gather.SouthEast
 	}
-	return p.along
+	return l.along
 }
