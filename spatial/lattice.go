@@ -1,11 +1,3 @@
-// Package spatial plays the spatial prisoner's dilemma of Nowak and May (1992).
-//
-// A [Lattice] is a start: see [Random], [Center], [Patterns] and [ReadPattern].
-// A [Simulation] steps it under a [Model]. The result depends on the start, the
-// model and the seed, and never on the threads or the [Kernel].
-//
-// Coordinates count from 0 at the top left. Errors about sizes, settings and
-// files are worded for the person who chose them.
 package spatial
 
 import (
@@ -13,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"slices"
 
 	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
@@ -26,7 +19,7 @@ const (
 	MaxCells = 1 << 32 // 65536 x 65536
 )
 
-// A Strategy is what a cell plays.
+// A Strategy is what a cell plays: a row of its [Game].
 type Strategy uint8
 
 // The strategies of the prisoner's dilemma.
@@ -37,7 +30,10 @@ const (
 
 // A Lattice is a rectangle of cells. It never changes, so any number of
 // simulations and goroutines may share one.
-type Lattice struct{ cells *bitmap.Bitmap }
+type Lattice struct {
+	cells *bitmap.Bitmap // set where the strategy is 0
+	wide  []uint8        // every cell's strategy; nil unless one is above 1
+}
 
 // CheckSize refuses a size that no lattice may have.
 func CheckSize(width, height int) error {
@@ -65,7 +61,7 @@ func Random(ctx context.Context, width, height int, p *big.Rat, seed random.Seed
 	cells := bitmap.New(width, height)
 	scaled := new(big.Int).Lsh(p.Num(), 64)
 	if scaled.Quo(scaled, p.Denom()); !scaled.IsUint64() {
-		return &Lattice{cells}, nil
+		return &Lattice{cells: cells}, nil
 	}
 	threshold, stream := scaled.Uint64(), seed.Derive("spatial", "start").Stream()
 	var err error
@@ -82,7 +78,7 @@ func Random(ctx context.Context, width, height int, p *big.Rat, seed random.Seed
 	if err != nil {
 		return nil, err
 	}
-	return &Lattice{cells}, nil
+	return &Lattice{cells: cells}, nil
 }
 
 // below compares 64 random numbers with the threshold, and sets a bit for each
@@ -100,7 +96,7 @@ func below(threshold uint64, stream *random.Stream) uint64 {
 
 // Center returns a lattice of cooperators with one defector, at (width/2, height/2).
 func Center(width, height int) (*Lattice, error) {
-	return (&Lattice{bitmap.New(1, 1)}).Centered(width, height)
+	return (&Lattice{cells: bitmap.New(1, 1)}).Centered(width, height)
 }
 
 // Centered returns a lattice of cooperators with l in its middle. Where the
@@ -114,16 +110,23 @@ func (l *Lattice) Centered(width, height int) (*Lattice, error) {
 		return nil, input.Errorf("the pattern is %d x %d and does not fit in %d x %d; use a size of at least %dx%d",
 			w, h, width, height, w, h)
 	}
+	left, top := (width-w+1)/2, (height-h+1)/2
+	if l.wide != nil {
+		wide := make([]uint8, width*height)
+		for y := range h {
+			copy(wide[(top+y)*width+left:], l.wide[y*w:][:w])
+		}
+		return latticeOf(width, height, wide), nil
+	}
 	cells := bitmap.New(width, height)
 	cells.Fill(func() uint64 { return math.MaxUint64 })
-	left, top := (width-w+1)/2, (height-h+1)/2
 	for y := range h {
 		for x := 0; x < w; x += 64 {
 			n := min(64, w-x)
 			cells.SetRun(left+x, top+y, n, l.cells.Run(x, y, n))
 		}
 	}
-	return &Lattice{cells}, nil
+	return &Lattice{cells: cells}, nil
 }
 
 // Size returns the number of columns and of rows.
@@ -132,10 +135,31 @@ func (l *Lattice) Size() (width, height int) { return l.cells.Width, l.cells.Hei
 // At returns the strategy in column x of row y. It panics if there is no such cell.
 func (l *Lattice) At(x, y int) Strategy {
 	checkCell(x, y, l.cells.Width, l.cells.Height)
-	return strategyOf(l.cells.At(x, y))
+	return Strategy(l.node(uint32(y*l.cells.Width + x)))
 }
 
-// Cooperators counts the cells that cooperate.
+// node returns the strategy of a cell, numbered in reading order.
+func (l *Lattice) node(i uint32) uint8 {
+	if l.wide != nil {
+		return l.wide[i]
+	}
+	return uint8(^l.cells.Words[i/64] >> (i % 64) & 1)
+}
+
+// Counts returns how many cells hold each strategy, up to the highest that is there and at least to [Defect].
+func (l *Lattice) Counts() []int64 {
+	if l.wide == nil {
+		cooperators := l.Cooperators()
+		return []int64{cooperators, int64(l.cells.Width)*int64(l.cells.Height) - cooperators}
+	}
+	counts := make([]int64, int(slices.Max(l.wide))+1)
+	for _, s := range l.wide {
+		counts[s]++
+	}
+	return counts
+}
+
+// Cooperators counts the cells that hold strategy 0.
 func (l *Lattice) Cooperators() int64 { return l.cells.Count() }
 
 func strategyOf(cooperates bool) Strategy {

@@ -2,27 +2,16 @@ package spatial
 
 import (
 	"fmt"
-	"math/big"
+	"runtime"
 
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial/internal/kernel"
 )
 
-// A Model is the rules of a run. Each cell plays the nine cells of its 3 x 3
-// block, itself included; then all cells at once copy the best of their block.
-// Only B must be set.
-type Model struct {
-	// B is what a defector earns against a cooperator, 0 or more. A cooperator
-	// earns 1 against a cooperator, and nobody earns against a defector.
-	B     *big.Rat
-	Edges Edges
-	Ties  Ties
-}
-
 // Options says how to run a model. The zero value is ready to use.
 type Options struct {
-	Seed    random.Seed // decides the draws of TiesRandom
+	Seed    random.Seed // decides every draw
 	Threads int         // the most to use; 0 means one for each CPU
 	Kernel  Kernel
 }
@@ -44,13 +33,33 @@ const (
 	TiesRandom             // one of them, each with the same chance
 )
 
-// A Kernel is a way to compute steps. All give the same result.
+// A Neighborhood says which cells of a lattice are neighbours.
+type Neighborhood int
+
+const (
+	NeighborsMoore      Neighborhood = iota // the eight around a cell
+	NeighborsVonNeumann                     // the four that share a side
+	// NeighborsHex is those four, the upper right and the lower left. With each
+	// row drawn half a cell to the right of the one above, they are the six that touch.
+	NeighborsHex
+)
+
+// Update says when cells change.
+type Update int
+
+const (
+	UpdateSync  Update = iota // all at once
+	UpdateAsync               // one at a time, at random; a step is as many updates as there are cells
+)
+
+// A Kernel is a way to compute steps. All give the same result. The vector
+// kernels serve only some models: see [Model.CheckWith].
 type Kernel int
 
 const (
 	KernelAuto     Kernel = iota // the fastest that this CPU has
 	KernelLiteral                // a cell at a time, on one thread
-	KernelPortable               // 64 cells at a time, on any CPU
+	KernelPortable               // 64 cells at a time, or by tables, on any CPU
 	KernelAVX2                   // 256 at a time
 	KernelAVX512                 // 512 at a time
 )
@@ -64,9 +73,17 @@ func (Ties) Names() []string { return []string{"first", "stay", "random"} }
 // Names returns the name of every value, in order.
 func (Kernel) Names() []string { return []string{"auto", "literal", "portable", "avx2", "avx512"} }
 
-func (e Edges) String() string  { return nameOf(e) }
-func (t Ties) String() string   { return nameOf(t) }
-func (k Kernel) String() string { return nameOf(k) }
+// Names returns the name of every value, in order.
+func (Neighborhood) Names() []string { return []string{"moore", "von-neumann", "hex"} }
+
+// Names returns the name of every value, in order.
+func (Update) Names() []string { return []string{"sync", "async"} }
+
+func (n Neighborhood) String() string { return nameOf(n) }
+func (u Update) String() string       { return nameOf(u) }
+func (e Edges) String() string        { return nameOf(e) }
+func (t Ties) String() string         { return nameOf(t) }
+func (k Kernel) String() string       { return nameOf(k) }
 
 // MarshalText returns the value's name.
 func (e Edges) MarshalText() ([]byte, error) { return []byte(e.String()), nil }
@@ -76,6 +93,18 @@ func (t Ties) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
 
 // MarshalText returns the value's name.
 func (k Kernel) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
+
+// MarshalText returns the value's name.
+func (n Neighborhood) MarshalText() ([]byte, error) { return []byte(n.String()), nil }
+
+// MarshalText returns the value's name.
+func (u Update) MarshalText() ([]byte, error) { return []byte(u.String()), nil }
+
+// UnmarshalText reads a name, in any letter case.
+func (n *Neighborhood) UnmarshalText(text []byte) error { return parseName(n, "neighbourhood", text) }
+
+// UnmarshalText reads a name, in any letter case.
+func (u *Update) UnmarshalText(text []byte) error { return parseName(u, "kind of update", text) }
 
 // UnmarshalText reads a name, in any letter case.
 func (e *Edges) UnmarshalText(text []byte) error { return parseName(e, "kind of edge", text) }
@@ -110,19 +139,8 @@ func parseName[T named](value *T, what string, text []byte) error {
 	return nil
 }
 
-// Check refuses a model that cannot be run.
-func (m Model) Check() error {
-	switch {
-	case m.B == nil:
-		return input.Errorf("b is missing; give a defector's payoff, such as 1.85")
-	case m.B.Sign() < 0:
-		return input.Errorf("b is negative; write 0 or more, such as 1.85")
-	case !hasName(m.Edges):
-		return input.Errorf("%s", input.Unknown("kind of edge", m.Edges.String(), m.Edges.Names()))
-	case !hasName(m.Ties):
-		return input.Errorf("%s", input.Unknown("tie rule", m.Ties.String(), m.Ties.Names()))
-	}
-	return nil
+func unknown[T named](what string, value T) error {
+	return input.Errorf("%s", input.Unknown(what, nameOf(value), value.Names()))
 }
 
 // Check refuses options that cannot be used on this machine.
@@ -131,13 +149,21 @@ func (o Options) Check() error {
 		return input.Errorf("the number of threads is negative; write 1 or more, or 0 for one on each CPU")
 	}
 	if !hasName(o.Kernel) {
-		return input.Errorf("%s", input.Unknown("kernel", o.Kernel.String(), o.Kernel.Names()))
+		return unknown("kernel", o.Kernel)
 	}
 	if !o.Kernel.Available() {
 		return input.Errorf("this CPU cannot run the %s kernel; use auto, which here is %s and gives the same result",
 			o.Kernel, KernelAuto.resolve())
 	}
 	return nil
+}
+
+// threads returns how many to use. Any beyond the CPUs would only get in each other's way.
+func (o Options) threads() int {
+	if o.Threads > 0 {
+		return min(runtime.GOMAXPROCS(0), o.Threads)
+	}
+	return runtime.GOMAXPROCS(0)
 }
 
 // Available reports whether this CPU can run the kernel.

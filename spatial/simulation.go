@@ -2,27 +2,37 @@ package spatial
 
 import (
 	"context"
+	"math"
 	"math/big"
-	"runtime"
+	"slices"
 
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/spatial/internal/kernel"
+	"github.com/agon/agon/random"
+	"github.com/agon/agon/spatial/internal/montecarlo"
 )
 
 // A Simulation is a lattice that changes under a model. It takes about two bits
-// a cell. Only one goroutine at a time may use it and its views.
+// a cell on a bit-sliced kernel, and else 3 to 19 bytes. Only one goroutine at a
+// time may use it and its views.
 type Simulation struct {
 	width, height int
+	model         Model
+	seed          random.Seed
+	payoffs       *montecarlo.Payoffs
 	kernel        Kernel
-	engine        kernel.Engine
+	engine        engine
 	census        Census
-	hasPrevious   bool
+	imitates      bool  // so that a strategy that has died out stays out
+	absorbed      int64 // the step from which nothing changes, or -1
+
+	hasPrevious bool     // in the engine
+	resumed     *Lattice // the previous lattice of a checkpoint, until the next step
 }
 
 // A Census describes a lattice after some step.
 type Census struct {
 	Step        int64 // 0 is the start
-	Cooperators int64
+	Cooperators int64 // the cells that hold strategy 0
 }
 
 // NewSimulation returns a simulation at step 0. It keeps no hold on start.
@@ -30,38 +40,56 @@ func NewSimulation(ctx context.Context, start *Lattice, model Model, options Opt
 	if start == nil || start.cells == nil {
 		return nil, input.Errorf("the start is missing; give a lattice")
 	}
-	if err := model.Check(); err != nil {
+	if err := model.CheckWith(options, nil); err != nil {
 		return nil, err
 	}
-	if err := options.Check(); err != nil {
+	if err := model.checkStart(start); err != nil {
 		return nil, err
 	}
-	rule := kernel.Rule{
-		B:     new(big.Rat).Set(model.B),
-		Wrap:  model.Edges == EdgesWrap,
-		Ties:  [...]kernel.Ties{TiesFirst: kernel.First, TiesStay: kernel.Stay, TiesRandom: kernel.Random}[model.Ties],
-		Draws: *options.Seed.Derive("spatial", "ties").Stream(),
+	// The caller may go on to change its numbers.
+	if model.Game = model.game(); model.Mutation != nil {
+		model.Mutation = new(big.Rat).Set(model.Mutation)
 	}
-	s := &Simulation{census: Census{Cooperators: start.Cooperators()}}
+	_, imitates := model.rule().(Imitator)
+	s := &Simulation{model: model, seed: options.Seed, imitates: imitates && !model.mutates(), absorbed: -1}
 	s.width, s.height = start.Size()
-	if s.kernel = options.Kernel.resolve(); s.kernel == KernelLiteral {
-		s.engine = kernel.NewLiteral(start.cells, rule)
-		return s, nil
+	if model.whyNotSliced(false) == "" {
+		options.Kernel = options.Kernel.resolve()
+		var err error
+		if s.engine, err = newBitEngine(ctx, start, model, options); err != nil {
+			return nil, err
+		}
+	} else {
+		if options.Kernel == KernelAuto {
+			options.Kernel = KernelPortable
+		}
+		s.engine = newByteEngine(start, model.process(s.earnings(), options), options)
 	}
-	// Threads beyond the CPUs would only get in each other's way.
-	threads := runtime.GOMAXPROCS(0)
-	if options.Threads > 0 {
-		threads = min(threads, options.Threads)
-	}
-	var err error
-	if s.engine, err = kernel.NewSliced(ctx, start.cells, rule, s.kernel.routines(), threads); err != nil {
-		return nil, err
-	}
+	s.kernel = options.Kernel
+	s.count(0)
 	return s, nil
 }
 
+// earnings is made on demand, since a bit-sliced run seldom needs it.
+func (s *Simulation) earnings() *montecarlo.Payoffs {
+	if s.payoffs == nil {
+		s.payoffs = s.model.payoffs(s.width, s.height)
+	}
+	return s.payoffs
+}
+
+// count takes the census after a step, and sees whether one strategy has taken over for good.
+func (s *Simulation) count(step int64) {
+	counts := s.engine.counts()
+	s.census = Census{step, counts[0]}
+	if s.imitates && slices.Contains(counts, int64(s.width)*int64(s.height)) {
+		s.absorbed = step
+	}
+}
+
 // Run takes that many more steps, and calls observe, unless it is nil, after
-// each. observe runs on the caller's goroutine and may read the views.
+// each. observe runs on the caller's goroutine and may read the views. Once the
+// lattice is absorbed, steps cost nothing but are still observed.
 //
 // Run stops with the error of observe or of ctx, which it heeds even within a
 // step. The simulation is then at its last whole step, and can run on.
@@ -69,16 +97,27 @@ func (s *Simulation) Run(ctx context.Context, steps int64, observe func(Census) 
 	if steps < 0 {
 		return input.Errorf("the number of steps is negative; write 0 or more")
 	}
-	defer s.engine.Rest()
-	for range steps {
+	defer s.engine.rest()
+	for ; steps > 0; steps-- {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		cooperators, err := s.engine.Step(ctx, s.census.Step)
-		if s.hasPrevious = err == nil; err != nil {
-			return err
+		s.hasPrevious, s.resumed = false, nil
+		switch {
+		case s.absorbed < 0:
+			if err := s.engine.step(ctx, s.census.Step); err != nil {
+				return err
+			}
+			s.hasPrevious = true
+			if s.count(s.census.Step + 1); s.engine.frozen() {
+				s.absorbed = s.census.Step - 1
+			}
+		case observe == nil:
+			s.census.Step += min(steps, math.MaxInt64-s.census.Step)
+			return nil
+		default:
+			s.census.Step++
 		}
-		s.census = Census{s.census.Step + 1, cooperators}
 		if observe != nil {
 			if err := observe(s.census); err != nil {
 				return err
@@ -90,6 +129,12 @@ func (s *Simulation) Run(ctx context.Context, steps int64, observe func(Census) 
 
 // Census describes the current lattice.
 func (s *Simulation) Census() Census { return s.census }
+
+// Absorbed reports whether the lattice is known never to change again, and the
+// step that brought it there. That is known at once when one strategy is left
+// under an [Imitator] with no mutation. A mixed lattice that a built-in rule
+// cannot change is known one step later.
+func (s *Simulation) Absorbed() (step int64, ok bool) { return max(s.absorbed, 0), s.absorbed >= 0 }
 
 // Kernel returns the kernel in use, which is never [KernelAuto].
 func (s *Simulation) Kernel() Kernel { return s.kernel }
@@ -108,21 +153,22 @@ type View struct {
 	previous bool
 }
 
-func (v View) cells() kernel.Cells {
-	if v.previous && v.of.hasPrevious {
-		return v.of.engine.Previous()
-	}
-	return v.of.engine.Current()
-}
-
 // Size returns the number of columns and of rows.
 func (v View) Size() (width, height int) { return v.of.width, v.of.height }
 
 // At returns the strategy in column x of row y. It panics if there is no such cell.
 func (v View) At(x, y int) Strategy {
 	checkCell(x, y, v.of.width, v.of.height)
-	return strategyOf(v.cells().At(x, y))
+	if v.previous && v.of.resumed != nil {
+		return v.of.resumed.At(x, y)
+	}
+	return v.of.engine.at(x, y, v.previous && v.of.hasPrevious)
 }
 
-// Lattice returns a copy of what the view shows now, at one bit a cell.
-func (v View) Lattice() *Lattice { return &Lattice{v.cells().Clone()} }
+// Lattice returns a copy of what the view shows now, at one bit a cell if it holds only strategies 0 and 1.
+func (v View) Lattice() *Lattice {
+	if v.previous && v.of.resumed != nil {
+		return v.of.resumed
+	}
+	return v.of.engine.lattice(v.previous && v.of.hasPrevious)
+}

@@ -64,6 +64,15 @@ func (b *Bitmap) Count() int64 {
 	return n
 }
 
+// Differences counts the cells in which two bitmaps of one size differ.
+func (b *Bitmap) Differences(other *Bitmap) int64 {
+	var n int64
+	for i, word := range b.Words {
+		n += int64(bits.OnesCount64(word ^ other.Words[i]))
+	}
+	return n
+}
+
 // Clone returns a copy.
 func (b *Bitmap) Clone() *Bitmap {
 	return &Bitmap{b.Width, b.Height, append([]uint64(nil), b.Words...)}

@@ -1,0 +1,52 @@
+package montecarlo
+
+import (
+	"bytes"
+	"context"
+
+	"github.com/agon/agon/random"
+)
+
+// A Fate is how a mutant's line ended.
+type Fate int
+
+const (
+	Undecided Fate = iota
+	Fixed
+	Lost
+)
+
+// An Invasion tries one mutant after another among the same residents.
+type Invasion struct {
+	engine           *Engine
+	resident, mutant uint8
+	residents        []uint8
+}
+
+// NewInvasion returns an invasion, for one goroutine.
+func NewInvasion(p Process, resident, mutant uint8) *Invasion {
+	return &Invasion{New(p), resident, mutant, bytes.Repeat([]byte{resident}, p.Payoffs.Net.Nodes)}
+}
+
+// Try follows one mutant for at most so many steps, and returns how many it took.
+func (v *Invasion) Try(ctx context.Context, seed random.Seed, most int64) (Fate, int64, error) {
+	e, nodes := v.engine, int64(len(v.residents))
+	if e.counts[v.resident] != nodes { // most trials end as they began
+		e.load(v.residents)
+	}
+	e.dice = diceOf(seed)
+	e.set(uint32(e.dice.more.IntN(int(nodes))), v.mutant)
+	for step := range most {
+		switch err := e.Step(ctx, step); {
+		case err != nil:
+			return Undecided, 0, err
+		case e.counts[v.mutant] == nodes:
+			return Fixed, step + 1, nil
+		case e.counts[v.mutant] == 0:
+			return Lost, step + 1, nil
+		case e.Frozen():
+			return Undecided, step + 1, nil
+		}
+	}
+	return Undecided, most, nil
+}

@@ -1,0 +1,176 @@
+package montecarlo
+
+import (
+	"github.com/agon/agon/internal/portable"
+	"github.com/agon/agon/random"
+	"github.com/agon/agon/spatial/internal/network"
+)
+
+// A Kind is one of the built-in rules, or Outside.
+type Kind int
+
+const (
+	Best Kind = iota
+	Fermi
+	Proportional
+	DeathBirth
+	BirthDeath
+	Outside
+)
+
+// Ties says who is copied when the best disagree.
+type Ties int
+
+const (
+	First Ties = iota
+	Stay
+	Random
+)
+
+// A Rule says how a node takes its next strategy.
+type Rule struct {
+	Kind        Kind
+	Temperature float64
+	Selection   float64
+}
+
+// Draw returns the strategy that a node takes under a built-in rule. Under
+// birth-death that is given that the node is the one replaced.
+func (r *Rule) Draw(w *World, i uint32, draws *random.Stream) uint8 {
+	return r.decide(w, i, ticket(draws.Uint64()))
+}
+
+func (r *Rule) decide(w *World, i uint32, t ticket) uint8 {
+	var room network.Room
+	around := w.Net.Around(i, &room)
+	switch {
+	case len(around) == 0:
+		return w.Strategy[i]
+	case r.Kind == Best:
+		return w.best(i, around, t)
+	case r.Kind == DeathBirth || r.Kind == BirthDeath:
+		return w.Strategy[r.parent(w, around, t)]
+	}
+	d, t := t.pick(len(around))
+	if j := around[d]; w.Strategy[j] != w.Strategy[i] && t.wins(r.adoption(w, i, j)) {
+		return w.Strategy[j]
+	}
+	return w.Strategy[i]
+}
+
+// adoption returns the chance that i copies j under a pairwise rule.
+func (r *Rule) adoption(w *World, i, j uint32) chance {
+	if r.Kind == Fermi && r.Temperature == 0 {
+		return chance(1+w.Compare(j, i)) * (certain / 2)
+	}
+	gain := w.Payoff(j) - w.Payoff(i)
+	if r.Kind == Fermi {
+		return fermi(gain / r.Temperature)
+	}
+	if gain <= 0 || w.spread == 0 {
+		return 0
+	}
+	if w.Average {
+		return chanceOf(gain / w.spread)
+	}
+	return chanceOf(gain / float64(w.spread*float64(w.Games(max(w.Net.Degree(i), w.Net.Degree(j))))))
+}
+
+func fermi(x float64) chance { return chanceOf(1 / (1 + portable.Exp(-x))) }
+
+// leaders returns the first of the best among a node and its neighbours, how many are as good, and whether they differ in strategy.
+func (w *World) leaders(i uint32, around []uint32) (first uint32, count int, disagree bool) {
+	first, count = i, 1
+	for _, j := range around {
+		switch w.Compare(j, first) {
+		case 1:
+			first, count, disagree = j, 1, false
+		case 0:
+			count++
+			disagree = disagree || w.Strategy[j] != w.Strategy[first]
+		}
+	}
+	return first, count, disagree
+}
+
+func (w *World) best(i uint32, around []uint32, t ticket) uint8 {
+	first, count, disagree := w.leaders(i, around)
+	switch {
+	case !disagree || w.Ties == First:
+		return w.Strategy[first]
+	case w.Ties == Stay:
+		return w.Strategy[i]
+	}
+	skip, _ := t.pick(count)
+	if first == i {
+		skip--
+	}
+	for _, j := range around {
+		if skip >= 0 && w.Compare(j, first) == 0 {
+			first, skip = j, skip-1
+		}
+	}
+	return w.Strategy[first]
+}
+
+// fullWeight stands for the greatest fitness that a node can have. It leaves room to sum the weights of all nodes.
+const fullWeight = 1 << 34
+
+// A fitness turns payoffs into whole weights, in proportion to 1 - w + w * payoff.
+type fitness struct{ base, slope float64 }
+
+func (r *Rule) fitness(p *Payoffs) fitness {
+	top := 1 - r.Selection + float64(r.Selection*p.top)
+	if top <= 0 {
+		return fitness{}
+	}
+	return fitness{float64((1-r.Selection)/top*fullWeight) + 0.5, r.Selection / top * fullWeight}
+}
+
+func (f fitness) weight(payoff float64) int64 { return max(0, int64(f.base+float64(f.slope*payoff))) }
+
+// parent picks one of the nodes by fitness, or evenly if none has any.
+func (r *Rule) parent(w *World, among []uint32, t ticket) uint32 {
+	f := r.fitness(w.Payoffs)
+	weight := func(j uint32) int64 {
+		if r.Kind == BirthDeath { // its offspring is as likely to go to any other neighbour
+			return f.weight(w.Payoff(j)) / int64(w.Net.Degree(j))
+		}
+		return f.weight(w.Payoff(j))
+	}
+	total := int64(0)
+	for _, j := range among {
+		total += weight(j)
+	}
+	if total == 0 {
+		d, _ := t.pick(len(among))
+		return among[d]
+	}
+	d := 0
+	for left := t.below(total) - weight(among[0]); left >= 0; left -= weight(among[d]) {
+		d++
+	}
+	return among[d]
+}
+
+// settled reports whether no draw could change the node while the others stay as they are.
+func (r *Rule) settled(w *World, i uint32) bool {
+	var room network.Room
+	around := w.Net.Around(i, &room)
+	for _, j := range around {
+		switch {
+		case w.Strategy[j] == w.Strategy[i]:
+		case r.Kind == Best:
+			first, _, disagree := w.leaders(i, around)
+			if disagree && w.Ties != First {
+				return w.Ties == Stay
+			}
+			return w.Strategy[first] == w.Strategy[i]
+		case r.Kind == Proportional && w.Compare(j, i) <= 0:
+		case r.Kind == Fermi && r.Temperature == 0 && w.Compare(j, i) < 0:
+		default:
+			return false
+		}
+	}
+	return true
+}
