@@ -52,7 +52,7 @@ func ParsePattern(source string, data []byte) (*Lattice, error) {
 	if err := CheckSize(p.width, p.height); err != nil {
 		return nil, input.Place{Source: source}.Errorf("%v", err)
 	}
-	return &Lattice{&bitmap.Bitmap{Width: p.width, Height: p.height, Words: append(p.words, 0)}}, nil
+	return &Lattice{cells: &bitmap.Bitmap{Width: p.width, Height: p.height, Words: append(p.words, 0)}}, nil
 }
 
 type patternReader struct {
