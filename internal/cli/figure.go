@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/cobra"
+
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/setting"
+)
+
+// figureCommands returns the commands that say why patterns do what they do.
+func (a *app) figureCommands() []*cobra.Command {
+	return []*cobra.Command{a.classifyCommand(), a.searchCommand()}
+}
+
+func (a *app) classifyCommand() *cobra.Command {
+	c := experiment.NewClassification()
+	cmd := a.runs(&cobra.Command{
+		Use: "classify PATTERN", Short: "Say whether a pattern dies, stands still, oscillates, walks or grows", Args: arity(0, 1),
+		Long: `Follow a pattern on an unbounded plane, and say what becomes of it and for which
+exact interval of b. Growth is only observed; every other fate is proved.
+
+The background is defectors if the pattern says so, or has a frame of defectors
+around cooperators. Otherwise it is cooperators.`,
+		Example: `  agon spatial classify glider
+  agon spatial classify tumbler --b 3/2 --all
+  agon spatial classify mine.rle --background defectors`,
+		ValidArgsFunction: completeNames(func(int) []string { return a.catalog.Patterns.Names() }),
+	}, c, func([]string) {})
+	cmd.PreRunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) > 0 && cmd.Flags().Changed("init") {
+			return setting.Errorf("init", "the pattern is already given as %s; keep one of the two", input.Quote(args[0]))
+		} else if len(args) > 0 {
+			c.Pattern = args[0]
+		}
+		return nil
+	}
+	return cmd
+}
+
+func (a *app) searchCommand() *cobra.Command {
+	s := experiment.NewSearch()
+	cmd := a.runs(&cobra.Command{
+		Use: "search", Short: "Find the walkers and oscillators that arise from small starts", Args: arity(0, 0),
+		Long: `Run every start that fits in a small square, both of defectors among cooperators
+and the reverse, and list the walkers and oscillators that they leave. Each is
+tried alone, and listed once for all its phases and mirror images.
+
+--out DIR saves each as a pattern file, with the command that shows it.`,
+		Example: `  agon spatial search --b 1.85 --out finds
+  agon spatial search --b 3/2 --box 6 --starts 1e6 --background cooperators`,
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}, s, func([]string) {})
+	s.Command = func(words []string) string { return cmd.Parent().CommandPath() + " run" + quoted(words) }
+	out := cmd.Flags().Lookup("out")
+	out.Usage = "save each find in a folder, or also write the list to a file that ends in .csv, .json or .txt; the `PATH` may be repeated"
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		paths := out.Value.(interface {
+			GetSlice() []string
+			Replace([]string) error
+		})
+		for _, path := range paths.GetSlice() {
+			if !namesFolder(path) {
+				continue
+			}
+			if s.Folder != "" {
+				return setting.Errorf("out", "%s and %s are both folders; keep one", input.Quote(s.Folder), input.Quote(path))
+			}
+			s.Folder = path
+		}
+		return paths.Replace(slices.DeleteFunc(paths.GetSlice(), namesFolder))
+	}
+	return cmd
+}
+
+func quoted(words []string) (line string) {
+	for _, word := range words {
+		line += " " + shellQuote(word)
+	}
+	return line
+}
+
+// namesFolder takes a new name for a folder's unless it ends in a dot and letters.
+func namesFolder(path string) bool {
+	if info, err := os.Stat(path); err == nil {
+		return info.IsDir()
+	}
+	return path != "" && !strings.ContainsFunc(extension(path), unicode.IsLetter)
+}

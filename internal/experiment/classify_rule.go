@@ -1,0 +1,142 @@
+package experiment
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/figure"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/spatial"
+)
+
+// backgrounds names the cells of each strategy.
+func backgrounds() []string {
+	return []string{spatial.Cooperate: "cooperators", spatial.Defect: "defectors"}
+}
+
+// borrow returns some of a run's settings, in the order of the names.
+func borrow(run *Lattice, names ...string) []*setting.Setting {
+	all := run.Settings()
+	some := make([]*setting.Setting, len(names))
+	for i, name := range names {
+		some[i] = all[slices.IndexFunc(all, func(s *setting.Setting) bool { return s.Name == name })]
+	}
+	return some
+}
+
+// ruleSettings are the settings of a run that make a [figure.Rule].
+func ruleSettings(run *Lattice) []*setting.Setting {
+	settings := borrow(run, "b", "ties")
+	return settings
+}
+
+// figureRule returns a run's rule, on a background of cooperators.
+func figureRule(run *Lattice) (figure.Rule, error) {
+	m := run.Model
+	if m.Ties == spatial.TiesRandom {
+		return figure.Rule{}, setting.Errorf("ties", "under random ties a figure has no one fate; use first or stay")
+	}
+	return figure.Rule{B: m.B, Stay: m.Ties == spatial.TiesStay}, nil
+}
+
+func ruleJSON(run *Lattice) report.Object {
+	return report.Object{}.With("b", report.Number(run.Model.B)).With("ties", run.Model.Ties)
+}
+
+// ruleWords describes all of a rule but b.
+func ruleWords(run *Lattice) string {
+	return fmt.Sprintf("ties %v", run.Model.Ties)
+}
+
+// ruleFlags gives a run the same rule.
+func ruleFlags(run *Lattice) []string {
+	flags := []string{"--b", exact.String(run.Model.B)}
+	if run.Model.Ties != spatial.TiesFirst {
+		flags = append(flags, "--ties", run.Model.Ties.String())
+	}
+	return flags
+}
+
+// figureRows draws a figure in C and D, amid margins of the background.
+func figureRows(f figure.Figure, background spatial.Strategy, margin figure.Point) []string {
+	var rows []string
+	for y := f.Y - margin.Y; y < f.Y+f.Height+margin.Y; y++ {
+		var row []byte
+		for x := f.X - margin.X; x < f.X+f.Width+margin.X; x++ {
+			if f.Has(x, y) {
+				row = append(row, "DC"[background])
+			} else {
+				row = append(row, "CD"[background])
+			}
+		}
+		rows = append(rows, string(row))
+	}
+	return rows
+}
+
+// sketch draws a figure on dots, with some lines of text beside it.
+func sketch(f figure.Figure, background spatial.Strategy, beside ...string) report.Table {
+	rows := figureRows(f, background, figure.Point{})
+	lines := make([]string, max(len(rows), len(beside)))
+	for i := range lines {
+		var row, text string
+		if i < len(rows) {
+			row = strings.ReplaceAll(rows[i], "CD"[background:][:1], ".")
+		}
+		if i < len(beside) {
+			text = beside[i]
+		}
+		lines[i] = strings.TrimRight(fmt.Sprintf("  %-*s   %s", max(f.Width, 10), row, text), " ")
+	}
+	return report.Paragraph(lines...)
+}
+
+// among says what a figure is made of, as in "4 defectors among cooperators".
+func among(cells int, background spatial.Strategy) string {
+	return report.Count(cells, strings.TrimSuffix(backgrounds()[1-background], "s")) + " among " + backgrounds()[background]
+}
+
+// motion describes a cycle, as in "walks 2 right every 2 steps".
+func motion(period int, shift figure.Point) string {
+	var moves []string
+	for i, cells := range []int{shift.X, -shift.X, shift.Y, -shift.Y} {
+		if cells > 0 {
+			moves = append(moves, fmt.Sprint(cells, []string{" right", " left", " down", " up"}[i]))
+		}
+	}
+	switch {
+	case moves != nil:
+		return "walks " + strings.Join(moves, " and ") + " every " + strings.TrimPrefix(report.Count(period, "step"), "1 ")
+	case period > 1:
+		return fmt.Sprint("oscillates with period ", period)
+	}
+	return "stands still"
+}
+
+// intervalJSON gives the ends as fractions in strings, since most are not decimals.
+type intervalJSON struct {
+	Low        string  `json:"low"`
+	High       *string `json:"high"`
+	LowClosed  bool    `json:"low_closed"`
+	HighClosed bool    `json:"high_closed"`
+	Text       string  `json:"text"`
+}
+
+func intervalData(i figure.Interval) intervalJSON {
+	data := intervalJSON{i.Low.RatString(), nil, i.LowClosed, i.HighClosed, i.String()}
+	if i.High != nil {
+		data.High = new(i.High.RatString())
+	}
+	return data
+}
+
+func intervalColumns() []report.Column {
+	return report.Words("b_low", "b_high", "low_closed", "high_closed")
+}
+
+func (i intervalJSON) cells() []string {
+	return []string{i.Low, report.OrEmpty(i.High), fmt.Sprint(i.LowClosed), fmt.Sprint(i.HighClosed)}
+}
