@@ -33,6 +33,8 @@ const (
 type Lattice struct {
 	cells *bitmap.Bitmap // set where the strategy is 0
 	wide  []uint8        // every cell's strategy; nil unless one is above 1
+
+	background Strategy // Cooperate or Defect
 }
 
 // CheckSize refuses a size that no lattice may have.
@@ -99,7 +101,7 @@ func Center(width, height int) (*Lattice, error) {
 	return (&Lattice{cells: bitmap.New(1, 1)}).Centered(width, height)
 }
 
-// Centered returns a lattice of cooperators with l in its middle. Where the
+// Centered returns a lattice of l's background with l in its middle. Where the
 // margins cannot be equal, the left or top one is the wider.
 func (l *Lattice) Centered(width, height int) (*Lattice, error) {
 	if err := CheckSize(width, height); err != nil {
@@ -112,21 +114,25 @@ func (l *Lattice) Centered(width, height int) (*Lattice, error) {
 	}
 	left, top := (width-w+1)/2, (height-h+1)/2
 	if l.wide != nil {
-		wide := make([]uint8, width*height)
+		wide := slices.Repeat([]uint8{uint8(l.background)}, width*height)
 		for y := range h {
 			copy(wide[(top+y)*width+left:], l.wide[y*w:][:w])
 		}
-		return latticeOf(width, height, wide), nil
+		centered := latticeOf(width, height, wide)
+		centered.background = l.background
+		return centered, nil
 	}
 	cells := bitmap.New(width, height)
-	cells.Fill(func() uint64 { return math.MaxUint64 })
+	if l.background == Cooperate {
+		cells.Fill(func() uint64 { return math.MaxUint64 })
+	}
 	for y := range h {
 		for x := 0; x < w; x += 64 {
 			n := min(64, w-x)
 			cells.SetRun(left+x, top+y, n, l.cells.Run(x, y, n))
 		}
 	}
-	return &Lattice{cells: cells}, nil
+	return &Lattice{cells: cells, background: l.background}, nil
 }
 
 // Size returns the number of columns and of rows.

@@ -3,6 +3,7 @@ package spatial
 import (
 	"bufio"
 	"io"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -26,7 +27,11 @@ func ReadPattern(path string) (*Lattice, error) {
 // ParsePattern reads one row a line, with C for a cooperator and D for a
 // defector, in either case. Spaces, tabs, commas or semicolons may separate
 // single cells or, if the pattern is all on one line, whole rows. Blank lines
-// are skipped, and so is the rest of a line after # or //.
+// are skipped, and so is the rest of a line after # or //. The comment
+// "# background: D" sets [Lattice.Background].
+//
+// It also reads the numbers that [Lattice.WriteText] writes for more than two
+// strategies, and Golly's RLE, which it knows by their first line of cells.
 //
 // Errors give source as the name of the file.
 func ParsePattern(source string, data []byte) (*Lattice, error) {
@@ -37,6 +42,60 @@ func ParsePattern(source string, data []byte) (*Lattice, error) {
 	if err != nil {
 		return nil, err
 	}
+	parse, first := parseLetters, firstCells(text)
+	if isRLE(first) {
+		parse = parseRLE
+	} else if first != "" && isDigit(first[0]) {
+		parse = parseNumbers
+	}
+	l, err := parse(source, text)
+	if err == nil && saysDefectors(text) {
+		l.background = Defect
+	}
+	return l, err
+}
+
+func withoutComment(line string) string {
+	line, _, _ = strings.Cut(line, "#")
+	line, _, _ = strings.Cut(line, "//")
+	return line
+}
+
+// firstCells returns the first line that has more than a comment.
+func firstCells(text string) string {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimFunc(withoutComment(line), isSeparator); line != "" {
+			return line
+		}
+	}
+	return ""
+}
+
+// Background returns what [Lattice.Centered] puts around l: [Cooperate], unless
+// its pattern says [Defect].
+func (l *Lattice) Background() Strategy { return l.background }
+
+const defectorsAround = "background: D"
+
+// saysDefectors looks for the comment that sets the background, in the form of either kind of file.
+func saysDefectors(text string) bool {
+	for line := range strings.Lines(text) {
+		comment, ok := strings.CutPrefix(strings.TrimSpace(line), "#")
+		if !ok {
+			continue
+		}
+		key, value, _ := strings.Cut(strings.ToLower(comment), ":")
+		if strings.TrimSpace(strings.TrimPrefix(key, "c")) == "background" {
+			switch strings.TrimFunc(withoutComment(value), isSeparator) {
+			case "d", "defect", "defector", "defectors":
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func parseLetters(source, text string) (*Lattice, error) {
 	p := patternReader{source: source}
 	number := 0
 	for line := range strings.Lines(text) {
@@ -66,9 +125,7 @@ type patternReader struct {
 func isSeparator(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) }
 
 func (p *patternReader) readLine(line string, number int) error {
-	line, _, _ = strings.Cut(line, "#")
-	line, _, _ = strings.Cut(line, "//")
-	line = strings.TrimRightFunc(line, isSeparator)
+	line = strings.TrimRightFunc(withoutComment(line), isSeparator)
 	// Places are kept as offsets in bytes until an error needs a column.
 	at := func(offset int) input.Place {
 		return input.Place{Source: p.source, Line: number, Column: utf8.RuneCountInString(line[:offset]) + 1}
@@ -146,30 +203,57 @@ func (p *patternReader) endRow(cells, start int, at func(int) input.Place) error
 }
 
 // CheckTextSize refuses a size whose text [ReadPattern] could not read back.
-// Call it before a long run that is to end in [Lattice.WriteText].
-func CheckTextSize(width, height int) error {
-	if (int64(width)+1)*int64(height) > maxTextBytes {
+// Call it before a long run that is to end in [Lattice.WriteText]. A lattice
+// with a strategy above 9 takes up to four times the room.
+func CheckTextSize(width, height int) error { return checkTextSize(width, height, 1, 0) }
+
+func checkTextSize(width, height, cellBytes, headBytes int) error {
+	if (int64(width)*int64(cellBytes)+1)*int64(height)+int64(headBytes) > maxTextBytes {
 		return input.Errorf("as text, a lattice of %d x %d is past the limit of %d MiB; save a picture, or use a smaller lattice",
 			width, height, maxTextBytes>>20)
 	}
 	return nil
 }
 
-// WriteText writes one row a line, in C and D. It writes nothing if
-// [CheckTextSize] refuses the size.
+// WriteText writes one row a line, in C and D. If a strategy is above 1 it
+// writes digits, and if one is above 9, numbers with commas. It writes nothing
+// that is too long for [ReadPattern]; see [CheckTextSize].
 func (l *Lattice) WriteText(w io.Writer) error {
 	width, height := l.Size()
-	if err := CheckTextSize(width, height); err != nil {
+	cells, head := l.cellTexts(), ""
+	if l.background == Defect {
+		head = "# " + defectorsAround + "\n"
+	}
+	if err := checkTextSize(width, height, len(cells[len(cells)-1]), len(head)); err != nil {
 		return err
 	}
 	out := bufio.NewWriterSize(w, 1<<16)
+	out.WriteString(head)
 	for y := range height {
 		for x := range width {
-			out.WriteByte("CD"[strategyOf(l.cells.At(x, y))])
+			cell := cells[l.node(uint32(y*width+x))]
+			if x == width-1 && x > 0 { // a lone number keeps its comma, or it would be read as digits
+				cell = strings.TrimSuffix(cell, ",")
+			}
+			out.WriteString(cell)
 		}
 		if err := out.WriteByte('\n'); err != nil {
 			return err
 		}
 	}
 	return out.Flush()
+}
+
+// cellTexts returns the text of each strategy up to the highest.
+func (l *Lattice) cellTexts() []string {
+	if l.wide == nil {
+		return []string{"C", "D"}
+	}
+	texts := make([]string, len(l.Counts()))
+	for s := range texts {
+		if texts[s] = strconv.Itoa(s); len(texts) > 10 {
+			texts[s] += ","
+		}
+	}
+	return texts
 }

@@ -37,6 +37,14 @@ func TestParsePattern(t *testing.T) {
 	}
 }
 
+func TestParseNumbers(t *testing.T) {
+	for _, text := range []string{"012\n201\n", " 012 \r\n\r\n201 # two rows", "0 1\t2\n2;0, 1,\n,,\n"} {
+		if got := rows(parse(text)); got != "012 201" {
+			t.Errorf("%q: got %s", text, got)
+		}
+	}
+}
+
 func TestBadPatterns(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                 "p.txt:1:1: the pattern has no cells",
@@ -48,6 +56,12 @@ func TestBadPatterns(t *testing.T) {
 		"C,,D\nC,D\n":      "p.txt:1:3: a cell is missing",
 		"CC DD\nDD CC\n":   "p.txt:1:3: this gap could separate rows or cells",
 		"CCCC\nDD CC\n":    "p.txt:2:3: this gap could separate rows or cells",
+		"01\n10\n":         "p.txt:1:1: 0 and 1 alone do not say which cooperates",
+		"012\n0C2\n":       `p.txt:2:2: "C" is not a cell`,
+		"012\n01\n":        "p.txt:2:1: row 2 has a length of 2",
+		"1 2 256\n":        `p.txt:1:5: "256" is not a strategy`,
+		"0 1 2\n012\n":     `p.txt:2:1: "012" is not a strategy`,
+		"10,,2\n":          "p.txt:1:4: a cell is missing",
 		"\x89PNG\x00\x00.": "not a text file",
 	} {
 		_, err := spatial.ParsePattern("p.txt", []byte(text))
@@ -87,6 +101,10 @@ func FuzzParsePattern(f *testing.F) {
 	for _, text := range savedForms() {
 		f.Add([]byte(text))
 	}
+	for text := range rleForms() {
+		f.Add([]byte(text))
+	}
+	f.Add([]byte("0 1 12\n3,4,5"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		l, err := spatial.ParsePattern("p.txt", data)
 		if err != nil {
@@ -95,13 +113,13 @@ func FuzzParsePattern(f *testing.F) {
 			}
 			return
 		}
-		var text strings.Builder
-		if err := l.WriteText(&text); err != nil {
-			t.Fatal(err)
+		if width, height := l.Size(); width*height > 1e5 {
+			return
 		}
-		again := must(spatial.ParsePattern("again", []byte(text.String())))
-		if rows(again) != rows(l) || l.Cooperators() != int64(strings.Count(text.String(), "C")) {
-			t.Fatalf("%q changed when written and read", text.String())
+		for _, text := range []string{written(l.WriteText), written(l.WriteRLE)} {
+			if again := parse(text); rows(again) != rows(l) || again.Cooperators() != l.Cooperators() {
+				t.Fatalf("%q changed when written and read", text)
+			}
 		}
 	})
 }
