@@ -27,16 +27,31 @@ func (w *writer) openRing() {
 	}
 }
 
-// eachClause runs body with AX at each of the routine's clauses.
-func (w *writer) eachClause(body func()) {
-	w.line("MOVQ clauses_base+8(FP), AX")
-	w.line("MOVQ clauses_len+16(FP), BX")
-	w.label("clause")
-	body()
-	w.line("ADDQ $clause__size, AX")
-	w.line("DECQ BX")
-	w.line("JNZ clause")
+// openThreePlanes opens all of a clause's planes. The last takes over the ring's
+// registers, there being no others.
+func (w *writer) openThreePlanes() (c, d, veto plane) {
+	w.openRing()
+	c, veto = w.openPlane("c", "CX", "DX"), w.openPlane("veto", "R12", "R13")
+	w.line("IMUL3Q $%d, clause_d(AX), %s", 8*w.Plane(), brick)
+	w.line("ADDQ %s, R14", brick)
+	w.line("ADDQ %s, R15", brick)
+	w.line("MOVQ b+0(FP), %s", brick)
+	return c, w.planeAt("R14", "R15"), veto
 }
+
+// each runs body with AX at each element of a slice, which is not empty. The
+// slice is the argument at that offset, and is named after its elements' type.
+func (w *writer) each(element string, offset int, body func()) {
+	w.line("MOVQ %ss_base+%d(FP), AX", element, offset)
+	w.line("MOVQ %ss_len+%d(FP), BX", element, offset+8)
+	w.label(element)
+	body()
+	w.line("ADDQ $%s__size, AX", element)
+	w.line("DECQ BX")
+	w.line("JNZ %s", element)
+}
+
+func (w *writer) eachClause(body func()) { w.each("clause", 8, body) }
 
 func (w *writer) rowOfCells(y int) [4]*value {
 	return [4]*value{w.cell(0, y), w.cell(1, y), w.cell(2, y), w.cell(3, y)}
@@ -61,21 +76,37 @@ func (w *writer) win(x, y int, holds, vetoed *value) {
 	w.save(w.won(x, y), w.orAndNot(load(w.won(x, y)), holds, vetoed))
 }
 
-func (w *writer) outright() {
-	w.begin("outright", 4)
+// cooperatorsNear is defectorsNear for cooperators.
+func (w *writer) cooperatorsNear(p plane, cells [4]*value, y int) [2]*value {
+	middle := w.orAnd(w.and(p(1, y), cells[1]), p(2, y), cells[2])
+	return [2]*value{w.orAnd(middle, p(0, y), cells[0]), w.orAnd(middle, p(3, y), cells[3])}
+}
+
+// anyNear is defectorsNear for cells of either strategy.
+func (w *writer) anyNear(p plane, _ [4]*value, y int) [2]*value {
+	return w.orEach(p(0, y), p(1, y), p(2, y), p(3, y))
+}
+
+// A finder looks along row y for the cells that a clause asks for.
+type finder func(p plane, cells [4]*value, y int) [2]*value
+
+// unrivalled writes a routine for clauses without rivals.
+func (w *writer) unrivalled(name string, find finder) {
+	w.begin(name, 4)
 	w.openBrick(1)
-	w.outrightClauses(w.win)
+	w.unrivalledClauses(find, w.win)
 	w.end()
 }
 
-func (w *writer) outrightClauses(win func(x, y int, holds, vetoed *value)) {
+func (w *writer) unrivalledClauses(find finder, win func(x, y int, holds, vetoed *value)) {
 	w.openRing()
 	w.eachClause(func() {
 		c, veto := w.openPlane("c", "CX", "DX"), w.openPlane("veto", "R12", "R13")
 		var found, vetoed window
 		for y := -1; y <= w.Depth; y++ {
-			vetoed = append(vetoed, w.defectorsNear(veto, w.rowOfCells(y), y))
-			found = append(found, w.orEach(c(0, y), c(1, y), c(2, y), c(3, y)))
+			cells := w.rowOfCells(y)
+			vetoed = append(vetoed, w.defectorsNear(veto, cells, y))
+			found = append(found, find(c, cells, y))
 			if len(found) < 4 {
 				continue
 			}
@@ -107,7 +138,7 @@ func (w *writer) settle() {
 		w.line("%s Z0, %s", w.copyOp(), w.won(0, i))
 	}
 	w.label("start")
-	w.outrightClauses(func(x, y int, holds, vetoed *value) { w.orAndNotInto(winners(x, y), holds, vetoed) })
+	w.unrivalledClauses(w.anyNear, func(x, y int, holds, vetoed *value) { w.orAndNotInto(winners(x, y), holds, vetoed) })
 	w.line("MOVQ brick_next(%s), R8", brick)
 	w.line("MOVQ brick_at(%s), AX", brick)
 	w.line("LEAQ (R8)(AX*8), R8")
@@ -129,14 +160,7 @@ func (w *writer) ordered() {
 	w.begin("ordered", 4)
 	w.openBrick(1)
 	w.eachClause(func() {
-		// The last plane takes over the ring's registers, there being no others.
-		w.openRing()
-		c, veto := w.openPlane("c", "CX", "DX"), w.openPlane("veto", "R12", "R13")
-		w.line("IMUL3Q $%d, clause_d(AX), %s", 8*w.Plane(), brick)
-		w.line("ADDQ %s, R14", brick)
-		w.line("ADDQ %s, R15", brick)
-		w.line("MOVQ b+0(FP), %s", brick)
-		d := w.planeAt("R14", "R15")
+		c, d, veto := w.openThreePlanes()
 		var below [2]ascent
 		for y := w.Depth; y >= -1; y-- {
 			cells := w.rowOfCells(y)

@@ -35,10 +35,9 @@ func (w *writer) cell(column, y int) *value { return load(at(cellColumn(column),
 
 func (w *writer) won(x, y int) string { return at(scratch, w.Won()+(x*w.Depth+y)*w.Lanes) }
 
-// count fills in the planes that it is asked for. It also prefetches for the next
-// brick: no CPU foresees a walk across columns, and a store that misses the
-// cache holds up all those behind it.
-func (w *writer) count(name string, wanted func(plane int) bool) {
+// eachColumn writes a routine that counts. It runs body for two columns, with
+// the column in the middle of cell columns 0 to 2.
+func (w *writer) eachColumn(name string, body func()) {
 	w.begin(name, 1)
 	w.openBrick(0)
 	w.line("MOVQ brick_right(%s), AX", brick)
@@ -48,45 +47,85 @@ func (w *writer) count(name string, wanted func(plane int) bool) {
 	w.line("LEAQ (%s)(CX*8), R13", cellColumn(3))
 	w.line("MOVQ $2, DX")
 	w.label("column")
-	var ones, twos []*value // of each row's three cells
-	for y := -2; y < w.Depth+2; y++ {
-		if y*w.Lanes%8 == 0 {
-			w.prefetch(at("R13", y*w.Lanes))
-			if y >= 0 && y < w.Depth {
-				w.prefetch(at("R12", y*w.Lanes))
-			}
-		}
-		sum, carry := w.add(w.cell(0, y), w.cell(1, y), w.cell(2, y))
-		ones, twos = append(ones, sum), append(twos, carry)
-		if len(ones) < 4 {
-			continue
-		}
-		odd, p := w.addEach(ones[0], ones[1], ones[2], ones[3])
-		q, r := w.addEach(twos[0], twos[1], twos[2], twos[3])
-		for i := range 2 {
-			save := func(n int, v *value) {
-				if wanted(n) {
-					w.save(at("AX", (n-1)*w.Plane()+(y-1+i)*w.Lanes), v)
-				}
-			}
-			even := w.evens(p[i], q[i], r[i])
-			for k, plane := range even {
-				save(2*k+2, plane)
-			}
-			save(1, w.or(even[0], odd[i]))
-			for k := 1; k < 4; k++ {
-				save(2*k+1, w.orAnd(even[k], even[k-1], odd[i]))
-			}
-			save(9, w.and(even[3], odd[i]))
-		}
-		ones, twos = ones[2:], twos[2:]
-	}
+	body()
 	for _, pointer := range []string{cellColumn(0), cellColumn(1), cellColumn(2), "R12", "R13"} {
 		w.line("LEAQ (%s)(CX*8), %[1]s", pointer)
 	}
 	w.line("ADDQ $%d, AX", 8*w.Column())
 	w.line("DECQ DX")
 	w.line("JNZ column")
+	w.end()
+}
+
+// counted returns where eachColumn keeps row y of plane n.
+func (w *writer) counted(n, y int) string { return at("AX", (n-1)*w.Plane()+(y+1)*w.Lanes) }
+
+// prefetchRow prefetches for the next brick: no CPU foresees a walk across
+// columns, and a store that misses the cache holds up all those behind it.
+func (w *writer) prefetchRow(y int) {
+	if y*w.Lanes%8 == 0 {
+		w.prefetch(at("R13", y*w.Lanes))
+		if y >= 0 && y < w.Depth {
+			w.prefetch(at("R12", y*w.Lanes))
+		}
+	}
+}
+
+// count fills in the planes that it is asked for.
+func (w *writer) count(name string, wanted func(plane int) bool) {
+	w.eachColumn(name, func() {
+		var ones, twos []*value // of each row's three cells
+		for y := -2; y < w.Depth+2; y++ {
+			w.prefetchRow(y)
+			sum, carry := w.add(w.cell(0, y), w.cell(1, y), w.cell(2, y))
+			ones, twos = append(ones, sum), append(twos, carry)
+			if len(ones) < 4 {
+				continue
+			}
+			odd, p := w.addEach(ones[0], ones[1], ones[2], ones[3])
+			q, r := w.addEach(twos[0], twos[1], twos[2], twos[3])
+			for i := range 2 {
+				save := func(n int, v *value) {
+					if wanted(n) {
+						w.save(w.counted(n, y-2+i), v)
+					}
+				}
+				even := w.evens(p[i], q[i], r[i])
+				for k, plane := range even {
+					save(2*k+2, plane)
+				}
+				save(1, w.or(even[0], odd[i]))
+				for k := 1; k < 4; k++ {
+					save(2*k+1, w.orAnd(even[k], even[k-1], odd[i]))
+				}
+				save(9, w.and(even[3], odd[i]))
+			}
+			ones, twos = ones[2:], twos[2:]
+		}
+	})
+}
+
+func (w *writer) grade() {
+	w.begin("grade", 10)
+	w.line("MOVQ planes_base+0(FP), %s", scratch)
+	w.line("MOVQ cells_base+24(FP), %s", cellColumn(0))
+	w.line("MOVQ stride+48(FP), CX")
+	w.line("LEAQ (%s)(CX*8), %s", cellColumn(0), cellColumn(1))
+	w.each("grade", 56, func() {
+		open := func(field, register string) func(x, y int) string {
+			w.line("MOVQ grade_%s(AX), %s", field, register)
+			w.line("LEAQ (%s)(%s*8), %[2]s", scratch, register)
+			return func(x, y int) string { return at(register, x*w.Column()+y*w.Lanes) }
+		}
+		to, cooperator, defector := open("to", "CX"), open("cooperator", "DX"), open("defector", "DI")
+		flipCooperator, flipDefector := load("grade_flipCooperator(AX)"), load("grade_flipDefector(AX)")
+		for x := range 2 {
+			for y := range w.Depth + 2 {
+				c, d, cell := w.xor(flipCooperator, load(cooperator(x, y))), w.xor(flipDefector, load(defector(x, y))), w.cell(x, y)
+				w.save(to(x, y), w.orAndNot(w.and(c, cell), d, cell))
+			}
+		}
+	})
 	w.end()
 }
 

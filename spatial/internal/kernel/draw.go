@@ -16,22 +16,27 @@ func (e *sliced) draw(b *brick, x0, y0 int, tie clause) {
 		}
 		c, d, veto := (tie.c-1)*s.Plane(), (tie.d-1)*s.Plane(), (tie.veto-1)*s.Plane()
 		for word := range s.Lanes {
-			var block [3]contest // by row, as a ring
+			var block, middles [3]contest // by row, as rings
 			for y := range rows + 2 {
-				var cooperators, defectors [3]uint64
+				var cooperators, defectors, vetoed [3]uint64
 				row := &block[y%3]
-				row.vetoed = 0
 				for i := range 3 {
 					at := y*s.Lanes + word
 					cooperates, plane := b.cells[cells[i]+at], b.scratch[planes[i]+at:]
 					cooperators[i], defectors[i] = plane[c]&cooperates, plane[d]&^cooperates
-					row.vetoed |= plane[veto] &^ cooperates
+					vetoed[i] = plane[veto] &^ cooperates
 				}
+				row.vetoed = vetoed[0] | vetoed[1] | vetoed[2]
 				row.cooperators[0], row.cooperators[1] = add(cooperators[0], cooperators[1], cooperators[2])
 				row.defectors[0], row.defectors[1] = add(defectors[0], defectors[1], defectors[2])
+				counted := &block
+				if e.rule.VonNeumann {
+					middles[y%3] = contest{[2]uint64{cooperators[1]}, [2]uint64{defectors[1]}, vetoed[1]}
+					counted = &[3]contest{middles[(y+1)%3], block[(y+2)%3], middles[y%3]}
+				}
 				if y >= 2 {
 					won := &b.scratch[s.Won()+(x*s.Depth+y-2)*s.Lanes+word]
-					*won |= e.drawWord(&block, *won, x0+x, y0+y-2, word)
+					*won |= e.drawWord(counted, *won, x0+x, y0+y-2, word)
 				}
 			}
 		}

@@ -18,6 +18,13 @@ type move struct {
 func (v *vector) set(tile int)      { v[tile/64] |= 1 << (tile % 64) }
 func (v *vector) has(tile int) bool { return v[tile/64]>>(tile%64)&1 != 0 }
 
+func (v *vector) and(w *vector) (both vector) {
+	for i := range both {
+		both[i] = v[i] & w[i]
+	}
+	return both
+}
+
 // connect works out an axis's masks and moves. Tiles that are neighbours along
 // it are pitch bits apart.
 func (a *axis) connect(pitch, tiles int, wrap bool) {

@@ -66,6 +66,14 @@ func (r *Rule) reach() [3]int {
 	return [3]int{1, 1, 1}
 }
 
+// blockSize counts the cells of a block that is so many across and down.
+func (r *Rule) blockSize(across, down int) int {
+	if r.VonNeumann {
+		return across + down - 1
+	}
+	return across * down
+}
+
 // drawCooperator settles a random tie at one of a lattice's cells, numbered in
 // reading order. The draw depends only on the step and the cell, so the order
 // of work is free.

@@ -18,7 +18,7 @@ import (
 func TestMain(m *testing.M) {
 	// Defaults, which -rapid.seed and -rapid.checks still override.
 	flag.Set("rapid.seed", "1992")
-	flag.Set("rapid.checks", "300")
+	flag.Set("rapid.checks", "500")
 	os.Exit(m.Run())
 }
 
@@ -43,12 +43,16 @@ func scatter(width, height int, seed uint64) *bitmap.Bitmap {
 	return b
 }
 
-// agree steps every kernel beside the literal loops.
+// agree steps every kernel that this CPU can run beside the literal loops.
 func agree(t rapid.TB, start *bitmap.Bitmap, rule Rule, workers, steps int) {
+	agreeOn(t, available(), start, rule, workers, steps)
+}
+
+func agreeOn(t rapid.TB, kernels []*Routines, start *bitmap.Bitmap, rule Rule, workers, steps int) {
 	ctx := context.Background()
 	oracle := NewLiteral(start, rule)
 	var engines []Engine
-	for _, do := range available() {
+	for _, do := range kernels {
 		e, err := newSliced(ctx, start, rule, do, newTiling(do.shape, start.Width, start.Height, rule.Wrap), workers)
 		if err != nil {
 			t.Fatal(err)
@@ -59,56 +63,29 @@ func agree(t rapid.TB, start *bitmap.Bitmap, rule Rule, workers, steps int) {
 	for step := range int64(steps) {
 		want, _ := oracle.Step(ctx, step)
 		for _, e := range engines {
-			name := fmt.Sprintf("%d lanes, %d x %d, b = %v, wrap = %v, ties = %d, step %d",
-				e.(*sliced).shape.Lanes, start.Width, start.Height, rule.B, rule.Wrap, rule.Ties, step)
+			fail := func(format string, args ...any) {
+				t.Fatalf("%d lanes, %d x %d, %+v, step %d: %s", e.(*sliced).shape.Lanes, start.Width, start.Height, rule, step, fmt.Sprintf(format, args...))
+			}
 			if got, err := e.Step(ctx, step); got != want || err != nil {
-				t.Fatalf("%s: %d cooperators, %v; want %d", name, got, err, want)
+				fail("%d cooperators, %v; want %d", got, err, want)
 			}
 			if !slices.Equal(e.Current().Clone().Words, oracle.Current().Clone().Words) {
-				t.Fatalf("%s: the lattices differ", name)
+				fail("the lattices differ")
 			}
 			if got, want := e.Changes(), oracle.Changes(); got != want {
-				t.Fatalf("%s: %d changes; want %d", name, got, want)
+				fail("%d changes; want %d", got, want)
 			}
 			for i := range max(start.Width, start.Height) {
 				if x, y := i%start.Width, i%start.Height; e.Previous().At(x, y) != oracle.Previous().At(x, y) {
-					t.Fatalf("%s: the previous lattices differ at (%d, %d)", name, x, y)
+					fail("the previous lattices differ at (%d, %d)", x, y)
 				}
 			}
 		}
 	}
 }
 
-// orderings returns every b at which payoffs tie, one b between each two of
-// those, and one beyond each end.
-func orderings() []*big.Rat {
-	ties := []*big.Rat{new(big.Rat)}
-	for c := range int64(9) {
-		for d := range int64(8) {
-			ties = append(ties, big.NewRat(c+1, d+1))
-		}
-	}
-	slices.SortFunc(ties, (*big.Rat).Cmp)
-	ties = slices.CompactFunc(ties, func(a, b *big.Rat) bool { return a.Cmp(b) == 0 })
-	all := append(slices.Clone(ties), new(big.Rat).SetFloat64(1e60))
-	for i := range ties[1:] {
-		sum := new(big.Rat).Add(ties[i], ties[i+1])
-		all = append(all, sum.Mul(sum, big.NewRat(1, 2)))
-	}
-	return all
-}
-
-func drawRule(t *rapid.T, bs []*big.Rat) Rule {
-	return Rule{
-		B:     rapid.SampledFrom(bs).Draw(t, "b"),
-		Wrap:  rapid.Bool().Draw(t, "wrap"),
-		Ties:  Ties(rapid.IntRange(0, 2).Draw(t, "ties")),
-		Draws: *random.NewSeed(rapid.Uint64().Draw(t, "draws")).Stream(),
-	}
-}
-
 func TestKernelsAgreeOnRandomRuns(t *testing.T) {
-	bs := append([]*big.Rat{big.NewRat(37, 20), big.NewRat(3, 2), big.NewRat(2, 1)}, orderings()...)
+	bs := temptations()
 	rapid.Check(t, func(t *rapid.T) {
 		// rapid favours small numbers, and a seed spreads the long side out.
 		seed := rapid.Uint64().Draw(t, "seed")
@@ -121,11 +98,24 @@ func TestKernelsAgreeOnRandomRuns(t *testing.T) {
 	})
 }
 
-func TestKernelsAgreeOnEveryOrdering(t *testing.T) {
-	for i, b := range orderings() {
+func TestKernelsAgreeOnEveryTemptation(t *testing.T) {
+	for i, b := range temptations() {
 		for _, ties := range []Ties{First, Stay, Random} {
-			agree(t, scatter(67, 61, uint64(i)), Rule{B: b, Wrap: i%2 == 0, Ties: ties}, 1, 1)
-			agree(t, scatter(1, 1, uint64(i)), Rule{B: b, Ties: ties}, 1, 1)
+			agree(t, scatter(47, 41, uint64(i)), Rule{Payoffs: classic(b), Wrap: i%2 == 0, Ties: ties}, 1, 1)
+			agree(t, scatter(1, 1, uint64(i)), Rule{Payoffs: classic(b), Ties: ties}, 1, 1)
+		}
+	}
+}
+
+// Moore's block has so many orderings that only AGON_TEST_ALL=1 tries them all.
+func TestKernelsAgreeOnEveryOrdering(t *testing.T) {
+	for _, size := range []int{5, 9} {
+		start, every := scatter(27, 16, 5), 1
+		if size == 9 && os.Getenv("AGON_TEST_ALL") != "1" {
+			every = 61
+		}
+		for i, payoffs := range orderings(size, every) {
+			agree(t, start, Rule{Payoffs: payoffs, VonNeumann: size == 5, Wrap: i%2 == 0, Ties: Ties(i % 3)}, 1, 1)
 		}
 	}
 }
@@ -135,8 +125,12 @@ func TestKernelsAgreeOnTinyLattices(t *testing.T) {
 		for height := 1; height <= 9; height++ {
 			for i, b := range []*big.Rat{big.NewRat(1, 2), big.NewRat(1, 1), big.NewRat(3, 2), big.NewRat(37, 20)} {
 				for _, wrap := range []bool{false, true} {
-					agree(t, scatter(width, height, uint64(width*height+i)), Rule{B: b, Wrap: wrap, Ties: Ties(width % 3)}, 1, 2)
+					agree(t, scatter(width, height, uint64(width*height+i)), Rule{Payoffs: classic(b), Wrap: wrap, Ties: Ties(width % 3)}, 1, 2)
 				}
+			}
+			for i, rule := range variants() {
+				rule.Ties = Ties((height + i) % 3)
+				agree(t, scatter(width, height, uint64(width*height+i)), rule, 1, 1)
 			}
 		}
 	}
@@ -146,7 +140,8 @@ func TestKernelsAgreeOnTinyLattices(t *testing.T) {
 func TestKernelsAgreeOnLargeLattices(t *testing.T) {
 	for i, size := range [][2]int{{512, 256}, {401, 433}, {40000, 3}, {2, 40000}, {1000, 137}, {233, 601}} {
 		start := scatter(size[0], size[1], uint64(i))
-		agree(t, start, Rule{B: big.NewRat(3, 2), Wrap: i%2 == 0, Ties: Ties(i % 3)}, 1+i%4, 2)
-		agree(t, start, Rule{B: big.NewRat(37, 20), Wrap: i%2 == 1}, 1+i%3, 2)
+		agree(t, start, Rule{Payoffs: classic(big.NewRat(3, 2)), Wrap: i%2 == 0, Ties: Ties(i % 3)}, 1+i%4, 2)
+		agree(t, start, Rule{Payoffs: classic(big.NewRat(37, 20)), Wrap: i%2 == 1}, 1+i%3, 2)
+		agree(t, start, variants()[i], 1+i%4, 1)
 	}
 }

@@ -30,7 +30,7 @@ type literal struct {
 // NewLiteral returns the engine that the others are tested against.
 func NewLiteral(start *bitmap.Bitmap, rule Rule) Engine {
 	return &literal{
-		rule: rule, ranks: rule.rank([]int{1, 2, 3, 4, 5, 6, 9}), reach: rule.reach(),
+		rule: rule, ranks: rule.rank(1, 2, 3, 4, 5, 6, 9), reach: rule.reach(),
 		current: start.Clone(), previous: bitmap.New(start.Width, start.Height),
 	}
 }

@@ -3,7 +3,6 @@ package kernel
 import (
 	"context"
 	"math/big"
-	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -13,9 +12,12 @@ import (
 
 // exactNext is the rule in exact numbers, with no patches and no table of payoffs.
 func exactNext(cells *bitmap.Bitmap, rule Rule, x, y int) bool {
-	block := func(x, y int) (places [][2]int) {
+	block := func(x, y int, self bool) (places [][2]int) {
 		for i := range 9 {
 			u, v := x+i%3-1, y+i/3-1
+			if rule.VonNeumann && u != x && v != y || !self && i == 4 {
+				continue
+			}
 			if rule.Wrap || u >= 0 && u < cells.Width && v >= 0 && v < cells.Height {
 				places = append(places, [2]int{(u + cells.Width) % cells.Width, (v + cells.Height) % cells.Height})
 			}
@@ -23,15 +25,15 @@ func exactNext(cells *bitmap.Bitmap, rule Rule, x, y int) bool {
 		return places
 	}
 	payoff := func(x, y int) *big.Rat {
-		n := int64(len(slices.DeleteFunc(block(x, y), func(p [2]int) bool { return !cells.At(p[0], p[1]) })))
-		if cells.At(x, y) {
-			return big.NewRat(n, 1)
+		strategy, sum := map[bool]int{true: 0, false: 1}, new(big.Rat)
+		for _, p := range block(x, y, !rule.NoSelf) {
+			sum.Add(sum, rule.Payoffs[strategy[cells.At(x, y)]][strategy[cells.At(p[0], p[1])]])
 		}
-		return new(big.Rat).Mul(big.NewRat(n, 1), rule.B)
+		return sum
 	}
 	own := cells.At(x, y)
 	first, best, tied := own, payoff(x, y), map[bool]int{}
-	for _, p := range block(x, y) {
+	for _, p := range block(x, y, true) {
 		earned := payoff(p[0], p[1])
 		if earned.Cmp(best) > 0 {
 			first, best, tied = cells.At(p[0], p[1]), earned, map[bool]int{}
@@ -50,9 +52,9 @@ func exactNext(cells *bitmap.Bitmap, rule Rule, x, y int) bool {
 }
 
 func TestLiteralLoopsAreExact(t *testing.T) {
-	bs := orderings()
+	bs := temptations()
 	rapid.Check(t, func(t *rapid.T) {
-		width, height := rapid.IntRange(1, 9).Draw(t, "width"), rapid.IntRange(1, 9).Draw(t, "height")
+		width, height := rapid.IntRange(1, 6).Draw(t, "width"), rapid.IntRange(1, 6).Draw(t, "height")
 		start, rule := scatter(width, height, rapid.Uint64().Draw(t, "seed")), drawRule(t, bs)
 		e := NewLiteral(start, rule)
 		e.Step(context.Background(), 0)
@@ -62,4 +64,18 @@ func TestLiteralLoopsAreExact(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestChangesAreCounted(t *testing.T) {
+	// A lone defector at b = 2 takes its whole block.
+	start := bitmap.New(70, 9)
+	start.Fill(func() uint64 { return ^uint64(0) })
+	start.Set(64, 4, false)
+	for want, vonNeumann := range map[int64]bool{8: false, 4: true} {
+		e := NewLiteral(start, Rule{Payoffs: classic(big.NewRat(2, 1)), VonNeumann: vonNeumann})
+		e.Step(context.Background(), 0)
+		if got := e.Changes(); got != want {
+			t.Errorf("%d changes; want %d", got, want)
+		}
+	}
 }

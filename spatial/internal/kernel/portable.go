@@ -25,7 +25,12 @@ const second = shape.Planes * span
 
 // Portable returns the routines in Go, whose vectors are one word.
 func Portable() *Routines {
-	return &Routines{shape.Portable(), count, count, outright, ordered, keep, store, inTurn(outright, store), mask, moveWords}
+	return &Routines{
+		shape.Portable(),
+		blockRoutines{count, count, outright, guarded, ordered, inTurn(outright, store)},
+		crossRoutines(countCross, guardedCross, orderedCross, store),
+		gradeWords, keep, store, mask, moveWords,
+	}
 }
 
 func (b *brick) won() *[2 * depth]uint64 { return (*[2 * depth]uint64)(b.scratch) }
@@ -70,6 +75,20 @@ func count(b *brick) {
 	}
 }
 
+// gradeWords makes graded planes for two columns of cells, stride words apart.
+func gradeWords(planes, cells []uint64, stride int, grades []grade) {
+	for x := range 2 {
+		s, planes := (*plane)(cells[x*stride:]), planes[x*second:]
+		for i := range grades {
+			g := &grades[i]
+			to, c, d := (*plane)(planes[g.to:]), (*plane)(planes[g.cooperator:]), (*plane)(planes[g.defector:])
+			for y := range span {
+				to[y] = g.of(s[y], c[y], d[y])
+			}
+		}
+	}
+}
+
 // nearby marks, for a brick's two columns, the rows that have a mark in that
 // column or the next on either side.
 type nearby [2]plane
@@ -86,9 +105,8 @@ func (n *nearby) vetoes(b *brick, veto int) {
 }
 
 // outright adds to the winners the cells where one of the clauses holds. Each
-// must have no rivals, and a veto of at most c.
+// must have no rivals, and every defector in its plane c must veto it.
 func outright(b *brick, clauses []clause) {
-	won := b.won()
 	var found, vetoed nearby
 	for _, k := range clauses {
 		vetoed.vetoes(b, k.veto)
@@ -96,13 +114,50 @@ func outright(b *brick, clauses []clause) {
 		for y := range span {
 			found.set(y, left[y], left[second+y], right[y], right[second+y])
 		}
-		for x := range 2 {
-			f, v, w := &found[x], &vetoed[x], (*[depth]uint64)(won[x*depth:])
-			for y := 0; y < depth-1; y += 2 {
-				f12, v12 := f[y+1]|f[y+2], v[y+1]|v[y+2]
-				w[y] |= (f12 | f[y]) &^ (v12 | v[y])
-				w[y+1] |= (f12 | f[y+3]) &^ (v12 | v[y+3])
-			}
+		b.win(&found, &vetoed)
+	}
+}
+
+// guarded is outright for any clauses without rivals.
+func guarded(b *brick, clauses []clause) {
+	var found, vetoed nearby
+	s0, s1, s2, s3 := b.column(-1), b.column(0), b.column(1), b.column(2)
+	for _, k := range clauses {
+		vetoed.vetoes(b, k.veto)
+		left, right := b.planes(k.c)
+		for y := range span {
+			found.set(y, left[y]&s0[y], left[second+y]&s1[y], right[y]&s2[y], right[second+y]&s3[y])
+		}
+		b.win(&found, &vetoed)
+	}
+}
+
+// win adds to the winners the cells with something found, and no veto, within a row.
+func (b *brick) win(found, vetoed *nearby) {
+	won := b.won()
+	for x := range 2 {
+		f, v, w := &found[x], &vetoed[x], (*[depth]uint64)(won[x*depth:])
+		for y := 0; y < depth-1; y += 2 {
+			f12, v12 := f[y+1]|f[y+2], v[y+1]|v[y+2]
+			w[y] |= (f12 | f[y]) &^ (v12 | v[y])
+			w[y+1] |= (f12 | f[y+3]) &^ (v12 | v[y+3])
+		}
+	}
+}
+
+// contenders marks a clause's cooperators and rivals in columns -1 to 2.
+type contenders struct{ cooperator, rival [4]plane }
+
+func (n *contenders) find(b *brick, k clause) {
+	cLeft, cRight := b.planes(k.c)
+	dLeft, dRight := b.planes(k.d)
+	for x, planes := range [4][2][]uint64{
+		{cLeft[:], dLeft[:]}, {cLeft[second:], dLeft[second:]}, {cRight[:], dRight[:]}, {cRight[second:], dRight[second:]},
+	} {
+		s, c, d := b.column(x-1), (*plane)(planes[0]), (*plane)(planes[1])
+		cs, rs := &n.cooperator[x], &n.rival[x]
+		for y := range span {
+			cs[y], rs[y] = c[y]&s[y], d[y]&^s[y]
 		}
 	}
 }
@@ -112,22 +167,12 @@ func outright(b *brick, clauses []clause) {
 func ordered(b *brick, clauses []clause) {
 	won := b.won()
 	var vetoed nearby
-	var cooperator, rival [4]plane
+	var sides contenders
 	for _, k := range clauses {
 		vetoed.vetoes(b, k.veto)
-		cLeft, cRight := b.planes(k.c)
-		dLeft, dRight := b.planes(k.d)
-		for x, planes := range [4][2][]uint64{
-			{cLeft[:], dLeft[:]}, {cLeft[second:], dLeft[second:]}, {cRight[:], dRight[:]}, {cRight[second:], dRight[second:]},
-		} {
-			s, c, d := b.column(x-1), (*plane)(planes[0]), (*plane)(planes[1])
-			cs, rs := &cooperator[x], &rival[x]
-			for y := range span {
-				cs[y], rs[y] = c[y]&s[y], d[y]&^s[y]
-			}
-		}
+		sides.find(b, k)
 		for x := range 2 {
-			c, r := (*[3]plane)(cooperator[x:]), (*[3]plane)(rival[x:])
+			c, r := (*[3]plane)(sides.cooperator[x:]), (*[3]plane)(sides.rival[x:])
 			var first, anyRival plane // by row
 			for y := range span {
 				first[y] = c[0][y] | (c[1][y]|c[2][y]&^r[1][y])&^r[0][y]

@@ -8,19 +8,32 @@ import (
 
 //go:generate go run ../gen
 
-// Routines is the inner loops for one instruction set. portable.go says what
-// each does; the assembly is generated to do the same to wider vectors.
+// Routines is the inner loops for one instruction set. portable.go and cross.go
+// say what each does; the assembly is generated to do the same to wider vectors.
 type Routines struct {
-	shape      shape.Shape
+	shape        shape.Shape
+	moore, cross blockRoutines
+	grade        func(planes, cells []uint64, stride int, grades []grade)
+	keep         func(b *brick)
+	store        func(b *brick, to []uint64, stride int)
+	mask         func(words []uint64, n, step int, mask *vector)
+	move         func(m *move, to, from, other []uint64, n, step int)
+}
+
+// blockRoutines is those that depend on the shape of a block.
+type blockRoutines struct {
 	count      func(b *brick)
 	countUsual func(b *brick) // may leave out the planes that are not shape.Usual
 	outright   func(b *brick, clauses []clause)
+	guarded    func(b *brick, clauses []clause)
 	ordered    func(b *brick, clauses []clause)
-	keep       func(b *brick)
-	store      func(b *brick, to []uint64, stride int)
 	settle     func(b *brick, clauses []clause) // outright, then store to next
-	mask       func(words []uint64, n, step int, mask *vector)
-	move       func(m *move, to, from, other []uint64, n, step int)
+}
+
+// crossRoutines makes three routines do for all: a cross has so few planes and
+// clauses that the short cuts gain little.
+func crossRoutines(count func(*brick), guarded, ordered func(*brick, []clause), store func(*brick, []uint64, int)) blockRoutines {
+	return blockRoutines{count, count, guarded, guarded, ordered, inTurn(guarded, store)}
 }
 
 // A vector has one bit for each tile. Only the first Lanes words count.

@@ -2,7 +2,6 @@ package kernel
 
 import (
 	"context"
-	"math/big"
 	"math/bits"
 
 	"github.com/agon/agon/spatial/internal/bitmap"
@@ -22,8 +21,9 @@ type sliced struct {
 	*tiling
 	do                *Routines
 	rule              Rule
-	plan              plan
-	count             func(*brick) // the routine that suits the plan
+	block             blockRoutines // with the count that suits the plans
+	zones             byRim[*zone]
+	banks             int
 	current, previous *tiled
 	band              int     // columns in a task, an even number
 	bricks            []brick // one for each worker
@@ -36,23 +36,23 @@ type sliced struct {
 
 // NewSliced returns an engine that runs the routines on at most that many threads.
 func NewSliced(ctx context.Context, start *bitmap.Bitmap, rule Rule, do *Routines, threads int) (Engine, error) {
-	if p := rule.Payoffs; rule.B == nil && p[0][0].Cmp(big.NewRat(1, 1)) == 0 && p[0][1].Sign() == 0 && p[1][0].Sign() >= 0 && p[1][1].Sign() == 0 {
-		rule.B = p[1][0]
-	}
-	if rule.B == nil || rule.VonNeumann || rule.NoSelf {
-		return NewLiteral(start, rule), nil
-	}
 	t := newTiling(do.shape, start.Width, start.Height, rule.Wrap)
 	return newSliced(ctx, start, rule, do, t, min(threads, t.x.size*t.y.size/vectorsPerThread))
 }
 
 func newSliced(ctx context.Context, start *bitmap.Bitmap, rule Rule, do *Routines, t *tiling, workers int) (Engine, error) {
 	e := &sliced{
-		tiling: t, do: do, count: do.count, rule: rule, plan: newPlan(&rule, start.Width*start.Height),
+		tiling: t, do: do, block: do.moore, rule: rule, zones: newZones(&rule, t),
 		current: &tiled{t, aligned(t.words())}, previous: &tiled{t, aligned(t.words())},
 	}
-	if e.plan.usual() {
-		e.count = do.countUsual
+	if rule.VonNeumann {
+		e.block = do.cross
+	}
+	if e.zones[1][1].usual() {
+		e.block.count = e.block.countUsual
+	}
+	for i := range 4 {
+		e.banks = max(e.banks, shape.Banks(len(e.zones[i/2][i%2].graded)))
 	}
 	workers = max(workers, 1)
 	band := bandColumns
@@ -65,7 +65,7 @@ func newSliced(ctx context.Context, start *bitmap.Bitmap, rule Rule, do *Routine
 	e.bricks = make([]brick, min(workers, tasks))
 	for i := range e.bricks {
 		ring := t.shape.Ring()
-		e.bricks[i] = brick{stride: t.stride, scratch: aligned(t.shape.Size()), left: ring, right: ring + 2*t.shape.Column()}
+		e.bricks[i] = brick{stride: t.stride, scratch: aligned(t.shape.Size(e.banks)), left: ring, right: ring + e.banks*t.shape.Bank()}
 	}
 	e.crew = crew{workers: len(e.bricks), tasks: tasks, do: e.stepBand}
 	if err := e.current.load(ctx, start); err != nil {
@@ -118,59 +118,68 @@ func (e *sliced) stepBand(worker, task int) {
 	x0 := task * e.band
 	x1 := min(x0+e.band, e.x.size)
 	wholeColumns, wholeRows := e.x.common(), e.y.common()
+	everywhere := e.zones[0][0].plan // unless some planes are graded
 	for y := 0; y < e.y.size; y += e.shape.Depth {
 		if e.ctx.Err() != nil {
 			return
 		}
 		b.at = e.offset(x0-2, y)
+		var last *zone
 		for x := x0 - 2; x < x1; x, b.at = x+2, b.at+2*b.stride {
 			b.left, b.right = b.right, b.left
-			e.count(b)
+			e.block.count(b)
 			if !e.rule.Wrap {
-				e.fence(b, x, y)
+				e.fence(b.scratch[b.right:], x+1, y)
 			}
-			if x >= x0 {
-				e.decide(b, x, y, x+2 <= wholeColumns && y+e.shape.Depth <= wholeRows)
+			if x < x0 {
+				continue
 			}
+			p := everywhere
+			if e.banks > 1 {
+				last = e.enter(b, x, y, last)
+				p = last.plan
+			}
+			e.decide(b, p, x, y, x+2 <= wholeColumns && y+e.shape.Depth <= wholeRows)
 		}
 	}
 	e.copyRows(e.previous.bits, x0, x1)
 }
 
-// fence clears the new planes of the cells just beyond a fixed edge, so that
-// nobody copies them.
-func (e *sliced) fence(b *brick, x, y int) {
-	s, planes := e.shape, b.scratch[b.right:]
+// fence clears the cells just beyond a fixed edge, so that nobody copies them,
+// from a bank of columns x and x+1.
+func (e *sliced) fence(planes []uint64, x, y int) {
+	s := e.shape
 	if y == 0 {
 		e.do.mask(planes, 2*shape.Planes, s.Plane(), &e.y.notFirst)
 	}
 	if rows := e.y.size - y; rows <= s.Depth {
 		e.do.mask(planes[(rows+1)*s.Lanes:], 2*shape.Planes, s.Plane(), &e.y.notLast)
 	}
-	if x+1 == -1 {
+	if x == -1 {
 		e.do.mask(planes, shape.Planes*(s.Depth+2), s.Lanes, &e.x.notFirst)
 	}
-	if column := e.x.size - (x + 1); column == 0 || column == 1 {
+	if column := e.x.size - x; column == 0 || column == 1 {
 		e.do.mask(planes[column*s.Column():], shape.Planes*(s.Depth+2), s.Lanes, &e.x.notLast)
 	}
 }
 
 // decide works out the brick's new cooperators, and stores them. A whole brick
 // lies inside every tile.
-func (e *sliced) decide(b *brick, x, y int, whole bool) {
-	p := &e.plan
+func (e *sliced) decide(b *brick, p *plan, x, y int, whole bool) {
 	b.gathered = false
-	b.apply(e.do.outright, p.stay.outright)
-	b.apply(e.do.ordered, p.stay.ordered)
+	b.apply(e.block.outright, p.stay.outright)
+	b.apply(e.block.guarded, p.stay.guarded)
+	b.apply(e.block.ordered, p.stay.ordered)
 	if b.gathered {
 		e.do.keep(b)
 	}
-	b.apply(e.do.ordered, p.win.ordered)
+	b.apply(e.block.guarded, p.win.guarded)
+	b.apply(e.block.ordered, p.win.ordered)
 	if whole && len(p.win.outright) > 0 && len(p.draw) == 0 {
-		e.do.settle(b, p.win.outright)
+		e.block.settle(b, p.win.outright)
 		return
 	}
-	b.apply(e.do.outright, p.win.outright)
+	b.apply(e.block.outright, p.win.outright)
 	for _, tie := range p.draw {
 		e.draw(b, x, y, tie)
 	}

@@ -27,8 +27,8 @@ func (l *tiled) load(ctx context.Context, from *bitmap.Bitmap) error {
 			return err
 		}
 		var square [64]uint64
-		for bit, run := range s.runs {
-			square[bit] = from.Run(run.x, run.y, run.n)
+		for bit := range square {
+			square[bit] = from.Run(s.runs.start[bit]+s.cell, 0, 64) & s.runs.mask[bit]
 		}
 		transpose(&square)
 		for x, word := range square[:s.columns] {
@@ -40,14 +40,18 @@ func (l *tiled) load(ctx context.Context, from *bitmap.Bitmap) error {
 
 func (l *tiled) Clone() *bitmap.Bitmap {
 	to := bitmap.New(l.x.cells, l.y.cells)
+	words := to.Words
 	for s := range l.squares {
 		var square [64]uint64
 		for x := range s.columns {
 			square[x] = l.bits[s.at+x*l.stride]
 		}
 		transpose(&square)
-		for bit, run := range s.runs {
-			to.SetRun(run.x, run.y, run.n, square[bit])
+		for bit := range square {
+			// The bitmap starts empty, which spares the reading that SetRun does.
+			run, i := square[bit]&s.runs.mask[bit], uint(s.runs.start[bit]+s.cell)
+			words[i/64+1] |= run >> 1 >> (63 - i%64)
+			words[i/64] |= run << (i % 64)
 		}
 	}
 	return to
@@ -90,30 +94,49 @@ func differences(a, b []uint64) int64 {
 // word for each column when tiled, and one run for each tile in a bitmap.
 type square struct {
 	at, columns int
-	runs        [64]struct{ x, y, n int }
+	cell        int // from each tile's first cell to its run, in reading order
+	runs        *runs
 }
 
-func (t *tiling) squares(yield func(*square) bool) {
-	type place struct{ left, width, top, height int }
-	places := make([]place, roundUp(t.tiles(), 64))
-	for tile := range t.tiles() {
-		p := &places[tile]
-		p.left, p.width = t.x.extent(tile % t.x.tiles)
-		p.top, p.height = t.y.extent(tile / t.x.tiles)
+// runs gives, for the tiles of a word, where each starts in a bitmap and which bits of its run are its own.
+type runs struct {
+	start [64]int
+	mask  [64]uint64
+}
+
+// runs describes the square at place (x, y).
+func (t *tiling) runs(word, x, y int) *runs {
+	var r runs
+	for bit := range min(64, t.tiles()-64*word) {
+		tile := 64*word + bit
+		left, width := t.x.extent(tile % t.x.tiles)
+		top, height := t.y.extent(tile / t.x.tiles)
+		if y < height {
+			r.start[bit], r.mask[bit] = top*t.x.cells+left, 1<<(width-x)-1
+		}
 	}
-	var s square
+	return &r
+}
+
+func (t *tiling) squares(yield func(square) bool) {
+	// Squares differ only in the last row and the last columns, which short tiles lack.
+	words, lastX := (t.tiles()+63)/64, (t.x.size-1)/64*64
+	var whole, last [len(vector{})]*runs
 	for y := range t.y.size {
-		for x := 0; x < t.x.size; x += 64 {
-			for word := range len(places) / 64 {
-				s.at, s.columns = t.offset(x, y)+word, min(64, t.x.size-x)
-				for bit, p := range places[64*word:][:64] {
-					if run := &s.runs[bit]; y < p.height && x < p.width {
-						run.x, run.y, run.n = p.left+x, p.top+y, min(64, p.width-x)
-					} else {
-						run.x, run.y, run.n = 0, 0, 0
-					}
+		if y == 0 || y == t.y.common() {
+			for word := range words {
+				if last[word] = t.runs(word, lastX, y); lastX > 0 {
+					whole[word] = t.runs(word, 0, y)
 				}
-				if !yield(&s) {
+			}
+		}
+		for x := 0; x <= lastX; x += 64 {
+			for word := range words {
+				s := square{t.offset(x, y) + word, min(64, t.x.size-x), y*t.x.cells + x, whole[word]}
+				if x == lastX {
+					s.runs = last[word]
+				}
+				if !yield(s) {
 					return
 				}
 			}
@@ -122,15 +145,33 @@ func (t *tiling) squares(yield func(*square) bool) {
 }
 
 // transpose swaps bit i of word j with bit j of word i, by swapping ever smaller
-// blocks across the diagonal.
+// blocks across the diagonal. Four words stay in registers for two sizes of block.
 func transpose(m *[64]uint64) {
-	low := uint64(1<<32 - 1)
-	for size := 32; size > 0; size, low = size/2, low^low<<(size/2) {
-		for i := 0; i < 64; i = (i + size + 1) &^ size {
-			a, b := &m[i&63], &m[(i+size)&63]
-			differ := (*a>>(size&63) ^ *b) & low
-			*a ^= differ << (size & 63)
-			*b ^= differ
-		}
+	for i := range 16 {
+		w := (*[49]uint64)(m[i:])
+		a, c := swapBlocks(w[0], w[32], 32, 0x00000000ffffffff)
+		b, d := swapBlocks(w[16], w[48], 32, 0x00000000ffffffff)
+		w[0], w[16] = swapBlocks(a, b, 16, 0x0000ffff0000ffff)
+		w[32], w[48] = swapBlocks(c, d, 16, 0x0000ffff0000ffff)
 	}
+	for i := range 16 {
+		w := (*[13]uint64)(m[i/4*16+i%4:])
+		a, c := swapBlocks(w[0], w[8], 8, 0x00ff00ff00ff00ff)
+		b, d := swapBlocks(w[4], w[12], 8, 0x00ff00ff00ff00ff)
+		w[0], w[4] = swapBlocks(a, b, 4, 0x0f0f0f0f0f0f0f0f)
+		w[8], w[12] = swapBlocks(c, d, 4, 0x0f0f0f0f0f0f0f0f)
+	}
+	for i := range 16 {
+		w := (*[4]uint64)(m[4*i:])
+		a, c := swapBlocks(w[0], w[2], 2, 0x3333333333333333)
+		b, d := swapBlocks(w[1], w[3], 2, 0x3333333333333333)
+		w[0], w[1] = swapBlocks(a, b, 1, 0x5555555555555555)
+		w[2], w[3] = swapBlocks(c, d, 1, 0x5555555555555555)
+	}
+}
+
+// swapBlocks trades the low blocks of b for the high blocks of a.
+func swapBlocks(a, b uint64, size int, low uint64) (uint64, uint64) {
+	differ := (a>>size ^ b) & low
+	return a ^ differ<<size, b ^ differ
 }

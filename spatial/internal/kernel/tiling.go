@@ -29,11 +29,14 @@ type axis struct {
 	long              vector // the long tiles
 	notFirst, notLast vector // the tiles that do not touch each edge
 	halo              []move // in the order in which to apply them
+
+	inner int // the length of a block that is off the rim
+	rim   []rimLine
 }
 
 func cut(cells, tiles int) axis {
 	size := (cells + tiles - 1) / tiles
-	return axis{cells: cells, tiles: tiles, size: size, short: size*tiles - cells}
+	return axis{cells: cells, tiles: tiles, size: size, short: size*tiles - cells, inner: 3}
 }
 
 // common returns the length of the shortest tile.
@@ -76,6 +79,10 @@ func newTiling(s shape.Shape, width, height int, wrap bool) *tiling {
 	t.stride = (t.y.size + 4) * s.Lanes
 	t.x.connect(1, t.tiles(), wrap)
 	t.y.connect(t.x.tiles, t.tiles(), wrap)
+	if !wrap {
+		t.x.findRim(1, t.tiles())
+		t.y.findRim(t.x.tiles, t.tiles())
+	}
 	return t
 }
 

@@ -12,8 +12,10 @@ func AVX2() *Routines {
 		return nil
 	}
 	return &Routines{
-		shape.AVX2(), countAVX2, countUsualAVX2, outrightAVX2, orderedAVX2, keepAVX2,
-		storeAVX2, inTurn(outrightAVX2, storeAVX2), maskAVX2, moveAVX2,
+		shape.AVX2(),
+		blockRoutines{countAVX2, countUsualAVX2, outrightAVX2, guardedAVX2, orderedAVX2, inTurn(outrightAVX2, storeAVX2)},
+		crossRoutines(countCrossAVX2, guardedCrossAVX2, orderedCrossAVX2, storeAVX2),
+		gradeAVX2, keepAVX2, storeAVX2, maskAVX2, moveAVX2,
 	}
 }
 
@@ -23,15 +25,22 @@ func AVX512() *Routines {
 		return nil
 	}
 	return &Routines{
-		shape.AVX512(), countAVX512, countUsualAVX512, outrightAVX512, orderedAVX512, keepAVX512,
-		storeAVX512, settleAVX512, maskAVX512, moveAVX512,
+		shape.AVX512(),
+		blockRoutines{countAVX512, countUsualAVX512, outrightAVX512, guardedAVX512, orderedAVX512, settleAVX512},
+		crossRoutines(countCrossAVX512, guardedCrossAVX512, orderedCrossAVX512, storeAVX512),
+		gradeAVX512, keepAVX512, storeAVX512, maskAVX512, moveAVX512,
 	}
 }
 
 func countAVX2(b *brick)
 func countUsualAVX2(b *brick)
 func outrightAVX2(b *brick, clauses []clause)
+func guardedAVX2(b *brick, clauses []clause)
 func orderedAVX2(b *brick, clauses []clause)
+func countCrossAVX2(b *brick)
+func guardedCrossAVX2(b *brick, clauses []clause)
+func orderedCrossAVX2(b *brick, clauses []clause)
+func gradeAVX2(planes, cells []uint64, stride int, grades []grade)
 func keepAVX2(b *brick)
 func storeAVX2(b *brick, to []uint64, stride int)
 func maskAVX2(words []uint64, n, step int, mask *vector)
@@ -40,7 +49,12 @@ func moveAVX2(m *move, to, from, other []uint64, n, step int)
 func countAVX512(b *brick)
 func countUsualAVX512(b *brick)
 func outrightAVX512(b *brick, clauses []clause)
+func guardedAVX512(b *brick, clauses []clause)
 func orderedAVX512(b *brick, clauses []clause)
+func countCrossAVX512(b *brick)
+func guardedCrossAVX512(b *brick, clauses []clause)
+func orderedCrossAVX512(b *brick, clauses []clause)
+func gradeAVX512(planes, cells []uint64, stride int, grades []grade)
 func keepAVX512(b *brick)
 func storeAVX512(b *brick, to []uint64, stride int)
 func settleAVX512(b *brick, clauses []clause)

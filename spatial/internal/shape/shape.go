@@ -23,9 +23,17 @@ func AVX2() Shape { return Shape{Lanes: 4, Depth: 16} }
 // AVX512 is the shape of the 512-bit kernel.
 func AVX512() Shape { return Shape{Lanes: 8, Depth: 8} }
 
-// Planes is the number of planes in a column. Plane n, from 1, marks the cells
-// with at least n cooperators in their block.
+// Planes is the number of counted planes in a column. Plane n, from 1, marks the
+// cells with at least n cooperators in their block.
 const Planes = 9
+
+// Graded returns the number of the graded plane i, from 0. Planes are kept in
+// banks, each with Planes for one column and then as many for the next. The
+// first bank is counted, and the rest are graded from it.
+func Graded(i int) int { return 1 + (1+i/Planes)*2*Planes + i%Planes }
+
+// Banks returns the number of banks when that many planes are graded.
+func Banks(graded int) int { return 1 + (graded+Planes-1)/Planes }
 
 // Usual reports whether a plane is among the six that serve 9/5 < b < 2, the
 // chaotic range in which the model is mostly run. Storing planes is the dearest
@@ -38,8 +46,11 @@ const Spills = 8
 // Plane returns the words in a plane: a brick's column and a cell at each end.
 func (s Shape) Plane() int { return (s.Depth + 2) * s.Lanes }
 
-// Column returns the words in the planes of a column.
+// Column returns the words that a column has in a bank.
 func (s Shape) Column() int { return Planes * s.Plane() }
+
+// Bank returns the words in a bank.
+func (s Shape) Bank() int { return 2 * s.Column() }
 
 // Digits returns the number of vectors in the tally, which counts each tile's
 // cooperators in binary. A brick carries at most one into the top digit.
@@ -55,8 +66,8 @@ func (s Shape) Tally() int { return s.Won() + 2*s.Depth*s.Lanes }
 // Spill is room for vectors that do not fit in registers.
 func (s Shape) Spill() int { return s.Tally() + s.Digits()*s.Lanes }
 
-// Ring is the planes of four columns.
+// Ring is the planes of four columns: the banks of two, then those of the other two.
 func (s Shape) Ring() int { return s.Spill() + Spills*s.Lanes }
 
 // Size is the end.
-func (s Shape) Size() int { return s.Ring() + 4*s.Column() }
+func (s Shape) Size(banks int) int { return s.Ring() + 2*banks*s.Bank() }
