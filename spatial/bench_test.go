@@ -66,3 +66,71 @@ func BenchmarkStart(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkModels times the first steps from an even mix, when most is happening.
+func BenchmarkModels(b *testing.B) {
+	const side, steps = 512, 20
+	fermi, weak := spatial.Fermi(rat("0.1")), rat("0.01")
+	graph := func(kind spatial.GraphKind, nodes int) *spatial.Graph {
+		return must(spatial.GraphPlan{Kind: kind, Nodes: nodes, Degree: 4, Rewire: rat("0.1")}.Build(b.Context(), random.NewSeed(1)))
+	}
+	cyclic := matrix("0 -1 1", "1 0 -1", "-1 1 0")
+	sampled := matrix("3.0000000000000000000001 0.1 3", "4 1 1.1", "3 0.9 3")
+	four := spatial.NeighborsVonNeumann
+	for _, c := range []struct {
+		name  string
+		model spatial.Model
+	}{
+		{"fermi", spatial.Model{Neighbors: four, Rule: fermi}},
+		{"fermi-moore", spatial.Model{Rule: fermi}},
+		{"fermi-mutation", spatial.Model{Neighbors: four, Rule: fermi, Mutation: rat("0.001")}},
+		{"proportional", spatial.Model{Neighbors: four, Rule: spatial.Proportional()}},
+		{"best-hex", spatial.Model{Neighbors: spatial.NeighborsHex}},
+		{"death-birth", spatial.Model{Neighbors: four, Rule: spatial.DeathBirth(weak)}},
+		{"birth-death", spatial.Model{Neighbors: four, Rule: spatial.BirthDeath(weak)}},
+		{"public-goods", spatial.Model{Neighbors: four, Rule: spatial.Fermi(rat("0.5")), Game: must(spatial.PublicGoods(rat("4.5")))}},
+		{"cyclic-fermi", spatial.Model{Neighbors: four, Rule: fermi, Game: cyclic}},
+		{"cyclic-best", spatial.Model{Game: cyclic}},
+		{"sampled-best", spatial.Model{Game: sampled}},
+		{"small-world", spatial.Model{Graph: graph(spatial.GraphSmallWorld, side*side), Rule: fermi}},
+		{"scale-free", spatial.Model{Graph: graph(spatial.GraphScaleFree, side*side), Rule: spatial.Proportional(), NoSelf: true}},
+		{"outside", spatial.Model{Neighbors: four, Rule: outside{fermi}}},
+	} {
+		for update := range spatial.Update(2) {
+			model := c.model
+			if model.B, model.Update = rat("1.4"), update; model.Check() != nil {
+				continue
+			}
+			b.Run(c.name+"/"+update.String(), func(b *testing.B) {
+				start := evenMix(model, side, side, 1)
+				for b.Loop() {
+					s := must(spatial.NewSimulation(b.Context(), start, model, spatial.Options{Threads: 1}))
+					if err := s.Run(b.Context(), steps, nil); err != nil {
+						b.Fatal(err)
+					}
+				}
+				b.ReportMetric(side*side*steps*float64(b.N)/b.Elapsed().Seconds(), "updates/s")
+			})
+		}
+	}
+}
+
+func BenchmarkFixation(b *testing.B) {
+	f := donation("4.26")
+	f.Trials = int64(b.N)
+	must(f.Run(b.Context(), spatial.Options{Threads: 1}, nil))
+}
+
+func BenchmarkObservables(b *testing.B) {
+	s := must(spatial.NewSimulation(b.Context(), tenthDefect(1000, 1000), spatial.Model{B: rat("1.85")}, spatial.Options{}))
+	s.Run(b.Context(), 100, nil)
+	for name, observe := range map[string]func(){
+		"payoff": func() { s.MeanPayoff() }, "clusters": func() { s.Clusters() }, "checkpoint": func() { s.Checkpoint(nil) },
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				observe()
+			}
+		})
+	}
+}

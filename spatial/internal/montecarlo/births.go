@@ -28,14 +28,14 @@ func (b *births) plant(nodes int) {
 }
 
 func (b *births) weight(w *World, i uint32) int64 {
-	if b.levels != nil {
-		return b.levels[0][i]
+	if w.codes != nil {
+		return w.book.weight[w.codes[i]]
 	}
 	return b.fitness.weight(w.Payoff(i))
 }
 
 func (b *births) reweigh(w *World, i uint32) {
-	if change := b.fitness.weight(w.Payoff(i)) - b.levels[0][i]; change != 0 {
+	if change := b.weight(w, i) - b.levels[0][i]; change != 0 {
 		for _, level := range b.levels {
 			level[i] += change
 			i /= fanOut
@@ -43,13 +43,13 @@ func (b *births) reweigh(w *World, i uint32) {
 	}
 }
 
-// reweighAround mends the weights within so many edges of a node.
-func (b *births) reweighAround(w *World, i uint32, reach int) {
+// reweighAround mends the weights of a node and its neighbours, and of theirs too if asked.
+func (b *births) reweighAround(w *World, i uint32, further bool) {
 	var room network.Room
 	b.reweigh(w, i)
 	for _, j := range w.Net.Around(i, &room) {
-		if reach > 1 {
-			b.reweighAround(w, j, reach-1)
+		if further {
+			b.reweighAround(w, j, false)
 		} else {
 			b.reweigh(w, j)
 		}

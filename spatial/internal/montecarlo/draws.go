@@ -29,7 +29,8 @@ const certain chance = 1 << 31
 
 func chanceOf(p float64) chance { return chance(float64(min(max(p, 0), 1)*float64(certain)) + 0.5) }
 
-func (t ticket) wins(c chance) bool { return chance(t>>33) < c }
+// luck is below a chance with just that probability.
+func (t ticket) luck() chance { return chance(t >> 33) }
 
 // A roll holds a ticket for each update of a run, so that the order of work is
 // free. It is the wyrand generator, which takes one multiplication to SplitMix64's two.

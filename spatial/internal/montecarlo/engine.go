@@ -6,13 +6,11 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/random"
-	"github.com/agon/agon/spatial/internal/network"
 )
 
-// stint is how many updates pass between looks at the context, and make one thread's task.
-const stint = 1 << 14
+// A stint is the updates between looks at the context, and one thread's task. It is shorter where hubs make updates slow.
+const longestStint = 1 << 14
 
 // A Process is everything but the start and the seed that decides a run, and how to compute it.
 type Process struct {
@@ -33,10 +31,16 @@ type Engine struct {
 	dice     dice
 	previous []uint8
 	counts   []int64
-	flips    int64 // in the latest step
+	flips    int64  // in the latest step
+	witness  uint32 // the node that last showed that the world could change
+	stint    int
+
 	births   births
+	fermi    *fermiTable
+	meetings [batch]meeting
+	pots     []int64
+	tallies  []tally       // one for each thread
 	stream   random.Stream // lent to an outside rule
-	witness  uint32        // the node that last showed that the world could change
 }
 
 // New returns an engine whose start the caller must give to [Engine.Reset].
@@ -49,11 +53,26 @@ func New(p Process) *Engine {
 		counts:   make([]int64, p.Payoffs.Strategies),
 		births:   births{fitness: p.Rule.fitness(p.Payoffs)},
 	}
-	if !p.Plain {
+	e.stint = max(1, min(longestStint, 1<<26/(1+p.Payoffs.Net.MaxDegree())))
+	if !p.Async {
+		e.tallies = make([]tally, p.Threads)
+	}
+	if p.Plain {
+		return e
+	}
+	if e.world.book = newCodebook(p.Payoffs, &p.Rule); e.world.book != nil {
+		e.world.codes = make([]uint8, nodes)
+	} else {
 		e.world.sums = make([]int64, nodes)
-		if p.Rule.Kind == BirthDeath {
-			e.births.plant(nodes)
+		if p.Rule.Kind == Fermi && !p.Rule.ordinal() {
+			e.fermi = newFermiTable()
 		}
+	}
+	if p.Payoffs.Matrix == nil {
+		e.pots = make([]int64, nodes)
+	}
+	if p.Rule.Kind == BirthDeath {
+		e.births.plant(nodes)
 	}
 	return e
 }
@@ -70,14 +89,29 @@ func (e *Engine) load(strategies []uint8) {
 	for _, s := range strategies {
 		e.counts[s]++
 	}
-	if e.world.sums != nil {
-		e.world.recount(0, uint32(len(strategies)))
-	}
+	e.recount()
 	if e.births.levels != nil {
 		for i := range strategies {
 			e.births.reweigh(&e.world, uint32(i))
 		}
 	}
+}
+
+// recount works out every payoff afresh. It is one quick pass or two, and is not to be cut short.
+func (e *Engine) recount() {
+	if e.process.Plain {
+		return
+	}
+	pass := func(do func(pots []int64, from, to uint32)) {
+		e.share(context.Background(), func(_ int, from, to uint32) error {
+			do(e.pots, from, to)
+			return nil
+		})
+	}
+	if e.world.Matrix == nil {
+		pass(e.world.fillPots)
+	}
+	pass(e.world.recount)
 }
 
 // Current returns the strategies, until the next step.
@@ -92,23 +126,11 @@ func (e *Engine) Counts() []int64 { return e.counts }
 // Step works out the given step, counted from 0. If it fails, the current
 // strategies are untouched and the previous ones are spoilt.
 func (e *Engine) Step(ctx context.Context, step int64) error {
-	nodes := uint64(len(e.previous))
-	first := uint64(step) * nodes
-	if e.flips = 0; !e.process.Async {
-		return e.allAtOnce(ctx, first)
+	first := uint64(step) * uint64(len(e.previous))
+	if e.flips = 0; e.process.Async {
+		return e.asyncStep(ctx, first)
 	}
-	copy(e.previous, e.world.Strategy)
-	for done := uint64(0); done < nodes; done += stint {
-		err := ctx.Err()
-		if err == nil {
-			err = e.oneByOne(first+done, min(stint, nodes-done))
-		}
-		if err != nil {
-			e.load(e.previous)
-			return err
-		}
-	}
-	return nil
+	return e.syncStep(ctx, first)
 }
 
 // Frozen reports whether the latest step changed nothing, and no later one can.
@@ -154,69 +176,37 @@ func (e *Engine) next(i uint32, update uint64, t ticket, stream *random.Stream) 
 	return s, nil
 }
 
-func (e *Engine) oneByOne(first, updates uint64) error {
-	for update := first; update < first+updates; update++ {
-		if e.process.Rule.Kind == BirthDeath {
-			e.reproduce(update)
-			continue
+// beforeMutation returns how many of these updates come before the first that is a mutation.
+func (e *Engine) beforeMutation(first, updates uint64) uint64 {
+	if rate := e.process.Mutation; rate != 0 {
+		for k, r := uint64(0), e.dice.mutations.skip(2*first); k < updates; k, r = k+1, r.skip(2) {
+			if uint64(r.first()>>1) < rate {
+				return k
+			}
 		}
-		i, t := e.dice.updates.at(update).pick(len(e.previous))
-		s, err := e.next(uint32(i), update, t, &e.stream)
-		if err != nil {
-			return err
-		}
-		e.set(uint32(i), s)
 	}
-	return nil
+	return updates
 }
 
-// reproduce is one update of birth-death.
-func (e *Engine) reproduce(update uint64) {
-	var room network.Room
-	draws := e.dice.stream(update)
-	parent := e.births.parent(&e.world, &draws)
-	if around := e.world.Net.Around(parent, &room); len(around) > 0 {
-		s, ok := e.mutant(update)
-		if !ok {
-			s = e.world.Strategy[parent]
-		}
-		e.set(around[draws.IntN(len(around))], s)
-	}
+// fast reports whether the rule has loops of its own.
+func (e *Engine) fast() bool {
+	return !e.process.Plain && e.process.Rule.Kind != Outside && e.process.Rule.Kind != BirthDeath
 }
 
+// set gives a node a strategy, which may be its own.
 func (e *Engine) set(i uint32, s uint8) {
-	w := &e.world
-	if w.Strategy[i] == s {
-		return
+	if e.world.Strategy[i] != s {
+		e.change(i, s)
 	}
+}
+
+func (e *Engine) change(i uint32, s uint8) {
+	w := &e.world
 	e.counts[w.Strategy[i]]--
 	e.counts[s]++
 	e.flips++
 	w.set(i, s)
 	if e.births.levels != nil {
-		reach := 1
-		if w.Matrix == nil {
-			reach = 2
-		}
-		e.births.reweighAround(w, i, reach)
+		e.births.reweighAround(w, i, w.Matrix == nil)
 	}
-}
-
-func (e *Engine) allAtOnce(ctx context.Context, first uint64) error {
-	next := e.previous
-	err := parallel.Ordered(ctx, e.process.Threads, int64((len(next)+stint-1)/stint), func(_ context.Context, _ int, job int64) (_ struct{}, err error) {
-		var stream random.Stream
-		for i := uint64(job) * stint; i < min(uint64(job+1)*stint, uint64(len(next))) && err == nil; i++ {
-			next[i], err = e.next(uint32(i), first+i, e.dice.updates.at(first+i), &stream)
-		}
-		return
-	}, func(int64, struct{}) error { return nil })
-	if err != nil {
-		return err
-	}
-	for i, s := range next {
-		next[i] = e.world.Strategy[i]
-		e.set(uint32(i), s)
-	}
-	return nil
 }

@@ -56,9 +56,10 @@ type Payoffs struct {
 	// whole holds the values times scale. Sums of these are exact and quick, and
 	// do not depend on their order. If no scale that fits makes the values
 	// whole they are rounded, and a sum may be off by as much as slack.
-	whole []int64
-	scale float64
-	slack int64
+	whole      []int64
+	scale      float64
+	slack      int64
+	firstEqual []int32 // of each value, where there is slack
 
 	spread, top float64 // the range of one game; the most that a node can earn
 }
@@ -97,7 +98,7 @@ func (p *Payoffs) makeWhole(largest *big.Rat, terms int64) {
 	for _, value := range p.values {
 		if exact.LCM(scale.Num(), value.Denom()); scale.Num().BitLen() > room {
 			scale.SetFrac(new(big.Int).Lsh(big.NewInt(1), uint(max(room, 0))), new(big.Int).Lsh(big.NewInt(1), uint(max(-room, 0))))
-			p.slack = terms
+			p.slack, p.firstEqual = terms, firstEqual(p.values)
 			break
 		}
 	}
@@ -110,12 +111,34 @@ func (p *Payoffs) makeWhole(largest *big.Rat, terms int64) {
 	}
 }
 
+func firstEqual(values []*big.Rat) []int32 {
+	first, seen := make([]int32, len(values)), map[string]int32{}
+	for i, value := range values {
+		key := value.Num().Text(16) + "/" + value.Denom().Text(16)
+		if _, ok := seen[key]; !ok {
+			seen[key] = int32(i)
+		}
+		first[i] = seen[key]
+	}
+	return first
+}
+
 // divisor returns what a node's sum is divided by.
 func (p *Payoffs) divisor(i uint32) int {
 	if !p.Average {
 		return 1
 	}
-	return max(1, p.Games(p.Net.Degree(i)))
+	return p.averagingDivisor(i)
+}
+
+//go:noinline
+func (p *Payoffs) averagingDivisor(i uint32) int { return p.divisorAt(p.Net.Degree(i)) }
+
+func (p *Payoffs) divisorAt(degree int) int {
+	if !p.Average {
+		return 1
+	}
+	return max(1, p.Games(degree))
 }
 
 // terms calls add for the values that a node earns, with how many times. It is the definition of both games.

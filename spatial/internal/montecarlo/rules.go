@@ -1,6 +1,8 @@
 package montecarlo
 
 import (
+	"cmp"
+
 	"github.com/agon/agon/internal/portable"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial/internal/network"
@@ -52,28 +54,45 @@ func (r *Rule) decide(w *World, i uint32, t ticket) uint8 {
 		return w.Strategy[r.parent(w, around, t)]
 	}
 	d, t := t.pick(len(around))
-	if j := around[d]; w.Strategy[j] != w.Strategy[i] && t.wins(r.adoption(w, i, j)) {
+	if j := around[d]; w.Strategy[j] != w.Strategy[i] && t.luck() < r.adoption(w, i, j) {
 		return w.Strategy[j]
 	}
 	return w.Strategy[i]
 }
 
+// pairwise reports whether a node looks at just one neighbour.
+func (r *Rule) pairwise() bool { return r.Kind == Fermi || r.Kind == Proportional }
+
+// ordinal reports whether a pairwise rule heeds only who earns more.
+func (r *Rule) ordinal() bool { return r.Kind == Fermi && r.Temperature == 0 }
+
 // adoption returns the chance that i copies j under a pairwise rule.
 func (r *Rule) adoption(w *World, i, j uint32) chance {
-	if r.Kind == Fermi && r.Temperature == 0 {
-		return chance(1+w.Compare(j, i)) * (certain / 2)
+	if r.ordinal() {
+		return byOrder(w.Compare(j, i))
 	}
-	gain := w.Payoff(j) - w.Payoff(i)
-	if r.Kind == Fermi {
+	return r.byGain(w.Payoffs, earner{w.Payoff(i), w.Net.Degree(i)}, earner{w.Payoff(j), w.Net.Degree(j)})
+}
+
+func byOrder(lead int) chance { return chance(1+cmp.Compare(lead, 0)) * (certain / 2) }
+
+// An earner is all that a pairwise rule knows of a node.
+type earner struct {
+	payoff float64
+	degree int
+}
+
+func (r *Rule) byGain(p *Payoffs, mine, theirs earner) chance {
+	switch gain := theirs.payoff - mine.payoff; {
+	case r.Kind == Fermi:
 		return fermi(gain / r.Temperature)
-	}
-	if gain <= 0 || w.spread == 0 {
+	case gain <= 0 || p.spread == 0:
 		return 0
+	case p.Average:
+		return chanceOf(gain / p.spread)
+	default:
+		return chanceOf(gain / float64(p.spread*float64(p.Games(max(mine.degree, theirs.degree)))))
 	}
-	if w.Average {
-		return chanceOf(gain / w.spread)
-	}
-	return chanceOf(gain / float64(w.spread*float64(w.Games(max(w.Net.Degree(i), w.Net.Degree(j))))))
 }
 
 func fermi(x float64) chance { return chanceOf(1 / (1 + portable.Exp(-x))) }
@@ -167,7 +186,7 @@ func (r *Rule) settled(w *World, i uint32) bool {
 			}
 			return w.Strategy[first] == w.Strategy[i]
 		case r.Kind == Proportional && w.Compare(j, i) <= 0:
-		case r.Kind == Fermi && r.Temperature == 0 && w.Compare(j, i) < 0:
+		case r.ordinal() && w.Compare(j, i) < 0:
 		default:
 			return false
 		}

@@ -3,9 +3,9 @@ package montecarlo
 import (
 	"cmp"
 	"math"
+	"math/big"
 	"math/bits"
-
-	"github.com/agon/agon/spatial/internal/network"
+	"slices"
 )
 
 // A World is the strategies of a network's nodes, and what they earn.
@@ -13,15 +13,21 @@ type World struct {
 	*Payoffs
 	Ties     Ties
 	Strategy []uint8
-	// sums holds each node's payoff in whole units. Without it, a payoff is
-	// worked out from the definition whenever it is wanted.
-	sums []int64
+
+	// Each node's payoff is kept as a code, or else as a sum in whole units. The
+	// plain twin keeps neither, and works it out from the definition when it is wanted.
+	codes []uint8
+	book  *codebook
+	sums  []int64
 }
 
 func (w *World) at(i uint32) uint8 { return w.Strategy[i] }
 
 func (w *World) sum(i uint32) int64 {
-	if w.sums != nil {
+	switch {
+	case w.codes != nil:
+		return w.book.sum[w.codes[i]]
+	case w.sums != nil:
 		return w.sums[i]
 	}
 	return w.freshSum(i)
@@ -41,6 +47,9 @@ func (p *Payoffs) rounded(sum int64, divisor int) float64 {
 
 // Compare compares two nodes' payoffs exactly.
 func (w *World) Compare(i, j uint32) int {
+	if w.codes != nil {
+		return cmp.Compare(w.book.rank[w.codes[i]], w.book.rank[w.codes[j]])
+	}
 	a, b := w.sum(i), w.sum(j)
 	m, n := w.divisor(i), w.divisor(j)
 	if w.slack != 0 {
@@ -61,70 +70,31 @@ func (w *World) Compare(i, j uint32) int {
 }
 
 // compareClose compares payoffs that the rounded values cannot tell apart.
+// Nearly always their terms cancel, and no long arithmetic is needed.
 func (w *World) compareClose(i, j uint32) int {
-	return w.Exact(w.at, i).Cmp(w.Exact(w.at, j))
-}
-
-// recount works out the sums of the nodes from one number to another.
-func (w *World) recount(from, to uint32) {
-	if w.Matrix == nil {
-		for i := from; i < to; i++ {
-			w.sums[i] = w.freshSum(i)
+	type term struct {
+		value int32
+		times int64
+	}
+	var room [24]term
+	terms := room[:0]
+	for _, side := range [2]struct {
+		node   uint32
+		factor int64
+	}{{i, int64(w.divisor(j))}, {j, -int64(w.divisor(i))}} {
+		w.terms(w.at, side.node, func(value, times int) {
+			k := slices.IndexFunc(terms, func(t term) bool { return t.value == w.firstEqual[value] })
+			if k < 0 {
+				k, terms = len(terms), append(terms, term{value: w.firstEqual[value]})
+			}
+			terms[k].times += side.factor * int64(times)
+		})
+	}
+	var difference big.Rat
+	for _, t := range terms {
+		if t.times != 0 && w.values[t.value].Sign() != 0 {
+			difference.Add(&difference, w.part(int(t.value), t.times, 1))
 		}
-		return
 	}
-	var room network.Room
-	strategy := w.Strategy
-	for i := from; i < to; i++ {
-		row := w.whole[int(strategy[i])*w.Strategies:]
-		sum := int64(0)
-		if w.Self {
-			sum = row[strategy[i]]
-		}
-		for _, j := range w.Net.Around(i, &room) {
-			sum += row[strategy[j]]
-		}
-		w.sums[i] = sum
-	}
-}
-
-// set gives a node another strategy, and mends the sums that this changes.
-func (w *World) set(i uint32, s uint8) {
-	was := w.Strategy[i]
-	if w.Strategy[i] = s; w.sums == nil {
-		return
-	}
-	var room network.Room
-	around, sums := w.Net.Around(i, &room), w.sums
-	if w.Matrix == nil {
-		gifts := int64(was) - int64(s)
-		sums[i] += gifts * int64(len(around)+1) * w.whole[len(w.whole)-1]
-		w.give(i, gifts)
-		for _, head := range around {
-			w.give(head, gifts)
-		}
-		return
-	}
-	k, sum := w.Strategies, int64(0)
-	row := w.whole[int(s)*k:]
-	if w.Self {
-		sum = row[s]
-	}
-	for _, j := range around {
-		other := int(w.Strategy[j])
-		sums[j] += w.whole[other*k+int(s)] - w.whole[other*k+int(was)]
-		sum += row[other]
-	}
-	sums[i] = sum
-}
-
-// give shares out so many more gifts in a group.
-func (w *World) give(head uint32, gifts int64) {
-	var room network.Room
-	members, sums := w.Net.Around(head, &room), w.sums
-	share := gifts * w.whole[w.share[len(members)]]
-	sums[head] += share
-	for _, j := range members {
-		sums[j] += share
-	}
+	return difference.Sign()
 }

@@ -1,0 +1,77 @@
+package montecarlo
+
+import (
+	"context"
+
+	"github.com/agon/agon/spatial/internal/network"
+)
+
+// asyncStep makes as many updates as there are nodes, numbered from first.
+func (e *Engine) asyncStep(ctx context.Context, first uint64) error {
+	copy(e.previous, e.world.Strategy)
+	nodes := uint64(len(e.previous))
+	for done := uint64(0); done < nodes; done += uint64(e.stint) {
+		err := ctx.Err()
+		if err == nil {
+			err = e.oneByOne(first+done, min(uint64(e.stint), nodes-done))
+		}
+		if err != nil {
+			e.load(e.previous)
+			return err
+		}
+	}
+	return nil
+}
+
+// oneByOne makes some updates: on a fast path between mutations, if there is one.
+func (e *Engine) oneByOne(first, updates uint64) error {
+	fast := e.fast()
+	for done := uint64(0); done < updates; done++ {
+		if fast {
+			ordinary := e.beforeMutation(first+done, updates-done)
+			if e.process.Rule.pairwise() {
+				e.pairsOneByOne(first+done, ordinary)
+			} else {
+				e.crowdsOneByOne(first+done, ordinary)
+			}
+			if done += ordinary; done == updates {
+				break
+			}
+		}
+		if err := e.update(first + done); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// update is one async update, as it is defined.
+func (e *Engine) update(number uint64) error {
+	if e.process.Rule.Kind == BirthDeath {
+		e.reproduce(number)
+		return nil
+	}
+	i, t := e.dice.updates.at(number).pick(len(e.previous))
+	s, err := e.next(uint32(i), number, t, &e.stream)
+	if err == nil {
+		e.set(uint32(i), s)
+	}
+	return err
+}
+
+// reproduce is one update of birth-death.
+func (e *Engine) reproduce(number uint64) {
+	var room network.Room
+	w, draws := &e.world, e.dice.stream(number)
+	parent := e.births.parent(w, &draws)
+	s, mutated := e.mutant(number)
+	if !mutated {
+		if w.codes != nil && w.book.calm(w.codes[parent]) {
+			return
+		}
+		s = w.Strategy[parent]
+	}
+	if around := w.Net.Around(parent, &room); len(around) > 0 {
+		e.set(around[draws.IntN(len(around))], s)
+	}
+}

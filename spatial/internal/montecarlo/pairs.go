@@ -1,0 +1,178 @@
+package montecarlo
+
+import "github.com/agon/agon/spatial/internal/network"
+
+// Who meets whom under a pairwise rule does not depend on the strategies. So
+// meetings are drawn a batch ahead, in a loop whose loads overlap, and held in another.
+const batch = 256
+
+// A meeting is a node, the neighbour that it may copy, and the draw that the chance of that must exceed.
+type meeting struct {
+	node, model uint32
+	luck        chance
+}
+
+// drawMeetings draws async updates.
+func drawMeetings(meetings []meeting, net *network.Network, r roll) {
+	nodes := net.Nodes
+	if net.First != nil {
+		first, to := net.First, net.To
+		for k := range meetings {
+			i, t := r.first().pick(nodes)
+			r += rollStep
+			from := first[i]
+			d, t := t.pick(int(first[i+1] - from))
+			meetings[k] = meeting{uint32(i), from + uint32(d), t.luck()}
+			if first[i+1] == from {
+				meetings[k].luck = certain // which no chance exceeds
+			}
+		}
+		for k, m := range meetings {
+			if m.luck < certain {
+				meetings[k].model = to[m.model]
+			} else {
+				meetings[k].model = m.node
+			}
+		}
+		return
+	}
+	degree := len(net.Shifts)
+	for k := range meetings {
+		i, t := r.first().pick(nodes)
+		r += rollStep
+		if i := uint32(i); net.Inner(i) {
+			d, t := t.pick(degree)
+			meetings[k] = meeting{i, i + net.Offsets[d&7], t.luck()}
+		} else {
+			meetings[k] = meet(net, i, t)
+		}
+	}
+}
+
+// listMeetings draws the sync updates of the nodes from i on.
+func listMeetings(meetings []meeting, net *network.Network, i uint32, r roll) {
+	degree := len(net.Shifts)
+	for k := range meetings {
+		switch t := r.first(); {
+		case net.Inner(i):
+			d, t := t.pick(degree)
+			meetings[k] = meeting{i, i + net.Offsets[d&7], t.luck()}
+		case net.First != nil && net.First[i] != net.First[i+1]:
+			d, t := t.pick(int(net.First[i+1] - net.First[i]))
+			meetings[k] = meeting{i, net.To[int(net.First[i])+d], t.luck()}
+		default:
+			meetings[k] = meet(net, i, t)
+		}
+		i, r = i+1, r+rollStep
+	}
+}
+
+// meet draws the meeting of any node. One with no neighbours meets itself.
+func meet(net *network.Network, i uint32, t ticket) meeting {
+	var room network.Room
+	around := net.Around(i, &room)
+	if len(around) == 0 {
+		return meeting{node: i, model: i}
+	}
+	d, t := t.pick(len(around))
+	return meeting{i, around[d], t.luck()}
+}
+
+// pairsOneByOne makes async updates under a pairwise rule.
+func (e *Engine) pairsOneByOne(first, updates uint64) {
+	w := &e.world
+	for end := first + updates; first < end; first += batch {
+		meetings := e.meetings[:min(batch, end-first)]
+		drawMeetings(meetings, w.Net, e.dice.updates.skip(first))
+		if w.codes == nil {
+			for _, m := range meetings {
+				if s := w.Strategy[m.model]; s != w.Strategy[m.node] && e.adopts(m) {
+					e.change(m.node, s)
+				}
+			}
+			continue
+		}
+		for k := 0; ; k++ {
+			if k = nextAdoption(meetings, k, w.codes, w.book.adoption); k == len(meetings) {
+				break
+			}
+			i := meetings[k].node
+			e.change(i, w.codes[i]&1^1)
+		}
+	}
+}
+
+// nextAdoption finds the first meeting from k on that changes its node. With no
+// call in it, the loop keeps everything in registers.
+//
+//go:noinline
+func nextAdoption(meetings []meeting, k int, codes []uint8, adoption *[256][256]chance) int {
+	for ; k < len(meetings); k++ {
+		if m := meetings[k]; m.luck < adoption[codes[m.node]][codes[m.model]] {
+			break
+		}
+	}
+	return k
+}
+
+// pairsAtOnce works out the next strategies of the nodes from i on, under a pairwise rule.
+func (e *Engine) pairsAtOnce(next []uint8, i uint32, first uint64) {
+	var room [batch]meeting
+	w := &e.world
+	for done := 0; done < len(next); done += batch {
+		meetings := room[:min(batch, len(next)-done)]
+		listMeetings(meetings, w.Net, i+uint32(done), e.dice.updates.skip(first+uint64(done)))
+		next := next[done:][:len(meetings)]
+		if codes := w.codes; codes != nil {
+			adoption := w.book.adoption
+			for k, m := range meetings {
+				code := codes[m.node]
+				next[k] = code&1 ^ uint8((uint64(m.luck)-uint64(adoption[code][codes[m.model]]))>>63)
+			}
+			continue
+		}
+		for k, m := range meetings {
+			if next[k] = w.Strategy[m.node]; next[k] != w.Strategy[m.model] && e.adopts(m) {
+				next[k] = w.Strategy[m.model]
+			}
+		}
+	}
+}
+
+// A fermiTable brackets the Fermi function, which leaves one draw in a hundred or so to need an exponential.
+type fermiTable [2*fermiReach*fermiDensity + 1]chance
+
+const (
+	fermiReach   = 24 // beyond this the chance rounds to 0 or 1
+	fermiDensity = 16
+)
+
+func newFermiTable() *fermiTable {
+	t := new(fermiTable)
+	for k := range t {
+		t[k] = fermi(float64(k)/fermiDensity - fermiReach)
+	}
+	return t
+}
+
+// exceeds reports whether fermi(x) > luck. The bracket is wider by 1 each way than rounding could make it.
+func (t *fermiTable) exceeds(x float64, luck chance) bool {
+	if !(x > 1-fermiReach && x < fermiReach-1) {
+		return x > 0
+	}
+	k := int((x + fermiReach) * fermiDensity)
+	if uint32(luck-t[k]+1) <= uint32(t[k+1]-t[k]+2) {
+		return luck < fermi(x)
+	}
+	return luck < t[k]
+}
+
+// adopts reports whether a node copies a model of another strategy, where payoffs are kept as sums.
+func (e *Engine) adopts(m meeting) bool {
+	w, r := &e.world, &e.process.Rule
+	if e.fermi != nil {
+		mine, theirs := w.rounded(w.sums[m.node], w.divisor(m.node)), w.rounded(w.sums[m.model], w.divisor(m.model))
+		return e.fermi.exceeds((theirs-mine)/r.Temperature, m.luck)
+	}
+	return m.luck < r.adoption(w, m.node, m.model)
+}
