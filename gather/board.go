@@ -1,7 +1,7 @@
 package gather
 
 import (
-	"slices"
+	"math/bits"
 
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/random"
@@ -95,23 +95,27 @@ func wrap(x, size int) int {
 // Bound returns the turns that players would need if they knew each other's
 // starts. No game from these starts is shorter.
 func (b Board) Bound(starts []Point) int {
-	xs, ys := make([]int, len(starts)), make([]int, len(starts))
-	for i, p := range starts {
-		xs[i], ys[i] = p.X, p.Y
+	// A tournament asks for every game, and bits are quicker than a sort.
+	var columns, rows [MaxSide/64 + 1]uint64
+	for _, p := range starts {
+		columns[uint(p.X)/64] |= 1 << (uint(p.X) % 64)
+		rows[uint(p.Y)/64] |= 1 << (uint(p.Y) % 64)
 	}
-	return max(ringBound(xs, b.L), ringBound(ys, b.W))
+	return max(ringBound(columns[:wordsFor(b.L)], b.L), ringBound(rows[:wordsFor(b.W)], b.W))
 }
 
 // ringBound is the bound on one axis. The players fill the arc that the largest
 // gap leaves, and close in on its middle.
-func ringBound(xs []int, size int) int {
-	if len(xs) == 0 {
-		return 0
+func ringBound(taken []uint64, size int) int {
+	first, last, gap := -1, -1, 0
+	for i, word := range taken {
+		for ; word != 0; word &= word - 1 {
+			x := 64*i + bits.TrailingZeros64(word)
+			if first < 0 {
+				first, last = x, x
+			}
+			last, gap = x, max(gap, x-last)
+		}
 	}
-	slices.Sort(xs)
-	gap := xs[0] + size - xs[len(xs)-1]
-	for i := 1; i < len(xs); i++ {
-		gap = max(gap, xs[i]-xs[i-1])
-	}
-	return (size - gap + 1) / 2
+	return (size - max(gap, first+size-last) + 1) / 2
 }

@@ -45,6 +45,9 @@ func TestBoundIsTheBestMeetingPlace(t *testing.T) {
 	stream := random.NewSeed(1).Stream()
 	for i := range uint64(2000) {
 		b := board(1+stream.IntN(6), 1+stream.IntN(12), 1+stream.IntN(12))
+		if i%10 == 0 {
+			b.L += 50 + stream.IntN(100) // past one word of bits
+		}
 		starts, want := b.Starts(random.NewSeed(i)), math.MaxInt
 		for cell := range b.L * b.W {
 			farthest := 0

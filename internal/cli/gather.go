@@ -11,7 +11,7 @@ A player is a name from "agon list players", a .java, .py or .go file, a
 folder, or exec:COMMAND.`
 
 func (a *app) gatherCommand() *cobra.Command {
-	return group("gather", "Let players on a torus meet and pool what they know", a.gatheringCommand(), a.teamsCommand())
+	return group("gather", "Let players on a torus meet and pool what they know", a.gatheringCommand(), a.teamsCommand(), a.compareCommand())
 }
 
 func (a *app) completePlayers() cobra.CompletionFunc {
@@ -33,9 +33,31 @@ func (a *app) teamsCommand() *cobra.Command {
 	t := experiment.NewTeamTournament()
 	return a.runs(&cobra.Command{
 		Use: "tournament [PLAYER...]", Short: "Play many games, and rank the players", Args: arity(0, -1),
-		Long: "Play many games, and rank the players by mean turns. With no players named,\nevery built-in enters.\n" + playerHelp,
+		Long: `Play many games, and rank the players by mean turns. With no players named,
+every built-in enters. In single teams an entrant fills every seat; in mixed
+teams the seats are dealt to the entrants at random; and with --among an entrant
+plays beside the teammates that you name.
+
+Lists are crossed: every --n is played with every --l and every --w, or on each
+of --boards. Several settings also give overall standings.
+` + playerHelp,
 		Example: `  agon gather tournament random handshake hunter --n 5 --l 20 --w 20 --games 2000
-  agon gather tournament --teams mixed --n 3 --games 5000`,
+  agon gather tournament --teams mixed --n 3 --games 5000
+  agon gather tournament hunter sweeper --n 2,5 --boards 15x22,92x1 --out standings.csv
+  agon gather tournament --preset course`,
+		ValidArgsFunction: a.completePlayers(),
+	}, t, func(args []string) { t.Players = args })
+}
+
+func (a *app) compareCommand() *cobra.Command {
+	t := experiment.NewTeamComparison()
+	return a.runs(&cobra.Command{
+		Use: "compare A B", Short: "Tell whether one player is better than another", Args: arity(2, 2),
+		Long: `Play two players from the same starts, and say whether the difference between
+them is more than luck. With --among, both get the same teammates and ids.
+` + playerHelp,
+		Example: `  agon gather compare hunter handshake --n 5 --l 20 --w 20
+  agon gather compare hunter sweeper --among random --n 9 --boards 15x22,92x1`,
 		ValidArgsFunction: a.completePlayers(),
 	}, t, func(args []string) { t.Players = args })
 }

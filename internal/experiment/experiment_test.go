@@ -144,7 +144,8 @@ func TestRetirementFollowsTheScheduleOnAnyThreads(t *testing.T) {
 	}
 	season := func() Experiment {
 		s := NewTeamTournament()
-		s.Players, s.Board, s.Games, s.Teams, s.RetireAfter = []string{"flaky", "random", "handshake"}, gather.Board{N: 2, L: 4, W: 4}, 1000, mixedTeams, 25
+		s.N, s.Boards = []int{2}, []Sides{{4, 4}}
+		s.Players, s.Games, s.Teams, s.RetireAfter = []string{"flaky", "random", "handshake"}, 1000, mixedTeams, 25
 		return s
 	}
 	for limit, e := range map[int]func() Experiment{10: league, 25: season} {
@@ -173,7 +174,8 @@ func TestAFaultInSelfPlayGainsTheOtherSeatNothing(t *testing.T) {
 
 func TestOthersTakeARetiredEntrantsSeats(t *testing.T) {
 	s := NewTeamTournament()
-	s.Players, s.Board, s.Games, s.Teams = []string{"flaky", "random"}, gather.Board{N: 8, L: 4, W: 4}, 300, mixedTeams
+	s.N, s.Boards = []int{8}, []Sides{{4, 4}}
+	s.Players, s.Games, s.Teams = []string{"flaky", "random"}, 300, mixedTeams
 	o := run(t, s, 2)
 	if flaky, other := o.of("flaky"), o.of("random"); flaky.Rank != 2 || flaky.Forfeits < 200 || other.Games < 285 || other.Unfinished != 0 {
 		t.Errorf("got %+v and %+v", flaky, other)
@@ -182,7 +184,8 @@ func TestOthersTakeARetiredEntrantsSeats(t *testing.T) {
 
 func TestAFaultInGatherCostsOnlyItsEntrant(t *testing.T) {
 	s := NewTeamTournament()
-	s.Players, s.Board, s.Games, s.Teams, s.RetireAfter = []string{"flaky", "random"}, gather.Board{N: 4, L: 4, W: 4}, 400, mixedTeams, 0
+	s.N, s.Boards = []int{4}, []Sides{{4, 4}}
+	s.Players, s.Games, s.Teams, s.RetireAfter = []string{"flaky", "random"}, 400, mixedTeams, 0
 	o := run(t, s, 2)
 	if flaky, other := o.of("flaky"), o.of("random"); flaky.Faults < 40 || flaky.Unfinished != flaky.Faults || other.Unfinished != 0 || other.Games > 400-flaky.Faults/2 {
 		t.Errorf("got %+v and %+v", flaky, other)
@@ -191,7 +194,8 @@ func TestAFaultInGatherCostsOnlyItsEntrant(t *testing.T) {
 
 func TestEntrantsFaceTheSameStarts(t *testing.T) {
 	s := NewTeamTournament()
-	s.Players, s.Board, s.Games = []string{"random", "random"}, gather.Board{N: 2, L: 20, W: 20}, 4000
+	s.N, s.Boards = []int{2}, []Sides{{20, 20}}
+	s.Players, s.Games = []string{"random", "random"}, 4000
 	o := run(t, s, 2)
 	a, b := o.of("random"), o.of("random#2")
 	if a.Mean != b.Mean || b.Rank != 1 || math.Abs(a.Mean-560.12) > a.CI95[1]-a.CI95[0] {

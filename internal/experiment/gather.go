@@ -12,15 +12,19 @@ import (
 	"github.com/agon/agon/gather"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/replay"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/random"
 )
 
-const defaultTeam = 5
+const (
+	defaultTeam = 5
+	defaultTorus = 20
+)
 
-// Gather holds the settings that games and tournaments of gather share. A zero
-// Board.N or MaxTurns takes its default when the run starts.
+// Gather holds the settings of a game of gather. A zero Board.N or MaxTurns
+// takes its default when the run starts.
 type Gather struct {
 	Players  []string
 	Board    gather.Board
@@ -31,7 +35,7 @@ type Gather struct {
 }
 
 func defaultGather() Gather {
-	return Gather{Board: gather.Board{L: 20, W: 20}, Outside: remote.DefaultOptions()}
+	return Gather{Board: gather.Board{L: defaultTorus, W: defaultTorus}, Outside: remote.DefaultOptions()}
 }
 
 func (g *Gather) settings(more ...*setting.Setting) []*setting.Setting {
@@ -39,9 +43,18 @@ func (g *Gather) settings(more ...*setting.Setting) []*setting.Setting {
 		setting.Int(&g.Board.N, "n", 1, gather.MaxPlayers, fmt.Sprintf("players in a game (default %d)", defaultTeam)),
 		setting.Int(&g.Board.L, "l", 1, gather.MaxSide, "the board's width"),
 		setting.Int(&g.Board.W, "w", 1, gather.MaxSide, "the board's height"),
-		setting.Int(&g.MaxTurns, "max-turns", 1, math.MaxInt32, "the score of a game that does not finish (default 20 x max(l, w)^2 + 1000)"),
+		maxTurnsSetting(&g.MaxTurns),
 	}
-	return slices.Concat(all, more, []*setting.Setting{setting.Seed(&g.Seed)}, g.Outside.Settings(), []*setting.Setting{g.Outside.ShareSetting()})
+	return slices.Concat(all, more, []*setting.Setting{setting.Seed(&g.Seed)}, teammateSettings(&g.Outside))
+}
+
+func maxTurnsSetting(v *int) *setting.Setting {
+	return setting.Int(v, "max-turns", 1, math.MaxInt32, "the score of a game that does not finish (default 20 x max(l, w)^2 + 1000)")
+}
+
+// teammateSettings are the limits on outside players in one game.
+func teammateSettings(o *remote.Options) []*setting.Setting {
+	return append(o.Settings(), o.ShareSetting())
 }
 
 // Arguments returns the players.
@@ -101,18 +114,32 @@ func (g *Gather) enter(ctx context.Context, rt Runtime) ([]*player, error) {
 	return players, ctx.Err()
 }
 
-// deal returns the program in each of n seats, when a team is dealt to them in turn.
+// dealt returns what each of n seats gets, when a team is dealt to them in turn.
+func dealt[T any](team []T, n int) []T { return slices.Repeat(team, (n-1)/len(team)+1)[:n] }
+
+// deal returns the program in each of n seats.
 func deal(team []*player, n int) []*remote.Program {
 	programs := make([]*remote.Program, n)
-	for seat := range programs {
-		programs[seat] = team[seat%len(team)].program
+	for seat, p := range dealt(team, n) {
+		programs[seat] = p.program
 	}
 	return programs
 }
 
+// recordMoves returns an observer that fills a replay, up to the most turns that some output takes.
+func recordMoves(r *replay.Replay, most int, output string) func(*gather.Frame) error {
+	return func(f *gather.Frame) error {
+		if f.Turn > most {
+			return setting.Errorf("max-turns", "the game's moves are past the limit of %d for %s; set this to at most %d", most*r.Board.N, output, most)
+		}
+		r.Observe(f)
+		return nil
+	}
+}
+
 // playTeam plays one game, with any processes from the batch.
 func playTeam(ctx context.Context, b *remote.Batch, game *gather.Game, n int, team []*player, setup gather.Setup) (gather.Result, error) {
-	makers := make([]func() gather.Player, len(team), n)
+	makers := make([]func() gather.Player, len(team))
 	for i, p := range team {
 		makers[i] = p.newPlayer
 	}
@@ -123,9 +150,9 @@ func playTeam(ctx context.Context, b *remote.Batch, game *gather.Game, n int, te
 	if err != nil {
 		return gather.Result{}, err
 	}
-	makers = makers[:n]
+	makers = dealt(makers, n)
 	for i, seat := range seats {
-		if makers[i] = team[i%len(team)].newPlayer; seat != nil {
+		if seat != nil {
 			makers[i] = seat.Player
 		}
 	}

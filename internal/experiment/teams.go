@@ -1,257 +1,153 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"slices"
-	"strconv"
 
 	"github.com/agon/agon/gather"
+	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/internal/remote"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
-	"github.com/agon/agon/internal/stats"
 	"github.com/agon/agon/random"
 )
 
-const (
-	singleTeams = "single"
-	mixedTeams  = "mixed"
-	// spareProcesses is how many a job of mixed teams keeps for later games.
-	spareProcesses = 8
-)
+// mostWorst bounds the worst games that are kept for each entrant.
+const mostWorst = 100
 
 // A TeamTournament is a tournament of gather. With no players named, all in the catalogue enter.
 type TeamTournament struct {
-	Gather
-	Games       int
-	Teams       string
-	RetireAfter int
+	Players []string
+	Grid
+	Games, Worst, RetireAfter int
+	Seed                      random.Seed
+	// Outside applies to players that are other processes.
+	Outside remote.Options
 }
 
 // NewTeamTournament returns a tournament with the default settings.
 func NewTeamTournament() *TeamTournament {
-	return &TeamTournament{Gather: defaultGather(), Games: 200, Teams: singleTeams, RetireAfter: defaultRetireAfter}
+	return &TeamTournament{Games: 200, Worst: 3, RetireAfter: defaultRetireAfter, Outside: remote.DefaultOptions()}
+}
+
+// NewTeamComparison returns a tournament for two players, in which both play every game.
+func NewTeamComparison() *TeamTournament {
+	t := NewTeamTournament()
+	t.Games, t.paired = 1000, true
+	return t
 }
 
 // Settings makes TeamTournament an [Experiment].
 func (t *TeamTournament) Settings() []*setting.Setting {
-	return append(t.settings(
-		setting.Int(&t.Games, "games", 1, maxRepeats, "games for each entrant in single teams, or in all in mixed teams"),
-		setting.Choice(&t.Teams, "teams", []string{singleTeams, mixedTeams}, "whether a team is all one entrant's, or dealt at random"),
-	), t.Outside.FreshSetting(), retireAfterSetting(&t.RetireAfter))
+	games := "games in each setting: for each entrant, or in all in mixed teams"
+	if t.paired {
+		games = "games for each player in each setting"
+	}
+	return slices.Concat(t.Grid.settings(), []*setting.Setting{
+		setting.Int(&t.Games, "games", 1, maxRepeats, games),
+		setting.Int(&t.Worst, "worst", 0, mostWorst, "how many of each entrant's worst games to list").AsMinor(),
+		setting.Seed(&t.Seed),
+	}, teammateSettings(&t.Outside), []*setting.Setting{t.Outside.FreshSetting(), retireAfterSetting(&t.RetireAfter)})
 }
 
-// A season is a team tournament in progress.
-type season struct {
-	*TeamTournament
-	players    []*player
-	names      []string
-	results    []teamResults // by entrant
-	discipline *discipline
-	host       *remote.Host
-	gameSeeds  random.Seed
-	// lanes is the number of entrants in single teams, which each play every game, and else 1.
-	lanes int64
+// Arguments returns the players.
+func (t *TeamTournament) Arguments() []string { return t.Players }
+
+// Plan makes TeamTournament a [Planner].
+func (t *TeamTournament) Plan(_ context.Context, rt Runtime) (Plan, error) {
+	s, err := t.season(rt)
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
 }
 
-type teamResults struct {
-	turns      stats.Sample
-	unfinished int64
+// A seasonJob is a block of one lane's games. All lanes play a block before any plays the next.
+type seasonJob struct {
+	lane    int
+	first   int64
+	games   []teamGame
+	conduct conduct
 }
 
-// Run plays the tournament.
-func (t *TeamTournament) Run(ctx context.Context, rt Runtime) (_ report.Report, err error) {
-	if len(t.Players) == 0 {
-		t.Players = rt.Catalog.Players.Names()
-	}
-	if t.Players, err = entrants(t.Players); err != nil {
+// Run plays the tournament, and retires the entrants that keep faulting.
+func (t *TeamTournament) Run(ctx context.Context, rt Runtime) (report.Report, error) {
+	s, err := t.season(rt)
+	if err != nil {
 		return nil, err
 	}
-	s := &season{TeamTournament: t, gameSeeds: t.Seed.Derive("game"), lanes: 1}
-	if s.players, err = t.enter(ctx, rt); err != nil {
+	if rt.Stdio != nil {
+		rt.Threads = 1 // there is one connection to the parent
+	}
+	t.Grid = t.settled() // for the command that repeats the run
+	if len(s.Venues) == 1 {
+		t.MaxTurns = s.Venues[0].MaxTurns
+	}
+	if err := s.prepareAll(ctx, rt.Threads); err != nil {
 		return nil, err
 	}
-	for _, p := range s.players {
-		s.names = append(s.names, p.name)
-	}
-	s.names = distinguish(rt.Monitor, s.names, t.Players, rt.Catalog.Players.Has)
-	if t.Teams == singleTeams {
-		s.lanes = int64(len(s.players))
-	}
-	processes := 0
-	for entrant := range int(s.lanes) {
-		processes = max(processes, min(t.Board.N, s.processes(entrant)))
-	}
-	if s.host, err = openTournament(ctx, &rt, t.Outside, remote.Gather, deal(s.players, len(s.players)), processes); err != nil {
-		return nil, err
-	}
-	s.results, s.discipline = make([]teamResults, len(s.players)), newDiscipline(len(s.players), t.RetireAfter)
-	rt.Monitor.Begin(s.lanes*int64(t.Games), "games")
-	simulated := 0.0
-	err = runJobs(ctx, rt, s.discipline, s.lanes*int64((t.Games+batchGames-1)/batchGames), s.play,
+	tally, d := newSeasonTally(s.typedFacts()), newDiscipline(len(s.Agents), t.RetireAfter)
+	lanes, games, simulated := int64(len(s.lanes)), int64(t.Games), 0.0
+	rt.Monitor.Begin(lanes*games, "games")
+	err = runJobs(ctx, rt, d, lanes*((games+batchGames-1)/batchGames),
+		func(ctx context.Context, job int64, a *arena, progress Monitor) (*seasonJob, error) {
+			j := &seasonJob{lane: int(job % lanes), first: job / lanes * batchGames, conduct: conduct{discipline: d}}
+			j.games = make([]teamGame, 0, min(batchGames, games-j.first))
+			return j, s.playBlock(ctx, a, &j.conduct, Batch{Lane: j.lane, First: j.first, Count: int64(cap(j.games))},
+				func(_ int64, g teamGame) error {
+					j.games = append(j.games, g)
+					progress.Advance(1)
+					return nil
+				})
+		},
 		func(j *seasonJob) *conduct { return &j.conduct },
 		func(_ int64, j *seasonJob) {
-			for entrant, r := range j.results {
-				s.results[entrant].turns.Merge(&r.turns)
-				s.results[entrant].unfinished += r.unfinished
+			for i := range j.games {
+				g := &j.games[i]
+				if tally.add(j.lane, j.first+int64(i), g); g.Fault == nil {
+					simulated += float64(g.Turns) * float64(s.Venues[s.lanes[j.lane].venue].N)
+				}
 			}
-			simulated += float64(j.turns) * float64(t.Board.N)
 		})
 	if err != nil {
 		return nil, err
 	}
 	rt.Monitor.End(simulated, "player-turns")
-	return s.standings(), nil
+	for entrant, r := range d.records {
+		tally.retired[entrant] = r.Retired
+	}
+	return tally.Report(), nil
 }
 
-// processes returns the most that could be of use to an entrant's job in single teams, or to any job in mixed teams.
-func (s *season) processes(entrant int) int {
-	each := func(p *player) int {
-		if p.program == nil {
-			return 0
-		}
-		return s.Outside.Processes(deal([]*player{p}, s.Board.N))
-	}
-	if s.Teams == singleTeams {
-		return each(s.players[entrant])
-	}
-	all := 0
-	for _, p := range s.players {
-		all += each(p)
-	}
-	return min(all, s.Board.N+spareProcesses)
-}
-
-// A seasonJob is one block of games. In single teams, all entrants play a block before any plays the next.
-type seasonJob struct {
-	*season
-	results map[int]*teamResults
-	conduct conduct
-	batch   *remote.Batch
-	turns   int64
-}
-
-func (s *season) play(ctx context.Context, job int64, board **gather.Game, progress Monitor) (j *seasonJob, err error) {
-	if *board == nil {
-		if *board, err = gather.NewGame(s.Board); err != nil {
-			return nil, err
+// prepareAll readies every player for every board, so that a refusal comes before any game.
+func (s *season) prepareAll(ctx context.Context, threads int) error {
+	var boards []gather.Board
+	for _, v := range s.Venues {
+		if !slices.Contains(boards, v.board()) {
+			boards = append(boards, v.board())
 		}
 	}
-	j = &seasonJob{season: s, results: map[int]*teamResults{}, conduct: conduct{discipline: s.discipline}}
-	dealer := dealer{seed: s.Seed, entrants: len(s.players), seats: s.Board.N}
-	seats := []int{int(job % s.lanes)}
-	if j.batch, err = s.host.Open(ctx, remote.Gather, s.processes(seats[0])); err != nil {
-		return nil, err
-	}
-	defer j.batch.Close()
-	first := int(job/s.lanes) * batchGames
-	for number := first; number < min(first+batchGames, s.Games); number++ {
-		if s.Teams == mixedTeams {
-			seats = dealer.team(number)
-		}
-		if err := j.playGame(ctx, *board, seats, s.gameSeeds.Plus(uint64(number))); err != nil {
-			return nil, err
-		}
-		progress.Advance(1)
-	}
-	return j, nil
-}
-
-// present returns each entrant in some seats once.
-func present(seats []int) []int {
-	if len(seats) == 1 {
-		return seats
-	}
-	return slices.Compact(slices.Sorted(slices.Values(seats)))
-}
-
-// substitute lets retired entrants forfeit. In mixed teams it deals their seats
-// to others, so that the rest still have a game. It returns nil if there is none.
-func (j *seasonJob) substitute(seats []int, seed random.Seed) []int {
-	forfeited := false
-	for _, entrant := range present(seats) {
-		if j.conduct.forfeits(entrant) {
-			j.score(entrant, gather.Result{Turns: j.MaxTurns})
-			forfeited = true
-		}
-	}
-	if !forfeited {
-		return seats
-	}
-	var active []int
-	for entrant := range j.players {
-		if j.Teams == mixedTeams && !j.conduct.retired(entrant) {
-			active = append(active, entrant)
-		}
-	}
-	if active == nil {
-		return nil
-	}
-	seats, stream := slices.Clone(seats), seed.Derive("substitutes").Stream()
-	for i, entrant := range seats {
-		if j.conduct.retired(entrant) {
-			seats[i] = active[stream.IntN(len(active))]
-		}
-	}
-	return seats
-}
-
-func (j *seasonJob) playGame(ctx context.Context, board *gather.Game, seats []int, seed random.Seed) error {
-	if seats = j.substitute(seats, seed); seats == nil {
-		return nil
-	}
-	team := make([]*player, len(seats))
-	for i, entrant := range seats {
-		team[i] = j.players[entrant]
-	}
-	result, err := playTeam(ctx, j.batch, board, j.Board.N, team, gather.Setup{Seed: seed, MaxTurns: j.MaxTurns})
-	if err != nil {
+	if _, err := s.openHost(ctx); err != nil {
 		return err
 	}
-	if result.Fault != nil {
-		culprit, names := seats[(result.Culprit-1)%len(seats)], make([]string, len(seats))
-		for seat, entrant := range seats {
-			names[seat] = j.names[entrant]
-		}
-		j.conduct.faulted(culprit, &incident{result.Fault, names, seed})
-		j.score(culprit, result)
-		return nil
+	if len(boards) > 1 {
+		s.rt.Monitor.Begin(int64(len(boards)), "boards prepared")
 	}
-	j.turns += int64(result.Turns)
-	for _, entrant := range present(seats) {
-		j.score(entrant, result)
-	}
-	return nil
-}
-
-func (j *seasonJob) score(entrant int, result gather.Result) {
-	r := j.results[entrant]
-	if r == nil {
-		r = &teamResults{}
-		j.results[entrant] = r
-	}
-	if r.turns.Add(int64(result.Turns)); !result.Finished {
-		r.unfinished++
-	}
-}
-
-// A dealer fills the seats of mixed teams from shuffled decks. A deck holds a
-// whole team of each entrant, so after each deck all have had as many seats,
-// and any team is possible.
-type dealer struct {
-	seed            random.Seed
-	entrants, seats int
-	number          int // of the deck in hand
-	deck            []int
-}
-
-func (d *dealer) team(game int) []int {
-	if number := game / d.entrants; d.deck == nil || number != d.number {
-		d.number, d.deck = number, d.deck[:0]
-		for card := range d.entrants * d.seats {
-			d.deck = append(d.deck, card%d.entrants)
-		}
-		d.seed.Derive("deck", strconv.Itoa(number)).Stream().Shuffle(len(d.deck), func(i, j int) { d.deck[i], d.deck[j] = d.deck[j], d.deck[i] })
-	}
-	return d.deck[game%d.entrants*d.seats:][:d.seats]
+	return parallel.Ordered(ctx, threads, int64(len(s.Venues)),
+		func(ctx context.Context, _ int, venue int64) (_ gather.Board, err error) {
+			for _, l := range s.lanes {
+				if l.venue == int(venue) && err == nil {
+					_, err = s.ready(ctx, l)
+				}
+			}
+			return s.Venues[venue].board(), cmp.Or(err, ctx.Err())
+		},
+		func(_ int64, b gather.Board) error {
+			if len(boards) > 0 && boards[0] == b {
+				boards = boards[1:]
+				s.rt.Monitor.Advance(1)
+			}
+			return nil
+		})
 }

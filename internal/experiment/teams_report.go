@@ -2,91 +2,158 @@ package experiment
 
 import (
 	"encoding/json"
-	"fmt"
-	"math/big"
 	"slices"
 
 	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/report"
-	"github.com/agon/agon/internal/stats"
 )
 
-// A playerStanding has no rank or mean if no game counted for the entrant.
-type playerStanding struct {
-	Agent      string       `json:"agent"`
-	Rank       *int         `json:"rank"`
-	Mean       *json.Number `json:"mean"`
-	CI95       *[2]float64  `json:"ci95"`
-	Games      int64        `json:"games"`
-	Unfinished int64        `json:"unfinished"`
-	record
-	mean *big.Rat
+// A standingsTable is the results in one scope.
+type standingsTable struct {
+	scope
+	rows       []playerStanding
+	comparison *comparison
 }
 
 type seasonReport struct {
-	*season
-	table []playerStanding
+	*seasonTally
+	// top covers every venue. byTeams is empty unless these have several kinds of team.
+	top           standingsTable
+	byTeams, each []standingsTable
 }
 
-func (s *season) standings() *seasonReport {
-	r := &seasonReport{season: s}
-	for entrant, name := range s.names {
-		results := &s.results[entrant]
-		p := playerStanding{Agent: name, Games: results.turns.Len(), Unfinished: results.unfinished, record: s.discipline.records[entrant]}
-		if p.mean = big.NewRat(int64(s.MaxTurns)+1, 1); p.Games > 0 { // with no games it sorts last
-			e := stats.Mean([]stats.Stratum{{Sample: &results.turns}}, big.NewInt(p.Games), 0, float64(s.MaxTurns))
-			p.mean, p.Mean, p.CI95 = e.Mean, new(report.Number(e.Mean)), &[2]float64{e.Low, e.High}
-		}
-		r.table = append(r.table, p)
+func (t *seasonTally) Report() report.Report { return t.report() }
+
+func (t *seasonTally) report() *seasonReport {
+	r, all := &seasonReport{seasonTally: t}, scope{overall: true}
+	table := func(s scope) standingsTable { return standingsTable{s, s.standings(t), s.compare(t.Agents)} }
+	for i := range t.venues {
+		v := t.venues[i].result()
+		r.each, all.venues = append(r.each, table(scope{venues: []*venueResult{v}})), append(all.venues, v)
 	}
-	slices.SortStableFunc(r.table, func(a, b playerStanding) int { return a.mean.Cmp(b.mean) })
-	for i := range r.table {
-		if i > 0 && r.table[i].mean.Cmp(r.table[i-1].mean) == 0 {
-			r.table[i].Rank = r.table[i-1].Rank
-		} else if r.table[i].Games > 0 {
-			r.table[i].Rank = new(i + 1)
+	if r.top = r.each[0]; len(r.each) > 1 {
+		r.top = table(all)
+	}
+	for _, teams := range []string{singleTeams, mixedTeams, amongTeams} {
+		if n := t.count(teams); n > 0 && n < len(t.Venues) {
+			r.byTeams = append(r.byTeams, table(all.only(func(v *venueResult) bool { return v.Teams == teams })))
 		}
 	}
 	return r
 }
 
-func (r *seasonReport) Text() []report.Table {
-	var rows [][]string
-	for _, p := range r.table {
-		rank, mean, ci := "-", "-", "-"
-		if p.Games > 0 {
-			rank, mean, ci = report.Int(*p.Rank), report.Fixed(exact.Float(p.mean), 1), interval(*p.CI95, 1)
-		}
-		rows = append(rows, []string{rank, p.Agent, mean, ci, report.Int(p.Games), report.Int(p.Unfinished), p.faultCell()})
+// tables returns each once, the widest scope first.
+func (r *seasonReport) tables() []standingsTable {
+	if !r.top.overall {
+		return r.each
 	}
-	return append([]report.Table{
-		report.Paragraph(fmt.Sprintf("gather: %s, %s teams, %s, capped at %s", r.describe(), r.Teams, report.Count(r.Games, "game"), report.Count(r.MaxTurns, "turn"))),
-		{
-			Title:   "Mean turns a game; fewer is better",
-			Columns: slices.Concat(report.Numbers("rank"), report.Words("player"), report.Numbers("mean", "95% interval", "games", "unfinished", "faults")),
-			Rows:    report.Rows(rows...),
-		},
-	}, r.discipline.explain(r.names, "A game with a fault scores the cap for the entrant at fault, and is left out of its teammates' means.", "turn")...)
+	return slices.Concat([]standingsTable{r.top}, r.byTeams, r.each)
+}
+
+// teams returns the kind that all of a scope's venues have, or "all".
+func (s scope) teams() string {
+	if slices.ContainsFunc(s.venues, func(v *venueResult) bool { return v.Teams != s.venues[0].Teams }) {
+		return "all"
+	}
+	return s.venues[0].Teams
+}
+
+// float returns the mean, or nil.
+func (p *playerStanding) float() *float64 {
+	if p.mean == nil {
+		return nil
+	}
+	return new(exact.Float(p.mean))
+}
+
+type tableJSON struct {
+	Standings  []playerStanding `json:"standings"`
+	Comparison *comparison      `json:"comparison,omitempty"`
 }
 
 func (r *seasonReport) JSON() report.Object {
-	return r.settingsJSON().With("teams", r.Teams).With("games", r.Games).With("retire_after", r.RetireAfter).
-		With("standings", report.ListOf(len(r.table), func(i int) playerStanding { return r.table[i] }))
+	o, v := report.Object{}, r.top.venues[0]
+	if !r.top.overall {
+		o = o.With("n", v.N).With("l", v.L).With("w", v.W).With("max_turns", v.MaxTurns)
+	}
+	o = o.With("seed", r.Seed).With("teams", r.top.teams()).With("games", r.Games).With("retire_after", r.RetireAfter)
+	if len(r.Teammates) > 0 {
+		o = o.With("among", r.Teammates).With("teammate_faults", r.spoilt)
+	}
+	if !r.top.overall && v.Seats > 0 {
+		o = o.With("seats", v.Seats)
+	}
+	if !r.top.overall {
+		o = o.With("reference", report.Number(v.reference))
+	}
+	o = o.With("standings", report.ListOf(len(r.top.rows), func(i int) playerStanding { return r.top.rows[i] }))
+	if r.top.comparison != nil {
+		o = o.With("comparison", r.top.comparison)
+	}
+	if r.top.overall {
+		o = o.With("by_teams", report.ListOf(len(r.byTeams), func(i int) any {
+			t := r.byTeams[i]
+			return struct {
+				Teams string `json:"teams"`
+				tableJSON
+			}{t.teams(), tableJSON{t.rows, t.comparison}}
+		})).With("settings", report.ListOf(len(r.each), func(i int) any {
+			t := r.each[i]
+			return struct {
+				venue
+				Reference json.Number `json:"reference"`
+				tableJSON
+			}{t.venues[0].venue, report.Number(t.venues[0].reference), tableJSON{t.rows, t.comparison}}
+		}))
+	}
+	worst := r.worstGames()
+	return o.With("worst_games", report.ListOf(len(worst), func(i int) worstGame { return worst[i] }))
 }
 
 func (r *seasonReport) CSV() report.Table {
-	var rows [][]string
-	for _, p := range r.table {
-		estimate := []string{"", p.Agent, "", "", ""}
-		if p.Games > 0 {
-			estimate = []string{report.Int(*p.Rank), p.Agent, string(*p.Mean), report.Float(p.CI95[0]), report.Float(p.CI95[1])}
+	if r.Comparison {
+		return r.comparisonCSV()
+	}
+	figure := func(value *float64, ci *[2]float64) []string {
+		if value == nil {
+			return make([]string, 3)
 		}
-		rows = append(rows, slices.Concat(estimate,
-			[]string{report.Int(p.Games), report.Int(p.Unfinished), report.Int(p.Faults), report.Int(p.Forfeits)}))
+		return append([]string{report.Float(*value)}, intervalCells(ci)...)
 	}
-	return report.Table{
-		Columns: slices.Concat(report.Numbers("rank"), report.Words("agent"),
-			report.Numbers("mean", "ci95_low", "ci95_high", "games", "unfinished", "faults", "forfeits")),
-		Rows: report.Rows(rows...),
+	var rows [][]string
+	for _, t := range r.tables() {
+		for _, p := range t.rows {
+			mean := []string{"", p.Agent, ""}
+			if p.mean != nil {
+				mean = []string{report.Int(*p.Rank), p.Agent, string(*p.Mean)}
+			}
+			rows = append(rows, slices.Concat(mean, intervalCells(p.CI95),
+				[]string{report.Int(p.Games), report.Int(p.Unfinished), report.Int(p.Faults), report.Int(p.Forfeits)},
+				figure(p.Median, p.MedianCI), figure(p.P95, p.P95CI), figure(p.OverBound, p.OverBoundCI), figure(p.Effect, p.EffectCI), t.scopeCells()))
+		}
 	}
+	columns := slices.Concat(report.Numbers("rank"), report.Words("agent"), report.Numbers("mean", "ci95_low", "ci95_high", "games", "unfinished", "faults", "forfeits"))
+	for _, name := range []string{"median", "p95", "over_bound", "effect"} {
+		columns = append(columns, report.Numbers(name, name+"_ci95_low", name+"_ci95_high")...)
+	}
+	return report.Table{Columns: append(columns, scopeColumns()...), Rows: report.Rows(rows...)}
+}
+
+func intervalCells(ci *[2]float64) []string {
+	if ci == nil {
+		return make([]string, 2)
+	}
+	return []string{report.Float(ci[0]), report.Float(ci[1])}
+}
+
+func scopeColumns() []report.Column {
+	return slices.Concat(report.Words("scope", "teams"), report.Numbers("n", "l", "w", "reference"))
+}
+
+func (s scope) scopeCells() []string {
+	if s.overall {
+		return []string{"overall", s.teams(), "", "", "", ""}
+	}
+	v := s.venues[0]
+	return []string{"setting", v.Teams, report.Int(v.N), report.Int(v.L), report.Int(v.W), string(report.Number(v.reference))}
 }

@@ -1,0 +1,151 @@
+package experiment
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/agon/agon/fault"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/replay"
+	"github.com/agon/agon/random"
+)
+
+const seasonVersion = 1
+
+// seasonFacts are all that a report on a team tournament needs beside its games.
+// Players are numbered through the agents and then the teammates.
+type seasonFacts struct {
+	Version   int      `json:"version"`
+	Agents    []string `json:"agents"`
+	Teammates []string `json:"teammates,omitempty"`
+	// Arguments stand for the players in commands, which need Flags for those that are Outside.
+	Arguments   []string    `json:"arguments"`
+	Outside     []int       `json:"outside,omitempty"`
+	Flags       []string    `json:"flags,omitempty"`
+	Venues      []venue     `json:"settings"`
+	Games       int         `json:"games"`
+	Seed        random.Seed `json:"seed"`
+	Worst       int         `json:"worst"`
+	RetireAfter int         `json:"retire_after"`
+	Comparison  bool        `json:"comparison,omitempty"`
+}
+
+// A teamLane is one entrant's games at a venue, or all of them if teams are mixed.
+type teamLane struct{ venue, entrant int }
+
+// everyone is the entrant of a lane of mixed teams.
+const everyone = -1
+
+func (f *seasonFacts) listLanes() (lanes []teamLane) {
+	for i, v := range f.Venues {
+		if v.Teams == mixedTeams {
+			lanes = append(lanes, teamLane{i, everyone})
+			continue
+		}
+		for entrant := range f.Agents {
+			lanes = append(lanes, teamLane{i, entrant})
+		}
+	}
+	return lanes
+}
+
+// gameSeeds returns the seed of game 0, from which the others count. Every lane
+// has the same, so entrants face the same starts and no lane depends on another.
+func (f *seasonFacts) gameSeeds() random.Seed { return f.Seed.Derive("game") }
+
+// A teamGame is the record of one game. It is stored.
+type teamGame struct {
+	Turns    int         `json:"turns"`
+	Finished bool        `json:"finished"`
+	Bound    int         `json:"bound"`
+	Seed     random.Seed `json:"seed"`
+	// Team holds the entrant in each seat of a mixed team, by its place among the agents from 0.
+	Team    []int        `json:"team,omitempty"`
+	Fault   *fault.Error `json:"fault,omitempty"`
+	Culprit int          `json:"culprit,omitempty"` // an id
+
+	// forfeits holds a retired entrant for each seat that it was dealt. The game
+	// is unplayed if there was nobody to take those.
+	forfeits []int
+	unplayed bool
+	replay   *replay.Replay
+}
+
+// team returns the players of a game, to be dealt to its ids in turn.
+func (f *seasonFacts) team(l teamLane, g *teamGame) []int {
+	v := f.Venues[l.venue]
+	switch v.Teams {
+	case mixedTeams:
+		return g.Team
+	case singleTeams:
+		return []int{l.entrant}
+	}
+	seats := slices.Repeat([]int{l.entrant}, v.N)
+	for i := range v.N - v.Seats {
+		seats[i] = len(f.Agents) + i%len(f.Teammates)
+	}
+	g.Seed.Derive("seats").Stream().Shuffle(v.N, func(i, j int) { seats[i], seats[j] = seats[j], seats[i] })
+	return seats
+}
+
+// culprit returns the player at fault in a game of this team.
+func (g *teamGame) culprit(team []int) int { return team[(g.Culprit-1)%len(team)] }
+
+// names returns those of a team's players.
+func (f *seasonFacts) names(team []int) []string {
+	return pick(slices.Concat(f.Agents, f.Teammates), team)
+}
+
+func pick[T any](all []T, places []int) []T {
+	picked := make([]T, len(places))
+	for i, place := range places {
+		picked[i] = all[place]
+	}
+	return picked
+}
+
+func parseSeasonFacts(data []byte) (f seasonFacts, _ error) {
+	err := json.Unmarshal(data, &f)
+	if f.Version > seasonVersion {
+		return f, input.Errorf("these results of gather have format %d, and this agon reads up to format %d; use a newer agon", f.Version, seasonVersion)
+	}
+	unsound := func(v venue) bool {
+		among := v.Teams == amongTeams && len(f.Teammates) > 0 && v.Seats > 0 && v.Seats <= v.N
+		return v.board().Check() != nil || !among && v.Teams != singleTeams && v.Teams != mixedTeams
+	}
+	if err != nil || len(f.Agents) == 0 || len(f.Arguments) != len(f.Agents)+len(f.Teammates) || f.Worst < 0 ||
+		len(f.Venues) == 0 || slices.ContainsFunc(f.Venues, unsound) {
+		return f, fmt.Errorf("the stored description of a gather tournament is damaged: %s", input.Quote(string(data)))
+	}
+	return f, nil
+}
+
+// fits reports whether a record could be that of a game at the venue.
+func (g *teamGame) fits(v venue, entrants int) bool {
+	return g.Turns >= 0 && g.Turns <= v.MaxTurns &&
+		(g.Fault == nil || g.Culprit >= 1 && g.Culprit <= v.N) &&
+		(v.Teams != mixedTeams || len(g.Team) == v.N && slices.Min(g.Team) >= 0 && slices.Max(g.Team) < entrants)
+}
+
+// A dealer fills the seats of mixed teams from shuffled decks. A deck holds a
+// whole team of each entrant, so after each deck all have had as many seats,
+// and any team is possible.
+type dealer struct {
+	seed            random.Seed
+	entrants, seats int
+	number          int // of the deck in hand
+	deck            []int
+}
+
+func (d *dealer) team(game int) []int {
+	if number := game / d.entrants; d.deck == nil || number != d.number {
+		d.number, d.deck = number, d.deck[:0]
+		for card := range d.entrants * d.seats {
+			d.deck = append(d.deck, card%d.entrants)
+		}
+		d.seed.Derive("deck", strconv.Itoa(number)).Stream().Shuffle(len(d.deck), func(i, j int) { d.deck[i], d.deck[j] = d.deck[j], d.deck[i] })
+	}
+	return slices.Clone(d.deck[game%d.entrants*d.seats:][:d.seats])
+}

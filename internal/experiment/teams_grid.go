@@ -1,0 +1,251 @@
+package experiment
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/agon/agon/gather"
+	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/setting"
+)
+
+// The ways to fill a game's seats.
+const (
+	singleTeams = "single"
+	mixedTeams  = "mixed"
+	// amongTeams seat one entrant among teammates that are not ranked.
+	amongTeams = "among"
+)
+
+const (
+	coursePreset = "course"
+	// walker is the teammate unless others are named.
+	walker    = "random"
+	maxVenues = 1000
+)
+
+// A Grid says in which settings a tournament is played: every N on every board.
+// What is left empty takes its default.
+type Grid struct {
+	Preset  string
+	N, L, W []int
+	// Boards stand in for every L with every W.
+	Boards   []Sides
+	MaxTurns int
+	Teams    string
+	Among    []string
+	Seats    int
+	// paired leaves out mixed teams, in which entrants do not play the same games.
+	paired bool
+}
+
+// Sides are a board's width and height.
+type Sides struct{ L, W int }
+
+// A venue is one setting of a tournament. It is stored, as part of the facts.
+type venue struct {
+	N        int    `json:"n"`
+	L        int    `json:"l"`
+	W        int    `json:"w"`
+	Teams    string `json:"teams"`
+	Seats    int    `json:"seats,omitempty"` // the entrant's, among teammates
+	MaxTurns int    `json:"max_turns"`
+}
+
+func (v venue) board() gather.Board { return gather.Board{N: v.N, L: v.L, W: v.W} }
+
+func (v venue) labels() report.Object {
+	return report.Object{}.With("n", v.N).With("l", v.L).With("w", v.W).With("teams", v.Teams)
+}
+
+func (g *Grid) settings() []*setting.Setting {
+	kinds := []string{singleTeams, mixedTeams, amongTeams}
+	if g.paired {
+		kinds = []string{singleTeams, amongTeams}
+	}
+	teams := setting.Choice(&g.Teams, "teams", kinds, "who fills the seats")
+	teams.Help += " (default single)"
+	return []*setting.Setting{
+		setting.Choice(&g.Preset, "preset", []string{coursePreset}, "a whole grid of settings, of which --teams may choose a part"),
+		numbersSetting(&g.N, "n", gather.MaxPlayers, fmt.Sprintf("players in a game, or a list such as 2,3,5 (default %d)", defaultTeam)),
+		numbersSetting(&g.L, "l", gather.MaxSide, fmt.Sprintf("the board's width, or a list (default %d)", defaultTorus)),
+		numbersSetting(&g.W, "w", gather.MaxSide, fmt.Sprintf("the board's height, or a list (default %d)", defaultTorus)),
+		listSetting(&g.Boards, "boards", "LxW,...", "boards such as 15x22,92x1, in place of every --l with every --w",
+			parseSides, func(s Sides) string { return fmt.Sprintf("%dx%d", s.L, s.W) }),
+		maxTurnsSetting(&g.MaxTurns),
+		teams,
+		setting.New(&g.Among, "among", "PLAYER,...", "seat each entrant among these teammates, which are not ranked (default, with --teams among: "+walker+")",
+			parseTeammates, func(specs []string) string { return strings.Join(specs, ",") }),
+		setting.Int(&g.Seats, "seats", 1, gather.MaxPlayers, "the entrant's seats among its teammates (default 1)"),
+	}
+}
+
+func numbersSetting(v *[]int, name string, most int, help string) *setting.Setting {
+	return listSetting(v, name, "N,...", help, func(text string) (int, error) { return exact.ParseInt(text, 1, most) }, strconv.Itoa)
+}
+
+// listSetting is values with commas between. One that is given twice counts once.
+func listSetting[T comparable](v *[]T, name, kind, help string, parse func(string) (T, error), show func(T) string) *setting.Setting {
+	return setting.New(v, name, kind, help, func(text string) (list []T, _ error) {
+		for item := range strings.SplitSeq(strings.Trim(text, "[], "), ",") {
+			value, err := parse(strings.TrimSpace(item))
+			if err != nil {
+				return nil, err
+			}
+			if !slices.Contains(list, value) {
+				list = append(list, value)
+			}
+			if len(list) > maxVenues {
+				return nil, input.Errorf("the list is past the limit of %d settings; shorten it", maxVenues)
+			}
+		}
+		return list, nil
+	}, func(list []T) string {
+		items := make([]string, len(list))
+		for i, value := range list {
+			items[i] = show(value)
+		}
+		return strings.Join(items, ",")
+	})
+}
+
+func parseSides(text string) (s Sides, err error) {
+	l, w, paired := strings.Cut(strings.ReplaceAll(input.Fold(text), "×", "x"), "x")
+	if !paired {
+		return s, input.Errorf("%s is not a board; write its width and height, as in 15x22", input.Quote(text))
+	}
+	if s.L, err = exact.ParseInt(l, 1, gather.MaxSide); err == nil {
+		s.W, err = exact.ParseInt(w, 1, gather.MaxSide)
+	}
+	if err != nil {
+		return s, input.Errorf("in the board %s: %v", input.Quote(text), err)
+	}
+	return s, nil
+}
+
+// parseTeammates splits at commas, but not at those among a player's parameters or in a command.
+func parseTeammates(text string) (specs []string, _ error) {
+	for item := range strings.SplitSeq(text, ",") {
+		last := len(specs) - 1
+		isParameter := strings.Contains(item, "=") && !strings.Contains(item, ":")
+		switch {
+		case last >= 0 && (strings.HasPrefix(specs[last], "exec:") || isParameter && strings.Contains(specs[last], ":")):
+			specs[last] += "," + item
+		case strings.TrimSpace(item) == "":
+			return nil, input.Errorf("a name is missing; write players with commas between, as in random,waiter")
+		case len(specs) == gather.MaxPlayers:
+			return nil, input.Errorf("the list is past the limit of %d players", gather.MaxPlayers)
+		default:
+			specs = append(specs, strings.TrimSpace(item))
+		}
+	}
+	return specs, nil
+}
+
+// check refuses settings that contradict each other.
+func (g Grid) check() error {
+	type flag struct {
+		name  string
+		given bool
+	}
+	l, w, among, seats := flag{"l", g.L != nil}, flag{"w", g.W != nil}, flag{"among", g.Among != nil}, flag{"seats", g.Seats != 0}
+	for _, clash := range []struct {
+		applies bool
+		reason  string
+		flags   []flag
+	}{
+		{g.Preset != "", "--preset already chooses this; give only one of the two", []flag{{"n", g.N != nil}, l, w, {"boards", g.Boards != nil}, among, seats}},
+		{g.Boards != nil, "--boards already gives the sides; give only one of the two", []flag{l, w}},
+		{g.settled().Teams != amongTeams, "this is for an entrant among teammates; leave it out, or use --teams among", []flag{among, seats}},
+	} {
+		for _, f := range clash.flags {
+			if clash.applies && f.given {
+				return setting.Errorf(f.name, "%s", clash.reason)
+			}
+		}
+	}
+	return nil
+}
+
+// settled returns the grid with the defaults that it uses filled in, but for the cap, which depends on the board.
+func (g Grid) settled() Grid {
+	if g.Preset != "" {
+		return g
+	}
+	or := func(list []int, value int) []int {
+		if list == nil {
+			return []int{value}
+		}
+		return list
+	}
+	if g.N = or(g.N, defaultTeam); g.Boards == nil {
+		g.L, g.W = or(g.L, defaultTorus), or(g.W, defaultTorus)
+	}
+	if g.Among != nil {
+		g.Teams = cmp.Or(g.Teams, amongTeams)
+	}
+	if g.Teams = cmp.Or(g.Teams, singleTeams); g.Teams == amongTeams {
+		g.Among, g.Seats = g.teammates(), cmp.Or(g.Seats, 1)
+	}
+	return g
+}
+
+func (g Grid) teammates() []string {
+	if g.Among == nil {
+		return []string{walker}
+	}
+	return g.Among
+}
+
+// course returns the tournaments of the Columbia course that set this game.
+func course() []Grid {
+	boards, crowded := []Sides{{15, 22}, {35, 35}, {76, 50}, {2, 75}, {92, 1}}, []Sides{{15, 11}}
+	return []Grid{
+		{Teams: singleTeams, N: []int{2, 3, 5, 9}, Boards: boards},
+		{Teams: singleTeams, N: []int{165}, Boards: crowded},
+		{Teams: mixedTeams, N: []int{2, 3, 5, 8}, Boards: boards},
+		{Teams: mixedTeams, N: []int{165}, Boards: crowded},
+		{Teams: amongTeams, N: []int{9}, Boards: boards, Seats: 1},
+	}
+}
+
+func (g Grid) venues() (all []venue, _ error) {
+	if err := g.check(); err != nil {
+		return nil, err
+	}
+	parts := []Grid{g.settled()}
+	if g.Preset == coursePreset {
+		parts = slices.DeleteFunc(course(), func(part Grid) bool {
+			return g.Teams != "" && part.Teams != g.Teams || g.paired && part.Teams == mixedTeams
+		})
+	}
+	for _, part := range parts {
+		if count := len(part.N) * (len(part.Boards) + len(part.L)*len(part.W)); count > maxVenues {
+			return nil, input.Errorf("every --n on every board makes %d settings, which is past the limit of %d; shorten the lists", count, maxVenues)
+		}
+		for _, l := range part.L {
+			for _, w := range part.W {
+				part.Boards = append(part.Boards, Sides{l, w})
+			}
+		}
+		for _, n := range part.N {
+			if part.Seats > n {
+				return nil, setting.Errorf("seats", "%d is more than a game of %s has; lower it, or raise --n", part.Seats, report.Count(n, "player"))
+			}
+			for _, b := range part.Boards {
+				v := venue{N: n, L: b.L, W: b.W, Teams: part.Teams, Seats: part.Seats}
+				if err := v.board().Check(); err != nil {
+					return nil, err
+				}
+				v.MaxTurns = cmp.Or(g.MaxTurns, v.board().DefaultMaxTurns())
+				all = append(all, v)
+			}
+		}
+	}
+	return all, nil
+}

@@ -1,0 +1,147 @@
+package experiment
+
+import (
+	"bytes"
+	"context"
+	"slices"
+
+	"github.com/agon/agon/gather"
+	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/replay"
+)
+
+// An arena keeps a board's memory for the next games on the same board.
+type arena struct {
+	board gather.Board
+	game  *gather.Game
+}
+
+func (a *arena) use(b gather.Board) (err error) {
+	if a.game == nil || a.board != b {
+		a.board = b
+		a.game, err = gather.NewGame(b)
+	}
+	return err
+}
+
+func (s *season) Play(ctx context.Context, b Batch, done func(Outcome) error) error {
+	var a arena
+	for block, end := b, b.First+b.Count; block.First < end; block.First += block.Count {
+		block.Count = min(end-block.First, batchGames-block.First%batchGames)
+		err := s.playBlock(ctx, &a, nil, block, func(repeat int64, g teamGame) error {
+			o := Outcome{Repeat: repeat}
+			if g.replay != nil {
+				var file bytes.Buffer
+				if err := g.replay.Write(&file); err != nil {
+					return err
+				}
+				o.Files, g.replay = map[string][]byte{keptReplay: file.Bytes()}, nil
+			}
+			o.Record = g
+			return done(o)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A teamBlock is games of one lane that may share processes.
+type teamBlock struct {
+	*season
+	lane    teamLane
+	venue   venue
+	players []*player
+	game    *gather.Game
+	batch   *remote.Batch
+	// conduct is nil if nobody is ever retired.
+	conduct *conduct
+	keep    bool
+}
+
+func (s *season) playBlock(ctx context.Context, a *arena, c *conduct, b Batch, done func(repeat int64, g teamGame) error) error {
+	lane := s.lanes[b.Lane]
+	k := &teamBlock{season: s, lane: lane, venue: s.Venues[lane.venue], conduct: c, keep: slices.Contains(b.Keep, keptReplay)}
+	host, err := s.openHost(ctx)
+	if err != nil {
+		return err
+	}
+	if k.players, err = s.ready(ctx, lane); err != nil {
+		return err
+	}
+	if err := a.use(k.venue.board()); err != nil {
+		return err
+	}
+	k.game = a.game
+	if k.batch, err = host.Open(ctx, remote.Gather, s.processes(lane)); err != nil {
+		return err
+	}
+	defer k.batch.Close()
+	dealer, seeds := dealer{seed: s.Seed, entrants: len(s.Agents), seats: k.venue.N}, s.gameSeeds()
+	for repeat := b.First; repeat < b.First+b.Count; repeat++ {
+		g := teamGame{Seed: seeds.Plus(uint64(repeat))}
+		if lane.entrant == everyone {
+			g.Team = dealer.team(int(repeat))
+		}
+		if err := k.play(ctx, &g); err != nil {
+			return err
+		}
+		if err := done(repeat, g); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// play completes the record of a game that has its seed, and its team if that is mixed.
+func (k *teamBlock) play(ctx context.Context, g *teamGame) error {
+	board := k.venue.board()
+	setup := gather.Setup{Seed: g.Seed, Starts: board.Starts(g.Seed), MaxTurns: k.venue.MaxTurns}
+	if g.Bound = board.Bound(setup.Starts); k.conduct != nil {
+		k.substitute(g)
+	}
+	if g.unplayed {
+		return nil
+	}
+	team := k.team(k.lane, g)
+	if k.keep {
+		g.replay = &replay.Replay{Board: board, MaxTurns: setup.MaxTurns, Seed: g.Seed, Players: dealt(k.names(team), board.N)}
+		setup.Observer = recordMoves(g.replay, replay.MostTurns(board.N), "a replay")
+	}
+	result, err := playTeam(ctx, k.batch, k.game, board.N, pick(k.players, team), setup)
+	if err != nil {
+		return err
+	}
+	if g.Turns, g.Finished, g.Fault, g.Culprit = result.Turns, result.Finished, result.Fault, result.Culprit; k.keep {
+		g.replay.Result = result
+	}
+	if g.Fault != nil && k.conduct != nil && g.culprit(team) < len(k.Agents) {
+		k.conduct.faulted(g.culprit(team), nil) // the tally keeps the first incident
+	}
+	return nil
+}
+
+// substitute lets retired entrants forfeit. In mixed teams it deals their seats
+// to others, so that the rest still have a game.
+func (k *teamBlock) substitute(g *teamGame) {
+	if k.lane.entrant != everyone {
+		if g.unplayed = k.conduct.retired(k.lane.entrant); g.unplayed {
+			g.forfeits = []int{k.lane.entrant}
+		}
+		return
+	}
+	if !slices.ContainsFunc(g.Team, k.conduct.retired) {
+		return
+	}
+	active, stream := slices.DeleteFunc(k.cast(k.lane), k.conduct.retired), g.Seed.Derive("substitutes").Stream()
+	g.unplayed = len(active) == 0
+	for seat, entrant := range g.Team {
+		if !k.conduct.retired(entrant) {
+			continue
+		}
+		if g.forfeits = append(g.forfeits, entrant); !g.unplayed {
+			g.Team[seat] = active[stream.IntN(len(active))]
+		}
+	}
+}

@@ -1,0 +1,235 @@
+package experiment
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/agon/agon/gather"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/replay"
+	"github.com/agon/agon/internal/setting"
+)
+
+const (
+	// spareProcesses is how many a job of mixed teams keeps for later games.
+	spareProcesses = 8
+	// maxStandings bounds the entrants times the settings, each of which has its sums.
+	maxStandings = 20_000
+	// keptReplay is the file that a game can keep.
+	keptReplay = "game" + replay.Extension
+)
+
+// A season is a team tournament whose settings are good. It is the tournament's [Plan].
+type season struct {
+	seasonFacts
+	lanes   []teamLane
+	specs   []string // by player
+	found   []entrant[gather.Strategy]
+	outside remote.Options
+	rt      Runtime
+
+	host     lazy[*remote.Host]
+	prepared map[gather.Board][]lazy[*player] // by player
+}
+
+// A lazy is a value that is made at its first use. A failure is not kept, since
+// it may only be that the user's context had ended.
+type lazy[T comparable] struct {
+	mu    sync.Mutex
+	value T
+}
+
+func (l *lazy[T]) get(make func() (T, error)) (T, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	var none T
+	if l.value == none {
+		value, err := make()
+		if err != nil {
+			return none, err
+		}
+		l.value = value
+	}
+	return l.value, nil
+}
+
+func (t *TeamTournament) season(rt Runtime) (_ *season, err error) {
+	if len(t.Players) == 0 {
+		t.Players = rt.Catalog.Players.Names()
+	}
+	if t.Players, err = entrants(t.Players); err != nil {
+		return nil, err
+	}
+	if t.paired && len(t.Players) != 2 {
+		return nil, input.Errorf("a comparison is of 2 players, and not of %d; name two, or use agon gather tournament", len(t.Players))
+	}
+	s := &season{
+		seasonFacts: seasonFacts{Version: seasonVersion, Games: t.Games, Seed: t.Seed, Worst: t.Worst, RetireAfter: t.RetireAfter, Comparison: t.paired},
+		specs:       t.Players, outside: t.Outside, rt: rt, prepared: map[gather.Board][]lazy[*player]{},
+	}
+	if s.Venues, err = t.venues(); err != nil {
+		return nil, err
+	}
+	if len(s.Venues)*len(t.Players) > maxStandings {
+		return nil, input.Errorf("%d entrants in %d settings are past the limit of %d standings; use fewer of either", len(t.Players), len(s.Venues), maxStandings)
+	}
+	if slices.ContainsFunc(s.Venues, func(v venue) bool { return v.Teams == amongTeams }) {
+		s.specs = slices.Concat(t.Players, t.teammates())
+	}
+	if err := s.findPlayers(len(t.Players)); err != nil {
+		return nil, err
+	}
+	for _, v := range s.Venues {
+		s.prepared[v.board()] = make([]lazy[*player], len(s.specs))
+	}
+	s.lanes = s.listLanes()
+	return s, newHost(rt, s.outside).Plan(s.mostProcesses())
+}
+
+func (s *season) findPlayers(entrants int) error {
+	var names []string
+	for i, spec := range s.specs {
+		e, err := entrant[gather.Strategy]{}, error(nil)
+		if first := slices.Index(s.specs, spec); first < i {
+			e = s.found[first]
+		} else if e, err = findPlayer(s.rt, spec); err != nil && i >= entrants {
+			return setting.Errorf("among", "%v", err)
+		} else if err != nil {
+			return err
+		}
+		if e.program != nil {
+			s.Outside = append(s.Outside, i)
+		}
+		s.found, names = append(s.found, e), append(names, e.name)
+	}
+	s.Agents = distinguish(s.rt.Monitor, names[:entrants], s.specs[:entrants], s.rt.Catalog.Players.Has)
+	s.Teammates = names[entrants:]
+	s.Arguments = slices.Concat(s.Agents, s.Teammates)
+	for i, e := range s.found {
+		if e.program == nil {
+			s.Arguments[i] = e.name
+		}
+	}
+	if s.Outside != nil {
+		s.Flags = outsideFlags(s.outside)
+	}
+	return nil
+}
+
+// outsideFlags returns those that give one game these options.
+func outsideFlags(options remote.Options) (flags []string) {
+	defaults := teammateSettings(new(remote.DefaultOptions()))
+	for i, s := range teammateSettings(&options) {
+		switch {
+		case s.String() == defaults[i].String():
+		case s.Kind == setting.BoolKind:
+			flags = append(flags, "--"+s.Name)
+		default:
+			flags = append(flags, "--"+s.Name, s.String())
+		}
+	}
+	return flags
+}
+
+// typedFacts are for a report that is not stored, whose commands can name files as the user did.
+func (s *season) typedFacts() seasonFacts {
+	f := s.seasonFacts
+	f.Arguments = slices.Clone(f.Arguments)
+	for _, i := range f.Outside {
+		if f.Arguments[i] = s.specs[i]; remote.IsParent(s.specs[i]) {
+			f.Arguments[i] = "ME" // as a kit's practice command has it
+		}
+	}
+	return f
+}
+
+func (s *season) Design() Design {
+	d := Design{
+		Repeats: int64(s.Games), Keeps: []string{keptReplay}, Facts: s.seasonFacts,
+		Spread: []string{"preset", "n", "l", "w", "boards", "teams", "among", "seats", "games", "worst", "retire-after"},
+	}
+	for _, l := range s.lanes {
+		v, cast := s.Venues[l.venue], s.cast(l)
+		labels := v.labels()
+		switch v.Teams {
+		case singleTeams:
+			labels = labels.With("agent", s.Agents[l.entrant])
+		case mixedTeams:
+			labels = labels.With("agents", strings.Join(s.Agents, ", "))
+		case amongTeams:
+			labels = labels.With("agent", s.Agents[l.entrant]).With("among", strings.Join(s.Teammates, ", ")).With("seats", v.Seats)
+		}
+		d.Lanes = append(d.Lanes, Lane{Labels: labels, Entrants: pick(s.specs, cast)})
+	}
+	return d
+}
+
+// cast returns the players that may have a seat in a lane's games.
+func (s *season) cast(l teamLane) (players []int) {
+	if l.entrant == everyone {
+		for entrant := range s.Agents {
+			players = append(players, entrant)
+		}
+		return players
+	}
+	if players = []int{l.entrant}; s.Venues[l.venue].Teams == amongTeams {
+		for i := range s.Teammates {
+			players = append(players, len(s.Agents)+i)
+		}
+	}
+	return players
+}
+
+// ready prepares a lane's cast for its board, once for all lanes. The other players are nil.
+func (s *season) ready(ctx context.Context, l teamLane) (_ []*player, err error) {
+	g, players := &Gather{Board: s.Venues[l.venue].board()}, make([]*player, len(s.specs))
+	for _, i := range s.cast(l) {
+		first := slices.Index(s.specs, s.specs[i])
+		if players[i], err = s.prepared[g.Board][first].get(func() (*player, error) { return g.prepare(ctx, s.found[i]) }); err != nil {
+			return nil, err
+		}
+	}
+	return players, nil
+}
+
+// programs returns that of each of some players, which is nil for a built-in.
+func (s *season) programs(players []int) []*remote.Program {
+	programs := make([]*remote.Program, len(players))
+	for i, p := range players {
+		programs[i] = s.found[p].program
+	}
+	return programs
+}
+
+// processes returns the most that could be of use to a job.
+func (s *season) processes(l teamLane) (all int) {
+	v := s.Venues[l.venue]
+	if v.Teams == amongTeams {
+		return s.outside.Processes(s.programs(s.team(l, &teamGame{})))
+	}
+	for _, p := range s.programs(s.cast(l)) {
+		if p != nil {
+			all += s.outside.Processes(slices.Repeat([]*remote.Program{p}, v.N))
+		}
+	}
+	return min(all, v.N+spareProcesses)
+}
+
+// mostProcesses returns the most that any one game could need.
+func (s *season) mostProcesses() (most int) {
+	for _, l := range s.lanes {
+		most = max(most, min(s.Venues[l.venue].N, s.processes(l)))
+	}
+	return most
+}
+
+func (s *season) openHost(ctx context.Context) (*remote.Host, error) {
+	return s.host.get(func() (*remote.Host, error) {
+		rt := s.rt
+		rt.Threads = max(rt.Threads, 1)
+		return openTournament(ctx, &rt, s.outside, remote.Gather, s.programs(s.Outside), s.mostProcesses())
+	})
+}

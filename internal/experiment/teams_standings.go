@@ -1,0 +1,234 @@
+package experiment
+
+import (
+	"cmp"
+	"encoding/json"
+	"math"
+	"math/big"
+	"slices"
+
+	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/stats"
+	"github.com/agon/agon/random"
+)
+
+// A playerStanding has no rank or figures if some setting had no game that counted for the entrant.
+type playerStanding struct {
+	Agent      string       `json:"agent"`
+	Rank       *int         `json:"rank"`
+	Mean       *json.Number `json:"mean"`
+	CI95       *[2]float64  `json:"ci95"`
+	Games      int64        `json:"games"`
+	Unfinished int64        `json:"unfinished"`
+	record
+	Median      *float64    `json:"median"`
+	MedianCI    *[2]float64 `json:"median_ci95"`
+	P95         *float64    `json:"p95"`
+	P95CI       *[2]float64 `json:"p95_ci95"`
+	OverBound   *float64    `json:"over_bound"`
+	OverBoundCI *[2]float64 `json:"over_bound_ci95"`
+	Effect      *float64    `json:"effect"`
+	EffectCI    *[2]float64 `json:"effect_ci95"`
+	mean        *big.Rat
+}
+
+// A venueResult is a venue's tally, with what is worked out from it only once.
+type venueResult struct {
+	*venueTally
+	reference *big.Rat
+	effects   []*stats.Jackknife // by entrant; nil where there is no estimate
+}
+
+func (v *venueTally) result() *venueResult {
+	r := &venueResult{venueTally: v, reference: v.reference(), effects: make([]*stats.Jackknife, len(v.entrants))}
+	if v.effects != nil {
+		r.effects = v.effects.Estimate(float64(v.MaxTurns))
+	}
+	return r
+}
+
+// reference returns the score by which a venue's are divided, to be averaged with
+// others: the mean bound over fixed starts. It depends on the board alone.
+func (v venue) reference() *big.Rat {
+	const starts = 1000
+	b, total := v.board(), 0
+	for seed := range uint64(starts) {
+		total += b.Bound(b.Starts(random.NewSeed(seed)))
+	}
+	return big.NewRat(int64(max(total, starts)), starts)
+}
+
+// A scope is the venues that some standings cover. Those of one venue are in
+// turns, and overall ones are in multiples of each venue's reference.
+type scope struct {
+	venues  []*venueResult
+	overall bool
+}
+
+func (s scope) only(keep func(*venueResult) bool) scope {
+	s.venues = slices.DeleteFunc(slices.Clone(s.venues), func(v *venueResult) bool { return !keep(v) })
+	return s
+}
+
+func (s scope) mixed() scope {
+	return s.only(func(v *venueResult) bool { return v.Teams == mixedTeams })
+}
+
+// unit returns the turns at a venue that the scope counts as 1.
+func (s scope) unit(v *venueResult) *big.Rat {
+	if s.overall {
+		return v.reference
+	}
+	return big.NewRat(1, 1)
+}
+
+// divisor returns what a venue's figure is divided by, in the scope's average.
+func (s scope) divisor(v *venueResult) float64 {
+	return exact.Float(s.unit(v)) * float64(len(s.venues))
+}
+
+// mean averages a series, which no venue's is empty of, and which lies between
+// two multiples of the venue's cap.
+func (s scope) mean(of func(*venueResult) *stats.Series, least, most float64) stats.Estimate {
+	if v := s.venues[0]; !s.overall {
+		limit := float64(v.MaxTurns)
+		return stats.Mean([]stats.Stratum{{Sample: &of(v).Sample}}, big.NewInt(of(v).Len()), least*limit, most*limit)
+	}
+	// The venues share their games' seeds, so their errors are correlated.
+	var sum stats.Jackknife
+	mean, limit := new(big.Rat), 0.0
+	for _, v := range s.venues {
+		part := new(big.Rat).SetFrac(of(v).Sum(), big.NewInt(of(v).Len()*int64(len(s.venues))))
+		mean.Add(mean, part.Quo(part, v.reference))
+		sum.Add(of(v).Jackknife(), s.divisor(v))
+		limit += float64(v.MaxTurns) / s.divisor(v)
+	}
+	middle, margin := exact.Float(mean), sum.Margin()
+	return stats.Estimate{Mean: mean, Low: min(middle, max(least*limit, middle-margin)), High: max(middle, min(most*limit, middle+margin))}
+}
+
+// standings are best first.
+func (s scope) standings(t *seasonTally) []playerStanding {
+	table := make([]playerStanding, len(t.Agents))
+	for entrant, name := range t.Agents {
+		table[entrant] = s.standing(entrant)
+		table[entrant].Agent, table[entrant].Retired = name, t.retired[entrant]
+	}
+	slices.SortStableFunc(table, byMean)
+	for i := range table {
+		if i > 0 && byMean(table[i], table[i-1]) == 0 {
+			table[i].Rank = table[i-1].Rank
+		} else if table[i].mean != nil {
+			table[i].Rank = new(i + 1)
+		}
+	}
+	return table
+}
+
+// byMean puts entrants that have none last.
+func byMean(a, b playerStanding) int {
+	switch {
+	case a.mean != nil && b.mean != nil:
+		return a.mean.Cmp(b.mean)
+	case a.mean != nil:
+		return -1
+	case b.mean != nil:
+		return 1
+	}
+	return 0
+}
+
+func (s scope) standing(entrant int) (p playerStanding) {
+	p.record = s.record(entrant)
+	scores, complete := stats.Histogram{}, true
+	for _, v := range s.venues {
+		e, unit := &v.entrants[entrant], exact.Float(s.unit(v))
+		p.Games, p.Unfinished, complete = p.Games+e.turns.Len(), p.Unfinished+e.unfinished, complete && e.turns.Len() > 0
+		for turns, games := range e.histogram {
+			scores[turns/unit] += games
+		}
+	}
+	if !complete {
+		return p
+	}
+	turns := s.mean(func(v *venueResult) *stats.Series { return &v.entrants[entrant].turns }, 0, 1)
+	p.mean, p.Mean, p.CI95 = turns.Mean, new(report.Number(turns.Mean)), &[2]float64{turns.Low, turns.High}
+	over := s.mean(func(v *venueResult) *stats.Series { return &v.entrants[entrant].overBound }, s.leastOverBound(), 1)
+	p.OverBound, p.OverBoundCI = new(exact.Float(over.Mean)), &[2]float64{over.Low, over.High}
+	p.Median, p.MedianCI = s.percentile(scores, 50)
+	p.P95, p.P95CI = s.percentile(scores, 95)
+	p.Effect, p.EffectCI = s.mixed().effect(entrant)
+	return p
+}
+
+// leastOverBound is 0, unless a cap is so low that a game can score less than its bound.
+func (s scope) leastOverBound() (least float64) {
+	for _, v := range s.venues {
+		least = min(least, 1-float64(max(v.L, v.W)/2)/float64(v.MaxTurns))
+	}
+	return least
+}
+
+func (s scope) record(entrant int) (r record) {
+	first := int64(math.MaxInt64)
+	for _, v := range s.venues {
+		e := &v.entrants[entrant]
+		if r.Faults, r.Forfeits = r.Faults+e.Faults, r.Forfeits+e.Forfeits; e.First != nil && e.firstFault < first {
+			r.First, first = e.First, e.firstFault
+		}
+	}
+	return r
+}
+
+// percentile has no interval overall, where the games are not independent.
+func (s scope) percentile(scores stats.Histogram, percent int64) (*float64, *[2]float64) {
+	value, low, high := scores.Percentile(percent, 0, float64(s.venues[0].MaxTurns))
+	if s.overall {
+		return &value, nil
+	}
+	return &value, &[2]float64{low, high}
+}
+
+// effect averages an entrant's over venues of mixed teams, if it has one at each.
+func (s scope) effect(entrant int) (*float64, *[2]float64) {
+	var sum stats.Jackknife
+	for _, v := range s.venues {
+		if v.effects[entrant] == nil {
+			return nil, nil
+		}
+		sum.Add(v.effects[entrant], s.divisor(v))
+	}
+	if len(s.venues) == 0 {
+		return nil, nil
+	}
+	return &sum.Value, &[2]float64{sum.Value - sum.Margin(), sum.Value + sum.Margin()}
+}
+
+// Measures are the means and then the effects: overall if there are several settings, and then in each.
+func (t *seasonTally) Measures() []Measure {
+	var means, effects []Measure
+	for _, table := range t.report().tables() {
+		prefix, labels := "overall_", report.Object{}
+		if !table.overall {
+			prefix, labels = "", table.venues[0].labels()
+		} else if len(table.venues) < len(t.Venues) {
+			continue
+		}
+		if len(t.Venues) == 1 {
+			labels = nil
+		}
+		for _, p := range slices.SortedFunc(slices.Values(table.rows), func(a, b playerStanding) int {
+			return cmp.Compare(slices.Index(t.Agents, a.Agent), slices.Index(t.Agents, b.Agent))
+		}) {
+			whose := slices.Clip(labels).With("agent", p.Agent)
+			if p.mean != nil {
+				means = append(means, Measure{whose, prefix + "mean", exact.Float(p.mean), p.CI95[0], p.CI95[1], p.Games})
+			}
+			if p.Effect != nil {
+				effects = append(effects, Measure{whose, prefix + "effect", *p.Effect, p.EffectCI[0], p.EffectCI[1], p.Games})
+			}
+		}
+	}
+	return append(means, effects...)
+}

@@ -1,0 +1,193 @@
+package experiment
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/stats"
+)
+
+// Effects are estimated for at most so many entrants, and so many pairs of them
+// over all settings. That takes about a second a setting, and 200 MB in all.
+const (
+	maxEffects     = 200
+	maxEffectPairs = 500_000
+)
+
+// A seasonTally sums up a team tournament, in memory that does not grow with its
+// games. The lanes may take turns game by game, or a block of games at a time.
+type seasonTally struct {
+	seasonFacts
+	lanes   []teamLane
+	venues  []venueTally
+	retired []bool // by entrant
+	// spoilt counts the games that an unranked teammate's fault left without a score.
+	spoilt int64
+	// seats, by entrant, and shares are scratch.
+	seats  []int
+	shares []stats.Share
+}
+
+type venueTally struct {
+	venue
+	entrants []entrantTally
+	effects  *stats.Effects // of mixed teams, unless there are too many entrants
+	pair     *pairTally     // of just two entrants that play the same games
+}
+
+type entrantTally struct {
+	turns, overBound stats.Series
+	histogram        stats.Histogram
+	unfinished       int64
+	record
+	firstFault int64 // the repeat of record.First
+	worst      []playedGame
+}
+
+// A playedGame is a record with its place in the tournament.
+type playedGame struct {
+	teamGame
+	lane   teamLane
+	repeat int64
+}
+
+// Tally makes TeamTournament a [Planner].
+func (*TeamTournament) Tally(facts []byte) (Tally, error) {
+	f, err := parseSeasonFacts(facts)
+	if err != nil {
+		return nil, err
+	}
+	return newSeasonTally(f), nil
+}
+
+func newSeasonTally(f seasonFacts) *seasonTally {
+	entrants := len(f.Agents)
+	t := &seasonTally{seasonFacts: f, lanes: f.listLanes(), retired: make([]bool, entrants), seats: make([]int, entrants)}
+	fits := entrants > 1 && entrants <= maxEffects && entrants*entrants*f.count(mixedTeams) <= maxEffectPairs
+	for _, v := range f.Venues {
+		vt := venueTally{venue: v, entrants: make([]entrantTally, entrants)}
+		if v.Teams == mixedTeams && fits {
+			vt.effects = stats.NewEffects(entrants)
+		}
+		if v.Teams != mixedTeams && entrants == 2 {
+			vt.pair = &pairTally{}
+		}
+		t.venues = append(t.venues, vt)
+	}
+	return t
+}
+
+// count returns how many venues have these teams.
+func (f *seasonFacts) count(teams string) (n int) {
+	for _, v := range f.Venues {
+		if v.Teams == teams {
+			n++
+		}
+	}
+	return n
+}
+
+func (t *seasonTally) Add(lane int, repeat int64, record []byte) error {
+	var g teamGame
+	if lane < 0 || lane >= len(t.lanes) || repeat < 0 || json.Unmarshal(record, &g) != nil || !g.fits(t.Venues[t.lanes[lane].venue], len(t.Agents)) {
+		return fmt.Errorf("the stored record of a game of gather is damaged: %s", input.Quote(string(record)))
+	}
+	t.add(lane, repeat, &g)
+	return nil
+}
+
+func (t *seasonTally) add(lane int, repeat int64, g *teamGame) {
+	p := &playedGame{*g, t.lanes[lane], repeat}
+	v := &t.venues[p.lane.venue]
+	for _, share := range t.share(g.forfeits) {
+		v.entrants[share.Member].Forfeits++
+		v.lose(share, p)
+	}
+	switch {
+	case g.unplayed:
+	case g.Fault != nil:
+		t.addFault(v, p)
+	case v.Teams == mixedTeams:
+		shares := t.share(g.Team)
+		for _, share := range shares {
+			v.score(share.Member, p, g.Turns, g.Finished)
+			v.entrants[share.Member].remember(p, t.Worst)
+		}
+		if v.effects != nil {
+			v.effects.Observe(repeat, shares, int64(g.Turns))
+		}
+	default:
+		v.score(p.lane.entrant, p, g.Turns, g.Finished)
+		v.entrants[p.lane.entrant].remember(p, t.Worst)
+	}
+}
+
+func (t *seasonTally) addFault(v *venueTally, p *playedGame) {
+	team := t.team(p.lane, &p.teamGame)
+	culprit := p.culprit(team)
+	if culprit >= len(t.Agents) {
+		t.spoilt++
+		return
+	}
+	e := &v.entrants[culprit]
+	if e.Faults++; e.First == nil {
+		e.First, e.firstFault = &incident{Error: p.Fault, Entrants: t.names(team), Seed: p.Seed}, p.repeat
+	}
+	v.lose(t.share(slices.DeleteFunc(slices.Clone(team), func(player int) bool { return player != culprit }))[0], p)
+	e.remember(p, t.Worst)
+}
+
+// share counts each entrant's seats. The result lasts until the next call.
+func (t *seasonTally) share(seats []int) []stats.Share {
+	t.shares = t.shares[:0]
+	for _, entrant := range seats {
+		if t.seats[entrant]++; t.seats[entrant] == 1 {
+			t.shares = append(t.shares, stats.Share{Member: entrant})
+		}
+	}
+	for i, s := range t.shares {
+		t.shares[i].Seats, t.seats[s.Member] = t.seats[s.Member], 0
+	}
+	return t.shares
+}
+
+// lose scores the cap for an entrant that faulted or forfeited.
+func (v *venueTally) lose(s stats.Share, p *playedGame) {
+	if v.score(s.Member, p, v.MaxTurns, false); v.effects != nil {
+		v.effects.Lose(p.repeat, s)
+	}
+}
+
+func (v *venueTally) score(entrant int, p *playedGame, turns int, finished bool) {
+	e := &v.entrants[entrant]
+	if e.histogram == nil {
+		e.histogram = stats.Histogram{}
+	}
+	e.histogram[float64(turns)]++
+	e.turns.Observe(p.repeat, int64(turns))
+	if e.overBound.Observe(p.repeat, int64(turns-p.Bound)); !finished {
+		e.unfinished++
+	}
+	if v.pair != nil {
+		v.pair.add(entrant, p.repeat, turns)
+	}
+}
+
+// remember keeps a game if it is among the worst.
+func (e *entrantTally) remember(p *playedGame, most int) {
+	place := len(e.worst)
+	for place > 0 && cmp.Or(cmp.Compare(e.worst[place-1].Turns, p.Turns), tieBreak(p, &e.worst[place-1])) < 0 {
+		place--
+	}
+	if place < most {
+		e.worst = slices.Insert(e.worst[:min(len(e.worst), most-1)], place, *p)
+	}
+}
+
+// tieBreak orders games that scored as badly: faults first, and then the earliest.
+func tieBreak(a, b *playedGame) int {
+	return cmp.Or(cmp.Compare(min(b.Culprit, 1), min(a.Culprit, 1)), cmp.Compare(a.repeat, b.repeat))
+}

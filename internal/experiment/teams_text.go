@@ -1,0 +1,130 @@
+package experiment
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/stats"
+)
+
+// Text puts overall standings after those of the settings, where a long report ends.
+func (r *seasonReport) Text() []report.Table {
+	games := report.Count(r.Games, "game")
+	var blocks []report.Table
+	if v := r.top.venues[0]; r.top.overall {
+		blocks = r.overallText(report.Paragraph(fmt.Sprintf("gather: %d settings of %s each", len(r.each), games)))
+	} else {
+		blocks = []report.Table{
+			report.Paragraph(fmt.Sprintf("gather: %s, %s, capped at %s", r.describe(v.venue), games, report.Count(v.MaxTurns, "turn"))),
+			r.top.text("Mean turns a game; fewer is better"),
+		}
+	}
+	if c := r.top.comparison; c != nil {
+		blocks = append(blocks, c.text(r.top.overall))
+	}
+	return slices.Concat(blocks, r.effectsNote(), r.faultsNote(), r.worstText())
+}
+
+func (r *seasonReport) overallText(heading report.Table) []report.Table {
+	blocks := []report.Table{heading}
+	if r.Comparison {
+		blocks = append(blocks, r.differences())
+	} else {
+		for _, t := range r.each {
+			v := t.venues[0]
+			blocks = append(blocks, t.text(fmt.Sprintf("Turns for %s; the reference is %s", r.describe(v.venue), report.Fixed(exact.Float(v.reference), 1))))
+		}
+	}
+	for _, t := range r.byTeams {
+		kind := t.teams() + " teams"
+		if t.teams() == amongTeams {
+			kind = "an entrant among teammates"
+		}
+		blocks = append(blocks, t.text(fmt.Sprintf("Over the %s of %s, in multiples of the reference", report.Count(len(t.venues), "setting"), kind)))
+	}
+	return append(blocks, r.top.text("Overall, in multiples of each setting's reference (the mean all-knowing bound); less is better"))
+}
+
+func (f *seasonFacts) describe(v venue) string {
+	board := (&Gather{Board: v.board()}).describe()
+	if v.Teams == amongTeams {
+		return fmt.Sprintf("%s, %s among %s", board, report.Count(v.Seats, "seat"), input.List(f.Teammates, "and"))
+	}
+	return fmt.Sprintf("%s, %s teams", board, v.Teams)
+}
+
+func (t *standingsTable) text(title string) report.Table {
+	decimals, percentileDecimals := 1, 0
+	if t.overall {
+		decimals, percentileDecimals = 2, 2
+	}
+	columns := slices.Concat(report.Numbers("rank"), report.Words("player"), report.Numbers("mean", "95% interval", "median", "95th", "over bound"))
+	mixed := slices.ContainsFunc(t.rows, func(p playerStanding) bool { return p.Effect != nil })
+	if mixed {
+		columns = append(columns, report.Numbers("effect", "95% interval")...)
+	}
+	var rows [][]string
+	for _, p := range t.rows {
+		row := []string{
+			"-", p.Agent, fixedOrDash(p.float(), decimals), intervalOrDash(p.CI95, decimals),
+			fixedOrDash(p.Median, percentileDecimals), fixedOrDash(p.P95, percentileDecimals), fixedOrDash(p.OverBound, decimals),
+		}
+		if p.Rank != nil {
+			row[0] = report.Int(*p.Rank)
+		}
+		if mixed {
+			row = append(row, fixedOrDash(p.Effect, 2), intervalOrDash(p.EffectCI, 2))
+		}
+		rows = append(rows, append(row, report.Int(p.Games), report.Int(p.Unfinished), p.faultCell()))
+	}
+	return report.Table{Title: title, Columns: append(columns, report.Numbers("games", "unfinished", "faults")...), Rows: report.Rows(rows...)}
+}
+
+func fixedOrDash(x *float64, decimals int) string {
+	if x == nil {
+		return "-"
+	}
+	return report.Fixed(*x, decimals)
+}
+
+func intervalOrDash(ci *[2]float64, decimals int) string {
+	if ci == nil {
+		return "-"
+	}
+	return interval(*ci, decimals)
+}
+
+// effectsNote says what an effect is, and why any is missing.
+func (r *seasonReport) effectsNote() []report.Table {
+	mixed := r.top.mixed().venues
+	if len(mixed) == 0 || len(r.Agents) == 1 {
+		return nil
+	}
+	lines := []string{"An effect is what a mixed team's score changes by when a seat goes to this player, and not to the average entrant."}
+	switch {
+	case mixed[0].venueTally.effects == nil:
+		lines = append(lines, fmt.Sprintf("None is estimated for over %d entrants, or if their number squared times the mixed settings is over %d.", maxEffects, maxEffectPairs))
+	case slices.ContainsFunc(mixed, func(v *venueResult) bool { return slices.Contains(v.effects, nil) }):
+		lines = append(lines, fmt.Sprintf("It is left out for a player with under %d games in a setting, and for all if the teams do not tell them apart; raise --games.", stats.LeastGames))
+	}
+	return []report.Table{report.Paragraph(lines...)}
+}
+
+func (r *seasonReport) faultsNote() []report.Table {
+	retireAfter := 0 // the rule is worth a line only if it was applied
+	if slices.Contains(r.retired, true) {
+		retireAfter = r.RetireAfter
+	}
+	d := newDiscipline(len(r.Agents), retireAfter)
+	for entrant := range d.records {
+		d.records[entrant] = r.top.record(entrant)
+	}
+	notes := d.explain(r.Agents, "A game with a fault scores the cap for the entrant at fault, and is left out of its teammates' means.", "turn")
+	if r.spoilt > 0 {
+		notes = append(notes, report.Paragraph(fmt.Sprintf("A teammate from --among faulted in %s, which the standings leave out.", report.Count(r.spoilt, "game"))))
+	}
+	return notes
+}
