@@ -10,8 +10,12 @@ const playerHelp = `
 A player is a name from "agon list players", a .java, .py or .go file, a
 folder, or exec:COMMAND.`
 
+const gameFilesHelp = `--out writes the trails and meetings (.png), an animation (.gif), or a file
+for "agon gather replay" (.replay).
+`
+
 func (a *app) gatherCommand() *cobra.Command {
-	return group("gather", "Let players on a torus meet and pool what they know", a.gatheringCommand(), a.teamsCommand(), a.compareCommand())
+	return group("gather", "Let players on a torus meet and pool what they know", a.gatheringCommand(), a.teamsCommand(), a.compareCommand(), a.replayCommand())
 }
 
 func (a *app) completePlayers() cobra.CompletionFunc {
@@ -22,8 +26,9 @@ func (a *app) gatheringCommand() *cobra.Command {
 	g := experiment.NewGathering()
 	return a.runs(&cobra.Command{
 		Use: "play PLAYER...", Short: "Play one game", Args: arity(1, -1),
-		Long: "Play one game. The players are dealt to ids 1 to n in turn, starting over when\nthey run out. --out FILE.png draws their trails.\n" + playerHelp,
+		Long: "Play one game. The players are dealt to ids 1 to n in turn, starting over when\nthey run out.\n\n" + gameFilesHelp + playerHelp,
 		Example: `  agon gather play hunter --n 5 --l 20 --w 20 --out trails.png
+  agon gather play hunter random --out game.gif --out game.replay
   agon gather play sweeper waiter --start "0,0;7,12" --format json`,
 		ValidArgsFunction: a.completePlayers(),
 	}, g, func(args []string) { g.Players = args })
@@ -60,4 +65,17 @@ them is more than luck. With --among, both get the same teammates and ids.
   agon gather compare hunter sweeper --among random --n 9 --boards 15x22,92x1`,
 		ValidArgsFunction: a.completePlayers(),
 	}, t, func(args []string) { t.Players = args })
+}
+
+func (a *app) replayCommand() *cobra.Command {
+	p := &experiment.Replaying{}
+	return a.runs(&cobra.Command{
+		Use: "replay FILE", Short: "Check a saved game against the rules, and draw it again", Args: arity(1, 1),
+		Long: `Check a saved game against the rules, and show it again. FILE is a .replay or
+.json file from "agon gather play --out". No player's code is needed or run.
+
+` + gameFilesHelp,
+		Example: `  agon gather play hunter --out game.replay
+  agon gather replay game.replay --out game.gif --out trails.png`,
+	}, p, func(args []string) { p.File = args[0] })
 }

@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	defaultTeam = 5
+	defaultTeam  = 5
 	defaultTorus = 20
 )
 
@@ -60,12 +60,10 @@ func teammateSettings(o *remote.Options) []*setting.Setting {
 // Arguments returns the players.
 func (g *Gather) Arguments() []string { return g.Players }
 
-func (g *Gather) describe() string {
-	return fmt.Sprintf("%s on %d x %d", report.Count(g.Board.N, "player"), g.Board.L, g.Board.W)
-}
+func (g *Gather) describe() string { return describeBoard(g.Board) }
 
-func (g *Gather) settingsJSON() report.Object {
-	return report.Object{}.With("n", g.Board.N).With("l", g.Board.L).With("w", g.Board.W).With("max_turns", g.MaxTurns).With("seed", g.Seed)
+func describeBoard(b gather.Board) string {
+	return fmt.Sprintf("%s on %d x %d", report.Count(b.N, "player"), b.L, b.W)
 }
 
 // A player is an entrant in gather: a program, or else something that makes players in this process.

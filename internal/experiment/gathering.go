@@ -11,12 +11,12 @@ import (
 	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/replay"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
-	"github.com/agon/agon/internal/trails"
 )
 
-// maxRecorded bounds the moves kept for JSON or CSV, at a byte each.
+// maxRecorded bounds the moves kept for JSON, CSV or a GIF, at a byte each.
 const maxRecorded = 1 << 28
 
 // A Gathering is one game of gather.
@@ -33,8 +33,8 @@ func (g *Gathering) Settings() []*setting.Setting {
 	return g.settings(setting.New(&g.Starts, "start", "CELLS", `each player's cell from 0, as in "0,0;3,4" (default: random)`, parseStarts, formatStarts))
 }
 
-// Exports makes Gathering an [Exporter], of a picture of the trails.
-func (*Gathering) Exports() []string { return []string{".png"} }
+// Exports makes Gathering an [Exporter], of a picture of the trails, an animation and a replay.
+func (*Gathering) Exports() []string { return gatheringExports() }
 
 func parseStarts(text string) ([]gather.Point, error) {
 	var starts []gather.Point
@@ -86,36 +86,61 @@ func (g *Gathering) Run(ctx context.Context, rt Runtime) (report.Report, error) 
 	if err != nil {
 		return nil, err
 	}
-	r := &gatheringReport{Gathering: g, recording: slices.ContainsFunc(rt.Formats, func(f string) bool { return f != report.Text })}
-	for seat := range g.Board.N {
-		r.names = append(r.names, players[seat%len(players)].name)
+	saved := &replay.Replay{Board: g.Board, MaxTurns: g.MaxTurns, Seed: g.Seed}
+	for _, p := range dealt(players, g.Board.N) {
+		saved.Players = append(saved.Players, p.name)
 	}
+	r, record := newGatheringReport(saved, rt.Exports), recordFor(rt, saved)
 	r.programs = deal(players, g.Board.N)
 	batch, err := openGame(ctx, rt, g.Outside, remote.Gather, r.programs)
 	if err != nil {
 		return nil, err
 	}
 	defer batch.Close()
-	var picture *trails.Picture
-	if len(rt.Exports) > 0 {
-		picture = trails.New(g.Board, r.names)
-	}
 	rt.Monitor.Begin(0, "turns")
-	r.result, err = playTeam(ctx, batch, game, g.Board.N, players, gather.Setup{Seed: g.Seed, Starts: g.Starts, MaxTurns: g.MaxTurns, Observer: func(f *gather.Frame) error {
+	r.Result, err = playTeam(ctx, batch, game, g.Board.N, players, gather.Setup{Seed: g.Seed, Starts: g.Starts, MaxTurns: g.MaxTurns, Observer: func(f *gather.Frame) error {
 		rt.Monitor.Advance(int64(min(f.Turn, 1)))
-		if picture != nil {
-			picture.Observe(f)
-		}
-		return r.observe(f)
+		return cmp.Or(r.observe(f), record(f))
 	}})
 	if err != nil {
 		return nil, err
 	}
 	rt.Monitor.End(float64(r.played)*float64(g.Board.N), "player-turns")
-	for _, out := range rt.Exports {
-		if err := picture.WritePNG(out, r.result); err != nil {
-			return nil, err
-		}
+	return r, r.export(ctx, rt.Exports)
+}
+
+// recordFor returns an observer that keeps a game's moves, if any output needs them.
+func recordFor(rt Runtime, game *replay.Replay) func(*gather.Frame) error {
+	switch {
+	case exportsAny(rt.Exports, replay.Extension):
+		return recordMoves(game, replay.MostTurns(game.Board.N), "a replay")
+	case exportsAny(rt.Exports, ".gif") || slices.ContainsFunc(rt.Formats, func(f string) bool { return f != report.Text }):
+		return recordMoves(game, maxRecorded/game.Board.N, "JSON, CSV or a GIF")
 	}
-	return r, nil
+	return func(*gather.Frame) error { return nil }
+}
+
+// A Replaying verifies a saved game of gather, and shows it again.
+type Replaying struct{ File string }
+
+// Settings makes Replaying an [Experiment]. The file has them all.
+func (*Replaying) Settings() []*setting.Setting { return nil }
+
+// Arguments returns the file.
+func (p *Replaying) Arguments() []string { return []string{p.File} }
+
+// Exports makes Replaying an [Exporter], of what a [Gathering] exports.
+func (*Replaying) Exports() []string { return gatheringExports() }
+
+// Run reports on the game as the run that played it did.
+func (p *Replaying) Run(ctx context.Context, rt Runtime) (report.Report, error) {
+	saved, err := replay.Load(ctx, p.File)
+	if err != nil {
+		return nil, err
+	}
+	r := newGatheringReport(saved, rt.Exports)
+	if err := saved.Play(ctx, r.observe); err != nil {
+		return nil, err
+	}
+	return r, r.export(ctx, rt.Exports)
 }

@@ -1,32 +1,45 @@
 package experiment
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
 	"github.com/agon/agon/gather"
 	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/replay"
 	"github.com/agon/agon/internal/report"
-	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/internal/trails"
 )
 
+// A gatheringReport is on one game, played or replayed. It has the moves only if some output needs them.
 type gatheringReport struct {
-	*Gathering
-	names       []string // by seat
-	programs    []*remote.Program
-	result      gather.Result
-	played      int
-	starts, end []gather.Point
-	units       []gather.Set
+	*replay.Replay
+	// programs are by seat, and nil for a saved game.
+	programs []*remote.Program
+	played   int
+	end      []gather.Point
+	units    []gather.Set
 	// learnt holds the last turn in which each player gained a unit.
-	learnt    []int
-	recording bool
-	moves     []uint8 // by turn, then seat
+	learnt []int
+	trails *trails.Picture // if one is wanted
+}
+
+func newGatheringReport(game *replay.Replay, exports []Export) *gatheringReport {
+	r := &gatheringReport{Replay: game}
+	if exportsAny(exports, ".png") {
+		r.trails = trails.New(game.Board, game.Players)
+	}
+	return r
+}
+
+func exportsAny(exports []Export, extension string) bool {
+	return slices.ContainsFunc(exports, func(e Export) bool { return e.Extension == extension })
 }
 
 func (r *gatheringReport) observe(f *gather.Frame) error {
 	if f.Turn == 0 {
-		r.starts, r.units, r.learnt = slices.Clone(f.Positions), slices.Clone(f.Units), make([]int, r.Board.N)
+		r.Starts, r.units, r.learnt = slices.Clone(f.Positions), slices.Clone(f.Units), make([]int, r.Board.N)
 	}
 	r.played, r.end = f.Turn, append(r.end[:0], f.Positions...)
 	for seat := range f.Units {
@@ -34,67 +47,81 @@ func (r *gatheringReport) observe(f *gather.Frame) error {
 			r.units[seat], r.learnt[seat] = f.Units[seat], f.Turn
 		}
 	}
-	if !r.recording {
+	if r.trails == nil {
 		return nil
 	}
-	if len(r.moves)+len(f.Moves) > maxRecorded {
-		return setting.Errorf("max-turns", "the game's moves are past the limit of %d for JSON or CSV; set this to at most %d", maxRecorded, f.Turn-1)
-	}
-	for _, m := range f.Moves {
-		r.moves = append(r.moves, uint8(m))
+	return r.trails.Observe(f)
+}
+
+func gatheringExports() []string { return []string{".png", ".gif", replay.Extension} }
+
+func (r *gatheringReport) export(ctx context.Context, exports []Export) (err error) {
+	for _, out := range exports {
+		switch out.Extension {
+		case ".png":
+			err = r.trails.WritePNG(out, r.Result)
+		case ".gif":
+			err = trails.WriteGIF(ctx, out, r.Replay)
+		default:
+			err = r.Write(out)
+		}
+		if err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
 func (r *gatheringReport) Failure() error {
-	if r.result.Fault == nil {
+	if r.Result.Fault == nil || r.programs == nil {
 		return nil
 	}
-	return blame(fmt.Sprintf("%s (id %d)", r.names[r.result.Culprit-1], r.result.Culprit), r.result.Fault, "turn", echoed(r.programs[r.result.Culprit-1]))
+	return blame(fmt.Sprintf("%s (id %d)", r.Players[r.Result.Culprit-1], r.Result.Culprit), r.Result.Fault, "turn", echoed(r.programs[r.Result.Culprit-1]))
 }
 
 func (r *gatheringReport) Text() []report.Table {
 	var rows [][]string
-	for seat, name := range r.names {
+	for seat, name := range r.Players {
 		rows = append(rows, []string{
-			report.Int(seat + 1), name, formatCell(r.starts[seat]), formatCell(r.end[seat]),
+			report.Int(seat + 1), name, formatCell(r.Starts[seat]), formatCell(r.end[seat]),
 			fmt.Sprintf("%d of %d", r.units[seat].Len(), r.Board.N), report.Int(r.learnt[seat]),
 		})
 	}
-	verdict := "Finished in " + report.Count(r.result.Turns, "turn") + "."
+	verdict := "Finished in " + report.Count(r.Result.Turns, "turn") + "."
 	switch {
-	case r.result.Fault != nil:
+	case r.Result.Fault != nil:
 		verdict = fmt.Sprintf("A fault stopped the game after %s, so it scores the cap of %d.", report.Count(r.played, "turn"), r.MaxTurns)
-	case !r.result.Finished:
+	case !r.Result.Finished:
 		verdict = "Unfinished at the cap of " + report.Count(r.MaxTurns, "turn") + "."
 	}
+	heading := "gather: " + describeBoard(r.Board)
+	if r.programs == nil {
+		heading += ", a saved game that keeps to the rules"
+	}
 	return []report.Table{
-		report.Paragraph("gather: " + r.describe()),
+		report.Paragraph(heading),
 		{
 			Columns: slices.Concat(report.Numbers("id"), report.Words("player"), report.Numbers("start", "end", "units held", "since turn")),
 			Rows:    report.Rows(rows...),
 		},
-		report.Paragraph(fmt.Sprintf("%s Players who knew each other's starts would need %d.", verdict, r.Board.Bound(r.starts))),
+		report.Paragraph(fmt.Sprintf("%s Players who knew each other's starts would need %d.", verdict, r.Board.Bound(r.Starts))),
 	}
-}
-
-func (r *gatheringReport) move(turn, seat int) gather.Move {
-	return gather.Move(r.moves[(turn-1)*r.Board.N+seat])
 }
 
 func (r *gatheringReport) JSON() report.Object {
 	starts := make([][2]int, r.Board.N)
-	for seat, p := range r.starts {
+	for seat, p := range r.Starts {
 		starts[seat] = [2]int{p.X, p.Y}
 	}
-	o := r.settingsJSON().With("players", r.names).With("turns", r.result.Turns).With("finished", r.result.Finished).With("bound", r.Board.Bound(r.starts))
-	if r.result.Fault != nil {
-		o = o.With("fault", r.result.Fault).With("culprit", r.result.Culprit)
+	o := report.Object{}.With("n", r.Board.N).With("l", r.Board.L).With("w", r.Board.W).With("max_turns", r.MaxTurns).With("seed", r.Seed).
+		With("players", r.Players).With("turns", r.Result.Turns).With("finished", r.Result.Finished).With("bound", r.Board.Bound(r.Starts))
+	if r.Result.Fault != nil {
+		o = o.With("fault", r.Result.Fault).With("culprit", r.Result.Culprit)
 	}
 	deltas := make([][2]int, r.Board.N)
 	return o.With("start", starts).With("moves", report.ListOf(r.played, func(i int) [][2]int {
 		for seat := range deltas {
-			deltas[seat][0], deltas[seat][1] = r.move(i+1, seat).Delta()
+			deltas[seat][0], deltas[seat][1] = r.Move(i+1, seat).Delta()
 		}
 		return deltas
 	}))
@@ -104,12 +131,12 @@ func (r *gatheringReport) CSV() report.Table {
 	return report.Table{
 		Columns: slices.Concat(report.Numbers("turn", "id"), report.Words("player"), report.Numbers("dx", "dy", "x", "y")),
 		Rows: func(yield func([]string) bool) {
-			cells := slices.Clone(r.starts)
+			cells := slices.Clone(r.Starts)
 			for turn := range r.played + 1 {
-				for seat, name := range r.names {
+				for seat, name := range r.Players {
 					move := gather.Stay
 					if turn > 0 {
-						move = r.move(turn, seat)
+						move = r.Move(turn, seat)
 					}
 					cells[seat] = r.Board.Step(cells[seat], move)
 					dx, dy := move.Delta()

@@ -49,7 +49,7 @@ func (r *seasonReport) overallText(heading report.Table) []report.Table {
 }
 
 func (f *seasonFacts) describe(v venue) string {
-	board := (&Gather{Board: v.board()}).describe()
+	board := describeBoard(v.board())
 	if v.Teams == amongTeams {
 		return fmt.Sprintf("%s, %s among %s", board, report.Count(v.Seats, "seat"), input.List(f.Teammates, "and"))
 	}

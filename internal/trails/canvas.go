@@ -15,10 +15,11 @@ import (
 // A vec is a position or a distance in pixels.
 type vec struct{ x, y float64 }
 
-func (a vec) plus(b vec) vec    { return vec{a.x + b.x, a.y + b.y} }
-func (a vec) minus(b vec) vec   { return vec{a.x - b.x, a.y - b.y} }
-func (a vec) dot(b vec) float64 { return a.x*b.x + a.y*b.y }
-func (a vec) length() float64   { return math.Sqrt(a.dot(a)) }
+func (a vec) plus(b vec) vec      { return vec{a.x + b.x, a.y + b.y} }
+func (a vec) minus(b vec) vec     { return vec{a.x - b.x, a.y - b.y} }
+func (a vec) times(k float64) vec { return vec{k * a.x, k * a.y} }
+func (a vec) dot(b vec) float64   { return a.x*b.x + a.y*b.y }
+func (a vec) length() float64     { return math.Sqrt(a.dot(a)) }
 
 // A canvas paints smooth shapes.
 type canvas struct{ *image.RGBA }
@@ -50,7 +51,7 @@ func (c canvas) line(a, b vec, width float64, ink color.RGBA) {
 	c.shape(a, b, width/2, ink, func(p vec) float64 {
 		p = p.minus(a)
 		t := min(max(p.dot(along)/squared, 0), 1)
-		return p.minus(vec{t * along.x, t * along.y}).length() - width/2
+		return p.minus(along.times(t)).length() - width/2
 	})
 }
 

@@ -24,33 +24,42 @@ func (p *Picture) draw(result gather.Result) (*image.RGBA, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := p.layout
 	inks, keys := p.colours()
-	keys = append(keys, symbols(result)...)
-	top := l.field.Max.Y + margin
-	places := flow(keys, faces.body, vec{margin, float64(top)}, l.width)
-	c := canvas{image.NewRGBA(image.Rect(0, 0, l.width+2*margin, int(places[len(places)-1].y)+margin))}
-
-	c.fill(c.Rect, rgb(paper))
+	end := key{"end", func(c canvas, at vec) { c.disc(at, 5, rgb(quietInk)) }}
+	c := p.sheet(append(keys, symbols(result, end)...), faces)
 	title, subtitle := p.captions(result)
-	c.text(vec{margin, 38}, faces.title, rgb(strongInk), title)
-	c.text(vec{margin, 66}, faces.body, rgb(quietInk), subtitle)
-	for i, k := range keys {
-		k.draw(c, places[i], faces.body)
+	drawCaptions(c, faces, title, subtitle)
+	p.drawTrails(c.within(p.layout.field), inks)
+	for i, at := range p.positions {
+		c.within(p.layout.field).disc(p.layout.spot(at, i), p.trailWidth()+2, inks[i])
 	}
-
-	p.drawField(c)
-	p.drawTrails(c.within(l.field), inks)
 	p.drawMeetings(c, result.Finished)
 	p.drawStarts(c, inks, faces)
 	return c.RGBA, nil
+}
+
+// sheet returns the empty board, over its legend.
+func (p *Picture) sheet(keys []key, f faces) canvas {
+	l := p.layout
+	places := flow(keys, f.body, vec{margin, float64(l.field.Max.Y + margin)}, l.width)
+	c := canvas{image.NewRGBA(image.Rect(0, 0, l.width+2*margin, int(places[len(places)-1].y)+margin))}
+	c.fill(c.Rect, rgb(paper))
+	for i, k := range keys {
+		k.draw(c, places[i], f.body)
+	}
+	p.drawField(c)
+	return c
+}
+
+func drawCaptions(c canvas, f faces, title, subtitle string) {
+	c.text(vec{margin, 38}, f.title, rgb(strongInk), title)
+	c.text(vec{margin, 66}, f.body, rgb(quietInk), subtitle)
 }
 
 func (p *Picture) drawField(c canvas) {
 	l, field := p.layout, p.layout.field
 	c.fill(field.Inset(-1), rgb(borderInk))
 	c.fill(field, rgb(fieldInk))
-	const finest = 6 // a closer grid is only a grey wash
 	for x := 1; x < l.L && l.cell.x >= finest; x++ {
 		at := field.Min.X + x*int(l.cell.x)
 		c.fill(image.Rect(at, field.Min.Y, at+1, field.Max.Y), rgb(gridInk))
@@ -61,23 +70,23 @@ func (p *Picture) drawField(c canvas) {
 	}
 }
 
+func (p *Picture) trailWidth() float64 {
+	if p.crowded() {
+		return p.layout.scale(0.22, 1.6, 2)
+	}
+	return p.layout.scale(0.22, 1.6, 4)
+}
+
 // drawTrails draws turn by turn, so that later steps lie on top. They are also
 // darker and wider, which shows the way that each player went.
 func (p *Picture) drawTrails(c canvas, inks []color.RGBA) {
-	width := p.layout.scale(0.22, 1.6, 4)
-	if p.crowded() {
-		width = min(width, 2)
-	}
-	at := slices.Clone(p.tails)
+	at, width := slices.Clone(p.tails), p.trailWidth()
 	for k := range p.shown() {
 		late := float64(k+1) / float64(p.shown())
 		for i, m := range p.movesOf(p.turn - p.shown() + k + 1) {
 			ink := mix(rgb(fieldInk), inks[i], 0.45+0.55*late)
 			at[i] = p.drawStep(c, i, at[i], gather.Move(m), width*(0.6+0.4*late), ink)
 		}
-	}
-	for i := range at {
-		c.disc(p.layout.spot(at[i], i), width+2, inks[i])
 	}
 }
 

@@ -12,6 +12,7 @@ const (
 	longSide    = 960 // of the board, at most
 	shortSide   = 144 // at least, if cells can be stretched to it
 	largestCell = 48
+	finest      = 6   // cell with a grid, since a closer one is only a grey wash
 	leastWidth  = 640 // of the space for captions
 	margin      = 32
 	header      = 100
@@ -49,6 +50,19 @@ func (l layout) centre(p gather.Point) vec {
 		float64(l.field.Min.X) + (float64(p.X)+0.5)*l.cell.x,
 		float64(l.field.Min.Y) + (float64(p.Y)+0.5)*l.cell.y,
 	}
+}
+
+// square returns a cell's pixels, without its grid lines. There is at least one.
+func (l layout) square(p gather.Point) image.Rectangle {
+	span := func(at int, size float64) (from, to int) {
+		if from, to = int(float64(at)*size), int(float64(at+1)*size); size >= finest {
+			from++
+		}
+		return from, max(to, from+1)
+	}
+	left, right := span(p.X, l.cell.x)
+	top, bottom := span(p.Y, l.cell.y)
+	return image.Rect(left, top, right, bottom).Add(l.field.Min).Intersect(l.field)
 }
 
 // spot returns where in a cell the player of an index is drawn. Each has its

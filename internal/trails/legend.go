@@ -96,10 +96,11 @@ func (p *Picture) name(i int) string {
 	return string(name)
 }
 
-func symbols(result gather.Result) []key {
+// symbols returns the keys to a game's events, with one more after the start.
+func symbols(result gather.Result, more key) []key {
 	keys := []key{
 		{"start", func(c canvas, at vec) { drawStart(c, at, 6, rgb(quietInk)) }},
-		{"end", func(c canvas, at vec) { c.disc(at, 5, rgb(quietInk)) }},
+		more,
 		{"units exchanged", func(c canvas, at vec) { drawMeeting(c, at, 6) }},
 	}
 	if result.Finished {

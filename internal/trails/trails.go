@@ -1,5 +1,5 @@
-// Package trails draws one game of gather: where each player started and went,
-// where players met, and where the game finished.
+// Package trails draws one game of gather, as a picture or an animation: where each
+// player started and went, where players met, and where the game finished.
 package trails
 
 import (
@@ -16,8 +16,8 @@ type Picture struct {
 	names  []string
 	layout layout
 
-	starts []gather.Point
-	turn   int
+	starts, positions []gather.Point
+	turn              int
 	// moves is a ring of the last turns, each with a move for every player, and
 	// tails is where the players stood before the oldest of them.
 	moves []uint8
@@ -43,7 +43,7 @@ func New(b gather.Board, names []string) *Picture {
 // Observe takes in the next turn, from turn 0. It serves as the Observer of a
 // [gather.Setup], and never fails.
 func (p *Picture) Observe(f *gather.Frame) error {
-	p.turn = f.Turn
+	p.turn, p.positions = f.Turn, append(p.positions[:0], f.Positions...)
 	if f.Turn == 0 {
 		p.starts = append(p.starts, f.Positions...)
 		p.tails = append(p.tails, f.Positions...)
