@@ -21,7 +21,13 @@ type Choice struct {
 	// Tie reports that the best played different strategies, so that [Model.Ties] decided.
 	Tie  bool
 	Next Strategy
+	// Mirror is set if reading order decided, and a cell nearby whose block is
+	// this one turned or flipped chose otherwise. It is the nearest such cell's choice.
+	Mirror *Choice
 }
+
+// mirrorReach is how many cells away a [Choice.Mirror] may be.
+const mirrorReach = 16
 
 // A Place is one cell of a block. On a torus with a side of 1 or 2, several places are the same cell.
 type Place struct {
@@ -54,6 +60,21 @@ func (s *Simulation) Explain(ctx context.Context, x, y int) (*Choice, error) {
 	if x < 0 || x >= s.width || y < 0 || y >= s.height {
 		return nil, input.Errorf("there is no cell %d,%d; x runs from 0 to %d and y from 0 to %d", x, y, s.width-1, s.height-1)
 	}
+	c := s.choice(x, y)
+	if c.Tie && s.model.Ties == TiesFirst && c.Copied != c.Own {
+		c.Mirror = s.mirror(c)
+	}
+	if err := s.Run(ctx, 1, nil); err != nil {
+		return nil, err
+	}
+	if c.Tie && s.model.Ties == TiesRandom {
+		c.Next = s.Current().At(x, y)
+		c.Copied = slices.IndexFunc(c.Block, func(p Place) bool { return p.Best && p.Strategy == c.Next })
+	}
+	return c, nil
+}
+
+func (s *Simulation) choice(x, y int) *Choice {
 	c := &Choice{Block: s.block(x, y)}
 	for i := range c.Block {
 		p := &c.Block[i]
@@ -65,14 +86,42 @@ func (s *Simulation) Explain(ctx context.Context, x, y int) (*Choice, error) {
 		}
 	}
 	c.choose(s.model.Ties)
-	if err := s.Run(ctx, 1, nil); err != nil {
-		return nil, err
+	return c
+}
+
+func (s *Simulation) mirror(c *Choice) *Choice {
+	own := c.Block[c.Own]
+	for far := 1; far <= mirrorReach; far++ {
+		for dy := -far; dy <= far; dy++ {
+			for dx := -far; dx <= far; dx++ {
+				x, y := own.X+dx, own.Y+dy
+				if max(dx, -dx, dy, -dy) != far || x < 0 || x >= s.width || y < 0 || y >= s.height ||
+					s.Current().At(x, y) != own.Strategy || s.Payoff(x, y).Cmp(own.Payoff) != 0 {
+					continue
+				}
+				if other := s.choice(x, y); other.Next != c.Next && c.mirrors(other) {
+					return other
+				}
+			}
+		}
 	}
-	if c.Tie && s.model.Ties == TiesRandom {
-		c.Next = s.Current().At(x, y)
-		c.Copied = slices.IndexFunc(c.Block, func(p Place) bool { return p.Best && p.Strategy == c.Next })
+	return nil
+}
+
+// mirrors tries the symmetries of a square on two blocks.
+func (c *Choice) mirrors(other *Choice) bool {
+	for symmetry := 1; symmetry < 8 && len(c.Block) == len(other.Block); symmetry++ {
+		unmatched := func(p Place) bool {
+			d := [2]int{p.DX * (1 - symmetry&1*2), p.DY * (1 - symmetry&2)}
+			return !slices.ContainsFunc(other.Block, func(q Place) bool {
+				return q.DX == d[symmetry/4] && q.DY == d[1-symmetry/4] && q.Strategy == p.Strategy && q.Payoff.Cmp(p.Payoff) == 0
+			})
+		}
+		if !slices.ContainsFunc(c.Block, unmatched) {
+			return true
+		}
 	}
-	return c, nil
+	return false
 }
 
 func (p Place) middle() bool { return p.DX == 0 && p.DY == 0 }

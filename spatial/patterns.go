@@ -1,5 +1,16 @@
 package spatial
 
+import (
+	"embed"
+	"slices"
+	"strings"
+)
+
+// Each file's first line is a comment that describes it.
+//
+//go:embed patterns/*.txt
+var patternFiles embed.FS
+
 // A Pattern is a start with a name.
 type Pattern struct {
 	Name        string
@@ -9,31 +20,24 @@ type Pattern struct {
 
 // Patterns returns the built-in patterns, in order of name.
 func Patterns() []Pattern {
-	return []Pattern{
-		{
-			Name:        "kaleidoscope",
-			Description: "one defector amid 99 x 99 cooperators; at b = 1.85 it unfolds into symmetric carpets",
-			Lattice:     builtIn(Center(99, 99)),
-		},
-		{
-			Name:        "tumbler",
-			Description: "four defectors on 9 x 8; at b = 3/2 ties make it grow toward the lower right",
-			Lattice: builtIn(ParsePattern("tumbler", []byte(`
-				CCCCCCCCC
-				CCCCCCCCC
-				CCCCCCCCC
-				CCCDDCCCC
-				CCCCDDCCC
-				CCCCCCCCC
-				CCCCCCCCC
-				CCCCCCCCC`))),
-		},
+	all := []Pattern{{
+		Name:        "kaleidoscope",
+		Description: "one defector amid 99 x 99 cooperators; at b = 1.85 it unfolds into symmetric carpets",
+		Lattice:     builtIn(Center(99, 99)),
+	}}
+	for _, file := range builtIn(patternFiles.ReadDir("patterns")) {
+		data := builtIn(patternFiles.ReadFile("patterns/" + file.Name()))
+		comment, _, _ := strings.Cut(string(data), "\n")
+		all = append(all, Pattern{strings.TrimSuffix(file.Name(), ".txt"), strings.Trim(comment, "# \r"), builtIn(ParsePattern(file.Name(), data))})
 	}
+	slices.SortFunc(all, func(a, b Pattern) int { return strings.Compare(a.Name, b.Name) })
+	return all
 }
 
-func builtIn(l *Lattice, err error) *Lattice {
+// builtIn takes what is part of the program, and so cannot be bad input.
+func builtIn[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
 	}
-	return l
+	return value
 }
