@@ -1,0 +1,128 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"time"
+)
+
+// An Experiment is the one that a database was last asked to run.
+type Experiment struct {
+	Title, File, Source   string
+	Family, Command, Seed string
+	// Axes lists the swept settings and their values, as JSON.
+	Axes string
+	// Digest is the same for two databases only if they have the same points and lanes.
+	Digest string
+	// Shards is 0 unless the database is one shard.
+	Shard, Shards int
+}
+
+// A Point is one combination of the swept settings. Its text is JSON.
+type Point struct {
+	// ID counts from 0, with the last axis changing fastest.
+	ID           int64
+	Sweep, Facts string
+	Repeats      int64
+	Lanes        []Lane
+}
+
+// A Lane is a series of jobs. Its text is JSON.
+type Lane struct {
+	// ID is given by the database.
+	ID                         int64
+	Key                        []byte
+	Settings, Labels, Entrants string
+}
+
+// Experiment returns nil if none has been stored yet.
+func (db *DB) Experiment(ctx context.Context) (found *Experiment, err error) {
+	var e Experiment
+	err = db.each(ctx, "SELECT title, file, source, family, command, seed, axes, digest, shard, shards FROM experiment", nil,
+		[]any{&e.Title, &e.File, &e.Source, &e.Family, &e.Command, &e.Seed, &e.Axes, &e.Digest, &e.Shard, &e.Shards},
+		func() error { found = &e; return nil })
+	return found, err
+}
+
+// SetExperiment replaces the experiment. If its digest is new, it asks for the
+// points, and replaces those too. The jobs of other lanes stay.
+func (db *DB) SetExperiment(e Experiment, points func(add func(Point) error) error) error {
+	return db.write(func(w *writer) error {
+		same := w.number("SELECT count(*) FROM experiment WHERE digest = ?", e.Digest) > 0
+		w.exec("REPLACE INTO experiment VALUES (1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", e.Title, e.File, e.Source, e.Family, e.Command, e.Seed, e.Axes, e.Digest, e.Shard, e.Shards)
+		if same {
+			return nil
+		}
+		w.exec("DELETE FROM point_lane")
+		w.exec("DELETE FROM point")
+		next := w.number("SELECT coalesce(max(id), 0) + 1 FROM lane")
+		return points(func(p Point) error {
+			w.exec("INSERT INTO point VALUES (?, ?, ?, ?)", p.ID, p.Sweep, p.Repeats, p.Facts)
+			for position, l := range p.Lanes {
+				id := next
+				if w.exec("INSERT OR IGNORE INTO lane VALUES (?, ?, ?, ?, ?)", id, l.Key, l.Settings, l.Labels, l.Entrants) > 0 {
+					next++
+				} else {
+					id = w.number("SELECT id FROM lane WHERE key = ?", l.Key)
+				}
+				w.exec("INSERT INTO point_lane VALUES (?, ?, ?)", p.ID, position, id)
+			}
+			return w.err
+		})
+	})
+}
+
+// Points calls f for each point in order, with its lanes' IDs, keys and labels. f may use the database.
+func (db *DB) Points(ctx context.Context, f func(Point) error) error {
+	const page = 256
+	for first := int64(0); ; first += page {
+		var points []Point
+		var p Point
+		var l Lane
+		err := db.each(ctx, "SELECT id, sweep, repeats, facts FROM point WHERE id >= ? AND id < ? ORDER BY id", []any{first, first + page},
+			[]any{&p.ID, &p.Sweep, &p.Repeats, &p.Facts}, func() error {
+				if p.ID != first+int64(len(points)) {
+					return db.Damaged(errors.New("a point is missing"))
+				}
+				points = append(points, p)
+				return nil
+			})
+		if err != nil || len(points) == 0 {
+			return err
+		}
+		err = db.each(ctx, "SELECT point, id, key, labels FROM point_lane JOIN lane ON id = lane WHERE point >= ? AND point < ? ORDER BY point, position",
+			[]any{first, first + int64(len(points))}, []any{&p.ID, &l.ID, &l.Key, &l.Labels}, func() error {
+				points[p.ID-first].Lanes = append(points[p.ID-first].Lanes, l)
+				return nil
+			})
+		for _, p := range points {
+			if err == nil {
+				err = f(p)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// A Build tells one agon from another.
+type Build struct{ Version, ID string }
+
+// BeginRun notes that a run has work to do, forgets old failures, and returns the run's number.
+func (db *DB) BeginRun(b Build, source string) (run int64, err error) {
+	err = db.write(func(w *writer) error {
+		w.exec("DELETE FROM failure")
+		run = w.number("INSERT INTO run VALUES (NULL, ?, ?, ?, ?) RETURNING id", time.Now().UTC().Format(time.RFC3339), b.Version, b.ID, source)
+		return nil
+	})
+	return run, err
+}
+
+// Builds returns those that played the experiment's jobs.
+func (db *DB) Builds(ctx context.Context) (all []Build, err error) {
+	var b Build
+	err = db.each(ctx, "SELECT DISTINCT version, build FROM run WHERE id IN (SELECT run FROM point_lane JOIN job USING (lane)) ORDER BY 1, 2", nil,
+		[]any{&b.Version, &b.ID}, func() error { all = append(all, b); return nil })
+	return all, err
+}

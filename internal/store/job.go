@@ -1,0 +1,156 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"strings"
+)
+
+// A Job is a finished job, or one that failed.
+type Job struct {
+	Lane, Repeat int64
+	// Record is JSON, or nil if the job failed.
+	Record  []byte
+	Files   map[string][]byte
+	Failure string
+}
+
+// AddJobs stores jobs, all or none, and returns how many were new. A job that is there already stays as it is.
+func (db *DB) AddJobs(run int64, jobs []Job) (added int64, err error) {
+	err = db.write(func(w *writer) error {
+		checkpoints := w.number("SELECT EXISTS (SELECT 1 FROM checkpoint)") > 0
+		for _, j := range jobs {
+			if j.Record == nil {
+				w.exec("REPLACE INTO failure VALUES (?, ?, ?)", j.Lane, j.Repeat, j.Failure)
+				continue
+			}
+			if w.exec("INSERT OR IGNORE INTO job VALUES (?, ?, ?, ?)", j.Lane, j.Repeat, run, string(j.Record)) == 0 {
+				continue
+			}
+			added++
+			for name, data := range j.Files {
+				w.exec("INSERT INTO kept VALUES (?, ?, ?, ?)", j.Lane, j.Repeat, name, w.blob(data))
+			}
+			if checkpoints {
+				w.exec("DELETE FROM checkpoint WHERE lane = ? AND repeat = ?", j.Lane, j.Repeat)
+			}
+		}
+		return nil
+	})
+	return added, err
+}
+
+// A Standing is how far a lane of the experiment has got.
+type Standing struct {
+	Lane int64
+	Key  []byte
+	// Point and Position find the lane in the point that repeats it most.
+	Point, Repeats int64
+	Position       int
+	// Done counts its finished jobs, all of which are below End.
+	Done, End int64
+}
+
+// Standings calls f once for each lane of the experiment, in order of point and position.
+func (db *DB) Standings(ctx context.Context, f func(Standing) error) error {
+	var s Standing
+	return db.each(ctx, `
+		SELECT l.lane, key, point, position, repeats,
+			(SELECT count(*) FROM job WHERE lane = l.lane AND repeat < repeats),
+			(SELECT coalesce(max(repeat) + 1, 0) FROM job WHERE lane = l.lane AND repeat < repeats)
+		FROM (SELECT lane, point, position, max(repeats) AS repeats FROM point_lane JOIN point ON id = point GROUP BY lane) AS l
+		JOIN lane ON id = l.lane ORDER BY point, position`,
+		nil, []any{&s.Lane, &s.Key, &s.Point, &s.Position, &s.Repeats, &s.Done, &s.End}, func() error { return f(s) })
+}
+
+// Done returns in order a lane's finished repeats from first up to end.
+func (db *DB) Done(ctx context.Context, lane, first, end int64) (repeats []int64, err error) {
+	var repeat int64
+	err = db.each(ctx, "SELECT repeat FROM job WHERE lane = ? AND repeat >= ? AND repeat < ? ORDER BY repeat", []any{lane, first, end},
+		[]any{&repeat}, func() error { repeats = append(repeats, repeat); return nil })
+	return repeats, err
+}
+
+// Aside counts the jobs whose lanes are not the experiment's.
+func (db *DB) Aside(ctx context.Context) (n int64, err error) {
+	err = db.each(ctx, "SELECT count(*) FROM job WHERE lane IN (SELECT id FROM lane EXCEPT SELECT lane FROM point_lane)", nil, []any{&n}, func() error { return nil })
+	return n, err
+}
+
+// Records calls f for each of a point's jobs, by repeat and then by the lane's position. f must not keep the record.
+func (db *DB) Records(ctx context.Context, p Point, f func(position int, repeat int64, record []byte) error) error {
+	var position int
+	var repeat int64
+	var record sql.RawBytes
+	pass := func() error { return f(position, repeat, record) }
+	if len(p.Lanes) == 1 {
+		return db.each(ctx, "SELECT repeat, record FROM job WHERE lane = ? AND repeat < ? ORDER BY repeat", []any{p.Lanes[0].ID, p.Repeats}, []any{&repeat, &record}, pass)
+	}
+	// A slice of the repeats at a time, so that SQLite sorts in memory.
+	slice := max(1, 20_000/int64(max(1, len(p.Lanes))))
+	for first := int64(0); first < p.Repeats; first += slice {
+		found := false
+		err := db.each(ctx, "SELECT position, repeat, record FROM point_lane JOIN job USING (lane) WHERE point = ? AND repeat >= ? AND repeat < ? ORDER BY repeat, position",
+			[]any{p.ID, first, min(first+slice, p.Repeats)}, []any{&position, &repeat, &record}, func() error { found = true; return pass() })
+		if err == nil && !found {
+			err = db.each(ctx, "SELECT 1 FROM point_lane JOIN job USING (lane) WHERE point = ? AND repeat >= ? LIMIT 1", []any{p.ID, first}, []any{&position}, func() error { found = true; return nil })
+		}
+		if err != nil || !found {
+			return err
+		}
+	}
+	return nil
+}
+
+// A Kept is a file that a job kept.
+type Kept struct {
+	Repeat     int64
+	Name, Hash string
+}
+
+// Kept lists the files of a lane's first repeats.
+func (db *DB) Kept(ctx context.Context, lane, repeats int64) (all []Kept, err error) {
+	var k Kept
+	err = db.each(ctx, "SELECT repeat, name, hash FROM kept WHERE lane = ? AND repeat < ? ORDER BY repeat, name", []any{lane, repeats},
+		[]any{&k.Repeat, &k.Name, &k.Hash}, func() error { all = append(all, k); return nil })
+	return all, err
+}
+
+// A Failure is a job that could not be played. Its sweep and labels are JSON.
+type Failure struct {
+	Sweep, Labels string
+	Repeat        int64
+	Message       string
+}
+
+// Failures lists those of the last run.
+func (db *DB) Failures(ctx context.Context) (all []Failure, err error) {
+	var f Failure
+	err = db.each(ctx, `
+		SELECT sweep, labels, repeat, message FROM failure JOIN point_lane USING (lane) JOIN point ON point.id = point JOIN lane ON lane.id = lane
+		WHERE repeat < repeats AND NOT EXISTS (SELECT 1 FROM job WHERE job.lane = failure.lane AND job.repeat = failure.repeat)
+		ORDER BY point, position, repeat`,
+		nil, []any{&f.Sweep, &f.Labels, &f.Repeat, &f.Message}, func() error { all = append(all, f); return nil })
+	return all, err
+}
+
+// A Column of the view tidy is a value at a JSON path in a result's sweep, labels or record.
+type Column struct{ Name, From, Path string }
+
+// SetTidy replaces the view that has a row for each job.
+func (db *DB) SetTidy(columns []Column) error {
+	quote := func(mark, text string) string { return mark + strings.ReplaceAll(text, mark, mark+mark) + mark }
+	var list []string
+	for _, c := range columns {
+		value := quote(`"`, c.From)
+		if c.Path != "" {
+			value = "json_extract(" + value + ", " + quote("'", c.Path) + ")"
+		}
+		list = append(list, value+" AS "+quote(`"`, c.Name))
+	}
+	return db.write(func(w *writer) error {
+		w.exec("DROP VIEW IF EXISTS tidy")
+		w.exec("CREATE VIEW tidy AS SELECT " + strings.Join(list, ", ") + " FROM result")
+		return nil
+	})
+}

@@ -1,0 +1,23 @@
+package store
+
+import (
+	"errors"
+
+	"golang.org/x/sys/windows"
+)
+
+// tryLock returns nil if another process has the lock.
+func tryLock(path string) (unlock func(), err error) {
+	name, err := windows.UTF16PtrFromString(path)
+	if err != nil {
+		return nil, err
+	}
+	const unshared = 0
+	handle, err := windows.CreateFile(name, windows.GENERIC_WRITE, unshared, nil, windows.OPEN_ALWAYS, windows.FILE_FLAG_DELETE_ON_CLOSE, 0)
+	if errors.Is(err, windows.ERROR_SHARING_VIOLATION) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return func() { windows.CloseHandle(handle) }, nil
+}

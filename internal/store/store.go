@@ -1,0 +1,227 @@
+// Package store keeps experiments and their results in SQLite.
+//
+// Jobs belong to lanes, and a lane's key is a hash of all that decides them.
+// Nothing finished is ever overwritten: an experiment that changes points at
+// other lanes. docs/database.md has the schema.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"modernc.org/sqlite"
+	sqlitelib "modernc.org/sqlite/lib"
+
+	"github.com/agon/agon/internal/input"
+)
+
+// A DB is one database. It is safe for concurrent use.
+type DB struct {
+	Path string
+	sql  *sql.DB
+	// unlock is nil for a reader.
+	unlock func()
+}
+
+// Options say how to open a database for writing.
+type Options struct {
+	// Networked does without the write-ahead log, whose shared memory a network file system lacks.
+	Networked bool
+	// Note hears that another process is being waited for.
+	Note func(string)
+}
+
+// Open opens a database for this process alone to write, and makes or migrates it if need be.
+func Open(ctx context.Context, path string, o Options) (_ *DB, err error) {
+	if _, err := formatOf(path); err != nil {
+		return nil, err
+	}
+	db := &DB{Path: path}
+	if db.unlock, err = lock(ctx, path, o.Note); err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			db.unlock()
+		}
+	}()
+	if err := upgrade(ctx, path); err != nil {
+		return nil, err
+	}
+	// With a log, NORMAL can lose the last commits in a power cut, but never the database.
+	pragmas := []string{"journal_mode(wal)", "synchronous(normal)"}
+	if o.Networked {
+		pragmas = []string{"journal_mode(delete)", "synchronous(full)"}
+	}
+	if db.sql, err = connect(ctx, path, "rw", pragmas...); err != nil {
+		return nil, explain(path, err)
+	}
+	return db, nil
+}
+
+// Read opens a database to read as it stands now, also while a run writes to it.
+func Read(ctx context.Context, path string) (*DB, error) {
+	if _, err := os.Stat(path); err != nil {
+		return nil, input.FileError(path, "read", err)
+	}
+	switch format, err := formatOf(path); {
+	case err != nil:
+		return nil, err
+	case format == 0:
+		return nil, foreign(path)
+	case format < Format:
+		db, err := Open(ctx, path, Options{Networked: true})
+		if err != nil {
+			return nil, err
+		}
+		db.Close()
+	}
+	// Not mode ro, which could not roll back the journal of a run that was killed.
+	conn, err := connect(ctx, path, "rw", "query_only(1)")
+	if err != nil {
+		return nil, explain(path, err)
+	}
+	// The one connection stays in this transaction, so every query sees the same jobs.
+	if _, err := conn.ExecContext(ctx, "BEGIN"); err != nil {
+		conn.Close()
+		return nil, explain(path, err)
+	}
+	return &DB{Path: path, sql: conn}, nil
+}
+
+func connect(ctx context.Context, path, mode string, pragmas ...string) (*sql.DB, error) {
+	abs, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	query := url.Values{"mode": {mode}, "_pragma": append([]string{"busy_timeout(60000)", "cache_size(-16384)", "trusted_schema(0)"}, pragmas...)}
+	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(abs), "/"), RawQuery: query.Encode()}
+	conn, err := sql.Open("sqlite", name.String())
+	if err != nil {
+		return nil, err
+	}
+	conn.SetMaxOpenConns(1)
+	var format int
+	if err = conn.QueryRowContext(ctx, "PRAGMA user_version").Scan(&format); err == nil && format > Format {
+		err = newer(path, format)
+	}
+	if err != nil {
+		conn.Close()
+		return nil, err
+	}
+	return conn, nil
+}
+
+// Close leaves the database as one file, if nobody else is reading it.
+func (db *DB) Close() error {
+	if db.unlock != nil {
+		defer db.unlock()
+		db.sql.Exec("PRAGMA busy_timeout = 0; PRAGMA journal_mode = delete")
+	}
+	return explain(db.Path, db.sql.Close())
+}
+
+// write runs one transaction. It takes no context, since what is finished must be stored even after Ctrl-C.
+func (db *DB) write(f func(*writer) error) error {
+	tx, err := db.sql.Begin()
+	if err != nil {
+		return explain(db.Path, err)
+	}
+	defer tx.Rollback()
+	w := &writer{tx: tx, prepared: map[string]*sql.Stmt{}}
+	if err = f(w); err == nil {
+		if err = w.err; err == nil {
+			err = tx.Commit()
+		}
+	}
+	return explain(db.Path, err)
+}
+
+// A writer prepares each statement once, and does nothing after its first error.
+type writer struct {
+	tx       *sql.Tx
+	prepared map[string]*sql.Stmt
+	err      error
+}
+
+func (w *writer) prepare(query string) *sql.Stmt {
+	if w.err == nil && w.prepared[query] == nil {
+		w.prepared[query], w.err = w.tx.Prepare(query)
+	}
+	return w.prepared[query]
+}
+
+// exec returns the number of rows changed.
+func (w *writer) exec(query string, args ...any) int64 {
+	statement := w.prepare(query)
+	if w.err != nil {
+		return 0
+	}
+	var result sql.Result
+	if result, w.err = statement.Exec(args...); w.err != nil {
+		return 0
+	}
+	changed, _ := result.RowsAffected()
+	return changed
+}
+
+// number returns the one value that a query gives.
+func (w *writer) number(query string, args ...any) (n int64) {
+	if statement := w.prepare(query); w.err == nil {
+		w.err = statement.QueryRow(args...).Scan(&n)
+	}
+	return n
+}
+
+// each scans every row into the same places, and calls f, which must not use the database.
+func (db *DB) each(ctx context.Context, query string, args, into []any, f func() error) error {
+	// The driver drops a connection that it interrupts, and a reader's transaction with it.
+	rows, err := db.sql.QueryContext(context.WithoutCancel(ctx), query, args...)
+	if err != nil {
+		return explain(db.Path, err)
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := rows.Scan(into...); err != nil {
+			return db.Damaged(err)
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := f(); err != nil {
+			return err
+		}
+	}
+	return explain(db.Path, rows.Err())
+}
+
+// Damaged reports content that agon would not have written.
+func (db *DB) Damaged(cause error) error { return damaged(db.Path, cause) }
+
+func damaged(path string, cause error) error {
+	return input.Place{Source: path}.Errorf("this database is damaged or incomplete (%v); copy it again, with any file beside it that ends in -wal or -journal", cause)
+}
+
+func explain(path string, err error) error {
+	e, ok := errors.AsType[*sqlite.Error](err)
+	if !ok {
+		return err
+	}
+	switch e.Code() & 0xff {
+	case sqlitelib.SQLITE_FULL, sqlitelib.SQLITE_IOERR:
+		return fmt.Errorf("%s: the disk is full or failing (%w). What was stored is safe; make room, and run the same command again", path, err)
+	case sqlitelib.SQLITE_CORRUPT, sqlitelib.SQLITE_NOTADB:
+		return damaged(path, err)
+	case sqlitelib.SQLITE_BUSY:
+		return fmt.Errorf("%s: another program has kept this database locked for a minute; close it there, and run the same command again", path)
+	case sqlitelib.SQLITE_READONLY, sqlitelib.SQLITE_CANTOPEN:
+		return input.Place{Source: path}.Errorf("cannot write here (%v); check the permissions of the file and its folder", err)
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}
