@@ -88,7 +88,7 @@ type Outcome struct {
 // A Tally sums up records. They come by repeat and then by lane, and any may be missing.
 type Tally interface {
 	Add(lane int, repeat int64, record []byte) error
-	// Report is what the experiment's own Run reports on the same jobs.
+	// Report is what the experiment's own Run reports on the same jobs, or nil if they are too few.
 	Report() report.Report
 	// Measures are the figures that a sweep lists and plots, the chief one first.
 	Measures() []Measure

@@ -57,10 +57,9 @@ type league struct {
 	nature           *nature.Nature
 	arena            *automaton.Arena
 	contenders       [][2]*automaton.Contender // by agent and role; nil off the fast path
-	meetings         []meeting
-	block            int // repeats in a job
-	discipline       *discipline
+	block            int                       // repeats in a job
 	host             *remote.Host
+	*scorebook
 }
 
 // Run plays the tournament.
@@ -85,26 +84,27 @@ func (t *RoundRobin) league(ctx context.Context, rt Runtime) (*league, error) {
 	if err := l.enter(ctx, rt); err != nil {
 		return nil, err
 	}
-	return l, l.schedule()
+	return l, l.checkSchedule()
+}
+
+// open builds and tries the outside agents.
+func (l *league) open(ctx context.Context, rt *Runtime) (err error) {
+	processes := 0
+	for i := range l.meetings {
+		processes = max(processes, l.processes(&l.meetings[i]))
+	}
+	l.host, err = openTournament(ctx, rt, l.Outside, remote.Repeated, programsOf(l.agents...), processes)
+	return err
 }
 
 func (l *league) run(ctx context.Context, rt Runtime) (err error) {
-	processes, seatings := 0, int64(0)
-	for i := range l.meetings {
-		processes = max(processes, l.processes(&l.meetings[i]))
-		for s := range l.meetings[i].seatings {
-			if l.meetings[i].seatings[s].scheduled {
-				seatings++
-			}
-		}
-	}
-	if l.host, err = openTournament(ctx, &rt, l.Outside, remote.Repeated, programsOf(l.agents...), processes); err != nil {
+	if err := l.open(ctx, &rt); err != nil {
 		return err
 	}
 	if len(distinct(programsOf(l.agents...))) > 0 {
 		l.block = min(l.block, batchGames/2)
 	}
-	rt.Monitor.Begin(seatings*int64(l.Repeats), "matches")
+	rt.Monitor.Begin(int64(len(l.fixtures()))*int64(l.Repeats), "matches")
 	simulated, blocks := 0.0, int64((l.Repeats+l.block-1)/l.block)
 	err = runJobs(ctx, rt, l.discipline, blocks*int64(len(l.meetings)), l.play,
 		func(j *leagueJob) *conduct { return &j.conduct },
@@ -154,32 +154,34 @@ func (l *league) enter(ctx context.Context, rt Runtime) (err error) {
 		}
 	}
 	passOnNotes(rt.Monitor, l.agents)
-	l.discipline = newDiscipline(len(l.agents), l.RetireAfter)
+	l.scorebook = newScorebook(l.describeLeague())
 	return ctx.Err()
 }
 
-// schedule lists the meetings.
-func (l *league) schedule() error {
-	busy := make([]bool, len(l.agents))
-	for a := range l.agents {
-		for b := a; b < len(l.agents); b++ {
-			m := meeting{entrants: [2]int{a, b}}
-			for s := range m.seatings {
-				row, column := m.seated(s)
-				if l.agents[row].roles[game.Row] == nil || l.agents[column].roles[game.Column] == nil || a == b && (s == 1 || !l.SelfPlay) {
-					continue
-				}
-				m.seatings[s].scheduled, busy[a], busy[b] = true, true, true
-				m.seatings[s].certain = automaton.Deterministic(l.nature, l.agents[row].tables[game.Row], l.agents[column].tables[game.Column])
-			}
-			if m.seatings[0].scheduled || m.seatings[1].scheduled {
-				l.meetings = append(l.meetings, m)
-			}
+func (l *league) describeLeague() leagueFacts {
+	f := leagueFacts{
+		Game: l.game.Name(), Seed: l.Seed, Rounds: l.Rounds, Noise: l.Noise, Repeats: l.Repeats, SelfPlay: l.SelfPlay, RetireAfter: l.RetireAfter,
+		Unit: l.game.Denominator(), Range: l.nature.Range, Decimals: decimalsFor(l.game),
+	}
+	for _, a := range l.agents {
+		e := leagueEntrant{Name: a.name}
+		for role, table := range a.tables {
+			e.Plays[role], e.Certain[role] = a.roles[role] != nil, automaton.Deterministic(l.nature, table, table)
 		}
+		f.Entrants = append(f.Entrants, e)
+	}
+	return f
+}
+
+// checkSchedule refuses a tournament in which somebody would not play.
+func (l *league) checkSchedule() error {
+	busy := make([]bool, len(l.agents))
+	for i := range l.meetings {
+		busy[l.meetings[i].entrants[0]], busy[l.meetings[i].entrants[1]] = true, true
 	}
 	for i, a := range l.agents {
 		if !busy[i] {
-			if role := roleOf(a); role != bothRoles {
+			if role := l.facts.Entrants[i].role(); role != bothRoles {
 				return input.Errorf("%s plays only %s, and has no opponent; add an agent that plays the other role", a.name, role)
 			}
 			return input.Errorf("%s has no opponent; add an agent, or allow --self-play", a.name)
@@ -224,17 +226,44 @@ func (l *league) play(ctx context.Context, job int64, runner *automaton.Runner, 
 		}
 		j.seatings[s].certain = planned.seatings[s].certain
 		row, column := j.seated(s)
-		// Names, not positions, so that one more entrant changes nobody else's matches.
-		seed := l.Seed.Derive("match", l.agents[row].name, l.agents[column].name)
 		play := j.playAgents
-		if l.contenders[row][game.Row] != nil && l.contenders[column][game.Column] != nil {
+		if _, fast := l.pair(row, column); fast {
 			play = j.playMachines
 		}
-		if err := play(ctx, s, seed); err != nil {
+		if err := play(ctx, s, l.seedOf(row, column)); err != nil {
 			return nil, err
 		}
 	}
 	return j, nil
+}
+
+// seedOf returns that of a seating's first match. It comes from names, not
+// positions, so that one more entrant changes nobody else's matches.
+func (l *league) seedOf(row, column int) random.Seed {
+	return l.Seed.Derive("match", l.agents[row].name, l.agents[column].name)
+}
+
+// pair reports whether a seating can take the machines' fast path.
+func (l *league) pair(row, column int) (automaton.Pair, bool) {
+	p := automaton.Pair{Arena: l.arena, Row: l.contenders[row][game.Row], Column: l.contenders[column][game.Column]}
+	return p, p.Row != nil && p.Column != nil
+}
+
+// matchOf stops self-play at a fault, or one seat could gain from the other's.
+func (l *league) matchOf(row, column int) *repeated.Match {
+	if row == column {
+		return l.selfMatch
+	}
+	return l.match
+}
+
+// totals returns the scores times the game's denominator, with the lowest payoff for rounds not played.
+func (l *league) totals(result repeated.Result) (totals [2]*big.Int) {
+	for role, score := range result.Scores {
+		unplayed := big.NewInt(int64(l.Rounds - result.Rounds))
+		totals[role] = unplayed.Mul(unplayed, l.nature.Lowest).Add(unplayed, exact.Scale(score, l.facts.Unit))
+	}
+	return totals
 }
 
 func (j *leagueJob) playMachines(ctx context.Context, seating int, seed random.Seed) error {
@@ -246,7 +275,7 @@ func (j *leagueJob) playMachines(ctx context.Context, seating int, seed random.S
 	}
 	j.simulated += int64(distinct)
 	defer j.progress.Advance(int64(matches))
-	pair := automaton.Pair{Arena: j.arena, Row: j.contenders[row][game.Row], Column: j.contenders[column][game.Column]}
+	pair, _ := j.pair(row, column)
 	return j.runner.Play(ctx, pair, seed.Plus(uint64(j.first)), distinct, func(totals [2]int64) {
 		if certain {
 			j.addBig(seating, [2]*big.Int{big.NewInt(totals[0]), big.NewInt(totals[1])}, [2]bool{}, int64(matches))
@@ -258,10 +287,7 @@ func (j *leagueJob) playMachines(ctx context.Context, seating int, seed random.S
 
 func (j *leagueJob) playAgents(ctx context.Context, seating int, seed random.Seed) error {
 	row, column := j.seated(seating)
-	seats, unit, match := [2]int{row, column}, j.game.Denominator(), j.match
-	if row == column { // or one seat could gain from the other's fault
-		match = j.selfMatch
-	}
+	seats, match := [2]int{row, column}, j.matchOf(row, column)
 	for repeat := j.first; repeat <= j.last; repeat++ {
 		var agents [2]*agent
 		var failed [2]bool
@@ -282,12 +308,7 @@ func (j *leagueJob) playAgents(ctx context.Context, seating int, seed random.See
 				j.conduct.faulted(seats[role], &incident{f, []string{j.agents[row].name, j.agents[column].name}, seed})
 			}
 		}
-		var totals [2]*big.Int
-		for role, score := range result.Scores {
-			unplayed := big.NewInt(int64(j.Rounds - result.Rounds))
-			totals[role] = unplayed.Mul(unplayed, j.nature.Lowest).Add(unplayed, exact.Scale(score, unit))
-		}
-		j.addBig(seating, totals, failed, 1)
+		j.addBig(seating, j.totals(result), failed, 1)
 		j.simulated++
 		j.progress.Advance(1)
 	}

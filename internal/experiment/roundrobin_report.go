@@ -10,7 +10,6 @@ import (
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/report"
-	"github.com/agon/agon/internal/stats"
 )
 
 const bothRoles = "both"
@@ -19,15 +18,6 @@ const repeatedPolicy = "After a fault an agent gets the game's lowest payoff for
 
 // widestGrid is the most agents whose head-to-head table fits a terminal.
 const widestGrid = 16
-
-func roleOf(a *agent) string {
-	for _, role := range roles() {
-		if a.roles[role.Other()] == nil {
-			return role.String()
-		}
-	}
-	return bothRoles
-}
 
 // A score is a mean payoff a round, with the results of the matches behind it.
 type score struct {
@@ -55,24 +45,24 @@ type view struct {
 }
 
 type leagueReport struct {
-	*league
+	*scorebook
 	table []agentStanding
 	// against holds each entrant's meetings, by opponent.
 	against [][]view
 }
 
-func (l *league) standings() *leagueReport {
-	r := &leagueReport{league: l, against: make([][]view, len(l.agents))}
+func (l *scorebook) standings() *leagueReport {
+	r := &leagueReport{scorebook: l, against: make([][]view, len(l.facts.Entrants))}
 	for i := range r.against {
-		r.against[i] = make([]view, len(l.agents))
+		r.against[i] = make([]view, len(r.against))
 	}
 	for i := range l.meetings {
 		m := &l.meetings[i]
 		r.against[m.entrants[1]][m.entrants[0]] = view{m, 1}
 		r.against[m.entrants[0]][m.entrants[1]] = view{m, 0}
 	}
-	for i, a := range l.agents {
-		r.table = append(r.table, agentStanding{Agent: a.name, Role: roleOf(a), score: r.score(r.against[i]...), record: l.discipline.records[i], entrant: i})
+	for i, a := range l.facts.Entrants {
+		r.table = append(r.table, agentStanding{Agent: a.Name, Role: a.role(), score: r.score(r.against[i]...), record: l.discipline.records[i], entrant: i})
 	}
 	group := func(s agentStanding) int {
 		return slices.Index([]string{bothRoles, game.Row.String(), game.Column.String()}, s.Role)
@@ -101,18 +91,14 @@ func (r *leagueReport) score(views ...view) score {
 	return score{report.Number(e.Mean), [2]float64{e.Low, e.High}, t.wins, t.draws, t.losses, e.Mean}
 }
 
-// estimate returns the mean payoff a round of some strata, which fill this many seats in a repeat.
-func (l *league) estimate(seats int64, strata ...stats.Stratum) stats.Estimate {
-	unit := l.game.Denominator()
-	return stats.Mean(strata, unit.Mul(unit, big.NewInt(seats*int64(l.Repeats))).Mul(unit, big.NewInt(int64(l.Rounds))), l.nature.Range[0], l.nature.Range[1])
-}
-
 func (r *leagueReport) Text() []report.Table {
-	title := fmt.Sprintf("%s: %s, %s, %s", r.game.Name(), report.Count(len(r.agents), "agent"), r.describe(), report.Count(r.Repeats, "repeat"))
-	if !r.SelfPlay {
+	f := &r.facts
+	rules := Repeated{Rounds: f.Rounds, Noise: f.Noise}
+	title := fmt.Sprintf("%s: %s, %s, %s", f.Game, report.Count(len(f.Entrants), "agent"), rules.describe(), report.Count(f.Repeats, "repeat"))
+	if !f.SelfPlay {
 		title += ", no self-play"
 	}
-	blocks, decimals := []report.Table{report.Paragraph(title)}, decimalsFor(r.game)
+	blocks, decimals := []report.Table{report.Paragraph(title)}, f.Decimals
 	for _, role := range []string{bothRoles, game.Row.String(), game.Column.String()} {
 		t := report.Table{
 			Title:   "Mean payoff a round",
@@ -134,9 +120,9 @@ func (r *leagueReport) Text() []report.Table {
 			blocks = append(blocks, t)
 		}
 	}
-	names := make([]string, len(r.agents))
-	for i, a := range r.agents {
-		names[i] = a.name
+	names := make([]string, len(f.Entrants))
+	for i, a := range f.Entrants {
+		names[i] = a.Name
 	}
 	return slices.Concat(blocks, []report.Table{r.grid(decimals - 1)}, r.discipline.explain(names, repeatedPolicy, "round"))
 }
@@ -183,8 +169,9 @@ func (r *leagueReport) JSON() report.Object {
 			}
 		}
 	}
-	return report.Object{}.With("game", r.game.Name()).With("seed", r.Seed).With("rounds", r.Rounds).With("noise", report.Number(r.Noise)).
-		With("repeats", r.Repeats).With("self_play", r.SelfPlay).With("retire_after", r.RetireAfter).
+	f := &r.facts
+	return report.Object{}.With("game", f.Game).With("seed", f.Seed).With("rounds", f.Rounds).With("noise", report.Number(f.Noise)).
+		With("repeats", f.Repeats).With("self_play", f.SelfPlay).With("retire_after", f.RetireAfter).
 		With("standings", report.ListOf(len(r.table), func(i int) agentStanding { return r.table[i] })).
 		With("head_to_head", report.List(pairs))
 }
