@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime/debug"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -18,6 +18,7 @@ import (
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/study"
 )
 
 // The exit codes.
@@ -33,19 +34,24 @@ type app struct {
 	catalog        *catalog.Catalog
 	stdin          io.Reader
 	stdout, stderr io.Writer
+	// saving is set by a command that has work to store when it is interrupted.
+	saving atomic.Bool
 }
+
+func (a *app) waitOnInterrupt() { a.saving.Store(true) }
 
 // Run runs one command line, without the program's name, and returns its exit code.
 func Run(ctx context.Context, c *catalog.Catalog, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	a := &app{c, stdin, stdout, stderr}
+	a := &app{catalog: c, stdin: stdin, stdout: stdout, stderr: stderr}
 	root := group("agon", "A game-theory laboratory and tournament platform",
 		a.demoCommand(), a.listCommand(),
 		a.gameCommand(), a.machineCommand(), a.repeatedCommand(),
 		a.spatialCommand(), a.gatherCommand(),
+		a.runCommand(), a.resultsCommand(), a.mergeCommand(),
 		group("agent", "Write an agent in Java, Python or Go", a.newAgentCommand(), a.checkCommand()), a.doctorCommand(),
 	)
 	root.Long = root.Short + ".\n\nStart with `agon demo`, or see what there is to play with `agon list`."
-	root.Version, root.SilenceErrors, root.SilenceUsage = version(), true, true
+	root.Version, root.SilenceErrors, root.SilenceUsage = study.Version(), true, true
 	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
 	if root.SetOut(stdout); slices.ContainsFunc(args, remote.IsParent) {
 		root.SetOut(stderr)
@@ -55,7 +61,7 @@ func Run(ctx context.Context, c *catalog.Catalog, args []string, stdin io.Reader
 	root.FParseErrWhitelist.UnknownFlags = slices.ContainsFunc(args, func(arg string) bool { return !strings.HasPrefix(arg, "-") })
 	err := checkSwitches(root, args)
 	if err == nil {
-		err = execute(ctx, root)
+		err = a.execute(ctx, root)
 	}
 	switch {
 	case err == nil:
@@ -75,7 +81,7 @@ func Run(ctx context.Context, c *catalog.Catalog, args []string, stdin io.Reader
 
 // execute gives up on a command that is slow to heed an interruption, such as
 // one that is stuck in a library or in an agent's own code.
-func execute(ctx context.Context, root *cobra.Command) error {
+func (a *app) execute(ctx context.Context, root *cobra.Command) error {
 	result := make(chan error, 1)
 	go func() { result <- root.ExecuteContext(ctx) }()
 	select {
@@ -83,10 +89,14 @@ func execute(ctx context.Context, root *cobra.Command) error {
 		return err
 	case <-ctx.Done():
 	}
+	patience := time.Second
+	if a.saving.Load() {
+		patience = 25 * time.Second // Slurm and Kubernetes allow 30
+	}
 	select {
 	case err := <-result:
 		return err
-	case <-time.After(time.Second):
+	case <-time.After(patience):
 		return ctx.Err()
 	}
 }
@@ -101,13 +111,6 @@ func checkSwitches(root *cobra.Command, args []string) error {
 		}
 	}
 	return nil
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }
 
 // group returns a command that only holds others.

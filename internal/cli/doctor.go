@@ -10,6 +10,7 @@ import (
 	"github.com/agon/agon/internal/remote"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/sandbox"
+	"github.com/agon/agon/internal/study"
 	"github.com/agon/agon/internal/toolchain"
 )
 
@@ -30,7 +31,7 @@ func (a *app) doctorCommand() *cobra.Command {
 			cache, err := toolchain.CacheDir()
 			d = append(d, box, findingOf("Cache", cache, err),
 				finding{"Memory", true, "a budget of " + remote.ShowSize(remote.DefaultBudget()) + " for agents", ""},
-				finding{"agon", true, fmt.Sprintf("%s for %s/%s", version(), runtime.GOOS, runtime.GOARCH), ""})
+				finding{"agon", true, fmt.Sprintf("%s for %s/%s", study.Version(), runtime.GOOS, runtime.GOARCH), ""})
 			return out.show(cmd.Context(), a.stdout, d)
 		},
 	}

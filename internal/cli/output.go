@@ -26,6 +26,8 @@ type output struct {
 	formats map[string]string
 	exports []string
 	files   []*outfile.File
+	// check, if not nil, says whether a report that reads as it goes was written whole.
+	check func() error
 }
 
 func newOutput(exports ...string) *output {
@@ -81,6 +83,7 @@ func (o *output) discard() {
 	for _, f := range o.files {
 		f.Discard()
 	}
+	o.files = nil
 }
 
 // write still sends the result to standard output if a file fails.
@@ -90,6 +93,9 @@ func (o *output) write(ctx context.Context, stdout io.Writer, r report.Report) e
 		var err error
 		if ext := extension(f.Path); !slices.Contains(o.exports, ext) {
 			err = report.Write(ctx, f, r, o.formats[ext])
+		}
+		if err == nil && o.check != nil {
+			err = o.check()
 		}
 		if err == nil {
 			err = f.Commit()

@@ -9,6 +9,8 @@ import (
 
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/internal/study"
 )
 
 // runs makes a command run an experiment, whose settings become its flags.
@@ -25,8 +27,15 @@ func (a *app) runs(cmd *cobra.Command, e experiment.Experiment, take func(args [
 	addFlags(cmd, settings...)
 	addFlags(cmd, threadsSetting(&threads))
 	out.addFlags(cmd)
+	asFile := false
+	if _, isStudy := study.KindOf(e); isStudy {
+		addFlags(cmd, setting.Bool(&asFile, "print-experiment", "print this command as a file for agon run, and play nothing"))
+	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		take(args)
+		if take(args); asFile {
+			_, err := a.stdout.Write(study.Print(e, settings))
+			return err
+		}
 		monitor := &progress{w: a.stderr, command: func() string {
 			// Nobody can type the command of a practice game.
 			if seed := cmd.Flags().Lookup("seed"); seed != nil && slices.ContainsFunc(e.Arguments(), remote.IsParent) {

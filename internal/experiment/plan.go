@@ -97,8 +97,9 @@ type Tally interface {
 // A Measure is a mean over jobs, with its 95% interval.
 type Measure struct {
 	// Labels say whose it is, as in an agent's name or a board. There may be none.
-	Labels          report.Object
-	Name            string // as in JSON: "mean_cooperation"
+	Labels report.Object
+	Name   string // as in JSON: "mean_cooperation"
+	// Low and High are NaN if the jobs are too few to give an interval.
 	Mean, Low, High float64
 	Jobs            int64
 }

@@ -90,9 +90,8 @@ func distinguish(m Monitor, names, specs []string, builtin func(spec string) boo
 	return distinct
 }
 
-// entrants expands the wildcards that a Windows shell leaves alone, and checks the count.
-func entrants(specs []string) ([]string, error) {
-	var all []string
+// Expand expands the wildcards that a Windows shell leaves alone.
+func Expand(specs []string) (all []string) {
 	for _, spec := range specs {
 		if _, err := os.Lstat(spec); err != nil && strings.Contains(spec, "*") {
 			if paths, _ := filepath.Glob(spec); len(paths) > 0 {
@@ -102,6 +101,12 @@ func entrants(specs []string) ([]string, error) {
 		}
 		all = append(all, spec)
 	}
+	return all
+}
+
+// entrants expands wildcards, and checks the count.
+func entrants(specs []string) ([]string, error) {
+	all := Expand(specs)
 	if len(all) > maxEntrants {
 		return nil, input.Errorf("%d entrants are past the limit of %d", len(all), maxEntrants)
 	}

@@ -154,3 +154,9 @@ func (db *DB) SetTidy(columns []Column) error {
 		return nil
 	})
 }
+
+// DoneOf counts the finished jobs among the first repeats of the lane with a key.
+func (db *DB) DoneOf(ctx context.Context, key []byte, repeats int64) (n int64, err error) {
+	err = db.each(ctx, "SELECT count(*) FROM lane JOIN job ON lane = id WHERE key = ? AND repeat < ?", []any{key, repeats}, []any{&n}, func() error { return nil })
+	return n, err
+}

@@ -1,0 +1,189 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/internal/study"
+)
+
+// A studyRun is one agon run.
+type studyRun struct {
+	*app
+	database string
+	shard    study.Shard
+	dryRun   bool
+	threads  int
+	bench    study.BenchOptions
+	out      *output
+}
+
+func (a *app) runCommand() *cobra.Command {
+	r := &studyRun{app: a, out: resultsOutput()}
+	cmd := &cobra.Command{
+		Use: "run FILE.yaml", Short: "Run an experiment file, or carry on with it", Args: arity(1, 1),
+		Long: `Run an experiment file: settings, sweeps and repeats of any family. Every job
+goes into a database, and the same command carries on where the last one stopped.
+Add --print-experiment to another command to see it as such a file.`,
+		Example: `  agon run examples/experiments/cooperation.yaml --dry-run
+  agon run examples/experiments/cooperation.yaml --out report.html
+  agon run phases.yaml --shard 3/100`,
+		ValidArgsFunction: cobra.FixedCompletions([]string{"yaml", "yml"}, cobra.ShellCompDirectiveFilterFileExt),
+		RunE:              func(cmd *cobra.Command, args []string) error { return r.run(cmd, args[0]) },
+	}
+	addFlags(cmd,
+		setting.Text(&r.database, "db", "FILE", "the database (default: beside the file, and named after it and any shard)"),
+		setting.New(&r.shard, "shard", "I/N", "play only part I of N, counted from 0", study.ParseShard, study.Shard.String),
+		setting.Bool(&r.dryRun, "dry-run", "list the jobs and estimate their time, and store nothing"),
+		setting.Bool(&r.bench.Sandbox, "sandbox", "confine outside agents and their compilers (Linux)"),
+		checkpointSetting(&r.bench.CheckpointEvery), threadsSetting(&r.threads))
+	r.out.addFlags(cmd)
+	return cmd
+}
+
+func checkpointSetting(v *time.Duration) *setting.Setting {
+	*v = time.Minute
+	return setting.New(v, "checkpoint-every", "TIME", "how often a long job saves its state", func(text string) (time.Duration, error) {
+		d, err := time.ParseDuration(input.Fold(text))
+		if err != nil || d <= 0 {
+			return 0, input.Errorf("%s is not a time; write one with its unit, such as 30s or 10m", input.Quote(text))
+		}
+		return d, nil
+	}, time.Duration.String)
+}
+
+func (r *studyRun) run(cmd *cobra.Command, file string) error {
+	ctx := cmd.Context()
+	s, err := study.Load(file, r.catalog)
+	if err != nil {
+		return err
+	}
+	monitor := &progress{w: r.stderr, command: func() string {
+		line := cmd.CommandPath() + " " + shellQuote(file)
+		for _, name := range []string{"db", "shard"} {
+			if f := cmd.Flags().Lookup(name); f.Changed {
+				line += " --" + name + " " + shellQuote(f.Value.String())
+			}
+		}
+		return line
+	}}
+	defer monitor.stop()
+	rt := experiment.Runtime{Catalog: r.catalog, Threads: threadsOrAll(r.threads), Monitor: monitor}
+	r.database = cmp.Or(r.database, r.shard.Database(file))
+	if r.dryRun {
+		return r.preview(ctx, s, rt)
+	}
+	// Files are begun only at the end, since a run that is killed would leave them lying about.
+	_, _, err = r.out.open(ctx)
+	if r.out.discard(); err != nil {
+		return err
+	}
+	if err := r.play(ctx, s, rt); err != nil {
+		return err
+	}
+	results, err := study.OpenResults(ctx, r.database)
+	if err != nil {
+		return err
+	}
+	defer results.Close()
+	if r.shard.Count > 0 && len(r.out.paths) == 0 && !cmd.Flags().Changed("format") {
+		fmt.Fprintf(r.stdout, "Shard %v: %d of %s are in %s\n", r.shard, results.Done, report.Count(results.Jobs, "job"), input.Line(r.database))
+		return results.Failure()
+	}
+	return cmp.Or(r.showResults(ctx, results, false, r.out), results.Failure())
+}
+
+func (r *studyRun) play(ctx context.Context, s *study.Study, rt experiment.Runtime) error {
+	r.waitOnInterrupt()
+	run, err := study.Begin(ctx, s, r.database, r.shard, rt)
+	if err != nil {
+		return err
+	}
+	left, began := run.Left(), time.Now()
+	rt.Monitor.Begin(left, "jobs")
+	rt.Monitor.Note(fmt.Sprintf("%s: %s, %d done, %d to run", input.Line(r.database), report.Count(run.Jobs(), "job"), run.Jobs()-left, left))
+	if left > 0 {
+		err = run.PlayHere(ctx, r.bench)
+	}
+	closing := run.Close()
+	rt.Monitor.End(0, "")
+	switch played := left - run.Left(); {
+	case closing != nil && ctx.Err() != nil:
+		rt.Monitor.Note("warning: " + closing.Error())
+	case errors.Is(err, context.Canceled):
+		rt.Monitor.Note(fmt.Sprintf("%d of %s are stored. The same command carries on.", run.Jobs()-run.Left(), report.Count(run.Jobs(), "job")))
+	case played > 0:
+		rt.Monitor.Note(fmt.Sprintf("Ran %s in %s", report.Count(played, "job"), roughly(time.Since(began).Seconds())))
+	}
+	return cmp.Or(err, closing)
+}
+
+func (r *studyRun) preview(ctx context.Context, s *study.Study, rt experiment.Runtime) error {
+	v, err := study.NewPreview(ctx, s, r.database, r.shard, rt)
+	if err != nil {
+		return err
+	}
+	if err := newOutputAs(r.out.format).show(ctx, r.stdout, v); err != nil || v.Left() == 0 {
+		return err
+	}
+	threads, about := min(int64(rt.Threads), v.Left()), "about"
+	if v.Cut {
+		about = "at least"
+	}
+	rt.Monitor.Note(fmt.Sprintf("Estimated time, from a sample of the jobs: %s %s on %s", about, roughly(v.Seconds/float64(threads)), report.Count(threads, "thread")))
+	return nil
+}
+
+func newOutputAs(format string) *output {
+	o := newOutput()
+	o.format = format
+	return o
+}
+
+// roughly writes a time to two or three figures.
+func roughly(seconds float64) string {
+	switch {
+	case seconds < 10:
+		return fmt.Sprintf("%.2f s", seconds)
+	case seconds < 120:
+		return fmt.Sprintf("%.0f s", seconds)
+	case seconds < 2*3600:
+		return fmt.Sprintf("%.0f min", seconds/60)
+	case seconds < 3*86400:
+		return fmt.Sprintf("%.1f hours", seconds/3600)
+	}
+	return fmt.Sprintf("%.0f days", seconds/86400)
+}
+
+func (a *app) mergeCommand() *cobra.Command {
+	partial := false
+	cmd := &cobra.Command{
+		Use: "merge OUT.db SHARD.db...", Short: "Join the shards of an experiment into one database", Args: arity(2, -1),
+		Example: "  agon merge phases.db phases.shard-*.db",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			note := func(text string) { fmt.Fprintln(a.stderr, input.Lines(text)) }
+			if err := study.Merge(cmd.Context(), args[0], experiment.Expand(args[1:]), partial, note); err != nil {
+				return err
+			}
+			r, err := study.OpenResults(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			defer r.Close()
+			a.warn(r)
+			fmt.Fprintf(a.stdout, "%d of %s are in %s\n", r.Done, report.Count(r.Jobs, "job"), input.Line(args[0]))
+			return nil
+		},
+	}
+	addFlags(cmd, setting.Bool(&partial, "partial", "merge even though shards are missing or unfinished"))
+	return cmd
+}

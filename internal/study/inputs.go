@@ -1,0 +1,317 @@
+package study
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agon/agon/catalog"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/store"
+	"github.com/agon/agon/internal/toolchain"
+	"github.com/agon/agon/repeated/machine"
+)
+
+// An Input is a file, folder or command that a setting names.
+type Input struct {
+	// Base is its name without its folder, which agents may take for their own.
+	Base string
+	// Program says that it runs as another process, and Command that it is an exec: line.
+	Folder, Program, Command bool
+	Files                    []File
+	// Name adds a hash of its content to Base. It stands for the input in a lane's key.
+	Name string
+
+	// location is what the experiment is given on this machine.
+	location string
+}
+
+// A File is one file of an input.
+type File struct {
+	// Path is within the input's folder, with forward slashes.
+	Path, Hash string
+	Executable bool
+
+	location string
+	size     int64
+	modified time.Time
+}
+
+// namesFiles reports whether a setting's values may be paths.
+func namesFiles(setting string) bool {
+	return slices.Contains([]string{"game", "agents", "players", "init", "graph"}, setting)
+}
+
+// findInputs expands wildcards, and takes the fingerprint of every file that the settings name.
+func (s *Study) findInputs(c *catalog.Catalog) error {
+	s.Inputs = map[string]*Input{}
+	for _, a := range slices.Concat(s.Settings, s.Sweep) {
+		if !namesFiles(a.Name) {
+			continue
+		}
+		for i, value := range a.Values {
+			if a.Name == "agents" || a.Name == "players" {
+				a.Values[i] = s.expand(splitList(value))
+			}
+			for _, spec := range a.Values[i] {
+				if s.Inputs[spec] != nil || c.Games.Has(spec) || c.Agents.Has(spec) || c.Players.Has(spec) || c.Patterns.Has(spec) {
+					continue
+				}
+				in, err := s.findInput(spec)
+				if err != nil {
+					return a.place.Errorf("%v", err)
+				}
+				if in != nil {
+					s.Inputs[spec] = in
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// splitList reads "a, b:x=1,y=2" as a list. YAML's brackets cut at every comma, so it also joins parameters again.
+func splitList(v Value) (specs Value) {
+	if len(v) == 1 && !strings.HasPrefix(v[0], "exec:") {
+		v = strings.Split(v[0], ",")
+	}
+	for _, item := range v {
+		item = strings.TrimSpace(item)
+		key, _, isParameter := strings.Cut(item, "=")
+		if last := len(specs) - 1; last >= 0 && isParameter && !strings.ContainsAny(key, `:./\`) && strings.Contains(specs[last], ":") {
+			specs[last] += "," + item
+		} else if item != "" {
+			specs = append(specs, item)
+		}
+	}
+	return specs
+}
+
+// beside returns where a path in the file leads.
+func (s *Study) beside(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	if _, err := os.Lstat(filepath.Join(filepath.Dir(s.path), path)); err != nil {
+		path = strings.ReplaceAll(path, `\`, "/") // the file may come from Windows
+	}
+	return filepath.Join(filepath.Dir(s.path), path)
+}
+
+func (s *Study) expand(specs Value) (all Value) {
+	for _, spec := range specs {
+		var matches []string
+		if _, err := os.Lstat(s.beside(spec)); err != nil && strings.Contains(spec, "*") {
+			matches, _ = filepath.Glob(s.beside(spec))
+		}
+		if matches == nil {
+			all = append(all, spec)
+		}
+		for _, path := range matches {
+			if relative, err := filepath.Rel(filepath.Dir(s.path), path); err == nil && !filepath.IsAbs(spec) {
+				path = relative
+			}
+			if !strings.HasPrefix(filepath.Base(path), ".") { // as in a shell
+				all = append(all, filepath.ToSlash(path))
+			}
+		}
+	}
+	return all
+}
+
+// findInput returns nil for a name that is no file's.
+func (s *Study) findInput(spec string) (*Input, error) {
+	if remote.IsParent(spec) {
+		return nil, input.Errorf("%s cannot play in an experiment; name the agent's file or folder", input.Quote(spec))
+	}
+	in := &Input{Base: spec, Command: strings.HasPrefix(spec, "exec:"), location: spec}
+	if !in.Command {
+		in.location = s.beside(spec)
+		info, err := os.Stat(in.location)
+		if name, _, hasParameters := strings.Cut(spec, ":"); err != nil && strings.ContainsAny(spec, `./\`) && (!hasParameters || len(name) == 1) {
+			return nil, input.FileError(in.location, "read", err)
+		} else if err != nil {
+			return nil, nil
+		}
+		if !strings.ContainsAny(in.location, `./\`) { // or it could be taken for a name
+			in.location = "." + string(filepath.Separator) + in.location
+		}
+		in.Folder = info.IsDir()
+	}
+	root, files := in.location, []string(nil)
+	if in.Program = remote.Claims(in.location); in.Program {
+		var err error
+		if root, files, err = toolchain.Contents(in.location); err != nil {
+			return nil, err
+		}
+		in.Folder = !in.Command && (in.Folder || root != in.location)
+	}
+	if !in.Command {
+		in.Base = filepath.Base(root)
+	}
+	if !in.Command && !in.Folder {
+		root, files = filepath.Dir(root), []string{in.Base}
+	}
+	sum := sha256.New()
+	for _, path := range files {
+		f := File{Path: filepath.ToSlash(path), location: filepath.Join(root, path)}
+		if in.Folder && !within(root, f.location) {
+			continue // an agent's link must not carry a file from elsewhere into the database
+		}
+		if err := f.fingerprint(); err != nil {
+			return nil, err
+		}
+		in.Files = append(in.Files, f)
+		fmt.Fprintf(sum, "%q %s\n", f.Path, f.Hash)
+	}
+	in.Name = fmt.Sprintf("%s@%x", in.Base, sum.Sum(nil)[:12])
+	return in, nil
+}
+
+// within reports whether a path leads to an ordinary file inside a folder.
+func within(folder, path string) bool {
+	root, err := os.OpenRoot(folder)
+	if err != nil {
+		return false
+	}
+	defer root.Close()
+	relative, _ := filepath.Rel(folder, path)
+	info, err := root.Stat(relative)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func (f *File) fingerprint() error {
+	info, err := os.Stat(f.location)
+	if err == nil && !info.Mode().IsRegular() {
+		return input.Place{Source: f.location}.Errorf("this is not an ordinary file; an experiment must be able to read it again")
+	}
+	file, err := os.Open(f.location)
+	if err != nil {
+		return input.FileError(f.location, "read", err)
+	}
+	defer file.Close()
+	sum := sha256.New()
+	if _, err := io.Copy(sum, file); err != nil {
+		return input.FileError(f.location, "read", err)
+	}
+	f.Hash, f.Executable, f.size, f.modified = hex.EncodeToString(sum.Sum(nil)), info.Mode()&0o100 != 0, info.Size(), info.ModTime()
+	return nil
+}
+
+func (f *File) changed() error {
+	return fmt.Errorf("%s changed during the run. No job that may have seen the change was stored; run the same command again to play the new version", f.location)
+}
+
+// unchanged fails if any input's content is no longer what its lanes' keys say. Only one goroutine may call it.
+func (s *Study) unchanged() error {
+	for _, in := range s.Inputs {
+		for i := range in.Files {
+			f := &in.Files[i]
+			if info, err := os.Stat(f.location); err == nil && info.Size() == f.size && info.ModTime().Equal(f.modified) {
+				continue
+			}
+			now := File{location: f.location}
+			if now.fingerprint() != nil || now.Hash != f.Hash {
+				return f.changed()
+			}
+			f.size, f.modified = now.size, now.modified
+		}
+	}
+	return nil
+}
+
+// storeInputs stores the content of the files, and of the built-in games and machines that the study may use.
+func (s *Study) storeInputs(db *store.DB, c *catalog.Catalog, named map[string]bool) error {
+	for _, spec := range slices.Sorted(maps.Keys(s.Inputs)) {
+		for _, f := range s.Inputs[spec].Files {
+			err := db.AddInput(store.Input{Name: s.Inputs[spec].Name, Path: f.Path, Hash: f.Hash, Executable: f.Executable}, func() ([]byte, error) {
+				data, err := os.ReadFile(f.location)
+				if err != nil || store.Hash(data) != f.Hash {
+					return nil, f.changed()
+				}
+				return data, nil
+			})
+			if err != nil {
+				return err
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(named)) {
+		var data []byte
+		if g, err := c.Games.Get(name); err == nil {
+			data = g.YAML()
+		} else if agent, err := c.Agents.Get(name); err == nil && s.Family != "gather" {
+			if m, ok := agent.(*machine.Machine); ok {
+				data = m.Source()
+			}
+		}
+		if data != nil {
+			if err := db.AddInput(store.Input{Name: name, Path: "built-in.yaml", Hash: store.Hash(data)}, func() ([]byte, error) { return data, nil }); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Portable fails if some input cannot be sent to another machine.
+func (s *Study) Portable() error {
+	for _, spec := range slices.Sorted(maps.Keys(s.Inputs)) {
+		if s.Inputs[spec].Command {
+			return input.Errorf("%s cannot be sent to workers; put the agent in a folder whose agon.yaml gives its entry: and interpreter:", input.Quote(spec))
+		}
+	}
+	return nil
+}
+
+// Unpack writes the inputs of a study that came as JSON into an empty folder, and makes it use them there.
+func (s *Study) Unpack(ctx context.Context, folder string, fetch func(ctx context.Context, hash string) ([]byte, error)) error {
+	if _, known := kindOf(s.Family, s.Command); !known {
+		return fmt.Errorf("this agon has no command %s %s", input.Quote(s.Family), input.Quote(s.Command))
+	}
+	if err := s.Portable(); err != nil {
+		return err
+	}
+	for i, spec := range slices.Sorted(maps.Keys(s.Inputs)) {
+		in := s.Inputs[spec]
+		root := filepath.Join(folder, fmt.Sprint(i))
+		if in.location = filepath.Join(root, in.Base); in.Folder {
+			root = in.location
+		}
+		if !filepath.IsLocal(in.Base) || slices.ContainsFunc(in.Files, func(f File) bool { return !filepath.IsLocal(filepath.FromSlash(f.Path)) }) {
+			return fmt.Errorf("%s has a file whose name leads outside its folder", input.Quote(spec))
+		}
+		if err := os.MkdirAll(root, 0o777); err != nil {
+			return err
+		}
+		for _, f := range in.Files {
+			data, err := fetch(ctx, f.Hash)
+			if err != nil {
+				return err
+			}
+			if store.Hash(data) != f.Hash {
+				return fmt.Errorf("%s of %s arrived damaged", input.Quote(f.Path), input.Quote(spec))
+			}
+			path, mode := filepath.Join(root, filepath.FromSlash(f.Path)), os.FileMode(0o666)
+			if f.Executable {
+				mode = 0o777
+			}
+			if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+				return err
+			}
+			if err := os.WriteFile(path, data, mode); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,86 @@
+// Package study runs experiment files: sweeps of any kind of experiment, whose
+// jobs are stored, resumed and shared out.
+//
+// A [Study] is a file, read. Each combination of its swept settings is a point,
+// which an [experiment.Plan] divides into lanes and repeats. A [Run] hands out
+// the jobs that its database lacks, a [Bench] plays them, and [Results] sums
+// them up. None of these holds all of the points or jobs in memory.
+package study
+
+import (
+	"slices"
+
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/input"
+)
+
+// Limits on one study.
+const (
+	MaxPoints  = 2_000_000
+	maxLanes   = 5_000_000
+	maxRepeats = 1_000_000_000
+)
+
+// A Study says which jobs there are. As JSON it is all that a worker needs, beside the files' content.
+type Study struct {
+	Title, Family, Command string
+	// Seed is "" until [Begin] settles it, if the file gives none.
+	Seed string
+	// Repeats is 0 if the file does not say.
+	Repeats  int64
+	Settings []Axis // each with one value
+	Sweep    []Axis
+	Keep     []string
+	// Inputs holds the files that the settings name, by those names.
+	Inputs map[string]*Input
+
+	// path and source are the file's, and are empty on a worker.
+	path, source string
+	keepAt       input.Place
+	repeatsAt    input.Place
+}
+
+// An Axis is a setting and the values that it takes.
+type Axis struct {
+	// Name may be that of a parameter within a setting, as in "rule.noise".
+	Name   string
+	Values []Value
+	place  input.Place
+}
+
+// A Value is one piece of text, or for a list several.
+type Value []string
+
+// kindOf returns the kind that a file or a database names.
+func kindOf(family, command string) (experiment.Kind, bool) {
+	kinds := experiment.Kinds()
+	i := slices.IndexFunc(kinds, func(k experiment.Kind) bool { return k.Family == family && (command == "" || k.Command == command) })
+	if i < 0 {
+		return experiment.Kind{}, false
+	}
+	return kinds[i], true
+}
+
+func (s *Study) kind() experiment.Kind {
+	k, _ := kindOf(s.Family, s.Command)
+	return k
+}
+
+// Points counts the combinations of the swept settings.
+func (s *Study) Points() int64 {
+	n := int64(1)
+	for _, a := range s.Sweep {
+		n *= int64(len(a.Values))
+	}
+	return n
+}
+
+// at returns the swept settings at one point. The last changes fastest.
+func (s *Study) at(point int64) []Axis {
+	chosen := slices.Clone(s.Sweep)
+	for i, a := range slices.Backward(s.Sweep) {
+		n := int64(len(a.Values))
+		chosen[i].Values, point = a.Values[point%n:][:1], point/n
+	}
+	return chosen
+}
