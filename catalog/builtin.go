@@ -39,6 +39,7 @@ func Builtin() *Catalog {
 	c.Agents.items = append(c.Agents.items, classics()...)
 
 	c.addPlayers()
+	c.addRules()
 	for _, p := range spatial.Patterns() {
 		c.Patterns.Add(p.Name, p.Description, p.Lattice)
 	}

@@ -1,4 +1,4 @@
-// Package catalog gives names to games, agents, players and patterns.
+// Package catalog gives names to games, agents, players, patterns and update rules.
 //
 // A [Catalog] is a value, not a registry. To make a strategy of your own
 // available to every command, add it to [Builtin]'s and pass that to agon.Main.
@@ -21,6 +21,7 @@ type Catalog struct {
 	Agents   List[repeated.Strategy]
 	Players  List[gather.Strategy]
 	Patterns List[*spatial.Lattice]
+	Rules    List[spatial.Rule]
 }
 
 // A List holds named things of one kind. Names ignore letter case, and hold no colon.

@@ -18,10 +18,10 @@ import (
 )
 
 func (a *app) listCommand() *cobra.Command {
-	kinds, out := []string{"games", "agents", "players", "patterns"}, newOutput()
+	kinds, out := []string{"games", "agents", "players", "patterns", "rules"}, newOutput()
 	var gameSpec string
 	cmd := &cobra.Command{
-		Use: "list [games|agents|players|patterns]", Short: "List what has a name", Args: arity(0, 1), ValidArgs: kinds,
+		Use: "list [games|agents|players|patterns|rules]", Short: "List what has a name", Args: arity(0, 1), ValidArgs: kinds,
 		Example: "  agon list\n  agon list agents --game ipd",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 1 {
@@ -86,6 +86,8 @@ func (a *app) section(ctx context.Context, kind string, only *game.Game) section
 		s.title, entries = "Players, for agon gather", a.catalog.Players.Entries()
 	case "patterns":
 		s.title, entries = "Patterns, for agon spatial run --init", a.catalog.Patterns.Entries()
+	case "rules":
+		s.title, entries = "Update rules, for agon spatial run --rule", a.catalog.Rules.Entries()
 	}
 	for _, e := range entries {
 		item := listed{Name: e.Name, Description: e.Description, Source: e.Source, Parameters: e.Defaults}

@@ -7,19 +7,46 @@ import (
 )
 
 func (a *app) spatialCommand() *cobra.Command {
-	return group("spatial", "Let cells on a lattice imitate their best neighbour", a.latticeCommand())
+	return group("spatial", "Let cells on a lattice or a graph imitate their neighbours",
+		append([]*cobra.Command{a.latticeCommand(), a.fixationCommand()}, a.figureCommands()...)...)
 }
 
 func (a *app) latticeCommand() *cobra.Command {
-	return a.runs(&cobra.Command{
-		Use: "run", Short: "Run the spatial Prisoner's Dilemma of Nowak and May", Args: arity(0, 0),
-		Long: `Run the spatial Prisoner's Dilemma of Nowak and May. Each cell plays its 3 x 3
-block, itself included, and then copies the best cell in it.
+	return a.completeModel(a.runs(&cobra.Command{
+		Use: "run", Short: "Run a game on a lattice or a graph", Args: arity(0, 0),
+		Long: `Run a game on a lattice or a graph. The default is the spatial Prisoner's Dilemma
+of Nowak and May: each cell plays its 3 x 3 block, itself included, and then
+copies the best cell in it.
 
---out writes the last lattice (.txt, .png), the whole run (.gif), the number of
-cooperators at each step (.csv), or the summary (.json).`,
+--out writes the last lattice (.txt, .rle, .png), the whole run (.gif), the number of
+cooperators and whatever --measure adds at each step (.csv), or the summary (.json).`,
 		Example: `  agon spatial run --size 200 --steps 500 --burn-in 200 --out chaos.gif
-  agon spatial run --init kaleidoscope --edges fixed --steps 217 --out carpet.png`,
+  agon spatial run --init kaleidoscope --edges fixed --steps 217 --out carpet.png
+  agon spatial run --b 1.4 --neighbors von-neumann --update async --rule fermi --repeats 10
+  agon spatial run --game snowdrift --r 0.6 --graph scale-free:nodes=10000 --rule proportional
+  agon spatial run --game ipd --agents tit-for-tat,gradual,defector --rounds 50 --out agents.gif`,
 		ValidArgsFunction: cobra.NoFileCompletions,
-	}, experiment.NewLattice(), func([]string) {})
+	}, experiment.NewLattice(), func([]string) {}))
+}
+
+func (a *app) fixationCommand() *cobra.Command {
+	return a.completeModel(a.runs(&cobra.Command{
+		Use: "fixation", Short: "Estimate how likely one mutant is to take over", Args: arity(0, 0),
+		Long: `Put one mutant at a random cell among residents, and run until it is lost or holds
+every cell. The share of trials in which it fixes is given with its 95% interval,
+and times the N cells: that is 1 for a neutral mutant, and more if selection favours it.
+
+The model's flags are those of spatial run, but the defaults are async
+death-birth updates with no self-play.`,
+		Example: `  agon spatial fixation --game donation --b 6 --neighbors von-neumann
+  agon spatial fixation --game ipd --agents tit-for-tat,defector --graph ring:nodes=50,degree=2`,
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}, experiment.NewFixation(), func([]string) {}))
+}
+
+// completeModel offers the catalogue's names to the flags that take them.
+func (a *app) completeModel(cmd *cobra.Command) *cobra.Command {
+	cmd.RegisterFlagCompletionFunc("rule", completeNames(func(int) []string { return a.catalog.Rules.Names() }))
+	cmd.RegisterFlagCompletionFunc("game", completeNames(func(int) []string { return append(experiment.SpatialGames(), a.catalog.Games.Names()...) }))
+	return cmd
 }

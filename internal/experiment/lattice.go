@@ -2,9 +2,11 @@ package experiment
 
 import (
 	"context"
-	"fmt"
 	"math/big"
+	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
@@ -17,161 +19,157 @@ import (
 
 const (
 	// maxSteps keeps a run's sum of cooperators within 63 bits.
-	maxSteps    = 1_000_000_000
-	defaultSide = 60
-	randomStart = "random"
-	centerStart = "center"
+	maxSteps = 1_000_000_000
+	// maxLatticeRepeats bounds a report, which lists every run.
+	maxLatticeRepeats = 1_000_000
+	defaultSide       = 60
+	randomStart       = "random"
+	centerStart       = "center"
 )
 
-// A Lattice is one run of a spatial game.
+// A Lattice is a run of a spatial game, or several independent ones.
 type Lattice struct {
-	// Size is zero for the default: a pattern's own size, else 60 x 60.
-	Size          Size
-	Model         spatial.Model
-	Init          string
-	P             *big.Rat
+	Spatial
+	Init string
+	P    *big.Rat
+	// Shares is nil unless it takes the place of P.
+	Shares        []*big.Rat
 	Steps, BurnIn int
-	Seed          random.Seed
-	Kernel        spatial.Kernel
-	Palette       picture.Palette
+	Repeats       int
+	// Measure names the observables beyond the shares, which are read one step in Every.
+	Measure []string
+	Every   int
+	Kernel  spatial.Kernel
+	Palette picture.Palette
 
-	pGiven *bool
+	Checkpoint      string
+	CheckpointEvery time.Duration
+
+	settings []*setting.Setting
 }
 
 // NewLattice returns a run with the default settings.
 func NewLattice() *Lattice {
-	return &Lattice{Model: spatial.Model{B: big.NewRat(37, 20)}, Init: randomStart, P: big.NewRat(1, 10), Steps: 200}
+	return &Lattice{Spatial: defaultSpatial(), Init: randomStart, P: big.NewRat(1, 10), Steps: 200, Repeats: 1, Every: 1, CheckpointEvery: time.Minute}
 }
 
 // Settings makes Lattice an [Experiment].
 func (l *Lattice) Settings() []*setting.Setting {
-	p := setting.Number(&l.P, "p", exact.ParseProbability, "the share of defectors in a random start")
-	l.pGiven = &p.Given
-	return []*setting.Setting{
-		setting.New(&l.Size, "size", "N|WxH", "the side, or the width and height (default: a pattern's own, else 60)", parseSize, Size.String),
-		setting.Number(&l.Model.B, "b", parseTemptation, "what a defector earns against a cooperator"),
-		setting.Text(&l.Init, "init", "START", "the start: random, center, a pattern's name or a .txt file"),
-		p,
+	// Until a game is read, nothing says whether it has the two strategies that p is for.
+	twoAtRandom := func() bool {
+		return l.Shares == nil && !l.hasAgents() && (l.Game == "" || l.plays(SpatialGames()...))
+	}
+	l.settings = slices.Concat(l.basicSettings("a pattern's own, else 60"), []*setting.Setting{
+		setting.Text(&l.Init, "init", "START", "the start: random, center, a pattern's name or a file"),
+		defaultOnlyIf(twoAtRandom, setting.Number(&l.P, "p", exact.ParseProbability, "the share of defectors in a random start")),
+		setting.New(&l.Shares, "shares", "X,Y,...", "each strategy's part of a random start, as in 8,1,1 (default: by --p for two, else equal)", parseShares, showNumbers),
 		setting.Int(&l.Steps, "steps", 0, maxSteps, "steps in the whole run"),
 		setting.Int(&l.BurnIn, "burn-in", 0, maxSteps, "steps to leave out of the mean"),
-		setting.Enum(&l.Model.Edges, "edges", "what lies beyond the edge"),
-		setting.Enum(&l.Model.Ties, "ties", "whom a cell copies when the best disagree"),
+	}, l.modelSettings(), []*setting.Setting{
+		setting.Number(&l.Model.Mutation, "mutation", exact.ParseProbability, "the probability that an update takes a random strategy"),
+		setting.Int(&l.Repeats, "repeats", 1, maxLatticeRepeats, "independent runs, which give each figure its interval").AsMinor(),
+		setting.New(&l.Measure, "measure", "WORD,...", "also observe "+input.List(append(observables(), "all"), "or"), parseObservables, func(names []string) string { return strings.Join(names, ",") }),
+		setting.Int(&l.Every, "every", 1, maxSteps, "write the series, and read --measure, at one step in this many").AsMinor(),
 		setting.Seed(&l.Seed),
+		setting.Text(&l.Checkpoint, "checkpoint", "FILE", "save progress here, from which the same command resumes").AsIncidental(),
+	}, l.only(func() bool { return l.Checkpoint != "" }, "there is no file to save in; add --checkpoint FILE",
+		setting.New(&l.CheckpointEvery, "checkpoint-every", "TIME", "how often to save it (default 1m)", parseInterval, time.Duration.String).AsIncidental(),
+	), []*setting.Setting{
 		setting.Enum(&l.Kernel, "kernel", "how to compute, which never changes the result").AsIncidental(),
 		setting.Enum(&l.Palette, "palette", "the colours of pictures").AsIncidental(),
-	}
+	}, l.matchSettings())
+	return l.settings
 }
 
 // Arguments makes Lattice an [Experiment].
 func (*Lattice) Arguments() []string { return nil }
 
-func parseTemptation(text string) (*big.Rat, error) {
-	b, err := exact.Parse(text)
-	if err == nil {
-		err = spatial.Model{B: b}.Check()
-	}
-	return b, err
+func (l *Lattice) given(name string) bool {
+	return slices.ContainsFunc(l.settings, func(s *setting.Setting) bool { return s.Name == name && s.Given })
 }
 
-// A Size is a lattice's width and height.
-type Size struct{ Width, Height int }
+func parseShares(text string) ([]*big.Rat, error) {
+	shares, err := parseNumbers(text)
+	switch {
+	case err != nil:
+		return nil, input.Errorf("%v; give one for each strategy in order, as in 8,1,1", err)
+	case slices.MinFunc(shares, (*big.Rat).Cmp).Sign() < 0:
+		return nil, input.Errorf("a share is negative; write 0 or more")
+	case slices.MaxFunc(shares, (*big.Rat).Cmp).Sign() == 0:
+		return nil, input.Errorf("every share is 0; give some strategy more")
+	}
+	return shares, nil
+}
 
-func parseSize(text string) (s Size, err error) {
-	width, height, both := strings.Cut(strings.ReplaceAll(input.Fold(text), "×", "x"), "x")
-	if !both {
-		height = width
+func parseInterval(text string) (time.Duration, error) {
+	d, err := time.ParseDuration(strings.ReplaceAll(input.Fold(text), " ", ""))
+	if err != nil || d < time.Millisecond {
+		return 0, input.Errorf("%s is not a time of 1ms or more; write one with its unit, such as 30s or 10m", input.Quote(text))
 	}
-	if s.Width, err = exact.ParseInt(width, 1, spatial.MaxSide); err == nil {
-		s.Height, err = exact.ParseInt(height, 1, spatial.MaxSide)
+	return d, nil
+}
+
+// Plan makes Lattice a [Planner].
+func (l *Lattice) Plan(ctx context.Context, rt Runtime) (Plan, error) {
+	if l.Checkpoint != "" {
+		return nil, setting.Errorf("checkpoint", "stored jobs have checkpoints of their own; leave it out")
 	}
+	p, err := l.plan(ctx, rt)
 	if err != nil {
-		return s, input.Errorf("%v; a size is a side, as in 60, or a width and height, as in 1000x37", err)
+		return nil, err
 	}
-	return s, spatial.CheckSize(s.Width, s.Height)
+	return p, nil
 }
 
-func (s Size) String() string {
-	if s == (Size{}) {
-		return ""
-	}
-	return fmt.Sprintf("%dx%d", s.Width, s.Height)
-}
-
-func (s Size) cells() int64 { return int64(s.Width) * int64(s.Height) }
-
-// Run steps the lattice.
-func (l *Lattice) Run(ctx context.Context, rt Runtime) (report.Report, error) {
+func (l *Lattice) plan(ctx context.Context, rt Runtime) (*latticePlan, error) {
 	if l.BurnIn > 0 && l.BurnIn >= l.Steps {
 		return nil, setting.Errorf("burn-in", "%d leaves none of the %s to average; --steps counts the whole run, so raise it", l.BurnIn, report.Count(l.Steps, "step"))
 	}
-	options := spatial.Options{Seed: l.Seed.Derive("steps"), Threads: rt.Threads, Kernel: l.Kernel}
-	if err := options.Check(); err != nil {
-		return nil, setting.Errorf("kernel", "%v", err)
-	}
-	makeStart, err := l.planStart(rt)
+	w, err := l.world(ctx, rt, l.Kernel)
 	if err != nil {
 		return nil, err
 	}
-	if l.Init != randomStart {
-		if l.P = nil; l.pGiven != nil && *l.pGiven {
-			rt.Monitor.Note("warning: --p has no effect, since the start is not random")
-		}
-	}
-	recorders, err := l.recorders(rt)
-	if err != nil {
+	p := &latticePlan{world: w, kernel: l.Kernel, palette: l.Palette}
+	if p.start, err = l.planStart(rt, w.facts.names()); err != nil {
 		return nil, err
 	}
-	rt.Monitor.Begin(int64(l.Steps), "steps")
-	start, err := makeStart(ctx)
-	if err != nil {
+	if err := w.settleSize(l.Size); err != nil {
 		return nil, err
 	}
-	sim, err := spatial.NewSimulation(ctx, start, l.Model, options)
-	if err != nil {
-		return nil, err
+	measure := l.Measure
+	if slices.Equal(measure, []string{"all"}) {
+		measure = slices.DeleteFunc(observables(), func(name string) bool { return name == driftObservable && !l.onLattice() })
+	} else if slices.Contains(measure, driftObservable) && !l.onLattice() {
+		return nil, setting.Errorf("measure", "a graph has no directions in which to drift; leave out drift, or --graph")
 	}
-	var sum int64
-	record := func(c spatial.Census) error {
-		for _, r := range recorders {
-			if err := r(sim, c); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	if err := record(sim.Census()); err != nil {
-		return nil, err
-	}
-	err = sim.Run(ctx, int64(l.Steps), func(c spatial.Census) error {
-		if c.Step > int64(l.BurnIn) {
-			sum += c.Cooperators
-		}
-		rt.Monitor.Advance(1)
-		return record(c)
-	})
-	if err != nil {
-		return nil, err
-	}
-	rt.Monitor.End(float64(l.Size.cells())*float64(l.Steps), fmt.Sprintf("cell updates (%v kernel)", sim.Kernel()))
-	r := &latticeReport{Lattice: l, cooperators: sim.Census().Cooperators}
-	if r.mean = big.NewRat(r.cooperators, l.Size.cells()); l.Steps > 0 {
-		r.mean.SetFrac64(sum, l.Size.cells()*int64(l.Steps-l.BurnIn))
-	}
-	return r, nil
+	p.latticeFacts = latticeFacts{w.facts, filepath.Base(l.Init), l.P, l.Shares, int64(l.Steps), int64(l.BurnIn), int64(l.Every), measure, int64(l.Repeats), l.Seed}
+	return p, nil
 }
 
+// A starter makes the start of the run with a seed.
+type starter func(context.Context, random.Seed) (*spatial.Lattice, error)
+
 // planStart settles the size, and puts off the work that grows with it.
-func (l *Lattice) planStart(rt Runtime) (func(context.Context) (*spatial.Lattice, error), error) {
+func (l *Lattice) planStart(rt Runtime, strategies []string) (starter, error) {
 	kind := strings.Replace(input.Fold(l.Init), "centre", centerStart, 1)
 	if kind == randomStart || kind == centerStart {
 		if l.Init = kind; l.Size == (Size{}) {
 			l.Size = Size{defaultSide, defaultSide}
 		}
-		return func(ctx context.Context) (*spatial.Lattice, error) {
-			if kind == centerStart {
-				return spatial.Center(l.Size.Width, l.Size.Height)
-			}
-			return spatial.Random(ctx, l.Size.Width, l.Size.Height, l.P, l.Seed.Derive("start"))
+	}
+	if kind == randomStart {
+		return l.planRandomStart(strategies)
+	}
+	if l.P = nil; l.given("p") {
+		rt.Monitor.Note("warning: --p has no effect, since the start is not random")
+	}
+	if l.Shares != nil {
+		return nil, setting.Errorf("shares", "they are for a random start; leave out either them or --init")
+	}
+	size := l.Size
+	if kind == centerStart {
+		return func(context.Context, random.Seed) (*spatial.Lattice, error) {
+			return spatial.Center(size.Width, size.Height)
 		}, nil
 	}
 	starts := rt.Catalog.Patterns
@@ -184,12 +182,42 @@ func (l *Lattice) planStart(rt Runtime) (func(context.Context) (*spatial.Lattice
 	if err != nil {
 		return nil, err
 	}
-	width, height := pattern.Size()
-	if l.Size == (Size{}) {
-		l.Size = Size{width, height}
+	var own Size
+	if own.Width, own.Height = pattern.Size(); size == (Size{}) {
+		l.Size, size = own, own
 	}
-	if width > l.Size.Width || height > l.Size.Height {
-		return nil, setting.Errorf("size", "the pattern %s is %v and does not fit in %v; raise the size, or leave it out", input.Quote(l.Init), Size{width, height}, l.Size)
+	switch held := len(pattern.Counts()); {
+	case held > len(strategies):
+		return nil, setting.Errorf("init", "%s holds %d strategies, and the game has %d; add the --game or --agents that it was made for", input.Quote(l.Init), held, len(strategies))
+	case !l.onLattice() && own != size:
+		return nil, setting.Errorf("init", "the pattern %s is %v; a graph needs one row, with a cell for each of its %d nodes", input.Quote(l.Init), own, size.Width)
+	case own.Width > size.Width || own.Height > size.Height:
+		return nil, setting.Errorf("size", "the pattern %s is %v and does not fit in %v; raise the size, or leave it out", input.Quote(l.Init), own, size)
 	}
-	return func(context.Context) (*spatial.Lattice, error) { return pattern.Centered(l.Size.Width, l.Size.Height) }, nil
+	return func(context.Context, random.Seed) (*spatial.Lattice, error) {
+		return pattern.Centered(size.Width, size.Height)
+	}, nil
+}
+
+func (l *Lattice) planRandomStart(strategies []string) (starter, error) {
+	switch n := len(strategies); {
+	case l.given("p") && l.Shares != nil:
+		return nil, setting.Errorf("p", "--shares already says how the start is made up; leave out one of them")
+	case l.given("p") && n > 2:
+		return nil, setting.Errorf("p", "it divides a start between two strategies, and there are %d; give each its part with --shares", n)
+	case l.Shares != nil && len(l.Shares) != n:
+		return nil, setting.Errorf("shares", "%s for %d strategies; give one each for %s", report.Count(len(l.Shares), "share"), n, input.List(strategies, "and"))
+	case l.Shares == nil && n > 2:
+		l.Shares = slices.Repeat([]*big.Rat{big.NewRat(1, 1)}, n)
+	}
+	if l.Shares != nil {
+		l.P = nil
+	}
+	size, p, shares := l.Size, l.P, l.Shares
+	return func(ctx context.Context, seed random.Seed) (*spatial.Lattice, error) {
+		if shares != nil {
+			return spatial.Mixed(ctx, size.Width, size.Height, shares, seed.Derive("start"))
+		}
+		return spatial.Random(ctx, size.Width, size.Height, p, seed.Derive("start"))
+	}, nil
 }

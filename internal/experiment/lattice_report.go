@@ -1,109 +1,186 @@
 package experiment
 
 import (
+	"encoding/json"
 	"fmt"
-	"io"
-	"math/big"
 	"slices"
-	"strconv"
+	"strings"
 
 	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/picture"
 	"github.com/agon/agon/internal/report"
-	"github.com/agon/agon/spatial"
 )
 
-// Exports makes Lattice an [Exporter]: of the last lattice as text or a
-// picture, and of the whole run as an animation or a time series.
-func (*Lattice) Exports() []string { return []string{".txt", ".png", ".gif", ".csv"} }
+// first returns the first repeat, or nothing if it is missing.
+func (t *latticeTally) first() latticeResult {
+	if len(t.runs) == 0 || t.runs[0].repeat != 0 {
+		return latticeResult{}
+	}
+	return t.runs[0]
+}
 
-// A recorder is shown every step, from the start.
-type recorder func(*spatial.Simulation, spatial.Census) error
+func (t *latticeTally) absorbed() (runs int) {
+	for _, r := range t.runs {
+		if r.AbsorbedAt != nil {
+			runs++
+		}
+	}
+	return runs
+}
 
-func (l *Lattice) recorders(rt Runtime) ([]recorder, error) {
-	var all []recorder
-	for _, out := range rt.Exports {
-		switch out.Extension {
-		case ".txt":
-			if err := spatial.CheckTextSize(l.Size.Width, l.Size.Height); err != nil {
-				return nil, input.Place{Source: out.Path}.Errorf("%v", err)
+func (t *latticeTally) Text() []report.Table {
+	start := "start " + input.Line(t.Init)
+	if t.P != nil {
+		start += " with p = " + exact.String(t.P)
+	} else if t.Shares != nil {
+		start += " with shares " + showNumbers(t.Shares)
+	}
+	blocks := append([]report.Table{t.describe(start)}, pairingTables(t.first().Pairings, t.Samples)...)
+	if len(t.runs) == 0 {
+		return append(blocks, report.Paragraph("No run has finished."))
+	}
+	blocks = append(blocks, t.census(), report.Paragraph(t.summary()...))
+	if first := strategyFigures + 2*len(t.Strategies); first < len(t.quantities) {
+		table := report.Table{Columns: slices.Concat(report.Words("over those steps"), report.Numbers("mean"), t.intervalColumn())}
+		var rows [][]string
+		for i, q := range t.quantities[first:] {
+			name := strings.ReplaceAll(strings.TrimPrefix(q.name, "mean_"), "_", " ")
+			if q.strategy != "" {
+				name += ": " + q.strategy
 			}
-			all = append(all, l.atEnd(func(s *spatial.Simulation) error { return s.Current().Lattice().WriteText(out) }))
-		case ".png":
-			all = append(all, l.atEnd(func(s *spatial.Simulation) error { return picture.WritePNG(out, s.Previous(), s.Current(), l.Palette) }))
-		case ".gif":
-			gif := picture.NewGIF(out, l.Size.Width, l.Size.Height, int64(l.Steps), l.Palette)
-			if gif.Stride() > 1 {
-				rt.Monitor.Note(fmt.Sprintf("%s shows one step in %d", out.Path, gif.Stride()))
+			rows = append(rows, append([]string{name}, t.cellsOf(first+i)...))
+		}
+		table.Rows = report.Rows(rows...)
+		blocks = append(blocks, table)
+	}
+	return blocks
+}
+
+// intervalColumn is absent from one run, whose steps are not independent.
+func (t *latticeTally) intervalColumn() []report.Column {
+	if len(t.runs) == 1 {
+		return nil
+	}
+	return report.Numbers("95% interval")
+}
+
+func shownMeasure(m Measure) []string {
+	cells := []string{report.Fixed(m.Mean, 4), report.Fixed(m.Low, 4) + " to " + report.Fixed(m.High, 4)}
+	return cells[:min(2, m.Jobs)]
+}
+
+func (t *latticeTally) cellsOf(figure int) []string { return shownMeasure(t.estimate(figure)) }
+
+// census is the table of the last step, with the mean shares of named strategies.
+func (t *latticeTally) census() report.Table {
+	table := report.Table{Columns: slices.Concat(report.Words("after "+report.Count(t.Steps, "step")), report.Numbers("cells", "share"), t.intervalColumn())}
+	if t.Strategies != nil {
+		table.Columns = slices.Concat(table.Columns, report.Numbers("mean share"), t.intervalColumn())
+	}
+	var rows [][]string
+	cells := float64(t.cells())
+	for i, name := range t.names() {
+		m, mean := t.estimate(cooperatorsFigure), []string(nil)
+		if t.Strategies != nil {
+			m, mean = t.estimate(strategyFigures+2*i), t.cellsOf(strategyFigures+2*i+1)
+		} else if i == 1 {
+			m.Mean, m.Low, m.High = cells-m.Mean, cells-m.High, cells-m.Low
+		}
+		count := report.Fixed(m.Mean, min(1, len(t.runs)-1))
+		m.Mean, m.Low, m.High = m.Mean/cells, m.Low/cells, m.High/cells
+		rows = append(rows, slices.Concat([]string{name, count}, shownMeasure(m), mean))
+	}
+	table.Rows = report.Rows(rows...)
+	return table
+}
+
+func (t *latticeTally) summary() []string {
+	subject := "cooperation"
+	if t.Strategies != nil {
+		subject = "share of " + t.Strategies[0]
+	}
+	mean, variance := t.cellsOf(cooperationFigure), t.estimate(varianceFigure)
+	lines := []string{
+		fmt.Sprintf("Mean %s over steps %d to %d: %s", subject, min(t.BurnIn+1, t.Steps), t.Steps, mean[0]),
+		fmt.Sprintf("Its variance over those steps: %.3g", variance.Mean),
+	}
+	switch at := t.runs[0].AbsorbedAt; {
+	case len(t.runs) > 1:
+		lines[0] += fmt.Sprintf(" (95%% interval %s, from %d runs)", mean[1], len(t.runs))
+		lines[1] += fmt.Sprintf(" (%.3g to %.3g)", variance.Low, variance.High)
+		lines = append(lines, fmt.Sprintf("Absorbed: %d of the %d runs", t.absorbed(), len(t.runs)))
+	case at != nil:
+		lines = append(lines, fmt.Sprintf("Absorbed at step %d: nothing changes after it", *at))
+	}
+	return lines
+}
+
+// row returns the keys that hold one value each, for one run or the mean of all.
+func (t *latticeTally) row(r latticeResult) report.Object {
+	o := slices.Concat(withNumber(t.place().With("init", t.Init), "p", t.P), t.edgesAndTies())
+	o = o.With("steps", t.Steps).With("burn_in", t.BurnIn).With("seed", r.Seed).With("cells", t.cells())
+	return t.withFigures(o, r)
+}
+
+func (t *latticeTally) withFigures(o report.Object, r latticeResult) report.Object {
+	for i, value := range r.figures {
+		o = o.With(t.quantities[i].key(), value)
+	}
+	return o
+}
+
+func (t *latticeTally) JSON() report.Object {
+	var o report.Object
+	if len(t.runs) == 1 {
+		o = t.row(t.runs[0]).With("absorbed_at", t.runs[0].AbsorbedAt)
+	} else {
+		o = t.summaryJSON()
+	}
+	o = slices.Concat(o.With("repeats", len(t.runs)), t.rules(), t.game(t.first().Pairings))
+	if t.Shares != nil {
+		o = o.With("shares", jsonNumbers(t.Shares))
+	}
+	if sizes := t.first().Clusters; sizes != nil {
+		o = o.With("cluster_sizes", report.ListOf(len(sizes), func(i int) clusterCount { return sizes[i] }))
+	}
+	if len(t.runs) == 1 {
+		return o
+	}
+	return o.With("runs", report.ListOf(len(t.runs), func(i int) latticeRecord {
+		r := t.runs[i]
+		return latticeRecord(t.withFigures(report.Object{}.With("repeat", r.repeat).With("seed", r.Seed), r).With("absorbed_at", r.AbsorbedAt))
+	}))
+}
+
+func (t *latticeTally) summaryJSON() report.Object {
+	means := latticeResult{Seed: t.Seed}
+	if len(t.runs) == 0 {
+		return t.row(means)
+	}
+	var intervals report.Object
+	for i, q := range t.quantities {
+		m := t.estimate(i)
+		means.figures, intervals = append(means.figures, json.Number(report.Float(m.Mean))), intervals.With(q.key(), [2]float64{m.Low, m.High})
+	}
+	return t.row(means).With("ci95", intervals[cooperationFigure].Value).With("intervals", latticeRecord(intervals)).With("absorbed", t.absorbed())
+}
+
+// CSV has a row for each run.
+func (t *latticeTally) CSV() report.Table {
+	line := func(r latticeResult) report.Table {
+		var absorbedAt json.Number
+		if r.AbsorbedAt != nil {
+			absorbedAt = json.Number(report.Int(*r.AbsorbedAt))
+		}
+		return slices.Concat(t.row(r).With("absorbed_at", absorbedAt).With("repeat", r.repeat), t.rules(), t.payoffColumns()).Row()
+	}
+	return report.Table{Columns: line(latticeResult{figures: make([]json.Number, len(t.quantities))}).Columns, Rows: func(yield func([]string) bool) {
+		for _, r := range t.runs {
+			for row := range line(r).Rows {
+				if !yield(row) {
+					return
+				}
 			}
-			all = append(all,
-				func(s *spatial.Simulation, c spatial.Census) error { return gif.Add(c.Step, s.Previous(), s.Current()) },
-				l.atEnd(func(*spatial.Simulation) error { return gif.Close() }))
-		case ".csv":
-			all = append(all, l.series(out))
 		}
-	}
-	return all, nil
+	}}
 }
-
-func (l *Lattice) atEnd(f func(*spatial.Simulation) error) recorder {
-	return func(s *spatial.Simulation, c spatial.Census) error {
-		if c.Step < int64(l.Steps) {
-			return nil
-		}
-		return f(s)
-	}
-}
-
-func (l *Lattice) series(w io.Writer) recorder {
-	line, cells := []byte("step,cooperators,defectors,cooperation\n"), l.Size.cells()
-	return func(_ *spatial.Simulation, c spatial.Census) error {
-		for _, n := range [...]int64{c.Step, c.Cooperators, cells - c.Cooperators} {
-			line = append(strconv.AppendInt(line, n, 10), ',')
-		}
-		line = append(strconv.AppendFloat(line, float64(c.Cooperators)/float64(cells), 'f', -1, 64), '\n')
-		_, err := w.Write(line)
-		line = line[:0]
-		return err
-	}
-}
-
-type latticeReport struct {
-	*Lattice
-	cooperators int64
-	mean        *big.Rat
-}
-
-func (r *latticeReport) Text() []report.Table {
-	start := input.Line(r.Init)
-	if r.Init == randomStart {
-		start += " with p = " + exact.String(r.P)
-	}
-	share := func(n int64) string { return report.Fixed(float64(n)/float64(r.Size.cells()), 4) }
-	mean := fmt.Sprintf("Mean cooperation over steps %d to %d: %s", min(r.BurnIn+1, r.Steps), r.Steps, report.Fixed(exact.Float(r.mean), 4))
-	defectors := r.Size.cells() - r.cooperators
-	return []report.Table{
-		report.Paragraph(fmt.Sprintf("%d x %d lattice, edges %v, b = %s, ties %v, start %s",
-			r.Size.Width, r.Size.Height, r.Model.Edges, exact.String(r.Model.B), r.Model.Ties, start)),
-		{
-			Columns: slices.Concat(report.Words("after "+report.Count(r.Steps, "step")), report.Numbers("cells", "share")),
-			Rows: report.Rows(
-				[]string{"cooperators", report.Int(r.cooperators), share(r.cooperators)},
-				[]string{"defectors", report.Int(defectors), share(defectors)}),
-		},
-		report.Paragraph(mean),
-	}
-}
-
-func (r *latticeReport) JSON() report.Object {
-	o := report.Object{}.With("width", r.Size.Width).With("height", r.Size.Height).With("b", report.Number(r.Model.B)).With("init", r.Init)
-	if r.P != nil {
-		o = o.With("p", report.Number(r.P))
-	}
-	return o.With("edges", r.Model.Edges).With("ties", r.Model.Ties).
-		With("steps", r.Steps).With("burn_in", r.BurnIn).With("seed", r.Seed).
-		With("cells", r.Size.cells()).With("cooperators", r.cooperators).With("mean_cooperation", report.Number(r.mean))
-}
-
-func (r *latticeReport) CSV() report.Table { return r.JSON().Row() }

@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"context"
+	"math/big"
 
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/exact"
@@ -27,6 +28,8 @@ type payoffMatrix struct {
 type payoffCell struct {
 	mean, margin [2]float64
 	exact        bool
+	// fraction is the mean without rounding. It is nil where the mean was computed and not played.
+	fraction [2]*big.Rat
 }
 
 // payoffMatrix computes each seating of two machines, and plays the others.
@@ -36,17 +39,27 @@ func (t *RoundRobin) payoffMatrix(ctx context.Context, rt Runtime) (*payoffMatri
 	if err != nil {
 		return nil, err
 	}
+	p := newPayoffMatrix(l)
+	return p, p.fill(ctx, rt, l)
+}
+
+func newPayoffMatrix(l *league) *payoffMatrix {
 	p := &payoffMatrix{game: l.game}
 	for _, a := range l.agents {
 		p.names, p.plays = append(p.names, a.name), append(p.plays, [2]bool{a.roles[game.Row] != nil, a.roles[game.Column] != nil})
 		p.cells = append(p.cells, make([]payoffCell, len(l.agents)))
 	}
+	return p
+}
+
+// fill works out every seating that is still scheduled.
+func (p *payoffMatrix) fill(ctx context.Context, rt Runtime, l *league) error {
 	rt.Monitor.Begin(0, "")
 	if err := p.compute(ctx, l, rt.Threads); err != nil {
-		return nil, err
+		return err
 	}
 	if err := l.run(ctx, rt); err != nil {
-		return nil, err
+		return err
 	}
 	for i := range l.meetings {
 		p.estimate(l, &l.meetings[i])
@@ -54,7 +67,7 @@ func (t *RoundRobin) payoffMatrix(ctx context.Context, rt Runtime) (*payoffMatri
 	for _, paragraph := range l.discipline.explain(p.names, "warning: "+repeatedPolicy, "round") {
 		rt.Monitor.Note(paragraph.Title)
 	}
-	return p, nil
+	return nil
 }
 
 // compute fills the cells that need no sampling, and takes them off the schedule.
@@ -103,8 +116,8 @@ func (p *payoffMatrix) estimate(l *league, m *meeting) {
 			default:
 				e = l.estimate(1, stats.Stratum{Sample: &m.seatings[s].totals[side]})
 			}
-			mean := exact.Float(e.Mean)
-			p.cells[row][column].mean[role], p.cells[row][column].margin[role] = mean, max(e.High-mean, mean-e.Low)
+			cell, mean := &p.cells[row][column], exact.Float(e.Mean)
+			cell.mean[role], cell.margin[role], cell.fraction[role] = mean, max(e.High-mean, mean-e.Low), e.Mean
 		}
 	}
 }

@@ -5,14 +5,14 @@ import (
 	"compress/lzw"
 	"encoding/binary"
 	"io"
+	"math/bits"
 	"slices"
 )
 
-// Limits on an animation, not counting the frame of the start. At about two bits
-// a pixel, the most that four colours take, they keep the file under 40 MB.
+// Limits on an animation, not counting the frame of the start. They keep the file under 40 MB.
 const (
 	maxFrames = 500
-	maxPixels = 1 << 27 // in all frames together
+	maxBits   = 1 << 28 // in all frames' pixels together
 )
 
 // How long a frame shows, in hundredths of a second.
@@ -27,26 +27,32 @@ type GIF struct {
 	w             io.Writer
 	canvas        *canvas
 	steps, stride int64
+	pixelBits     int
 	pending       []byte // not yet written
 	packed        bytes.Buffer
 }
 
 // NewGIF begins the animation of a run of that many steps on a lattice of that size.
-func NewGIF(w io.Writer, width, height int, steps int64, palette Palette) *GIF {
-	g := &GIF{w: w, canvas: newCanvas(width, height, movieSide, palette), steps: steps}
-	frames := int64(min(maxFrames, maxPixels/len(g.canvas.image.Pix)))
+func NewGIF(w io.Writer, width, height int, steps int64, style Style) *GIF {
+	g := &GIF{w: w, canvas: newCanvas(width, height, movieSide, style), steps: steps}
+	colors := g.canvas.image.Palette
+	g.pixelBits = bits.Len(uint(len(colors) - 1))
+	frames := int64(min(maxFrames, maxBits/g.pixelBits/len(g.canvas.image.Pix)))
 	g.stride = max(steps-1, 0)/frames + 1
 
-	const fourColors = 0x80 | 7<<4 | 1 // one table for all frames, of 8-bit primaries and 2^(1+1) entries
-	g.pending = append(g.appendSize([]byte("GIF89a")), fourColors, 0, 0)
-	for _, c := range g.canvas.image.Palette {
-		red, green, blue, _ := c.RGBA()
+	const oneTable = 0x80 | 7<<4 // for all frames, of 8-bit primaries
+	g.pending = append(g.appendSize([]byte("GIF89a")), oneTable|byte(g.pixelBits-1), 0, 0)
+	for i := range 1 << g.pixelBits {
+		red, green, blue, _ := colors[min(i, len(colors)-1)].RGBA()
 		g.pending = append(g.pending, byte(red>>8), byte(green>>8), byte(blue>>8))
 	}
 	const loopForever = "\x21\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
 	g.pending = append(g.pending, loopForever...)
 	return g
 }
+
+// Continue leaves out the heading, for a writer that already has the earlier frames.
+func (g *GIF) Continue() { g.pending = nil }
 
 // Stride returns the number of steps from one frame to the next.
 func (g *GIF) Stride() int64 { return g.stride }
@@ -62,17 +68,16 @@ func (g *GIF) Add(step int64, previous, current Grid) error {
 	}
 	g.canvas.draw(previous, current)
 
-	const pixelBits = 2
 	g.packed.Reset()
-	packer := lzw.NewWriter(&g.packed, lzw.LSB, pixelBits)
+	packer := lzw.NewWriter(&g.packed, lzw.LSB, g.pixelBits)
 	if _, err := packer.Write(g.canvas.image.Pix); err != nil {
 		return err
 	}
 	if err := packer.Close(); err != nil {
 		return err
 	}
-	b := append(g.pending, 0x21, 0xf9, 4, 0, delay, 0, 0, 0)            // the frame's timing
-	b = append(g.appendSize(append(b, 0x2c, 0, 0, 0, 0)), 0, pixelBits) // its place: the whole picture
+	b := append(g.pending, 0x21, 0xf9, 4, 0, delay, 0, 0, 0)                    // the frame's timing
+	b = append(g.appendSize(append(b, 0x2c, 0, 0, 0, 0)), 0, byte(g.pixelBits)) // its place: the whole picture
 	for block := range slices.Chunk(g.packed.Bytes(), 255) {
 		b = append(append(b, byte(len(block))), block...)
 	}

@@ -31,7 +31,7 @@ func TestFourColors(t *testing.T) {
 	previous, _ := spatial.ParsePattern("", []byte("CD DC"))
 	current, _ := spatial.ParsePattern("", []byte("CD CD"))
 	var file bytes.Buffer
-	if err := WritePNG(&file, previous, current, Classic); err != nil {
+	if err := WritePNG(&file, previous, current, Style{}); err != nil {
 		t.Fatal(err)
 	}
 	picture, err := png.Decode(&file)
@@ -53,7 +53,7 @@ func TestSizes(t *testing.T) {
 		{1, 1}: {600, 600}, {99, 99}: {594, 594}, {1, 7}: {85, 595}, {1000, 37}: {1000, 37}, {1000, 3}: {1000, 9},
 		{65536, 1024}: {4096, 64}, {4097, 100}: {2048, 50}, {1, spatial.MaxSide}: {8, 4096},
 	} {
-		c, grid := newCanvas(lattice.X, lattice.Y, stillSide, Classic), stripes{lattice.X, lattice.Y, 0}
+		c, grid := newCanvas(lattice.X, lattice.Y, stillSide, Style{}), stripes{lattice.X, lattice.Y, 0}
 		c.draw(grid, grid)
 		if got := c.image.Rect.Size(); got != want {
 			t.Errorf("%v is drawn at %v, want %v", lattice, got, want)
@@ -65,7 +65,7 @@ func TestGIFKeepsFirstAndLast(t *testing.T) {
 	for steps, wantFrames := range map[int]int{0: 1, 1: 2, 500: 501, 501: 252, 1000: 501} {
 		var file bytes.Buffer
 		at := func(step int) stripes { return stripes{1001, 1, step} }
-		g := NewGIF(&file, 1001, 1, int64(steps), ColorBlind)
+		g := NewGIF(&file, 1001, 1, int64(steps), Style{Palette: ColorBlind})
 		for step := range steps + 1 {
 			if err := g.Add(int64(step), at(step), at(step)); err != nil {
 				t.Fatal(err)
@@ -89,8 +89,8 @@ func TestGIFKeepsFirstAndLast(t *testing.T) {
 
 func TestGIFOfAHugeRunIsBounded(t *testing.T) {
 	const steps = 1e15
-	g := NewGIF(io.Discard, 65536, 65536, steps, Classic)
-	if pixels := steps / g.Stride() * int64(len(g.canvas.image.Pix)); pixels > maxPixels {
+	g := NewGIF(io.Discard, 65536, 65536, steps, Style{})
+	if pixels := steps / g.Stride() * int64(len(g.canvas.image.Pix)); 2*pixels > maxBits {
 		t.Errorf("%d pixels", pixels)
 	}
 }

@@ -1,0 +1,179 @@
+package experiment
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/parallel"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/spatial"
+)
+
+const (
+	// blockTrials is the trials in a job.
+	blockTrials  = 1000
+	fixationSide = 10
+)
+
+// A Fixation estimates how likely one mutant is to take over a lattice or a graph.
+type Fixation struct {
+	Spatial
+	// Mutant and Resident are "" for the first strategy that the other is not.
+	Mutant, Resident string
+	Trials, MaxSteps int
+}
+
+// NewFixation returns trials with the default settings, whose dynamics are those of Ohtsuki and others (2006).
+func NewFixation() *Fixation {
+	f := &Fixation{Spatial: defaultSpatial(), Trials: 100_000, MaxSteps: 1_000_000}
+	f.Rule, f.Model.Update, f.Model.NoSelf = "death-birth", spatial.UpdateAsync, true
+	return f
+}
+
+// Settings makes Fixation an [Experiment].
+func (f *Fixation) Settings() []*setting.Setting {
+	return slices.Concat(f.basicSettings(report.Int(fixationSide)), []*setting.Setting{
+		setting.Text(&f.Mutant, "mutant", "STRATEGY", "the strategy of the one cell (default: the first, a cooperator)"),
+		setting.Text(&f.Resident, "resident", "STRATEGY", "the strategy of all the others (default: the first other one)"),
+		setting.Int(&f.Trials, "trials", 1, maxRepeats, "independent trials"),
+		setting.Int(&f.MaxSteps, "max-steps", 1, maxSteps, "steps after which a trial is left undecided").AsMinor(),
+	}, f.modelSettings(), []*setting.Setting{setting.Seed(&f.Seed)}, f.matchSettings())
+}
+
+// Arguments makes Fixation an [Experiment].
+func (*Fixation) Arguments() []string { return nil }
+
+// A fixationPlan plays blocks of trials, all on one graph.
+type fixationPlan struct {
+	fixationFacts
+	world            *spatialWorld
+	mutant, resident int
+}
+
+// Plan makes Fixation a [Planner].
+func (f *Fixation) Plan(ctx context.Context, rt Runtime) (Plan, error) {
+	p, err := f.plan(ctx, rt)
+	if err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+func (f *Fixation) plan(ctx context.Context, rt Runtime) (*fixationPlan, error) {
+	w, err := f.world(ctx, rt, spatial.KernelAuto)
+	if err != nil {
+		return nil, err
+	}
+	if f.Size == (Size{}) {
+		f.Size = Size{fixationSide, fixationSide}
+	}
+	if cells := f.Size.cells(); cells < 2 || cells > spatial.MaxNodes {
+		return nil, setting.Errorf("size", "a mutant and its residents need 2 to %d cells, not %d", spatial.MaxNodes, cells)
+	}
+	if w.facts.Width, w.facts.Height = f.Size.Width, f.Size.Height; w.graph != nil && w.graph.seed == "" {
+		w.graph.seed = f.Seed.String()
+	}
+	p, names := &fixationPlan{world: w}, w.facts.Strategies
+	if names == nil {
+		names = []string{"cooperator", "defector"}
+	}
+	if p.mutant, err = findStrategy("mutant", f.Mutant, names); err != nil {
+		return nil, err
+	}
+	if p.resident, err = findStrategy("resident", f.Resident, names); err != nil {
+		return nil, err
+	}
+	switch {
+	case p.mutant != p.resident:
+	case f.Resident == "":
+		p.resident = 1
+	case f.Mutant == "":
+		p.mutant = 1
+	default:
+		return nil, setting.Errorf("mutant", "%s is also the residents' strategy; change one of them", names[p.mutant])
+	}
+	p.fixationFacts = fixationFacts{w.facts, names[p.mutant], names[p.resident], int64(f.Trials), int64(f.MaxSteps), f.Seed}
+	return p, nil
+}
+
+// findStrategy takes a name, or the start of only one. No name means the first strategy.
+func findStrategy(flag, name string, names []string) (int, error) {
+	if i := input.Find(names, name); i >= 0 || name == "" {
+		return max(i, 0), nil
+	}
+	begins := func(known string) bool { return strings.HasPrefix(input.Fold(known), input.Fold(name)) }
+	if i := slices.IndexFunc(names, begins); i >= 0 && !slices.ContainsFunc(names[i+1:], begins) {
+		return i, nil
+	}
+	return 0, setting.Errorf(flag, "%s", input.Unknown("strategy", name, names))
+}
+
+func (p *fixationPlan) Design() Design {
+	return Design{Lanes: p.world.lanes(), Repeats: (p.Trials-1)/blockTrials + 1, Facts: p.fixationFacts}
+}
+
+func (p *fixationPlan) Play(ctx context.Context, b Batch, done func(Outcome) error) error {
+	for block := b.First; block < b.First+b.Count; block++ {
+		record, err := p.play(ctx, block, b.Threads, onlyNotes{to: p.world.rt.Monitor})
+		if err == nil {
+			err = done(Outcome{Repeat: block, Record: record})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *fixationPlan) play(ctx context.Context, block int64, threads int, progress Monitor) (r fixationRecord, _ error) {
+	pairings, err := p.world.findPairings(ctx, progress)
+	if err != nil {
+		return r, err
+	}
+	model, err := p.world.modelFor(ctx, p.Seed, pairings)
+	if err != nil {
+		return r, err
+	}
+	trials := spatial.Fixation{
+		Model: model, Width: p.Width, Height: p.Height, Resident: spatial.Strategy(p.resident), Mutant: spatial.Strategy(p.mutant),
+		Trials: min(blockTrials, p.Trials-block*blockTrials), MaxSteps: p.MaxSteps,
+	}
+	var counted int64
+	fates, err := trials.Run(ctx, spatial.Options{Seed: p.Seed.Derive("trials").Plus(uint64(block)), Threads: threads}, func(f spatial.Fates) {
+		progress.Advance(f.Trials() - counted)
+		counted = f.Trials()
+	})
+	if r = (fixationRecord{Fixed: fates.Fixed, Lost: fates.Lost, Undecided: fates.Undecided}); block == 0 {
+		r.Pairings = pairings
+	}
+	return r, err
+}
+
+// Run plays the trials.
+func (f *Fixation) Run(ctx context.Context, rt Runtime) (report.Report, error) {
+	p, err := f.plan(ctx, rt)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := p.world.findPairings(ctx, rt.Monitor); err != nil {
+		return nil, err
+	}
+	tally, blocks := &fixationTally{fixationFacts: p.fixationFacts}, p.Design().Repeats
+	rt.Monitor.Begin(p.Trials, "trials")
+	err = parallel.Ordered(ctx, rt.Threads, blocks, func(ctx context.Context, _ int, block int64) ([]byte, error) {
+		record, err := p.play(ctx, block, max(1, rt.Threads/int(blocks)), rt.Monitor)
+		if err != nil {
+			return nil, err
+		}
+		return json.Marshal(record)
+	}, func(block int64, record []byte) error { return tally.Add(0, block, record) })
+	if err != nil {
+		return nil, err
+	}
+	rt.Monitor.End(float64(p.Trials), "trials")
+	return tally.Report(), nil
+}

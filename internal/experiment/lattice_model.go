@@ -1,0 +1,239 @@
+package experiment
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/random"
+	"github.com/agon/agon/spatial"
+)
+
+const bestRule = "best"
+
+// Spatial holds the settings that runs and fixation trials share: who plays
+// whom, at what, and how strategies spread.
+type Spatial struct {
+	// Size is zero for the default.
+	Size Size
+	// Model lacks its Game, Graph and Rule, which a plan finds from the fields below.
+	Model spatial.Model
+	Graph string
+
+	// Payoffs is R, S, T and P, or nil.
+	Payoffs []*big.Rat
+	Game    string
+	C, R    *big.Rat
+	Agents  string
+	// Matches holds the rules by which agents play each other.
+	Matches RoundRobin
+
+	Rule                   string
+	Temperature, Selection *big.Rat
+	Seed                   random.Seed
+
+	conditions []condition
+}
+
+func defaultSpatial() Spatial {
+	s := Spatial{Model: spatial.Model{B: big.NewRat(37, 20)}, C: big.NewRat(1, 1), Matches: *NewRoundRobin(), Rule: bestRule}
+	s.Matches.Repeats = 1000
+	return s
+}
+
+// A condition says when a setting has an effect, and why it has none otherwise.
+type condition struct {
+	*setting.Setting
+	holds func() bool
+	why   string
+}
+
+// only makes settings an error unless a condition holds.
+func (s *Spatial) only(holds func() bool, why string, settings ...*setting.Setting) []*setting.Setting {
+	for i, one := range settings {
+		settings[i] = defaultOnlyIf(holds, one)
+		s.conditions = append(s.conditions, condition{settings[i], holds, why})
+	}
+	return settings
+}
+
+// defaultOnlyIf returns a setting that has no default unless a condition holds,
+// so that settings which are written out never contradict each other.
+func defaultOnlyIf(holds func() bool, inner *setting.Setting) *setting.Setting {
+	outer := setting.New(new(bool), inner.Name, inner.Kind, inner.Help, func(text string) (bool, error) {
+		if bad, ok := errors.AsType[*input.Error](inner.Set(text)); ok {
+			return false, input.Errorf("%s", bad.Message)
+		}
+		return true, nil
+	}, func(given bool) string {
+		if given || holds() {
+			return inner.String()
+		}
+		return ""
+	})
+	outer.Choices, outer.Minor, outer.Incidental = inner.Choices, inner.Minor, inner.Incidental
+	return outer
+}
+
+func (s *Spatial) checkConditions() error {
+	for _, c := range s.conditions {
+		if c.Given && !c.holds() {
+			return setting.Errorf(c.Name, "%s", c.why)
+		}
+	}
+	return nil
+}
+
+func (s *Spatial) onLattice() bool { return s.Graph == "" }
+func (s *Spatial) hasAgents() bool { return s.Agents != "" }
+
+func (s *Spatial) plays(games ...string) bool { return slices.Contains(games, input.Fold(s.Game)) }
+
+func (s *Spatial) usesB() bool {
+	return s.plays(donationGame) || s.Game == "" && s.Payoffs == nil && !s.hasAgents()
+}
+
+func (s *Spatial) ruleName() string {
+	name, _, _ := strings.Cut(s.Rule, ":")
+	return input.Fold(name)
+}
+
+func (s *Spatial) copiesBest() bool { return s.ruleName() == bestRule }
+
+// basicSettings returns the size and b, which come first.
+func (s *Spatial) basicSettings(sizeDefault string) []*setting.Setting {
+	s.conditions = nil
+	return slices.Concat(
+		s.only(s.onLattice, "a graph has nodes, and no sides; leave it out, and write --graph ring:nodes=1000 or the like",
+			setting.New(&s.Size, "size", "N|WxH", "the side, or the width and height (default: "+sizeDefault+")", parseSize, Size.String)),
+		s.only(s.usesB, "it is a payoff of the classic game and the donation game alone; leave out either it, or --payoffs, --game and --agents",
+			setting.Number(&s.Model.B, "b", parseTemptation, "what a defector earns against a cooperator")))
+}
+
+// modelSettings returns the rest, but for the seed and those of matches.
+func (s *Spatial) modelSettings() []*setting.Setting {
+	return slices.Concat(
+		s.only(s.onLattice, "a graph has no border; leave out either this or --graph",
+			setting.Enum(&s.Model.Edges, "edges", "what lies beyond the edge")),
+		s.only(s.copiesBest, "only the rule best has ties to settle; leave out either this or --rule",
+			setting.Enum(&s.Model.Ties, "ties", "whom a cell copies when the best disagree")),
+		s.only(s.onLattice, "a graph's own edges say who the neighbours are; leave out either this or --graph",
+			setting.Enum(&s.Model.Neighbors, "neighbors", "a cell's 8, 4 or 6 neighbours").AsMinor()),
+		[]*setting.Setting{
+			setting.Text(&s.Graph, "graph", "GRAPH", "in place of a lattice: ring, regular, small-world or scale-free, as in ring:nodes=1000,degree=4, or a file of edges"),
+		},
+		s.only(func() bool { return s.Game == "" && !s.hasAgents() }, "it is a game of its own; leave out either this, or --game and --agents",
+			setting.New(&s.Payoffs, "payoffs", "R,S,T,P", "any game of two strategies: what C earns against C and D, and then what D does", parsePayoffs, showNumbers)),
+		[]*setting.Setting{
+			setting.Text(&s.Game, "game", "GAME", "donation, snowdrift, public-goods, or the name or file of any symmetric game"),
+		},
+		s.only(func() bool { return s.plays(donationGame) }, "it is the cost in the donation game; add --game donation, or leave it out",
+			setting.Number(&s.C, "c", parseNotNegative, "donation: what it costs to give a neighbour b (default 1)")),
+		s.only(func() bool { return s.plays(snowdriftGame, publicGoodsGame) }, "it belongs to two games; add --game snowdrift or --game public-goods, or leave it out",
+			setting.Number(&s.R, "r", parseNotNegative, "snowdrift: T = 1 + r and S = 1 - r; public-goods: what multiplies each pot")),
+		s.only(func() bool { return !s.plays(publicGoodsGame) }, "in the public goods game a cell is always one of its own group; leave it out",
+			selfSetting(&s.Model.NoSelf).AsMinor()),
+		[]*setting.Setting{
+			setting.Bool(&s.Model.Average, "average", "compare payoffs a game, and not their sums").AsMinor(),
+			setting.Enum(&s.Model.Update, "update", "whether cells change all at once, or one by one at random").AsMinor(),
+			setting.Text(&s.Rule, "rule", "RULE", "how a cell takes its next strategy: a name from agon list rules, as in fermi:temperature=0.1").AsMinor(),
+			setting.Number(&s.Temperature, "temperature", parseNotNegative, "short for that parameter of the rule: the noise of fermi"),
+			setting.Number(&s.Selection, "selection", parseNotNegative, "short for that parameter of the rule: w in fitness = 1 - w + w x payoff"),
+		})
+}
+
+// matchSettings are for cells that hold agents.
+func (s *Spatial) matchSettings() []*setting.Setting {
+	t := &s.Matches
+	rules := t.rules()
+	rules[0].Help, rules[1].Help = fmt.Sprintf("%s (default %d)", rules[0].Help, t.Rounds), rules[1].Help+" (default 0)"
+	return append([]*setting.Setting{setting.Text(&s.Agents, "agents", "A,B,...", "let cells hold these agents, and play repeated matches of --game")},
+		s.only(s.hasAgents, "it applies to matches between agents; add --agents, or leave it out", slices.Concat(rules,
+			[]*setting.Setting{setting.Int(&t.Repeats, "samples", 2, maxRepeats, fmt.Sprintf("matches in each seating of a pair that must be sampled (default %d)", t.Repeats)).AsMinor()},
+			t.Outside.Settings(), []*setting.Setting{t.Outside.FreshSetting()})...)...)
+}
+
+func selfSetting(noSelf *bool) *setting.Setting {
+	var self bool
+	read := setting.Bool(&self, "self", "")
+	return setting.New(noSelf, "self", setting.BoolKind, "let each cell play itself too", func(text string) (bool, error) {
+		if read.Set(text) != nil {
+			return false, input.Errorf("%s is neither true nor false; write one of those", input.Quote(text))
+		}
+		return !self, nil
+	}, func(noSelf bool) string { return strconv.FormatBool(!noSelf) })
+}
+
+func parseTemptation(text string) (*big.Rat, error) {
+	b, err := exact.Parse(text)
+	if err == nil {
+		err = spatial.Model{B: b}.Check()
+	}
+	return b, err
+}
+
+func parseNotNegative(text string) (*big.Rat, error) {
+	r, err := exact.Parse(text)
+	if err == nil && r.Sign() < 0 {
+		return nil, input.Errorf("%s is negative; write 0 or more", input.Quote(text))
+	}
+	return r, err
+}
+
+// parseNumbers reads a list with commas between, and perhaps brackets around.
+func parseNumbers(text string) (numbers []*big.Rat, _ error) {
+	for part := range strings.SplitSeq(strings.Trim(text, "[]() \t"), ",") {
+		r, err := exact.Parse(part)
+		if err != nil {
+			return nil, err
+		}
+		numbers = append(numbers, r)
+	}
+	return numbers, nil
+}
+
+func showNumbers(numbers []*big.Rat) string { return startingShares{numbers}.String() }
+
+func parsePayoffs(text string) ([]*big.Rat, error) {
+	const form = "write R,S,T,P with decimal points, as in 1,0,1.85,0"
+	payoffs, err := parseNumbers(text)
+	if err != nil {
+		return nil, input.Errorf("%v; %s", err, form)
+	}
+	if len(payoffs) != 4 {
+		return nil, input.Errorf("there must be 4 numbers, not %d; %s", len(payoffs), form)
+	}
+	return payoffs, nil
+}
+
+// A Size is a lattice's width and height.
+type Size struct{ Width, Height int }
+
+func parseSize(text string) (s Size, err error) {
+	width, height, both := strings.Cut(strings.ReplaceAll(input.Fold(text), "×", "x"), "x")
+	if !both {
+		height = width
+	}
+	if s.Width, err = exact.ParseInt(width, 1, spatial.MaxSide); err == nil {
+		s.Height, err = exact.ParseInt(height, 1, spatial.MaxSide)
+	}
+	if err != nil {
+		return s, input.Errorf("%v; a size is a side, as in 60, or a width and height, as in 1000x37", err)
+	}
+	return s, spatial.CheckSize(s.Width, s.Height)
+}
+
+func (s Size) String() string {
+	if s == (Size{}) {
+		return ""
+	}
+	return fmt.Sprintf("%dx%d", s.Width, s.Height)
+}
+
+func (s Size) cells() int64 { return int64(s.Width) * int64(s.Height) }

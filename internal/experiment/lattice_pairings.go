@@ -1,0 +1,167 @@
+package experiment
+
+import (
+	"context"
+	"math"
+	"math/big"
+
+	"github.com/agon/agon/game"
+	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/parallel"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/random"
+	"github.com/agon/agon/repeated"
+)
+
+// The ways in which a pairing's payoff is found.
+const (
+	exactPairing    = "exact"    // nothing in the match is left to chance
+	computedPairing = "computed" // the expected value of two machines' Markov chain
+	sampledPairing  = "sampled"
+)
+
+// computedParts is the parts of a match's whole score to which an expected value is
+// rounded. That is far coarser than its error, so values that are equal still tie.
+const computedParts = 1_000_000
+
+// A pairing is what a cell with one agent earns, a round, from a neighbour with another.
+type pairing struct {
+	Agent    string      `json:"agent"`
+	Opponent string      `json:"opponent"`
+	Payoff   float64     `json:"payoff"`
+	Fraction *big.Rat    `json:"fraction"`
+	Method   string      `json:"method"`
+	CI95     *[2]float64 `json:"ci95,omitempty"`
+}
+
+// pairings works out what each agent of a symmetric game earns against each, row by row.
+func (t *RoundRobin) pairings(ctx context.Context, rt Runtime) ([]pairing, error) {
+	l, err := t.league(ctx, rt)
+	if err != nil {
+		return nil, err
+	}
+	p := newPayoffMatrix(l)
+	if err := p.playCertain(ctx, l, rt.Threads); err != nil {
+		return nil, err
+	}
+	if err := p.fill(ctx, rt, l); err != nil {
+		return nil, err
+	}
+	var all []pairing
+	for a, cells := range p.cells {
+		for b, cell := range cells {
+			one := pairing{Agent: p.names[a], Opponent: p.names[b], Fraction: cell.fraction[game.Row], Method: exactPairing}
+			switch mean, margin := cell.mean[game.Row], cell.margin[game.Row]; {
+			case !cell.exact:
+				one.Method, one.CI95 = sampledPairing, &[2]float64{mean - margin, mean + margin}
+			case one.Fraction == nil:
+				unit := l.game.Denominator()
+				one.Method, one.Fraction = computedPairing, nearest(new(big.Rat).SetFloat64(mean), unit.Mul(unit, big.NewInt(computedParts*int64(l.Rounds))))
+			}
+			one.Payoff = exact.Float(one.Fraction)
+			all = append(all, one)
+		}
+	}
+	return all, nil
+}
+
+// nearest returns the fraction with this denominator that is nearest to x.
+func nearest(x *big.Rat, denominator *big.Int) *big.Rat {
+	r := new(big.Rat).SetInt(denominator)
+	r.Mul(r, x).Add(r, big.NewRat(1, 2))
+	return r.SetFrac(new(big.Int).Div(r.Num(), r.Denom()), denominator)
+}
+
+// playCertain plays each meeting once. If no random number had a part in the
+// match, every match is the same, and the meeting comes off the schedule.
+// Nothing shows that of an outside program.
+func (p *payoffMatrix) playCertain(ctx context.Context, l *league, threads int) error {
+	if !l.nature.Dist.Certain() {
+		return nil
+	}
+	return parallel.Ordered(ctx, threads, int64(len(l.meetings)), func(ctx context.Context, _ int, job int64) (scores [2]*big.Rat, _ error) {
+		var seats [2]watched
+		for role, entrant := range l.meetings[job].entrants {
+			a := l.agents[entrant]
+			if a.program != nil {
+				return scores, nil
+			}
+			seats[role] = watched{agent: a.roles[role](nil), pure: a.tables[role] != nil && len(a.tables[role].Mixes) == 0}
+		}
+		result, err := l.selfMatch.Play(ctx, random.Seed{}, &seats[game.Row], &seats[game.Column])
+		if err != nil || result.Rounds < l.Rounds || seats[game.Row].drew || seats[game.Column].drew {
+			return scores, err
+		}
+		return result.Scores, nil
+	}, func(job int64, scores [2]*big.Rat) error {
+		if scores[game.Row] == nil {
+			return nil
+		}
+		m := &l.meetings[job]
+		for s := range m.seatings {
+			row, column := m.seated(s)
+			cell := payoffCell{exact: true}
+			for role, side := range [2]int{s, 1 - s} {
+				cell.fraction[role] = new(big.Rat).Quo(scores[side], big.NewRat(int64(l.Rounds), 1))
+				cell.mean[role] = exact.Float(cell.fraction[role])
+			}
+			p.cells[row][column], m.seatings[s].scheduled = cell, false
+		}
+		return nil
+	})
+}
+
+// A watched agent is one whose use of random numbers is noted.
+type watched struct {
+	agent repeated.Agent
+	// pure marks a machine with no mixed action. It draws every round, but to no effect.
+	pure, drew bool
+}
+
+func (w *watched) Act(v *repeated.View) int {
+	before := *v.Random()
+	action := w.agent.Act(v)
+	w.drew = w.drew || !w.pure && *v.Random() != before
+	return action
+}
+
+// pairingTables lays the pairings out as a matrix, and says how they were found.
+func pairingTables(all []pairing, samples int) []report.Table {
+	if len(all) == 0 {
+		return nil
+	}
+	n := int(math.Sqrt(float64(len(all))))
+	t := report.Table{Title: "Payoff a round, to the row's agent", Columns: report.Words("")}
+	rows, methods := make([][]string, n), map[string]bool{}
+	for i, p := range all {
+		if i < n {
+			t.Columns = append(t.Columns, report.Numbers(p.Opponent)...)
+		}
+		if i%n == 0 {
+			rows[i/n] = []string{p.Agent}
+		}
+		cell := exact.String(p.Fraction)
+		switch methods[p.Method] = true; p.Method {
+		case computedPairing:
+			cell = "~" + report.Fixed(p.Payoff, 4)
+		case sampledPairing:
+			cell = report.Fixed(p.Payoff, 4) + " ± " + report.Fixed(p.CI95[1]-p.Payoff, 4)
+		}
+		rows[i/n] = append(rows[i/n], cell)
+	}
+	t.Rows = report.Rows(rows...)
+	var notes []string
+	if methods[computedPairing] {
+		notes = append(notes, "~ marks an expected value, computed without sampling.")
+	}
+	if methods[sampledPairing] {
+		notes = append(notes, "± marks a mean sampled from "+report.Int(samples)+" matches in each seating, with its 95% interval.")
+	}
+	switch {
+	case notes == nil:
+		notes = []string{"Every payoff is exact."}
+	case methods[exactPairing]:
+		notes = append(notes, "The others are exact.")
+	}
+	return []report.Table{t, report.Paragraph(notes...)}
+}

@@ -1,0 +1,163 @@
+package experiment
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/big"
+
+	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/stats"
+	"github.com/agon/agon/random"
+	"github.com/agon/agon/spatial"
+)
+
+// latticeFacts describe a run.
+type latticeFacts struct {
+	spatialFacts
+	Init    string      `json:"init"`
+	P       *big.Rat    `json:"p,omitempty"`
+	Shares  []*big.Rat  `json:"shares,omitempty"`
+	Steps   int64       `json:"steps"`
+	BurnIn  int64       `json:"burn_in"`
+	Every   int64       `json:"every"`
+	Measure []string    `json:"measure,omitempty"`
+	Repeats int64       `json:"repeats"`
+	Seed    random.Seed `json:"seed"`
+}
+
+// The places of the figures that every run has. A count and a mean share for each named strategy follow.
+const (
+	cooperatorsFigure = iota
+	cooperationFigure
+	varianceFigure
+	strategyFigures
+)
+
+// figures lists the numbers in a run's record.
+func (f *latticeFacts) figures() []quantity {
+	cells := float64(f.cells())
+	all := []quantity{{"cooperators", "", 0, cells}, {"mean_cooperation", "", 0, 1}, {"cooperation_variance", "", 0, 0.25}}
+	for _, s := range f.Strategies {
+		all = append(all, quantity{"count", s, 0, cells}, quantity{"mean_share", s, 0, 1})
+	}
+	for _, q := range f.measured() {
+		all = append(all, q.mean())
+	}
+	return all
+}
+
+// A latticeRecord is a run's seed, its figures and its step of absorption. The
+// first repeat's may also have the pairings, and the sizes of its last clusters.
+type latticeRecord report.Object
+
+// MarshalJSON keeps the keys in order.
+func (r latticeRecord) MarshalJSON() ([]byte, error) {
+	data := []byte{'{'}
+	for _, f := range r {
+		key, _ := json.Marshal(f.Key)
+		value, err := json.Marshal(f.Value)
+		if err != nil {
+			return nil, err
+		}
+		data = fmt.Appendf(data, "%s:%s,", key, value)
+	}
+	return append(data[:max(1, len(data)-1)], '}'), nil
+}
+
+// A clusterCount says how many clusters of a strategy have a certain size.
+type clusterCount struct {
+	Strategy string `json:"strategy"`
+	Cells    int64  `json:"cells"`
+	Clusters int64  `json:"clusters"`
+}
+
+func clusterSizes(strategies []string, sizes [][]spatial.ClusterSize) (all []clusterCount) {
+	for i, name := range strategies {
+		for _, s := range sizes[i] {
+			all = append(all, clusterCount{name, s.Cells, s.Clusters})
+		}
+	}
+	return all
+}
+
+// A latticeResult is a record that has been read.
+type latticeResult struct {
+	repeat     int64
+	figures    []json.Number
+	Seed       random.Seed    `json:"seed"`
+	AbsorbedAt *int64         `json:"absorbed_at"`
+	Pairings   []pairing      `json:"pairings"`
+	Clusters   []clusterCount `json:"cluster_sizes"`
+}
+
+// A latticeTally is also the report.
+type latticeTally struct {
+	latticeFacts
+	quantities []quantity
+	// samples holds each figure in whole parts of the unit, so that sums are exact.
+	samples []stats.Sample
+	unit    *big.Int
+	runs    []latticeResult
+}
+
+// Tally makes Lattice a [Planner].
+func (*Lattice) Tally(data []byte) (Tally, error) {
+	var f latticeFacts
+	if err := readFacts(data, &f, &f.spatialFacts); err != nil {
+		return nil, err
+	}
+	return newLatticeTally(f), nil
+}
+
+func newLatticeTally(f latticeFacts) *latticeTally {
+	t := &latticeTally{latticeFacts: f, quantities: f.figures(), unit: new(big.Int).Exp(big.NewInt(10), big.NewInt(30), nil)}
+	t.samples = make([]stats.Sample, len(t.quantities))
+	return t
+}
+
+func (t *latticeTally) Add(_ int, repeat int64, record []byte) error {
+	r := latticeResult{repeat: repeat}
+	var fields map[string]json.RawMessage
+	if json.Unmarshal(record, &r) != nil || json.Unmarshal(record, &fields) != nil {
+		return fmt.Errorf("the record of repeat %d is damaged", repeat)
+	}
+	parts := make([]*big.Int, len(t.quantities))
+	for i, q := range t.quantities {
+		value, ok := new(big.Rat).SetString(string(fields[q.key()]))
+		if !ok {
+			return fmt.Errorf("the record of repeat %d has no %s", repeat, q.key())
+		}
+		r.figures, parts[i] = append(r.figures, json.Number(fields[q.key()])), exact.Scale(nearest(value, t.unit), t.unit)
+	}
+	for i, n := range parts {
+		t.samples[i].AddBig(n, 1)
+	}
+	t.runs = append(t.runs, r)
+	return nil
+}
+
+// estimate returns a figure's mean over the runs, of which there must be some.
+func (t *latticeTally) estimate(figure int) Measure {
+	q, runs := t.quantities[figure], int64(len(t.runs))
+	e := stats.Mean([]stats.Stratum{{Sample: &t.samples[figure]}}, new(big.Int).Mul(t.unit, big.NewInt(runs)), q.least, q.most)
+	return Measure{withText(nil, "strategy", q.strategy), q.name, exact.Float(e.Mean), e.Low, e.High, runs}
+}
+
+func (t *latticeTally) Measures() []Measure {
+	if len(t.runs) == 0 {
+		return nil
+	}
+	// With more than two strategies, the first one's share is no summary.
+	var chief, others []Measure
+	for i, q := range t.quantities {
+		if many := len(t.Strategies) > 2; many && q.name == "mean_share" || !many && i == cooperationFigure {
+			chief = append(chief, t.estimate(i))
+		} else {
+			others = append(others, t.estimate(i))
+		}
+	}
+	return append(chief, others...)
+}
+
+func (t *latticeTally) Report() report.Report { return t }

@@ -1,0 +1,233 @@
+package experiment
+
+import (
+	"context"
+	"fmt"
+	"math/big"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/agon/agon/catalog"
+	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/random"
+	"github.com/agon/agon/spatial"
+)
+
+// A spatialWorld is a model whose settings have been checked. It puts off the
+// work of building a graph and of playing agents. It is safe for concurrent use.
+type spatialWorld struct {
+	rt    Runtime
+	facts spatialFacts
+	model spatial.Model
+	// graph is nil unless there is one to build.
+	graph *graphRecipe
+	// matches is nil unless cells hold agents.
+	matches *RoundRobin
+
+	mu       sync.Mutex
+	pairings []pairing
+	built    *spatial.Graph // if every seed gives the same
+}
+
+// world finds the game, the rule and any graph, whose nodes settle the size.
+func (s *Spatial) world(ctx context.Context, rt Runtime, kernel spatial.Kernel) (*spatialWorld, error) {
+	options := spatial.Options{Kernel: kernel}
+	if err := options.Check(); err != nil {
+		return nil, setting.Errorf("kernel", "%v", err)
+	}
+	w := &spatialWorld{rt: rt, model: s.Model}
+	var err error
+	// A mistyped name is found first, since it would make other settings seem out of place.
+	if w.model.Rule, err = s.findRule(&rt.Catalog.Rules); err != nil {
+		return nil, err
+	}
+	if err := s.findGame(ctx, w); err != nil {
+		return nil, err
+	}
+	if err := s.checkConditions(); err != nil {
+		return nil, err
+	}
+	var plan *spatial.GraphPlan
+	if !s.onLattice() {
+		if err := s.findGraph(ctx, w); err != nil {
+			return nil, err
+		}
+		if w.graph != nil {
+			plan = &w.graph.GraphPlan
+		}
+	}
+	if err := w.model.CheckWith(options, plan); err != nil {
+		return nil, err
+	}
+	f, m := &w.facts, w.model
+	f.Self, f.Average, f.Update, f.Rule, f.Mutation = !m.NoSelf, m.Average, m.Update.String(), input.Line(m.Rule.String()), m.Mutation
+	if s.onLattice() {
+		f.Edges, f.Neighbors = m.Edges.String(), m.Neighbors.String()
+	}
+	if s.copiesBest() {
+		f.Ties = m.Ties.String()
+	}
+	return w, nil
+}
+
+// findRule adds the shorthands to the rule's own parameters.
+func (s *Spatial) findRule(rules *catalog.List[spatial.Rule]) (spatial.Rule, error) {
+	name, params, _ := strings.Cut(s.Rule, ":")
+	switch {
+	case rules.Has(name):
+	case s.copiesBest() && params == "" && s.Temperature == nil && s.Selection == nil:
+		return spatial.Best(), nil // a catalogue may have no rules
+	default:
+		return nil, setting.Errorf("rule", "%s", input.Unknown("rule", name, rules.Names()))
+	}
+	for _, short := range []struct {
+		name  string
+		value *big.Rat
+	}{{"temperature", s.Temperature}, {"selection", s.Selection}} {
+		if short.value == nil {
+			continue
+		}
+		var takers []string
+		for _, e := range rules.Entries() {
+			if slices.ContainsFunc(e.Defaults, func(d string) bool { return strings.HasPrefix(d, short.name+"=") }) {
+				takers = append(takers, e.Name)
+			}
+		}
+		if input.Find(takers, name) < 0 {
+			return nil, setting.Errorf(short.name, "the rule %s has no %s; leave it out, or add --rule %s", s.ruleName(), short.name, input.List(takers, "or"))
+		}
+		params = strings.TrimPrefix(strings.TrimSpace(params)+","+short.name+"="+exact.String(short.value), ",")
+	}
+	rule, err := rules.Get(name + ":" + params)
+	if err != nil {
+		return nil, setting.Errorf("rule", "%v", err)
+	}
+	return rule, nil
+}
+
+// A graphRecipe is a graph yet to be built.
+type graphRecipe struct {
+	spatial.GraphPlan
+	// seed is "" if each run's own decides the graph.
+	seed string
+}
+
+func graphRecipes() (list catalog.List[graphRecipe]) {
+	for i, name := range spatial.GraphRing.Names() {
+		list.AddFunc(name, "", func(p *catalog.Params) (r graphRecipe) {
+			r.Kind, r.Nodes, r.Degree = spatial.GraphKind(i), p.Int("nodes", 1000, 2, spatial.MaxNodes), p.Int("degree", 4, 1, spatial.MaxNodes)
+			if r.Kind == spatial.GraphSmallWorld {
+				r.Rewire = p.Number("rewire", big.NewRat(1, 10))
+			}
+			if r.Kind != spatial.GraphRing {
+				r.seed = p.Text("seed", "")
+			}
+			return r
+		})
+	}
+	return list
+}
+
+func (r graphRecipe) String() string {
+	text := fmt.Sprintf("%v:nodes=%d,degree=%d", r.Kind, r.Nodes, r.Degree)
+	if r.Rewire != nil {
+		text += ",rewire=" + exact.String(r.Rewire)
+	}
+	if r.seed != "" {
+		text += ",seed=" + r.seed
+	}
+	return text
+}
+
+func (s *Spatial) findGraph(ctx context.Context, w *spatialWorld) error {
+	recipes := graphRecipes()
+	r, err := find("graph", &recipes, s.Graph, func(path string) (none graphRecipe, err error) {
+		w.model.Graph, err = spatial.ReadGraph(ctx, path)
+		return none, err
+	})
+	if w.model.Graph != nil {
+		s.Size, w.facts.Graph = Size{w.model.Graph.Nodes(), 1}, filepath.Base(s.Graph)
+		return nil
+	}
+	if err == nil && r.seed != "" {
+		_, err = random.ParseSeed(r.seed)
+	}
+	if err == nil {
+		err = r.Check()
+	}
+	if err != nil && recipes.Has(s.Graph) {
+		return setting.Errorf("graph", "%v", err)
+	}
+	s.Size, w.graph, w.facts.Graph = Size{r.Nodes, 1}, &r, r.String()
+	return err
+}
+
+// settleSize records the size, and refuses one that the model cannot have.
+func (w *spatialWorld) settleSize(size Size) error {
+	w.facts.Width, w.facts.Height = size.Width, size.Height
+	m := w.model
+	oneBit := m.Rule == spatial.Best() && m.Update == spatial.UpdateSync && m.Neighbors != spatial.NeighborsHex && m.Strategies() == 2
+	if !oneBit && size.cells() > spatial.MaxNodes {
+		return setting.Errorf("size", "%v is past the limit of %d cells for this model; lower it", size, spatial.MaxNodes)
+	}
+	return nil
+}
+
+// lanes returns the one lane of a design.
+func (w *spatialWorld) lanes() []Lane {
+	if w.matches == nil {
+		return []Lane{{}}
+	}
+	return []Lane{{Entrants: w.matches.Agents}}
+}
+
+// findPairings works out the agents' payoffs on the first call. It returns nil if there are no agents.
+func (w *spatialWorld) findPairings(ctx context.Context, progress Monitor) (_ []pairing, err error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.matches != nil && w.pairings == nil {
+		rt := w.rt
+		rt.Monitor = progress
+		w.pairings, err = w.matches.pairings(ctx, rt)
+	}
+	return w.pairings, err
+}
+
+// modelFor completes the model for the run with this seed.
+func (w *spatialWorld) modelFor(ctx context.Context, seed random.Seed, pairings []pairing) (m spatial.Model, err error) {
+	if m = w.model; pairings != nil {
+		var payoffs []*big.Rat
+		for _, p := range pairings {
+			payoffs = append(payoffs, p.Fraction)
+		}
+		if m.Game, err = spatial.NewGame(slices.Collect(slices.Chunk(payoffs, m.Strategies()))); err != nil {
+			return m, err
+		}
+	}
+	switch r := w.graph; {
+	case r == nil:
+	case r.seed == "" && r.Kind != spatial.GraphRing:
+		m.Graph, err = r.Build(ctx, seed.Derive("graph"))
+	default:
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		if w.built == nil {
+			seed, _ = random.ParseSeed(r.seed) // a ring draws nothing
+			w.built, err = r.Build(ctx, seed.Derive("graph"))
+		}
+		m.Graph = w.built
+	}
+	return m, err
+}
+
+// onlyNotes is the monitor of a job whose progress others count.
+type onlyNotes struct {
+	Silent
+	to Monitor
+}
+
+func (o onlyNotes) Note(text string) { o.to.Note(text) }
