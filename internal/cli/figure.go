@@ -15,7 +15,20 @@ import (
 
 // figureCommands returns the commands that say why patterns do what they do.
 func (a *app) figureCommands() []*cobra.Command {
-	return []*cobra.Command{a.classifyCommand(), a.searchCommand()}
+	return []*cobra.Command{a.explainCommand(), a.classifyCommand(), a.searchCommand()}
+}
+
+func (a *app) explainCommand() *cobra.Command {
+	return a.completeModel(a.runs(&cobra.Command{
+		Use: "explain", Short: "Say why a cell chose as it did", Args: arity(0, 0),
+		Long: `Show a cell's block with each strategy and exact payoff, whom the cell copies, and
+whether a tie decides it. The flags are those of spatial run, and with the same
+seed the lattice is the one that it has after --steps.`,
+		Example: `  agon spatial explain --init tumbler --b 3/2 --cell 3,2
+  agon spatial explain --init tumbler --b 3/2 --steps 1 --table
+  agon spatial explain --game rock-paper-scissors --seed 7 --steps 20 --cell 10,10`,
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}, experiment.NewExplanation(), func([]string) {}))
 }
 
 func (a *app) classifyCommand() *cobra.Command {

@@ -86,13 +86,9 @@ func (c *Classification) findFigure(rt Runtime) (f figure.Figure, background spa
 	if background = backgroundOf(l); c.Background != ownBackground {
 		background = spatial.Strategy(slices.Index(backgrounds(), c.Background))
 	}
-	others := false
-	f = figure.New(width, height, func(x, y int) bool {
-		others = others || l.At(x, y) > spatial.Defect
-		return l.At(x, y) != background
-	})
+	f = figure.New(width, height, func(x, y int) bool { return l.At(x, y) != background })
 	switch {
-	case others || background > spatial.Defect:
+	case len(l.Counts()) > 2:
 		return f, 0, place.Errorf("the pattern has more than two strategies; only cooperators and defectors can be classified")
 	case f.Cells() == 0:
 		return f, 0, place.Errorf("the pattern is all %s, like its background; to set it among %s, add --background %[2]s",
@@ -114,5 +110,5 @@ func backgroundOf(l *spatial.Lattice) spatial.Strategy {
 	if framed {
 		return spatial.Defect
 	}
-	return spatial.Cooperate
+	return l.Background()
 }

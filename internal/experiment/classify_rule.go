@@ -29,7 +29,9 @@ func borrow(run *Lattice, names ...string) []*setting.Setting {
 
 // ruleSettings are the settings of a run that make a [figure.Rule].
 func ruleSettings(run *Lattice) []*setting.Setting {
-	settings := borrow(run, "b", "ties")
+	settings := borrow(run, "b", "ties", "neighbors", "self")
+	settings[1].Help, settings[1].Choices = "whom a cell copies when the best disagree: first or stay", settings[1].Choices[:2]
+	settings[2].Help, settings[2].Choices = "a cell's 8 or 4 neighbours: moore or von-neumann", settings[2].Choices[:2]
 	return settings
 }
 
@@ -39,16 +41,27 @@ func figureRule(run *Lattice) (figure.Rule, error) {
 	if m.Ties == spatial.TiesRandom {
 		return figure.Rule{}, setting.Errorf("ties", "under random ties a figure has no one fate; use first or stay")
 	}
-	return figure.Rule{B: m.B, Stay: m.Ties == spatial.TiesStay}, nil
+	if m.Neighbors == spatial.NeighborsHex {
+		return figure.Rule{}, setting.Errorf("neighbors", "figures are followed only on a square lattice; use moore or von-neumann")
+	}
+	return figure.Rule{B: m.B, Stay: m.Ties == spatial.TiesStay, VonNeumann: m.Neighbors == spatial.NeighborsVonNeumann, NoSelf: m.NoSelf}, nil
 }
 
 func ruleJSON(run *Lattice) report.Object {
-	return report.Object{}.With("b", report.Number(run.Model.B)).With("ties", run.Model.Ties)
+	m := run.Model
+	return report.Object{}.With("b", report.Number(m.B)).With("ties", m.Ties).With("neighbors", m.Neighbors).With("self", !m.NoSelf)
 }
 
 // ruleWords describes all of a rule but b.
 func ruleWords(run *Lattice) string {
-	return fmt.Sprintf("ties %v", run.Model.Ties)
+	words := fmt.Sprintf("ties %v", run.Model.Ties)
+	if run.Model.Neighbors != spatial.NeighborsMoore {
+		words += fmt.Sprintf(", %v neighbours", run.Model.Neighbors)
+	}
+	if run.Model.NoSelf {
+		words += ", no self-play"
+	}
+	return words
 }
 
 // ruleFlags gives a run the same rule.
@@ -56,6 +69,12 @@ func ruleFlags(run *Lattice) []string {
 	flags := []string{"--b", exact.String(run.Model.B)}
 	if run.Model.Ties != spatial.TiesFirst {
 		flags = append(flags, "--ties", run.Model.Ties.String())
+	}
+	if run.Model.Neighbors != spatial.NeighborsMoore {
+		flags = append(flags, "--neighbors", run.Model.Neighbors.String())
+	}
+	if run.Model.NoSelf {
+		flags = append(flags, "--self=false")
 	}
 	return flags
 }
