@@ -13,7 +13,7 @@ import (
 
 const (
 	// maxFigureSide bounds the lattice in which a figure is given.
-	maxFigureSide = 4096
+	maxFigureSide = 1024
 	ownBackground = "auto"
 )
 
@@ -41,7 +41,7 @@ func (c *Classification) Settings() []*setting.Setting {
 		setting.Bool(&c.All, "all", "also list what becomes of it for every b").AsMinor(),
 		setting.Choice(&c.Background, "background", append([]string{ownBackground}, backgrounds()...), "what surrounds the pattern").AsMinor(),
 		setting.Int(&c.Limits.Steps, "steps", 1, 1_000_000, "the most steps to follow it for").AsMinor(),
-		setting.Int(&c.Limits.Spread, "spread", 1, 4096, "the cells by which it must widen to count as growing").AsMinor(),
+		setting.Int(&c.Limits.Spread, "spread", 1, maxFigureSide, "the cells by which it must widen to count as growing").AsMinor(),
 	})
 }
 

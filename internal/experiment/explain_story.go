@@ -102,7 +102,7 @@ func (r *explainReport) mirrorStory(m *spatial.Choice) []string {
 func (r *explainReport) sum(p spatial.Place) string {
 	total, game := exact.String(p.Payoff), r.model.Game
 	if r.Game == publicGoodsGame {
-		return total + " from the groups that it belongs to, less what it pays in"
+		return total + " from the groups that it belongs to" + []string{", after paying 1 into each", ", and pays nothing in"}[p.Strategy]
 	}
 	games := r.tally(p.Meets, func(other spatial.Strategy) string {
 		payoff := new(big.Rat)

@@ -97,7 +97,7 @@ func (a *automaton) follow(ctx context.Context, start Figure, limits Limits, s *
 		outgrown := limits.outgrown(start, f)
 		if last := outgrown || t == limits.Steps; last || t >= firstSplit && t&(t-1) == 0 {
 			o := Outcome{Fate: Unsettled, Steps: t, Last: f.clone()}
-			if parts := a.split(ctx, o.Last, t); parts != nil {
+			if parts := a.split(ctx, o.Last, min(max(t, firstSplit), maxPartPeriod)); parts != nil {
 				return a.dateSplit(ctx, start, o, parts)
 			}
 			if outgrown {

@@ -10,6 +10,8 @@ import (
 const (
 	// firstSplit is the first step at which it is worth looking for a split.
 	firstSplit = 32
+	// maxPartPeriod keeps that look short.
+	maxPartPeriod = 256
 	// gap is more than reach, so that a walker whose phases come apart is still one piece.
 	gap = 2 * reach
 )
