@@ -11,4 +11,5 @@ func (c *Catalog) addPlayers() {
 	c.Players.Add("collector", "Player 1 sweeps the board while the others wait", player.Collector())
 	c.Players.Add("cross", "Player 1 draws a ring, and the others follow it to its end", player.Cross())
 	c.Players.Add("diagonal", "Player 1 draws half a diagonal, and the others follow it to its end", player.Diagonal())
+	c.Players.Add("champion", "Gathers by a plan worked out for the board, and hunts if there are strangers", player.Champion())
 }
