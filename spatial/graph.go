@@ -72,9 +72,9 @@ func (g *Graph) Degree(node int) int { return g.net.Degree(uint32(node)) }
 
 // Neighbors returns a node's neighbours in rising order.
 func (g *Graph) Neighbors(node int) []int {
-	around := make([]int, g.Degree(node))
-	for d, j := range g.net.Around(uint32(node), nil) {
-		around[d] = int(j)
+	around := make([]int, 0, g.Degree(node))
+	for j := range g.net.Around(uint32(node)).All() {
+		around = append(around, int(j))
 	}
 	return around
 }

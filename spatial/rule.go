@@ -7,7 +7,6 @@ import (
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial/internal/montecarlo"
-	"github.com/agon/agon/spatial/internal/network"
 )
 
 // A Rule says how a cell takes its next strategy.
@@ -54,8 +53,7 @@ func (c Cell) Degree() int { return c.world.Net.Degree(c.node) }
 // Neighbor returns a neighbour, from 0 to Degree() - 1: in reading order on a
 // lattice, and in the order of their numbers in a graph.
 func (c Cell) Neighbor(i int) Cell {
-	var room network.Room
-	return Cell{c.world, c.world.Net.Around(c.node, &room)[i]}
+	return Cell{c.world, c.world.Net.Around(c.node).At(i)}
 }
 
 // Best returns the classic rule: a cell copies whoever earns most among itself

@@ -2,8 +2,6 @@ package montecarlo
 
 import (
 	"context"
-
-	"github.com/agon/agon/spatial/internal/network"
 )
 
 // asyncStep makes as many updates as there are nodes, numbered from first.
@@ -12,13 +10,18 @@ func (e *Engine) asyncStep(ctx context.Context, first uint64) error {
 	nodes := uint64(len(e.previous))
 	for done := uint64(0); done < nodes; done += uint64(e.stint) {
 		err := ctx.Err()
-		if err == nil {
-			err = e.oneByOne(first+done, min(uint64(e.stint), nodes-done))
+		if updates := min(uint64(e.stint), nodes-done); err == nil && e.grid != nil {
+			e.gridOneByOne(first+done, updates)
+		} else if err == nil {
+			err = e.oneByOne(first+done, updates)
 		}
 		if err != nil {
 			e.load(e.previous)
 			return err
 		}
+	}
+	if e.grid != nil {
+		e.readGrid()
 	}
 	return nil
 }
@@ -61,7 +64,6 @@ func (e *Engine) update(number uint64) error {
 
 // reproduce is one update of birth-death.
 func (e *Engine) reproduce(number uint64) {
-	var room network.Room
 	w, draws := &e.world, e.dice.stream(number)
 	parent := e.births.parent(w, &draws)
 	s, mutated := e.mutant(number)
@@ -71,7 +73,7 @@ func (e *Engine) reproduce(number uint64) {
 		}
 		s = w.Strategy[parent]
 	}
-	if around := w.Net.Around(parent, &room); len(around) > 0 {
-		e.set(around[draws.IntN(len(around))], s)
+	if around := w.Net.Around(parent); around.Len() > 0 {
+		e.set(around.At(draws.IntN(around.Len())), s)
 	}
 }

@@ -2,22 +2,27 @@ package montecarlo
 
 import (
 	"github.com/agon/agon/random"
-	"github.com/agon/agon/spatial/internal/network"
 )
 
 const (
-	// guesses is how often birth-death tries a node at random, and accepts it by
-	// its fitness, before it searches. Both ways give each node the same chance.
-	guesses = 4
+	guesses = 4 // before a search, where fitness is uneven
 	fanOut  = 16
 )
 
-// births picks parents from the whole network.
+// births picks parents from the whole network. It guesses a node, and accepts it
+// by its fitness. Where that could take long, it gives up and searches the sum of
+// all weights. Both ways give each node the same chance.
 type births struct {
 	fitness fitness
+	even    bool // every guess has a fair chance, so there is no search
 	// levels[0] holds each node's weight, and each later level the sums of
 	// fanOut entries of the one before. The plain twin has no levels.
 	levels [][]int64
+}
+
+func newBirths(p *Payoffs, r *Rule) births {
+	f := r.fitness(p)
+	return births{fitness: f, even: f.weight(p.bottom) >= fullWeight/4}
 }
 
 func (b *births) plant(nodes int) {
@@ -45,9 +50,8 @@ func (b *births) reweigh(w *World, i uint32) {
 
 // reweighAround mends the weights of a node and its neighbours, and of theirs too if asked.
 func (b *births) reweighAround(w *World, i uint32, further bool) {
-	var room network.Room
 	b.reweigh(w, i)
-	for _, j := range w.Net.Around(i, &room) {
+	for j := range w.Net.Around(i).All() {
 		if further {
 			b.reweighAround(w, j, false)
 		} else {
@@ -58,7 +62,7 @@ func (b *births) reweighAround(w *World, i uint32, further bool) {
 
 // parent picks a node by fitness, or evenly if none has any.
 func (b *births) parent(w *World, draws *random.Stream) uint32 {
-	for range guesses {
+	for guess := 0; guess < guesses || b.even; guess++ {
 		if i, t := ticket(draws.Uint64()).pick(w.Net.Nodes); t.below(fullWeight) < b.weight(w, uint32(i)) {
 			return uint32(i)
 		}

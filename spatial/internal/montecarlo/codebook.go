@@ -18,7 +18,11 @@ type codebook struct {
 	adoption *[256][256]chance
 }
 
-const mixed = 2
+const (
+	mixed = 2
+	// onSide is added to the codes of cells on the sides of a large lattice, for the sake of a [grid].
+	onSide = 128
+)
 
 // newCodebook returns nil if the codes do not fit in a byte.
 func newCodebook(p *Payoffs, r *Rule) *codebook {
@@ -74,5 +78,19 @@ func newCodebook(p *Payoffs, r *Rule) *codebook {
 			}
 		}
 	}
+	if p.Net.InnerSteps() != nil {
+		b.repeatForSides(codes)
+	}
 	return b
+}
+
+func (b *codebook) repeatForSides(codes int) {
+	copy(b.sum[onSide:], b.sum[:codes])
+	copy(b.rank[onSide:], b.rank[:codes])
+	copy(b.weight[onSide:], b.weight[:codes])
+	copy(b.uniform[onSide:], b.uniform[:codes])
+	for code := 0; code < codes && b.adoption != nil; code++ {
+		copy(b.adoption[code][onSide:], b.adoption[code][:codes])
+		b.adoption[onSide+code] = b.adoption[code]
+	}
 }

@@ -42,9 +42,8 @@ func (b *codebook) calm(code uint8) bool { return b.uniform[code] == code&1 }
 
 // follow returns a node's next strategy.
 func (e *Engine) follow(i uint32, t ticket) uint8 {
-	var room network.Room
 	w := &e.world
-	around := w.Net.Around(i, &room)
+	around := w.Net.Around(i)
 	s, clear := w.Strategy[i], false
 	switch best := e.process.Rule.Kind == Best; {
 	case w.codes != nil && best:
@@ -64,31 +63,31 @@ func (e *Engine) follow(i uint32, t ticket) uint8 {
 	return e.process.Rule.decide(w, i, t)
 }
 
-func (w *World) agree(s uint8, around []uint32) bool {
+func (w *World) agree(s uint8, around network.Nodes) bool {
 	strategy, differ := w.Strategy, uint8(0)
-	for _, j := range around {
+	for j := range around.All() {
 		differ |= strategy[j] ^ s
 	}
 	return differ == 0
 }
 
 // bestCode finds the best twice, once with each strategy winning ties.
-func (w *World) bestCode(i uint32, around []uint32) (s uint8, clear bool) {
+func (w *World) bestCode(i uint32, around network.Nodes) (s uint8, clear bool) {
 	codes, rank := w.codes, &w.book.rank
 	high := uint32(rank[codes[i]])<<1 | uint32(codes[i]&1)
 	low := high ^ 1
-	for _, j := range around {
+	for j := range around.All() {
 		key := uint32(rank[codes[j]])<<1 | uint32(codes[j]&1)
 		high, low = max(high, key), max(low, key^1)
 	}
 	return uint8(high & 1), high != low
 }
 
-// bestSum finds the best, and whether it clearly beats the best of any other strategy.
-func (w *World) bestSum(i uint32, around []uint32) (s uint8, clear bool) {
+// bestSum finds the first of the best, and whether the best of any other strategy is clearly out of the running.
+func (w *World) bestSum(i uint32, around network.Nodes) (s uint8, clear bool) {
 	sums, strategy := w.sums, w.Strategy
 	top, leader, rival := sums[i], uint32(strategy[i]), int64(math.MinInt64)
-	for _, j := range around {
+	for j := range around.All() {
 		sum, own := sums[j], uint32(strategy[j])
 		if lower := max(rival, min(top, sum)); own != leader {
 			rival = lower
@@ -98,29 +97,29 @@ func (w *World) bestSum(i uint32, around []uint32) (s uint8, clear bool) {
 		}
 		top = max(top, sum)
 	}
-	return uint8(leader), top-2*w.slack > rival
+	return uint8(leader), top-2*w.slack > rival || w.slack == 0 && w.Ties == First
 }
 
-func (w *World) fittestCode(around []uint32, t ticket) (s uint8, clear bool) {
+func (w *World) fittestCode(around network.Nodes, t ticket) (s uint8, clear bool) {
 	codes, weight, total := w.codes, &w.book.weight, int64(0)
-	for _, j := range around {
+	for j := range around.All() {
 		total += weight[codes[j]]
 	}
 	if total == 0 {
 		return 0, false
 	}
 	left, passed := t.below(total), 0
-	for _, j := range around {
+	for j := range around.All() {
 		left -= weight[codes[j]]
 		passed += int(uint64(^left) >> 63)
 	}
-	return codes[around[passed]] & 1, true
+	return codes[around.At(passed)] & 1, true
 }
 
-func (w *World) fittestSum(around []uint32, t ticket, f fitness) (s uint8, clear bool) {
+func (w *World) fittestSum(around network.Nodes, t ticket, f fitness) (s uint8, clear bool) {
 	var room [32]int64
 	ends, total := room[:0], int64(0)
-	for _, j := range around {
+	for j := range around.All() {
 		total += f.weight(w.rounded(w.sums[j], w.divisor(j)))
 		ends = append(ends, total)
 	}
@@ -131,5 +130,5 @@ func (w *World) fittestSum(around []uint32, t ticket, f fitness) (s uint8, clear
 	for _, end := range ends {
 		passed += int(uint64(end-1-drawn) >> 63)
 	}
-	return w.Strategy[around[passed]], true
+	return w.Strategy[around.At(passed)], true
 }

@@ -36,12 +36,15 @@ func (t ticket) luck() chance { return chance(t >> 33) }
 // free. It is the wyrand generator, which takes one multiplication to SplitMix64's two.
 type roll uint64
 
-const rollStep = 0xa0761d6478bd642f
+const (
+	rollStep = 0xa0761d6478bd642f
+	rollMask = 0xe7037ed1a0b428db
+)
 
 func (r roll) skip(updates uint64) roll { return r + roll(updates*rollStep) }
 
 func (r roll) first() ticket {
-	hi, lo := bits.Mul64(uint64(r), uint64(r)^0xe7037ed1a0b428db)
+	hi, lo := bits.Mul64(uint64(r), uint64(r)^rollMask)
 	return ticket(hi ^ lo)
 }
 

@@ -37,6 +37,7 @@ type Engine struct {
 
 	births   births
 	fermi    *fermiTable
+	grid     *grid
 	meetings [batch]meeting
 	pots     []int64
 	tallies  []tally       // one for each thread
@@ -51,7 +52,7 @@ func New(p Process) *Engine {
 		world:    World{Payoffs: p.Payoffs, Ties: p.Ties, Strategy: make([]uint8, nodes)},
 		previous: make([]uint8, nodes),
 		counts:   make([]int64, p.Payoffs.Strategies),
-		births:   births{fitness: p.Rule.fitness(p.Payoffs)},
+		births:   newBirths(p.Payoffs, &p.Rule),
 	}
 	e.stint = max(1, min(longestStint, 1<<26/(1+p.Payoffs.Net.MaxDegree())))
 	if !p.Async {
@@ -61,7 +62,10 @@ func New(p Process) *Engine {
 		return e
 	}
 	if e.world.book = newCodebook(p.Payoffs, &p.Rule); e.world.book != nil {
-		e.world.codes = make([]uint8, nodes)
+		e.world.codes = make([]uint8, nodes, nodes+1) // a grid adds 0 to one byte more
+		if p.Async && p.Rule.pairwise() && p.Payoffs.Net.InnerSteps() != nil {
+			e.grid = newGrid(&e.world)
+		}
 	} else {
 		e.world.sums = make([]int64, nodes)
 		if p.Rule.Kind == Fermi && !p.Rule.ordinal() {
@@ -71,7 +75,7 @@ func New(p Process) *Engine {
 	if p.Payoffs.Matrix == nil {
 		e.pots = make([]int64, nodes)
 	}
-	if p.Rule.Kind == BirthDeath {
+	if p.Rule.Kind == BirthDeath && !e.births.even {
 		e.births.plant(nodes)
 	}
 	return e

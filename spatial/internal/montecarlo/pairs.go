@@ -36,46 +36,28 @@ func drawMeetings(meetings []meeting, net *network.Network, r roll) {
 		}
 		return
 	}
-	degree := len(net.Shifts)
 	for k := range meetings {
 		i, t := r.first().pick(nodes)
-		r += rollStep
-		if i := uint32(i); net.Inner(i) {
-			d, t := t.pick(degree)
-			meetings[k] = meeting{i, i + net.Offsets[d&7], t.luck()}
-		} else {
-			meetings[k] = meet(net, i, t)
-		}
+		meetings[k], r = meet(uint32(i), net.Around(uint32(i)), t), r+rollStep
 	}
 }
 
 // listMeetings draws the sync updates of the nodes from i on.
 func listMeetings(meetings []meeting, net *network.Network, i uint32, r roll) {
-	degree := len(net.Shifts)
 	for k := range meetings {
-		switch t := r.first(); {
-		case net.Inner(i):
-			d, t := t.pick(degree)
-			meetings[k] = meeting{i, i + net.Offsets[d&7], t.luck()}
-		case net.First != nil && net.First[i] != net.First[i+1]:
-			d, t := t.pick(int(net.First[i+1] - net.First[i]))
-			meetings[k] = meeting{i, net.To[int(net.First[i])+d], t.luck()}
-		default:
-			meetings[k] = meet(net, i, t)
-		}
+		meetings[k] = meet(i, net.Around(i), r.first())
 		i, r = i+1, r+rollStep
 	}
 }
 
-// meet draws the meeting of any node. One with no neighbours meets itself.
-func meet(net *network.Network, i uint32, t ticket) meeting {
-	var room network.Room
-	around := net.Around(i, &room)
-	if len(around) == 0 {
-		return meeting{node: i, model: i}
+// meet draws a node's meeting. One with no neighbours meets itself.
+func meet(i uint32, around network.Nodes, t ticket) meeting {
+	model := i
+	d, t := t.pick(around.Len())
+	if d < around.Len() {
+		model = around.At(d)
 	}
-	d, t := t.pick(len(around))
-	return meeting{i, around[d], t.luck()}
+	return meeting{i, model, t.luck()}
 }
 
 // pairsOneByOne makes async updates under a pairwise rule.
@@ -173,6 +155,9 @@ func (e *Engine) adopts(m meeting) bool {
 	if e.fermi != nil {
 		mine, theirs := w.rounded(w.sums[m.node], w.divisor(m.node)), w.rounded(w.sums[m.model], w.divisor(m.model))
 		return e.fermi.exceeds((theirs-mine)/r.Temperature, m.luck)
+	}
+	if r.Kind == Proportional && !w.Average && w.sums[m.model] <= w.sums[m.node] {
+		return false
 	}
 	return m.luck < r.adoption(w, m.node, m.model)
 }

@@ -61,7 +61,8 @@ type Payoffs struct {
 	slack      int64
 	firstEqual []int32 // of each value, where there is slack
 
-	spread, top float64 // the range of one game; the most that a node can earn
+	spread      float64 // the range of one game's payoffs
+	bottom, top float64 // bounds on what a node can earn
 }
 
 // NewPayoffs returns the game on the network.
@@ -69,9 +70,10 @@ func NewPayoffs(g Game, net *network.Network) *Payoffs {
 	p := &Payoffs{Game: g, Net: net, values: g.Matrix}
 	games := int64(max(1, g.Games(net.MaxDegree())))
 	least, most := g.Range(net.MaxDegree())
-	p.spread, p.top = exact.Float(new(big.Rat).Sub(most, least)), exact.Float(most)
+	p.spread, p.bottom, p.top = exact.Float(new(big.Rat).Sub(most, least)), exact.Float(least), exact.Float(most)
 	if !g.Average {
-		p.top = max(float64(p.top*float64(games)), float64(p.top*float64(g.Games(net.Degrees[0]))))
+		fewest := float64(g.Games(net.Degrees[0]))
+		p.bottom, p.top = min(p.bottom*float64(games), p.bottom*fewest), max(p.top*float64(games), p.top*fewest)
 	}
 	largest, terms := new(big.Rat).Add(new(big.Rat).Abs(least), new(big.Rat).Abs(most)), games
 	if g.Matrix == nil {
@@ -143,28 +145,27 @@ func (p *Payoffs) divisorAt(degree int) int {
 
 // terms calls add for the values that a node earns, with how many times. It is the definition of both games.
 func (p *Payoffs) terms(at func(uint32) uint8, i uint32, add func(value, times int)) {
-	var room, groupRoom network.Room
-	own, around := int(at(i)), p.Net.Around(i, &room)
+	own, around := int(at(i)), p.Net.Around(i)
 	if p.Matrix != nil {
 		if p.Self {
 			add(own*p.Strategies+own, 1)
 		}
-		for _, j := range around {
+		for j := range around.All() {
 			add(own*p.Strategies+int(at(j)), 1)
 		}
 		return
 	}
 	group := func(head uint32) {
-		members := p.Net.Around(head, &groupRoom)
+		members := p.Net.Around(head)
 		givers := 1 - int(at(head))
-		for _, j := range members {
+		for j := range members.All() {
 			givers += 1 - int(at(j))
 		}
-		add(int(p.share[len(members)]), givers)
+		add(int(p.share[members.Len()]), givers)
 		add(len(p.values)-1, 1-own)
 	}
 	group(i)
-	for _, head := range around {
+	for head := range around.All() {
 		group(head)
 	}
 }

@@ -43,18 +43,17 @@ func (r *Rule) Draw(w *World, i uint32, draws *random.Stream) uint8 {
 }
 
 func (r *Rule) decide(w *World, i uint32, t ticket) uint8 {
-	var room network.Room
-	around := w.Net.Around(i, &room)
+	around := w.Net.Around(i)
 	switch {
-	case len(around) == 0:
+	case around.Len() == 0:
 		return w.Strategy[i]
 	case r.Kind == Best:
 		return w.best(i, around, t)
 	case r.Kind == DeathBirth || r.Kind == BirthDeath:
 		return w.Strategy[r.parent(w, around, t)]
 	}
-	d, t := t.pick(len(around))
-	if j := around[d]; w.Strategy[j] != w.Strategy[i] && t.luck() < r.adoption(w, i, j) {
+	d, t := t.pick(around.Len())
+	if j := around.At(d); w.Strategy[j] != w.Strategy[i] && t.luck() < r.adoption(w, i, j) {
 		return w.Strategy[j]
 	}
 	return w.Strategy[i]
@@ -98,9 +97,9 @@ func (r *Rule) byGain(p *Payoffs, mine, theirs earner) chance {
 func fermi(x float64) chance { return chanceOf(1 / (1 + portable.Exp(-x))) }
 
 // leaders returns the first of the best among a node and its neighbours, how many are as good, and whether they differ in strategy.
-func (w *World) leaders(i uint32, around []uint32) (first uint32, count int, disagree bool) {
+func (w *World) leaders(i uint32, around network.Nodes) (first uint32, count int, disagree bool) {
 	first, count = i, 1
-	for _, j := range around {
+	for j := range around.All() {
 		switch w.Compare(j, first) {
 		case 1:
 			first, count, disagree = j, 1, false
@@ -112,7 +111,7 @@ func (w *World) leaders(i uint32, around []uint32) (first uint32, count int, dis
 	return first, count, disagree
 }
 
-func (w *World) best(i uint32, around []uint32, t ticket) uint8 {
+func (w *World) best(i uint32, around network.Nodes, t ticket) uint8 {
 	first, count, disagree := w.leaders(i, around)
 	switch {
 	case !disagree || w.Ties == First:
@@ -124,7 +123,7 @@ func (w *World) best(i uint32, around []uint32, t ticket) uint8 {
 	if first == i {
 		skip--
 	}
-	for _, j := range around {
+	for j := range around.All() {
 		if skip >= 0 && w.Compare(j, first) == 0 {
 			first, skip = j, skip-1
 		}
@@ -149,7 +148,7 @@ func (r *Rule) fitness(p *Payoffs) fitness {
 func (f fitness) weight(payoff float64) int64 { return max(0, int64(f.base+float64(f.slope*payoff))) }
 
 // parent picks one of the nodes by fitness, or evenly if none has any.
-func (r *Rule) parent(w *World, among []uint32, t ticket) uint32 {
+func (r *Rule) parent(w *World, among network.Nodes, t ticket) uint32 {
 	f := r.fitness(w.Payoffs)
 	weight := func(j uint32) int64 {
 		if r.Kind == BirthDeath { // its offspring is as likely to go to any other neighbour
@@ -158,25 +157,24 @@ func (r *Rule) parent(w *World, among []uint32, t ticket) uint32 {
 		return f.weight(w.Payoff(j))
 	}
 	total := int64(0)
-	for _, j := range among {
+	for j := range among.All() {
 		total += weight(j)
 	}
 	if total == 0 {
-		d, _ := t.pick(len(among))
-		return among[d]
+		d, _ := t.pick(among.Len())
+		return among.At(d)
 	}
 	d := 0
-	for left := t.below(total) - weight(among[0]); left >= 0; left -= weight(among[d]) {
+	for left := t.below(total) - weight(among.At(0)); left >= 0; left -= weight(among.At(d)) {
 		d++
 	}
-	return among[d]
+	return among.At(d)
 }
 
 // settled reports whether no draw could change the node while the others stay as they are.
 func (r *Rule) settled(w *World, i uint32) bool {
-	var room network.Room
-	around := w.Net.Around(i, &room)
-	for _, j := range around {
+	around := w.Net.Around(i)
+	for j := range around.All() {
 		switch {
 		case w.Strategy[j] == w.Strategy[i]:
 		case r.Kind == Best:

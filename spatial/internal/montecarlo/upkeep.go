@@ -1,74 +1,93 @@
 package montecarlo
 
-import "github.com/agon/agon/spatial/internal/network"
+import (
+	"encoding/binary"
+
+	"github.com/agon/agon/spatial/internal/network"
+)
 
 // The fast paths keep every node's payoff at hand, as a code or as a sum. This file keeps them true.
 
 // fillPots works out a member's share in the groups that some nodes head. It comes before recount in the public goods game.
 func (w *World) fillPots(pots []int64, from, to uint32) {
-	var room network.Room
 	for head := from; head < to; head++ {
-		members := w.Net.Around(head, &room)
-		givers := len(members) + 1 - int(w.Strategy[head])
-		for _, j := range members {
+		members := w.Net.Around(head)
+		givers := members.Len() + 1 - int(w.Strategy[head])
+		for j := range members.All() {
 			givers -= int(w.Strategy[j])
 		}
-		pots[head] = int64(givers) * w.whole[w.share[len(members)]]
+		pots[head] = int64(givers) * w.whole[w.share[members.Len()]]
 	}
 }
 
 // recount works out afresh what some nodes earn.
 func (w *World) recount(pots []int64, from, to uint32) {
-	var room network.Room
+	if w.codes != nil {
+		w.recode(from, to)
+		return
+	}
 	strategy := w.Strategy
 	for i := from; i < to; i++ {
-		around, own := w.Net.Around(i, &room), strategy[i]
-		switch {
-		case w.codes != nil:
-			ones := uint8(0)
-			for _, j := range around {
-				ones += strategy[j]
-			}
-			w.codes[i] = w.book.base[len(around)] + 2*ones + own
-		case w.Matrix == nil:
-			sum := pots[i] + int64(1-own)*int64(len(around)+1)*w.cost()
-			for _, head := range around {
+		around, own, sum := w.Net.Around(i), strategy[i], int64(0)
+		if w.Matrix == nil {
+			sum = pots[i] + int64(1-own)*int64(around.Len()+1)*w.cost()
+			for head := range around.All() {
 				sum += pots[head]
 			}
-			w.sums[i] = sum
-		default:
-			row, sum := w.whole[int(own)*w.Strategies:], int64(0)
+		} else {
+			row := w.whole[int(own)*w.Strategies:]
 			if w.Self {
 				sum = row[own]
 			}
-			for _, j := range around {
+			for j := range around.All() {
 				sum += row[strategy[j]]
 			}
-			w.sums[i] = sum
 		}
+		w.sums[i] = sum
 	}
 }
+
+func (w *World) recode(from, to uint32) {
+	strategy, inner := w.Strategy, w.Net.InnerSteps()
+	for i := from; i < to; i++ {
+		side := uint8(0)
+		if inner != nil && w.Net.OnSide(i) {
+			side = onSide
+		} else if inner != nil { // the rest of the row, eight cells at a time
+			width := uint32(w.Net.Width)
+			for end := min(to, i-i%width+width-1); i+8 < end; i += 8 {
+				ones := uint64(0)
+				for _, step := range inner {
+					ones += binary.LittleEndian.Uint64(strategy[i+step:])
+				}
+				binary.LittleEndian.PutUint64(w.codes[i:], uint64(w.book.base[len(inner)])*eachByte+2*ones+binary.LittleEndian.Uint64(strategy[i:]))
+			}
+		}
+		around, ones := w.Net.Around(i), uint8(0)
+		for j := range around.All() {
+			ones += strategy[j]
+		}
+		w.codes[i] = side + w.book.base[around.Len()] + 2*ones + strategy[i]
+	}
+}
+
+const eachByte = 0x0101010101010101
 
 func (p *Payoffs) cost() int64 { return p.whole[len(p.whole)-1] }
 
 // set gives a node another strategy, and mends the payoffs that this changes.
 func (w *World) set(i uint32, s uint8) {
-	var room network.Room
-	was, around := w.Strategy[i], w.Net.Around(i, &room)
+	was, around := w.Strategy[i], w.Net.Around(i)
 	w.Strategy[i] = s
 	switch sums := w.sums; {
 	case w.codes != nil:
-		codes, change := w.codes, s-was
-		codes[i] += change
-		for _, j := range around {
-			codes[j] += 2 * change
-		}
+		flip(w.codes, i, around)
 	case sums == nil:
 	case w.Matrix == nil:
 		gifts := int64(was) - int64(s)
-		sums[i] += gifts * int64(len(around)+1) * w.cost()
+		sums[i] += gifts * int64(around.Len()+1) * w.cost()
 		w.give(i, gifts)
-		for _, head := range around {
+		for head := range around.All() {
 			w.give(head, gifts)
 		}
 	default:
@@ -77,7 +96,7 @@ func (w *World) set(i uint32, s uint8) {
 		if w.Self {
 			sum = row[s]
 		}
-		for _, j := range around {
+		for j := range around.All() {
 			other := int(w.Strategy[j])
 			sums[j] += w.whole[other*k+int(s)] - w.whole[other*k+int(was)]
 			sum += row[other]
@@ -86,13 +105,21 @@ func (w *World) set(i uint32, s uint8) {
 	}
 }
 
+// flip changes the strategy in a node's code, and the count in its neighbours'.
+func flip(codes []uint8, i uint32, around network.Nodes) {
+	change := 1 - 2*(codes[i]&1)
+	codes[i] += change
+	for j := range around.All() {
+		codes[j] += 2 * change
+	}
+}
+
 // give shares out so many more gifts in a group.
 func (w *World) give(head uint32, gifts int64) {
-	var room network.Room
-	members, sums := w.Net.Around(head, &room), w.sums
-	share := gifts * w.whole[w.share[len(members)]]
+	members, sums := w.Net.Around(head), w.sums
+	share := gifts * w.whole[w.share[members.Len()]]
 	sums[head] += share
-	for _, j := range members {
+	for j := range members.All() {
 		sums[j] += share
 	}
 }

@@ -57,7 +57,7 @@ func Graph(ctx context.Context, nodes int, edges []Edge) (*Network, error) {
 		kept += degree
 	}
 	first[nodes] = uint32(kept)
-	n := &Network{Nodes: nodes, Width: nodes, Height: 1, First: first, To: to[:kept]}
+	n := &Network{Nodes: nodes, First: first, To: to[:kept]}
 	for degree, found := range occurs {
 		if found {
 			n.Degrees = append(n.Degrees, degree)

@@ -2,12 +2,13 @@
 package network
 
 import (
+	"iter"
 	"math"
 	"slices"
 )
 
 // listedCells is the size up to which a lattice lists its neighbours as a graph
-// does. In a small one, too many cells are at an edge for arithmetic to pay.
+// does. In a small one, too many cells are on a side for branches to be predicted.
 const listedCells = 1 << 10
 
 // A Shift leads from a cell to one of its neighbours.
@@ -23,32 +24,36 @@ type Network struct {
 	// The neighbours of node i are To[First[i]:First[i+1]]. Both are nil for a large lattice.
 	First, To []uint32
 
-	// The rest describes a lattice. A graph has no Shifts.
-	Width, Height int
-	Wrap          bool
-	Shifts        []Shift
-	Offsets       [8]uint32 // what each shift adds to the number of an inner cell
+	// The rest describes a lattice.
+	Width  int
+	Shifts []Shift
+	steps  [16][]uint32 // what leads to a cell's neighbours, by the sides that it is on
 
-	perColumn, innerColumns, innerRows uint64 // for Inner
+	// A cell's number times perColumn is its column as a fraction of 2^64, which saves a division.
+	perColumn, firstColumn, lastColumn, lastRow uint64
 }
 
-// Room is where [Network.Around] may put its answer.
-type Room [8]uint32
+// The sides of a lattice.
+const (
+	left = 1 << iota
+	right
+	top
+	bottom
+)
 
 // Lattice returns the network in which each cell's neighbours lie at the shifts, of at most one cell each way.
 func Lattice(width, height int, shifts []Shift, wrap bool) *Network {
-	n := &Network{Nodes: width * height, Width: width, Height: height, Wrap: wrap, Shifts: shifts}
-	for d, s := range shifts {
-		n.Offsets[d] = uint32(s.Y*width + s.X)
-	}
-	if width > 2 && height > 2 {
-		n.perColumn = math.MaxUint64/uint64(width) + 1
-		n.innerColumns, n.innerRows = uint64(width-2)*n.perColumn, uint64((height-2)*width)
-	}
-	var room Room
+	n := &Network{Nodes: width * height, Width: width, Shifts: shifts, perColumn: math.MaxUint64/uint64(width) + 1}
+	n.firstColumn, n.lastColumn, n.lastRow = n.perColumn-1, uint64(width-1)*n.perColumn, uint64((height-1)*width)
 	for _, y := range []int{0, height / 2, height - 1} {
 		for _, x := range []int{0, width / 2, width - 1} {
-			n.Degrees = append(n.Degrees, len(n.shifted(uint32(y*width+x), &room)))
+			var steps []uint32
+			for _, s := range shifts {
+				if u, v := (x+s.X+width)%width, (y+s.Y+height)%height; wrap || u == x+s.X && v == y+s.Y {
+					steps = append(steps, uint32((v-y)*width+u-x))
+				}
+			}
+			n.steps[n.sides(uint32(y*width+x))], n.Degrees = steps, append(n.Degrees, len(steps))
 		}
 	}
 	slices.Sort(n.Degrees)
@@ -56,12 +61,42 @@ func Lattice(width, height int, shifts []Shift, wrap bool) *Network {
 	if n.Nodes <= listedCells {
 		first, to := make([]uint32, n.Nodes+1), make([]uint32, 0, n.Nodes*len(shifts))
 		for i := range uint32(n.Nodes) {
-			to = append(to, n.shifted(i, &room)...)
+			to = slices.AppendSeq(to, n.Around(i).All())
 			first[i+1] = uint32(len(to))
 		}
 		n.First, n.To = first, to
 	}
 	return n
+}
+
+// sides returns those that a cell of a lattice is on.
+func (n *Network) sides(i uint32) (sides uint) {
+	column := uint64(i) * n.perColumn
+	if column <= n.firstColumn {
+		sides = left
+	}
+	if column >= n.lastColumn {
+		sides |= right
+	}
+	if int(i) < n.Width {
+		sides |= top
+	}
+	if uint64(i) >= n.lastRow {
+		sides |= bottom
+	}
+	return sides
+}
+
+// OnSide reports whether a cell of a lattice is in its first or last row or column.
+func (n *Network) OnSide(i uint32) bool { return n.sides(i) != 0 }
+
+// InnerSteps returns what leads to the neighbours of a cell on no side, or nil
+// unless the network is a large lattice that has such cells.
+func (n *Network) InnerSteps() []uint32 {
+	if n.First != nil {
+		return nil
+	}
+	return n.steps[0]
 }
 
 // MaxDegree returns the most neighbours that a node has.
@@ -70,57 +105,36 @@ func (n *Network) MaxDegree() int { return n.Degrees[len(n.Degrees)-1] }
 // Regular reports whether all nodes have the same degree.
 func (n *Network) Regular() bool { return len(n.Degrees) == 1 }
 
-// Inner reports whether i is a cell of a lattice that touches no edge. Its
-// product with perColumn is its column as a fraction of 2^64, which saves a division.
-func (n *Network) Inner(i uint32) bool {
-	return (uint64(i)-1)*n.perColumn < n.innerColumns && uint64(i)-uint64(n.Width) < n.innerRows
-}
+// Degree returns the number of a node's neighbours.
+func (n *Network) Degree(i uint32) int { return n.Around(i).Len() }
 
-// Around returns a node's neighbours, which the caller must not change.
-func (n *Network) Around(i uint32, room *Room) []uint32 {
+// Around returns a node's neighbours. It is only just short enough to be inlined.
+func (n *Network) Around(i uint32) Nodes {
 	if n.First != nil {
-		return n.To[n.First[i]:n.First[i+1]]
+		return Nodes{0, n.To[n.First[i]:n.First[i+1]]}
 	}
-	return n.shifted(i, room)
+	return Nodes{i, n.steps[n.sides(i)]}
 }
 
-func (n *Network) shifted(i uint32, room *Room) []uint32 {
-	if n.Inner(i) {
-		o := &n.Offsets
-		room[0], room[1], room[2], room[3] = i+o[0], i+o[1], i+o[2], i+o[3]
-		room[4], room[5], room[6], room[7] = i+o[4], i+o[5], i+o[6], i+o[7]
-		return room[:len(n.Shifts)]
-	}
-	around := room[:0]
-	column, row := int(i%uint32(n.Width)), int(i/uint32(n.Width))
-	for _, s := range n.Shifts {
-		x, outX := wrapped(column+s.X, n.Width)
-		y, outY := wrapped(row+s.Y, n.Height)
-		if n.Wrap || !outX && !outY {
-			around = append(around, uint32(y*n.Width+x))
+// Nodes is a list of nodes, as steps from an origin, so that cells can share one.
+type Nodes struct {
+	origin uint32
+	steps  []uint32
+}
+
+// Len returns the number of nodes.
+func (n Nodes) Len() int { return len(n.steps) }
+
+// At returns one of the nodes.
+func (n Nodes) At(d int) uint32 { return n.origin + n.steps[d] }
+
+// All yields the nodes in order.
+func (n Nodes) All() iter.Seq[uint32] {
+	return func(yield func(uint32) bool) {
+		for _, step := range n.steps {
+			if !yield(n.origin + step) {
+				return
+			}
 		}
 	}
-	return around
-}
-
-func wrapped(x, size int) (_ int, outside bool) {
-	switch x {
-	case -1:
-		return size - 1, true
-	case size:
-		return 0, true
-	}
-	return x, false
-}
-
-// Degree returns the number of a node's neighbours.
-func (n *Network) Degree(i uint32) int {
-	switch {
-	case n.First != nil:
-		return int(n.First[i+1] - n.First[i])
-	case n.Wrap || n.Inner(i):
-		return len(n.Shifts)
-	}
-	var room Room
-	return len(n.shifted(i, &room))
 }
