@@ -33,6 +33,9 @@ type matchRecord struct {
 
 func (l *league) recordOf(seed random.Seed, totals [2]*big.Int, faults [2]*fault.Error) *matchRecord {
 	score := func(total *big.Int) (json.Number, string) {
+		if l.facts.Unit.BitLen() == 1 {
+			return json.Number(total.String()), ""
+		}
 		r := new(big.Rat).SetFrac(total, l.facts.Unit)
 		if digits, ok := r.FloatPrec(); ok && digits <= 17 {
 			return report.Number(r), ""
