@@ -93,7 +93,7 @@ func wrap(x, size int) int {
 }
 
 // Bound returns the turns that players would need if they knew each other's
-// starts. No game from these starts is shorter.
+// starts, which are cells of the board. No game from these starts is shorter.
 func (b Board) Bound(starts []Point) int {
 	// A tournament asks for every game, and bits are quicker than a sort.
 	var columns, rows [MaxSide/64 + 1]uint64

@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/agon/agon/gather"
 	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/internal/remote"
 	"github.com/agon/agon/internal/report"
@@ -122,32 +121,23 @@ func (t *TeamTournament) Run(ctx context.Context, rt Runtime) (report.Report, er
 
 // prepareAll readies every player for every board, so that a refusal comes before any game.
 func (s *season) prepareAll(ctx context.Context, threads int) error {
-	var boards []gather.Board
-	for _, v := range s.Venues {
-		if !slices.Contains(boards, v.board()) {
-			boards = append(boards, v.board())
-		}
-	}
 	if _, err := s.openHost(ctx); err != nil {
 		return err
 	}
-	if len(boards) > 1 {
-		s.rt.Monitor.Begin(int64(len(boards)), "boards prepared")
+	if len(s.Venues) > 1 {
+		s.rt.Monitor.Begin(int64(len(s.Venues)), "settings prepared")
 	}
 	return parallel.Ordered(ctx, threads, int64(len(s.Venues)),
-		func(ctx context.Context, _ int, venue int64) (_ gather.Board, err error) {
+		func(ctx context.Context, _ int, venue int64) (none struct{}, err error) {
 			for _, l := range s.lanes {
 				if l.venue == int(venue) && err == nil {
 					_, err = s.ready(ctx, l)
 				}
 			}
-			return s.Venues[venue].board(), cmp.Or(err, ctx.Err())
+			return none, cmp.Or(err, ctx.Err())
 		},
-		func(_ int64, b gather.Board) error {
-			if len(boards) > 0 && boards[0] == b {
-				boards = boards[1:]
-				s.rt.Monitor.Advance(1)
-			}
+		func(int64, struct{}) error {
+			s.rt.Monitor.Advance(1)
 			return nil
 		})
 }

@@ -92,13 +92,15 @@ func (t *TeamTournament) season(rt Runtime) (_ *season, err error) {
 func (s *season) findPlayers(entrants int) error {
 	var names []string
 	for i, spec := range s.specs {
-		e, err := entrant[gather.Strategy]{}, error(nil)
-		if first := slices.Index(s.specs, spec); first < i {
-			e = s.found[first]
-		} else if e, err = findPlayer(s.rt, spec); err != nil && i >= entrants {
-			return setting.Errorf("among", "%v", err)
-		} else if err != nil {
+		e, err := findPlayer(s.rt, spec)
+		if err != nil && i >= entrants {
+			err = setting.Errorf("among", "%v", err)
+		}
+		if err != nil {
 			return err
+		}
+		if first := slices.Index(s.specs, spec); first < i {
+			e = s.found[first] // so that a program is built once
 		}
 		if e.program != nil {
 			s.Outside = append(s.Outside, i)

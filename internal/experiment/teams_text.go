@@ -110,7 +110,19 @@ func (r *seasonReport) effectsNote() []report.Table {
 	case slices.ContainsFunc(mixed, func(v *venueResult) bool { return slices.Contains(v.effects, nil) }):
 		lines = append(lines, fmt.Sprintf("It is left out for a player with under %d games in a setting, and for all if the teams do not tell them apart; raise --games.", stats.LeastGames))
 	}
+	if slices.ContainsFunc(mixed, (*venueResult).seldomCapped) {
+		lines = append(lines, "A few games reached the cap and weigh heavily, so the intervals may be too narrow; raise --games, or lower --max-turns.")
+	}
 	return []report.Table{report.Paragraph(lines...)}
+}
+
+// seldomCapped reports whether some games ran to the cap, but too few to tell how often they do.
+func (v *venueResult) seldomCapped() bool {
+	var most int64
+	for _, e := range v.entrants {
+		most = max(most, e.unfinished-e.Faults-e.Forfeits)
+	}
+	return most > 0 && most < stats.LeastGames
 }
 
 func (r *seasonReport) faultsNote() []report.Table {

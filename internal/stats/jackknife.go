@@ -30,18 +30,24 @@ func (j *Jackknife) Add(k *Jackknife, divisor float64) {
 }
 
 // Margin returns half the width of the 95% interval, which is infinite if there
-// are too few observations for one.
+// are too few observations for one. It is wider when a few groups make up most
+// of the variance, as a rare, long game does, by Satterthwaite's degrees of freedom.
 func (j *Jackknife) Margin() float64 {
-	var squares, used float64
+	var squares, fourths, used float64
 	for g, shift := range j.shifts {
 		if j.used[g] {
-			squares, used = squares+float64(shift*shift), used+1
+			square := float64(shift * shift)
+			squares, fourths, used = squares+square, fourths+float64(square*square), used+1
 		}
 	}
 	if j.support < 2 || math.IsNaN(squares) {
 		return math.Inf(1)
 	}
-	return float64(student(float64(j.support-1)) * math.Sqrt(squares*(used-1)/used))
+	freedom := float64(j.support - 1)
+	if spread := fourths - squares*squares/used; spread > 0 {
+		freedom = min(freedom, 2*squares*squares/spread)
+	}
+	return float64(student(freedom) * math.Sqrt(squares*(used-1)/used))
 }
 
 // A Series is a sample whose observations belong to numbered repeats, so that

@@ -111,17 +111,22 @@ func (p *Picture) drawStep(c canvas, i int, from gather.Point, m gather.Move, wi
 // crowded reports whether symbols must be small, to leave room for each other.
 func (p *Picture) crowded() bool { return p.board.N > 30 }
 
+func (p *Picture) meetingRadius() float64 {
+	if p.crowded() {
+		return 4
+	}
+	return p.layout.scale(0.2, 6, 8)
+}
+
 func (p *Picture) drawMeetings(c canvas, finished bool) {
 	l := p.layout
 	for _, cell := range p.meetings {
 		switch starter := slices.Index(p.starts, cell); {
 		case finished && cell == p.finish:
-		case p.crowded():
-			drawMeeting(c, l.centre(cell), 4)
-		case starter >= 0: // large enough to show behind the start
+		case starter >= 0 && !p.crowded(): // large enough to show behind the start
 			drawMeeting(c, l.spot(cell, starter), 16)
 		default:
-			drawMeeting(c, l.centre(cell), l.scale(0.2, 6, 8))
+			drawMeeting(c, l.centre(cell), p.meetingRadius())
 		}
 	}
 	if finished {

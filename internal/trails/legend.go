@@ -133,14 +133,17 @@ func (p *Picture) captions(result gather.Result) (title, subtitle string) {
 	default:
 		title = "Unfinished after " + count(p.turn, "turn")
 	}
-	subtitle = fmt.Sprintf("%s on a %d × %d torus.", count(p.board.N, "player"), p.board.L, p.board.W)
-	switch {
+	switch subtitle = p.scene(); {
 	case p.shown() < p.turn:
 		subtitle += fmt.Sprintf(" Trails show the last %s.", count(p.shown(), "turn"))
 	case p.turn > 1:
 		subtitle += " Trails darken with time."
 	}
 	return title, subtitle
+}
+
+func (p *Picture) scene() string {
+	return fmt.Sprintf("%s on a %d × %d torus.", count(p.board.N, "player"), p.board.L, p.board.W)
 }
 
 func count(n int, noun string) string {

@@ -123,23 +123,22 @@ func (m *movie) show(moves []gather.Move, share float64, delay int) error {
 	}
 	c, l := m.frame, m.layout
 	copy(c.Pix, m.ground.Pix)
-	title, subtitle := fmt.Sprintf("Turn %d", m.turn), fmt.Sprintf("%s on a %d × %d torus. Most units held: %d.", count(l.N, "player"), l.L, l.W, slices.Max(m.counts))
 	if over {
-		title, _ = m.captions(m.game.Result)
+		title, _ := m.captions(m.game.Result)
+		m.drawHeader(title, 1)
+	} else {
+		m.drawHeader(fmt.Sprintf("Turn %d", m.turn), (float64(m.turn)+share)/float64(turns))
 	}
-	drawCaptions(c, m.faces, title, subtitle)
-	bar := image.Rect(margin, header-16, margin+l.width, header-13)
-	c.fill(bar, rgb(gridInk))
-	if bar.Max.X = margin + int(float64(l.width)*(float64(m.turn)+share)/float64(max(turns, 1))); over {
-		bar.Max.X = margin + l.width
-	}
-	c.fill(bar, rgb(quietInk))
-
 	for i, start := range m.starts {
 		drawStart(c, l.spot(start, i), l.scale(0.1, 3, 6), m.inks[i])
 	}
 	m.drawTrails(c.within(l.field), m.inks)
-	m.drawMeetings(c, false)
+	for _, cell := range m.meetings {
+		drawMeeting(c, l.centre(cell), m.meetingRadius())
+	}
+	if over && m.game.Result.Finished {
+		drawFinish(c, l.centre(m.finish), l.scale(0.7, 22, 34))
+	}
 	for i := range m.positions {
 		move := gather.Stay
 		if moves != nil {
@@ -147,10 +146,15 @@ func (m *movie) show(moves []gather.Move, share float64, delay int) error {
 		}
 		m.drawPlayer(i, move, share)
 	}
-	if over && m.game.Result.Finished {
-		drawFinish(c, l.centre(m.finish), l.scale(0.7, 22, 34))
-	}
 	return m.gif.add(c.RGBA, delay)
+}
+
+func (m *movie) drawHeader(title string, progress float64) {
+	drawCaptions(m.frame, m.faces, title, fmt.Sprintf("%s Most units held: %d.", m.scene(), slices.Max(m.counts)))
+	bar := image.Rect(margin, header-16, margin+m.layout.width, header-13)
+	m.frame.fill(bar, rgb(gridInk))
+	bar.Max.X = margin + int(progress*float64(bar.Dx()))
+	m.frame.fill(bar, rgb(quietInk))
 }
 
 // drawPlayer draws one that is crossing an edge on the side that it is nearer to.

@@ -18,15 +18,19 @@ type runner gather.Move
 func (r runner) Move(*gather.View) gather.Move { return gather.Move(r) }
 
 func watch(t *testing.T, p *Picture, setup gather.Setup, moves ...gather.Move) gather.Result {
-	game, err := gather.NewGame(p.board)
+	setup.Observer = p.Observe
+	return race(t, p.board, setup, moves...)
+}
+
+func race(t *testing.T, b gather.Board, setup gather.Setup, moves ...gather.Move) gather.Result {
+	game, err := gather.NewGame(b)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var team []func() gather.Player
-	for _, m := range moves[:min(len(moves), p.board.N)] {
+	for _, m := range moves[:min(len(moves), b.N)] {
 		team = append(team, func() gather.Player { return runner(m) })
 	}
-	setup.Observer = p.Observe
 	result, err := game.Play(t.Context(), team, setup)
 	if err != nil {
 		t.Fatal(err)
