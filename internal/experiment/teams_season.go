@@ -123,7 +123,9 @@ func (s *season) findPlayers(entrants int) error {
 
 // outsideFlags returns those that give one game these options.
 func outsideFlags(options remote.Options) (flags []string) {
-	defaults := teammateSettings(new(remote.DefaultOptions()))
+	usual := remote.DefaultOptions()
+	options.Budget = usual.Budget // which suits a machine, and never changes a report
+	defaults := teammateSettings(&usual)
 	for i, s := range teammateSettings(&options) {
 		switch {
 		case s.String() == defaults[i].String():

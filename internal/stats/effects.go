@@ -72,7 +72,8 @@ func (e *Effects) Observe(repeat int64, team []Share, score int64) {
 func (e *Effects) Lose(repeat int64, s Share) { e.part(repeat).lost[s.Member] += int64(s.Seats) }
 
 // Estimate returns each member's effect, averaged over its seats, where a lost
-// seat has the effect of the worst score less the mean score.
+// seat has the effect of the worst score less the mean score, and at least that
+// of any member, so that to spoil a game is never better than to play it badly.
 //
 // An effect is nil if its member was in too few games. All are nil if the teams
 // do not tell the members apart, or would not without some group of games.
@@ -121,10 +122,11 @@ func (s *normalSums) effects(worst float64) []float64 {
 	for _, cost := range costs {
 		mean += cost / float64(len(costs))
 	}
+	loss := worst - float64(s.total)/float64(s.games)
 	for i, m := range fitted {
 		effects[m] = costs[i] - mean
+		loss = max(loss, effects[m])
 	}
-	loss := worst - float64(s.total)/float64(s.games)
 	for m := range effects {
 		lostShare := float64(s.lost[m]) / float64(s.lost[m]+s.held[m])
 		effects[m] += float64(lostShare * (loss - effects[m]))

@@ -73,6 +73,9 @@ func TestEffectsOfExactScoresAndLostSeats(t *testing.T) {
 			t.Errorf("member %d has %v, want %v", m, got, want)
 		}
 	}
+	if low := e.Estimate(65); low[3].Value < low[2].Value {
+		t.Errorf("under a low cap, to spoil every game has %v and to play worst %v", low[3].Value, low[2].Value)
+	}
 }
 
 func TestEffectsThatTheGamesDoNotDetermine(t *testing.T) {

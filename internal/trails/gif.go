@@ -51,18 +51,20 @@ func (g *gifWriter) add(frame *image.RGBA, delay int) error {
 		return err
 	}
 	width, changed := frame.Rect.Dx(), image.Rectangle{}
+	blank := bytes.Repeat([]byte{transparent}, width)
 	for y := range frame.Rect.Dy() {
 		now, before, indices := frame.Pix[4*y*width:][:4*width], g.shown[4*y*width:][:4*width], g.scratch[y*width:][:width]
+		if copy(indices, blank); bytes.Equal(now, before) {
+			continue
+		}
 		first, last := width, 0
 		for x := range indices {
-			indices[x] = transparent
 			if pixel := binary.LittleEndian.Uint32(now[4*x:]); pixel != binary.LittleEndian.Uint32(before[4*x:]) {
 				indices[x], first, last = g.index(pixel), min(first, x), x
 			}
 		}
-		if copy(before, now); first <= last {
-			changed = changed.Union(image.Rect(first, y, last+1, y+1))
-		}
+		changed = changed.Union(image.Rect(first, y, last+1, y+1))
+		copy(before, now)
 	}
 	if changed.Empty() {
 		changed = image.Rect(0, 0, 1, 1)

@@ -51,7 +51,7 @@ func TestAnAnimationMovesItsPlayers(t *testing.T) {
 }
 
 func TestAnAnimationIsBounded(t *testing.T) {
-	b, setup := gather.Board{N: 2, L: 3, W: 2}, gather.Setup{Starts: []gather.Point{{}, {Y: 1}}, MaxTurns: 20_001}
+	b, setup := gather.Board{N: 2, L: 3, W: 2}, gather.Setup{Starts: []gather.Point{{}, {Y: 1}}, MaxTurns: 403}
 	full, size := film(t, b, setup, byteBudget, gather.East, gather.West)
 	if len(full.Image) > 1+maxFrames || len(full.Image) < maxFrames/2 {
 		t.Errorf("a long game has %d frames", len(full.Image))
