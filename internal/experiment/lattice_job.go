@@ -262,7 +262,9 @@ func (j *latticeJob) measure(step int64) []float64 {
 	return j.readings
 }
 
-func (j *latticeJob) record() latticeRecord {
+// record holds the run's seed, figures and step of absorption. The first repeat's
+// may also have the pairings, and the sizes of its last clusters.
+func (j *latticeJob) record() report.Object {
 	total := big.NewInt(j.cells() * max(1, j.Steps-j.BurnIn))
 	share := func(i int) *big.Rat { return new(big.Rat).SetFrac(big.NewInt(j.Counts[i]), total) }
 	squares := new(big.Int).SetUint64(j.Squares[0])
@@ -291,5 +293,5 @@ func (j *latticeJob) record() latticeRecord {
 	if j.repeat == 0 && slices.Contains(j.Measure, clustersObservable) {
 		r = r.With("cluster_sizes", clusterSizes(j.names(), j.sim.Clusters()))
 	}
-	return latticeRecord(r)
+	return r
 }

@@ -146,9 +146,9 @@ func (t *latticeTally) JSON() report.Object {
 	if len(t.runs) == 1 {
 		return o
 	}
-	return o.With("runs", report.ListOf(len(t.runs), func(i int) latticeRecord {
+	return o.With("runs", report.ListOf(len(t.runs), func(i int) report.Object {
 		r := t.runs[i]
-		return latticeRecord(t.withFigures(report.Object{}.With("repeat", r.repeat).With("seed", r.Seed), r).With("absorbed_at", r.AbsorbedAt))
+		return t.withFigures(report.Object{}.With("repeat", r.repeat).With("seed", r.Seed), r).With("absorbed_at", r.AbsorbedAt)
 	}))
 }
 
@@ -162,7 +162,7 @@ func (t *latticeTally) summaryJSON() report.Object {
 		m := t.estimate(i)
 		means.figures, intervals = append(means.figures, json.Number(report.Float(m.Mean))), intervals.With(q.key(), [2]float64{m.Low, m.High})
 	}
-	return t.row(means).With("ci95", intervals[cooperationFigure].Value).With("intervals", latticeRecord(intervals)).With("absorbed", t.absorbed())
+	return t.row(means).With("ci95", intervals[cooperationFigure].Value).With("intervals", intervals).With("absorbed", t.absorbed())
 }
 
 // CSV has a row for each run.

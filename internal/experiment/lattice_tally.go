@@ -47,24 +47,6 @@ func (f *latticeFacts) figures() []quantity {
 	return all
 }
 
-// A latticeRecord is a run's seed, its figures and its step of absorption. The
-// first repeat's may also have the pairings, and the sizes of its last clusters.
-type latticeRecord report.Object
-
-// MarshalJSON keeps the keys in order.
-func (r latticeRecord) MarshalJSON() ([]byte, error) {
-	data := []byte{'{'}
-	for _, f := range r {
-		key, _ := json.Marshal(f.Key)
-		value, err := json.Marshal(f.Value)
-		if err != nil {
-			return nil, err
-		}
-		data = fmt.Appendf(data, "%s:%s,", key, value)
-	}
-	return append(data[:max(1, len(data)-1)], '}'), nil
-}
-
 // A clusterCount says how many clusters of a strategy have a certain size.
 type clusterCount struct {
 	Strategy string `json:"strategy"`
