@@ -88,7 +88,7 @@ func (t *fixationTally) Text() []report.Table {
 	} else if relative.High < 1 {
 		verdict = "Selection opposes the mutant: for a neutral one that is 1."
 	}
-	fates := fmt.Sprintf("One %s among %d of %s: fixed in %d of %s", t.Mutant, t.cells()-1, t.Resident, t.Fixed, report.Count(t.trials(), "trial"))
+	fates := fmt.Sprintf("Mutant %s, residents %s: fixed in %d of %s", t.Mutant, t.Resident, t.Fixed, report.Count(t.trials(), "trial"))
 	if t.Undecided > 0 {
 		fates += fmt.Sprintf("\nUndecided, as frozen or still mixed after %s: %d. The intervals allow for either fate.", report.Count(t.MaxSteps, "step"), t.Undecided)
 	}

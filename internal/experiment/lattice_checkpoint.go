@@ -122,13 +122,14 @@ func openCheckpoint(path string) (*checkpointFile, error) {
 	return c, nil
 }
 
-func (c *checkpointFile) resumes() bool { return c.saved.Settings != nil }
+// resumes is false for the file of a run that never took a step, which any other may have.
+func (c *checkpointFile) resumes() bool { return len(c.saved.Running)+len(c.saved.Finished) > 0 }
 
 // claim marks a new file as this run's, and refuses one that is another's. It
 // returns the files that jobs must keep, which include all that earlier ones did.
 func (c *checkpointFile) claim(settings, inputs map[string]string, keep []string) ([]string, error) {
 	if !c.resumes() {
-		c.saved.Settings, c.saved.Inputs, c.saved.Keep = settings, inputs, keep
+		c.saved.Settings, c.saved.Inputs, c.saved.Keep, c.saved.Pairings = settings, inputs, keep, nil
 		return keep, c.write()
 	}
 	const remedy = "run the command that began it, or name another file to start afresh"

@@ -114,7 +114,7 @@ func (s *Spatial) findAgents(ctx context.Context, w *spatialWorld) error {
 	// The seed stays 0, so that sampled payoffs are the same for every run and repeat.
 	t, rt := s.Matches, w.rt
 	var err error
-	if t.Agents, err = entrants(SplitAgents(s.Agents)); err != nil {
+	if t.Agents, err = entrants(splitAgents(s.Agents)); err != nil {
 		return err
 	}
 	n := len(t.Agents)
@@ -126,6 +126,11 @@ func (s *Spatial) findAgents(ctx context.Context, w *spatialWorld) error {
 	if err != nil {
 		return err
 	}
+	if t.Repeats == 0 {
+		if t.Repeats = 1000; len(distinct(programsOf(l.agents...))) > 0 {
+			t.Repeats = 100
+		}
+	}
 	f := &w.facts
 	for _, a := range l.agents {
 		f.Strategies = append(f.Strategies, a.name)
@@ -135,9 +140,9 @@ func (s *Spatial) findAgents(ctx context.Context, w *spatialWorld) error {
 	return err
 }
 
-// SplitAgents splits the value of --agents at its semicolons or, if it has none,
+// splitAgents splits the value of --agents at its semicolons or, if it has none,
 // at the commas that are not among an agent's parameters.
-func SplitAgents(list string) (agents []string) {
+func splitAgents(list string) (agents []string) {
 	separator := ","
 	if strings.Contains(list, ";") {
 		separator = ";"

@@ -43,7 +43,7 @@ type Spatial struct {
 
 func defaultSpatial() Spatial {
 	s := Spatial{Model: spatial.Model{B: big.NewRat(37, 20)}, C: big.NewRat(1, 1), Matches: *NewRoundRobin(), Rule: bestRule}
-	s.Matches.Repeats = 1000
+	s.Matches.Repeats = 0 // by the kind of agents
 	return s
 }
 
@@ -155,7 +155,7 @@ func (s *Spatial) matchSettings() []*setting.Setting {
 	rules[0].Help, rules[1].Help = fmt.Sprintf("%s (default %d)", rules[0].Help, t.Rounds), rules[1].Help+" (default 0)"
 	return append([]*setting.Setting{setting.Text(&s.Agents, "agents", "A,B,...", "let cells hold these agents, and play repeated matches of --game")},
 		s.only(s.hasAgents, "it applies to matches between agents; add --agents, or leave it out", slices.Concat(rules,
-			[]*setting.Setting{setting.Int(&t.Repeats, "samples", 2, maxRepeats, fmt.Sprintf("matches in each seating of a pair that must be sampled (default %d)", t.Repeats)).AsMinor()},
+			[]*setting.Setting{setting.Int(&t.Repeats, "samples", 2, maxRepeats, "matches in each seating of a pair that must be sampled (default: 1000, or 100 with an outside agent)").AsMinor()},
 			t.Outside.Settings(), []*setting.Setting{t.Outside.FreshSetting()})...)...)
 }
 

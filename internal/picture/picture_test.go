@@ -2,7 +2,9 @@ package picture
 
 import (
 	"bytes"
+	"cmp"
 	"image"
+	"image/color"
 	"image/gif"
 	"image/png"
 	"io"
@@ -92,5 +94,57 @@ func TestGIFOfAHugeRunIsBounded(t *testing.T) {
 	g := NewGIF(io.Discard, 65536, 65536, steps, Style{})
 	if pixels := steps / g.Stride() * int64(len(g.canvas.image.Pix)); 2*pixels > maxBits {
 		t.Errorf("%d pixels", pixels)
+	}
+}
+
+// numbered is a lattice whose cells have a strategy each, in reading order.
+type numbered struct{ width, height int }
+
+func (n numbered) Size() (int, int)             { return n.width, n.height }
+func (n numbered) At(x, y int) spatial.Strategy { return spatial.Strategy(y*n.width + x) }
+
+func TestEveryStrategyHasItsColorAndItsKey(t *testing.T) {
+	for _, n := range []int{2, 11, MaxStrategies} {
+		var file bytes.Buffer
+		g := NewGIF(&file, n, 1, 0, Style{Legend: slices.Repeat([]string{"名 and a name"}, n)})
+		if err := cmp.Or(g.Add(0, numbered{n, 1}, numbered{n, 1}), g.Close()); err != nil {
+			t.Fatal(err)
+		}
+		decoded, err := gif.Decode(&file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		picture, edge := decoded.(*image.Paletted), g.canvas.tiling.size().X
+		var cells, keys []uint8
+		for i, index := range picture.Pix {
+			if int(index) < n && i < edge {
+				cells = append(cells, index)
+			} else if int(index) < n && i%picture.Stride >= edge {
+				keys = append(keys, index)
+			}
+		}
+		colors := map[color.Color]bool{}
+		for _, index := range cells {
+			colors[picture.Palette[index]] = true
+		}
+		if slices.Sort(keys); len(colors) != n || len(keys) != n*swatchSide*swatchSide || len(slices.Compact(keys)) != n {
+			t.Errorf("%d strategies have %d colours, and keys of %d pixels", n, len(colors), len(keys))
+		}
+	}
+}
+
+func TestHexagonsTouchTheirNeighbors(t *testing.T) {
+	c, grid := newCanvas(3, 3, 200, Style{Hexagons: true, Legend: make([]string, 9)}), numbered{3, 3}
+	c.draw(grid, grid)
+	const middle = 4
+	var touching []uint8
+	for i, index := range c.image.Pix {
+		if index == middle && i%c.image.Stride < c.tiling.size().X {
+			touching = append(touching, c.image.Pix[i-1], c.image.Pix[i+1], c.image.Pix[i-c.image.Stride], c.image.Pix[i+c.image.Stride])
+		}
+	}
+	// The top left and bottom right cells are no neighbours.
+	if slices.Sort(touching); !slices.Equal(slices.Compact(touching), []uint8{1, 2, 3, middle, 5, 6, 7}) {
+		t.Errorf("the middle cell touches %v", slices.Compact(touching))
 	}
 }
