@@ -28,9 +28,8 @@ type Rule struct {
 	// Payoffs is indexed by a cell's own strategy and then by the other's, with 0
 	// for cooperating. It is read only while an engine is being made.
 	Payoffs    [2][2]*big.Rat
-	B          *big.Rat // if set, it stands for the Payoffs {{1, 0}, {B, 0}}
-	VonNeumann bool     // four neighbours instead of eight
-	NoSelf     bool     // a cell does not play itself, though it may still be the best in its block
+	VonNeumann bool // four neighbours instead of eight
+	NoSelf     bool // a cell does not play itself, though it may still be the best in its block
 	Wrap       bool
 	Ties       Ties
 	Draws      random.Stream // one draw for each cell of each step, used or not
@@ -56,14 +55,6 @@ type Engine interface {
 type Cells interface {
 	At(x, y int) bool
 	Clone() *bitmap.Bitmap
-}
-
-// reach returns how far each of a block's three rows extends to either side.
-func (r *Rule) reach() [3]int {
-	if r.VonNeumann {
-		return [3]int{0, 1, 0}
-	}
-	return [3]int{1, 1, 1}
 }
 
 // blockSize counts the cells of a block that is so many across and down.

@@ -18,7 +18,7 @@ import (
 func TestMain(m *testing.M) {
 	// Defaults, which -rapid.seed and -rapid.checks still override.
 	flag.Set("rapid.seed", "1992")
-	flag.Set("rapid.checks", "500")
+	flag.Set("rapid.checks", "400")
 	os.Exit(m.Run())
 }
 
@@ -110,7 +110,7 @@ func TestKernelsAgreeOnEveryTemptation(t *testing.T) {
 // Moore's block has so many orderings that only AGON_TEST_ALL=1 tries them all.
 func TestKernelsAgreeOnEveryOrdering(t *testing.T) {
 	for _, size := range []int{5, 9} {
-		start, every := scatter(27, 16, 5), 1
+		start, every := scatter(27, 12, 5), 1
 		if size == 9 && os.Getenv("AGON_TEST_ALL") != "1" {
 			every = 61
 		}

@@ -10,6 +10,9 @@ import (
 // they need not hold a payoff for every cell.
 const patch = 128
 
+// pitch is the side of a patch with its border.
+const pitch = patch + 4
+
 // A player is a cell after it has played. Its payoff is given as its place
 // among all possible payoffs, which compares as the exact number would.
 type player struct {
@@ -22,15 +25,19 @@ type player struct {
 type literal struct {
 	rule              Rule
 	ranks             *ranks
-	reach             [3]int // how far each row of a block extends to either side
+	block             []int // from a player to each place in its block, in reading order
 	current, previous *bitmap.Bitmap
-	players           [patch + 4][patch + 4]player
+	players           [pitch * pitch]player
 }
 
 // NewLiteral returns the engine that the others are tested against.
 func NewLiteral(start *bitmap.Bitmap, rule Rule) Engine {
+	block := []int{-pitch - 1, -pitch, -pitch + 1, -1, 0, 1, pitch - 1, pitch, pitch + 1}
+	if rule.VonNeumann {
+		block = []int{-pitch, -1, 0, 1, pitch}
+	}
 	return &literal{
-		rule: rule, ranks: rule.rank(1, 2, 3, 4, 5, 6, 9), reach: rule.reach(),
+		rule: rule, ranks: rule.rank(1, 2, 3, 4, 5, 6, 9), block: block,
 		current: start.Clone(), previous: bitmap.New(start.Width, start.Height),
 	}
 }
@@ -51,7 +58,7 @@ func (e *literal) Step(ctx context.Context, step int64) (int64, error) {
 			e.play(left, top, width, height)
 			for y := range height {
 				for x := range width {
-					next.Set(left+x, top+y, e.imitate(x+2, y+2, step, (top+y)*next.Width+left+x))
+					next.Set(left+x, top+y, e.imitate((y+2)*pitch+x+2, step, (top+y)*next.Width+left+x))
 				}
 			}
 		}
@@ -65,23 +72,22 @@ func (e *literal) Step(ctx context.Context, step int64) (int64, error) {
 func (e *literal) play(left, top, width, height int) {
 	for y := range height + 4 {
 		for x := range width + 4 {
-			e.players[y][x] = e.cell(left+x-2, top+y-2)
+			e.players[y*pitch+x] = e.cell(left+x-2, top+y-2)
 		}
 	}
 	for y := 1; y <= height+2; y++ {
 		for x := 1; x <= width+2; x++ {
-			size, n := 0, 0
-			for row, reach := range &e.reach {
-				for _, other := range e.players[y-1+row][x-reach : x+reach+1] {
-					if other.present {
-						size++
-					}
-					if other.cooperates {
-						n++
-					}
+			at, size, n := y*pitch+x, 0, 0
+			for _, place := range e.block {
+				other := &e.players[at+place]
+				if other.present {
+					size++
+				}
+				if other.cooperates {
+					n++
 				}
 			}
-			if p := &e.players[y][x]; p.cooperates {
+			if p := &e.players[at]; p.cooperates {
 				p.payoff = e.ranks[size].cooperator[n]
 			} else {
 				p.payoff = e.ranks[size].defector[n]
@@ -101,24 +107,23 @@ func (e *literal) cell(x, y int) player {
 	return player{present: true, cooperates: e.current.At(x, y)}
 }
 
-// imitate reports whether the player at (x, y) of the patch will cooperate.
-func (e *literal) imitate(x, y int, step int64, cell int) bool {
-	self := e.players[y][x]
+// imitate reports whether a player of the patch will cooperate.
+func (e *literal) imitate(at int, step int64, cell int) bool {
+	self := e.players[at]
 	best := self
 	cooperators, defectors := 0, 0 // among the best
-	for row, reach := range &e.reach {
-		for _, other := range e.players[y-1+row][x-reach : x+reach+1] {
-			if !other.present || other.payoff < best.payoff {
-				continue
-			}
-			if other.payoff > best.payoff {
-				best, cooperators, defectors = other, 0, 0
-			}
-			if other.cooperates {
-				cooperators++
-			} else {
-				defectors++
-			}
+	for _, place := range e.block {
+		other := e.players[at+place]
+		if !other.present || other.payoff < best.payoff {
+			continue
+		}
+		if other.payoff > best.payoff {
+			best, cooperators, defectors = other, 0, 0
+		}
+		if other.cooperates {
+			cooperators++
+		} else {
+			defectors++
 		}
 	}
 	switch {

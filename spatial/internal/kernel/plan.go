@@ -11,6 +11,7 @@ import (
 type plan struct {
 	win, stay clauses
 	draw      []clause
+	plain     bool // whether it has outright wins and nothing else
 
 	ladders []*ladder // of the cells that it may meet
 	graded  []pass    // the planes that it needs besides the counted ones
@@ -24,7 +25,8 @@ type pass struct{ cooperator, defector int }
 
 func newPlan(ladders []*ladder, ties Ties) *plan {
 	p := &plan{ladders: ladders}
-	for _, r := range rulings(ladders, ties) {
+	all := rulings(ladders, ties)
+	for _, r := range all {
 		k, list := p.planes(r.clause), &p.win
 		if r.effect == stays {
 			list = &p.stay
@@ -42,6 +44,7 @@ func newPlan(ladders []*ladder, ties Ties) *plan {
 			list.guarded = append(list.guarded, k)
 		}
 	}
+	p.plain = len(p.win.outright) == len(all)
 	return p
 }
 

@@ -76,15 +76,11 @@ func (r *Rule) rank(sizes ...int) *ranks {
 
 // wholePayoffs scales the payoffs to integers, which are much quicker to compare.
 func (r *Rule) wholePayoffs() (whole [2][2]*big.Int) {
-	payoffs := r.Payoffs
-	if r.B != nil {
-		payoffs = [2][2]*big.Rat{{big.NewRat(1, 1), new(big.Rat)}, {r.B, new(big.Rat)}}
-	}
 	for i := range 4 {
-		n := new(big.Int).Set(payoffs[i/2][i%2].Num())
+		n := new(big.Int).Set(r.Payoffs[i/2][i%2].Num())
 		for j := range 4 {
 			if j != i {
-				n.Mul(n, payoffs[j/2][j%2].Denom())
+				n.Mul(n, r.Payoffs[j/2][j%2].Denom())
 			}
 		}
 		whole[i/2][i%2] = n

@@ -167,6 +167,10 @@ func (e *sliced) fence(planes []uint64, x, y int) {
 // lies inside every tile.
 func (e *sliced) decide(b *brick, p *plan, x, y int, whole bool) {
 	b.gathered = false
+	if whole && p.plain {
+		e.block.settle(b, p.win.outright)
+		return
+	}
 	b.apply(e.block.outright, p.stay.outright)
 	b.apply(e.block.guarded, p.stay.guarded)
 	b.apply(e.block.ordered, p.stay.ordered)
