@@ -18,8 +18,8 @@ func TestInterpretedAssemblyAgrees(t *testing.T) {
 		Rule{Payoffs: classic(big.NewRat(1, 1)), VonNeumann: true, Wrap: true},
 	)
 	for i, rule := range rules {
-		// At 512 tiles, the first has whole bricks and part-filled ones.
-		for _, size := range [][2]int{{140, 150}, {3 + i, 2 + 5*i}} {
+		// At 512 tiles, only the first has whole bricks.
+		for _, size := range [][2]int{{160, 128}, {77, 90}, {3 + i, 2 + 5*i}} {
 			agreeOn(t, kernels, scatter(size[0], size[1], uint64(i)), rule, 1, 2)
 		}
 	}
