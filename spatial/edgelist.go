@@ -1,14 +1,11 @@
 package spatial
 
 import (
-	"cmp"
 	"context"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/spatial/internal/network"
+	"github.com/agon/agon/spatial/internal/edgelist"
 )
 
 // maxEdgeListBytes limits a graph's file: room for about 15 million edges.
@@ -37,42 +34,11 @@ func ParseGraph(ctx context.Context, source string, data []byte) (*Graph, error)
 	if err != nil {
 		return nil, err
 	}
-	names, edges, err := network.ParseEdges(ctx, source, text)
+	names, edges, err := edgelist.Parse(ctx, source, text)
 	if err != nil {
 		return nil, err
 	}
-	return graphOf(ctx, len(names), edges, sortNodes(names, edges))
-}
-
-// sortNodes returns the names in order, and renumbers the edges to match.
-func sortNodes(names []string, edges []network.Edge) []string {
-	type node struct {
-		value uint64 // past every number for other names
-		was   uint32
-	}
-	nodes := make([]node, len(names))
-	for i, name := range names {
-		nodes[i] = node{1 << 63, uint32(i)}
-		if name[0] >= '0' && name[0] <= '9' {
-			if value, err := strconv.ParseUint(name, 10, 63); err == nil {
-				nodes[i].value = value
-			}
-		}
-	}
-	slices.SortFunc(nodes, func(a, b node) int {
-		if a.value != b.value {
-			return cmp.Compare(a.value, b.value)
-		}
-		return strings.Compare(names[a.was], names[b.was])
-	})
-	sorted, now := make([]string, len(names)), make([]uint32, len(names))
-	for i, n := range nodes {
-		sorted[i], now[n.was] = strings.Clone(names[n.was]), uint32(i) // a clone lets the file's text go
-	}
-	for k, e := range edges {
-		edges[k] = network.Edge{now[e[0]], now[e[1]]}
-	}
-	return sorted
+	return graphOf(ctx, len(names), edges, names)
 }
 
 // Name returns what a node was called in its file, or else its number.
