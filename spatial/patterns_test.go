@@ -31,7 +31,7 @@ func TestPatternsDoWhatTheySay(t *testing.T) {
 		"glider": {"5/3", "2", 2, 2, 0}, "skater": {"7/4", "2", 2, 2, 2},
 		"pulse": {"7/5", "8/5", 3, 0, 0}, "rotator": {"5/3", "2", 4, 0, 0}, "wobbler": {"7/4", "2", 10, 0, 0},
 	}
-	if got := len(spatial.Patterns()); got != len(claims)+2 { // the kaleidoscope and the tumbler have their own tests
+	if got := len(spatial.Patterns()); got != len(claims)+3 { // the kaleidoscope, the tumbler and the grower have their own tests
 		t.Errorf("there are %d patterns; give each a test", got)
 	}
 	for _, p := range spatial.Patterns() {
@@ -68,6 +68,15 @@ func TestPatternsDoWhatTheySay(t *testing.T) {
 					t.Errorf("%s at b = %v: does as it says: %v, %v", p.Name, b, got, err)
 				}
 			}
+		}
+	}
+}
+
+func TestTheGrowerIsASquareBelowTwo(t *testing.T) {
+	for b, want := range map[int64]int64{0: 22 * 22, 1500: 22 * 22, 1999: 22 * 22, 2000: 0} {
+		_, counts := run(t, must(pattern("grower").Centered(40, 40)), spatial.Model{B: big.NewRat(b, 1000)}, spatial.Options{}, 10)
+		if counts[10] != want {
+			t.Errorf("b = %d/1000: the cooperators number %v", b, counts)
 		}
 	}
 }

@@ -24,6 +24,9 @@ func parseNumbers(source, text string) (*Lattice, error) {
 	width, height, number := 0, 0, 0
 	for line := range strings.Lines(text) {
 		number++
+		if cell := spreadsheetError(line); cell != "" {
+			return nil, input.Place{Source: source, Line: number, Column: 1}.Errorf("%s is a spreadsheet's error; write a number there", cell)
+		}
 		line = strings.TrimRightFunc(withoutComment(line), isSeparator)
 		before, place := len(cells), input.Place{Source: source, Line: number, Column: 1}
 		var err error
@@ -49,6 +52,16 @@ func parseNumbers(source, text string) (*Lattice, error) {
 		return nil, input.Place{Source: source}.Errorf("%v", err)
 	}
 	return latticeOf(width, height, cells), nil
+}
+
+// spreadsheetError returns a first cell that would make its row pass for a comment.
+func spreadsheetError(line string) string {
+	for _, cell := range []string{"#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"} {
+		if strings.HasPrefix(line, cell) {
+			return cell
+		}
+	}
+	return ""
 }
 
 func appendNumbers(cells []uint8, line string, separated bool, place input.Place) ([]uint8, error) {

@@ -61,6 +61,7 @@ func TestBadPatterns(t *testing.T) {
 		"012\n01\n":        "p.txt:2:1: row 2 has a length of 2",
 		"1 2 256\n":        `p.txt:1:5: "256" is not a strategy`,
 		"0 1 2\n012\n":     `p.txt:2:1: "012" is not a strategy`,
+		"#N/A,1\n1,2\n":    "p.txt:1:1: #N/A is a spreadsheet's error",
 		"10,,2\n":          "p.txt:1:4: a cell is missing",
 		"\x89PNG\x00\x00.": "not a text file",
 	} {

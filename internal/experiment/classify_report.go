@@ -45,12 +45,11 @@ func (r *classifyReport) Text() []report.Table {
 	v := r.verdict
 	blocks := []report.Table{report.Paragraph(fmt.Sprintf("%s: %s without end, b = %s, %s",
 		input.Line(r.Pattern), among(r.start.Cells(), r.background), exact.String(r.run.Model.B), ruleWords(r.run)))}
-	draw := func(f figure.Figure, beside ...string) {
-		if max(f.Width, f.Height) <= maxSketch {
+	draw := func(f figure.Figure, beside ...string) (fits bool) {
+		if fits = max(f.Width, f.Height) <= maxSketch; fits {
 			blocks = append(blocks, sketch(f, r.background, beside...))
-		} else if beside != nil {
-			blocks = append(blocks, report.Paragraph(fmt.Sprintf("  (%d x %d)   %s", f.Width, f.Height, beside[0])))
 		}
+		return fits
 	}
 	draw(r.start)
 	blocks = append(blocks, report.Paragraph(r.story()...))
@@ -58,7 +57,9 @@ func (r *classifyReport) Text() []report.Table {
 		draw(v.Last, fmt.Sprint("at step ", v.Transient))
 	}
 	for _, part := range v.Parts {
-		draw(part.Phases[0], motion(part.Period(), part.Shift))
+		if f, does := part.Phases[0], motion(part.Period(), part.Shift); !draw(f, does) {
+			blocks = append(blocks, report.Paragraph(fmt.Sprintf("  A part of %d x %d %s.", f.Width, f.Height, does)))
+		}
 	}
 	holds := "This holds for "
 	if !v.Fate.Proved() {
