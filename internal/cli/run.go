@@ -28,12 +28,13 @@ func (a *app) runs(cmd *cobra.Command, e experiment.Experiment, take func(args [
 	addFlags(cmd, threadsSetting(&threads))
 	out.addFlags(cmd)
 	asFile := false
-	if _, isStudy := study.KindOf(e); isStudy {
+	kind, isStudy := study.KindOf(cmd.Name(), e)
+	if isStudy {
 		addFlags(cmd, setting.Bool(&asFile, "print-experiment", "print this command as a file for agon run, and play nothing"))
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if take(args); asFile {
-			_, err := a.stdout.Write(study.Print(e, settings))
+			_, err := a.stdout.Write(study.Print(kind, e, settings))
 			return err
 		}
 		monitor := &progress{w: a.stderr, command: func() string {

@@ -38,8 +38,13 @@ func Kinds() []Kind {
 		with(kind("repeated", "beat", NewBeat, "", ""), "agents", 1, 1),
 		with(kind("repeated", "evolve", NewEvolution, "", ""), "agents", 0, -1),
 		with(kind("repeated", "train", NewTraining, "", "generations"), "agents", 1, -1),
-		kind("spatial", "run", NewLattice, "", "steps"),
-		with(kind("gather", "tournament", NewTeamTournament, "", ""), "players", 0, -1),
+		kind("spatial", "run", NewLattice, "repeats", "steps"),
+		kind("spatial", "fixation", NewFixation, "trials", ""),
+		kind("spatial", "explain", NewExplanation, "", ""),
+		kind("spatial", "classify", NewClassification, "", ""),
+		kind("spatial", "search", NewSearch, "", ""),
+		with(kind("gather", "tournament", NewTeamTournament, "games", ""), "players", 0, -1),
+		with(kind("gather", "compare", NewTeamComparison, "games", ""), "players", 2, 2),
 		with(kind("gather", "play", NewGathering, "", ""), "players", 1, -1),
 	}
 }
@@ -73,5 +78,6 @@ func (Kind) take(e Experiment, game string, entrants []string) {
 	}
 }
 
-func (r *Repeated) take(game string, agents []string) { r.Game, r.Agents = game, agents }
-func (g *Gather) take(_ string, players []string)     { g.Players = players }
+func (r *Repeated) take(game string, agents []string)     { r.Game, r.Agents = game, agents }
+func (g *Gather) take(_ string, players []string)         { g.Players = players }
+func (t *TeamTournament) take(_ string, players []string) { t.Players = players }

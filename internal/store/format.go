@@ -67,7 +67,7 @@ func upgrade(ctx context.Context, path string) error {
 		return err
 	}
 	if format > 0 {
-		return explain(path, migrate(ctx, path, format))
+		return explain(path, migrate(ctx, path, format, "delete"))
 	}
 	fresh := path + ".new"
 	defer os.Remove(fresh)
@@ -75,14 +75,14 @@ func upgrade(ctx context.Context, path string) error {
 	for _, stale := range []string{fresh, fresh + "-journal", path + "-journal", path + "-wal", path + "-shm"} {
 		os.Remove(stale)
 	}
-	if err := migrate(ctx, fresh, 0); err != nil {
+	if err := migrate(ctx, fresh, 0, "off"); err != nil {
 		return explain(path, err)
 	}
 	return os.Rename(fresh, path)
 }
 
-func migrate(ctx context.Context, path string, from int) error {
-	conn, err := connect(ctx, path, "rwc", "journal_mode(delete)")
+func migrate(ctx context.Context, path string, from int, journal string) error {
+	conn, err := connect(ctx, path, "rwc", "journal_mode("+journal+")")
 	if err != nil {
 		return err
 	}

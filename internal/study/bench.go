@@ -81,10 +81,9 @@ func (b *Bench) point(ctx context.Context, id int64) (*point, error) {
 // fails goes to the sink as such. An error means that this machine cannot go on:
 // the context ended, the sink refused, or something that the jobs need is missing.
 func (b *Bench) Play(ctx context.Context, t Task, sink Sink) (seconds []float64, err error) {
-	shelf := &shelf{sink: sink}
+	shelf := &shelf{sink: sink, monitor: b.rt.Monitor, every: b.every}
 	shelf.timer = time.AfterFunc(b.every, func() { shelf.due.Store(true) })
 	defer shelf.timer.Stop()
-	shelf.every = b.every
 	for _, span := range t.Spans {
 		began := time.Now()
 		if span.Point < 0 || span.Point >= b.study.Points() {
@@ -146,6 +145,7 @@ func contained(play func() error) (err error) {
 // A shelf serves one task.
 type shelf struct {
 	sink    Sink
+	monitor experiment.Monitor
 	lane    int64
 	every   time.Duration
 	timer   *time.Timer
@@ -167,6 +167,9 @@ func (s *shelf) Due() bool { return s.due.Load() }
 
 func (s *shelf) Load(repeat int64) ([]byte, error) {
 	checkpoint, err := s.sink.Checkpoint(s.lane, repeat)
+	if checkpoint != nil {
+		s.monitor.Note("Carrying on from a checkpoint")
+	}
 	return checkpoint, s.note(err)
 }
 

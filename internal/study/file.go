@@ -117,8 +117,8 @@ func (s *Study) parseSettings(f yamldoc.Fields) error {
 			base = k.Entrants
 		case slices.Contains([]string{"threads", "format", "out", "db"}, base):
 			return "", key.Errorf("%s is not part of an experiment; give --%s to agon run", base, base)
-		case base == "checkpoint":
-			return "", key.Errorf("an experiment keeps its checkpoints in its database; remove this line")
+		case strings.HasPrefix(base, "checkpoint"):
+			return "", key.Errorf("an experiment keeps its checkpoints in its database; remove this line, and see agon run --help")
 		case !slices.Contains(names, base):
 			return "", key.Errorf("%s", input.Unknown("setting", base, names))
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/store"
 	"github.com/agon/agon/internal/toolchain"
 	"github.com/agon/agon/repeated/machine"
@@ -48,7 +49,7 @@ type File struct {
 
 // namesFiles reports whether a setting's values may be paths.
 func namesFiles(setting string) bool {
-	return slices.Contains([]string{"game", "agents", "players", "init", "graph"}, setting)
+	return slices.Contains([]string{"game", "agents", "players", "among", "init", "graph"}, setting)
 }
 
 // findInputs expands wildcards, and takes the fingerprint of every file that the settings name.
@@ -59,7 +60,7 @@ func (s *Study) findInputs(c *catalog.Catalog) error {
 			continue
 		}
 		for i, value := range a.Values {
-			if a.Name == "agents" || a.Name == "players" {
+			if a.Name == "agents" || a.Name == "players" || a.Name == "among" {
 				a.Values[i] = s.expand(splitList(value))
 			}
 			for _, spec := range a.Values[i] {
@@ -79,21 +80,12 @@ func (s *Study) findInputs(c *catalog.Catalog) error {
 	return nil
 }
 
-// splitList reads "a, b:x=1,y=2" as a list. YAML's brackets cut at every comma, so it also joins parameters again.
-func splitList(v Value) (specs Value) {
+// splitList takes a list of agents in YAML's form, or as one line with commas.
+func splitList(v Value) Value {
 	if len(v) == 1 && !strings.HasPrefix(v[0], "exec:") {
-		v = strings.Split(v[0], ",")
+		return setting.Split(v[0])
 	}
-	for _, item := range v {
-		item = strings.TrimSpace(item)
-		key, _, isParameter := strings.Cut(item, "=")
-		if last := len(specs) - 1; last >= 0 && isParameter && !strings.ContainsAny(key, `:./\`) && strings.Contains(specs[last], ":") {
-			specs[last] += "," + item
-		} else if item != "" {
-			specs = append(specs, item)
-		}
-	}
-	return specs
+	return setting.Rejoin(v)
 }
 
 // beside returns where a path in the file leads.

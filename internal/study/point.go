@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -179,16 +178,15 @@ func (s *Study) identify(v Value) string {
 	return strings.Join(names, ",")
 }
 
-// settleKeep finds the files that the study asks to keep, which it may name without their extensions.
+// settleKeep finds the files that the study asks to keep, by their names, stems or extensions.
 func (s *Study) settleKeep(p *point) error {
-	stem := func(name string) string {
-		return strings.TrimSuffix(strings.TrimSuffix(input.Fold(name), path.Ext(name)), "s")
-	}
 	for _, wanted := range s.Keep {
-		i := input.Find(p.design.Keeps, wanted)
-		if i < 0 && path.Ext(wanted) == "" {
-			i = slices.IndexFunc(p.design.Keeps, func(name string) bool { return stem(name) == stem(wanted) })
-		}
+		word := strings.TrimSuffix(input.Fold(wanted), "s")
+		word = cmp.Or(map[string]string{"picture": "png", "animation": "gif"}[word], word)
+		i := slices.IndexFunc(p.design.Keeps, func(name string) bool {
+			stem, extension, _ := strings.Cut(name, ".")
+			return word == name || word == strings.TrimSuffix(stem, "s") || word == extension
+		})
 		if i < 0 && len(p.design.Keeps) == 0 {
 			return s.keepAt.Errorf("these jobs have no files to keep; remove this line")
 		} else if i < 0 {

@@ -1,7 +1,6 @@
 package study
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -114,16 +113,14 @@ func (v *Preview) probe(ctx context.Context, rt experiment.Runtime, id int64, la
 			return 0, err
 		}
 		count = min(count, p.design.Repeats)
-		limited, cancel := context.WithTimeout(ctx, probeLimit)
-		began := time.Now()
-		err = contained(func() error {
-			return p.plan.Play(limited, experiment.Batch{Lane: min(lane, len(p.design.Lanes)-1), Count: count, Threads: 1, Keep: p.keep}, func(experiment.Outcome) error { return nil })
-		})
-		took, cut := time.Since(began), limited.Err() != nil
-		if cancel(); ctx.Err() != nil || err != nil && !cut {
-			return 0, cmp.Or(ctx.Err(), err)
+		batch := experiment.Batch{Lane: min(lane, len(p.design.Lanes)-1), Count: count, Threads: 1, Keep: p.keep}
+		took, cut, err := timeBatch(ctx, p, batch)
+		if err == nil && !cut && count == 1 { // the first may have had tables to build
+			took, cut, err = timeBatch(ctx, p, batch)
 		}
-		v.Cut = v.Cut || cut
+		if v.Cut = v.Cut || cut; err != nil {
+			return 0, err
+		}
 		switch each := took.Seconds() / float64(count); {
 		case short < full && !cut && (took < probeTime || beforeLength == 0):
 			before, beforeLength, short = each, float64(short), min(full, 4*short)
@@ -135,6 +132,17 @@ func (v *Preview) probe(ctx context.Context, rt experiment.Runtime, id int64, la
 			return each * float64(max(1, full)) / float64(max(1, short)), nil
 		}
 	}
+}
+
+func timeBatch(ctx context.Context, p *point, batch experiment.Batch) (took time.Duration, cut bool, err error) {
+	limited, cancel := context.WithTimeout(ctx, probeLimit)
+	defer cancel()
+	began := time.Now()
+	err = contained(func() error { return p.plan.Play(limited, batch, func(experiment.Outcome) error { return nil }) })
+	if limited.Err() != nil {
+		return time.Since(began), true, ctx.Err()
+	}
+	return time.Since(began), false, err
 }
 
 func (v *Preview) row(id int) report.Object {

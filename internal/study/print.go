@@ -5,15 +5,16 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/yamldoc"
 )
 
-// KindOf returns an experiment's kind, if it has one that a file can name.
-func KindOf(e experiment.Experiment) (experiment.Kind, bool) {
+// KindOf returns the kind of a command's experiment, if a file can name it.
+func KindOf(command string, e experiment.Experiment) (experiment.Kind, bool) {
 	for _, k := range experiment.Kinds() {
-		if k.Type == reflect.TypeOf(e) {
+		if k.Command == command && k.Type == reflect.TypeOf(e) {
 			return k, true
 		}
 	}
@@ -21,8 +22,7 @@ func KindOf(e experiment.Experiment) (experiment.Kind, bool) {
 }
 
 // Print returns the experiment file that plays the same games as a command. Its paths start from the current folder.
-func Print(e experiment.Experiment, settings []*setting.Setting) []byte {
-	k, _ := KindOf(e)
+func Print(k experiment.Kind, e experiment.Experiment, settings []*setting.Setting) []byte {
 	usual, _ := kindOf(k.Family, "")
 	arguments := e.Arguments()
 	head, body := fmt.Sprintf("version: %d\nfamily: %s\n", fileVersion, k.Family), ""
@@ -39,16 +39,26 @@ func Print(e experiment.Experiment, settings []*setting.Setting) []byte {
 		}
 		body += "  " + k.Entrants + ": [" + strings.Join(items, ", ") + "]\n"
 	}
-	for _, s := range settings {
+	defaults := k.New().Settings()
+	for i, s := range settings {
 		switch {
 		case s.Name == "seed" || s.Name == "repeats" && k.Repeats == s.Name:
 			head += s.Name + ": " + s.String() + "\n"
-		case s.Given && s.String() != "" && s.Name != retireAfter && s.Name != "checkpoint":
-			body += "  " + s.Name + ": " + yamldoc.Scalar(s.String()) + "\n"
+		case s.String() == "", s.Name == retireAfter, strings.HasPrefix(s.Name, "checkpoint"):
+		case s.Given || s.String() != defaults[i].String():
+			body += "  " + s.Name + ": " + scalar(s.String()) + "\n"
 		}
 	}
 	if body != "" {
 		head += "settings:\n" + body
 	}
 	return []byte(head)
+}
+
+// scalar leaves numbers bare, as a person would.
+func scalar(text string) string {
+	if _, err := exact.Parse(text); err == nil || text == "true" || text == "false" {
+		return text
+	}
+	return yamldoc.Scalar(text)
 }

@@ -29,6 +29,7 @@ func league(repeats int, noises, agents string) string {
 }
 
 func TestAFileReportsWhatItsCommandDoes(t *testing.T) {
+	t.Parallel()
 	l := newLab(t)
 	l.write("thirds.yaml", "actions: [stubborn, compromise]\npayoffs: [[[0, 0], [7e30, 1/3]], [[3, 2/7], [0, -1]]]")
 	l.catalog.Agents.Add("flaky", "", repeated.StrategyFunc(func(game.Side) repeated.Agent {
@@ -41,6 +42,10 @@ func TestAFileReportsWhatItsCommandDoes(t *testing.T) {
 	}{
 		{"repeated", []string{"bos-moods", "mood-swinger", "reluctant-moods", "equilibrium"}, "noise=0.05 repeats=3"},
 		{"repeated", []string{l.path("thirds.yaml"), "random", "follower", "fictitious-play"}, "noise=1/7 repeats=5 self-play=false"},
+		{"spatial", nil, "size=12 steps=20 burn-in=5 repeats=3 rule=fermi update=async measure=all"},
+		{"spatial", nil, "size=12 steps=5 game=ipd agents=tit-for-tat,random,defector rounds=5 samples=10"},
+		{"gather", []string{"hunter", "handshake"}, "n=2,3 boards=6x5,9x1 games=9"},
+		{"gather", []string{"hunter", "handshake", "random"}, "l=5 w=5 teams=mixed games=30"},
 		{"repeated", []string{"bos", "flaky", "follower"}, "repeats=20 self-play=false"},
 	} {
 		k, _ := kindOf(c.family, "")
@@ -59,7 +64,7 @@ func TestAFileReportsWhatItsCommandDoes(t *testing.T) {
 		case *experiment.TeamTournament:
 			e.Players = c.arguments
 		}
-		file, db := string(Print(e, settings)), fmt.Sprint(i, ".db")
+		file, db := string(Print(k, e, settings)), fmt.Sprint(i, ".db")
 		want, err := e.Run(t.Context(), l.runtime())
 		l.must(err)
 		l.run(file, db, Shard{})
@@ -76,6 +81,7 @@ func TestAFileReportsWhatItsCommandDoes(t *testing.T) {
 }
 
 func TestOnlyNewJobsAreRun(t *testing.T) {
+	t.Parallel()
 	l := newLab(t)
 	l.write("mine.yaml", stubborn)
 	for _, step := range []struct {
@@ -108,6 +114,7 @@ func TestOnlyNewJobsAreRun(t *testing.T) {
 }
 
 func TestAFileWithNoSeedKeepsItsFirst(t *testing.T) {
+	t.Parallel()
 	l := newLab(t)
 	file := strings.Replace(league(2, "0.1", "random"), "seed: 5, ", "", 1)
 	if first, second := l.run(file, "x.db", Shard{}), l.run(file, "x.db", Shard{}); first != 2 || second != 0 {
@@ -117,6 +124,7 @@ func TestAFileWithNoSeedKeepsItsFirst(t *testing.T) {
 
 // Shards are run with jobs lost at random, as after crashes, while the experiment grows.
 func TestEachJobIsHandedOutOnceAndStaysInItsShard(t *testing.T) {
+	t.Parallel()
 	l, chance := newLab(t), rand.New(rand.NewPCG(1, 2))
 	l.write("program.py", "") // never started, but its lanes come in blocks
 	owners, stored := map[string]int{}, map[string]bool{}
@@ -161,6 +169,7 @@ func TestEachJobIsHandedOutOnceAndStaysInItsShard(t *testing.T) {
 }
 
 func TestTheFirstJobsCoverTheSweep(t *testing.T) {
+	t.Parallel()
 	l := newLab(t)
 	r := l.begin(league(100, "{from: 0, to: 0.63, step: 0.01}", "random"), "x.db", Shard{})
 	defer r.Close()
@@ -181,6 +190,7 @@ func TestTheFirstJobsCoverTheSweep(t *testing.T) {
 }
 
 func TestShardsMergeToTheWhole(t *testing.T) {
+	t.Parallel()
 	l := newLab(t)
 	file := strings.Replace(league(7, "0.1, 0.2", "random, follower"), "seed", "keep: replay, seed", 1)
 	var shards []string
@@ -220,6 +230,7 @@ func TestShardsMergeToTheWhole(t *testing.T) {
 }
 
 func TestAnInputThatChangesStopsTheRun(t *testing.T) {
+	t.Parallel()
 	l := newLab(t)
 	l.write("mine.yaml", stubborn)
 	r := l.begin(league(3, "0.1", "mine.yaml"), "x.db", Shard{})
@@ -241,6 +252,7 @@ func (b broken) Err() error {
 }
 
 func TestAFailingJobIsReportedAndTriedAgainLater(t *testing.T) {
+	t.Parallel()
 	l, mended := newLab(t), false
 	l.catalog.Agents.Add("broken", "", repeated.StrategyFunc(func(game.Side) repeated.Agent { return broken{&mended} }))
 	file := league(200, "0", "broken, random")
@@ -257,6 +269,7 @@ func TestAFailingJobIsReportedAndTriedAgainLater(t *testing.T) {
 }
 
 func TestAStudyPlaysTheSameFromItsJSON(t *testing.T) {
+	t.Parallel()
 	l := newLab(t)
 	l.write("deep/mine.yaml", stubborn)
 	file := league(3, "0.1", "deep/mine.yaml, random")
@@ -284,6 +297,7 @@ func TestAStudyPlaysTheSameFromItsJSON(t *testing.T) {
 }
 
 func TestASecondRunWaitsItsTurn(t *testing.T) {
+	t.Parallel()
 	l := newLab(t)
 	file := league(3, "0.1", "random")
 	first := l.begin(file, "x.db", Shard{})
