@@ -73,7 +73,7 @@ func (l *Lattice) Settings() []*setting.Setting {
 		setting.Seed(&l.Seed),
 		setting.Text(&l.Checkpoint, "checkpoint", "FILE", "save progress here, from which the same command resumes").AsIncidental(),
 	}, l.only(func() bool { return l.Checkpoint != "" }, "there is no file to save in; add --checkpoint FILE",
-		setting.New(&l.CheckpointEvery, "checkpoint-every", "TIME", "how often to save it (default 1m)", parseInterval, time.Duration.String).AsIncidental(),
+		setting.New(&l.CheckpointEvery, "checkpoint-every", "TIME", "how often to save it", parseInterval, time.Duration.String).AsIncidental(),
 	), []*setting.Setting{
 		setting.Enum(&l.Kernel, "kernel", "how to compute, which never changes the result").AsIncidental(),
 		setting.Enum(&l.Palette, "palette", "the colours of pictures").AsIncidental(),

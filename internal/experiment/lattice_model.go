@@ -77,6 +77,9 @@ func defaultOnlyIf(holds func() bool, inner *setting.Setting) *setting.Setting {
 		}
 		return ""
 	})
+	if usual := inner.String(); !holds() && usual != "" && inner.Kind != setting.BoolKind && !strings.Contains(inner.Help, "(default") {
+		outer.Help += " (default " + usual + ")"
+	}
 	outer.Choices, outer.Minor, outer.Incidental = inner.Choices, inner.Minor, inner.Incidental
 	return outer
 }
@@ -134,7 +137,7 @@ func (s *Spatial) modelSettings() []*setting.Setting {
 			setting.Text(&s.Game, "game", "GAME", "donation, snowdrift, public-goods, or the name or file of any symmetric game"),
 		},
 		s.only(func() bool { return s.plays(donationGame) }, "it is the cost in the donation game; add --game donation, or leave it out",
-			setting.Number(&s.C, "c", parseNotNegative, "donation: what it costs to give a neighbour b (default 1)")),
+			setting.Number(&s.C, "c", parseNotNegative, "donation: what it costs to give a neighbour b")),
 		s.only(func() bool { return s.plays(snowdriftGame, publicGoodsGame) }, "it belongs to two games; add --game snowdrift or --game public-goods, or leave it out",
 			setting.Number(&s.R, "r", parseNotNegative, "snowdrift: T = 1 + r and S = 1 - r; public-goods: what multiplies each pot")),
 		s.only(func() bool { return !s.plays(publicGoodsGame) }, "in the public goods game a cell is always one of its own group; leave it out",
@@ -151,10 +154,8 @@ func (s *Spatial) modelSettings() []*setting.Setting {
 // matchSettings are for cells that hold agents.
 func (s *Spatial) matchSettings() []*setting.Setting {
 	t := &s.Matches
-	rules := t.rules()
-	rules[0].Help, rules[1].Help = fmt.Sprintf("%s (default %d)", rules[0].Help, t.Rounds), rules[1].Help+" (default 0)"
 	return append([]*setting.Setting{setting.Text(&s.Agents, "agents", "A,B,...", "let cells hold these agents, and play repeated matches of --game")},
-		s.only(s.hasAgents, "it applies to matches between agents; add --agents, or leave it out", slices.Concat(rules,
+		s.only(s.hasAgents, "it applies to matches between agents; add --agents, or leave it out", slices.Concat(t.rules(),
 			[]*setting.Setting{setting.Int(&t.Repeats, "samples", 2, maxRepeats, "matches in each seating of a pair that must be sampled (default: 1000, or 100 with an outside agent)").AsMinor()},
 			t.Outside.Settings(), []*setting.Setting{t.Outside.FreshSetting()})...)...)
 }
@@ -186,9 +187,16 @@ func parseNotNegative(text string) (*big.Rat, error) {
 	return r, err
 }
 
-// parseNumbers reads a list with commas between, and perhaps brackets around.
+// parseNumbers reads a list with semicolons, or else commas, or else spaces between, and perhaps brackets around.
 func parseNumbers(text string) (numbers []*big.Rat, _ error) {
-	for part := range strings.SplitSeq(strings.Trim(text, "[]() \t"), ",") {
+	text = strings.Trim(input.Line(text), "[]() ")
+	separator := " "
+	for _, mark := range []string{",", ";"} {
+		if strings.Contains(text, mark) {
+			separator = mark
+		}
+	}
+	for part := range strings.SplitSeq(text, separator) {
 		r, err := exact.Parse(part)
 		if err != nil {
 			return nil, err
