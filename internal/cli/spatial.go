@@ -12,21 +12,26 @@ func (a *app) spatialCommand() *cobra.Command {
 }
 
 func (a *app) latticeCommand() *cobra.Command {
+	l := experiment.NewLattice()
 	return a.completeModel(a.runs(&cobra.Command{
 		Use: "run", Short: "Run a game on a lattice or a graph", Args: arity(0, 0),
 		Long: `Run a game on a lattice or a graph. The default is the spatial Prisoner's Dilemma
 of Nowak and May: each cell plays its 3 x 3 block, itself included, and then
 copies the best cell in it.
 
---out writes the last lattice (.txt, .rle, .png), the whole run (.gif), the number of
-cooperators and whatever --measure adds at each step (.csv), or the summary (.json).`,
+--out writes the last lattice (.txt, .rle, .png), the whole run (.gif), the
+shares and whatever --measure adds at each step (.csv), or the summary (.json).`,
 		Example: `  agon spatial run --size 200 --steps 500 --burn-in 200 --out chaos.gif
   agon spatial run --init kaleidoscope --edges fixed --steps 217 --out carpet.png
   agon spatial run --b 1.4 --neighbors von-neumann --update async --rule fermi --repeats 10
   agon spatial run --game snowdrift --r 0.6 --graph scale-free:nodes=10000 --rule proportional
   agon spatial run --game ipd --agents tit-for-tat,gradual,defector --rounds 50 --out agents.gif`,
 		ValidArgsFunction: cobra.NoFileCompletions,
-	}, experiment.NewLattice(), func([]string) {}))
+	}, l, func([]string) {
+		if l.Checkpoint != "" {
+			a.waitOnInterrupt()
+		}
+	}))
 }
 
 func (a *app) fixationCommand() *cobra.Command {

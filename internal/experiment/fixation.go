@@ -113,7 +113,11 @@ func findStrategy(flag, name string, names []string) (int, error) {
 }
 
 func (p *fixationPlan) Design() Design {
-	return Design{Lanes: p.world.lanes(), Repeats: (p.Trials-1)/blockTrials + 1, Facts: p.fixationFacts}
+	d := Design{Lanes: p.world.lanes(), Repeats: (p.Trials-1)/blockTrials + 1, Facts: p.fixationFacts}
+	if p.Trials%blockTrials == 0 { // or more trials would lengthen the last block
+		d.Spread = []string{"trials"}
+	}
+	return d
 }
 
 func (p *fixationPlan) Play(ctx context.Context, b Batch, done func(Outcome) error) error {

@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"math/big"
 
@@ -125,6 +126,9 @@ func (w *watched) Act(v *repeated.View) int {
 	return action
 }
 
+// widestPairings is the most agents whose matrix fits a screen.
+const widestPairings = 10
+
 // pairingTables lays the pairings out as a matrix, and says how they were found.
 func pairingTables(all []pairing, samples int) []report.Table {
 	if len(all) == 0 {
@@ -132,7 +136,7 @@ func pairingTables(all []pairing, samples int) []report.Table {
 	}
 	n := int(math.Sqrt(float64(len(all))))
 	t := report.Table{Title: "Payoff a round, to the row's agent", Columns: report.Words("")}
-	rows, methods := make([][]string, n), map[string]bool{}
+	rows, methods := make([][]string, n), map[string]int{}
 	for i, p := range all {
 		if i < n {
 			t.Columns = append(t.Columns, report.Numbers(p.Opponent)...)
@@ -141,7 +145,7 @@ func pairingTables(all []pairing, samples int) []report.Table {
 			rows[i/n] = []string{p.Agent}
 		}
 		cell := exact.String(p.Fraction)
-		switch methods[p.Method] = true; p.Method {
+		switch methods[p.Method]++; p.Method {
 		case computedPairing:
 			cell = "~" + report.Fixed(p.Payoff, 4)
 		case sampledPairing:
@@ -149,18 +153,21 @@ func pairingTables(all []pairing, samples int) []report.Table {
 		}
 		rows[i/n] = append(rows[i/n], cell)
 	}
-	t.Rows = report.Rows(rows...)
+	if t.Rows = report.Rows(rows...); n > widestPairings {
+		return []report.Table{report.Paragraph(fmt.Sprintf("Payoffs of pairings: %d exact, %d computed and %d sampled. --format json lists them.",
+			methods[exactPairing], methods[computedPairing], methods[sampledPairing]))}
+	}
 	var notes []string
-	if methods[computedPairing] {
+	if methods[computedPairing] > 0 {
 		notes = append(notes, "~ marks an expected value, computed without sampling.")
 	}
-	if methods[sampledPairing] {
+	if methods[sampledPairing] > 0 {
 		notes = append(notes, "± marks a mean sampled from "+report.Int(samples)+" matches in each seating, with its 95% interval.")
 	}
 	switch {
 	case notes == nil:
 		notes = []string{"Every payoff is exact."}
-	case methods[exactPairing]:
+	case methods[exactPairing] > 0:
 		notes = append(notes, "The others are exact.")
 	}
 	return []report.Table{t, report.Paragraph(notes...)}
