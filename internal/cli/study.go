@@ -24,11 +24,12 @@ type studyRun struct {
 	dryRun   bool
 	threads  int
 	bench    study.BenchOptions
+	sharing  sharing
 	out      *output
 }
 
 func (a *app) runCommand() *cobra.Command {
-	r := &studyRun{app: a, out: resultsOutput()}
+	r := &studyRun{app: a, out: resultsOutput(), bench: study.BenchOptions{CheckpointEvery: time.Minute}}
 	cmd := &cobra.Command{
 		Use: "run FILE.yaml", Short: "Run an experiment file, or carry on with it", Args: arity(1, 1),
 		Long: `Run an experiment file: settings, sweeps and repeats of any family. Every job
@@ -36,7 +37,8 @@ goes into a database, and the same command carries on where the last one stopped
 Add --print-experiment to another command to see it as such a file.`,
 		Example: `  agon run examples/experiments/cooperation.yaml --dry-run
   agon run examples/experiments/cooperation.yaml --out report.html
-  agon run phases.yaml --shard 3/100`,
+  agon run phases.yaml --shard 3/100
+  agon run phases.yaml --listen :4222`,
 		ValidArgsFunction: cobra.FixedCompletions([]string{"yaml", "yml"}, cobra.ShellCompDirectiveFilterFileExt),
 		RunE:              func(cmd *cobra.Command, args []string) error { return r.run(cmd, args[0]) },
 	}
@@ -45,17 +47,20 @@ Add --print-experiment to another command to see it as such a file.`,
 		setting.New(&r.shard, "shard", "I/N", "play only part I of N, counted from 0", study.ParseShard, study.Shard.String),
 		setting.Bool(&r.dryRun, "dry-run", "list the jobs and estimate their time, and store nothing"),
 		setting.Bool(&r.bench.Sandbox, "sandbox", "confine outside agents and their compilers (Linux)"),
-		checkpointSetting(&r.bench.CheckpointEvery), threadsSetting(&r.threads))
+		timeSetting(&r.bench.CheckpointEvery, "checkpoint-every", time.Nanosecond, "how often a long job saves its state"),
+		threadsSetting(&r.threads))
 	r.out.addFlags(cmd)
+	r.sharing.addFlags(cmd)
 	return cmd
 }
 
-func checkpointSetting(v *time.Duration) *setting.Setting {
-	*v = time.Minute
-	return setting.New(v, "checkpoint-every", "TIME", "how often a long job saves its state", func(text string) (time.Duration, error) {
+func timeSetting(v *time.Duration, name string, least time.Duration, help string) *setting.Setting {
+	return setting.New(v, name, "TIME", help, func(text string) (time.Duration, error) {
 		d, err := time.ParseDuration(input.Fold(text))
-		if err != nil || d <= 0 {
+		if err != nil {
 			return 0, input.Errorf("%s is not a time; write one with its unit, such as 30s or 10m", input.Quote(text))
+		} else if d < least {
+			return 0, input.Errorf("%s is too short a time; the least is %v", input.Quote(text), least)
 		}
 		return d, nil
 	}, time.Duration.String)
@@ -65,6 +70,9 @@ func (r *studyRun) run(cmd *cobra.Command, file string) error {
 	ctx := cmd.Context()
 	s, err := study.Load(file, r.catalog)
 	if err != nil {
+		return err
+	}
+	if err := r.sharing.check(s); err != nil {
 		return err
 	}
 	monitor := &progress{w: r.stderr, command: func() string {
@@ -111,7 +119,9 @@ func (r *studyRun) play(ctx context.Context, s *study.Study, rt experiment.Runti
 	left, began := run.Left(), time.Now()
 	rt.Monitor.Begin(left, "jobs")
 	rt.Monitor.Note(fmt.Sprintf("%s: %s, %d done, %d to run", input.Line(r.database), report.Count(run.Jobs(), "job"), run.Jobs()-left, left))
-	if left > 0 {
+	if r.sharing.wanted() { // even with nothing left, since workers may be waiting to hear so
+		err = r.coordinate(ctx, run, rt)
+	} else if left > 0 {
 		err = run.PlayHere(ctx, r.bench)
 	}
 	closing := run.Close()

@@ -1,0 +1,180 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/agon/agon/internal/cluster"
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/internal/study"
+)
+
+const tokenVariable = "AGON_TOKEN"
+
+// A network holds the flags that a coordinator and its workers share.
+type network struct {
+	cluster.Network
+	tokenFile string
+}
+
+func (n *network) settings(tokenHelp string) []*setting.Setting {
+	return []*setting.Setting{
+		setting.New(&n.Token, "token", "WORD", tokenHelp, cluster.ParseToken, func(cluster.Token) string { return "" }),
+		setting.Text(&n.tokenFile, "token-file", "FILE", "read the token from a file, which keeps it out of ps"),
+		setting.Text(&n.Cert, "tls-cert", "FILE", "this machine's TLS certificate, as PEM"),
+		setting.Text(&n.Key, "tls-key", "FILE", "that certificate's private key"),
+		setting.Text(&n.CA, "tls-ca", "FILE", "the certificate that signed the server's (default: the system's authorities)"),
+		setting.Text(&n.Credentials, "nats-creds", "FILE", "the credentials for an existing NATS cluster"),
+	}
+}
+
+// settle checks the files, and takes the token from a file or the environment unless a flag gave it. There may be none.
+func (n *network) settle() (err error) {
+	switch text := os.Getenv(tokenVariable); {
+	case n.Token != "" && n.tokenFile != "":
+		return input.Errorf("--token and --token-file both give the token; keep one")
+	case n.tokenFile != "":
+		n.Token, err = cluster.ReadToken(n.tokenFile)
+	case n.Token == "" && text != "":
+		if n.Token, err = cluster.ParseToken(text); err != nil {
+			return input.Place{Source: tokenVariable}.Errorf("%v", err)
+		}
+	}
+	return cmp.Or(err, n.Check())
+}
+
+// A sharing holds the flags by which agon run has workers.
+type sharing struct {
+	network
+	lease time.Duration
+	here  bool
+	// secret says that the token came by a way that keeps it out of sight.
+	secret bool
+	// minor are those that mean nothing without --listen or --nats.
+	minor []*setting.Setting
+}
+
+func (s *sharing) addFlags(cmd *cobra.Command) {
+	s.lease = cluster.DefaultLease
+	same := func(text string) string { return text }
+	s.minor = append(s.settings("the secret that workers need (default: $"+tokenVariable+", or a new one, kept beside the database)"),
+		setting.Bool(&s.here, "play-here", "play on this machine too, beside the workers"),
+		timeSetting(&s.lease, "lease", 100*time.Millisecond, "how long a worker may be silent before its jobs go to others"))
+	addFlags(cmd,
+		setting.New(&s.Listen, "listen", "ADDR", "give the jobs to workers, which join at this address, as in :4222", cluster.ParseAddress, same),
+		setting.New(&s.URL, "nats", "URL", "give the jobs to workers through an existing NATS cluster", cluster.ParseURL, same))
+	addFlags(cmd, s.minor...)
+}
+
+func (s *sharing) wanted() bool { return s.Listen != "" || s.URL != "" }
+
+func (s *sharing) check(experiment *study.Study) error {
+	switch {
+	case !s.wanted():
+		for _, one := range s.minor {
+			if one.Given {
+				return setting.Errorf(one.Name, "this is for a run with workers; add --listen ADDR or --nats URL, or leave it out")
+			}
+		}
+		return nil
+	case s.Listen != "" && s.URL != "":
+		return input.Errorf("--listen starts a server and --nats uses another; keep one")
+	case s.Listen != "" && s.Credentials != "":
+		return setting.Errorf("nats-creds", "this is for an existing cluster, with --nats; the server of --listen needs only the token")
+	}
+	byFlag := s.Token != ""
+	err := cmp.Or(s.settle(), experiment.Portable())
+	s.secret = s.Token != "" && !byFlag
+	return err
+}
+
+// coordinate has workers play a run.
+func (r *studyRun) coordinate(ctx context.Context, run *study.Run, rt experiment.Runtime) (err error) {
+	s, note := &r.sharing, rt.Monitor.Note
+	if s.Token == "" {
+		if s.Token, err = cluster.KeepToken(r.database + ".token"); err != nil {
+			return err
+		}
+	}
+	if s.Token.Guessable() {
+		note("warning: a token of under 16 characters could be guessed; give none, and agon makes a good one")
+	}
+	c := cluster.Coordinator{
+		Network: s.Network, Lease: s.lease, CheckpointEvery: r.bench.CheckpointEvery, Note: note,
+		Ready: func(url, ca string) { note(s.invitation(url, ca)) },
+	}
+	if s.here {
+		c.Here = &cluster.Worker{Name: workerName(), Runtime: rt, Sandbox: r.bench.Sandbox, Note: func(string) {}}
+	}
+	return c.Play(ctx, run)
+}
+
+// invitation gives the command that joins the run.
+func (s *sharing) invitation(url, ca string) string {
+	head, line := "Waiting for workers. On each machine, run:", "agon worker "+shellQuote(url)
+	flags := [][2]string{{"token-file", s.tokenFile}, {"tls-ca", ca}, {"nats-creds", s.Credentials}}
+	if s.Listen == "" {
+		flags = append(flags, [2]string{"tls-cert", s.Cert}, [2]string{"tls-key", s.Key})
+	}
+	if !s.secret {
+		line += " --token " + shellQuote(string(s.Token))
+	} else if s.tokenFile == "" {
+		head = strings.Replace(head, "run:", "with the same "+tokenVariable+", run:", 1)
+	}
+	for _, f := range flags {
+		if f[1] != "" {
+			line += " --" + f[0] + " " + shellQuote(f[1])
+		}
+	}
+	return head + "\n  " + line
+}
+
+func workerName() string {
+	host, _ := os.Hostname()
+	return fmt.Sprintf("%s/%d", cmp.Or(host, "unnamed"), os.Getpid())
+}
+
+func (a *app) workerCommand() *cobra.Command {
+	var n network
+	threads, unsafe, wait := 0, false, 10*time.Minute
+	cmd := &cobra.Command{
+		Use: "worker URL", Short: "Play the jobs of an experiment that runs on another machine", Args: arity(1, 1),
+		Long: `Play the jobs of an agon run that has --listen or --nats, and exit when it is
+finished. That run prints the whole command. A worker needs the same build of
+agon, and none of the experiment's files. It may be started or stopped at any time.`,
+		Example: `  agon worker nats://head:4222 --token 7GXQ2MZK4TRWB5NHV3YDLC6PFA
+  agon worker tls://head:4222 --token-file phases.db.token --tls-ca ca.pem --threads 8`,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if n.URL, err = cluster.ParseURL(args[0]); err != nil {
+				return err
+			}
+			if err := n.settle(); err != nil {
+				return err
+			}
+			if n.Token == "" {
+				return input.Errorf("a worker needs the token that agon run printed; give it with --token, --token-file or %s", tokenVariable)
+			}
+			a.waitOnInterrupt()
+			monitor := &progress{w: a.stderr}
+			w := cluster.Worker{
+				Network: n.Network, Name: workerName(), Sandbox: !unsafe, Wait: wait, Note: monitor.Note,
+				Runtime: experiment.Runtime{Catalog: a.catalog, Threads: threadsOrAll(threads), Monitor: monitor},
+			}
+			return w.Work(cmd.Context())
+		},
+	}
+	addFlags(cmd, n.settings("the secret that agon run printed (default: $"+tokenVariable+")")...)
+	addFlags(cmd, threadsSetting(&threads),
+		timeSetting(&wait, "wait", 0, "how long to wait for a coordinator that is not there; 0 for ever"),
+		setting.Bool(&unsafe, "unsafe-no-sandbox", "run outside agents unconfined, with all your own rights"))
+	return cmd
+}

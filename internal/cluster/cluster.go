@@ -1,0 +1,143 @@
+// Package cluster shares a study's jobs among machines, over NATS.
+//
+// A [Coordinator] owns the database. It offers tasks on a JetStream work queue,
+// from which each [Worker] takes one when it has a free thread. The worker claims
+// the task, plays it and reports, all by requests to the coordinator, and keeps its
+// claims alive with heartbeats.
+//
+// The queue is never trusted to remember, since a server may restart and a
+// cluster may be shared: the database says what is done, and the coordinator's
+// ledger who is playing what. Every message is sealed with a key from the token.
+package cluster
+
+import (
+	"context"
+	"time"
+
+	"github.com/agon/agon/internal/store"
+	"github.com/agon/agon/internal/study"
+)
+
+// The subjects, each under the run's own prefix. Workers and coordinators are of
+// one build, so only joining has to stay the same from version to version.
+const (
+	onJoin       = "ask.join"
+	onBeat       = "ask.beat"
+	onLeave      = "ask.leave"
+	onFile       = "ask.file"
+	onClaim      = "ask.claim"
+	onCheckpoint = "ask.checkpoint"
+	onReport     = "ask.report"
+	onUpload     = "ask.upload"
+	onDownload   = "ask.download"
+	onOffer      = "offer"
+	// onNudge asks every worker for a heartbeat now. It says nothing itself, so it needs no proof.
+	onNudge = "nudge"
+)
+
+const (
+	// DefaultLease is how long a worker may be silent before its tasks go to others.
+	DefaultLease = 5 * time.Second
+	beatsInLease = 5
+	// retryEvery is the pause before asking again for a server or a coordinator that is not there.
+	retryEvery = 200 * time.Millisecond
+	// handBackTime is for saving checkpoints after a signal. Slurm and Kubernetes allow 30 s.
+	handBackTime = 20 * time.Second
+)
+
+// A verdict is what the coordinator wants of a worker.
+type verdict int
+
+const (
+	carryOn verdict = iota
+	// stranger says that the worker's lease ran out, or was from an earlier coordinator.
+	stranger
+	// stopping asks for the work back. The coordinator may return.
+	stopping
+	finished
+)
+
+type application struct {
+	Name  string
+	Build store.Build
+}
+
+// An admission has no Worker if the build is wrong or the run is ending.
+type admission struct {
+	Build   store.Build
+	Verdict verdict
+	Worker  string
+	// Study is the hash of its JSON.
+	Study                  string
+	Lease, CheckpointEvery time.Duration
+}
+
+type beat struct {
+	Worker string
+	// Number rises, so that a copy of an old beat renews nothing.
+	Number int64
+	// Threads is 0 until the worker is ready to play.
+	Threads int
+}
+
+type departure struct{ Worker, Problem string }
+
+type offer struct {
+	ID   uint64
+	Task study.Task
+	// Careful asks for a report after each job, and Alone for nothing else to run on the worker.
+	Careful, Alone bool
+}
+
+// A claim's Ticket tells a request that is repeated from a second delivery of the offer.
+type claim struct {
+	Worker, Ticket string
+	Task           uint64
+}
+
+type grant struct {
+	Verdict      verdict
+	Granted      bool
+	Checkpointed []job
+}
+
+type job struct{ Lane, Repeat int64 }
+
+type checkpoint struct {
+	Job  job
+	Data []byte
+}
+
+// A bulletin is news of a task. They are numbered from 1, and each counts once.
+type bulletin struct {
+	Claim      claim
+	Number     int
+	Jobs       []store.Job
+	Checkpoint *checkpoint
+	// Done comes with the time of each span. Problem is why the worker cannot go on.
+	Done    bool
+	Seconds []float64
+	Problem string
+}
+
+// pause waits, unless the context ends first.
+func pause(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-time.After(d):
+		return nil
+	}
+}
+
+// A bell wakes one goroutine, however often it is rung meanwhile.
+type bell chan struct{}
+
+func newBell() bell { return make(bell, 1) }
+
+func (b bell) ring() {
+	select {
+	case b <- struct{}{}:
+	default:
+	}
+}

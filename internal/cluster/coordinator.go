@@ -1,0 +1,320 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/store"
+	"github.com/agon/agon/internal/study"
+)
+
+// leastStay lets every worker that was waiting for a coordinator hear from it, however little is left to do.
+const leastStay = 5 * retryEvery
+
+// A Coordinator has workers play a run's jobs.
+type Coordinator struct {
+	Network Network
+	// Lease is how long a worker may be silent, and CheckpointEvery how often its long jobs save their state.
+	Lease, CheckpointEvery time.Duration
+	// Note hears who comes and goes.
+	Note func(string)
+	// Ready hears how workers can join, once they can. ca is a file that they need, or "".
+	Ready func(url, ca string)
+	// Here, if not nil, plays in this process. Its Network is not used.
+	Here *Worker
+}
+
+// A coordination is one call of Play.
+type coordination struct {
+	*Coordinator
+	run       *study.Run
+	study     []byte
+	studyHash string
+	queue     *queue
+	refuse    func(string)
+	changed   bell
+	// abort ends the run, as when the database cannot be written.
+	abort context.CancelCauseFunc
+
+	mu      sync.Mutex
+	ledger  *ledger
+	verdict verdict
+}
+
+// Play returns when every job is stored or has failed. If the context ends first,
+// it collects the workers' checkpoints, and they wait for the run to be resumed.
+func (c *Coordinator) Play(ctx context.Context, run *study.Run) error {
+	if err := c.play(ctx, run); err != nil {
+		return cmp.Or(ctx.Err(), err)
+	}
+	return nil
+}
+
+func (c *Coordinator) play(ctx context.Context, run *study.Run) (err error) {
+	ctx, abort := context.WithCancelCause(ctx)
+	defer abort(nil)
+	o := &coordination{Coordinator: c, run: run, refuse: onceEach(c.Note), changed: newBell(), abort: abort}
+	o.ledger = newLedger(c.Note, func(j store.Job) { o.check(run.Put(j)) })
+	if o.study, err = json.Marshal(run.Study); err != nil {
+		return err
+	}
+	o.studyHash = store.Hash(o.study)
+	k, err := c.Network.Token.keys()
+	if err != nil {
+		return err
+	}
+	if c.Network.Listen == "" {
+		conn, err := c.Network.dial(k, c.Note)
+		if err != nil {
+			return err
+		}
+		defer conn.Close()
+		l := newLine(conn, k)
+		if _, err := l.try(ctx, onBeat, envelope{Body: encode(beat{})}, time.Second); err == nil {
+			return input.Errorf("another agon run is using this token on %s; give each experiment a token of its own", c.Network.where())
+		}
+		return o.serve(ctx, l, c.Network.URL, c.Network.CA)
+	}
+	server, err := embed(&c.Network, k, c.Note)
+	if err != nil {
+		return err
+	}
+	defer server.Shutdown()
+	defer server.conn.Close()
+	return o.serve(ctx, newLine(server.conn, k), server.url, server.ca)
+}
+
+func (o *coordination) serve(ctx context.Context, l *line, url, ca string) (err error) {
+	if o.queue, err = newQueue(l); err != nil {
+		return err
+	}
+	if err := o.queue.reset(ctx, o.Lease/2); err != nil {
+		return err
+	}
+	defer o.queue.remove()
+	d := newDesk(l.keys)
+	handle(d, onJoin, o.join)
+	handle(d, onBeat, o.beat)
+	handle(d, onLeave, o.leave)
+	handle(d, onFile, o.file)
+	handle(d, onClaim, o.claim)
+	handle(d, onCheckpoint, o.checkpoint)
+	handle(d, onReport, o.report)
+	if err := d.listen(l.conn); err != nil {
+		return err
+	}
+	defer d.close()
+	began := time.Now()
+	if o.run.Left() > 0 {
+		o.Ready(url, ca)
+	}
+	if o.Here != nil {
+		// It obeys the coordinator like any other, and tells it of any problem.
+		playing, stop := context.WithCancel(context.WithoutCancel(ctx))
+		var here sync.WaitGroup
+		here.Go(func() { o.Here.work(playing, l, o.run.Build) })
+		defer here.Wait()
+		defer stop()
+	}
+	if err = o.dispatch(ctx); err == nil {
+		err = o.run.Sync()
+	}
+	if err != nil {
+		o.dismiss(stopping, handBackTime)
+		return err
+	}
+	o.dismiss(finished, min(o.Lease, 2*time.Second))
+	pause(ctx, leastStay-time.Since(began))
+	return nil
+}
+
+// dispatch keeps the queue stocked until nothing is left.
+func (o *coordination) dispatch(ctx context.Context) error {
+	ticker := time.NewTicker(o.Lease / beatsInLease)
+	defer ticker.Stop()
+	warn := onceEach(o.Note)
+	for {
+		if over, err := o.stock(ctx); over || err != nil {
+			return cmp.Or(context.Cause(ctx), err)
+		}
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-o.changed:
+		case <-ticker.C:
+			if conn := o.queue.conn; conn.IsClosed() {
+				return closure(conn)
+			} else if !conn.IsConnected() { // then the silence is not the workers'
+				warn("warning: the connection to NATS is lost; trying again")
+			} else if o.tick() {
+				if err := o.queue.reset(ctx, o.Lease/2); err != nil && ctx.Err() == nil {
+					warn("warning: " + err.Error())
+				}
+				o.locked(o.ledger.resend)
+			}
+		}
+	}
+}
+
+func (o *coordination) locked(f func()) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	f()
+}
+
+func (o *coordination) tick() (stuck bool) {
+	o.locked(func() { stuck = o.ledger.tick() })
+	return stuck
+}
+
+func (o *coordination) stock(ctx context.Context) (over bool, err error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	exhausted := o.run.Left() == 0
+	for !exhausted && o.ledger.hungry() {
+		t, err := o.run.Next(ctx, o.ledger.threads)
+		if err != nil {
+			return false, err
+		}
+		exhausted = len(t.Spans) == 0
+		o.ledger.add(t, 0)
+	}
+	for _, next := range o.ledger.offers() {
+		o.queue.put(next)
+	}
+	return exhausted && o.ledger.idle(), nil
+}
+
+// dismiss gives the workers a verdict, and waits for a while for them to leave.
+func (o *coordination) dismiss(v verdict, patience time.Duration) {
+	o.locked(func() { o.verdict = v })
+	o.queue.conn.Publish(o.queue.subject(onNudge), nil)
+	ticker, deadline := time.NewTicker(o.Lease/beatsInLease), time.After(patience)
+	defer ticker.Stop()
+	for {
+		present := 0
+		if o.locked(func() { present = len(o.ledger.members) }); present == 0 {
+			return
+		}
+		select {
+		case <-o.changed:
+		case <-ticker.C:
+			o.tick()
+		case <-deadline:
+			return
+		}
+	}
+}
+
+// check ends the run at an error of the database's.
+func (o *coordination) check(err error) error {
+	if err != nil {
+		o.abort(err)
+	}
+	return err
+}
+
+func (o *coordination) join(a application) (admission, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	reply := admission{Build: o.run.Build, Verdict: o.verdict, Study: o.studyHash, Lease: o.Lease, CheckpointEvery: o.CheckpointEvery}
+	if a.Build.ID != o.run.Build.ID {
+		o.refuse(fmt.Sprintf("warning: refused worker %s: %s", a.Name, mismatch(a.Build, o.run.Build)))
+	} else if o.verdict == carryOn {
+		reply.Worker = o.ledger.admit(a.Name)
+	}
+	return reply, nil
+}
+
+func mismatch(worker, coordinator store.Build) string {
+	return fmt.Sprintf("the worker is another build of agon (%s, build %s) than the coordinator (%s, build %s), and could give other results; copy the coordinator's agon to the worker",
+		worker.Version, worker.ID, coordinator.Version, coordinator.ID)
+}
+
+func (o *coordination) beat(b beat) (verdict, error) {
+	defer o.changed.ring()
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if !o.ledger.renew(b) && o.verdict != finished {
+		return stranger, nil
+	}
+	return o.verdict, nil
+}
+
+func (o *coordination) leave(d departure) (bool, error) {
+	defer o.changed.ring()
+	o.locked(func() { o.ledger.depart(d, o.verdict != carryOn) })
+	return true, nil
+}
+
+// file returns nothing for content that is not the study's, as a worker of an earlier run may ask for.
+func (o *coordination) file(hash string) ([]byte, error) {
+	if hash == o.studyHash {
+		return o.study, nil
+	}
+	for _, in := range o.run.Study.Inputs {
+		for i := range in.Files {
+			if in.Files[i].Hash == hash {
+				data, err := o.run.Blob(context.Background(), hash)
+				return data, o.check(err)
+			}
+		}
+	}
+	return nil, fmt.Errorf("no input has the hash %s", hash)
+}
+
+func (o *coordination) claim(c claim) (g grant, err error) {
+	defer o.changed.ring()
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if g.Verdict = o.verdict; o.ledger.members[c.Worker] == nil {
+		g.Verdict = stranger
+	}
+	if g.Verdict != carryOn {
+		return g, nil
+	}
+	if t := o.ledger.lease(c); t != nil {
+		g.Granted = true
+		for _, span := range t.Task.Spans {
+			for _, repeat := range o.run.Checkpointed(span) {
+				g.Checkpointed = append(g.Checkpointed, job{span.Lane, repeat})
+			}
+		}
+	}
+	return g, nil
+}
+
+func (o *coordination) checkpoint(j job) ([]byte, error) {
+	data, err := o.run.Checkpoint(j.Lane, j.Repeat)
+	return data, o.check(err)
+}
+
+// report refuses the work of a worker whose lease ran out: if it was frozen, its agents' clocks were wrong.
+func (o *coordination) report(b bulletin) (accepted bool, err error) {
+	var t *task
+	fresh := false
+	o.locked(func() { t = o.ledger.held(b.Claim); fresh = t != nil && b.Number > t.bulletins })
+	if !fresh {
+		return t != nil, nil
+	}
+	for _, j := range b.Jobs {
+		if j.Record != nil && err == nil {
+			err = o.run.Put(j)
+		}
+	}
+	if c := b.Checkpoint; c != nil && err == nil {
+		err = o.run.SetCheckpoint(c.Job.Lane, c.Job.Repeat, c.Data)
+	}
+	if o.check(err) != nil {
+		return false, nil
+	}
+	o.run.Timed(t.Task, b.Seconds)
+	o.locked(func() { o.ledger.record(b) })
+	o.changed.ring()
+	return true, nil
+}

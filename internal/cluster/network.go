@@ -1,0 +1,197 @@
+package cluster
+
+import (
+	"cmp"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go"
+
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/setting"
+)
+
+// A Network says how to reach NATS, or how to serve it.
+type Network struct {
+	// One of Listen and URL is set. URL may list several servers, with commas.
+	Listen, URL string
+	// Cert and Key are this end's, and CA is what signed the server's. All are PEM files.
+	Cert, Key, CA string
+	// Credentials is a .creds file for an existing cluster.
+	Credentials string
+	Token       Token
+}
+
+// ParseAddress checks an address to listen on.
+func ParseAddress(text string) (string, error) {
+	address := strings.TrimPrefix(strings.TrimSpace(text), "nats://")
+	if _, port, err := net.SplitHostPort(address); err != nil || !isPort(port) {
+		return "", input.Errorf("%s is not an address; write HOST:PORT, as in 127.0.0.1:4222, or :4222 for all of this machine's networks", input.Quote(text))
+	}
+	return address, nil
+}
+
+func isPort(text string) bool {
+	_, err := strconv.ParseUint(text, 10, 16)
+	return err == nil
+}
+
+// ParseURL checks the URLs of some servers. Its errors do not quote them, since they may hold passwords.
+func ParseURL(text string) (string, error) {
+	servers := strings.Split(text, ",")
+	for i, server := range servers {
+		if server = strings.TrimSpace(server); !strings.Contains(server, "://") {
+			server = "nats://" + server
+		}
+		u, err := url.Parse(server)
+		if err != nil || u.Hostname() == "" || !isPort(cmp.Or(u.Port(), "0")) ||
+			!(u.Scheme == "ws" || u.Scheme == "wss" || (u.Scheme == "nats" || u.Scheme == "tls") && len(u.Path) <= 1) {
+			return "", input.Errorf("that is not the URL of a NATS server; write nats://HOST:PORT or tls://HOST:PORT, as agon run --listen prints it")
+		}
+		servers[i] = server
+	}
+	return strings.Join(servers, ","), nil
+}
+
+// where names the servers, without their passwords.
+func (n *Network) where() string {
+	servers := strings.Split(n.URL, ",")
+	for i, server := range servers {
+		if u, err := url.Parse(server); err == nil {
+			u.User = nil
+			servers[i] = u.String()
+		}
+	}
+	return strings.Join(servers, ",")
+}
+
+// Check finds any fault in the files, before anything is started.
+func (n *Network) Check() error {
+	if n.Credentials != "" {
+		if _, err := readText(n.Credentials); err != nil {
+			return err
+		}
+	}
+	_, err := n.tls()
+	return err
+}
+
+// tls returns nil if no file is named.
+func (n *Network) tls() (*tls.Config, error) {
+	switch {
+	case n.Cert == "" && n.Key == "" && n.CA == "":
+		return nil, nil
+	case n.Cert == "" && (n.Key != "" || n.Listen != ""):
+		return nil, setting.Errorf("tls-cert", "TLS needs a certificate and its key here; give both --tls-cert and --tls-key")
+	case n.Cert != "" && n.Key == "":
+		return nil, setting.Errorf("tls-key", "the certificate needs its private key; name that file too")
+	}
+	config := &tls.Config{MinVersion: tls.VersionTLS12}
+	if n.CA != "" {
+		pem, err := readText(n.CA)
+		if err != nil {
+			return nil, err
+		}
+		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM([]byte(pem)) {
+			return nil, setting.Errorf("tls-ca", "%s holds no certificate; it should be a PEM file, with a line BEGIN CERTIFICATE", input.Line(n.CA))
+		}
+	}
+	if n.Cert != "" {
+		cert, certErr := readText(n.Cert)
+		key, keyErr := readText(n.Key)
+		if err := cmp.Or(certErr, keyErr); err != nil {
+			return nil, err
+		}
+		pair, err := tls.X509KeyPair([]byte(cert), []byte(key))
+		if err != nil {
+			return nil, setting.Errorf("tls-cert", "%s and %s are not a certificate and its key (%v); both should be PEM files, and the key should have no passphrase", input.Line(n.Cert), input.Line(n.Key), err)
+		}
+		config.Certificates = []tls.Certificate{pair}
+	}
+	return config, nil
+}
+
+// dial makes one attempt. The connection that it returns mends itself.
+func (n *Network) dial(k *keys, note func(string)) (*nats.Conn, error) {
+	options := append(connectionOptions(note), nats.Token(k.password)) // a user in the URL takes its place
+	if n.Credentials != "" {
+		text, err := readText(n.Credentials)
+		if err != nil {
+			return nil, err
+		}
+		options = append(connectionOptions(note), nats.UserCredentialBytes([]byte(text)))
+	}
+	config, err := n.tls()
+	if err != nil {
+		return nil, err
+	} else if config != nil {
+		options = append(options, nats.Secure(config))
+	}
+	conn, err := nats.Connect(n.URL, options...)
+	if err != nil {
+		return nil, explain(n.where(), err)
+	}
+	if limit := conn.MaxPayload(); limit < 2*partSize {
+		conn.Close()
+		return nil, input.Errorf("%s takes messages of only %d bytes; set its max_payload to the usual 1MB", n.where(), limit)
+	}
+	return conn, nil
+}
+
+func connectionOptions(note func(string)) []nats.Option {
+	warn := onceEach(note)
+	return []nats.Option{
+		nats.Name("agon"), nats.Timeout(5 * time.Second), nats.PingInterval(5 * time.Second), nats.NoCallbacksAfterClientClose(),
+		nats.MaxReconnects(-1), nats.ReconnectWait(retryEvery), nats.ReconnectJitter(retryEvery/2, retryEvery/2),
+		// Requests are repeated anyway, so none need wait for the connection to come back.
+		nats.ReconnectBufSize(-1),
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
+			if errors.Is(err, nats.ErrPermissionViolation) {
+				warn("warning: " + err.Error() + "; agon needs the subjects agon.>, $JS.API.>, $JS.ACK.> and _INBOX.>")
+			}
+		}),
+	}
+}
+
+// explain makes bad input of the errors that waiting will not mend.
+func explain(where string, err error) error {
+	_, unverified := errors.AsType[*tls.CertificateVerificationError](err)
+	switch {
+	case errors.Is(err, nats.ErrAuthorization), errors.Is(err, nats.ErrAuthExpired), errors.Is(err, nats.ErrAuthRevoked):
+		return input.Errorf("%s refused the token; use the one that agon run printed. An existing cluster may also want a user and password in its URL, or --nats-creds", where)
+	case unverified:
+		return input.Errorf("cannot trust %s (%v); name the certificate that signed the server's with --tls-ca, and use a host name that the server's lists", where, err)
+	case errors.Is(err, nats.ErrSecureConnWanted):
+		return input.Errorf("%s does not offer TLS; start it with --tls-cert and --tls-key, or use nats:// and no --tls flags here", where)
+	case strings.Contains(err.Error(), "remote error: tls:"):
+		return input.Errorf("%s refused the TLS connection (%v); it may want a certificate of this machine's, in --tls-cert and --tls-key", where, err)
+	}
+	return fmt.Errorf("cannot reach %s: %w", where, err)
+}
+
+// closure says why a connection has given up.
+func closure(conn *nats.Conn) error {
+	return explain("the server", cmp.Or(conn.LastError(), nats.ErrConnectionClosed))
+}
+
+// onceEach passes on each remark once, and only so many, since strangers can cause them.
+func onceEach(note func(string)) func(string) {
+	var mu sync.Mutex
+	said := map[string]bool{}
+	return func(text string) {
+		mu.Lock()
+		defer mu.Unlock()
+		if !said[text] && len(said) < 100 {
+			said[text] = true
+			note(text)
+		}
+	}
+}

@@ -1,0 +1,237 @@
+package cluster
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/agon/agon/internal/store"
+	"github.com/agon/agon/internal/study"
+)
+
+// reportEvery bounds the finished work that dies with a worker.
+const reportEvery = 250 * time.Millisecond
+
+// A shift is a worker's time under one lease.
+type shift struct {
+	*Worker
+	line      *line
+	admission admission
+	nudge     bell
+	ready     atomic.Bool
+	bench     *study.Bench
+	// floor is shared by tasks, except one that must be played alone.
+	floor sync.RWMutex
+	// reporting outlasts the playing, so that checkpoints and last results can be sent.
+	reporting context.Context
+}
+
+// serve plays until the coordinator has a verdict, the context ends, or this machine cannot go on.
+func (s *shift) serve(ctx context.Context) (v verdict, err error) {
+	nudges, err := s.line.conn.Subscribe(s.line.subject(onNudge), func(*nats.Msg) { s.nudge.ring() })
+	if err != nil {
+		return v, closure(s.line.conn)
+	}
+	defer nudges.Unsubscribe()
+	playing, stop := context.WithCancel(ctx)
+	defer stop()
+	reporting, hangUp := context.WithCancel(context.WithoutCancel(ctx))
+	defer hangUp()
+	s.reporting = reporting
+	context.AfterFunc(playing, func() { pause(reporting, handBackTime); hangUp() })
+	var heart sync.WaitGroup
+	heart.Go(func() {
+		defer hangUp()
+		defer stop()
+		v, err = s.pulse(playing, stop)
+	})
+	problem := s.play(playing)
+	if playing.Err() != nil {
+		problem = nil
+	}
+	hangUp()
+	heart.Wait()
+	if problem != nil {
+		s.line.tell(onLeave, departure{s.admission.Worker, problem.Error()})
+		return v, problem
+	}
+	s.line.tell(onLeave, departure{Worker: s.admission.Worker})
+	return v, err
+}
+
+// pulse sends heartbeats until there is nobody to report to, or nothing more to report.
+func (s *shift) pulse(playing context.Context, stop func()) (v verdict, _ error) {
+	every, missed := s.admission.Lease/beatsInLease, false
+	for number := int64(1); s.reporting.Err() == nil; number++ {
+		b, next := beat{Worker: s.admission.Worker, Number: number}, time.After(every)
+		if s.ready.Load() {
+			b.Threads = s.Runtime.Threads
+		}
+		brief, cancel := context.WithTimeout(s.reporting, 2*every)
+		heard, err := ask[verdict](brief, s.line, onBeat, b)
+		cancel()
+		switch {
+		case err == nil && (heard == stranger || heard == finished):
+			s.heard = time.Now()
+			return heard, nil
+		case err == nil:
+			if v, s.heard, missed = heard, time.Now(), false; v == stopping {
+				stop()
+			}
+		case playing.Err() != nil:
+			if missed || !s.line.conn.IsConnected() {
+				return v, nil
+			}
+			missed = true
+		case s.line.conn.IsClosed():
+			return v, closure(s.line.conn)
+		case s.Wait > 0 && time.Since(s.heard) > s.Wait && missed:
+			return v, s.deserted()
+		case !missed:
+			missed = true
+			s.Note("The coordinator does not answer; waiting for it")
+		}
+		select {
+		case <-next:
+		case <-s.nudge:
+		case <-s.reporting.Done():
+		}
+	}
+	return v, nil
+}
+
+// play takes an offer for each free thread and no more, so that no task waits here while another worker idles.
+func (s *shift) play(ctx context.Context) error {
+	if err := s.prepare(ctx, s.line, s.admission); err != nil {
+		return err
+	}
+	s.bench = study.NewBench(s.study, s.Runtime, study.BenchOptions{Sandbox: s.Sandbox, CheckpointEvery: s.admission.CheckpointEvery})
+	q, err := newQueue(s.line)
+	if err != nil {
+		return err
+	}
+	s.ready.Store(true)
+	s.nudge.ring()
+	tasks, ctx := errgroup.WithContext(ctx)
+	threads, offers := semaphore.NewWeighted(int64(s.Runtime.Threads)), &taker{queue: q}
+	for threads.Acquire(ctx, 1) == nil {
+		free := 1
+		for threads.TryAcquire(1) {
+			free++
+		}
+		err := offers.take(ctx, free, func(o offer, m jetstream.Msg) {
+			free--
+			tasks.Go(func() error {
+				defer threads.Release(1)
+				return s.attempt(ctx, o, m)
+			})
+		})
+		if threads.Release(int64(free)); err != nil { // the coordinator mends the queue
+			pause(ctx, retryEvery)
+		}
+	}
+	return tasks.Wait()
+}
+
+// attempt claims a task and plays it. An error means that this machine cannot go on.
+func (s *shift) attempt(ctx context.Context, o offer, m jetstream.Msg) error {
+	if !o.Alone {
+		s.floor.RLock()
+		defer s.floor.RUnlock()
+	}
+	c := claim{Worker: s.admission.Worker, Ticket: rand.Text(), Task: o.ID}
+	g, err := ask[grant](ctx, s.line, onClaim, c)
+	if err != nil || g.Verdict != carryOn {
+		m.Nak()
+		s.nudge.ring()
+		pause(ctx, retryEvery)
+		return nil
+	}
+	if m.Ack(); !g.Granted {
+		return nil
+	}
+	out := &outbox{shift: s, careful: o.Careful, checkpointed: g.Checkpointed, bulletin: bulletin{Claim: c}, sent: time.Now()}
+	if o.Alone {
+		s.floor.Lock()
+		defer s.floor.Unlock()
+		if ctx.Err() != nil || out.send() != nil { // which tells the coordinator that the job has begun
+			return nil
+		}
+	}
+	seconds, err := s.bench.Play(ctx, o.Task, out)
+	if out.Seconds, out.Done = seconds, err == nil; ctx.Err() != nil || out.cut {
+		err = nil
+	} else if err != nil {
+		out.Problem = err.Error()
+	}
+	if !out.cut {
+		out.send()
+	}
+	return err
+}
+
+// An outbox is the [study.Sink] of one task. It gathers small jobs into one bulletin.
+type outbox struct {
+	shift        *shift
+	careful      bool
+	checkpointed []job
+	bulletin
+	bytes int
+	sent  time.Time
+	// cut says that the task is no longer this worker's.
+	cut bool
+}
+
+var errWithdrawn = errors.New("the task was withdrawn")
+
+func (o *outbox) Put(j store.Job) error {
+	o.Jobs, o.bytes = append(o.Jobs, j), o.bytes+32+len(j.Record)
+	for _, data := range j.Files {
+		o.bytes += len(data)
+	}
+	if o.careful || o.bytes > partSize*3/4 || time.Since(o.sent) > reportEvery {
+		return o.send()
+	}
+	return nil
+}
+
+func (o *outbox) Checkpoint(lane, repeat int64) ([]byte, error) {
+	if !slices.Contains(o.checkpointed, job{lane, repeat}) {
+		return nil, nil
+	}
+	data, err := ask[[]byte](o.shift.reporting, o.shift.line, onCheckpoint, job{lane, repeat})
+	if o.cut = err != nil; len(data) == 0 {
+		return nil, err
+	}
+	return data, nil
+}
+
+func (o *outbox) SetCheckpoint(lane, repeat int64, data []byte) error {
+	o.bulletin.Checkpoint = &checkpoint{job{lane, repeat}, data}
+	return o.send()
+}
+
+func (o *outbox) send() error {
+	o.Number++
+	if accepted, _ := ask[bool](o.shift.reporting, o.shift.line, onReport, o.bulletin); !accepted {
+		o.cut = true
+		o.shift.nudge.ring()
+		return errWithdrawn
+	}
+	for _, j := range o.Jobs {
+		if j.Record != nil {
+			o.shift.played.Add(1)
+		}
+	}
+	o.Jobs, o.bulletin.Checkpoint, o.bytes, o.sent = nil, nil, 0, time.Now()
+	return nil
+}

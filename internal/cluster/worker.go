@@ -1,0 +1,172 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"sync/atomic"
+	"time"
+
+	"github.com/nats-io/nats.go"
+
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/store"
+	"github.com/agon/agon/internal/study"
+)
+
+// A Worker plays a coordinator's jobs.
+type Worker struct {
+	Network Network
+	Name    string
+	Runtime experiment.Runtime
+	// Sandbox confines outside agents. A worker that cannot do so then refuses to play them.
+	Sandbox bool
+	// Wait is how long it goes on with no coordinator, or 0 for no limit.
+	Wait time.Duration
+	// Note hears of the coordinator's comings and goings.
+	Note func(string)
+
+	played atomic.Int64
+	// heard is when a coordinator last answered, or the worker started.
+	heard time.Time
+	// study has that hash, and its files are in that folder.
+	study        *study.Study
+	hash, folder string
+}
+
+// Work returns nil when the experiment is finished. If the context ends first, it saves checkpoints and hands its tasks back.
+func (w *Worker) Work(ctx context.Context) error {
+	build, err := study.ThisBuild()
+	if err != nil {
+		return err
+	}
+	k, err := w.Network.Token.keys()
+	if err != nil {
+		return err
+	}
+	w.heard = time.Now()
+	conn, err := w.connect(ctx, k)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	return w.work(ctx, newLine(conn, k), build)
+}
+
+// patient returns a context that ends when the worker has waited long enough.
+func (w *Worker) patient(ctx context.Context) (context.Context, context.CancelFunc) {
+	if w.Wait == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithDeadlineCause(ctx, w.heard.Add(w.Wait), w.deserted())
+}
+
+func (w *Worker) deserted() error {
+	return fmt.Errorf("no coordinator with this token answered at %s for %v; check that agon run is running there, or allow longer with --wait", w.Network.where(), w.Wait)
+}
+
+func (w *Worker) connect(ctx context.Context, k *keys) (*nats.Conn, error) {
+	ctx, cancel := w.patient(ctx)
+	defer cancel()
+	for first := true; ; first = false {
+		conn, err := w.Network.dial(k, w.Note)
+		if err == nil || input.IsBad(err) {
+			return conn, err
+		}
+		if first {
+			w.Note("Waiting for the coordinator: " + err.Error())
+		}
+		if err := pause(ctx, retryEvery); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// work serves one shift after another, since a coordinator that is resumed knows nothing of the last.
+func (w *Worker) work(ctx context.Context, l *line, build store.Build) error {
+	defer w.discard()
+	for {
+		a, err := w.join(ctx, l, build)
+		if err != nil {
+			return err
+		}
+		v := a.Verdict
+		if v == carryOn {
+			v, err = (&shift{Worker: w, line: l, admission: a, nudge: newBell()}).serve(ctx)
+		}
+		switch played := report.Count(w.played.Load(), "job"); {
+		case err != nil:
+			return err
+		case v == finished:
+			w.Note("The experiment is finished. This worker played " + played + ".")
+			return nil
+		case ctx.Err() != nil:
+			w.Note("This worker played " + played + ", and has handed back the rest.")
+			return ctx.Err()
+		case v == stopping:
+			w.Note("The coordinator has stopped, and has this worker's results so far")
+		default:
+			w.Note("The coordinator has been restarted, or took this worker for lost; joining again")
+		}
+	}
+}
+
+func (w *Worker) join(ctx context.Context, l *line, build store.Build) (admission, error) {
+	ctx, cancel := w.patient(ctx)
+	defer cancel()
+	defer time.AfterFunc(time.Second, func() { w.Note("Waiting for a coordinator with this token at " + w.Network.where()) }).Stop()
+	for {
+		a, err := ask[admission](ctx, l, onJoin, application{w.Name, build})
+		if err == nil && a.Build.ID != build.ID {
+			err = errors.New("refused: " + mismatch(build, a.Build))
+		}
+		if err != nil || a.Verdict != stopping {
+			w.heard = time.Now()
+			return a, err
+		}
+		if err := pause(ctx, retryEvery); err != nil {
+			return a, err
+		}
+	}
+}
+
+// prepare fetches the study and its files, unless it has them, and checks that this machine can play it.
+func (w *Worker) prepare(ctx context.Context, l *line, a admission) error {
+	fetch := func(ctx context.Context, hash string) ([]byte, error) { return ask[[]byte](ctx, l, onFile, hash) }
+	if w.hash != a.Study {
+		w.discard()
+		text, err := fetch(ctx, a.Study)
+		if err != nil {
+			return err
+		}
+		s := new(study.Study)
+		if err := json.Unmarshal(text, s); err != nil {
+			return err
+		}
+		if w.folder, err = os.MkdirTemp("", "agon-worker-"); err != nil {
+			return err
+		}
+		if err := s.Unpack(ctx, w.folder, fetch); err != nil {
+			return err
+		}
+		if err := s.Equip(ctx, w.Runtime.Threads, w.Sandbox); err != nil {
+			return err
+		}
+		w.study, w.hash = s, a.Study
+	}
+	w.Note(fmt.Sprintf("Joined as %s, to play %s on %s", w.Name,
+		input.Line(cmp.Or(w.study.Title, w.study.Family+" "+w.study.Command)), report.Count(w.Runtime.Threads, "thread")))
+	return nil
+}
+
+func (w *Worker) discard() {
+	if w.folder != "" {
+		os.RemoveAll(w.folder)
+	}
+	w.study, w.hash, w.folder = nil, "", ""
+}

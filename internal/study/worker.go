@@ -1,0 +1,56 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/agon/agon/fault"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/sandbox"
+	"github.com/agon/agon/internal/toolchain"
+)
+
+// Equip builds the programs of an unpacked study, and fails if this machine lacks
+// something that one needs. A tournament would count that against the agent.
+func (s *Study) Equip(ctx context.Context, threads int, confined bool) error {
+	specs := slices.DeleteFunc(slices.Sorted(maps.Keys(s.Inputs)), func(spec string) bool { return !s.Inputs[spec].Program })
+	builder := new(toolchain.Builder)
+	if confined && len(specs) > 0 {
+		support := sandbox.Probe(ctx)
+		if builder.Level = support.Level; support.Level == sandbox.None {
+			return fmt.Errorf("the experiment has outside agents, and no sandbox works on this machine. %s To let them do all that you can, add --unsafe-no-sandbox", support.Advice)
+		}
+	}
+	errs := make([]error, len(specs))
+	var builds errgroup.Group
+	builds.SetLimit(min(threads, 4)) // a compiler may take gigabytes
+	for i, spec := range specs {
+		builds.Go(func() error {
+			// A folder that is not in order, or code that does not compile, is the agent's own fault on any machine.
+			if source, err := toolchain.Locate(s.Inputs[spec].location); err == nil {
+				_, err = builder.Build(ctx, source)
+				if _, own := errors.AsType[*fault.Error](err); err != nil && !own {
+					errs[i] = fmt.Errorf("this machine cannot run %s: %v", input.Quote(spec), err)
+				}
+			}
+			return nil
+		})
+	}
+	builds.Wait()
+	return cmp.Or(ctx.Err(), cmp.Or(errs...))
+}
+
+// Checkpointed lists the repeats in a span that may have checkpoints, so that a worker need not ask about each.
+func (r *Run) Checkpointed(span Span) []int64 {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(r.checkpointed[span.Lane]), func(repeat int64) bool {
+		return repeat < span.First || repeat >= span.First+span.Count
+	})
+}
