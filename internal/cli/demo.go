@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/outfile"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/random"
 )
@@ -34,35 +35,71 @@ func (a *app) acts() []act {
 	}
 }
 
+const demoExperiment, demoReport = "temptation", "report.html"
+
+// saveDemoExperiment returns the file's path. A database that an earlier demo left keeps its jobs, which have another seed.
+func saveDemoExperiment(folder string, seed random.Seed) (string, error) {
+	f, err := outfile.Create(filepath.Join(folder, demoExperiment+".yaml"))
+	if err != nil {
+		return "", err
+	}
+	fmt.Fprintf(f, `title: How much temptation can cooperators bear?
+family: spatial
+seed: %v
+repeats: 8
+settings: {size: 60, steps: 120, burn-in: 60}
+sweep:
+  b: {from: 1.05, to: 2.05, step: 0.1}
+  neighbors: [moore, von-neumann]
+keep: [lattice.png, series]
+`, seed)
+	if strings.HasPrefix(f.Path, "-") {
+		return "." + string(filepath.Separator) + f.Path, f.Commit()
+	}
+	return f.Path, f.Commit()
+}
+
 func (a *app) demoCommand() *cobra.Command {
 	var seed random.Seed
 	folder, threads := "agon-demo", 0
 	cmd := &cobra.Command{
-		Use: "demo", Short: "Play all three families of games, and draw pictures", Args: arity(0, 0),
+		Use: "demo", Short: "Play all three families of games, and draw pictures and a report", Args: arity(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := os.MkdirAll(folder, 0o777); err != nil {
 				return setting.Errorf("out", "cannot make the folder %s (%v); name another", input.Quote(folder), err)
 			}
 			fmt.Fprintf(a.stderr, "To repeat: %s --seed %v\n", cmd.CommandPath(), seed)
 			var files []string
-			for _, act := range a.acts() {
+			play := func(act act, command *cobra.Command, words []string) error {
 				fmt.Fprintf(a.stdout, "== %s ==\n\n", act.heading)
-				words := strings.Fields(act.line)
-				root := group(cmd.Root().Name(), "", group(words[0], "", act.command()))
-				words = append(words, "--seed", seed.String(), "--threads", strconv.Itoa(threads))
+				words = append(words, "--threads", strconv.Itoa(threads))
 				for _, file := range act.files {
-					words = append(words, "--out", filepath.Join(folder, file))
+					words, files = append(words, "--out", filepath.Join(folder, file)), append(files, file)
 				}
+				root := group(cmd.Root().Name(), "", command)
 				root.SetArgs(words)
 				root.SilenceErrors, root.SilenceUsage = true, true
-				if err := root.ExecuteContext(cmd.Context()); err != nil {
+				defer fmt.Fprintln(a.stdout)
+				return root.ExecuteContext(cmd.Context())
+			}
+			for _, act := range a.acts() {
+				words := strings.Fields(act.line)
+				if err := play(act, group(words[0], "", act.command()), append(words, "--seed", seed.String())); err != nil {
 					return err
 				}
-				fmt.Fprintln(a.stdout)
-				files = append(files, act.files...)
 			}
+			file, err := saveDemoExperiment(folder, seed)
+			if err != nil {
+				return err
+			}
+			finale := act{heading: "An experiment: how much temptation can cooperators bear?", files: []string{demoReport}}
+			if err := play(finale, a.runCommand(), []string{"run", file}); err != nil {
+				return err
+			}
+			files = append(files, demoExperiment+".yaml", demoExperiment+".db")
 			slices.Sort(files)
 			fmt.Fprintf(a.stdout, "The pictures and tables are in the folder %s:\n  %s\n", folder, strings.Join(files, "\n  "))
+			fmt.Fprintf(a.stdout, "\nOpen %s in a browser.\n", filepath.Join(folder, demoReport))
 			return nil
 		},
 	}

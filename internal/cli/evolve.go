@@ -15,8 +15,8 @@ population: an infinite one by replicator dynamics, or a finite one by the Moran
 process. A game that is not symmetric has a population for each role. With no
 agents named, every built-in that can play the game enters.
 
---out writes the trajectory as .csv, or plots it as .svg or .png: over time, or
-with --plot simplex as a triangle with the flow and rest points of three agents.
+--out writes the trajectory as .csv, or plots it as .svg, .png or .pdf: over time,
+or with --plot simplex as a triangle with the flow and rest points of three agents.
 ` + agentHelp,
 		Example: `  agon repeated evolve bos reluctant punitive follower --out shares.svg
   agon repeated evolve bos reluctant punitive follower --plot simplex --out flow.png

@@ -13,6 +13,7 @@ import (
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/outfile"
+	"github.com/agon/agon/internal/page"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 )
@@ -28,6 +29,8 @@ type output struct {
 	files   []*outfile.File
 	// check, if not nil, says whether a report that reads as it goes was written whole.
 	check func() error
+	// charts, if not nil, chooses what the exports plot.
+	charts *page.Choice
 }
 
 func newOutput(exports ...string) *output {
@@ -53,6 +56,9 @@ func (o *output) addFlags(cmd *cobra.Command) {
 	}
 	addFlags(cmd, setting.Choice(&o.format, "format", formats, "the form of standard output"))
 	cmd.Flags().StringArrayVar(&o.paths, "out", nil, "also write a `FILE` that ends in "+input.List(o.extensions(), "or")+"; may be repeated")
+	if o.charts != nil {
+		addFlags(cmd, o.charts.Settings()...)
+	}
 }
 
 func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
@@ -60,6 +66,9 @@ func extension(path string) string { return strings.ToLower(filepath.Ext(path)) 
 // open begins every file. The caller must then call discard, whatever happens.
 func (o *output) open(ctx context.Context) (exports []experiment.Export, formats []string, err error) {
 	formats = []string{o.format}
+	if o.charts != nil && o.charts.Given() != "" && !slices.ContainsFunc(o.paths, func(path string) bool { return slices.Contains(o.exports, extension(path)) }) {
+		return nil, nil, setting.Errorf(o.charts.Given(), "this chooses a plot; add --out with a file that ends in %s", input.List(o.exports, "or"))
+	}
 	for _, path := range o.paths {
 		ext := extension(path)
 		if !slices.Contains(o.extensions(), ext) {

@@ -7,20 +7,30 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/page"
+	"github.com/agon/agon/internal/plot"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/study"
 )
 
-func resultsOutput() *output { return newOutput() }
+// resultsOutput can also write the report's page and its plots.
+func resultsOutput() *output {
+	o := newOutput(append(plot.Extensions(), ".html")...)
+	o.charts = new(page.Choice)
+	return o
+}
 
 func (a *app) resultsCommand() *cobra.Command {
 	out, raw, folder := resultsOutput(), false, ""
 	cmd := &cobra.Command{
 		Use: "results DB", Short: "Show an experiment's results, also while it runs", Args: arity(1, 1),
 		Example: `  agon results cooperation.db
-  agon results cooperation.db --raw --format csv`,
+  agon results cooperation.db --raw --format csv
+  agon results cooperation.db --out report.html
+  agon results phases.db --plot curves --x b --at size=200 --out curves.pdf`,
 		ValidArgsFunction: cobra.FixedCompletions([]string{"db"}, cobra.ShellCompDirectiveFilterFileExt),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			path := args[0]
@@ -60,10 +70,14 @@ func (a *app) warn(r *study.Results) {
 
 func (a *app) showResults(ctx context.Context, r *study.Results, raw bool, out *output) (err error) {
 	defer out.discard()
-	if _, _, err := out.open(ctx); err != nil {
+	exports, _, err := out.open(ctx)
+	if err != nil {
 		return err
 	}
 	a.warn(r)
+	if err := a.draw(ctx, r, *out.charts, exports); err != nil {
+		return err
+	}
 	table := r.Raw(ctx)
 	if !raw {
 		if table, err = r.Summary(ctx); err != nil {
@@ -72,4 +86,32 @@ func (a *app) showResults(ctx context.Context, r *study.Results, raw bool, out *
 	}
 	out.check = r.Err
 	return cmp.Or(out.write(ctx, a.stdout, table), r.Err())
+}
+
+// draw writes the page, and the chief plot, into the files that ask for them.
+func (a *app) draw(ctx context.Context, r *study.Results, choice page.Choice, exports []experiment.Export) error {
+	if len(exports) == 0 {
+		return nil
+	}
+	p, err := page.Read(ctx, r, choice)
+	for i := 0; i < len(exports) && err == nil; i++ {
+		if exports[i].Extension == ".html" {
+			err = p.WriteHTML(ctx, exports[i])
+		} else {
+			err = a.drawChief(ctx, p, exports[i])
+		}
+	}
+	return err
+}
+
+func (a *app) drawChief(ctx context.Context, p *page.Page, out experiment.Export) error {
+	chart, err := p.Chief()
+	if err != nil {
+		return err
+	}
+	figure := chart.Figure()
+	if out.Extension != ".svg" && figure.Spells() {
+		fmt.Fprintf(a.stderr, "warning: %s gives by number the characters that its font lacks; .svg and .html show them\n", input.Line(out.Path))
+	}
+	return figure.Write(ctx, out, out.Extension)
 }

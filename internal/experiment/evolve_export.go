@@ -11,17 +11,15 @@ import (
 )
 
 // Exports makes Evolution an [Exporter], of its trajectory as a table or a plot.
-func (*Evolution) Exports() []string { return []string{".csv", ".svg", ".png"} }
+func (*Evolution) Exports() []string { return append(plot.Extensions(), ".csv") }
 
 func (r *evolutionReport) export(ctx context.Context, exports []Export) (err error) {
 	for _, out := range exports {
 		switch out.Extension {
 		case ".csv":
 			err = report.Write(ctx, out, trajectoryReport{r}, report.CSV)
-		case ".svg":
-			err = r.figure().WriteSVG(out)
-		case ".png":
-			err = r.figure().WritePNG(ctx, out)
+		default:
+			err = r.figure().Write(ctx, out, out.Extension)
 		}
 		if err != nil {
 			return err

@@ -1,12 +1,15 @@
-// Package plot draws charts, as SVG and as PNG.
+// Package plot draws charts, as SVG, PNG and PDF.
 //
 // A chart lays itself out as a [Figure] of strokes, polygons and labels, which
-// either format then renders. Products are converted before they are summed, so
+// each format then renders. Products are converted before they are summed, so
 // that no CPU fuses the two and a picture has the same bytes everywhere.
 package plot
 
 import (
+	"context"
+	"image"
 	"image/color"
+	"io"
 	"math"
 
 	"golang.org/x/image/font"
@@ -26,10 +29,25 @@ type Figure struct {
 	faces    map[float64]font.Face // by size
 }
 
+// Extensions returns those of the formats that [Figure.Write] has.
+func Extensions() []string { return []string{".svg", ".png", ".pdf"} }
+
+// Write writes the figure in the format of one of the [Extensions].
+func (f *Figure) Write(ctx context.Context, w io.Writer, extension string) error {
+	switch extension {
+	case ".png":
+		return f.WritePNG(ctx, w)
+	case ".pdf":
+		return f.WritePDF(ctx, w)
+	}
+	return f.WriteSVG(w)
+}
+
 // A mark can render itself in each format.
 type mark interface {
 	svg() string
 	paint(*raster)
+	print(*sheet)
 }
 
 // A vec is a position or a distance, in SVG's pixels from the top left.
@@ -41,6 +59,9 @@ func (a vec) times(k float64) vec { return vec{float64(a.x * k), float64(a.y * k
 func (a vec) dot(b vec) float64   { return float64(a.x*b.x) + float64(a.y*b.y) }
 func (a vec) length() float64     { return math.Sqrt(a.dot(a)) }
 func (a vec) unit() vec           { return a.times(1 / a.length()) }
+
+// between returns the number that lies a share of the way from a to b.
+func between(a, b, share float64) float64 { return a + float64(share*(b-a)) }
 
 // A pen draws with round ends. Its dashes are the lengths that are drawn and skipped, in turn.
 type pen struct {
@@ -80,6 +101,21 @@ type label struct {
 	size   float64
 	ink    color.NRGBA
 	anchor anchor
+	// upright text reads from the bottom to the top.
+	upright bool
+}
+
+// A tile is a rectangle with sharp edges. A browser shows its hint under the pointer.
+type tile struct {
+	from, to vec
+	ink      color.NRGBA
+	hint     string
+}
+
+// A bitmap stands in for tiles that are too many.
+type bitmap struct {
+	from, to vec
+	*image.Paletted
 }
 
 const (
@@ -89,6 +125,7 @@ const (
 	headHeight = 76
 
 	white, strongInk, quietInk, axisInk, gridInk = 0xffffff, 0x1f2430, 0x5c6370, 0x8b919c, 0xe6e8ec
+	stripeInk, blueInk, skyInk, blackInk         = 0xf6f7f9, 0x0072b2, 0x56b4e9, 0x222222
 )
 
 func rgb(hex uint32) color.NRGBA {
@@ -111,33 +148,12 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func (f *Figure) face(size float64) font.Face {
-	if f.faces[size] == nil {
-		f.faces[size] = must(opentype.NewFace(f.typeface, &opentype.FaceOptions{Size: size, DPI: 72}))
-	}
-	return f.faces[size]
-}
-
-func (f *Figure) textWidth(text string, size float64) float64 {
-	return float64(float64(font.MeasureString(f.face(size), text)) / 64)
-}
-
-// fit cuts the middle out of text that is too wide, since names differ most at their ends.
-func (f *Figure) fit(text string, size, width float64) string {
-	text = input.Line(text)
-	runes := []rune(text)
-	for keep := min(len(runes)/2, 100); keep > 0 && f.textWidth(text, size) > width; keep-- {
-		text = string(runes[:keep]) + "…" + string(runes[len(runes)-keep:])
-	}
-	return text
-}
-
 func (f *Figure) add(marks ...mark) { f.marks = append(f.marks, marks...) }
 
 // text centres a line of text on the height of at.
 func (f *Figure) text(at vec, text string, size float64, ink uint32, a anchor) {
 	if text != "" {
-		f.add(label{at.plus(vec{0, size}.times(0.35)), text, size, rgb(ink), a})
+		f.add(label{at.plus(vec{0, size}.times(0.35)), text, size, rgb(ink), a, false})
 	}
 }
 

@@ -38,7 +38,7 @@ const (
 // nthPen takes Okabe and Ito's colours, which stay distinct with the common kinds
 // of colour blindness, less the yellow. Each round of them has its own dashes.
 func nthPen(n int) pen {
-	inks := [...]uint32{0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x222222}
+	inks := [...]uint32{blueInk, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, skyInk, blackInk}
 	dashes := [...][]float64{nil, {7, 5}, {0.5, 4.5}, {8, 4.5, 0.5, 4.5}, {3, 5}, {14, 5}}
 	return pen{rgb(inks[n%len(inks)]), 2, dashes[n/len(inks)%len(dashes)]}
 }

@@ -142,8 +142,42 @@ func (p polygon) paint(r *raster) {
 }
 
 func (l label) paint(r *raster) {
-	size := density * l.size
-	at := l.at.times(density).minus(vec{r.textWidth(l.text, size), 0}.times(float64(l.anchor)))
-	dot := fixed.P(int(math.Round(at.x)), int(math.Round(at.y)))
-	(&font.Drawer{Dst: r.image, Src: image.NewUniform(l.ink), Face: r.face(size), Dot: dot}).DrawString(l.text)
+	size, text := density*l.size, r.spelt(l)
+	face, before := r.face(size), float64(r.textWidth(text, size)*float64(l.anchor))
+	at := l.at.times(density)
+	if !l.upright {
+		dot := fixed.P(int(math.Round(at.x-before)), int(math.Round(at.y)))
+		(&font.Drawer{Dst: r.image, Src: image.NewUniform(l.ink), Face: face, Dot: dot}).DrawString(text)
+		return
+	}
+	level := image.NewAlpha(image.Rect(-2, -int(size), int(r.textWidth(text, size))+2, int(size)))
+	(&font.Drawer{Dst: level, Src: image.Opaque, Face: face}).DrawString(text)
+	foot := image.Pt(int(math.Round(at.x)), int(math.Round(at.y+before)))
+	box := r.touch(at.plus(vec{0, before}), at.plus(vec{0, before - float64(level.Rect.Dx())}), size)
+	for y := box.Min.Y; y < box.Max.Y; y++ {
+		for x := box.Min.X; x < box.Max.X; x++ {
+			r.cover.SetAlpha(x, y, level.AlphaAt(foot.Y-y, x-foot.X))
+		}
+	}
+	r.ink(l.ink)
+}
+
+func pixels(from, to vec) image.Rectangle {
+	round := func(x float64) int { return int(math.Round(density * x)) }
+	return image.Rect(round(from.x), round(from.y), round(to.x), round(to.y))
+}
+
+func (t tile) paint(r *raster) {
+	draw.Draw(r.image, pixels(t.from, t.to), image.NewUniform(t.ink), image.Point{}, draw.Src)
+}
+
+func (b bitmap) paint(r *raster) {
+	box := pixels(b.from, b.to)
+	for y := range box.Dy() {
+		for x := range box.Dx() {
+			if shade := b.ColorIndexAt(x*b.Rect.Dx()/box.Dx(), y*b.Rect.Dy()/box.Dy()); shade != noShade {
+				r.image.Set(box.Min.X+x, box.Min.Y+y, b.Palette[shade])
+			}
+		}
+	}
 }

@@ -2,9 +2,12 @@ package plot
 
 import (
 	"bufio"
+	"bytes"
+	"encoding/base64"
 	"encoding/xml"
 	"fmt"
 	"image/color"
+	"image/png"
 	"io"
 	"math"
 	"strconv"
@@ -46,7 +49,47 @@ func (d disc) svg() string {
 
 func (l label) svg() string {
 	anchor := map[anchor]string{middle: ` text-anchor="middle"`, rightEnd: ` text-anchor="end"`}[l.anchor]
+	if l.upright {
+		anchor += fmt.Sprintf(` transform="rotate(-90 %s %s)"`, decimal(l.at.x), decimal(l.at.y))
+	}
 	return fmt.Sprintf(`<text x="%s" y="%s" font-size="%s" %s%s>%s</text>`, decimal(l.at.x), decimal(l.at.y), decimal(l.size), inked("fill", l.ink), anchor, escaped(l.text))
+}
+
+func (t tile) svg() string {
+	start := fmt.Sprintf(`<rect %s %s shape-rendering="crispEdges"`, extent(t.from, t.to), inked("fill", t.ink))
+	if t.hint == "" {
+		return start + "/>"
+	}
+	return start + "><title>" + escaped(t.hint) + "</title></rect>"
+}
+
+func (b bitmap) svg() string {
+	return fmt.Sprintf(`<image %s preserveAspectRatio="none" image-rendering="optimizeSpeed" href="data:image/png;base64,%s"/>`,
+		extent(b.from, b.to), base64.StdEncoding.EncodeToString(b.encoded()))
+}
+
+func (b bitmap) encoded() []byte {
+	var data bytes.Buffer
+	png.Encode(&data, b.Paletted) // it has pixels, and a buffer takes them all
+	return data.Bytes()
+}
+
+func extent(from, to vec) string {
+	return fmt.Sprintf(`x="%s" y="%s" width="%s" height="%s"`, decimal(from.x), decimal(from.y), decimal(to.x-from.x), decimal(to.y-from.y))
+}
+
+// DarkStyle returns the CSS that suits figures to a dark page, when they stand in it as svg elements.
+func DarkStyle() string {
+	var b strings.Builder
+	for _, change := range [...][2]uint32{
+		{strongInk, 0xe6e9ef}, {quietInk, 0xa3abb9}, {axisInk, 0x6f7888}, {gridInk, 0x2e3440}, {stripeInk, 0x20252e},
+		{blueInk, 0x3d9be0}, {skyInk, 0xb5e2ff}, {blackInk, 0xf0e442},
+	} {
+		for _, property := range [...]string{"fill", "stroke"} {
+			fmt.Fprintf(&b, "svg [%s] { %s: #%06x }\n", inked(property, rgb(change[0])), property, change[1])
+		}
+	}
+	return b.String()
 }
 
 func inked(attribute string, c color.NRGBA) string {

@@ -1,0 +1,203 @@
+package page
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/agon/agon/internal/plot"
+)
+
+// Limits on one chart.
+const (
+	mostPanels, mostGroups = 12, 24
+	mostRows               = 60
+	// A swept setting gets a curve for as many values as there are colours, and subjects twice that.
+	mostValues, mostSubjects = 7, 14
+)
+
+const barsCaption = "Bars are 95% intervals."
+
+// charts returns at least one, and the most telling first.
+func (v view) charts() (charts []Chart) {
+	numeric := v.x.Values != nil && v.x.size() > 2
+	kinds := []string{standings}
+	switch {
+	case v.y.size() > mostValues, numeric && v.y.Values != nil && v.y.size() >= 5 && v.subject.size() == 1:
+		kinds = []string{phases, curves}
+	case numeric && (v.y.size() >= 4 || v.y.size() == 1 && v.subject.size() > mostValues):
+		kinds = []string{curves, phases}
+	case numeric:
+		kinds = []string{curves}
+	}
+	for _, kind := range kinds {
+		if c, ok := v.chart(kind); ok {
+			charts = append(charts, c)
+		}
+	}
+	if len(charts) == 0 {
+		c, _ := v.chart(standings)
+		return []Chart{c}
+	}
+	return charts
+}
+
+// chart reports false if the measure has too few dimensions for that kind. It always has standings.
+func (v view) chart(kind string) (c Chart, ok bool) {
+	switch {
+	case kind == standings:
+		c = v.standings()
+	case v.x.slot == spareSlot:
+		return c, false
+	case kind == curves:
+		c = v.curves()
+	default:
+		c = v.phases()
+	}
+	if c.Kind = kind; v.partial {
+		c.Caption += fmt.Sprintf(" The sweep is too large to show every %s; choose with --at and --measure.", v.key)
+	}
+	return c, c.chart != nil
+}
+
+func shownOf(shown, total int, what string) string {
+	if shown == total {
+		return ""
+	}
+	return fmt.Sprintf("It shows %d of %s %s; choose others with --at.", shown, grouped(total), what)
+}
+
+func (v view) curves() Chart {
+	lines := v.y
+	if !v.chosenY && v.subject.size() > 1 && v.subject.slot != v.x.slot {
+		lines = v.subject
+	}
+	total, left := lines.size(), ""
+	if lines.swept {
+		lines = lines.only(spread(total, mostValues))
+		left = shownOf(lines.size(), total, "values of "+lines.Label)
+	} else if lines = lines.only(spread(min(total, mostSubjects), mostSubjects)); total > mostSubjects {
+		which := "first"
+		if v.ranked() {
+			which = "best"
+		}
+		left = fmt.Sprintf("It shows the %s %d of %s; choose others with --at.", which, mostSubjects, grouped(total))
+	}
+	grids, panels := v.grids(v.x, lines, mostPanels)
+	if panels == 0 {
+		return Chart{}
+	}
+	caption := "Bands are 95% intervals."
+	if v.x.Values == nil {
+		caption = barsCaption
+	}
+	return Chart{
+		Title:   v.title + " against " + v.x.Label,
+		Caption: sentences(intervals(grids, caption), left, shownOf(len(grids), panels, "panels")),
+		chart:   plot.Curves{Measure: v.title, Grids: grids, Apart: lessIsBetter(v.family)},
+	}
+}
+
+// widestInterval returns false if no estimate has one.
+func widestInterval(grids []plot.Grid) (widest plot.Estimate, found bool) {
+	for _, g := range grids {
+		g.Each(func(e plot.Estimate) {
+			if e.Bounded() && (!found || e.High-e.Low > widest.High-widest.Low) {
+				widest, found = e, true
+			}
+		})
+	}
+	return widest, found
+}
+
+const noIntervals = "There are too few repeats for intervals."
+
+func intervals(grids []plot.Grid, caption string) string {
+	if _, found := widestInterval(grids); !found {
+		return noIntervals
+	}
+	return caption
+}
+
+// precision is for heat maps, which have no room for intervals.
+func precision(grids []plot.Grid) string {
+	e, found := widestInterval(grids)
+	switch {
+	case !found:
+		return noIntervals
+	case e.Low == e.High:
+		return "No repeat differed from another."
+	}
+	_, interval := e.Text(max(-e.Low, e.High))
+	return "The widest 95% interval is " + interval + "."
+}
+
+func (v view) phases() Chart {
+	y := v.y
+	if y.slot == spareSlot && v.subject.size() > 1 && v.subject.slot != v.x.slot {
+		y = v.subject
+	}
+	if y.slot == spareSlot {
+		return Chart{}
+	}
+	grids, panels := v.grids(v.x, y, mostPanels)
+	return Chart{
+		Title:   v.title + " by " + v.x.Label + " and " + y.Label,
+		Caption: sentences(precision(grids), shownOf(len(grids), panels, "panels")),
+		chart:   plot.HeatMap{Measure: v.title, Grids: grids},
+	}
+}
+
+func (v view) standings() Chart {
+	rows, title := v.subject, v.title
+	if rows.size() == 1 && v.x.slot != spareSlot {
+		rows = v.x
+	}
+	if rows.Label != "" {
+		title += " by " + rows.Label
+	}
+	grids, panels := v.grids(rows, nowhere(), mostGroups)
+	dots := plot.Dots{Measure: v.title, Apart: lessIsBetter(v.family), Zero: v.name == "effect" || v.name == "overall_effect"}
+	for _, g := range grids {
+		group := plot.Group{Title: g.Title}
+		for i, name := range rows.Names {
+			if e := g.At(i, 0); e.Known() {
+				if rows.swept && rows.Values != nil {
+					name = rows.Label + " = " + name
+				}
+				group.Rows = append(group.Rows, plot.Row{Name: name, Estimate: e})
+			}
+		}
+		if v.ranked() && !rows.swept {
+			slices.SortStableFunc(group.Rows, func(a, b plot.Row) int { return v.compare(a.Mean, b.Mean) })
+		}
+		dots.Groups = append(dots.Groups, group)
+	}
+	return dotsChart(title, sentences(intervals(grids, barsCaption), shownOf(len(grids), panels, "panels")), dots)
+}
+
+// dotsChart cuts groups short that would make it too long.
+func dotsChart(title, caption string, dots plot.Dots) Chart {
+	most, longest := max(mostRows/len(dots.Groups), 20), 0
+	for i, g := range dots.Groups {
+		dots.Groups[i].Rows, longest = g.Rows[:min(len(g.Rows), most)], max(longest, len(g.Rows))
+	}
+	if longest > most {
+		caption += fmt.Sprintf(" It shows the first %d of %s.", most, grouped(longest))
+	}
+	return Chart{standings, title, caption, dots}
+}
+
+// A headline is a measure that has just one estimate.
+type headline struct{ Name, Mean, Interval string }
+
+func (m *measure) headline() headline {
+	e := m.at(make([]int, firstAxisSlot+len(m.axes)))
+	h := headline{Name: measureTitle(m.family, m.name)}
+	if m.key != "" {
+		h.Name += ": " + m.subjects.names[0]
+	}
+	if h.Mean, h.Interval = e.Text(e.Mean); !e.Bounded() {
+		h.Interval = ""
+	}
+	return h
+}

@@ -1,0 +1,117 @@
+package page
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/plot"
+	"github.com/agon/agon/internal/shell"
+	"github.com/agon/agon/internal/store"
+	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/yamldoc"
+)
+
+var (
+	//go:embed page.html
+	pageTemplate string
+	//go:embed page.css
+	pageStyle string
+)
+
+// Text that is scaled to fit a phone cannot be read, so each chart is laid out twice, and the style shows one.
+const wide, narrow = 840, 340
+
+// mostFailures is how many failed jobs are listed.
+const mostFailures = 50
+
+// about says which experiment it is.
+type about struct {
+	Title, Kind, Seed, File, Source, Command string
+	// Unseeded says that the file leaves the seed to chance.
+	Unseeded           bool
+	Facts              [][2]string
+	Builds             []store.Build
+	Warnings, Failures []string
+	Failed             int
+}
+
+func describe(r *study.Results) about {
+	a := about{
+		Title: cmp.Or(input.Line(r.Title), input.Stem(r.File)), Kind: r.Family + " " + r.Command, Seed: r.Seed, File: r.File,
+		Source: input.Lines(r.Source), Command: shell.Line("agon run", []string{r.File}, []string{"--out", "report.html"}),
+		Unseeded: r.Seed != "" && !givesSeed(r), Builds: r.Builds, Warnings: r.Warnings(), Failed: len(r.Failures),
+	}
+	jobs := grouped(r.Done)
+	if r.Done < r.Jobs {
+		jobs += " of " + grouped(r.Jobs)
+	}
+	a.Facts = [][2]string{{"Jobs", jobs}}
+	for _, axis := range r.Axes {
+		a.Facts = append(a.Facts, [2]string{"Values of " + axis.Name, grouped(len(axis.Values))})
+	}
+	if r.Seed != "" {
+		a.Facts = append(a.Facts, [2]string{"Seed", r.Seed})
+	}
+	for _, f := range r.Failures[:min(len(r.Failures), mostFailures)] {
+		a.Failures = append(a.Failures, study.DescribeFailure(f))
+	}
+	return a
+}
+
+func givesSeed(r *study.Results) bool {
+	var within func(n yamldoc.Node) bool
+	within = func(n yamldoc.Node) bool {
+		entries, _ := n.Entries("")
+		return slices.ContainsFunc(entries, func(e yamldoc.Entry) bool {
+			return sameName(strings.TrimPrefix(e.Name, "--"), "seed") && e.Value.Exists() || e.Value.IsMap() && within(e.Value)
+		})
+	}
+	root, err := yamldoc.Parse(r.File, []byte(r.Source))
+	return err == nil && within(root)
+}
+
+// Style returns the page's style sheet.
+func Style() string {
+	return pageStyle + "@media screen and (prefers-color-scheme: dark) {\n" + plot.DarkStyle() + "}\n"
+}
+
+// WriteHTML writes one file that has no script, and asks for no other.
+func (p *Page) WriteHTML(ctx context.Context, w io.Writer) error {
+	svg := func(width float64) func(Chart) (template.HTML, error) {
+		return func(c Chart) (template.HTML, error) {
+			var b strings.Builder
+			err := c.Inline(width).WriteSVG(&b)
+			return template.HTML(b.String()), cmp.Or(err, ctx.Err()) // plot escapes all text
+		}
+	}
+	t, err := template.New("page").Funcs(template.FuncMap{"wide": svg(wide), "narrow": svg(narrow), "grouped": grouped[int64]}).Parse(pageTemplate)
+	if err != nil {
+		return err
+	}
+	type image struct {
+		Caption string
+		URL     template.URL
+	}
+	var images []image
+	for _, one := range p.kept.pictures {
+		images = append(images, image{one.caption, template.URL("data:image/" + one.format + ";base64," + base64.StdEncoding.EncodeToString(one.data))})
+	}
+	style := Style()
+	sum := sha256.Sum256([]byte(style))
+	err = t.Execute(w, map[string]any{
+		"About": p.about, "Only": describePins(p.choice.at), "Headlines": p.headlines, "Charts": p.charts, "Others": p.others,
+		"Faults": p.faults.all, "Images": images, "Series": p.kept.series, "Kept": p.kept.note(), "Tables": p.tables,
+		"Style":  template.CSS(style),
+		"Policy": fmt.Sprintf("default-src 'none'; img-src data:; style-src 'sha256-%s'", base64.StdEncoding.EncodeToString(sum[:])),
+	})
+	return cmp.Or(ctx.Err(), err)
+}

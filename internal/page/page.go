@@ -1,0 +1,208 @@
+// Package page shows an experiment's results: it chooses the charts that suit
+// them, and writes those with the tables as one HTML page.
+//
+// [Read] goes through the points once, and holds a bounded part of what they
+// give. A [Page] needs the database no more, and depends on nothing but it.
+package page
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/plot"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/internal/study"
+)
+
+// The kinds of chart.
+const (
+	standings  = "standings"
+	headToHead = "head-to-head"
+	curves     = "curves"
+	phases     = "phases"
+	series     = "series"
+)
+
+// A Choice overrides what would be plotted. Its zero value overrides nothing.
+type Choice struct {
+	plot, measure, x, y string
+	at                  []pin
+}
+
+// A pin holds a swept setting or a label to one value.
+type pin struct{ name, value string }
+
+// Settings are bound to the choice.
+func (c *Choice) Settings() []*setting.Setting {
+	return []*setting.Setting{
+		setting.Choice(&c.plot, "plot", []string{standings, headToHead, curves, phases, series}, "the chart for a picture file (default: the report's first)"),
+		setting.Text(&c.measure, "measure", "NAME", "the figure to plot, by its name in JSON and CSV"),
+		setting.Text(&c.x, "x", "SETTING", "the swept setting to plot across"),
+		setting.Text(&c.y, "y", "SETTING", "the swept setting to plot up a phase diagram, or with a curve for each value"),
+		setting.New(&c.at, "at", "SETTING=VALUE", "plot only this value of a swept setting, or only this agent; may be repeated", func(text string) ([]pin, error) {
+			name, value, ok := strings.Cut(text, "=")
+			if !ok {
+				return nil, input.Errorf("%s has no value; write a setting with one, as in noise=0.01", input.Quote(text))
+			}
+			return append(c.at, pin{strings.TrimSpace(name), strings.TrimSpace(value)}), nil
+		}, describePins),
+	}
+}
+
+// Given returns the name of a setting that has a value, or "".
+func (c *Choice) Given() string {
+	for _, s := range c.Settings() {
+		if s.String() != "" {
+			return s.Name
+		}
+	}
+	return ""
+}
+
+func describePins(pins []pin) string {
+	var parts []string
+	for _, p := range pins {
+		parts = append(parts, p.name+" = "+p.value)
+	}
+	return strings.Join(parts, ", ")
+}
+
+// A Chart is a plot with its words.
+type Chart struct {
+	// Kind is one of the choices of the setting plot.
+	Kind, Title, Caption string
+	chart                plot.Chart
+}
+
+// Inline lays the chart out without its words, for a page that shows them itself.
+func (c Chart) Inline(width float64) *plot.Figure {
+	return c.chart.Figure(plot.Layout{Width: width, Title: c.Title, Inline: true})
+}
+
+// Figure lays the chart out to stand alone.
+func (c Chart) Figure() *plot.Figure {
+	return c.chart.Figure(plot.Layout{Width: 800, Title: c.Title, Subtitle: c.Caption})
+}
+
+// A Page is all that is shown of one experiment.
+type Page struct {
+	choice Choice
+	about  about
+	// measures has the chief one first.
+	measures []*measure
+	// charts answer the experiment's question, and others show the other measures.
+	charts, others []Chart
+	headlines      []headline
+	faults         faults
+	kept           kept
+	tables         []table
+}
+
+// Read makes the page of some results. Its error is bad input if they have nothing that the choice names.
+func Read(ctx context.Context, r *study.Results, choice Choice) (*Page, error) {
+	p := &Page{choice: choice, about: describe(r)}
+	s, err := newSurvey(r, choice)
+	if err != nil {
+		return nil, err
+	}
+	var tournaments sample
+	var own report.Report
+	var figures figureTable
+	err = r.Points(ctx, func(point *study.PointResult) error {
+		place, wanted := s.place(point.ID)
+		if !wanted || point.Done == 0 {
+			return nil
+		}
+		measures := s.add(place, point.Measures())
+		figures.add(point, measures)
+		isTournament := r.Command == "tournament"
+		if isTournament || len(r.Axes) == 0 {
+			own = point.Report()
+		}
+		if isTournament && own != nil {
+			t := tournament{r.Family, phrase(report.Flatten(point.Sweep)), own.JSON()}
+			tournaments.add(t)
+			p.faults.add(t)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if p.measures, err = s.finish(); err != nil {
+		return nil, err
+	}
+	if p.tables = []table{figures.table()}; len(r.Axes) == 0 && own != nil {
+		p.tables = tablesOf(own.Text())
+	}
+	if err := p.choose(ctx, tournaments.kept, len(r.Axes) > 0); err != nil {
+		return nil, err
+	}
+	return p, p.kept.read(ctx, r, s)
+}
+
+// mostMeasures is how many get a chart or a headline.
+const mostMeasures = 8
+
+// choose takes a lone tournament's charts from its own report, which knows of roles and boards, and all others from the measures.
+func (p *Page) choose(ctx context.Context, tournaments []tournament, swept bool) error {
+	if p.choice.measure != "" || p.choice.x != "" && !swept {
+		tournaments = nil
+	}
+	for i, m := range p.measures[:min(len(p.measures), mostMeasures)] {
+		switch v := m.view(p.choice); {
+		case !swept && len(tournaments) > 0:
+		case v.single():
+			p.headlines = append(p.headlines, m.headline())
+		case i == 0:
+			p.charts = v.charts()
+		default:
+			p.others = append(p.others, v.charts()[0])
+		}
+	}
+	ranked := len(p.charts) > 0 && p.charts[0].Kind == standings
+	for _, t := range tournaments {
+		charts := t.charts(ctx, !swept)
+		p.charts = append(p.charts, slices.DeleteFunc(charts, func(c Chart) bool { return ranked && c.Kind == standings })...)
+	}
+	return ctx.Err()
+}
+
+// Charts returns them in the order of the page.
+func (p *Page) Charts() []Chart { return slices.Concat(p.charts, p.others, p.kept.series) }
+
+// Chief returns the first chart, or the first of the chosen kind, which need not be on the page.
+func (p *Page) Chief() (Chart, error) {
+	if len(p.measures) == 0 {
+		return Chart{}, setting.Errorf("out", "no job has given a figure to plot yet; run the experiment further")
+	}
+	all, v := slices.Clone(p.charts), p.measures[0].view(p.choice)
+	if p.choice.plot == standings && !v.single() && len(all) > 0 && all[0].Kind != standings {
+		all = nil // those of the page are of a few points only
+	}
+	for _, kind := range []string{standings, curves, phases} {
+		if c, ok := v.chart(kind); ok {
+			all = append(all, c)
+		}
+	}
+	var kinds []string
+	for _, c := range slices.Concat(all, p.kept.series) {
+		if p.choice.plot == "" || c.Kind == p.choice.plot {
+			if c.Caption = p.about.Title + ". " + c.Caption; len(p.choice.at) > 0 {
+				c.Caption += " Only " + describePins(p.choice.at) + "."
+			}
+			return c, nil
+		}
+		if !slices.Contains(kinds, c.Kind) {
+			kinds = append(kinds, c.Kind)
+		}
+	}
+	needs := map[string]string{
+		headToHead: "a tournament of the repeated family, and no --measure", curves: "a swept setting",
+		phases: "two swept settings, or one and several agents", series: "keep: [series] in a spatial experiment",
+	}
+	return Chart{}, setting.Errorf("plot", "%s needs %s; these results have %s", p.choice.plot, needs[p.choice.plot], input.List(kinds, "and"))
+}

@@ -1,0 +1,76 @@
+package page
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/agon/agon/internal/report"
+)
+
+// phrase says which point or board some cells describe.
+func phrase(cells []report.Cell) string {
+	if len(cells) == 4 && cells[0].Name == "n" && cells[1].Name == "l" && cells[2].Name == "w" && cells[3].Name == "teams" {
+		return boardPhrase(cells[0].Text, cells[1].Text, cells[2].Text, cells[3].Text)
+	}
+	var parts []string
+	for _, c := range cells {
+		parts = append(parts, c.Name+" = "+short(c.Text))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func boardPhrase[T int | string](n, l, w T, teams string) string {
+	return fmt.Sprintf("%v players on %v × %v, %s", n, l, w, teamsPhrase(teams))
+}
+
+func teamsPhrase(kind string) string {
+	if kind == "among" {
+		return "among teammates"
+	}
+	return kind + " teams"
+}
+
+// measureTitle names a measure for a person.
+func measureTitle(family, name string) string {
+	switch family + " " + name {
+	case "repeated payoff":
+		return "Mean payoff a round"
+	case "gather mean":
+		return "Mean turns a game"
+	case "gather overall_mean":
+		return "Turns, in multiples of the reference"
+	case "gather effect":
+		return "Effect on a mixed team's turns"
+	case "gather overall_effect":
+		return "Effect, in multiples of the reference"
+	}
+	first, size := utf8.DecodeRuneInString(name)
+	return string(unicode.ToUpper(first)) + strings.ReplaceAll(name[size:], "_", " ")
+}
+
+// lessIsBetter says which way a family's agents are ranked.
+func lessIsBetter(family string) bool { return family == "gather" }
+
+func sentences(all ...string) string {
+	return strings.Join(strings.Fields(strings.Join(all, " ")), " ")
+}
+
+// grouped writes a count with its thousands apart.
+func grouped[N int | int64](n N) string {
+	text := report.Int(n)
+	for i := len(text) - 3; i > 0; i -= 3 {
+		text = text[:i] + "," + text[i:]
+	}
+	return text
+}
+
+// spread returns at most so many of the numbers below n, evenly from the first to the last.
+func spread(n, most int) []int {
+	chosen := make([]int, min(n, most))
+	for i := 1; i < len(chosen); i++ {
+		chosen[i] = (i*(n-1) + (len(chosen)-1)/2) / (len(chosen) - 1)
+	}
+	return chosen
+}
