@@ -46,8 +46,8 @@ func saveDemoExperiment(folder string, seed random.Seed) (string, error) {
 	fmt.Fprintf(f, `title: How much temptation can cooperators bear?
 family: spatial
 seed: %v
-repeats: 8
-settings: {size: 60, steps: 120, burn-in: 60}
+repeats: 6
+settings: {size: 60, steps: 100, burn-in: 50, palette: colorblind}
 sweep:
   b: {from: 1.05, to: 2.05, step: 0.1}
   neighbors: [moore, von-neumann]

@@ -84,7 +84,11 @@ func (k *kept) read(ctx context.Context, r *study.Results, s *survey) (err error
 		if err != nil {
 			return err
 		}
-		caption := phrase(append(report.Flatten([]byte(file.Sweep)), report.Cell{Name: "repeat", Text: report.Int(file.Repeat)}))
+		cells := report.Flatten([]byte(file.Sweep))
+		if s.places == 1 || file.Repeat > 0 {
+			cells = append(cells, report.Cell{Name: "repeat", Text: report.Int(file.Repeat)})
+		}
+		caption := phrase(cells)
 		switch format := path.Ext(file.Name)[1:]; {
 		case format == "csv":
 			if g, ok := readSeries(data); ok && (grids == nil || slices.Equal(g.Y.Names, grids[0].Y.Names)) {

@@ -118,7 +118,7 @@ func Read(ctx context.Context, r *study.Results, choice Choice) (*Page, error) {
 		}
 		measures := s.add(place, point.Measures())
 		figures.add(point, measures)
-		isTournament := r.Command == "tournament"
+		isTournament := r.Command == "tournament" || r.Command == "compare"
 		if isTournament || len(r.Axes) == 0 {
 			own = point.Report()
 		}

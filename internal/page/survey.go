@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/agon/agon/internal/exact"
@@ -36,16 +35,8 @@ func number(text string) (float64, bool) {
 	return exact.Float(r), true
 }
 
-// short cuts the decimals of a fraction such as 1/3.
-func short(text string) string {
-	if x, err := strconv.ParseFloat(text, 64); err == nil && len(text) > 16 && strings.Contains(text, ".") {
-		return strconv.FormatFloat(x, 'g', 5, 64)
-	}
-	return text
-}
-
 func (p pin) holds(value string) bool {
-	if input.Fold(value) == input.Fold(p.value) || short(value) == p.value {
+	if input.Fold(value) == input.Fold(p.value) {
 		return true
 	}
 	wanted, isNumber := number(p.value)

@@ -14,9 +14,9 @@ import (
 
 // Limits on the tables of a page.
 const (
-	mostLines, mostTabled = 1000, 4
+	mostLines, mostTabled = 1000, 3
 	// longTable is the most lines of a table that starts open.
-	longTable = 50
+	longTable = 60
 )
 
 // A table with no columns is a paragraph.

@@ -2,6 +2,8 @@ package page
 
 import (
 	"fmt"
+	"math"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -21,6 +23,23 @@ func phrase(cells []report.Cell) string {
 	return strings.Join(parts, ", ")
 }
 
+// short gives back a fraction such as 1/3, which the database holds as the nearest float.
+func short(text string) string {
+	if len(text) <= 16 || !strings.Contains(text, ".") {
+		return text
+	}
+	x, err := strconv.ParseFloat(text, 64)
+	if err != nil {
+		return text
+	}
+	for below := 3.0; below <= 300; below++ {
+		if above := math.Round(x * below); above/below == x {
+			return fmt.Sprintf("%.0f/%.0f", above, below)
+		}
+	}
+	return text
+}
+
 func boardPhrase[T int | string](n, l, w T, teams string) string {
 	return fmt.Sprintf("%v players on %v × %v, %s", n, l, w, teamsPhrase(teams))
 }
@@ -37,6 +56,12 @@ func measureTitle(family, name string) string {
 	switch family + " " + name {
 	case "repeated payoff":
 		return "Mean payoff a round"
+	case "spatial cooperators":
+		return "Cooperators at the end"
+	case "spatial count":
+		return "Cells at the end"
+	case "spatial relative_fixation":
+		return "Fixation probability, times N"
 	case "gather mean":
 		return "Mean turns a game"
 	case "gather overall_mean":

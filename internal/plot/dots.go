@@ -49,6 +49,9 @@ func (d Dots) Figure(l Layout) *Figure {
 		}
 	}
 	columns, width := arrange(len(d.Groups), right-left, 340)
+	if !d.Apart && len(d.Groups) <= 3 { // one above another, they are easier to compare
+		columns, width = 1, right-left
+	}
 	nameWidth, shared := math.Ceil(f.widest(names, min(260, 0.38*width))), d.span(d.Groups...)
 	f.panels(titles, columns, left, width, func(i int, corner vec) float64 {
 		s := shared

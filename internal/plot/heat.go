@@ -82,6 +82,7 @@ func (m HeatMap) Figure(l Layout) *Figure {
 	side := f.newFlank(h.y.ticks(height, lineRoom), title, min(200, 0.3*width))
 	h.size = vec{min(width-side.width-overhang/2, float64(150*nx)), height}
 	tiled := len(m.Grids)*nx*ny <= mostInlineTiles || !l.Inline && len(m.Grids)*nx*ny <= mostTiles
+	hinted := len(m.Grids)*nx*ny <= mostInlineTiles && l.Width > 500 // a phone has no pointer
 	f.panels(titles(m.Grids), columns, left, width, func(i int, corner vec) float64 {
 		top := corner.plus(vec{side.width, 8})
 		bottom, origin := top.plus(vec{0, height}), top
@@ -92,7 +93,7 @@ func (m HeatMap) Figure(l Layout) *Figure {
 			f.add(tile{top, bottom.plus(vec{h.size.x, 0}), rgb(gridInk), ""})
 		}
 		if tiled {
-			h.tiles(m.Grids[i], origin, values.size(), len(m.Grids)*nx*ny <= mostInlineTiles)
+			h.tiles(m.Grids[i], origin, values.size(), hinted)
 		} else {
 			f.add(bitmap{top, bottom.plus(vec{h.size.x, 0}), h.sample(m.Grids[i], l.Inline)})
 		}

@@ -132,12 +132,13 @@ func (r ruler) decades() (ticks []tick) {
 
 // roundTicks returns as many round values as fit.
 func roundTicks(a Axis, length float64, room func(string) float64) (ticks []tick) {
-	for parts := min(10, max(4, math.Floor(length/40))); ; parts-- {
+	airy := func(name string) float64 { return max(room(name), 32) }
+	for parts := 10.0; ; parts-- {
 		ticks = ticks[:0]
 		for _, x := range a.ticks(parts) {
 			ticks = append(ticks, tick{a.share(x), tickText(x + 0)}) // -0 + 0 is 0
 		}
-		if kept := spaced(ticks, length, room); len(kept) == len(ticks) || len(ticks) <= 3 {
+		if kept := spaced(ticks, length, airy); len(kept) == len(ticks) || len(ticks) <= 3 {
 			return kept
 		}
 	}
