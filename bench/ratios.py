@@ -1,10 +1,11 @@
 """Measure agon beside its yardsticks, and print the tables of docs/performance.md.
 
-    python3 bench/ratios.py [--numba PYTHON] [--runs N] [PART...]
+    python3 bench/ratios.py [--numba PYTHON] [--fermi FILE.c] [--runs N] [--cpu] [PART...]
 
 It needs Go, a C compiler and a Unix. The lattice part needs a Python with numpy
 and numba, and the agents part a JDK. Each agon figure is a whole command by the
-wall clock, start-up included. Each contestant runs once a lap, in turn, and its best lap counts.
+wall clock, start-up included; on a busy machine, --cpu counts its CPU time instead.
+Each contestant runs once a lap, in turn, and its best lap counts.
 """
 
 from __future__ import annotations
@@ -18,7 +19,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent
@@ -32,6 +33,7 @@ class Run:
     seconds: float
     peak_mib: float
     stdout: str
+    cpu_seconds: float
 
 
 def run(*command: str | Path) -> Run:
@@ -46,7 +48,7 @@ def run(*command: str | Path) -> Run:
         if process.returncode:
             errors.seek(0)
             raise subprocess.CalledProcessError(process.returncode, command, stdout, errors.read())
-    return Run(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), stdout)
+    return Run(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), stdout, usage.ru_utime + usage.ru_stime)
 
 
 @dataclass
@@ -54,9 +56,23 @@ class Bench:
     folder: Path
     numba: str
     laps: int
+    fermi: Path
+    cpu: bool
 
     def agon(self, line: str, *more: str | Path) -> Run:
-        return run(self.folder / "agon", *line.split(), *more, "--seed", "1", "--format", "json")
+        result = run(self.folder / "agon", *line.split(), *more, "--seed", "1", "--format", "json")
+        return replace(result, seconds=result.cpu_seconds) if self.cpu else result
+
+    def updates(self, flags: str, steps: int) -> Rate:
+        """Return the rate of a spatial run on one thread, which must not end early."""
+        def rate() -> float:
+            result = self.agon(f"spatial run --steps {steps} --threads 1 {flags}")
+            summary = json.loads(result.stdout)
+            if summary.get("absorbed_at") is not None:
+                sys.exit(f"the run with {flags} was absorbed, so it did less work than it seems")
+            return int(summary["cells"]) * steps / result.seconds
+
+        return rate
 
     def compare(self, unit: str, yardstick: tuple[str, Rate], cases: list[tuple[str, Rate, float | None]]) -> None:
         """Print each case's rate, its ratio to the yardstick's, and its target."""
@@ -70,9 +86,13 @@ class Bench:
             verdict = "" if target is None else f"{target:g}" + (" (missed)" if ratio < target else "")
             print(f"| {name} | {rate:.3g} | {ratio:.2f} | {verdict} |", flush=True)
 
+    def c_program(self, source: Path) -> tuple[str, Rate]:
+        """Compile a yardstick that prints its own rate first."""
+        run(os.environ.get("CC", "cc"), "-O2", source, "-lm", "-o", self.folder / "yardstick")
+        return f"`{source.name}`", lambda: float(run(self.folder / "yardstick").stdout.split()[0])
+
     def machines_c(self) -> tuple[str, Rate]:
-        run(os.environ.get("CC", "cc"), "-O2", YARDSTICKS / "machines.c", "-o", self.folder / "machines")
-        return "`machines.c`", lambda: float(run(self.folder / "machines").stdout.split()[0])
+        return self.c_program(YARDSTICKS / "machines.c")
 
     def random_machines(self, count: int, states: int) -> list[Path]:
         draw = random.Random(states)
@@ -135,6 +155,52 @@ def lattice(b: Bench) -> None:
     print(f"\n32768 x 32768, 10 steps: {huge.peak_mib:.0f} MiB (target: under 512), {huge.seconds:.1f} s")
 
 
+def fermi(b: Bench) -> None:
+    def model(flags: str, steps: int = 100) -> Rate:
+        return b.updates(f"--size 512 --p 0.5 --update async --neighbors von-neumann {flags}", steps)
+
+    b.compare("updates a second", b.c_program(b.fermi), [
+        ("async Fermi, the same model, 400 steps", model("--b 1.4 --rule fermi:temperature=0.1", 400), 10),
+        ("the same, 100 steps", model("--b 1.4 --rule fermi:temperature=0.1"), 10),
+        ("with mutation", model("--b 1.4 --rule fermi --mutation 0.001"), None),
+        ("hexagonal", model("--b 1.3 --rule fermi --neighbors hex"), None),
+        ("sync", model("--b 1.4 --rule fermi --update sync"), None),
+        ("proportional", model("--b 1.4 --rule proportional"), None),
+        ("death-birth", model("--b 1.4 --rule death-birth:selection=0.01"), None),
+        ("birth-death", model("--b 1.4 --rule birth-death:selection=0.01"), None),
+        ("public goods", model("--game public-goods --r 4.5 --rule fermi:temperature=0.5"), None),
+    ])
+
+
+def games(b: Bench) -> None:
+    def model(flags: str, steps: int = 4000) -> Rate:
+        return b.updates(f"--size 1024 {flags}", steps)
+
+    b.compare("cell updates a second", ("the classic rule, 1024, b = 1.85", model("--b 1.85")), [
+        ("no self-play", model("--b 1.62 --self=false"), None),
+        ("four neighbours", model("--b 1.8 --neighbors von-neumann"), None),
+        ("snowdrift", model("--game snowdrift --r 0.62 --self=false"), None),
+        ("snowdrift, four neighbours", model("--game snowdrift --r 0.62 --self=false --neighbors von-neumann"), None),
+        ("hexagonal, at a byte a cell", model("--b 1.8 --neighbors hex", 40), None),
+    ])
+
+
+def graphs(b: Bench) -> None:
+    flags = "--b 1.2 --p 0.5 --self=false --rule fermi"
+    b.compare("updates a second", b.c_program(b.fermi), [
+        (f"{kind}, {nodes} nodes, async Fermi", b.updates(f"--graph {kind}:nodes={nodes},degree=4 {flags} --update async --mutation 0.0001", steps), None)
+        for kind in ("regular", "small-world", "scale-free") for nodes, steps in ((10_000, 3000), (1_000_000, 30))
+    ])
+    print("\n| scale-free nodes, built and run for 20 steps | MiB | seconds |\n| ---: | ---: | ---: |")
+    for nodes in (100_000, 1_000_000, 10_000_000):
+        result = b.agon(f"spatial run --graph scale-free:nodes={nodes},degree=4 {flags} --steps 20 --threads 1")
+        target = " (target: under 300)" if nodes == 1_000_000 else ""
+        print(f"| {nodes} | {result.peak_mib:.0f}{target} | {result.seconds:.2f} |", flush=True)
+    trials = 300_000
+    seconds = b.agon(f"spatial fixation --game donation --b 4.26 --neighbors von-neumann --trials {trials} --threads 1").seconds
+    print(f"\nfixation on 10 x 10: {trials / seconds:.3g} trials a second")
+
+
 def gather(b: Bench) -> None:
     def walkers(n: int, length: int, width: int, games: int) -> tuple[str, Rate, float]:
         def rate() -> float:
@@ -175,10 +241,12 @@ def agents(b: Bench) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (machines, lattice, gather, agents)}
+    parts = {part.__name__: part for part in (machines, lattice, fermi, games, graphs, gather, agents)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("part", nargs="*", help=f"any of {', '.join(parts)}; all by default")
     parser.add_argument("--numba", default=sys.executable, metavar="PYTHON", help="a Python that has numpy and numba")
+    parser.add_argument("--fermi", type=Path, default=YARDSTICKS / "fermi.c", metavar="FILE.c", help="another C loop for the Fermi rule")
+    parser.add_argument("--cpu", action="store_true", help="time agon by CPU time, which suits only runs on one thread")
     parser.add_argument("--runs", type=int, default=5, metavar="N", help="laps, of which the best counts")
     args = parser.parse_args()
     if unknown := set(args.part) - set(parts):
@@ -188,7 +256,7 @@ def main() -> None:
             run("go", "build", "-C", BENCH.parent, "-o", Path(folder) / "agon", "./cmd/agon")
             for name in args.part or parts:
                 print(f"\n## {name}")
-                parts[name](Bench(Path(folder), args.numba, args.runs))
+                parts[name](Bench(Path(folder), args.numba, args.runs, args.fermi, args.cpu))
         except subprocess.CalledProcessError as error:
             sys.exit(f"{error}\n{error.stderr}")
 

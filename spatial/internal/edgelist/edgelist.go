@@ -5,72 +5,115 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/spatial/internal/network"
 )
 
+// missingValue is what programs write for none. Among names, as against numbers, it may be a node's.
+var missingValue = regexp.MustCompile(`(?i)^(na|n/a|nan|<na>|null|none|inf|infinity|#[a-z/0]+[!?]?)$`)
+
+const remedy = "write one edge a line, as its two nodes"
+
 // Parse returns the names of the nodes, numbers first and by value, and the edges as places among them.
 func Parse(ctx context.Context, source, text string) (names []string, edges []network.Edge, err error) {
-	const remedy = "write one edge a line, as its two nodes"
 	s := newScanner(text)
 	if format := otherFormat(text, s); format != "" {
 		return nil, nil, input.Place{Source: source}.Errorf("this is %s, not an edge list; %s", format, remedy)
 	}
-	l, index := findLayout(&s), map[string]uint32{}
-	var top [2][]string // the first rows, from the source's column on
+	r := reader{source: source, layout: findLayout(&s), index: map[string]uint32{}}
 	for s.next() {
-		if len(edges)%(1<<16) == 0 && ctx.Err() != nil {
+		if len(r.edges)%(1<<16) == 0 && ctx.Err() != nil {
 			return nil, nil, ctx.Err()
 		}
-		place, fields := input.Place{Source: source, Line: s.line}, s.fields
-		if l.header == nil && s.separator == '\t' { // tabs may be there to align
-			fields, l.source, l.target = slices.DeleteFunc(fields, func(field string) bool { return field == "" }), 0, 1
+		if err := r.add(&s); err != nil {
+			return nil, nil, err
 		}
-		switch {
-		case s.unclosed:
-			return nil, nil, place.Errorf("a quotation mark is never closed; close it, or remove it")
-		case slices.Equal(fields, l.header):
-			continue
-		case len(fields) <= max(l.source, l.target) || fields[l.source] == "" || fields[l.target] == "":
-			return nil, nil, place.Errorf("%s is not an edge, which needs two nodes; %s, and start any other line with #", input.Quote(strings.Join(fields, string(s.separator))), remedy)
-		case strings.Contains(fields[l.source], "\n") || strings.Contains(fields[l.target], "\n"):
-			return nil, nil, place.Errorf("a node's name runs on to the next line; close its quotation marks on this one")
-		case s.attributes && s.separator == blanks && len(fields) > 2:
-			return nil, nil, place.Errorf("a node's name has a space in it, so the two nodes cannot be told apart; put commas or tabs between the columns")
-		}
-		var e network.Edge
-		for end, name := range [2]string{plain(fields[l.source]), plain(fields[l.target])} {
-			node, known := index[name]
-			if !known {
-				node = uint32(len(names))
-				index[name], names = node, append(names, name)
-			}
-			e[end] = node
-		}
-		if len(edges) < len(top) {
-			top[len(edges)] = slices.Clone(fields[min(l.source, l.target):])
-		}
-		edges = append(edges, e)
 	}
-	if !slices.ContainsFunc(edges, func(e network.Edge) bool { return e[0] != e[1] }) {
+	if !slices.ContainsFunc(r.edges, func(e network.Edge) bool { return e[0] != e[1] }) {
 		return nil, nil, input.Place{Source: source}.Errorf("the file has no edge between two nodes; %s", remedy)
 	}
-	skipped := 0
-	apart := edges[0][1] == 1 && !slices.ContainsFunc(edges[1:], func(e network.Edge) bool { return min(e[0], e[1]) < 2 })
-	if l.header == nil && apart && isHeader(top[0], top[1], names[2:]) {
-		edges, skipped = edges[1:], 2
+	skipped := r.dropHeader()
+	isName := func(name string) bool { return !isNumber(name) && !missingValue.MatchString(name) }
+	if r.missing != nil && !slices.ContainsFunc(r.names[skipped:], isName) {
+		return nil, nil, r.missing
 	}
-	return sortNodes(names, skipped, edges), edges, nil
+	return sortNodes(r.names, skipped, r.edges), r.edges, nil
 }
 
-// plain returns a name, as a whole number if it is one that numpy or pandas wrote as a float.
+// A reader gathers edges, and numbers their nodes as they come.
+type reader struct {
+	source  string
+	layout  layout
+	index   map[string]uint32
+	names   []string
+	edges   []network.Edge
+	top     [2][]string // the first rows: their two nodes, and the columns after
+	missing error       // about the first node that looks like a missing value
+}
+
+// add takes the scanner's row.
+func (r *reader) add(s *scanner) error {
+	place, fields, l := input.Place{Source: r.source, Line: s.line}, s.fields, r.layout
+	if l.header == nil && s.separator == '\t' { // tabs may be there to align
+		fields, l.source, l.target = slices.DeleteFunc(fields, func(field string) bool { return field == "" }), 0, 1
+	}
+	switch {
+	case s.unclosed:
+		return place.Errorf("a quotation mark is never closed; close it, or remove it")
+	case slices.Equal(fields, l.header):
+		return nil
+	case len(fields) <= max(l.source, l.target) || fields[l.source] == "" || fields[l.target] == "":
+		return place.Errorf("%s is not an edge, which needs two nodes; %s, and start any other line with #",
+			input.Quote(strings.Join(fields, string(s.separator))), remedy)
+	case strings.Contains(fields[l.source], "\n") || strings.Contains(fields[l.target], "\n"):
+		return place.Errorf("a node's name runs on to the next line; close its quotation marks on this one")
+	case s.attributes && s.separator == blanks && len(fields) > 2:
+		return place.Errorf("a node's name has a space in it, so the two nodes cannot be told apart; put commas or tabs between the columns")
+	}
+	if len(r.edges) < len(r.top) {
+		r.top[len(r.edges)] = append([]string{fields[l.source], fields[l.target]}, fields[max(l.source, l.target)+1:]...)
+	}
+	r.edges = append(r.edges, network.Edge{r.node(fields[l.source], place), r.node(fields[l.target], place)})
+	return nil
+}
+
+func (r *reader) node(field string, place input.Place) uint32 {
+	name := plain(field)
+	node, known := r.index[name]
+	if !known {
+		node = uint32(len(r.names))
+		r.index[name], r.names = node, append(r.names, name)
+		if r.missing == nil && !isNumber(name) && missingValue.MatchString(name) {
+			r.missing = place.Errorf("%s stands for a missing node; fill it in, or remove the line", input.Quote(name))
+		}
+	}
+	return node
+}
+
+// dropHeader drops the first edge if it turns out to be a header, or the units below one. It returns how many names that frees.
+func (r *reader) dropHeader() int {
+	own := r.edges[0][1] + 1
+	if slices.ContainsFunc(r.edges[1:], func(e network.Edge) bool { return min(e[0], e[1]) < own }) {
+		return 0
+	}
+	if others := r.names[own:]; !isHeader(r.top[0], r.top[1], others) || r.layout.header != nil && !allNumbers(others) {
+		return 0
+	}
+	r.edges = r.edges[1:]
+	return int(own)
+}
+
+// plain returns a name in one Unicode form, and as a whole number if it is one that was written as a float.
 func plain(name string) string {
-	_, decimals, ok := strings.Cut(name, ".")
-	if !ok || decimals == "000" || !isNumber(name) { // 1.000 may be a thousand
+	name = norm.NFKC.String(name)
+	if !strings.ContainsAny(name, ".+") || strings.HasSuffix(name, ".000") || !isNumber(name) { // 1.000 may be a thousand
 		return name
 	}
 	if value, _ := strconv.ParseFloat(name, 64); value == math.Trunc(value) && math.Abs(value) < 1<<53 {

@@ -75,7 +75,11 @@ func isHeader(first, second, others []string) bool {
 			return ok && (len(rest) == 1 || isNumber(rest))
 		})
 	}
-	return !slices.ContainsFunc(others, func(name string) bool { return !isNumber(name) })
+	return allNumbers(others)
+}
+
+func allNumbers(names []string) bool {
+	return !slices.ContainsFunc(names, func(name string) bool { return !isNumber(name) })
 }
 
 var otherFormats = []struct {
@@ -85,7 +89,7 @@ var otherFormats = []struct {
 	{"XML, such as GraphML or GEXF", regexp.MustCompile(`^<(\?xml|graphml|gexf)`)},
 	{"Pajek's format", regexp.MustCompile(`(?i)^\*(vertices|network)`)},
 	{"GML", regexp.MustCompile(`^(Creator "|graph\s*\[)`)},
-	{"DOT", regexp.MustCompile(`^(strict )?(di)?graph[^\n{]*\s*\{\s`)},
+	{"DOT", regexp.MustCompile(`^(/\*.*\*/\s*)?(strict )?(di)?graph[^\n{]*\s*\{\s`)},
 	{"JSON", regexp.MustCompile(`^(\{\s*"|\[\s*[\[{])`)},
 }
 
@@ -97,23 +101,33 @@ func otherFormat(text string, s scanner) string {
 			return format.name
 		}
 	}
-	// A matrix has as many rows as entries in a row, with or without labels.
-	isEntry := func(field string) bool {
-		value, err := strconv.ParseFloat(field, 64)
-		return err == nil && (value == 0 || value == 1)
-	}
-	rows, entries, labels := 0, 0, 0
-	for s.fields = nil; s.next(); rows++ {
-		if rows == 0 && s.fields[0] == "" && labels == 0 {
-			rows, labels = -1, 1
-			continue
-		}
-		if entries = len(s.fields) - labels; rows >= entries || slices.ContainsFunc(s.fields[labels:], func(field string) bool { return !isEntry(field) }) {
-			return ""
-		}
-	}
-	if rows >= 3 && rows == entries {
+	if isMatrix(s) {
 		return "an adjacency matrix"
 	}
 	return ""
+}
+
+// isMatrix reports whether the rows, with or without labels, are a square of
+// numbers: all 0 or 1, or else with nothing on the diagonal.
+func isMatrix(s scanner) bool {
+	rows, entries, labels := 0, 0, 0
+	binary, hollow := true, true
+	for s.fields = nil; s.next(); {
+		if rows == 0 && labels == 0 && s.fields[0] == "" {
+			labels = 1
+			continue
+		}
+		if entries = len(s.fields) - labels; rows >= entries {
+			return false
+		}
+		for column, field := range s.fields[labels:] {
+			value, err := strconv.ParseFloat(field, 64)
+			binary, hollow = binary && (value == 0 || value == 1), hollow && (value == 0 || column != rows)
+			if err != nil || !binary && !hollow {
+				return false
+			}
+		}
+		rows++
+	}
+	return rows == entries && (rows > 3 || rows == 3 && binary)
 }

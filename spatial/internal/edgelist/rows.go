@@ -28,7 +28,7 @@ func (s *scanner) next() bool {
 		s.line = s.lines + 1
 		line, rest, _ := strings.Cut(s.text, "\n")
 		line = strings.TrimLeft(line, " \t")
-		comment := line == "" || line[0] == '#' || line[0] == '%' || strings.HasPrefix(line, "//")
+		comment := line == "" || line[0] == '#' || line[0] == '%' || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "```")
 		if comment && (len(line) < 2 || line[0] != '#' || line[1] <= '#' || 1+strings.Count(line, string(s.separator)) != s.hashtags) {
 			s.text, s.lines = rest, s.line
 			continue
@@ -54,7 +54,7 @@ func (s *scanner) split(separator byte) {
 		for i < len(text) && blank(text[i]) {
 			i++
 		}
-		if rest := text[i:]; len(s.fields) > 1 && (strings.HasPrefix(rest, "{}") || strings.HasPrefix(rest, "{'")) {
+		if rest := text[i:]; len(s.fields) > 0 && (strings.HasPrefix(rest, "{}") || strings.HasPrefix(rest, "{'")) {
 			s.attributes = true
 			break
 		} else if len(s.fields) > 0 && (strings.HasPrefix(rest, "# ") || separator == blanks && len(s.fields) > 1 && strings.HasPrefix(rest, "#")) {
