@@ -75,7 +75,6 @@ func BenchmarkModels(b *testing.B) {
 		return must(spatial.GraphPlan{Kind: kind, Nodes: nodes, Degree: 4, Rewire: rat("0.1")}.Build(b.Context(), random.NewSeed(1)))
 	}
 	cyclic := matrix("0 -1 1", "1 0 -1", "-1 1 0")
-	sampled := matrix("3.0000000000000000000001 0.1 3", "4 1 1.1", "3 0.9 3")
 	four := spatial.NeighborsVonNeumann
 	for _, c := range []struct {
 		name  string
@@ -91,7 +90,6 @@ func BenchmarkModels(b *testing.B) {
 		{"public-goods", spatial.Model{Neighbors: four, Rule: spatial.Fermi(rat("0.5")), Game: must(spatial.PublicGoods(rat("4.5")))}},
 		{"cyclic-fermi", spatial.Model{Neighbors: four, Rule: fermi, Game: cyclic}},
 		{"cyclic-best", spatial.Model{Game: cyclic}},
-		{"sampled-best", spatial.Model{Game: sampled}},
 		{"small-world", spatial.Model{Graph: graph(spatial.GraphSmallWorld, side*side), Rule: fermi}},
 		{"scale-free", spatial.Model{Graph: graph(spatial.GraphScaleFree, side*side), Rule: spatial.Proportional(), NoSelf: true}},
 		{"outside", spatial.Model{Neighbors: four, Rule: outside{fermi}}},

@@ -11,6 +11,7 @@ import (
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial/internal/bitmap"
+	"github.com/agon/agon/spatial/internal/network"
 )
 
 // Limits on the size of a lattice. Later versions may raise them.
@@ -145,11 +146,10 @@ func (l *Lattice) At(x, y int) Strategy {
 }
 
 // node returns the strategy of a cell, numbered in reading order.
-func (l *Lattice) node(i uint32) uint8 {
-	if l.wide != nil {
-		return l.wide[i]
-	}
-	return uint8(^l.cells.Words[i/64] >> (i % 64) & 1)
+func (l *Lattice) node(i uint32) uint8 { return l.colours().At(i) }
+
+func (l *Lattice) colours() *network.Colours {
+	return &network.Colours{Bits: l.cells.Words, Bytes: l.wide}
 }
 
 // Counts returns how many cells hold each strategy, up to the highest that is there and at least to [Defect].

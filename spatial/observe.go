@@ -39,7 +39,7 @@ func (s *Simulation) Payoff(x, y int) *big.Rat {
 }
 
 // MeanPayoff returns exactly what the cells of the current lattice earn on average. It reads every cell.
-func (s *Simulation) MeanPayoff() *big.Rat { return s.earnings().Mean(s.Current().Lattice().node) }
+func (s *Simulation) MeanPayoff() *big.Rat { return s.earnings().Mean(s.Current().Lattice().colours()) }
 
 // A ClusterSize says how many clusters have a certain number of cells.
 type ClusterSize struct{ Cells, Clusters int64 }
@@ -52,7 +52,7 @@ func (s *Simulation) Clusters() [][]ClusterSize {
 	for i := range tallies {
 		tallies[i] = map[int64]int64{}
 	}
-	network.Clusters(s.earnings().Net, s.Current().Lattice().node, func(strategy uint8, cells int64) { tallies[strategy][cells]++ })
+	network.Clusters(s.earnings().Net, s.Current().Lattice().colours(), func(strategy uint8, cells int64) { tallies[strategy][cells]++ })
 	sizes := make([][]ClusterSize, len(tallies))
 	for i, tally := range tallies {
 		for _, cells := range slices.Sorted(maps.Keys(tally)) {

@@ -186,8 +186,32 @@ func (p *Payoffs) part(value int, times int64, divisor int) *big.Rat {
 	return part.Mul(part, p.values[value])
 }
 
+// countTerms adds a node's terms to a tally. For a matrix it saves two calls for each neighbour.
+func (p *Payoffs) countTerms(strategies *network.Colours, i uint32, times []int64) {
+	own := int(strategies.At(i))
+	if p.Matrix == nil {
+		p.terms(strategies.At, i, func(value, n int) { times[value] += int64(n) })
+		return
+	}
+	row := times[own*p.Strategies:]
+	if p.Self {
+		row[own]++
+	}
+	for j := range p.Net.Around(i).All() {
+		row[strategies.At(j)]++
+	}
+}
+
 // Mean returns the mean payoff of all nodes.
-func (p *Payoffs) Mean(at func(uint32) uint8) *big.Rat {
+func (p *Payoffs) Mean(strategies *network.Colours) *big.Rat {
+	if p.Matrix == nil && (!p.Average || p.Net.Regular()) { // each gift adds r - 1 to the whole
+		gifts := int64(0)
+		for i := range uint32(p.Net.Nodes) {
+			gifts += int64(1-strategies.At(i)) * int64(p.Net.Degree(i)+1)
+		}
+		gain := new(big.Rat).Sub(p.Synergy, big.NewRat(1, 1))
+		return gain.Mul(gain, big.NewRat(gifts, int64(p.Net.Nodes)*int64(p.divisor(0))))
+	}
 	byDivisor := map[int][]int64{}
 	var times []int64
 	for i, last := 0, 0; i < p.Net.Nodes; i++ {
@@ -197,7 +221,7 @@ func (p *Payoffs) Mean(at func(uint32) uint8) *big.Rat {
 				byDivisor[divisor] = times
 			}
 		}
-		p.terms(at, uint32(i), func(value, n int) { times[value] += int64(n) })
+		p.countTerms(strategies, uint32(i), times)
 	}
 	sum := new(big.Rat)
 	for divisor, times := range byDivisor {
