@@ -1,0 +1,50 @@
+// Package browsertest drives pages in headless Chromium. A test fails on any
+// console error, which includes a breach of the content security policy and a failed request.
+package browsertest
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"sync"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/agon/agon/internal/needs"
+)
+
+// A Browser starts when it is first needed. Share one among a package's tests, and close it in TestMain.
+type Browser struct {
+	once  sync.Once
+	ctx   context.Context
+	close func()
+	err   error
+}
+
+func (b *Browser) start(t testing.TB) context.Context {
+	t.Helper()
+	needs.Program(t, "chromium")
+	b.once.Do(func() {
+		path, _ := exec.LookPath("chromium")
+		options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
+			chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
+		if os.Geteuid() == 0 {
+			options = append(options, chromedp.NoSandbox)
+		}
+		allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
+		ctx, cancel := chromedp.NewContext(allocator)
+		b.ctx, b.close, b.err = ctx, func() { cancel(); release() }, chromedp.Do(ctx)
+	})
+	if b.err != nil {
+		t.Fatalf("cannot start chromium: %v", b.err)
+	}
+	return b.ctx
+}
+
+// Close ends the browser, if it started.
+func (b *Browser) Close() {
+	if b.close != nil {
+		b.close()
+	}
+}

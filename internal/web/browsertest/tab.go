@@ -1,0 +1,198 @@
+package browsertest
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+)
+
+// patience is only ever spent by a test that fails.
+const patience = 40 * time.Second
+
+// A Tab is one test's page. Its methods end the test if they fail. Selectors are CSS.
+type Tab struct {
+	// Context is for chromedp's own functions.
+	Context context.Context
+	// Origin is the server's address, with no final slash.
+	Origin string
+
+	t        testing.TB
+	mu       sync.Mutex
+	errors   []string
+	expected []string
+}
+
+// Open opens a page of the server at origin, in a tab that closes with the test.
+func (b *Browser) Open(t testing.TB, origin, path string) *Tab {
+	t.Helper()
+	ctx, cancel := chromedp.NewContext(b.start(t), chromedp.WithNewWindow(true))
+	tab, messages, drained := &Tab{Context: ctx, Origin: origin, t: t}, chromedp.Console(ctx), make(chan struct{})
+	const last = "the test is over"
+	go func() {
+		defer close(drained)
+		for m, err := range messages {
+			if err != nil || m.Text == last {
+				return
+			}
+			if m.Type == "error" || m.Type == "assert" || m.IsException() {
+				tab.mu.Lock()
+				tab.errors = append(tab.errors, fmt.Sprintf("%s (%s:%d)", m.Text, m.URL, m.Line+1))
+				tab.mu.Unlock()
+			}
+		}
+	}()
+	t.Cleanup(func() {
+		brief, stop := context.WithTimeout(ctx, patience)
+		defer stop()
+		if chromedp.Do(brief, chromedp.Evaluate[chromedp.Void](fmt.Sprintf("console.log(%q)", last))) == nil {
+			<-drained
+		}
+		cancel()
+		for _, message := range tab.unexpected() {
+			t.Errorf("console: %s", message)
+		}
+	})
+	tab.Do(chromedp.EmulateViewport(1440, 900))
+	tab.Go(path)
+	return tab
+}
+
+// ExpectStatus forgives requests that are refused with this status, as bad input is with 400.
+func (tab *Tab) ExpectStatus(status int) {
+	tab.mu.Lock()
+	defer tab.mu.Unlock()
+	tab.expected = append(tab.expected, fmt.Sprintf("responded with a status of %d", status))
+}
+
+func (tab *Tab) unexpected() []string {
+	tab.mu.Lock()
+	defer tab.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(tab.errors), func(message string) bool {
+		return slices.ContainsFunc(tab.expected, func(part string) bool { return strings.Contains(message, part) })
+	})
+}
+
+func run[T any](tab *Tab, what string, action chromedp.Action[T]) T {
+	tab.t.Helper()
+	ctx, cancel := context.WithTimeout(tab.Context, patience)
+	defer cancel()
+	value, err := chromedp.Run(ctx, action)
+	if err != nil {
+		tab.t.Fatalf("%s: %v", what, err)
+	}
+	return value
+}
+
+// Do runs any of chromedp's actions.
+func (tab *Tab) Do(steps ...chromedp.Action[chromedp.Void]) {
+	tab.t.Helper()
+	run(tab, "in the browser", chromedp.Steps(steps...))
+}
+
+// Eval returns the value of an expression, or of the promise that it gives.
+func Eval[T any](tab *Tab, expression string) T {
+	tab.t.Helper()
+	return run(tab, expression, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
+}
+
+// Go goes to another page of the server.
+func (tab *Tab) Go(path string) {
+	tab.t.Helper()
+	run(tab, "opening "+path, chromedp.Navigate(tab.Origin+path))
+}
+
+// Wait waits until an expression is true, also across a change of page. One that throws is not true yet.
+func (tab *Tab) Wait(expression string) {
+	tab.t.Helper()
+	ctx, cancel := context.WithTimeout(tab.Context, patience)
+	defer cancel()
+	for ; ctx.Err() == nil && len(tab.unexpected()) == 0; time.Sleep(15 * time.Millisecond) {
+		if ok, _ := chromedp.Run(ctx, chromedp.Evaluate[bool]("Boolean("+expression+")")); ok {
+			return
+		}
+	}
+	tab.t.Fatalf("never true: %s\nThe page says:\n%.2000s", expression, tab.Text("main"))
+}
+
+func quote(text string) []byte {
+	quoted, _ := json.Marshal(text)
+	return quoted
+}
+
+func query(selector string) string { return fmt.Sprintf("document.querySelector(%s)", quote(selector)) }
+
+// WaitText waits until an element holds some text.
+func (tab *Tab) WaitText(selector, part string) {
+	tab.t.Helper()
+	tab.Wait(fmt.Sprintf("%s.textContent.includes(%s)", query(selector), quote(part)))
+}
+
+// Text returns an element's text, as it is shown.
+func (tab *Tab) Text(selector string) string {
+	tab.t.Helper()
+	return Eval[string](tab, query(selector)+".innerText")
+}
+
+// Click clicks an element with the mouse, once it is visible.
+func (tab *Tab) Click(selector string) {
+	tab.t.Helper()
+	tab.Wait(query(selector) + ".checkVisibility()")
+	at := Eval[[2]float64](tab, fmt.Sprintf(`(e => { e.scrollIntoView({block: "nearest"});
+		const r = e.getBoundingClientRect(); return [r.x + r.width/2, r.y + r.height/2] })(%s)`, query(selector)))
+	tab.Do(chromedp.MouseClickXY(at[0], at[1]))
+}
+
+// Fill gives a control a value, as if it had been typed or chosen.
+func (tab *Tab) Fill(selector, value string) {
+	tab.t.Helper()
+	tab.Wait(query(selector))
+	Eval[chromedp.Void](tab, fmt.Sprintf(`(e => { e.value = %s;
+		for (const type of ["input", "change"]) e.dispatchEvent(new Event(type, {bubbles: true})) })(%s)`, quote(value), query(selector)))
+}
+
+// Press presses keys, of which package kb names the special ones.
+func (tab *Tab) Press(keys string) {
+	tab.t.Helper()
+	tab.Do(chromedp.KeyEvent(keys))
+}
+
+// Shoot saves the page in both themes and at three sizes, if AGON_SCREENSHOTS names a folder.
+func (tab *Tab) Shoot(name string) {
+	tab.t.Helper()
+	folder := os.Getenv("AGON_SCREENSHOTS")
+	if folder == "" {
+		return
+	}
+	for _, view := range []struct {
+		name, theme   string
+		width, height int64
+	}{
+		{"phone", "light", 390, 844}, {"phone", "dark", 390, 844},
+		{"projector", "light", 1920, 1080}, {"projector", "dark", 1920, 1080},
+		{"laptop", "dark", 1440, 900}, {"laptop", "light", 1440, 900},
+	} {
+		media := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: view.theme}}}
+		_, err := chromedp.Call(tab.Context, emulation.SetEmulatedMedia, media)
+		tab.Do(chromedp.EmulateViewport(view.width, view.height), chromedp.Sleep(400*time.Millisecond))
+		if err == nil {
+			err = os.MkdirAll(folder, 0o777)
+		}
+		if err == nil {
+			path := filepath.Join(folder, name+"-"+view.name+"-"+view.theme+".png")
+			err = os.WriteFile(path, run(tab, "screenshot", chromedp.FullScreenshot(100)), 0o666)
+		}
+		if err != nil {
+			tab.t.Fatal(err)
+		}
+	}
+}

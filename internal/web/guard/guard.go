@@ -1,0 +1,129 @@
+// Package guard is what any of agon's servers needs: it refuses requests from
+// other sites and past the limits, answers in JSON, and shuts down cleanly.
+package guard
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/agon/agon/internal/input"
+)
+
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; connect-src 'self'; " +
+	"base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+
+// A Guard stands before a handler.
+type Guard struct {
+	// Hosts are the names by which the server may be called, beside the loopback ones.
+	Hosts []string
+	// Public lets it be called by any IP address too. Another site can borrow a name, but not an address.
+	Public bool
+	// Log hears of failures that are the server's own.
+	Log *log.Logger
+}
+
+// Wrap returns next behind the guard's checks.
+func (g Guard) Wrap(next http.Handler) http.Handler {
+	rates := newRates()
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		h := w.Header()
+		h.Set("Content-Security-Policy", policy)
+		h.Set("X-Content-Type-Options", "nosniff")
+		h.Set("Referrer-Policy", "same-origin")
+		h.Set("Cross-Origin-Resource-Policy", "same-origin")
+		h.Set("Cross-Origin-Opener-Policy", "same-origin")
+		h.Set("Cache-Control", "no-store")
+		defer g.contain(w, r)
+		switch {
+		case !g.knows(r.Host):
+			Fail(w, Refuse(http.StatusForbidden, "this server does not answer to %s; call it by its address, or start it with --host", input.Quote(r.Host)))
+		case fromElsewhere(r):
+			Fail(w, Refuse(http.StatusForbidden, "requests from other sites are refused"))
+		case isAPI(r) && !rates.allow(r.RemoteAddr, time.Now()):
+			Fail(w, Refuse(http.StatusTooManyRequests, "requests are past the limit of %d a second; slow down", requestsPerSecond))
+		default:
+			next.ServeHTTP(w, r)
+		}
+	})
+}
+
+func isAPI(r *http.Request) bool { return strings.HasPrefix(r.URL.Path, "/api/") }
+
+func (g Guard) contain(w http.ResponseWriter, r *http.Request) {
+	switch cause := recover(); cause {
+	case nil:
+	case http.ErrAbortHandler:
+		panic(cause)
+	default:
+		g.Log.Printf("a bug in %s %s: %v\n%s", r.Method, input.Quote(r.URL.Path), cause, debug.Stack())
+		Fail(w, errors.New("agon has a bug here; its terminal has the details"))
+	}
+}
+
+// knows ignores the port, which a tunnel may change.
+func (g Guard) knows(host string) bool {
+	name := (&url.URL{Host: host}).Hostname()
+	if ip, err := netip.ParseAddr(name); err == nil && (g.Public || ip.IsLoopback()) {
+		return true
+	}
+	is := func(known string) bool { return strings.EqualFold(known, name) }
+	return is("localhost") || slices.ContainsFunc(g.Hosts, is)
+}
+
+// fromElsewhere reports whether another site made the request. All that one may do is link to a page.
+func fromElsewhere(r *http.Request) bool {
+	if origin := r.Header.Get("Origin"); origin != "" {
+		u, err := url.Parse(origin)
+		if err != nil || !strings.EqualFold(u.Host, r.Host) {
+			return true
+		}
+	}
+	switch r.Header.Get("Sec-Fetch-Site") {
+	case "", "none", "same-origin":
+		return false
+	}
+	return r.Method != http.MethodGet || isAPI(r) || r.Header.Get("Sec-Fetch-Dest") != "document"
+}
+
+// Serve serves next behind the guard until the context ends. It then cancels
+// every request, and waits a little for their handlers to end what they started.
+func (g Guard) Serve(ctx context.Context, l net.Listener, next http.Handler) error {
+	var busy sync.RWMutex // unlike Shutdown, it also waits for WebSockets
+	next = g.Wrap(next)
+	server := &http.Server{
+		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			busy.RLock()
+			defer busy.RUnlock()
+			next.ServeHTTP(w, r)
+		}),
+		BaseContext:       func(net.Listener) context.Context { return ctx },
+		ReadHeaderTimeout: 10 * time.Second, WriteTimeout: 2 * time.Minute, IdleTimeout: 2 * time.Minute,
+		MaxHeaderBytes: 128 << 10, ErrorLog: g.Log,
+	}
+	defer context.AfterFunc(ctx, func() { server.Close() })()
+	if err := server.Serve(l); !errors.Is(err, http.ErrServerClosed) {
+		return fmt.Errorf("cannot go on serving: %w", err)
+	}
+	idle := make(chan struct{})
+	go func() {
+		busy.Lock()
+		defer busy.Unlock()
+		close(idle)
+	}()
+	select {
+	case <-idle:
+	case <-time.After(3 * time.Second):
+	}
+	return nil
+}

@@ -1,0 +1,66 @@
+package guard
+
+import (
+	"context"
+	"maps"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+)
+
+// What one address may ask of the API, steadily and at once.
+const (
+	requestsPerSecond = 100
+	burst             = 300
+)
+
+// rates keeps, for each client, the time at which its allowance will be whole again.
+type rates struct {
+	mu    sync.Mutex
+	whole map[string]time.Time
+	swept time.Time
+}
+
+func newRates() *rates { return &rates{whole: map[string]time.Time{}} }
+
+func (r *rates) allow(address string, now time.Time) bool {
+	const cost = time.Second / requestsPerSecond
+	client, _, _ := net.SplitHostPort(address)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if now.Sub(r.swept) > burst*cost {
+		maps.DeleteFunc(r.whole, func(_ string, whole time.Time) bool { return whole.Before(now) })
+		r.swept = now
+	}
+	owed := max(0, r.whole[client].Sub(now)) + cost
+	if owed > burst*cost {
+		return false
+	}
+	r.whole[client] = now.Add(owed)
+	return true
+}
+
+// slotPatience is long enough for a run that was just cancelled to make room for its successor.
+const slotPatience = 500 * time.Millisecond
+
+// Slots bound how many things of a kind go on at once.
+type Slots struct {
+	what  string
+	taken chan struct{}
+}
+
+// NewSlots returns n slots for what, as in "runs".
+func NewSlots(n int, what string) *Slots { return &Slots{what, make(chan struct{}, n)} }
+
+// Take takes a slot, or soon refuses.
+func (s *Slots) Take(ctx context.Context) (release func(), err error) {
+	select {
+	case s.taken <- struct{}{}:
+		return func() { <-s.taken }, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case <-time.After(slotPatience):
+		return nil, Refuse(http.StatusServiceUnavailable, "the server is at its limit of %d %s at once; close a tab, or try again soon", cap(s.taken), s.what)
+	}
+}

@@ -1,0 +1,228 @@
+package lab
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/agon/agon/catalog"
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/internal/shell"
+	"github.com/agon/agon/internal/web/guard"
+	"github.com/agon/agon/spatial"
+)
+
+// Values are settings as text, by their flags' names. In JSON they may also be numbers or booleans.
+type Values map[string]string
+
+// UnmarshalJSON keeps a number's own digits, since settings are exact.
+func (v *Values) UnmarshalJSON(data []byte) error {
+	var raw map[string]json.RawMessage
+	if err := json.Unmarshal(data, &raw); err != nil {
+		return err
+	}
+	*v = Values{}
+	for name, value := range raw {
+		var text string
+		if json.Unmarshal(value, &text) != nil {
+			text = string(value)
+		}
+		(*v)[name] = text
+	}
+	return nil
+}
+
+// A Form is the one way in which a request's text reaches an experiment. It
+// lets through only the names in its library, and its errors name their field.
+type Form struct {
+	// Library is the request's own copy, to which it may add what it brought as text.
+	*Library
+
+	settings []*setting.Setting
+	// shown maps what an experiment was given to what a command must say.
+	shown map[string]string
+
+	mu    sync.Mutex
+	notes []string
+}
+
+// Form returns a form for one run.
+func (l *Lab) Form() *Form { return &Form{Library: l.Library.clone(), shown: map[string]string{}} }
+
+// Set sets those of an experiment's settings that are allowed, and refuses any other. A blank value leaves the default.
+func (f *Form) Set(settings []*setting.Setting, values Values, allowed ...string) error {
+	f.settings = settings
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		i := slices.IndexFunc(settings, func(s *setting.Setting) bool { return s.Name == name })
+		if i < 0 || !slices.Contains(allowed, name) {
+			return guard.InField(name, input.Errorf("%s", input.Unknown("setting", name, allowed)))
+		}
+		text := strings.TrimSpace(values[name])
+		if text == "" {
+			continue
+		}
+		text, err := f.vet(settings[i], text)
+		if err == nil {
+			err = settings[i].Set(text)
+		}
+		if err != nil {
+			return guard.InField(name, err)
+		}
+	}
+	return nil
+}
+
+// vet goes by the kind of a value, and refuses a kind that it does not know, which could be a path.
+func (f *Form) vet(s *setting.Setting, text string) (string, error) {
+	switch s.Kind {
+	case "N", "X", "WORD", setting.BoolKind, "CELLS", "X,Y", "X,Y,...", "WORD,...", "N|WxH", "R,S,T,P", "RULE", "STRATEGY", "SHARES":
+		return text, nil
+	case "GAME":
+		return resolve(f, gameKind, &f.Catalog.Games, text, experiment.SpatialGames())
+	case "START":
+		return resolve(f, patternKind, &f.Catalog.Patterns, text, plainStarts())
+	case "PATTERN":
+		return resolve(f, patternKind, &f.Catalog.Patterns, text, nil)
+	case "GRAPH":
+		name, _, _ := strings.Cut(text, ":")
+		_, err := input.Choose("graph", name, spatial.GraphKind(0).Names())
+		return text, err
+	case "A,B,...":
+		specs, err := f.Agents(s.Name, setting.Split(text)...)
+		list := joinSpecs(specs)
+		f.shown[list] = joinSpecs(f.show(specs))
+		return list, err
+	}
+	return "", fmt.Errorf("a request may not set --%s", s.Name)
+}
+
+// joinSpecs writes a list that can be cut only where it was joined.
+func joinSpecs(specs []string) string {
+	if strings.ContainsAny(strings.Join(specs, ""), ",=") {
+		return strings.Join(specs, ";") + ";"
+	}
+	return strings.Join(specs, ",")
+}
+
+// resolve accepts a name in the list, with any parameters, or one of some other words.
+func resolve[T any](f *Form, kind string, list *catalog.List[T], spec string, others []string) (string, error) {
+	name, _, _ := strings.Cut(spec, ":")
+	switch i := input.Find(others, spec); {
+	case i >= 0:
+		return others[i], nil
+	case !list.Has(spec):
+		return "", input.Errorf("%s", input.Unknown(kind, name, append(list.Names(), others...)))
+	case strings.ContainsAny(spec, "*;"): // which would be taken for a wildcard, or for the end of the name
+		return "", input.Errorf("%s holds a * or a semicolon; leave it out", input.Quote(spec))
+	}
+	if file, ok := f.files[entry{kind, input.Fold(name)}]; ok {
+		f.shown[spec] = file
+	}
+	_, err := list.Get(spec)
+	return spec, err
+}
+
+// Game returns the argument for the game that a field names.
+func (f *Form) Game(field, name string) (string, error) {
+	spec, err := resolve(f, gameKind, &f.Catalog.Games, name, nil)
+	return spec, guard.InField(field, err)
+}
+
+// Agents returns the arguments for the agents that a field names.
+func (f *Form) Agents(field string, names ...string) ([]string, error) {
+	return entrants(f, field, agentKind, &f.Catalog.Agents, names)
+}
+
+// Players returns the arguments for the gather players that a field names.
+func (f *Form) Players(field string, names ...string) ([]string, error) {
+	return entrants(f, field, playerKind, &f.Catalog.Players, names)
+}
+
+func entrants[T any](f *Form, field, kind string, list *catalog.List[T], names []string) (specs []string, err error) {
+	const most = 1000
+	if len(names) > most {
+		return nil, guard.TooMuch(field, "%d names are past the limit of %d", len(names), most)
+	}
+	programs := namesOf(f.programs)
+	for _, name := range names {
+		spec, err := resolve(f, kind, list, name, programs)
+		if err != nil {
+			return nil, guard.InField(field, err)
+		}
+		if i := slices.Index(programs, spec); i >= 0 {
+			spec = f.programs[i].Path
+		}
+		specs = append(specs, spec)
+	}
+	return specs, nil
+}
+
+func (f *Form) show(words []string) []string {
+	shown := slices.Clone(words)
+	for i, word := range words {
+		if other, ok := f.shown[word]; ok {
+			shown[i] = other
+		}
+	}
+	return shown
+}
+
+// Values returns the named settings as they now stand. After a run they include the seed and the defaults that it chose.
+func (f *Form) Values(names ...string) Values {
+	values := Values{}
+	for _, s := range f.settings {
+		if slices.Contains(names, s.Name) && s.String() != "" {
+			values[s.Name] = s.String()
+		}
+	}
+	return values
+}
+
+// Command returns the command, as in "agon gather play", that gives the same result. Call it after the run.
+func (f *Form) Command(command string, arguments ...string) string {
+	var flags []string
+	for _, s := range f.settings {
+		switch value := s.String(); {
+		case s.Incidental || s.Minor && !s.Given || value == "":
+		case s.Kind == setting.BoolKind:
+			flags = append(flags, strings.TrimSuffix("--"+s.Name+"="+value, "=true"))
+		case s.Kind == "GAME" || s.Kind == "START" || s.Kind == "PATTERN" || s.Kind == "A,B,...":
+			flags = append(flags, "--"+s.Name, f.show([]string{value})[0])
+		default:
+			flags = append(flags, "--"+s.Name, value)
+		}
+	}
+	return shell.Line(command, f.show(arguments), flags)
+}
+
+// Runtime returns where to run the experiment. It leaves half of the CPUs to the browser.
+func (f *Form) Runtime() experiment.Runtime {
+	return experiment.Runtime{Catalog: &f.Catalog, Threads: max(1, runtime.GOMAXPROCS(0)/2), Monitor: noter{form: f}}
+}
+
+// Notes returns the run's first warnings and remarks. It is never nil.
+func (f *Form) Notes() []string {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return append([]string{}, f.notes...)
+}
+
+type noter struct {
+	experiment.Silent
+	form *Form
+}
+
+func (n noter) Note(text string) {
+	const most = 50
+	n.form.mu.Lock()
+	defer n.form.mu.Unlock()
+	if len(n.form.notes) < most {
+		n.form.notes = append(n.form.notes, text)
+	}
+}
