@@ -1,6 +1,7 @@
 package champion
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -8,85 +9,101 @@ import (
 	"github.com/agon/agon/random"
 )
 
-// Limits on an audition.
-const (
-	auditionWork = 1 << 20 // players' turns
-	maxGames     = 256
-)
-
-// candidates returns the plans worth trying on a board, the likeliest first. A nil plan is to hunt from the start.
+// candidates returns the plans worth trying on a board, the likeliest first.
 func candidates(ctx context.Context, b gather.Board) ([]plan, error) {
-	long, short := max(b.L, b.W), min(b.L, b.W)
+	var plans []plan
 	if pairFits(b) {
 		p, err := newPair(ctx, b)
-		return []plan{p}, err
-	}
-	if short <= 3 {
-		return []plan{nil}, nil
-	}
-	var one, two []plan
-	for _, back := range []int{short / 2, short / 4} {
-		one = append(one, oneArm{across(b), long/2 - 2, back, short / 2, long/2 + short + 2})
-	}
-	for _, muster := range []int{long, (3*long + short) / 4, (long + short) / 2} {
-		p := twoArms{reverse(across(b)), long/2 - 2, muster - 3, muster * 9 / 10, long*150/100 + 4}
-		if long == short {
-			p.search = across(b)
+		if err != nil {
+			return nil, err
 		}
-		if !slices.Contains(two, plan(p)) {
-			two = append(two, p)
-		}
+		plans = append(plans, p)
 	}
-	if 2*short < long {
-		two = nil
+	if isRing(b) {
+		return append(plans, nil), nil
 	}
-	if b.N >= 4 && 3*short >= 2*long {
-		return append(append(two, one...), nil), nil
+	crowd := []plan{mingle{b, 1}, mingle{b, 2}}
+	switch room := b.L * b.W / b.N; {
+	case room <= 8:
+		return slices.Concat(plans, crowd, armPlans(b)), nil
+	case room <= 64:
+		return slices.Concat(plans, armPlans(b), crowd[:1]), nil
 	}
-	return append(append(one, two...), nil), nil
+	return append(plans, armPlans(b)...), nil
 }
 
-type entry struct {
+func armPlans(b gather.Board) []plan {
+	long, short := max(b.L, b.W), min(b.L, b.W)
+	if long > 2*short {
+		return []plan{oneArm{b, short / 2}, oneArm{b, short / 4}}
+	}
+	one := []plan{oneArm{b, short / 4}, oneArm{b, short / 2}}
+	two := []plan{twoArms{b, across(b), long - 3}}
+	if long > short {
+		// Here searchers do better to go the leader's way along the longer side,
+		// and the best lower arm may be shorter than the upper.
+		with := reverse(across(b))
+		two = slices.Compact([]plan{
+			twoArms{b, with, (3*long+short)/4 - 3}, twoArms{b, with, (long+short)/2 - 3}, twoArms{b, with, long - 3},
+		})
+	}
+	if b.N > 2 && 2*long <= 3*short {
+		return append(two, one...)
+	}
+	return append(one, two...)
+}
+
+// Limits on an audition. They count work, not time, so that every machine picks the same plan.
+const (
+	auditionWork = 1 << 19 // players' turns
+	leastSeats   = 64      // played by a plan, and in 4 games or more, before it may be dropped
+	mostGames    = 256
+)
+
+// A contender is a plan, and the turns that it has taken so far.
+type contender struct {
 	plan  plan
 	team  []func() gather.Player
 	turns int64
 }
 
-// choose holds an audition: teams play the same games with each candidate, and those that fall behind drop out.
-func choose(ctx context.Context, g *ground) (plan, error) {
+// audition plays the same games with each plan, drops those that fall behind,
+// and returns the quickest. If even a few games cost too much, it returns the first.
+func audition(ctx context.Context, g *ground, plans []plan) (plan, error) {
 	b := g.board
-	plans, err := candidates(ctx, b)
-	if err != nil {
-		return nil, err
-	}
-	limit := 3*max(b.L, b.W) + 10
-	charts := b.N * b.L * b.W / 256 // clearing them counts as work too
-	if len(plans) == 1 || len(plans)*(b.N*max(b.L, b.W)+charts) > auditionWork/2 {
-		return plans[0], nil
+	long := max(b.L, b.W)
+	setupWork := b.N * (g.sheet.L * g.sheet.W / 256) // for fresh charts
+	if len(plans) == 1 || len(plans)*(b.N*long+setupWork) > auditionWork {
+		return plans[0], ctx.Err()
 	}
 	game, err := gather.NewGame(b)
 	if err != nil {
 		return nil, err
 	}
-	var field []entry
+	var field []contender
 	for _, p := range plans {
-		field = append(field, entry{plan: p, team: []func() gather.Player{g.seat(p)}})
+		field = append(field, contender{plan: p, team: []func() gather.Player{seat(g, p)}})
 	}
-	var best entry
-	for games, work := 1, 0; len(field) > 1 && games <= maxGames && work < auditionWork; games++ {
+	best := field[0]
+	for games, work := 1, 0; len(field) > 1 && games <= min(mostGames, b.L*b.W) && work < auditionWork; games++ {
+		// Every plan has ended well before this cap, so a game that reaches it is a long hunt.
+		setup := gather.Setup{Seed: random.NewSeed(uint64(games)), MaxTurns: 3*long + 10}
 		for i := range field {
-			e := &field[i]
-			result, err := game.Play(ctx, e.team, gather.Setup{Seed: random.NewSeed(uint64(games)), MaxTurns: limit})
+			result, err := game.Play(ctx, field[i].team, setup)
 			if err != nil {
 				return nil, err
 			}
-			e.turns += int64(result.Turns)
-			work += b.N*result.Turns + charts
+			field[i].turns += int64(result.Turns)
+			if !result.Finished {
+				field[i].turns += int64(huntTurns(b))
+			}
+			work += b.N*result.Turns + setupWork
 		}
-		best = slices.MinFunc(field, func(a, b entry) int { return int(a.turns - b.turns) })
-		field = slices.DeleteFunc(field, func(e entry) bool {
-			behind := e.turns - best.turns
-			return games >= 8 && 4*behind*behind*int64(games) > best.turns*best.turns
+		best = slices.MinFunc(field, func(a, b contender) int { return cmp.Compare(a.turns, b.turns) })
+		field = slices.DeleteFunc(field, func(c contender) bool {
+			// Luck explains a lag of up to half the total over the root of the games.
+			lag := c.turns - best.turns
+			return games >= max(4, leastSeats/b.N) && 4*lag*lag*int64(games) > best.turns*best.turns
 		})
 	}
 	return best.plan, nil

@@ -1,4 +1,9 @@
-// Package champion is agon's own entrant in gather.
+// Package champion is agon's own entrant in gather. docs/champion.md has pictures.
+//
+// A champion first follows a plan, by which a team of champions gathers quickly:
+// [oneArm], [twoArms], [pair] or [mingle]. An audition picks the plan for a board. When
+// the plan shows signs of a stranger, or if the board is a [ring], it turns to
+// the [hunt], which needs no help from anyone.
 package champion
 
 import (
@@ -10,20 +15,24 @@ import (
 // Strategy is the champion.
 type Strategy struct{}
 
-// Prepare chooses the plan for a board.
+// Prepare picks the plan for a board.
 func (Strategy) Prepare(ctx context.Context, b gather.Board) (func() gather.Player, error) {
 	if err := b.Check(); err != nil {
 		return nil, err
 	}
-	g := newGround(b)
-	p, err := choose(ctx, g)
+	plans, err := candidates(ctx, b)
 	if err != nil {
 		return nil, err
 	}
-	return g.seat(p), nil
+	g := newGround(b)
+	best, err := audition(ctx, g, plans)
+	if err != nil {
+		return nil, err
+	}
+	return seat(g, best), nil
 }
 
-// A plan is how a team of champions gathers. It depends only on the board, and never changes.
+// A plan depends only on the board, and never changes. A nil plan is to hunt from the start.
 type plan interface {
 	// join returns one player's part in one game.
 	join() part
@@ -31,12 +40,12 @@ type plan interface {
 
 // A part is what one player does in a plan.
 type part interface {
-	// move returns false when the plan cannot work, because someone is not following it.
+	// move returns false when it is plain that someone is not following the plan.
 	move(*sight) (gather.Move, bool)
 }
 
-// seat returns the maker of players who try a plan, if there is one, and then hunt.
-func (g *ground) seat(p plan) func() gather.Player {
+// seat returns the maker of players who follow a plan.
+func seat(g *ground, p plan) func() gather.Player {
 	return func() gather.Player {
 		c := &player{hunt: newHunt(g)}
 		if p != nil {
@@ -54,10 +63,9 @@ type player struct {
 
 func (p *player) Move(v *gather.View) gather.Move {
 	p.sight.look(v)
-	p.hunt.observe(&p.sight)
-	m := p.choose()
-	p.hunt.chart.move(m)
-	return m
+	p.hunt.observe(&p.sight) // during the plan too, so that no search is wasted
+	p.sight.last = p.choose()
+	return p.sight.last
 }
 
 func (p *player) choose() gather.Move {

@@ -2,69 +2,58 @@ package champion
 
 import "github.com/agon/agon/gather"
 
-// The directions along the leader's line.
-const (
-	up   = gather.SouthEast
-	down = gather.NorthWest
-)
-
-// across returns the searchers' direction, which is against the leader's along the longer side.
-func across(b gather.Board) gather.Move {
-	if b.L > b.W {
-		return gather.SouthWest
-	}
-	return gather.NorthEast
-}
-
+// oneArm is the plan for long boards. The leader draws a line, and the others
+// come the opposite way, cross it and follow it up to its tip. The leader stops
+// early if it has passed them all, and goes back a little to meet them.
 type oneArm struct {
-	search   gather.Move
-	reach    int
-	back     int
-	early    int
-	deadline int
+	board gather.Board
+	back  int // how far the leader goes back
 }
 
-func (p oneArm) join() part { return &oneArmPart{oneArm: p, walk: search{heading: p.search}} }
+func (p oneArm) join() part { return &oneArmPart{oneArm: p, drawUntil: reach(p.board)} }
 
 type oneArmPart struct {
 	oneArm
-	walk search
+	search
 	courtesy
-	seen   gather.Set
-	turned bool
-	drawn  int
-	below  int // the leader's steps from the tip
+
+	// The rest is the leader's.
+	drawUntil int
+	passed    gather.Set
+	below     int  // steps from the tip
+	turned    bool // towards the tip again
 }
 
 func (p *oneArmPart) move(s *sight) (gather.Move, bool) {
-	if s.turn > p.deadline || ruled(s) {
+	line := s.bearing(leader)
+	// Whoever just misses the line meets it again, the shorter side behind the leader.
+	switch deadline := reach(p.board) + min(p.board.L, p.board.W) + 4; {
+	case s.turn > deadline || strange(s, line):
 		return gather.Stay, false
-	}
-	if s.ID() == leader {
+	case s.ID() == leader:
 		return p.lead(s), true
-	}
-	if line := s.bearing(leader); line != 0 {
+	case line != 0:
 		return line.furthest(up), true
 	}
-	return p.walk.move(s)
+	return p.step(s, across(p.board))
 }
 
 func (p *oneArmPart) lead(s *sight) gather.Move {
-	if s.turn <= p.reach {
-		for place := range gather.NumMoves {
-			if s.turn > p.early && s.marked.has(place) {
-				p.seen = p.seen.Union(s.marks[place])
-			}
+	if s.turn <= p.drawUntil {
+		// A searcher crosses the line again half the shorter side further down.
+		// If that is on the line, it needs no more drawn.
+		if s.turn > min(p.board.L, p.board.W)/2 {
+			p.passed = p.passed.Union(s.lacking).Union(s.units)
 		}
-		if p.seen.Union(s.units).Len() < s.Board().N {
+		if p.passed.Len() < p.board.N {
 			return up
 		}
-		p.reach = 0
+		p.drawUntil = 0
 	}
-	p.turned = p.turned || p.below >= p.back
+	p.turned = p.turned || p.below == p.back
 	switch {
 	case !p.turned:
-		m := p.step(s, down)
+		m := p.descend(s)
 		if m == down {
 			p.below++
 		}

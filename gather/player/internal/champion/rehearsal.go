@@ -7,20 +7,25 @@ import (
 )
 
 // A rehearsal plays two scripts from every relative start at once. The starts
-// that have shown a player the same sights are exactly those that it cannot
-// tell apart, so they share a moment, and its move is the best on average over them.
+// that have shown a player the same sights are just those that it cannot tell
+// apart. So they share a moment, and they vote on its move.
 type rehearsal struct {
 	gaps
-	horizon   int
-	routes    [2][]spot // of the scripts, by turn
-	lengths   [2]int
-	scripts   [2][]gather.Move
-	worlds    []world
-	trails    []spot // the memory for the worlds' trails
-	tree      pair
-	beliefs   []belief                 // by moment
-	votes     [][gather.NumMoves]int64 // by moment of this turn
-	foresight [2]int
+	horizon int // the turns after which a start has failed
+	actors  [2]actor
+	worlds  []world // still playing
+	trails  []spot  // the memory for the worlds' trails
+
+	tree     pair
+	postures []posture                 // by moment
+	votes    [][gather.NumMoves]uint64 // by moment of this turn
+}
+
+// An actor is a script, spelled out.
+type actor struct {
+	moves     []gather.Move
+	route     []spot // by turn, until well past the horizon
+	foresight int
 }
 
 // A world is one relative start, as each player has it.
@@ -30,10 +35,10 @@ type world [2]struct {
 	now    int32  // its moment
 }
 
-// A belief is what a player can work out at a moment.
-type belief struct {
-	here    gather.Point
-	chasing bool // it has left its script
+// A posture is what a player knows of itself at a moment.
+type posture struct {
+	here   gather.Point
+	chased int // the turns since it left its script, this one included
 }
 
 func newRehearsal(b gather.Board) *rehearsal {
@@ -43,117 +48,122 @@ func newRehearsal(b gather.Board) *rehearsal {
 
 // run builds the tree for two scripts, and returns the sum of the turns over all starts.
 func (r *rehearsal) run(scripts [2]script) (turns int) {
-	r.begin(scripts)
+	for i, s := range scripts {
+		r.cast(&r.actors[i], s)
+	}
+	r.deal()
 	for turn := 0; ; turn++ {
-		live := r.worlds[:0]
-		for i := range r.worlds {
-			w := &r.worlds[i]
-			switch r.distance(w[0].origin + w[1].trail[turn] - w[0].trail[turn]) {
-			case 0:
-				turns += turn
-			case 1:
-				turns += turn + 1
-			default:
-				live = append(live, *w)
+		r.worlds = slices.DeleteFunc(r.worlds, func(w world) bool {
+			apart := r.distance(w[0].origin + w[1].trail[turn] - w[0].trail[turn])
+			if apart <= 1 {
+				turns += turn + apart // neighbours shake hands
 			}
+			return apart <= 1
+		})
+		if len(r.worlds) == 0 || turn == r.horizon {
+			return turns + len(r.worlds)*(r.horizon+huntTurns(r.board))
 		}
-		if r.worlds = live; len(live) == 0 || turn == r.horizon {
-			return turns + len(live)*(r.horizon+r.board.L*r.board.W/4)
-		}
-		r.step(turn)
+		first := len(r.tree)
+		r.look(turn)
+		r.vote(turn, first)
+		r.advance(turn, first)
 	}
 }
 
-func (r *rehearsal) begin(scripts [2]script) {
-	b := r.board
-	for p, s := range scripts {
-		r.foresight[p] = min(max(s.foresight, 1), r.horizon)
-		moves := r.scripts[p][:0]
-		for _, leg := range s.legs {
-			for range leg.length {
-				moves = append(moves, leg.heading)
-			}
+func (r *rehearsal) cast(a *actor, s script) {
+	a.moves, a.route, a.foresight = a.moves[:0], a.route[:0], min(max(s.foresight, 1), r.horizon)
+	for _, leg := range s.legs {
+		for range leg.length {
+			a.moves = append(a.moves, leg.heading)
 		}
-		var here gather.Point
-		route := r.routes[p][:0]
-		for turn := range 2 * r.horizon {
-			route = append(route, r.spot(here))
-			if turn < len(moves) {
-				here = b.Step(here, moves[turn])
-			}
-		}
-		r.scripts[p], r.routes[p] = moves, route
 	}
-	r.tree, r.beliefs = append(r.tree[:0], make(pair, 3)...), append(r.beliefs[:0], make([]belief, 3)...)
+	var here gather.Point
+	for turn := range 2 * r.horizon {
+		a.route = append(a.route, r.spot(here))
+		if turn < len(a.moves) {
+			here = r.board.Step(here, a.moves[turn])
+		}
+	}
+}
+
+// deal makes a world for each start, and a tree of only the roots.
+func (r *rehearsal) deal() {
+	r.tree, r.postures = append(r.tree[:0], make(pair, 3)...), append(r.postures[:0], make([]posture, 3)...)
 	r.worlds = r.worlds[:0]
-	free := r.trails
+	b, free := r.board, r.trails
 	for y := range b.W {
 		for x := range b.L {
 			var w world
-			w[0].origin, w[1].origin = r.spot(gather.Point{X: x, Y: y}), r.spot(gather.Point{X: (b.L - x) % b.L, Y: (b.W - y) % b.W})
-			for p := range w {
-				w[p].trail, free, w[p].now = free[:r.horizon+1], free[r.horizon+1:], int32(p+1)
+			for i, origin := range [...]gather.Point{{X: x, Y: y}, {X: (b.L - x) % b.L, Y: (b.W - y) % b.W}} {
+				w[i].origin, w[i].now = r.spot(origin), int32(i+1)
+				w[i].trail, free = free[:r.horizon+1], free[r.horizon+1:]
 			}
 			r.worlds = append(r.worlds, w)
 		}
 	}
 }
 
-// step plays the turn after this one in every world.
-func (r *rehearsal) step(turn int) {
-	first := int32(len(r.tree))
-	for i := range r.worlds {
-		for p := range 2 {
-			me, other := &r.worlds[i][p], &r.worlds[i][1-p]
-			me.now = r.branch(me.now, r.seen(me.origin-me.trail[turn], other.trail[:turn+1]), turn >= len(r.scripts[p]))
-			if !r.beliefs[me.now].chasing {
-				r.tree[me.now].move = r.scripts[p][turn]
+// look takes each player of each world to the moment that its sight leads to.
+func (r *rehearsal) look(turn int) {
+	for w := range r.worlds {
+		for i := range 2 {
+			me, other := &r.worlds[w][i], &r.worlds[w][1-i]
+			trail := r.seen(me.origin-me.trail[turn], other.trail[:turn+1])
+			next := r.tree.after(me.now, trail)
+			if next == 0 {
+				m, p := moment{trail: trail, sibling: r.tree[me.now].child}, r.postures[me.now]
+				if p.chased > 0 || trail != 0 || turn >= len(r.actors[i].moves) {
+					p.chased++
+				} else {
+					m.move = r.actors[i].moves[turn]
+				}
+				next = int32(len(r.tree))
+				r.tree, r.postures = append(r.tree, m), append(r.postures, p)
+				r.tree[me.now].child = next
+			}
+			me.now = next
+		}
+	}
+}
+
+// vote has each world rate each move of a chaser by how soon it would then meet
+// the other. The first moment of this turn has the first tally.
+func (r *rehearsal) vote(turn, first int) {
+	r.votes = append(r.votes[:0], make([][gather.NumMoves]uint64, len(r.tree)-first)...)
+	for w := range r.worlds {
+		for i := range 2 {
+			me, other := &r.worlds[w][i], &r.worlds[w][1-i]
+			p := &r.postures[me.now]
+			// Two who chase each other may never meet, so after half a lap player 1 stands still.
+			if p.chased == 0 || i == 0 && p.chased > r.horizon/4 {
+				continue
+			}
+			route := other.trail[turn : turn+1] // there is no telling where another chaser will go
+			if r.postures[other.now].chased == 0 {
+				route = r.actors[1-i].route[turn+1:][:r.actors[i].foresight]
+			}
+			for m := range gather.NumMoves {
+				halfTurns := r.intercept(me.origin-r.spot(r.board.Step(p.here, m)), route)
+				// A convex vote tries the nearer of two possibilities, where the mean time would stop between them.
+				r.votes[int(me.now)-first][m] += uint64(1 << 24 / uint32(halfTurns+30))
 			}
 		}
 	}
-	r.votes = append(r.votes[:0], make([][gather.NumMoves]int64, len(r.tree)-int(first))...)
-	for i := range r.worlds {
-		for p := range 2 {
-			me, other := &r.worlds[i][p], &r.worlds[i][1-p]
-			if b := &r.beliefs[me.now]; b.chasing {
-				route := r.routes[1-p][turn+1:][:r.foresight[p]]
-				if r.beliefs[other.now].chasing {
-					route = other.trail[turn : turn+1]
-				}
-				for m := range gather.NumMoves {
-					r.votes[me.now-first][m] += worth(r.intercept(me.origin-r.spot(r.board.Step(b.here, m)), route))
-				}
-			}
-		}
-	}
-	for i := first; int(i) < len(r.tree); i++ {
-		b, votes := &r.beliefs[i], r.votes[i-first][:]
-		if b.chasing {
+}
+
+// advance counts the votes, and makes the moves.
+func (r *rehearsal) advance(turn, first int) {
+	for i := first; i < len(r.tree); i++ {
+		p, votes := &r.postures[i], r.votes[i-first][:]
+		if p.chased > 0 { // with no votes it stays
 			r.tree[i].move = gather.Move(slices.Index(votes, slices.Max(votes)))
 		}
-		b.here = r.board.Step(b.here, r.tree[i].move)
+		p.here = r.board.Step(p.here, r.tree[i].move)
 	}
-	for i := range r.worlds {
-		for p := range 2 {
-			me := &r.worlds[i][p]
-			me.trail[turn+1] = r.spot(r.beliefs[me.now].here)
+	for w := range r.worlds {
+		for i := range 2 {
+			me := &r.worlds[w][i]
+			me.trail[turn+1] = r.spot(r.postures[me.now].here)
 		}
 	}
 }
-
-// branch counts one more world in the moment that follows another, and makes it if it is new.
-func (r *rehearsal) branch(before int32, trail places, scriptOver bool) int32 {
-	next := r.tree.after(before, trail)
-	if next == 0 {
-		next = int32(len(r.tree))
-		r.tree = append(r.tree, moment{trail: trail, sibling: r.tree[before].child})
-		r.tree[before].child = next
-		old := &r.beliefs[before]
-		r.beliefs = append(r.beliefs, belief{here: old.here, chasing: old.chasing || trail != 0 || scriptOver})
-	}
-	return next
-}
-
-// worth is the vote of a world in which a move leads to a meeting after so many half turns. Being
-// convex, it makes a player try the nearest possibility, where the mean time would leave it between two.
-func worth(halfTurns int) int64 { return int64(1 << 24 / uint32(halfTurns+30)) }

@@ -2,37 +2,40 @@ package champion
 
 import "github.com/agon/agon/gather"
 
-// ruled reports whether one unit fills a row or a column of the view. Those who
-// keep to the diagonals never draw that.
-func ruled(s *sight) bool {
-	if b := s.Board(); min(b.L, b.W) <= 3 {
-		return false
-	}
-	for _, line := range [...][3]gather.Move{
-		{gather.NorthWest, gather.North, gather.NorthEast},
-		{gather.West, gather.Stay, gather.East},
-		{gather.SouthWest, gather.South, gather.SouthEast},
-		{gather.NorthWest, gather.West, gather.SouthWest},
-		{gather.North, gather.Stay, gather.South},
-		{gather.NorthEast, gather.East, gather.SouthEast},
-	} {
-		if s.marked.has(line[1]) && !s.shared(line[0], line[1], line[2]).Minus(s.units).Empty() {
+// strange reports whether there are marks in view that a team which keeps to
+// the diagonals would not make. The line is the places that bear the leader's unit.
+func strange(s *sight, line places) bool {
+	for _, ruled := range [...]places{topRow, middleRow, bottomRow, leftColumn, middleColumn, rightColumn} {
+		if s.threads(ruled) {
 			return true
 		}
 	}
-	return false
+	// On a narrower board, two coils of the line can be in view at once.
+	b := s.Board()
+	return line != 0 && min(b.L, b.W) > 4 && crooked(line)
 }
 
-// A search is the walk across the leader's line. Searchers keep in step, so
-// whoever comes into view is on that line or is a stranger.
+// crooked reports whether some places are not all on one line that goes up.
+func crooked(p places) bool {
+	for _, straight := range [...]places{
+		diagonal, both(gather.North, gather.East), both(gather.West, gather.South), 1 << gather.NorthEast, 1 << gather.SouthWest,
+	} {
+		if straight.covers(p) {
+			return false
+		}
+	}
+	return true
+}
+
+// A search is the walk across the line. Searchers keep in step, so whoever comes
+// into view is either on the line or a stranger.
 type search struct {
-	heading gather.Move
-	abreast gather.Set // in view from the start
+	abreast gather.Set // the ids in view at the start
 	greeted bool
 }
 
-// move returns the next step for a player who sees no line, or false if it has found a stranger.
-func (w *search) move(s *sight) (gather.Move, bool) {
+// step returns the move of a player who sees no line, or false if it has found a stranger.
+func (w *search) step(s *sight, heading gather.Move) (gather.Move, bool) {
 	if w.greeted {
 		return gather.Stay, false
 	}
@@ -40,27 +43,9 @@ func (w *search) move(s *sight) (gather.Move, bool) {
 		if s.turn == 1 {
 			w.abreast = w.abreast.Union(gather.SetOf(id))
 		} else if !w.abreast.Has(id) {
-			// From its cell, any line that it is drawing will be in view.
 			w.greeted = true
-			return place, true
+			return place, true // from there, any line that it is on will be in view
 		}
 	}
-	return w.heading, true
-}
-
-// A courtesy keeps two who walk a line head-on from swapping cells: the one who
-// is going down waits a turn.
-type courtesy struct{ waitedFor int }
-
-func (c *courtesy) step(s *sight, heading gather.Move) gather.Move {
-	for id, place := range s.Others() {
-		if place == heading {
-			if id == c.waitedFor {
-				break
-			}
-			c.waitedFor = id
-			return gather.Stay
-		}
-	}
-	return heading
+	return heading, true
 }

@@ -1,0 +1,41 @@
+package champion
+
+import "github.com/agon/agon/gather"
+
+// isRing reports whether a board is so narrow that a view spans it.
+func isRing(b gather.Board) bool { return min(b.L, b.W) <= 3 }
+
+// A ring is the hunt on such a board, where nobody can be passed unseen. Odd ids
+// go one way and even ids the other, so news travels both ways at full speed,
+// and a team of champions is done in half a lap. After that, a player who finds
+// itself on someone's heels turns round to meet them.
+type ring struct {
+	heading   gather.Move
+	followed  gather.Set // lacking units that have stayed in view
+	run       int        // for so many turns
+	committed int        // to the heading, until this turn
+}
+
+func (r *ring) move(s *sight) gather.Move {
+	b, stream := s.Board(), s.Random()
+	lap := max(b.L, b.W)
+	if r.heading == gather.Stay {
+		r.heading, r.committed = gather.East, lap/2
+		if b.L < b.W {
+			r.heading = gather.South
+		}
+		if s.ID()%2 == 0 {
+			r.heading = reverse(r.heading)
+		}
+	}
+	if r.followed = r.followed.Intersect(s.lacking); r.followed.Empty() {
+		r.followed, r.run = s.lacking, 0
+	}
+	r.run++
+	// A random walker's trail grows only as the root of the time. The lots keep
+	// two who follow each other from turning together.
+	if s.turn > r.committed && r.run*r.run > 3*min(s.turn, lap) && stream.IntN(4) == 0 {
+		r.heading, r.committed = reverse(r.heading), s.turn+lap/2+stream.IntN(lap/8+2)
+	}
+	return r.heading
+}
