@@ -165,6 +165,7 @@ def fermi(b: Bench) -> None:
         ("with mutation", model("--b 1.4 --rule fermi --mutation 0.001"), None),
         ("hexagonal", model("--b 1.3 --rule fermi --neighbors hex"), None),
         ("sync", model("--b 1.4 --rule fermi --update sync"), None),
+        ("sync best, hexagonal", model("--b 1.8 --p 0.1 --update sync --neighbors hex"), None),
         ("proportional", model("--b 1.4 --rule proportional"), None),
         ("death-birth", model("--b 1.4 --rule death-birth:selection=0.01"), None),
         ("birth-death", model("--b 1.4 --rule birth-death:selection=0.01"), None),
@@ -173,27 +174,26 @@ def fermi(b: Bench) -> None:
 
 
 def games(b: Bench) -> None:
-    def model(flags: str, steps: int = 4000) -> Rate:
-        return b.updates(f"--size 1024 {flags}", steps)
+    def model(flags: str) -> Rate:
+        return b.updates(f"--size 1024 {flags}", 4000)
 
     b.compare("cell updates a second", ("the classic rule, 1024, b = 1.85", model("--b 1.85")), [
         ("no self-play", model("--b 1.62 --self=false"), None),
         ("four neighbours", model("--b 1.8 --neighbors von-neumann"), None),
         ("snowdrift", model("--game snowdrift --r 0.62 --self=false"), None),
         ("snowdrift, four neighbours", model("--game snowdrift --r 0.62 --self=false --neighbors von-neumann"), None),
-        ("hexagonal, at a byte a cell", model("--b 1.8 --neighbors hex", 40), None),
     ])
 
 
 def graphs(b: Bench) -> None:
-    flags = "--b 1.2 --p 0.5 --self=false --rule fermi"
+    flags = "--game snowdrift --r 0.5 --p 0.5 --self=false --rule fermi:temperature=1"  # both strategies last
     b.compare("updates a second", b.c_program(b.fermi), [
         (f"{kind}, {nodes} nodes, async Fermi", b.updates(f"--graph {kind}:nodes={nodes},degree=4 {flags} --update async --mutation 0.0001", steps), None)
-        for kind in ("regular", "small-world", "scale-free") for nodes, steps in ((10_000, 3000), (1_000_000, 30))
+        for kind in ("regular", "small-world", "scale-free") for nodes, steps in ((10_000, 3000), (1_000_000, 20))
     ])
-    print("\n| scale-free nodes, built and run for 20 steps | MiB | seconds |\n| ---: | ---: | ---: |")
+    print("\n| scale-free nodes, built and run for 5 steps | MiB | seconds |\n| ---: | ---: | ---: |")
     for nodes in (100_000, 1_000_000, 10_000_000):
-        result = b.agon(f"spatial run --graph scale-free:nodes={nodes},degree=4 {flags} --steps 20 --threads 1")
+        result = b.agon(f"spatial run --graph scale-free:nodes={nodes},degree=4 {flags} --steps 5 --threads 1")
         target = " (target: under 300)" if nodes == 1_000_000 else ""
         print(f"| {nodes} | {result.peak_mib:.0f}{target} | {result.seconds:.2f} |", flush=True)
     trials = 300_000

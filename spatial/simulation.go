@@ -12,7 +12,7 @@ import (
 )
 
 // A Simulation is a lattice that changes under a model. It takes about two bits
-// a cell on a bit-sliced kernel, and else 3 to 19 bytes. Only one goroutine at a
+// a cell on a bit-sliced kernel, and else from 3 bytes up. Only one goroutine at a
 // time may use it and its views.
 type Simulation struct {
 	width, height int

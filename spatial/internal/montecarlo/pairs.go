@@ -132,7 +132,7 @@ const (
 func newFermiTable() *fermiTable {
 	t := new(fermiTable)
 	for k := range t {
-		t[k] = fermi(float64(k)/fermiDensity - fermiReach)
+		t[k] = fermi(float64(k-fermiReach*fermiDensity) / fermiDensity)
 	}
 	return t
 }
