@@ -54,7 +54,7 @@ var errAgain = errors.New("a parcel was lost")
 
 // ask repeats a request until it is answered or the context ends, so every request is one that may arrive twice.
 func ask[Reply any](ctx context.Context, l *line, on string, request any) (reply Reply, err error) {
-	c, body := &call{line: l, patience: 3 * time.Second}, encode(request)
+	c, body := &call{line: l, patience: time.Second}, encode(request)
 	for {
 		answer, err := c.make(ctx, on, body)
 		if err == nil {
@@ -94,7 +94,7 @@ type call struct {
 func (c *call) make(ctx context.Context, on string, body []byte) ([]byte, error) {
 	out := envelope{Body: body}
 	if len(body) > partSize {
-		out = envelope{Hash: store.Hash(body), Sender: rand.Text()}
+		out, c.patience = envelope{Hash: store.Hash(body), Sender: rand.Text()}, max(c.patience, 5*time.Second)
 		for part := range slices.Chunk(body, partSize) {
 			if _, err := c.part(ctx, onUpload, envelope{Body: part, Hash: out.Hash, Sender: out.Sender, Offset: out.Size, Size: len(body)}); err != nil {
 				return nil, err
@@ -140,7 +140,7 @@ func (c *call) exchange(ctx context.Context, on string, out envelope) (envelope,
 			return in, nil
 		case c.conn.IsClosed():
 			return in, closure(c.conn)
-		case errors.Is(err, context.DeadlineExceeded) && (on != onJoin && on != onBeat):
+		case errors.Is(err, context.DeadlineExceeded) && on != onJoin: // joining may be waiting for a coordinator to start
 			c.patience = min(2*c.patience, 10*time.Minute)
 		}
 		if err := pause(ctx, retryEvery); err != nil {

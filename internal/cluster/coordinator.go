@@ -197,8 +197,8 @@ func (o *coordination) dismiss(v verdict, patience time.Duration) {
 	ticker, deadline := time.NewTicker(o.Lease/beatsInLease), time.After(patience)
 	defer ticker.Stop()
 	for {
-		present := 0
-		if o.locked(func() { present = len(o.ledger.members) }); present == 0 {
+		attended := false
+		if o.locked(func() { attended = o.ledger.attended() }); !attended {
 			return
 		}
 		select {
@@ -296,11 +296,11 @@ func (o *coordination) checkpoint(j job) ([]byte, error) {
 
 // report refuses the work of a worker whose lease ran out: if it was frozen, its agents' clocks were wrong.
 func (o *coordination) report(b bulletin) (accepted bool, err error) {
-	var t *task
-	fresh := false
-	o.locked(func() { t = o.ledger.held(b.Claim); fresh = t != nil && b.Number > t.bulletins })
-	if !fresh {
-		return t != nil, nil
+	o.mu.Lock()
+	t, known := o.ledger.awaits(b), o.ledger.members[b.Claim.Worker] != nil
+	o.mu.Unlock()
+	if t == nil {
+		return known, nil // a known worker is repeating itself
 	}
 	for _, j := range b.Jobs {
 		if j.Record != nil && err == nil {

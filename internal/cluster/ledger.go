@@ -86,6 +86,16 @@ func (l *ledger) renew(b beat) bool {
 	return true
 }
 
+// attended leaves out members that never beat, which a repeated request to join makes.
+func (l *ledger) attended() bool {
+	for _, m := range l.members {
+		if m.beat > 0 {
+			return true
+		}
+	}
+	return false
+}
+
 func (l *ledger) strength() string {
 	if l.threads == 0 {
 		return "waiting for workers"
@@ -188,10 +198,18 @@ func (l *ledger) held(c claim) *task {
 	return nil
 }
 
+// awaits returns a bulletin's task, if the bulletin is new and from the task's holder.
+func (l *ledger) awaits(b bulletin) *task {
+	if t := l.held(b.Claim); t != nil && b.Number > t.bulletins {
+		return t
+	}
+	return nil
+}
+
 // record takes a bulletin whose results have been stored.
 func (l *ledger) record(b bulletin) {
-	t := l.held(b.Claim)
-	if t == nil || b.Number <= t.bulletins {
+	t := l.awaits(b)
+	if t == nil {
 		return
 	}
 	t.bulletins = b.Number

@@ -1,0 +1,204 @@
+//go:build unix
+
+package cluster_test
+
+import (
+	"bytes"
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/x509"
+	"encoding/pem"
+	"errors"
+	"net"
+	"os"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/agon/agon"
+	"github.com/agon/agon/internal/needs"
+	"github.com/agon/agon/internal/sandbox"
+)
+
+// refuses runs a command in this process, and wants it to be bad input. @NAME is a file in the lab.
+func (l *lab) refuses(line, message string) {
+	l.Helper()
+	var out strings.Builder
+	if code := agon.Run(l.Context(), testCatalog(), strings.Fields(strings.ReplaceAll(line, " @", " "+l.dir+"/")), &out, &out); code != 2 || !strings.Contains(out.String(), message) {
+		l.Errorf("agon %s: exit code %d\n%s", line, code, &out)
+	}
+}
+
+func TestBadFlags(t *testing.T) {
+	t.Setenv("AGON_TOKEN", "")
+	l := newLab(t, tournament(1))
+	l.write("exec.yaml", `{family: repeated, settings: {game: bos, agents: [reluctant, "exec:true"]}}`)
+	l.write("blank", "\r\n")
+	for line, message := range map[string]string{
+		"run @e.yaml --listen 4222":                                            "write HOST:PORT",
+		"run @e.yaml --listen 127.0.0.1:0 --nats 127.0.0.1:0":                  "keep one",
+		"run @e.yaml --token secret":                                           "--token: this is for a run with workers",
+		"run @e.yaml --listen 127.0.0.1:0 --lease 0":                           "too short",
+		"run @e.yaml --listen 127.0.0.1:0 --tls-cert @e.yaml":                  "needs its private key",
+		"run @e.yaml --listen 127.0.0.1:0 --tls-ca @e.yaml":                    "give both",
+		"run @e.yaml --listen 127.0.0.1:0 --tls-cert @e.yaml --tls-key @blank": "not a certificate and its key",
+		"run @exec.yaml --listen 127.0.0.1:0":                                  "cannot be sent to workers",
+		"worker http://127.0.0.1:0 --token secret":                             "not the URL of a NATS server",
+		"worker 127.0.0.1:0":                                                   "needs the token",
+		"worker 127.0.0.1:0 --token-file @blank":                               "the token is empty",
+		"worker 127.0.0.1:0 --token secret --tls-ca @e.yaml":                   "holds no certificate",
+	} {
+		l.refuses(line, message)
+	}
+	if files, _ := os.ReadDir(l.dir); len(files) != 3 {
+		t.Error("a refused run left files:", files)
+	}
+}
+
+func (l *lab) certify(cert, key string) {
+	private, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	l.must(err)
+	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}}
+	signed, err := x509.CreateCertificate(rand.Reader, template, template, &private.PublicKey, private)
+	l.must(err)
+	secret, err := x509.MarshalPKCS8PrivateKey(private)
+	l.must(err)
+	l.write(cert, string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: signed})))
+	l.write(key, string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: secret})))
+}
+
+func TestOnlyTheRightTokenCertificateAndBuildAreAdmitted(t *testing.T) {
+	t.Parallel()
+	l := newLab(t, tournament(20))
+	l.certify("cert.pem", "key.pem")
+	l.certify("other.pem", "other-key.pem")
+	l.write("token", "\ufeffa-token-saved-by-notepad \r\n")
+	c := l.start(listen + " --tls-key key.pem --tls-cert " + l.path("cert.pem") + " --token-file " + l.path("token"))
+	join := c.invitation()
+	url := strings.Fields(join)[1]
+	l.refuses("worker "+url+" --tls-ca @cert.pem --token another", "refused the token")
+	l.refuses("worker "+url+" --tls-ca @other.pem --token-file @token", "cannot trust")
+	l.refuses("run @e.yaml --db @second.db --listen "+strings.TrimPrefix(url, "tls://"), "address already in use")
+	if _, err := nats.Connect(url, nats.RootCAs(l.path("cert.pem"))); !errors.Is(err, nats.ErrAuthorization) {
+		t.Error("a client with no token:", err)
+	}
+	c.await("Refused a connection from 127.0.0.1")
+
+	program, err := os.ReadFile(l.program)
+	l.must(err)
+	other := *l
+	other.program = l.path("other-agon")
+	syscall.ForkLock.RLock() // a child of another test's would hold the file open, and it could not be run
+	err = os.WriteFile(other.program, append(program, 0), 0o777)
+	syscall.ForkLock.RUnlock()
+	l.must(err)
+	other.start(join).exits(1, "refused: the worker is another build")
+	c.await("refused worker .* another build")
+
+	l.start("worker "+url+" --tls-ca "+l.path("cert.pem"), "AGON_TOKEN=a-token-saved-by-notepad").exits(0, "played 40 jobs")
+	if c.exits(0); strings.Contains(c.said(), "notepad") {
+		t.Error("a token from a file was printed")
+	}
+	l.wantLocalResults()
+}
+
+func TestAWorkerThatCannotRunAnAgentRefuses(t *testing.T) {
+	t.Parallel()
+	if os.Getenv("AGON_TEST_ALL") != "1" {
+		t.Skip("it starts Python many times; set AGON_TEST_ALL=1")
+	}
+	needs.Program(t, "python3")
+	if sandbox.Probe(t.Context()).Level == sandbox.None {
+		needs.Skip(t, "no sandbox works here")
+	}
+	l := newLab(t, "{family: repeated, seed: 7, settings: {game: bos, agents: [shy, reluctant], rounds: 5, self-play: false, move-timeout: 30s}, repeats: 1}")
+	l.write("shy/agon.yaml", "entry: shy.py\ninterpreter: python3\n")
+	l.write("shy/data", strings.Repeat("0123456789", 150_000))
+	l.write("shy/shy.py", `import os
+from agon import Agent, Match
+
+class Shy(Agent):
+    def act(self, match: Match) -> str:
+        assert os.path.getsize(os.path.dirname(__file__) + "/data") == 1_500_000
+        assert "TEST_AS_AGON" not in os.environ, "a worker did not sandbox it"
+        return match.my_actions[0]
+`)
+	c := l.start(listen)
+	join := c.invitation()
+	l.start(join, "AGON_SANDBOX=none").exits(1, "no sandbox works.*--unsafe-no-sandbox")
+	l.start(join+" --unsafe-no-sandbox", "PATH=").exits(1, "cannot find the interpreter")
+	c.await("(?s)cannot play.*no sandbox.*cannot play.*interpreter")
+	l.start(join).exits(0, "Sandbox: ")
+	c.exits(0)
+	l.wantLocalResults()
+}
+
+func TestExperimentsShareAnExistingClusterWithStrangers(t *testing.T) {
+	t.Parallel()
+	a, b := newLab(t, strings.Replace(tournament(1000), "{", "{title: confidential, ", 1)), newLab(t, tournament(30))
+	s, err := server.NewServer(&server.Options{Host: "127.0.0.1", Port: server.RANDOM_PORT, NoSigs: true, JetStream: true, StoreDir: t.TempDir(), Username: "lab", Password: "pw"})
+	a.must(err)
+	s.Start()
+	defer s.Shutdown()
+	url := "nats://lab:pw@" + s.Addr().String()
+
+	// The stranger records every request and offer, and sends it again, as it was and with one bit changed.
+	stranger, err := nats.Connect(url, nats.NoEcho())
+	a.must(err)
+	defer stranger.Close()
+	var mu sync.Mutex
+	var heard bytes.Buffer
+	_, err = stranger.Subscribe(">", func(m *nats.Msg) {
+		mu.Lock()
+		defer mu.Unlock()
+		if heard.Write(m.Data); strings.HasPrefix(m.Subject, "agon.") && len(m.Data) > 0 && !strings.HasPrefix(m.Reply, "$JS.ACK") {
+			stranger.Publish(m.Subject, m.Data)
+			m.Data[len(m.Data)/2] ^= 1
+			stranger.Publish(m.Subject, m.Data)
+		}
+	})
+	a.must(err)
+
+	const token = "the-first-experiment"
+	early := a.start("worker "+url+" --threads 2 --token "+token, a.hold())
+	early.await("Waiting for a coordinator")
+	first, second := a.start("run e.yaml --lease 800ms --nats "+url, "AGON_TOKEN="+token), b.start("run e.yaml --nats "+url)
+	early.await("held")
+	a.refuses("run @e.yaml --db @twin.db --nats "+url+" --token "+token, "another agon run is using this token")
+	b.start("worker "+url+" --token of-no-experiment --wait 200ms").exits(1, "no coordinator with this token")
+	b.start(second.invitation()).exits(0, "played 60 jobs")
+	second.exits(0)
+
+	// The coordinator must make its queue again, as after a restart of the server.
+	js, err := jetstream.New(stranger)
+	a.must(err)
+	streams := func() (names []string) {
+		for name := range js.StreamNames(t.Context()).Name() {
+			names = append(names, name)
+		}
+		return names
+	}
+	a.must(js.DeleteStream(t.Context(), streams()[0]))
+	a.release()
+	first.exits(0)
+	early.exits(0, "play confidential")
+	a.wantLocalResults()
+	b.wantLocalResults()
+	if left := streams(); len(left) > 0 {
+		t.Error("streams are left:", left)
+	}
+	mu.Lock()
+	defer mu.Unlock()
+	for _, secret := range []string{token, "confidential", "row_score"} {
+		if heard.Len() == 0 || bytes.Contains(heard.Bytes(), []byte(secret)) {
+			t.Errorf("the stranger heard nothing, or %q", secret)
+		}
+	}
+}
