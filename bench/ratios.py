@@ -188,7 +188,8 @@ def games(b: Bench) -> None:
 def graphs(b: Bench) -> None:
     flags = "--game snowdrift --r 0.5 --p 0.5 --self=false --rule fermi:temperature=1"  # both strategies last
     b.compare("updates a second", b.c_program(b.fermi), [
-        (f"{kind}, {nodes} nodes, async Fermi", b.updates(f"--graph {kind}:nodes={nodes},degree=4 {flags} --update async --mutation 0.0001", steps), None)
+        (f"{kind}, {nodes} nodes, async Fermi",
+         b.updates(f"--graph {kind}:nodes={nodes},degree=4 {flags} --update async --mutation 0.0001", steps), None)
         for kind in ("regular", "small-world", "scale-free") for nodes, steps in ((10_000, 3000), (1_000_000, 20))
     ])
     print("\n| scale-free nodes, built and run for 5 steps | MiB | seconds |\n| ---: | ---: | ---: |")
