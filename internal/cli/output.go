@@ -13,7 +13,6 @@ import (
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/outfile"
-	"github.com/agon/agon/internal/page"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 )
@@ -29,8 +28,8 @@ type output struct {
 	files   []*outfile.File
 	// check, if not nil, says whether a report that reads as it goes was written whole.
 	check func() error
-	// charts, if not nil, chooses what the exports plot.
-	charts *page.Choice
+	// charts is nil unless the exports are those of an experiment's results.
+	charts *chartOptions
 }
 
 func newOutput(exports ...string) *output {
@@ -57,7 +56,7 @@ func (o *output) addFlags(cmd *cobra.Command) {
 	addFlags(cmd, setting.Choice(&o.format, "format", formats, "the form of standard output"))
 	cmd.Flags().StringArrayVar(&o.paths, "out", nil, "also write a `FILE` that ends in "+input.List(o.extensions(), "or")+"; may be repeated")
 	if o.charts != nil {
-		addFlags(cmd, o.charts.Settings()...)
+		addFlags(cmd, o.charts.settings()...)
 	}
 }
 

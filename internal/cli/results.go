@@ -16,10 +16,21 @@ import (
 	"github.com/agon/agon/internal/study"
 )
 
+// chartOptions say what the exports of results plot, and how.
+type chartOptions struct {
+	page.Choice
+	font *plot.Font
+}
+
+func (c *chartOptions) settings() []*setting.Setting {
+	return append(c.Settings(), setting.New(&c.font, "font", "FILE", "a font for the characters of names that .png and .pdf lack, such as Chinese",
+		plot.LoadFont, func(*plot.Font) string { return "" }))
+}
+
 // resultsOutput can also write the report's page and its plots.
 func resultsOutput() *output {
 	o := newOutput(append(plot.Extensions(), ".html")...)
-	o.charts = new(page.Choice)
+	o.charts = new(chartOptions)
 	return o
 }
 
@@ -89,29 +100,29 @@ func (a *app) showResults(ctx context.Context, r *study.Results, raw bool, out *
 }
 
 // draw writes the page, and the chief plot, into the files that ask for them.
-func (a *app) draw(ctx context.Context, r *study.Results, choice page.Choice, exports []experiment.Export) error {
+func (a *app) draw(ctx context.Context, r *study.Results, options chartOptions, exports []experiment.Export) error {
 	if len(exports) == 0 {
 		return nil
 	}
-	p, err := page.Read(ctx, r, choice)
+	p, err := page.Read(ctx, r, options.Choice)
 	for i := 0; i < len(exports) && err == nil; i++ {
 		if exports[i].Extension == ".html" {
 			err = p.WriteHTML(ctx, exports[i])
 		} else {
-			err = a.drawChief(ctx, p, exports[i])
+			err = a.drawChief(ctx, p, options.font, exports[i])
 		}
 	}
 	return err
 }
 
-func (a *app) drawChief(ctx context.Context, p *page.Page, out experiment.Export) error {
+func (a *app) drawChief(ctx context.Context, p *page.Page, font *plot.Font, out experiment.Export) error {
 	chart, err := p.Chief()
 	if err != nil {
 		return err
 	}
 	figure := chart.Figure()
-	if out.Extension != ".svg" && figure.Spells() {
-		fmt.Fprintf(a.stderr, "warning: %s gives by number the characters that its font lacks; .svg and .html show them\n", input.Line(out.Path))
+	if figure.UseFont(font); out.Extension != ".svg" && figure.Spells() {
+		fmt.Fprintf(a.stderr, "warning: %s gives by number the characters that its font lacks; name another with --font, or write .svg\n", input.Line(out.Path))
 	}
 	return figure.Write(ctx, out, out.Extension)
 }

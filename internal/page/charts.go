@@ -15,18 +15,21 @@ const (
 	mostValues, mostSubjects = 7, 14
 )
 
-const barsCaption = "Bars are 95% intervals."
+const barsCaption, apartCaption = "Bars are 95% intervals.", "Each panel has its own scale."
+
+// apart reports whether panels need scales of their own. Games of gather take many times longer on one board than on another.
+func (v view) apart() bool { return v.family == "gather" }
 
 // charts returns at least one, and the most telling first.
 func (v view) charts() (charts []Chart) {
 	numeric := v.x.Values != nil && v.x.size() > 2
 	kinds := []string{standings}
 	switch {
-	case v.y.size() > mostValues, numeric && v.y.Values != nil && v.y.size() >= 5 && v.subject.size() == 1:
+	case v.chosenX && v.chosenY && v.y.size() >= 3, v.y.size() > mostValues, numeric && v.y.Values != nil && v.y.size() >= 5 && v.subject.size() == 1:
 		kinds = []string{phases, curves}
 	case numeric && (v.y.size() >= 4 || v.y.size() == 1 && v.subject.size() > mostValues):
 		kinds = []string{curves, phases}
-	case numeric:
+	case numeric, v.chosenX:
 		kinds = []string{curves}
 	}
 	for _, kind := range kinds {
@@ -54,7 +57,7 @@ func (v view) chart(kind string) (c Chart, ok bool) {
 		c = v.phases()
 	}
 	if c.Kind = kind; v.partial {
-		c.Caption += fmt.Sprintf(" The sweep is too large to show every %s; choose with --at and --measure.", v.key)
+		c.Caption += fmt.Sprintf(" The sweep is too large to show every %s at once.", v.key)
 	}
 	return c, c.chart != nil
 }
@@ -63,7 +66,7 @@ func shownOf(shown, total int, what string) string {
 	if shown == total {
 		return ""
 	}
-	return fmt.Sprintf("It shows %d of %s %s; choose others with --at.", shown, grouped(total), what)
+	return fmt.Sprintf("It shows %d of %s %s.", shown, grouped(total), what)
 }
 
 func (v view) curves() Chart {
@@ -80,7 +83,7 @@ func (v view) curves() Chart {
 		if v.ranked() {
 			which = "best"
 		}
-		left = fmt.Sprintf("It shows the %s %d of %s; choose others with --at.", which, mostSubjects, grouped(total))
+		left = fmt.Sprintf("It shows the %s %d of %s.", which, mostSubjects, grouped(total))
 	}
 	grids, panels := v.grids(v.x, lines, mostPanels)
 	if panels == 0 {
@@ -90,10 +93,13 @@ func (v view) curves() Chart {
 	if v.x.Values == nil {
 		caption = barsCaption
 	}
+	if v.apart() && len(grids) > 1 {
+		left += " " + apartCaption
+	}
 	return Chart{
 		Title:   v.title + " against " + v.x.Label,
 		Caption: sentences(intervals(grids, caption), left, shownOf(len(grids), panels, "panels")),
-		chart:   plot.Curves{Measure: v.title, Grids: grids, Apart: lessIsBetter(v.family)},
+		chart:   plot.Curves{Measure: v.title, Grids: grids, Apart: v.apart()},
 	}
 }
 
@@ -109,23 +115,16 @@ func widestInterval(grids []plot.Grid) (widest plot.Estimate, found bool) {
 	return widest, found
 }
 
-const noIntervals = "There are too few repeats for intervals."
-
+// intervals returns the caption that explains them, if there are any to see. With no caption it words the widest.
 func intervals(grids []plot.Grid, caption string) string {
-	if _, found := widestInterval(grids); !found {
-		return noIntervals
-	}
-	return caption
-}
-
-// precision is for heat maps, which have no room for intervals.
-func precision(grids []plot.Grid) string {
 	e, found := widestInterval(grids)
 	switch {
 	case !found:
-		return noIntervals
+		return "There are too few repeats for intervals."
 	case e.Low == e.High:
-		return "No repeat differed from another."
+		return "No figure varies between repeats."
+	case caption != "":
+		return caption
 	}
 	_, interval := e.Text(max(-e.Low, e.High))
 	return "The widest 95% interval is " + interval + "."
@@ -142,7 +141,7 @@ func (v view) phases() Chart {
 	grids, panels := v.grids(v.x, y, mostPanels)
 	return Chart{
 		Title:   v.title + " by " + v.x.Label + " and " + y.Label,
-		Caption: sentences(precision(grids), shownOf(len(grids), panels, "panels")),
+		Caption: sentences(intervals(grids, ""), shownOf(len(grids), panels, "panels")),
 		chart:   plot.HeatMap{Measure: v.title, Grids: grids},
 	}
 }
@@ -156,7 +155,7 @@ func (v view) standings() Chart {
 		title += " by " + rows.Label
 	}
 	grids, panels := v.grids(rows, nowhere(), mostGroups)
-	dots := plot.Dots{Measure: v.title, Apart: lessIsBetter(v.family), Zero: v.name == "effect" || v.name == "overall_effect"}
+	dots := plot.Dots{Measure: v.title, Apart: v.apart(), Zero: v.name == "effect" || v.name == "overall_effect"}
 	for _, g := range grids {
 		group := plot.Group{Title: g.Title}
 		for i, name := range rows.Names {
@@ -180,6 +179,9 @@ func dotsChart(title, caption string, dots plot.Dots) Chart {
 	most, longest := max(mostRows/len(dots.Groups), 20), 0
 	for i, g := range dots.Groups {
 		dots.Groups[i].Rows, longest = g.Rows[:min(len(g.Rows), most)], max(longest, len(g.Rows))
+	}
+	if dots.Apart && len(dots.Groups) > 1 {
+		caption += " " + apartCaption
 	}
 	if longest > most {
 		caption += fmt.Sprintf(" It shows the first %d of %s.", most, grouped(longest))

@@ -44,10 +44,10 @@ type about struct {
 	Failed             int
 }
 
-func describe(r *study.Results) about {
+func describe(r *study.Results, choice Choice) about {
 	a := about{
 		Title: cmp.Or(input.Line(r.Title), input.Stem(r.File)), Kind: r.Family + " " + r.Command, Seed: r.Seed, File: r.File,
-		Source: input.Lines(r.Source), Command: shell.Line("agon run", []string{r.File}, []string{"--out", "report.html"}),
+		Source: input.Lines(r.Source), Command: shell.Line("agon run", []string{r.File}, append(choice.flags(), "--out", "report.html")),
 		Unseeded: r.Seed != "" && !givesSeed(r), Builds: r.Builds, Warnings: r.Warnings(), Failed: len(r.Failures),
 	}
 	jobs := grouped(r.Done)
@@ -105,11 +105,16 @@ func (p *Page) WriteHTML(ctx context.Context, w io.Writer) error {
 	for _, one := range p.kept.pictures {
 		images = append(images, image{one.caption, template.URL("data:image/" + one.format + ";base64," + base64.StdEncoding.EncodeToString(one.data))})
 	}
+	var key [][2]string
+	for _, swatch := range p.kept.key {
+		r, g, b, _ := swatch.RGBA()
+		key = append(key, [2]string{fmt.Sprintf("#%02x%02x%02x", r>>8, g>>8, b>>8), swatch.Meaning})
+	}
 	style := Style()
 	sum := sha256.Sum256([]byte(style))
 	err = t.Execute(w, map[string]any{
 		"About": p.about, "Only": describePins(p.choice.at), "Headlines": p.headlines, "Charts": p.charts, "Others": p.others,
-		"Faults": p.faults.all, "Images": images, "Series": p.kept.series, "Kept": p.kept.note(), "Tables": p.tables,
+		"Faults": p.faults.all, "Images": images, "Key": key, "Measures": p.names, "Series": p.kept.series, "Kept": p.kept.note(), "Tables": p.tables,
 		"Style":  template.CSS(style),
 		"Policy": fmt.Sprintf("default-src 'none'; img-src data:; style-src 'sha256-%s'", base64.StdEncoding.EncodeToString(sum[:])),
 	})

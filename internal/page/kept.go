@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/agon/agon/internal/picture"
 	"github.com/agon/agon/internal/plot"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/study"
@@ -29,11 +30,12 @@ const (
 // kept is a few of the files that jobs kept.
 type kept struct {
 	total    int64
-	pictures []picture
+	pictures []snapshot
+	key      []picture.Swatch
 	series   []Chart
 }
 
-type picture struct {
+type snapshot struct {
 	caption, format string
 	data            []byte
 }
@@ -89,6 +91,9 @@ func (k *kept) read(ctx context.Context, r *study.Results, s *survey) (err error
 			cells = append(cells, report.Cell{Name: "repeat", Text: report.Int(file.Repeat)})
 		}
 		caption := phrase(cells)
+		if k.key == nil {
+			k.key = picture.Key(data)
+		}
 		switch format := path.Ext(file.Name)[1:]; {
 		case format == "csv":
 			if g, ok := readSeries(data); ok && (grids == nil || slices.Equal(g.Y.Names, grids[0].Y.Names)) {
@@ -96,10 +101,10 @@ func (k *kept) read(ctx context.Context, r *study.Results, s *survey) (err error
 				grids = append(grids, g)
 			}
 		case len(data) <= largestFile:
-			k.pictures = append(k.pictures, picture{caption, format, data})
+			k.pictures = append(k.pictures, snapshot{caption, format, data})
 		case format == "png":
 			if data = shrink(data); data != nil {
-				k.pictures = append(k.pictures, picture{caption, format, data})
+				k.pictures = append(k.pictures, snapshot{caption, format, data})
 			}
 		}
 	}

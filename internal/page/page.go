@@ -8,7 +8,6 @@ package page
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/plot"
@@ -16,59 +15,6 @@ import (
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/study"
 )
-
-// The kinds of chart.
-const (
-	standings  = "standings"
-	headToHead = "head-to-head"
-	curves     = "curves"
-	phases     = "phases"
-	series     = "series"
-)
-
-// A Choice overrides what would be plotted. Its zero value overrides nothing.
-type Choice struct {
-	plot, measure, x, y string
-	at                  []pin
-}
-
-// A pin holds a swept setting or a label to one value.
-type pin struct{ name, value string }
-
-// Settings are bound to the choice.
-func (c *Choice) Settings() []*setting.Setting {
-	return []*setting.Setting{
-		setting.Choice(&c.plot, "plot", []string{standings, headToHead, curves, phases, series}, "the chart for a picture file (default: the report's first)"),
-		setting.Text(&c.measure, "measure", "NAME", "the figure to plot, by its name in JSON and CSV"),
-		setting.Text(&c.x, "x", "SETTING", "the swept setting to plot across"),
-		setting.Text(&c.y, "y", "SETTING", "the swept setting to plot up a phase diagram, or with a curve for each value"),
-		setting.New(&c.at, "at", "SETTING=VALUE", "plot only this value of a swept setting, or only this agent; may be repeated", func(text string) ([]pin, error) {
-			name, value, ok := strings.Cut(text, "=")
-			if !ok {
-				return nil, input.Errorf("%s has no value; write a setting with one, as in noise=0.01", input.Quote(text))
-			}
-			return append(c.at, pin{strings.TrimSpace(name), strings.TrimSpace(value)}), nil
-		}, describePins),
-	}
-}
-
-// Given returns the name of a setting that has a value, or "".
-func (c *Choice) Given() string {
-	for _, s := range c.Settings() {
-		if s.String() != "" {
-			return s.Name
-		}
-	}
-	return ""
-}
-
-func describePins(pins []pin) string {
-	var parts []string
-	for _, p := range pins {
-		parts = append(parts, p.name+" = "+p.value)
-	}
-	return strings.Join(parts, ", ")
-}
 
 // A Chart is a plot with its words.
 type Chart struct {
@@ -93,6 +39,8 @@ type Page struct {
 	about  about
 	// measures has the chief one first.
 	measures []*measure
+	// names lists every measure, plotted or not.
+	names []string
 	// charts answer the experiment's question, and others show the other measures.
 	charts, others []Chart
 	headlines      []headline
@@ -103,7 +51,7 @@ type Page struct {
 
 // Read makes the page of some results. Its error is bad input if they have nothing that the choice names.
 func Read(ctx context.Context, r *study.Results, choice Choice) (*Page, error) {
-	p := &Page{choice: choice, about: describe(r)}
+	p := &Page{choice: choice, about: describe(r, choice)}
 	s, err := newSurvey(r, choice)
 	if err != nil {
 		return nil, err
@@ -135,6 +83,7 @@ func Read(ctx context.Context, r *study.Results, choice Choice) (*Page, error) {
 	if p.measures, err = s.finish(); err != nil {
 		return nil, err
 	}
+	p.names = s.names.names
 	if p.tables = []table{figures.table()}; len(r.Axes) == 0 && own != nil {
 		p.tables = tablesOf(own.Text())
 	}

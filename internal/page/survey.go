@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/experiment"
@@ -33,22 +32,6 @@ func number(text string) (float64, bool) {
 		return 0, false
 	}
 	return exact.Float(r), true
-}
-
-func (p pin) holds(value string) bool {
-	if input.Fold(value) == input.Fold(p.value) {
-		return true
-	}
-	wanted, isNumber := number(p.value)
-	if isNumber {
-		x, ok := number(value)
-		return ok && x == wanted
-	}
-	return false
-}
-
-func sameName(a, b string) bool {
-	return strings.ReplaceAll(input.Fold(a), "_", "-") == strings.ReplaceAll(input.Fold(b), "_", "-")
 }
 
 func newAxis(swept study.SweptAxis, pins []pin) (axis, error) {
@@ -262,14 +245,4 @@ func (s *survey) finish() ([]*measure, error) {
 	}
 	return measures, cmp.Or(checkName("measure", "measure", s.choice.measure, s.names.names),
 		checkName("x", "swept setting", s.choice.x, across), checkName("y", "swept setting", s.choice.y, across))
-}
-
-func checkName(flag, what, name string, known []string) error {
-	switch {
-	case name == "" || slices.ContainsFunc(known, func(k string) bool { return sameName(k, name) }):
-		return nil
-	case len(known) == 0:
-		return setting.Errorf(flag, "this experiment sweeps nothing; leave the flag out")
-	}
-	return setting.Errorf(flag, "%s", input.Unknown(what, name, known))
 }

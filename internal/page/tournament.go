@@ -135,7 +135,7 @@ func (t tournament) repeatedCharts(ctx context.Context, table []standing) []Char
 	}}
 	return []Chart{
 		dotsChart("Standings", sentences("More is better.", barsCaption), dots),
-		{headToHead, "Head to head", sentences("What each row's agent earns against each column's.", precision(grids)), plot.HeatMap{Measure: dots.Measure, Grids: grids}},
+		{headToHead, "Head to head", sentences("What each row's agent earns against each column's.", intervals(grids, "")), plot.HeatMap{Measure: dots.Measure, Grids: grids}},
 	}
 }
 
@@ -176,7 +176,7 @@ func (t tournament) gatherCharts(table []standing) []Chart {
 		each.Groups = append(each.Groups, means(boardPhrase(b.N, b.L, b.W, b.Teams), b.Standings))
 	}
 	if len(boards) > 0 {
-		if caption += " Each board has its own scale."; len(each.Groups) < len(boards) {
+		if len(each.Groups) < len(boards) {
 			caption += fmt.Sprintf(" It shows %d of %d boards.", len(each.Groups), len(boards))
 		}
 		charts = append(charts, dotsChart("Standings by board", caption, each))

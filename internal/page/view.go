@@ -89,8 +89,8 @@ type view struct {
 	// all holds those that have several values, or that the choice names.
 	all []dimension
 	// x goes across. y is the next swept setting, or what the choice names. Any of these may be [nowhere].
-	x, y, subject dimension
-	chosenY       bool
+	x, y, subject    dimension
+	chosenX, chosenY bool
 }
 
 func (m *measure) view(c Choice) view {
@@ -103,7 +103,7 @@ func (m *measure) view(c Choice) view {
 		}
 		isX, isY := c.x != "" && sameName(s.Label, c.x), c.y != "" && sameName(s.Label, c.y)
 		if isX {
-			v.x = d
+			v.x, v.chosenX = d, true
 		} else if isY {
 			v.y, v.chosenY = d, true
 		}

@@ -56,6 +56,10 @@ func measureTitle(family, name string) string {
 	switch family + " " + name {
 	case "repeated payoff":
 		return "Mean payoff a round"
+	case "repeated scores_0":
+		return "The first agent's score"
+	case "repeated scores_1":
+		return "The second agent's score"
 	case "spatial cooperators":
 		return "Cooperators at the end"
 	case "spatial count":

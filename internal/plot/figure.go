@@ -12,9 +12,7 @@ import (
 	"io"
 	"math"
 
-	"golang.org/x/image/font"
 	"golang.org/x/image/font/gofont/gomedium"
-	"golang.org/x/image/font/opentype"
 
 	"github.com/agon/agon/internal/input"
 )
@@ -25,8 +23,8 @@ type Figure struct {
 	title         string
 	marks         []mark // from the back to the front
 
-	typeface *opentype.Font
-	faces    map[float64]font.Face // by size
+	// spare, if not nil, has characters that the typeface lacks.
+	typeface, spare *Font
 }
 
 // Extensions returns those of the formats that [Figure.Write] has.
@@ -133,8 +131,7 @@ func rgb(hex uint32) color.NRGBA {
 }
 
 func newFigure(width float64, title, subtitle string) *Figure {
-	f := &Figure{width: width, title: input.Line(title), faces: map[float64]font.Face{}}
-	f.typeface = must(opentype.Parse(gomedium.TTF))
+	f := &Figure{width: width, title: input.Line(title), typeface: must(parseFont(gomedium.TTF))}
 	f.text(vec{margin, 32}, f.fit(title, titleSize, width-2*margin), titleSize, strongInk, leftEnd)
 	f.text(vec{margin, 56}, f.fit(subtitle, bodySize, width-2*margin), bodySize, quietInk, leftEnd)
 	return f

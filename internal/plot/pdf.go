@@ -6,10 +6,13 @@ import (
 	"image/color"
 	"io"
 	"strconv"
+	"strings"
 	"time"
 
 	"codeberg.org/go-pdf/fpdf"
 	"golang.org/x/image/font/gofont/gomedium"
+	"golang.org/x/image/font/sfnt"
+	"golang.org/x/image/math/fixed"
 )
 
 // A sheet is a figure being written as PDF, with a point for each of an SVG's pixels.
@@ -27,7 +30,7 @@ func (f *Figure) WritePDF(ctx context.Context, w io.Writer) error {
 	pdf.SetCreationDate(time.Unix(0, 0).UTC())
 	pdf.SetModificationDate(time.Unix(0, 0).UTC())
 	pdf.SetProducer("agon", false)
-	pdf.SetTitle(f.spelt(label{text: f.title, size: titleSize}), true)
+	pdf.SetTitle(strings.Map(basicPlane, f.title), true)
 	pdf.AddUTF8FontFromBytes("Go", "", bytes.Clone(gomedium.TTF)) // which it may write to
 	pdf.AddPage()
 	pdf.SetFont("Go", "", bodySize)
@@ -41,6 +44,14 @@ func (f *Figure) WritePDF(ctx context.Context, w io.Writer) error {
 		m.print(s)
 	}
 	return pdf.Output(w)
+}
+
+// basicPlane drops the characters that fpdf cannot encode.
+func basicPlane(c rune) rune {
+	if c > 0xffff {
+		return -1
+	}
+	return c
 }
 
 func (s *sheet) fill(c color.NRGBA) { s.pdf.SetFillColor(int(c.R), int(c.G), int(c.B)) }
@@ -87,7 +98,7 @@ func (b bitmap) print(s *sheet) {
 }
 
 func (l label) print(s *sheet) {
-	text := s.spelt(l)
+	runs, width := s.runs(s.spelt(l), l.size)
 	s.pdf.SetFontSize(l.size)
 	s.pdf.SetTextColor(int(l.ink.R), int(l.ink.G), int(l.ink.B))
 	if l.upright {
@@ -95,5 +106,44 @@ func (l label) print(s *sheet) {
 		s.pdf.TransformRotate(90, l.at.x, l.at.y)
 		defer s.pdf.TransformEnd()
 	}
-	s.pdf.Text(l.at.x-float64(s.pdf.GetStringWidth(text)*float64(l.anchor)), l.at.y, text)
+	for _, run := range runs {
+		if at := l.at.plus(vec{run.offset - float64(width*float64(l.anchor)), 0}); run.spare {
+			s.fill(l.ink)
+			s.outline(at, []rune(run.text)[0], l.size)
+		} else {
+			s.pdf.Text(at.x, at.y, run.text)
+		}
+	}
+}
+
+// outline draws a character of the spare font as a shape, which needs no embedding.
+func (s *sheet) outline(at vec, c rune, size float64) {
+	const em = 1000
+	glyph, _ := s.spare.GlyphIndex(nil, c)
+	segments, _ := s.spare.LoadGlyph(nil, glyph, fixed.I(em), nil)
+	var last vec
+	for _, segment := range segments {
+		var p [3]vec
+		for i, arg := range segment.Args {
+			p[i] = at.plus(vec{float64(arg.X), float64(arg.Y)}.times(size / em / 64))
+		}
+		switch segment.Op {
+		case sfnt.SegmentOpMoveTo:
+			s.pdf.MoveTo(p[0].x, p[0].y)
+			last = p[0]
+		case sfnt.SegmentOpLineTo:
+			s.pdf.LineTo(p[0].x, p[0].y)
+			last = p[0]
+		case sfnt.SegmentOpQuadTo:
+			toward := func(end vec) vec { return end.plus(p[0].minus(end).times(2.0 / 3)) }
+			p = [3]vec{toward(last), toward(p[1]), p[1]}
+			fallthrough
+		case sfnt.SegmentOpCubeTo:
+			s.pdf.CurveBezierCubicTo(p[0].x, p[0].y, p[1].x, p[1].y, p[2].x, p[2].y)
+			last = p[2]
+		}
+	}
+	if len(segments) > 0 {
+		s.pdf.DrawPath("F")
+	}
 }

@@ -142,18 +142,26 @@ func (p polygon) paint(r *raster) {
 }
 
 func (l label) paint(r *raster) {
-	size, text := density*l.size, r.spelt(l)
-	face, before := r.face(size), float64(r.textWidth(text, size)*float64(l.anchor))
-	at := l.at.times(density)
+	size, at := density*l.size, l.at.times(density)
+	runs, width := r.runs(r.spelt(l), size)
+	write := func(to draw.Image, ink image.Image, start image.Point) {
+		for _, run := range runs {
+			face := r.typeface.face(size)
+			if run.spare {
+				face = r.spare.face(size)
+			}
+			(&font.Drawer{Dst: to, Src: ink, Face: face, Dot: fixed.P(start.X+int(math.Round(run.offset)), start.Y)}).DrawString(run.text)
+		}
+	}
+	before := float64(width * float64(l.anchor))
 	if !l.upright {
-		dot := fixed.P(int(math.Round(at.x-before)), int(math.Round(at.y)))
-		(&font.Drawer{Dst: r.image, Src: image.NewUniform(l.ink), Face: face, Dot: dot}).DrawString(text)
+		write(r.image, image.NewUniform(l.ink), image.Pt(int(math.Round(at.x-before)), int(math.Round(at.y))))
 		return
 	}
-	level := image.NewAlpha(image.Rect(-2, -int(size), int(r.textWidth(text, size))+2, int(size)))
-	(&font.Drawer{Dst: level, Src: image.Opaque, Face: face}).DrawString(text)
+	level := image.NewAlpha(image.Rect(-2, -int(size), int(width)+2, int(size)))
+	write(level, image.Opaque, image.Point{})
 	foot := image.Pt(int(math.Round(at.x)), int(math.Round(at.y+before)))
-	box := r.touch(at.plus(vec{0, before}), at.plus(vec{0, before - float64(level.Rect.Dx())}), size)
+	box := r.touch(at.plus(vec{0, before}), at.plus(vec{0, before - width}), size)
 	for y := box.Min.Y; y < box.Max.Y; y++ {
 		for x := box.Min.X; x < box.Max.X; x++ {
 			r.cover.SetAlpha(x, y, level.AlphaAt(foot.Y-y, x-foot.X))

@@ -1,0 +1,101 @@
+package page
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/setting"
+)
+
+// The kinds of chart.
+const (
+	standings  = "standings"
+	headToHead = "head-to-head"
+	curves     = "curves"
+	phases     = "phases"
+	series     = "series"
+)
+
+// A Choice overrides what would be plotted. Its zero value overrides nothing.
+type Choice struct {
+	plot, measure, x, y string
+	at                  []pin
+}
+
+// A pin holds a swept setting or a label to one value.
+type pin struct{ name, value string }
+
+// Settings are bound to the choice.
+func (c *Choice) Settings() []*setting.Setting {
+	return []*setting.Setting{
+		setting.Choice(&c.plot, "plot", []string{standings, headToHead, curves, phases, series}, "the chart for a picture file (default: the report's first)"),
+		setting.Text(&c.measure, "measure", "NAME", "the figure to plot, by its name in JSON and CSV"),
+		setting.Text(&c.x, "x", "SETTING", "the swept setting to plot across"),
+		setting.Text(&c.y, "y", "SETTING", "the swept setting to plot up a phase diagram, or with a curve for each value"),
+		setting.New(&c.at, "at", "SETTING=VALUE", "plot only this value of a swept setting, or only this agent; may be repeated", func(text string) ([]pin, error) {
+			name, value, ok := strings.Cut(text, "=")
+			if !ok {
+				return nil, input.Errorf("%s has no value; write a setting with one, as in noise=0.01", input.Quote(text))
+			}
+			return append(c.at, pin{strings.TrimSpace(name), strings.TrimSpace(value)}), nil
+		}, describePins),
+	}
+}
+
+// Given returns the name of a setting that has a value, or "".
+func (c *Choice) Given() string {
+	for _, s := range c.Settings() {
+		if s.String() != "" {
+			return s.Name
+		}
+	}
+	return ""
+}
+
+// flags returns those that make the same page.
+func (c Choice) flags() (words []string) {
+	for _, flag := range [][2]string{{"--measure", c.measure}, {"--x", c.x}, {"--y", c.y}} {
+		if flag[1] != "" {
+			words = append(words, flag[:]...)
+		}
+	}
+	for _, p := range c.at {
+		words = append(words, "--at", p.name+"="+p.value)
+	}
+	return words
+}
+
+func describePins(pins []pin) string {
+	var parts []string
+	for _, p := range pins {
+		parts = append(parts, p.name+" = "+p.value)
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (p pin) holds(value string) bool {
+	if input.Fold(value) == input.Fold(p.value) {
+		return true
+	}
+	wanted, isNumber := number(p.value)
+	if isNumber {
+		x, ok := number(value)
+		return ok && x == wanted
+	}
+	return false
+}
+
+func sameName(a, b string) bool {
+	return strings.ReplaceAll(input.Fold(a), "_", "-") == strings.ReplaceAll(input.Fold(b), "_", "-")
+}
+
+func checkName(flag, what, name string, known []string) error {
+	switch {
+	case name == "" || slices.ContainsFunc(known, func(k string) bool { return sameName(k, name) }):
+		return nil
+	case len(known) == 0:
+		return setting.Errorf(flag, "this experiment sweeps nothing; leave the flag out")
+	}
+	return setting.Errorf(flag, "%s", input.Unknown(what, name, known))
+}
