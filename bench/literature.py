@@ -108,7 +108,8 @@ STUDIES = [
             ("--temperature 0.1 --b 1.03", "", SURVIVES),
             ("--temperature 0.1 --b 1.04", "", ALL_DEFECT),
             ("--temperature 0.32 --b 1.07", "survives longest at a middling temperature", SURVIVES),
-            ("--temperature 0.32 --b 1.08", "", ALL_DEFECT),
+            # So near the threshold, the last cooperators can outlast 10000 steps.
+            ("--temperature 0.32 --b 1.08 --steps 20000", "", ALL_DEFECT),
             ("--temperature 1 --b 1.03", "", SURVIVES),
             ("--temperature 1 --b 1.06", "", ALL_DEFECT),
         ],

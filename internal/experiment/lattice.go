@@ -207,13 +207,14 @@ func (l *Lattice) planRandomStart(strategies []string) (starter, error) {
 		return nil, setting.Errorf("p", "it divides a start between two strategies, and there are %d; give each its part with --shares", n)
 	case l.Shares != nil && len(l.Shares) != n:
 		return nil, setting.Errorf("shares", "%s for %d strategies; give one each for %s", report.Count(len(l.Shares), "share"), n, input.List(strategies, "and"))
-	case l.Shares == nil && n > 2:
-		l.Shares = slices.Repeat([]*big.Rat{big.NewRat(1, 1)}, n)
-	}
-	if l.Shares != nil {
-		l.P = nil
 	}
 	size, p, shares := l.Size, l.P, l.Shares
+	if shares == nil && len(strategies) > 2 {
+		shares = slices.Repeat([]*big.Rat{big.NewRat(1, 1)}, len(strategies))
+	}
+	if shares != nil {
+		l.P = nil
+	}
 	return func(ctx context.Context, seed random.Seed) (*spatial.Lattice, error) {
 		if shares != nil {
 			return spatial.Mixed(ctx, size.Width, size.Height, shares, seed.Derive("start"))

@@ -34,6 +34,8 @@ func (t *latticeTally) Text() []report.Table {
 		start += " with p = " + exact.String(t.P)
 	} else if t.Shares != nil {
 		start += " with shares " + showNumbers(t.Shares)
+	} else if t.Init == randomStart {
+		start += " with equal shares"
 	}
 	blocks := append([]report.Table{t.describe(start)}, pairingTables(t.first().Pairings, t.Samples)...)
 	if len(t.runs) == 0 {
