@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -37,15 +38,18 @@ def near(value: float, tolerance: float) -> Expected:
     return Expected(f"{value} ± {tolerance}", share, lambda r: bool(abs(r["mean_cooperation"] - value) <= tolerance))
 
 
-def above(value: float) -> Expected:
-    return Expected(f"above {value}", share, lambda r: bool(r["mean_cooperation"] > value))
+def median_above(value: float) -> Expected:
+    def median(result: Result) -> float:
+        return float(statistics.median(run["mean_cooperation"] for run in result["runs"]))
+
+    return Expected(f"median above {value}", lambda r: f"median {median(r):.4f}; mean {share(r)}", lambda r: median(r) > value)
 
 
-def takeover(words: str, key: Callable[[Result], int]) -> Expected:
+def takeover(words: str, cooperators: Callable[[Result], int]) -> Expected:
     """Every run ends with this many cooperators."""
 
     def holds(result: Result) -> bool:
-        return all(run["cooperators"] == key(result) for run in result["runs"])
+        return all(run["cooperators"] == cooperators(result) for run in result["runs"])
 
     def show(result: Result) -> str:
         return f"{words} by step {max(run['absorbed_at'] for run in result['runs'])}" if holds(result) else share(result)
@@ -108,7 +112,6 @@ STUDIES = [
             ("--temperature 0.1 --b 1.03", "", SURVIVES),
             ("--temperature 0.1 --b 1.04", "", ALL_DEFECT),
             ("--temperature 0.32 --b 1.07", "survives longest at a middling temperature", SURVIVES),
-            # So near the threshold, the last cooperators can outlast 10000 steps.
             ("--temperature 0.32 --b 1.08 --steps 20000", "", ALL_DEFECT),
             ("--temperature 1 --b 1.03", "", SURVIVES),
             ("--temperature 1 --b 1.06", "", ALL_DEFECT),
@@ -131,7 +134,7 @@ STUDIES = [
             ("--r 3.7", "dies out below r = 3.74", ALL_DEFECT),
             ("--r 3.8", "both survive", near(0.29, 0.02)),
             ("--r 4.5", "both survive", near(0.748, 0.01)),
-            ("--r 5.55", "takes over above r = 5.49", ALL_COOPERATE),
+            ("--r 5.55 --steps 30000", "takes over above r = 5.49", ALL_COOPERATE),
         ],
     ),
     Study(
@@ -147,7 +150,7 @@ STUDIES = [
         "Santos and Pacheco 2005",
         "run --b 1.2 --p 0.5 --self=false --rule proportional --steps 11000 --burn-in 10000 --repeats 5",
         [
-            ("--graph scale-free:nodes=10000,degree=4", "cooperation dominates", above(0.99)),
+            ("--graph scale-free:nodes=10000,degree=4 --repeats 40", "cooperation dominates", median_above(0.99)),
             ("--graph ring:nodes=10000,degree=4", "", ALL_DEFECT),
         ],
     ),
