@@ -46,7 +46,7 @@ func saveDemoExperiment(folder string, seed random.Seed) (string, error) {
 	fmt.Fprintf(f, `title: How much temptation can cooperators bear?
 family: spatial
 seed: %v
-repeats: 6
+repeats: 4
 settings: {size: 60, steps: 100, burn-in: 50, palette: colorblind}
 sweep:
   b: {from: 1.05, to: 2.05, step: 0.1}

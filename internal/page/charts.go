@@ -9,8 +9,8 @@ import (
 
 // Limits on one chart.
 const (
-	mostPanels, mostGroups = 12, 24
-	mostRows               = 60
+	mostPanels, mostGroups, mostBoards = 12, 24, 48
+	mostRows                           = 60
 	// A swept setting gets a curve for as many values as there are colours, and subjects twice that.
 	mostValues, mostSubjects = 7, 14
 )

@@ -1,7 +1,10 @@
 package page
 
 import (
+	"crypto/sha256"
+	"encoding/base64"
 	"fmt"
+	"html"
 	"slices"
 	"strings"
 	"testing"
@@ -9,6 +12,7 @@ import (
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/plot"
 	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/store"
 	"github.com/agon/agon/internal/study"
 )
 
@@ -62,7 +66,7 @@ func TestChartsSuitTheSweep(t *testing.T) {
 		"M by ties":                         {axes: []study.SweptAxis{ties}},
 		"M by agent":                        {agents: 3, axes: []study.SweptAxis{ties}},
 		"M against b":                       {axes: []study.SweptAxis{ties, b}},
-		"M against ties":   {Choice: Choice{x: "TIES"}, agents: 2, axes: []study.SweptAxis{ties, k}},
+		"M against ties":                    {Choice: Choice{x: "TIES"}, agents: 2, axes: []study.SweptAxis{ties, k}},
 		"M by b and k; M against b":         {axes: []study.SweptAxis{k, b, ties}},
 		"M by k and b; M against k":         {Choice: Choice{x: "k"}, axes: []study.SweptAxis{b, k}},
 		"M against b; M by b and k":         {agents: 2, axes: []study.SweptAxis{b, k}},
@@ -132,5 +136,26 @@ func TestALongSeriesKeepsItsExtremes(t *testing.T) {
 	}
 	if g, ok := readSeries(text); !ok || len(g.X.Names) != mostSamples-1 || g.X.Values[7] != 21 || g.At(7, 0) != (plot.Estimate{Mean: 1, High: 2}) {
 		t.Error(len(g.X.Names), g.At(7, 0))
+	}
+}
+
+func TestARunThatOnlyFailedStillHasAPage(t *testing.T) {
+	r := &study.Results{Jobs: 60, Failures: slices.Repeat([]store.Failure{{Sweep: `{"b":2}`, Message: "<i>no room"}}, 60)}
+	p := &Page{about: describe(r, Choice{}), tables: []table{new(figureTable).table()}}
+	var b strings.Builder
+	if err := p.WriteHTML(t.Context(), &b); err != nil {
+		t.Fatal(err)
+	}
+	page := b.String()
+	if strings.Count(page, "b = 2, repeat 0: &lt;i&gt;no room") != mostFailures || !strings.Contains(page, "Failed jobs: 60") || !strings.Contains(page, "only 0 of 60 jobs") {
+		t.Error(page)
+	}
+	_, style, _ := strings.Cut(page, "<style>")
+	style, _, _ = strings.Cut(style, "</style>")
+	if sum := sha256.Sum256([]byte(style)); !strings.Contains(html.UnescapeString(page), "'sha256-"+base64.StdEncoding.EncodeToString(sum[:])) {
+		t.Error("the page's policy forbids its own style")
+	}
+	if _, err := p.Chief(); err == nil {
+		t.Error("it has a plot")
 	}
 }

@@ -14,9 +14,9 @@ import (
 
 // Limits on the tables of a page.
 const (
-	mostLines, mostTabled = 1000, 3
-	// longTable is the most lines of a table that starts open.
-	longTable = 60
+	mostLines, mostTabled = 1000, 2
+	// A table with more lines than longTable, or among more than manyTables, starts folded.
+	longTable, manyTables = 60, 12
 )
 
 // A table with no columns is a paragraph.
@@ -25,10 +25,11 @@ type table struct {
 	Columns []report.Column
 	Rows    [][]string
 	// Note says what is left out.
-	Note string
+	Note    string
+	Crowded bool
 }
 
-func (t table) Open() bool { return len(t.Rows) <= longTable }
+func (t table) Long() bool { return len(t.Rows) > longTable }
 
 const elsewhere = "agon results has them all, with --format csv."
 
@@ -36,7 +37,7 @@ const elsewhere = "agon results has them all, with --format csv."
 func tablesOf(blocks []report.Table) (tables []table) {
 	room := 3 * mostLines
 	for _, b := range blocks {
-		t, total := table{Title: b.Title, Columns: b.Columns}, 0
+		t, total := table{Title: b.Title, Columns: b.Columns, Crowded: len(blocks) > manyTables}, 0
 		if len(b.Columns) > 0 {
 			for row := range b.Rows {
 				if total++; total <= min(room, mostLines) {

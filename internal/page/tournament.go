@@ -140,14 +140,8 @@ func (t tournament) repeatedCharts(ctx context.Context, table []standing) []Char
 }
 
 func (t tournament) gatherCharts(table []standing) []Chart {
-	type scope struct {
-		N, L, W   int
-		Teams     string
-		Standings []standing
-	}
 	boards, kinds := slices.Collect(listed[scope](t.report, "settings")), slices.Collect(listed[scope](t.report, "by_teams"))
-	title, prefix, caption := "Standings", "", sentences("Less is better.", barsCaption)
-	unit := ""
+	title, prefix, unit, caption := "Standings", "", "", sentences("Less is better.", barsCaption)
 	if len(boards) > 0 {
 		title, prefix, unit = "Overall standings", "overall_", "A board's reference is its mean all-knowing bound."
 	}
@@ -170,16 +164,35 @@ func (t tournament) gatherCharts(table []standing) []Chart {
 			sentences("What a team's score changes by when a seat goes to this player, and not to the average entrant.", caption),
 			plot.Dots{Measure: measureTitle(t.family, prefix+"effect"), Groups: []plot.Group{{Rows: effects}}, Zero: true}))
 	}
-	each := plot.Dots{Measure: measureTitle(t.family, "mean"), Apart: true}
-	for _, i := range spread(len(boards), 2*mostGroups) {
-		b := boards[i]
-		each.Groups = append(each.Groups, means(boardPhrase(b.N, b.L, b.W, b.Teams), b.Standings))
+	return append(charts, boardCharts(boards, caption)...)
+}
+
+// A scope is a gather tournament's standings on one board, or over a kind of team.
+type scope struct {
+	N, L, W   int
+	Teams     string
+	Standings []standing
+}
+
+// boardCharts gives each chart as many boards as fit a printed page.
+func boardCharts(boards []scope, caption string) (charts []Chart) {
+	if len(boards) == 0 {
+		return nil
 	}
-	if len(boards) > 0 {
-		if len(each.Groups) < len(boards) {
-			caption += fmt.Sprintf(" It shows %d of %d boards.", len(each.Groups), len(boards))
+	var groups []plot.Group
+	for _, i := range spread(len(boards), mostBoards) {
+		b := boards[i]
+		groups = append(groups, means(boardPhrase(b.N, b.L, b.W, b.Teams), b.Standings))
+	}
+	const pageRows, frameRows = 44, 4
+	parts := slices.Collect(slices.Chunk(groups, 2*max(1, pageRows/(len(groups[0].Rows)+frameRows))))
+	for i, part := range parts {
+		title := "Standings by board"
+		if len(parts) > 1 {
+			title += fmt.Sprintf(", part %d of %d", i+1, len(parts))
 		}
-		charts = append(charts, dotsChart("Standings by board", caption, each))
+		dots := plot.Dots{Measure: measureTitle("gather", "mean"), Groups: part, Apart: true}
+		charts = append(charts, dotsChart(title, sentences(caption, shownOf(len(groups), len(boards), "boards")), dots))
 	}
 	return charts
 }
