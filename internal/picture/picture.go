@@ -61,10 +61,7 @@ type tiling interface {
 
 func newCanvas(width, height, most int, style Style) *canvas {
 	c := &canvas{named: style.Legend != nil}
-	colors := style.Palette.colors()
-	if c.named {
-		colors = style.Palette.distinct(len(style.Legend))
-	}
+	colors := style.Colors()
 	if !style.Hexagons {
 		c.tiling = newSquares(width, height, most)
 	} else {

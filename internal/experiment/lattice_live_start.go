@@ -1,0 +1,66 @@
+package experiment
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/spatial"
+)
+
+// ParseLiveStart reads a pattern file that fits a live run.
+func ParseLiveStart(source string, data []byte) (*spatial.Lattice, error) {
+	tooLarge := input.Place{Source: source}.Errorf("the pattern is past the lab's limit of %d cells a side; use agon spatial run --init", MaxLiveSide)
+	text, err := input.Text(source, data)
+	if err != nil {
+		return nil, err
+	}
+	if longestRLESide(text) > MaxLiveSide {
+		return nil, tooLarge
+	}
+	start, err := spatial.ParsePattern(source, data)
+	if err != nil {
+		return nil, err
+	}
+	if width, height := start.Size(); max(width, height) > MaxLiveSide {
+		return nil, tooLarge
+	}
+	return start, nil
+}
+
+// longestRLESide sizes a pattern without building it, since a few bytes of RLE
+// can stand for billions of cells. It returns 0 for the other forms, which cannot.
+func longestRLESide(text string) (longest int) {
+	var cells strings.Builder
+	for line := range strings.Lines(text) {
+		line, _, _ = strings.Cut(line, "#")
+		line, _, _ = strings.Cut(line, "//") // a comment, or part of a rule's name
+		if !strings.Contains(line, "=") {
+			cells.WriteString(line)
+		}
+	}
+	for _, m := range regexp.MustCompile(`(?im)(?:^\s*x\s*=|rule[^:#\n]*:\s*[PTKCS])\s*(\d+)(?:\*?[+-]\d+)?[*\s,]*(?:y\s*=)?\s*(\d*)`).FindAllStringSubmatch(text, 2) {
+		for _, digits := range m[1:] {
+			side, _ := strconv.Atoi(digits) // the largest int, if it is larger
+			longest = max(longest, side)
+		}
+	}
+	runs, _, _ := strings.Cut(cells.String(), "!")
+	if longest == 0 && !strings.ContainsAny(runs, "$bo") {
+		return 0
+	}
+	x, y, count := 0, 0, 0
+	for _, r := range runs {
+		switch {
+		case '0' <= r && r <= '9':
+			count = min(10*count+int(r-'0'), MaxLiveSide+1)
+		case r == '$':
+			x, y, count = 0, y+max(count, 1), 0
+		case r >= '.':
+			x, count = x+max(count, 1), 0
+			longest = max(longest, x, y+1)
+		}
+	}
+	return longest
+}
