@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/spatial"
@@ -16,17 +15,14 @@ import (
 
 // Limits on a run that someone watches, which keep each answer quick.
 const (
-	MaxLiveSide       = 1024
-	MaxLiveSteps      = 1_000_000
+	maxLiveSide       = 1024
+	maxLiveSteps      = 1_000_000
 	maxLiveStrategies = 8
 	maxLiveRounds     = 1000
 	maxLiveMovieSteps = 5000
 	// maxLiveRows bounds the series, which is thinned by half whenever it is full.
 	maxLiveRows = 512
 )
-
-// LiveStart is the file that stands, in a command, for a start that was handed over as cells.
-const LiveStart = "start.rle"
 
 // A LiveLattice is a run that goes to whichever step is asked for. At each it
 // holds what [Lattice.Run] ends with. One goroutine at a time may use it.
@@ -46,15 +42,8 @@ type LiveSeries struct {
 	Counts [][]int64 `json:"counts"`
 }
 
-// Live returns the run at step 0. A start that is not nil takes the place of Init.
-// An earlier run, which may be nil, saves playing the same agents' matches again.
-func (l *Lattice) Live(ctx context.Context, rt Runtime, start *spatial.Lattice, earlier *LiveLattice) (_ *LiveLattice, err error) {
-	if start != nil {
-		with := *rt.Catalog
-		with.Patterns = catalog.List[*spatial.Lattice]{}
-		with.Patterns.Add(LiveStart, "", start)
-		rt.Catalog, l.Init = &with, LiveStart
-	}
+// Live returns the run at step 0. An earlier run, which may be nil, saves playing the same agents' matches again.
+func (l *Lattice) Live(ctx context.Context, rt Runtime, earlier *LiveLattice) (_ *LiveLattice, err error) {
 	if !l.onLattice() {
 		return nil, setting.Errorf("graph", "a graph has no layout to draw; leave it out")
 	}
@@ -79,8 +68,8 @@ func (l *Lattice) Live(ctx context.Context, rt Runtime, start *spatial.Lattice, 
 func (l *Lattice) checkLive(p *latticePlan) error {
 	const remedy = "lower it, or use agon spatial run"
 	switch strategies := len(p.names()); {
-	case max(p.Width, p.Height) > MaxLiveSide:
-		return setting.Errorf("size", "%v is past the lab's limit of %d cells a side; %s", l.Size, MaxLiveSide, remedy)
+	case max(p.Width, p.Height) > maxLiveSide:
+		return setting.Errorf("size", "%v is past the lab's limit of %d cells a side; %s", l.Size, maxLiveSide, remedy)
 	case strategies > maxLiveStrategies && l.hasAgents():
 		return setting.Errorf("agents", "%d are past the lab's limit of %d; list fewer, or use agon spatial run", strategies, maxLiveStrategies)
 	case strategies > maxLiveStrategies:
@@ -105,8 +94,8 @@ var errOutOfTime = errors.New("the time for these steps is up")
 // Seek goes toward a step, from the start if that step is past. Once the time
 // is up it stops short, but it always takes a step if any is due.
 func (v *LiveLattice) Seek(ctx context.Context, step int64, within time.Duration) error {
-	if step < 0 || step > MaxLiveSteps {
-		return setting.Errorf("steps", "the lab shows steps 0 to %d; choose one of those, or use agon spatial run", MaxLiveSteps)
+	if step < 0 || step > maxLiveSteps {
+		return setting.Errorf("steps", "the lab shows steps 0 to %d; choose one of those, or use agon spatial run", maxLiveSteps)
 	}
 	deadline := time.Now().Add(within)
 	if step < v.Step() {

@@ -24,7 +24,7 @@ var liveModels = []string{
 
 func liveAt(t *testing.T, line string, steps ...int64) *LiveLattice {
 	t.Helper()
-	v, err := withFlags(t, NewLattice(), line).Live(t.Context(), spatialRuntime(1), nil, nil)
+	v, err := withFlags(t, NewLattice(), line).Live(t.Context(), spatialRuntime(1), nil)
 	for _, step := range steps {
 		for err == nil && v.Step() != step {
 			err = v.Seek(t.Context(), step, 0)
@@ -112,11 +112,11 @@ func TestLiveStartIsSizedBeforeItIsBuilt(t *testing.T) {
 		"0120\n2210\n":                                  0,
 	} {
 		_, err := ParseLiveStart("start", []byte(text))
-		if got := longestRLESide(text); got != side || (err != nil) != (side > MaxLiveSide) {
+		if got := longestRLESide(text); got != side || (err != nil) != (side > maxLiveSide) {
 			t.Errorf("%.40q has a side of %d, want %d (%v)", text, got, side, err)
 		}
 	}
-	largest, _ := spatial.Center(MaxLiveSide, MaxLiveSide)
+	largest, _ := spatial.Center(maxLiveSide, maxLiveSide)
 	var saved bytes.Buffer
 	largest.WriteRLE(&saved)
 	if _, err := ParseLiveStart("start", saved.Bytes()); err != nil {
