@@ -1,1 +1,121 @@
-export {};
+// Connects the buttons and the keys to the page.
+import { fill, find, h } from "../lib/dom.js";
+import { freshSeed } from "../lib/form.js";
+import { onKey } from "../lib/keys.js";
+import { bindFiles } from "./files.js";
+import { Model, completeAddress } from "./model.js";
+import { Page } from "./page.js";
+import { presets } from "./presets.js";
+import { Tools } from "./tools.js";
+
+const delays = [1, 2, 5, 10, 16, 33, 50, 100, 200, 500, 1000];
+const zoomFactor = 1.6;
+
+const firstVisit = location.search === "";
+const model = new Model(find("#settings", HTMLFormElement));
+await model.fillMenus();
+completeAddress();
+const page = new Page(model);
+const { run, stage } = page;
+
+bindTransport();
+bindTools();
+bindForm();
+bindFiles(page);
+if (firstVisit && !matchMedia("(prefers-reduced-motion: reduce)").matches) run.play(true);
+
+/** @param {string} selector @param {string} key @param {string} help @param {() => unknown} act */
+function action(selector, key, help, act) {
+  find(selector).addEventListener("click", act);
+  onKey(key, help, act);
+}
+
+function bindTransport() {
+  action("#play", " ", "Start or pause", () => run.play(!run.running));
+  action("#forward", ".", "Take a step", () => page.goTo(run.goal + 1));
+  action("#back", ",", "Go back a step", () => page.goTo(run.goal - 1));
+  action("#reset", "r", "Go back to the start", () => page.goTo(0));
+
+  const goTo = find("#go-to", HTMLInputElement);
+  goTo.addEventListener("focus", () => run.play(false));
+  goTo.addEventListener("change", () => {
+    const digits = goTo.value.replaceAll(/[\s,]/g, "");
+    page.goTo(/^\d+$/.test(digits) ? Number(digits) : run.step);
+    goTo.blur();
+  });
+
+  const slider = find("#delay-slider", HTMLInputElement);
+  slider.max = String(delays.length - 1);
+  const showDelay = () => (slider.value = String(delays.findLastIndex((delay) => delay <= run.delay)));
+  slider.addEventListener("input", () => {
+    run.delay = delays[slider.valueAsNumber];
+    page.changed();
+  });
+  showDelay();
+  addEventListener("popstate", showDelay);
+  fill(find("#presets"), presets.map(({ title, values }, i) => {
+    const open = () => {
+      page.preset(values);
+      showDelay();
+    };
+    onKey(String(i + 1), title, open);
+    return h("button", { type: "button", onclick: open }, title);
+  }));
+}
+
+function bindTools() {
+  const brush = find("#brush", HTMLSelectElement);
+  const stamp = find("#stamp", HTMLSelectElement);
+  /** @type {Tools} */
+  const tools = new Tools(stage, page, () => ({ draw: [[brush.selectedIndex]], stamp: model.stamps[stamp.selectedIndex]?.rows })[tools.tool] ?? []);
+  const showTool = () => {
+    const tool = (tools.tool = find("#tools :checked", HTMLInputElement).value);
+    for (const name of ["draw", "stamp"]) find(`[data-tool=${name}]`).hidden = name !== tool;
+    fill(find("#stamp-hint"), model.stamps[stamp.selectedIndex]?.description);
+    stage.canvas.dataset.mode = tool;
+  };
+  fill(stamp, model.stamps.map(({ name }) => h("option", { selected: name === "glider" }, name)));
+  stamp.addEventListener("change", showTool);
+  find("#tools").addEventListener("change", showTool);
+  showTool();
+  for (const [key, tool, help] of [["i", "look", "Inspect cells"], ["d", "draw", "Draw cells"], ["s", "stamp", "Stamp a pattern"]]) {
+    onKey(key, help, () => find(`#tools [value=${tool}]`).click());
+  }
+  find("#flood").addEventListener("click", () => {
+    page.beginEdit();
+    stage.cells?.flood(brush.selectedIndex);
+    page.endEdit(true);
+  });
+
+  const magnify = (/** @type {number} */ factor) => stage.move((camera) => camera.magnify(factor, stage.selected && camera.pixelOf(stage.selected)));
+  action("#zoom-in", "+", "Zoom in", () => magnify(zoomFactor));
+  action("#zoom-out", "-", "Zoom out", () => magnify(1 / zoomFactor));
+  action("#fit", "0", "Show the whole lattice", () => magnify(0));
+  onKey("c", "Go to the cells, where the arrows and Enter work", () => stage.canvas.focus());
+  onKey("Escape", "Close a cell's reasons", () => page.select(undefined));
+}
+
+function bindForm() {
+  const { form } = model;
+  form.addEventListener("input", () => (page.typing = true));
+  for (const type of ["change", "focusout"]) form.addEventListener(type, () => (page.typing = false));
+  for (const slider of model.sliders()) {
+    const name = slider.dataset.for ?? "";
+    slider.addEventListener("input", () => {
+      model.control(name).value = slider.value;
+      page.change(name);
+    });
+    slider.addEventListener("change", () => page.settings.set({}));
+  }
+  action("#reseed", "n", "Draw a new seed", () => page.set({ seed: freshSeed() }));
+  const colorblind = find("#colorblind", HTMLInputElement);
+  colorblind.addEventListener("change", () => page.set({ palette: colorblind.checked ? "colorblind" : "" }));
+  const addAgent = find("#add-agent", HTMLSelectElement);
+  addAgent.addEventListener("change", () => {
+    const listed = model.control("agents").value.trim();
+    // One agent has nobody to compete with, so the first comes with a rival.
+    const rival = addAgent.value === "random" ? "fictitious-play" : "random";
+    page.set({ agents: [listed || rival, addAgent.value].join(listed.includes(";") ? ";" : ",") });
+    addAgent.value = "";
+  });
+}

@@ -1,0 +1,148 @@
+package latticepage
+
+import (
+	"bytes"
+	"compress/zlib"
+	"context"
+	"encoding/base64"
+	"image"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/web/guard"
+	"github.com/agon/agon/internal/web/lab"
+	"github.com/agon/agon/spatial"
+)
+
+const (
+	// The time for one frame's steps. A new run has longer, to catch up with the one that it replaces.
+	frameTime   = 20 * time.Millisecond
+	openingTime = 100 * time.Millisecond
+
+	maxPatternFile = 4 << 20
+	// startFile is what a command calls a start that came as cells.
+	startFile = "start.rle"
+)
+
+func allowedSettings() []string {
+	return strings.Fields(`size b init p shares seed edges ties neighbors payoffs game c r self average
+		update rule temperature selection mutation agents rounds noise palette`)
+}
+
+type request struct {
+	// Open replaces the run, unless it is refused.
+	Open    *opening `json:"open"`
+	Step    int64    `json:"step"`
+	Payoffs *[4]int  `json:"payoffs"`
+	Explain *[2]int  `json:"explain"`
+	// Save is the extension of a file to send in place of the frame.
+	Save string `json:"save"`
+}
+
+type opening struct {
+	Settings lab.Values `json:"settings"`
+	// Cells is a pattern file, in zlib and then base64url.
+	Cells string `json:"cells"`
+}
+
+type answer struct {
+	Look       *experiment.LiveLook   `json:"look,omitempty"`
+	Step       int64                  `json:"step"`
+	Command    string                 `json:"command"`
+	Counts     []int64                `json:"counts"`
+	Series     experiment.LiveSeries  `json:"series"`
+	AbsorbedAt *int64                 `json:"absorbed_at,omitempty"`
+	Payoffs    []string               `json:"payoffs,omitempty"`
+	Choice     *experiment.LiveChoice `json:"choice,omitempty"`
+}
+
+// A session is one socket's run.
+type session struct {
+	lab *lab.Lab
+
+	form     *lab.Form
+	settings *experiment.Lattice
+	run      *experiment.LiveLattice
+	// body is the latest answer's frame or file.
+	body []byte
+}
+
+func (s *session) answer(ctx context.Context, r request) (a answer, err error) {
+	within := frameTime
+	if r.Open != nil {
+		if err := s.open(ctx, r.Open); err != nil {
+			return a, err
+		}
+		a.Look, within = new(s.run.Look()), openingTime
+	}
+	if s.run == nil {
+		return a, input.Errorf("there is no run yet; send open first")
+	}
+	if err := s.run.Seek(ctx, r.Step, within); err != nil {
+		return a, err
+	}
+	a.Step, a.Counts, a.Series = s.run.Step(), s.run.Counts(), s.run.Series()
+	s.settings.Steps = int(a.Step)
+	a.Command = s.form.Command("agon spatial run")
+	if step, ok := s.run.Absorbed(); ok {
+		a.AbsorbedAt = &step
+	}
+	if w := r.Payoffs; w != nil {
+		if a.Payoffs, err = s.run.Payoffs(image.Rectangle{image.Pt(w[0], w[1]), image.Pt(w[2], w[3])}); err != nil {
+			return a, err
+		}
+	}
+	if cell := r.Explain; cell != nil {
+		if a.Choice, err = s.run.Explain(ctx, cell[0], cell[1]); err != nil {
+			return a, err
+		}
+	}
+	if r.Save == "" {
+		s.body = s.run.AppendFrame(s.body[:0])
+		return a, nil
+	}
+	var file bytes.Buffer
+	err = s.run.Export(ctx, r.Save, &file)
+	s.body = file.Bytes()
+	return a, err
+}
+
+func (s *session) open(ctx context.Context, o *opening) error {
+	form, settings := s.lab.Form(), experiment.NewLattice()
+	if o.Settings == nil {
+		o.Settings = lab.Values{}
+	}
+	if o.Cells != "" {
+		start, err := unpack(o.Cells)
+		if err != nil {
+			return guard.InField("init", err)
+		}
+		o.Settings["init"] = form.AddPattern(startFile, startFile, start)
+	}
+	if err := form.Set(settings.Settings(), o.Settings, allowedSettings()...); err != nil {
+		return err
+	}
+	run, err := settings.Live(ctx, form.Runtime(), s.run)
+	if err == nil {
+		s.form, s.settings, s.run = form, settings, run
+	}
+	return err
+}
+
+func unpack(cells string) (*spatial.Lattice, error) {
+	var data []byte
+	file, err := zlib.NewReader(base64.NewDecoder(base64.RawURLEncoding, strings.NewReader(cells)))
+	if err == nil {
+		data, err = io.ReadAll(io.LimitReader(file, maxPatternFile+1))
+	}
+	switch {
+	case err != nil:
+		return nil, input.Errorf("the cells are damaged, as when an address is cut short; copy it again, or choose another start")
+	case len(data) > maxPatternFile:
+		return nil, guard.TooMuch("", "the file is past the lab's limit of %d MiB; use agon spatial run --init", maxPatternFile>>20)
+	}
+	return experiment.ParseLiveStart("the file", data)
+}

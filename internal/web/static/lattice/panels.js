@@ -1,0 +1,84 @@
+// What stands beside the cells: the legend, the figures, a cell's reasons and the agents' payoffs.
+import { fill, find, h } from "../lib/dom.js";
+import { colorOf, inkOn } from "./cells.js";
+import { shorten } from "./stage.js";
+
+/** @import { Answer, Choice, Look } from "./link.js" */
+
+/** @param {string} color */
+function swatch(color) {
+  const element = h("span", { class: "swatch" });
+  element.style.color = color;
+  return element;
+}
+
+/** @param {Look} look */
+export function showLook(look) {
+  /** @type {[number, string][]} */
+  const entries = look.named
+    ? look.strategies.map((name, i) => [i, name])
+    : [[0, "Cooperator"], [3, "Defector"], [2, "New cooperator"], [1, "New defector"]];
+  fill(find("#legend"), entries.map(([i, name]) => h("li", {}, swatch(look.colors[i]), name, look.named && h("b"))));
+  fill(find("#share-name"), look.named ? look.strategies[0] : look.strategies[0].replace(/^c/, "C"));
+  const brush = find("#brush", HTMLSelectElement);
+  const chosen = brush.length > 0 ? brush.selectedIndex : 1;
+  fill(brush, look.strategies.map((name) => h("option", {}, name)));
+  brush.selectedIndex = Math.min(chosen, brush.length - 1);
+  showPairings(look);
+}
+
+/** @param {Look} look @param {Answer} answer */
+export function showCounts(look, { step, counts }) {
+  const percent = (/** @type {number} */ count) => `${((100 * count) / look.width / look.height).toFixed(1)}%`;
+  const goTo = find("#go-to", HTMLInputElement);
+  if (document.activeElement !== goTo) goTo.value = String(step);
+  fill(find("#share"), percent(counts[0]));
+  document.querySelectorAll("#legend b").forEach((share, i) => fill(share, percent(counts[i])));
+}
+
+/** @param {Look} look */
+function showPairings({ strategies, pairings }) {
+  const card = find("#pairings");
+  card.hidden = !pairings;
+  if (!pairings) return;
+  const rows = strategies.map((name, row) => h("tr", {}, h("th", { scope: "row" }, name), strategies.map((_, column) => {
+    const { payoff, fraction, method, ci95 } = pairings[row * strategies.length + column];
+    const text = Number(payoff.toFixed(3));
+    return h("td", { class: "number", title: `${fraction}, ${method}` }, text === payoff || ci95 ? "" : "≈", text, ci95 && h("small", {}, `± ${(ci95[1] - payoff).toFixed(3)}`));
+  })));
+  fill(card, h("h2", {}, "What the row earns a round"),
+    h("div", { class: "scroll" }, h("table", {},
+      h("thead", {}, h("tr", {}, h("td"), strategies.map((name) => h("th", { class: "number", scope: "col" }, name)))), h("tbody", {}, rows))),
+    pairings.some(({ ci95 }) => ci95) && h("p", { class: "hint" }, "± marks a sampled mean, with its 95% interval."));
+}
+
+/** @param {Look | undefined} look @param {Choice | undefined} choice @param {() => void} close */
+export function showChoice(look, choice, close) {
+  const card = find("#why");
+  if (!look || !choice) {
+    if (!card.querySelector(".hint")) {
+      fill(card, h("h2", {}, "Why did that cell change?"), h("p", { class: "hint" }, "Click any cell to find out. Zoom in to read what each one earns, and drag to move about."));
+    }
+    return;
+  }
+  const where = (/** @type {Choice} */ { block }) => block.find(({ offset }) => offset.join() === "0,0")?.cell.join();
+  const account = (/** @type {Choice} */ c) => [blockOf(look, c), ...c.story.map((text) => h("p", {}, text))];
+  fill(card,
+    h("div", { class: "heading" }, h("h2", {}, `Cell ${where(choice)}, before step ${choice.step}`),
+      h("button", { type: "button", class: "link", onclick: close }, "Close")),
+    account(choice),
+    choice.mirror && [h("h3", {}, `Cell ${where(choice.mirror)} has that block in mirror image`), ...account(choice.mirror)]);
+}
+
+/** Lays out a block as it lies on the lattice. @param {Look} look @param {Choice} choice */
+function blockOf(look, { block }) {
+  return h("div", { class: "block" }, block.map(({ cell, offset: [dx, dy], strategy, payoff, best, copied }) => {
+    const background = look.colors[colorOf(look, strategy)];
+    const letter = look.named ? "" : `${"CD"[strategy]} `;
+    const tile = h("div", { class: dx === 0 && dy === 0 && "own", title: `${cell}: ${look.strategies[strategy]}, ${payoff}` },
+      letter + shorten(payoff, 6 - letter.length), (best || copied) && h("small", {}, copied ? "copied" : "best"));
+    const column = 1 + dx + (look.hexagons ? dy / 2 : 0);
+    Object.assign(tile.style, { background, color: inkOn(background), left: `${(100 * column) / 3 + 0.8}%`, top: `${(100 * (dy + 1)) / 3 + 1}%` });
+    return tile;
+  }));
+}
