@@ -21,7 +21,7 @@ func TestMain(m *testing.M) {
 }
 
 // serve serves the lab, as "agon serve FILE..." does, and returns its address.
-func serve(t *testing.T, files ...string) string {
+func serve(t testing.TB, files ...string) string {
 	t.Helper()
 	library := lab.NewLibrary(catalog.Builtin())
 	for _, file := range files {

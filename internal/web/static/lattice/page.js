@@ -153,6 +153,7 @@ export class Page {
     stage.copied = answer.choice?.block.find((place) => place.copied)?.cell;
     if (run.running && !this.run.replacing) stage.selected = undefined;
     stage.draw();
+    find("#numbers").hidden = !stage.payoffs;
     if (answer.choice || !this.wants().explain) showChoice(cells.look, answer.choice, () => this.select(undefined));
     showCounts(cells.look, answer);
     showCommand(find("#command"), answer.command);
@@ -192,7 +193,7 @@ export class Page {
       || (working && "Working…")
       || (goal > step + 1 && `Going to step ${goal}…`)
       || (this.#absorbedAt !== undefined && `Nothing changes after step ${this.#absorbedAt}`) || "");
-    this.#addressTimer ||= setTimeout(() => this.#writeAddress(), running ? addressMilliseconds : addressMilliseconds / 3);
+    if (!this.#addressTimer) this.#addressTimer = setTimeout(() => this.#writeAddress(), running ? addressMilliseconds : addressMilliseconds / 3);
   }
 
   #moved() {

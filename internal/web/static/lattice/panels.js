@@ -44,7 +44,7 @@ function showPairings({ strategies, pairings }) {
   const rows = strategies.map((name, row) => h("tr", {}, h("th", { scope: "row" }, name), strategies.map((_, column) => {
     const { payoff, fraction, method, ci95 } = pairings[row * strategies.length + column];
     const text = Number(payoff.toFixed(3));
-    return h("td", { class: "number", title: `${fraction}, ${method}` }, text === payoff || ci95 ? "" : "≈", text, ci95 && h("small", {}, `± ${(ci95[1] - payoff).toFixed(3)}`));
+    return h("td", { class: "number", title: `${fraction}, ${method}` }, text === payoff || ci95 ? "" : "≈", method === "exact" ? text : payoff.toFixed(3), ci95 && h("small", {}, `± ${(ci95[1] - payoff).toFixed(3)}`));
   })));
   fill(card, h("h2", {}, "What the row earns a round"),
     h("div", { class: "scroll" }, h("table", {},
@@ -67,7 +67,7 @@ export function showChoice(look, choice, close) {
     h("div", { class: "heading" }, h("h2", {}, `Cell ${where(choice)}, before step ${choice.step}`),
       h("button", { type: "button", class: "link", onclick: close }, "Close")),
     account(choice),
-    choice.mirror && [h("h3", {}, `Cell ${where(choice.mirror)} has that block in mirror image`), ...account(choice.mirror)]);
+    choice.mirror && h("details", {}, h("summary", {}, `Its mirror image, ${where(choice.mirror)}, differs`), account(choice.mirror)));
 }
 
 /** Lays out a block as it lies on the lattice. @param {Look} look @param {Choice} choice */
