@@ -103,6 +103,12 @@ type grant struct {
 
 type job struct{ Lane, Repeat int64 }
 
+// wanted asks for a job's checkpoint.
+type wanted struct {
+	Claim claim
+	Job   job
+}
+
 type checkpoint struct {
 	Job  job
 	Data []byte

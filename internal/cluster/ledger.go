@@ -6,6 +6,7 @@ import (
 	"maps"
 	mathrand "math/rand/v2"
 	"slices"
+	"sync"
 
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/store"
@@ -57,6 +58,8 @@ type task struct {
 	claim     claim
 	bulletins int
 	settled   map[job]bool
+	// storing makes a repeated bulletin wait for the first, so that a slow database is not given both.
+	storing sync.Mutex
 }
 
 func newLedger(note func(string), fail func(store.Job)) *ledger {

@@ -166,7 +166,7 @@ func explain(where string, err error) error {
 	_, unverified := errors.AsType[*tls.CertificateVerificationError](err)
 	switch {
 	case errors.Is(err, nats.ErrAuthorization), errors.Is(err, nats.ErrAuthExpired), errors.Is(err, nats.ErrAuthRevoked):
-		return input.Errorf("%s refused the token; use the one that agon run printed. An existing cluster may also want a user and password in its URL, or --nats-creds", where)
+		return input.Errorf("%s refused the token or login. For a run with --listen, use the token that it printed; for an existing cluster, put its user and password in the URL, or give --nats-creds", where)
 	case unverified:
 		return input.Errorf("cannot trust %s (%v); name the certificate that signed the server's with --tls-ca, and use a host name that the server's lists", where, err)
 	case errors.Is(err, nats.ErrSecureConnWanted):

@@ -208,7 +208,7 @@ func (o *outbox) Checkpoint(lane, repeat int64) ([]byte, error) {
 	if !slices.Contains(o.checkpointed, job{lane, repeat}) {
 		return nil, nil
 	}
-	data, err := ask[[]byte](o.shift.reporting, o.shift.line, onCheckpoint, job{lane, repeat})
+	data, err := ask[[]byte](o.shift.reporting, o.shift.line, onCheckpoint, wanted{o.Claim, job{lane, repeat}})
 	if o.cut = err != nil; len(data) == 0 {
 		return nil, err
 	}

@@ -148,8 +148,10 @@ func (w *Worker) prepare(ctx context.Context, l *line, a admission) error {
 		if err := json.Unmarshal(text, s); err != nil {
 			return err
 		}
-		if w.folder, err = os.MkdirTemp("", "agon-worker-"); err != nil {
-			return err
+		if len(s.Inputs) > 0 {
+			if w.folder, err = os.MkdirTemp("", "agon-worker-"); err != nil {
+				return err
+			}
 		}
 		if err := s.Unpack(ctx, w.folder, fetch); err != nil {
 			return err
