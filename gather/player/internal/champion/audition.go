@@ -23,10 +23,10 @@ func candidates(ctx context.Context, b gather.Board) ([]plan, error) {
 		return append(plans, nil), nil
 	}
 	crowd := []plan{mingle{b, 1}, mingle{b, 2}}
-	switch room := b.L * b.W / b.N; {
-	case room <= 8:
+	switch room, short := b.L*b.W/b.N, min(b.L, b.W); {
+	case room <= max(8, short/3):
 		return slices.Concat(plans, crowd, armPlans(b)), nil
-	case room <= 64:
+	case room <= max(32, short):
 		return slices.Concat(plans, armPlans(b), crowd[:1]), nil
 	}
 	return append(plans, armPlans(b)...), nil
@@ -56,6 +56,7 @@ func armPlans(b gather.Board) []plan {
 // Limits on an audition. They count work, not time, so that every machine picks the same plan.
 const (
 	auditionWork = 1 << 19 // players' turns
+	cellWork     = 256     // the same for each cell, so that a small board is quick
 	leastSeats   = 64      // played by a plan, and in 4 games or more, before it may be dropped
 	mostGames    = 256
 )
@@ -84,8 +85,8 @@ func audition(ctx context.Context, g *ground, plans []plan) (plan, error) {
 	for _, p := range plans {
 		field = append(field, contender{plan: p, team: []func() gather.Player{seat(g, p)}})
 	}
-	best := field[0]
-	for games, work := 1, 0; len(field) > 1 && games <= min(mostGames, b.L*b.W) && work < auditionWork; games++ {
+	best, budget := field[0], min(auditionWork, cellWork*b.L*b.W)
+	for games, work := 1, 0; len(field) > 1 && games <= mostGames && work < budget; games++ {
 		// Every plan has ended well before this cap, so a game that reaches it is a long hunt.
 		setup := gather.Setup{Seed: random.NewSeed(uint64(games)), MaxTurns: 3*long + 10}
 		for i := range field {

@@ -42,7 +42,7 @@ func (p *oneArmPart) lead(s *sight) gather.Move {
 	if s.turn <= p.drawUntil {
 		// A searcher crosses the line again half the shorter side further down.
 		// If that is on the line, it needs no more drawn.
-		if s.turn > min(p.board.L, p.board.W)/2 {
+		if s.turn > (min(p.board.L, p.board.W)+1)/2 {
 			p.passed = p.passed.Union(s.lacking).Union(s.units)
 		}
 		if p.passed.Len() < p.board.N {
