@@ -19,8 +19,13 @@ func builtIns() map[string]gather.Strategy {
 	return map[string]gather.Strategy{
 		"random": player.Random(), "waiter": player.Waiter(), "handshake": player.Handshake(),
 		"sweeper": player.Sweeper(), "hunter": player.Hunter(), "collector": player.Collector(),
-		"cross": player.Cross(), "diagonal": player.Diagonal(),
+		"cross": player.Cross(), "diagonal": player.Diagonal(), "champion": player.Champion(),
 	}
+}
+
+// others returns the names of all but the champion, which is slower to prepare.
+func others() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(builtIns())), func(name string) bool { return name == "champion" })
 }
 
 // A table is a board with a team ready to play on it.
@@ -36,12 +41,14 @@ func newTable(t *testing.T, b gather.Board, names ...string) table {
 		t.Fatal(err)
 	}
 	var team []func() gather.Player
+	prepared := map[string]func() gather.Player{}
 	for _, name := range names {
-		fresh, err := builtIns()[name].Prepare(t.Context(), b)
-		if err != nil {
-			t.Fatal(err)
+		if prepared[name] == nil {
+			if prepared[name], err = builtIns()[name].Prepare(t.Context(), b); err != nil {
+				t.Fatal(err)
+			}
 		}
-		team = append(team, fresh)
+		team = append(team, prepared[name])
 	}
 	return table{t, game, team}
 }
@@ -95,26 +102,35 @@ func TestMeans(t *testing.T) {
 // A hunter can keep going back to its neighbours for ever. It avoids that by
 // skipping those with nothing to tell, and by pausing longer each time.
 func TestAHunterGetsThroughACrowdOfWaiters(t *testing.T) {
-	for _, id := range []int{1, 32, 64} {
-		team := slices.Repeat([]string{"waiter"}, 64)
-		team[id-1] = "hunter"
-		if worst := slices.Max(newTable(t, gather.Board{N: 64, L: 12, W: 12}, team...).scores(20, 0)); worst > 600 {
-			t.Errorf("as player %d, a game took %v turns", id, worst)
+	for _, name := range []string{"hunter", "champion"} {
+		tb := newTable(t, gather.Board{N: 64, L: 12, W: 12}, name, "waiter")
+		hunter, waiter := tb.team[0], tb.team[1]
+		for _, id := range []int{1, 32, 64} {
+			tb.team = slices.Repeat([]func() gather.Player{waiter}, 64)
+			tb.team[id-1] = hunter
+			if worst := slices.Max(tb.scores(20, 0)); worst > 600 {
+				t.Errorf("with %s as player %d, a game took %v turns", name, id, worst)
+			}
 		}
 	}
 }
 
-// Without their random runs, two hunters can go the same way round for ever.
+// Unless they turn now and then, two hunters can go the same way round for ever.
+// Two champions set out the same way if both have odd ids.
 func TestHuntersOnARingBreakStep(t *testing.T) {
-	if worst := slices.Max(newTable(t, gather.Board{N: 2, L: 92, W: 1}, "hunter").scores(300, 5000)); worst > 2000 {
-		t.Errorf("a game took %v turns", worst)
+	for _, team := range [][]string{
+		{"hunter", "hunter"}, {"champion", "champion"}, {"champion", "sweeper"}, {"champion", "waiter", "champion"},
+	} {
+		if worst := slices.Max(newTable(t, gather.Board{N: len(team), L: 92, W: 1}, team...).scores(300, 5000)); worst > 2000 {
+			t.Errorf("%v took %v turns", team, worst)
+		}
 	}
 }
 
 func TestAHunterFindsAnyoneOnAnyBoard(t *testing.T) {
 	stream := random.NewSeed(1).Stream()
 	sides := []int{1, 2, 3, 4, 5, 7, 12, 30}
-	names := slices.Sorted(maps.Keys(builtIns()))
+	names := others()
 	for i := range uint64(500) {
 		b := gather.Board{N: 1 + stream.IntN(8), L: sides[stream.IntN(len(sides))], W: sides[stream.IntN(len(sides))]}
 		team := make([]string, b.N)

@@ -35,9 +35,10 @@ type chart struct {
 }
 
 type cell struct {
-	seen  uint32 // the last turn in which it was, or 0
-	scent uint16 // a unit whose tangle is next to it, or 0
-	stood bool   // on, by the player
+	seen   uint32 // the last turn in which it was, or 0
+	scent  uint16 // a unit whose tangle is next to it, or 0
+	combed uint8  // the times that it has come back into view since
+	stood  bool   // on, by the player
 }
 
 func newChart(g *ground) chart { return chart{ground: g, cells: make([]cell, g.sheet.L*g.sheet.W)} }
@@ -46,6 +47,9 @@ func newChart(g *ground) chart { return chart{ground: g, cells: make([]cell, g.s
 func (c *chart) follow(s *sight) {
 	c.here, c.now = c.sheet.Step(c.here, s.last), uint32(s.turn)
 	for _, cell := range c.around(gather.Stay) {
+		if cell.scent != 0 && cell.seen+1 < c.now && cell.combed < maxCombings {
+			cell.combed++
+		}
 		cell.seen = c.now
 	}
 	c.at(c.here).stood = true
@@ -83,4 +87,10 @@ func (c *chart) age(x *cell) int {
 		return len(c.cells)
 	}
 	return int(min(c.now-x.seen, uint32(len(c.cells))))
+}
+
+// distance returns the steps between two cells.
+func (c *chart) distance(p, q gather.Point) int {
+	x, y := max(p.X-q.X, q.X-p.X), max(p.Y-q.Y, q.Y-p.Y)
+	return max(min(x, c.sheet.L-x), min(y, c.sheet.W-y))
 }

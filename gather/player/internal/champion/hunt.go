@@ -6,7 +6,7 @@ import "github.com/agon/agon/gather"
 const trailsRead = 8
 
 // A hunt gathers the units with no help from anyone. In order of priority it
-// meets a player in view, lays an ambush, follows a trail, and sweeps.
+// meets a player in view, lays an ambush, follows a trail, calls on a mailbox, and sweeps.
 type hunt struct {
 	chart  chart
 	chase  chase
@@ -14,6 +14,7 @@ type hunt struct {
 	ambush ambush
 	nose   nose
 	sweep  sweep
+	mail   mail
 
 	lastNews int  // the turn in which the player's units last grew
 	inTangle bool // in this turn
@@ -22,7 +23,9 @@ type hunt struct {
 // huntTurns returns roughly how long a hunt takes.
 func huntTurns(b gather.Board) int { return b.L * b.W / (2 * b.N) }
 
-func newHunt(g *ground) hunt { return hunt{chart: newChart(g), chase: newChase(g.board)} }
+func newHunt(g *ground) hunt {
+	return hunt{chart: newChart(g), chase: newChase(g.board), mail: newMail(g.board)}
+}
 
 // observe takes in the sight of each turn, whoever chooses the move.
 func (h *hunt) observe(s *sight) {
@@ -30,6 +33,7 @@ func (h *hunt) observe(s *sight) {
 		return
 	}
 	h.chart.follow(s)
+	h.mail.notice(s, &h.chart)
 	if s.grown {
 		h.lastNews, h.sweep.steps = s.turn, 0
 	}
@@ -42,7 +46,7 @@ func (h *hunt) readTrails(s *sight) {
 	read := 0
 	for unit := range s.lacking.All() {
 		trail := s.bearing(unit)
-		if h.inTangle = trail.tangled(tanglePlaces); h.inTangle {
+		if h.inTangle = isTangle(trail); h.inTangle {
 			scent(&h.chart, unit, trail)
 			h.sweep.steps = 0
 			return
@@ -72,6 +76,10 @@ func (h *hunt) move(s *sight) gather.Move {
 	if ok {
 		h.sweep = sweep{heading: m}
 		return m
+	}
+	if id := h.mail.due(s); id != 0 && !h.inTangle {
+		h.chase[id].pausedUntil = 0
+		return h.sweep.towards(s, &h.chart, h.mail.boxes[id].at)
 	}
 	return h.sweep.move(s, &h.chart, s.turn-h.lastNews)
 }

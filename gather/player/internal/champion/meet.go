@@ -69,7 +69,7 @@ func (q *quarry) waits(s *sight, m manner, id int, there gather.Move) bool {
 	lower := s.ID() < id
 	if q.tries == 1 || there != reverse(s.last) {
 		q.swaps = 0
-		return q.tries == 1 && lower && (m == polite || !s.bearing(id).tangled(3))
+		return q.tries == 1 && lower && (m == polite || !s.bearing(id).bent())
 	}
 	// They have swapped cells, so the other is chasing too.
 	q.swaps++

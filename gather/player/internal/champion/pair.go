@@ -33,11 +33,18 @@ type pairPart struct {
 }
 
 func (p *pairPart) move(s *sight) (gather.Move, bool) {
-	for range s.Others() {
-		return gather.Stay, false // the hunt opens with a handshake
-	}
 	if s.turn == 1 {
 		p.now = int32(s.ID())
+	}
+	if p.now == 0 {
+		return gather.Stay, false
+	}
+	for id, place := range s.Others() {
+		// A handshake ends the game, if the other is a champion.
+		if p.now = 0; id > s.ID() {
+			return gather.Stay, true
+		}
+		return place, true
 	}
 	p.now = p.after(p.now, s.bearing(3-s.ID()))
 	return p.pair[p.now].move, p.now != 0

@@ -14,10 +14,11 @@ type ring struct {
 	followed  gather.Set // lacking units that have stayed in view
 	run       int        // for so many turns
 	committed int        // to the heading, until this turn
+	turned    bool
 }
 
 func (r *ring) move(s *sight) gather.Move {
-	b, stream := s.Board(), s.Random()
+	b := s.Board()
 	lap := max(b.L, b.W)
 	if r.heading == gather.Stay {
 		r.heading, r.committed = gather.East, lap/2
@@ -32,10 +33,13 @@ func (r *ring) move(s *sight) gather.Move {
 		r.followed, r.run = s.lacking, 0
 	}
 	r.run++
-	// A random walker's trail grows only as the root of the time. The lots keep
-	// two who follow each other from turning together.
-	if s.turn > r.committed && r.run*r.run > 3*min(s.turn, lap) && stream.IntN(4) == 0 {
-		r.heading, r.committed = reverse(r.heading), s.turn+lap/2+stream.IntN(lap/8+2)
+	// A random walker's trail grows only as the root of the time.
+	if s.turn > r.committed && r.run*r.run > 3*min(s.turn, lap) {
+		// If turning has failed before, the other may be turning too.
+		if !r.turned || s.Random().IntN(2) == 0 {
+			r.heading = reverse(r.heading)
+		}
+		r.turned, r.committed = true, s.turn+lap/2+1
 	}
 	return r.heading
 }

@@ -3,8 +3,7 @@ package champion
 import "github.com/agon/agon/gather"
 
 const (
-	tanglePlaces  = 4  // that one unit must mark in a view to be a tangle
-	straightLimit = 6  // sightings in a row of a straight trail, before it is dropped
+	straightLimit = 2  // sightings in a row of a straight trail, before it is dropped
 	grudge        = 30 // turns for which it is then ignored
 	leastOpened   = 2  // cells that a step along a trail must open to be worth taking
 )
@@ -19,12 +18,21 @@ type nose struct {
 	ignoredUntil int
 }
 
+// isTangle reports whether the places that bear a unit look like a random walk.
+// Hunters cross their own trails too, but along diagonals, which keep to one colour of a chessboard.
+func isTangle(trail places) bool {
+	const black = diagonal | antidiagonal
+	return trail.count() >= 4 && trail&black != 0 && trail&^black != 0
+}
+
 // scent notes on the chart that a unit's marks make a tangle.
 func scent(c *chart, unit int, tangle places) {
 	for place := range gather.NumMoves {
 		if tangle.has(place) {
 			for _, cell := range c.around(place) {
-				cell.scent = uint16(unit)
+				if cell.scent != uint16(unit) {
+					cell.scent, cell.combed = uint16(unit), 0
+				}
 			}
 		}
 	}

@@ -90,9 +90,9 @@ func (p places) count() int                 { return bits.OnesCount16(uint16(p))
 func (p places) isRow() bool                { return p == topRow || p == middleRow || p == bottomRow }
 func (p places) isColumn() bool             { return p == leftColumn || p == middleColumn || p == rightColumn }
 
-// tangled reports whether so many places are marked, and not in a straight line.
-func (p places) tangled(least int) bool {
-	return p.count() >= least && !p.isRow() && !p.isColumn() && p != diagonal && p != antidiagonal
+// bent reports whether there are three places or more, and not in a straight line.
+func (p places) bent() bool {
+	return p.count() >= 3 && !p.isRow() && !p.isColumn() && p != diagonal && p != antidiagonal
 }
 
 // furthest returns the place that lies furthest in a direction. Stay wins ties.

@@ -3,7 +3,7 @@ package champion
 import "github.com/agon/agon/gather"
 
 // lookahead is how many steps of a direction a hunter weighs up.
-const lookahead = 4
+const lookahead = 6
 
 // swaths holds, for each direction, the cells that walking it brings into view:
 // three a step along an axis, and five along a diagonal.
@@ -34,9 +34,11 @@ func newSwaths(sheet gather.Board) (s swaths) {
 
 // A scented cell regains the worth of one never seen in every scentRecovery
 // turns, for up to scentSpan turns. A random walker is soon back where it was.
+// A cell that has been combed a few times in vain smells no more.
 const (
 	scentRecovery = 8
 	scentSpan     = 150
+	maxCombings   = 3
 )
 
 // A sweep heads for the cells where someone is likeliest to be: those seen
@@ -65,10 +67,30 @@ func (w *sweep) nextLeg(s *sight, c *chart, sinceNews int) (gather.Move, int) {
 	if w.heading == gather.Stay {
 		w.heading = diagonalFor(s.ID())
 	}
+	return w.best(s, c, ^places(0)), 2
+}
+
+// towards takes the most promising of the steps that bring a cell nearer.
+func (w *sweep) towards(s *sight, c *chart, to gather.Point) gather.Move {
+	var nearer places
+	for m := range gather.NumMoves {
+		if c.distance(c.sheet.Step(c.here, m), to) < c.distance(c.here, to) {
+			nearer.add(m)
+		}
+	}
+	w.heading, w.steps = w.best(s, c, nearer), 0
+	return w.heading
+}
+
+// best returns the most promising of some directions.
+func (w *sweep) best(s *sight, c *chart, allowed places) gather.Move {
 	best, most := gather.North, int64(-1)
 	for direction := gather.North; direction < gather.NumMoves; direction++ {
+		if !allowed.has(direction) {
+			continue
+		}
 		// Going straight on earns 10% more, and 4% of noise either way parts equals.
-		score := promise(s, c, direction) * int64(960+stream.IntN(81))
+		score := promise(s, c, direction) * int64(960+s.Random().IntN(81))
 		if direction == w.heading {
 			score += score / 10
 		}
@@ -76,7 +98,7 @@ func (w *sweep) nextLeg(s *sight, c *chart, sinceNews int) (gather.Move, int) {
 			best, most = direction, score
 		}
 	}
-	return best, 2
+	return best
 }
 
 // promise returns the worth of the cells that lie in a direction.
@@ -86,7 +108,7 @@ func promise(s *sight, c *chart, direction gather.Move) int64 {
 		cell := c.ahead(p.offset)
 		age := int64(c.age(cell))
 		stale += p.weight * age
-		if cell.scent != 0 && !s.units.Has(int(cell.scent)) {
+		if cell.scent != 0 && cell.combed < maxCombings && !s.units.Has(int(cell.scent)) {
 			scented += p.weight * min(age, scentSpan)
 		}
 	}
