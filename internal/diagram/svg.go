@@ -86,10 +86,14 @@ func (c *canvas) arrow(path string, x, y, dx, dy float64) {
 	c.printf(`<path d="M%v %vl%v %vl%v %vz" fill="%v"/>`, x, y, -headLength*dx-4*dy, -headLength*dy+4*dx, 8*dy, -8*dx, ink)
 }
 
-func (c *canvas) draw(l *layout) {
+func (c *canvas) start(l *layout) {
 	x, y := l.edges[0][left], l.states[l.graph.Start].y
 	c.printf(`<circle cx="4" cy="%v" r="4" fill="%v"/>`, y, ink)
 	c.arrow(sprintf("M4 %vH%v", y, x-headLength), x, y, 1, 0)
+}
+
+func (c *canvas) draw(l *layout) {
+	c.start(l)
 	for _, r := range l.routes {
 		c.route(l, r)
 	}
