@@ -1,0 +1,209 @@
+package repeatedpage
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/agon/agon/game"
+	"github.com/agon/agon/internal/automaton"
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/web/guard"
+	"github.com/agon/agon/internal/web/lab"
+	"github.com/agon/agon/internal/yamldoc"
+	"github.com/agon/agon/repeated"
+	"github.com/agon/agon/repeated/machine"
+)
+
+// The names by which a request refers to its own texts. They are also their keys in it, without the @.
+const (
+	myGame    = "@my-game"
+	myMachine = "@mine"
+	myReply   = "@reply"
+)
+
+// A request is what every route takes.
+type request struct {
+	Game   string `json:"game"`
+	MyGame string `json:"my-game"`
+	Mine   string `json:"mine"`
+	Reply  string `json:"reply"`
+}
+
+func (r request) common() request { return r }
+
+// An answer is a command's result, with all that is needed to run it.
+type answer struct {
+	Result  json.RawMessage `json:"result"`
+	Command string          `json:"command"`
+	Files   []file          `json:"files"`
+	Notes   []string        `json:"notes"`
+}
+
+type file struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
+}
+
+// A desk holds one request's game, and those of its machines that have been named.
+type desk struct {
+	*lab.Form
+	game     *game.Game
+	gameSpec string
+	texts    map[string]string
+	// added maps the name of a text to its name in the catalogue.
+	added map[string]string
+	files []file
+}
+
+func newDesk(f *lab.Form, r request) (d *desk, err error) {
+	d = &desk{Form: f, texts: map[string]string{myGame: r.MyGame, myMachine: r.Mine, myReply: r.Reply}, added: map[string]string{}, files: []file{}}
+	for _, name := range []string{myGame, myMachine, myReply} {
+		if len(d.texts[name]) > maxText {
+			return nil, guard.TooMuch(name[1:], "the text is past the lab's limit of %d KiB; use the command line", maxText>>10)
+		}
+	}
+	field, name := "game", r.Game
+	if name == myGame {
+		field = myGame[1:]
+		path := freeStem(field, f.Catalog.Games.Has) + ".yaml"
+		g, err := game.Parse(path, []byte(r.MyGame))
+		if err != nil {
+			return nil, guard.InField(field, err)
+		}
+		// A best reply quotes the game's argument, so that must be the command's.
+		name, d.files = f.AddGame(path, path, g), append(d.files, file{path, r.MyGame})
+	}
+	if d.gameSpec, err = f.Game(field, name); err != nil {
+		return nil, err
+	}
+	if d.game, err = f.Catalog.Games.Get(d.gameSpec); err != nil {
+		return nil, err
+	}
+	for role := range game.Role(2) {
+		if moves := d.game.NumActions(role) * d.game.NumTypes(role); moves > maxMoves {
+			return nil, guard.TooMuch(field, "the %v player has %d actions, counted once for each type, and the lab's limit is %d; use the command line", role, moves, maxMoves)
+		}
+	}
+	return d, nil
+}
+
+// freeStem keeps a command from naming a file that the server was started with.
+func freeStem(wanted string, taken func(string) bool) string {
+	stem := wanted
+	for n := 2; taken(stem); n++ {
+		stem = fmt.Sprintf("%s-%d", wanted, n)
+	}
+	return stem
+}
+
+// addMachine puts a machine in the catalogue under the name that its file would give it.
+func (d *desk) addMachine(stem, text string) (string, error) {
+	path := freeStem(stem, d.Catalog.Agents.Has) + ".yaml"
+	m, err := machine.Parse(path, []byte(text))
+	if err != nil {
+		return "", err
+	}
+	// A tournament's seeds come from names, so under another the command would not be true.
+	if d.AddAgent(m.Name(), path, m) != m.Name() {
+		root, _ := yamldoc.Parse(path, []byte(text))
+		entries, _ := root.Entries("a machine")
+		place := root.Place()
+		for _, e := range entries {
+			if input.Fold(e.Name) == "name" {
+				place = e.Value.Place()
+			}
+		}
+		return "", place.Errorf(`the name %s is another agent's, or holds one of : ; , = * / \; choose another`, input.Quote(m.Name()))
+	}
+	d.files = append(d.files, file{path, text})
+	return m.Name(), nil
+}
+
+// An agent is one that a request named.
+type agent struct {
+	spec string
+	// strategy is nil for an outside program.
+	strategy repeated.Strategy
+	// field named it, and source is the field with its text, or "".
+	field, source string
+}
+
+func (d *desk) agent(field, name string) (a agent, err error) {
+	a.field = field
+	if name == myMachine || name == myReply {
+		if a.source = name[1:]; d.added[name] == "" {
+			if d.added[name], err = d.addMachine(a.source, d.texts[name]); err != nil {
+				return a, guard.InField(a.source, err)
+			}
+		}
+		name = d.added[name]
+	}
+	specs, err := d.Agents(field, name)
+	if err != nil {
+		return a, err
+	}
+	if a.spec = specs[0]; d.Catalog.Agents.Has(a.spec) {
+		a.strategy, err = d.Catalog.Agents.Get(a.spec)
+	}
+	return a, err
+}
+
+// seat checks that an agent can play a role, and returns its table if it has one.
+func (d *desk) seat(ctx context.Context, a agent, role game.Role) (*automaton.Table, error) {
+	if a.strategy == nil {
+		return nil, nil
+	}
+	newAgent, err := a.strategy.Prepare(ctx, d.game.Side(role))
+	_, isMachine := a.strategy.(*machine.Machine)
+	switch {
+	case err == nil:
+		return automaton.TableOf(newAgent()), nil
+	case errors.Is(err, repeated.ErrOtherRole):
+		return nil, guard.InField(a.field, input.Errorf("%s plays only %v in %s; seat it there, or choose another", a.spec, role.Other(), d.game.Name()))
+	case a.source != "":
+		return nil, guard.InField(a.source, err)
+	case isMachine:
+		return nil, guard.InField(a.field, input.Errorf("%s is written for another game than %s; choose another", a.spec, d.game.Name()))
+	}
+	return nil, guard.InField(a.field, fmt.Errorf("%s cannot play %s: %w", a.spec, d.game.Name(), err))
+}
+
+// enter returns an agent that can play at least one role.
+func (d *desk) enter(ctx context.Context, field, name string) (agent, error) {
+	a, err := d.agent(field, name)
+	if err != nil {
+		return a, err
+	}
+	if _, err = d.seat(ctx, a, game.Row); err == nil {
+		return a, nil
+	}
+	// Of two complaints, the one with a line is for the role that was meant.
+	if _, other := d.seat(ctx, a, game.Column); other == nil || guard.ProblemOf(err).Line == 0 {
+		err = other
+	}
+	return a, err
+}
+
+// run blames a field for any bad input that names no other.
+func (d *desk) run(ctx context.Context, field, command string, e experiment.Experiment) (answer, error) {
+	r, err := e.Run(ctx, d.Runtime())
+	if err != nil {
+		return answer{}, guard.InField(field, err)
+	}
+	result, err := lab.JSON(ctx, r)
+	notes := d.Notes()
+	if f, ok := r.(experiment.Failure); ok && f.Failure() != nil {
+		notes = append(notes, f.Failure().Error())
+	}
+	return answer{result, d.Command(command, e.Arguments()...), d.files, notes}, err
+}
+
+func checkRounds(rounds, most int, what string) error {
+	if rounds > most {
+		return guard.TooMuch("rounds", "the lab's limit for %s is %d rounds; ask for fewer", what, most)
+	}
+	return nil
+}

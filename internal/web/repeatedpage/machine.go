@@ -1,0 +1,126 @@
+package repeatedpage
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/agon/agon/game"
+	"github.com/agon/agon/internal/automaton"
+	"github.com/agon/agon/internal/diagram"
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/internal/web/guard"
+	"github.com/agon/agon/internal/web/lab"
+	"github.com/agon/agon/repeated/machine"
+)
+
+// A drawing has an SVG, or else an excuse.
+type drawing struct {
+	Role   string   `json:"role"`
+	States []string `json:"states"`
+	Key    string   `json:"key,omitempty"`
+	SVG    string   `json:"svg,omitempty"`
+	Excuse string   `json:"excuse,omitempty"`
+}
+
+// drawingOf returns nil for an agent that is no machine.
+func drawingOf(t *automaton.Table) *drawing {
+	if t == nil {
+		return nil
+	}
+	d := &drawing{Role: t.Side.Role().String(), States: []string{}}
+	if len(t.States) > diagram.MaxStates {
+		d.Excuse = fmt.Sprintf("%d states are too many to draw; the limit is %d", len(t.States), diagram.MaxStates)
+		return d
+	}
+	g := diagram.New("", t)
+	svg, err := diagram.Inline(g)
+	if d.States, d.Key, d.SVG = t.States, g.Key, svg; err != nil {
+		d.Excuse = err.Error()
+	}
+	return d
+}
+
+type machineRequest struct {
+	request
+	Agent string `json:"agent"`
+}
+
+func draw(ctx context.Context, d *desk, q machineRequest) (any, error) {
+	a, err := d.enter(ctx, "agent", q.Agent)
+	if err != nil {
+		return nil, err
+	}
+	c, err := experiment.CompileMachine(ctx, d.Runtime(), a.spec, d.gameSpec)
+	if err != nil {
+		return nil, guard.InField("agent", err)
+	}
+	var drawings []*drawing
+	for _, t := range c.Tables {
+		drawings = append(drawings, drawingOf(t))
+	}
+	if err := d.Set([]*setting.Setting{setting.Text(&d.gameSpec, "game", "GAME", "")}, nil); err != nil {
+		return nil, err
+	}
+	command := "agon machine draw"
+	if slices.ContainsFunc(drawings, func(d *drawing) bool { return d.SVG == "" }) {
+		command = "agon machine show"
+	}
+	return struct {
+		answer
+		Source   string     `json:"source"`
+		Drawings []*drawing `json:"drawings"`
+	}{answer{nil, d.Command(command, a.spec), d.files, d.Notes()}, string(c.Machine.Source()), drawings}, nil
+}
+
+type beatRequest struct {
+	request
+	Opponent string     `json:"opponent"`
+	Settings lab.Values `json:"settings"`
+}
+
+func beat(ctx context.Context, d *desk, q beatRequest) (any, error) {
+	b := experiment.NewBeat()
+	if err := d.Set(b.Settings(), q.Settings, "rounds", "noise", "objective", "role", "steady"); err != nil {
+		return nil, err
+	}
+	if err := checkRounds(b.Rounds, maxSlowRounds, "a best reply"); err != nil {
+		return nil, err
+	}
+	opponent, err := d.enter(ctx, "opponent", q.Opponent)
+	if err != nil {
+		return nil, err
+	}
+	b.Game, b.Agents = d.gameSpec, []string{opponent.spec}
+	found, err := d.run(ctx, "opponent", "agon repeated beat", b)
+	if err != nil {
+		return nil, err
+	}
+	var reply struct{ Machine string }
+	if err := json.Unmarshal(found.Result, &reply); err != nil {
+		return nil, err
+	}
+	m, err := machine.Parse("reply", []byte(reply.Machine))
+	if err != nil {
+		return nil, err
+	}
+	role := roleNamed(b.Role)
+	own, err := d.seat(ctx, agent{strategy: m}, role)
+	if err != nil {
+		return nil, err
+	}
+	other, err := d.seat(ctx, opponent, role.Other())
+	return struct {
+		answer
+		Drawings [2]*drawing `json:"drawings"`
+	}{found, [2]*drawing{drawingOf(own), drawingOf(other)}}, err
+}
+
+func roleNamed(name string) game.Role {
+	if name == game.Column.String() {
+		return game.Column
+	}
+	return game.Row
+}

@@ -1,0 +1,42 @@
+// A match's actions as two strips of colour.
+import { fill, h } from "../lib/dom.js";
+import { brief, chip, tint } from "./parts.js";
+
+/** @import { Game, Round } from "./types.js" */
+
+/** The rounds on show at once. */
+const stretch = 50;
+
+/**
+ * Shows the stretch of a match around a round.
+ * @param {HTMLElement} box
+ * @param {Game} game
+ * @param {{names: string[], rounds: Round[], length: number}} match length may be more than have been played
+ * @param {number} now counts from 0
+ * @param {(round: number) => void} [choose]
+ */
+export function showTape(box, game, { names, rounds, length }, now, choose) {
+  const width = Math.min(length, stretch);
+  const first = Math.min(now - (now % stretch), length - width);
+  const shown = Array.from({ length: width }, (_, i) => first + i);
+  const cell = (/** @type {number} */ i, /** @type {number} */ role) => {
+    const round = rounds[i];
+    if (!round) return h("i");
+    const [type, action] = [round.types[role], round.actions[role]];
+    return h("i", {
+      class: `${tint(game.players[role].actions.indexOf(action))}${action === round.chosen[role] ? "" : " slip"}`,
+      title: `Round ${i + 1}: ${type === null ? "" : `${type}, `}${action}, for ${brief(round.payoffs[role])}`,
+    }, type !== null && [...type][0]);
+  };
+  const columns = shown.map((i) => h("div", { class: i === now ? "now" : i > now && "later", onclick: () => choose?.(i) }, cell(i, 0), cell(i, 1)));
+  const alike = String(game.players[0].actions) === String(game.players[1].actions);
+  const key = (alike ? [0] : [0, 1]).flatMap((role) => game.players[role].actions.map((action) => chip(game, role, action)));
+  fill(box,
+    h("div", { class: "tape", role: "img", "aria-label": "Both players' actions, round by round" },
+      h("div", { class: "names" }, names.map((name, role) => h("b", { class: `seat-${role}` }, name))),
+      h("div", { class: `strip${choose ? " clickable" : ""}` }, columns)),
+    h("div", { class: "row hint tape-key" }, key,
+      shown.some((i) => rounds[i]?.actions.some((action, role) => action !== rounds[i].chosen[role])) && h("span", {}, "A dot is a slip, caused by noise."),
+      game.players.some((player) => player.types.length > 0) && h("span", {}, "A letter is a type."),
+      length > width && h("span", {}, `Rounds ${first + 1} to ${first + width}.`)));
+}
