@@ -6,7 +6,7 @@ import { count, roles, saveText } from "./parts.js";
 import { candidate, favourite } from "./seats.js";
 import { withEntrant } from "./entrants.js";
 
-/** @import { Drawing, Game, Page, View } from "./types.js" */
+/** @import { Drawing, Game, Page, Values, View } from "./types.js" */
 
 const [mine, starter] = ["@mine", "@starter"];
 
@@ -30,8 +30,9 @@ export function machineView(page) {
       if (!shown) return;
       const { game, spec, role } = shown;
       const asOpponent = { opponent: spec, role: roles[game.symmetric ? 0 : 1 - role] };
-      const use = { match: { [roles[role]]: spec }, tournament: { agents: withEntrant(game, page.values().agents, spec) } }[button.value] ?? asOpponent;
-      page.go({ view: button.value, ...use, ...(spec === mine && { mine: editor.text }) });
+      /** @type {Record<string, Values>} */
+      const uses = { match: { [roles[role]]: spec }, tournament: { agents: withEntrant(game, page.values().agents, spec) }, hand: asOpponent, reply: asOpponent };
+      page.go({ view: button.value, ...uses[button.value], ...(spec === mine && { mine: editor.text }) });
     });
   }
 

@@ -85,11 +85,10 @@ export const caption = (agent) => (agent.spec === "@mine" ? `${agent.name} (your
 function picker(page, field) {
   const id = `pick-${field}`;
   if (!document.getElementById(id)) {
-    const menu = h("select", { id, onchange: () => page.go({ [field]: menu.value }) });
-    const parameters = h("input", {
-      "aria-label": `Parameters of the ${field} agent`, spellcheck: "false",
-      onchange: () => page.go({ [field]: [menu.value, parameters.value.trim()].filter(Boolean).join(":") }),
-    });
+    const menu = h("select", { id });
+    const parameters = h("input", { "aria-label": `Parameters of the ${field} agent`, spellcheck: "false" });
+    menu.addEventListener("change", () => page.go({ [field]: menu.value }));
+    parameters.addEventListener("change", () => page.go({ [field]: [menu.value, parameters.value.trim()].filter(Boolean).join(":") }));
     find(`[name=${field}]`).after(menu, parameters);
   }
   return [find(`#${id}`, HTMLSelectElement), find(`#${id} + input`, HTMLInputElement)];
