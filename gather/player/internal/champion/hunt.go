@@ -6,7 +6,8 @@ import "github.com/agon/agon/gather"
 const trailsRead = 8
 
 // A hunt gathers the units with no help from anyone. In order of priority it
-// meets a player in view, lays an ambush, follows a trail, calls on a mailbox, and sweeps.
+// meets a player in view, lays an ambush, joins a rival, follows a trail, calls
+// on a mailbox, and sweeps.
 type hunt struct {
 	chart  chart
 	chase  chase
@@ -70,6 +71,9 @@ func (h *hunt) move(s *sight) gather.Move {
 		return m
 	}
 	m, ok := h.ambush.move(s)
+	if !ok {
+		m, ok = joinRival(s)
+	}
 	if !ok && !h.inTangle {
 		m, ok = h.nose.follow(s, &h.chart)
 	}
