@@ -103,31 +103,31 @@ func (v view) curves() Chart {
 	}
 }
 
-// widestInterval returns false if no estimate has one.
-func widestInterval(grids []plot.Grid) (widest plot.Estimate, found bool) {
+// intervals returns the caption that explains them, if there are any to see. With no caption it words the widest.
+func intervals(grids []plot.Grid, caption string) string {
+	widest, lacking := plot.Unknown(), false
 	for _, g := range grids {
 		g.Each(func(e plot.Estimate) {
-			if e.Bounded() && (!found || e.High-e.Low > widest.High-widest.Low) {
-				widest, found = e, true
+			if !e.Bounded() {
+				lacking = lacking || e.Known()
+			} else if !widest.Known() || e.High-e.Low > widest.High-widest.Low {
+				widest = e
 			}
 		})
 	}
-	return widest, found
-}
-
-// intervals returns the caption that explains them, if there are any to see. With no caption it words the widest.
-func intervals(grids []plot.Grid, caption string) string {
-	e, found := widestInterval(grids)
 	switch {
-	case !found:
+	case !widest.Known():
 		return "There are too few repeats for intervals."
-	case e.Low == e.High:
-		return "No figure varies between repeats."
-	case caption != "":
-		return caption
+	case widest.Low == widest.High:
+		caption = "No figure varies between repeats."
+	case caption == "":
+		_, interval := widest.Text(max(-widest.Low, widest.High))
+		caption = "The widest 95% interval is " + interval + "."
 	}
-	_, interval := e.Text(max(-e.Low, e.High))
-	return "The widest 95% interval is " + interval + "."
+	if lacking {
+		caption += " Some points have too few repeats for an interval."
+	}
+	return caption
 }
 
 func (v view) phases() Chart {

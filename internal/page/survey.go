@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/agon/agon/internal/exact"
@@ -105,6 +106,8 @@ type measure struct {
 // A survey collects the measures of a sweep's points.
 type survey struct {
 	family string
+	// pooled says that one job is many trials.
+	pooled bool
 	choice Choice
 	axes   []axis
 	// places counts the points that the pins let through.
@@ -118,7 +121,7 @@ type survey struct {
 }
 
 func newSurvey(r *study.Results, choice Choice) (*survey, error) {
-	s := &survey{family: r.Family, choice: choice, places: 1, labelPins: slices.Clone(choice.at), labels: map[string]*roll{}}
+	s := &survey{family: r.Family, pooled: r.Command == "fixation", choice: choice, places: 1, labelPins: slices.Clone(choice.at), labels: map[string]*roll{}}
 	for _, swept := range r.Axes {
 		a, err := newAxis(swept, choice.at)
 		if err != nil {
@@ -179,7 +182,11 @@ func (s *survey) add(place int, measures []experiment.Measure) []experiment.Meas
 		if !s.admits(labels) || s.choice.measure != "" && !sameName(one.Name, s.choice.measure) {
 			return true
 		}
-		if e := (plot.Estimate{Mean: one.Mean, Low: one.Low, High: one.High}); e.Known() {
+		e := plot.Estimate{Mean: one.Mean, Low: one.Low, High: one.High}
+		if one.Jobs == 1 && e.Low < e.High && !s.pooled { // its interval is all that is possible, which would hide the curves
+			e.Low, e.High = math.NaN(), math.NaN()
+		}
+		if e.Known() {
 			if estimates := s.room(s.measures[i], labels); estimates != nil {
 				estimates[place] = e
 			}

@@ -65,7 +65,7 @@ func measureTitle(family, name string) string {
 	case "spatial count":
 		return "Cells at the end"
 	case "spatial relative_fixation":
-		return "Fixation probability, times N"
+		return "N × fixation probability"
 	case "gather mean":
 		return "Mean turns a game"
 	case "gather overall_mean":

@@ -134,33 +134,40 @@ func stretches(g Grid, x ruler, curve int, pixels float64) (parts []Curve) {
 	return parts
 }
 
-// estimates draws all bands first, so that none dims a curve. A point on its own gets a bar for its interval.
+// estimates draws all intervals first, so that none dims a curve. One that has no neighbour is a bar.
 func (a area) estimates(g Grid, x ruler) {
-	curves := make([][]Curve, len(g.Y.Names))
+	bounded := g
+	bounded.At = func(x, y int) Estimate {
+		if e := g.At(x, y); e.Bounded() {
+			return e
+		}
+		return Unknown()
+	}
+	curves := len(g.Y.Names)
+	// Within a category, the curves stand side by side.
+	at := func(curve int, share, y float64) vec {
+		if x.Values == nil {
+			share += float64(2*curve+1-curves) * 0.3 / float64(curves*len(x.places))
+		}
+		return a.at(share, y)
+	}
 	for i := range curves {
-		curves[i] = stretches(g, x, i, a.size.x)
-		for _, c := range curves[i] {
-			if len(c.X) > 1 && !slices.Equal(c.Low, c.High) {
+		for _, c := range stretches(bounded, x, i, a.size.x) {
+			if len(c.X) == 1 {
+				a.add(stroke{[]vec{at(i, c.X[0], c.Low[0]), at(i, c.X[0], c.High[0])}, pen{ink: nthPen(i).ink, width: 1.5}})
+			} else if !slices.Equal(c.Low, c.High) {
 				a.band(c, nthPen(i))
 			}
 		}
 	}
-	for i, parts := range slices.Backward(curves) {
-		p, shift := nthPen(i), 0.0
-		if n := float64(len(curves)); x.Values == nil {
-			shift = (float64(i) + 0.5 - float64(n/2)) / n * 0.6 / float64(len(x.places))
-		}
-		for _, c := range parts {
+	marked := len(x.places) <= min(mostMarked, int(a.size.x/12))
+	for i := curves - 1; i >= 0; i-- {
+		for _, c := range stretches(g, x, i, a.size.x) {
 			if len(c.X) > 1 {
-				a.curve(c, p)
-			} else {
-				c.X[0] += shift
-				a.add(stroke{[]vec{a.at(c.X[0], c.Low[0]), a.at(c.X[0], c.High[0])}, pen{ink: p.ink, width: 1.5}})
+				a.curve(c, nthPen(i))
 			}
-			for j := range c.X {
-				if len(c.X) == 1 || len(x.places) <= min(mostMarked, int(a.size.x/12)) {
-					a.add(marker(i, a.at(c.X[j], c.Y[j])))
-				}
+			for j := 0; j < len(c.X) && (marked || len(c.X) == 1); j++ {
+				a.add(marker(i, at(i, c.X[j], c.Y[j])))
 			}
 		}
 	}
