@@ -45,24 +45,26 @@ class Lab(Bench):
         return [self.folder / "agon", "run", file, "--format", "json"]
 
     def shared(self, command: list[str | Path], workers: int) -> Run:
-        """Run with one-thread workers on loopback. The peak is the coordinator's."""
+        """Run with one-thread workers on loopback. The peak and CPU time are the coordinator's."""
         with tempfile.TemporaryFile("w+") as stdout:
             start = time.perf_counter()
             head = subprocess.Popen([*command, "--listen", "127.0.0.1:0"], stdout=stdout, stderr=subprocess.PIPE, text=True)
             assert head.stderr is not None
-            said, hands = "", []
+            said = ""
+            hands: list[subprocess.Popen[str]] = []
             for line in head.stderr:
                 said += line
                 if line.split()[:2] == ["agon", "worker"]:
                     join = [command[0], *line.split()[1:], "--threads", "1", "--wait", "10s"]
-                    hands = [subprocess.Popen(join, stderr=subprocess.DEVNULL) for _ in range(workers)]
+                    hands = [subprocess.Popen(join, stderr=subprocess.DEVNULL, text=True) for _ in range(workers)]
             _, status, usage = os.wait4(head.pid, 0)
             seconds = time.perf_counter() - start
             head.returncode = os.waitstatus_to_exitcode(status)
             if code := max(abs(process.wait()) for process in [head, *hands]):
                 raise subprocess.CalledProcessError(code, command, "", said)
             stdout.seek(0)
-            return Run(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), stdout.read())
+            peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+            return Run(seconds, peak, stdout.read(), usage.ru_utime + usage.ru_stime)
 
 
 def same_rate(outputs: set[str], play: Callable[[], Run]) -> Callable[[], float]:
@@ -128,7 +130,7 @@ def main() -> None:
     if unknown := set(args.part) - set(parts):
         parser.error(f"unknown part {unknown.pop()}")
     with tempfile.TemporaryDirectory() as folder:
-        lab = Lab(Path(folder), sys.executable, args.runs)
+        lab = Lab(Path(folder), numba=sys.executable, laps=args.runs, fermi=Path(), cpu=False)
         try:
             run("go", "build", "-C", BENCH.parent, "-o", lab.folder / "agon", "./cmd/agon")
             for name in args.part or parts:
