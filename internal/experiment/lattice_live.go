@@ -34,6 +34,8 @@ type LiveLattice struct {
 	// matches is all that decides the pairings.
 	matches string
 	series  LiveSeries
+	// cells is room in which to make a frame.
+	cells []byte
 }
 
 // A LiveSeries counts each strategy's cells at every Stride-th step from 0.

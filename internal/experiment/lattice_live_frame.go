@@ -1,13 +1,13 @@
 package experiment
 
 import (
+	"encoding/binary"
 	"fmt"
 	"image"
 	"slices"
 
 	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/spatial"
 )
 
 // maxLivePayoffs bounds the cells whose payoffs are worked out for one frame.
@@ -49,23 +49,24 @@ func (v *LiveLattice) bits() int {
 
 // AppendFrame appends each cell's colour, in reading order, from the low bits of each byte up.
 func (v *LiveLattice) AppendFrame(frame []byte) []byte {
-	width, height, bits := v.plan.Width, v.plan.Height, v.bits()
-	begin := len(frame)
-	frame = append(frame, make([]byte, (width*height*bits+7)/8)...)
-	// A copy is quicker to read than a view.
-	addPlane := func(l *spatial.Lattice, bit int) {
-		packed := frame[begin:]
-		for y := range height {
-			for x := range width {
-				packed[bit>>3] |= uint8(l.At(x, y)) << (bit & 7)
-				bit += bits
-			}
+	cells, bits := int(v.plan.cells()), v.bits()
+	var padding [8]byte
+	v.cells = append(v.job.sim.Current().Lattice().AppendCells(v.cells[:0]), padding[:]...)
+	named, end := v.plan.style().Legend != nil, len(frame)+(cells*bits+7)/8
+	if !named {
+		v.cells = append(v.job.sim.Previous().Lattice().AppendCells(v.cells), padding[:]...)
+	}
+	for i := 0; i < cells; i += 8 {
+		eight := binary.LittleEndian.Uint64(v.cells[i:])
+		if !named {
+			eight |= binary.LittleEndian.Uint64(v.cells[cells+len(padding)+i:]) << 1
 		}
+		// Close the gaps between neighbours, then between pairs, then between fours.
+		eight = (eight | eight>>(8-bits)) & 0x00ff00ff00ff00ff
+		eight = (eight | eight>>(16-2*bits)) & 0x0000ffff0000ffff
+		frame = binary.LittleEndian.AppendUint32(frame, uint32(eight|eight>>(32-4*bits)))[:len(frame)+bits]
 	}
-	if addPlane(v.job.sim.Current().Lattice(), 0); v.plan.style().Legend == nil {
-		addPlane(v.job.sim.Previous().Lattice(), 1)
-	}
-	return frame
+	return frame[:end]
 }
 
 // Payoffs returns exactly what the cells of a rectangle earn now, in reading order.

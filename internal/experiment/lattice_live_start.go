@@ -11,7 +11,7 @@ import (
 
 // ParseLiveStart reads a pattern file that fits a live run.
 func ParseLiveStart(source string, data []byte) (*spatial.Lattice, error) {
-	tooLarge := input.Place{Source: source}.Errorf("the pattern is past the lab's limit of %d cells a side; use agon spatial run --init", maxLiveSide)
+	tooLarge := input.Errorf("the pattern is past the lab's limit of %d cells a side; use agon spatial run --init", maxLiveSide)
 	text, err := input.Text(source, data)
 	if err != nil {
 		return nil, err

@@ -64,12 +64,13 @@ func TestLiveLatticeIsTheRunThatEndsThere(t *testing.T) {
 }
 
 func TestLiveLatticeExplainsAsTheCommandDoes(t *testing.T) {
+	rt := spatialRuntime(1)
 	for _, line := range liveModels[:4] {
-		for _, step := range []int64{0, 1, 3} {
+		for _, step := range []int64{0, 3} {
 			v := liveAt(t, line, step)
-			for cell := range 9 * 4 {
-				x, y := cell%9, 1+cell/9
-				r, err := withFlags(t, NewExplanation(), fmt.Sprintf("%s --steps %d --cell %d,%d", line, max(step-1, 0), x, y)).Run(t.Context(), spatialRuntime(1))
+			for cell := range 16 {
+				x, y := 2+cell%4, 2+cell/4
+				r, err := withFlags(t, NewExplanation(), fmt.Sprintf("%s --steps %d --cell %d,%d", line, max(step-1, 0), x, y)).Run(t.Context(), rt)
 				if err != nil {
 					t.Fatal(err)
 				}

@@ -1,5 +1,4 @@
 // Saves what is on screen, and opens a pattern file.
-import { Problem } from "../lib/api.js";
 import { fill, find, save } from "../lib/dom.js";
 import { pack, unpack } from "./cells.js";
 
@@ -37,10 +36,11 @@ export function bindFiles(page) {
     const cells = file.size <= maxFile ? await pack(file) : "";
     picker.value = "";
     if (cells && cells.length <= maxPacked) {
+      complain(undefined);
       page.stage.move((camera) => camera.magnify(0));
       page.startFrom(cells, { size: "" });
     } else {
-      page.settings.showError(new Problem({ field: "init", message: `${file.name} is too large for the lab; use agon spatial run --init.` }));
+      complain(`${file.name} is too large for the lab; use agon spatial run --init.`);
     }
   });
 }

@@ -57,6 +57,7 @@ function bindTransport() {
     const open = () => {
       page.preset(values);
       showDelay();
+      find("#play").focus({ preventScroll: true }); // so that Space pauses
     };
     onKey(String(i + 1), title, open);
     return h("button", { type: "button", onclick: open }, title);

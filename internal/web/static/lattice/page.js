@@ -12,7 +12,7 @@ import { Run } from "./run.js";
 import { Stage } from "./stage.js";
 
 /** @import { Values } from "../lib/form.js" */
-/** @import { Answer, Refusal, Request } from "./link.js" */
+/** @import { Answer, Choice, Refusal, Request } from "./link.js" */
 /** @import { Model } from "./model.js" */
 /** @import { Point } from "./tiling.js" */
 
@@ -39,6 +39,7 @@ export class Page {
   constructor(model) {
     this.model = model;
     this.settings = new Settings(model.form, (name) => (name ? this.change(name) : this.load()));
+    this.#explain(undefined);
     this.load();
   }
 
@@ -85,8 +86,9 @@ export class Page {
     try {
       this.run.open(this.model.start(this.settings.values(), this.settings.defaults), step, firm);
     } catch (error) {
+      if (!(error instanceof Problem)) throw error;
       this.run.release();
-      this.settings.showError(error);
+      this.refused({ field: error.field, message: error.message });
     }
   }
 
@@ -127,6 +129,7 @@ export class Page {
 
   /** Begins at step 0 from a packed pattern file. @param {string} cells @param {Values} values */
   startFrom(cells, values) {
+    this.#touched = "init";
     this.settings.set({ ...values, init: "own", step: "0", cells });
     this.#open(0, true);
   }
@@ -151,15 +154,19 @@ export class Page {
     cells.unpack(answer.body);
     stage.payoffs = answer.payoffs && request.payoffs && { window: request.payoffs, texts: answer.payoffs };
     stage.copied = answer.choice?.block.find((place) => place.copied)?.cell;
-    if (run.running && !this.run.replacing) stage.selected = undefined;
+    if (stage.selected && (run.running || !cells.has(...stage.selected))) stage.selected = undefined;
     stage.draw();
-    find("#numbers").hidden = !stage.payoffs;
-    if (answer.choice || !this.wants().explain) showChoice(cells.look, answer.choice, () => this.select(undefined));
+    if (answer.choice || !this.wants().explain) this.#explain(answer.choice);
     showCounts(cells.look, answer);
     showCommand(find("#command"), answer.command);
     this.#plot.draw(cells.look, answer);
     this.#absorbedAt = answer.absorbed_at;
     this.changed();
+  }
+
+  /** @param {Choice | undefined} choice */
+  #explain(choice) {
+    showChoice(this.stage.cells?.look, choice, this.run.step > 0 && this.stage.payoffs !== undefined, () => this.select(undefined));
   }
 
   #accept() {
@@ -179,6 +186,7 @@ export class Page {
   /** @param {Refusal} refusal */
   refused(refusal) {
     this.settings.showError(new Problem({ ...refusal, field: refusal.field ?? this.#touched }));
+    this.model.form.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
     if (!this.run.start) this.run.play(false);
   }
 
@@ -191,6 +199,7 @@ export class Page {
     say(find("#status"),
       (lost && "No connection. Is agon running, and are fewer tabs open? Trying again…")
       || (working && "Working…")
+      || (!this.run.start && !this.run.replacing && "A setting needs mending first.")
       || (goal > step + 1 && `Going to step ${goal}…`)
       || (this.#absorbedAt !== undefined && `Nothing changes after step ${this.#absorbedAt}`) || "");
     if (!this.#addressTimer) this.#addressTimer = setTimeout(() => this.#writeAddress(), running ? addressMilliseconds : addressMilliseconds / 3);

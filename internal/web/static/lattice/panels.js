@@ -52,11 +52,15 @@ function showPairings({ strategies, pairings }) {
     pairings.some(({ ci95 }) => ci95) && h("p", { class: "hint" }, "± marks a sampled mean, with its 95% interval."));
 }
 
-/** @param {Look | undefined} look @param {Choice | undefined} choice @param {() => void} close */
-export function showChoice(look, choice, close) {
+/**
+ * @param {Look | undefined} look @param {Choice | undefined} choice
+ * @param {boolean} later Whether the lattice shows later payoffs.
+ * @param {() => void} close
+ */
+export function showChoice(look, choice, later, close) {
   const card = find("#why");
   if (!look || !choice) {
-    if (!card.querySelector(".hint")) {
+    if (card.querySelector(".block") || !card.firstChild) {
       fill(card, h("h2", {}, "Why did that cell change?"), h("p", { class: "hint" }, "Click any cell to find out. Zoom in to read what each one earns, and drag to move about."));
     }
     return;
@@ -67,6 +71,7 @@ export function showChoice(look, choice, close) {
     h("div", { class: "heading" }, h("h2", {}, `Cell ${where(choice)}, before step ${choice.step}`),
       h("button", { type: "button", class: "link", onclick: close }, "Close")),
     account(choice),
+    later && h("p", { class: "hint" }, "Payoffs on the lattice are those after the step."),
     choice.mirror && h("details", {}, h("summary", {}, `Its mirror image, ${where(choice.mirror)}, differs`), account(choice.mirror)));
 }
 
@@ -76,7 +81,7 @@ function blockOf(look, { block }) {
     const background = look.colors[colorOf(look, strategy)];
     const letter = look.named ? "" : `${"CD"[strategy]} `;
     const tile = h("div", { class: dx === 0 && dy === 0 && "own", title: `${cell}: ${look.strategies[strategy]}, ${payoff}` },
-      letter + shorten(payoff, 6 - letter.length), (best || copied) && h("small", {}, copied ? "copied" : "best"));
+      letter + shorten(payoff, 5), (best || copied) && h("small", {}, copied ? "copied" : "best"));
     const column = 1 + dx + (look.hexagons ? dy / 2 : 0);
     Object.assign(tile.style, { background, color: inkOn(background), left: `${(100 * column) / 3 + 0.8}%`, top: `${(100 * (dy + 1)) / 3 + 1}%` });
     return tile;

@@ -45,7 +45,8 @@ export class Plot {
     // Stacked areas, unlike lines, show in any colour on either theme.
     this.#curves.replaceChildren(...(look.named
       ? lines.map((line, strategy) => svg("path", { d: area(line), fill: look.colors[colorOf(look, strategy)] })).reverse()
-      : [svg("path", { class: "area", d: area(lines[0]) }), svg("path", { class: "line", d: lines[0] })]));
+      : [svg("path", { class: "area", d: area(lines[0]) }), svg("path", { class: "line", d: lines[0] }),
+        svg("circle", { cx: xs.at(-1), cy: level(counts[0] / look.width / look.height), r: 2.8 })]));
   }
 }
 

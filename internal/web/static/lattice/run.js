@@ -204,7 +204,10 @@ export class Run {
       return;
     }
     if (request.open) this.start = request.open;
-    if (unwanted) return;
+    if (unwanted) {
+      this.#proposal ??= request.open; // since the page has not heard how it looks
+      return;
+    }
     this.step = answer.step;
     if (!redirected && !this.#proposal) {
       if (answer.step === request.step) this.#firm = false;

@@ -39,6 +39,7 @@ export class Stage {
     new ResizeObserver(() => {
       this.camera.size = [Math.max(1, canvas.clientWidth), Math.max(1, canvas.clientHeight)];
       this.move((camera) => camera.pan(0, 0));
+      this.draw();
     }).observe(canvas);
   }
 
@@ -147,14 +148,14 @@ export class Stage {
   #drawPayoffs({ look, colors }) {
     if (!this.payoffs) return;
     const { pen, camera, payoffs: { window: [x0, y0, x1], texts } } = this;
-    const size = Math.max(10, Math.min(camera.scale / 3.2, 10 + camera.scale / 9));
-    const room = Math.floor((camera.scale - 2) / (0.58 * size));
+    const size = Math.max(10, Math.min(camera.scale / 3.6, 9 + camera.scale / 11));
+    const room = Math.floor((0.85 * camera.scale) / (0.66 * size));
     const inks = look.colors.map(inkOn);
     Object.assign(pen, { font: `600 ${size}px system-ui, sans-serif`, textAlign: "center", textBaseline: "middle" });
     texts.forEach((text, i) => {
       const [x, y] = [x0 + (i % (x1 - x0)), y0 + Math.floor(i / (x1 - x0))];
       pen.fillStyle = inks[colors[y * look.width + x]];
-      pen.fillText(shorten(text, room), ...camera.pixelOf([x, y]), camera.scale - 2);
+      pen.fillText(shorten(text, room), ...camera.pixelOf([x, y]), 0.85 * camera.scale);
     });
   }
 
