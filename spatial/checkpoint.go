@@ -78,7 +78,7 @@ func Resume(ctx context.Context, source string, checkpoint []byte, model Model, 
 		return nil, nil, place.Errorf("the checkpoint is of a different model; resume it with the game, neighbours and rule that it was made with")
 	case h.Seed != sha256.Sum256([]byte(options.Seed.String())):
 		return nil, nil, place.Errorf("the checkpoint is of a run with a different seed; resume it with the seed that it was made with")
-	case model.checkSize(int(h.Width), int(h.Height)) != nil:
+	case model.CheckSize(int(h.Width), int(h.Height)) != nil:
 		return nil, nil, damaged
 	}
 	note = bytes.Clone(in.Next(int(h.Note)))

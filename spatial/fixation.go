@@ -23,16 +23,13 @@ type Fates struct {
 	Fixed, Lost int64
 	// Undecided trials were still mixed after MaxSteps, or could change no more.
 	Undecided int64
-	// Steps sums the steps of the trials that fixed, and SquaredSteps their squares.
-	Steps        int64
-	SquaredSteps float64
 }
 
 // Trials returns the number of trials counted.
 func (f Fates) Trials() int64 { return f.Fixed + f.Lost + f.Undecided }
 
 func (f Fates) plus(g Fates) Fates {
-	return Fates{f.Fixed + g.Fixed, f.Lost + g.Lost, f.Undecided + g.Undecided, f.Steps + g.Steps, f.SquaredSteps + g.SquaredSteps}
+	return Fates{f.Fixed + g.Fixed, f.Lost + g.Lost, f.Undecided + g.Undecided}
 }
 
 func (f Fixation) size() (width, height int) {
@@ -50,7 +47,7 @@ func (f Fixation) check(o Options) error {
 		return err
 	}
 	width, height := f.size()
-	if err := f.Model.checkSize(width, height); err != nil {
+	if err := f.Model.CheckSize(width, height); err != nil {
 		return err
 	}
 	switch cells := int64(width) * int64(height); {
@@ -87,13 +84,13 @@ func (f Fixation) Run(ctx context.Context, options Options, progress func(Fates)
 			invasions[thread] = montecarlo.NewInvasion(process, uint8(f.Resident), uint8(f.Mutant))
 		}
 		for i := range min(batch, f.Trials-job*batch) {
-			fate, steps, err := invasions[thread].Try(ctx, seed.Plus(uint64(job*batch+i)), f.MaxSteps)
+			fate, err := invasions[thread].Try(ctx, seed.Plus(uint64(job*batch+i)), f.MaxSteps)
 			if err != nil {
 				return part, err
 			}
 			switch fate {
 			case montecarlo.Fixed:
-				part = part.plus(Fates{Fixed: 1, Steps: steps, SquaredSteps: float64(float64(steps) * float64(steps))})
+				part.Fixed++
 			case montecarlo.Lost:
 				part.Lost++
 			default:

@@ -10,10 +10,9 @@ import (
 	"github.com/agon/agon/spatial/internal/network"
 )
 
-// Limits on graphs. MaxNodes also limits the cells of a lattice under any model
-// that has no bit-sliced kernel. Later versions may raise them.
+// Limits on graphs. Later versions may raise them.
 const (
-	MaxNodes = 1 << 28
+	MaxNodes = MaxSide // a graph's strategies are one row
 	MaxEdges = 1 << 29
 )
 

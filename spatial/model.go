@@ -160,15 +160,20 @@ func (m Model) checkStart(start *Lattice) error {
 			return input.Errorf("the start holds strategy %d, but the game has only 0 to %d", held-1, have-1)
 		}
 	}
-	return m.checkSize(start.Size())
+	return m.CheckSize(start.Size())
 }
 
-func (m Model) checkSize(width, height int) error {
+// maxByteCells limits a lattice under any model that has no bit-sliced kernel.
+const maxByteCells = 1 << 28
+
+// CheckSize refuses a start of a size that the model cannot run, before the work
+// of making one. Only the models that have vector kernels allow [MaxCells].
+func (m Model) CheckSize(width, height int) error {
 	if m.Graph != nil && (width != m.Graph.Nodes() || height != 1) {
 		return input.Errorf("the start is %d x %d, but the graph needs one row with a cell for each of its %d nodes", width, height, m.Graph.Nodes())
 	}
-	if reason := m.whyNotSliced(false); reason != "" && int64(width)*int64(height) > MaxNodes {
-		return input.Errorf("a lattice of %d x %d is past the limit of %d cells for %s", width, height, MaxNodes, reason)
+	if reason := m.whyNotSliced(false); reason != "" && int64(width)*int64(height) > maxByteCells {
+		return input.Errorf("a lattice of %d x %d is past the limit of %d cells for %s", width, height, maxByteCells, reason)
 	}
 	return CheckSize(width, height)
 }

@@ -59,8 +59,8 @@ func parseRLE(source, text string) (*Lattice, error) {
 	}
 	l := &Lattice{}
 	if highest > int(Defect) {
-		if width*height > MaxNodes {
-			return nil, f.header.Errorf("a lattice of %d x %d is past the limit of %d cells for more than two strategies", width, height, MaxNodes)
+		if width*height > maxByteCells {
+			return nil, f.header.Errorf("a lattice of %d x %d is past the limit of %d cells for more than two strategies", width, height, maxByteCells)
 		}
 		l.wide = make([]uint8, width*height)
 	}

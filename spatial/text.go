@@ -75,6 +75,15 @@ func firstCells(text string) string {
 // its pattern says [Defect].
 func (l *Lattice) Background() Strategy { return l.background }
 
+// WithBackground returns the same cells with another background. It panics
+// unless that is [Cooperate] or [Defect].
+func (l *Lattice) WithBackground(s Strategy) *Lattice {
+	if s > Defect {
+		panic("spatial: a background is Cooperate or Defect")
+	}
+	return &Lattice{cells: l.cells, wide: l.wide, background: s}
+}
+
 const defectorsAround = "background: D"
 
 // saysDefectors looks for the comment that sets the background, in the form of either kind of file.

@@ -28,8 +28,8 @@ func NewInvasion(p Process, resident, mutant uint8) *Invasion {
 	return &Invasion{New(p), resident, mutant, bytes.Repeat([]byte{resident}, p.Payoffs.Net.Nodes)}
 }
 
-// Try follows one mutant for at most so many steps, and returns how many it took.
-func (v *Invasion) Try(ctx context.Context, seed random.Seed, most int64) (Fate, int64, error) {
+// Try follows one mutant for at most so many steps.
+func (v *Invasion) Try(ctx context.Context, seed random.Seed, most int64) (Fate, error) {
 	e, nodes := v.engine, int64(len(v.residents))
 	if e.counts[v.resident] != nodes { // most trials end as they began
 		e.load(v.residents)
@@ -39,14 +39,14 @@ func (v *Invasion) Try(ctx context.Context, seed random.Seed, most int64) (Fate,
 	for step := range most {
 		switch err := e.Step(ctx, step); {
 		case err != nil:
-			return Undecided, 0, err
+			return Undecided, err
 		case e.counts[v.mutant] == nodes:
-			return Fixed, step + 1, nil
+			return Fixed, nil
 		case e.counts[v.mutant] == 0:
-			return Lost, step + 1, nil
+			return Lost, nil
 		case e.Frozen():
-			return Undecided, step + 1, nil
+			return Undecided, nil
 		}
 	}
-	return Undecided, most, nil
+	return Undecided, nil
 }
