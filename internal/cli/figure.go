@@ -11,6 +11,7 @@ import (
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/internal/shell"
 )
 
 // figureCommands returns the commands that say why patterns do what they do.
@@ -22,8 +23,8 @@ func (a *app) explainCommand() *cobra.Command {
 	return a.completeModel(a.runs(&cobra.Command{
 		Use: "explain", Short: "Say why a cell chose as it did", Args: arity(0, 0),
 		Long: `Show a cell's block with each strategy and exact payoff, whom the cell copies, and
-whether a tie decides it. The flags are those of spatial run, and with the same
-seed the lattice is the one that it has after --steps.`,
+whether a tie decides it. It covers the best rule with sync updates on a lattice.
+With the same flags and seed, the lattice is that of spatial run after --steps.`,
 		Example: `  agon spatial explain --init tumbler --b 3/2 --cell 3,2
   agon spatial explain --init tumbler --b 3/2 --steps 1 --table
   agon spatial explain --game rock-paper-scissors --seed 7 --steps 20 --cell 10,10`,
@@ -45,6 +46,8 @@ around cooperators. Otherwise it is cooperators.`,
   agon spatial classify mine.rle --background defectors`,
 		ValidArgsFunction: completeNames(func(int) []string { return a.catalog.Patterns.Names() }),
 	}, c, func([]string) {})
+	cmd.Flags().String("seed", "", "has no effect, and lets a script give every command the same flags")
+	cmd.Flags().MarkHidden("seed")
 	cmd.PreRunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) > 0 && cmd.Flags().Changed("init") {
 			return setting.Errorf("init", "the pattern is already given as %s; keep one of the two", input.Quote(args[0]))
@@ -69,7 +72,7 @@ tried alone, and listed once for all its phases and mirror images.
   agon spatial search --b 3/2 --box 6 --starts 1e6 --background cooperators`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}, s, func([]string) {})
-	s.Command = func(words []string) string { return cmd.Parent().CommandPath() + " run" + quoted(words) }
+	s.Command = func(words []string) string { return shell.Line(cmd.Parent().CommandPath()+" run", nil, words) }
 	out := cmd.Flags().Lookup("out")
 	out.Usage = "save each find in a folder, or also write the list to a file that ends in .csv, .json or .txt; the `PATH` may be repeated"
 	cmd.PreRunE = func(*cobra.Command, []string) error {
@@ -89,13 +92,6 @@ tried alone, and listed once for all its phases and mirror images.
 		return paths.Replace(slices.DeleteFunc(paths.GetSlice(), namesFolder))
 	}
 	return cmd
-}
-
-func quoted(words []string) (line string) {
-	for _, word := range words {
-		line += " " + shellQuote(word)
-	}
-	return line
 }
 
 // namesFolder takes a new name for a folder's unless it ends in a dot and letters.

@@ -37,7 +37,7 @@ func NewExplanation() *Explanation {
 // Settings makes Explanation an [Experiment].
 func (e *Explanation) Settings() []*setting.Setting {
 	shared := borrow(e.run, "steps", "init", "size", "b", "p", "shares", "edges", "ties", "neighbors",
-		"payoffs", "game", "c", "r", "self", "average", "update", "rule", "seed")
+		"payoffs", "game", "c", "r", "self", "average", "update", "rule", "seed", "kernel")
 	shared[0].Help = "steps to take first; the next is explained"
 	return slices.Concat([]*setting.Setting{
 		setting.New(&e.Cell, "cell", "X,Y", "the column and row of the cell, from 0,0 at the top left", parseCell, showCell),

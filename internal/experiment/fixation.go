@@ -25,6 +25,7 @@ type Fixation struct {
 	// Mutant and Resident are "" for the first strategy that the other is not.
 	Mutant, Resident string
 	Trials, MaxSteps int
+	Kernel           spatial.Kernel
 }
 
 // NewFixation returns trials with the default settings, whose dynamics are those of Ohtsuki and others (2006).
@@ -41,7 +42,7 @@ func (f *Fixation) Settings() []*setting.Setting {
 		setting.Text(&f.Resident, "resident", "STRATEGY", "the strategy of all the others (default: the first other one)"),
 		setting.Int(&f.Trials, "trials", 1, maxRepeats, "independent trials"),
 		setting.Int(&f.MaxSteps, "max-steps", 1, maxSteps, "steps after which a trial is left undecided").AsMinor(),
-	}, f.modelSettings(), []*setting.Setting{setting.Seed(&f.Seed)}, f.matchSettings())
+	}, f.modelSettings(), []*setting.Setting{setting.Seed(&f.Seed), kernelSetting(&f.Kernel)}, f.matchSettings())
 }
 
 // Arguments makes Fixation an [Experiment].
@@ -64,10 +65,11 @@ func (f *Fixation) Plan(ctx context.Context, rt Runtime) (Plan, error) {
 }
 
 func (f *Fixation) plan(ctx context.Context, rt Runtime) (*fixationPlan, error) {
-	w, err := f.world(ctx, rt, spatial.KernelAuto)
+	w, err := f.world(ctx, rt, f.Kernel)
 	if err != nil {
 		return nil, err
 	}
+	w.dropVectorKernel()
 	if f.Size == (Size{}) {
 		f.Size = Size{fixationSide, fixationSide}
 	}
@@ -147,7 +149,7 @@ func (p *fixationPlan) play(ctx context.Context, block int64, threads int, progr
 		Trials: min(blockTrials, p.Trials-block*blockTrials), MaxSteps: p.MaxSteps,
 	}
 	var counted int64
-	fates, err := trials.Run(ctx, spatial.Options{Seed: p.Seed.Derive("trials").Plus(uint64(block)), Threads: threads}, func(f spatial.Fates) {
+	fates, err := trials.Run(ctx, spatial.Options{Seed: p.Seed.Derive("trials").Plus(uint64(block)), Threads: threads, Kernel: p.world.kernel}, func(f spatial.Fates) {
 		progress.Advance(f.Trials() - counted)
 		counted = f.Trials()
 	})

@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"context"
+	"fmt"
 	"math/big"
 	"path/filepath"
 	"slices"
@@ -75,7 +76,7 @@ func (l *Lattice) Settings() []*setting.Setting {
 	}, l.only(func() bool { return l.Checkpoint != "" }, "there is no file to save in; add --checkpoint FILE",
 		setting.New(&l.CheckpointEvery, "checkpoint-every", "TIME", "how often to save it", parseInterval, time.Duration.String).AsIncidental(),
 	), []*setting.Setting{
-		setting.Enum(&l.Kernel, "kernel", "how to compute, which never changes the result").AsIncidental(),
+		kernelSetting(&l.Kernel),
 		setting.Enum(&l.Palette, "palette", "the colours of pictures").AsIncidental(),
 	}, l.matchSettings())
 	return l.settings
@@ -129,8 +130,8 @@ func (l *Lattice) plan(ctx context.Context, rt Runtime) (*latticePlan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &latticePlan{world: w, kernel: l.Kernel, palette: l.Palette}
-	if p.start, err = l.planStart(rt, w.facts.names()); err != nil {
+	p := &latticePlan{world: w, palette: l.Palette}
+	if p.start, err = l.planStart(rt, p); err != nil {
 		return nil, err
 	}
 	if err := w.settleSize(l.Size); err != nil {
@@ -150,7 +151,8 @@ func (l *Lattice) plan(ctx context.Context, rt Runtime) (*latticePlan, error) {
 type starter func(context.Context, random.Seed) (*spatial.Lattice, error)
 
 // planStart settles the size, and puts off the work that grows with it.
-func (l *Lattice) planStart(rt Runtime, strategies []string) (starter, error) {
+func (l *Lattice) planStart(rt Runtime, p *latticePlan) (starter, error) {
+	strategies := p.world.facts.names()
 	kind := strings.Replace(input.Fold(l.Init), "centre", centerStart, 1)
 	if kind == randomStart || kind == centerStart {
 		if l.Init = kind; l.Size == (Size{}) {
@@ -158,14 +160,14 @@ func (l *Lattice) planStart(rt Runtime, strategies []string) (starter, error) {
 		}
 	}
 	if kind == randomStart {
-		return l.planRandomStart(strategies)
+		return l.planRandomStart(rt.Monitor, strategies)
 	}
-	if l.P = nil; l.given("p") {
-		rt.Monitor.Note("warning: --p has no effect, since the start is not random")
+	for _, name := range []string{"p", "shares"} {
+		if l.given(name) {
+			warnUnused(rt.Monitor, name, "the start is not random")
+		}
 	}
-	if l.Shares != nil {
-		return nil, setting.Errorf("shares", "they are for a random start; leave out either them or --init")
-	}
+	l.P, l.Shares = nil, nil
 	size := l.Size
 	if kind == centerStart {
 		return func(context.Context, random.Seed) (*spatial.Lattice, error) {
@@ -181,6 +183,11 @@ func (l *Lattice) planStart(rt Runtime, strategies []string) (starter, error) {
 	pattern, err := find("start", &starts, l.Init, spatial.ReadPattern)
 	if err != nil {
 		return nil, err
+	}
+	// Scripts read a .txt as bare rows, so it gets the comment only from a file that had it.
+	p.backgrounds = map[string]spatial.Strategy{rleFile: pattern.Background()}
+	if !starts.Has(l.Init) {
+		p.backgrounds[textFile] = pattern.Background()
 	}
 	var own Size
 	if own.Width, own.Height = pattern.Size(); size == (Size{}) {
@@ -199,14 +206,14 @@ func (l *Lattice) planStart(rt Runtime, strategies []string) (starter, error) {
 	}, nil
 }
 
-func (l *Lattice) planRandomStart(strategies []string) (starter, error) {
+func (l *Lattice) planRandomStart(m Monitor, strategies []string) (starter, error) {
 	switch n := len(strategies); {
-	case l.given("p") && l.Shares != nil:
-		return nil, setting.Errorf("p", "--shares already says how the start is made up; leave out one of them")
-	case l.given("p") && n > 2:
-		return nil, setting.Errorf("p", "it divides a start between two strategies, and there are %d; give each its part with --shares", n)
 	case l.Shares != nil && len(l.Shares) != n:
 		return nil, setting.Errorf("shares", "%s for %d strategies; give one each for %s", report.Count(len(l.Shares), "share"), n, input.List(strategies, "and"))
+	case l.given("p") && l.Shares != nil:
+		warnUnused(m, "p", "--shares says how the start is made up")
+	case l.given("p") && n > 2:
+		warnUnused(m, "p", fmt.Sprintf("it is for two strategies; these %d start equal, unless --shares gives each its part", n))
 	}
 	size, p, shares := l.Size, l.P, l.Shares
 	if shares == nil && len(strategies) > 2 {

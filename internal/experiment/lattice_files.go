@@ -43,6 +43,11 @@ func (*Lattice) Exports() (extensions []string) {
 // checkFile refuses a file that this model cannot write.
 func (p *latticePlan) checkFile(name string) error {
 	switch drawn := name == pictureFile || name == movieFile; {
+	case name == textFile && len(p.Strategies) > 10:
+		// Each cell is then a number and a comma.
+		if spatial.CheckTextSize(p.Width*len(strconv.Itoa(len(p.Strategies)-1)+","), p.Height) != nil {
+			return input.Errorf("as text, %d x %d cells of %d strategies could not be read back; save .rle or a picture, or use a smaller lattice", p.Width, p.Height, len(p.Strategies))
+		}
 	case name == textFile:
 		return spatial.CheckTextSize(p.Width, p.Height)
 	case drawn && p.Graph != "":
@@ -89,12 +94,13 @@ func (j *latticeJob) openFiles(written map[string][]byte, resumes bool) {
 			j.held[name] = bytes.NewBuffer(written[name])
 			w = j.held[name]
 		}
+		last := func() *spatial.Lattice { return j.sim.Current().Lattice().WithBackground(j.backgrounds[name]) }
 		var r recorder
 		switch name {
 		case textFile:
-			r.end = func() error { return j.sim.Current().Lattice().WriteText(w) }
+			r.end = func() error { return last().WriteText(w) }
 		case rleFile:
-			r.end = func() error { return j.sim.Current().Lattice().WriteRLE(w) }
+			r.end = func() error { return last().WriteRLE(w) }
 		case pictureFile:
 			r.end = func() error { return picture.WritePNG(w, j.sim.Previous(), j.sim.Current(), j.style()) }
 		case movieFile:

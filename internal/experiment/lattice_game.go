@@ -114,7 +114,7 @@ func (s *Spatial) findAgents(ctx context.Context, w *spatialWorld) error {
 	// The seed stays 0, so that sampled payoffs are the same for every run and repeat.
 	t, rt := s.Matches, w.rt
 	var err error
-	if t.Agents, err = entrants(splitAgents(s.Agents)); err != nil {
+	if t.Agents, err = entrants(setting.Split(s.Agents)); err != nil {
 		return err
 	}
 	n := len(t.Agents)
@@ -138,25 +138,4 @@ func (s *Spatial) findAgents(ctx context.Context, w *spatialWorld) error {
 	w.matches, f.Rounds, f.Noise, f.Samples, f.Reach = &t, t.Rounds, t.Noise, t.Repeats, max(-l.nature.Range[0], l.nature.Range[1])
 	w.model.Game, err = spatial.NewGame(slices.Repeat([][]*big.Rat{slices.Repeat([]*big.Rat{new(big.Rat)}, n)}, n))
 	return err
-}
-
-// splitAgents splits the value of --agents at its semicolons or, if it has none,
-// at the commas that are not among an agent's parameters.
-func splitAgents(list string) (agents []string) {
-	separator := ","
-	if strings.Contains(list, ";") {
-		separator = ";"
-	}
-	for part := range strings.SplitSeq(list, separator) {
-		part = strings.TrimSpace(part)
-		name, _, named := strings.Cut(part, "=")
-		_, notNumber := exact.Parse(part)
-		isParameter := separator == "," && (notNumber == nil || named && !strings.ContainsAny(name, `:/\`))
-		if last := len(agents) - 1; isParameter && last >= 0 && strings.Contains(agents[last], "=") {
-			agents[last] += "," + part
-		} else if part != "" {
-			agents = append(agents, part)
-		}
-	}
-	return agents
 }

@@ -22,8 +22,9 @@ type latticePlan struct {
 	latticeFacts
 	world   *spatialWorld
 	start   starter
-	kernel  spatial.Kernel
 	palette picture.Palette
+	// backgrounds holds the one that the last lattice is saved with, by file.
+	backgrounds map[string]spatial.Strategy
 }
 
 func (p *latticePlan) Design() Design {
@@ -140,7 +141,7 @@ func (j *latticeJob) begin(ctx context.Context) error {
 		return err
 	}
 	j.openFiles(saved.Files, resumes)
-	options := spatial.Options{Seed: seed.Derive("steps"), Threads: j.threads, Kernel: j.kernel}
+	options := spatial.Options{Seed: seed.Derive("steps"), Threads: j.threads, Kernel: j.world.kernel}
 	if resumes {
 		if j.sim, _, err = spatial.Resume(ctx, "the checkpoint", saved.Simulation, model, options); err == nil {
 			j.progress.Advance(j.sim.Census().Step)

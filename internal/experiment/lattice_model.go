@@ -1,7 +1,6 @@
 package experiment
 
 import (
-	"errors"
 	"fmt"
 	"math/big"
 	"slices"
@@ -15,7 +14,10 @@ import (
 	"github.com/agon/agon/spatial"
 )
 
-const bestRule = "best"
+const (
+	bestRule       = "best"
+	birthDeathRule = "birth-death"
+)
 
 // Spatial holds the settings that runs and fixation trials share: who plays
 // whom, at what, and how strategies spread.
@@ -39,58 +41,13 @@ type Spatial struct {
 	Seed                   random.Seed
 
 	conditions []condition
+	update     *setting.Setting
 }
 
 func defaultSpatial() Spatial {
 	s := Spatial{Model: spatial.Model{B: big.NewRat(37, 20)}, C: big.NewRat(1, 1), Matches: *NewRoundRobin(), Rule: bestRule}
 	s.Matches.Repeats = 0 // by the kind of agents
 	return s
-}
-
-// A condition says when a setting has an effect, and why it has none otherwise.
-type condition struct {
-	*setting.Setting
-	holds func() bool
-	why   string
-}
-
-// only makes settings an error unless a condition holds.
-func (s *Spatial) only(holds func() bool, why string, settings ...*setting.Setting) []*setting.Setting {
-	for i, one := range settings {
-		settings[i] = defaultOnlyIf(holds, one)
-		s.conditions = append(s.conditions, condition{settings[i], holds, why})
-	}
-	return settings
-}
-
-// defaultOnlyIf returns a setting that has no default unless a condition holds,
-// so that settings which are written out never contradict each other.
-func defaultOnlyIf(holds func() bool, inner *setting.Setting) *setting.Setting {
-	outer := setting.New(new(bool), inner.Name, inner.Kind, inner.Help, func(text string) (bool, error) {
-		if bad, ok := errors.AsType[*input.Error](inner.Set(text)); ok {
-			return false, input.Errorf("%s", bad.Message)
-		}
-		return true, nil
-	}, func(given bool) string {
-		if given || holds() {
-			return inner.String()
-		}
-		return ""
-	})
-	if usual := inner.String(); !holds() && usual != "" && inner.Kind != setting.BoolKind && !strings.Contains(inner.Help, "(default") {
-		outer.Help += " (default " + usual + ")"
-	}
-	outer.Choices, outer.Minor, outer.Incidental = inner.Choices, inner.Minor, inner.Incidental
-	return outer
-}
-
-func (s *Spatial) checkConditions() error {
-	for _, c := range s.conditions {
-		if c.Given && !c.holds() {
-			return setting.Errorf(c.Name, "%s", c.why)
-		}
-	}
-	return nil
 }
 
 func (s *Spatial) onLattice() bool { return s.Graph == "" }
@@ -115,16 +72,17 @@ func (s *Spatial) basicSettings(sizeDefault string) []*setting.Setting {
 	return slices.Concat(
 		s.only(s.onLattice, "a graph has nodes, and no sides; leave it out, and write --graph ring:nodes=1000 or the like",
 			setting.New(&s.Size, "size", "N|WxH", "the side, or the width and height (default: "+sizeDefault+")", parseSize, Size.String)),
-		s.only(s.usesB, "it is a payoff of the classic game and the donation game alone; leave out either it, or --payoffs, --game and --agents",
+		s.usedIf(s.usesB, "only the classic game and the donation game have a b",
 			setting.Number(&s.Model.B, "b", parseTemptation, "what a defector earns against a cooperator")))
 }
 
 // modelSettings returns the rest, but for the seed and those of matches.
 func (s *Spatial) modelSettings() []*setting.Setting {
+	s.update = setting.Enum(&s.Model.Update, "update", "whether cells change all at once, or one by one at random as birth-death needs").AsMinor()
 	return slices.Concat(
 		s.only(s.onLattice, "a graph has no border; leave out either this or --graph",
 			setting.Enum(&s.Model.Edges, "edges", "what lies beyond the edge")),
-		s.only(s.copiesBest, "only the rule best has ties to settle; leave out either this or --rule",
+		s.usedIf(s.copiesBest, "only the rule best has ties to settle",
 			setting.Enum(&s.Model.Ties, "ties", "whom a cell copies when the best disagree")),
 		s.only(s.onLattice, "a graph's own edges say who the neighbours are; leave out either this or --graph",
 			setting.Enum(&s.Model.Neighbors, "neighbors", "a cell's 8, 4 or 6 neighbours").AsMinor()),
@@ -136,18 +94,18 @@ func (s *Spatial) modelSettings() []*setting.Setting {
 		[]*setting.Setting{
 			setting.Text(&s.Game, "game", "GAME", "donation, snowdrift, public-goods, or the name or file of any symmetric game"),
 		},
-		s.only(func() bool { return s.plays(donationGame) }, "it is the cost in the donation game; add --game donation, or leave it out",
+		s.usedIf(func() bool { return s.plays(donationGame) }, "it is the cost in --game donation",
 			setting.Number(&s.C, "c", parseNotNegative, "donation: what it costs to give a neighbour b")),
-		s.only(func() bool { return s.plays(snowdriftGame, publicGoodsGame) }, "it belongs to two games; add --game snowdrift or --game public-goods, or leave it out",
+		s.usedIf(func() bool { return s.plays(snowdriftGame, publicGoodsGame) }, "it belongs to --game snowdrift and --game public-goods",
 			setting.Number(&s.R, "r", parseNotNegative, "snowdrift: T = 1 + r and S = 1 - r; public-goods: what multiplies each pot")),
-		s.only(func() bool { return !s.plays(publicGoodsGame) }, "in the public goods game a cell is always one of its own group; leave it out",
+		s.usedIf(func() bool { return !s.plays(publicGoodsGame) }, "in the public goods game a cell is always one of its own group",
 			selfSetting(&s.Model.NoSelf).AsMinor()),
 		[]*setting.Setting{
 			setting.Bool(&s.Model.Average, "average", "compare payoffs a game, and not their sums").AsMinor(),
-			setting.Enum(&s.Model.Update, "update", "whether cells change all at once, or one by one at random").AsMinor(),
+			s.update,
 			setting.Text(&s.Rule, "rule", "RULE", "how a cell takes its next strategy: a name from agon list rules, as in fermi:temperature=0.1").AsMinor(),
-			setting.Number(&s.Temperature, "temperature", parseNotNegative, "short for that parameter of the rule: the noise of fermi"),
-			setting.Number(&s.Selection, "selection", parseNotNegative, "short for that parameter of the rule: w in fitness = 1 - w + w x payoff"),
+			setting.Number(&s.Temperature, "temperature", parseNotNegative, "the noise of fermi; short for that parameter of --rule (default: the rule's own)"),
+			setting.Number(&s.Selection, "selection", parseNotNegative, "w in fitness = 1 - w + w x payoff; short for that parameter of --rule (default: the rule's own)"),
 		})
 }
 
@@ -155,9 +113,13 @@ func (s *Spatial) modelSettings() []*setting.Setting {
 func (s *Spatial) matchSettings() []*setting.Setting {
 	t := &s.Matches
 	return append([]*setting.Setting{setting.Text(&s.Agents, "agents", "A,B,...", "let cells hold these agents, and play repeated matches of --game")},
-		s.only(s.hasAgents, "it applies to matches between agents; add --agents, or leave it out", slices.Concat(t.rules(),
+		s.usedIf(s.hasAgents, "it applies to matches between --agents", slices.Concat(t.rules(),
 			[]*setting.Setting{setting.Int(&t.Repeats, "samples", 2, maxRepeats, "matches in each seating of a pair that must be sampled (default: 1000, or 100 with an outside agent)").AsMinor()},
 			t.Outside.Settings(), []*setting.Setting{t.Outside.FreshSetting()})...)...)
+}
+
+func kernelSetting(k *spatial.Kernel) *setting.Setting {
+	return setting.Enum(k, "kernel", "how to compute, which never changes the result").AsIncidental()
 }
 
 func selfSetting(noSelf *bool) *setting.Setting {

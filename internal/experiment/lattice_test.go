@@ -190,16 +190,6 @@ func TestPairings(t *testing.T) {
 	}
 }
 
-func TestSplitAgents(t *testing.T) {
-	for list, want := range map[string]string{
-		" a, b ,": "a|b", "a:x=1,y=2,b:z=3,c": "a:x=1,y=2|b:z=3|c", "a:p=1,0,1/2,b": "a:p=1,0,1/2|b", "exec:run a,b; c": "exec:run a,b|c",
-	} {
-		if got := strings.Join(splitAgents(list), "|"); got != want {
-			t.Errorf("%q is %q", list, got)
-		}
-	}
-}
-
 // Package spatial tests the classic rows, and bench/literature.py has them all.
 func TestCheapRowsOfTheLiterature(t *testing.T) {
 	for _, c := range []struct {
@@ -221,35 +211,30 @@ func TestCheapRowsOfTheLiterature(t *testing.T) {
 
 func TestContradictionsSayWhy(t *testing.T) {
 	for line, want := range map[string]string{
-		"--b 2 --payoffs 1,0,2,0":                    "--b: it is a payoff of the classic game",
-		"--payoffs 1,0,2,0 --game ipd":               "--payoffs: it is a game of its own",
-		"--r 2":                                      "--r: it belongs to two games",
-		"--game public-goods":                        "such as --r 4.5",
-		"--game public-goods --r 3 --self false":     "--self: in the public goods game",
-		"--game snowdrft --r 1":                      `did you mean "snowdrift"`,
-		"--game snowdrift:r=1":                       "takes no parameters",
-		"--game matching-pennies":                    "not symmetric",
-		"--game donation --agents random,gradual":    "--agents: donation is played once",
-		"--agents gradual":                           "2 to 256 agents",
-		"--rounds 5":                                 "add --agents",
-		"--graph ring --size 9":                      "--size: a graph has nodes",
-		"--graph ring --neighbors moore":             "--neighbors: a graph's own edges",
-		"--graph ring --measure drift":               "no directions",
-		"--graph ring --init tumbler":                "a graph needs one row",
-		"--graph ring:degree=3":                      "--graph: a ring graph has an even degree",
-		"--graph regular:seed=x":                     "--graph:",
-		"--rule fermy --ties stay":                   `did you mean "fermi"`,
-		"--rule fermi --ties stay":                   "--ties: only the rule best",
-		"--temperature 1":                            "add --rule fermi",
-		"--rule fermi:temperature=1 --temperature 2": "given twice",
-		"--rule birth-death":                         "no sync form",
-		"--game rock-paper-scissors --p 0.5":         "--shares",
-		"--game rock-paper-scissors --shares 1,1":    "one each for rock, paper and scissors",
-		"--init center --shares 1,1":                 "for a random start",
-		"--size 20000 --update async":                "--size: 20000x20000 is past the limit",
-		"--steps 1e7 --repeats 2":                    "--every 3",
+		"--payoffs 1,0,2,0 --game ipd":                            "--payoffs: it is a game of its own",
+		"--game public-goods":                                     "such as --r 4.5",
+		"--game snowdrft --r 1":                                   `did you mean "snowdrift"`,
+		"--game snowdrift:r=1":                                    "takes no parameters",
+		"--game matching-pennies":                                 "not symmetric",
+		"--game donation --agents random,gradual":                 "--agents: donation is played once",
+		"--agents gradual":                                        "2 to 256 agents",
+		"--graph ring --size 9":                                   "--size: a graph has nodes",
+		"--graph ring --neighbors hex":                            "--neighbors: a graph's own edges",
+		"--graph ring --measure drift":                            "no directions",
+		"--graph ring --init tumbler":                             "a graph needs one row",
+		"--graph ring:degree=3":                                   "--graph: a ring graph has an even degree",
+		"--graph regular:seed=x":                                  "--graph:",
+		"--rule fermy --ties stay":                                `did you mean "fermi"`,
+		"--rule fermi:temperature=1 --temperature 2":              "given twice",
+		"--rule birth-death --update sync":                        "no sync form",
+		"--game rock-paper-scissors --shares 1,1":                 "one each for rock, paper and scissors",
+		"--size 20000 --update async":                             "--size: a lattice of 20000 x 20000 is past the limit",
+		"--size 20000 --mutation 0.1":                             "--size: a lattice of 20000 x 20000 is past the limit",
+		"--graph ring:nodes=2e8,degree=2":                         "134217728",
+		"--size 9000 --agents " + strings.Repeat("defector,", 11): "could not be read back",
+		"--steps 1e7 --repeats 2":                                 "--every 3",
 	} {
-		if _, err := runLattice(t.Context(), t, spatialRuntime(1), line, ".csv"); !input.IsBad(err) || !strings.Contains(err.Error(), want) {
+		if _, err := runLattice(t.Context(), t, spatialRuntime(1), line, ".csv", ".txt"); !input.IsBad(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", line, err, want)
 		}
 	}

@@ -20,9 +20,10 @@ import (
 // A spatialWorld is a model whose settings have been checked. It puts off the
 // work of building a graph and of playing agents. It is safe for concurrent use.
 type spatialWorld struct {
-	rt    Runtime
-	facts spatialFacts
-	model spatial.Model
+	rt     Runtime
+	facts  spatialFacts
+	model  spatial.Model
+	kernel spatial.Kernel
 	// graph is nil unless there is one to build.
 	graph *graphRecipe
 	// matches is nil unless cells hold agents.
@@ -39,16 +40,22 @@ func (s *Spatial) world(ctx context.Context, rt Runtime, kernel spatial.Kernel) 
 	if err := options.Check(); err != nil {
 		return nil, setting.Errorf("kernel", "%v", err)
 	}
-	w := &spatialWorld{rt: rt, model: s.Model}
+	if s.ruleName() == birthDeathRule && (s.update == nil || !s.update.Given) {
+		s.Model.Update = spatial.UpdateAsync // its only form
+	}
+	w := &spatialWorld{rt: rt, model: s.Model, kernel: kernel}
+	if !s.copiesBest() {
+		w.model.Ties = spatial.TiesFirst // or it would reach an outside rule that calls best
+	}
 	var err error
 	// A mistyped name is found first, since it would make other settings seem out of place.
-	if w.model.Rule, err = s.findRule(&rt.Catalog.Rules); err != nil {
+	if w.model.Rule, err = s.findRule(&rt.Catalog.Rules, rt.Monitor); err != nil {
 		return nil, err
 	}
 	if err := s.findGame(ctx, w); err != nil {
 		return nil, err
 	}
-	if err := s.checkConditions(); err != nil {
+	if err := s.checkConditions(rt.Monitor); err != nil {
 		return nil, err
 	}
 	var plan *spatial.GraphPlan
@@ -60,8 +67,11 @@ func (s *Spatial) world(ctx context.Context, rt Runtime, kernel spatial.Kernel) 
 			plan = &w.graph.GraphPlan
 		}
 	}
-	if err := w.model.CheckWith(options, plan); err != nil {
+	if err := w.model.CheckWith(spatial.Options{}, plan); err != nil {
 		return nil, err
+	}
+	if w.model.CheckWith(options, plan) != nil {
+		w.dropVectorKernel()
 	}
 	f, m := &w.facts, w.model
 	f.Self, f.Average, f.Update, f.Rule, f.Mutation = !m.NoSelf, m.Average, m.Update.String(), input.Line(m.Rule.String()), m.Mutation
@@ -74,8 +84,16 @@ func (s *Spatial) world(ctx context.Context, rt Runtime, kernel spatial.Kernel) 
 	return w, nil
 }
 
+// dropVectorKernel is for a model that has none. Any other kernel gives the same result.
+func (w *spatialWorld) dropVectorKernel() {
+	if w.kernel == spatial.KernelAVX2 || w.kernel == spatial.KernelAVX512 {
+		warnUnused(w.rt.Monitor, "kernel", fmt.Sprintf("this model has no %v kernel", w.kernel))
+		w.kernel = spatial.KernelAuto
+	}
+}
+
 // findRule adds the shorthands to the rule's own parameters.
-func (s *Spatial) findRule(rules *catalog.List[spatial.Rule]) (spatial.Rule, error) {
+func (s *Spatial) findRule(rules *catalog.List[spatial.Rule], m Monitor) (spatial.Rule, error) {
 	name, params, _ := strings.Cut(s.Rule, ":")
 	switch {
 	case rules.Has(name):
@@ -98,7 +116,8 @@ func (s *Spatial) findRule(rules *catalog.List[spatial.Rule]) (spatial.Rule, err
 			}
 		}
 		if input.Find(takers, name) < 0 {
-			return nil, setting.Errorf(short.name, "the rule %s has no %s; leave it out, or add --rule %s", s.ruleName(), short.name, input.List(takers, "or"))
+			warnUnused(m, short.name, fmt.Sprintf("the rule %s has none; it is for --rule %s", s.ruleName(), input.List(takers, "or")))
+			continue
 		}
 		params = strings.TrimPrefix(strings.TrimSpace(params)+","+short.name+"="+exact.String(short.value), ",")
 	}
@@ -169,10 +188,8 @@ func (s *Spatial) findGraph(ctx context.Context, w *spatialWorld) error {
 // settleSize records the size, and refuses one that the model cannot have.
 func (w *spatialWorld) settleSize(size Size) error {
 	w.facts.Width, w.facts.Height = size.Width, size.Height
-	m := w.model
-	oneBit := m.Rule == spatial.Best() && m.Update == spatial.UpdateSync && m.Neighbors != spatial.NeighborsHex && m.Strategies() == 2
-	if !oneBit && size.cells() > spatial.MaxNodes {
-		return setting.Errorf("size", "%v is past the limit of %d cells for this model; lower it", size, spatial.MaxNodes)
+	if err := w.model.CheckSize(size.Width, size.Height); err != nil {
+		return setting.Errorf("size", "%v; lower the size", err)
 	}
 	return nil
 }
