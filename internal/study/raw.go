@@ -36,11 +36,15 @@ func eachJob(ctx context.Context, db *store.DB, f func(sweep, labels []report.Ce
 	})
 }
 
+func jobRow(sweep, labels []report.Cell, repeat int64, record []report.Cell) []report.Cell {
+	row := extend(append(make([]report.Cell, 0, len(sweep)+len(labels)+1+len(record)), sweep...), labels, "lane_")
+	row = append(row, report.Cell{Name: "repeat", Text: report.Int(repeat), Plain: true})
+	return extend(row, record, "job_")
+}
+
 func (r *raw) rows(yield func([]report.Cell) bool) {
 	r.meet(eachJob(r.ctx, r.db, func(sweep, labels []report.Cell, repeat int64, record []report.Cell) error {
-		row := extend(append(make([]report.Cell, 0, len(sweep)+len(labels)+1+len(record)), sweep...), labels, "lane_")
-		row = append(row, report.Cell{Name: "repeat", Text: report.Int(repeat), Plain: true})
-		return goOn(yield(extend(row, record, "job_")))
+		return goOn(yield(jobRow(sweep, labels, repeat, record)))
 	}))
 }
 

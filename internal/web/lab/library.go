@@ -93,14 +93,6 @@ func namesOf(sources []Source) (names []string) {
 	return names
 }
 
-// Database returns the database that a request names.
-func (l *Library) Database(name string) (Source, bool) {
-	if i := input.Find(namesOf(l.Databases), name); i >= 0 {
-		return l.Databases[i], true
-	}
-	return Source{}, false
-}
-
 // A listing is one name, for a page's menus.
 type listing struct {
 	Name        string   `json:"name"`

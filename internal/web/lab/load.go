@@ -40,11 +40,19 @@ func (l *Library) Load(path string) error {
 
 func (l *Library) addDatabase(path string) {
 	for _, known := range l.Databases {
-		if known.Path == path {
+		if sameFile(known.Path, path) {
 			return
 		}
 	}
 	l.Databases = append(l.Databases, Source{freeName(input.Stem(path), namesOf(l.Databases)), path})
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	a, _ = filepath.Abs(a)
+	b, _ = filepath.Abs(b)
+	return a == b || errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 func isDatabase(path string) bool {

@@ -1,1 +1,190 @@
-export {};
+import { latest, library, request } from "../lib/api.js";
+import { showCommand } from "../lib/command.js";
+import { fill, find, h, save } from "../lib/dom.js";
+import { Settings, freshSeed } from "../lib/form.js";
+import { onKey } from "../lib/keys.js";
+import { Board } from "./board.js";
+import { hues, parseRanges, ranges } from "./chips.js";
+import { Clock } from "./clock.js";
+import { Game, countUpTo } from "./game.js";
+import { Panels } from "./panels.js";
+import { showTeam, showUnits } from "./pickers.js";
+import { deciding, fetchGame, noReplay, openFile, settingsOf, splitTeam } from "./source.js";
+
+const { players } = await library();
+const [stage, scrub, chooser] = [find("#stage"), find("#scrub", HTMLInputElement), find("#file", HTMLInputElement)];
+const settings = new Settings(find("#settings", HTMLFormElement), changed);
+const board = new Board(find("#board", HTMLCanvasElement));
+const clock = new Clock(draw, settle);
+const nextSignal = latest();
+
+/** @type {{game: Game, panels: Panels, key: string} | undefined} */
+let current;
+/** @type {import("./board.js").Show} */
+let show = { trails: [], watch: 1, fog: false, meetings: true };
+let turnShown = -1;
+
+/** @param {string} name */
+function changed(name) {
+  if (!name) return load();
+  if (!deciding.includes(name)) return look();
+  settings.set({ ...noReplay, turn: "" }, { replace: true });
+  return load();
+}
+
+/** @param {import("../lib/form.js").Values} values */
+function playAnother(values) {
+  settings.set({ ...noReplay, turn: "", ...values });
+  return load();
+}
+
+/** Shows the game, the view and the turn that the address holds. */
+async function load() {
+  const [values, signal] = [settings.values(), nextSignal()];
+  const key = JSON.stringify(settings.values(...deciding));
+  showTeam(splitTeam(values.players), players, (team) => playAnother({ players: team.join(",") }));
+  clock.hold(clock.turn);
+  try {
+    stage.ariaBusy = "true";
+    if (key !== current?.key) {
+      const record = await fetchGame(values, signal);
+      if (values.file || values.kept || values.replay) settings.set(settingsOf(record), { replace: true });
+      begin(new Game(record));
+    }
+    settings.clearError();
+    look();
+    clock.seek(Number(values.turn));
+    if (!values.turn && !matchMedia("(prefers-reduced-motion: reduce)").matches) clock.toggle();
+  } catch (error) {
+    settings.showError(error);
+    showPlaying();
+  } finally {
+    if (!signal.aborted) stage.ariaBusy = "false";
+  }
+}
+
+/** @param {Game} game */
+function begin(game) {
+  const menu = find("#watch", HTMLSelectElement);
+  const watch = game.ids.includes(Number(menu.value)) ? Number(menu.value) : 1;
+  fill(menu, game.ids.map((id) => h("option", { value: id, selected: id === watch }, `Player ${id}`)));
+  stage.hidden = false;
+  current = { game, panels: new Panels(game, (turn) => clock.seek(turn)), key: JSON.stringify(settings.values(...deciding)) };
+  [clock.time, clock.last, scrub.max] = [0, game.last, String(game.last)];
+  showCommand(find("#command"), game.record.command);
+  for (const button of find("#save").querySelectorAll("button")) button.disabled = false;
+}
+
+/**
+ * Applies the settings that only change the view.
+ * @param {import("../lib/form.js").Values} [changes]
+ */
+function look(changes = {}) {
+  if (!current) return;
+  settings.set(changes, { replace: true });
+  const [{ ids }, values] = [current.game, settings.values()];
+  const usual = ids.length <= hues ? ids : [1];
+  show = {
+    trails: values.trails ? parseRanges(values.trails, ids) : usual,
+    watch: ids.includes(Number(values.watch)) ? Number(values.watch) : 1,
+    fog: values.fog === "true",
+    meetings: values.meetings === "true",
+  };
+  clock.speed = Number(values.speed) > 0 ? Number(values.speed) : Number(settings.defaults.speed);
+  showUnits(ids, show.trails, (chosen) => look({ trails: ranges(chosen) || "none" }));
+  turnShown = -1;
+  draw();
+}
+
+function draw() {
+  if (!current) return;
+  board.draw(current.game, clock.time, show);
+  if (turnShown === clock.turn) return;
+  turnShown = clock.turn;
+  scrub.value = String(clock.turn);
+  current.panels.show(clock.turn, show.watch);
+}
+
+function showPlaying() {
+  fill(find("#play"), clock.playing ? "Pause" : "Play");
+}
+
+/** Browsers ration changes to the address, so it follows the turn only when that rests. */
+let resting = 0;
+
+function settle() {
+  showPlaying();
+  clearTimeout(resting);
+  resting = setTimeout(() => {
+    if (stage.ariaBusy !== "true") settings.set({ turn: clock.playing ? "" : String(clock.turn) }, { replace: true });
+  }, 150);
+}
+
+/** @param {1 | -1} direction */
+function toMeeting(direction) {
+  const all = current?.game.record.meetings ?? [];
+  const meeting = direction > 0 ? all[countUpTo(all, clock.turn)] : all[countUpTo(all, clock.turn - 1) - 1];
+  clock.seek(meeting?.turn ?? direction * Infinity);
+}
+
+/** @param {File | undefined} file */
+async function open(file) {
+  if (!file) return;
+  try {
+    settings.set({ ...(await openFile(file, nextSignal())), turn: "" });
+    if (current) current.key = ""; // a long file may have the name of the last one
+    await load();
+  } catch (error) {
+    stage.ariaBusy = "false";
+    settings.showError(error);
+  }
+}
+
+/** @param {HTMLButtonElement} button whose value is the file's name */
+async function saveAs(button) {
+  const [replay, name] = [new Blob([current?.game.record.replay ?? ""]), button.value];
+  button.ariaBusy = "true";
+  try {
+    save(name.endsWith(".replay") ? replay : await (await request(`/api/gather/${name}`, replay)).blob(), name);
+  } catch (error) {
+    settings.showError(error);
+  }
+  button.ariaBusy = "false";
+}
+
+/**
+ * Binds a key, and the button that does the same if there is one.
+ * @param {string} key
+ * @param {string} help
+ * @param {() => unknown} act
+ * @param {string} [button]
+ */
+function bind(key, help, act, button) {
+  onKey(key, help, act);
+  if (button) find(button).addEventListener("click", act);
+}
+
+bind(" ", "Play or pause", () => clock.toggle(), "#play");
+bind("ArrowLeft", "One turn back", () => clock.seek(clock.turn - 1), "#back");
+bind("ArrowRight", "One turn on", () => clock.seek(clock.turn + 1), "#forward");
+bind("[", "The meeting before", () => toMeeting(-1));
+bind("]", "The next meeting", () => toMeeting(1));
+bind("Home", "The start", () => clock.seek(0));
+bind("End", "The end", () => clock.seek(clock.last));
+bind("w", "Watch the next player", () => look({ watch: String((show.watch % (current?.game.n ?? 1)) + 1) }));
+bind("v", "Only what the watched player sees", () => look({ fog: String(!show.fog) }));
+bind("n", "A new game", () => playAnother({ seed: freshSeed() }), "#reseed");
+bind("o", "Open a replay", () => chooser.click(), "#open");
+
+scrub.addEventListener("input", () => clock.seek(scrub.valueAsNumber));
+chooser.addEventListener("change", () => open(chooser.files?.[0]).then(() => (chooser.value = "")));
+for (const button of find("#save").querySelectorAll("button")) button.addEventListener("click", () => saveAs(button));
+find("#board").addEventListener("click", (event) => look({ watch: String(board.playerAt(event) ?? show.watch) }));
+addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
+addEventListener("drop", (event) => {
+  if (!event.dataTransfer?.files.length) return;
+  event.preventDefault();
+  open(event.dataTransfer.files[0]);
+});
+
+await load();

@@ -1,0 +1,123 @@
+package resultspage
+
+import (
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/internal/store"
+	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/web/guard"
+)
+
+const (
+	jobsInPage  = 50
+	filesInPage = 24
+)
+
+// A selection is one page of what some points hold.
+type selection struct {
+	page int
+	at   map[string]string
+}
+
+// browse opens the database for the selection that a request makes.
+func (d *database) browse(r *http.Request, f func(*study.Results, selection) error) error {
+	s := selection{1, map[string]string{}}
+	if err := setFrom(r.URL.Query(), setting.Int(&s.page, "page", 1, 10_000_000, "")); err != nil {
+		return err
+	}
+	return d.read(r.Context(), func(results *study.Results) error {
+		swept := each(results.Axes, func(a study.SweptAxis) string { return a.Name })
+		for _, pin := range r.URL.Query()["at"] {
+			name, value, _ := strings.Cut(pin, "=")
+			if !slices.Contains(swept, name) {
+				return setting.Errorf("at", "%s", input.Unknown("swept setting", name, swept))
+			}
+			s.at[name] = value
+		}
+		return f(results, s)
+	})
+}
+
+func (s selection) wants(sweep string) bool {
+	return len(s.at) == 0 || !slices.ContainsFunc(report.Flatten([]byte(sweep)), func(c report.Cell) bool {
+		value, pinned := s.at[c.Name]
+		return pinned && value != c.Text
+	})
+}
+
+func (d *database) jobs(r *http.Request) (any, error) {
+	var answer struct {
+		table
+		More    bool   `json:"more"`
+		Command string `json:"command"`
+	}
+	err := d.browse(r, func(results *study.Results, s selection) error {
+		t, err := results.Browse(r.Context(), s.wants, (s.page-1)*jobsInPage, jobsInPage+1)
+		var rows [][]string
+		for row := range t.Rows {
+			rows = append(rows, slices.Clone(row))
+		}
+		answer.table, answer.More = newTable("", t.Columns, rows[:min(len(rows), jobsInPage)]), len(rows) > jobsInPage
+		return err
+	})
+	answer.Command = d.command("--raw")
+	return answer, err
+}
+
+type keptFile struct {
+	Name    string `json:"name"`
+	Hash    string `json:"hash"`
+	Caption string `json:"caption"`
+}
+
+var errEnough = errors.New("enough")
+
+func (d *database) kept(r *http.Request) (any, error) {
+	files, more := []keptFile{}, false
+	err := d.browse(r, func(results *study.Results, s selection) error {
+		skip := (s.page - 1) * filesInPage
+		return results.Kept(r.Context(), func(k study.KeptFile) error {
+			if !s.wants(k.Sweep) {
+				return nil
+			}
+			if skip--; skip >= 0 {
+				return nil
+			}
+			if more = len(files) == filesInPage; more {
+				return errEnough
+			}
+			cells := slices.Concat(report.Flatten([]byte(k.Sweep)), report.Flatten([]byte(k.Labels)))
+			words := each(cells, func(c report.Cell) string { return c.Name + " = " + c.Text })
+			files = append(files, keptFile{k.Name, k.Hash, strings.Join(append(words, "repeat "+report.Int(k.Repeat)), ", ")})
+			return nil
+		})
+	})
+	if errors.Is(err, errEnough) {
+		err = nil
+	}
+	return map[string]any{"files": files, "more": more, "command": d.command("--extract", "kept")}, err
+}
+
+// keptFile counts no jobs, since a page asks for many. It lets a browser show only pictures: the rest could be anyone's markup.
+func (d *database) keptFile(r *http.Request) (any, error) {
+	db, err := store.Read(r.Context(), d.path)
+	if err != nil {
+		return nil, err
+	}
+	defer db.Close()
+	data, err := db.Blob(r.Context(), r.PathValue("hash"))
+	if err != nil {
+		return nil, &guard.Problem{Status: http.StatusNotFound, Field: "kept", Message: "the database has no such kept file; choose one on the Results page"}
+	}
+	kind := http.DetectContentType(data)
+	if kind != "image/png" && kind != "image/gif" {
+		kind = "application/octet-stream"
+	}
+	return guard.File{Type: kind, Data: data}, nil
+}

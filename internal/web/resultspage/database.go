@@ -1,0 +1,139 @@
+package resultspage
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"os"
+	"time"
+
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/page"
+	"github.com/agon/agon/internal/shell"
+	"github.com/agon/agon/internal/store"
+	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/web/guard"
+)
+
+// A database is used by one request at a time, and is open only then. To close
+// a file drops all of a process's locks on it, and to keep it open would keep a run's log from being emptied.
+type database struct {
+	path string
+	busy chan struct{}
+
+	// last is the status while the files have this stamp.
+	last  status
+	stamp string
+	// page is the last that was read, for the version and the choice in pageKey.
+	page    *page.Page
+	pageKey string
+}
+
+func newDatabase(path string) *database { return &database{path: path, busy: make(chan struct{}, 1)} }
+
+func (d *database) hold(ctx context.Context) (release func(), err error) {
+	select {
+	case d.busy <- struct{}{}:
+		return func() { <-d.busy }, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func (d *database) read(ctx context.Context, f func(*study.Results) error) error {
+	r, err := study.OpenResults(ctx, d.path)
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	return f(r)
+}
+
+// A status is how far an experiment has got. docs/api.md has its keys.
+type status struct {
+	Version    string   `json:"version"`
+	Unreadable string   `json:"unreadable,omitempty"`
+	Title      string   `json:"title"`
+	Kind       string   `json:"kind"`
+	Seed       string   `json:"seed"`
+	Jobs       int64    `json:"jobs"`
+	Done       int64    `json:"done"`
+	Kept       int64    `json:"kept"`
+	Failed     int      `json:"failed"`
+	Failures   []string `json:"failures"`
+	Warnings   []string `json:"warnings"`
+	Axes       []axis   `json:"axes"`
+	Source     string   `json:"source"`
+	Command    string   `json:"command"`
+}
+
+type axis struct {
+	Name   string   `json:"name"`
+	Values []string `json:"values"`
+}
+
+const (
+	mostFailures = 100
+	mostValues   = 2000
+)
+
+// stampOf returns what changes whenever a database does, or "" if it changed so lately that a coarse clock could miss the next change.
+func stampOf(path string) string {
+	stamp := "files"
+	for _, file := range []string{path, path + "-wal"} {
+		if info, err := os.Stat(file); err == nil {
+			if time.Since(info.ModTime()).Abs() < 2*time.Second {
+				return ""
+			}
+			stamp += fmt.Sprint(" ", info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return stamp
+}
+
+func (d *database) status(r *http.Request) (any, error) {
+	err := d.refresh(r.Context())
+	return d.last, err
+}
+
+func (d *database) refresh(ctx context.Context) error {
+	stamp := stampOf(d.path)
+	if stamp != "" && stamp == d.stamp {
+		return nil
+	}
+	s := status{Title: input.Stem(d.path), Failures: []string{}, Warnings: []string{}, Axes: []axis{}, Command: d.command()}
+	err := d.read(ctx, func(r *study.Results) error { return s.read(ctx, r) })
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case input.IsBad(err): // which is no failure, since a run may be about to make it
+		s.Unreadable, stamp = guard.ProblemOf(err).Message, ""
+	case err != nil:
+		return err
+	}
+	d.last, d.stamp = s, stamp
+	return nil
+}
+
+func (s *status) read(ctx context.Context, r *study.Results) (err error) {
+	s.Title, s.Kind, s.Seed, s.Source = cmp.Or(input.Line(r.Title), s.Title), r.Family+" "+r.Command, r.Seed, input.Lines(r.Source)
+	s.Jobs, s.Done, s.Failed, s.Warnings = r.Jobs, r.Done, len(r.Failures), append(s.Warnings, r.Warnings()...)
+	s.Version = fmt.Sprintf("%.12s-%d-%d", store.Hash([]byte(r.Digest+r.Source)), r.Done, s.Failed)
+	for _, f := range r.Failures[:min(s.Failed, mostFailures)] {
+		s.Failures = append(s.Failures, study.DescribeFailure(f))
+	}
+	for _, swept := range r.Axes {
+		a := axis{Name: swept.Name}
+		for _, value := range swept.Values[:min(len(swept.Values), mostValues)] {
+			a.Values = append(a.Values, fmt.Sprint(value))
+		}
+		s.Axes = append(s.Axes, a)
+	}
+	s.Kept, err = r.CountKept(ctx)
+	return err
+}
+
+func (d *database) command(flags ...string) string {
+	return shell.Line("agon results", []string{d.path}, flags)
+}

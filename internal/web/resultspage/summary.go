@@ -1,0 +1,145 @@
+package resultspage
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/agon/agon/internal/page"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/web/guard"
+)
+
+// setFrom sets settings from a query. Those of this page only pick among results, and none is a path.
+func setFrom(query url.Values, settings ...*setting.Setting) error {
+	for _, s := range settings {
+		for _, text := range query[s.Name] {
+			if text == "" {
+				continue
+			}
+			if err := s.Set(text); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// readPage sets d.page to the one that a request chooses. It tallies the jobs again only if they or the choice have changed.
+func (d *database) readPage(r *http.Request) error {
+	var choice page.Choice
+	settings := slices.DeleteFunc(choice.Settings(), func(s *setting.Setting) bool { return !slices.Contains([]string{"measure", "x", "y", "at"}, s.Name) })
+	if err := cmp.Or(setFrom(r.URL.Query(), settings...), d.refresh(r.Context())); err != nil {
+		return err
+	}
+	key := fmt.Sprintf("%s %q", d.last.Version, settings)
+	if key == d.pageKey && d.last.Unreadable == "" {
+		return nil
+	}
+	return d.read(r.Context(), func(results *study.Results) error {
+		p, err := page.Read(r.Context(), results, choice)
+		if err == nil {
+			d.page, d.pageKey = p, key
+		}
+		return err
+	})
+}
+
+type (
+	summary struct {
+		Measures  []string   `json:"measures"`
+		Headlines []headline `json:"headlines"`
+		Charts    []chart    `json:"charts"`
+		Faults    []faulter  `json:"faults"`
+		Tables    []table    `json:"tables"`
+		Command   string     `json:"command"`
+	}
+	headline struct {
+		Name     string `json:"name"`
+		Mean     string `json:"mean"`
+		Interval string `json:"interval"`
+	}
+	chart struct {
+		Title   string `json:"title"`
+		Caption string `json:"caption"`
+		SVG     string `json:"svg"`
+	}
+	faulter struct {
+		Agent  string `json:"agent"`
+		Where  string `json:"where"`
+		What   string `json:"what"`
+		Faults int64  `json:"faults"`
+	}
+	table struct {
+		Title   string     `json:"title"`
+		Columns []column   `json:"columns"`
+		Rows    [][]string `json:"rows"`
+		Note    string     `json:"note,omitempty"`
+	}
+	column struct {
+		Name    string `json:"name"`
+		Numeric bool   `json:"numeric"`
+	}
+)
+
+// each is never nil, so that JSON has a list.
+func each[From, To any](items []From, convert func(From) To) []To {
+	all := make([]To, len(items))
+	for i, item := range items {
+		all[i] = convert(item)
+	}
+	return all
+}
+
+func newTable(title string, columns []report.Column, rows [][]string) table {
+	return table{Title: title, Columns: each(columns, func(c report.Column) column { return column(c) }), Rows: append([][]string{}, rows...)}
+}
+
+func (d *database) summary(r *http.Request) (any, error) {
+	width := 840
+	if err := setFrom(r.URL.Query(), setting.Int(&width, "width", 300, 1600, "")); err != nil {
+		return nil, err
+	}
+	if err := d.readPage(r); err != nil {
+		return nil, err
+	}
+	parts := d.page.Parts()
+	s := summary{
+		Measures: append([]string{}, parts.Measures...), Headlines: []headline{}, Charts: []chart{}, Faults: []faulter{}, Tables: []table{},
+		Command: d.command(append(d.page.Flags(), "--out", "report.html")...),
+	}
+	for _, h := range parts.Headlines {
+		s.Headlines = append(s.Headlines, headline{h.Name, h.Mean, h.Interval})
+	}
+	for _, f := range parts.Faults {
+		s.Faults = append(s.Faults, faulter{f.Agent, f.Where, f.What, f.Faults})
+	}
+	for _, t := range parts.Tables {
+		shown := newTable(t.Title, t.Columns, t.Rows)
+		shown.Note = t.Note
+		s.Tables = append(s.Tables, shown)
+	}
+	for _, c := range d.page.Charts() {
+		var svg strings.Builder
+		if err := cmp.Or(c.Inline(float64(width)).WriteSVG(&svg), r.Context().Err()); err != nil {
+			return nil, err
+		}
+		s.Charts = append(s.Charts, chart{c.Title, c.Caption, svg.String()})
+	}
+	return s, nil
+}
+
+func (d *database) report(r *http.Request) (any, error) {
+	if err := d.readPage(r); err != nil {
+		return nil, err
+	}
+	var file bytes.Buffer
+	err := d.page.WriteHTML(r.Context(), &file)
+	return guard.File{Name: "report.html", Type: "text/html; charset=utf-8", Data: file.Bytes()}, err
+}

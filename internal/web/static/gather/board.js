@@ -1,0 +1,252 @@
+// Draws the torus: the trails of units, the meetings and the players.
+import { colour, onTheme } from "../lib/theme.js";
+import { hueToken, hues } from "./chips.js";
+import { countUpTo, members, moves, setOf } from "./game.js";
+
+/** @typedef {import("./game.js").Game} Game */
+/** @typedef {{trails: number[], watch: number, fog: boolean, meetings: boolean}} Show */
+
+const circle = 2 * Math.PI;
+
+/** @param {HTMLCanvasElement} canvas */
+function contextOf(canvas) {
+  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+}
+
+function readInks() {
+  return {
+    ground: colour("--sunken"), grid: colour("--line"), surface: colour("--surface"), ink: colour("--ink"), accent: colour("--accent"),
+    hues: Array.from({ length: hues }, (_, i) => colour(hueToken(i + 1))),
+  };
+}
+
+/** Sizes are in the canvas's own pixels. */
+export class Board {
+  #canvas;
+  #pen;
+  /** Holds the grid and the trails, which only grow while the game plays on. */
+  #ground = document.createElement("canvas");
+  #groundFor = "";
+  #stepsDrawn = 0;
+  #inks = readInks();
+  #side = 1;
+  #radius = 1;
+  /** @type {Game | undefined} */
+  #game;
+  #time = 0;
+  /** @type {Show} */
+  #show = { trails: [], watch: 1, fog: false, meetings: true };
+
+  /** @param {HTMLCanvasElement} canvas which grows to fit its parent */
+  constructor(canvas) {
+    this.#canvas = canvas;
+    this.#pen = contextOf(canvas);
+    new ResizeObserver(() => this.#refit()).observe(/** @type {Element} */ (canvas.parentElement));
+    onTheme(() => {
+      this.#inks = readInks();
+      this.#refit();
+    });
+  }
+
+  /**
+   * @param {Game} game
+   * @param {number} time a turn, or a moment between two
+   * @param {Show} show
+   */
+  draw(game, time, show) {
+    const isNew = game !== this.#game;
+    [this.#game, this.#time, this.#show] = [game, time, show];
+    if (isNew) this.#refit();
+    else this.#paint(game);
+  }
+
+  /**
+   * Returns the id of the player under the pointer, if any.
+   * @param {MouseEvent} event
+   */
+  playerAt(event) {
+    const game = this.#game;
+    return game?.ids.find((id) => {
+      const [x, y] = this.#centre(game, game.cell(Math.floor(this.#time), id));
+      return Math.hypot(x - event.offsetX * devicePixelRatio, y - event.offsetY * devicePixelRatio) <= 1.3 * this.#radius;
+    });
+  }
+
+  #refit() {
+    const [game, canvas, frame] = [this.#game, this.#canvas, this.#canvas.parentElement];
+    if (!game || !frame) return;
+    frame.style.setProperty("--shape", `${game.l} / ${game.w}`);
+    const rem = parseFloat(getComputedStyle(document.documentElement).fontSize) * devicePixelRatio;
+    const fit = Math.min(Math.min(frame.clientWidth / game.l, frame.clientHeight / game.w) * devicePixelRatio, 6 * rem);
+    this.#side = fit >= 16 ? Math.floor(fit) : Math.max(fit, 0.1);
+    this.#radius = Math.max(Math.min(0.5 * this.#side, 1.6 * rem), (game.n > 30 ? 0.35 : 0.7) * rem);
+    canvas.width = this.#ground.width = Math.ceil(game.l * this.#side);
+    canvas.height = this.#ground.height = Math.ceil(game.w * this.#side);
+    canvas.style.width = `${canvas.width / devicePixelRatio}px`;
+    this.#groundFor = "";
+    this.#paint(game);
+  }
+
+  /**
+   * @param {Game} game
+   * @param {number} cell
+   */
+  #centre(game, cell) {
+    return game.place(cell).map((coordinate) => (coordinate + 0.5) * this.#side);
+  }
+
+  /** @param {number} unit or player */
+  #hue(unit) {
+    return this.#inks.hues[(unit - 1) % hues];
+  }
+
+  /** @param {Game} game */
+  #paint(game) {
+    const [pen, turn, { watch, fog, meetings }] = [this.#pen, Math.floor(this.#time), this.#show];
+    const sight = game.sight(turn, watch);
+    this.#growGround(game, turn);
+    pen.drawImage(this.#ground, 0, 0);
+    for (const cell of new Set(sight.map((place) => place.cell))) {
+      const [x, y] = game.place(cell);
+      pen.globalAlpha = 0.18;
+      pen.fillStyle = this.#inks.accent;
+      pen.fillRect(x * this.#side, y * this.#side, this.#side, this.#side);
+      pen.globalAlpha = 1;
+    }
+    if (fog) for (const place of sight) this.#paintMarks(game, place.cell, place.marks);
+    else if (meetings) this.#paintMeetings(game, turn);
+    const seen = fog ? sight.flatMap((place) => place.players) : game.ids;
+    // Of those who share a cell, the watched player or else the lowest id is on top.
+    for (const id of [...seen.toReversed(), watch]) this.#paintPlayer(game, id);
+  }
+
+  /**
+   * @param {Game} game
+   * @param {number} turn
+   */
+  #growGround(game, turn) {
+    const [pen, side] = [contextOf(this.#ground), this.#side];
+    const trails = this.#show.fog ? [] : this.#show.trails;
+    const steps = trails.length ? countUpTo(game.firstSteps, turn) : 0;
+    // Each unit keeps to its own lane, so that units which travel together all show.
+    const lanes = Math.min(trails.length, hues);
+    const width = Math.max(1, side * Math.min(0.13, 0.42 / lanes));
+    const shift = (/** @type {number} */ unit) => ((trails.indexOf(unit) % lanes) - (lanes - 1) / 2) * width;
+    pen.lineCap = "round";
+    pen.lineWidth = width;
+    if (this.#groundFor !== `[${trails}]` || steps < this.#stepsDrawn) {
+      [this.#groundFor, this.#stepsDrawn] = [`[${trails}]`, 0];
+      this.#paintGrid(game, pen);
+      for (const unit of trails) {
+        const [x, y] = this.#centre(game, game.cell(0, unit));
+        pen.fillStyle = this.#hue(unit);
+        pen.beginPath();
+        pen.arc(x + 1.6 * shift(unit), y + 0.8 * shift(unit), Math.max(2 * width, 3), 0, circle);
+        pen.fill();
+      }
+    }
+    const chosen = setOf(trails);
+    /** @type {Map<number, Path2D>} */
+    const paths = new Map();
+    for (const { cell, move, units } of game.firstSteps.slice(this.#stepsDrawn, steps)) {
+      const [x, y] = this.#centre(game, cell);
+      const [toX, toY] = this.#centre(game, game.step(cell, move));
+      const [dx, dy] = moves[move].map((d) => d * side);
+      const wraps = Math.abs(x + dx - toX) + Math.abs(y + dy - toY) > side / 2;
+      for (const unit of members(units & chosen)) {
+        const path = paths.get(unit) ?? new Path2D();
+        // The shift is along no move's own direction, in which lanes would coincide.
+        const [sx, sy] = [1.6 * shift(unit), 0.8 * shift(unit)];
+        for (const [fromX, fromY] of wraps ? [[x, y], [toX - dx, toY - dy]] : [[x, y]]) {
+          path.moveTo(fromX + sx, fromY + sy);
+          path.lineTo(fromX + dx + sx, fromY + dy + sy);
+        }
+        paths.set(unit, path);
+      }
+    }
+    for (const [unit, path] of paths) {
+      pen.strokeStyle = this.#hue(unit);
+      pen.stroke(path);
+    }
+    this.#stepsDrawn = steps;
+  }
+
+  /**
+   * @param {Game} game
+   * @param {CanvasRenderingContext2D} pen
+   */
+  #paintGrid(game, pen) {
+    const { width, height } = this.#ground;
+    pen.fillStyle = this.#inks.ground;
+    pen.fillRect(0, 0, width, height);
+    if (this.#side < 6) return;
+    pen.fillStyle = this.#inks.grid;
+    for (let x = 1; x < game.l; x++) pen.fillRect(Math.round(x * this.#side), 0, 1, height);
+    for (let y = 1; y < game.w; y++) pen.fillRect(0, Math.round(y * this.#side), width, 1);
+  }
+
+  /**
+   * @param {Game} game
+   * @param {number} cell
+   * @param {number[]} marks
+   */
+  #paintMarks(game, cell, marks) {
+    const [pen, across] = [this.#pen, Math.ceil(Math.sqrt(Math.max(game.n, 5)))];
+    const [x, y] = game.place(cell).map((coordinate) => (coordinate + 0.1) * this.#side);
+    const room = (0.8 * this.#side) / across;
+    for (const unit of marks) {
+      pen.fillStyle = this.#hue(unit);
+      pen.fillRect(x + (((unit - 1) % across) + 0.1) * room, y + (Math.floor((unit - 1) / across) + 0.1) * room, 0.8 * room, 0.8 * room);
+    }
+  }
+
+  /**
+   * @param {Game} game
+   * @param {number} turn
+   */
+  #paintMeetings(game, turn) {
+    const [pen, r, all] = [this.#pen, 0.62 * this.#radius, game.record.meetings];
+    pen.beginPath();
+    for (const cell of new Set(all.slice(0, countUpTo(all, turn)).map(({ cell: [x, y] }) => y * game.l + x))) {
+      const [x, y] = this.#centre(game, cell);
+      pen.moveTo(x, y - r);
+      for (const [dx, dy] of [[r, 0], [0, r], [-r, 0]]) pen.lineTo(x + dx, y + dy);
+      pen.closePath();
+    }
+    [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [this.#inks.ink, this.#inks.ground, 0.4 * r];
+    pen.stroke();
+    pen.fill();
+  }
+
+  /**
+   * Draws a disc whose rim is divided among the units that the player holds.
+   * @param {Game} game
+   * @param {number} id
+   */
+  #paintPlayer(game, id) {
+    const [pen, r, turn] = [this.#pen, this.#radius, Math.floor(this.#time)];
+    const along = this.#show.fog ? 0 : this.#time - turn;
+    const [dx, dy] = along ? moves[game.move(turn + 1, id)] : [0, 0];
+    const [fromX, fromY] = this.#centre(game, game.cell(turn, id));
+    const [width, height] = [game.l * this.#side, game.w * this.#side];
+    const [x, y] = [(fromX + dx * along * this.#side + width) % width, (fromY + dy * along * this.#side + height) % height];
+    const secret = this.#show.fog && id !== this.#show.watch;
+    const units = secret ? [] : game.n > hues ? [id] : members(game.units(turn, id));
+    pen.beginPath();
+    pen.arc(x, y, 0.86 * r, 0, circle);
+    [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [this.#inks.surface, this.#inks.ink, 0.08 * r];
+    pen.fill();
+    pen.stroke();
+    pen.lineWidth = 0.3 * r;
+    units.forEach((unit, i) => {
+      pen.strokeStyle = this.#hue(unit);
+      pen.beginPath();
+      pen.arc(x, y, 0.85 * r, circle * (i / units.length - 0.25), circle * ((i + 1) / units.length - 0.25));
+      pen.stroke();
+    });
+    const size = r * [1.05, 0.85, 0.62][String(id).length - 1];
+    if (size < 7) return;
+    [pen.fillStyle, pen.font, pen.textAlign] = [this.#inks.ink, `700 ${size}px system-ui, sans-serif`, "center"];
+    pen.fillText(String(id), x, y + 0.36 * size);
+  }
+}
