@@ -130,8 +130,9 @@ export class Board {
     const steps = trails.length ? countUpTo(game.firstSteps, turn) : 0;
     // Each unit keeps to its own lane, so that units which travel together all show.
     const lanes = Math.min(trails.length, hues);
-    const width = Math.max(1, side * Math.min(0.13, 0.42 / lanes));
-    const shift = (/** @type {number} */ unit) => ((trails.indexOf(unit) % lanes) - (lanes - 1) / 2) * width;
+    const width = Math.max(0.75, side * Math.min(0.13, 0.42 / lanes));
+    // Lanes are set apart along no move's own direction, in which they would coincide.
+    const shift = (/** @type {number} */ unit) => [2.2, 0.9].map((k) => k * width * ((trails.indexOf(unit) % lanes) - (lanes - 1) / 2));
     pen.lineCap = "round";
     pen.lineWidth = width;
     if (this.#groundFor !== `[${trails}]` || steps < this.#stepsDrawn) {
@@ -139,9 +140,10 @@ export class Board {
       this.#paintGrid(game, pen);
       for (const unit of trails) {
         const [x, y] = this.#centre(game, game.cell(0, unit));
+        const [sx, sy] = shift(unit);
         pen.fillStyle = this.#hue(unit);
         pen.beginPath();
-        pen.arc(x + 1.6 * shift(unit), y + 0.8 * shift(unit), Math.max(2 * width, 3), 0, circle);
+        pen.arc(x + sx, y + sy, Math.max(2 * width, 3), 0, circle);
         pen.fill();
       }
     }
@@ -155,8 +157,7 @@ export class Board {
       const wraps = Math.abs(x + dx - toX) + Math.abs(y + dy - toY) > side / 2;
       for (const unit of members(units & chosen)) {
         const path = paths.get(unit) ?? new Path2D();
-        // The shift is along no move's own direction, in which lanes would coincide.
-        const [sx, sy] = [1.6 * shift(unit), 0.8 * shift(unit)];
+        const [sx, sy] = shift(unit);
         for (const [fromX, fromY] of wraps ? [[x, y], [toX - dx, toY - dy]] : [[x, y]]) {
           path.moveTo(fromX + sx, fromY + sy);
           path.lineTo(fromX + dx + sx, fromY + dy + sy);

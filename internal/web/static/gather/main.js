@@ -172,7 +172,7 @@ bind("]", "The next meeting", () => toMeeting(1));
 bind("Home", "The start", () => clock.seek(0));
 bind("End", "The end", () => clock.seek(clock.last));
 bind("w", "Watch the next player", () => look({ watch: String((show.watch % (current?.game.n ?? 1)) + 1) }));
-bind("v", "Only what the watched player sees", () => look({ fog: String(!show.fog) }));
+bind("v", "Show only what that player sees", () => look({ fog: String(!show.fog) }));
 bind("n", "A new game", () => playAnother({ seed: freshSeed() }), "#reseed");
 bind("o", "Open a replay", () => chooser.click(), "#open");
 

@@ -95,8 +95,8 @@ export class Panels {
     };
     fill(find("#sight tbody"), compass.map((row) => h("tr", {}, row.map(place))));
     const move = turn < game.last ? game.move(turn + 1, id) : -1;
-    const next = move < 0 ? "" : move ? ` Next it moves ${moveNames[move]}.` : " Next it stays.";
-    fill(find("#sight-note"), `Rings are players, and tiles the units marked on a cell.${next}`);
+    const next = move < 0 ? "" : move ? `\nNext it moves ${moveNames[move]}.` : "\nNext it stays.";
+    fill(find("#sight-note"), `Rings are players, and tiles are marks.${next}`);
   }
 
   #showMeetings() {
