@@ -32,19 +32,19 @@ func ParseLiveStart(source string, data []byte) (*spatial.Lattice, error) {
 // longestRLESide sizes a pattern without building it, since a few bytes of RLE
 // can stand for billions of cells. It returns 0 for the other forms, which cannot.
 func longestRLESide(text string) (longest int) {
+	header := regexp.MustCompile(`(?i)^x\s*=\s*(\d+)[\s,]*y\s*=\s*(\d+)(?:[^:#]*:\s*[PTKCS](\d+)[^,]*,?\s*(\d*))?`)
 	var cells strings.Builder
 	for line := range strings.Lines(text) {
+		if m := header.FindStringSubmatch(strings.TrimSpace(line)); m != nil {
+			for _, digits := range m[1:] {
+				side, _ := strconv.Atoi(digits) // the largest int, if it is larger
+				longest = max(longest, side)
+			}
+			continue
+		}
 		line, _, _ = strings.Cut(line, "#")
-		line, _, _ = strings.Cut(line, "//") // a comment, or part of a rule's name
-		if !strings.Contains(line, "=") {
-			cells.WriteString(line)
-		}
-	}
-	for _, m := range regexp.MustCompile(`(?im)(?:^\s*x\s*=|rule[^:#\n]*:\s*[PTKCS])\s*(\d+)(?:\*?[+-]\d+)?[*\s,]*(?:y\s*=)?\s*(\d*)`).FindAllStringSubmatch(text, 2) {
-		for _, digits := range m[1:] {
-			side, _ := strconv.Atoi(digits) // the largest int, if it is larger
-			longest = max(longest, side)
-		}
+		line, _, _ = strings.Cut(line, "//")
+		cells.WriteString(line)
 	}
 	runs, _, _ := strings.Cut(cells.String(), "!")
 	if longest == 0 && !strings.ContainsAny(runs, "$bo") {

@@ -107,7 +107,7 @@ func TestLiveStartIsSizedBeforeItIsBuilt(t *testing.T) {
 		"x = 65536, y = 65536\n!":                       65536,
 		"x = 3, y = 2, rule = 012345678//3:T9,4000\nA!": 4000,
 		"x=1,y=1\n1000b\n1000b!":                        2000,
-		"600$600$o! 9999b":                              1201,
+		"x=1,y=1\n600$600$o! a = 9999b":                 1201,
 		"#C 9999b$\n3$3b2o$4b2o!":                       6,
 		strings.Repeat("CDCD\n", 500):                   0,
 		"0120\n2210\n":                                  0,

@@ -7,11 +7,13 @@ import (
 	"encoding/base64"
 	"image"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/web/guard"
 	"github.com/agon/agon/internal/web/lab"
 	"github.com/agon/agon/spatial"
@@ -122,7 +124,9 @@ func (s *session) open(ctx context.Context, o *opening) error {
 		}
 		o.Settings["init"] = form.AddPattern(startFile, startFile, start)
 	}
-	if err := form.Set(settings.Settings(), o.Settings, allowedSettings()...); err != nil {
+	// The page has no mean from which to leave steps out, so its command need not say so.
+	all := slices.DeleteFunc(slices.Clone(settings.Settings()), func(s *setting.Setting) bool { return s.Name == "burn-in" })
+	if err := form.Set(all, o.Settings, allowedSettings()...); err != nil {
 		return err
 	}
 	run, err := settings.Live(ctx, form.Runtime(), s.run)

@@ -77,7 +77,11 @@ function bindTools() {
   };
   fill(stamp, model.stamps.map(({ name }) => h("option", { selected: name === "glider" }, name)));
   stamp.addEventListener("change", showTool);
-  find("#tools").addEventListener("change", showTool);
+  find("#tools").addEventListener("change", () => {
+    // The rarest strategy is the one that shows.
+    brush.selectedIndex = page.counts.indexOf(Math.min(...page.counts));
+    showTool();
+  });
   showTool();
   for (const [key, tool, help] of [["i", "look", "Inspect cells"], ["d", "draw", "Draw cells"], ["s", "stamp", "Stamp a pattern"]]) {
     onKey(key, help, () => find(`#tools [value=${tool}]`).click());

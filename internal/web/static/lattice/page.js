@@ -8,7 +8,7 @@ import { startKeys, viewKeys } from "./model.js";
 import { showChoice, showCounts, showLook } from "./panels.js";
 import { Plot } from "./plot.js";
 import { presets } from "./presets.js";
-import { Run } from "./run.js";
+import { Run, lastStep } from "./run.js";
 import { Stage } from "./stage.js";
 
 /** @import { Values } from "../lib/form.js" */
@@ -24,6 +24,8 @@ export class Page {
   run = new Run(this);
   /** Whether a field holds something that is yet to be entered, and must stay out of the address. */
   typing = false;
+  /** @type {number[]} Each strategy's cells. */
+  counts = [];
 
   #plot = new Plot(find("#plot"), (step) => this.goTo(step));
   /** @type {Values} The form as the server last accepted it. */
@@ -160,6 +162,7 @@ export class Page {
     showCounts(cells.look, answer);
     showCommand(find("#command"), answer.command);
     this.#plot.draw(cells.look, answer);
+    this.counts = answer.counts;
     this.#absorbedAt = answer.absorbed_at;
     this.changed();
   }
@@ -200,6 +203,7 @@ export class Page {
       (lost && "No connection. Is agon running, and are fewer tabs open? Trying again…")
       || (working && "Working…")
       || (!this.run.start && !this.run.replacing && "A setting needs mending first.")
+      || (step === lastStep && "This is the lab's last step")
       || (goal > step + 1 && `Going to step ${goal}…`)
       || (this.#absorbedAt !== undefined && `Nothing changes after step ${this.#absorbedAt}`) || "");
     if (!this.#addressTimer) this.#addressTimer = setTimeout(() => this.#writeAddress(), running ? addressMilliseconds : addressMilliseconds / 3);

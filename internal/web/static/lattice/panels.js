@@ -21,7 +21,7 @@ export function showLook(look) {
   fill(find("#legend"), entries.map(([i, name]) => h("li", {}, swatch(look.colors[i]), name, look.named && h("b"))));
   fill(find("#share-name"), look.named ? look.strategies[0] : look.strategies[0].replace(/^c/, "C"));
   const brush = find("#brush", HTMLSelectElement);
-  const chosen = brush.length > 0 ? brush.selectedIndex : 1;
+  const chosen = Math.max(0, brush.selectedIndex);
   fill(brush, look.strategies.map((name) => h("option", {}, name)));
   brush.selectedIndex = Math.min(chosen, brush.length - 1);
   showPairings(look);
@@ -69,7 +69,7 @@ export function showChoice(look, choice, later, close) {
   const account = (/** @type {Choice} */ c) => [blockOf(look, c), ...c.story.map((text) => h("p", {}, text))];
   fill(card,
     h("div", { class: "heading" }, h("h2", {}, `Cell ${where(choice)}, before step ${choice.step}`),
-      h("button", { type: "button", class: "link", onclick: close }, "Close")),
+      h("button", { type: "button", class: "quiet", "aria-label": "Close", onclick: close }, "×")),
     account(choice),
     later && h("p", { class: "hint" }, "Payoffs on the lattice are those after the step."),
     choice.mirror && h("details", {}, h("summary", {}, `Its mirror image, ${where(choice.mirror)}, differs`), account(choice.mirror)));
