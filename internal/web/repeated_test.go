@@ -25,7 +25,6 @@ states:
 func TestRepeatedGames(t *testing.T) {
 	tab := open(t, "/repeated?seed=7&round=1")
 	tab.ExpectStatus(400)
-	// An earlier view's command is on show until the next is ready.
 	ready := func(command string) {
 		t.Helper()
 		tab.Wait(fmt.Sprintf(`!document.querySelector(".view:not([hidden])[aria-busy]") && document.querySelector("#command").textContent.includes(%q)`, command))
@@ -92,7 +91,7 @@ func TestRepeatedGames(t *testing.T) {
 	tab.Shoot("repeated-moods")
 	tab.Click("#views [value=hand]")
 	tab.Click("label:has([name=role][value=column])")
-	tab.WaitText("#turn", "this round you are")
+	tab.WaitText("#prompt", "This round you are")
 	tab.Shoot("repeated-hand-start")
 	tab.Press("1211")
 	ready("you.yaml --rounds 4")

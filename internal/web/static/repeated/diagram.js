@@ -18,7 +18,9 @@ export class Diagram {
     const picture = /** @type {SVGSVGElement} */ (new DOMParser().parseFromString(drawing.svg, "image/svg+xml").querySelector("svg"));
     picture.role = "img";
     picture.ariaLabel = `A machine of ${count(this.states.length, "state")}: ${this.states.join(", ")}`;
-    picture.style.setProperty("--ems", String(picture.viewBox.baseVal.width / fontSize));
+    const { width, height } = picture.viewBox.baseVal;
+    picture.style.setProperty("--ems", String(width / fontSize));
+    picture.style.setProperty("--aspect", String(width / height));
     for (const state of picture.querySelectorAll("[data-state]")) {
       // What is above a state's box is the label of its loop, which lies on the page's own colour.
       const top = Number(state.querySelector("rect")?.getAttribute("y"));

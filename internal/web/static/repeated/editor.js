@@ -20,7 +20,7 @@ export class Editor {
       clearTimeout(this.#timer);
       this.#timer = setTimeout(() => {
         this.#timer = 0;
-        edited(this.area.value);
+        edited(this.text);
       }, typingPause);
     });
     this.area.addEventListener("keydown", (event) => this.#indent(event));
@@ -29,13 +29,14 @@ export class Editor {
 
   #timer = 0;
 
+  /** Is never "", which in the address means that nothing was edited. */
   get text() {
-    return this.area.value;
+    return this.area.value || "\n";
   }
 
   /** Never overwrites what is still being typed. */
   set text(text) {
-    if (!this.#timer && this.area.value !== text) this.area.value = text;
+    if (!this.#timer && this.text !== text) this.area.value = text;
     this.#number();
   }
 

@@ -54,14 +54,16 @@ function equilibriumItem(game, { row, column, payoffs, stable }, index) {
   const pure = [...row, ...column].every((mix) => mix.includes("1"));
   const lines = [row, column].flatMap((byType, role) => byType.flatMap((mix, type) => {
     const { actions, types } = game.players[role];
-    const parts = mix.map((p, i) => {
-      const part = h("span", { class: tint(i), title: `${actions[i]} ${p}` }, actions[i], p !== "1" && h("b", {}, ` ${p}`));
-      part.style.flexGrow = String(100 * approximate(p));
-      return p !== "0" && part;
+    const used = [...mix.keys()].filter((i) => mix[i] !== "0");
+    const bars = used.map((i) => {
+      const bar = h("i", { class: tint(i) });
+      bar.style.flexGrow = String(100 * approximate(mix[i]));
+      return bar;
     });
+    const shares = used.map((i) => h("span", {}, actions[i], used.length > 1 && h("b", {}, ` ${mix[i]}`)));
     return [
       h("span", { class: `seat-${role}` }, playerName(game, role), types.length > 0 && ` if ${types[type]}`),
-      h("div", { class: "mix" }, parts),
+      h("div", {}, h("div", { class: "shares" }, shares), h("div", { class: "mix" }, bars)),
       h("b", { class: `number seat-${role}` }, type === 0 && payoffs[role]),
     ];
   }));
@@ -106,7 +108,7 @@ function showSolution(game, { equilibria, isolated, dominated, minimax, correlat
  */
 export function gameView(page) {
   const own = "@my-game";
-  const edited = (/** @type {string} */ text) => page.go({ game: own, "my-game": text || "\n", agents: page.values().agents }, { replace: page.values().game === own });
+  const edited = (/** @type {string} */ text) => page.go({ game: own, "my-game": text, agents: page.values().agents }, { replace: page.values().game === own });
   const [grid, editor] = [new Grid(edited), new Editor(find("#game-editor"), "The game's file", edited)];
   const file = find("#game-file", HTMLDetailsElement);
   const inGrid = () => page.values().game === own && grid.written?.text === page.values()["my-game"];

@@ -119,13 +119,17 @@ export class Grid {
   }
 
   /**
-   * Marks the control whose text is at a place in the file, or none.
+   * Clears all marks, and marks the control whose text is at a problem's place in the file.
    * @param {{line: number, column: number, message: string}} [problem]
    */
   mark(problem) {
-    for (const input of this.box.querySelectorAll("input")) input.ariaInvalid = null;
+    for (const input of this.box.querySelectorAll("input")) {
+      input.ariaInvalid = null;
+      input.classList.remove("best");
+    }
     const onLine = this.written?.places.filter(({ line }) => line === problem?.line) ?? [];
-    const place = onLine.findLast(({ column }) => column <= (problem?.column ?? 0)) ?? onLine[0];
+    // An error in a whole list, such as a name that repeats, is that of the control being edited.
+    const place = onLine.find(({ column }) => column === problem?.column) ?? onLine.find(({ control }) => control === document.activeElement?.id) ?? onLine[0];
     if (place) find(`#${place.control}`).ariaInvalid = "true";
     find("#grid-error").hidden = !problem;
     fill(find("#grid-error"), problem?.message);

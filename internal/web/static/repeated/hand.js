@@ -50,7 +50,6 @@ export function handView(page) {
 
   find("#undo").addEventListener("click", undo);
   find("#restart").addEventListener("click", () => page.go({ moves: "" }));
-  for (let i = 0; i < keyed; i++) onKey(String(i + 1), `Play action ${i + 1} by hand`, () => move(i));
   onKey("u", "Take back your last move", undo);
 
   /**
@@ -63,6 +62,7 @@ export function handView(page) {
     const focused = [...choices.children].findIndex((button) => button === document.activeElement);
     const buttons = me.actions.map((name, i) => h("button", { type: "button", class: tint(i), onclick: () => move(i) },
       h("span", {}, i < keyed && h("kbd", {}, i + 1), name), prospects(game, role, Math.max(0, me.types.indexOf(type ?? "")), i)));
+    me.actions.slice(0, keyed).forEach((_, i) => onKey(String(i + 1), `Play your action ${i + 1}`, () => move(i)));
     fill(choices, buttons);
     buttons[focused]?.focus({ preventScroll: true });
   }
@@ -81,16 +81,16 @@ export function handView(page) {
       open = { actions: game.players[role].actions.length, rounds: over ? moves.length : length };
 
       const lead = over && last ? Math.sign(answer.result.scores[role] - answer.result.scores[1 - role]) : 0;
-      fill(find("#turn"), over ? [`${opponent} scored more`, "A draw", "You scored more"][lead + 1] : `Round ${rounds.length + 1} of ${length}`,
-        !over && answer.type !== null && [" · this round you are ", h("span", { class: "tag" }, answer.type)]);
+      fill(find("#turn"), over ? [`${opponent} scored more`, "A draw", "You scored more"][lead + 1] : `Round ${rounds.length + 1} of ${length}`);
       fill(find("#scoreboard"), names.map((name, r) => h("div", {},
         h("p", { class: `score seat-${r}` }, brief(totals[r])),
         h("h3", {}, name, !game.symmetric && h("span", { class: "muted" }, ` as ${playerName(game, r)}`)),
         h("p", { class: "doing" }, last && deed(game, last, r)))));
       const hidden = game.players[1 - role].types.length > 0 ? " You learn your opponent's type only after you have chosen." : "";
-      fill(find("#news"), last
-        ? h("span", { class: "unseen" }, `${opponent} played ${last.actions[1 - role]}. You have ${brief(totals[role])} to ${brief(totals[1 - role])}.`)
-        : `You both choose at once.${hidden}`);
+      const own = answer.type !== null && ["This round you are ", h("span", { class: "tag" }, answer.type), ". "];
+      fill(find("#prompt"), !over && own, !over && `${own ? "Only you know it." : "You both choose at once."}${hidden}`);
+      fill(find("#news"), last && `${opponent} played ${last.actions[1 - role]}. You have ${brief(totals[role])} to ${brief(totals[1 - role])}.`,
+        answer.type !== null && ` Now you are ${answer.type}.`);
       showChoices(game, role, answer.type);
       choices.hidden = over;
       for (const id of ["#undo", "#restart"]) find(id, HTMLButtonElement).disabled = moves.length === 0;
@@ -100,6 +100,7 @@ export function handView(page) {
       const diagram = new Diagram(answer.drawing);
       fill(find("#peek > div"), h("p", {}, candidate(game, values.opponent)?.description, last && answer.drawing && ". The lit state chose its last action."), diagram.element);
       diagram.light(last?.states[1 - role], rounds.at(-2)?.states[1 - role]);
+      if (moves.length === 0) answer.notes.push("From your first move on, a command here repeats the match.");
       return answer;
     },
   };

@@ -2,9 +2,9 @@
 import { fill, find, h, toast } from "../lib/dom.js";
 import { Diagram } from "./diagram.js";
 import { Editor } from "./editor.js";
+import { withEntrant } from "./entrants.js";
 import { count, roles, saveText } from "./parts.js";
 import { candidate, favourite } from "./seats.js";
-import { withEntrant } from "./entrants.js";
 
 /** @import { Drawing, Game, Page, Values, View } from "./types.js" */
 
@@ -15,7 +15,7 @@ const [mine, starter] = ["@mine", "@starter"];
  * @returns {View}
  */
 export function machineView(page) {
-  const editor = new Editor(find("#machine-editor"), "The machine's file", (text) => page.go({ mine: text || "\n" }, { replace: Boolean(page.values().mine) }));
+  const editor = new Editor(find("#machine-editor"), "The machine's file", (text) => page.go({ mine: text }, { replace: Boolean(page.values().mine) }));
   const menu = find("#template", HTMLSelectElement);
   /** @type {{game: Game, spec: string, role: number, file: string} | undefined} */
   let shown;
@@ -62,12 +62,12 @@ export function machineView(page) {
         const [, line = 0, message = note] = /:(\d+)(?::\d+)?: warning: (.*)/.exec(note) ?? [];
         return { line: Number(line), message, warning: true };
       }));
-      const size = drawings[0].states.length;
-      fill(find("#machine-name"), candidate(game, spec)?.name ?? "mine", size > 0 && h("span", { class: "muted" }, ` · ${count(size, "state")}`));
+      const { states, role } = drawings[0];
+      const facts = [states.length > 0 && ` · ${count(states.length, "state")}`, !game.symmetric && drawings.length === 1 && ` · only as ${role}`];
+      fill(find("#machine-name"), candidate(game, spec)?.name ?? "mine", h("span", { class: "muted" }, facts));
       // Roles that differ only in their types often have the same diagram.
       const distinct = drawings[0].svg === drawings[1]?.svg ? [drawings[0]] : drawings;
-      const everywhere = game.symmetric || distinct !== drawings;
-      fill(find("#machine-drawings"), distinct.map((drawing) => h("div", {}, !everywhere && h("h3", {}, `As ${drawing.role}`), new Diagram(drawing).element)));
+      fill(find("#machine-drawings"), distinct.map((drawing) => h("div", {}, distinct.length > 1 && h("h3", {}, `As ${drawing.role}`), new Diagram(drawing).element)));
       return { ...answer, notes: [] };
     },
   };

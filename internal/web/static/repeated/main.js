@@ -24,6 +24,9 @@ fill(menu, names.games.map(({ name }) => h("option", { value: name }, name)), ow
 const settings = new Settings(find("#settings", HTMLFormElement), changed);
 const nextSignal = latest();
 
+/** @type {Answer} */
+const nothing = { command: "", files: [], notes: [] };
+
 /** @type {Page} */
 const page = {
   values: () => settings.values(),
@@ -52,11 +55,12 @@ let reseat = false;
  */
 function consequences(names) {
   const any = (/** @type {string[]} */ ...some) => some.some((name) => names.includes(name));
-  reseat ||= any("game", "my-game", "role", "view");
+  reseat ||= any("game", "my-game", "role");
   return {
     ...(any("game", "my-game", "opponent", "role", "rounds", "noise", "seed", "mine") && { moves: "" }),
     ...(any("game", "my-game", "row", "column", "rounds") && { round: "", repeat: "" }),
-    ...(any("game") && { agents: "", agent: "" }),
+    ...(any("game", "my-game") && { agent: "" }),
+    ...(any("game") && { agents: "" }),
   };
 }
 
@@ -108,7 +112,7 @@ async function refresh() {
   } catch (error) {
     if (signal.aborted) return;
     if (!(error instanceof Problem)) throw error;
-    showAnswer({ command: "", files: [], notes: [] });
+    showAnswer(nothing);
     section.dataset.state = view.blame?.(error) ? "stale" : "failed";
     if (section.dataset.state === "failed") showProblem(error);
   }
@@ -120,12 +124,13 @@ function showView(values) {
   for (const element of document.querySelectorAll("[data-views]")) {
     element.toggleAttribute("hidden", !element.getAttribute("data-views")?.split(" ").includes(values.view));
   }
-  for (const tab of find("#views").querySelectorAll("button")) {
-    const arriving = tab.value === values.view && !tab.ariaCurrent;
-    tab.ariaCurrent = tab.value === values.view ? "true" : null;
-    if (arriving) find("#views").scrollLeft = tab.offsetLeft - tab.offsetWidth;
-  }
   ownGame.hidden = !values["my-game"];
+  const tab = find(`#views [value=${values.view}]`);
+  if (tab.ariaCurrent) return;
+  for (const other of find("#views").children) other.ariaCurrent = other === tab ? "true" : null;
+  find("#views").scrollLeft = tab.offsetLeft - tab.offsetWidth;
+  delete find(`#${values.view}`).dataset.state;
+  showAnswer(nothing);
 }
 
 /** @param {Answer} answer */

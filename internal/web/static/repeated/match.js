@@ -74,11 +74,17 @@ export function matchView(page) {
     page.go({ row: column, column: row, repeat });
   });
   find("#to-standings").addEventListener("click", () => page.go({ view: "tournament" }));
-  onKey(" ", "Play or pause the match", toggle);
-  onKey("ArrowLeft", "Previous round", () => stopAt(now - 1));
-  onKey("ArrowRight", "Next round", () => stopAt(now + 1));
-  onKey("Home", "First round", () => stopAt(0));
-  onKey("End", "Last round", () => stopAt(Infinity));
+  /** @type {Record<string, [string, () => void]>} */
+  const keys = {
+    " ": ["Play or pause the match", toggle],
+    ArrowLeft: ["Previous round", () => stopAt(now - 1)],
+    ArrowRight: ["Next round", () => stopAt(now + 1)],
+    Home: ["First round", () => stopAt(0)],
+    End: ["Last round", () => stopAt(Infinity)],
+  };
+  for (const [key, [help, act]] of Object.entries(keys)) onKey(key, help, act);
+  // In other views these keys must still scroll.
+  document.addEventListener("keydown", (event) => !match && Object.hasOwn(keys, event.key) && event.stopPropagation());
 
   return {
     leave() {
@@ -95,7 +101,7 @@ export function matchView(page) {
       const seats = names.map((name, role) => seatCard(role, name, agents[role]?.description ?? "", answer.drawings[role]));
       match = { game, names, rounds, length: rounds.length, totals: runningTotals(rounds), seats };
       fill(find("#seats"), seats.map((seat) => seat.element));
-      find("#origin").hidden = !values.repeat || Number(values.repeat) > Number(values.repeats);
+      find("#origin").hidden = !values.repeat;
       find("#repeat", HTMLInputElement).max = values.repeats;
       find("#swap").hidden = !agents.every((agent, role) => agent?.plays[1 - role]);
       scrub.max = String(rounds.length);

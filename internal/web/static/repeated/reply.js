@@ -54,7 +54,8 @@ export function replyView(page) {
         fill(score, brief(found.scores[i]));
       });
       fill(find("#reply-title"), `The ${found.objective === "margin" ? "largest lead" : "highest score"} against ${found.opponent}`);
-      fill(find("#verdict"), verdict(found), found.objective === "payoff" && found.scores[0] < found.scores[1] && " Yet the opponent scores more: try aiming for the largest lead.");
+      fill(find("#verdict"), verdict(found), found.objective === "payoff" && found.scores[0] < found.scores[1] && " Yet the opponent scores more: try aiming for the largest lead.",
+        found.optimal && found.states > 8 && found.states >= found.rounds && " Its states count the rounds; ignoring the end may give a far smaller one.");
       fill(find("#reply-seats"), seats.map((seat) => seat.element));
       // Watching would put this reply in the place of its own opponent.
       find("#watch-reply").hidden = values.opponent === "@reply";

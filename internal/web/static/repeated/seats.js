@@ -6,8 +6,8 @@ import { playerName, roles } from "./parts.js";
 
 /** Agents that make a good first match, in the order of preference for each role. */
 const favourites = [
-  ["reluctant-moods", "reluctant", "tit-for-tat", "fictitious-play"],
-  ["mood-swinger", "punitive", "detective", "equilibrium"],
+  ["reluctant-moods", "reluctant", "tit-for-tat", "exponential-weights"],
+  ["mood-swinger", "punitive", "detective", "fictitious-play", "equilibrium"],
 ];
 
 /**
@@ -47,7 +47,9 @@ const fields = ["row", "column", "opponent"];
 export function seating(game, values, replace) {
   return Object.fromEntries(fields.map((field) => {
     const { role, able } = seat(game, values, field);
-    const stays = values[field] && (!replace || able.some((agent) => agent === candidate(game, values[field])));
+    const named = candidate(game, values[field]);
+    const hasNoReply = field === "opponent" && values.view === "reply" && named?.machine === false;
+    const stays = values[field] && !hasNoReply && (!replace || able.some((agent) => agent === named));
     return [field, stays ? values[field] : favourite(able, role)];
   }));
 }

@@ -4,9 +4,6 @@ import { brief, chip, tint } from "./parts.js";
 
 /** @import { Game, Round } from "./types.js" */
 
-/** The rounds on show at once. */
-const stretch = 50;
-
 /**
  * Shows the stretch of a match around a round.
  * @param {HTMLElement} box
@@ -16,6 +13,7 @@ const stretch = 50;
  * @param {(round: number) => void} [choose]
  */
 export function showTape(box, game, { names, rounds, length }, now, choose) {
+  const stretch = matchMedia("(max-width: 36rem)").matches ? 20 : 50; // rounds
   const width = Math.min(length, stretch);
   const first = Math.min(now - (now % stretch), length - width);
   const shown = Array.from({ length: width }, (_, i) => first + i);

@@ -2,6 +2,7 @@
 import { fill, find, h } from "../lib/dom.js";
 import { entrants, roomy, showEntrants } from "./entrants.js";
 import { pick } from "./parts.js";
+import { candidate } from "./seats.js";
 
 /** @import { Page, View } from "./types.js" */
 /** @typedef {{agent: string, mean: number, ci95: number[], wins: number, draws: number, losses: number}} Score */
@@ -116,6 +117,7 @@ export function tournamentView(page) {
         page.go({ view: "match", row: spec(row), column: spec(column), repeat: "1", round: "" });
         scrollTo(0, 0);
       });
+      if (values.mine && !candidate(game, "@mine")) answer.notes.push("Your machine is left out, since it has an error or is for another game.");
       return answer;
     },
   };
