@@ -16,6 +16,9 @@ import (
 // mostListed is the longest list of figures that a record spreads over columns.
 const mostListed = 16
 
+// alwaysKept is the largest report, as JSON, that a first repeat keeps unasked.
+const alwaysKept = 1 << 20
+
 // A wholePlan plays a whole command as one job. The record holds the figures in
 // its report, and the job can keep the report itself.
 type wholePlan struct {
@@ -30,16 +33,23 @@ type wholePlan struct {
 // stopAtBegin ends a run as soon as its settings have proved good.
 type stopAtBegin struct {
 	Monitor
-	stop func()
+	trial context.Context
+	stop  func()
 }
 
 func (m stopAtBegin) Begin(int64, string) { m.stop() }
+
+func (m stopAtBegin) Note(text string) {
+	if m.trial.Err() == nil {
+		m.Monitor.Note(text)
+	}
+}
 
 func (p *wholePlan) check(ctx context.Context) error {
 	trial, stop := context.WithCancel(ctx)
 	defer stop()
 	rt := p.rt
-	rt.Monitor = stopAtBegin{rt.Monitor, stop}
+	rt.Monitor = stopAtBegin{rt.Monitor, trial, stop}
 	if _, _, err := p.run(trial, rt, 0); trial.Err() == nil {
 		return err
 	}
@@ -64,7 +74,7 @@ func (p *wholePlan) run(ctx context.Context, rt Runtime, repeat int64) (r report
 			}
 		}
 	}
-	rt.Formats = []string{report.JSON}
+	rt.Formats = []string{report.JSON, report.Text, report.CSV}
 	r, err = e.Run(ctx, rt)
 	return r, seed, err
 }
@@ -76,7 +86,7 @@ func (p *wholePlan) has(name string) bool {
 func (p *wholePlan) Design() Design {
 	return Design{
 		Lanes: []Lane{{Entrants: p.entrants}}, Repeats: p.repeats,
-		Keeps: []string{"report.json"}, Facts: wholeFacts{Chance: p.has("seed")},
+		Keeps: []string{ReportFile(report.JSON)}, Facts: wholeFacts{Chance: p.has("seed")},
 	}
 }
 
@@ -102,7 +112,12 @@ func (p *wholePlan) Play(ctx context.Context, b Batch, done func(Outcome) error)
 		}
 		o := Outcome{Repeat: repeat, Record: append(record, p.figures(whole.Bytes())...)}
 		if len(b.Keep) > 0 {
-			o.Files = map[string][]byte{b.Keep[0]: whole.Bytes()}
+			o.Files = map[string][]byte{ReportFile(report.JSON): whole.Bytes()}
+		}
+		if repeat == 0 && whole.Len() <= alwaysKept {
+			if o.Files, err = everyForm(ctx, r); err != nil {
+				return err
+			}
 		}
 		if err := done(o); err != nil {
 			return err
@@ -111,12 +126,41 @@ func (p *wholePlan) Play(ctx context.Context, b Batch, done func(Outcome) error)
 	return nil
 }
 
-// figures picks the numbers and truth values that are not merely settings, and short lists of numbers.
+// ReportFile names the file in which a whole command's job keeps its report.
+func ReportFile(format string) string {
+	if format == report.Text {
+		return "report.txt"
+	}
+	return "report." + format
+}
+
+func everyForm(ctx context.Context, r report.Report) (map[string][]byte, error) {
+	files := map[string][]byte{}
+	for _, format := range []string{report.Text, report.JSON, report.CSV} {
+		var text bytes.Buffer
+		if err := report.Write(ctx, &text, r, format); err != nil {
+			return nil, err
+		}
+		files[ReportFile(format)] = text.Bytes()
+	}
+	return files, nil
+}
+
+// figures picks the numbers and truth values that are not merely settings, short lists of numbers, and a population's last shares.
 func (p *wholePlan) figures(object []byte) (figures report.Object) {
 	for key, value := range report.Members(object) {
 		var list []json.Number
 		switch {
 		case p.has(key):
+		case key == "shares":
+			var shares []struct {
+				Agent, Population string
+				End               json.Number
+			}
+			json.Unmarshal(value, &shares)
+			for _, s := range shares {
+				figures = figures.With(strings.TrimSuffix("share_"+s.Agent+"_"+s.Population, "_"+bothRoles), s.End)
+			}
 		case report.IsNumber(value), value[0] == 't', value[0] == 'f',
 			json.Unmarshal(value, &list) == nil && len(list) > 0 && len(list) <= mostListed:
 			figures = figures.With(key, json.RawMessage(value))

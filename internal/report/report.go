@@ -38,12 +38,14 @@ const (
 func Write(ctx context.Context, w io.Writer, r Report, format string) error {
 	b := bufio.NewWriterSize(interruptible{ctx, w}, 1<<16)
 	var err error
-	switch format {
-	case JSON:
+	switch stored, isStored := r.(Stored); {
+	case isStored:
+		_, err = b.Write(stored[format])
+	case format == JSON:
 		err = r.JSON().write(b)
-	case CSV:
+	case format == CSV:
 		err = r.CSV().writeCSV(b)
-	case YAML:
+	case format == YAML:
 		_, err = b.Write(r.(Source).YAML())
 	default:
 		err = writeText(ctx, b, r.Text())

@@ -28,7 +28,7 @@ func (db *DB) Absorb(shard string) error {
 			w.exec("INSERT INTO main.point SELECT * FROM shard.point")
 			w.exec("INSERT INTO main.point_lane SELECT point, position, ours.id FROM shard.point_lane" + mapped)
 		}
-		w.exec("REPLACE INTO main.experiment SELECT id, title, file, source, family, command, seed, axes, digest, 0, 0 FROM shard.experiment")
+		w.exec("REPLACE INTO main.experiment SELECT id, title, file, source, family, command, seed, axes, inputs, digest, 0, 0 FROM shard.experiment")
 		return nil
 	})
 }

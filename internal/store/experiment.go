@@ -10,8 +10,8 @@ import (
 type Experiment struct {
 	Title, File, Source   string
 	Family, Command, Seed string
-	// Axes lists the swept settings and their values, as JSON.
-	Axes string
+	// Axes lists the swept settings and their values, and Inputs what the file's paths lead to, as JSON.
+	Axes, Inputs string
 	// Digest is the same for two databases only if they have the same points and lanes.
 	Digest string
 	// Shards is 0 unless the database is one shard.
@@ -38,8 +38,8 @@ type Lane struct {
 // Experiment returns nil if none has been stored yet.
 func (db *DB) Experiment(ctx context.Context) (found *Experiment, err error) {
 	var e Experiment
-	err = db.each(ctx, "SELECT title, file, source, family, command, seed, axes, digest, shard, shards FROM experiment", nil,
-		[]any{&e.Title, &e.File, &e.Source, &e.Family, &e.Command, &e.Seed, &e.Axes, &e.Digest, &e.Shard, &e.Shards},
+	err = db.each(ctx, "SELECT title, file, source, family, command, seed, axes, inputs, digest, shard, shards FROM experiment", nil,
+		[]any{&e.Title, &e.File, &e.Source, &e.Family, &e.Command, &e.Seed, &e.Axes, &e.Inputs, &e.Digest, &e.Shard, &e.Shards},
 		func() error { found = &e; return nil })
 	return found, err
 }
@@ -49,7 +49,7 @@ func (db *DB) Experiment(ctx context.Context) (found *Experiment, err error) {
 func (db *DB) SetExperiment(e Experiment, points func(add func(Point) error) error) error {
 	return db.write(func(w *writer) error {
 		same := w.number("SELECT count(*) FROM experiment WHERE digest = ?", e.Digest) > 0
-		w.exec("REPLACE INTO experiment VALUES (1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", e.Title, e.File, e.Source, e.Family, e.Command, e.Seed, e.Axes, e.Digest, e.Shard, e.Shards)
+		w.exec("REPLACE INTO experiment VALUES (1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", e.Title, e.File, e.Source, e.Family, e.Command, e.Seed, e.Axes, e.Inputs, e.Digest, e.Shard, e.Shards)
 		if same {
 			return nil
 		}

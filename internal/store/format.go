@@ -10,6 +10,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"github.com/agon/agon/internal/input"
 )
@@ -69,7 +70,7 @@ func upgrade(ctx context.Context, path string) error {
 	if format > 0 {
 		return explain(path, migrate(ctx, path, format, "delete"))
 	}
-	fresh := path + ".new"
+	fresh := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".new")
 	defer os.Remove(fresh)
 	// A log that outlived its database must not be played into the new one.
 	for _, stale := range []string{fresh, fresh + "-journal", path + "-journal", path + "-wal", path + "-shm"} {

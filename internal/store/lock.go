@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"time"
 
 	"github.com/agon/agon/internal/input"
@@ -16,12 +15,8 @@ const patience = 5 * time.Second
 // lock however the process ends. It is on a file of its own, since a network
 // file system cannot tell it from SQLite's locks.
 func lock(ctx context.Context, path string, note func(string)) (unlock func(), err error) {
-	name := path
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		name = target
-	}
 	for began, first := time.Now(), true; time.Since(began) < patience; first = false {
-		if unlock, err = tryLock(name + ".lock"); err != nil {
+		if unlock, err = tryLock(path + ".lock"); err != nil {
 			return nil, input.FileError(path, "write", err)
 		} else if unlock != nil {
 			return unlock, nil

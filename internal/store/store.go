@@ -1,8 +1,8 @@
 // Package store keeps experiments and their results in SQLite.
 //
 // Jobs belong to lanes, and a lane's key is a hash of all that decides them.
-// Nothing finished is ever overwritten: an experiment that changes points at
-// other lanes. docs/database.md has the schema.
+// An experiment that changes points at other lanes, and the old jobs stay.
+// docs/database.md has the schema.
 package store
 
 import (
@@ -43,6 +43,7 @@ func Open(ctx context.Context, path string, o Options) (_ *DB, err error) {
 		return nil, err
 	}
 	db := &DB{Path: path}
+	path = followLinks(path)
 	if db.unlock, err = lock(ctx, path, o.Note); err != nil {
 		return nil, err
 	}
@@ -65,7 +66,23 @@ func Open(ctx context.Context, path string, o Options) (_ *DB, err error) {
 	return db, nil
 }
 
+// followLinks also follows a link to a file that is yet to be made.
+func followLinks(path string) string {
+	for range 40 {
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil && !filepath.IsAbs(target) {
+			target = filepath.Join(folder, target)
+		}
+		path = target
+	}
+	return path
+}
+
 // Read opens a database to read as it stands now, also while a run writes to it.
+// A process must have a file open only once at a time, since to close it drops all of the process's locks on it.
 func Read(ctx context.Context, path string) (*DB, error) {
 	if _, err := os.Stat(path); err != nil {
 		return nil, input.FileError(path, "read", err)

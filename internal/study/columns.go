@@ -48,14 +48,17 @@ func tabulate(title string, rows iter.Seq[[]report.Cell]) report.Table {
 	return t
 }
 
-// extend adds cells to a row. One whose name is taken is left out if it says the same, and else marked.
+// laneMark is for the labels of a lane, which mostly repeat a swept setting whose name they share.
+const laneMark = "lane_"
+
+// extend adds cells to a row, and marks those whose names are taken.
 func extend(row, more []report.Cell, mark string) []report.Cell {
 	before := row
 more:
 	for _, cell := range more {
 		for _, earlier := range before {
 			if earlier.Name == cell.Name {
-				if earlier.Text == cell.Text {
+				if mark == laneMark && earlier.Text == cell.Text {
 					continue more
 				}
 				cell.Name = mark + cell.Name

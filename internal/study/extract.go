@@ -2,9 +2,12 @@ package study
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -44,13 +47,33 @@ func (r *Results) Kept(ctx context.Context, f func(KeptFile) error) error {
 // Blob returns a kept file's content.
 func (r *Results) Blob(ctx context.Context, hash string) ([]byte, error) { return r.db.Blob(ctx, hash) }
 
+// A placement says what a path in the experiment file leads to. It is stored.
+type placement struct {
+	Name   string `json:"name"`
+	Folder bool   `json:"folder"`
+}
+
+func (s *Study) placements() map[string]placement {
+	placed := map[string]placement{}
+	for spec, in := range s.Inputs {
+		if !in.Command {
+			placed[spec] = placement{in.Name, in.Folder}
+		}
+	}
+	return placed
+}
+
 // Extract writes the experiment file, its inputs and the files that jobs kept into a folder, and counts them.
 func (r *Results) Extract(ctx context.Context, folder string) (files int, err error) {
-	write := func(data []byte, names ...string) error {
+	pathOf := func(names []string) string {
 		path := folder
 		for _, name := range names {
 			path = filepath.Join(path, fileName(name))
 		}
+		return path
+	}
+	write := func(data []byte, names ...string) error {
+		path := pathOf(names)
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 			return input.FileError(path, "write", err)
 		}
@@ -63,20 +86,36 @@ func (r *Results) Extract(ctx context.Context, folder string) (files int, err er
 		files++
 		return f.Commit()
 	}
-	copyBlob := func(hash string, names ...string) error {
+	copyBlob := func(hash string, executable bool, names ...string) error {
 		data, err := r.db.Blob(ctx, hash)
-		if err != nil {
-			return err
+		if err == nil {
+			err = write(data, names...)
 		}
-		return write(data, names...)
+		if err == nil && executable {
+			err = os.Chmod(pathOf(names), 0o755)
+		}
+		return err
 	}
-	if err := write([]byte(r.Source), "inputs", r.File); err != nil {
+	var placed map[string]placement
+	if err := json.Unmarshal([]byte(r.Inputs), &placed); err != nil {
+		return 0, r.db.Damaged(err)
+	}
+	if err := write([]byte(r.Source), "experiment", r.File); err != nil {
 		return 0, err
 	}
 	inputs, err := r.db.Inputs(ctx)
 	for _, in := range inputs {
+		// The experiment's own go where its file looks for them.
+		path := "inputs/" + in.Name + "/" + in.Path
+		for _, spec := range slices.Sorted(maps.Keys(placed)) {
+			if p, local := placed[spec], filepath.ToSlash(filepath.Clean(spec)); p.Name == in.Name && filepath.IsLocal(spec) {
+				if path = "experiment/" + local; p.Folder {
+					path += "/" + in.Path
+				}
+			}
+		}
 		if err == nil {
-			err = copyBlob(in.Hash, append([]string{"inputs", in.Name}, strings.Split(in.Path, "/")...)...)
+			err = copyBlob(in.Hash, in.Executable, strings.Split(path, "/")...)
 		}
 	}
 	if err != nil {
@@ -94,7 +133,7 @@ func (r *Results) Extract(ctx context.Context, folder string) (files int, err er
 				names = append(names, name)
 			}
 		}
-		return copyBlob(k.Hash, append(names, fmt.Sprintf("%d-%s", k.Repeat, k.Name))...)
+		return copyBlob(k.Hash, false, append(names, fmt.Sprintf("%d-%s", k.Repeat, k.Name))...)
 	})
 	return files, err
 }

@@ -28,6 +28,7 @@ func TestValues(t *testing.T) {
 		"noise: {from: 1, to: 0, step: -1/3}":                  "[[1] [2/3] [1/3] [0]]",
 		"noise: {from: 0, to: 0.5, step: 0.2}":                 "[[0] [0.2] [0.4]]",
 		"noise: [1/2, {from: 0, to: 1, step: 0.5}, 0.010]":     "[[1/2] [0] [1] [0.010]]",
+		"self-play: [yes, true, off]":                          "[[yes] [off]]",
 		"Rounds: {from: 8, to: 10}":                            "[[8] [9] [10]]",
 		"agents: [[random, exponential-weights:rate=2,x=own]]": "[[random exponential-weights:rate=2,x=own]]",
 		"agents: ['random, follower', in/*.yaml]":              "[[random follower] [in/a.yaml in/b.yaml]]",

@@ -1,7 +1,6 @@
 package study
 
 import (
-	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -132,6 +131,9 @@ func (s *Study) findInput(spec string) (*Input, error) {
 		if name, _, hasParameters := strings.Cut(spec, ":"); err != nil && strings.ContainsAny(spec, `./\`) && (!hasParameters || len(name) == 1) {
 			return nil, input.FileError(in.location, "read", err)
 		} else if err != nil {
+			if _, err := os.Lstat(spec); err == nil { // which the experiment would read, with nobody to note its content
+				return nil, input.Errorf("%s is in the current folder, but paths start from the experiment file's; write its path from there", input.Quote(spec))
+			}
 			return nil, nil
 		}
 		if !strings.ContainsAny(in.location, `./\`) { // or it could be taken for a name
@@ -147,6 +149,9 @@ func (s *Study) findInput(spec string) (*Input, error) {
 		}
 		in.Folder = !in.Command && (in.Folder || root != in.location)
 	}
+	if own, _ := filepath.Abs(s.path); in.Folder && strings.HasPrefix(own, root+string(filepath.Separator)) {
+		return nil, input.Errorf("the agent %s holds this experiment, whose results would count as changes to it; give the agent a folder of its own", input.Quote(spec))
+	}
 	if !in.Command {
 		in.Base = filepath.Base(root)
 	}
@@ -156,9 +161,6 @@ func (s *Study) findInput(spec string) (*Input, error) {
 	sum := sha256.New()
 	for _, path := range files {
 		f := File{Path: filepath.ToSlash(path), location: filepath.Join(root, path)}
-		if in.Folder && !within(root, f.location) {
-			continue // an agent's link must not carry a file from elsewhere into the database
-		}
 		if err := f.fingerprint(); err != nil {
 			return nil, err
 		}
@@ -167,18 +169,6 @@ func (s *Study) findInput(spec string) (*Input, error) {
 	}
 	in.Name = fmt.Sprintf("%s@%x", in.Base, sum.Sum(nil)[:12])
 	return in, nil
-}
-
-// within reports whether a path leads to an ordinary file inside a folder.
-func within(folder, path string) bool {
-	root, err := os.OpenRoot(folder)
-	if err != nil {
-		return false
-	}
-	defer root.Close()
-	relative, _ := filepath.Rel(folder, path)
-	info, err := root.Stat(relative)
-	return err == nil && info.Mode().IsRegular()
 }
 
 func (f *File) fingerprint() error {
@@ -200,7 +190,7 @@ func (f *File) fingerprint() error {
 }
 
 func (f *File) changed() error {
-	return fmt.Errorf("%s changed during the run. No job that may have seen the change was stored; run the same command again to play the new version", f.location)
+	return fmt.Errorf("%s changed during the run. No job that may have seen the change was stored; run the same command again to play the new version. If the agent writes this file itself, give it a name that starts with a dot", f.location)
 }
 
 // unchanged fails if any input's content is no longer what its lanes' keys say. Only one goroutine may call it.
@@ -248,59 +238,6 @@ func (s *Study) storeInputs(db *store.DB, c *catalog.Catalog, named map[string]b
 		}
 		if data != nil {
 			if err := db.AddInput(store.Input{Name: name, Path: "built-in.yaml", Hash: store.Hash(data)}, func() ([]byte, error) { return data, nil }); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// Portable fails if some input cannot be sent to another machine.
-func (s *Study) Portable() error {
-	for _, spec := range slices.Sorted(maps.Keys(s.Inputs)) {
-		if s.Inputs[spec].Command {
-			return input.Errorf("%s cannot be sent to workers; put the agent in a folder whose agon.yaml gives its entry: and interpreter:", input.Quote(spec))
-		}
-	}
-	return nil
-}
-
-// Unpack writes the inputs of a study that came as JSON into an empty folder, and makes it use them there.
-func (s *Study) Unpack(ctx context.Context, folder string, fetch func(ctx context.Context, hash string) ([]byte, error)) error {
-	if _, known := kindOf(s.Family, s.Command); !known {
-		return fmt.Errorf("this agon has no command %s %s", input.Quote(s.Family), input.Quote(s.Command))
-	}
-	if err := s.Portable(); err != nil {
-		return err
-	}
-	for i, spec := range slices.Sorted(maps.Keys(s.Inputs)) {
-		in := s.Inputs[spec]
-		root := filepath.Join(folder, fmt.Sprint(i))
-		if in.location = filepath.Join(root, in.Base); in.Folder {
-			root = in.location
-		}
-		if !filepath.IsLocal(in.Base) || slices.ContainsFunc(in.Files, func(f File) bool { return !filepath.IsLocal(filepath.FromSlash(f.Path)) }) {
-			return fmt.Errorf("%s has a file whose name leads outside its folder", input.Quote(spec))
-		}
-		if err := os.MkdirAll(root, 0o777); err != nil {
-			return err
-		}
-		for _, f := range in.Files {
-			data, err := fetch(ctx, f.Hash)
-			if err != nil {
-				return err
-			}
-			if store.Hash(data) != f.Hash {
-				return fmt.Errorf("%s of %s arrived damaged", input.Quote(f.Path), input.Quote(spec))
-			}
-			path, mode := filepath.Join(root, filepath.FromSlash(f.Path)), os.FileMode(0o666)
-			if f.Executable {
-				mode = 0o777
-			}
-			if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-				return err
-			}
-			if err := os.WriteFile(path, data, mode); err != nil {
 				return err
 			}
 		}

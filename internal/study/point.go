@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/remote"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/store"
@@ -261,14 +263,19 @@ func (s *Study) stored(p *point) (store.Point, error) {
 		return string(data)
 	}
 	out := store.Point{ID: p.id, Sweep: text(sweep(p.swept)), Facts: text(p.design.Facts), Repeats: p.design.Repeats}
-	settings := text(p.deciding)
+	// The limits on programs decide nothing in a lane that has none.
+	inProcess, limits := maps.Clone(p.deciding), new(remote.Options)
+	for _, one := range append(limits.Settings(), limits.FreshSetting(), limits.ShareSetting()) {
+		delete(inProcess, one.Name)
+	}
+	usual, withPrograms := text(inProcess), text(p.deciding)
 	for _, lane := range p.design.Lanes {
-		names, block := make([]string, len(lane.Entrants)), byte(1)
+		names, settings, block := make([]string, len(lane.Entrants)), usual, byte(1)
 		for i, spec := range lane.Entrants {
 			if in := p.inputs[spec]; in == nil {
 				names[i], p.named = spec, appendNew(p.named, spec)
 			} else if names[i] = in.Name; in.Program {
-				block = programBlock
+				settings, block = withPrograms, programBlock
 			}
 		}
 		l := store.Lane{Settings: settings, Labels: text(lane.Labels), Entrants: text(names)}

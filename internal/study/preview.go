@@ -1,14 +1,11 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
-	"slices"
-	"strconv"
-	"time"
 
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/store"
@@ -19,6 +16,7 @@ type Preview struct {
 	study  *Study
 	points []pointCount
 	total  pointCount
+	probed *point
 	// Seconds estimates the time for those that are left, on one thread. It is too low if Cut is set.
 	Seconds float64
 	Cut     bool
@@ -38,6 +36,10 @@ func NewPreview(ctx context.Context, s *Study, path string, shard Shard, rt expe
 			return nil, err
 		}
 		defer db.Close()
+		held, err := db.Experiment(ctx)
+		if err := cmp.Or(err, s.fits(held, path, shard)); err != nil {
+			return nil, err
+		}
 	}
 	v := &Preview{study: s}
 	_, err := s.survey(ctx, rt, func(p store.Point) error {
@@ -58,91 +60,6 @@ func NewPreview(ctx context.Context, s *Study, path string, shard Shard, rt expe
 		return nil, err
 	}
 	return v, v.estimate(ctx, rt)
-}
-
-const (
-	probes     = 12
-	probeTime  = 40 * time.Millisecond
-	probeLimit = time.Second
-	// allProbes ends the timing early, for jobs that are slow to start.
-	allProbes = 3 * time.Second
-)
-
-// estimate times jobs picked evenly from those that are left.
-func (v *Preview) estimate(ctx context.Context, rt experiment.Runtime) error {
-	left, sum, n := v.total.jobs-v.total.done, 0.0, 0
-	for began := time.Now(); left > 0 && n < probes && time.Since(began) < allProbes; n++ {
-		// Multiples of the golden ratio are spread evenly however many there are.
-		fraction := float64(uint32(n+1)*0x9e3779b9) / (1 << 32)
-		job, id := int64(fraction*float64(left)), 0
-		for ; job >= v.points[id].jobs-v.points[id].done; id++ {
-			job -= v.points[id].jobs - v.points[id].done
-		}
-		c := v.points[id]
-		seconds, err := v.probe(ctx, rt, int64(id), int(float64(job)/float64(c.jobs-c.done)*float64(c.lanes)))
-		if sum += seconds; err != nil {
-			return err
-		}
-	}
-	v.Seconds = sum / float64(max(1, n)) * float64(left)
-	return nil
-}
-
-// probe returns the seconds that one of a lane's jobs takes. It times a short form of a long job, and several of a short one.
-func (v *Preview) probe(ctx context.Context, rt experiment.Runtime, id int64, lane int) (float64, error) {
-	s := v.study
-	length, full := s.kind().Length, 1
-	for _, one := range s.kind().New().Settings() {
-		if one.Name == length {
-			full, _ = strconv.Atoi(one.String())
-		}
-	}
-	for _, a := range slices.Concat(s.Settings, s.at(id)) {
-		if a.Name == length {
-			full, _ = exact.ParseInt(a.Values[0][0], 0, maxRepeats)
-		}
-	}
-	var before, beforeLength float64
-	for short, count := min(full, 4), int64(1); ; {
-		overrides := map[string]string{}
-		if short < full {
-			overrides[length], overrides["burn-in"] = strconv.Itoa(short), "0"
-		}
-		p, err := s.plan(ctx, rt, id, overrides)
-		if err != nil {
-			return 0, err
-		}
-		count = min(count, p.design.Repeats)
-		batch := experiment.Batch{Lane: min(lane, len(p.design.Lanes)-1), Count: count, Threads: 1, Keep: p.keep}
-		took, cut, err := timeBatch(ctx, p, batch)
-		if err == nil && !cut && count == 1 { // the first may have had tables to build
-			took, cut, err = timeBatch(ctx, p, batch)
-		}
-		if v.Cut = v.Cut || cut; err != nil {
-			return 0, err
-		}
-		switch each := took.Seconds() / float64(count); {
-		case short < full && !cut && (took < probeTime || beforeLength == 0):
-			before, beforeLength, short = each, float64(short), min(full, 4*short)
-		case short < full && !cut: // what does not grow with the length counts once
-			return each + max(each-before, each/4)/(float64(short)-beforeLength)*float64(full-short), nil
-		case took < probeTime && count < p.design.Repeats:
-			count *= 8
-		default:
-			return each * float64(max(1, full)) / float64(max(1, short)), nil
-		}
-	}
-}
-
-func timeBatch(ctx context.Context, p *point, batch experiment.Batch) (took time.Duration, cut bool, err error) {
-	limited, cancel := context.WithTimeout(ctx, probeLimit)
-	defer cancel()
-	began := time.Now()
-	err = contained(func() error { return p.plan.Play(limited, batch, func(experiment.Outcome) error { return nil }) })
-	if limited.Err() != nil {
-		return time.Since(began), true, ctx.Err()
-	}
-	return time.Since(began), false, err
 }
 
 func (v *Preview) row(id int) report.Object {

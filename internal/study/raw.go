@@ -37,7 +37,7 @@ func eachJob(ctx context.Context, db *store.DB, f func(sweep, labels []report.Ce
 }
 
 func jobRow(sweep, labels []report.Cell, repeat int64, record []report.Cell) []report.Cell {
-	row := extend(append(make([]report.Cell, 0, len(sweep)+len(labels)+1+len(record)), sweep...), labels, "lane_")
+	row := extend(append(make([]report.Cell, 0, len(sweep)+len(labels)+1+len(record)), sweep...), labels, laneMark)
 	row = append(row, report.Cell{Name: "repeat", Text: report.Int(repeat), Plain: true})
 	return extend(row, record, "job_")
 }
@@ -102,7 +102,7 @@ func setTidy(db *store.DB) error {
 	jobs := 0
 	err := eachJob(context.Background(), db, func(sweep, labels []report.Cell, _ int64, record []report.Cell) error {
 		add("sweep", "", sweep)
-		add("labels", "lane_", labels)
+		add("labels", laneMark, labels)
 		add("repeat", "job_", []report.Cell{{Name: "repeat"}})
 		add("record", "job_", record)
 		jobs++

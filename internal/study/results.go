@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agon/agon/internal/experiment"
@@ -92,6 +93,8 @@ type PointResult struct {
 	Sweep      json.RawMessage
 	Jobs, Done int64
 	experiment.Tally
+
+	stored report.Stored
 }
 
 // Points tallies each point in turn.
@@ -111,8 +114,35 @@ func (r *Results) Points(ctx context.Context, f func(*PointResult) error) error 
 		if err != nil {
 			return err
 		}
+		if r.kind.Repeats == "" && p.Repeats == 1 && out.Done == 1 {
+			if out.stored, err = r.storedReport(ctx, p.Lanes[0].ID); err != nil {
+				return err
+			}
+		}
 		return f(out)
 	})
+}
+
+// Report returns what the command would report, or nil.
+func (p *PointResult) Report() report.Report {
+	if p.stored != nil {
+		return p.stored
+	}
+	return p.Tally.Report()
+}
+
+// storedReport returns nil unless a lane's first job kept its report in every form.
+func (r *Results) storedReport(ctx context.Context, lane int64) (report.Stored, error) {
+	files, err := r.db.Kept(ctx, lane, 1)
+	stored := report.Stored{}
+	for _, format := range []string{report.Text, report.JSON, report.CSV} {
+		i := slices.IndexFunc(files, func(k store.Kept) bool { return k.Name == experiment.ReportFile(format) })
+		if err != nil || i < 0 {
+			return nil, err
+		}
+		stored[format], err = r.db.Blob(ctx, files[i].Hash)
+	}
+	return stored, err
 }
 
 // Warnings say why the figures may not be the experiment's final ones.

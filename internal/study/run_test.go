@@ -92,6 +92,7 @@ func TestOnlyNewJobsAreRun(t *testing.T) {
 		{league(3, "0.1", "random, mine.yaml"), stubborn, 12, false},
 		{league(3, "1/10", "random, mine.yaml"), stubborn, 0, false},
 		{league(5, "0.1", "random, mine.yaml"), stubborn, 8, false},
+		{strings.Replace(league(5, "0.1", "random, mine.yaml"), "rounds", "move-timeout: 9s, rounds", 1), stubborn, 0, false},
 		{league(5, "0.2, 0.1", "random, mine.yaml"), stubborn, 20, false},
 		{league(5, "0.2, 0.1", "follower, mine.yaml, random"), stubborn, 50, false},
 		{league(2, "0.2, 0.1", "follower, mine.yaml, random"), stubborn, 0, false},
@@ -265,6 +266,43 @@ func TestAFailingJobIsReportedAndTriedAgainLater(t *testing.T) {
 	mended = true
 	if l.run(file, "x.db", Shard{}); l.open("x.db").Failure() != nil || l.open("x.db").Done != 800 {
 		t.Error("the failed jobs were not run again")
+	}
+}
+
+func TestFaultsCanBePlayedAgain(t *testing.T) {
+	t.Parallel()
+	l, action := newLab(t), -1
+	l.catalog.Agents.Add("ill", "", repeated.StrategyFunc(func(game.Side) repeated.Agent {
+		return repeated.AgentFunc(func(*repeated.View) int { return action })
+	}))
+	file := strings.Replace(league(2, "0", "ill, random"), "seed", "keep: replay, seed", 1)
+	l.run(file, "x.db", Shard{})
+	action = 0
+	s, err := Parse(l.path("x.yaml"), []byte(file), l.catalog)
+	l.must(err)
+	s.RedoFaults = true
+	r, err := Begin(t.Context(), s, l.path("x.db"), Shard{}, l.runtime())
+	l.must(err)
+	left := r.Left()
+	l.must(errors.Join(r.PlayHere(t.Context(), BenchOptions{}), r.Close()))
+	if l.run(file, "fresh.db", Shard{}); left != 6 || l.results("x.db") != l.results("fresh.db") {
+		t.Errorf("played %d jobs again, to give\n%s", left, l.results("x.db"))
+	}
+}
+
+func TestLinks(t *testing.T) {
+	t.Parallel()
+	l := newLab(t)
+	l.write("bot/main.py", "")
+	l.write("scratch/helper.py", "")
+	if errors.Join(os.Symlink("scratch/real.db", l.path("x.db")), os.Symlink("../scratch/helper.py", l.path("bot/helper.py"))) != nil {
+		t.Skip("this system allows no links")
+	}
+	if l.run(league(2, "0", "random"), "x.db", Shard{}); l.open("scratch/real.db").Done != 2 {
+		t.Error("the database is not where its link leads")
+	}
+	if _, err := Parse(l.path("x.yaml"), []byte(league(2, "0", "bot")), l.catalog); err == nil || !strings.Contains(err.Error(), "leads out") {
+		t.Errorf("got %v", err)
 	}
 }
 

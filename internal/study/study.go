@@ -34,6 +34,9 @@ type Study struct {
 	// Inputs holds the files that the settings name, by those names.
 	Inputs map[string]*Input
 
+	// RedoFaults plays again the stored jobs in which an entrant faulted.
+	RedoFaults bool `json:"-"`
+
 	// path and source are the file's, and are empty on a worker.
 	path, source string
 	keepAt       input.Place

@@ -61,7 +61,7 @@ func (s *summary) rows(cells func([]experiment.Measure) []report.Cell) iter.Seq[
 			}
 			for _, subject := range subjects {
 				own := measures[subject]
-				row := extend(report.Flatten(p.Sweep), report.Flatten([]byte(subject)), "lane_")
+				row := extend(report.Flatten(p.Sweep), report.Flatten([]byte(subject)), laneMark)
 				row = append(row, report.Cell{Name: "jobs", Text: report.Int(own[0].Jobs), Plain: true})
 				if !yield(extend(row, cells(own), "mean_")) {
 					return errEnough

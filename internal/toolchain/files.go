@@ -132,24 +132,3 @@ func (t tree) write(dir string) error {
 	}
 	return nil
 }
-
-// Contents returns what an agent is made of: a file or folder, and for a folder
-// the files that count. A command has only files: those that it names.
-func Contents(spec string) (root string, files []string, err error) {
-	s, err := Locate(spec)
-	switch {
-	case s == nil:
-		return "", nil, err
-	case s.IsCommand():
-		for _, word := range s.words {
-			if info, err := os.Stat(word); err == nil && info.Mode().IsRegular() {
-				files = append(files, word)
-			}
-		}
-		return "", files, nil
-	case s.whole:
-		files, err = s.files()
-		return s.dir, files, err
-	}
-	return spec, nil, nil
-}

@@ -17,6 +17,7 @@ CREATE TABLE experiment (
 	command TEXT NOT NULL,
 	seed    TEXT NOT NULL,
 	axes    TEXT NOT NULL,
+	inputs  TEXT NOT NULL,
 	digest  TEXT NOT NULL,
 	shard   INTEGER NOT NULL,
 	shards  INTEGER NOT NULL

@@ -1,0 +1,28 @@
+package report
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
+	"strings"
+)
+
+// Stored is a report that was written earlier, by format. [Write] gives the same bytes again.
+type Stored map[string][]byte
+
+func (s Stored) Text() []Table { return []Table{Paragraph(strings.TrimSuffix(string(s[Text]), "\n"))} }
+
+func (s Stored) JSON() (o Object) {
+	for key, value := range Members(s[JSON]) {
+		o = o.With(key, json.RawMessage(value))
+	}
+	return o
+}
+
+func (s Stored) CSV() Table {
+	rows, _ := csv.NewReader(bytes.NewReader(s[CSV])).ReadAll()
+	if len(rows) == 0 {
+		return Table{Rows: Rows()}
+	}
+	return Table{Columns: Numbers(rows[0]...), Rows: Rows(rows[1:]...)} // its text is inert already
+}

@@ -1,0 +1,74 @@
+package toolchain
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/agon/agon/internal/input"
+)
+
+// Contents returns what an agent is made of: a file or folder, and for a folder
+// the files that count. A command has only files: those that it names. It refuses
+// an agent that plainly has code elsewhere.
+func Contents(spec string) (root string, files []string, err error) {
+	s, err := Locate(spec)
+	switch {
+	case s == nil:
+		return "", nil, err
+	case s.IsCommand():
+		if _, err := lookPath(s.words[0]); err != nil {
+			return "", nil, s.place.Errorf("cannot find or run the program %s", input.Quote(s.words[0]))
+		}
+		return "", slices.DeleteFunc(slices.Clone(s.words), func(word string) bool { return !isOrdinary(word) }), nil
+	case s.whole:
+		files, err = s.ownFiles()
+		return s.dir, files, err
+	}
+	return spec, nil, s.checkAlone()
+}
+
+func isOrdinary(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func (s *Source) ownFiles() ([]string, error) {
+	files, err := s.files()
+	if err != nil {
+		return nil, err
+	}
+	root, err := os.OpenRoot(s.dir)
+	if err != nil {
+		return nil, input.FileError(s.place.Source, "read", err)
+	}
+	defer root.Close()
+	for _, file := range files {
+		_, inside := root.Stat(file)
+		if _, anywhere := os.Stat(filepath.Join(s.dir, file)); inside != nil && anywhere == nil {
+			return nil, s.place.Errorf("%s is a link that leads out of the agent's folder; put a copy in its place", input.Quote(file))
+		}
+	}
+	return slices.DeleteFunc(files, func(file string) bool { return !isOrdinary(filepath.Join(s.dir, file)) }), nil
+}
+
+// checkAlone refuses a Python file that imports one beside it.
+func (s *Source) checkAlone() error {
+	if s.language != python {
+		return nil
+	}
+	text, _ := s.read(s.entry)
+	for _, match := range regexp.MustCompile(`(?m)^\s*(?:from\s+(\w+)|import\s+([^#\n]+))`).FindAllStringSubmatch(text, -1) {
+		for item := range strings.SplitSeq(match[1]+match[2], ",") {
+			module, _, _ := strings.Cut(strings.TrimSpace(item), " ")
+			module, _, _ = strings.Cut(module, ".")
+			beside := filepath.Join(s.dir, module)
+			if module != "agon" && module+".py" != s.entry && (isOrdinary(beside+".py") || isOrdinary(filepath.Join(beside, "__init__.py"))) {
+				return s.place.Errorf("this imports %s from beside it; put the two in a folder of their own, and name that", input.Quote(module))
+			}
+		}
+	}
+	return nil
+}
