@@ -87,6 +87,16 @@ func (o *output) open(ctx context.Context) (exports []experiment.Export, formats
 	return exports, formats, nil
 }
 
+// spare refuses to write over a file that the command needs.
+func (o *output) spare(needed string) error {
+	for _, path := range o.paths {
+		if outfile.Same(path, needed) {
+			return setting.Errorf("out", "%s is the database; name another file", input.Quote(path))
+		}
+	}
+	return nil
+}
+
 func (o *output) discard() {
 	for _, f := range o.files {
 		f.Discard()

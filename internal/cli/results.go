@@ -48,6 +48,9 @@ func (a *app) resultsCommand() *cobra.Command {
 			if ext := extension(path); ext == ".yaml" || ext == ".yml" {
 				path = study.Shard{}.Database(path)
 			}
+			if err := out.spare(path); err != nil {
+				return err
+			}
 			r, err := study.OpenResults(cmd.Context(), path)
 			if err != nil {
 				return err
@@ -79,6 +82,7 @@ func (a *app) warn(r *study.Results) {
 	}
 }
 
+// showResults closes the results.
 func (a *app) showResults(ctx context.Context, r *study.Results, raw bool, out *output) (err error) {
 	defer out.discard()
 	exports, _, err := out.open(ctx)
@@ -96,7 +100,10 @@ func (a *app) showResults(ctx context.Context, r *study.Results, raw bool, out *
 		}
 	}
 	out.check = r.Err
-	return cmp.Or(out.write(ctx, a.stdout, table), r.Err())
+	stdout := &spool{to: a.stdout}
+	err = cmp.Or(out.write(ctx, stdout, table), r.Err())
+	r.Close()
+	return cmp.Or(err, stdout.flush())
 }
 
 // draw writes the page, and the chief plot, into the files that ask for them.

@@ -17,7 +17,6 @@ import (
 	"github.com/agon/agon/internal/shell"
 	"github.com/agon/agon/internal/store"
 	"github.com/agon/agon/internal/study"
-	"github.com/agon/agon/internal/yamldoc"
 )
 
 var (
@@ -36,19 +35,17 @@ const mostFailures = 50
 // about says which experiment it is.
 type about struct {
 	Title, Kind, Seed, File, Source, Command string
-	// Unseeded says that the file leaves the seed to chance.
-	Unseeded           bool
-	Facts              [][2]string
-	Builds             []store.Build
-	Warnings, Failures []string
-	Failed             int
+	Facts                                    [][2]string
+	Builds                                   []store.Build
+	Warnings, Failures                       []string
+	Failed                                   int
 }
 
 func describe(r *study.Results, choice Choice) about {
 	a := about{
 		Title: cmp.Or(input.Line(r.Title), input.Stem(r.File)), Kind: r.Family + " " + r.Command, Seed: r.Seed, File: r.File,
-		Source: input.Lines(r.Source), Command: shell.Line("agon run", []string{r.File}, append(choice.flags(), "--out", "report.html")),
-		Unseeded: r.Seed != "" && !givesSeed(r), Builds: r.Builds, Warnings: r.Warnings(), Failed: len(r.Failures),
+		Source: input.Lines(r.Source), Command: shell.Line("agon run", []string{r.File}, slices.Concat(seedFlag(r), choice.flags(), []string{"--out", "report.html"})),
+		Builds: r.Builds, Warnings: r.Warnings(), Failed: len(r.Failures),
 	}
 	jobs := grouped(r.Done)
 	if r.Done < r.Jobs {
@@ -65,18 +62,6 @@ func describe(r *study.Results, choice Choice) about {
 		a.Failures = append(a.Failures, study.DescribeFailure(f))
 	}
 	return a
-}
-
-func givesSeed(r *study.Results) bool {
-	var within func(n yamldoc.Node) bool
-	within = func(n yamldoc.Node) bool {
-		entries, _ := n.Entries("")
-		return slices.ContainsFunc(entries, func(e yamldoc.Entry) bool {
-			return sameName(strings.TrimPrefix(e.Name, "--"), "seed") && e.Value.Exists() || e.Value.IsMap() && within(e.Value)
-		})
-	}
-	root, err := yamldoc.Parse(r.File, []byte(r.Source))
-	return err == nil && within(root)
 }
 
 // Style returns the page's style sheet.
@@ -119,4 +104,12 @@ func (p *Page) WriteHTML(ctx context.Context, w io.Writer) error {
 		"Policy": fmt.Sprintf("default-src 'none'; img-src data:; style-src 'sha256-%s'", base64.StdEncoding.EncodeToString(sum[:])),
 	})
 	return cmp.Or(ctx.Err(), err)
+}
+
+// seedFlag gives the seed, which the file may lack or the command may have replaced.
+func seedFlag(r *study.Results) []string {
+	if r.Seed == "" {
+		return nil
+	}
+	return []string{"--seed", r.Seed}
 }

@@ -14,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"modernc.org/sqlite"
 	sqlitelib "modernc.org/sqlite/lib"
@@ -27,6 +28,8 @@ type DB struct {
 	sql  *sql.DB
 	// unlock is nil for a reader.
 	unlock func()
+	// queries holds a *sql.Stmt for each, since most take longer to prepare than to run.
+	queries sync.Map
 }
 
 // Options say how to open a database for writing.
@@ -139,6 +142,7 @@ func connect(ctx context.Context, path, mode string, pragmas ...string) (*sql.DB
 func (db *DB) Close() error {
 	if db.unlock != nil {
 		defer db.unlock()
+		db.unlock = nil
 		db.sql.Exec("PRAGMA busy_timeout = 0; PRAGMA journal_mode = delete")
 	}
 	return explain(db.Path, db.sql.Close())
@@ -198,8 +202,16 @@ func (w *writer) number(query string, args ...any) (n int64) {
 
 // each scans every row into the same places, and calls f, which must not use the database.
 func (db *DB) each(ctx context.Context, query string, args, into []any, f func() error) error {
-	// The driver drops a connection that it interrupts, and a reader's transaction with it.
-	rows, err := db.sql.QueryContext(context.WithoutCancel(ctx), query, args...)
+	statement, prepared := db.queries.Load(query)
+	if !prepared {
+		fresh, err := db.sql.Prepare(query)
+		if err != nil {
+			return explain(db.Path, err)
+		}
+		statement, _ = db.queries.LoadOrStore(query, fresh)
+	}
+	// Not with the context: the driver drops a connection that it interrupts, and a reader's transaction with it.
+	rows, err := statement.(*sql.Stmt).Query(args...)
 	if err != nil {
 		return explain(db.Path, err)
 	}

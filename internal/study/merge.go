@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/outfile"
 	"github.com/agon/agon/internal/store"
 )
 
@@ -42,19 +42,13 @@ func Merge(ctx context.Context, out string, shards []string, partial bool, note 
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if !sameFile(path, out) {
+		if !outfile.Same(path, out) {
 			if err := db.Absorb(path); err != nil {
 				return err
 			}
 		}
 	}
 	return errors.Join(setTidy(db), db.Close())
-}
-
-func sameFile(a, b string) bool {
-	x, errX := os.Stat(a)
-	y, errY := os.Stat(b)
-	return errX == nil && errY == nil && os.SameFile(x, y)
 }
 
 // checkShards returns the first of them, if they belong together.
@@ -69,7 +63,7 @@ func checkShards(ctx context.Context, out string, paths []string, partial bool, 
 			return nil, err
 		}
 		r.Close()
-		if r.Shards == 0 && sameFile(path, out) { // as when *.db takes in an earlier merge
+		if r.Shards == 0 && outfile.Same(path, out) { // as when *.db takes in an earlier merge
 			continue
 		}
 		if first == nil {

@@ -1,0 +1,19 @@
+package cli
+
+import (
+	"bytes"
+	"testing"
+)
+
+func TestASpoolHoldsAllBackAndKeepsItsOrder(t *testing.T) {
+	var got, want bytes.Buffer
+	s := &spool{to: &got}
+	for i := range 7 {
+		part := bytes.Repeat([]byte{byte(i)}, spoolMemory/4)
+		s.Write(part)
+		want.Write(part)
+	}
+	if got.Len() > 0 || s.file == nil || s.flush() != nil || !bytes.Equal(got.Bytes(), want.Bytes()) {
+		t.Errorf("got %d bytes of %d", got.Len(), want.Len())
+	}
+}
