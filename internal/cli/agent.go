@@ -12,6 +12,7 @@ import (
 	"github.com/agon/agon/internal/remote"
 	"github.com/agon/agon/internal/scaffold"
 	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/internal/shell"
 )
 
 func (a *app) newAgentCommand() *cobra.Command {
@@ -34,12 +35,12 @@ func (a *app) newAgentCommand() *cobra.Command {
 			if a.catalog.Agents.Has(dir) || a.catalog.Players.Has(dir) || strings.HasPrefix(dir, "-") {
 				dir = "." + string(filepath.Separator) + dir
 			}
-			next := "repeated play bos " + shellQuote(dir) + " reluctant"
+			next := "repeated play bos " + shell.Quote(dir) + " reluctant"
 			if family == remote.Gather {
-				next = "gather play " + shellQuote(dir) + " --n 5 --l 20 --w 20"
+				next = "gather play " + shell.Quote(dir) + " --n 5 --l 20 --w 20"
 			}
 			_, err = fmt.Fprintf(a.stdout, "Wrote a working agent. Its code is in %s\n\nTry it:\n  agon %s\n\nThen, as you change it:\n  agon agent check %s\n",
-				filepath.Join(dir, project.Main), next, shellQuote(dir))
+				filepath.Join(dir, project.Main), next, shell.Quote(dir))
 			return err
 		},
 	}

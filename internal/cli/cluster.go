@@ -14,6 +14,7 @@ import (
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/internal/shell"
 	"github.com/agon/agon/internal/study"
 )
 
@@ -119,19 +120,19 @@ func (r *studyRun) coordinate(ctx context.Context, run *study.Run, rt experiment
 
 // invitation gives the command that joins the run.
 func (s *sharing) invitation(url, ca string) string {
-	head, line := "Waiting for workers. On each machine, run:", "agon worker "+shellQuote(url)
+	head, line := "Waiting for workers. On each machine, run:", "agon worker "+shell.Quote(url)
 	flags := [][2]string{{"token-file", s.tokenFile}, {"tls-ca", ca}, {"nats-creds", s.Credentials}}
 	if s.Listen == "" {
 		flags = append(flags, [2]string{"tls-cert", s.Cert}, [2]string{"tls-key", s.Key})
 	}
 	if !s.secret {
-		line += " --token " + shellQuote(string(s.Token))
+		line += " --token " + shell.Quote(string(s.Token))
 	} else if s.tokenFile == "" {
 		head = strings.Replace(head, "run:", "with the same "+tokenVariable+", run:", 1)
 	}
 	for _, f := range flags {
 		if f[1] != "" {
-			line += " --" + f[0] + " " + shellQuote(f[1])
+			line += " --" + f[0] + " " + shell.Quote(f[1])
 		}
 	}
 	return head + "\n  " + line

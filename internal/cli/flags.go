@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/internal/shell"
 )
 
 const maxThreads = 4096
@@ -51,26 +52,7 @@ func commandLine(path string, args []string, settings []*setting.Setting) string
 			flags = append(flags, "--"+s.Name, value)
 		}
 	}
-	words := slices.Concat(args, flags)
-	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") }) {
-		words = slices.Concat(flags, []string{"--"}, args)
-	}
-	for _, word := range words {
-		path += " " + shellQuote(word)
-	}
-	return path
-}
-
-// shellQuote quotes a word, if it needs it, for the shells of this system.
-func shellQuote(word string) string {
-	safe, windows := "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:=+", runtime.GOOS == "windows"
-	switch {
-	case word != "" && strings.Trim(word, safe) == "", windows && word != "" && strings.Trim(word, safe+`\`) == "":
-		return word
-	case windows:
-		return `"` + strings.ReplaceAll(word, `"`, `""`) + `"`
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	return shell.Line(path, args, flags)
 }
 
 // completeNames offers names, and files if none of them fits.

@@ -13,7 +13,9 @@ import (
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/internal/shell"
 	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/random"
 )
 
 // A studyRun is one agon run.
@@ -21,7 +23,9 @@ type studyRun struct {
 	*app
 	database string
 	shard    study.Shard
+	seed     string
 	dryRun   bool
+	redo     bool
 	threads  int
 	bench    study.BenchOptions
 	sharing  sharing
@@ -45,6 +49,11 @@ Add --print-experiment to another command to see it as such a file.`,
 	addFlags(cmd,
 		setting.Text(&r.database, "db", "FILE", "the database (default: beside the file, and named after it and any shard)"),
 		setting.New(&r.shard, "shard", "I/N", "play only part I of N, counted from 0", study.ParseShard, study.Shard.String),
+		setting.New(&r.seed, "seed", "N", "a seed in place of the file's", func(text string) (string, error) {
+			seed, err := random.ParseSeed(text)
+			return seed.String(), err
+		}, func(seed string) string { return seed }),
+		setting.Bool(&r.redo, "redo-faults", "play again the stored games in which an agent faulted"),
 		setting.Bool(&r.dryRun, "dry-run", "list the jobs and estimate their time, and store nothing"),
 		setting.Bool(&r.bench.Sandbox, "sandbox", "confine outside agents and their compilers (Linux)"),
 		timeSetting(&r.bench.CheckpointEvery, "checkpoint-every", time.Nanosecond, "how often a long job saves its state"),
@@ -72,21 +81,29 @@ func (r *studyRun) run(cmd *cobra.Command, file string) error {
 	if err != nil {
 		return err
 	}
+	written := s.Seed
+	s.Seed, s.RedoFaults = cmp.Or(r.seed, s.Seed), r.redo
 	if err := r.sharing.check(s); err != nil {
 		return err
 	}
 	monitor := &progress{w: r.stderr, command: func() string {
-		line := cmd.CommandPath() + " " + shellQuote(file)
+		line := cmd.CommandPath() + " " + shell.Quote(file)
 		for _, name := range []string{"db", "shard"} {
 			if f := cmd.Flags().Lookup(name); f.Changed {
-				line += " --" + name + " " + shellQuote(f.Value.String())
+				line += " --" + name + " " + shell.Quote(f.Value.String())
 			}
+		}
+		if s.Seed != written {
+			line += " --seed " + s.Seed
 		}
 		return line
 	}}
 	defer monitor.stop()
 	rt := experiment.Runtime{Catalog: r.catalog, Threads: threadsOrAll(r.threads), Monitor: monitor}
 	r.database = cmp.Or(r.database, r.shard.Database(file))
+	if err := r.out.spare(r.database); err != nil {
+		return err
+	}
 	if r.dryRun {
 		return r.preview(ctx, s, rt)
 	}
@@ -104,7 +121,7 @@ func (r *studyRun) run(cmd *cobra.Command, file string) error {
 	}
 	defer results.Close()
 	if r.shard.Count > 0 && len(r.out.paths) == 0 && !cmd.Flags().Changed("format") {
-		fmt.Fprintf(r.stdout, "Shard %v: %d of %s are in %s\n", r.shard, results.Done, report.Count(results.Jobs, "job"), input.Line(r.database))
+		fmt.Fprintf(r.stdout, "%s has %d of the %s in shard %v\n", input.Line(r.database), results.Done, report.Count(results.Jobs, "job"), r.shard)
 		return results.Failure()
 	}
 	return cmp.Or(r.showResults(ctx, results, false, r.out), results.Failure())
@@ -130,7 +147,7 @@ func (r *studyRun) play(ctx context.Context, s *study.Study, rt experiment.Runti
 	case closing != nil && ctx.Err() != nil:
 		rt.Monitor.Note("warning: " + closing.Error())
 	case errors.Is(err, context.Canceled):
-		rt.Monitor.Note(fmt.Sprintf("%d of %s are stored. The same command carries on.", run.Jobs()-run.Left(), report.Count(run.Jobs(), "job")))
+		rt.Monitor.Note(fmt.Sprintf("Stored %d of %s. The same command carries on.", run.Jobs()-run.Left(), report.Count(run.Jobs(), "job")))
 	case played > 0:
 		rt.Monitor.Note(fmt.Sprintf("Ran %s in %s", report.Count(played, "job"), roughly(time.Since(began).Seconds())))
 	}
@@ -138,6 +155,9 @@ func (r *studyRun) play(ctx context.Context, s *study.Study, rt experiment.Runti
 }
 
 func (r *studyRun) preview(ctx context.Context, s *study.Study, rt experiment.Runtime) error {
+	if len(r.out.paths) > 0 {
+		rt.Monitor.Note("A dry run writes no --out file")
+	}
 	v, err := study.NewPreview(ctx, s, r.database, r.shard, rt)
 	if err != nil {
 		return err
@@ -190,7 +210,7 @@ func (a *app) mergeCommand() *cobra.Command {
 			}
 			defer r.Close()
 			a.warn(r)
-			fmt.Fprintf(a.stdout, "%d of %s are in %s\n", r.Done, report.Count(r.Jobs, "job"), input.Line(args[0]))
+			fmt.Fprintf(a.stdout, "%s has %d of %s\n", input.Line(args[0]), r.Done, report.Count(r.Jobs, "job"))
 			return nil
 		},
 	}

@@ -21,8 +21,6 @@ const (
 	mostLosses = 5
 	// mostTries are for a job that ends in an error, which may be the machine's.
 	mostTries = 3
-	// mostFailures in one lane end it for this run, as they do on one machine.
-	mostFailures = 3
 )
 
 // A ledger knows the workers, and the tasks that are not done. It does no I/O and has no
@@ -274,7 +272,7 @@ func (l *ledger) lose(t *task, why string) {
 func (l *ledger) rest(t *task) study.Task {
 	rest := study.Task{Threads: t.Task.Threads}
 	for _, span := range t.Task.Spans {
-		if l.failures[span.Lane] >= mostFailures {
+		if l.failures[span.Lane] >= study.MostFailures {
 			continue
 		}
 		for repeat, adjoins := span.First, false; repeat < span.First+span.Count; repeat++ {

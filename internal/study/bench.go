@@ -108,7 +108,7 @@ func (b *Bench) Play(ctx context.Context, t Task, sink Sink) (seconds []float64,
 
 // playBatch carries on after a job that fails, a few times.
 func playBatch(ctx context.Context, p *point, batch experiment.Batch, shelf *shelf) error {
-	for failures := 0; batch.Count > 0 && failures < mostFailures; failures++ {
+	for failures := 0; batch.Count > 0 && failures < MostFailures; failures++ {
 		next := batch.First
 		err := contained(func() error {
 			return p.plan.Play(ctx, batch, func(o experiment.Outcome) error {

@@ -16,8 +16,8 @@ const (
 	// waveSeconds is a lane's share of a wave, which repays planning its point again.
 	waveSeconds = 0.25
 	mostInTask  = 4096
-	// mostFailures in one lane end it for this run.
-	mostFailures = 3
+	// MostFailures in one lane end it for this run.
+	MostFailures = 3
 )
 
 // A Task is some jobs for one thread.
@@ -109,7 +109,7 @@ func (s *schedule) next(ctx context.Context, threads int) (t Task, err error) {
 		}
 		span := s.spans[0]
 		l := &s.slots[span.Slot]
-		if s.failures[span.Lane] >= mostFailures {
+		if s.failures[span.Lane] >= MostFailures {
 			s.spans = s.spans[1:]
 			continue
 		}
