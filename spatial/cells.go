@@ -8,8 +8,8 @@ import (
 // AppendCells appends each cell's [Strategy] as a byte, in reading order.
 // It is many times faster than calling [Lattice.At] for each.
 func (l *Lattice) AppendCells(dst []byte) []byte {
-	if l.wide != nil {
-		return append(dst, l.wide...)
+	if l.wide() != nil {
+		return append(dst, l.wide()...)
 	}
 	const ones = 0x0101010101010101
 	end := len(dst) + l.cells.Width*l.cells.Height

@@ -33,9 +33,18 @@ const (
 // simulations and goroutines may share one.
 type Lattice struct {
 	cells *bitmap.Bitmap // set where the strategy is 0
-	wide  []uint8        // every cell's strategy; nil unless one is above 1
+	// strategies is nil unless a cell's is above 1. It is a pointer so that lattices can be compared.
+	strategies *[]uint8
 
 	background Strategy // Cooperate or Defect
+}
+
+// wide returns every cell's strategy, or nil if the bits say all.
+func (l *Lattice) wide() []uint8 {
+	if l.strategies == nil {
+		return nil
+	}
+	return *l.strategies
 }
 
 // CheckSize refuses a size that no lattice may have.
@@ -114,10 +123,10 @@ func (l *Lattice) Centered(width, height int) (*Lattice, error) {
 			w, h, width, height, w, h)
 	}
 	left, top := (width-w+1)/2, (height-h+1)/2
-	if l.wide != nil {
+	if l.wide() != nil {
 		wide := slices.Repeat([]uint8{uint8(l.background)}, width*height)
 		for y := range h {
-			copy(wide[(top+y)*width+left:], l.wide[y*w:][:w])
+			copy(wide[(top+y)*width+left:], l.wide()[y*w:][:w])
 		}
 		centered := latticeOf(width, height, wide)
 		centered.background = l.background
@@ -149,17 +158,17 @@ func (l *Lattice) At(x, y int) Strategy {
 func (l *Lattice) node(i uint32) uint8 { return l.colours().At(i) }
 
 func (l *Lattice) colours() *network.Colours {
-	return &network.Colours{Bits: l.cells.Words, Bytes: l.wide}
+	return &network.Colours{Bits: l.cells.Words, Bytes: l.wide()}
 }
 
 // Counts returns how many cells hold each strategy, up to the highest that is there and at least to [Defect].
 func (l *Lattice) Counts() []int64 {
-	if l.wide == nil {
+	if l.wide() == nil {
 		cooperators := l.Cooperators()
 		return []int64{cooperators, int64(l.cells.Width)*int64(l.cells.Height) - cooperators}
 	}
-	counts := make([]int64, int(slices.Max(l.wide))+1)
-	for _, s := range l.wide {
+	counts := make([]int64, int(slices.Max(l.wide()))+1)
+	for _, s := range l.wide() {
 		counts[s]++
 	}
 	return counts

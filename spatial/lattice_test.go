@@ -76,3 +76,12 @@ func TestCentering(t *testing.T) {
 	_, err := inner.Centered(130, 9)
 	wantBadInput(t, err, "at least 131x5")
 }
+
+// Programs may compare these, or use them as keys.
+var _ = map[struct {
+	l spatial.Lattice
+	m spatial.Model
+	o spatial.Options
+	c spatial.Census
+	v spatial.View
+}]bool{}

@@ -155,7 +155,7 @@ func (m Model) whyNotSliced(onGraph bool) string {
 
 // checkStart refuses a start that does not fit the model.
 func (m Model) checkStart(start *Lattice) error {
-	if start.wide != nil {
+	if start.wide() != nil {
 		if held, have := len(start.Counts()), m.Strategies(); held > have {
 			return input.Errorf("the start holds strategy %d, but the game has only 0 to %d", held-1, have-1)
 		}

@@ -24,7 +24,7 @@ func (s *Simulation) Changes() int64 {
 }
 
 func (l *Lattice) differences(other *Lattice) int64 {
-	if l.wide == nil && other.wide == nil {
+	if l.wide() == nil && other.wide() == nil {
 		return l.cells.Differences(other.cells)
 	}
 	return differences(l.bytes(), other.bytes())

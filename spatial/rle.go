@@ -62,7 +62,7 @@ func parseRLE(source, text string) (*Lattice, error) {
 		if width*height > maxByteCells {
 			return nil, f.header.Errorf("a lattice of %d x %d is past the limit of %d cells for more than two strategies", width, height, maxByteCells)
 		}
-		l.wide = make([]uint8, width*height)
+		l.strategies = new(make([]uint8, width*height))
 	}
 	l.cells = bitmap.New(width, height)
 	l.cells.Fill(func() uint64 { return math.MaxUint64 })
@@ -71,8 +71,8 @@ func parseRLE(source, text string) (*Lattice, error) {
 		for i := 0; i < count && state > 0; i += 64 {
 			l.cells.SetRun(x+i, y, min(64, count-i), 0)
 		}
-		for i := 0; i < count && l.wide != nil; i++ {
-			l.wide[y*width+x+i] = uint8(state)
+		for i := 0; i < count && l.wide() != nil; i++ {
+			l.wide()[y*width+x+i] = uint8(state)
 		}
 	})
 }

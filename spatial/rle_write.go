@@ -22,7 +22,7 @@ func (l *Lattice) WriteRLE(w io.Writer) error {
 	}
 	// Under the first rule nothing changes. The second is the plainest with more states.
 	rule, states := "B/S012345678", []string{"b", "o"}
-	if l.wide != nil {
+	if l.wide() != nil {
 		states = stateLetters(len(l.Counts()))
 		rule = fmt.Sprint("012345678//", len(states))
 	}
@@ -59,8 +59,8 @@ func stateLetters(states int) []string {
 func (l *Lattice) runAt(x, y int) (strategy uint8, count int) {
 	start, rest := y*l.cells.Width+x, l.cells.Width-x
 	strategy = l.node(uint32(start))
-	if l.wide != nil {
-		for count < rest && l.wide[start+count] == strategy {
+	if l.wide() != nil {
+		for count < rest && l.wide()[start+count] == strategy {
 			count++
 		}
 		return strategy, count

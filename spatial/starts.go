@@ -26,11 +26,11 @@ func NewLattice(width, height int, at func(x, y int) Strategy) (*Lattice, error)
 
 // put fills the next cell of a lattice that is being made.
 func (l *Lattice) put(i int, s Strategy) {
-	if s > Defect && l.wide == nil {
-		l.wide = l.bytes()
+	if s > Defect && l.wide() == nil {
+		l.strategies = new(l.bytes())
 	}
-	if l.wide != nil {
-		l.wide[i] = uint8(s)
+	if l.wide() != nil {
+		l.wide()[i] = uint8(s)
 	}
 	if s == Cooperate {
 		l.cells.Words[i/64] |= 1 << (i % 64)
@@ -86,15 +86,15 @@ func latticeOf(width, height int, strategies []uint8) *Lattice {
 		all |= s
 	}
 	if all > 1 {
-		l.wide = slices.Clone(strategies)
+		l.strategies = new(slices.Clone(strategies))
 	}
 	return l
 }
 
 // bytes returns the strategies in reading order. The caller must not change them.
 func (l *Lattice) bytes() []uint8 {
-	if l.wide != nil {
-		return l.wide
+	if l.wide() != nil {
+		return l.wide()
 	}
 	strategies := make([]uint8, l.cells.Width*l.cells.Height)
 	for i := range strategies {

@@ -81,7 +81,7 @@ func (l *Lattice) WithBackground(s Strategy) *Lattice {
 	if s > Defect {
 		panic("spatial: a background is Cooperate or Defect")
 	}
-	return &Lattice{cells: l.cells, wide: l.wide, background: s}
+	return &Lattice{cells: l.cells, strategies: l.strategies, background: s}
 }
 
 const defectorsAround = "background: D"
@@ -255,7 +255,7 @@ func (l *Lattice) WriteText(w io.Writer) error {
 
 // cellTexts returns the text of each strategy up to the highest.
 func (l *Lattice) cellTexts() []string {
-	if l.wide == nil {
+	if l.wide() == nil {
 		return []string{"C", "D"}
 	}
 	texts := make([]string, len(l.Counts()))
