@@ -1,8 +1,8 @@
 """Measure the gather champion beside its targets, and exit with 1 if it misses one.
 
-    python3 bench/champion.py [single] [mixed] [course] [soak] [--seed N] [--scale PERCENT] [--threads N]
+    python3 bench/champion.py [single] [untuned] [mixed] [course] [soak] [--seed N] [--scale PERCENT] [--threads N]
 
-It needs Go. With no part named it runs all four. The figures depend on the seed, and not on the machine.
+It needs Go. With no part named it runs them all. The figures depend on the seed, and not on the machine.
 """
 
 from __future__ import annotations
@@ -25,6 +25,7 @@ SINGLE: dict[Setting, float] = {
     (20, 50, 50): 54, (8, 10, 100): 55, (50, 100, 100): 107, (9, 15, 22): 27, (9, 35, 35): 37.8,
     (9, 76, 50): 95, (9, 2, 75): 33, (9, 92, 1): 39.5, (64, 15, 11): 12.8,
 }
+UNTUNED: tuple[Setting, ...] = ((2, 33, 47), (3, 26, 26), (4, 90, 14), (6, 64, 64), (7, 45, 58), (12, 120, 70), (11, 3, 64), (90, 21, 18))
 STRANGERS = ("handshake", "waiter", "sweeper", "random")
 MIXED: dict[Setting, tuple[int, ...]] = {
     (2, 20, 20): (49, 57, 91, 78),
@@ -57,10 +58,12 @@ class Bench:
             command += ["--threads", self.threads]
         return json.loads(subprocess.run(list(map(str, command)), capture_output=True, text=True, check=True).stdout)
 
-    def champion(self, setting: Setting, games: int, *arguments: object) -> Any:
+    def standings(self, setting: Setting, games: int, *arguments: object) -> Any:
         n, length, width = setting
-        flags = ("--n", n, "--l", length, "--w", width, "--games", self.games(games))
-        return self.tournament("champion", *flags, *arguments)["standings"][0]
+        return self.tournament(*arguments, "--n", n, "--l", length, "--w", width, "--games", self.games(games))["standings"]
+
+    def champion(self, setting: Setting, games: int, *arguments: object) -> Any:
+        return self.standings(setting, games, "champion", *arguments)[0]
 
     def target(self, text: object, met: bool) -> str:
         self.missed += not met
@@ -71,6 +74,13 @@ class Bench:
         for setting, most in SINGLE.items():
             result = self.champion(setting, 2000)
             row(name(setting), estimate(result, 2), self.target(most, result["mean"] <= most))
+
+    def untuned(self) -> None:
+        players = ("champion", "diagonal", "hunter")
+        heading("n, l, w", *players)
+        for setting in UNTUNED:
+            results = {result["agent"]: result for result in self.standings(setting, 500, *players)}
+            row(name(setting), *(estimate(results[player], 1) for player in players))
 
     def mixed(self) -> None:
         heading("n, l, w", *(f"{stranger} | target" for stranger in STRANGERS), *RIVALS)
@@ -134,7 +144,7 @@ def heading(*names: str) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (Bench.single, Bench.mixed, Bench.course, Bench.soak)}
+    parts = {part.__name__: part for part in (Bench.single, Bench.untuned, Bench.mixed, Bench.course, Bench.soak)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--seed", type=int, default=1, metavar="N")

@@ -24,6 +24,9 @@ func candidates(ctx context.Context, b gather.Board) ([]plan, error) {
 	}
 	crowd := []plan{mingle{b, 1}, mingle{b, 2}}
 	switch room, short := b.L*b.W/b.N, min(b.L, b.W); {
+	case room < 2:
+		slices.Reverse(crowd)
+		fallthrough
 	case room <= max(8, short/3):
 		return slices.Concat(plans, crowd, armPlans(b)), nil
 	case room <= max(32, short):
@@ -74,7 +77,8 @@ func audition(ctx context.Context, g *ground, plans []plan) (plan, error) {
 	b := g.board
 	long := max(b.L, b.W)
 	setupWork := b.N * (g.sheet.L * g.sheet.W / 256) // for fresh charts
-	if len(plans) == 1 || len(plans)*(b.N*long+setupWork) > auditionWork {
+	turnWork := b.N * (1 + b.N/256)                  // a player's turn costs more in a great crowd
+	if len(plans) == 1 || len(plans)*(turnWork*long+setupWork) > auditionWork {
 		return plans[0], ctx.Err()
 	}
 	game, err := gather.NewGame(b)
@@ -98,7 +102,7 @@ func audition(ctx context.Context, g *ground, plans []plan) (plan, error) {
 			if !result.Finished {
 				field[i].turns += int64(huntTurns(b))
 			}
-			work += b.N*result.Turns + setupWork
+			work += turnWork*result.Turns + setupWork
 		}
 		best = slices.MinFunc(field, func(a, b contender) int { return cmp.Compare(a.turns, b.turns) })
 		field = slices.DeleteFunc(field, func(c contender) bool {

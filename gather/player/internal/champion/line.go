@@ -5,7 +5,7 @@ import "github.com/agon/agon/gather"
 // leader is the id that draws the line, and so also the unit that marks it.
 const leader = 1
 
-// The directions along the leader's line.
+// The directions along the leader's line. Going up, both x and y rise.
 const (
 	up   = gather.SouthEast
 	down = gather.NorthWest
