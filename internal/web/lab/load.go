@@ -28,7 +28,7 @@ func (l *Library) Load(path string) error {
 		return nil
 	case ext == ".replay":
 		return input.Place{Source: path}.Errorf("open a replay from the Gather page, and leave it out here")
-	case ext == ".txt" || ext == ".rle" || ext == ".cells" || ext == ".png":
+	case ext == ".txt" || ext == ".rle":
 		p, err := spatial.ReadPattern(path)
 		if err == nil {
 			l.AddPattern(input.Stem(path), path, p)

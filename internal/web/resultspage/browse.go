@@ -16,7 +16,7 @@ import (
 
 const (
 	jobsInPage  = 50
-	filesInPage = 24
+	filesInPage = 60 // which any number of files for a job, up to six, divides
 )
 
 // A selection is one page of what some points hold.

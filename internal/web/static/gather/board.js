@@ -31,6 +31,8 @@ export class Board {
   #inks = readInks();
   #side = 1;
   #radius = 1;
+  /** Leaves room for discs that are larger than their cells. */
+  #margin = 0;
   /** @type {Game | undefined} */
   #game;
   #time = 0;
@@ -68,7 +70,7 @@ export class Board {
     const game = this.#game;
     return game?.ids.find((id) => {
       const [x, y] = this.#centre(game, game.cell(Math.floor(this.#time), id));
-      return Math.hypot(x - event.offsetX * devicePixelRatio, y - event.offsetY * devicePixelRatio) <= 1.3 * this.#radius;
+      return Math.hypot(this.#margin + x - event.offsetX * devicePixelRatio, this.#margin + y - event.offsetY * devicePixelRatio) <= 1.3 * this.#radius;
     });
   }
 
@@ -77,11 +79,13 @@ export class Board {
     if (!game || !frame) return;
     frame.style.setProperty("--shape", `${game.l} / ${game.w}`);
     const rem = parseFloat(getComputedStyle(document.documentElement).fontSize) * devicePixelRatio;
-    const fit = Math.min(Math.min(frame.clientWidth / game.l, frame.clientHeight / game.w) * devicePixelRatio, 6 * rem);
+    this.#margin = Math.ceil(0.55 * rem);
+    const [width, height] = [frame.clientWidth, frame.clientHeight].map((room) => room * devicePixelRatio - 2 * this.#margin);
+    const fit = Math.min(width / game.l, height / game.w, 6 * rem);
     this.#side = fit >= 16 ? Math.floor(fit) : Math.max(fit, 0.1);
     this.#radius = Math.max(Math.min(0.5 * this.#side, 1.6 * rem), (game.n > 30 ? 0.35 : 0.7) * rem);
-    canvas.width = this.#ground.width = Math.ceil(game.l * this.#side);
-    canvas.height = this.#ground.height = Math.ceil(game.w * this.#side);
+    [this.#ground.width, this.#ground.height] = [game.l, game.w].map((cells) => Math.ceil(cells * this.#side));
+    [canvas.width, canvas.height] = [this.#ground.width, this.#ground.height].map((length) => length + 2 * this.#margin);
     canvas.style.width = `${canvas.width / devicePixelRatio}px`;
     this.#groundFor = "";
     this.#paint(game);
@@ -105,7 +109,11 @@ export class Board {
     const [pen, turn, { watch, fog, meetings }] = [this.#pen, Math.floor(this.#time), this.#show];
     const sight = game.sight(turn, watch);
     this.#growGround(game, turn);
+    pen.reset();
+    pen.translate(this.#margin, this.#margin);
     pen.drawImage(this.#ground, 0, 0);
+    pen.strokeStyle = this.#inks.grid;
+    pen.strokeRect(-0.5, -0.5, this.#ground.width + 1, this.#ground.height + 1);
     for (const cell of new Set(sight.map((place) => place.cell))) {
       const [x, y] = game.place(cell);
       pen.globalAlpha = 0.18;
@@ -130,11 +138,11 @@ export class Board {
     const steps = trails.length ? countUpTo(game.firstSteps, turn) : 0;
     // Each unit keeps to its own lane, so that units which travel together all show.
     const lanes = Math.min(trails.length, hues);
-    const width = Math.max(0.75, side * Math.min(0.13, 0.42 / lanes));
+    const width = side * Math.min(0.13, 0.42 / lanes);
     // Lanes are set apart along no move's own direction, in which they would coincide.
     const shift = (/** @type {number} */ unit) => [2.2, 0.9].map((k) => k * width * ((trails.indexOf(unit) % lanes) - (lanes - 1) / 2));
     pen.lineCap = "round";
-    pen.lineWidth = width;
+    pen.lineWidth = Math.max(width, 1.5 * devicePixelRatio);
     if (this.#groundFor !== `[${trails}]` || steps < this.#stepsDrawn) {
       [this.#groundFor, this.#stepsDrawn] = [`[${trails}]`, 0];
       this.#paintGrid(game, pen);

@@ -4,12 +4,14 @@ import { fill, find, h, save } from "../lib/dom.js";
 import { Settings, freshSeed } from "../lib/form.js";
 import { onKey } from "../lib/keys.js";
 import { Board } from "./board.js";
-import { hues, parseRanges, ranges } from "./chips.js";
+import { parseRanges, ranges } from "./chips.js";
 import { Clock } from "./clock.js";
 import { Game, countUpTo } from "./game.js";
 import { Panels } from "./panels.js";
 import { showTeam, showUnits } from "./pickers.js";
 import { deciding, fetchGame, noReplay, openFile, settingsOf, splitTeam } from "./source.js";
+
+const mostTrailsAtFirst = 10;
 
 const { players } = await library();
 const [stage, scrub, chooser] = [find("#stage"), find("#scrub", HTMLInputElement), find("#file", HTMLInputElement)];
@@ -43,6 +45,8 @@ async function load() {
   const [values, signal] = [settings.values(), nextSignal()];
   const key = JSON.stringify(settings.values(...deciding));
   showTeam(splitTeam(values.players), players, (team) => playAnother({ players: team.join(",") }));
+  find("#opened").hidden = !values.file;
+  fill(find("#opened"), `This is the replay ${values.file}. Change a setting to play a new game.`);
   clock.hold(clock.turn);
   try {
     stage.ariaBusy = "true";
@@ -83,7 +87,7 @@ function look(changes = {}) {
   if (!current) return;
   settings.set(changes, { replace: true });
   const [{ ids }, values] = [current.game, settings.values()];
-  const usual = ids.length <= hues ? ids : [1];
+  const usual = ids.length <= mostTrailsAtFirst ? ids : [1];
   show = {
     trails: values.trails ? parseRanges(values.trails, ids) : usual,
     watch: ids.includes(Number(values.watch)) ? Number(values.watch) : 1,

@@ -89,9 +89,9 @@ export class Panels {
     const sight = game.sight(turn, id);
     const place = (/** @type {number} */ move) => {
       const { players, marks } = sight[move];
-      return h("td", {},
-        players.length > 0 && h("div", {}, players.length > 3 ? h("b", { class: "hint" }, `players ${inWords(players)}`) : players.map(playerChip)),
-        marks.length > 0 && h("div", {}, marks.length > mostChips ? h("span", { class: "hint" }, inWords(marks)) : marks.map(unitChip)));
+      return h("td", {}, h("div", { class: "place" },
+        players.length > 0 && h("div", {}, players.map(playerChip)),
+        marks.length > 0 && h("div", {}, marks.length > mostChips ? inWords(marks) : marks.map(unitChip))));
     };
     fill(find("#sight tbody"), compass.map((row) => h("tr", {}, row.map(place))));
     const move = turn < game.last ? game.move(turn + 1, id) : -1;

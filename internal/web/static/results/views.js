@@ -84,15 +84,17 @@ export function jobs(page) {
  * @param {string} db
  */
 export function kept({ files }, db) {
-  const cards = files.map(({ name, hash, caption }) => {
-    const href = `/api/results/${encodeURIComponent(db)}/kept/${hash}`;
-    const watch = `/gather?${new URLSearchParams({ db, kept: hash, file: name })}`;
+  const href = (/** @type {KeptFile} */ file) => `/api/results/${encodeURIComponent(db)}/kept/${file.hash}`;
+  const cards = [...new Set(files.map((file) => file.caption))].map((caption) => {
+    const own = files.filter((file) => file.caption === caption);
+    const picture = own.find(({ name }) => name.endsWith(".png")) ?? own.find(({ name }) => name.endsWith(".gif"));
+    const replay = own.find(({ name }) => name.endsWith(".replay"));
     return h("figure", { class: "card" },
-      /\.(png|gif)$/.test(name) && h("a", { href }, h("img", { src: href, alt: `${name} at ${caption}`, loading: "lazy" })),
-      h("figcaption", {}, h("h3", {}, name), h("p", { class: "hint" }, caption)),
+      picture && h("a", { href: href(picture) }, h("img", { src: href(picture), alt: `${picture.name} at ${caption}`, loading: "lazy" })),
+      h("figcaption", {}, caption),
       h("div", { class: "row" },
-        name.endsWith(".replay") && h("a", { class: "button", href: watch }, "Watch"),
-        h("a", { href, download: name, "aria-label": `Save ${name} at ${caption}` }, "Save")));
+        replay && h("a", { class: "button", href: `/gather?${new URLSearchParams({ db, kept: replay.hash, file: replay.name })}` }, "Watch"),
+        own.map((file) => h("a", { href: href(file), download: file.name, "aria-label": `Save ${file.name} at ${caption}` }, file.name))));
   });
   return orNothing(cards.length ? [h("div", { class: "gallery" }, cards)] : [], "There are no kept files on this page. An experiment file asks for them with its key “keep”.");
 }
