@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agon/agon/internal/setting"
-	"github.com/agon/agon/internal/shell"
 )
 
 const maxThreads = 4096
@@ -38,21 +37,6 @@ func threadsOrAll(n int) int {
 		return runtime.GOMAXPROCS(0)
 	}
 	return n
-}
-
-// commandLine returns the command that gives the same result.
-func commandLine(path string, args []string, settings []*setting.Setting) string {
-	var flags []string
-	for _, s := range settings {
-		switch value := s.String(); {
-		case s.Incidental || s.Minor && !s.Given || value == "":
-		case s.Kind == setting.BoolKind:
-			flags = append(flags, strings.TrimSuffix("--"+s.Name+"="+value, "=true"))
-		default:
-			flags = append(flags, "--"+s.Name, value)
-		}
-	}
-	return shell.Line(path, args, flags)
 }
 
 // completeNames offers names, and files if none of them fits.

@@ -10,6 +10,7 @@ import (
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/remote"
 	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/internal/shell"
 	"github.com/agon/agon/internal/study"
 )
 
@@ -42,7 +43,7 @@ func (a *app) runs(cmd *cobra.Command, e experiment.Experiment, take func(args [
 			if seed := cmd.Flags().Lookup("seed"); seed != nil && slices.ContainsFunc(e.Arguments(), remote.IsParent) {
 				return "add --seed " + seed.Value.String()
 			}
-			return commandLine(cmd.CommandPath(), e.Arguments(), settings)
+			return shell.Line(cmd.CommandPath(), e.Arguments(), setting.Flags(settings, (*setting.Setting).String))
 		}}
 		return a.run(cmd.Context(), e, threadsOrAll(threads), monitor, out)
 	}

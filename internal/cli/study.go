@@ -82,7 +82,7 @@ func (r *studyRun) run(cmd *cobra.Command, file string) error {
 		return err
 	}
 	written := s.Seed
-	s.Seed, s.RedoFaults = cmp.Or(r.seed, s.Seed), r.redo
+	s.Seed, s.RedoFaults, s.Sandbox = cmp.Or(r.seed, s.Seed), r.redo, r.bench.Sandbox
 	if err := r.sharing.check(s); err != nil {
 		return err
 	}

@@ -4,6 +4,8 @@ package parallel
 
 import (
 	"context"
+	"fmt"
+	"runtime/debug"
 	"sync"
 )
 
@@ -31,7 +33,7 @@ func Ordered[R any](ctx context.Context, threads int, n int64,
 			for job, ok := q.take(); ok; job, ok = q.take() {
 				s := slot[R]{ready: true, err: ctx.Err()}
 				if s.err == nil {
-					s.result, s.err = work(ctx, thread, job)
+					s.err = Contain(func() (err error) { s.result, err = work(ctx, thread, job); return err })
 				}
 				q.put(job, s)
 			}
@@ -42,6 +44,16 @@ func Ordered[R any](ctx context.Context, threads int, n int64,
 	}
 	wg.Wait()
 	return q.err
+}
+
+// Contain turns a panic, as in someone's own update rule, into an error, so that it ends one job and not a server.
+func Contain(work func() error) (err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			err = fmt.Errorf("panic: %v\n%s", value, debug.Stack())
+		}
+	}()
+	return work()
 }
 
 type slot[R any] struct {

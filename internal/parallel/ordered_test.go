@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"strings"
 	"sync/atomic"
 	"testing"
 )
@@ -48,6 +49,13 @@ func TestTheEarliestErrorWinsAndStopsTheRest(t *testing.T) {
 		return 0, fmt.Errorf("job %d", job)
 	}, func(int64, int) error { return nil })
 	if fmt.Sprint(err) != "job 3" {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAPanicIsAnError(t *testing.T) {
+	err := Ordered(t.Context(), 2, 9, func(context.Context, int, int64) (int, error) { panic("odd") }, func(int64, int) error { return nil })
+	if !strings.HasPrefix(fmt.Sprint(err), "panic: odd\n") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/store"
 )
@@ -33,10 +34,9 @@ type BenchOptions struct {
 
 // A Bench plays a study's tasks on this machine. It is safe for concurrent use.
 type Bench struct {
-	study     *Study
-	rt        experiment.Runtime
-	every     time.Duration
-	overrides map[string]string
+	study *Study
+	rt    experiment.Runtime
+	every time.Duration
 
 	mu     sync.Mutex
 	recent []*planning // the latest last
@@ -51,13 +51,9 @@ type planning struct {
 
 // NewBench returns a bench for a study whose seed is settled.
 func NewBench(s *Study, rt experiment.Runtime, o BenchOptions) *Bench {
-	b := &Bench{study: s, rt: forPoints(rt), every: cmp.Or(o.CheckpointEvery, time.Minute)}
-	for _, in := range s.Inputs {
-		if o.Sandbox && in.Program {
-			b.overrides = map[string]string{"sandbox": "true"}
-		}
-	}
-	return b
+	own := *s
+	own.Sandbox = own.Sandbox || o.Sandbox
+	return &Bench{study: &own, rt: forPoints(rt), every: cmp.Or(o.CheckpointEvery, time.Minute)}
 }
 
 // point keeps only a few plans, since each may hold a large graph or table.
@@ -73,7 +69,7 @@ func (b *Bench) point(ctx context.Context, id int64) (*point, error) {
 	b.recent = append(b.recent, entry)
 	b.mu.Unlock()
 	// Planning is quick, and must not fail for other tasks because this one was withdrawn.
-	entry.once.Do(func() { entry.p, entry.err = b.study.plan(context.WithoutCancel(ctx), b.rt, id, b.overrides) })
+	entry.once.Do(func() { entry.p, entry.err = b.study.plan(context.WithoutCancel(ctx), b.rt, id, nil) })
 	return entry.p, entry.err
 }
 
@@ -110,7 +106,7 @@ func (b *Bench) Play(ctx context.Context, t Task, sink Sink) (seconds []float64,
 func playBatch(ctx context.Context, p *point, batch experiment.Batch, shelf *shelf) error {
 	for failures := 0; batch.Count > 0 && failures < MostFailures; failures++ {
 		next := batch.First
-		err := contained(func() error {
+		err := parallel.Contain(func() error {
 			return p.plan.Play(ctx, batch, func(o experiment.Outcome) error {
 				record, err := report.Marshal(o.Record)
 				if err != nil {
@@ -130,16 +126,6 @@ func playBatch(ctx context.Context, p *point, batch experiment.Batch, shelf *she
 		batch.First, batch.Count = next+1, batch.First+batch.Count-next-1
 	}
 	return nil
-}
-
-// contained makes a panic, as in someone's own update rule, the failure of one job.
-func contained(play func() error) (err error) {
-	defer func() {
-		if value := recover(); value != nil {
-			err = fmt.Errorf("panic: %v", value)
-		}
-	}()
-	return play()
 }
 
 // A shelf serves one task.

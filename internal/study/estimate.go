@@ -8,6 +8,7 @@ import (
 
 	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/parallel"
 )
 
 const (
@@ -52,10 +53,8 @@ func (v *Preview) probe(ctx context.Context, rt experiment.Runtime, id int64, la
 			full, _ = exact.ParseInt(a.Values[0][0], 0, maxRepeats)
 		}
 	}
-	for _, in := range s.Inputs {
-		if in.Program {
-			return v.probePrograms(ctx, rt, id, lane)
-		}
+	if s.hasPrograms() {
+		return v.probePrograms(ctx, rt, id, lane)
 	}
 	var before, beforeLength float64
 	for short, count := min(full, 4), int64(1); ; {
@@ -111,7 +110,7 @@ func timeBatch(ctx context.Context, p *point, batch experiment.Batch, limit time
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	began := time.Now()
-	err = contained(func() error {
+	err = parallel.Contain(func() error {
 		return p.plan.Play(limited, batch, func(experiment.Outcome) error { done++; return nil })
 	})
 	if cut = limited.Err() != nil; cut {

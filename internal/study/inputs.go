@@ -79,6 +79,15 @@ func (s *Study) findInputs(c *catalog.Catalog) error {
 	return nil
 }
 
+func (s *Study) hasPrograms() bool {
+	for _, in := range s.Inputs {
+		if in.Program {
+			return true
+		}
+	}
+	return false
+}
+
 // splitList takes a list of agents in YAML's form, or as one line with commas.
 func splitList(v Value) Value {
 	if len(v) == 1 && !strings.HasPrefix(v[0], "exec:") {

@@ -72,6 +72,9 @@ func (s *Study) prepare(ctx context.Context, rt experiment.Runtime, p *point, gi
 		if text, ok := overrides[one.Name]; ok {
 			value, isGiven = Value{text}, true
 		}
+		if one.Name == "sandbox" && s.Sandbox && s.hasPrograms() {
+			value, isGiven = Value{"true"}, true
+		}
 		if !isGiven {
 			continue
 		}

@@ -178,7 +178,8 @@ func DescribeFailure(f store.Failure) string {
 	for _, cell := range append(report.Flatten([]byte(f.Sweep)), report.Flatten([]byte(f.Labels))...) {
 		parts = append(parts, cell.Name+" = "+cell.Text)
 	}
-	return input.Line(strings.Join(append(parts, fmt.Sprintf("repeat %d: %s", f.Repeat, f.Message)), ", "))
+	cause, _, _ := strings.Cut(f.Message, "\ngoroutine ") // the database has the stack
+	return input.Line(strings.Join(append(parts, fmt.Sprintf("repeat %d: %s", f.Repeat, cause)), ", "))
 }
 
 // Err returns any error that cut a report's table short.

@@ -14,7 +14,9 @@ import (
 
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/needs"
 	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/sandbox"
 	"github.com/agon/agon/internal/store"
 	"github.com/agon/agon/repeated"
 )
@@ -287,6 +289,25 @@ func TestFaultsCanBePlayedAgain(t *testing.T) {
 	l.must(errors.Join(r.PlayHere(t.Context(), BenchOptions{}), r.Close()))
 	if l.run(file, "fresh.db", Shard{}); left != 6 || l.results("x.db") != l.results("fresh.db") {
 		t.Errorf("played %d jobs again, to give\n%s", left, l.results("x.db"))
+	}
+}
+
+func TestTheSandboxAlsoHoldsInADryRun(t *testing.T) {
+	t.Parallel()
+	if needs.Program(t, "python3"); sandbox.Probe(t.Context()).Level == sandbox.None {
+		needs.Skip(t, "no sandbox works here")
+	}
+	l := newLab(t)
+	l.write("bot.py", fmt.Sprintf("open(%q, 'w')", l.path("trace")))
+	for _, confined := range []bool{true, false} {
+		s, err := Parse(l.path("x.yaml"), []byte(league(1, "0", "bot.py")), l.catalog)
+		l.must(err)
+		s.Sandbox = confined
+		_, err = NewPreview(t.Context(), s, l.path("x.db"), Shard{}, l.runtime())
+		l.must(err)
+		if _, err := os.Stat(l.path("trace")); (err != nil) != confined {
+			t.Errorf("with the sandbox %v: %v", confined, err)
+		}
 	}
 }
 

@@ -34,6 +34,8 @@ type Study struct {
 	// Inputs holds the files that the settings name, by those names.
 	Inputs map[string]*Input
 
+	// Sandbox confines outside agents on this machine, also while they are checked or timed.
+	Sandbox bool `json:"-"`
 	// RedoFaults plays again the stored jobs in which an entrant faulted.
 	RedoFaults bool `json:"-"`
 
