@@ -9,14 +9,15 @@ import (
 
 // Sizes in pixels.
 const (
-	longSide    = 960 // of the board, at most
-	shortSide   = 144 // at least, if cells can be stretched to it
-	largestCell = 48
-	finest      = 6   // cell with a grid, since a closer one is only a grey wash
-	leastWidth  = 640 // of the space for captions
-	margin      = 32
-	header      = 100
-	rowHeight   = 26 // in the legend
+	longSide   = 960 // of the board, at most
+	shortSide  = 144 // at least, if cells can be stretched to it
+	roomySide  = 480 // of a small board, whose cells grow to fill it
+	usualCell  = 48
+	finest     = 6   // cell with a grid, since a closer one is only a grey wash
+	leastWidth = 640 // of the space for captions
+	margin     = 32
+	header     = 100
+	rowHeight  = 26 // in the legend
 )
 
 // A layout places the board's cells in the picture.
@@ -28,7 +29,8 @@ type layout struct {
 }
 
 func newLayout(b gather.Board) layout {
-	side := min(largestCell, longSide/float64(max(b.L, b.W)))
+	cells := float64(max(b.L, b.W))
+	side := min(max(usualCell, roomySide/cells), shortSide, longSide/cells)
 	// Square cells would leave a thin board no room to tell trails apart.
 	stretch := func(cells int) float64 {
 		size := max(side, shortSide/float64(cells))

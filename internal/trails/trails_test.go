@@ -63,6 +63,12 @@ func TestAnyShapeFitsAScreen(t *testing.T) {
 	}
 }
 
+func TestASmallBoardFillsItsPicture(t *testing.T) {
+	if l := newLayout(gather.Board{N: 3, L: 4, W: 3}); l.field.Size() != image.Pt(480, 360) {
+		t.Errorf("the board takes %v of a width of %d", l.field.Size(), l.width)
+	}
+}
+
 func TestATrailGoesRoundTheEdge(t *testing.T) {
 	p := New(gather.Board{N: 3, L: 10, W: 4}, nil)
 	starts := []gather.Point{{X: 7, Y: 1}, {X: 9, Y: 1}, {X: 2, Y: 1}}
