@@ -80,7 +80,7 @@ func (g *Grid) settings() []*setting.Setting {
 		maxTurnsSetting(&g.MaxTurns),
 		teams,
 		setting.New(&g.Among, "among", "PLAYER,...", "seat each entrant among these teammates, which are not ranked (default, with --teams among: "+walker+")",
-			parseTeammates, func(specs []string) string { return strings.Join(specs, ",") }),
+			parseTeammates, formatTeammates),
 		setting.Int(&g.Seats, "seats", 1, gather.MaxPlayers, "the entrant's seats among its teammates (default 1)"),
 	}
 }
@@ -128,23 +128,23 @@ func parseSides(text string) (s Sides, err error) {
 	return s, nil
 }
 
-// parseTeammates splits at commas, but not at those among a player's parameters or in a command.
-func parseTeammates(text string) (specs []string, _ error) {
-	for item := range strings.SplitSeq(text, ",") {
-		last := len(specs) - 1
-		isParameter := strings.Contains(item, "=") && !strings.Contains(item, ":")
-		switch {
-		case last >= 0 && (strings.HasPrefix(specs[last], "exec:") || isParameter && strings.Contains(specs[last], ":")):
-			specs[last] += "," + item
-		case strings.TrimSpace(item) == "":
-			return nil, input.Errorf("a name is missing; write players with commas between, as in random,waiter")
-		case len(specs) == gather.MaxPlayers:
-			return nil, input.Errorf("the list is past the limit of %d players", gather.MaxPlayers)
-		default:
-			specs = append(specs, strings.TrimSpace(item))
-		}
+func parseTeammates(text string) ([]string, error) {
+	switch specs := setting.Split(text); {
+	case len(specs) == 0:
+		return nil, input.Errorf("a name is missing; write players with commas between, as in random,waiter")
+	case len(specs) > gather.MaxPlayers:
+		return nil, input.Errorf("the list is past the limit of %d players", gather.MaxPlayers)
+	default:
+		return specs, nil
 	}
-	return specs, nil
+}
+
+// formatTeammates falls back on semicolons if a path or a command has a comma of its own.
+func formatTeammates(specs []string) string {
+	if list := strings.Join(specs, ","); slices.Equal(setting.Split(list), specs) {
+		return list
+	}
+	return strings.Join(specs, ";") + ";"
 }
 
 // check refuses settings that contradict each other.

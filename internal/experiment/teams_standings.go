@@ -36,12 +36,11 @@ type playerStanding struct {
 // A venueResult is a venue's tally, with what is worked out from it only once.
 type venueResult struct {
 	*venueTally
-	reference *big.Rat
-	effects   []*stats.Jackknife // by entrant; nil where there is no estimate
+	effects []*stats.Jackknife // by entrant; nil where there is no estimate
 }
 
 func (v *venueTally) result() *venueResult {
-	r := &venueResult{venueTally: v, reference: v.reference(), effects: make([]*stats.Jackknife, len(v.entrants))}
+	r := &venueResult{venueTally: v, effects: make([]*stats.Jackknife, len(v.entrants))}
 	if v.effects != nil {
 		r.effects = v.effects.Estimate(float64(v.MaxTurns))
 	}

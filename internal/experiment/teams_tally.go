@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"math/big"
 	"slices"
 
+	"github.com/agon/agon/gather"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/stats"
 )
@@ -33,9 +35,10 @@ type seasonTally struct {
 
 type venueTally struct {
 	venue
-	entrants []entrantTally
-	effects  *stats.Effects // of mixed teams, unless there are too many entrants
-	pair     *pairTally     // of just two entrants that play the same games
+	reference *big.Rat
+	entrants  []entrantTally
+	effects   *stats.Effects // of mixed teams, unless there are too many entrants
+	pair      *pairTally     // of just two entrants that play the same games
 }
 
 type entrantTally struct {
@@ -67,8 +70,12 @@ func newSeasonTally(f seasonFacts) *seasonTally {
 	entrants := len(f.Agents)
 	t := &seasonTally{seasonFacts: f, lanes: f.listLanes(), retired: make([]bool, entrants), seats: make([]int, entrants)}
 	fits := entrants > 1 && entrants <= maxEffects && entrants*entrants*f.count(mixedTeams) <= maxEffectPairs
+	references := map[gather.Board]*big.Rat{}
 	for _, v := range f.Venues {
-		vt := venueTally{venue: v, entrants: make([]entrantTally, entrants)}
+		if references[v.board()] == nil {
+			references[v.board()] = v.reference()
+		}
+		vt := venueTally{venue: v, reference: references[v.board()], entrants: make([]entrantTally, entrants)}
 		if v.Teams == mixedTeams && fits {
 			vt.effects = stats.NewEffects(entrants)
 		}

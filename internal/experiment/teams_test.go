@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -40,7 +41,10 @@ func teamsOf(t *testing.T, line string) *TeamTournament {
 	return e
 }
 
-func teamsRuntime() Runtime { return Runtime{Catalog: withFaulty(), Threads: 3, Monitor: Silent{}} }
+// teamsCatalog is shared, since it takes longer to make than most of these tournaments take to play.
+var teamsCatalog = sync.OnceValue(withFaulty)
+
+func teamsRuntime() Runtime { return Runtime{Catalog: teamsCatalog(), Threads: 3, Monitor: Silent{}} }
 
 func sure[T any](value T, err error) T {
 	if err != nil {
@@ -168,6 +172,7 @@ func (c *countedStrategy) Prepare(ctx context.Context, b gather.Board) (func() g
 
 func TestAPlanPreparesEachBoardOnceAndKeepsReplays(t *testing.T) {
 	rt := teamsRuntime()
+	rt.Catalog = withFaulty()
 	counted := &countedStrategy{Strategy: sure(rt.Catalog.Players.Get("flaky"))}
 	rt.Catalog.Players.Add("counted", "", counted)
 	plan := sure(teamsOf(t, "counted counted --n 3 --boards 4x4,9x1 --games 9").Plan(t.Context(), rt))
@@ -271,7 +276,11 @@ func TestTheSettingsOfTeamsSurvivePrinting(t *testing.T) {
 			t.Errorf("%s: got %+v, want %+v", line, second.Grid, first.Grid)
 		}
 	}
-	if got := sure(parseTeammates("a:x=1,y=2, b,exec:c d,e")); !slices.Equal(got, []string{"a:x=1,y=2", "b", "exec:c d,e"}) {
-		t.Errorf("got %q", got)
+	for list, want := range map[string][]string{
+		"a:x=1,y=2, b,exec:c d": {"a:x=1,y=2", "b", "exec:c d"}, "smith,j; b": {"smith,j", "b"}, "exec:c d,e;": {"exec:c d,e"},
+	} {
+		if got := sure(parseTeammates(list)); !slices.Equal(got, want) || !slices.Equal(sure(parseTeammates(formatTeammates(got))), want) {
+			t.Errorf("%s: got %q, printed as %s", list, got, formatTeammates(got))
+		}
 	}
 }

@@ -10,10 +10,10 @@ import (
 	"github.com/agon/agon/internal/stats"
 )
 
-// Text puts overall standings after those of the settings, where a long report ends.
+// Text puts overall standings last, where they stay on the screen after a long report.
 func (r *seasonReport) Text() []report.Table {
 	games := report.Count(r.Games, "game")
-	var blocks []report.Table
+	var blocks, worst []report.Table
 	if v := r.top.venues[0]; r.top.overall {
 		blocks = r.overallText(report.Paragraph(fmt.Sprintf("gather: %d settings of %s each", len(r.each), games)))
 	} else {
@@ -21,11 +21,12 @@ func (r *seasonReport) Text() []report.Table {
 			report.Paragraph(fmt.Sprintf("gather: %s, %s, capped at %s", r.describe(v.venue), games, report.Count(v.MaxTurns, "turn"))),
 			r.top.text("Mean turns a game; fewer is better"),
 		}
+		worst = r.worstText()
 	}
 	if c := r.top.comparison; c != nil {
 		blocks = append(blocks, c.text(r.top.overall))
 	}
-	return slices.Concat(blocks, r.effectsNote(), r.faultsNote(), r.worstText())
+	return slices.Concat(blocks, r.unrankedNote(), r.effectsNote(), r.faultsNote(), worst)
 }
 
 func (r *seasonReport) overallText(heading report.Table) []report.Table {
@@ -38,6 +39,7 @@ func (r *seasonReport) overallText(heading report.Table) []report.Table {
 			blocks = append(blocks, t.text(fmt.Sprintf("Turns for %s; the reference is %s", r.describe(v.venue), report.Fixed(exact.Float(v.reference), 1))))
 		}
 	}
+	blocks = append(blocks, r.worstText()...)
 	for _, t := range r.byTeams {
 		kind := t.teams() + " teams"
 		if t.teams() == amongTeams {
@@ -97,6 +99,13 @@ func intervalOrDash(ci *[2]float64, decimals int) string {
 	return interval(*ci, decimals)
 }
 
+func (r *seasonReport) unrankedNote() []report.Table {
+	if !slices.ContainsFunc(r.top.rows, func(p playerStanding) bool { return p.Rank == nil }) {
+		return nil
+	}
+	return []report.Table{report.Paragraph("A player has no rank if no game counted for it in some setting; raise --games.")}
+}
+
 // effectsNote says what an effect is, and why any is missing.
 func (r *seasonReport) effectsNote() []report.Table {
 	mixed := r.top.mixed().venues
@@ -110,8 +119,11 @@ func (r *seasonReport) effectsNote() []report.Table {
 	case slices.ContainsFunc(mixed, func(v *venueResult) bool { return slices.Contains(v.effects, nil) }):
 		lines = append(lines, fmt.Sprintf("It is left out for a player with under %d games in a setting, and for all if the teams do not tell them apart; raise --games.", stats.LeastGames))
 	}
-	if slices.ContainsFunc(mixed, (*venueResult).seldomCapped) {
-		lines = append(lines, "A few games reached the cap and weigh heavily, so the intervals may be too narrow; raise --games, or lower --max-turns.")
+	switch {
+	case slices.ContainsFunc(mixed, (*venueResult).seldomCapped):
+		lines = append(lines, "A few games reached the cap and weigh heavily in the effects; raise --games, or lower --max-turns.")
+	case slices.ContainsFunc(mixed, func(v *venueResult) bool { return v.mayHideTheCap(r.Games) }):
+		lines = append(lines, "Some teams are too rare to count on meeting, and the intervals are too narrow if one would run to the cap; raise --games, or lower --max-turns.")
 	}
 	return []report.Table{report.Paragraph(lines...)}
 }
@@ -123,6 +135,19 @@ func (v *venueResult) seldomCapped() bool {
 		most = max(most, e.unfinished-e.Faults-e.Forfeits)
 	}
 	return most > 0 && most < stats.LeastGames
+}
+
+// mayHideTheCap reports whether the sample could well lack some team, when one
+// more game at the cap would move the mean by more than an effect's margin.
+func (v *venueResult) mayHideTheCap(games int) bool {
+	// The rarest team is all one entrant's cards.
+	expected := float64(games)
+	for seat := range v.N {
+		expected *= float64(v.N-seat) / float64(len(v.entrants)*v.N-seat)
+	}
+	return expected < stats.LeastGames && slices.ContainsFunc(v.effects, func(e *stats.Jackknife) bool {
+		return e != nil && e.Margin() < float64(v.MaxTurns)/float64(games)
+	})
 }
 
 func (r *seasonReport) faultsNote() []report.Table {

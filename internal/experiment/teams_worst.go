@@ -27,7 +27,7 @@ type worstGame struct {
 // worse is the greater multiple of its reference.
 func (r *seasonReport) worstGames() (all []worstGame) {
 	badness := func(p playedGame) *big.Rat {
-		return new(big.Rat).Quo(big.NewRat(int64(p.Turns), 1), r.each[p.lane.venue].venues[0].reference)
+		return new(big.Rat).Quo(big.NewRat(int64(p.Turns), 1), r.venues[p.lane.venue].reference)
 	}
 	for _, standing := range r.top.rows {
 		var games []playedGame
@@ -49,6 +49,9 @@ func (r *seasonReport) worstGames() (all []worstGame) {
 
 func (f *seasonFacts) command(p *playedGame) string {
 	v, team := f.Venues[p.lane.venue], f.team(p.lane, &p.teamGame)
+	if slices.Min(team) == slices.Max(team) {
+		team = team[:1]
+	}
 	flags := []string{"--n", report.Int(v.N), "--l", report.Int(v.L), "--w", report.Int(v.W)}
 	if v.MaxTurns != v.board().DefaultMaxTurns() {
 		flags = append(flags, "--max-turns", report.Int(v.MaxTurns))
