@@ -83,7 +83,7 @@ func (r *studyRun) run(cmd *cobra.Command, file string) error {
 	}
 	written := s.Seed
 	s.Seed, s.RedoFaults, s.Sandbox = cmp.Or(r.seed, s.Seed), r.redo, r.bench.Sandbox
-	if err := r.sharing.check(s); err != nil {
+	if err := cmp.Or(r.sharing.check(s), r.out.charts.Check(s)); err != nil {
 		return err
 	}
 	monitor := &progress{w: r.stderr, command: func() string {

@@ -1,11 +1,13 @@
 package page
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/internal/study"
 )
 
 // The kinds of chart.
@@ -35,8 +37,8 @@ func (c *Choice) Settings() []*setting.Setting {
 		setting.Text(&c.y, "y", "SETTING", "the swept setting to plot up a phase diagram, or with a curve for each value"),
 		setting.New(&c.at, "at", "SETTING=VALUE", "plot only this value of a swept setting, or only this agent; may be repeated", func(text string) ([]pin, error) {
 			name, value, ok := strings.Cut(text, "=")
-			if !ok {
-				return nil, input.Errorf("%s has no value; write a setting with one, as in noise=0.01", input.Quote(text))
+			if !ok || strings.TrimSpace(name) == "" {
+				return nil, input.Errorf("%s is not a setting and a value; write both, as in noise=0.01", input.Quote(text))
 			}
 			return append(c.at, pin{strings.TrimSpace(name), strings.TrimSpace(value)}), nil
 		}, describePins),
@@ -51,6 +53,48 @@ func (c *Choice) Given() string {
 		}
 	}
 	return ""
+}
+
+// Check finds, before any job is played, a name or a swept value that a study's results cannot have.
+// Measures, and the values of labels, are known only from the results.
+func (c *Choice) Check(s *study.Study) error {
+	var across, pinnable []string
+	for _, a := range s.Sweep {
+		across = append(across, a.Name)
+		if !slices.ContainsFunc(c.at, func(p pin) bool { return sameName(p.name, a.Name) }) {
+			continue
+		}
+		swept := study.SweptAxis{Name: a.Name}
+		for _, value := range a.Values {
+			swept.Values = append(swept.Values, strings.Join(value, ","))
+		}
+		if _, err := newAxis(swept, c.at); err != nil {
+			return err
+		}
+	}
+	switch s.Family {
+	case "spatial":
+		across = append(across, "strategy")
+	case "gather":
+		pinnable = []string{"n", "l", "w", "teams"}
+		fallthrough
+	default:
+		across = append(across, "agent")
+	}
+	return c.checkNames(across, slices.Concat(across, pinnable))
+}
+
+// checkNames holds the choice to what can be an axis, and to what can be pinned.
+func (c *Choice) checkNames(across, pinnable []string) error {
+	for _, p := range c.at {
+		if err := checkName("at", "swept setting", p.name, pinnable); err != nil {
+			return err
+		}
+	}
+	if c.x != "" && sameName(c.x, c.y) {
+		return setting.Errorf("y", "%s is plotted across already; name another setting", input.Quote(c.y))
+	}
+	return cmp.Or(checkName("x", "swept setting", c.x, across), checkName("y", "swept setting", c.y, across))
 }
 
 // flags returns those that make the same page.

@@ -123,6 +123,18 @@ func (p *Page) choose(ctx context.Context, tournaments []tournament, swept bool)
 // Charts returns them in the order of the page.
 func (p *Page) Charts() []Chart { return slices.Concat(p.charts, p.others, p.kept.series) }
 
+// captionAlone adds what the rest of the page would have said, so that no figure of a part passes for the whole.
+func (p *Page) captionAlone(c Chart) string {
+	all := []string{stopped(p.about.Title), c.Caption}
+	if len(p.choice.at) > 0 {
+		all = append(all, stopped("Only "+describePins(p.choice.at)))
+	}
+	for _, warning := range p.about.Warnings {
+		all = append(all, stopped(capital(warning)))
+	}
+	return sentences(all...)
+}
+
 // Chief returns the first chart, or the first of the chosen kind, which need not be on the page.
 func (p *Page) Chief() (Chart, error) {
 	if len(p.measures) == 0 {
@@ -140,9 +152,7 @@ func (p *Page) Chief() (Chart, error) {
 	var kinds []string
 	for _, c := range slices.Concat(all, p.kept.series) {
 		if p.choice.plot == "" || c.Kind == p.choice.plot {
-			if c.Caption = p.about.Title + ". " + c.Caption; len(p.choice.at) > 0 {
-				c.Caption += " Only " + describePins(p.choice.at) + "."
-			}
+			c.Caption = p.captionAlone(c)
 			return c, nil
 		}
 		if !slices.Contains(kinds, c.Kind) {

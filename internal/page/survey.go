@@ -237,19 +237,15 @@ func (s *survey) finish() ([]*measure, error) {
 			across = append(across, m.key)
 		}
 	}
+	if err := checkName("measure", "measure", s.choice.measure, s.names.names); err != nil {
+		return nil, err
+	}
 	for _, p := range s.labelPins {
-		if err := checkName("at", "swept setting", p.name, slices.Concat(settings, labels)); err != nil {
-			return nil, err
-		}
 		for _, name := range labels {
 			if values := s.labels[name].names; sameName(name, p.name) && !slices.ContainsFunc(values, p.holds) {
 				return nil, setting.Errorf("at", "%s is never %s; choose among %s", name, input.Quote(p.value), some(values))
 			}
 		}
 	}
-	if s.choice.x != "" && sameName(s.choice.x, s.choice.y) {
-		return nil, setting.Errorf("y", "%s is plotted across already; name another setting", input.Quote(s.choice.y))
-	}
-	return measures, cmp.Or(checkName("measure", "measure", s.choice.measure, s.names.names),
-		checkName("x", "swept setting", s.choice.x, across), checkName("y", "swept setting", s.choice.y, across))
+	return measures, s.choice.checkNames(across, slices.Concat(settings, labels))
 }

@@ -75,8 +75,20 @@ func measureTitle(family, name string) string {
 	case "gather overall_effect":
 		return "Effect, in multiples of the reference"
 	}
-	first, size := utf8.DecodeRuneInString(name)
-	return string(unicode.ToUpper(first)) + strings.ReplaceAll(name[size:], "_", " ")
+	return capital(strings.ReplaceAll(name, "_", " "))
+}
+
+func capital(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + text[size:]
+}
+
+// stopped ends a sentence, unless it has an end.
+func stopped(text string) string {
+	if last, _ := utf8.DecodeLastRuneInString(text); unicode.Is(unicode.Sentence_Terminal, last) {
+		return text
+	}
+	return text + "."
 }
 
 // lessIsBetter says which way a family's agents are ranked.

@@ -213,3 +213,23 @@ func TestMissingCharactersStayDistinct(t *testing.T) {
 		t.Error("wrong about what the fonts have")
 	}
 }
+
+func TestAVastIntervalDoesNotCrowdTheDots(t *testing.T) {
+	rows := []Row{{"a", Estimate{9.25, 0, 5000}}, {"b", Estimate{33, 20, 46}}}
+	f := Dots{Groups: []Group{{Rows: rows}}}.Figure(Layout{Width: 800})
+	var dots []float64
+	var arrows []bool
+	for _, m := range f.marks {
+		if d, ok := m.(disc); ok {
+			dots = append(dots, d.center.x)
+		} else if s, ok := m.(stroke); ok && s.ink == rgb(blueInk) {
+			arrows = append(arrows, s.points[len(s.points)-2].x < s.points[len(s.points)-1].x)
+		}
+	}
+	if dots[1]-dots[0] < 100 || !slices.Equal(arrows, []bool{true, false}) {
+		t.Error("dots at", dots, "and arrows", arrows)
+	}
+	if !slices.ContainsFunc(f.labels(), func(l label) bool { return l.text == "9.25" }) {
+		t.Error("a mean lost its figures")
+	}
+}

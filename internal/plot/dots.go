@@ -1,6 +1,9 @@
 package plot
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Dots is a chart of named estimates, each a dot on the bar of its interval. It has a panel for each group.
 type Dots struct {
@@ -26,10 +29,23 @@ type Row struct {
 
 const rowHeight = 24
 
+// span leaves out the end of a bar that is many times any mean, which would crowd the dots
+// into one. Means about zero say nothing of the size of things, so then it leaves out none.
 func (d Dots) span(groups ...Group) (s span) {
+	var rows []Row
 	for _, g := range groups {
-		for _, r := range g.Rows {
-			s.include(r.Mean, r.Low, r.High)
+		rows = append(rows, g.Rows...)
+	}
+	for _, r := range rows {
+		s.include(r.Mean)
+	}
+	size := s.size()
+	for _, r := range rows {
+		for _, end := range [2]float64{r.Low, r.High} {
+			if !d.Zero && size > 0 && finite(end) && math.Abs(end) > 10*size {
+				end = math.Copysign(1.5*size, end)
+			}
+			s.include(end)
 		}
 	}
 	if d.Zero {
@@ -61,6 +77,15 @@ func (d Dots) Figure(l Layout) *Figure {
 		return d.panel(f, d.Groups[i].Rows, s, corner, width, nameWidth)
 	})
 	return l.end(f)
+}
+
+// barEnd returns a line that starts and stops at the tip: a cap, or an arrowhead if the bar runs off the axis.
+func barEnd(tip vec, inward float64, runsOff bool) []vec {
+	back := 0.0
+	if runsOff {
+		back = 6 * inward
+	}
+	return []vec{tip, tip.plus(vec{back, -5}), tip, tip.plus(vec{back, 5}), tip}
 }
 
 // panel has columns of names, dots, means and, if there is room, intervals.
@@ -96,7 +121,8 @@ func (d Dots) panel(f *Figure, rows []Row, s span, corner vec, width, nameWidth 
 		f.text(vec{meanEnd, y}, means[i], smallSize, strongInk, rightEnd)
 		f.text(vec{corner.x + width - 6, y}, intervals[i], smallSize, quietInk, rightEnd)
 		if r.Bounded() {
-			f.add(stroke{[]vec{at(r.Low, y-5), at(r.Low, y+5), at(r.Low, y), at(r.High, y), at(r.High, y-5), at(r.High, y+5)}, p})
+			low, high := at(r.Low, y), at(r.High, y)
+			f.add(stroke{slices.Concat(barEnd(low, 1, r.Low < min(s.least, axis.Min)), barEnd(high, -1, r.High > max(s.most, axis.Max))), p})
 		}
 		if r.Known() {
 			f.add(disc{at(r.Mean, y), 3.5, p.ink})
