@@ -120,7 +120,8 @@ func (r *studyRun) coordinate(ctx context.Context, run *study.Run, rt experiment
 
 // invitation gives the command that joins the run.
 func (s *sharing) invitation(url, ca string) string {
-	head, line := "Waiting for workers. On each machine, run:", "agon worker "+shell.Quote(url)
+	line := "agon worker " + shell.Quote(url)
+	var needs, files []string
 	flags := [][2]string{{"token-file", s.tokenFile}, {"tls-ca", ca}, {"nats-creds", s.Credentials}}
 	if s.Listen == "" {
 		flags = append(flags, [2]string{"tls-cert", s.Cert}, [2]string{"tls-key", s.Key})
@@ -128,14 +129,21 @@ func (s *sharing) invitation(url, ca string) string {
 	if !s.secret {
 		line += " --token " + shell.Quote(string(s.Token))
 	} else if s.tokenFile == "" {
-		head = strings.Replace(head, "run:", "with the same "+tokenVariable+", run:", 1)
+		needs = append(needs, "the same "+tokenVariable)
 	}
 	for _, f := range flags {
 		if f[1] != "" {
-			line += " --" + f[0] + " " + shell.Quote(f[1])
+			line, files = line+" --"+f[0]+" "+shell.Quote(f[1]), append(files, input.Line(f[1]))
 		}
 	}
-	return head + "\n  " + line
+	if len(files) > 0 {
+		needs = append(needs, "a copy of "+input.List(files, "and"))
+	}
+	head := "Waiting for workers. On each machine, "
+	if len(needs) > 0 {
+		head += "with " + strings.Join(needs, " and ") + ", "
+	}
+	return head + "run:\n  " + line
 }
 
 func workerName() string {

@@ -4,12 +4,14 @@ package cluster_test
 
 import (
 	"bytes"
+	"context"
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
 	"crypto/x509"
 	"encoding/pem"
 	"errors"
+	"fmt"
 	"net"
 	"os"
 	"strings"
@@ -37,7 +39,7 @@ func (l *lab) refuses(line, message string) {
 }
 
 func TestBadFlags(t *testing.T) {
-	t.Setenv("AGON_TOKEN", "")
+	t.Parallel()
 	l := newLab(t, tournament(1))
 	l.write("exec.yaml", `{family: repeated, settings: {game: bos, agents: [reluctant, "exec:true"]}}`)
 	l.write("blank", "\r\n")
@@ -62,6 +64,30 @@ func TestBadFlags(t *testing.T) {
 	}
 }
 
+func TestAnInterruptDoesNotWaitForASilentServer(t *testing.T) {
+	t.Parallel()
+	silent, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer silent.Close()
+	ctx, interrupt := context.WithCancel(t.Context())
+	ended := make(chan string)
+	go func() {
+		var out strings.Builder
+		code := agon.Run(ctx, testCatalog(), []string{"worker", silent.Addr().String(), "--token", "secret"}, &out, &out)
+		ended <- fmt.Sprint(code, " ", &out)
+	}()
+	conn, err := silent.Accept()
+	if interrupt(); err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	if said := <-ended; said != "130 agon: interrupted\n" { // and nothing of a timeout
+		t.Error(said)
+	}
+}
+
 func (l *lab) certify(cert, key string) {
 	private, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	l.must(err)
@@ -82,6 +108,7 @@ func TestOnlyTheRightTokenCertificateAndBuildAreAdmitted(t *testing.T) {
 	l.write("token", "\ufeffa-token-saved-by-notepad \r\n")
 	c := l.start(listen + " --tls-key key.pem --tls-cert " + l.path("cert.pem") + " --token-file " + l.path("token"))
 	join := c.invitation()
+	c.await("with a copy of .*token and .*cert.pem, run")
 	url := strings.Fields(join)[1]
 	l.refuses("worker "+url+" --tls-ca @cert.pem --token another", "refused the token")
 	l.refuses("worker "+url+" --tls-ca @other.pem --token-file @token", "cannot trust")
@@ -142,7 +169,7 @@ class Shy(Agent):
 
 func TestExperimentsShareAnExistingClusterWithStrangers(t *testing.T) {
 	t.Parallel()
-	a, b := newLab(t, strings.Replace(tournament(1000), "{", "{title: confidential, ", 1)), newLab(t, tournament(30))
+	a, b := newLab(t, strings.Replace(tournament(100), "{", "{title: confidential, ", 1)), newLab(t, tournament(30))
 	s, err := server.NewServer(&server.Options{Host: "127.0.0.1", Port: server.RANDOM_PORT, NoSigs: true, JetStream: true, StoreDir: t.TempDir(), Username: "lab", Password: "pw"})
 	a.must(err)
 	s.Start()
@@ -168,11 +195,13 @@ func TestExperimentsShareAnExistingClusterWithStrangers(t *testing.T) {
 
 	const token = "the-first-experiment"
 	early := a.start("worker "+url+" --threads 2 --token "+token, a.hold())
+	second, astray := b.start("run e.yaml --nats "+url), b.start("worker "+url+" --token of-no-experiment --wait 200ms")
 	early.await("Waiting for a coordinator")
-	first, second := a.start("run e.yaml --lease 800ms --nats "+url, "AGON_TOKEN="+token), b.start("run e.yaml --nats "+url)
+	first := a.start("run e.yaml --lease 800ms --nats "+url, "AGON_TOKEN="+token)
+	first.await("with the same AGON_TOKEN, run")
 	early.await("held")
 	a.refuses("run @e.yaml --db @twin.db --nats "+url+" --token "+token, "another agon run is using this token")
-	b.start("worker "+url+" --token of-no-experiment --wait 200ms").exits(1, "no coordinator with this token")
+	astray.exits(1, "no coordinator with this token")
 	b.start(second.invitation()).exits(0, "played 60 jobs")
 	second.exits(0)
 

@@ -68,7 +68,7 @@ func (c *Coordinator) play(ctx context.Context, run *study.Run) (err error) {
 		return err
 	}
 	if c.Network.Listen == "" {
-		conn, err := c.Network.dial(k, c.Note)
+		conn, err := c.Network.dial(ctx, k, c.Note)
 		if err != nil {
 			return err
 		}

@@ -96,6 +96,7 @@ func TestAJobThatCheckpointsSurvivesAnyNumberOfWorkers(t *testing.T) {
 }
 
 func TestCallsOfAnySize(t *testing.T) {
+	t.Parallel()
 	sure := func(err error) {
 		if t.Helper(); err != nil {
 			t.Fatal(err)

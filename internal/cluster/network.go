@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"cmp"
+	"context"
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
@@ -120,7 +121,7 @@ func (n *Network) tls() (*tls.Config, error) {
 }
 
 // dial makes one attempt. The connection that it returns mends itself.
-func (n *Network) dial(k *keys, note func(string)) (*nats.Conn, error) {
+func (n *Network) dial(ctx context.Context, k *keys, note func(string)) (*nats.Conn, error) {
 	options := append(connectionOptions(note), nats.Token(k.password)) // a user in the URL takes its place
 	if n.Credentials != "" {
 		text, err := readText(n.Credentials)
@@ -135,15 +136,38 @@ func (n *Network) dial(k *keys, note func(string)) (*nats.Conn, error) {
 	} else if config != nil {
 		options = append(options, nats.Secure(config))
 	}
-	conn, err := nats.Connect(n.URL, options...)
+	conn, err := n.connect(ctx, options)
 	if err != nil {
-		return nil, explain(n.where(), err)
+		return nil, err
 	}
 	if limit := conn.MaxPayload(); limit < 2*partSize {
 		conn.Close()
 		return nil, input.Errorf("%s takes messages of only %d bytes; set its max_payload to the usual 1MB", n.where(), limit)
 	}
 	return conn, nil
+}
+
+// connect heeds the context, as the library does not: it waits seconds for each server that is silent.
+func (n *Network) connect(ctx context.Context, options []nats.Option) (*nats.Conn, error) {
+	var conn *nats.Conn
+	outcome := make(chan error)
+	go func() {
+		var err error
+		if conn, err = nats.Connect(n.URL, options...); err != nil {
+			err = explain(n.where(), err)
+		}
+		select {
+		case outcome <- err:
+		case <-ctx.Done():
+			conn.Close()
+		}
+	}()
+	select {
+	case err := <-outcome:
+		return conn, err
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
 }
 
 func connectionOptions(note func(string)) []nats.Option {
@@ -173,6 +197,8 @@ func explain(where string, err error) error {
 		return input.Errorf("%s does not offer TLS; start it with --tls-cert and --tls-key, or use nats:// and no --tls flags here", where)
 	case strings.Contains(err.Error(), "remote error: tls:"):
 		return input.Errorf("%s refused the TLS connection (%v); it may want a certificate of this machine's, in --tls-cert and --tls-key", where, err)
+	case errors.Is(err, nats.ErrNoServers):
+		return fmt.Errorf("nothing listens at %s", where)
 	}
 	return fmt.Errorf("cannot reach %s: %w", where, err)
 }

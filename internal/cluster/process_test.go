@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -30,19 +31,27 @@ func TestMain(m *testing.M) {
 	if os.Getenv("TEST_AS_AGON") != "" {
 		agon.Main(testCatalog())
 	}
+	os.Unsetenv("AGON_TOKEN")
 	flag.Set("test.parallel", "16") // they mostly wait
 	m.Run()
 }
 
-// dawdle is slow for as long as the file that TEST_HOLD names is there, so that a test decides when a run may end.
+// dawdle is slow for as long as the file that TEST_HOLD names is there, so that a test decides when
+// a run may end. Each call is slower than the last, so a few hundred outlast any delay on a busy machine.
 func dawdle() {
-	if _, err := os.Stat(os.Getenv("TEST_HOLD")); err == nil {
+	for range dawdles.Add(1) {
+		if _, err := os.Stat(os.Getenv("TEST_HOLD")); err != nil {
+			return
+		}
 		sayHeld()
 		time.Sleep(20 * time.Millisecond)
 	}
 }
 
-var sayHeld = sync.OnceFunc(func() { fmt.Fprintln(os.Stderr, "held") })
+var (
+	dawdles atomic.Int64
+	sayHeld = sync.OnceFunc(func() { fmt.Fprintln(os.Stderr, "held") })
+)
 
 // drew reports whether a draw is the number in a variable, by which a test picks out one job.
 func drew(draws *random.Stream, n int, variable string) bool {
@@ -156,7 +165,7 @@ func (l *lab) start(line string, env ...string) *process {
 	if p.cmd.Dir = l.dir; strings.HasPrefix(line, "worker") {
 		p.cmd.Dir = own
 	}
-	p.cmd.Env, p.cmd.Stderr = append(append(os.Environ(), "TEST_AS_AGON=1", "AGON_TOKEN=", "TMPDIR="+own), env...), p
+	p.cmd.Env, p.cmd.Stderr = append(append(os.Environ(), "TEST_AS_AGON=1", "GOGC=400", "TMPDIR="+own), env...), p
 	l.must(p.cmd.Start())
 	go func() { p.cmd.Wait(); close(p.ended) }()
 	l.Cleanup(func() {

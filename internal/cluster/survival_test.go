@@ -21,7 +21,7 @@ func tournament(repeats int) string {
 
 func TestWorkersAndTheCoordinatorMayDieFreezeAndReturn(t *testing.T) {
 	t.Parallel()
-	l := newLab(t, tournament(2000))
+	l := newLab(t, tournament(200))
 	hold, line := l.hold(), listen+" --lease 800ms"
 	first := l.start(line)
 	join := first.invitation()
@@ -37,12 +37,12 @@ func TestWorkersAndTheCoordinatorMayDieFreezeAndReturn(t *testing.T) {
 	first.kill()
 
 	early := l.start(join, hold)
-	early.await("Waiting for the coordinator")
+	early.await("Waiting for the coordinator: nothing listens")
 	second := l.start(line)
 	if again := second.invitation(); again != join {
 		t.Errorf("the workers' command was %q, and is now %q", join, again)
 	}
-	second.await(`4000 jobs, [1-9]\d* done`)
+	second.await(`400 jobs, [1-9]\d* done`)
 	second.await("4 threads in all")
 	l.release()
 	second.exits(0)
@@ -56,7 +56,7 @@ func TestWorkersAndTheCoordinatorMayDieFreezeAndReturn(t *testing.T) {
 
 func TestALongJobKeepsItsLeaseAndMovesByCheckpoints(t *testing.T) {
 	t.Parallel()
-	l := newLab(t, "{family: spatial, seed: 7, settings: {size: 10, steps: 5000, rule: moody}, keep: [series]}")
+	l := newLab(t, "{family: spatial, seed: 7, settings: {size: 10, steps: 300, rule: moody}, keep: [series]}")
 	hold, line := l.hold(), listen+" --lease 1500ms"
 	first := l.start(line)
 	join := first.invitation()

@@ -34,9 +34,10 @@ type Worker struct {
 	played atomic.Int64
 	// heard is when a coordinator last answered, or the worker started.
 	heard time.Time
-	// study has that hash, and its files are in that folder.
-	study        *study.Study
-	hash, folder string
+	// study has that hash, and any files of its are in that folder.
+	study  *study.Study
+	hash   string
+	folder *scratch
 }
 
 // Work returns nil when the experiment is finished. If the context ends first, it saves checkpoints and hands its tasks back.
@@ -74,11 +75,11 @@ func (w *Worker) connect(ctx context.Context, k *keys) (*nats.Conn, error) {
 	ctx, cancel := w.patient(ctx)
 	defer cancel()
 	for first := true; ; first = false {
-		conn, err := w.Network.dial(k, w.Note)
+		conn, err := w.Network.dial(ctx, k, w.Note)
 		if err == nil || input.IsBad(err) {
 			return conn, err
 		}
-		if first {
+		if first && ctx.Err() == nil {
 			w.Note("Waiting for the coordinator: " + err.Error())
 		}
 		if err := pause(ctx, retryEvery); err != nil {
@@ -148,12 +149,14 @@ func (w *Worker) prepare(ctx context.Context, l *line, a admission) error {
 		if err := json.Unmarshal(text, s); err != nil {
 			return err
 		}
+		folder := ""
 		if len(s.Inputs) > 0 {
-			if w.folder, err = os.MkdirTemp("", "agon-worker-"); err != nil {
-				return err
+			if w.folder, err = newScratch(os.TempDir()); err != nil {
+				return fmt.Errorf("cannot make a folder for the experiment's files (%w); set TMPDIR to a place that can be written", err)
 			}
+			folder = w.folder.path
 		}
-		if err := s.Unpack(ctx, w.folder, fetch); err != nil {
+		if err := s.Unpack(ctx, folder, fetch); err != nil {
 			return err
 		}
 		if err := s.Equip(ctx, w.Runtime.Threads, w.Sandbox); err != nil {
@@ -167,8 +170,8 @@ func (w *Worker) prepare(ctx context.Context, l *line, a admission) error {
 }
 
 func (w *Worker) discard() {
-	if w.folder != "" {
-		os.RemoveAll(w.folder)
+	if w.folder != nil {
+		w.folder.remove()
 	}
-	w.study, w.hash, w.folder = nil, "", ""
+	w.study, w.hash, w.folder = nil, "", nil
 }
