@@ -12,6 +12,7 @@ import (
 	"encoding/pem"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"strings"
@@ -83,8 +84,12 @@ func TestAnInterruptDoesNotWaitForASilentServer(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer conn.Close()
-	if said := <-ended; said != "130 agon: interrupted\n" { // and nothing of a timeout
+	if said := <-ended; said != "130 agon: interrupted\n" {
 		t.Error(said)
+	}
+	conn.SetReadDeadline(time.Now().Add(20 * time.Millisecond))
+	if _, err := conn.Read(make([]byte, 1)); err == io.EOF {
+		t.Error("the worker waited until its attempt had been given up")
 	}
 }
 
@@ -118,12 +123,17 @@ func TestOnlyTheRightTokenCertificateAndBuildAreAdmitted(t *testing.T) {
 	}
 	c.await("Refused a connection from 127.0.0.1")
 
-	program, err := os.ReadFile(l.program)
+	program, err := os.Open(l.program)
 	l.must(err)
+	defer program.Close()
 	other := *l
 	other.program = l.path("other-agon")
 	syscall.ForkLock.RLock() // a child of another test's would hold the file open, and it could not be run
-	err = os.WriteFile(other.program, append(program, 0), 0o777)
+	copied, err := os.OpenFile(other.program, os.O_CREATE|os.O_WRONLY, 0o777)
+	if err == nil {
+		_, err = io.Copy(copied, io.MultiReader(program, strings.NewReader("\x00")))
+		copied.Close()
+	}
 	syscall.ForkLock.RUnlock()
 	l.must(err)
 	other.start(join).exits(1, "refused: the worker is another build")
@@ -192,17 +202,19 @@ func TestExperimentsShareAnExistingClusterWithStrangers(t *testing.T) {
 		}
 	})
 	a.must(err)
+	a.must(stranger.Flush())
 
 	const token = "the-first-experiment"
 	early := a.start("worker "+url+" --threads 2 --token "+token, a.hold())
-	second, astray := b.start("run e.yaml --nats "+url), b.start("worker "+url+" --token of-no-experiment --wait 200ms")
-	early.await("Waiting for a coordinator")
-	first := a.start("run e.yaml --lease 800ms --nats "+url, "AGON_TOKEN="+token)
+	a.until("its request to join", func() bool { return stranger.Stats().InMsgs > 0 })
+	first, second := a.start("run e.yaml --lease 800ms --nats "+url, "AGON_TOKEN="+token), b.start("run e.yaml --nats "+url)
+	astray := b.start("worker " + url + " --token of-no-experiment --wait 200ms")
 	first.await("with the same AGON_TOKEN, run")
-	early.await("held")
+	early.await("(?s)Waiting for a coordinator.*held")
+	neighbor := b.start(second.invitation())
 	a.refuses("run @e.yaml --db @twin.db --nats "+url+" --token "+token, "another agon run is using this token")
 	astray.exits(1, "no coordinator with this token")
-	b.start(second.invitation()).exits(0, "played 60 jobs")
+	neighbor.exits(0, "played 60 jobs")
 	second.exits(0)
 
 	// The coordinator must make its queue again, as after a restart of the server.
