@@ -15,10 +15,9 @@ import (
 
 // Limits on a run that someone watches, which keep each answer quick.
 const (
-	maxLiveSide       = 1024
+	MaxLiveSide       = 1024
 	maxLiveSteps      = 1_000_000
 	maxLiveStrategies = 8
-	maxLiveRounds     = 1000
 	maxLiveMovieSteps = 5000
 	// maxLiveRows bounds the series, which is thinned by half whenever it is full.
 	maxLiveRows = 512
@@ -68,16 +67,13 @@ func (l *Lattice) Live(ctx context.Context, rt Runtime, earlier *LiveLattice) (_
 }
 
 func (l *Lattice) checkLive(p *latticePlan) error {
-	const remedy = "lower it, or use agon spatial run"
 	switch strategies := len(p.names()); {
-	case max(p.Width, p.Height) > maxLiveSide:
-		return setting.Errorf("size", "%v is past the lab's limit of %d cells a side; %s", l.Size, maxLiveSide, remedy)
+	case max(p.Width, p.Height) > MaxLiveSide:
+		return setting.Errorf("size", "%v is past the lab's limit of %d cells a side; lower it, or use agon spatial run", l.Size, MaxLiveSide)
 	case strategies > maxLiveStrategies && l.hasAgents():
 		return setting.Errorf("agents", "%d are past the lab's limit of %d; list fewer, or use agon spatial run", strategies, maxLiveStrategies)
 	case strategies > maxLiveStrategies:
 		return setting.Errorf("game", "its %d actions are past the lab's limit of %d; use agon spatial run", strategies, maxLiveStrategies)
-	case p.Rounds > maxLiveRounds:
-		return setting.Errorf("rounds", "%d is past the lab's limit of %d; %s", p.Rounds, maxLiveRounds, remedy)
 	}
 	return nil
 }

@@ -11,19 +11,19 @@ import (
 
 // ParseLiveStart reads a pattern file that fits a live run.
 func ParseLiveStart(source string, data []byte) (*spatial.Lattice, error) {
-	tooLarge := input.Errorf("the pattern is past the lab's limit of %d cells a side; use agon spatial run --init", maxLiveSide)
+	tooLarge := input.Errorf("the pattern is past the lab's limit of %d cells a side; use agon spatial run --init", MaxLiveSide)
 	text, err := input.Text(source, data)
 	if err != nil {
 		return nil, err
 	}
-	if longestRLESide(text) > maxLiveSide {
+	if longestRLESide(text) > MaxLiveSide {
 		return nil, tooLarge
 	}
 	start, err := spatial.ParsePattern(source, data)
 	if err != nil {
 		return nil, err
 	}
-	if width, height := start.Size(); max(width, height) > maxLiveSide {
+	if width, height := start.Size(); max(width, height) > MaxLiveSide {
 		return nil, tooLarge
 	}
 	return start, nil
@@ -54,7 +54,7 @@ func longestRLESide(text string) (longest int) {
 	for _, r := range runs {
 		switch {
 		case '0' <= r && r <= '9':
-			count = min(10*count+int(r-'0'), maxLiveSide+1)
+			count = min(10*count+int(r-'0'), MaxLiveSide+1)
 		case r == '$':
 			x, y, count = 0, y+max(count, 1), 0
 		case r >= '.':

@@ -113,11 +113,11 @@ func TestLiveStartIsSizedBeforeItIsBuilt(t *testing.T) {
 		"0120\n2210\n":                                  0,
 	} {
 		_, err := ParseLiveStart("start", []byte(text))
-		if got := longestRLESide(text); got != side || (err != nil) != (side > maxLiveSide) {
+		if got := longestRLESide(text); got != side || (err != nil) != (side > MaxLiveSide) {
 			t.Errorf("%.40q has a side of %d, want %d (%v)", text, got, side, err)
 		}
 	}
-	largest, _ := spatial.Center(maxLiveSide, maxLiveSide)
+	largest, _ := spatial.Center(MaxLiveSide, MaxLiveSide)
 	var saved bytes.Buffer
 	largest.WriteRLE(&saved)
 	if _, err := ParseLiveStart("start", saved.Bytes()); err != nil {

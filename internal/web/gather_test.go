@@ -62,7 +62,9 @@ func TestGatherRefusals(t *testing.T) {
 		{`{"players": ["exec:true"]}`, 400, "players", "unknown player"},
 		{`{"players": ["."]}`, 400, "players", "unknown player"},
 		{`{"team": []}`, 400, "", "team"},
-		{with(`"l": "wide"`), 400, "l", "wide"},
+		{with(`"l": "wide"`), 400, "l", "from 1 to 500,"},
+		{with(`"n": "few"`), 400, "n", "from 1 to 200,"},
+		{with(`"n": 5000`), 413, "n", "limit of 200;"},
 		{with(`"sandbox": false`), 400, "sandbox", "unknown setting"},
 		{with(`"n": 2, "start": "0,0;40,1"`), 400, "start", "40"},
 		{with(`"n": 201`), 413, "n", "200"},
@@ -93,20 +95,23 @@ func TestGatherPage(t *testing.T) {
 	game := answerTo[gatherGame](t, tab.Origin+"/api/gather/play", `{"players": ["hunter"], "settings": {"seed": 12}}`)
 	verdict := fmt.Sprintf("Finished in %d turns", game.Turns)
 
-	const picture = "document.querySelector('#board').toDataURL()"
-	start := browsertest.Eval[string](tab, picture)
+	picture := func() string {
+		tab.Settle()
+		return browsertest.Eval[string](tab, "document.querySelector('#board').toDataURL()")
+	}
+	start := picture()
 	tab.Press(kb.ArrowRight + kb.ArrowRight + kb.ArrowLeft)
 	tab.Wait("new URLSearchParams(location.search).get('turn') === '1'")
 	tab.Fill("[name=speed]", "200")
 	tab.Click("#play")
 	tab.WaitText("#verdict", verdict)
 	tab.WaitText("#most", "5 of 5")
-	end := browsertest.Eval[string](tab, picture)
+	end := picture()
 	tab.Click("#meetings li:nth-last-child(2) button")
 	tab.Wait("!document.querySelector('#verdict').textContent")
 	tab.Shoot("gather")
 	tab.Fill("#scrub", "0")
-	if back := browsertest.Eval[string](tab, picture); back != start || end == start {
+	if back := picture(); back != start || end == start {
 		t.Errorf("the board is the same again at turn 0: %v; it was different at the end: %v", back == start, end != start)
 	}
 	tab.Click("#units [value='2']")

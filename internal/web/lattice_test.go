@@ -11,6 +11,7 @@ import (
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+	"github.com/coder/websocket"
 
 	"github.com/agon/agon"
 	"github.com/agon/agon/catalog"
@@ -48,12 +49,14 @@ func (tab latticeTab) layout() string {
 }
 
 func (tab latticeTab) place(x, y int) (px, py float64) {
+	tab.Settle()
 	p := browsertest.Eval[[2]float64](tab.Tab, fmt.Sprintf("{%s const [u, v] = at(%d.5, %d.5); [box.x + u, box.y + v]}", tab.layout(), x, y))
 	return p[0], p[1]
 }
 
 // cells reads the canvas as a pattern file, by the red that both colours of defectors have.
 func (tab latticeTab) cells() string {
+	tab.Settle()
 	return browsertest.Eval[string](tab.Tab, "{"+tab.layout()+`
 		const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
 		const red = ([u, v]) => data[4 * (Math.floor(v) * canvas.width + Math.floor(u))];
@@ -149,4 +152,37 @@ func TestLatticePage(t *testing.T) {
 
 	tab.Click("#presets :nth-child(6)")
 	tab.WaitText("#legend", "scissors")
+}
+
+func TestLatticeWaitsForASocketAndKeepsItsPayoffs(t *testing.T) {
+	origin := serve(t)
+	var others []*websocket.Conn
+	for range 16 {
+		conn, _, err := websocket.Dial(t.Context(), origin+"/api/lattice/live", nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer conn.CloseNow()
+		conn.Write(t.Context(), websocket.MessageText, []byte("{}"))
+		conn.Read(t.Context()) // an answer shows that it has its slot
+		others = append(others, conn)
+	}
+	tab := browser.Open(t, origin, "/lattice?size=60&seed=5&view=8,0.5,0.5")
+	tab.WaitText("#status", "limit of 16 live views")
+	others[0].CloseNow()
+	tab.WaitText("#command", "--size 60")
+
+	// The view leaves, and is back before the answer that has no payoffs.
+	tab.Wait(`!document.querySelector("#status").textContent && location.search.includes("step=0")`)
+	tab.Settle()
+	browsertest.Eval[chromedp.Void](tab, `{
+		const send = WebSocket.prototype.send, zoom = (way) => document.querySelector("#zoom-" + way).click();
+		WebSocket.prototype.send = function (data) {
+			send.call(this, data);
+			if (window.returned) window.askedAgain ||= data.includes("payoffs");
+			else if (!data.includes("payoffs")) window.returned = [1, 2, 3, 4].map(() => zoom("in"));
+		};
+		[1, 2, 3, 4].forEach(() => zoom("out"));
+	}`)
+	tab.Wait("window.askedAgain")
 }

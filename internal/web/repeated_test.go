@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/agon/agon/internal/web/browsertest"
@@ -72,6 +73,10 @@ func TestRepeatedGames(t *testing.T) {
 	view("reply", "agon repeated beat bos punitive --rounds 100")
 	tab.WaitText("#reply-seats .score", "302")
 	tab.Shoot("repeated-reply")
+	tab.Do(chromedp.EmulateViewport(360, 740))
+	tab.Wait(`[...document.querySelectorAll("#views button")].every(e => e.getBoundingClientRect().right <= 360)`)
+	tab.Wait(`[...document.querySelectorAll("#command span")].some(e => e.textContent === "--rounds 100" && e.getClientRects().length === 1)`)
+	tab.Do(chromedp.EmulateViewport(1440, 900))
 	tab.Click("#watch-reply")
 	ready("agon repeated play bos reply.yaml punitive")
 	tab.Press(kb.End)

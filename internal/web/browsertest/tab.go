@@ -143,13 +143,39 @@ func (tab *Tab) Text(selector string) string {
 	return Eval[string](tab, query(selector)+".innerText")
 }
 
-// Click clicks an element with the mouse, once it is visible.
+// Settle waits for a whole frame, by when a canvas has been fitted to any change of layout.
+func (tab *Tab) Settle() {
+	tab.t.Helper()
+	Eval[chromedp.Void](tab, "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => done())))")
+}
+
+// aim returns the middle of an element, and keeps the next click from any other.
+const aim = `(selector => {
+	const e = document.querySelector(selector);
+	window.aiming?.abort();
+	window.aiming = new AbortController();
+	for (const type of ["pointerdown", "mousedown", "pointerup", "click"]) addEventListener(type, event => {
+		if (!event.target.closest(selector)) { event.preventDefault(); event.stopPropagation() }
+		else if (type === "click") aiming.abort();
+	}, {capture: true, signal: aiming.signal});
+	e.scrollIntoView({block: "nearest"});
+	const r = e.getBoundingClientRect();
+	return [r.x + r.width/2, r.y + r.height/2];
+})`
+
+// Click clicks an element with the mouse, once it is visible, and again if it moved from under the pointer.
 func (tab *Tab) Click(selector string) {
 	tab.t.Helper()
-	tab.Wait(query(selector) + ".checkVisibility()")
-	at := Eval[[2]float64](tab, fmt.Sprintf(`(e => { e.scrollIntoView({block: "nearest"});
-		const r = e.getBoundingClientRect(); return [r.x + r.width/2, r.y + r.height/2] })(%s)`, query(selector)))
-	tab.Do(chromedp.MouseClickXY(at[0], at[1]))
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); {
+		tab.Wait(query(selector) + ".checkVisibility()")
+		at := Eval[[2]float64](tab, fmt.Sprintf("%s(%s)", aim, quote(selector)))
+		tab.Do(chromedp.MouseClickXY(at[0], at[1]))
+		// This fails only if the click has left the page.
+		if missed, _ := chromedp.Run(tab.Context, chromedp.Evaluate[bool]("window.aiming?.signal.aborted === false")); !missed {
+			return
+		}
+	}
+	tab.t.Fatalf("%s is covered or disabled", selector)
 }
 
 // Fill gives a control a value, as if it had been typed or chosen.
@@ -184,6 +210,7 @@ func (tab *Tab) Shoot(name string) {
 		media := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: view.theme}}}
 		_, err := chromedp.Call(tab.Context, emulation.SetEmulatedMedia, media)
 		tab.Do(chromedp.EmulateViewport(view.width, view.height), chromedp.Sleep(400*time.Millisecond))
+		tab.Settle()
 		if err == nil {
 			err = os.MkdirAll(folder, 0o777)
 		}

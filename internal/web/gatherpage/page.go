@@ -39,19 +39,6 @@ func New(l *lab.Lab) lab.Page {
 	}
 }
 
-func checkBoard(b gather.Board) error {
-	const past = "%d is past the lab's limit of %d; the command line takes more"
-	switch {
-	case b.N > maxPlayers:
-		return guard.TooMuch("n", past, b.N, maxPlayers)
-	case b.L > maxSide:
-		return guard.TooMuch("l", past, b.L, maxSide)
-	case b.W > maxSide:
-		return guard.TooMuch("w", past, b.W, maxSide)
-	}
-	return nil
-}
-
 func play(r *http.Request, form *lab.Form) (_ any, err error) {
 	var request struct {
 		Players  []string   `json:"players"`
@@ -67,13 +54,14 @@ func play(r *http.Request, form *lab.Form) (_ any, err error) {
 	if g.Players, err = form.Players("players", request.Players...); err != nil {
 		return nil, err
 	}
+	form.Limit("n", maxPlayers)
+	form.Limit("l", maxSide)
+	form.Limit("w", maxSide)
 	if err := form.Set(g.Settings(), request.Settings, "n", "l", "w", "max-turns", "start", "seed"); err != nil {
 		return nil, err
 	}
-	board := g.Board
-	board.N = cmp.Or(board.N, len(g.Starts), len(g.Players))
-	if err := checkBoard(board); err != nil {
-		return nil, err
+	if n := cmp.Or(g.Board.N, len(g.Starts), len(g.Players)); n > maxPlayers {
+		return nil, guard.TooMuch("n", "%d players are past the lab's limit of %d; name fewer, or use the command line", n, maxPlayers)
 	}
 
 	ctx, stop := context.WithCancelCause(r.Context())
@@ -116,7 +104,7 @@ func upload(r *http.Request) (*replay.Replay, error) {
 	if err != nil {
 		return nil, guard.InField("replay", err)
 	}
-	if checkBoard(saved.Board) != nil || saved.Played()*saved.Board.N > maxMoves {
+	if b := saved.Board; b.N > maxPlayers || max(b.L, b.W) > maxSide || saved.Played()*b.N > maxMoves {
 		return nil, guard.TooMuch("replay", "the game is past the lab's limits of %d players, sides of %d and %d moves; draw it with agon gather replay", maxPlayers, maxSide, maxMoves)
 	}
 	return saved, nil

@@ -127,15 +127,20 @@ func Body(r *http.Request, limit int) (data []byte, err error) {
 	return data, nil
 }
 
-// Decode reads a request's JSON into v, and refuses keys that v lacks.
+// Decode reads a request's JSON into v, as [Unmarshal] does.
 func Decode(r *http.Request, v any) error {
 	data, err := Body(r, MaxJSON)
 	if err != nil {
 		return err
 	}
+	return Unmarshal(data, v)
+}
+
+// Unmarshal reads one JSON object into v, and refuses keys that v lacks.
+func Unmarshal(data []byte, v any) error {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
-	err = decoder.Decode(v)
+	err := decoder.Decode(v)
 	switch wrong, isWrongType := errors.AsType[*json.UnmarshalTypeError](err); {
 	case isWrongType:
 		return InField(wrong.Field, input.Errorf("a JSON %s does not belong here", wrong.Value))

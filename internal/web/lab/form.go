@@ -4,12 +4,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"math/big"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/agon/agon/catalog"
+	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/setting"
@@ -46,14 +48,28 @@ type Form struct {
 
 	settings []*setting.Setting
 	// shown maps what an experiment was given to what a command must say.
-	shown map[string]string
+	shown  map[string]string
+	limits map[string]int
 
 	mu    sync.Mutex
 	notes []string
 }
 
 // Form returns a form for one run.
-func (l *Lab) Form() *Form { return &Form{Library: l.Library.clone(), shown: map[string]string{}} }
+func (l *Lab) Form() *Form {
+	return &Form{Library: l.Library.clone(), shown: map[string]string{}, limits: map[string]int{}}
+}
+
+// Limit holds a count to less than the command line allows. Call it before [Form.Set], whose errors then quote this limit.
+func (f *Form) Limit(name string, most int) { f.limits[name] = most }
+
+func checkCount(text string, most int) error {
+	if n, err := exact.Parse(text); err == nil && n.Cmp(big.NewRat(int64(most), 1)) > 0 {
+		return guard.TooMuch("", "%s is past the lab's limit of %d; ask for less, or use the command line", exact.String(n), most)
+	}
+	_, err := exact.ParseInt(text, 1, most)
+	return err
+}
 
 // Set sets those of an experiment's settings that are allowed, and refuses any other. A blank value leaves the default.
 func (f *Form) Set(settings []*setting.Setting, values Values, allowed ...string) error {
@@ -80,6 +96,9 @@ func (f *Form) Set(settings []*setting.Setting, values Values, allowed ...string
 
 // vet goes by the kind of a value, and refuses a kind that it does not know, which could be a path.
 func (f *Form) vet(s *setting.Setting, text string) (string, error) {
+	if most, ok := f.limits[s.Name]; ok {
+		return text, checkCount(text, most)
+	}
 	switch s.Kind {
 	case "N", "X", "WORD", setting.BoolKind, "CELLS", "X,Y", "X,Y,...", "WORD,...", "N|WxH", "R,S,T,P", "RULE", "STRATEGY", "SHARES":
 		return text, nil
@@ -173,31 +192,14 @@ func (f *Form) show(words []string) []string {
 	return shown
 }
 
-// Values returns the named settings as they now stand. After a run they include the seed and the defaults that it chose.
-func (f *Form) Values(names ...string) Values {
-	values := Values{}
-	for _, s := range f.settings {
-		if slices.Contains(names, s.Name) && s.String() != "" {
-			values[s.Name] = s.String()
-		}
-	}
-	return values
-}
-
 // Command returns the command, as in "agon gather play", that gives the same result. Call it after the run.
 func (f *Form) Command(command string, arguments ...string) string {
-	var flags []string
-	for _, s := range f.settings {
-		switch value := s.String(); {
-		case s.Incidental || s.Minor && !s.Given || value == "":
-		case s.Kind == setting.BoolKind:
-			flags = append(flags, strings.TrimSuffix("--"+s.Name+"="+value, "=true"))
-		case s.Kind == "GAME" || s.Kind == "START" || s.Kind == "PATTERN" || s.Kind == "A,B,...":
-			flags = append(flags, "--"+s.Name, f.show([]string{value})[0])
-		default:
-			flags = append(flags, "--"+s.Name, value)
+	flags := setting.Flags(f.settings, func(s *setting.Setting) string {
+		if file, ok := f.shown[s.String()]; ok && slices.Contains([]string{"GAME", "START", "PATTERN", "A,B,..."}, s.Kind) {
+			return file
 		}
-	}
+		return s.String()
+	})
 	return shell.Line(command, f.show(arguments), flags)
 }
 

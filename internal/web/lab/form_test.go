@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -72,7 +73,7 @@ func TestCommandsNameTheFiles(t *testing.T) {
 		t.Fatal(err)
 	}
 	command := strings.NewReplacer("'", "", `"`, "").Replace(f.Command("agon spatial run"))
-	for _, part := range []string{"--game my-game.yaml", "--agents random,my-machine.yaml", "--init my-cells.txt", "--seed " + f.Values("seed")["seed"]} {
+	for _, part := range []string{"--game my-game.yaml", "--agents random,my-machine.yaml", "--init my-cells.txt", fmt.Sprint("--seed ", run.Seed)} {
 		if !strings.Contains(command, part) {
 			t.Errorf("%s lacks %s", command, part)
 		}
@@ -85,5 +86,14 @@ func TestAFormKeepsWhatItAdds(t *testing.T) {
 	name := l.Form().AddGame("bos", "edited.yaml", g)
 	if bos, _ := l.Library.Catalog.Games.Get("bos"); name == "bos" || bos == g || l.Form().Catalog.Games.Has(name) {
 		t.Errorf("the game, as %s, reached other requests", name)
+	}
+}
+
+// An address drops a segment of dots, and the pages name their own texts with an @.
+func TestNamesCanBeAskedFor(t *testing.T) {
+	for wanted, want := range map[string]string{"..": "..-2", "@mine": "-mine", "a/b": "a-b", "Taken": "Taken-2"} {
+		if got := freeName(wanted, []string{"taken"}); got != want {
+			t.Errorf("%q became %q, want %q", wanted, got, want)
+		}
 	}
 }

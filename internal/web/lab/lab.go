@@ -63,17 +63,18 @@ func (l *Lab) Run(api guard.API) http.Handler {
 // tab shows as an error in reading, so serve must always be reading.
 func (l *Lab) Socket(serve func(context.Context, *websocket.Conn) error) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		release, err := l.sockets.Take(r.Context())
-		if err != nil {
-			guard.Fail(w, err)
-			return
-		}
-		defer release()
 		conn, err := websocket.Accept(w, r, nil)
 		if err != nil {
 			return // Accept has answered
 		}
 		defer conn.CloseNow()
+		// A browser hides the status of a refused handshake from its page, but not the reason for a close.
+		release, err := l.sockets.Take(r.Context())
+		if err != nil {
+			conn.Close(websocket.StatusTryAgainLater, err.Error())
+			return
+		}
+		defer release()
 		conn.SetReadLimit(guard.MaxJSON)
 		ctx, cancel := context.WithCancel(r.Context())
 		defer cancel()

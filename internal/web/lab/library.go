@@ -71,16 +71,16 @@ func add[T any](l *Library, kind string, list *catalog.List[T], name, file strin
 	return name
 }
 
-// freeName returns a name that is not taken, and that holds nothing with a meaning in a list of names.
+// freeName returns a name that is not taken, and that holds nothing with a meaning in an address or a list of names.
 func freeName(wanted string, taken []string) string {
 	wanted = strings.Map(func(r rune) rune {
-		if strings.ContainsRune(`:;,=*/\`, r) {
+		if strings.ContainsRune(`:;,=*/\@`, r) {
 			return '-'
 		}
 		return r
 	}, input.Line(wanted))
 	name := wanted
-	for n := 2; name == "" || input.Find(taken, name) >= 0; n++ {
+	for n := 2; strings.Trim(name, ".") == "" || input.Find(taken, name) >= 0; n++ {
 		name = fmt.Sprintf("%s-%d", wanted, n)
 	}
 	return name

@@ -24,6 +24,7 @@ const (
 	frameTime   = 20 * time.Millisecond
 	openingTime = 100 * time.Millisecond
 
+	maxRounds      = 1000
 	maxPatternFile = 4 << 20
 	// startFile is what a command calls a start that came as cells.
 	startFile = "start.rle"
@@ -126,7 +127,12 @@ func (s *session) open(ctx context.Context, o *opening) error {
 	}
 	// The page has no mean from which to leave steps out, so its command need not say so.
 	all := slices.DeleteFunc(slices.Clone(settings.Settings()), func(s *setting.Setting) bool { return s.Name == "burn-in" })
+	form.Limit("rounds", maxRounds)
 	if err := form.Set(all, o.Settings, allowedSettings()...); err != nil {
+		if guard.ProblemOf(err).Field == "size" { // whose own errors quote the command line's limit
+			return setting.Errorf("size", "%s is not a size that the lab takes; write a side up to %d, or a width and height, as in 200x120",
+				input.Quote(o.Settings["size"]), experiment.MaxLiveSide)
+		}
 		return err
 	}
 	run, err := settings.Live(ctx, form.Runtime(), s.run)

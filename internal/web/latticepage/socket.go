@@ -1,7 +1,6 @@
 package latticepage
 
 import (
-	"bytes"
 	"context"
 	"encoding/binary"
 	"encoding/json"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/web/guard"
 )
 
@@ -66,12 +64,8 @@ func (s *session) reply(ctx context.Context, data, message []byte) []byte {
 	defer done()
 	var r request
 	var head any
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields()
-	err := decoder.Decode(&r)
-	if err != nil {
-		err = input.Errorf("the request is not the JSON that this route takes: %v", err)
-	} else {
+	err := guard.Unmarshal(data, &r)
+	if err == nil {
 		head, err = s.answer(ctx, r)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {

@@ -57,6 +57,8 @@ func TestRefusalsNameTheirFieldAndKeepTheRun(t *testing.T) {
 	for _, c := range []struct{ request, field, words string }{
 		{settings(`"b": "much"`), "b", "much"},
 		{settings(`"size": "1025x2"`), "size", "1024 cells a side"},
+		{settings(`"size": "large"`), "size", "up to 1024,"},
+		{settings(`"rounds": "many"`), "rounds", "from 1 to 1000,"},
 		{settings(`"init": "page.go"`), "init", "unknown"},
 		{settings(`"checkpoint": "saved"`), "checkpoint", "unknown"},
 		{settings(`"agents": "grudger,defector", "rounds": 1001`), "rounds", "limit of 1000"},
@@ -70,6 +72,7 @@ func TestRefusalsNameTheirFieldAndKeepTheRun(t *testing.T) {
 		{`{"explain": [8, 0]}`, "", "no cell 8,0"},
 		{`{"save": ".exe"}`, "", "unknown"},
 		{`{"stop": 3}`, "", "not the JSON"},
+		{`{"step": "next"}`, "step", "JSON string"},
 	} {
 		if r := ask(c.request); r.Error == nil || r.Error.Field != c.field || !strings.Contains(r.Error.Message, c.words) || len(r.body) > 0 {
 			t.Errorf("%.60s: got %+v, want %q in the field %q", c.request, r.Error, c.words, c.field)

@@ -34,6 +34,14 @@ type request struct {
 
 func (r request) common() request { return r }
 
+// gameField is the key to blame for a fault of the game.
+func (r request) gameField() string {
+	if r.Game == myGame {
+		return myGame[1:]
+	}
+	return "game"
+}
+
 // An answer is a command's result, with all that is needed to run it.
 type answer struct {
 	Result  json.RawMessage `json:"result"`
@@ -65,9 +73,8 @@ func newDesk(f *lab.Form, r request) (d *desk, err error) {
 			return nil, guard.TooMuch(name[1:], "the text is past the lab's limit of %d KiB; use the command line", maxText>>10)
 		}
 	}
-	field, name := "game", r.Game
+	field, name := r.gameField(), r.Game
 	if name == myGame {
-		field = myGame[1:]
 		path := freeStem(field, f.Catalog.Games.Has) + ".yaml"
 		g, err := game.Parse(path, []byte(r.MyGame))
 		if err != nil {
@@ -116,7 +123,7 @@ func (d *desk) addMachine(stem, text string) (string, error) {
 				place = e.Value.Place()
 			}
 		}
-		return "", place.Errorf(`the name %s is another agent's, or holds one of : ; , = * / \; choose another`, input.Quote(m.Name()))
+		return "", place.Errorf(`the name %s is another agent's, or holds one of : ; , = * / \ @; choose another`, input.Quote(m.Name()))
 	}
 	d.files = append(d.files, file{path, text})
 	return m.Name(), nil
@@ -199,11 +206,4 @@ func (d *desk) run(ctx context.Context, field, command string, e experiment.Expe
 		notes = append(notes, f.Failure().Error())
 	}
 	return answer{result, d.Command(command, e.Arguments()...), d.files, notes}, err
-}
-
-func checkRounds(rounds, most int, what string) error {
-	if rounds > most {
-		return guard.TooMuch("rounds", "the lab's limit for %s is %d rounds; ask for fewer", what, most)
-	}
-	return nil
 }

@@ -1,14 +1,17 @@
 package repeatedpage
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/big"
 	"strings"
 
+	"github.com/agon/agon/equilibrium"
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/web/guard"
 	"github.com/agon/agon/internal/yamldoc"
 	"github.com/agon/agon/repeated/machine"
 )
@@ -107,6 +110,25 @@ func starter(side game.Side) string {
 	return text
 }
 
-func solve(ctx context.Context, d *desk, _ request) (any, error) {
-	return d.run(ctx, "game", "agon game solve", &experiment.Solving{Game: d.gameSpec})
+func solve(ctx context.Context, d *desk, q request) (any, error) {
+	if err := checkEquilibria(ctx, d.game); err != nil {
+		return nil, guard.InField(q.gameField(), err)
+	}
+	return d.run(ctx, q.gameField(), "agon game solve", &experiment.Solving{Game: d.gameSpec})
+}
+
+// checkEquilibria stops at the limit. To coordinate on one of 20 actions has a million, and the command would list them until it held 600 MB.
+func checkEquilibria(ctx context.Context, g *game.Game) error {
+	tooMany := guard.TooMuch("", "the game's equilibria are past the lab's limit of %d; use agon game solve", maxEquilibria)
+	search, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	all, err := equilibrium.All(search, g, equilibrium.Options{Threads: 1, Progress: func(_, found int64) {
+		if found > maxEquilibria {
+			stop(tooMany)
+		}
+	}})
+	if len(all) > maxEquilibria {
+		return tooMany
+	}
+	return cmp.Or(context.Cause(search), err)
 }

@@ -35,10 +35,8 @@ type handAnswer struct {
 func playByHand(ctx context.Context, d *desk, q handRequest) (any, error) {
 	m, seat := experiment.NewMatch(), game.Row.String()
 	side := setting.Choice(&seat, "role", []string{game.Row.String(), game.Column.String()}, "your role").AsIncidental()
+	d.Limit("rounds", maxSlowRounds)
 	if err := d.Set(append(m.Settings(), side), q.Settings, "rounds", "noise", "seed", "role"); err != nil {
-		return nil, err
-	}
-	if err := checkRounds(m.Rounds, maxSlowRounds, "play by hand"); err != nil {
 		return nil, err
 	}
 	role := roleNamed(seat)

@@ -83,10 +83,8 @@ type beatRequest struct {
 
 func beat(ctx context.Context, d *desk, q beatRequest) (any, error) {
 	b := experiment.NewBeat()
+	d.Limit("rounds", maxSlowRounds)
 	if err := d.Set(b.Settings(), q.Settings, "rounds", "noise", "objective", "role", "steady"); err != nil {
-		return nil, err
-	}
-	if err := checkRounds(b.Rounds, maxSlowRounds, "a best reply"); err != nil {
 		return nil, err
 	}
 	opponent, err := d.enter(ctx, "opponent", q.Opponent)

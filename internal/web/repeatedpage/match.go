@@ -22,10 +22,8 @@ func play(ctx context.Context, d *desk, q playRequest) (any, error) {
 	m, repeat := experiment.NewMatch(), 0
 	// The command needs only the seed that this leads to.
 	fromTournament := setting.Int(&repeat, "repeat", 1, maxTournamentRounds, "the repeat of a tournament").AsIncidental()
+	d.Limit("rounds", maxMatchRounds)
 	if err := d.Set(append(m.Settings(), fromTournament), q.Settings, "rounds", "noise", "seed", "repeat"); err != nil {
-		return nil, err
-	}
-	if err := checkRounds(m.Rounds, maxMatchRounds, "a match"); err != nil {
 		return nil, err
 	}
 	var drawings [2]*drawing
@@ -63,10 +61,9 @@ type tournamentRequest struct {
 
 func tournament(ctx context.Context, d *desk, q tournamentRequest) (any, error) {
 	t, n := experiment.NewRoundRobin(), len(q.Agents)
+	d.Limit("rounds", maxMatchRounds)
+	d.Limit("repeats", maxTournamentRounds)
 	if err := d.Set(t.Settings(), q.Settings, "rounds", "noise", "seed", "repeats", "self-play"); err != nil {
-		return nil, err
-	}
-	if err := checkRounds(t.Rounds, maxMatchRounds, "a match"); err != nil {
 		return nil, err
 	}
 	switch {

@@ -156,29 +156,17 @@ async function saveAs(button) {
   button.ariaBusy = "false";
 }
 
-/**
- * Binds a key, and the button that does the same if there is one.
- * @param {string} key
- * @param {string} help
- * @param {() => unknown} act
- * @param {string} [button]
- */
-function bind(key, help, act, button) {
-  onKey(key, help, act);
-  if (button) find(button).addEventListener("click", act);
-}
-
-bind(" ", "Play or pause", () => clock.toggle(), "#play");
-bind("ArrowLeft", "One turn back", () => clock.seek(clock.turn - 1), "#back");
-bind("ArrowRight", "One turn on", () => clock.seek(clock.turn + 1), "#forward");
-bind("[", "The meeting before", () => toMeeting(-1));
-bind("]", "The next meeting", () => toMeeting(1));
-bind("Home", "The start", () => clock.seek(0));
-bind("End", "The end", () => clock.seek(clock.last));
-bind("w", "Watch the next player", () => look({ watch: String((show.watch % (current?.game.n ?? 1)) + 1) }));
-bind("v", "Show only what that player sees", () => look({ fog: String(!show.fog) }));
-bind("n", "A new game", () => playAnother({ seed: freshSeed() }), "#reseed");
-bind("o", "Open a replay", () => chooser.click(), "#open");
+onKey(" ", "Play or pause", () => clock.toggle(), "#play");
+onKey("ArrowLeft", "One turn back", () => clock.seek(clock.turn - 1), "#back");
+onKey("ArrowRight", "One turn on", () => clock.seek(clock.turn + 1), "#forward");
+onKey("[", "The meeting before", () => toMeeting(-1));
+onKey("]", "The next meeting", () => toMeeting(1));
+onKey("Home", "The start", () => clock.seek(0));
+onKey("End", "The end", () => clock.seek(clock.last));
+onKey("w", "Watch the next player", () => look({ watch: String((show.watch % (current?.game.n ?? 1)) + 1) }));
+onKey("v", "Show only what that player sees", () => look({ fog: String(!show.fog) }));
+onKey("n", "A new game", () => playAnother({ seed: freshSeed() }), "#reseed");
+onKey("o", "Open a replay", () => chooser.click(), "#open");
 
 scrub.addEventListener("input", () => clock.seek(scrub.valueAsNumber));
 chooser.addEventListener("change", () => open(chooser.files?.[0]).then(() => (chooser.value = "")));

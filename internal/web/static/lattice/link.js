@@ -40,7 +40,9 @@
  * @property {Uint8Array<ArrayBuffer>} body The frame, or the file.
  */
 
-/** The socket closed before it answered. */
+const tryAgainLater = 1013;
+
+/** The socket closed before it answered. The message says why, for the user. */
 export class Lost extends Error {}
 
 export class Link {
@@ -67,7 +69,8 @@ export class Link {
       const socket = this.#socket && this.connected ? this.#socket : new WebSocket(this.address);
       this.#socket = socket;
       socket.binaryType = "arraybuffer";
-      socket.onclose = () => reject(new Lost());
+      socket.onclose = ({ code, reason }) =>
+        reject(new Lost(code === tryAgainLater ? `Waiting, since ${reason}.` : "No connection. Is agon still running? Trying again…"));
       socket.onmessage = (event) => resolve(decode(event.data));
       const send = () => socket.send(JSON.stringify(request));
       if (this.connected) send();

@@ -24,17 +24,11 @@ bindForm();
 bindFiles(page);
 if (firstVisit && !matchMedia("(prefers-reduced-motion: reduce)").matches) run.play(true);
 
-/** @param {string} selector @param {string} key @param {string} help @param {() => unknown} act */
-function action(selector, key, help, act) {
-  find(selector).addEventListener("click", act);
-  onKey(key, help, act);
-}
-
 function bindTransport() {
-  action("#play", " ", "Start or pause", () => run.play(!run.running));
-  action("#forward", ".", "Take a step", () => page.goTo(run.goal + 1));
-  action("#back", ",", "Go back a step", () => page.goTo(run.goal - 1));
-  action("#reset", "r", "Go back to the start", () => page.goTo(0));
+  onKey(" ", "Start or pause", () => run.play(!run.running), "#play");
+  onKey(".", "Take a step", () => page.goTo(run.goal + 1), "#forward");
+  onKey(",", "Go back a step", () => page.goTo(run.goal - 1), "#back");
+  onKey("r", "Go back to the start", () => page.goTo(0), "#reset");
 
   const goTo = find("#go-to", HTMLInputElement);
   goTo.addEventListener("focus", () => run.play(false));
@@ -93,9 +87,9 @@ function bindTools() {
   });
 
   const magnify = (/** @type {number} */ factor) => stage.move((camera) => camera.magnify(factor, stage.selected && camera.pixelOf(stage.selected)));
-  action("#zoom-in", "+", "Zoom in", () => magnify(zoomFactor));
-  action("#zoom-out", "-", "Zoom out", () => magnify(1 / zoomFactor));
-  action("#fit", "0", "Show the whole lattice", () => magnify(0));
+  onKey("+", "Zoom in", () => magnify(zoomFactor), "#zoom-in");
+  onKey("-", "Zoom out", () => magnify(1 / zoomFactor), "#zoom-out");
+  onKey("0", "Show the whole lattice", () => magnify(0), "#fit");
   onKey("c", "Go to the cells, where the arrows and Enter work", () => stage.canvas.focus());
   onKey("Escape", "Close a cell's reasons", () => page.select(undefined));
 }
@@ -112,7 +106,7 @@ function bindForm() {
     });
     slider.addEventListener("change", () => page.settings.set({}));
   }
-  action("#reseed", "n", "Draw a new seed", () => page.set({ seed: freshSeed() }));
+  onKey("n", "Draw a new seed", () => page.set({ seed: freshSeed() }), "#reseed");
   const colorblind = find("#colorblind", HTMLInputElement);
   colorblind.addEventListener("change", () => page.set({ palette: colorblind.checked ? "colorblind" : "" }));
   const addAgent = find("#add-agent", HTMLSelectElement);

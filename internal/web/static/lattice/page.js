@@ -200,7 +200,7 @@ export class Page {
     say(find("#play span"), running ? "Pause" : "Start");
     say(find("#delay-text"), `${delay} ms a step`);
     say(find("#status"),
-      (lost && "No connection. Is agon running, and are fewer tabs open? Trying again…")
+      lost
       || (working && "Working…")
       || (!this.run.start && !this.run.replacing && "A setting needs mending first.")
       || (step === lastStep && "This is the lab's last step")

@@ -26,8 +26,8 @@ export class Run {
   /** Milliseconds a step. */
   delay = 50;
   running = false;
-  /** Whether the server is out of reach. */
-  lost = false;
+  /** Why the server is out of reach, or "". */
+  lost = "";
   /** Whether the server is taking long enough to say so. */
   working = false;
 
@@ -142,12 +142,12 @@ export class Run {
         const era = this.#era;
         const aim = this.#target;
         this.#take(await this.#link.ask(request), request, era !== this.#era, aim !== this.#target);
-        this.#note(false, false);
+        this.#note("", false);
         retry = 250;
       } catch (error) {
         if (!(error instanceof Lost)) throw error;
         clearTimeout(slow);
-        this.#note(true, false);
+        this.#note(error.message, false);
         this.#stale = true;
         await new Promise((done) => setTimeout(done, retry));
         retry = Math.min(2 * retry, longestRetry);
@@ -156,7 +156,7 @@ export class Run {
     }
   }
 
-  /** @param {boolean} lost @param {boolean} working */
+  /** @param {string} lost @param {boolean} working */
   #note(lost, working) {
     if (lost === this.lost && working === this.working) return;
     Object.assign(this, { lost, working }).watcher.changed();
@@ -215,7 +215,8 @@ export class Run {
       this.#settled = answer.step === lastStep || answer.step > (answer.absorbed_at ?? lastStep);
     }
     this.watcher.show(answer, request);
-    const wants = this.watcher.wants();
-    this.#stale ||= Boolean(this.#saving || (request.open && (wants.payoffs ?? wants.explain)));
+    // The view may have moved while the answer was on its way.
+    const { payoffs, explain } = this.watcher.wants();
+    this.#stale ||= Boolean(this.#saving) || String(payoffs) !== String(request.payoffs) || String(explain) !== String(request.explain);
   }
 }

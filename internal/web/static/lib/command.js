@@ -9,11 +9,19 @@ export function showCommand(box, command) {
   if (!command) return fill(box);
   const code = box.querySelector("code");
   if (code) {
-    if (code.textContent !== command) fill(code, command);
+    if (code.textContent !== command) fill(code, phrases(command));
     return;
   }
-  const text = h("code", {}, command);
+  const text = h("code", {}, phrases(command));
   fill(box, text, h("button", { type: "button", class: "quiet", "aria-label": "Copy the equivalent command", onclick: () => copy(text) }, "Copy"));
+}
+
+/**
+ * Keeps each word, and each flag with its value, on one line where it fits.
+ * @param {string} command
+ */
+function phrases(command) {
+  return command.split(/(?<! --\S+) | (?=--)/).flatMap((phrase) => [" ", h("span", {}, phrase)]).slice(1);
 }
 
 /** @param {HTMLElement} element */

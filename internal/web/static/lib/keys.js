@@ -1,7 +1,7 @@
 // Keyboard control. Every key that is bound here is listed in the help.
 import { fill, find, h } from "./dom.js";
 
-/** @type {Map<string, {help: string, act: (event: KeyboardEvent) => unknown}>} */
+/** @type {Map<string, {help: string, act: () => unknown}>} */
 const bound = new Map();
 
 /** @type {Record<string, string>} */
@@ -11,10 +11,12 @@ const captions = { " ": "Space", ArrowLeft: "←", ArrowRight: "→", ArrowUp: "
  * Binds a key, except while it means something to the control in focus.
  * @param {string} key as KeyboardEvent.key gives it, so "T" is with Shift
  * @param {string} help
- * @param {(event: KeyboardEvent) => unknown} act
+ * @param {() => unknown} act
+ * @param {string} [button] selects one that does the same
  */
-export function onKey(key, help, act) {
+export function onKey(key, help, act, button) {
   bound.set(key, { help, act });
+  if (button) find(button).addEventListener("click", () => act());
 }
 
 export function showKeys() {
@@ -39,5 +41,5 @@ addEventListener("keydown", (event) => {
   if (!binding || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
   if (belongsToControl(event) || document.querySelector("dialog[open]")) return;
   event.preventDefault();
-  binding.act(event);
+  binding.act();
 });

@@ -48,9 +48,8 @@ export function handView(page) {
     if (view === "hand") page.go({ moves: moves.slice(0, -1) }, { replace: true });
   }
 
-  find("#undo").addEventListener("click", undo);
   find("#restart").addEventListener("click", () => page.go({ moves: "" }));
-  onKey("u", "Take back your last move", undo);
+  onKey("u", "Take back your last move", undo, "#undo");
 
   /**
    * @param {Game} game

@@ -128,7 +128,6 @@ function showView(values) {
   const tab = find(`#views [value=${values.view}]`);
   if (tab.ariaCurrent) return;
   for (const other of find("#views").children) other.ariaCurrent = other === tab ? "true" : null;
-  find("#views").scrollLeft = tab.offsetLeft - tab.offsetWidth;
   delete find(`#${values.view}`).dataset.state;
   showAnswer(nothing);
 }
@@ -179,8 +178,7 @@ function showField() {
 }
 
 for (const tab of find("#views").querySelectorAll("button")) tab.addEventListener("click", () => page.go({ view: tab.value }));
-find("#reseed").addEventListener("click", () => page.go({ seed: freshSeed() }));
-onKey("n", "Draw a new seed", () => page.go({ seed: freshSeed() }));
+onKey("n", "Draw a new seed", () => page.go({ seed: freshSeed() }), "#reseed");
 for (const [key, help, step] of /** @type {const} */ ([["[", "Previous view", -1], ["]", "Next view", 1]])) {
   const order = Object.keys(views);
   onKey(key, help, () => page.go({ view: order[(order.indexOf(page.values().view) + step + order.length) % order.length] }));

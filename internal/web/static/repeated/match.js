@@ -61,9 +61,6 @@ export function matchView(page) {
     timer = setInterval(() => (now + 1 < last ? draw(now + 1) : stopAt(last)), roundTime);
   }
 
-  run.addEventListener("click", toggle);
-  find("#step").addEventListener("click", () => stopAt(now + 1));
-  find("#step-back").addEventListener("click", () => stopAt(now - 1));
   scrub.addEventListener("input", () => {
     pause();
     draw(scrub.valueAsNumber - 1);
@@ -74,15 +71,15 @@ export function matchView(page) {
     page.go({ row: column, column: row, repeat });
   });
   find("#to-standings").addEventListener("click", () => page.go({ view: "tournament" }));
-  /** @type {Record<string, [string, () => void]>} */
+  /** @type {Record<string, [string, () => void, string?]>} */
   const keys = {
-    " ": ["Play or pause the match", toggle],
-    ArrowLeft: ["Previous round", () => stopAt(now - 1)],
-    ArrowRight: ["Next round", () => stopAt(now + 1)],
+    " ": ["Play or pause the match", toggle, "#run"],
+    ArrowLeft: ["Previous round", () => stopAt(now - 1), "#step-back"],
+    ArrowRight: ["Next round", () => stopAt(now + 1), "#step"],
     Home: ["First round", () => stopAt(0)],
     End: ["Last round", () => stopAt(Infinity)],
   };
-  for (const [key, [help, act]] of Object.entries(keys)) onKey(key, help, act);
+  for (const [key, binding] of Object.entries(keys)) onKey(key, ...binding);
   // In other views these keys must still scroll.
   document.addEventListener("keydown", (event) => !match && Object.hasOwn(keys, event.key) && event.stopPropagation());
 
