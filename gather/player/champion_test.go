@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"runtime"
 	"testing"
 
 	"gonum.org/v1/gonum/stat"
@@ -76,9 +77,15 @@ func TestAChampionFinishesWithAnyoneOnAnyBoard(t *testing.T) {
 }
 
 func TestAChampionPlaysOnTheLargestBoards(t *testing.T) {
-	for _, b := range []gather.Board{{N: 2, L: 4096, W: 4096}, {N: 64, L: 10_000, W: 1677}, {N: 1024, L: 1400, W: 1400}} {
-		if _, err := player.Champion().Prepare(t.Context(), b); err != nil {
-			t.Errorf("%+v: %v", b, err)
+	for _, b := range []gather.Board{
+		{N: 1, L: 1000, W: 1000}, {N: 2, L: 4096, W: 4096}, {N: 64, L: 10_000, W: 1677}, {N: 1024, L: 1400, W: 1400},
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, err := player.Champion().Prepare(t.Context(), b)
+		runtime.ReadMemStats(&after)
+		if mib := (after.TotalAlloc - before.TotalAlloc) >> 20; err != nil || mib > 16 {
+			t.Errorf("%+v: preparing took %d MiB, with error %v", b, mib, err)
 		}
 	}
 	b := gather.Board{N: 3, L: 10_000, W: 7}

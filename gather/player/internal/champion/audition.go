@@ -19,7 +19,7 @@ func candidates(ctx context.Context, b gather.Board) ([]plan, error) {
 		}
 		plans = append(plans, p)
 	}
-	if isRing(b) {
+	if isRing(b) || b.N == 1 {
 		return append(plans, nil), nil
 	}
 	crowd := []plan{mingle{b, 1}, mingle{b, 2}}
@@ -62,6 +62,7 @@ const (
 	cellWork     = 256     // the same for each cell, so that a small board is quick
 	leastSeats   = 64      // played by a plan, and in 4 games or more, before it may be dropped
 	mostGames    = 256
+	mostCells    = 1 << 20 // a game on more takes much memory, and too few can be played to tell plans apart
 )
 
 // A contender is a plan, and the turns that it has taken so far.
@@ -78,7 +79,7 @@ func audition(ctx context.Context, g *ground, plans []plan) (plan, error) {
 	long := max(b.L, b.W)
 	setupWork := b.N * (g.sheet.L * g.sheet.W / 256) // for fresh charts
 	turnWork := b.N * (1 + b.N/256)                  // a player's turn costs more in a great crowd
-	if len(plans) == 1 || len(plans)*(turnWork*long+setupWork) > auditionWork {
+	if len(plans) == 1 || b.L*b.W > mostCells || len(plans)*(turnWork*long+setupWork) > auditionWork {
 		return plans[0], ctx.Err()
 	}
 	game, err := gather.NewGame(b)
