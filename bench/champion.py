@@ -19,7 +19,7 @@ from typing import Any
 
 Setting = tuple[int, int, int]  # n, l, w
 
-# The targets are the means of an independent prototype, or better.
+# The targets were set from the means of an independent prototype.
 SINGLE: dict[Setting, float] = {
     (2, 20, 20): 15, (5, 20, 20): 20.6, (5, 50, 50): 54.6, (10, 32, 32): 34.4, (10, 100, 100): 111.5,
     (20, 50, 50): 54, (8, 10, 100): 55, (50, 100, 100): 107, (9, 15, 22): 27, (9, 35, 35): 37.8,
@@ -94,7 +94,9 @@ class Bench:
     def course(self) -> None:
         report = self.tournament("--preset", "course", "--teams", "mixed", "--games", self.games(2000), "--max-turns", 5000)
         heading("rank", "player", "mean, in references", "effect", "settings won")
-        winners = [setting["standings"][0]["agent"] for setting in report["settings"]]
+        # In a crowd every entrant sits in every game, so all have the same mean and nobody wins.
+        leaders = (setting["standings"][:2] for setting in report["settings"])
+        winners = [first["agent"] for first, second in leaders if first["rank"] != second["rank"]]
         for result in report["standings"]:
             rank = self.target(result["rank"], result["agent"] != "champion" or result["rank"] == 1)
             effect = "" if result["effect"] is None else f"{result['effect']:.2f}"
