@@ -49,6 +49,7 @@ func (t *leagueTally) Add(_ int, repeat int64, record []byte) error {
 			return err
 		}
 	}
+	t.waiting = nil
 	return nil
 }
 
@@ -69,7 +70,11 @@ func (t *leagueTally) count(f fixture, r *matchRecord) error {
 			own.First = cmp.Or(own.First, &incident{failure, []string{t.facts.Entrants[row].Name, t.facts.Entrants[column].Name}, r.Seed})
 		}
 	}
-	f.addBig(f.seating, totals, [2]bool{r.RowFault != nil, r.ColumnFault != nil}, 1)
+	if faulted := [2]bool{r.RowFault != nil, r.ColumnFault != nil}; faulted == [2]bool{} && max(totals[0].BitLen(), totals[1].BitLen()) < 62 {
+		f.add(f.seating, [2]int64{totals[0].Int64(), totals[1].Int64()})
+	} else {
+		f.addBig(f.seating, totals, faulted, 1)
+	}
 	return nil
 }
 

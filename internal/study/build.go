@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -53,6 +54,14 @@ func copyExecutable(w io.Writer) error {
 		}
 	}
 	defer f.Close()
-	_, err = io.Copy(w, f)
+	// The linker puts a hash of the whole program near its start, unless it was told not to.
+	info, err := f.Stat()
+	if err != nil {
+		return err
+	}
+	head, err := io.ReadAll(io.LimitReader(f, 32<<10))
+	if fmt.Fprintf(w, "%d %s", info.Size(), head); err == nil && !regexp.MustCompile(`(Go\x00\x00|Go build ID: ")([\w-]{20}/){3}`).Match(head) {
+		_, err = io.Copy(w, f)
+	}
 	return err
 }

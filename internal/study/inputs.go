@@ -47,9 +47,11 @@ type File struct {
 }
 
 // namesFiles reports whether a setting's values may be paths.
-func namesFiles(setting string) bool {
-	return slices.Contains([]string{"game", "agents", "players", "among", "init", "graph"}, setting)
+func namesFiles(name string) bool {
+	return isList(name) || name == "game" || name == "init" || name == "graph"
 }
+
+func isList(name string) bool { return name == "agents" || name == "players" || name == "among" }
 
 // findInputs expands wildcards, and takes the fingerprint of every file that the settings name.
 func (s *Study) findInputs(c *catalog.Catalog) error {
@@ -59,7 +61,7 @@ func (s *Study) findInputs(c *catalog.Catalog) error {
 			continue
 		}
 		for i, value := range a.Values {
-			if a.Name == "agents" || a.Name == "players" || a.Name == "among" {
+			if isList(a.Name) {
 				a.Values[i] = s.expand(splitList(value))
 			}
 			for _, spec := range a.Values[i] {

@@ -82,7 +82,11 @@ func (s *Study) prepare(ctx context.Context, rt experiment.Runtime, p *point, gi
 		if namesFiles(one.Name) {
 			text = s.locate(p, value)
 		}
-		if err := one.Set(strings.Join(text, ",")); err != nil {
+		joined := strings.Join(text, ",")
+		if isList(one.Name) && slices.ContainsFunc(text, func(spec string) bool { return strings.Contains(spec, ",") }) {
+			joined = strings.Join(text, ";") + ";"
+		}
+		if err := one.Set(joined); err != nil {
 			if len(value) > 1 && !slices.ContainsFunc(p.swept, func(a Axis) bool { return a.Name == one.Name }) {
 				return fmt.Errorf("%w. To try each of these values, move %s under sweep", err, one.Name)
 			}

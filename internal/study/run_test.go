@@ -311,6 +311,15 @@ func TestTheSandboxAlsoHoldsInADryRun(t *testing.T) {
 	}
 }
 
+func TestAPathInAListMayHoldAComma(t *testing.T) {
+	t.Parallel()
+	l := newLab(t)
+	l.write("a,b.yaml", stubborn)
+	if l.run("{family: spatial, settings: {game: bos, agents: ['a,b.yaml', follower], size: 3, steps: 1}}", "x.db", Shard{}); l.open("x.db").Done != 1 {
+		t.Error(l.open("x.db").Failure())
+	}
+}
+
 func TestLinks(t *testing.T) {
 	t.Parallel()
 	l := newLab(t)
