@@ -55,6 +55,7 @@ func defaultOnlyIf(holds func() bool, inner *setting.Setting) *setting.Setting {
 		outer.Help += " (default " + usual + ")"
 	}
 	outer.Choices, outer.Minor, outer.Incidental = inner.Choices, inner.Minor, inner.Incidental
+	outer.HasDefault = holds
 	return outer
 }
 

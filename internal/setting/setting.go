@@ -24,6 +24,9 @@ type Setting struct {
 	Minor bool
 	// Given reports whether Set has been called.
 	Given bool
+	// HasDefault, if not nil, says whether the default holds beside the other settings.
+	// Where it does not, to give that value is not the same as to leave it out.
+	HasDefault func() bool
 
 	set  func(string) error
 	text func() string

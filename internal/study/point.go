@@ -3,10 +3,8 @@ package study
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,10 +12,8 @@ import (
 	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/remote"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
-	"github.com/agon/agon/internal/store"
 )
 
 // programBlock is how many repeats in a row an outside program plays, so that starting it is repaid.
@@ -67,6 +63,7 @@ func (s *Study) prepare(ctx context.Context, rt experiment.Runtime, p *point, gi
 			return setting.Errorf(k.Entrants, "%s %s takes %s, not %d; list them under settings, as in \"%s: [a, b]\"", k.Family, k.Command, arity(k), n, k.Entrants)
 		}
 	}
+	usual := map[string]string{}
 	for _, one := range settings {
 		value, isGiven := values[one.Name]
 		if text, ok := overrides[one.Name]; ok {
@@ -78,7 +75,8 @@ func (s *Study) prepare(ctx context.Context, rt experiment.Runtime, p *point, gi
 		if !isGiven {
 			continue
 		}
-		usual, text := one.String(), value
+		text := value
+		usual[one.Name] = one.String()
 		if namesFiles(one.Name) {
 			text = s.locate(p, value)
 		}
@@ -92,14 +90,10 @@ func (s *Study) prepare(ctx context.Context, rt experiment.Runtime, p *point, gi
 			}
 			return err
 		}
-		// Defaults are left out, so that a later version's new settings change no key.
-		switch now := one.String(); {
-		case one.Name == "sandbox" || one.Name == "memory-budget" || one.Name == retireAfter:
-		case one.Incidental && len(s.Keep) == 0, now == usual && one.Name != "seed":
-		case namesFiles(one.Name):
-			p.deciding[one.Name] = s.identify(value)
-		case one.Name != "kernel":
-			p.deciding[one.Name] = now
+	}
+	for _, one := range settings {
+		if one.Given {
+			s.noteDeciding(p, one, usual[one.Name], values[one.Name])
 		}
 	}
 	if p.plan, err = k.Plan(ctx, rt, e, settings, game, entrants, max(1, s.Repeats)); err != nil {
@@ -259,43 +253,4 @@ func sweep(swept []Axis) (o report.Object) {
 		o = o.With(a.Name, a.Values[0].json(a.Name))
 	}
 	return o
-}
-
-// stored returns the point as the database keeps it.
-func (s *Study) stored(p *point) (store.Point, error) {
-	var failure error
-	text := func(value any) string {
-		data, err := report.Marshal(value)
-		failure = cmp.Or(failure, err)
-		return string(data)
-	}
-	out := store.Point{ID: p.id, Sweep: text(sweep(p.swept)), Facts: text(p.design.Facts), Repeats: p.design.Repeats}
-	// The limits on programs decide nothing in a lane that has none.
-	inProcess, limits := maps.Clone(p.deciding), new(remote.Options)
-	for _, one := range append(limits.Settings(), limits.FreshSetting(), limits.ShareSetting()) {
-		delete(inProcess, one.Name)
-	}
-	usual, withPrograms := text(inProcess), text(p.deciding)
-	for _, lane := range p.design.Lanes {
-		names, settings, block := make([]string, len(lane.Entrants)), usual, byte(1)
-		for i, spec := range lane.Entrants {
-			if in := p.inputs[spec]; in == nil {
-				names[i], p.named = spec, appendNew(p.named, spec)
-			} else if names[i] = in.Name; in.Program {
-				settings, block = withPrograms, programBlock
-			}
-		}
-		l := store.Lane{Settings: settings, Labels: text(lane.Labels), Entrants: text(names)}
-		sum := sha256.Sum256([]byte(strings.Join([]string{s.Family, s.Command, l.Settings, l.Labels, l.Entrants}, "\n")))
-		l.Key = append(sum[:15:15], block) // see shard.go
-		out.Lanes = append(out.Lanes, l)
-	}
-	return out, failure
-}
-
-func appendNew(list []string, item string) []string {
-	if slices.Contains(list, item) {
-		return list
-	}
-	return append(list, item)
 }

@@ -116,6 +116,24 @@ func TestOnlyNewJobsAreRun(t *testing.T) {
 	}
 }
 
+func TestADefaultThatIsWrittenOutCountsOnlyWhereItMatters(t *testing.T) {
+	t.Parallel()
+	l := newLab(t)
+	for _, step := range []struct {
+		settings string
+		jobs     int64
+	}{
+		{"", 1},
+		{"p: 0.1, ties: first, b: 37/20", 0},
+		{"game: ipd, agents: [grudger, defector]", 1},
+		{"game: ipd, agents: [grudger, defector], p: 0.1", 1}, // in place of equal shares
+	} {
+		if jobs := l.run("{family: spatial, seed: 1, settings: {size: 5, steps: 1, "+step.settings+"}}", "x.db", Shard{}); jobs != step.jobs {
+			t.Errorf("%s ran %d jobs", step.settings, jobs)
+		}
+	}
+}
+
 func TestAFileWithNoSeedKeepsItsFirst(t *testing.T) {
 	t.Parallel()
 	l := newLab(t)

@@ -13,12 +13,21 @@ import (
 	"github.com/agon/agon/internal/store"
 )
 
+// manyPoints take long enough to plan that the user should see it.
+const manyPoints = 20_000
+
 // walk plans every point, and passes them on in order.
 func (s *Study) walk(ctx context.Context, rt experiment.Runtime, f func(p store.Point, named []string) error) error {
 	type planned struct {
 		store.Point
 		named []string
 	}
+	var progress experiment.Monitor = experiment.Silent{}
+	if m, ok := rt.Monitor.(*onceEach); ok && s.Points() >= manyPoints {
+		progress = m.to
+	}
+	progress.Begin(s.Points(), "points planned")
+	defer progress.End(0, "")
 	return parallel.Ordered(ctx, rt.Threads, s.Points(), func(ctx context.Context, _ int, id int64) (out planned, _ error) {
 		p, err := s.plan(ctx, rt, id, nil)
 		if err == nil {
@@ -26,7 +35,10 @@ func (s *Study) walk(ctx context.Context, rt experiment.Runtime, f func(p store.
 			out.named = p.named
 		}
 		return out, err
-	}, func(_ int64, p planned) error { return f(p.Point, p.named) })
+	}, func(_ int64, p planned) error {
+		progress.Advance(1)
+		return f(p.Point, p.named)
+	})
 }
 
 // A survey is what is learnt from checking every point.
