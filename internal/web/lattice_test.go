@@ -186,3 +186,12 @@ func TestLatticeWaitsForASocketAndKeepsItsPayoffs(t *testing.T) {
 	}`)
 	tab.Wait("window.askedAgain")
 }
+
+func TestLatticeFormSaysWhatRuns(t *testing.T) {
+	tab := open(t, "/lattice?size=8&game=stag-hunt&rule=birth-death")
+	tab.WaitText("#command", "--update async")
+	tab.WaitText("#legend", "turned to hare")
+	tab.Fill("[name=update]", "sync")
+	tab.WaitText("#settings .error", "async")
+	tab.Wait(`document.querySelector("#delay-slider").labels.length === 1`)
+}

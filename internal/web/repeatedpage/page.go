@@ -17,7 +17,7 @@ const (
 	maxText = 256 << 10
 	// maxMoves is for one player's actions times its types.
 	maxMoves       = 20
-	maxEquilibria  = 1000
+	maxEquilibria  = 5000
 	maxMatchRounds = 10_000
 	// maxSlowRounds is for play by hand and for best replies, whose machines count the rounds.
 	maxSlowRounds       = 1000

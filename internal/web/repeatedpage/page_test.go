@@ -236,7 +236,7 @@ func TestRefusalsNameTheirField(t *testing.T) {
 // To coordinate on one of n actions has 2^n - 1 equilibria.
 func TestTooManyEquilibriaAreRefused(t *testing.T) {
 	c := newClient(t, nil)
-	for n, status := range map[int]int{4: 200, 10: 413, 20: 413} {
+	for n, status := range map[int]int{4: 200, 20: 413} {
 		text := fmt.Sprintf(`NFG 1 R "" {"a" "b"} {%d %d} `, n, n) + strings.Repeat("1 1 "+strings.Repeat("0 0 ", n), n-1) + "1 1"
 		if a := c.try("solve", `"game": "@my-game", "my-game": %q`, text); a.status != status || status != 200 && a.Error.Field != "my-game" {
 			t.Errorf("%d actions: got %d %+v", n, a.status, a.Error)

@@ -101,19 +101,22 @@ export class Model {
       throw new Problem({ field: "init", message: "These cells did not fit in the address. Open their file, or choose another start." });
     }
     if (settings.game === "payoffs") delete settings.game;
+    // Left out, update would be async under birth-death, whatever the form shows.
+    const needed = settings.rule === "birth-death" ? "update" : "";
     if (parameters) settings.rule += `:${parameters}`;
     for (const name of Object.keys(settings)) {
       // Settings that few runs use would only lengthen the command.
-      const usual = "minor" in this.control(name).dataset && settings[name] === defaults[name];
+      const usual = "minor" in this.control(name).dataset && settings[name] === defaults[name] && name !== needed;
       if (usual || viewKeys.includes(name)) delete settings[name];
     }
     return { settings, cells };
   }
 }
 
-/** Lets an address leave out the game where a command could. */
+/** Lets an address leave out the game and the update where a command could. */
 export function completeAddress() {
   const query = new URLSearchParams(location.search);
   const game = (query.get("agents") && "ipd") || (query.get("payoffs") && "payoffs");
   if (game && !query.has("game")) history.replaceState(null, "", `${location.search}&game=${game}`);
+  if (query.get("rule") === "birth-death" && !query.has("update")) history.replaceState(null, "", `${location.search}&update=async`);
 }

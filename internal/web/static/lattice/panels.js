@@ -12,14 +12,21 @@ function swatch(color) {
   return element;
 }
 
+/** Whether the strategies are the classic two, and not the actions of a named game. @param {Look} look */
+const isDilemma = (look) => look.strategies.join() === "cooperators,defectors";
+
+/** Returns each colour's index and meaning. @param {Look} look @returns {[number, string][]} */
+function legendOf(look) {
+  if (look.named) return [...look.strategies.entries()];
+  if (isDilemma(look)) return [[0, "Cooperator"], [3, "Defector"], [2, "New cooperator"], [1, "New defector"]];
+  const [first, second] = look.strategies;
+  return [[0, first], [3, second], [2, `turned to ${first}`], [1, `turned to ${second}`]];
+}
+
 /** @param {Look} look */
 export function showLook(look) {
-  /** @type {[number, string][]} */
-  const entries = look.named
-    ? look.strategies.map((name, i) => [i, name])
-    : [[0, "Cooperator"], [3, "Defector"], [2, "New cooperator"], [1, "New defector"]];
-  fill(find("#legend"), entries.map(([i, name]) => h("li", {}, swatch(look.colors[i]), name, look.named && h("b"))));
-  fill(find("#share-name"), look.named ? look.strategies[0] : look.strategies[0].replace(/^c/, "C"));
+  fill(find("#legend"), legendOf(look).map(([i, name]) => h("li", {}, swatch(look.colors[i]), name, look.named && h("b"))));
+  fill(find("#share-name"), isDilemma(look) ? "Cooperators" : look.strategies[0]);
   const brush = find("#brush", HTMLSelectElement);
   const chosen = Math.max(0, brush.selectedIndex);
   fill(brush, look.strategies.map((name) => h("option", {}, name)));
@@ -79,7 +86,7 @@ export function showChoice(look, choice, later, close) {
 function blockOf(look, { block }) {
   return h("div", { class: "block" }, block.map(({ cell, offset: [dx, dy], strategy, payoff, best, copied }) => {
     const background = look.colors[colorOf(look, strategy)];
-    const letter = look.named ? "" : `${"CD"[strategy]} `;
+    const letter = isDilemma(look) ? `${"CD"[strategy]} ` : "";
     const tile = h("div", { class: dx === 0 && dy === 0 && "own", title: `${cell}: ${look.strategies[strategy]}, ${payoff}` },
       letter + shorten(payoff, 5), (best || copied) && h("small", {}, copied ? "copied" : "best"));
     const column = 1 + dx + (look.hexagons ? dy / 2 : 0);
