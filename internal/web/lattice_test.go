@@ -167,22 +167,26 @@ func TestLatticeWaitsForASocketAndKeepsItsPayoffs(t *testing.T) {
 		conn.Read(t.Context()) // an answer shows that it has its slot
 		others = append(others, conn)
 	}
-	tab := browser.Open(t, origin, "/lattice?size=60&seed=5&view=8,0.5,0.5")
+	tab := browser.Open(t, origin, "/lattice?size=30&seed=5")
 	tab.WaitText("#status", "limit of 16 live views")
 	others[0].CloseNow()
-	tab.WaitText("#command", "--size 60")
+	tab.WaitText("#command", "--size 30")
 
-	// The view leaves, and is back before the answer that has no payoffs.
-	tab.Wait(`!document.querySelector("#status").textContent && location.search.includes("step=0")`)
-	tab.Settle()
+	// At this size one zoom brings payoffs. The view leaves, and is back before the answer that has none.
 	browsertest.Eval[chromedp.Void](tab, `{
-		const send = WebSocket.prototype.send, zoom = (way) => document.querySelector("#zoom-" + way).click();
+		window.zoom = (way) => document.querySelector("#zoom-" + way).click();
+		CanvasRenderingContext2D.prototype.fillText = () => { window.labelled = true };
+		zoom("in");
+	}`)
+	tab.Wait("window.labelled")
+	browsertest.Eval[chromedp.Void](tab, `{
+		const send = WebSocket.prototype.send;
 		WebSocket.prototype.send = function (data) {
 			send.call(this, data);
 			if (window.returned) window.askedAgain ||= data.includes("payoffs");
-			else if (!data.includes("payoffs")) window.returned = [1, 2, 3, 4].map(() => zoom("in"));
+			else if (!data.includes("payoffs")) { window.returned = true; zoom("in") }
 		};
-		[1, 2, 3, 4].forEach(() => zoom("out"));
+		zoom("out");
 	}`)
 	tab.Wait("window.askedAgain")
 }
