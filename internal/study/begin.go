@@ -57,7 +57,7 @@ func Begin(ctx context.Context, s *Study, path string, shard Shard, rt experimen
 			return nil, err
 		}
 	}
-	if r.schedule, err = newSchedule(ctx, r.db, shard, s.Points()); err != nil {
+	if r.schedule, err = newSchedule(ctx, r.db, shard, s.Points(), v.lanes); err != nil {
 		return nil, err
 	}
 	if r.Left() > 0 {

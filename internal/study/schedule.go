@@ -65,8 +65,8 @@ type schedule struct {
 	failures  map[int64]int
 }
 
-func newSchedule(ctx context.Context, db *store.DB, shard Shard, points int64) (*schedule, error) {
-	s := &schedule{db: db, shard: shard, low: maxRepeats, failures: map[int64]int{}}
+func newSchedule(ctx context.Context, db *store.DB, shard Shard, points int64, lanes int) (*schedule, error) {
+	s := &schedule{db: db, shard: shard, slots: make([]slot, 0, lanes), low: maxRepeats, failures: map[int64]int{}}
 	err := db.Standings(ctx, func(l store.Standing) error {
 		d := dealOf(l.Key)
 		jobs := shard.jobs(d, l.Repeats)

@@ -44,15 +44,16 @@ func (s *Study) walk(ctx context.Context, rt experiment.Runtime, f func(p store.
 // A survey is what is learnt from checking every point.
 type survey struct {
 	digest string
+	lanes  int
 	// named holds the names of games and agents that are no files.
 	named map[string]bool
 }
 
 // survey finds any fault in the study. It shows each point to see, unless that is nil.
 func (s *Study) survey(ctx context.Context, rt experiment.Runtime, see func(store.Point) error) (*survey, error) {
-	v, sum, lanes := &survey{named: map[string]bool{}}, sha256.New(), 0
+	v, sum := &survey{named: map[string]bool{}}, sha256.New()
 	err := s.walk(ctx, rt, func(p store.Point, named []string) error {
-		if lanes += len(p.Lanes); lanes > maxLanes {
+		if v.lanes += len(p.Lanes); v.lanes > maxLanes {
 			return input.Place{Source: s.path}.Errorf("the sweep is past the limit of %d lanes (points times pairings or entrants); split it into several files", maxLanes)
 		}
 		fmt.Fprintln(sum, p.Sweep, p.Repeats, p.Facts)
