@@ -35,14 +35,14 @@ class Lab(Bench):
     def one_shot(self, settings: dict[str, object], repeats: int) -> Run:
         return self.agon(f"spatial run --repeats {repeats} --threads 1 " + " ".join(f"--{k} {v}" for k, v in settings.items()))
 
-    def fresh(self, family: str, settings: dict[str, object], repeats: int, sweep: str = "") -> list[str | Path]:
+    def fresh(self, family: str, settings: dict[str, object], repeats: int, sweep: str = "", form: str = "json") -> list[str | Path]:
         """Write an experiment with no database yet, and return the command that runs it."""
         for old in self.folder.glob("bench.db*"):
             old.unlink()
         listed = ", ".join(f"{k}: {v}" for k, v in settings.items())
         file = self.folder / "bench.yaml"
         file.write_text(f"family: {family}\nseed: 1\nrepeats: {repeats}\nsettings: {{{listed}}}\n{sweep}")
-        return [self.folder / "agon", "run", file, "--format", "json"]
+        return [self.folder / "agon", "run", file, "--format", form]
 
     def shared(self, command: list[str | Path], workers: int) -> Run:
         """Run with one-thread workers on loopback. The peak and CPU time are the coordinator's."""
@@ -104,7 +104,8 @@ def million(b: Lab) -> None:
         return b.fresh("repeated", {"game": "bos", "agents": "[reluctant, punitive]", "noise": 0.05}, jobs // 4)
 
     def lattices(jobs: int) -> list[str | Path]:
-        return b.fresh("spatial", {"size": 8, "steps": 2}, jobs // 1000, "sweep: {b: {from: 1.001, to: 2, step: 0.001}}")
+        # JSON lists every run, and would swell this script, whose memory counts in the peak of each later child.
+        return b.fresh("spatial", {"size": 8, "steps": 2}, jobs // 1000, "sweep: {b: {from: 1.001, to: 2, step: 0.001}}", "csv")
 
     cases: list[tuple[str, Callable[[int], Run]]] = [
         ("matches", lambda jobs: run(*matches(jobs))),

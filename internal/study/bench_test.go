@@ -35,3 +35,7 @@ func BenchmarkResults(b *testing.B) {
 		}
 	})
 }
+
+func BenchmarkSmallLattice(b *testing.B) {
+	newLab(b).run(fmt.Sprintf("{family: spatial, seed: 1, repeats: %d, settings: {size: 8, steps: 2}}", b.N), "x.db", Shard{})
+}
