@@ -222,6 +222,7 @@ func ownMain(d desk, language, family string) []string {
 
 // The starters are one strategy, so they too must agree with each other.
 func TestStarterProjects(t *testing.T) {
+	needs.Time(t)
 	forEachKit(t, func(d desk, language string) {
 		for _, c := range []struct{ family, command, name, result string }{
 			{"repeated", "repeated play bos ME reluctant", "MyAgent", `"scores": [288,672]`},

@@ -11,9 +11,7 @@ import (
 )
 
 func TestARuleFromAnotherModule(t *testing.T) {
-	if os.Getenv("AGON_TEST_ALL") != "1" {
-		t.Skip("it links a whole program, so it needs AGON_TEST_ALL=1")
-	}
+	needs.Time(t)
 	t.Parallel()
 	needs.Program(t, "go")
 	folder := t.TempDir()

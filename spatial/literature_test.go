@@ -2,10 +2,10 @@ package spatial_test
 
 import (
 	"math"
-	"os"
 	"slices"
 	"testing"
 
+	"github.com/agon/agon/internal/needs"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial"
 )
@@ -42,7 +42,7 @@ func TestLiterature(t *testing.T) {
 		{"Szolnoki, Perc and Szabó, below", goods("3.5"), 40, "0.5", 1000, 1, 0, 0, false},
 		{"Szolnoki, Perc and Szabó, above", goods("6"), 40, "0.5", 1000, 1, 1, 0, false},
 	} {
-		if c.slow && os.Getenv("AGON_TEST_ALL") != "1" {
+		if c.slow && !needs.Long() {
 			continue
 		}
 		start := must(spatial.Random(t.Context(), c.side, c.side, rat(c.p), random.NewSeed(1)))
@@ -80,9 +80,7 @@ func TestSantosAndPacheco(t *testing.T) {
 }
 
 func TestOhtsuki(t *testing.T) {
-	if os.Getenv("AGON_TEST_ALL") != "1" {
-		t.Skip("set AGON_TEST_ALL=1")
-	}
+	needs.Time(t)
 	for benefit, want := range map[string]float64{"2": 0.0031, "4.26": 0.0099, "6": 0.0189} {
 		f := donation(benefit)
 		f.Trials = 30000

@@ -3,7 +3,6 @@ package player_test
 import (
 	"context"
 	"errors"
-	"os"
 	"runtime"
 	"testing"
 
@@ -11,6 +10,7 @@ import (
 
 	"github.com/agon/agon/gather"
 	"github.com/agon/agon/gather/player"
+	"github.com/agon/agon/internal/needs"
 	"github.com/agon/agon/random"
 )
 
@@ -51,7 +51,7 @@ func TestChampionsCopeWithStrangers(t *testing.T) {
 
 func TestAChampionFinishesWithAnyoneOnAnyBoard(t *testing.T) {
 	boards := 50
-	if os.Getenv("AGON_TEST_ALL") == "1" {
+	if needs.Long() {
 		boards = 400
 	}
 	stream := random.NewSeed(2).Stream()

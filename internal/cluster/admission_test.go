@@ -148,9 +148,7 @@ func TestOnlyTheRightTokenCertificateAndBuildAreAdmitted(t *testing.T) {
 
 func TestAWorkerThatCannotRunAnAgentRefuses(t *testing.T) {
 	t.Parallel()
-	if os.Getenv("AGON_TEST_ALL") != "1" {
-		t.Skip("it starts Python many times; set AGON_TEST_ALL=1")
-	}
+	needs.Time(t)
 	needs.Program(t, "python3")
 	if sandbox.Probe(t.Context()).Level == sandbox.None {
 		needs.Skip(t, "no sandbox works here")

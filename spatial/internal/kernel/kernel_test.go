@@ -11,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/agon/agon/internal/needs"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial/internal/bitmap"
 )
@@ -107,11 +108,11 @@ func TestKernelsAgreeOnEveryTemptation(t *testing.T) {
 	}
 }
 
-// Moore's block has so many orderings that only AGON_TEST_ALL=1 tries them all.
+// Moore's block has so many orderings that only AGON_TEST_LONG=1 tries them all.
 func TestKernelsAgreeOnEveryOrdering(t *testing.T) {
 	for _, size := range []int{5, 9} {
 		start, every := scatter(27, 12, 5), 1
-		if size == 9 && os.Getenv("AGON_TEST_ALL") != "1" {
+		if size == 9 && !needs.Long() {
 			every = 61
 		}
 		for i, payoffs := range orderings(size, every) {
