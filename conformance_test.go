@@ -96,6 +96,7 @@ func (d desk) write(name, text string) {
 
 // forEachKit runs a test at a desk of its own for each language.
 func forEachKit(t *testing.T, test func(d desk, language string)) {
+	needs.Time(t)
 	t.Parallel()
 	for language, programs := range map[string][]string{"java": {"java", "javac"}, "python": {"python3"}, "go": {"go"}} {
 		t.Run(language, func(t *testing.T) {
@@ -222,7 +223,6 @@ func ownMain(d desk, language, family string) []string {
 
 // The starters are one strategy, so they too must agree with each other.
 func TestStarterProjects(t *testing.T) {
-	needs.Time(t)
 	forEachKit(t, func(d desk, language string) {
 		for _, c := range []struct{ family, command, name, result string }{
 			{"repeated", "repeated play bos ME reluctant", "MyAgent", `"scores": [288,672]`},

@@ -13,6 +13,7 @@ import (
 )
 
 func TestLanguages(t *testing.T) {
+	needs.Time(t)
 	t.Parallel()
 	cache := t.TempDir()
 	goCache, _ := exec.Command("go", "env", "GOCACHE").Output()

@@ -13,6 +13,7 @@ import (
 )
 
 func TestJavaKit(t *testing.T) {
+	needs.Time(t)
 	t.Parallel()
 	needs.Program(t, "java", "javac")
 	classes := t.TempDir()
