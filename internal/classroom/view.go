@@ -1,0 +1,169 @@
+package classroom
+
+import (
+	"time"
+
+	"github.com/agon/agon/internal/classroom/classfile"
+	"github.com/agon/agon/internal/classroom/referee"
+)
+
+// What a class shows of itself. These are the API's JSON, so keys may be added but never changed.
+
+// An Overview is the class as one caller sees it.
+type Overview struct {
+	Title string `json:"title"`
+	// Role is "stranger", "student" or "instructor". Member is a student's own.
+	Role    string            `json:"role"`
+	Member  *Member           `json:"member"`
+	Uploads classfile.Uploads `json:"uploads"`
+	// Competitions is empty for a stranger, unless the leaderboards are public.
+	Competitions []Competition `json:"competitions"`
+}
+
+// A Member is a student or a team: whoever has one token.
+type Member struct {
+	ID       int64     `json:"id"`
+	Name     string    `json:"name"`
+	Students []Student `json:"students"`
+}
+
+// A Student is one row of the roster.
+type Student struct {
+	ID    string `json:"id"`
+	Name  string `json:"name"`
+	Email string `json:"email"`
+	Team  string `json:"team"`
+}
+
+// An Invitation is a token, shown this once.
+type Invitation struct {
+	Member
+	Token string `json:"token"`
+}
+
+// An Enrolment is what came of a roster.
+type Enrolment struct {
+	// Invitations are for the members that are new.
+	Invitations []Invitation `json:"invitations"`
+	Students    int          `json:"students"`
+	Notes       []string     `json:"notes"`
+}
+
+// A Competition is as students need to know it.
+type Competition struct {
+	Name    string `json:"name"`
+	Title   string `json:"title"`
+	Family  string `json:"family"`
+	Summary string `json:"summary"`
+	// Languages are those that this server takes now.
+	Languages []string   `json:"languages"`
+	Packages  []string   `json:"packages"`
+	Deadline  *time.Time `json:"deadline"`
+	Open      bool       `json:"open"`
+	// Disqualified is the reason, if the caller is.
+	Disqualified *string `json:"disqualified"`
+	// Rounds are the newest first, and the practice round last.
+	Rounds []Round `json:"rounds"`
+}
+
+// A Round is a tournament among a competition's agents.
+type Round struct {
+	// Number is 0 for the practice round, and counts the others from 1.
+	Number int64          `json:"number"`
+	Kind   classfile.Kind `json:"kind"`
+	// State is "waiting", "playing", "done", "failed" or "cancelled".
+	State string `json:"state"`
+	// Problem is why it waits or failed. Only the instructor sees it.
+	Problem string     `json:"problem,omitempty"`
+	Started time.Time  `json:"started"`
+	Ended   *time.Time `json:"ended"`
+	Games   int64      `json:"games"`
+	Done    int64      `json:"done"`
+	// SeedHash is the SHA-256 of the seed's digits. Seed is null until the round has ended.
+	SeedHash string  `json:"seed_hash"`
+	Seed     *string `json:"seed"`
+}
+
+// A Leaderboard is one round's standings.
+type Leaderboard struct {
+	Competition   string `json:"competition"`
+	Title         string `json:"title"`
+	Round         Round  `json:"round"`
+	Measure       string `json:"measure"`
+	LowerIsBetter bool   `json:"lower_is_better"`
+	// Provisional says that the standings will change when the games in hand are played.
+	Provisional bool       `json:"provisional"`
+	Standings   []Standing `json:"standings"`
+	Notes       []string   `json:"notes"`
+}
+
+// A Standing is one agent's line.
+type Standing struct {
+	referee.Standing
+	Agent string `json:"agent"`
+	// Member and Owner are there for the instructor and on the caller's own line. Owner also is if the class shows names.
+	Member  int64  `json:"member,omitempty"`
+	Owner   string `json:"owner,omitempty"`
+	Version int64  `json:"version,omitempty"`
+	Mine    bool   `json:"mine"`
+}
+
+// A Submission is one version of a member's agent.
+type Submission struct {
+	ID          int64     `json:"id"`
+	Competition string    `json:"competition"`
+	Member      int64     `json:"member"`
+	Version     int64     `json:"version"`
+	Agent       string    `json:"agent"`
+	Language    string    `json:"language"`
+	Received    time.Time `json:"received"`
+	// State is "checking", "accepted", "refused", or "held" if the server could not check it.
+	State string `json:"state"`
+	// Current says that it is the one that plays.
+	Current bool `json:"current"`
+	// Verdict is null until it is accepted or refused.
+	Verdict *referee.Verdict `json:"verdict"`
+	// Problem is why it is held. Only the instructor sees it.
+	Problem string `json:"problem,omitempty"`
+}
+
+// Games are some of one member's in a round. Others and players go by their agents' names.
+type Games struct {
+	Agent string         `json:"agent"`
+	Total int            `json:"total"`
+	Games []referee.Game `json:"games"`
+}
+
+// An Entry is how one member stands in a competition, for the instructor.
+type Entry struct {
+	Member
+	// Current is the submission that plays, and Latest the last that came.
+	Current *Submission `json:"current"`
+	Latest  *Submission `json:"latest"`
+	// Disqualified is the reason, if it is.
+	Disqualified *string `json:"disqualified"`
+	Laptop       *Laptop `json:"laptop"`
+}
+
+// A Laptop is one that has joined for a live round.
+type Laptop struct {
+	Agent     string  `json:"agent"`
+	Connected bool    `json:"connected"`
+	DelayMS   float64 `json:"delay_ms"`
+}
+
+// A Status is how the server is doing, for the instructor.
+type Status struct {
+	// Code says where submitted code runs: "sandbox", "workers", "unsafe" or "nowhere".
+	Code    string   `json:"code"`
+	Workers []string `json:"workers"`
+	// Checking counts the submissions that wait for their verdict.
+	Checking int      `json:"checking"`
+	Warnings []string `json:"warnings"`
+}
+
+// An Audit is a round's scores, worked out again.
+type Audit struct {
+	Round Round `json:"round"`
+	referee.Audit
+}
