@@ -64,15 +64,7 @@ Add --print-experiment to another command to see it as such a file.`,
 }
 
 func timeSetting(v *time.Duration, name string, least time.Duration, help string) *setting.Setting {
-	return setting.New(v, name, "TIME", help, func(text string) (time.Duration, error) {
-		d, err := time.ParseDuration(input.Fold(text))
-		if err != nil {
-			return 0, input.Errorf("%s is not a time; write one with its unit, such as 30s or 10m", input.Quote(text))
-		} else if d < least {
-			return 0, input.Errorf("%s is too short a time; the least is %v", input.Quote(text), least)
-		}
-		return d, nil
-	}, time.Duration.String)
+	return setting.Time(v, name, least, setting.Forever, help)
 }
 
 func (r *studyRun) run(cmd *cobra.Command, file string) error {

@@ -74,7 +74,7 @@ func (l *Lattice) Settings() []*setting.Setting {
 		setting.Seed(&l.Seed),
 		setting.Text(&l.Checkpoint, "checkpoint", "FILE", "save progress here, from which the same command resumes").AsIncidental(),
 	}, l.only(func() bool { return l.Checkpoint != "" }, "there is no file to save in; add --checkpoint FILE",
-		setting.New(&l.CheckpointEvery, "checkpoint-every", "TIME", "how often to save it", parseInterval, time.Duration.String).AsIncidental(),
+		setting.Time(&l.CheckpointEvery, "checkpoint-every", time.Millisecond, setting.Forever, "how often to save it").AsIncidental(),
 	), []*setting.Setting{
 		kernelSetting(&l.Kernel),
 		setting.Enum(&l.Palette, "palette", "the colours of pictures").AsIncidental(),
@@ -100,14 +100,6 @@ func parseShares(text string) ([]*big.Rat, error) {
 		return nil, input.Errorf("every share is 0; give some strategy more")
 	}
 	return shares, nil
-}
-
-func parseInterval(text string) (time.Duration, error) {
-	d, err := time.ParseDuration(strings.ReplaceAll(input.Fold(text), " ", ""))
-	if err != nil || d < time.Millisecond {
-		return 0, input.Errorf("%s is not a time of 1ms or more; write one with its unit, such as 30s or 10m", input.Quote(text))
-	}
-	return d, nil
 }
 
 // Plan makes Lattice a [Planner].

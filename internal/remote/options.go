@@ -16,7 +16,9 @@ const (
 	defaultMemory = 256 << 20
 	// leastBank covers a JVM's first move and a hiccup of the scheduler.
 	leastBank = 250 * time.Millisecond
-	unset     = -1
+	// longestLimit keeps sums of limits from overflowing.
+	longestLimit = 1000 * time.Hour
+	unset        = -1
 )
 
 // Options are the limits on agents that are other processes. A limit of 0 is none.
@@ -43,10 +45,10 @@ func DefaultOptions() Options {
 // Settings returns settings that are bound to the options.
 func (o *Options) Settings() []*setting.Setting {
 	return []*setting.Setting{
-		setting.New(&o.MoveTimeout, "move-timeout", "TIME", "an outside agent's time for a move; 0 for no limit, as for a debugger", parseTime, showTime).AsMinor(),
-		setting.New(&o.TimeBank, "time-bank", "TIME", "what it may overrun that by, in all, in a game (default: as much again, and at least 250ms)", parseTime, showTime).AsMinor(),
-		setting.New(&o.GameTimeout, "game-timeout", "TIME", "its time for all the moves of a game (default: no limit)", parseTime, showTime).AsMinor(),
-		setting.New(&o.StartTimeout, "start-timeout", "TIME", "its time to start; 0 for no limit", parseTime, showTime).AsMinor(),
+		setting.Time(&o.MoveTimeout, "move-timeout", 0, longestLimit, "an outside agent's time for a move; 0 for no limit, as for a debugger").AsMinor(),
+		setting.Time(&o.TimeBank, "time-bank", 0, longestLimit, "what it may overrun that by, in all, in a game (default: as much again, and at least 250ms)").AsMinor(),
+		setting.Time(&o.GameTimeout, "game-timeout", 0, longestLimit, "its time for all the moves of a game (default: no limit)").AsMinor(),
+		setting.Time(&o.StartTimeout, "start-timeout", 0, longestLimit, "its time to start; 0 for no limit").AsMinor(),
 		setting.New(&o.Memory, "agent-memory", "SIZE", "the memory of each of its processes; 0 for no limit", parseSize, ShowSize).AsMinor(),
 		setting.New(&o.Budget, "memory-budget", "SIZE", "the memory of all agents' processes together; 0 for no limit (default: half of the machine's)", parseSize, ShowSize).AsMinor(),
 		setting.Bool(&o.Sandbox, "sandbox", "confine outside agents and their compilers (Linux)").AsMinor(),
@@ -76,21 +78,6 @@ func DefaultBudget() int64 {
 		return max(memory/2>>20<<20, 2*defaultMemory)
 	}
 	return 4 << 30
-}
-
-func parseTime(text string) (time.Duration, error) {
-	d, err := time.ParseDuration(strings.ReplaceAll(input.Fold(text), " ", ""))
-	if err != nil || d < 0 || d > 1000*time.Hour {
-		return 0, input.Errorf("%s is not a time; write one with its unit and a decimal point, such as 500ms, 1.5s or 2m", input.Quote(text))
-	}
-	return d, nil
-}
-
-func showTime(d time.Duration) string {
-	if d == unset {
-		return ""
-	}
-	return d.String()
 }
 
 // parseSize takes M and G, with or without B or iB, all as powers of 1024.
