@@ -50,9 +50,11 @@ func Run(ctx context.Context, c *catalog.Catalog, args []string, stdin io.Reader
 		a.serveCommand(),
 		a.runCommand(), a.resultsCommand(), a.mergeCommand(), a.workerCommand(),
 		group("agent", "Write an agent in Java, Python or Go", a.newAgentCommand(), a.checkCommand()), a.doctorCommand(),
+		a.versionCommand(),
 	)
 	root.Long = root.Short + ".\n\nStart with `agon demo`, or see what there is to play with `agon list`."
 	root.Version, root.SilenceErrors, root.SilenceUsage = study.Version(), true, true
+	refuseUnknownTopics(root)
 	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
 	if root.SetOut(stdout); slices.ContainsFunc(args, remote.IsParent) {
 		root.SetOut(stderr)
@@ -121,12 +123,7 @@ func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 		// The flags of a mistyped command must not hide the slip itself.
 		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			var names []string
-			for _, c := range cmd.Commands() {
-				if c.IsAvailableCommand() {
-					names = append(names, c.Name())
-				}
-			}
+			names := commandNames(cmd)
 			switch {
 			case len(args) > 0:
 				return input.Errorf("%s", input.Unknown("command", args[0], names))
@@ -138,6 +135,27 @@ func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 	}
 	cmd.AddCommand(commands...)
 	return cmd
+}
+
+func commandNames(group *cobra.Command) (names []string) {
+	for _, c := range group.Commands() {
+		if c.IsAvailableCommand() {
+			names = append(names, c.Name())
+		}
+	}
+	return names
+}
+
+// refuseUnknownTopics makes "agon help nonsense" bad input, where cobra would show the nearest group's help.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	help, _, _ := root.Find([]string{"help"})
+	help.Args = func(_ *cobra.Command, args []string) error {
+		if topic, rest, _ := root.Find(args); len(rest) > 0 && topic.HasSubCommands() {
+			return input.Errorf("%s", input.Unknown("command", rest[0], commandNames(topic)))
+		}
+		return nil
+	}
 }
 
 func flagError(cmd *cobra.Command, err error) error {
