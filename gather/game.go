@@ -48,13 +48,14 @@ type Result struct {
 // A Game plays any number of games on one board, one at a time. It allocates
 // nothing in a turn, and an earlier game has no effect on a later one.
 type Game struct {
-	torus   *torus
-	streams []random.Stream // the first for the starts, and then by id
-	starts  []Point
-	players []Player
-	moves   []Move
-	frame   Frame
-	acting  int // the id of the player whose code is running, or nobody
+	torus    *torus
+	streams  []random.Stream // the first for the starts, and then by id
+	starts   []Point
+	players  []Player
+	prompted []int // the seats of the players that are a [Prompter]
+	moves    []Move
+	frame    Frame
+	acting   int // the id of the player whose code is running, or nobody
 }
 
 // NewGame returns a game on the board, or the error of [Board.Check].
@@ -174,9 +175,13 @@ func (g *Game) deal(setup Setup, access func() *torus) []View {
 
 func (g *Game) seat(team []func() Player) {
 	next := 0
+	g.prompted = g.prompted[:0]
 	for i := range g.players {
 		g.acting = i + 1
 		g.players[i] = team[next]()
+		if _, ok := g.players[i].(Prompter); ok {
+			g.prompted = append(g.prompted, i)
+		}
 		if next++; next == len(team) {
 			next = 0
 		}
@@ -186,6 +191,10 @@ func (g *Game) seat(team []func() Player) {
 
 // ask collects every move before any is made, since all move at once.
 func (g *Game) ask(views []View, turn int) error {
+	for _, i := range g.prompted {
+		g.acting = i + 1
+		g.players[i].(Prompter).Prompt(&views[i])
+	}
 	for i, p := range g.players {
 		g.acting = i + 1
 		m := p.Move(&views[i])

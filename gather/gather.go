@@ -29,6 +29,12 @@ type PlayerFunc func(*View) Move
 // Move calls f.
 func (f PlayerFunc) Move(v *View) Move { return f(v) }
 
+// A Prompter is a player that does its thinking elsewhere. All are prompted with
+// a turn's view before any player is asked to move, so that they can think at the same time.
+type Prompter interface {
+	Prompt(*View)
+}
+
 // A Strategy is a way to play on any board.
 type Strategy interface {
 	// Prepare does the work that depends only on the board, or refuses the

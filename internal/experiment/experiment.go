@@ -10,6 +10,7 @@ import (
 	"io"
 
 	"github.com/agon/agon/catalog"
+	"github.com/agon/agon/internal/remote"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 )
@@ -50,6 +51,8 @@ type Runtime struct {
 	Formats []string
 	// Stdio reaches an agent that started this process, if there is one.
 	Stdio io.ReadWriter
+	// Laptops reach the agents of a live round, if this is one.
+	Laptops remote.Laptops
 }
 
 // An Export is a file being written.

@@ -22,7 +22,7 @@ func distinct(seats []*remote.Program) []*remote.Program {
 }
 
 func newHost(rt Runtime, options remote.Options) *remote.Host {
-	return &remote.Host{Options: options, Note: rt.Monitor.Note, Stdio: rt.Stdio}
+	return &remote.Host{Options: options, Note: rt.Monitor.Note, Stdio: rt.Stdio, Laptops: rt.Laptops}
 }
 
 // openGame returns the batch for a single game, whose programs' prints are passed on.

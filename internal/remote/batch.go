@@ -57,6 +57,8 @@ func (b *Batch) Seat(programs []*Program) ([]*Seat, error) {
 		switch shared, idle := slices.IndexFunc(busy, of), slices.IndexFunc(b.live, of); {
 		case program.Failure != nil:
 			b.seats[i].process = &process{err: program.Failure}
+		case program.isLive():
+			b.seats[i].process = b.connect(program)
 		case program.source == nil:
 			b.seats[i].process = b.host.attach(b.ctx, program, b.family)
 		case shared >= 0 && b.host.Share:
@@ -94,6 +96,7 @@ func (b *Batch) End(finished bool) {
 			s.end(finished)
 		}
 	}
+	b.seats = nil
 }
 
 // retire stops some of the processes, all at once.
@@ -119,6 +122,11 @@ func (b *Batch) retire(which func(*process) bool) {
 
 // Close returns when all of the batch's processes, and all that they started, are gone.
 func (b *Batch) Close() {
+	for _, s := range b.seats {
+		if s != nil && s.process.line != nil { // of a game that could not start
+			s.hangUp(false)
+		}
+	}
 	b.retire(func(*process) bool { return true })
 	if b.reserved > 0 {
 		b.host.budget.Release(b.reserved)

@@ -32,7 +32,7 @@ func (p *process) fail(kind fault.Kind, turn int, format string, args ...any) {
 	switch {
 	case kind == fault.Crashed && (p.exit.OutOfMemory || mentionsMemory(evidence)):
 		f.Kind = fault.OutOfMemory
-		if p.host.Memory > 0 {
+		if p.host.Memory > 0 && p.line == nil {
 			f.Detail += "; its --agent-memory is " + ShowSize(p.host.Memory)
 		}
 	case !p.ready && kind != fault.Garbled:

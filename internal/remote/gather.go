@@ -12,15 +12,26 @@ import (
 )
 
 // Player returns the seat as a player of gather.
-func (s *Seat) Player() gather.Player { return player{s} }
+func (s *Seat) Player() gather.Player {
+	if s.process.line != nil {
+		return livePlayer{player{s}}
+	}
+	return player{s}
+}
 
 type player struct{ *Seat }
 
-func (p player) Move(v *gather.View) gather.Move {
-	const none = gather.NumMoves
-	if p.process.err != nil {
-		return none
+// A livePlayer is asked along with all the others, so that a turn waits for the network only once.
+type livePlayer struct{ player }
+
+func (p livePlayer) Prompt(v *gather.View) {
+	if p.process.err == nil {
+		p.ask(v)
+		p.process.flush()
 	}
+}
+
+func (p player) ask(v *gather.View) {
 	if p.game == "" {
 		b := v.Board()
 		p.queue(fmt.Appendf(p.begin(Gather, v.Random()), `,"n":%d,"l":%d,"w":%d,"id":%d`, b.N, b.L, b.W, v.ID()))
@@ -29,6 +40,16 @@ func (p player) Move(v *gather.View) gather.Move {
 		}
 	}
 	p.queue(appendView(p.open("move"), v))
+}
+
+func (p player) Move(v *gather.View) gather.Move {
+	const none = gather.NumMoves
+	if p.process.err != nil {
+		return none
+	}
+	if p.process.line == nil {
+		p.ask(v)
+	}
 	reply, ok := p.answer(v.Turn())
 	if !ok {
 		return none

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -34,7 +35,7 @@ const (
 const stdioPrefix = "stdio:"
 
 // Claims reports whether an argument has the form of an outside agent.
-func Claims(spec string) bool { return IsParent(spec) || toolchain.Claims(spec) }
+func Claims(spec string) bool { return IsParent(spec) || IsLive(spec) || toolchain.Claims(spec) }
 
 // IsParent reports whether an argument names the process that started agon,
 // which then has agon's standard input and output to itself.
@@ -48,16 +49,22 @@ type Program struct {
 	// Failure is why it cannot play at all, or nil.
 	Failure *fault.Error
 
-	source  *toolchain.Source // nil for the parent
+	source  *toolchain.Source // nil for the parent, and for a laptop
+	entrant string            // whose laptop it is on, or ""
 	command sandbox.Command
 	// disorder is what is wrong with its folder.
 	disorder error
 }
 
+func (p *Program) isLive() bool { return p.entrant != "" }
+
 // Locate finds the program that an argument names. It runs nothing.
 func Locate(spec string) (*Program, error) {
 	if name, ok := strings.CutPrefix(spec, stdioPrefix); ok {
 		return &Program{Manifest: toolchain.Manifest{Name: name}}, input.CheckName(name)
+	}
+	if name, ok := strings.CutPrefix(spec, LivePrefix); ok {
+		return &Program{Manifest: toolchain.Manifest{Name: name}, entrant: name}, input.CheckName(name)
 	}
 	source, err := toolchain.Locate(spec)
 	if source == nil {
@@ -77,6 +84,8 @@ type Host struct {
 	Lenient bool
 	// Stdio reaches the parent process.
 	Stdio io.ReadWriter
+	// Laptops is nil outside a live round.
+	Laptops Laptops
 
 	// slots counts the processes that the budget allows.
 	slots  int64
@@ -87,7 +96,10 @@ type Host struct {
 // Enter builds the programs, for games of up to this many processes. A program
 // that does not compile gets a Failure; an error means that none can play.
 func (h *Host) Enter(ctx context.Context, programs []*Program, processes, threads int) error {
-	if len(programs) == 0 {
+	if i := slices.IndexFunc(programs, (*Program).isLive); i >= 0 && h.Laptops == nil {
+		return errNoClass(programs[i])
+	}
+	if programs = slices.DeleteFunc(slices.Clone(programs), (*Program).isLive); len(programs) == 0 {
 		return nil
 	}
 	if err := h.Plan(processes); err != nil {

@@ -34,6 +34,7 @@ type process struct {
 	exit sandbox.Exit
 
 	child   *sandbox.Process // nil for the parent, or if it never started
+	line    Line             // nil unless it is a seat on a laptop
 	pipes   []*os.File       // our ends: its input, output and error
 	in      io.Writer
 	out     *bufio.Reader
@@ -138,6 +139,9 @@ func (p *process) flush() error {
 
 // exchange sends what is pending and reads an answer, or sets p.err.
 func (p *process) exchange(limit time.Duration, turn int) (a answer, took time.Duration) {
+	if p.line != nil {
+		return p.call(limit, turn)
+	}
 	took, err := p.timed(limit, func() (err error) {
 		// A process that has closed its input may still have said why.
 		p.flush()
@@ -156,12 +160,20 @@ func (p *process) exchange(limit time.Duration, turn int) (a answer, took time.D
 		p.fail(fault.TimedOut, turn, "it sent no answer %s; %s", p.deadline(), p.timeAdvice())
 	case err != nil:
 		p.fail(fault.Crashed, turn, "")
+	default:
+		p.judge(&a, turn)
+	}
+	return a, took
+}
+
+// judge parses a line that came in time, or sets p.err.
+func (p *process) judge(a *answer, turn int) {
+	switch {
 	case !a.parse():
 		p.fail(fault.Garbled, turn, "it sent %s, which is not an answer in JSON; print anything else to standard error", input.Quote(string(a.line)))
 	case a.Type == "error":
-		p.fail(fault.Crashed, turn, "%s", clip(input.Line(a.Message), 1000))
+		p.fail(p.confessed(a.line), turn, "%s", clip(input.Line(a.Message), 1000))
 	}
-	return a, took
 }
 
 func (p *process) deadline() string {

@@ -142,7 +142,10 @@ type agent struct {
 }
 
 func (a *agent) Prompt(v *repeated.View) {
-	if p := a.process; p.err == nil && a.asked > 0 && a.latest < quick && p.child != nil {
+	if p := a.process; p.err == nil && p.line != nil {
+		a.ask(v)
+		p.flush()
+	} else if p.err == nil && a.asked > 0 && a.latest < quick && p.child != nil {
 		a.ask(v)
 		p.timed(a.limit(), p.flush) // if that fails, so does the answer
 	}

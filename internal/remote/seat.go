@@ -78,7 +78,9 @@ func (s *Seat) answer(turn int) (answer, bool) {
 
 // end queues the end message, which goes with the next game's start or as the process is stopped.
 func (s *Seat) end(finished bool) {
-	if p := s.process; s.game != "" && p.err == nil {
+	if p := s.process; p.line != nil {
+		s.hangUp(finished)
+	} else if s.game != "" && p.err == nil {
 		if s.queue(s.appendEnd(s.open("end"), finished)); p.program.source == nil {
 			p.flush()
 		}

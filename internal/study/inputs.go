@@ -132,6 +132,9 @@ func (s *Study) expand(specs Value) (all Value) {
 
 // findInput returns nil for a name that is no file's.
 func (s *Study) findInput(spec string) (*Input, error) {
+	if remote.IsLive(spec) {
+		return nil, nil
+	}
 	if remote.IsParent(spec) {
 		return nil, input.Errorf("%s cannot play in an experiment; name the agent's file or folder", input.Quote(spec))
 	}
