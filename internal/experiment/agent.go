@@ -43,17 +43,20 @@ func findAgent(rt Runtime, spec string) (entrant[repeated.Strategy], error) {
 	})
 }
 
-func findAgents(rt Runtime, specs []string) ([]*agent, error) {
-	agents, names := make([]*agent, len(specs)), make([]string, len(specs))
+// findAgents gives the first agents any names that are given.
+func findAgents(rt Runtime, specs []string, given ...string) (_ []*agent, err error) {
+	agents, found := make([]*agent, len(specs)), make([]entrant[repeated.Strategy], len(specs))
 	for i, spec := range specs {
-		e, err := findAgent(rt, spec)
-		if err != nil {
+		if found[i], err = findAgent(rt, spec); err != nil {
 			return nil, err
 		}
-		agents[i], names[i] = &agent{builtin: rt.Catalog.Agents.Has(spec), strategy: e.strategy, program: e.program}, e.name
 	}
-	for i, name := range distinguish(rt.Monitor, names, specs, rt.Catalog.Agents.Has) {
-		agents[i].name = name
+	names, err := nameEntrants(rt.Monitor, given, found, specs, rt.Catalog.Agents.Has)
+	if err != nil {
+		return nil, err
+	}
+	for i, e := range found {
+		agents[i] = &agent{name: names[i], builtin: rt.Catalog.Agents.Has(specs[i]), strategy: e.strategy, program: e.program}
 	}
 	return agents, nil
 }

@@ -63,10 +63,13 @@ func findEntrant[T any](what string, list *catalog.List[T], spec string, load fu
 	return e, nil
 }
 
-// distinguish numbers names that are taken. Built-ins have first claim to
-// theirs, and then files and folders that are called so themselves.
-func distinguish(m Monitor, names, specs []string, builtin func(spec string) bool) []string {
+// distinguish numbers names that are taken. After the reserved, built-ins have first
+// claim to theirs, and then files and folders that are called so themselves.
+func distinguish(m Monitor, reserved, names, specs []string, builtin func(spec string) bool) []string {
 	distinct, taken, claims := slices.Clone(names), map[string]bool{}, make([]int, len(names))
+	for _, name := range reserved {
+		taken[input.Fold(name)] = true
+	}
 	for i, spec := range specs {
 		if !builtin(spec) {
 			if claims[i] = 2; input.Stem(spec) == names[i] {

@@ -27,6 +27,8 @@ const (
 // the catalogue that can play the game enter.
 type RoundRobin struct {
 	Repeated
+	// Names are those of the first agents, in place of their own.
+	Names       []string
 	Repeats     int
 	SelfPlay    bool
 	RetireAfter int
@@ -44,6 +46,7 @@ func (t *RoundRobin) Settings() []*setting.Setting {
 	return append(t.settings(
 		setting.Int(&t.Repeats, "repeats", 1, maxRepeats, "times that each pair plays each seating"),
 		setting.Bool(&t.SelfPlay, "self-play", "let each agent play itself too").AsMinor(),
+		namesSetting(&t.Names),
 	), t.Outside.FreshSetting(), retireAfterSetting(&t.RetireAfter))
 }
 
@@ -133,7 +136,7 @@ func (l *league) enter(ctx context.Context, rt Runtime) (err error) {
 	if l.Agents, err = entrants(l.Agents); err != nil {
 		return err
 	}
-	if l.agents, err = findAgents(rt, l.Agents); err != nil {
+	if l.agents, err = findAgents(rt, l.Agents, l.Names...); err != nil {
 		return err
 	}
 	if l.match, err = repeated.NewMatch(l.game, repeated.Rules{Rounds: l.Rounds, Noise: l.Noise, PlayOn: true}); err != nil {

@@ -18,6 +18,8 @@ const mostWorst = 100
 // A TeamTournament is a tournament of gather. With no players named, all in the catalogue enter.
 type TeamTournament struct {
 	Players []string
+	// Names are those of the first players, in place of their own.
+	Names []string
 	Grid
 	Games, Worst, RetireAfter int
 	Seed                      random.Seed
@@ -46,6 +48,7 @@ func (t *TeamTournament) Settings() []*setting.Setting {
 	return slices.Concat(t.Grid.settings(), []*setting.Setting{
 		setting.Int(&t.Games, "games", 1, maxRepeats, games),
 		setting.Int(&t.Worst, "worst", 0, mostWorst, "how many of each entrant's worst games to list").AsMinor(),
+		namesSetting(&t.Names),
 		setting.Seed(&t.Seed),
 	}, teammateSettings(&t.Outside), []*setting.Setting{t.Outside.FreshSetting(), retireAfterSetting(&t.RetireAfter)})
 }

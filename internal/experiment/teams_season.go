@@ -79,7 +79,7 @@ func (t *TeamTournament) season(rt Runtime) (_ *season, err error) {
 	if slices.ContainsFunc(s.Venues, func(v venue) bool { return v.Teams == amongTeams }) {
 		s.specs = slices.Concat(t.Players, t.teammates())
 	}
-	if err := s.findPlayers(len(t.Players)); err != nil {
+	if err := s.findPlayers(len(t.Players), t.Names); err != nil {
 		return nil, err
 	}
 	for _, v := range s.Venues {
@@ -89,7 +89,7 @@ func (t *TeamTournament) season(rt Runtime) (_ *season, err error) {
 	return s, newHost(rt, s.outside).Plan(s.mostProcesses())
 }
 
-func (s *season) findPlayers(entrants int) error {
+func (s *season) findPlayers(entrants int, given []string) (err error) {
 	var names []string
 	for i, spec := range s.specs {
 		e, err := findPlayer(s.rt, spec)
@@ -107,7 +107,9 @@ func (s *season) findPlayers(entrants int) error {
 		}
 		s.found, names = append(s.found, e), append(names, e.name)
 	}
-	s.Agents = distinguish(s.rt.Monitor, names[:entrants], s.specs[:entrants], s.rt.Catalog.Players.Has)
+	if s.Agents, err = nameEntrants(s.rt.Monitor, given, s.found[:entrants], s.specs[:entrants], s.rt.Catalog.Players.Has); err != nil {
+		return err
+	}
 	s.Teammates = names[entrants:]
 	s.Arguments = slices.Concat(s.Agents, s.Teammates)
 	for i, e := range s.found {
@@ -153,7 +155,7 @@ func (s *season) typedFacts() seasonFacts {
 func (s *season) Design() Design {
 	d := Design{
 		Repeats: int64(s.Games), Keeps: []string{keptReplay}, Facts: s.seasonFacts,
-		Spread: []string{"preset", "n", "l", "w", "boards", "teams", "among", "seats", "games", "worst", "retire-after"},
+		Spread: []string{"preset", "n", "l", "w", "boards", "teams", "among", "seats", "games", "worst", "retire-after", "names"},
 	}
 	for _, l := range s.lanes {
 		v, cast := s.Venues[l.venue], s.cast(l)
