@@ -68,6 +68,8 @@ type Round struct {
 	Chosen [2]int
 	// States holds "" for an agent that is no [Stater].
 	States [2]string
+	// StandIn is true once an agent has faulted, and a stand-in chooses for it.
+	StandIn [2]bool
 }
 
 // Play plays two fresh agents against each other. An agent's fault is part of
@@ -148,7 +150,7 @@ func (p *play) round(labelled bool) (round Round, err error) {
 			return round, err
 		}
 		if v := &p.views[r]; p.faults[r] != nil {
-			round.Chosen[r] = v.stream.IntN(v.NumActions())
+			round.Chosen[r], round.StandIn[r] = v.stream.IntN(v.NumActions()), true
 		}
 	}
 	round.Outcome = p.nature.Outcome(event, round.Chosen)

@@ -11,6 +11,7 @@ import (
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/internal/automaton"
 	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/moves"
 	"github.com/agon/agon/internal/remote"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/random"
@@ -77,7 +78,7 @@ func (t *RoundRobin) Plan(ctx context.Context, rt Runtime) (Plan, error) {
 func (p *leaguePlan) Design() Design {
 	d := Design{Repeats: int64(p.Repeats), Spread: []string{"repeats", "self-play", "names"}, Facts: p.facts}
 	if p.Rounds <= maxTraced {
-		d.Keeps = []string{keptMatch}
+		d.Keeps = []string{keptMatch, moves.Name}
 	}
 	for _, f := range p.lanes {
 		row, column := f.seated(f.seating)
@@ -102,8 +103,8 @@ func (p *leaguePlan) ready(ctx context.Context) (err error) {
 func (p *leaguePlan) Play(ctx context.Context, b Batch, done func(Outcome) error) error {
 	f := p.lanes[b.Lane]
 	row, column := f.seated(f.seating)
-	first, keep := p.seedOf(row, column), slices.Contains(b.Keep, keptMatch)
-	if pair, fast := p.pair(row, column); fast && !keep {
+	first := p.seedOf(row, column)
+	if pair, fast := p.pair(row, column); fast && len(b.Keep) == 0 {
 		return p.playFast(ctx, pair, first, b, done)
 	}
 	if err := p.ready(ctx); err != nil {
@@ -114,30 +115,46 @@ func (p *leaguePlan) Play(ctx context.Context, b Batch, done func(Outcome) error
 		return err
 	}
 	defer batch.Close()
-	agents := [2]*agent{p.agents[row], p.agents[column]}
 	for repeat := b.First; repeat < b.First+b.Count; repeat++ {
-		replay := &matchReport{Match: &Match{p.Repeated, true}, game: p.game, names: [2]string{agents[0].name, agents[1].name}}
-		replay.Seed = first.Plus(uint64(repeat))
-		var watch func(repeated.Round)
-		if keep {
-			watch = replay.trace.add
-		}
-		if replay.result, err = playMatch(ctx, batch, p.matchOf(row, column), replay.Seed, agents, watch); err != nil {
+		o, err := p.playOne(ctx, batch, row, column, first.Plus(uint64(repeat)), b.Keep)
+		if err != nil {
 			return err
 		}
-		o := Outcome{Repeat: repeat, Record: p.recordOf(replay.Seed, p.totals(replay.result), replay.result.Faults)}
-		if keep {
-			var file bytes.Buffer
-			if err := report.Write(ctx, &file, replay, report.JSON); err != nil {
-				return err
-			}
-			o.Files = map[string][]byte{keptMatch: file.Bytes()}
-		}
+		o.Repeat = repeat
 		if err := done(o); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (p *leaguePlan) playOne(ctx context.Context, batch *remote.Batch, row, column int, seed random.Seed, keep []string) (o Outcome, err error) {
+	agents := [2]*agent{p.agents[row], p.agents[column]}
+	replay := &matchReport{Match: &Match{p.Repeated, true}, game: p.game, names: [2]string{agents[0].name, agents[1].name}}
+	replay.Seed = seed
+	keepReplay, keepMoves, scribe := slices.Contains(keep, keptMatch), slices.Contains(keep, moves.Name), newScribe(p.game)
+	var watch func(repeated.Round)
+	if len(keep) > 0 {
+		o.Files = map[string][]byte{}
+		watch = func(round repeated.Round) {
+			if scribe.add(round); keepReplay {
+				replay.trace.add(round)
+			}
+		}
+	}
+	if replay.result, err = playMatch(ctx, batch, p.matchOf(row, column), seed, agents, watch); err != nil {
+		return o, err
+	}
+	o.Record = p.recordOf(seed, p.totals(replay.result), replay.result.Faults)
+	if keepMoves {
+		o.Files[moves.Name] = scribe.finish(replay.result.Faults)
+	}
+	if keepReplay {
+		var file bytes.Buffer
+		err = report.Write(ctx, &file, replay, report.JSON)
+		o.Files[keptMatch] = file.Bytes()
+	}
+	return o, err
 }
 
 func (p *leaguePlan) playFast(ctx context.Context, pair automaton.Pair, first random.Seed, b Batch, done func(Outcome) error) error {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/replay"
 	"github.com/agon/agon/random"
 )
 
@@ -70,7 +69,8 @@ type teamGame struct {
 	// is unplayed if there was nobody to take those.
 	forfeits []int
 	unplayed bool
-	replay   *replay.Replay
+	// files are those that it keeps, by name.
+	files map[string][]byte
 }
 
 // team returns the players of a game, to be dealt to its ids in turn.

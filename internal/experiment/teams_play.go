@@ -1,13 +1,11 @@
 package experiment
 
 import (
-	"bytes"
 	"context"
 	"slices"
 
 	"github.com/agon/agon/gather"
 	"github.com/agon/agon/internal/remote"
-	"github.com/agon/agon/internal/replay"
 )
 
 // An arena keeps a board's memory for the next games on the same board.
@@ -29,16 +27,7 @@ func (s *season) Play(ctx context.Context, b Batch, done func(Outcome) error) er
 	for block, end := b, b.First+b.Count; block.First < end; block.First += block.Count {
 		block.Count = min(end-block.First, batchGames-block.First%batchGames)
 		err := s.playBlock(ctx, &a, nil, block, func(repeat int64, g teamGame) error {
-			o := Outcome{Repeat: repeat}
-			if g.replay != nil {
-				var file bytes.Buffer
-				if err := g.replay.Write(&file); err != nil {
-					return err
-				}
-				o.Files, g.replay = map[string][]byte{keptReplay: file.Bytes()}, nil
-			}
-			o.Record = g
-			return done(o)
+			return done(Outcome{Repeat: repeat, Record: g, Files: g.files})
 		})
 		if err != nil {
 			return err
@@ -57,12 +46,12 @@ type teamBlock struct {
 	batch   *remote.Batch
 	// conduct is nil if nobody is ever retired.
 	conduct *conduct
-	keep    bool
+	keep    []string
 }
 
 func (s *season) playBlock(ctx context.Context, a *arena, c *conduct, b Batch, done func(repeat int64, g teamGame) error) error {
 	lane := s.lanes[b.Lane]
-	k := &teamBlock{season: s, lane: lane, venue: s.Venues[lane.venue], conduct: c, keep: slices.Contains(b.Keep, keptReplay)}
+	k := &teamBlock{season: s, lane: lane, venue: s.Venues[lane.venue], conduct: c, keep: b.Keep}
 	host, err := s.openHost(ctx)
 	if err != nil {
 		return err
@@ -105,16 +94,19 @@ func (k *teamBlock) play(ctx context.Context, g *teamGame) error {
 		return nil
 	}
 	team := k.team(k.lane, g)
-	if k.keep {
-		g.replay = &replay.Replay{Board: board, MaxTurns: setup.MaxTurns, Seed: g.Seed, Players: dealt(k.names(team), board.N)}
-		setup.Observer = recordMoves(g.replay, replay.MostTurns(board.N), "a replay")
+	var kept *keeper
+	if len(k.keep) > 0 {
+		kept = newKeeper(k.keep, board, setup, k.names(team))
+		setup.Observer = kept.observe
 	}
 	result, err := playTeam(ctx, k.batch, k.game, board.N, pick(k.players, team), setup)
 	if err != nil {
 		return err
 	}
-	if g.Turns, g.Finished, g.Fault, g.Culprit = result.Turns, result.Finished, result.Fault, result.Culprit; k.keep {
-		g.replay.Result = result
+	if g.Turns, g.Finished, g.Fault, g.Culprit = result.Turns, result.Finished, result.Fault, result.Culprit; kept != nil {
+		if g.files, err = kept.files(result); err != nil {
+			return err
+		}
 	}
 	if g.Fault != nil && k.conduct != nil && g.culprit(team) < len(k.Agents) {
 		k.conduct.faulted(g.culprit(team), nil) // the tally keeps the first incident

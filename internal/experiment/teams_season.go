@@ -8,6 +8,7 @@ import (
 
 	"github.com/agon/agon/gather"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/moves"
 	"github.com/agon/agon/internal/remote"
 	"github.com/agon/agon/internal/replay"
 	"github.com/agon/agon/internal/setting"
@@ -154,7 +155,7 @@ func (s *season) typedFacts() seasonFacts {
 
 func (s *season) Design() Design {
 	d := Design{
-		Repeats: int64(s.Games), Keeps: []string{keptReplay}, Facts: s.seasonFacts,
+		Repeats: int64(s.Games), Keeps: []string{keptReplay, moves.Name}, Facts: s.seasonFacts,
 		Spread: []string{"preset", "n", "l", "w", "boards", "teams", "among", "seats", "games", "worst", "retire-after", "names"},
 	}
 	for _, l := range s.lanes {
@@ -164,9 +165,9 @@ func (s *season) Design() Design {
 		case singleTeams:
 			labels = labels.With("agent", s.Agents[l.entrant])
 		case mixedTeams:
-			labels = labels.With("agents", strings.Join(s.Agents, ", "))
+			labels = labels.With("agents", strings.Join(s.Agents, nameJoint))
 		case amongTeams:
-			labels = labels.With("agent", s.Agents[l.entrant]).With("among", strings.Join(s.Teammates, ", ")).With("seats", v.Seats)
+			labels = labels.With("agent", s.Agents[l.entrant]).With("among", strings.Join(s.Teammates, nameJoint)).With("seats", v.Seats)
 		}
 		d.Lanes = append(d.Lanes, Lane{Labels: labels, Entrants: pick(s.specs, cast)})
 	}

@@ -1,16 +1,16 @@
 package store
 
 import (
-	"bytes"
 	"context"
 	"embed"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
+
+	sqlitelib "modernc.org/sqlite/lib"
 
 	"github.com/agon/agon/internal/input"
 )
@@ -24,32 +24,45 @@ const applicationID = 0x61676f6e
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-// formatOf returns 0 for a file that is absent or empty. It reads the header
-// itself, because merely to open a database SQLite may write to it.
+// formatOf returns 0 for a file that is absent or empty.
 func formatOf(path string) (int, error) {
 	switch info, err := os.Stat(path); {
 	case errors.Is(err, fs.ErrNotExist):
 		return 0, nil
-	case err == nil && !info.Mode().IsRegular():
-		return 0, input.Place{Source: path}.Errorf("this is not an ordinary file; name a database, such as results.db")
-	}
-	f, err := os.Open(path)
-	if err != nil {
+	case err != nil:
 		return 0, input.FileError(path, "read", err)
-	}
-	defer f.Close()
-	var header [100]byte
-	if _, err := io.ReadFull(f, header[:]); err == io.EOF {
+	case !info.Mode().IsRegular():
+		return 0, input.Place{Source: path}.Errorf("this is not an ordinary file; name a database, such as results.db")
+	case info.Size() == 0:
 		return 0, nil
 	}
-	format := int(binary.BigEndian.Uint32(header[60:]))
-	switch {
-	case !bytes.HasPrefix(header[:], []byte("SQLite format 3\x00")), binary.BigEndian.Uint32(header[68:]) != applicationID, format < 1:
+	application, format, err := readHeader(path)
+	switch code := codeOf(err); {
+	case code == sqlitelib.SQLITE_CANTOPEN:
+		return 0, input.Place{Source: path}.Errorf("cannot read this file (%v); check its permissions", err)
+	case err != nil && code != sqlitelib.SQLITE_NOTADB:
+		return 0, explain(path, err)
+	case application != applicationID, format < 1:
 		return 0, foreign(path)
 	case format > Format:
 		return 0, newer(path, format)
 	}
 	return format, nil
+}
+
+// readHeader goes through SQLite, since for anything else in this process to close
+// the file would drop the locks of every connection to it. As an immutable file it is
+// neither locked nor written to. A writable schema excuses a length that a writer is changing.
+func readHeader(path string) (application, format int, err error) {
+	conn, err := dial(path, url.Values{"mode": {"ro"}, "immutable": {"1"}, "_pragma": {"writable_schema(1)"}})
+	if err != nil {
+		return 0, 0, err
+	}
+	defer conn.Close()
+	if err = conn.QueryRow("PRAGMA application_id").Scan(&application); err == nil {
+		err = conn.QueryRow("PRAGMA user_version").Scan(&format)
+	}
+	return application, format, err
 }
 
 func foreign(path string) error {

@@ -160,13 +160,3 @@ func (db *DB) DoneOf(ctx context.Context, key []byte, repeats int64) (n int64, e
 	err = db.each(ctx, "SELECT count(*) FROM lane JOIN job ON lane = id WHERE key = ? AND repeat < ?", []any{key, repeats}, []any{&n}, func() error { return nil })
 	return n, err
 }
-
-// ForgetFaults removes the experiment's jobs in which an entrant faulted.
-func (db *DB) ForgetFaults() error {
-	return db.write(func(w *writer) error {
-		w.exec(`DELETE FROM job WHERE lane IN (SELECT lane FROM point_lane) AND record LIKE '%fault":%'
-			AND EXISTS (SELECT 1 FROM json_each(record) WHERE key IN ('fault', 'row_fault', 'column_fault'))`)
-		w.exec("DELETE FROM kept WHERE NOT EXISTS (SELECT 1 FROM job WHERE job.lane = kept.lane AND job.repeat = kept.repeat)")
-		return nil
-	})
-}

@@ -28,6 +28,9 @@ type DB struct {
 	sql  *sql.DB
 	// unlock is nil for a reader.
 	unlock func()
+	served bool
+	// log is nil unless this writes with a write-ahead log.
+	log *log
 	// queries holds a *sql.Stmt for each, since most take longer to prepare than to run.
 	queries sync.Map
 }
@@ -36,6 +39,9 @@ type DB struct {
 type Options struct {
 	// Networked does without the write-ahead log, whose shared memory a network file system lacks.
 	Networked bool
+	// Served keeps the log between runs. To start it again a run would wait for
+	// every reader to finish, while new ones waited for the run.
+	Served bool
 	// Note hears that another process is being waited for.
 	Note func(string)
 }
@@ -45,7 +51,7 @@ func Open(ctx context.Context, path string, o Options) (_ *DB, err error) {
 	if _, err := formatOf(path); err != nil {
 		return nil, err
 	}
-	db := &DB{Path: path}
+	db := &DB{Path: path, served: o.Served}
 	path = followLinks(path)
 	if db.unlock, err = lock(ctx, path, o.Note); err != nil {
 		return nil, err
@@ -62,6 +68,8 @@ func Open(ctx context.Context, path string, o Options) (_ *DB, err error) {
 	pragmas := []string{"journal_mode(wal)", "synchronous(normal)"}
 	if o.Networked {
 		pragmas = []string{"journal_mode(delete)", "synchronous(full)"}
+	} else {
+		db.log = newLog(path)
 	}
 	if db.sql, err = connect(ctx, path, "rw", pragmas...); err != nil {
 		return nil, explain(path, err)
@@ -85,7 +93,7 @@ func followLinks(path string) string {
 }
 
 // Read opens a database to read as it stands now, also while a run writes to it.
-// A process must have a file open only once at a time, since to close it drops all of the process's locks on it.
+// A process may have many readers and the writer. It must not open the file in any other way, since to close it drops their locks.
 func Read(ctx context.Context, path string) (*DB, error) {
 	if _, err := os.Stat(path); err != nil {
 		return nil, input.FileError(path, "read", err)
@@ -115,18 +123,24 @@ func Read(ctx context.Context, path string) (*DB, error) {
 	return &DB{Path: path, sql: conn}, nil
 }
 
-func connect(ctx context.Context, path, mode string, pragmas ...string) (*sql.DB, error) {
+func dial(path string, query url.Values) (*sql.DB, error) {
 	abs, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
 	}
-	query := url.Values{"mode": {mode}, "_pragma": append([]string{"busy_timeout(60000)", "cache_size(-16384)", "trusted_schema(0)"}, pragmas...)}
 	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(abs), "/"), RawQuery: query.Encode()}
 	conn, err := sql.Open("sqlite", name.String())
+	if err == nil {
+		conn.SetMaxOpenConns(1)
+	}
+	return conn, err
+}
+
+func connect(ctx context.Context, path, mode string, pragmas ...string) (*sql.DB, error) {
+	conn, err := dial(path, url.Values{"mode": {mode}, "_pragma": append([]string{"busy_timeout(60000)", "cache_size(-16384)", "trusted_schema(0)"}, pragmas...)})
 	if err != nil {
 		return nil, err
 	}
-	conn.SetMaxOpenConns(1)
 	var format int
 	if err = conn.QueryRowContext(ctx, "PRAGMA user_version").Scan(&format); err == nil && format > Format {
 		err = newer(path, format)
@@ -143,7 +157,9 @@ func (db *DB) Close() error {
 	if db.unlock != nil {
 		defer db.unlock()
 		db.unlock = nil
-		db.sql.Exec("PRAGMA busy_timeout = 0; PRAGMA journal_mode = delete")
+		if !db.served {
+			db.sql.Exec("PRAGMA busy_timeout = 0; PRAGMA journal_mode = delete")
+		}
 	}
 	return explain(db.Path, db.sql.Close())
 }
@@ -161,7 +177,21 @@ func (db *DB) write(f func(*writer) error) error {
 			err = tx.Commit()
 		}
 	}
+	if err == nil && db.log != nil {
+		db.log.trim(db.sql)
+	}
 	return explain(db.Path, err)
+}
+
+// writeDurably is write, for a transaction that must outlast a power cut.
+func (db *DB) writeDurably(f func(*writer) error) error {
+	if db.log != nil {
+		if _, err := db.sql.Exec("PRAGMA synchronous = full"); err != nil {
+			return explain(db.Path, err)
+		}
+		defer db.sql.Exec("PRAGMA synchronous = normal")
+	}
+	return db.write(f)
 }
 
 // A writer prepares each statement once, and does nothing after its first error.
@@ -237,12 +267,18 @@ func damaged(path string, cause error) error {
 	return input.Place{Source: path}.Errorf("this database is damaged or incomplete (%v); copy it again, with any file beside it that ends in -wal or -journal", cause)
 }
 
-func explain(path string, err error) error {
-	e, ok := errors.AsType[*sqlite.Error](err)
-	if !ok {
-		return err
+// codeOf returns SQLite's primary code for an error, or 0 if it is not SQLite's.
+func codeOf(err error) int {
+	if e, ok := errors.AsType[*sqlite.Error](err); ok {
+		return e.Code() & 0xff
 	}
-	switch e.Code() & 0xff {
+	return 0
+}
+
+func explain(path string, err error) error {
+	switch codeOf(err) {
+	case 0:
+		return err
 	case sqlitelib.SQLITE_FULL, sqlitelib.SQLITE_IOERR:
 		return fmt.Errorf("%s: the disk is full or failing (%w). What was stored is safe; make room, and run the same command again", path, err)
 	case sqlitelib.SQLITE_CORRUPT, sqlitelib.SQLITE_NOTADB:

@@ -31,7 +31,7 @@ func Begin(ctx context.Context, s *Study, path string, shard Shard, rt experimen
 	if err := cmp.Or(err, identifying.Wait()); err != nil {
 		return nil, err
 	}
-	if r.db, err = store.Open(ctx, path, store.Options{Networked: shard.Count > 0, Note: rt.Monitor.Note}); err != nil {
+	if r.db, err = store.Open(ctx, path, store.Options{Networked: shard.Count > 0, Served: s.Served, Note: rt.Monitor.Note}); err != nil {
 		return nil, err
 	}
 	defer func() {
@@ -52,10 +52,8 @@ func Begin(ctx context.Context, s *Study, path string, shard Shard, rt experimen
 	if err := r.adopt(ctx, before, v, shard); err != nil {
 		return nil, err
 	}
-	if s.RedoFaults {
-		if err := r.db.ForgetFaults(); err != nil {
-			return nil, err
-		}
+	if err := r.forget(ctx, v); err != nil {
+		return nil, err
 	}
 	if r.schedule, err = newSchedule(ctx, r.db, shard, s.Points(), v.lanes); err != nil {
 		return nil, err
@@ -146,7 +144,9 @@ func (r *Run) adopt(ctx context.Context, before *store.Experiment, v *survey, sh
 	if err != nil || before == nil || before.Digest == v.digest {
 		return err
 	}
-	r.renewed = true
+	if r.renewed = true; s.Prune {
+		return nil
+	}
 	aside, err := r.db.Aside(ctx)
 	if aside > 0 {
 		r.monitor.Note(fmt.Sprintf("warning: the settings or the agents' files have changed, so %s in %s no longer belong to this experiment. They are set aside, and count again if the change is undone.",

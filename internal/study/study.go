@@ -38,6 +38,12 @@ type Study struct {
 	Sandbox bool `json:"-"`
 	// RedoFaults plays again the stored jobs in which an entrant faulted.
 	RedoFaults bool `json:"-"`
+	// Redo names entrants, as lanes' labels do, whose stored jobs are played again.
+	Redo []string `json:"-"`
+	// Prune drops the jobs and files that would be set aside.
+	Prune bool `json:"-"`
+	// Served is for a database that a server reads at any time: see [store.Options].
+	Served bool `json:"-"`
 
 	// path and source are the file's, and are empty on a worker.
 	path, source string
