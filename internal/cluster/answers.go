@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"context"
 	"fmt"
 
 	"github.com/agon/agon/internal/store"
@@ -18,14 +17,6 @@ func (o *coordination) desk(k *keys) *desk {
 	handle(d, onCheckpoint, o.checkpoint)
 	handle(d, onReport, o.report)
 	return d
-}
-
-// check ends the run at an error of the database's.
-func (o *coordination) check(err error) error {
-	if err != nil {
-		o.abort(err)
-	}
-	return err
 }
 
 func (o *coordination) join(a application) (admission, error) {
@@ -61,22 +52,6 @@ func (o *coordination) leave(d departure) (bool, error) {
 	return true, nil
 }
 
-// file does not answer for content that is not the study's, as a worker of an earlier run may ask for.
-func (o *coordination) file(hash string) ([]byte, error) {
-	if hash == o.studyHash {
-		return o.study, nil
-	}
-	for _, in := range o.run.Study.Inputs {
-		for i := range in.Files {
-			if in.Files[i].Hash == hash {
-				data, err := o.run.Blob(context.Background(), hash)
-				return data, o.check(err)
-			}
-		}
-	}
-	return nil, fmt.Errorf("no input has the hash %s", hash)
-}
-
 func (o *coordination) claim(c claim) (g grant, err error) {
 	defer o.changed.ring()
 	o.mu.Lock()
@@ -88,52 +63,7 @@ func (o *coordination) claim(c claim) (g grant, err error) {
 		return g, nil
 	}
 	if t := o.ledger.lease(c); t != nil {
-		g.Granted = true
-		for _, span := range t.Task.Spans {
-			for _, repeat := range o.run.Checkpointed(span) {
-				g.Checkpointed = append(g.Checkpointed, job{span.Lane, repeat})
-			}
-		}
+		g.Granted, g.Checkpointed = true, o.checkpointed(t.Task)
 	}
 	return g, nil
-}
-
-// checkpoint answers only the task's holder, since a lane's number means something else in another run.
-func (o *coordination) checkpoint(w wanted) ([]byte, error) {
-	var t *task
-	if o.locked(func() { t = o.ledger.held(w.Claim) }); t == nil {
-		return nil, errWithdrawn
-	}
-	data, err := o.run.Checkpoint(w.Job.Lane, w.Job.Repeat)
-	return data, o.check(err)
-}
-
-// report refuses the work of a worker whose lease ran out: if it was frozen, its agents' clocks were wrong.
-func (o *coordination) report(b bulletin) (accepted bool, err error) {
-	var t *task
-	if o.locked(func() { t = o.ledger.held(b.Claim) }); t != nil {
-		t.storing.Lock()
-		defer t.storing.Unlock()
-	}
-	o.mu.Lock()
-	t, known := o.ledger.awaits(b), o.ledger.members[b.Claim.Worker] != nil
-	o.mu.Unlock()
-	if t == nil {
-		return known, nil // a known worker is repeating itself
-	}
-	for _, j := range b.Jobs {
-		if j.Record != nil && err == nil {
-			err = o.run.Put(j)
-		}
-	}
-	if c := b.Checkpoint; c != nil && err == nil {
-		err = o.run.SetCheckpoint(c.Job.Lane, c.Job.Repeat, c.Data)
-	}
-	if o.check(err) != nil {
-		return false, nil
-	}
-	o.run.Timed(t.Task, b.Seconds)
-	o.locked(func() { o.ledger.record(b) })
-	o.changed.ring()
-	return true, nil
 }

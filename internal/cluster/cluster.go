@@ -8,6 +8,9 @@
 // The queue is never trusted to remember, since a server may restart and a
 // cluster may be shared: the database says what is done, and the coordinator's
 // ledger who is playing what. Every message is sealed with a key from the token.
+//
+// A [Pool] serves many runs at once, with an account for each. It has no queue: a free
+// thread asks it for a task, so that it can choose the most urgent at that moment.
 package cluster
 
 import (
@@ -33,6 +36,13 @@ const (
 	onOffer      = "offer"
 	// onNudge asks every worker for a heartbeat now. It says nothing itself, so it needs no proof.
 	onNudge = "nudge"
+
+	// These are a pool's. onNews is like onNudge, and says that the agenda has changed.
+	onAgenda  = "ask.agenda"
+	onAdopt   = "ask.adopt"
+	onRunFile = "ask.runfile"
+	onTake    = "ask.take"
+	onNews    = "news"
 )
 
 const (
@@ -60,6 +70,8 @@ const (
 type application struct {
 	Name  string
 	Build store.Build
+	// Unconfined says that it runs outside agents with no sandbox.
+	Unconfined bool
 }
 
 // An admission has no Worker if the build is wrong or the run is ending.
@@ -70,6 +82,9 @@ type admission struct {
 	// Study is the hash of its JSON.
 	Study                  string
 	Lease, CheckpointEvery time.Duration
+	// A Pool has no Study. Python lists what its agents may import.
+	Pool   bool
+	Python []string
 }
 
 type beat struct {
@@ -93,6 +108,8 @@ type offer struct {
 type claim struct {
 	Worker, Ticket string
 	Task           uint64
+	// Run is "" except in a pool.
+	Run string
 }
 
 type grant struct {
@@ -124,6 +141,40 @@ type bulletin struct {
 	Done    bool
 	Seconds []float64
 	Problem string
+}
+
+// An inquiry asks for a pool's agenda, and says why the worker cannot play some runs on the last.
+type inquiry struct {
+	Worker   string
+	Refusals map[string]string
+}
+
+// An item is a run on the agenda.
+type item struct {
+	Run, Study string
+	Urgent     bool
+}
+
+// An adoption asks for leave to prepare an urgent run.
+type adoption struct{ Worker, Run string }
+
+type runFile struct{ Run, Hash string }
+
+// A vacancy is a free thread. Its Number rises, so that a copy of an old request takes no task.
+type vacancy struct {
+	Worker string
+	Thread int
+	Number int64
+	// Ready lists the runs that the worker has prepared.
+	Ready []string
+}
+
+// An assignment answers the vacancy of that Number. Its claim has no Run if there is nothing to play.
+type assignment struct {
+	Number       int64
+	Claim        claim
+	Offer        offer
+	Checkpointed []job
 }
 
 // pause waits, unless the context ends first.

@@ -3,12 +3,10 @@ package cluster
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"sync"
 	"time"
 
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/store"
 	"github.com/agon/agon/internal/study"
 )
 
@@ -31,17 +29,10 @@ type Coordinator struct {
 // A coordination is one call of Play.
 type coordination struct {
 	*Coordinator
-	run       *study.Run
-	study     []byte
-	studyHash string
-	queue     *queue
-	refuse    func(string)
-	changed   bell
-	// abort ends the run, as when the database cannot be written.
-	abort context.CancelCauseFunc
-
-	mu      sync.Mutex
-	ledger  *ledger
+	*account
+	queue  *queue
+	refuse func(string)
+	// verdict is under the account's lock.
 	verdict verdict
 }
 
@@ -57,12 +48,10 @@ func (c *Coordinator) Play(ctx context.Context, run *study.Run) error {
 func (c *Coordinator) play(ctx context.Context, run *study.Run) (err error) {
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
-	o := &coordination{Coordinator: c, run: run, refuse: onceEach(c.Note), changed: newBell(), abort: abort}
-	o.ledger = newLedger(c.Note, func(j store.Job) { o.check(run.Put(j)) })
-	if o.study, err = json.Marshal(run.Study); err != nil {
+	o := &coordination{Coordinator: c, refuse: onceEach(c.Note)}
+	if o.account, err = newAccount(run, abort, new(sync.Mutex), c.Note); err != nil {
 		return err
 	}
-	o.studyHash = store.Hash(o.study)
 	k, err := c.Network.Token.keys()
 	if err != nil {
 		return err
@@ -151,12 +140,6 @@ func (o *coordination) dispatch(ctx context.Context) error {
 			}
 		}
 	}
-}
-
-func (o *coordination) locked(f func()) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	f()
 }
 
 func (o *coordination) tick() (stuck bool) {

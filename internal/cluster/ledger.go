@@ -38,6 +38,8 @@ type ledger struct {
 	lastID          uint64
 	tries           map[job]int
 	failures        map[int64]int // by lane
+	// branches hold the tasks of a pool's runs, and share its members.
+	branches []*ledger
 }
 
 type member struct {
@@ -46,6 +48,8 @@ type member struct {
 	beat    int64
 	silence int // in ticks
 	jobs    int64
+	// given holds a pool's last answer to each thread, for a request that is repeated.
+	given map[int]assignment
 }
 
 type task struct {
@@ -69,7 +73,7 @@ func newLedger(note func(string), fail func(store.Job)) *ledger {
 
 func (l *ledger) admit(name string) (id string) {
 	id = rand.Text()
-	l.members[id] = &member{name: name}
+	l.members[id] = &member{name: name, given: map[int]assignment{}}
 	return id
 }
 
@@ -104,23 +108,35 @@ func (l *ledger) strength() string {
 	return report.Count(l.threads, "thread") + " in all"
 }
 
-// remove forgets a worker, and passes each of its tasks to then.
-func (l *ledger) remove(id string, then func(*task)) *member {
+// remove forgets a worker, and reclaims its tasks.
+func (l *ledger) remove(id, blame string) *member {
 	m := l.members[id]
 	if m != nil {
 		delete(l.members, id)
 		l.threads -= m.threads
-		for _, t := range l.leased {
-			if t.claim.Worker == id {
-				then(t)
-			}
+		l.reclaim(id, blame)
+		for _, branch := range l.branches {
+			branch.reclaim(id, blame)
 		}
 	}
 	return m
 }
 
+// reclaim ends a worker's leases. They count as lost if there is any blame.
+func (l *ledger) reclaim(id, blame string) {
+	for _, t := range l.leased {
+		switch {
+		case t.claim.Worker != id:
+		case blame == "":
+			l.release(t)
+		default:
+			l.lose(t, blame)
+		}
+	}
+}
+
 func (l *ledger) depart(d departure, expected bool) {
-	switch m := l.remove(d.Worker, l.release); {
+	switch m := l.remove(d.Worker, ""); {
 	case m == nil:
 	case d.Problem != "":
 		l.note(fmt.Sprintf("warning: worker %s cannot play, and left: %s", m.name, d.Problem))
@@ -137,7 +153,7 @@ func (l *ledger) tick() (stuck bool) {
 		if m.silence++; m.silence <= beatsInLease {
 			continue
 		}
-		l.remove(id, func(t *task) { l.lose(t, "worker "+m.name+" died or froze") })
+		l.remove(id, "worker "+m.name+" died or froze")
 		if m.threads > 0 {
 			l.note(fmt.Sprintf("Worker %s was lost after %s, and its work goes to others; %s", m.name, report.Count(m.jobs, "job"), l.strength()))
 		}

@@ -53,7 +53,16 @@ func sweep(path string) {
 	}
 }
 
+// remove does nothing for nil.
 func (s *scratch) remove() {
-	s.lock.Close()
-	os.RemoveAll(s.path)
+	if s != nil {
+		s.lock.Close()
+		os.RemoveAll(s.path)
+	}
+}
+
+// intact reports whether the folder is still there.
+func (s *scratch) intact() bool {
+	_, err := os.Stat(s.path)
+	return err == nil
 }

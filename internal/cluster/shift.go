@@ -28,7 +28,6 @@ type shift struct {
 	admission admission
 	nudge     bell
 	ready     atomic.Bool
-	bench     *study.Bench
 	// floor is shared by tasks, except one that must be played alone.
 	floor sync.RWMutex
 	// reporting outlasts the playing, so that checkpoints and last results can be sent.
@@ -54,7 +53,11 @@ func (s *shift) serve(ctx context.Context) (v verdict, err error) {
 		defer stop()
 		v, err = s.pulse(playing, stop)
 	})
-	problem := s.play(playing)
+	play := s.play
+	if s.admission.Pool {
+		play = newRota(s).play
+	}
+	problem := play(playing)
 	if playing.Err() != nil {
 		problem = nil
 	}
@@ -114,7 +117,7 @@ func (s *shift) play(ctx context.Context) error {
 	if err := s.prepare(ctx, s.line, s.admission); err != nil {
 		return err
 	}
-	s.bench = study.NewBench(s.study, s.Runtime, study.BenchOptions{Sandbox: s.Sandbox, CheckpointEvery: s.admission.CheckpointEvery})
+	bench := study.NewBench(s.study, s.Runtime, study.BenchOptions{Sandbox: s.Sandbox, CheckpointEvery: s.admission.CheckpointEvery})
 	q, err := newQueue(s.line)
 	if err != nil {
 		return err
@@ -132,7 +135,7 @@ func (s *shift) play(ctx context.Context) error {
 			free--
 			tasks.Go(func() error {
 				defer threads.Release(1)
-				return s.attempt(ctx, o, m)
+				return s.attempt(ctx, bench, o, m)
 			})
 		})
 		if threads.Release(int64(free)); err != nil { // the coordinator mends the queue
@@ -143,7 +146,7 @@ func (s *shift) play(ctx context.Context) error {
 }
 
 // attempt claims a task and plays it. An error means that this machine cannot go on.
-func (s *shift) attempt(ctx context.Context, o offer, m jetstream.Msg) error {
+func (s *shift) attempt(ctx context.Context, bench *study.Bench, o offer, m jetstream.Msg) error {
 	if !o.Alone {
 		s.floor.RLock()
 		defer s.floor.RUnlock()
@@ -159,15 +162,20 @@ func (s *shift) attempt(ctx context.Context, o offer, m jetstream.Msg) error {
 	if m.Ack(); !g.Granted {
 		return nil
 	}
-	out := &outbox{shift: s, careful: o.Careful, checkpointed: g.Checkpointed, bulletin: bulletin{Claim: c}, sent: time.Now()}
-	if o.Alone {
+	return s.perform(ctx, bench, assignment{Claim: c, Offer: o, Checkpointed: g.Checkpointed})
+}
+
+// perform plays a task and reports on it. The caller shares the floor, unless the task is to be played alone.
+func (s *shift) perform(ctx context.Context, bench *study.Bench, a assignment) error {
+	out := &outbox{shift: s, careful: a.Offer.Careful, checkpointed: a.Checkpointed, bulletin: bulletin{Claim: a.Claim}, sent: time.Now()}
+	if a.Offer.Alone {
 		s.floor.Lock()
 		defer s.floor.Unlock()
 		if ctx.Err() != nil || out.send() != nil { // which tells the coordinator that the job has begun
 			return nil
 		}
 	}
-	seconds, err := s.bench.Play(ctx, o.Task, out)
+	seconds, err := bench.Play(ctx, a.Offer.Task, out)
 	if out.Seconds, out.Done = seconds, err == nil; ctx.Err() != nil || out.cut {
 		err = nil
 	} else if err != nil {

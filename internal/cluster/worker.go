@@ -19,7 +19,7 @@ import (
 	"github.com/agon/agon/internal/study"
 )
 
-// A Worker plays a coordinator's jobs.
+// A Worker plays the jobs of a coordinator or a pool.
 type Worker struct {
 	Network Network
 	Name    string
@@ -38,9 +38,11 @@ type Worker struct {
 	study  *study.Study
 	hash   string
 	folder *scratch
+	// cache holds the files of a pool's runs.
+	cache cache
 }
 
-// Work returns nil when the experiment is finished. If the context ends first, it saves checkpoints and hands its tasks back.
+// Work returns nil when the experiment is finished, which a pool never is. If the context ends first, it saves checkpoints and hands its tasks back.
 func (w *Worker) Work(ctx context.Context) error {
 	build, err := study.ThisBuild()
 	if err != nil {
@@ -68,7 +70,7 @@ func (w *Worker) patient(ctx context.Context) (context.Context, context.CancelFu
 }
 
 func (w *Worker) deserted() error {
-	return fmt.Errorf("no coordinator with this token answered at %s for %v; check that agon run is running there, or allow longer with --wait", w.Network.where(), w.Wait)
+	return fmt.Errorf("no coordinator with this token answered at %s for %v; check that agon run or agon class serve is running there, or allow longer with --wait", w.Network.where(), w.Wait)
 }
 
 func (w *Worker) connect(ctx context.Context, k *keys) (*nats.Conn, error) {
@@ -91,6 +93,7 @@ func (w *Worker) connect(ctx context.Context, k *keys) (*nats.Conn, error) {
 // work serves one shift after another, since a coordinator that is resumed knows nothing of the last.
 func (w *Worker) work(ctx context.Context, l *line, build store.Build) error {
 	defer w.discard()
+	defer w.cache.clear()
 	for {
 		a, err := w.join(ctx, l, build)
 		if err != nil {
@@ -122,7 +125,7 @@ func (w *Worker) join(ctx context.Context, l *line, build store.Build) (admissio
 	defer cancel()
 	defer time.AfterFunc(time.Second, func() { w.Note("Waiting for a coordinator with this token at " + w.Network.where()) }).Stop()
 	for {
-		a, err := ask[admission](ctx, l, onJoin, application{w.Name, build})
+		a, err := ask[admission](ctx, l, onJoin, application{w.Name, build, !w.Sandbox})
 		if err == nil && a.Build.ID != build.ID {
 			err = errors.New("refused: " + mismatch(build, a.Build))
 		}
@@ -141,25 +144,11 @@ func (w *Worker) prepare(ctx context.Context, l *line, a admission) error {
 	fetch := func(ctx context.Context, hash string) ([]byte, error) { return ask[[]byte](ctx, l, onFile, hash) }
 	if w.hash != a.Study {
 		w.discard()
-		text, err := fetch(ctx, a.Study)
-		if err != nil {
+		s, folder, err := unpack(ctx, a.Study, fetch)
+		if w.folder = folder; err != nil {
 			return err
 		}
-		s := new(study.Study)
-		if err := json.Unmarshal(text, s); err != nil {
-			return err
-		}
-		folder := ""
-		if len(s.Inputs) > 0 {
-			if w.folder, err = newScratch(os.TempDir()); err != nil {
-				return fmt.Errorf("cannot make a folder for the experiment's files (%w); set TMPDIR to a place that can be written", err)
-			}
-			folder = w.folder.path
-		}
-		if err := s.Unpack(ctx, folder, fetch); err != nil {
-			return err
-		}
-		if err := s.Equip(ctx, w.Runtime.Threads, w.Sandbox); err != nil {
+		if err := s.Equip(ctx, study.EquipOptions{Threads: w.Runtime.Threads, Confined: w.Sandbox}); err != nil {
 			return err
 		}
 		w.study, w.hash = s, a.Study
@@ -169,9 +158,30 @@ func (w *Worker) prepare(ctx context.Context, l *line, a admission) error {
 	return nil
 }
 
-func (w *Worker) discard() {
-	if w.folder != nil {
-		w.folder.remove()
+// A fetcher returns the content that has a hash.
+type fetcher = func(ctx context.Context, hash string) ([]byte, error)
+
+// unpack fetches a study, and its files if it has any. The caller must remove their folder, even after an error.
+func unpack(ctx context.Context, hash string, fetch fetcher) (s *study.Study, folder *scratch, err error) {
+	text, err := fetch(ctx, hash)
+	if err != nil {
+		return nil, nil, err
 	}
+	s = new(study.Study)
+	if err := json.Unmarshal(text, s); err != nil {
+		return nil, nil, err
+	}
+	path := ""
+	if len(s.Inputs) > 0 {
+		if folder, err = newScratch(os.TempDir()); err != nil {
+			return nil, nil, fmt.Errorf("cannot make a folder for the experiment's files (%w); set TMPDIR to a place that can be written", err)
+		}
+		path = folder.path
+	}
+	return s, folder, s.Unpack(ctx, path, fetch)
+}
+
+func (w *Worker) discard() {
+	w.folder.remove()
 	w.study, w.hash, w.folder = nil, "", nil
 }

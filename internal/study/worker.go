@@ -12,16 +12,28 @@ import (
 
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/internal/sandbox"
 	"github.com/agon/agon/internal/toolchain"
 )
 
+// EquipOptions say how a worker builds.
+type EquipOptions struct {
+	Threads  int
+	Confined bool
+	// Lenient leaves an interpreter or a jar that is not found as the agent's fault, since a stranger named it.
+	// What this machine lacks is then said without naming an agent.
+	Lenient bool
+	// Slots, if not nil, gives a slot for each build, so that urgent work can come between them.
+	Slots *parallel.Slots
+}
+
 // Equip builds the programs of an unpacked study, and fails if this machine lacks
 // something that one needs. A tournament would count that against the agent.
-func (s *Study) Equip(ctx context.Context, threads int, confined bool) error {
+func (s *Study) Equip(ctx context.Context, o EquipOptions) error {
 	specs := slices.DeleteFunc(slices.Sorted(maps.Keys(s.Inputs)), func(spec string) bool { return !s.Inputs[spec].Program })
 	builder := new(toolchain.Builder)
-	if confined && len(specs) > 0 {
+	if o.Confined && len(specs) > 0 {
 		support := sandbox.Probe(ctx)
 		if builder.Level = support.Level; support.Level == sandbox.None {
 			return fmt.Errorf("the experiment has outside agents, and no sandbox works on this machine. %s To let them do all that you can, add --unsafe-no-sandbox", support.Advice)
@@ -29,13 +41,23 @@ func (s *Study) Equip(ctx context.Context, threads int, confined bool) error {
 	}
 	errs := make([]error, len(specs))
 	var builds errgroup.Group
-	builds.SetLimit(min(threads, 4)) // a compiler may take gigabytes
+	builds.SetLimit(min(o.Threads, 4)) // a compiler may take gigabytes
 	for i, spec := range specs {
 		builds.Go(func() error {
+			if o.Slots != nil {
+				if o.Slots.Take(ctx, false) != nil {
+					return nil
+				}
+				defer o.Slots.Release()
+			}
 			// A folder that is not in order, or code that does not compile, is the agent's own fault on any machine.
 			if source, err := toolchain.Locate(s.Inputs[spec].location); err == nil {
 				_, err = builder.Build(ctx, source)
-				if _, own := errors.AsType[*fault.Error](err); err != nil && !own {
+				switch _, own := errors.AsType[*fault.Error](err); {
+				case err == nil, own, o.Lenient && input.IsBad(err):
+				case o.Lenient:
+					errs[i] = err
+				default:
 					errs[i] = fmt.Errorf("this machine cannot run %s: %v", input.Quote(spec), err)
 				}
 			}

@@ -1,0 +1,81 @@
+package cluster
+
+import (
+	"context"
+	"sync"
+
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/study"
+)
+
+// A stint is a worker's part in one run of a pool.
+type stint struct {
+	item
+	// ctx ends when the run is over, or is refused.
+	ctx    context.Context
+	end    context.CancelFunc
+	folder *scratch
+	tasks  sync.WaitGroup
+
+	// These are under the rota's lock. bench is nil until the run is prepared.
+	bench   *study.Bench
+	refusal error
+}
+
+// attend prepares a run, and clears up after it.
+func (r *rota) attend(s *stint) {
+	if err := r.equip(s); err != nil {
+		r.refuse(s, err)
+	}
+	<-s.ctx.Done()
+	r.enter(s.Run) // which lets nobody in now, and waits for any who is on the way
+	s.tasks.Wait()
+	s.folder.remove()
+}
+
+// equip fetches and builds. An urgent run keeps one slot throughout, and any other takes one for each program.
+func (r *rota) equip(s *stint) error {
+	options := study.EquipOptions{Threads: r.Runtime.Threads, Confined: r.Sandbox, Lenient: true, Slots: r.slots}
+	if s.Urgent {
+		if err := r.adopt(s); err != nil {
+			return err
+		}
+		defer r.slots.Release()
+		options.Threads, options.Slots = 1, nil
+	}
+	fetch := func(ctx context.Context, hash string) ([]byte, error) {
+		download := func() ([]byte, error) { return ask[[]byte](ctx, r.line, onRunFile, runFile{s.Run, hash}) }
+		if hash == s.Study { // which no later run will have
+			return download()
+		}
+		return r.cache.get(hash, download)
+	}
+	sent, folder, err := unpack(s.ctx, s.Study, fetch)
+	if s.folder = folder; err != nil {
+		return err
+	}
+	if err := sent.Equip(s.ctx, options); err != nil {
+		return err
+	}
+	rt := r.Runtime
+	rt.Monitor = experiment.Silent{} // an agent's faults are in the results
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	s.bench = study.NewBench(sent, rt, study.BenchOptions{Sandbox: r.Sandbox})
+	r.call.ring()
+	return nil
+}
+
+// adopt waits for a slot and for the pool's leave. Asking only with a slot gives the run to the first worker that has time.
+func (r *rota) adopt(s *stint) error {
+	for {
+		if err := r.slots.Take(s.ctx, true); err != nil {
+			return err
+		}
+		if ours, _ := ask[bool](s.ctx, r.line, onAdopt, adoption{r.admission.Worker, s.Run}); ours {
+			return nil
+		}
+		r.slots.Release()
+		pause(s.ctx, r.admission.Lease/beatsInLease)
+	}
+}
