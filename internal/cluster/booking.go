@@ -18,7 +18,7 @@ type booking struct {
 	exhausted bool
 	// refusals hold the reason of each worker that cannot play it.
 	refusals map[string]string
-	// adopter is the last worker that had leave to prepare it, and age the ticks since then.
+	// adopter is the last worker that had leave to prepare it, and age the ticks for which it has been played since then.
 	adopter string
 	age     int
 	// visitors are the requests that are using the run's database.
@@ -75,7 +75,8 @@ func (b *booking) refuse(worker, why string) {
 	b.changed.ring()
 }
 
-// adopt keeps all the workers from compiling what one of them will play in a moment. For each lease that the run lasts, one more may help.
+// adopt keeps all the workers from compiling what one of them will play in a moment. For each lease
+// that its play lasts one more may help, but none while it is compiled, so a program that never finishes compiling holds one thread.
 func (b *booking) adopt(worker string) bool {
 	if b.adopter != worker && (b.ledger.members[b.adopter] == nil || b.refusedBy(b.adopter) || b.age > beatsInLease) {
 		b.adopter, b.age = worker, 0

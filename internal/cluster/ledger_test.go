@@ -23,8 +23,8 @@ func TestEveryJobIsSettledOnce(t *testing.T) {
 			l.add(study.Task{Spans: []study.Span{{Lane: 0, First: first, Count: 10}, {Lane: 1, First: first, Count: 10}, {Lane: 2, First: first, Count: 10}}}, 0)
 		}
 		play := func(worker string, o offer) {
-			b := bulletin{Claim: claim{worker, "first", o.ID}}
-			if l.lease(b.Claim) == nil || l.lease(claim{worker, "second", o.ID}) != nil {
+			b := bulletin{Claim: claim{Worker: worker, Ticket: "first", Task: o.ID}}
+			if l.lease(b.Claim) == nil || l.lease(claim{Worker: worker, Ticket: "second", Task: o.ID}) != nil {
 				t.Fatal("an offer must be granted once")
 			}
 			send := func() {

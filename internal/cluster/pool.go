@@ -149,7 +149,9 @@ func (o *office) keepTime() {
 		o.mu.Lock()
 		o.crew.tick()
 		for _, b := range o.runs {
-			b.age++
+			if len(b.ledger.leased) > 0 {
+				b.age++
+			}
 			b.changed.ring()
 		}
 		o.mu.Unlock()
