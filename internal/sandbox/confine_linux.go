@@ -25,7 +25,7 @@ func sandboxLimits(memory int64, compiler bool) limits {
 func (p *plan) prepareSandbox(compiler bool) error {
 	p.Limits = sandboxLimits(p.Limits.Memory, compiler)
 	p.TaskCeiling = p.taskCeiling()
-	p.Readable = slices.Concat(systemPaths(), p.Readable)
+	p.Readable = slices.Concat(SystemPaths(), p.Readable)
 	if info, err := os.Stat(p.Args[0]); err == nil && !info.IsDir() {
 		p.Readable = append(p.Readable, p.Args[0])
 	}

@@ -19,3 +19,6 @@ func probe(context.Context, Level) Support {
 	}
 	return support
 }
+
+// SystemPaths lists what a sandbox shows of the system. There is no sandbox here.
+func SystemPaths() []string { return nil }

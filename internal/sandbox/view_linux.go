@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// systemPaths lists what programs and runtimes need of the system. Some of it will not exist.
-func systemPaths() []string {
+// SystemPaths lists what programs and runtimes need of the system. Some of it will not exist.
+func SystemPaths() []string {
 	paths := []string{
 		"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store",
 		"/etc/alternatives", "/etc/ld.so.cache", "/etc/localtime", "/etc/crypto-policies", "/etc/ssl/openssl.cnf",

@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -59,13 +60,17 @@ func (b *Builder) Build(ctx context.Context, s *Source) (c sandbox.Command, err 
 		c.Readable = append(c.Readable, s.own())
 	}
 	c.Dir, c.Level, c.Memory = s.dir, b.Level, b.Memory
-	c.Env = b.environment(append([]string{
+	c.Env = b.environment(append(agentEnvironment(), c.Env...)...)
+	return c, err
+}
+
+func agentEnvironment() []string {
+	return []string{
 		"AGON_PROTOCOL=1",
 		"PYTHONUNBUFFERED=1", "PYTHONDONTWRITEBYTECODE=1", "PYTHONHASHSEED=0", "PYTHONIOENCODING=utf-8",
 		// Libraries that start a thread for each CPU would take time from other games, and memory for each.
 		"OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "MKL_NUM_THREADS=1", "GOMAXPROCS=1",
-	}, c.Env...)...)
-	return c, err
+	}
 }
 
 // environment returns ours with some changes, of which a bare name removes it. A sandbox gets none of our secrets.
@@ -111,33 +116,42 @@ func lookPath(name string) (string, error) {
 	return filepath.Abs(path)
 }
 
-// compile runs a compiler in dir, which it may change.
-func (b *Builder) compile(ctx context.Context, dir string, c sandbox.Command) error {
+// run runs a tool to its end, or for as long as a compiler may take, and returns the start of what it printed.
+func run(ctx context.Context, c sandbox.Command) (sandbox.Exit, string, error) {
 	output, w, err := os.Pipe()
 	if err != nil {
-		return err
+		return sandbox.Exit{}, "", err
 	}
 	defer output.Close()
-	c.Dir, c.Writable, c.Level, c.Compiler, c.Stdout, c.Stderr = dir, append(c.Writable, dir), b.Level, true, w, w
-	if c.Env = b.environment(c.Env...); b.Level != sandbox.None {
-		c.Memory = compileMemory
-	}
+	c.Stdout, c.Stderr = w, w
 	p, err := sandbox.Start(c)
 	if w.Close(); err != nil {
-		return err
+		return sandbox.Exit{}, "", err
 	}
-	limited, cancel := context.WithTimeout(ctx, compileTimeout)
+	limited, cancel := context.WithTimeoutCause(ctx, compileTimeout, errTooSlow)
 	defer cancel()
 	defer context.AfterFunc(limited, p.Kill)()
 	log, _ := io.ReadAll(io.LimitReader(output, maxCompilerLog))
 	io.Copy(io.Discard, output)
-	<-p.Done()
-	f := &fault.Error{Kind: fault.DidNotStart, Detail: "it does not compile", Log: strings.ToValidUTF8(string(log), "?")}
-	switch exit := p.Exit(); {
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case limited.Err() != nil:
+	exit := p.Exit()
+	return exit, strings.ToValidUTF8(string(log), "?"), cmp.Or(ctx.Err(), context.Cause(limited))
+}
+
+var errTooSlow = fmt.Errorf("a tool did not finish within %v", compileTimeout)
+
+// compile runs a compiler in dir, which it may change.
+func (b *Builder) compile(ctx context.Context, dir string, c sandbox.Command) error {
+	c.Dir, c.Writable, c.Level, c.Compiler = dir, append(c.Writable, dir), b.Level, true
+	if c.Env = b.environment(c.Env...); b.Level != sandbox.None {
+		c.Memory = compileMemory
+	}
+	exit, log, err := run(ctx, c)
+	f := &fault.Error{Kind: fault.DidNotStart, Detail: "it does not compile", Log: log}
+	switch {
+	case errors.Is(err, errTooSlow):
 		f.Detail = fmt.Sprint("it did not compile within ", compileTimeout)
+	case err != nil:
+		return err
 	case exit.Code == 0 && exit.Signal == "":
 		return nil
 	case exit.Code == 126 || exit.Code == 127:

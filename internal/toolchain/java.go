@@ -115,6 +115,7 @@ func (b *Builder) java(ctx context.Context, s *Source) (c sandbox.Command, err e
 	if len(sources) == 0 {
 		return c, s.place.Errorf("there is no Java source here but the kit's own")
 	}
+	entry := nameAfterClasses(sources, s.entry)
 	classes, err := b.javac(ctx, jdk, sources, append([]string{kitClasses}, jars...), digests)
 	if err != nil {
 		return c, err
@@ -129,7 +130,7 @@ func (b *Builder) java(ctx context.Context, s *Source) (c sandbox.Command, err e
 	if s.class != "" {
 		c.Args = append(c.Args, s.class)
 	} else if s.entry != "" {
-		c.Args = append(c.Args, "?"+input.Stem(s.entry))
+		c.Args = append(c.Args, "?"+input.Stem(entry))
 	}
 	return c, nil
 }

@@ -12,6 +12,7 @@ import (
 const (
 	manifestName    = "agon.yaml"
 	manifestVersion = 1
+	maxEntry        = 4096
 )
 
 // A Manifest is what a folder may say about its agent.
@@ -25,13 +26,15 @@ type Manifest struct {
 	// entry is a file below the folder, and class the agent's class.
 	entry, class  string
 	interpreter   []string
+	asWritten     string // the interpreter, before it is split into words
 	jars          []string
 	entryAt       input.Place
 	interpreterAt input.Place
 	jarsAt        input.Place
 }
 
-func isManifest(path string) bool {
+// IsManifest reports whether a file has a manifest's name.
+func IsManifest(path string) bool {
 	name := strings.ToLower(filepath.Base(path))
 	return name == manifestName || name == "agon.yml"
 }
@@ -43,18 +46,22 @@ func (s *Source) readManifest(folder string) error {
 		return input.FileError(folder, "read", err)
 	}
 	for _, e := range entries {
-		if isManifest(e.Name()) {
+		if IsManifest(e.Name()) {
 			path := filepath.Join(folder, e.Name())
 			data, err := s.bytes(e.Name())
 			if err != nil {
 				return err
 			}
-			return s.Manifest.parse(path, data)
+			if err := s.Manifest.parse(path, data); err != nil {
+				return err
+			}
+			return s.splitInterpreter(folder)
 		}
 	}
 	return nil
 }
 
+// parse looks at no other file.
 func (m *Manifest) parse(path string, data []byte) error {
 	m.Path = path
 	root, err := yamldoc.Parse(path, data)
@@ -75,8 +82,7 @@ func (m *Manifest) parse(path string, data []byte) error {
 			return err
 		}
 	}
-	var interpreter string
-	for key, into := range map[string]*string{"game": &m.Game, "role": &m.Role, "entry": &m.entry, "interpreter": &interpreter} {
+	for key, into := range map[string]*string{"game": &m.Game, "role": &m.Role, "entry": &m.entry, "interpreter": &m.asWritten} {
 		if *into, err = f[key].Text(); err != nil {
 			return err
 		}
@@ -87,6 +93,10 @@ func (m *Manifest) parse(path string, data []byte) error {
 		}
 	}
 	m.entryAt, m.interpreterAt, m.jarsAt = f["entry"].Place(), f["interpreter"].Place(), f["jars"].Place()
+	// It becomes an argument, and one that the system refuses would look like the host's failure.
+	if len(m.entry) > maxEntry || strings.ContainsRune(m.entry, 0) {
+		return m.entryAt.Errorf("%s is not the name of a file or class; correct it", input.Quote(m.entry))
+	}
 	if file, class, ok := strings.Cut(m.entry, ":"); ok && languageOf(file) == python {
 		m.entry, m.class = file, strings.TrimSpace(class)
 	}
@@ -95,15 +105,22 @@ func (m *Manifest) parse(path string, data []byte) error {
 			return m.entryAt.Errorf("the entry %s is outside the folder; move it inside", input.Quote(m.entry))
 		}
 	}
-	// A path with spaces needs no more quotes than YAML's own.
-	if _, err := os.Stat(inFolder(filepath.Dir(path), interpreter)); err == nil && interpreter != "" {
-		m.interpreter = []string{interpreter}
-	} else if interpreter != "" {
-		if m.interpreter, err = splitWords(interpreter); err != nil {
-			return f["interpreter"].Blame(err)
-		}
-	}
 	return m.parseJars(f["jars"])
+}
+
+func (m *Manifest) splitInterpreter(folder string) (err error) {
+	if m.asWritten == "" {
+		return nil
+	}
+	// A path with spaces needs no more quotes than YAML's own.
+	if _, err := os.Stat(inFolder(folder, m.asWritten)); err == nil {
+		m.interpreter = []string{m.asWritten}
+		return nil
+	}
+	if m.interpreter, err = splitWords(m.asWritten); err != nil {
+		return m.interpreterAt.Errorf("%v", err)
+	}
+	return nil
 }
 
 func (m *Manifest) parseJars(n yamldoc.Node) error {

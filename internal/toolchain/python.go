@@ -107,12 +107,17 @@ func (b *Builder) python(ctx context.Context, s *Source) (c sandbox.Command, err
 		c.Args = append(c.Args, s.class)
 	}
 	c.Readable = append(slices.Clone(t.roots), kitDir)
-	// OpenBLAS maps buffers of 128 MiB, and uses little of them.
 	sources, _ := s.collect(func(file string) bool { return languageOf(file) == python })
 	for _, text := range sources {
-		if regexp.MustCompile(`\b(numpy|scipy|pandas|sklearn|torch)\b`).MatchString(text) {
-			c.Untouched = 512 << 20
-		}
+		c.Untouched = max(c.Untouched, untouchedBy(text))
 	}
 	return c, nil
+}
+
+// untouchedBy makes room for the packages that a text names. OpenBLAS maps buffers of 128 MiB, and uses little of them.
+func untouchedBy(text string) int64 {
+	if regexp.MustCompile(`\b(numpy|scipy|pandas|sklearn|torch)\b`).MatchString(text) {
+		return 512 << 20
+	}
+	return 0
 }

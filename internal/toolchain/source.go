@@ -50,7 +50,7 @@ func languageOf(file string) language {
 
 // Claims reports whether an argument has the form of an outside agent.
 func Claims(spec string) bool {
-	if strings.HasPrefix(spec, execPrefix) || languageOf(spec) != other || isManifest(spec) {
+	if strings.HasPrefix(spec, execPrefix) || languageOf(spec) != other || IsManifest(spec) {
 		return true
 	}
 	info, err := os.Stat(spec)
@@ -67,7 +67,7 @@ func Locate(spec string) (*Source, error) {
 	if err != nil {
 		return nil, input.FileError(spec, "read", err)
 	}
-	if !info.IsDir() && isManifest(spec) {
+	if !info.IsDir() && IsManifest(spec) {
 		return Locate(filepath.Dir(spec))
 	}
 	path, err := filepath.Abs(spec)
@@ -114,6 +114,11 @@ func (s *Source) readFolder(spec string) error {
 	if err != nil {
 		return err
 	}
+	return s.settle(files, s.read)
+}
+
+// settle finds the language and the entry when the manifest names no file that exists.
+func (s *Source) settle(files []string, read func(file string) (string, error)) error {
 	found := map[language][]string{}
 	for _, file := range files {
 		found[languageOf(file)] = append(found[languageOf(file)], file)
@@ -136,17 +141,17 @@ func (s *Source) readFolder(spec string) error {
 		s.language = golang
 	default:
 		s.language = python
-		return s.choosePythonEntry(found[python])
+		return s.choosePythonEntry(found[python], read)
 	}
 	return nil
 }
 
 // choosePythonEntry takes the only file, or else the only one that uses the kit.
-func (s *Source) choosePythonEntry(files []string) error {
+func (s *Source) choosePythonEntry(files []string, read func(file string) (string, error)) error {
 	candidates := files
 	if len(files) > 1 {
 		candidates = slices.DeleteFunc(slices.Clone(files), func(file string) bool {
-			text, _ := s.read(file)
+			text, _ := read(file)
 			return strings.HasPrefix(filepath.Base(file), "test_") || !strings.Contains(text, "import agon") && !strings.Contains(text, "from agon")
 		})
 	}

@@ -1,11 +1,29 @@
 // Package bundle holds the files of a submission, from a student's disk to the folder in which it is played.
+//
+// [Read] and [Receive] drop litter, take off wrapping folders and enforce the limits. [Bundle.Inspect]
+// holds the files against a competition's offer, and [Bundle.Install] writes them as the toolchain wants
+// them. docs/submissions.md gives the rules as students see them.
 package bundle
 
 import (
-	"context"
+	"cmp"
 	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"slices"
+	"strings"
 
 	"github.com/agon/agon/internal/classroom/classfile"
+	"github.com/agon/agon/internal/input"
+)
+
+// Limits that no class can change.
+const (
+	maxSize    = 1 << 30
+	maxEntries = 50_000 // with folders and litter
+	maxDepth   = 16     // folders above a file
+	maxPath    = 200    // characters
 )
 
 // A File's Path is relative, clean and has forward slashes.
@@ -17,36 +35,100 @@ type File struct {
 // A Bundle is an agent's files, in order of path.
 type Bundle []File
 
-// Read packs a file, a folder or a zip on a student's disk, without what tools have left there.
-func Read(path string, limits classfile.Uploads) (Bundle, error) { return nil, errors.ErrUnsupported }
-
-// Receive makes a bundle of files as they were uploaded, whose paths are not to be trusted. It unpacks a lone zip.
-func Receive(uploaded []File, limits classfile.Uploads) (Bundle, error) {
-	return nil, errors.ErrUnsupported
+// An entry is a file whose content has not been read.
+type entry struct {
+	// path loses its wrapping folders, and name stays as the student knows it.
+	path, name string
+	kind       fs.FileMode
+	open       func() (io.ReadCloser, error)
 }
 
-// Zip returns an archive that [Receive] turns into the same bundle.
-func (b Bundle) Zip() ([]byte, error) { return nil, errors.ErrUnsupported }
+type sizeError struct{ error }
 
-// An Agent is what a bundle holds.
-type Agent struct {
-	// Name is the one that it gives itself, or else its chief file's.
-	Name, Language string
+func (e sizeError) Unwrap() error { return e.error }
+
+// IsTooLarge reports whether an error is bad input that is past a limit on size or on the number of files.
+func IsTooLarge(err error) bool {
+	_, ok := errors.AsType[sizeError](err)
+	return ok
 }
 
-// Inspect says what the bundle is, or as bad input why the offer does not cover it. It runs nothing.
-func (b Bundle) Inspect(offer classfile.Offer) (Agent, error) { return Agent{}, errors.ErrUnsupported }
+func tooLarge(format string, args ...any) error { return sizeError{input.Errorf(format, args...)} }
 
-// Install writes a bundle that has passed Inspect to a folder, whole or not at all, and returns the
-// path that names it in a tournament. It keeps a folder that already holds just that.
-func (b Bundle) Install(folder string, offer classfile.Offer) (spec string, err error) {
-	return "", errors.ErrUnsupported
+func tooManyEntries() error {
+	return tooLarge("there are more than %d files and folders here; hand in only the agent's own folder", maxEntries)
 }
 
-// Ready fails if this machine lacks a language or package on offer.
-func Ready(ctx context.Context, offer classfile.Offer, sandboxed bool) error {
-	return errors.ErrUnsupported
+// bounded puts the greatest limits in place of those that are zero.
+func bounded(limits classfile.Uploads) classfile.Uploads {
+	limits.Size, limits.Files = min(cmp.Or(limits.Size, maxSize), maxSize), min(cmp.Or(limits.Files, maxEntries), maxEntries)
+	return limits
 }
 
-// Hidden fails if sandboxed code could read a folder.
-func Hidden(ctx context.Context, folder string) error { return errors.ErrUnsupported }
+func showSize(bytes int64) string {
+	switch {
+	case bytes%(1<<20) == 0:
+		return fmt.Sprint(bytes>>20, " MiB")
+	case bytes%(1<<10) == 0:
+		return fmt.Sprint(bytes>>10, " KiB")
+	}
+	return fmt.Sprint(bytes, " bytes")
+}
+
+// pack makes a bundle of the entries that [sift] kept.
+func pack(entries []entry, limits classfile.Uploads) (Bundle, error) {
+	if len(entries) == 0 {
+		return nil, input.Errorf("there is no file to hand in, apart from hidden ones and what tools leave behind; choose your agent's file or folder")
+	}
+	if len(entries) > limits.Files {
+		return nil, tooLarge("%d files are past the limit of %d; hand in only what the agent needs", len(entries), limits.Files)
+	}
+	unwrap(entries)
+	slices.SortStableFunc(entries, func(a, b entry) int { return strings.Compare(a.path, b.path) })
+	if err := checkEntries(entries); err != nil {
+		return nil, err
+	}
+	b, left := make(Bundle, len(entries)), limits.Size
+	largest := 0
+	for i, e := range entries {
+		data, err := e.read(left + 1)
+		if err != nil {
+			return nil, err
+		}
+		if b[i] = (File{e.path, data}); len(data) > len(b[largest].Data) {
+			largest = i
+		}
+		if left -= int64(len(data)); left < 0 {
+			return nil, tooLarge("the files are past the limit of %s in all; leave out %s, or whatever else the agent does not need",
+				showSize(limits.Size), input.Quote(entries[largest].name))
+		}
+	}
+	return b, nil
+}
+
+func (e entry) read(most int64) (data []byte, err error) {
+	r, err := e.open()
+	if err == nil {
+		defer r.Close()
+		data, err = io.ReadAll(io.LimitReader(r, most))
+	}
+	if err != nil && !input.IsBad(err) {
+		err = input.Errorf("%s is damaged or cannot be read; copy or zip it again", input.Quote(e.name))
+	}
+	return data, err
+}
+
+// unwrap takes off the folders that hold everything, but for Maven's, by which resources are found.
+func unwrap(entries []entry) {
+	for {
+		top, _, nested := strings.Cut(entries[0].path, "/")
+		for _, e := range entries {
+			if !nested || !strings.HasPrefix(e.path, top+"/") || strings.HasPrefix(e.path, "src/main/resources/") {
+				return
+			}
+		}
+		for i := range entries {
+			entries[i].path = entries[i].path[len(top)+1:]
+		}
+	}
+}
