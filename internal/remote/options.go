@@ -2,11 +2,8 @@ package remote
 
 import (
 	"fmt"
-	"math/big"
-	"strings"
 	"time"
 
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/sandbox"
 	"github.com/agon/agon/internal/setting"
@@ -80,19 +77,10 @@ func DefaultBudget() int64 {
 	return 4 << 30
 }
 
-// parseSize takes M and G, with or without B or iB, all as powers of 1024.
+// parseSize rounds down to whole MiB.
 func parseSize(text string) (int64, error) {
-	number := strings.TrimRight(input.Fold(text), "kmgtib ")
-	shift, known := map[string]uint{"k": 10, "m": 20, "g": 30, "t": 40}[strings.Trim(strings.TrimPrefix(input.Fold(text), number), "ib ")]
-	r, err := exact.Parse(number)
-	if err == nil && r.Sign() == 0 {
-		return 0, nil
-	}
-	if err == nil && known {
-		bytes := exact.Float(r.Mul(r, big.NewRat(1<<shift, 1)))
-		if bytes >= 1<<20 && bytes <= 1<<56 {
-			return int64(bytes) >> 20 << 20, nil
-		}
+	if bytes, ok := setting.Bytes(text); ok && (bytes == 0 || bytes >= 1<<20) {
+		return bytes >> 20 << 20, nil
 	}
 	return 0, input.Errorf("%s is not a size of 1M or more; write one with its unit, such as 512M or 1.5G", input.Quote(text))
 }

@@ -1,13 +1,7 @@
 // Package classfile reads and writes class.yaml, in which an instructor describes a class's competitions.
 package classfile
 
-import (
-	"context"
-	"errors"
-	"time"
-
-	"github.com/agon/agon/catalog"
-)
+import "time"
 
 // Name is that of the file, in the class's folder.
 const Name = "class.yaml"
@@ -46,6 +40,12 @@ type Competition struct {
 	Automatic bool
 	// Rules holds those of every kind.
 	Rules map[Kind]Rules
+	Live  struct {
+		// Grace is how long a laptop has to reconnect.
+		Grace time.Duration
+		// Matches is the most that a laptop plays at once.
+		Matches int
+	}
 }
 
 // The languages that can be on offer.
@@ -94,15 +94,6 @@ type Rules struct {
 	Settings map[string]string `json:"settings"`
 	// Repeats counts the matches of each seating, or the games in each setting.
 	Repeats int `json:"repeats"`
+	// PerEntrant says that a setting of mixed teams, whose games are counted in all, has Repeats of them for each entrant.
+	PerEntrant bool `json:"per_entrant,omitempty"`
 }
-
-// Load reads and checks a class file.
-func Load(ctx context.Context, path string, c *catalog.Catalog) (*Class, error) {
-	return nil, errors.ErrUnsupported
-}
-
-// Presets lists the competitions that [Template] knows.
-func Presets() []string { return nil }
-
-// Template returns a commented class file with a competition for each preset.
-func Template(presets ...string) ([]byte, error) { return nil, errors.ErrUnsupported }

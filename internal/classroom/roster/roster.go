@@ -1,10 +1,25 @@
 // Package roster reads a class list as spreadsheets and course systems export it.
 package roster
 
-import "errors"
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
 
-// MaxSize is the most bytes in a roster.
-const MaxSize = 4 << 20
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/report"
+)
+
+const (
+	// MaxSize is the most bytes in a roster.
+	MaxSize = 4 << 20
+	// MaxStudents is the most students in one.
+	MaxStudents = 5000
+	// maxRows leaves room for rows that are not students'.
+	maxRows = 4 * MaxStudents
+)
 
 // A Student is one row. Any field but Key and Name may be empty.
 type Student struct {
@@ -13,7 +28,159 @@ type Student struct {
 	ID, Name, Email, Team string
 }
 
+// A list is a roster that is being read.
+type list struct {
+	source string
+	header
+	students []Student
+	rows     []row // by student
+	notes    []string
+	// These lead from folded text to the first student who has it.
+	byKey, byName, byEmail, byTeam map[string]int
+}
+
 // Parse returns the students in the file's order, and remarks on rows that it left out. source names the file in errors.
 func Parse(source string, data []byte) (students []Student, notes []string, err error) {
-	return nil, nil, errors.ErrUnsupported
+	file := input.Place{Source: source}
+	if len(data) > MaxSize {
+		return nil, nil, input.TooLarge(source, MaxSize)
+	}
+	if bytes.HasPrefix(data, []byte("PK\x03\x04")) || bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")) {
+		return nil, nil, file.Errorf("this is a workbook, such as an .xlsx file; open it, and save the sheet as CSV")
+	}
+	text, err := input.Text(source, data)
+	if err != nil {
+		return nil, nil, err
+	}
+	l := &list{source: source, byKey: map[string]int{}, byName: map[string]int{}, byEmail: map[string]int{}, byTeam: map[string]int{}}
+	text, separators := splitHint(text)
+	if err := l.findHeader(text, separators); err != nil {
+		return nil, nil, err
+	}
+	count := 0
+	for r := range rows(text, l.separator) {
+		if count++; count > maxRows {
+			return nil, nil, file.Errorf("the file is past the limit of %d rows", maxRows)
+		}
+		if err := l.read(r); err != nil {
+			return nil, nil, err
+		}
+	}
+	if len(l.students) == 0 {
+		return nil, nil, file.Errorf("%s", strings.Join(append([]string{"there are no students below the header; add a row for each."}, l.notes[:min(len(l.notes), 3)]...), " "))
+	}
+	l.noteTeams()
+	return l.students, l.notes, nil
+}
+
+func (l *list) errorf(r row, format string, args ...any) error {
+	return input.Place{Source: l.source, Line: r.line}.Errorf(format, args...)
+}
+
+func (l *list) notef(r row, format string, args ...any) {
+	l.notes = append(l.notes, fmt.Sprintf("Line %d ", r.line)+fmt.Sprintf(format, args...)+".")
+}
+
+func (l *list) leaveOut(r row, why string) {
+	l.notef(r, "is left out, since %s: %s", why, input.Quote(strings.Join(r.filled(), ", ")))
+}
+
+func (l *list) read(r row) error {
+	switch {
+	case r.line == l.line:
+		return nil
+	case r.line < l.line:
+		l.leaveOut(r, "it is above the header")
+		return nil
+	case r.unclosed:
+		return l.errorf(r, "a quotation mark opens a cell here, and none closes it; add one, or remove it")
+	}
+	if again := headerOf(r, l.separator); again.score() >= l.score() {
+		l.header = again // a second table may have its columns in another order
+		l.leaveOut(r, "it is another header")
+		return nil
+	}
+	s := l.student(r)
+	if why := l.notStudent(r, s); why != "" {
+		l.leaveOut(r, why)
+		return nil
+	}
+	if err := l.check(r, s); err != nil {
+		return err
+	}
+	if s.Email != "" && !strings.Contains(s.Email, "@") {
+		l.notef(r, "has %s for an address, which is ignored", input.Quote(s.Email))
+		s.Email = ""
+	}
+	if s.Name == "" {
+		if s.Name = cmp.Or(s.Email, s.ID); s.Name == "" {
+			l.leaveOut(r, "it has no name, ID or address")
+			return nil
+		}
+		if l.hasNames() {
+			l.notef(r, "has no name, so %s stands for one", input.Quote(s.Name))
+		}
+	}
+	s.Key = input.Fold(cmp.Or(s.ID, s.Email, s.Name))
+	return l.add(r, s)
+}
+
+// add takes a student, unless an earlier row may be the same one.
+func (l *list) add(r row, s Student) error {
+	same := func(a, b string) bool { return input.Fold(a) == input.Fold(b) }
+	if i, seen := l.byKey[s.Key]; seen {
+		old := l.students[i]
+		// With only a name to go by, any difference may mean two people.
+		if same(old.Name, s.Name) && same(old.Email, s.Email) && same(old.Team, s.Team) && (s.identified() || slices.EqualFunc(l.rows[i].filled(), r.filled(), same)) {
+			l.leaveOut(r, fmt.Sprintf("it repeats line %d", l.rows[i].line))
+			return nil
+		}
+		return l.ambiguous(r, i, cmp.Or(s.ID, s.Email, s.Name))
+	}
+	if i, seen := l.byName[input.Fold(s.Name)]; seen && !(s.identified() && l.students[i].identified()) {
+		return l.ambiguous(r, i, s.Name)
+	}
+	if i, seen := l.byEmail[input.Fold(s.Email)]; seen && (s.ID == "" || l.students[i].ID == "") {
+		return l.ambiguous(r, i, s.Email)
+	}
+	if len(l.students) == MaxStudents {
+		return l.errorf(r, "the roster is past the limit of %d students", MaxStudents)
+	}
+	if i, seen := l.byTeam[input.Fold(s.Team)]; seen {
+		s.Team = l.students[i].Team
+	}
+	if !s.identified() && l.identifies() {
+		l.notef(r, "has no ID or address, so %s is known by name alone", input.Quote(s.Name))
+	}
+	index := func(by map[string]int, text string) {
+		if _, seen := by[input.Fold(text)]; !seen && text != "" {
+			by[input.Fold(text)] = len(l.students)
+		}
+	}
+	index(l.byKey, s.Key)
+	index(l.byName, s.Name)
+	index(l.byEmail, s.Email)
+	index(l.byTeam, s.Team)
+	l.students, l.rows = append(l.students, s), append(l.rows, r)
+	return nil
+}
+
+func (s Student) identified() bool { return s.ID != "" || s.Email != "" }
+
+func (l *list) ambiguous(r row, earlier int, shared string) error {
+	return l.errorf(r, "lines %d and %d both have %s, but differ otherwise; if they are one student remove a line, and if they are two give each an ID of their own",
+		l.rows[earlier].line, r.line, input.Quote(shared))
+}
+
+// noteTeams says what the team column did, since a course system's groups may be its tutorials.
+func (l *list) noteTeams() {
+	members := 0
+	for _, s := range l.students {
+		if s.Team != "" {
+			members++
+		}
+	}
+	if members > 0 {
+		l.notes = append(l.notes, fmt.Sprintf("The team or group column puts %s in %s, and a team shares one token.", report.Count(members, "student"), report.Count(len(l.byTeam), "team")))
+	}
 }
