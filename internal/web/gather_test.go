@@ -158,7 +158,7 @@ func checkSight(t *testing.T, tab *browsertest.Tab, request string) {
 		t.Fatal(err)
 	}
 	got := browsertest.Eval[[][]int](tab, `(async () => {
-		const {Game, members} = await import("/static/gather/game.js"), {call} = await import("/static/lib/api.js");
+		const {Game, members} = await import("/static/lib/gather/game.js"), {call} = await import("/static/lib/api.js");
 		const game = new Game(await call("/api/gather/play", `+request+`));
 		return Array.from({length: game.last}, (_, turn) => game.ids.flatMap(id =>
 			[members(game.units(turn, id)), ...game.sight(turn, id).flatMap(place => [place.players, place.marks])])).flat();

@@ -1,12 +1,12 @@
 import { latest, library, request } from "../lib/api.js";
+import { Clock } from "../lib/clock.js";
 import { showCommand } from "../lib/command.js";
 import { fill, find, h, save } from "../lib/dom.js";
 import { Settings, freshSeed } from "../lib/form.js";
+import { Board } from "../lib/gather/board.js";
+import { parseRanges, ranges } from "../lib/gather/chips.js";
+import { Game, countUpTo } from "../lib/gather/game.js";
 import { onKey } from "../lib/keys.js";
-import { Board } from "./board.js";
-import { parseRanges, ranges } from "./chips.js";
-import { Clock } from "./clock.js";
-import { Game, countUpTo } from "./game.js";
 import { Panels } from "./panels.js";
 import { showTeam, showUnits } from "./pickers.js";
 import { deciding, fetchGame, noReplay, openFile, settingsOf, splitTeam } from "./source.js";
@@ -20,9 +20,9 @@ const board = new Board(find("#board", HTMLCanvasElement));
 const clock = new Clock(draw, settle);
 const nextSignal = latest();
 
-/** @type {{game: Game, panels: Panels, key: string} | undefined} */
+/** @type {{game: Game<import("./source.js").Record>, panels: Panels, key: string} | undefined} */
 let current;
-/** @type {import("./board.js").Show} */
+/** @type {import("../lib/gather/board.js").Show} */
 let show = { trails: [], watch: 1, fog: false, meetings: true };
 let turnShown = -1;
 
@@ -67,7 +67,7 @@ async function load() {
   }
 }
 
-/** @param {Game} game */
+/** @param {Game<import("./source.js").Record>} game */
 function begin(game) {
   const menu = find("#watch", HTMLSelectElement);
   const watch = game.ids.includes(Number(menu.value)) ? Number(menu.value) : 1;

@@ -1,9 +1,9 @@
 // The words and figures about a turn.
 import { fill, find, h } from "../lib/dom.js";
-import { playerChip, ranges, unitChip } from "./chips.js";
-import { countUpTo, members, moveNames } from "./game.js";
+import { playerChip, ranges, unitChip } from "../lib/gather/chips.js";
+import { countUpTo, members, moveNames } from "../lib/gather/game.js";
 
-/** @typedef {import("./game.js").Game} Game */
+/** @typedef {import("../lib/gather/game.js").Game<import("./source.js").Record>} Game */
 
 /** The most units that a row of the holdings, or a place in the sight, shows one by one. */
 const mostChips = 10;

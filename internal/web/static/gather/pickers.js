@@ -1,6 +1,6 @@
 // The controls whose values are lists.
 import { fill, find, h } from "../lib/dom.js";
-import { coloured } from "./chips.js";
+import { coloured } from "../lib/gather/chips.js";
 
 /**
  * Redraws a picker, and keeps the keyboard's place in it.

@@ -2,7 +2,21 @@
 import { Problem, call, request } from "../lib/api.js";
 
 /** @typedef {import("../lib/form.js").Values} Values */
-/** @typedef {import("./game.js").Record} Record */
+
+/**
+ * @typedef {object} Outcome
+ * @property {number} max_turns
+ * @property {string} seed
+ * @property {boolean} finished
+ * @property {number} bound
+ * @property {{kind: string, turn: number, detail: string, log?: string}} [fault]
+ * @property {number} [culprit]
+ * @property {string} replay
+ * @property {string} command
+ * @property {string[]} notes
+ */
+
+/** @typedef {import("../lib/gather/game.js").Course & Outcome} Record the server's answer */
 
 const played = ["n", "l", "w", "max-turns", "start", "seed"];
 

@@ -2,26 +2,29 @@
 
 /** A refusal, with the field that caused it if there is one. */
 export class Problem extends Error {
-  /** @param {{message: string, field?: string, line?: number, column?: number}} problem */
-  constructor({ message, field = "", line = 0, column = 0 }) {
+  /** @param {{message: string, field?: string, line?: number, column?: number, status?: number}} problem */
+  constructor({ message, field = "", line = 0, column = 0, status = 0 }) {
     super(message);
     this.field = field;
     this.line = line;
     this.column = column;
+    /** The HTTP status, or 0 if there was no answer. */
+    this.status = status;
   }
 }
 
 /**
- * Returns the response, or throws a Problem. With a body it is a POST: of a Blob as it is, else of JSON.
+ * Returns the response, or throws a Problem. With a body it is a POST: of a Blob or a form as it is, else of JSON.
  * @param {string} path
  * @param {unknown} [body]
  * @param {AbortSignal} [signal]
+ * @param {Record<string, string>} [headers]
  */
-export async function request(path, body, signal) {
+export async function request(path, body, signal, headers = {}) {
   /** @type {RequestInit} */
-  let options = {};
-  if (body instanceof Blob) options = { method: "POST", body };
-  else if (body !== undefined) options = { method: "POST", body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
+  let options = { headers };
+  if (body instanceof Blob || body instanceof FormData) options = { method: "POST", body, headers };
+  else if (body !== undefined) options = { method: "POST", body: JSON.stringify(body), headers: { ...headers, "Content-Type": "application/json" } };
   const response = await fetch(path, { ...options, signal }).catch(() => {
     signal?.throwIfAborted();
     throw new Problem({ message: "The server does not answer. Is agon still running?" });
@@ -29,7 +32,7 @@ export async function request(path, body, signal) {
   if (response.ok) return response;
   const answer = await response.json().catch(() => null);
   signal?.throwIfAborted();
-  throw new Problem(answer?.error ?? { message: `The server says ${response.status} ${response.statusText}.` });
+  throw new Problem({ message: `The server says ${response.status} ${response.statusText}.`, ...answer?.error, status: response.status });
 }
 
 /**

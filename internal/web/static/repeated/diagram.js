@@ -1,6 +1,6 @@
 // Shows a machine's diagram, which the server lays out, and lights its states.
 import { h } from "../lib/dom.js";
-import { count } from "./parts.js";
+import { count } from "../lib/numbers.js";
 
 /** @import { Drawing } from "./types.js" */
 

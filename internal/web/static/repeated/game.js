@@ -1,8 +1,9 @@
 // Edits the game, and shows what theory says of one round of it.
 import { fill, find, h } from "../lib/dom.js";
+import { chip, tint } from "../lib/match/rounds.js";
 import { Editor } from "./editor.js";
 import { Grid } from "./grid.js";
-import { approximate, chip, playerName, roles, tint } from "./parts.js";
+import { approximate, playerName, roles } from "./parts.js";
 import { region } from "./region.js";
 
 /** @import { Game, Page, View } from "./types.js" */

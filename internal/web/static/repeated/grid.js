@@ -1,7 +1,8 @@
 // Edits the payoffs of a game without types as a grid, and writes them as a game file.
 import { fill, find, h } from "../lib/dom.js";
+import { tint } from "../lib/match/rounds.js";
 import { matrices } from "./matrix.js";
-import { playerName, roles, tint } from "./parts.js";
+import { playerName, roles } from "./parts.js";
 
 /** @import { Payoffs } from "./types.js" */
 

@@ -1,11 +1,13 @@
 // Play by hand. The moves so far are in the address, a character each, and the server replays them.
 import { fill, find, h } from "../lib/dom.js";
 import { onKey } from "../lib/keys.js";
+import { deed, runningTotals, tint } from "../lib/match/rounds.js";
+import { showTape } from "../lib/match/tape.js";
+import { brief } from "../lib/numbers.js";
 import { Diagram } from "./diagram.js";
 import { outcomeIndex } from "./matrix.js";
-import { brief, deed, pick, playerName, roles, runningTotals, tint } from "./parts.js";
+import { pick, playerName, roles } from "./parts.js";
 import { candidate } from "./seats.js";
-import { showTape } from "./tape.js";
 
 /** @import { Game, Page, Round, View } from "./types.js" */
 

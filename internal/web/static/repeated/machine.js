@@ -1,9 +1,10 @@
 // Edits a machine beside its diagram. Until it is edited, it is the agent that it started from.
 import { fill, find, h, toast } from "../lib/dom.js";
+import { count } from "../lib/numbers.js";
 import { Diagram } from "./diagram.js";
 import { Editor } from "./editor.js";
 import { withEntrant } from "./entrants.js";
-import { count, roles, saveText } from "./parts.js";
+import { roles, saveText } from "./parts.js";
 import { candidate, favourite } from "./seats.js";
 
 /** @import { Drawing, Game, Page, Values, View } from "./types.js" */

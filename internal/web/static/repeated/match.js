@@ -1,10 +1,12 @@
 // Steps through a match, with the states that chose each round's actions lit.
 import { fill, find } from "../lib/dom.js";
 import { onKey } from "../lib/keys.js";
+import { deed, runningTotals } from "../lib/match/rounds.js";
+import { showTape } from "../lib/match/tape.js";
+import { brief } from "../lib/numbers.js";
 import { seatCard } from "./diagram.js";
-import { brief, deed, pick, runningTotals } from "./parts.js";
+import { pick } from "./parts.js";
 import { candidate } from "./seats.js";
-import { showTape } from "./tape.js";
 
 /** @import { Game, Page, Round, View } from "./types.js" */
 

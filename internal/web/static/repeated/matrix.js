@@ -1,6 +1,7 @@
 // A game's payoffs as tables: one for each pair of types.
 import { h } from "../lib/dom.js";
-import { chip, playerName } from "./parts.js";
+import { chip } from "../lib/match/rounds.js";
+import { playerName } from "./parts.js";
 
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Payoffs, Round } from "./types.js" */

@@ -1,7 +1,8 @@
 // The best reply to a machine.
 import { fill, find, toast } from "../lib/dom.js";
+import { brief, count } from "../lib/numbers.js";
 import { seatCard } from "./diagram.js";
-import { brief, count, pick, roles, saveText } from "./parts.js";
+import { pick, roles, saveText } from "./parts.js";
 import { candidate } from "./seats.js";
 
 /** @import { Page, View } from "./types.js" */

@@ -1,5 +1,7 @@
 // A round robin: its standings, and a heat map whose cells open their matches.
 import { fill, find, h } from "../lib/dom.js";
+import { intervalPlot } from "../lib/interval.js";
+import { writer } from "../lib/numbers.js";
 import { entrants, roomy, showEntrants } from "./entrants.js";
 import { pick } from "./parts.js";
 import { candidate } from "./seats.js";
@@ -10,27 +12,13 @@ import { candidate } from "./seats.js";
 /** @typedef {Score & {opponent: string}} Meeting */
 
 /**
- * Returns a function that writes numbers like these to about so many figures, all with the same decimals.
- * @param {number[]} numbers
- * @param {number} figures
- */
-function writer(numbers, figures) {
-  const largest = Math.max(...numbers.map(Math.abs)) || 1;
-  const decimals = Math.max(0, Math.min(12, figures - 1 - Math.floor(Math.log10(largest))));
-  return (/** @type {number} */ x) => x.toFixed(decimals).replace(/^-(?=[0.]*$)/, "").replace("-", "−");
-}
-
-/**
  * @param {Standing[]} standings
  * @param {string | undefined} own the name of the user's machine
  */
 function standingsTable(standings, own) {
   const ends = standings.flatMap((s) => s.ci95);
   const [low, high, write] = [Math.min(...ends), Math.max(...ends), writer(ends, 3)];
-  const place = (/** @type {number} */ x) => `${high > low ? (100 * (x - low)) / (high - low) : 50}%`;
   const rows = standings.flatMap((s, i) => {
-    const plot = h("div", { class: "interval" });
-    for (const [name, x] of Object.entries({ low: s.ci95[0], high: s.ci95[1], mean: s.mean })) plot.style.setProperty(`--${name}`, place(x));
     const apart = s.role !== "both" && s.role !== standings[i - 1]?.role;
     return [
       apart && h("tr", { class: "apart" }, h("th", { colspan: 6 }, `Only as ${s.role}, ranked apart`)),
@@ -38,7 +26,7 @@ function standingsTable(standings, own) {
         h("td", { class: "number muted" }, s.rank),
         h("th", { scope: "row" }, s.agent, s.faults > 0 && h("span", { class: "error" }, ` faults: ${s.faults}`)),
         h("td", { class: "number" }, h("b", {}, write(s.mean))),
-        h("td", { class: "plot" }, plot),
+        h("td", { class: "plot" }, intervalPlot(s.mean, s.ci95, [low, high])),
         h("td", { class: "number hint" }, s.ci95.map(write).join(" to ")),
         h("td", { class: "number hint record" }, `${s.wins}–${s.draws}–${s.losses}`)),
     ];

@@ -1,8 +1,9 @@
 // A match's actions as two strips of colour.
-import { fill, h } from "../lib/dom.js";
-import { brief, chip, tint } from "./parts.js";
+import { fill, h } from "../dom.js";
+import { brief } from "../numbers.js";
+import { chip, tint } from "./rounds.js";
 
-/** @import { Game, Round } from "./types.js" */
+/** @import { Game, Round } from "./rounds.js" */
 
 /**
  * Shows the stretch of a match around a round.
@@ -31,7 +32,7 @@ export function showTape(box, game, { names, rounds, length }, now, choose) {
   const key = (alike ? [0] : [0, 1]).flatMap((role) => game.players[role].actions.map((action) => chip(game, role, action)));
   fill(box,
     h("div", { class: "tape", role: "img", "aria-label": "Both players' actions, round by round" },
-      h("div", { class: "names" }, names.map((name, role) => h("b", { class: `seat-${role}` }, name))),
+      h("div", { class: "names" }, names.map((name, role) => h("b", { class: `seat-${role}`, dir: "auto" }, name))),
       h("div", { class: `strip${choose ? " clickable" : ""}` }, columns)),
     h("div", { class: "row hint tape-key" }, key,
       shown.some((i) => rounds[i]?.actions.some((action, role) => action !== rounds[i].chosen[role])) && h("span", {}, "A dot is a slip, caused by noise."),

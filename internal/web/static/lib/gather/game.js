@@ -1,25 +1,16 @@
-// A game that can be asked about any turn. The server says who moved where, and what each meeting passed on.
+// A game that can be asked about any turn.
 
 /** @typedef {{turn: number, cell: [number, number], players: number[], units: number[]}} Meeting */
 
 /**
- * @typedef {object} Record the server's answer
+ * @typedef {object} Course who moved where
  * @property {number} n
  * @property {number} l
  * @property {number} w
- * @property {number} max_turns
- * @property {string} seed
  * @property {string[]} players
- * @property {boolean} finished
- * @property {number} bound
- * @property {{kind: string, turn: number, detail: string, log?: string}} [fault]
- * @property {number} [culprit]
  * @property {[number, number][]} start
- * @property {string} steps
- * @property {Meeting[]} meetings
- * @property {string} replay
- * @property {string} command
- * @property {string[]} notes
+ * @property {string} steps a digit for each player in each turn
+ * @property {Meeting[]} meetings those at which a unit was passed on
  */
 
 /** @typedef {bigint} Units a set, in which bit i stands for unit i */
@@ -67,7 +58,10 @@ function asOf(changes, turn) {
   return changes[countUpTo(changes, turn) - 1]?.units ?? 0n;
 }
 
-/** Players have ids from 1, and a cell is y * l + x. */
+/**
+ * Players have ids from 1, and a cell is y * l + x.
+ * @template {Course} [R=Course]
+ */
 export class Game {
   /** @type {Change[][]} by id - 1 */
   #holdings;
@@ -75,7 +69,7 @@ export class Game {
   #marks = new Map();
   #cells;
 
-  /** @param {Record} record */
+  /** @param {R} record */
   constructor(record) {
     this.record = record;
     this.n = record.n;

@@ -1,5 +1,5 @@
 // Draws the torus: the trails of units, the meetings and the players.
-import { colour, onTheme } from "../lib/theme.js";
+import { colour, onTheme } from "../theme.js";
 import { hueToken, hues } from "./chips.js";
 import { countUpTo, members, moves, setOf } from "./game.js";
 

@@ -1,5 +1,5 @@
 // A player and its unit share a colour. Colours repeat in a large team, so each also has its number.
-import { h } from "../lib/dom.js";
+import { h } from "../dom.js";
 
 export const hues = 8;
 

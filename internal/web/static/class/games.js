@@ -1,0 +1,120 @@
+// A member's games, round by round.
+import { Problem } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { brief } from "../lib/numbers.js";
+import { patch } from "../lib/patch.js";
+import { ask, route } from "./api.js";
+import { action, actionsCell, faultName, name, offer, table, tag } from "./parts.js";
+import { Replays } from "./replay.js";
+import { grouped, isRunning, roundName } from "./words.js";
+
+/** @import { Competition, Game, Games as Answer } from "./types.js" */
+
+const pageSize = 20;
+
+export class Games {
+  #round = h("select", { id: "games-round", "aria-label": "Round", onchange: () => this.#turnTo(0) });
+  #faults = h("input", { id: "games-faults", type: "checkbox", onchange: () => this.#turnTo(0) });
+  #list = h("div", { id: "games", class: "scroll" });
+  #pager = h("div", { id: "games-pager", class: "heading" });
+  element = h("section", { class: "card" },
+    h("div", { class: "heading" }, h("h2", {}, "Games"), h("div", { class: "row" }, h("label", { class: "check" }, this.#faults, "Only faults"), this.#round)),
+    this.#list, this.#pager);
+  #replays = new Replays();
+  #refresh;
+  #whose = "";
+  #skip = 0;
+  /** All that the list on show depends on, so that it is fetched only when that changes. */
+  #drawnFor = "";
+
+  /** @param {() => unknown} refresh has the page call load */
+  constructor(refresh) {
+    this.#refresh = refresh;
+  }
+
+  /** The number of the chosen round, or "" if there is none. */
+  get round() {
+    return this.#round.value;
+  }
+
+  clear() {
+    [this.#skip, this.#drawnFor, this.#round.value] = [0, "", ""];
+    this.#say("");
+  }
+
+  /** @param {number} skip */
+  #turnTo(skip) {
+    this.#skip = skip;
+    return this.#refresh();
+  }
+
+  /**
+   * @param {Competition} competition
+   * @param {number | undefined} member only the instructor names one
+   * @param {AbortSignal} signal
+   */
+  async load(competition, member, signal) {
+    const whose = `${competition.name} ${member}`;
+    if (whose !== this.#whose) this.clear();
+    this.#whose = whose;
+    offer(this.#round, competition.rounds.map((round) => [String(round.number), roundName(round)]));
+    const round = competition.rounds.find((r) => String(r.number) === this.round);
+    this.#round.hidden = !round;
+    if (!round) return this.#say("No round has been played yet.");
+    const games = `rounds/${round.number}/games`;
+    const path = route(competition.name, games, { member, faults: this.#faults.checked, skip: this.#skip, count: pageSize });
+    const key = path + JSON.stringify(round);
+    if (key === this.#drawnFor) return;
+    if (!member && isRunning(round) && (round.kind === "trial" || round.kind === "final")) {
+      this.#say("The games of this round are shown once it has ended.");
+    } else {
+      try {
+        /** @type {Answer} */
+        const answer = await ask(path, undefined, signal);
+        if (this.#skip > 0 && this.#skip >= answer.total) return void this.#turnTo(0);
+        this.#draw(answer, async ({ id }) =>
+          this.#replays.open(answer.agent, await ask(route(competition.name, `${games}/${encodeURIComponent(id)}`, { member }))));
+      } catch (error) {
+        if (!(error instanceof Problem) || ![400, 403, 404, 409].includes(error.status)) throw error;
+        this.#say(error.message);
+      }
+    }
+    this.#drawnFor = key;
+  }
+
+  /** @param {string} text */
+  #say(text) {
+    patch(this.#list, h("p", { class: "empty" }, text));
+    patch(this.#pager);
+  }
+
+  /**
+   * @param {Answer} answer
+   * @param {(game: Game) => unknown} replay
+   */
+  #draw({ agent, total, games }, replay) {
+    if (!games?.length) return this.#say(this.#faults.checked ? "No game in this round has a fault." : "There are no games in this round.");
+    const paired = games.some((game) => game.theirs !== null);
+    const row = (/** @type {Game} */ game) =>
+      h("tr", { "data-key": game.id },
+        h("th", { scope: "row" }, company(game.others ?? [])),
+        h("td", { class: "time" }, game.seat),
+        h("td", { class: "number" }, h("b", {}, brief(game.score))),
+        paired && h("td", { class: "number" }, game.theirs !== null && brief(game.theirs)),
+        h("td", {}, game.fault ? tag(faultName(game.fault.kind), "bad") : game.other_fault && tag(`theirs: ${faultName(game.other_fault)}`, "plain")),
+        actionsCell(action("replay", game.fault ? "Replay and log" : "Replay", () => replay(game))));
+    patch(this.#list, table([...(paired ? ["Against", "Seat", "#Score", "#Theirs"] : ["With", "Board", "#Turns"]), "Fault", "_Actions"], games.map(row), ""));
+    const [first, end] = [this.#skip, this.#skip + games.length];
+    patch(this.#pager,
+      h("span", { class: "hint" }, `${grouped(first + 1)} to ${grouped(end)} of ${grouped(total)}, played by `, h("bdi", {}, agent)),
+      total > pageSize && h("div", { class: "row" },
+        action("previous", "Previous", () => this.#turnTo(Math.max(0, first - pageSize)), { disabled: first === 0 }),
+        action("next", "Next", () => this.#turnTo(end), { disabled: end >= total })));
+  }
+}
+
+/** @param {string[]} others */
+function company(others) {
+  if (others.length === 0) return h("span", { class: "muted" }, "itself");
+  return h("div", { class: "company" }, others.slice(0, 3).map(name), others.length > 3 && h("span", { class: "muted" }, `and ${others.length - 3} more`));
+}

@@ -1,0 +1,88 @@
+// Fits the standings to a screen: in columns, and on pages that turn by themselves.
+import { fill, find, h } from "../lib/dom.js";
+import { onKey } from "../lib/keys.js";
+import { patch } from "../lib/patch.js";
+import { lookOf, standingsTable } from "./table.js";
+
+/** @import { Leaderboard } from "../class/types.js" */
+
+const pageTime = 10_000; // ms
+/** In em. page.css takes the heights from here. */
+const [lineHeight, headHeight, leastWidth] = [1.5, 1.1, 21];
+/** How much the type may grow when there are few agents. */
+const mostGrowth = 1.6;
+
+export class Projector {
+  #box;
+  /** @type {Leaderboard | undefined} */
+  #board;
+  #page = 0;
+  #pages = 1;
+  #zoom = 1;
+  #held = false;
+  #timer = 0;
+
+  /** @param {HTMLElement} box which the page sizes */
+  constructor(box) {
+    this.#box = box;
+    box.style.setProperty("--line-height", `${lineHeight}em`);
+    box.style.setProperty("--head-height", `${headHeight}em`);
+    new ResizeObserver(() => this.#draw()).observe(box);
+    /** @type {Record<string, [string, () => void, string?]>} */
+    const keys = {
+      ArrowLeft: ["Projector: previous page", () => this.#turn(-1), "#page-back"],
+      ArrowRight: ["Projector: next page", () => this.#turn(1), "#page-on"],
+      h: ["Projector: hold this page, or go on", () => this.#hold(), "#page-hold"],
+      "-": ["Projector: smaller type", () => this.#scale(1 / 1.15), "#smaller"],
+      "+": ["Projector: larger type", () => this.#scale(1.15), "#larger"],
+    };
+    for (const [key, binding] of Object.entries(keys)) onKey(key, ...binding);
+  }
+
+  /** @param {Leaderboard | undefined} board none stops the projector */
+  show(board) {
+    const isNew = board?.competition !== this.#board?.competition || board?.round.number !== this.#board?.round.number;
+    this.#board = board;
+    if (isNew) this.#turn(-this.#page);
+    else this.#draw();
+  }
+
+  /** @param {number} pages */
+  #turn(pages) {
+    this.#page = (this.#page + pages + this.#pages) % this.#pages;
+    clearTimeout(this.#timer);
+    if (this.#board && !this.#held) this.#timer = setTimeout(() => this.#turn(1), pageTime);
+    this.#draw();
+  }
+
+  #hold() {
+    this.#held = !this.#held;
+    find("#page-hold").ariaPressed = String(this.#held);
+    this.#turn(0);
+  }
+
+  /** @param {number} factor */
+  #scale(factor) {
+    this.#zoom = Math.max(0.5, Math.min(2, this.#zoom * factor));
+    this.#draw();
+  }
+
+  #draw() {
+    if (!this.#board) return fill(find("#pages"));
+    const [box, { standings, student_names: owners }] = [this.#box, this.#board];
+    const usual = parseFloat(getComputedStyle(box).fontSize) * this.#zoom;
+    const lines = Math.max(1, Math.floor((box.clientHeight / usual - headHeight) / lineHeight));
+    const across = Math.max(1, Math.floor(box.clientWidth / usual / (leastWidth + (owners ? 5 : 0))));
+    const columns = Math.min(across, Math.ceil(standings.length / lines));
+    this.#pages = Math.ceil(standings.length / (lines * columns));
+    this.#page = Math.min(this.#page, this.#pages - 1);
+    const depth = this.#pages > 1 ? lines : Math.ceil(standings.length / columns);
+    const growth = columns === 1 && this.#pages === 1 ? Math.min(mostGrowth, box.clientWidth / usual / (1.4 * leastWidth), box.clientHeight / usual / (headHeight + depth * lineHeight)) : 1;
+    const shown = standings.slice(this.#page * depth * columns, (this.#page + 1) * depth * columns);
+    // Each page has its own axis, or the intervals of a large class would be too short to see.
+    const look = lookOf(standings, shown, { owners, terse: true });
+    box.style.setProperty("--size", `${usual * Math.max(1, growth)}px`);
+    patch(box, Array.from({ length: columns }, (_, i) => h("div", {}, i * depth < shown.length && standingsTable(shown.slice(i * depth, (i + 1) * depth), look))));
+    patch(find("#pages"), this.#pages > 1 && `Page ${this.#page + 1} of ${this.#pages}${this.#held ? ", held" : ""}`);
+  }
+}
