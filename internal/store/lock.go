@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/agon/agon/internal/filelock"
 	"github.com/agon/agon/internal/input"
 )
 
@@ -16,7 +17,7 @@ const patience = 5 * time.Second
 // file system cannot tell it from SQLite's locks.
 func lock(ctx context.Context, path string, note func(string)) (unlock func(), err error) {
 	for began, first := time.Now(), true; time.Since(began) < patience; first = false {
-		if unlock, err = tryLock(path + ".lock"); err != nil {
+		if unlock, err = filelock.Try(path + ".lock"); err != nil {
 			return nil, input.FileError(path, "write", err)
 		} else if unlock != nil {
 			return unlock, nil

@@ -1,4 +1,4 @@
-package store
+package filelock
 
 import (
 	"errors"
@@ -6,8 +6,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// tryLock returns nil if another process has the lock.
-func tryLock(path string) (unlock func(), err error) {
+func try(path string) (unlock func(), err error) {
 	name, err := windows.UTF16PtrFromString(path)
 	if err != nil {
 		return nil, err
