@@ -5,6 +5,7 @@ import (
 
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/classroom/referee"
+	"github.com/agon/agon/internal/classroom/register"
 )
 
 // What a class shows of itself. These are the API's JSON, so keys may be added but never changed.
@@ -12,8 +13,8 @@ import (
 // An Overview is the class as one caller sees it.
 type Overview struct {
 	Title string `json:"title"`
-	// Role is "stranger", "student" or "instructor". Member is a student's own.
-	Role    string            `json:"role"`
+	// Member is a student's own.
+	Role    Role            `json:"role"`
 	Member  *Member           `json:"member"`
 	Uploads classfile.Uploads `json:"uploads"`
 	// Competitions is empty for a stranger, unless the leaderboards are public.
@@ -71,8 +72,7 @@ type Round struct {
 	// Number is 0 for the practice round, and counts the others from 1.
 	Number int64          `json:"number"`
 	Kind   classfile.Kind `json:"kind"`
-	// State is "waiting", "playing", "done", "failed" or "cancelled".
-	State string `json:"state"`
+	State register.State `json:"state"`
 	// Problem is why it waits or failed. Only the instructor sees it.
 	Problem string     `json:"problem,omitempty"`
 	Started time.Time  `json:"started"`
@@ -92,12 +92,14 @@ type Leaderboard struct {
 	Measure       string `json:"measure"`
 	LowerIsBetter bool   `json:"lower_is_better"`
 	// Provisional says that the standings will change when the games in hand are played.
-	Provisional bool       `json:"provisional"`
+	Provisional bool `json:"provisional"`
+	// StudentNames says that the class lets everyone see whose the agents are.
+	StudentNames bool `json:"student_names"`
 	Standings   []Standing `json:"standings"`
 	Notes       []string   `json:"notes"`
 }
 
-// A Standing is one agent's line.
+// A Standing is one agent's line. Its entrant is the name in the round's database only for the instructor.
 type Standing struct {
 	referee.Standing
 	Agent string `json:"agent"`
@@ -108,6 +110,17 @@ type Standing struct {
 	Mine    bool   `json:"mine"`
 }
 
+// A Stage is how far a submission has come.
+type Stage string
+
+// The stages. A submission is held if the server could not check it.
+const (
+	Checking Stage = "checking"
+	Held     Stage = "held"
+	Accepted Stage = "accepted"
+	Refused  Stage = "refused"
+)
+
 // A Submission is one version of a member's agent.
 type Submission struct {
 	ID          int64     `json:"id"`
@@ -117,8 +130,7 @@ type Submission struct {
 	Agent       string    `json:"agent"`
 	Language    string    `json:"language"`
 	Received    time.Time `json:"received"`
-	// State is "checking", "accepted", "refused", or "held" if the server could not check it.
-	State string `json:"state"`
+	State Stage `json:"state"`
 	// Current says that it is the one that plays.
 	Current bool `json:"current"`
 	// Verdict is null until it is accepted or refused.
@@ -154,8 +166,7 @@ type Laptop struct {
 
 // A Status is how the server is doing, for the instructor.
 type Status struct {
-	// Code says where submitted code runs: "sandbox", "workers", "unsafe" or "nowhere".
-	Code    string   `json:"code"`
+	Code    Venue   `json:"code"`
 	Workers []string `json:"workers"`
 	// Checking counts the submissions that wait for their verdict.
 	Checking int      `json:"checking"`

@@ -1,0 +1,167 @@
+package classroom
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/agon/agon/internal/classroom/classfile"
+	"github.com/agon/agon/internal/classroom/referee"
+	"github.com/agon/agon/internal/classroom/register"
+	"github.com/agon/agon/internal/parallel"
+)
+
+const (
+	// retryEvery is the pause before trying again what failed through the host, which may have been mended.
+	retryEvery = time.Minute
+	// workerChecks is how many go on at once on workers, whose threads are not known here.
+	workerChecks = 8
+)
+
+// A desk hands out the submissions that wait for a check.
+type desk struct {
+	mu sync.Mutex
+	// busy holds the members that have one being checked, so that nobody's many versions hold up the rest.
+	busy map[int64]bool
+	// tried holds when each submission was last taken.
+	tried map[int64]time.Time
+}
+
+// take returns the oldest that is due, of machine files or of programs.
+func (d *desk) take(c *Class, machines bool) (k *contest, next register.Submission, found bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for _, other := range c.contests {
+		all := other.state.Load().submissions
+		i := slices.IndexFunc(all, func(s register.Submission) bool {
+			return s.Pending && (s.Language == classfile.Machine) == machines && !d.busy[s.Member] && (s.Problem == "" || time.Since(d.tried[s.ID]) >= retryEvery)
+		})
+		if i >= 0 && (!found || all[i].ID < next.ID) {
+			k, next, found = other, all[i], true
+		}
+	}
+	if found {
+		d.busy[next.Member], d.tried[next.ID] = true, time.Now()
+	}
+	return k, next, found
+}
+
+func (d *desk) release(member int64) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	delete(d.busy, member)
+}
+
+// runChecks keeps machine files in a queue of their own, since they take no time and need no worker.
+func (c *Class) runChecks(ctx context.Context) {
+	d, programs := &desk{busy: map[int64]bool{}, tried: map[int64]time.Time{}}, c.options.Threads
+	if c.options.Workers != nil {
+		programs = max(programs, workerChecks)
+	}
+	var clerks sync.WaitGroup
+	for clerk := range 1 + programs {
+		clerks.Go(func() {
+			for ctx.Err() == nil {
+				shift, end := context.WithTimeout(ctx, retryEvery)
+				c.watch(shift, func() bool {
+					k, s, found := d.take(c, clerk == 0)
+					if found {
+						c.persist(ctx, k.check(ctx, s))
+						d.release(s.Member)
+						c.announce()
+					}
+					return found
+				})
+				end()
+			}
+		})
+	}
+	clerks.Wait()
+}
+
+// persist reports that the background could not store its work, and waits before it goes on.
+func (c *Class) persist(ctx context.Context, err error) {
+	if err == nil || ctx.Err() != nil {
+		return
+	}
+	c.note("warning: %v; trying again in %v", err, retryEvery)
+	select {
+	case <-ctx.Done():
+	case <-time.After(retryEvery):
+	}
+}
+
+// check stores a verdict, or else why there is none. It fails only if it cannot store that.
+func (k *contest) check(ctx context.Context, s register.Submission) error {
+	var verdict *referee.Verdict
+	problem := parallel.Contain(func() (err error) {
+		verdict, err = k.judge(ctx, s)
+		return err
+	})
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return k.change(func(now *state, change *register.Change) error {
+		whose := fmt.Sprintf("%s: version %d from %s", k.Name, s.Version, k.class.roll.Load().name(s.Member))
+		if change.Submission = &s; problem != nil {
+			if s.Problem != problem.Error() {
+				k.class.note("warning: %s is held, since it could not be checked: %v", whose, problem)
+			}
+			s.Problem = problem.Error()
+			return nil
+		}
+		was := s.Accepted
+		s.Pending, s.Problem, s.Accepted, s.Verdict = false, "", verdict.Refusal == "", verdict
+		if k.class.note("%s is %s", whose, stageOf(s)); k.Automatic && s.Accepted != was {
+			change.Rounds = []register.Round{again(now.rounds[practice])}
+		}
+		return nil
+	})
+}
+
+func (k *contest) judge(ctx context.Context, s register.Submission) (*referee.Verdict, error) {
+	files, err := k.class.register.Files(s.ID)
+	if err != nil {
+		return nil, err
+	}
+	// The offer may have changed since it came.
+	if _, refusal, err := k.inspect(files); refusal != nil || err != nil {
+		return refusal, err
+	}
+	spec, err := k.install(entrantOf(&s))
+	if err != nil {
+		return nil, err
+	}
+	verdict, err := k.class.referee.Check(ctx, k.Rules[classfile.Check], spec)
+	return &verdict, err
+}
+
+// install returns the path of an entrant's submission, which it writes out from the register if need be.
+func (k *contest) install(e register.Entrant) (string, error) {
+	files, err := k.class.register.Files(e.Submission)
+	if err != nil {
+		return "", err
+	}
+	k.class.installing.Lock()
+	defer k.class.installing.Unlock()
+	return files.Install(k.class.path(agentsFolder, k.Name, e.Name), k.Offer)
+}
+
+// Recheck has a submission checked again. It keeps its place until the new verdict.
+func (c *Class) Recheck(id int64) (view Submission, err error) {
+	instructor := Caller{Role: Instructor}
+	k, _, err := c.submission(instructor, id)
+	if err != nil {
+		return view, err
+	}
+	err = k.change(func(s *state, change *register.Change) error {
+		i, _ := s.find(id)
+		one := s.submissions[i]
+		one.Pending, one.Problem = true, ""
+		change.Submission, view = &one, submissionView(one, s.current(s.lastSubmission())[one.Member], instructor)
+		return nil
+	})
+	return view, err
+}

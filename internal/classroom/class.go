@@ -1,0 +1,236 @@
+// Package classroom hosts a class's competitions: its roster, submissions, rounds and grades.
+//
+//	classfile/  class.yaml, and its presets
+//	roster/     class lists
+//	bundle/     a submission's files
+//	register/   the class's database
+//	referee/    rounds and checks, as experiments
+//	live/       laptops, over WebSockets
+//	client/     the other end of the API
+//
+// A change is stored before anyone hears of it, and the work in the background
+// follows from what is stored. So there is nothing to recover after a crash.
+// Readers take a competition's state as a whole, and never wait.
+package classroom
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/agon/agon/catalog"
+	"github.com/agon/agon/internal/classroom/classfile"
+	"github.com/agon/agon/internal/classroom/referee"
+	"github.com/agon/agon/internal/classroom/register"
+	"github.com/agon/agon/internal/filelock"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/report"
+)
+
+// DataFolder is beside the class file, and holds all that agon writes.
+const DataFolder = "class-data"
+
+// What is in it.
+const (
+	registerFile  = "class.db"
+	lockFile      = "class.lock"
+	agentsFolder  = "agents"
+	roundsFolder  = "rounds"
+	scratchFolder = "scratch"
+)
+
+// ErrInUse is for a class that another process has open.
+var ErrInUse = errors.New("another agon has this class open")
+
+// Options say how a class is hosted.
+type Options struct {
+	Catalog *catalog.Catalog
+	Threads int
+	Code    Venue
+	// Workers is nil unless Code is [OnWorkers].
+	Workers Workers
+	// Warnings are for the instructor's page.
+	Warnings []string
+	// Note hears what happens, and Now tells the time.
+	Note func(string)
+	Now  func() time.Time
+}
+
+// A Class is safe for concurrent use.
+type Class struct {
+	file     *classfile.Class
+	options  Options
+	register *register.Register
+	referee  *referee.Referee
+	unlock   func()
+	contests []*contest
+	roll     atomic.Pointer[roll]
+	uploads  uploads
+
+	// changing is held from looking at the state until the change is stored.
+	changing sync.Mutex
+	// changed is closed and replaced after each change.
+	changed atomic.Pointer[chan struct{}]
+	// installing keeps a check and a round from writing one agent's folder at once.
+	installing sync.Mutex
+}
+
+// Open opens a class for this process alone. Nothing is checked or played until [Class.Run]. The caller must call Close.
+func Open(file *classfile.Class, o Options) (_ *Class, err error) {
+	c := &Class{file: file, options: o}
+	if err := os.MkdirAll(c.path(), 0o700); err != nil {
+		return nil, input.FileError(c.path(), "write", err)
+	}
+	if c.unlock, err = filelock.Try(c.path(lockFile)); err != nil {
+		return nil, input.FileError(c.path(lockFile), "write", err)
+	} else if c.unlock == nil {
+		return nil, ErrInUse
+	}
+	if c.register, err = register.Open(c.path(registerFile)); err != nil {
+		c.unlock()
+		return nil, err
+	}
+	if err := c.load(); err != nil {
+		c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *Class) load() error {
+	// Course folders are often repositories, and this one holds students' work and secret seeds.
+	if err := os.WriteFile(c.path(".gitignore"), []byte("*\n"), 0o600); err != nil {
+		return input.FileError(c.path(), "write", err)
+	}
+	c.changed.Store(new(make(chan struct{})))
+	o := c.options
+	c.referee = referee.New(referee.Options{Catalog: o.Catalog, Threads: o.Threads, Sandbox: o.Code != Unconfined, Workers: o.Workers, Scratch: c.path(scratchFolder)})
+	for _, rules := range c.file.Competitions {
+		k, err := c.openContest(rules)
+		if err != nil {
+			return err
+		}
+		c.contests = append(c.contests, k)
+	}
+	return c.loadRoll("")
+}
+
+// Close must come after Run has returned.
+func (c *Class) Close() error {
+	defer c.unlock()
+	return c.register.Close()
+}
+
+func (c *Class) path(names ...string) string {
+	return filepath.Join(append([]string{c.file.Folder, DataFolder}, names...)...)
+}
+
+func (c *Class) now() time.Time { return c.options.Now().UTC().Truncate(time.Second) }
+
+func (c *Class) note(format string, args ...any) { c.options.Note(fmt.Sprintf(format, args...)) }
+
+// announce wakes all who wait for a change.
+func (c *Class) announce() { close(*c.changed.Swap(new(make(chan struct{})))) }
+
+// watch calls look now and after each change, until it says so or the context ends.
+func (c *Class) watch(ctx context.Context, look func() (enough bool)) {
+	for {
+		changed := *c.changed.Load()
+		if look() {
+			return
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// Run checks submissions and plays rounds, those that an earlier run left included, until the context ends.
+func (c *Class) Run(ctx context.Context) {
+	var work sync.WaitGroup
+	work.Go(func() { c.runChecks(ctx) })
+	for _, k := range c.contests {
+		work.Go(func() { k.runRounds(ctx) })
+	}
+	work.Wait()
+}
+
+// Refresh tries the rounds that failed again, and has practice follow any change to the class file.
+func (c *Class) Refresh() error {
+	for _, k := range c.contests {
+		err := k.change(func(s *state, change *register.Change) error {
+			for _, r := range s.rounds {
+				if r.State == register.Failed || r.Kind == classfile.Practice && k.Automatic && r.State == register.Done && len(s.submissions) > 0 {
+					change.Rounds = append(change.Rounds, again(r))
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Title returns the class's.
+func (c *Class) Title() string { return c.file.Title }
+
+// Public reports whether strangers may see the leaderboards.
+func (c *Class) Public() bool { return c.file.Public }
+
+// Overview describes the class to a caller.
+func (c *Class) Overview(who Caller) Overview {
+	o := Overview{Title: c.file.Title, Role: who.Role, Uploads: c.file.Uploads, Competitions: []Competition{}}
+	if m := c.roll.Load().byID[who.Member]; m != nil {
+		o.Member = new(memberView(m))
+	}
+	if who.Role != Stranger || c.file.Public {
+		for _, k := range c.contests {
+			o.Competitions = append(o.Competitions, k.view(who))
+		}
+	}
+	return o
+}
+
+// Status says how the server is doing.
+func (c *Class) Status() Status {
+	status := Status{Code: c.options.Code, Workers: []string{}, Warnings: append([]string{}, c.options.Warnings...)}
+	if c.options.Workers != nil {
+		if status.Workers = append(status.Workers, c.options.Workers.Workers()...); len(status.Workers) == 0 {
+			status.Warnings = append(status.Warnings, "No worker has joined, so submitted code waits for one.")
+		}
+	}
+	for _, k := range c.contests {
+		var held []register.Submission
+		for _, s := range k.state.Load().submissions {
+			if stageOf(s) == Checking {
+				status.Checking++
+			} else if stageOf(s) == Held {
+				held = append(held, s)
+			}
+		}
+		if len(held) > 0 {
+			status.Warnings = append(status.Warnings, fmt.Sprintf("In %s the server could not check %s: %s", k.Name, report.Count(len(held), "submission"), held[0].Problem))
+		}
+	}
+	return status
+}
+
+func (c *Class) contest(name string) (*contest, error) {
+	var names []string
+	for _, k := range c.contests {
+		names = append(names, k.Name)
+	}
+	if i := input.Find(names, name); i >= 0 {
+		return c.contests[i], nil
+	}
+	return nil, refuse(NotFound, "%s", input.Unknown("competition", name, names))
+}

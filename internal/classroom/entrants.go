@@ -1,0 +1,118 @@
+package classroom
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/agon/agon/internal/classroom/register"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/report"
+)
+
+// maxReason is the most bytes in the reason for a disqualification.
+const maxReason = 1000
+
+// entrantOf has the version in the name, from which games take their seeds: what one version saw tells the next nothing.
+func entrantOf(s *register.Submission) register.Entrant {
+	return register.Entrant{Name: fmt.Sprintf("%s-v%d", laptopName(s.Member), s.Version), Agent: s.Agent, Member: s.Member, Submission: s.ID, Version: s.Version}
+}
+
+// entrants returns those of the submissions up to a cutoff, in the roster's order. It is never nil.
+func (k *contest) entrants(s *state, cutoff int64) []register.Entrant {
+	entrants, current := []register.Entrant{}, s.current(cutoff)
+	for _, m := range k.class.roll.Load().members {
+		if one := current[m.ID]; one != nil {
+			entrants = append(entrants, entrantOf(one))
+		}
+	}
+	return entrants
+}
+
+// fielded leaves out the disqualified.
+func (s *state) fielded(entrants []register.Entrant) []register.Entrant {
+	return slices.DeleteFunc(slices.Clone(entrants), func(e register.Entrant) bool { return s.disqualified(e.Member) })
+}
+
+// unchecked counts the submissions that a round must wait for: those in time that could still be the ones to play.
+func (k *contest) unchecked(s *state, r register.Round) (checking, held int) {
+	current, roll := s.current(r.Cutoff), k.class.roll.Load()
+	for _, one := range s.submissions {
+		superseded := current[one.Member] != nil && current[one.Member].ID > one.ID
+		switch {
+		case one.ID > r.Cutoff || superseded || s.disqualified(one.Member) || roll.byID[one.Member] == nil:
+		case stageOf(one) == Checking:
+			checking++
+		case stageOf(one) == Held && !r.SkipHeld:
+			held++
+		}
+	}
+	return checking, held
+}
+
+func heldProblem(held int) string {
+	return fmt.Sprintf("the server could not check %s; mend what agon class status shows, or start a round with --skip-held", report.Count(held, "submission"))
+}
+
+// Entries says how each member stands in a competition.
+func (c *Class) Entries(competition string) ([]Entry, error) {
+	k, err := c.contest(competition)
+	if err != nil {
+		return nil, err
+	}
+	s, latest, laptops := k.state.Load(), map[int64]*register.Submission{}, k.laptops()
+	for i, one := range s.submissions {
+		latest[one.Member] = &s.submissions[i]
+	}
+	current, entries := s.current(s.lastSubmission()), []Entry{}
+	view := func(one *register.Submission) *Submission {
+		if one == nil {
+			return nil
+		}
+		return new(submissionView(*one, current[one.Member], Caller{Role: Instructor}))
+	}
+	for _, m := range c.roll.Load().members {
+		entries = append(entries, Entry{memberView(m), view(current[m.ID]), view(latest[m.ID]), s.reason(m.ID), laptops[laptopName(m.ID)]})
+	}
+	return entries, nil
+}
+
+// Disqualify takes a member out of a competition, or with a nil reason puts it back. Practice, the last
+// final and any trial under way are then scored without or with its games.
+func (c *Class) Disqualify(competition string, member int64, reason *string) (Entry, error) {
+	k, err := c.contest(competition)
+	if err != nil {
+		return Entry{}, err
+	}
+	if reason != nil && len(*reason) > maxReason {
+		return Entry{}, input.Errorf("the reason is past the limit of %d characters; shorten it", maxReason)
+	}
+	err = k.change(func(s *state, change *register.Change) error {
+		if _, err := c.roll.Load().member(member); err != nil {
+			return err
+		}
+		if delete(s.edit(change).Disqualified, member); reason != nil {
+			s.edit(change).Disqualified[member] = input.Line(*reason)
+		}
+		final, _ := s.lastFinal()
+		for _, r := range s.rounds {
+			concerns := slices.ContainsFunc(r.Entrants, func(e register.Entrant) bool { return e.Member == member && e.Submission != 0 })
+			if concerns && s.disqualified(member) != (reason != nil) && (r.Number == practice || r.Number == final.Number || underWay(r)) {
+				k.interrupt(change, again(r))
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return Entry{}, err
+	}
+	if reason != nil {
+		k.hub.Dismiss(laptopName(member), "you are disqualified; ask your instructor")
+	}
+	entries, err := c.Entries(competition)
+	for _, e := range entries {
+		if e.ID == member {
+			return e, nil
+		}
+	}
+	return Entry{}, err
+}

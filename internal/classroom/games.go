@@ -1,0 +1,90 @@
+package classroom
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/agon/agon/internal/classroom/classfile"
+	"github.com/agon/agon/internal/classroom/referee"
+	"github.com/agon/agon/internal/classroom/register"
+)
+
+// A Seat is one member's place in a round.
+type Seat struct {
+	Competition   string
+	Round, Member int64
+}
+
+// A lookout reads a round as one entrant may.
+type lookout struct {
+	folder string
+	// entrant is "" for a member that has no agent in the round.
+	entrant string
+	names   agentNames
+}
+
+func (c *Class) lookout(who Caller, seat Seat) (lookout, error) {
+	k, r, err := c.round(seat.Competition, seat.Round)
+	switch {
+	case err != nil:
+		return lookout{}, err
+	case !who.owns(seat.Member):
+		return lookout{}, refuse(Forbidden, "only your own games are yours to see")
+	case who.Role != Instructor && r.Ended == nil && (r.Kind == classfile.Trial || r.Kind == classfile.Final):
+		return lookout{}, refuse(Untimely, "the games of round %d are secret until it has ended", r.Number)
+	}
+	l := lookout{folder: k.folder(r), names: k.agentNames(k.state.Load().fielded(r.Entrants))}
+	if i := slices.IndexFunc(r.Entrants, func(e register.Entrant) bool { return e.Member == seat.Member }); i >= 0 {
+		l.entrant = r.Entrants[i].Name
+	}
+	return l, nil
+}
+
+// rename also hides the name of an entrant that has left the round since it was read.
+func (l lookout) rename(entrants []string) []string {
+	names := make([]string, len(entrants))
+	for i, entrant := range entrants {
+		if names[i] = l.names.of(entrant); strings.HasPrefix(entrant, entrantPrefix) {
+			names[i] = cmp.Or(l.names[entrant], "a former entrant")
+		}
+	}
+	return names
+}
+
+// Games lists some of a member's games in a round.
+func (c *Class) Games(ctx context.Context, who Caller, seat Seat, q referee.Query) (Games, error) {
+	l, err := c.lookout(who, seat)
+	page := Games{Agent: l.names[l.entrant], Games: []referee.Game{}}
+	if err != nil || l.entrant == "" {
+		return page, err
+	}
+	games, total, err := c.referee.Games(ctx, l.folder, l.entrant, q)
+	for _, g := range games {
+		g.Others = l.rename(g.Others)
+		page.Games = append(page.Games, g)
+	}
+	page.Total = total
+	return page, err
+}
+
+// Replay returns one of a member's games, with its moves and the member's own log.
+func (c *Class) Replay(ctx context.Context, who Caller, seat Seat, game string) (referee.Replay, error) {
+	l, err := c.lookout(who, seat)
+	if err != nil {
+		return referee.Replay{}, err
+	}
+	replay, err := referee.Replay{}, referee.ErrNoGame
+	if l.entrant != "" {
+		replay, err = c.referee.Replay(ctx, l.folder, l.entrant, game)
+	}
+	if errors.Is(err, referee.ErrNoGame) {
+		return referee.Replay{}, refuse(NotFound, "there is no such game that you may see; a new submission replaces the games of the last")
+	}
+	if replay.Others = l.rename(replay.Others); replay.Gather != nil {
+		replay.Gather.Players = l.rename(replay.Gather.Players)
+	}
+	return replay, err
+}

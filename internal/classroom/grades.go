@@ -1,0 +1,147 @@
+package classroom
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/agon/agon/internal/classroom/referee"
+	"github.com/agon/agon/internal/classroom/register"
+	"github.com/agon/agon/internal/report"
+)
+
+// A Grade is how one student did in one competition. A team's students all have the team's.
+type Grade struct {
+	Student
+	Competition string `json:"competition"`
+	Round       int64  `json:"round"`
+	// Status is "ranked", "unscored", "absent" or "disqualified". Only the first has a rank and a score.
+	Status  string      `json:"status"`
+	Agent   string      `json:"agent"`
+	Version int64       `json:"version"`
+	Rank    int         `json:"rank"`
+	Ranks   [2]int      `json:"ranks"`
+	Measure string      `json:"measure"`
+	Score   *float64    `json:"score"`
+	CI95    *[2]float64 `json:"ci95"`
+	Games   int64       `json:"games"`
+	Missed  int64       `json:"missed"`
+	Faults  int64       `json:"faults"`
+}
+
+// Grades are a report.
+type Grades []Grade
+
+// Grades returns those of one competition, or with "" of all that have the round. With no number that is the last final.
+func (c *Class) Grades(competition string, number *int64) (Grades, error) {
+	contests := c.contests
+	if competition != "" {
+		k, err := c.contest(competition)
+		if err != nil {
+			return nil, err
+		}
+		contests = []*contest{k}
+	}
+	grades, lacking := Grades{}, 0
+	var lack error
+	for _, k := range contests {
+		s := k.state.Load()
+		r, err := s.graded(number)
+		switch {
+		case err != nil:
+			lack, lacking = err, lacking+1
+		case r.State != register.Done:
+			return nil, refuse(Untimely, "round %d of %s is %s, so its grades are not settled; see agon class status", r.Number, k.Name, r.State)
+		default:
+			grades = append(grades, k.grade(s, r)...)
+		}
+	}
+	if lacking == len(contests) {
+		return nil, lack
+	}
+	return grades, nil
+}
+
+func (s *state) graded(number *int64) (register.Round, error) {
+	if number != nil {
+		return s.round(*number)
+	}
+	if final, ok := s.lastFinal(); ok {
+		return final, nil
+	}
+	return register.Round{}, refuse(Untimely, "%s has had no final; play one with agon class round --final, or grade another round with --round", s.Name)
+}
+
+func (k *contest) grade(s *state, r register.Round) (grades Grades) {
+	result := cmp.Or(r.Result, &register.Result{})
+	for _, m := range k.class.roll.Load().members {
+		g := Grade{Competition: k.Name, Round: r.Number, Status: "absent", Measure: result.Table.Measure}
+		i := slices.IndexFunc(result.Entrants, func(e register.Entrant) bool { return e.Member == m.ID })
+		if s.disqualified(m.ID) {
+			g.Status = "disqualified"
+		} else if i >= 0 {
+			g.enter(result.Entrants[i], result.Table.Standings)
+		}
+		for _, g.Student = range memberView(m).Students {
+			grades = append(grades, g)
+		}
+	}
+	return grades
+}
+
+func (g *Grade) enter(e register.Entrant, standings []referee.Standing) {
+	g.Status, g.Agent, g.Version = "unscored", e.Agent, e.Version
+	for _, s := range standings {
+		if s.Entrant != e.Name {
+			continue
+		}
+		if g.Games, g.Missed, g.Faults = s.Games, s.Missed, s.Faults; s.Score != nil {
+			g.Status, g.Rank, g.Ranks, g.Score, g.CI95 = "ranked", s.Rank, s.Ranks, s.Score, s.CI95
+		}
+	}
+}
+
+// CSV makes Grades a [report.Report].
+func (all Grades) CSV() report.Table {
+	positive := func(n int64) string {
+		if n == 0 {
+			return ""
+		}
+		return report.Int(n)
+	}
+	var rows [][]string
+	for _, g := range all {
+		figures := make([]string, 3)
+		if g.Score != nil {
+			figures[0] = report.Float(*g.Score)
+		}
+		if g.CI95 != nil {
+			figures[1], figures[2] = report.Float(g.CI95[0]), report.Float(g.CI95[1])
+		}
+		rows = append(rows, slices.Concat(
+			[]string{g.ID, g.Name, g.Email, g.Team, g.Competition, report.Int(g.Round), g.Status, g.Agent, positive(g.Version)},
+			[]string{positive(int64(g.Rank)), positive(int64(g.Ranks[0])), positive(int64(g.Ranks[1])), g.Measure},
+			figures, []string{report.Int(g.Games), report.Int(g.Missed), report.Int(g.Faults)}))
+	}
+	return report.Table{Rows: report.Rows(rows...), Columns: slices.Concat(
+		report.Words("id", "name", "email", "team", "competition"), report.Numbers("round"), report.Words("status", "agent"),
+		report.Numbers("version", "rank", "best_rank", "worst_rank"), report.Words("measure"),
+		report.Numbers("score", "ci95_low", "ci95_high", "games", "missed", "faults"))}
+}
+
+// Text makes Grades a [report.Report].
+func (all Grades) Text() []report.Table { return []report.Table{all.CSV()} }
+
+// JSON makes Grades a [report.Report].
+func (all Grades) JSON() report.Object { return report.Object{}.With("grades", []Grade(all)) }
+
+// Sheet returns a report as CSV. Excel reads accents right only after a byte-order mark, which other programs may trip on.
+func Sheet(r report.Report, excel bool) []byte {
+	var sheet bytes.Buffer
+	if excel {
+		sheet.WriteString("\ufeff")
+	}
+	report.Write(context.Background(), &sheet, r, report.CSV) // a buffer takes everything
+	return sheet.Bytes()
+}

@@ -1,0 +1,62 @@
+package classroom
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/agon/agon/internal/classroom/referee"
+	"github.com/agon/agon/internal/classroom/register"
+)
+
+// entrantPrefix begins no house agent's name.
+const entrantPrefix = "entrant-"
+
+func laptopName(member int64) string { return fmt.Sprint(entrantPrefix, member) }
+
+// Join serves a member's laptop until it leaves. An error means that nothing has been written.
+func (c *Class) Join(w http.ResponseWriter, r *http.Request, member int64, competition string) error {
+	k, err := c.contest(competition)
+	if err != nil {
+		return err
+	}
+	if err := k.state.Load().barred(member); err != nil {
+		return err
+	}
+	return k.hub.Serve(w, r, laptopName(member))
+}
+
+func (c *Class) dismiss(member int64, reason string) {
+	for _, k := range c.contests {
+		k.hub.Dismiss(laptopName(member), reason)
+	}
+}
+
+// laptops are by their entrants' names.
+func (k *contest) laptops() map[string]*Laptop {
+	laptops := map[string]*Laptop{}
+	for _, p := range k.hub.Present() {
+		laptops[p.Entrant] = &Laptop{p.Agent, p.Connected, float64(p.Delay.Microseconds()) / 1000}
+	}
+	return laptops
+}
+
+// present returns the entrants of a live round that starts now.
+func (k *contest) present(s *state) (entrants []register.Entrant) {
+	laptops := k.laptops()
+	for _, m := range k.class.roll.Load().members {
+		if l := laptops[laptopName(m.ID)]; l != nil {
+			entrants = append(entrants, register.Entrant{Name: laptopName(m.ID), Agent: l.Agent, Member: m.ID})
+		}
+	}
+	return s.fielded(entrants)
+}
+
+// tellLaptops gives each its own result.
+func (k *contest) tellLaptops(t referee.Table, entrants []register.Entrant) {
+	for _, s := range t.Standings {
+		if s.Score != nil && slices.ContainsFunc(entrants, func(e register.Entrant) bool { return e.Name == s.Entrant && e.Submission == 0 }) {
+			k.hub.Tell(s.Entrant, fmt.Sprintf("The round has ended. Your %s is %.3f, and your rank %s of %d.", t.Measure, *s.Score, ShowRanks(s), len(entrants)))
+		}
+	}
+}

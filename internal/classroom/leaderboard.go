@@ -1,0 +1,107 @@
+package classroom
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/agon/agon/internal/classroom/classfile"
+	"github.com/agon/agon/internal/classroom/referee"
+	"github.com/agon/agon/internal/classroom/register"
+	"github.com/agon/agon/internal/input"
+)
+
+// Leaderboard returns a round's standings, or with no number those of the round that matters most now.
+func (c *Class) Leaderboard(who Caller, competition string, number *int64) (Leaderboard, error) {
+	k, err := c.contest(competition)
+	if err != nil {
+		return Leaderboard{}, err
+	}
+	s := k.state.Load()
+	r := k.topical(s)
+	if number != nil {
+		if r, err = s.round(*number); err != nil {
+			return Leaderboard{}, err
+		}
+	}
+	// Standings that were whole stay up while a round is played again.
+	result := cmp.Or(r.Result, k.sofar(r), &register.Result{})
+	t := result.Table
+	board := Leaderboard{
+		Competition: k.Name, Title: k.Title, Round: k.roundView(r, who), Measure: t.Measure, LowerIsBetter: t.LowerIsBetter,
+		Provisional: r.State != register.Done, StudentNames: c.file.StudentNames, Standings: []Standing{}, Notes: append([]string{}, t.Notes...),
+	}
+	names, entrants, roll := k.agentNames(result.Entrants), map[string]register.Entrant{}, c.roll.Load()
+	for _, e := range result.Entrants {
+		entrants[e.Name] = e
+	}
+	for _, standing := range t.Standings {
+		line := Standing{Standing: standing, Agent: names.of(standing.Entrant)}
+		if e, isMember := entrants[standing.Entrant]; isMember {
+			if line.Mine = who.Member == e.Member; who.owns(e.Member) {
+				line.Member, line.Version = e.Member, e.Version
+			}
+			if who.owns(e.Member) || c.file.StudentNames {
+				line.Owner = roll.name(e.Member)
+			}
+		}
+		if who.Role != Instructor {
+			line.Entrant = line.Agent // a member's number gives away its place in the roster
+		}
+		board.Standings = append(board.Standings, line)
+	}
+	return board, nil
+}
+
+// topical returns the round that a projector should show.
+func (k *contest) topical(s *state) register.Round {
+	for _, r := range slices.Backward(s.rounds[1:]) {
+		if underWay(r) && r.Ended == nil {
+			return r
+		}
+	}
+	if final, ok := s.lastFinal(); ok && k.closure(s) != nil {
+		return final
+	}
+	for _, r := range slices.Backward(s.rounds[1:]) {
+		if r.Ended != nil && (len(s.submissions) == 0 || r.Ended.After(s.submissions[len(s.submissions)-1].Received)) {
+			return r
+		}
+	}
+	return s.rounds[practice]
+}
+
+// agentNames are what members' agents are called in public, by their entrants' names.
+type agentNames map[string]string
+
+// of leaves a house agent's name as it is.
+func (n agentNames) of(entrant string) string { return cmp.Or(n[entrant], entrant) }
+
+// agentNames numbers the names that are taken. The house has first claim, and then whoever came first.
+func (k *contest) agentNames(entrants []register.Entrant) agentNames {
+	names, taken := agentNames{}, map[string]bool{}
+	for _, spec := range k.Rules[classfile.Final].House {
+		taken[input.Fold(spec)], taken[input.Fold(input.Stem(spec))] = true, true
+	}
+	next := map[string]int{}
+	for _, e := range slices.SortedStableFunc(slices.Values(entrants), func(a, b register.Entrant) int { return cmp.Compare(a.Submission, b.Submission) }) {
+		name := e.Agent
+		for taken[input.Fold(name)] {
+			next[e.Agent]++
+			name = fmt.Sprintf("%s #%d", e.Agent, next[e.Agent]+1)
+		}
+		names[e.Name], taken[input.Fold(name)] = name, true
+	}
+	return names
+}
+
+// ShowRanks writes a rank, with those that the intervals cannot tell it from.
+func ShowRanks(s referee.Standing) string {
+	switch {
+	case s.Rank == 0:
+		return ""
+	case s.Ranks[0] == s.Ranks[1]:
+		return fmt.Sprint(s.Rank)
+	}
+	return fmt.Sprintf("%d (%d to %d)", s.Rank, s.Ranks[0], s.Ranks[1])
+}

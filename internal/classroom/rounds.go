@@ -1,0 +1,221 @@
+package classroom
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"slices"
+
+	"github.com/agon/agon/internal/classroom/classfile"
+	"github.com/agon/agon/internal/classroom/register"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/store"
+	"github.com/agon/agon/random"
+)
+
+// newRound draws all 128 bits of the seed, since an agent could find a short one by search.
+func (k *contest) newRound(kind classfile.Kind, number int64) register.Round {
+	var bits [16]byte
+	rand.Read(bits[:])
+	seed, _ := random.ParseSeed(fmt.Sprintf("%#x", bits))
+	return register.Round{Competition: k.Name, Number: number, Kind: kind, State: register.Waiting, Started: k.class.now(), Seed: seed}
+}
+
+// again returns a round that is to be played once more, which takes only the games that it lacks.
+func again(r register.Round) register.Round {
+	r.State, r.Problem = register.Waiting, ""
+	return r
+}
+
+func underWay(r register.Round) bool {
+	return r.State == register.Waiting || r.State == register.Playing
+}
+
+// revealed reports whether a round's seed is out. That of practice never is, since the round never ends.
+func revealed(r register.Round) bool { return r.Ended != nil && r.Number != practice }
+
+func (k *contest) folder(r register.Round) string {
+	return k.class.path(roundsFolder, k.Name, fmt.Sprint(r.Number))
+}
+
+func (k *contest) sitting(number int64) *sitting {
+	s, _ := k.sittings.Load(number)
+	playing, _ := s.(*sitting)
+	return playing
+}
+
+// sofar returns a round's provisional standings, or nil if it is not being played.
+func (k *contest) sofar(r register.Round) *register.Result {
+	if s := k.sitting(r.Number); s != nil && underWay(r) {
+		return s.sofar.Load()
+	}
+	return nil
+}
+
+func (k *contest) roundView(r register.Round, who Caller) Round {
+	view := Round{Number: r.Number, Kind: r.Kind, State: r.State, Started: r.Started, Ended: r.Ended, SeedHash: store.Hash([]byte(r.Seed.String()))}
+	if result := cmp.Or(k.sofar(r), r.Result); result != nil {
+		view.Games, view.Done = result.Table.Games, result.Table.Done
+	}
+	if revealed(r) {
+		view.Seed = new(r.Seed.String())
+	}
+	if who.Role == Instructor {
+		view.Problem = r.Problem
+	}
+	return view
+}
+
+// A Start is a request for a round.
+type Start struct {
+	Kind string `json:"kind"`
+	// SkipHeld leaves out the submissions that could not be checked, and does not wait for them.
+	SkipHeld bool `json:"skip_held"`
+}
+
+// StartRound starts a round, or brings practice up to date. A final closes submissions.
+func (c *Class) StartRound(competition string, start Start) (Round, error) {
+	k, err := c.contest(competition)
+	if err != nil {
+		return Round{}, err
+	}
+	word, err := input.Choose("kind of round", start.Kind, []string{string(classfile.Practice), string(classfile.Trial), string(classfile.Final), string(classfile.Live)})
+	if err != nil {
+		return Round{}, err
+	}
+	var r register.Round
+	err = k.change(func(s *state, change *register.Change) (err error) {
+		if kind := classfile.Kind(word); kind == classfile.Practice {
+			r = again(s.rounds[practice])
+		} else if r, err = k.freeze(s, kind, start.SkipHeld); kind == classfile.Final {
+			s.edit(change).Closed = true
+		}
+		change.Rounds = []register.Round{r}
+		return err
+	})
+	return k.roundView(r, Caller{Role: Instructor}), err
+}
+
+// freeze returns the next round, whose rules and cutoff nothing can change any more.
+func (k *contest) freeze(s *state, kind classfile.Kind, skipHeld bool) (register.Round, error) {
+	r := k.newRound(kind, int64(len(s.rounds)))
+	if i := slices.IndexFunc(s.rounds, func(other register.Round) bool { return other.Kind == kind && underWay(other) }); i >= 0 {
+		return r, refuse(Untimely, "round %d of %s is a %s round that has not ended; wait for it, or cancel it", i, k.Name, kind)
+	}
+	if kind == classfile.Live {
+		if r.Entrants = k.present(s); len(r.Entrants) == 0 {
+			return r, refuse(Untimely, "no laptop has joined %s; students join with agon join URL AGENT, while agon class serve runs", k.Name)
+		}
+	} else {
+		r.Cutoff, r.SkipHeld = s.lastSubmission(), skipHeld
+		if checking, held := k.unchecked(s, r); held > 0 {
+			return r, refuse(Untimely, "%s", heldProblem(held))
+		} else if checking == 0 && len(s.fielded(k.entrants(s, r.Cutoff))) == 0 {
+			return r, refuse(Untimely, "%s has no accepted submission yet; students hand one in with agon submit", k.Name)
+		}
+	}
+	return r, k.class.referee.Freeze(k.folder(r), k.Rules[kind], r.Seed)
+}
+
+// amend changes a round, and stops any sitting of it, which then starts again if the round is still to be played.
+func (c *Class) amend(competition string, number int64, edit func(*state, *register.Round) error) (Round, error) {
+	k, err := c.contest(competition)
+	if err != nil {
+		return Round{}, err
+	}
+	var r register.Round
+	err = k.change(func(s *state, change *register.Change) (err error) {
+		if r, err = s.round(number); err == nil {
+			err = edit(s, &r)
+		}
+		if err == nil {
+			k.interrupt(change, r)
+		}
+		return err
+	})
+	return k.roundView(r, Caller{Role: Instructor}), err
+}
+
+// interrupt adds a round to a change that its sitting must heed.
+func (k *contest) interrupt(change *register.Change, r register.Round) {
+	if change.Rounds = append(change.Rounds, r); k.sitting(r.Number) != nil {
+		k.sitting(r.Number).stop()
+	}
+}
+
+// Cancel stops a round, and keeps its games.
+func (c *Class) Cancel(competition string, number int64) (Round, error) {
+	return c.amend(competition, number, func(_ *state, r *register.Round) error {
+		if r.State == register.Done {
+			return refuse(Untimely, "round %d has ended, so there is nothing to cancel", number)
+		}
+		r.State, r.Problem = register.Cancelled, ""
+		return nil
+	})
+}
+
+// Resume plays the games that a round lacks, as after it failed or was cancelled.
+func (c *Class) Resume(competition string, number int64) (Round, error) {
+	return c.amend(competition, number, func(s *state, r *register.Round) error {
+		if underWay(*r) {
+			return refuse(Untimely, "round %d is already under way", number)
+		}
+		return s.requeue(r)
+	})
+}
+
+// requeue keeps a competition to one live round at a time, since its laptops can play only one.
+func (s *state) requeue(r *register.Round) error {
+	for _, other := range s.rounds {
+		if r.Kind == classfile.Live && other.Kind == classfile.Live && other.Number != r.Number && underWay(other) {
+			return refuse(Untimely, "the laptops are playing round %d; wait for it, or cancel it", other.Number)
+		}
+	}
+	*r = again(*r)
+	return nil
+}
+
+// Rejudge plays again, from the same seeds, a member's games in a round, or with 0 every game that had a fault.
+func (c *Class) Rejudge(competition string, number, member int64) (Round, error) {
+	return c.amend(competition, number, func(s *state, r *register.Round) error {
+		i := slices.IndexFunc(r.Entrants, func(e register.Entrant) bool { return e.Member == member })
+		switch {
+		case member == 0:
+			r.RedoFaults = true
+		case i < 0:
+			return refuse(NotFound, "member %d has no agent in round %d", member, number)
+		default:
+			r.Redo = append(slices.Clip(r.Redo), r.Entrants[i].Name)
+		}
+		return s.requeue(r)
+	})
+}
+
+// Verify works out a round's scores again, from its seed and the moves on record.
+func (c *Class) Verify(ctx context.Context, competition string, number int64) (Audit, error) {
+	k, r, err := c.round(competition, number)
+	if err != nil {
+		return Audit{}, err
+	}
+	if r.State != register.Done || r.Result == nil {
+		return Audit{}, refuse(Untimely, "round %d has not been played to its end, so there is nothing to verify yet", number)
+	}
+	audit, err := c.referee.Verify(ctx, k.folder(r))
+	if err == nil && audit.Seed != r.Seed.String() {
+		audit.Wrong, audit.Findings = audit.Games, append(audit.Findings, "the games were played from another seed than the one that was announced")
+	}
+	if audit.Findings = append([]string{}, audit.Findings...); !revealed(r) {
+		audit.Seed = ""
+	}
+	return Audit{k.roundView(r, Caller{Role: Instructor}), audit}, err
+}
+
+func (c *Class) round(competition string, number int64) (*contest, register.Round, error) {
+	k, err := c.contest(competition)
+	if err != nil {
+		return nil, register.Round{}, err
+	}
+	r, err := k.state.Load().round(number)
+	return k, r, err
+}

@@ -1,0 +1,214 @@
+package classroom
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/agon/agon/internal/classroom/bundle"
+	"github.com/agon/agon/internal/classroom/classfile"
+	"github.com/agon/agon/internal/classroom/referee"
+	"github.com/agon/agon/internal/classroom/register"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/report"
+)
+
+// An Upload is what a student sent. Name is "" to take the agent's own.
+type Upload struct {
+	Name  string
+	Files []bundle.File
+}
+
+// uploads keeps each member to one at a time, which bounds the server's memory, and to so many an hour.
+type uploads struct {
+	mu      sync.Mutex
+	sending map[int64]bool
+	recent  map[int64][]time.Time
+}
+
+func (u *uploads) begin(member int64, perHour int, now time.Time) (end func(), err error) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if u.recent == nil {
+		u.sending, u.recent = map[int64]bool{}, map[int64][]time.Time{}
+	}
+	recent := slices.DeleteFunc(u.recent[member], func(t time.Time) bool { return now.Sub(t) >= time.Hour })
+	switch u.recent[member] = recent; {
+	case u.sending[member]:
+		return nil, refuse(TooOften, "another upload with your token is under way; let it finish")
+	case len(recent) >= perHour:
+		minutes := int(recent[0].Add(time.Hour).Sub(now)/time.Minute) + 1
+		return nil, refuse(TooOften, "you are at the limit of %s an hour; try again in %s", report.Count(perHour, "upload"), report.Count(minutes, "minute"))
+	}
+	u.sending[member], u.recent[member] = true, append(recent, now)
+	return func() {
+		u.mu.Lock()
+		defer u.mu.Unlock()
+		delete(u.sending, member)
+	}, nil
+}
+
+// admits says why a member may not hand anything in, or is nil.
+func (k *contest) admits(s *state, member int64) error {
+	return cmp.Or(s.barred(member), k.closure(s))
+}
+
+func (s *state) barred(member int64) error {
+	if s.disqualified(member) {
+		return refuse(Forbidden, "you are disqualified from %s; ask your instructor", s.Name)
+	}
+	return nil
+}
+
+// Submit stores a member's next version, to be checked. It calls receive only if the member may hand one in.
+func (c *Class) Submit(member int64, competition string, receive func(classfile.Uploads) (Upload, error)) (Submission, error) {
+	k, err := c.contest(competition)
+	if err != nil {
+		return Submission{}, err
+	}
+	if err := k.admits(k.state.Load(), member); err != nil {
+		return Submission{}, err
+	}
+	end, err := c.uploads.begin(member, c.file.Uploads.PerHour, c.now())
+	if err != nil {
+		return Submission{}, err
+	}
+	defer end()
+	upload, err := receive(c.file.Uploads)
+	if err != nil {
+		return Submission{}, err
+	}
+	files, err := bundle.Receive(upload.Files, c.file.Uploads)
+	if err != nil {
+		return Submission{}, err
+	}
+	agent, verdict, err := k.inspect(files)
+	if err != nil {
+		return Submission{}, err
+	}
+	if verdict == nil && !c.options.Code.takes(agent.Language) {
+		verdict = &referee.Verdict{Refusal: "this server has no sandbox, so it runs no code; hand in a machine file, or play live with agon join"}
+	}
+	s := register.Submission{Competition: k.Name, Member: member, Language: agent.Language, Pending: verdict == nil, Verdict: verdict}
+	s.Agent = norm.NFC.String(cmp.Or(input.Line(upload.Name), input.Line(agent.Name), "unnamed"))
+	if err := input.CheckName(s.Agent); err != nil {
+		return Submission{}, err
+	}
+	if err := k.add(&s, files); err != nil {
+		return Submission{}, err
+	}
+	return submissionView(s, nil, Caller{Pupil, member}), nil
+}
+
+// inspect returns a verdict only if the offer does not cover the files.
+func (k *contest) inspect(files bundle.Bundle) (bundle.Agent, *referee.Verdict, error) {
+	agent, err := files.Inspect(k.Offer)
+	if input.IsBad(err) {
+		return agent, &referee.Verdict{Refusal: err.Error()}, nil
+	}
+	return agent, nil, err
+}
+
+// add asks again whether it is in time, so that nothing slips in after a final's cutoff.
+func (k *contest) add(s *register.Submission, files bundle.Bundle) error {
+	k.class.changing.Lock()
+	defer k.class.changing.Unlock()
+	if err := k.admits(k.state.Load(), s.Member); err != nil {
+		return err
+	}
+	s.Received = k.class.now()
+	if err := k.class.register.AddSubmission(s, files); err != nil {
+		return err
+	}
+	k.publish(register.Change{Submission: s})
+	return nil
+}
+
+func stageOf(s register.Submission) Stage {
+	switch {
+	case s.Pending && s.Problem != "":
+		return Held
+	case s.Pending:
+		return Checking
+	case s.Accepted:
+		return Accepted
+	}
+	return Refused
+}
+
+// submissionView takes its member's current submission, which may be nil.
+func submissionView(s register.Submission, current *register.Submission, who Caller) Submission {
+	view := Submission{
+		ID: s.ID, Competition: s.Competition, Member: s.Member, Version: s.Version, Agent: s.Agent, Language: s.Language,
+		Received: s.Received, State: stageOf(s), Current: current != nil && current.ID == s.ID,
+	}
+	if !s.Pending {
+		view.Verdict = new(*s.Verdict)
+		view.Verdict.Scores = append([]referee.Score{}, s.Verdict.Scores...)
+	}
+	if who.Role == Instructor {
+		view.Problem = s.Problem
+	}
+	return view
+}
+
+// Submissions lists a member's, or with 0 all that the caller may see, the newest first.
+func (c *Class) Submissions(who Caller, competition string, member int64) ([]Submission, error) {
+	k, err := c.contest(competition)
+	if err != nil {
+		return nil, err
+	}
+	s, views := k.state.Load(), []Submission{}
+	current := s.current(s.lastSubmission())
+	for _, one := range slices.Backward(s.submissions) {
+		if who.owns(one.Member) && (member == 0 || one.Member == member) {
+			views = append(views, submissionView(one, current[one.Member], who))
+		}
+	}
+	return views, nil
+}
+
+func (c *Class) submission(who Caller, id int64) (*contest, register.Submission, error) {
+	for _, k := range c.contests {
+		s := k.state.Load()
+		if i, found := s.find(id); found && who.owns(s.submissions[i].Member) {
+			return k, s.submissions[i], nil
+		}
+	}
+	return nil, register.Submission{}, refuse(NotFound, "there is no submission %d that you may see", id)
+}
+
+// Submission returns one when it is no longer being checked, or as it is when patience ends.
+func (c *Class) Submission(patience context.Context, who Caller, id int64) (Submission, error) {
+	k, one, err := c.submission(who, id)
+	if err != nil {
+		return Submission{}, err
+	}
+	var s *state
+	c.watch(patience, func() bool {
+		s = k.state.Load()
+		i, _ := s.find(id)
+		one = s.submissions[i]
+		return stageOf(one) != Checking
+	})
+	return submissionView(one, s.current(s.lastSubmission())[one.Member], who), nil
+}
+
+// Archive returns a submission's files as a zip, with a name for it.
+func (c *Class) Archive(who Caller, id int64) (name string, zip []byte, err error) {
+	_, s, err := c.submission(who, id)
+	if err != nil {
+		return "", nil, err
+	}
+	files, err := c.register.Files(id)
+	if err != nil {
+		return "", nil, err
+	}
+	zip, err = files.Zip()
+	return fmt.Sprintf("%s-%s.zip", s.Competition, entrantOf(&s).Name), zip, err
+}
