@@ -155,10 +155,13 @@ func (a *app) workerCommand() *cobra.Command {
 	var n network
 	threads, unsafe, wait := 0, false, 10*time.Minute
 	cmd := &cobra.Command{
-		Use: "worker URL", Short: "Play the jobs of an experiment that runs on another machine", Args: arity(1, 1),
+		Use: "worker URL", Short: "Play the jobs of an experiment or a class that runs on another machine", Args: arity(1, 1),
 		Long: `Play the jobs of an agon run that has --listen or --nats, and exit when it is
 finished. That run prints the whole command. A worker needs the same build of
-agon, and none of the experiment's files. It may be started or stopped at any time.`,
+agon, and none of the experiment's files. It may be started or stopped at any time.
+
+For agon class serve --workers it plays checks and rounds until it is stopped.
+With --wait 0 it also waits out any restart of that server.`,
 		Example: `  agon worker nats://head:4222 --token 7GXQ2MZK4TRWB5NHV3YDLC6PFA
   agon worker tls://head:4222 --token-file phases.db.token --tls-ca ca.pem --threads 8`,
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -170,7 +173,7 @@ agon, and none of the experiment's files. It may be started or stopped at any ti
 				return err
 			}
 			if n.Token == "" {
-				return input.Errorf("a worker needs the token that agon run printed; give it with --token, --token-file or %s", tokenVariable)
+				return input.Errorf("a worker needs the token that agon run or agon class serve printed; give it with --token, --token-file or %s", tokenVariable)
 			}
 			a.waitOnInterrupt()
 			monitor := &progress{w: a.stderr}
@@ -181,7 +184,7 @@ agon, and none of the experiment's files. It may be started or stopped at any ti
 			return w.Work(cmd.Context())
 		},
 	}
-	addFlags(cmd, n.settings("the secret that agon run printed (default: $"+tokenVariable+")")...)
+	addFlags(cmd, n.settings("the secret that agon run or agon class serve printed (default: $"+tokenVariable+")")...)
 	addFlags(cmd, threadsSetting(&threads),
 		timeSetting(&wait, "wait", 0, "how long to wait for a coordinator that is not there; 0 for ever"),
 		setting.Bool(&unsafe, "unsafe-no-sandbox", "run outside agents unconfined, with all your own rights"))

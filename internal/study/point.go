@@ -69,7 +69,8 @@ func (s *Study) prepare(ctx context.Context, rt experiment.Runtime, p *point, gi
 		if text, ok := overrides[one.Name]; ok {
 			value, isGiven = Value{text}, true
 		}
-		if one.Name == "sandbox" && s.Sandbox && s.hasPrograms() {
+		// Which inputs are programs is the study's own word, so that is not asked. A lattice takes the setting only with agents.
+		if one.Name == "sandbox" && s.Sandbox && (k.Family != "spatial" || values["agents"] != nil) {
 			value, isGiven = Value{"true"}, true
 		}
 		if !isGiven {

@@ -1,0 +1,229 @@
+//go:build unix
+
+package cluster_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/agon/agon/internal/cluster"
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/needs"
+	"github.com/agon/agon/internal/sandbox"
+	"github.com/agon/agon/internal/study"
+)
+
+func TestAPoolPlaysRunsAtOnceWithinItsThreads(t *testing.T) {
+	t.Parallel()
+	c := newClass(t, nil)
+	var turns []*turn
+	for i := range 6 {
+		turns = append(turns, c.play(newLab(t, tournament(10+i)), i%2 == 0))
+	}
+	a, b := c.hire("a", c.url, 3), c.hire("b", c.url, 2)
+	c.until("five matches", func() bool { return a.now.Load()+b.now.Load() == 5 })
+	turns[1].cancel()
+	if err := turns[1].wait(); !errors.Is(err, context.Canceled) {
+		t.Error("a cancelled run:", err)
+	}
+	a.release()
+	b.release()
+	turns[1] = c.play(turns[1].lab, false)
+	for _, turn := range turns {
+		turn.succeeds()
+	}
+	if a.most.Load() != 3 || b.most.Load() != 2 {
+		t.Errorf("the workers played %d and %d at once", a.most.Load(), b.most.Load())
+	}
+	if len(a.all()) > 2 || len(c.all()) != 2 || !slices.Equal(c.pool.Workers(), []string{"a", "b"}) {
+		t.Error(a.all(), c.all(), c.pool.Workers())
+	}
+}
+
+func TestAnUrgentRunGetsTheNextThreadAndKeepsIt(t *testing.T) {
+	t.Parallel()
+	c := newClass(t, nil)
+	h := c.hire("only", c.url, 1)
+	round := c.play(newLab(t, tournament(100)), false)
+	c.until("a match", func() bool { return h.now.Load() == 1 })
+	check := c.play(newLab(t, strings.Replace(tournament(5), "moody", "hasty", 1)), true)
+	// Matches that take longer than a task's time go one to a task.
+	for len(check.ended) == 0 && len(round.ended) == 0 {
+		if h.begun.count("hasty") == 0 {
+			time.Sleep(150 * time.Millisecond)
+		}
+		select {
+		case h.gate <- struct{}{}:
+		case <-time.After(20 * time.Millisecond):
+		}
+	}
+	c.must(check.wait())
+	order := h.begun.all()
+	if first := slices.Index(order, "hasty"); first < 0 || first > 100 || slices.Contains(order[first:first+10], "moody") {
+		t.Error("the matches began in the order", order)
+	}
+	h.release()
+	round.succeeds()
+}
+
+func TestAPoolOutlivesAWorkerAndAWorkerItsPool(t *testing.T) {
+	t.Parallel()
+	c := newClass(t, shortLease)
+	line := c.cable()
+	doomed := c.hire("doomed", line.url, 2)
+	round, check := c.play(newLab(t, tournament(20)), false), c.play(newLab(t, tournament(1)), true)
+	c.until("two matches", func() bool { return doomed.now.Load() == 2 })
+	line.cut()
+	heir := c.hire("heir", c.url, 2)
+	heir.release()
+	round.succeeds()
+	check.succeeds()
+	if c.count("doomed was lost") != 1 {
+		t.Error(c.all())
+	}
+
+	late := c.hire("late", c.url, 1)
+	round = c.play(newLab(t, tournament(30)), false)
+	c.until("a match", func() bool { return late.now.Load() == 1 || len(round.ended) > 0 })
+	c.pool.Close()
+	if err := round.wait(); err != nil && !errors.Is(err, cluster.ErrClosed) {
+		t.Error("a run whose pool closed:", err)
+	}
+	if err := c.play(round.lab, false).wait(); !errors.Is(err, cluster.ErrClosed) || c.pool.Workers() != nil {
+		t.Error("a closed pool:", err)
+	}
+	late.release()
+	c.open()
+	c.play(round.lab, false).succeeds()
+	c.until("both workers", func() bool { return len(c.pool.Workers()) == 2 })
+	c.play(newLab(t, tournament(2)), true).succeeds()
+}
+
+func TestAPoolPlaysHere(t *testing.T) {
+	t.Parallel()
+	c := newClass(t, func(p *cluster.Pool) {
+		p.Here = &cluster.Worker{Name: "here", Sandbox: true, Runtime: experiment.Runtime{Catalog: testCatalog(), Threads: 2}}
+	})
+	c.play(newLab(t, tournament(5)), true).succeeds()
+	c.play(newLab(t, "{family: spatial, seed: 7, repeats: 3, settings: {size: 10, steps: 3}}"), false).succeeds()
+}
+
+func TestARunThatDiffersByOneFileFetchesOne(t *testing.T) {
+	t.Parallel()
+	const size = 200_000
+	c := newClass(t, nil)
+	line := c.cable()
+	c.hire("only", line.url, 1)
+	l := newLab(t, "{family: spatial, seed: 7, settings: {steps: 1}, sweep: {init: [0.txt, 1.txt, 2.txt]}}")
+	write := func(file, defectors int) {
+		l.write(fmt.Sprint(file, ".txt"), strings.Repeat(strings.Repeat("D", defectors)+strings.Repeat("C", 499-defectors)+"\n", size/500))
+	}
+	for file := range 3 {
+		write(file, file+1)
+	}
+	c.must(c.play(l, false).wait())
+	write(1, 9)
+	first := line.bytes.Load()
+	c.play(l, false).succeeds()
+	if second := line.bytes.Load() - first; first/size != 3 || second/size != 1 {
+		t.Errorf("it fetched %d bytes, and then %d", first, second)
+	}
+}
+
+// worker starts the real command.
+func (c *class) worker(flags string, env ...string) *process {
+	return c.start("worker "+c.url+" --threads 2 --token "+string(c.pool.Network.Token)+flags, env...)
+}
+
+// submit makes a check of a folder with a manifest and some Python.
+func submit(t *testing.T, manifest, assertions string) *lab {
+	l := newLab(t, "{family: repeated, seed: 7, repeats: 1, settings: {game: bos, agents: [entrant, reluctant], rounds: 5, self-play: false, move-timeout: 30s, sandbox: false}}")
+	l.write("entrant/agon.yaml", manifest)
+	l.write("entrant/a.py", `import glob, os
+from agon import Agent, Match
+
+class Entrant(Agent):
+    def act(self, match: Match) -> str:
+        `+assertions+`
+        return match.my_actions[0]
+`)
+	return l
+}
+
+func TestAWorkerRefusesOneRunAndServesTheOthers(t *testing.T) {
+	t.Parallel()
+	c := newClass(t, nil)
+	w := c.worker("", "AGON_SANDBOX=none")
+	for range 2 {
+		if err := c.play(submit(t, "", "pass"), true).wait(); !errors.Is(err, cluster.ErrRefused) || !strings.Contains(err.Error(), "no sandbox works") {
+			t.Error("a program with no sandbox:", err)
+		}
+	}
+	if strings.Count(w.await("(?s).*no sandbox works.*"), "no sandbox works") != 1 || c.count("no sandbox works") != 1 {
+		t.Error("each side should say so once:", c.all())
+	}
+	disguise := func(s *study.Study) { s.Inputs["entrant"].Program = false }
+	if err := c.play(submit(t, "", "pass"), false, disguise).wait(); !errors.Is(err, cluster.ErrRefused) || !strings.Contains(err.Error(), "no sandbox works") {
+		t.Error("a program that its study does not declare:", err)
+	}
+	c.play(newLab(t, tournament(3)), false).succeeds()
+	w.signal(syscall.SIGTERM)
+	w.exits(130, "played 6 jobs")
+}
+
+func TestAnIdlePoolIsAnAnswer(t *testing.T) {
+	t.Parallel()
+	needs.Time(t)
+	c := newClass(t, shortLease)
+	w := c.worker(" --wait 3s")
+	w.await("Joined")
+	time.Sleep(4 * time.Second)
+	c.play(newLab(t, tournament(1)), true).succeeds()
+	c.pool.Close()
+	w.exits(1, "no coordinator with this token answered")
+}
+
+func needSandboxedPython(t *testing.T) {
+	needs.Time(t)
+	needs.Program(t, "python3")
+	if sandbox.Probe(t.Context()).Level == sandbox.None {
+		needs.Skip(t, "no sandbox works here")
+	}
+}
+
+func TestAPoolConfinesProgramsAndBlamesThemForTheirManifests(t *testing.T) {
+	t.Parallel()
+	needSandboxedPython(t)
+	c := newClass(t, nil)
+	c.worker(" --unsafe-no-sandbox", "PATH=", "VIRTUAL_ENV=").await("Joined")
+	if err := c.play(submit(t, "", "pass"), true).wait(); !errors.Is(err, cluster.ErrRefused) || !strings.Contains(err.Error(), "Python 3.9 or later is needed") || c.count("has --unsafe-no-sandbox") != 1 {
+		t.Error("a worker with no Python:", err, c.all())
+	}
+
+	c = newClass(t, nil)
+	c.worker("", "PATH=", "VIRTUAL_ENV=").await("Joined")
+	c.worker("").await("Joined")
+	c.until("both", func() bool { return len(c.pool.Workers()) == 2 })
+	// The agent's folder is WORKERS/agon-worker-*/0/entrant, and the cache is beside it.
+	const blind = `own = os.path.dirname(__file__); assert "TEST_AS_AGON" not in os.environ and not [f for f in glob.glob(os.path.dirname(os.path.dirname(os.path.dirname(own))) + "/*/*") if os.path.isfile(f)]`
+	for _, one := range []struct{ manifest, fault string }{
+		{"interpreter: no-such-interpreter\n", "cannot find the interpreter"},
+		{"interpreter: /etc/passwd\n", "must be on the PATH"},
+		{"", ""},
+	} {
+		l := submit(t, one.manifest, blind)
+		c.must(c.play(l, true).wait())
+		if raw := l.raw("e.db"); !strings.Contains(raw, one.fault) || one.fault == "" && strings.Contains(raw, "Error") {
+			t.Errorf("%q gave\n%s", one.manifest, raw)
+		}
+	}
+	if len(c.pool.Workers()) != 2 {
+		t.Error(c.all())
+	}
+}
