@@ -77,7 +77,6 @@ type hand struct {
 	gate      chan struct{}
 	release   func()
 	now, most atomic.Int64
-	ended     chan error
 }
 
 func (h *hand) catalog() *catalog.Catalog {
@@ -104,14 +103,14 @@ func (h *hand) catalog() *catalog.Catalog {
 
 // hire starts a worker, and waits until it has joined.
 func (c *class) hire(name, url string, threads int) *hand {
-	h := &hand{gate: make(chan struct{}), ended: make(chan error, 1)}
+	h := &hand{gate: make(chan struct{})}
 	h.release = sync.OnceFunc(func() { close(h.gate) })
 	w := &cluster.Worker{
 		Network: cluster.Network{URL: url, Token: c.pool.Network.Token}, Name: name, Sandbox: true, Note: h.note,
 		Runtime: experiment.Runtime{Catalog: h.catalog(), Threads: threads, Monitor: experiment.Silent{}},
 	}
 	var working sync.WaitGroup
-	working.Go(func() { h.ended <- w.Work(c.Context()) })
+	working.Go(func() { w.Work(c.Context()) })
 	c.Cleanup(func() { h.release(); working.Wait() })
 	c.until(name, func() bool { return slices.Contains(c.pool.Workers(), name) })
 	return h

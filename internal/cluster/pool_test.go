@@ -72,7 +72,7 @@ func TestAnUrgentRunGetsTheNextThreadAndKeepsIt(t *testing.T) {
 	round.succeeds()
 }
 
-func TestAPoolOutlivesAWorkerAndAWorkerItsPool(t *testing.T) {
+func TestAPoolOutlivesAWorker(t *testing.T) {
 	t.Parallel()
 	c := newClass(t, shortLease)
 	line := c.cable()
@@ -87,22 +87,24 @@ func TestAPoolOutlivesAWorkerAndAWorkerItsPool(t *testing.T) {
 	if c.count("doomed was lost") != 1 {
 		t.Error(c.all())
 	}
+}
 
-	late := c.hire("late", c.url, 1)
-	round = c.play(newLab(t, tournament(30)), false)
-	c.until("a match", func() bool { return late.now.Load() == 1 || len(round.ended) > 0 })
+func TestAWorkerOutlivesItsPool(t *testing.T) {
+	t.Parallel()
+	c := newClass(t, nil)
+	h := c.hire("only", c.url, 1)
+	round := c.play(newLab(t, tournament(30)), false)
+	c.until("a match", func() bool { return h.now.Load() == 1 })
 	c.pool.Close()
-	if err := round.wait(); err != nil && !errors.Is(err, cluster.ErrClosed) {
+	if err := round.wait(); !errors.Is(err, cluster.ErrClosed) {
 		t.Error("a run whose pool closed:", err)
 	}
 	if err := c.play(round.lab, false).wait(); !errors.Is(err, cluster.ErrClosed) || c.pool.Workers() != nil {
 		t.Error("a closed pool:", err)
 	}
-	late.release()
+	h.release()
 	c.open()
 	c.play(round.lab, false).succeeds()
-	c.until("both workers", func() bool { return len(c.pool.Workers()) == 2 })
-	c.play(newLab(t, tournament(2)), true).succeeds()
 }
 
 func TestAPoolPlaysHere(t *testing.T) {
@@ -226,4 +228,18 @@ func TestAPoolConfinesProgramsAndBlamesThemForTheirManifests(t *testing.T) {
 	if len(c.pool.Workers()) != 2 {
 		t.Error(c.all())
 	}
+}
+
+func TestAWorkerThatLacksAPackageDoesNotJoin(t *testing.T) {
+	t.Parallel()
+	needSandboxedPython(t)
+	c := newClass(t, func(p *cluster.Pool) { p.Python = []string{"json", "no_such_package"} })
+	c.worker("").exits(1, "cannot import.*no_such_package")
+	c.until("the reason", func() bool { return c.count("no_such_package") > 0 })
+	if c.count("joined") > 0 {
+		t.Error(c.all())
+	}
+	c = newClass(t, func(p *cluster.Pool) { p.Python = []string{"json"} })
+	c.worker("")
+	c.play(submit(t, "", "import json"), true).succeeds()
 }

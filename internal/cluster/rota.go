@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -20,8 +21,9 @@ type rota struct {
 	// news has the agenda read, and call has an idle thread ask for a task.
 	news, call bell
 	// warn says each thing once, since a pool may have hundreds of runs in a minute.
-	warn func(string)
-	busy sync.WaitGroup
+	warn   func(string)
+	busy   sync.WaitGroup
+	vetted atomic.Bool
 
 	mu     sync.Mutex
 	stints map[string]*stint
@@ -36,6 +38,11 @@ func newRota(s *shift) *rota {
 
 // play returns when the context ends, or at once if this machine is unfit for the pool.
 func (r *rota) play(ctx context.Context) error {
+	if len(r.admission.Python) > 0 {
+		if err := r.vet(ctx); err != nil {
+			return err
+		}
+	}
 	news, err := r.line.conn.Subscribe(r.line.subject(onNews), func(*nats.Msg) { r.news.ring() })
 	if err != nil {
 		return closure(r.line.conn)

@@ -5,7 +5,9 @@ import (
 	"sync"
 
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/sandbox"
 	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/toolchain"
 )
 
 // A stint is a worker's part in one run of a pool.
@@ -57,6 +59,14 @@ func (r *rota) equip(s *stint) error {
 	if err := sent.Equip(s.ctx, options); err != nil {
 		return err
 	}
+	for _, in := range sent.Inputs {
+		if in.Program {
+			if err := r.vet(s.ctx); err != nil {
+				return err
+			}
+			break
+		}
+	}
 	rt := r.Runtime
 	rt.Monitor = experiment.Silent{} // an agent's faults are in the results
 	r.mu.Lock()
@@ -64,6 +74,26 @@ func (r *rota) equip(s *stint) error {
 	s.bench = study.NewBench(sent, rt, study.BenchOptions{Sandbox: r.Sandbox})
 	r.call.ring()
 	return nil
+}
+
+// vet fails if agents here could read each other's files, or could not import what the pool offers.
+// With no sandbox there is nothing to try yet, and Equip refuses every program.
+func (r *rota) vet(ctx context.Context) error {
+	if r.vetted.Load() {
+		return nil
+	}
+	level := sandbox.None
+	if r.Sandbox {
+		if level = sandbox.Probe(ctx).Level; level == sandbox.None {
+			return nil
+		}
+		if err := toolchain.CacheHidden(ctx); err != nil {
+			return err
+		}
+	}
+	err := toolchain.HasPackages(ctx, level, r.admission.Python)
+	r.vetted.Store(err == nil)
+	return err
 }
 
 // adopt waits for a slot and for the pool's leave. Asking only with a slot gives the run to the first worker that has time.
