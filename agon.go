@@ -1,14 +1,20 @@
 // Package agon is a game-theory laboratory and tournament platform.
 //
 // The games are in packages of their own: repeated (with game, equilibrium and
-// repeated/machine), spatial and gather. This package runs the command line on
-// a catalogue, so that a program with strategies of its own has every command:
+// repeated/machine), spatial and gather. Package catalog gives names to their
+// strategies, random supplies seeds, and fault tells one kind of error from another.
+//
+// This package runs the command line on a catalogue. With [Main], a program
+// that has strategies of its own has every command:
 //
 //	func main() {
 //		c := catalog.Builtin()
 //		c.Agents.Add("mine", "My strategy", myStrategy)
 //		agon.Main(c)
 //	}
+//
+// [Run] runs one command from Go code. That is how to play a tournament: ask
+// for --format json, and decode what it writes.
 package agon
 
 import (

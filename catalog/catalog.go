@@ -2,6 +2,9 @@
 //
 // A [Catalog] is a value, not a registry. To make a strategy of your own
 // available to every command, add it to [Builtin]'s and pass that to agon.Main.
+//
+// Each kind of thing has a [List]. [List.Add] adds one, [List.AddFunc] adds one
+// that has [Params], and [List.Get] builds what a user names.
 package catalog
 
 import (

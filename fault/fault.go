@@ -2,7 +2,17 @@
 //
 // A fault is the entrant's own doing, and costs only the entrant. Any other
 // error that stops a game is the host's, and is never turned into a score.
+//
+// An [Error] is one fault, of some [Kind], and a [Reporter] is an entrant that
+// can name its own. [IsBadInput] picks out the errors that the user can mend.
 package fault
+
+import "github.com/agon/agon/internal/input"
+
+// IsBadInput reports whether err is, or wraps, one of this module's refusals of
+// a file, name, number or setting. Its message says what would be right, and is
+// fit to show to whoever gave it. The command line exits 2 for these errors.
+func IsBadInput(err error) bool { return input.IsBad(err) }
 
 // A Kind says what went wrong.
 type Kind string

@@ -3,6 +3,9 @@
 // A [Game] is the view from outside, with a row and a column. A [Side] is the
 // view from one seat, with a me and an opponent. Both are immutable, and safe
 // to share among goroutines.
+//
+// [Load] and [Parse] read a game's file, and [New] makes one from a [Definition].
+// What happens in a round is an [Outcome] of the game, and a [Play] of a side.
 package game
 
 import (

@@ -1,5 +1,6 @@
 // Package kit holds the sources of the kits with which agents are written in
-// Java, Python and Go. The Go kit is also the package kit/agent.
+// Java, Python and Go, which [Files] returns. The Go kit is also the package
+// kit/agent.
 package kit
 
 import (
@@ -7,9 +8,9 @@ import (
 	"io/fs"
 )
 
-// The Go kit's tests are in this folder, so that they are not embedded.
+// The last pattern leaves out the Go kit's tests.
 //
-//go:embed java/agon/*.java python/agon/*.py python/agon/py.typed agent/*.go
+//go:embed java/agon/*.java python/agon/*.py python/agon/py.typed agent/*[^t].go
 var sources embed.FS
 
 // Files returns the kit for "java" or "python", which is a folder named agon,

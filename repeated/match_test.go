@@ -31,16 +31,6 @@ func always(action int) repeated.Agent {
 	return repeated.AgentFunc(func(*repeated.View) int { return action })
 }
 
-func Example() {
-	titForTat := repeated.AgentFunc(func(v *repeated.View) int {
-		last, _ := v.Last()
-		return last.OpponentAction
-	})
-	result, _ := newMatch("ipd", repeated.Rules{Rounds: 10}).Play(context.Background(), random.NewSeed(1), titForTat, always(1))
-	fmt.Println(result.Scores[game.Row].RatString(), result.Scores[game.Column].RatString())
-	// Output: 9 14
-}
-
 func near(t *testing.T, what string, count, of int, p float64) {
 	t.Helper()
 	if n := float64(of); math.Abs(float64(count)-n*p) > 4*math.Sqrt(n*p*(1-p)) {

@@ -2,6 +2,9 @@
 //
 // A machine names its actions and types, and plays any game that has those
 // names. For each side of a game it is compiled to a table.
+//
+// [Load] and [Parse] return a [Machine], which is a [repeated.Strategy].
+// docs/repeated.md describes the file.
 package machine
 
 import (

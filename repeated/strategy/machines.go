@@ -1,5 +1,8 @@
-// Package strategy holds the built-in strategies for repeated games: machines,
-// which are ordinary machine files, and the strategies that play any game.
+// Package strategy holds the built-in strategies for repeated games.
+//
+// [Machines] are ordinary machine files. [Random], [Equilibrium] and the learners
+// [FictitiousPlay] and [ExponentialWeights] play any game, and [Negotiator] those
+// like the Battle of the Sexes. Package ipd has the Prisoner's Dilemma's classics.
 package strategy
 
 import (

@@ -2,8 +2,8 @@
 //
 // They play any game whose actions are cooperate and defect, in either order.
 // Each that needs only finitely many states is a [machine.Machine], read from a
-// file or generated, so that the exact solvers can work on it. The easy way to
-// get one is by name, from the catalogue.
+// file or generated, so that the exact solvers can work on it. [Entries] lists
+// them all, but the easy way to get one is by name, from the catalogue.
 package ipd
 
 import (
