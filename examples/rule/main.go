@@ -1,7 +1,9 @@
-// Command aspiration is agon with one more update rule. It has every command:
+// Command aspiration is agon with one more update rule, agent and player. It has every command:
 //
 //	go run . spatial run --rule aspiration:level=6,haste=0.5
 //	go run . run sweep.yaml
+//	go run . repeated tournament ipd patient tit-for-tat defector
+//	go run . gather tournament drifter random
 package main
 
 import (
@@ -10,7 +12,9 @@ import (
 
 	"github.com/agon/agon"
 	"github.com/agon/agon/catalog"
+	"github.com/agon/agon/gather"
 	"github.com/agon/agon/random"
+	"github.com/agon/agon/repeated"
 	"github.com/agon/agon/spatial"
 )
 
@@ -40,10 +44,16 @@ func (a aspiration) Check() error {
 // OnlyImitates is optional too. It lets a run stop once one strategy is left.
 func (aspiration) OnlyImitates() {}
 
-func main() {
+func newCatalog() *catalog.Catalog {
 	c := catalog.Builtin()
 	c.Rules.AddFunc("aspiration", "Copies a random neighbour when it earns too little", func(p *catalog.Params) spatial.Rule {
 		return aspiration{level: p.Float("level", 6), haste: p.Float("haste", 1)}
 	})
-	agon.Main(c)
+	c.Agents.AddFunc("patient", "Changes its action after too many poor rounds", func(p *catalog.Params) repeated.Strategy {
+		return newPatient(p.Int("rounds", 2, 1, 100))
+	})
+	c.Players.Add("drifter", "Walks in long straight lines, and meets whoever it sees", gather.StrategyFunc(newDrifter))
+	return c
 }
+
+func main() { agon.Main(newCatalog()) }
