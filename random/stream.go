@@ -13,6 +13,9 @@ import (
 // A *Stream is a source for math/rand/v2. Copying a Stream copies its position.
 type Stream struct{ state uint64 }
 
+// StreamAt returns the stream whose [Stream.State] is this.
+func StreamAt(state uint64) Stream { return Stream{state} }
+
 // Uint64 returns 64 random bits.
 func (s *Stream) Uint64() uint64 {
 	s.state += splitmix.Step

@@ -53,7 +53,7 @@ func (b *Batch) Seat(programs []*Program) ([]*Seat, error) {
 			continue
 		}
 		of := func(p *process) bool { return p.program == program }
-		b.seats[i] = &Seat{usage: &b.Usage, bank: b.host.bank(), allowance: b.host.GameTimeout}
+		b.seats[i] = &Seat{usage: &b.Usage, bank: b.host.Bank(), allowance: b.host.GameTimeout}
 		switch shared, idle := slices.IndexFunc(busy, of), slices.IndexFunc(b.live, of); {
 		case program.Failure != nil:
 			b.seats[i].process = &process{err: program.Failure}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/agon/agon/fault"
+	"github.com/agon/agon/internal/input"
 )
 
 // maxSent bounds each line that a fault quotes.
@@ -38,6 +39,10 @@ func (p *process) fail(kind fault.Kind, turn int, format string, args ...any) {
 	case !p.ready && kind != fault.Garbled:
 		f.Kind = fault.DidNotStart
 	}
+}
+
+func (p *process) failStray(turn int, line []byte, game string) {
+	p.fail(fault.Garbled, turn, `it sent %s where an answer with "game":%s belongs; answer each move once, and nothing else`, input.Quote(string(line)), game)
 }
 
 func (p *process) ending() string {

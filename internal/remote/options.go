@@ -62,7 +62,8 @@ func (o *Options) ShareSetting() *setting.Setting {
 	return setting.Bool(&o.Share, "share-process", "run all of an outside player's seats in one process, where they could share variables").AsMinor()
 }
 
-func (o *Options) bank() time.Duration {
+// Bank returns the time bank, which has a default that depends on MoveTimeout.
+func (o *Options) Bank() time.Duration {
 	if o.TimeBank == unset {
 		return max(o.MoveTimeout, leastBank)
 	}

@@ -180,7 +180,7 @@ func (p *process) deadline() string {
 	if !p.ready {
 		return fmt.Sprint("within the --start-timeout of ", p.host.StartTimeout)
 	}
-	limits := fmt.Sprintf("within the --move-timeout of %v and the game's time bank of %v", p.host.MoveTimeout, p.host.bank())
+	limits := fmt.Sprintf("within the --move-timeout of %v and the game's time bank of %v", p.host.MoveTimeout, p.host.Bank())
 	if p.host.GameTimeout > 0 {
 		limits += fmt.Sprint(", or the --game-timeout of ", p.host.GameTimeout)
 	}

@@ -60,7 +60,7 @@ func (s *Seat) answer(turn int) (answer, bool) {
 	p := s.process
 	a, took := p.exchange(s.limit(), turn)
 	if p.err == nil && a.Game != s.game {
-		p.fail(fault.Garbled, turn, `it sent %s where an answer with "game":%s belongs; answer each move once, and nothing else`, input.Quote(string(a.line)), s.game)
+		p.failStray(turn, a.line, string(s.game))
 	}
 	if s.allowance -= took; p.err == nil && p.host.GameTimeout > 0 && s.allowance < 0 && p.child != nil {
 		p.fail(fault.TimedOut, turn, "its moves took more than the --game-timeout of %v", p.host.GameTimeout)

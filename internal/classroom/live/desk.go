@@ -1,0 +1,275 @@
+package live
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/agon/agon/fault"
+	"github.com/agon/agon/internal/input"
+)
+
+const (
+	// mostPings may be unanswered at once.
+	mostPings = 64
+	// pingAfter so many bytes, so that a fast round's lines are acknowledged in time.
+	pingAfter = 256 << 10
+	// slowestPace is the longest that lines wait for company.
+	slowestPace = 10 * time.Millisecond
+)
+
+// A desk is one entrant's place at the hub, whichever laptop is at it.
+type desk struct {
+	hub     *Hub
+	entrant string
+	// joins limits connections, and strays all that a laptop sends unasked.
+	joins, strays *rate.Limiter
+
+	mu       sync.Mutex
+	session  *session // nil until one has joined
+	sessions int
+	link     *link // nil while it is not connected
+	pings    []time.Time
+	unpinged int // bytes
+	delay    time.Duration
+	clock    clock
+	// lines are the games in progress.
+	lines map[int]*line
+}
+
+// A session is one run of a laptop's program, over any number of connections.
+type session struct {
+	id, agent string
+	outbox    outbox
+	received  int64
+	games     int
+	// owed counts the moves that it has been asked for and has not answered.
+	owed int
+	// over is why it cannot be taken up again, or "".
+	over string
+}
+
+func newDesk(h *Hub, entrant string) *desk {
+	return &desk{hub: h, entrant: entrant, joins: rate.NewLimiter(1, 20), strays: rate.NewLimiter(20, 200), lines: map[int]*line{}}
+}
+
+// join begins or resumes a session on a link, or returns the line that refuses it.
+func (d *desk) join(l *link, ready message) (refusal []byte) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	const replaced = "another agon join, with the same token, has taken this one's place"
+	now := time.Now()
+	d.expire(now)
+	switch s := d.session; {
+	case !strings.HasPrefix(ready.Session, d.hub.id):
+		d.end(replaced, "its laptop joined anew during the game")
+		d.sessions++
+		d.session = &session{id: fmt.Sprint(d.hub.id, "-", d.sessions), agent: ready.Name}
+	case s == nil || s.id != ready.Session:
+		return bye(replaced)
+	case s.over != "":
+		return bye("%s", s.over)
+	case !s.outbox.acknowledge(ready.received()):
+		d.dismiss(miscounted)
+		return bye(miscounted)
+	case d.link != nil:
+		d.link.cut()
+	}
+	d.clock.hear(now, true, len(d.lines) > 0)
+	d.link, d.pings = l, d.pings[:0]
+	l.say(message{Type: "welcome", Session: d.session.id, Received: &d.session.received}.line())
+	d.session.outbox.attach(l)
+	return nil
+}
+
+const miscounted = `the laptop's count of lines in "received" is wrong`
+
+func (d *desk) detach(l *link) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.link == l {
+		d.link = nil
+	}
+}
+
+// end closes the session, and forfeits its games. Like those below that do not lock, it needs the lock.
+func (d *desk) end(reason, detail string) {
+	if d.session == nil || d.session.over != "" {
+		return
+	}
+	d.session.over = reason
+	d.forfeit(&fault.Error{Kind: fault.Crashed, Detail: detail})
+	if d.link != nil {
+		d.link.part(bye("%s", reason))
+		d.link = nil
+	}
+}
+
+func (d *desk) dismiss(reason string) {
+	reason = "the server has ended this session: " + input.Line(reason)
+	d.end(reason, reason)
+}
+
+func (d *desk) forfeit(err error) {
+	for _, l := range d.lines {
+		l.fail(err)
+	}
+}
+
+// send passes numbered lines to the laptop, now or when it is back.
+func (d *desk) send(lines []byte) {
+	s := d.session
+	if s.over != "" {
+		return
+	}
+	if s.outbox.put(lines) > maxKept {
+		d.dismiss("the laptop does not acknowledge what it is sent")
+		return
+	}
+	if d.unpinged += len(lines); d.unpinged > pingAfter && d.link != nil {
+		d.ping(time.Now())
+	}
+	s.outbox.flush()
+}
+
+func (d *desk) ping(now time.Time) {
+	if len(d.pings) < mostPings {
+		d.pings, d.unpinged = append(d.pings, now), 0
+		d.link.say(fmt.Appendf(nil, `{"type":"ping","received":%d}`+"\n", d.session.received))
+	}
+}
+
+// probe pings a link, or cuts it if it is dead. It reports whether the link is still the desk's.
+func (d *desk) probe(l *link) bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if now := time.Now(); d.link == l && now.Sub(d.clock.heard) > dead {
+		d.link = nil
+		l.cut()
+	} else if d.link == l {
+		d.ping(now)
+	}
+	return d.link == l
+}
+
+// hear takes a frame, and reports whether the link is still the desk's.
+func (d *desk) hear(l *link, frame []byte) bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.link != l {
+		return false
+	}
+	now := time.Now()
+	d.expire(now)
+	d.clock.hear(now, false, len(d.lines) > 0)
+	for text := range bytes.Lines(frame) {
+		if d.take(bytes.TrimSpace(text), now); d.link != l {
+			return false
+		}
+	}
+	return true
+}
+
+func (d *desk) take(text []byte, now time.Time) {
+	s, game := d.session, gameAfter(`{"game":`, text)
+	if game == 0 {
+		var m struct {
+			Type     string
+			Game     int
+			Received int64
+		}
+		json.Unmarshal(text, &m) // whatever it lacks makes it a stray
+		switch game = m.Game; {
+		case m.Type == "pong":
+			d.pong(m.Received, now)
+			return
+		case m.Type == "bye":
+			d.link.cut()
+			d.end("the laptop has left", "its laptop left during the game")
+			return
+		}
+	}
+	s.received++
+	l := d.lines[game]
+	if l != nil && l.asked {
+		s.owed--
+		l.deliver(text, now)
+		return
+	}
+	if l != nil {
+		l.fail(&fault.Error{Kind: fault.Garbled, Detail: fmt.Sprintf("it sent %s unasked; answer each move once, and nothing else", input.Quote(string(text)))})
+	}
+	// An answer may come after its game has ended.
+	if l == nil && game > 0 && game <= s.games && s.owed > d.awaited() {
+		s.owed--
+	} else {
+		d.stray(len(text))
+	}
+}
+
+// awaited counts the answers that games in progress wait for.
+func (d *desk) awaited() (n int) {
+	for _, l := range d.lines {
+		if l.asked {
+			n++
+		}
+	}
+	return n
+}
+
+func (d *desk) stray(size int) {
+	if !d.strays.AllowN(time.Now(), 1+size>>12) {
+		d.dismiss("the laptop sent too many lines that answer nothing")
+	}
+}
+
+func (d *desk) pong(received int64, now time.Time) {
+	if len(d.pings) == 0 {
+		d.stray(0)
+		return
+	}
+	took := now.Sub(d.pings[0])
+	if d.pings = d.pings[:copy(d.pings, d.pings[1:])]; d.delay == 0 {
+		d.delay = took
+	}
+	d.delay += (took - d.delay) / 4
+	// Resting for a small part of the delay costs a round little, and saves most of its system calls.
+	d.link.pace.Store(int64(min(d.delay/6, slowestPace)))
+	if !d.session.outbox.acknowledge(received) {
+		d.dismiss(miscounted)
+	}
+}
+
+// away reports whether the laptop is in an outage.
+func (d *desk) away(now time.Time) bool { return d.link == nil || now.Sub(d.clock.heard) > quiet }
+
+// gone reports whether the outage has outlasted the grace period.
+func (d *desk) gone(now time.Time) bool { return d.away(now) && now.Sub(d.clock.heard) > d.hub.grace }
+
+func (d *desk) expire(now time.Time) {
+	if len(d.lines) > 0 && d.gone(now) {
+		d.forfeit(&fault.Error{Kind: fault.TimedOut, Detail: fmt.Sprint("its laptop was away for longer than the grace period of ", d.hub.grace)})
+	}
+}
+
+func (d *desk) presence() (_ Presence, there bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	now := time.Now()
+	if d.session == nil || d.session.over != "" || d.gone(now) {
+		return Presence{}, false
+	}
+	return Presence{d.entrant, d.session.agent, !d.away(now), d.delay}, true
+}
+
+// ready reports whether a game may start at the desk.
+func (d *desk) ready(now time.Time) bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return !d.away(now)
+}

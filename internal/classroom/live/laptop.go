@@ -1,0 +1,220 @@
+package live
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"github.com/agon/agon/catalog"
+	"github.com/agon/agon/internal/input"
+)
+
+const (
+	firstRetry   = 100 * time.Millisecond
+	slowestRetry = 2 * time.Second
+	// answerPace gathers a program's answers, which come one by one, into frames.
+	answerPace = 2 * time.Millisecond
+)
+
+// A Laptop is a student's end.
+type Laptop struct {
+	// URL is the route's, with http or https, and Client carries the requests.
+	URL, Token string
+	Client     *http.Client
+	Catalog    *catalog.Catalog
+	// Agent is as any command takes it. Name is "" to take its own.
+	Agent, Name string
+	// Note hears all that the student should, the agent's prints included. It is called by one goroutine at a time.
+	Note func(string)
+}
+
+// A refusal is an error that another try would not mend.
+type refusal struct{ error }
+
+func (r refusal) Unwrap() error { return r.error }
+
+// A visit is one call of Play.
+type visit struct {
+	*Laptop
+	note      func(string)
+	performer *performer
+	// stint is nil until the first welcome.
+	stint *stint
+}
+
+// Play stays connected, and plays when asked, until the context ends or the server refuses it.
+// In the first case it returns the context's error. It does not retry a server that it has never reached.
+func (l *Laptop) Play(ctx context.Context) (err error) {
+	var noting sync.Mutex
+	v := &visit{Laptop: l, note: func(text string) {
+		noting.Lock()
+		defer noting.Unlock()
+		if l.Note != nil {
+			l.Note(text)
+		}
+	}}
+	if v.performer, err = newPerformer(ctx, l, v.note); err != nil {
+		return err
+	}
+	defer v.performer.close()
+	for wait := firstRetry; ; wait = min(2*wait, slowestRetry) {
+		began := time.Now()
+		joined, err := v.connect(ctx)
+		if r, final := errors.AsType[refusal](err); ctx.Err() != nil || final || v.stint == nil {
+			return cmp.Or(ctx.Err(), r.error, err)
+		}
+		if joined {
+			v.note("The connection is lost; trying again.")
+			if time.Since(began) > slowestRetry {
+				wait = firstRetry
+			}
+		}
+		select { // at random, or a whole class would knock at once
+		case <-time.After(wait/2 + rand.N(wait/2)):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+func (v *visit) dial(ctx context.Context) (*link, error) {
+	ctx, cancel := context.WithTimeout(ctx, dead)
+	defer cancel()
+	conn, response, err := websocket.Dial(ctx, v.URL, &websocket.DialOptions{HTTPClient: v.Client, HTTPHeader: http.Header{"Authorization": {"Bearer " + v.Token}}})
+	switch {
+	case err == nil:
+		return newLink(conn, maxKept), nil
+	case response == nil || response.Body == nil:
+		return nil, fmt.Errorf("cannot reach the server: %w", err)
+	}
+	body, _ := io.ReadAll(response.Body)
+	var said struct{ Error string }
+	if json.Unmarshal(body, &said) != nil && strings.HasPrefix(response.Header.Get("Content-Type"), "text/plain") {
+		said.Error = string(body)
+	}
+	err = fmt.Errorf("the server answered %s: %s", input.Line(response.Status), input.Line(cmp.Or(strings.TrimSpace(said.Error), "it offers no live round at this address")))
+	if code := response.StatusCode; code/100 == 4 && code != http.StatusRequestTimeout && code != http.StatusTooManyRequests {
+		return nil, refusal{err}
+	}
+	return nil, err
+}
+
+// connect plays over one connection, until it ends.
+func (v *visit) connect(ctx context.Context) (joined bool, err error) {
+	l, err := v.dial(ctx)
+	if err != nil {
+		return false, err
+	}
+	defer l.cut()
+	defer context.AfterFunc(ctx, func() { l.part(message{Type: "bye"}.line()) })()
+	l.pace.Store(int64(answerPace))
+	var frames atomic.Int64
+	go watchForSilence(l, &frames)
+	var next *stint
+	for {
+		frame, err := l.read()
+		if err != nil {
+			return joined, fmt.Errorf("the connection ended: %w", err)
+		}
+		frames.Add(1)
+		numbered := make([]byte, 0, len(frame))
+		for line := range bytes.Lines(frame) {
+			var m message
+			if gameAfter(moveOpening, line) == 0 {
+				json.Unmarshal(line, &m) // a line that is not understood is still counted
+			}
+			switch {
+			case m.Type == "bye":
+				return joined, refusal{errors.New(input.Line(m.Message))}
+			case m.Type == "hello" && next == nil:
+				if next, err = v.greet(ctx, l, m); err != nil {
+					l.part(message{Type: "bye"}.line())
+					return false, refusal{err}
+				}
+			case m.Type == "welcome" && next != nil && !joined:
+				if joined = true; !v.begin(l, next, m) {
+					return true, errMiscounted
+				}
+			case !joined:
+			case m.Type == "ping":
+				if !v.stint.outbox.acknowledge(m.received()) {
+					return true, errMiscounted
+				}
+				l.say(message{Type: "pong", Received: &v.stint.received}.line())
+			default:
+				numbered = append(numbered, line...)
+				v.stint.received++
+			}
+		}
+		if len(numbered) > 0 {
+			v.performer.take(v.stint, numbered)
+		}
+	}
+}
+
+var errMiscounted = refusal{errors.New("the server has lost count of this laptop's answers; join again")}
+
+// watchForSilence cuts a link that has gone half open. The server pings a sound one.
+func watchForSilence(l *link, frames *atomic.Int64) {
+	ticks := time.NewTicker(pingEvery)
+	defer ticks.Stop()
+	for silence := time.Duration(0); silence < dead; silence += pingEvery {
+		select {
+		case <-ticks.C:
+		case <-l.ctx.Done():
+			return
+		}
+		if frames.Swap(0) > 0 {
+			silence = 0
+		}
+	}
+	l.cut()
+}
+
+// greet answers a hello, and returns the stint to begin if the server does not resume the present one.
+func (v *visit) greet(ctx context.Context, l *link, hello message) (*stint, error) {
+	if hello.Live != version {
+		return nil, fmt.Errorf("the server speaks version %d of the live protocol, and this agon version %d; use the same version of agon as the server", hello.Live, version)
+	}
+	next, err := v.performer.prepare(ctx, hello.terms)
+	if err != nil {
+		return nil, err
+	}
+	ready := message{Type: "ready", Protocol: 1, Live: version, Name: v.performer.name}
+	if v.stint != nil {
+		ready.Session, ready.Received = v.stint.session, &v.stint.received
+	}
+	l.say(ready.line())
+	return next, nil
+}
+
+// begin takes a welcome, and reports whether its count is possible.
+func (v *visit) begin(l *link, next *stint, welcome message) bool {
+	switch next.session = welcome.Session; {
+	case v.stint == nil:
+		v.note(fmt.Sprintf("Joined as %s. Leave this running: it plays when the instructor starts a round.", v.performer.name))
+		v.stint = next
+	case v.stint.session != welcome.Session:
+		v.note("Connected again, to a server that has restarted. Games that were in progress start again.")
+		v.stint = next
+	default:
+		v.note("Connected again.")
+	}
+	if !v.stint.outbox.acknowledge(welcome.received()) {
+		return false
+	}
+	v.stint.outbox.attach(l)
+	return true
+}

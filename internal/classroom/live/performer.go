@@ -1,0 +1,280 @@
+package live
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/agon/agon/fault"
+	"github.com/agon/agon/game"
+	"github.com/agon/agon/internal/culprit"
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/repeated"
+)
+
+const (
+	moveOpening   = `{"type":"move","game":`
+	progressEvery = 5 * time.Second
+	// mostFaults are shown in full between two lines of progress.
+	mostFaults = 5
+)
+
+// A stint is the laptop's end of one session.
+type stint struct {
+	session string
+	terms   terms
+	outbox  outbox
+	// received belongs to the goroutine that reads, and starter to the performer's.
+	received int64
+	starter  remote.Starter // nil for a program
+}
+
+type delivery struct {
+	stint *stint
+	lines []byte
+}
+
+// A performer plays the agent's games in a goroutine of its own, so that pings are answered while it thinks.
+type performer struct {
+	name    string
+	entrant experiment.Entrant
+	note    func(string)
+	inbox   chan delivery
+	ctx     context.Context
+	stop    context.CancelFunc
+	stopped chan struct{}
+
+	// The rest belong to its goroutine.
+	program *remote.Multiplexer // nil for a strategy
+	stint   *stint
+	games   map[int]remote.Responder
+	answer  []byte
+	// told is the last line of progress, and shown counts the faults since.
+	played, faults, shown int
+	told                  string
+}
+
+// newPerformer finds the agent, and builds and greets it if it is a program.
+func newPerformer(ctx context.Context, l *Laptop, note func(string)) (_ *performer, err error) {
+	if remote.IsParent(l.Agent) || remote.IsLive(l.Agent) {
+		return nil, input.Errorf("%s cannot join; name the agent's file or folder", input.Quote(l.Agent))
+	}
+	p := &performer{note: note, inbox: make(chan delivery, 1024), stopped: make(chan struct{}), games: map[int]remote.Responder{}}
+	if p.entrant, err = experiment.FindEntrant(l.Catalog, l.Agent); err != nil {
+		return nil, err
+	}
+	p.name = cmp.Or(l.Name, p.entrant.Name)
+	if err := input.CheckName(p.name); err != nil {
+		return nil, err
+	}
+	p.ctx, p.stop = context.WithCancel(ctx)
+	if program := p.entrant.Program; program != nil {
+		// The laptop is the student's own, and one process holds many games.
+		host := &remote.Host{Options: remote.DefaultOptions(), Note: note, Echo: note}
+		host.Memory, host.Budget = 0, 0
+		if err = host.Enter(ctx, []*remote.Program{program}, 1, 1); err == nil {
+			p.program, err = host.Multiplex(p.ctx, program)
+		}
+		if err != nil {
+			if p.stop(); program.Failure != nil && program.Failure.Log != "" {
+				note(program.Failure.Log)
+			}
+			return nil, fmt.Errorf("%s cannot join: %w", p.name, err)
+		}
+	}
+	go p.work()
+	return p, nil
+}
+
+func (p *performer) close() {
+	p.stop()
+	<-p.stopped
+}
+
+// prepare returns a stint on some terms, or why the agent cannot play on them.
+func (p *performer) prepare(ctx context.Context, t terms) (_ *stint, err error) {
+	s, e := &stint{terms: t}, p.entrant
+	switch {
+	case t.Family == remote.Gather && e.Player != nil:
+		s.starter = remote.PlayerStarter(p.ctx, e.Player)
+		return s, nil
+	case e.Program != nil && e.Program.Family != "" && e.Program.Family != t.Family, e.Program == nil && (t.Family != remote.Repeated || e.Agent == nil):
+		return nil, input.Errorf("%s cannot join: it is not for the family %s, which this competition is of", p.name, input.Quote(t.Family))
+	case t.Family != remote.Repeated:
+		return s, nil
+	}
+	g, err := game.Parse("the server's game", []byte(t.GameFile))
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case e.Program == nil:
+		s.starter, err = remote.AgentStarter(ctx, e.Agent, g)
+	case e.Program.Game != "" && otherGame(e.Program.Game, g):
+		err = fmt.Errorf("its manifest says that it is for %s", input.Quote(e.Program.Game))
+	case e.Program.Role != "" && !g.Symmetric():
+		err = repeated.ErrOtherRole
+	}
+	if errors.Is(err, repeated.ErrOtherRole) {
+		return nil, input.Errorf("%s cannot join: it plays only one role of %s, and a live round seats it in both", p.name, g.Name())
+	} else if err != nil {
+		return nil, input.Errorf("%s cannot play %s: %v", p.name, g.Name(), err)
+	}
+	return s, nil
+}
+
+// otherGame reports whether a manifest's game, which is a name or a path, is surely not this one.
+func otherGame(spec string, g *game.Game) bool {
+	if own, err := game.Load(spec); err == nil {
+		return own.Name() != g.Name()
+	}
+	return input.Fold(input.Stem(spec)) != input.Fold(g.Name())
+}
+
+func (p *performer) take(s *stint, lines []byte) {
+	select {
+	case p.inbox <- delivery{s, lines}:
+	case <-p.ctx.Done():
+	}
+}
+
+func (p *performer) work() {
+	defer close(p.stopped)
+	if p.program != nil {
+		defer p.program.Close()
+	}
+	progress := time.NewTicker(progressEvery)
+	defer progress.Stop()
+	for {
+		select {
+		case <-p.ctx.Done():
+			return
+		case <-progress.C:
+			p.tellProgress()
+		case d := <-p.inbox:
+			if d.stint != p.stint && len(p.games) > 0 {
+				if clear(p.games); p.program != nil {
+					p.program.Close()
+				}
+			}
+			p.stint = d.stint
+			for line := range bytes.Lines(d.lines) {
+				// A program may be slow or hang, so its answers do not wait for each other.
+				if p.handle(line); p.program != nil {
+					p.stint.outbox.flush()
+				}
+			}
+			p.stint.outbox.flush()
+		}
+	}
+}
+
+func (p *performer) handle(line []byte) {
+	if game := gameAfter(moveOpening, line); game > 0 {
+		p.move(game, line)
+		return
+	}
+	var m message
+	json.Unmarshal(line, &m)
+	switch m.Type {
+	case "start":
+		p.games[m.Game] = p.start(m.Game, line)
+	case "move":
+		p.move(m.Game, line)
+	case "end":
+		p.end(m, line)
+	case "note":
+		p.tellProgress()
+		p.note(input.Line(m.Message))
+	}
+}
+
+func (p *performer) start(game int, line []byte) remote.Responder {
+	if p.program != nil {
+		p.program.Start(game, line)
+		return func(answer, line []byte) ([]byte, error) {
+			said, err := p.program.Move(game, line, p.patience())
+			return append(answer, said...), err
+		}
+	}
+	respond, err := contain(func() (remote.Responder, error) { return p.stint.starter(line) })
+	if err != nil {
+		return func(_, _ []byte) ([]byte, error) { return nil, err }
+	}
+	return respond
+}
+
+// patience is a program's time for a move. While other games wait for it, most of their banks are spared.
+func (p *performer) patience() time.Duration {
+	switch t := p.stint.terms; {
+	case t.MoveTimeout == 0:
+		return 0
+	case len(p.games) > 1:
+		return seconds(t.MoveTimeout + t.TimeBank/5)
+	default:
+		return seconds(t.MoveTimeout + t.TimeBank)
+	}
+}
+
+func (p *performer) move(game int, line []byte) {
+	respond := p.games[game]
+	if respond == nil {
+		return
+	}
+	answer, err := contain(func() ([]byte, error) { return respond(p.answer[:0], line) })
+	if p.ctx.Err() != nil {
+		return
+	}
+	if err == nil {
+		p.answer = append(answer, '\n')
+		p.stint.outbox.put(p.answer)
+		return
+	}
+	f, isFault := errors.AsType[*fault.Error](err)
+	if !isFault {
+		f = &fault.Error{Kind: fault.Crashed, Detail: err.Error()}
+	}
+	if p.program == nil && f.Log != "" && p.shown < mostFaults {
+		p.note(f.Log)
+	}
+	p.stint.outbox.put(message{Type: "error", Game: game, Kind: f.Kind, Message: f.Detail[:min(len(f.Detail), 2000)]}.line())
+}
+
+// contain makes a strategy's panic its fault.
+func contain[T any](code func() (T, error)) (_ T, err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			err = culprit.Panicked(value, 0)
+		}
+	}()
+	return code()
+}
+
+func (p *performer) end(m message, line []byte) {
+	if p.program != nil {
+		p.program.End(m.Game, line, p.patience())
+	}
+	delete(p.games, m.Game)
+	if p.played++; m.Fault == nil {
+		return
+	}
+	p.faults++
+	if p.shown++; p.shown <= mostFaults {
+		p.note(input.Line(fmt.Sprintf("Game %d is forfeited from move %d: %v", m.Game, m.Fault.Turn, m.Fault)))
+	}
+}
+
+func (p *performer) tellProgress() {
+	text := fmt.Sprintf("%s played, %d in progress, %s.", report.Count(int64(p.played), "game"), len(p.games), report.Count(int64(p.faults), "fault"))
+	if text != p.told && p.played+len(p.games) > 0 {
+		p.told, p.shown = text, 0
+		p.note(text)
+	}
+}

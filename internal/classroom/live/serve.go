@@ -1,0 +1,95 @@
+package live
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"github.com/agon/agon/internal/input"
+)
+
+// Serve upgrades a request whose token has been checked, and returns when the connection or the request's context ends.
+// An error means that nothing has been written. A second laptop for an entrant takes the first one's place.
+func (h *Hub) Serve(w http.ResponseWriter, r *http.Request, entrant string) error {
+	if !strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
+		return input.Errorf("this address is for a WebSocket; use agon join, and let any proxy pass the Upgrade header")
+	}
+	d := h.desk(entrant)
+	if !d.joins.Allow() {
+		http.Error(w, "this laptop has connected too often; wait a few seconds", http.StatusTooManyRequests)
+		return nil
+	}
+	var l *link
+	control := func() bool {
+		if !d.strays.Allow() {
+			l.cut()
+			return false
+		}
+		return true
+	}
+	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{
+		OnPingReceived: func(context.Context, []byte) bool { return control() },
+		OnPongReceived: func(context.Context, []byte) { control() },
+	})
+	if err != nil {
+		return nil // Accept has answered
+	}
+	l = newLink(conn, maxFrame)
+	defer l.cut()
+	defer context.AfterFunc(r.Context(), l.cut)()
+	if refusal := h.greet(d, l); refusal != nil {
+		l.part(refusal)
+		l.drain()
+		return nil
+	}
+	defer d.detach(l)
+	go func() {
+		pings := time.NewTicker(pingEvery)
+		defer pings.Stop()
+		for d.probe(l) {
+			select {
+			case <-pings.C:
+			case <-l.ctx.Done():
+				return
+			}
+		}
+	}()
+	for {
+		frame, err := l.read()
+		if err != nil {
+			return nil
+		}
+		if !d.hear(l, frame) {
+			l.drain()
+			return nil
+		}
+	}
+}
+
+// greet makes the handshake, and returns a last line for a laptop that may not join.
+func (h *Hub) greet(d *desk, l *link) (refusal []byte) {
+	l.say(message{Type: "hello", Protocol: 1, Live: version, terms: h.terms}.line())
+	late := time.AfterFunc(handshakeTime, l.cut)
+	frame, err := l.read()
+	late.Stop()
+	var m message
+	switch {
+	case err != nil:
+		l.cut()
+		fallthrough
+	case json.Unmarshal(frame, &m) != nil || m.Type != "ready":
+		return bye(`answer hello with one line such as {"type":"ready","live":%d,"name":"My agent"}`, version)
+	case m.Live != version || m.Protocol > 1:
+		return bye("this server speaks version %d of the live protocol, and the laptop version %d; use the same version of agon as the server", version, m.Live)
+	case m.Family != "" && m.Family != h.terms.Family:
+		return bye("the agent is for the family %s, and this competition is of %s", input.Quote(m.Family), h.terms.Family)
+	}
+	if err := input.CheckName(m.Name); err != nil {
+		return bye("%v", err)
+	}
+	return d.join(l, m)
+}
