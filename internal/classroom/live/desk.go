@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -180,11 +181,11 @@ func (d *desk) take(text []byte, now time.Time) {
 	if game == 0 {
 		var m struct {
 			Type     string
-			Game     int
+			Game     json.Number
 			Received int64
 		}
 		json.Unmarshal(text, &m) // whatever it lacks makes it a stray
-		switch game = m.Game; {
+		switch game, _ = strconv.Atoi(string(m.Game)); {
 		case m.Type == "pong":
 			d.pong(m.Received, now)
 			return
