@@ -47,7 +47,7 @@ func (p *progress) Note(text string) {
 }
 
 func (p *progress) Begin(total int64, unit string) {
-	if p.stop(); p.began.IsZero() {
+	if p.stop(); p.began.IsZero() && p.command != nil {
 		p.Note("To repeat: " + p.command())
 	}
 	p.mu.Lock()

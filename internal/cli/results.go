@@ -35,18 +35,22 @@ func resultsOutput() *output {
 }
 
 func (a *app) resultsCommand() *cobra.Command {
-	out, raw, folder := resultsOutput(), false, ""
+	out, raw, verify, folder := resultsOutput(), false, false, ""
 	cmd := &cobra.Command{
 		Use: "results DB", Short: "Show an experiment's results, also while it runs", Args: arity(1, 1),
 		Example: `  agon results cooperation.db
   agon results cooperation.db --raw --format csv
   agon results cooperation.db --out report.html
+  agon results tournament.db --verify
   agon results phases.db --plot curves --x b --at size=200 --out curves.pdf`,
 		ValidArgsFunction: cobra.FixedCompletions([]string{"db"}, cobra.ShellCompDirectiveFilterFileExt),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			path := args[0]
 			if ext := extension(path); ext == ".yaml" || ext == ".yml" {
 				path = study.Shard{}.Database(path)
+			}
+			if verify && raw {
+				return setting.Errorf("verify", "this gives its findings in place of the jobs; leave out --raw")
 			}
 			if err := out.spare(path); err != nil {
 				return err
@@ -66,14 +70,35 @@ func (a *app) resultsCommand() *cobra.Command {
 			if failure := r.Failure(); failure != nil {
 				fmt.Fprintln(a.stderr, "warning:", failure)
 			}
+			if verify {
+				return a.verify(cmd.Context(), r, out)
+			}
 			return a.showResults(cmd.Context(), r, raw, out)
 		},
 	}
 	addFlags(cmd,
 		setting.Bool(&raw, "raw", "give a row for each job"),
+		setting.Bool(&verify, "verify", "work out a tournament's scores again from its seed and the moves that it kept"),
 		setting.Text(&folder, "extract", "DIR", "write the experiment's inputs, and the files that its jobs kept, into a folder"))
 	out.addFlags(cmd)
 	return cmd
+}
+
+func (a *app) verify(ctx context.Context, r *study.Results, out *output) error {
+	defer out.discard()
+	exports, _, err := out.open(ctx)
+	if err != nil {
+		return err
+	} else if len(exports) > 0 {
+		return setting.Errorf("out", "--verify draws nothing; name a file that ends in .txt, .json or .csv")
+	}
+	a.warn(r)
+	monitor := &progress{w: a.stderr}
+	audit, err := r.Verify(ctx, monitor)
+	if monitor.stop(); err != nil {
+		return err
+	}
+	return cmp.Or(out.write(ctx, a.stdout, audit), audit.Failure())
 }
 
 func (a *app) warn(r *study.Results) {

@@ -1,6 +1,8 @@
 package experiment
 
 import (
+	"encoding/json"
+	"errors"
 	"math/big"
 
 	"github.com/agon/agon/game"
@@ -22,6 +24,21 @@ type leagueFacts struct {
 	Unit     *big.Int   `json:"unit"`
 	Range    [2]float64 `json:"range"`
 	Decimals int        `json:"decimals"`
+}
+
+func parseLeagueFacts(data []byte) (f leagueFacts, _ error) {
+	if err := json.Unmarshal(data, &f); err != nil {
+		return f, err
+	}
+	if f.Unit == nil || f.Unit.Sign() <= 0 || f.Noise == nil || f.Rounds < 1 {
+		return f, errors.New("a tournament's rules are missing")
+	}
+	return f, nil
+}
+
+// schedules reports whether a meeting plays one of its two seatings.
+func (f *leagueFacts) schedules(row, column, seating int) bool {
+	return f.Entrants[row].Plays[game.Row] && f.Entrants[column].Plays[game.Column] && (row != column || seating == 0 && f.SelfPlay)
 }
 
 // A leagueEntrant's pairs are by role.
@@ -55,7 +72,7 @@ func newScorebook(f leagueFacts) *scorebook {
 			m := meeting{entrants: [2]int{first, second}}
 			for s := range m.seatings {
 				i, j := m.seated(s)
-				if row, column := &f.Entrants[i], &f.Entrants[j]; row.Plays[game.Row] && column.Plays[game.Column] && (i != j || s == 0 && f.SelfPlay) {
+				if row, column := &f.Entrants[i], &f.Entrants[j]; f.schedules(i, j, s) {
 					m.seatings[s].scheduled, m.seatings[s].certain = true, row.Certain[game.Row] && column.Certain[game.Column]
 				}
 			}

@@ -32,12 +32,13 @@ type matchRecord struct {
 	ColumnFault *fault.Error `json:"column_fault,omitempty"`
 }
 
-func (l *league) recordOf(seed random.Seed, totals [2]*big.Int, faults [2]*fault.Error) *matchRecord {
+// matchRecordOf takes the scores times their unit.
+func matchRecordOf(unit *big.Int, seed random.Seed, totals [2]*big.Int, faults [2]*fault.Error) *matchRecord {
 	score := func(total *big.Int) (json.Number, string) {
-		if l.facts.Unit.BitLen() == 1 {
+		if unit.BitLen() == 1 {
 			return json.Number(total.String()), ""
 		}
-		r := new(big.Rat).SetFrac(total, l.facts.Unit)
+		r := new(big.Rat).SetFrac(total, unit)
 		if digits, ok := r.FloatPrec(); ok && digits <= 17 {
 			return report.Number(r), ""
 		}
@@ -83,11 +84,15 @@ func (p *leaguePlan) Design() Design {
 	for _, f := range p.lanes {
 		row, column := f.seated(f.seating)
 		d.Lanes = append(d.Lanes, Lane{
-			Labels:   report.Object{}.With("row", p.agents[row].name).With("column", p.agents[column].name),
+			Labels:   seatingLabels(p.agents[row].name, p.agents[column].name),
 			Entrants: []string{p.Agents[row], p.Agents[column]},
 		})
 	}
 	return d
+}
+
+func seatingLabels(row, column string) report.Object {
+	return report.Object{{Key: "row", Value: row}, {Key: "column", Value: column}}
 }
 
 func (p *leaguePlan) ready(ctx context.Context) (err error) {
@@ -145,7 +150,7 @@ func (p *leaguePlan) playOne(ctx context.Context, batch *remote.Batch, row, colu
 	if replay.result, err = playMatch(ctx, batch, p.matchOf(row, column), seed, agents, watch); err != nil {
 		return o, err
 	}
-	o.Record = p.recordOf(seed, p.totals(replay.result), replay.result.Faults)
+	o.Record = matchRecordOf(p.facts.Unit, seed, p.totals(replay.result), replay.result.Faults)
 	if keepMoves {
 		o.Files[moves.Name] = scribe.finish(replay.result.Faults)
 	}
@@ -164,7 +169,7 @@ func (p *leaguePlan) playFast(ctx context.Context, pair automaton.Pair, first ra
 	var refusal error
 	err := runner.Play(ctx, pair, first.Plus(uint64(repeat)), int(b.Count), func(totals [2]int64) {
 		if refusal == nil {
-			record := p.recordOf(first.Plus(uint64(repeat)), [2]*big.Int{big.NewInt(totals[0]), big.NewInt(totals[1])}, [2]*fault.Error{})
+			record := matchRecordOf(p.facts.Unit, first.Plus(uint64(repeat)), [2]*big.Int{big.NewInt(totals[0]), big.NewInt(totals[1])}, [2]*fault.Error{})
 			refusal = done(Outcome{Repeat: repeat, Record: record})
 			repeat++
 		}

@@ -3,7 +3,6 @@ package experiment
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"math/big"
 
@@ -23,12 +22,9 @@ type leagueTally struct {
 
 // Tally makes RoundRobin a [Planner].
 func (*RoundRobin) Tally(facts []byte) (Tally, error) {
-	var f leagueFacts
-	if err := json.Unmarshal(facts, &f); err != nil {
+	f, err := parseLeagueFacts(facts)
+	if err != nil {
 		return nil, err
-	}
-	if f.Unit == nil || f.Unit.Sign() <= 0 || f.Noise == nil || f.Rounds < 1 {
-		return nil, errors.New("a tournament's rules are missing")
 	}
 	f.Repeats = 0
 	b := newScorebook(f)

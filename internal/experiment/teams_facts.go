@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/random"
 )
 
@@ -48,6 +50,33 @@ func (f *seasonFacts) listLanes() (lanes []teamLane) {
 		}
 	}
 	return lanes
+}
+
+func (f *seasonFacts) labels(l teamLane) report.Object {
+	switch v := f.Venues[l.venue]; v.Teams {
+	case mixedTeams:
+		return v.labels().With("agents", strings.Join(f.Agents, nameJoint))
+	case amongTeams:
+		return v.labels().With("agent", f.Agents[l.entrant]).With("among", strings.Join(f.Teammates, nameJoint)).With("seats", v.Seats)
+	default:
+		return v.labels().With("agent", f.Agents[l.entrant])
+	}
+}
+
+// cast returns the players that may have a seat in a lane's games.
+func (f *seasonFacts) cast(l teamLane) (players []int) {
+	if l.entrant == everyone {
+		for entrant := range f.Agents {
+			players = append(players, entrant)
+		}
+		return players
+	}
+	if players = []int{l.entrant}; f.Venues[l.venue].Teams == amongTeams {
+		for i := range f.Teammates {
+			players = append(players, len(f.Agents)+i)
+		}
+	}
+	return players
 }
 
 // gameSeeds returns the seed of game 0, from which the others count. Every lane

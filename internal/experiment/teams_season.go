@@ -3,7 +3,6 @@ package experiment
 import (
 	"context"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/agon/agon/gather"
@@ -159,35 +158,9 @@ func (s *season) Design() Design {
 		Spread: []string{"preset", "n", "l", "w", "boards", "teams", "among", "seats", "games", "worst", "retire-after", "names"},
 	}
 	for _, l := range s.lanes {
-		v, cast := s.Venues[l.venue], s.cast(l)
-		labels := v.labels()
-		switch v.Teams {
-		case singleTeams:
-			labels = labels.With("agent", s.Agents[l.entrant])
-		case mixedTeams:
-			labels = labels.With("agents", strings.Join(s.Agents, nameJoint))
-		case amongTeams:
-			labels = labels.With("agent", s.Agents[l.entrant]).With("among", strings.Join(s.Teammates, nameJoint)).With("seats", v.Seats)
-		}
-		d.Lanes = append(d.Lanes, Lane{Labels: labels, Entrants: pick(s.specs, cast)})
+		d.Lanes = append(d.Lanes, Lane{Labels: s.labels(l), Entrants: pick(s.specs, s.cast(l))})
 	}
 	return d
-}
-
-// cast returns the players that may have a seat in a lane's games.
-func (s *season) cast(l teamLane) (players []int) {
-	if l.entrant == everyone {
-		for entrant := range s.Agents {
-			players = append(players, entrant)
-		}
-		return players
-	}
-	if players = []int{l.entrant}; s.Venues[l.venue].Teams == amongTeams {
-		for i := range s.Teammates {
-			players = append(players, len(s.Agents)+i)
-		}
-	}
-	return players
 }
 
 // ready prepares a lane's cast for its board, once for all lanes. The other players are nil.

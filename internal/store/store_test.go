@@ -113,3 +113,34 @@ func TestAFinishedJobHasNoCheckpoint(t *testing.T) {
 		}
 	}
 }
+
+func TestALongReaderHoldsUpNoRunOfAServedDatabase(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "x.db")
+	for repeat := range int64(3) {
+		db, err := Open(t.Context(), path, Options{Served: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := db.AddJobs(1, []Job{{Lane: 1, Repeat: repeat, Record: []byte("{}")}}); err != nil {
+			t.Fatal(err)
+		}
+		db.Close()
+		reader, err := Read(t.Context(), path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer reader.Close()
+		if done, err := reader.Done(t.Context(), 1, 0, 9); len(done) != int(repeat)+1 || err != nil {
+			t.Errorf("saw %v: %v", done, err)
+		}
+	}
+}
+
+func TestALongLogIsEmptied(t *testing.T) {
+	db := open(t, filepath.Join(t.TempDir(), "x.db"))
+	defer db.Close()
+	db.log.limit = 1
+	if _, err := db.AddJobs(1, []Job{{Lane: 1, Record: []byte("{}")}}); err != nil || db.log.size() != 0 || db.log.limit != longLog {
+		t.Errorf("the log has %d bytes: %v", db.log.size(), err)
+	}
+}

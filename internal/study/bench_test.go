@@ -1,6 +1,7 @@
 package study
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"testing"
@@ -38,4 +39,37 @@ func BenchmarkResults(b *testing.B) {
 
 func BenchmarkSmallLattice(b *testing.B) {
 	newLab(b).run(fmt.Sprintf("{family: spatial, seed: 1, repeats: %d, settings: {size: 8, steps: 2}}", b.N), "x.db", Shard{})
+}
+
+// BenchmarkClass has 200 entrants, and so 40,000 lanes.
+func BenchmarkClass(b *testing.B) {
+	l := newLab(b)
+	for i := range 200 {
+		l.write(fmt.Sprintf("agents/a%d.yaml", i), []string{stubborn, yielding}[i%2])
+	}
+	const text = "{family: repeated, seed: 1, repeats: 1, keep: moves, settings: {game: bos, noise: 0.05, agents: [agents/*]}}"
+	rolling := func(s *Study) { s.Served, s.Prune = true, true }
+	l.runWith(text, "x.db", rolling)
+	version := 0
+	b.Run("submission", func(b *testing.B) {
+		for b.Loop() {
+			version++
+			l.write("agents/a100.yaml", fmt.Sprintln(stubborn, "#", version))
+			l.runWith(text, "x.db", rolling)
+		}
+	})
+	b.Run("page", func(b *testing.B) {
+		for b.Loop() {
+			a, err := OpenArchive(b.Context(), l.path("x.db"))
+			l.must(err)
+			_, _, err = a.Games(b.Context(), "a100", false, 0, 50)
+			l.must(errors.Join(err, a.Close()))
+		}
+	})
+	b.Run("verify", func(b *testing.B) {
+		for b.Loop() {
+			_, err := l.verify("x.db")
+			l.must(err)
+		}
+	})
 }

@@ -1,11 +1,21 @@
 package referee
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/agon/agon/fault"
+	"github.com/agon/agon/game"
+	"github.com/agon/agon/gather"
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/study"
 )
 
 // ErrNoGame is for a game that does not exist, or that the entrant had no part in.
@@ -29,13 +39,69 @@ type Game struct {
 
 // A Query chooses among an entrant's games.
 type Query struct {
+	// Faults chooses those in which the entrant itself faulted.
 	Faults      bool
 	Skip, Count int
 }
 
 // Games returns some of an entrant's games and how many match, also while the round is played.
 func (r *Referee) Games(ctx context.Context, folder, entrant string, q Query) (games []Game, total int, err error) {
-	return nil, 0, errors.ErrUnsupported
+	games = []Game{}
+	archive, err := openArchive(ctx, folder)
+	if archive == nil {
+		return games, 0, err
+	}
+	defer archive.Close()
+	stored, total, err := archive.Games(ctx, entrant, q.Faults, q.Skip, q.Count)
+	for i := range stored {
+		g, seat := knownTo(entrant, &stored[i])
+		if seat < 0 { // its record was changed
+			total--
+			continue
+		}
+		if f := g.Fault; f != nil {
+			g.Fault = forAuthor(fault.Error{Kind: f.Kind, Turn: f.Turn, Detail: f.Detail}, folder, archive.Sources(ctx, &stored[i], seat))
+		}
+		games = append(games, g)
+	}
+	return games, total, err
+}
+
+// openArchive returns nil if the round has no games yet.
+func openArchive(ctx context.Context, folder string) (*study.Archive, error) {
+	path := filepath.Join(folder, databaseFile)
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return study.OpenArchive(ctx, path)
+}
+
+// knownTo returns a game from the entrant's side, and its first seat, or -1 if it had none.
+func knownTo(entrant string, stored *study.Game) (g Game, own int) {
+	g, own = Game{ID: stored.ID, Others: []string{}}, -1
+	for i, s := range stored.Seats {
+		if s.Name == entrant {
+			if g.Fault = cmp.Or(g.Fault, s.Fault); own < 0 {
+				own, g.Score = i, s.Score
+			}
+			continue
+		}
+		if !slices.Contains(g.Others, s.Name) {
+			g.Others = append(g.Others, s.Name)
+		}
+		if s.Fault != nil {
+			g.OtherFault = s.Fault.Kind
+		}
+	}
+	switch b := stored.Board; {
+	case b.N > 0:
+		g.Seat = fmt.Sprintf("%d on %d x %d", b.N, b.L, b.W)
+	case len(g.Others) == 0:
+		g.Seat, g.Theirs = "both", &stored.Seats[game.Column].Score
+	case own >= 0:
+		g.Seat, g.Theirs = game.Role(own).String(), &stored.Seats[game.Role(own).Other()].Score
+	}
+	return g, own
 }
 
 // A Replay is a game with its moves. It has Rounds or Gather.
@@ -54,6 +120,9 @@ type Turn struct {
 	Payoffs [2]json.Number `json:"payoffs"`
 }
 
+// mostShown bounds the memory of one answer. It is past the turn cap of every board of the course.
+const mostShown = 2_000_000
+
 // A Gather is a game of gather. Its lists are by id.
 type Gather struct {
 	L        int      `json:"l"`
@@ -61,26 +130,62 @@ type Gather struct {
 	Players  []string `json:"players"`
 	Start    [][2]int `json:"start"`
 	Finished bool     `json:"finished"`
-	// Moves holds each turn's [dx, dy].
+	// Turns counts those that were played. Moves holds each one's [dx, dy], up to mostShown moves in all.
+	Turns int        `json:"turns"`
 	Moves [][][2]int `json:"moves"`
 }
 
 // Replay returns one of an entrant's games.
 func (r *Referee) Replay(ctx context.Context, folder, entrant, id string) (Replay, error) {
-	return Replay{}, errors.ErrUnsupported
+	archive, err := openArchive(ctx, folder)
+	if archive == nil {
+		return Replay{}, cmp.Or(err, ErrNoGame)
+	}
+	defer archive.Close()
+	stored, err := archive.Game(ctx, entrant, id)
+	if stored == nil {
+		return Replay{}, cmp.Or(err, ErrNoGame)
+	}
+	_, seat := knownTo(entrant, stored)
+	if seat < 0 {
+		return Replay{}, ErrNoGame
+	}
+	var out Replay
+	watcher := experiment.Watcher{Round: func(round experiment.RetracedRound) {
+		out.Rounds = append(out.Rounds, Turn{from(seat, round.Actions), from(seat, round.Chosen), from(seat, round.Types), from(seat, round.Payoffs)})
+	}}
+	if b := stored.Board; b.N > 0 {
+		out.Gather = &Gather{L: b.L, W: b.W, Finished: stored.Finished, Moves: [][][2]int{}}
+		for _, s := range stored.Seats {
+			out.Gather.Players = append(out.Gather.Players, s.Name)
+		}
+		watcher.Frame = out.Gather.observe
+	}
+	if err := archive.Retrace(ctx, stored, watcher); err != nil {
+		return Replay{}, err
+	}
+	if out.Game, _ = knownTo(entrant, stored); out.Fault != nil {
+		out.Fault = forAuthor(*out.Fault, folder, archive.Sources(ctx, stored, seat))
+	}
+	return out, nil
 }
 
-// An Audit is what came of working out every score again, from the seed and the recorded moves.
-type Audit struct {
-	Games int64 `json:"games"`
-	// Seed is the one in the round's database.
-	Seed string `json:"seed"`
-	// Wrong counts the games that differ, and Findings describes the first few.
-	Wrong    int64    `json:"wrong"`
-	Findings []string `json:"findings"`
-}
+// from puts one role's half of a pair first.
+func from[T any](role int, pair [2]T) [2]T { return [2]T{pair[role], pair[1-role]} }
 
-// Verify audits a round. It runs no agent.
-func (r *Referee) Verify(ctx context.Context, folder string) (Audit, error) {
-	return Audit{}, errors.ErrUnsupported
+func (g *Gather) observe(f *gather.Frame) error {
+	if f.Turn == 0 {
+		for _, p := range f.Positions {
+			g.Start = append(g.Start, [2]int{p.X, p.Y})
+		}
+		return nil
+	}
+	if g.Turns = f.Turn; f.Turn*len(f.Moves) <= mostShown {
+		deltas := make([][2]int, len(f.Moves))
+		for i, m := range f.Moves {
+			deltas[i][0], deltas[i][1] = m.Delta()
+		}
+		g.Moves = append(g.Moves, deltas)
+	}
+	return nil
 }

@@ -1,0 +1,41 @@
+package referee
+
+import (
+	"context"
+	"path/filepath"
+
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/study"
+)
+
+// An Audit is what came of working out every score again, from the seed and the recorded moves.
+type Audit struct {
+	// Games counts those of the schedule.
+	Games int64 `json:"games"`
+	// Seed is the one in the round's database.
+	Seed string `json:"seed"`
+	// Wrong counts the games that differ or are not there, and Findings describes the first few.
+	Wrong    int64    `json:"wrong"`
+	Findings []string `json:"findings"`
+	// Missing counts the wrong games that are not there, such as those that a live round left unplayed.
+	Missing int64 `json:"missing"`
+}
+
+// Verify audits a round. It runs no agent.
+func (r *Referee) Verify(ctx context.Context, folder string) (Audit, error) {
+	archive, err := openArchive(ctx, folder)
+	if archive == nil {
+		return Audit{Findings: []string{}}, err
+	}
+	archive.Close()
+	results, err := study.OpenResults(ctx, filepath.Join(folder, databaseFile))
+	if err != nil {
+		return Audit{}, err
+	}
+	defer results.Close()
+	a, err := results.Verify(ctx, experiment.Silent{})
+	if err != nil {
+		return Audit{}, err
+	}
+	return Audit{Games: a.Games, Seed: results.Seed, Wrong: a.Wrong, Findings: a.Findings, Missing: a.Missing}, nil
+}

@@ -1,0 +1,75 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+)
+
+// These find single points, lanes and jobs, in a time that does not depend on how many others there are.
+
+// Point returns a point without its lanes.
+func (db *DB) Point(ctx context.Context, id int64) (p Point, _ error) {
+	found := false
+	err := db.each(ctx, "SELECT id, sweep, repeats, facts FROM point WHERE id = ?", []any{id},
+		[]any{&p.ID, &p.Sweep, &p.Repeats, &p.Facts}, func() error { found = true; return nil })
+	if err == nil && !found {
+		err = db.Damaged(errors.New("a point is missing"))
+	}
+	return p, err
+}
+
+// Lane returns the lane at a position in a point.
+func (db *DB) Lane(ctx context.Context, point int64, position int) (l Lane, _ error) {
+	found := false
+	err := db.each(ctx, "SELECT id, key, settings, labels, entrants FROM point_lane JOIN lane ON id = lane WHERE point = ? AND position = ?", []any{point, position},
+		[]any{&l.ID, &l.Key, &l.Settings, &l.Labels, &l.Entrants}, func() error { found = true; return nil })
+	if err == nil && !found {
+		err = db.Damaged(errors.New("a lane is missing"))
+	}
+	return l, err
+}
+
+// LaneRecords calls f in order for a lane's finished jobs: those among some repeats, or all if that is nil.
+// f must not keep the record.
+func (db *DB) LaneRecords(ctx context.Context, p Point, position int, repeats []int64, f func(repeat int64, record []byte) error) error {
+	var repeat int64
+	var record sql.RawBytes
+	query, args := "SELECT repeat, record FROM point_lane JOIN job USING (lane) WHERE point = ? AND position = ? AND repeat < ?", []any{p.ID, position, p.Repeats}
+	if repeats != nil {
+		list, _ := json.Marshal(repeats)
+		query, args = query+" AND repeat IN (SELECT value FROM json_each(?))", append(args, string(list))
+	}
+	return db.each(ctx, query+" ORDER BY repeat", args, []any{&repeat, &record}, func() error { return f(repeat, record) })
+}
+
+// A Filed is a finished job with the hash of one of its files, which is "" if it kept none of that name.
+type Filed struct {
+	Repeat int64
+	Record []byte
+	Hash   string
+}
+
+// Filed returns in order a lane's finished jobs from first up to end.
+func (db *DB) Filed(ctx context.Context, lane, first, end int64, name string) (all []Filed, err error) {
+	var j Filed
+	err = db.each(ctx, `
+		SELECT job.repeat, record, coalesce(hash, '') FROM job LEFT JOIN kept ON kept.lane = job.lane AND kept.repeat = job.repeat AND name = ?
+		WHERE job.lane = ? AND job.repeat >= ? AND job.repeat < ? ORDER BY job.repeat`,
+		[]any{name, lane, first, end}, []any{&j.Repeat, &j.Record, &j.Hash}, func() error { all = append(all, j); return nil })
+	return all, err
+}
+
+// InputFile returns the path and content of an input that is one file. Of a built-in that has changed, it is the last.
+func (db *DB) InputFile(ctx context.Context, name string) (path string, data []byte, err error) {
+	var hash string
+	err = db.each(ctx, "SELECT path, hash FROM input WHERE name = ? ORDER BY rowid DESC LIMIT 1", []any{name}, []any{&path, &hash}, func() error { return nil })
+	if err != nil {
+		return "", nil, err
+	} else if hash == "" {
+		return "", nil, db.Damaged(errors.New("it lacks the input " + name))
+	}
+	data, err = db.Blob(ctx, hash)
+	return path, data, err
+}
