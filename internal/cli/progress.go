@@ -18,7 +18,7 @@ import (
 // and elsewhere a line now and then, less often as the run goes on.
 type progress struct {
 	w io.Writer
-	// command returns the line that repeats the run, once its defaults are settled.
+	// command returns the line that repeats the run, once its defaults are settled. It is nil if there is none.
 	command func() string
 	done    atomic.Int64
 
