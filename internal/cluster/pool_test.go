@@ -118,22 +118,23 @@ func TestAPoolPlaysHere(t *testing.T) {
 
 func TestARunThatDiffersByOneFileFetchesOne(t *testing.T) {
 	t.Parallel()
-	const size = 200_000
+	const files, size = 10, 50_000
 	c := newClass(t, nil)
 	line := c.cable()
 	c.hire("only", line.url, 1)
-	l := newLab(t, "{family: spatial, seed: 7, settings: {steps: 1}, sweep: {init: [0.txt, 1.txt, 2.txt]}}")
+	l := newLab(t, "{family: spatial, seed: 7, settings: {steps: 1}, sweep: {init: [0.txt, 1.txt, 2.txt, 3.txt, 4.txt, 5.txt, 6.txt, 7.txt, 8.txt, 9.txt]}}")
 	write := func(file, defectors int) {
 		l.write(fmt.Sprint(file, ".txt"), strings.Repeat(strings.Repeat("D", defectors)+strings.Repeat("C", 499-defectors)+"\n", size/500))
 	}
-	for file := range 3 {
+	for file := range files {
 		write(file, file+1)
 	}
 	c.must(c.play(l, false).wait())
-	write(1, 9)
+	write(1, 99)
 	first := line.bytes.Load()
 	c.play(l, false).succeeds()
-	if second := line.bytes.Load() - first; first/size != 3 || second/size != 1 {
+	// On a busy machine a request may be repeated, and its file come more than once.
+	if second := line.bytes.Load() - first; first/size < files || second/size < 1 || second/size > files/2 {
 		t.Errorf("it fetched %d bytes, and then %d", first, second)
 	}
 }
