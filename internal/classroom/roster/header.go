@@ -86,7 +86,7 @@ func words(cell string) []string {
 
 // headingOf also knows a heading that has a remark in brackets.
 func headingOf(cell string) (h heading, known bool) {
-	if cell == "" || len(cell) > 80 {
+	if cell == "" || len(cell) > 80 || strings.Count(cell, "(") != strings.Count(cell, ")") {
 		return h, false
 	}
 	if h, known = knownHeadings()[strings.Join(words(cell), "")]; known {
@@ -108,6 +108,9 @@ type header struct {
 
 func headerOf(r row, separator byte) header {
 	h, ranks := header{line: r.line, width: len(r.cells), separator: separator}, map[int]int{}
+	if len(r.cells) == 1 && slices.Contains([]string{"Sid", "Nia", "Mel", "Uni"}, r.cells[0]) {
+		return h // alone, these headings are people
+	}
 	for column, cell := range r.cells {
 		if known, ok := headingOf(cell); ok && len(ranks) < 100 {
 			h.columns[known.field], ranks[column] = append(h.columns[known.field], column), known.rank
@@ -141,7 +144,8 @@ func (l *list) findHeader(text, separators string) error {
 	for _, separator := range []byte(separators) {
 		count := 0
 		for r := range rows(text, separator) {
-			if h := headerOf(r, separator); h.score() > l.score() || h.score() == l.score() && h.line == l.line && h.width > l.width {
+			h := headerOf(r, separator)
+			if wider := h.width > l.width && (h.line == l.line || l.width == 1); h.score() > l.score() || h.score() == l.score() && wider {
 				l.header = h
 			}
 			if count++; count == headerRows {

@@ -95,7 +95,7 @@ func (l *list) read(r row) error {
 	case r.unclosed:
 		return l.errorf(r, "a quotation mark opens a cell here, and none closes it; add one, or remove it")
 	}
-	if again := headerOf(r, l.separator); again.score() >= l.score() {
+	if again := headerOf(r, l.separator); again.score() >= min(2, l.score()) && again.hasNames() == l.hasNames() {
 		l.header = again // a second table may have its columns in another order
 		l.leaveOut(r, "it is another header")
 		return nil
@@ -121,7 +121,7 @@ func (l *list) read(r row) error {
 			l.notef(r, "has no name, so %s stands for one", input.Quote(s.Name))
 		}
 	}
-	s.Key = input.Fold(cmp.Or(s.ID, s.Email, s.Name))
+	s.Key = input.Fold(cmp.Or(plainID(s.ID), s.Email, s.Name))
 	return l.add(r, s)
 }
 

@@ -7,23 +7,29 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/agon/agon/internal/input"
 )
 
 var (
 	// nothing matches what systems write in place of an empty cell.
-	nothing = regexp.MustCompile(`(?i)^([-–—_.?#]*|#?n/a|no groups?|keine gruppen?|aucun groupe|pas de groupe|no hay grupos|sin grupo)$`)
+	nothing = regexp.MustCompile(`(?i)^([-–—_.?#]*|#?n/a|#(div/0!|ref!|value!|name\?|num!|nv)|no groups?|keine gruppen?|aucun groupe|pas de groupe|no hay grupos|sin grupo)$`)
 	// noValue matches more of that, which could be somebody's name.
 	noValue = regexp.MustCompile(`(?i)^(null|none|nan|tbd|unassigned)$`)
 	// label matches the words of the rows that gradebooks add to those of the students.
 	label = regexp.MustCompile(`^(points( possible)?|max(imum)? points|date|manual posting|muted|(student test|test student)|` +
-		`((grand|sub|class|overall|group) )?(totals?|subtotal|count|average|mean|median|sum)|((total|number|count)( number)?( of)? )?(students|participants|rows|records)( (in )?total)?|total enrolled|` +
-		`summe|gesamt|insgesamt|gesamtsumme|anzahl|durchschnitt|mittelwert|mogliche punkte|moyenne|effectif|points possibles|totale?s?|total general|promedio|suma|puntos posibles)$`)
+		`((grand|sub|class|overall|group) )?(totals?|subtotal|count|average|median)|((total|number|count)( number)?( of)? )?(students|participants|rows|records)( (in )?total)?|total enrolled|` +
+		`summe|gesamt|insgesamt|gesamtsumme|anzahl|durchschnitt|mittelwert|mogliche punkte|moyenne|effectif|points possibles|totales|total general|promedio|puntos posibles)$`)
+	// labelOrName matches words that are a label unless the row has an ID.
+	labelOrName = regexp.MustCompile(`^(mean|sum|suma)$`)
 	// remark matches a lone cell that is a comment, a date or a subheading.
 	remark = regexp.MustCompile(`(?i)^(#|\*|//)|:( |$)|\d+[-/.]\d+[-/.]\d+|^(exported|generated|printed|downloaded|end of|section|page \d)\b`)
 	staff  = regexp.MustCompile(`\b(teacher|instructor|professor|lecturer|ta|assistant|tutor|grader|marker|reader|designer|builder|observer|manager|admin|administrator|staff|faculty|` +
 		`trainer|dozent|lehrer|lehrende[nr]?|lehrkraft|enseignant|professeur|tuteur|gestionnaire|profesor|docente|gestor)(s|in|innen|e|a|enrollment)?\b`)
 	rounded = regexp.MustCompile(`^\d([.,]\d+)?[eE]\+\d+$`)
+	grouped = regexp.MustCompile(`^[1-9]\d{0,2}([ ,.'’]\d{3})+$`)
+	pointed = regexp.MustCompile(`^(\d+)[.,]00?$`)
 )
 
 // value returns a field from the most trusted of its columns that has it.
@@ -47,6 +53,14 @@ func (h header) student(r row) Student {
 		s.ID = cmp.Or(s.ID, user)
 	}
 	return s
+}
+
+// plainID undoes what a spreadsheet does to an ID that it takes for a number, so that the student stays the same one.
+func plainID(id string) string {
+	if id = norm.NFKC.String(id); grouped.MatchString(id) {
+		return strings.Join(words(id), "")
+	}
+	return pointed.ReplaceAllString(id, "$1")
 }
 
 // name joins the parts. Name beside Vorname, and Nom beside Prénom, are last names, and Nombre beside Apellidos a first one.
@@ -86,10 +100,10 @@ func (h header) notStudent(r row, s Student) string {
 	if !strings.ContainsFunc(text, unicode.IsLetter) {
 		text = filled[0]
 	}
-	said := slices.DeleteFunc(words(text), func(word string) bool { return !strings.ContainsFunc(word, unicode.IsLetter) })
+	said := strings.Join(slices.DeleteFunc(words(text), func(word string) bool { return !strings.ContainsFunc(word, unicode.IsLetter) }), " ")
 	switch {
 	case strings.HasPrefix(text, "="):
-	case label.MatchString(strings.Join(said, " ")):
+	case label.MatchString(said), labelOrName.MatchString(said) && (s.ID == "" || s.ID == text), len(words(strings.Join(filled, ""))) == 0:
 		return "it is not a student's"
 	case len(filled) == 1 && !s.identified() && remark.MatchString(text),
 		len(filled) == 1 && s.Name == "" && strings.Contains(text, " ") && strings.ContainsFunc(text, unicode.IsLetter):
