@@ -125,7 +125,7 @@ func TestHouseFiles(t *testing.T) {
 		{"a.yaml", "a.yaml:3", []string{"a.yaml", strings.Replace(stubborn, "next: s", "next: t", 1)}},
 		{"a.yaml", "cannot play bos-moods", []string{"a.yaml", strings.Replace(stubborn, "stubborn", "defect", 1)}},
 		{"bot", "has no .java, .py or .go file", []string{"bot/notes.txt", ""}},
-		{"bot", "bot can play only row", []string{"bot/bot.py", "", "bot/agent.yaml", "role: row"}},
+		{"bot", "bot can play only row", []string{"bot/bot.py", "", "bot/agon.yaml", "role: row"}},
 	} {
 		_, err := load(t, "competitions:\n  - name: a\n    game: bos-moods\n    house: "+c.house, c.files...)
 		if !input.IsBad(err) || !strings.Contains(err.Error(), "class.yaml:4:") || !strings.Contains(err.Error(), c.want) {

@@ -101,7 +101,7 @@ func (d *draft) readRounds(ctx context.Context) error {
 	d.limits().MoveTimeout, d.limits().TimeBank, d.Live.Grace, d.Live.Matches = 3*time.Second, 15*time.Second, 30*time.Second, 32
 	if err := readBlock(d.fields["live"], append([]*setting.Setting{
 		count(&live),
-		setting.Time(&d.Live.Grace, "grace", 0, time.Hour, ""),
+		setting.Time(&d.Live.Grace, "grace", time.Second, time.Hour, ""),
 		setting.Int(&d.Live.Matches, "matches", 1, 256, ""),
 	}, pick(d.settings, "move-timeout", "time-bank", "n", "boards", "max-turns")...)...); err != nil {
 		return err

@@ -19,6 +19,8 @@ const (
 	MaxStudents = 5000
 	// maxRows leaves room for rows that are not students'.
 	maxRows = 4 * MaxStudents
+	// maxColumns is as many as a spreadsheet has.
+	maxColumns = 1 << 14
 )
 
 // A Student is one row. Any field but Key and Name may be empty.
@@ -87,6 +89,8 @@ func (l *list) leaveOut(r row, why string) {
 
 func (l *list) read(r row) error {
 	switch {
+	case len(r.cells) > maxColumns:
+		return l.errorf(r, "this row is past the limit of %d columns", maxColumns)
 	case r.line == l.line:
 		return nil
 	case r.line < l.line:

@@ -111,6 +111,7 @@ func TestRefusals(t *testing.T) {
 		{"Name\n" + strings.Repeat("a", 201), "r.csv:2: the name"},
 		{list(MaxStudents+1, "Ann Lee,%d"), "past the limit of 5000 students"},
 		{list(maxRows, "Total,%d"), "past the limit of 20000 rows"},
+		{"Name,ID\n" + strings.Repeat(",", maxColumns), "r.csv:2: this row is past the limit of 16384 columns"},
 		{strings.Repeat("a", MaxSize+1), "past the limit of 4 MiB"},
 	} {
 		if _, _, err := Parse("r.csv", []byte(c[0])); !input.IsBad(err) || !strings.Contains(err.Error(), c[1]) {

@@ -32,8 +32,10 @@ func splitHint(text string) (rest, separators string) {
 	return text, "\t;,|"
 }
 
-// rows yields those that are not blank. encoding/csv either refuses the quotation
-// marks of a nickname, or lets one that is not closed swallow the rows below.
+// rows yields those that are not blank, and ends at one that is past maxColumns.
+//
+// encoding/csv either refuses the quotation marks of a nickname, or lets one that is
+// not closed swallow the rows below.
 func rows(text string, separator byte) iter.Seq[row] {
 	return func(yield func(row) bool) {
 		line, blank := 1, true
@@ -43,6 +45,10 @@ func rows(text string, separator byte) iter.Seq[row] {
 			line += strings.Count(rest[:end+1], "\n")
 			cell = clean(cell)
 			r.cells, r.unclosed, blank = append(r.cells, cell), r.unclosed || !closed, blank && cell == ""
+			if len(r.cells) > maxColumns {
+				yield(r)
+				return
+			}
 			if rest[end] == '\n' {
 				if blank {
 					r = row{line: line, cells: r.cells[:0]}

@@ -24,7 +24,7 @@ var (
 	// labelOrName matches words that are a label unless the row has an ID.
 	labelOrName = regexp.MustCompile(`^(mean|sum|suma)$`)
 	// remark matches a lone cell that is a comment, a date or a subheading.
-	remark = regexp.MustCompile(`(?i)^(#|\*|//)|:( |$)|\d+[-/.]\d+[-/.]\d+|^(exported|generated|printed|downloaded|end of|section|page \d)\b`)
+	remark = regexp.MustCompile(`(?i)^(#|//)|:( |$)|\d+[-/.]\d+[-/.]\d+|^(exported|generated|printed|downloaded|end of|section|page \d)\b`)
 	staff  = regexp.MustCompile(`\b(teacher|instructor|professor|lecturer|ta|assistant|tutor|grader|marker|reader|designer|builder|observer|manager|admin|administrator|staff|faculty|` +
 		`trainer|dozent|lehrer|lehrende[nr]?|lehrkraft|enseignant|professeur|tuteur|gestionnaire|profesor|docente|gestor)(s|in|innen|e|a|enrollment)?\b`)
 	rounded = regexp.MustCompile(`^\d([.,]\d+)?[eE]\+\d+$`)
