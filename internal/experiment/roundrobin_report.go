@@ -51,16 +51,22 @@ type leagueReport struct {
 	against [][]view
 }
 
-func (l *scorebook) standings() *leagueReport {
-	r := &leagueReport{scorebook: l, against: make([][]view, len(l.facts.Entrants))}
-	for i := range r.against {
-		r.against[i] = make([]view, len(r.against))
+// views returns each entrant's meetings, by opponent.
+func (l *scorebook) views() [][]view {
+	against := make([][]view, len(l.facts.Entrants))
+	for i := range against {
+		against[i] = make([]view, len(against))
 	}
 	for i := range l.meetings {
 		m := &l.meetings[i]
-		r.against[m.entrants[1]][m.entrants[0]] = view{m, 1}
-		r.against[m.entrants[0]][m.entrants[1]] = view{m, 0}
+		against[m.entrants[1]][m.entrants[0]] = view{m, 1}
+		against[m.entrants[0]][m.entrants[1]] = view{m, 0}
 	}
+	return against
+}
+
+func (l *scorebook) standings() *leagueReport {
+	r := &leagueReport{scorebook: l, against: l.views()}
 	for i, a := range l.facts.Entrants {
 		r.table = append(r.table, agentStanding{Agent: a.Name, Role: a.role(), score: r.score(r.against[i]...), record: l.discipline.records[i], entrant: i})
 	}

@@ -26,9 +26,13 @@ func (*RoundRobin) Tally(facts []byte) (Tally, error) {
 	if err != nil {
 		return nil, err
 	}
+	return newLeagueTally(f), nil
+}
+
+func newLeagueTally(f leagueFacts) *leagueTally {
 	f.Repeats = 0
 	b := newScorebook(f)
-	return &leagueTally{scorebook: b, lanes: b.fixtures()}, nil
+	return &leagueTally{scorebook: b, lanes: b.fixtures()}
 }
 
 func (t *leagueTally) Add(_ int, repeat int64, record []byte) error {

@@ -98,12 +98,19 @@ func (f *seasonFacts) count(teams string) (n int) {
 }
 
 func (t *seasonTally) Add(lane int, repeat int64, record []byte) error {
-	var g teamGame
-	if lane < 0 || lane >= len(t.lanes) || repeat < 0 || json.Unmarshal(record, &g) != nil || !g.fits(t.Venues[t.lanes[lane].venue], len(t.Agents)) {
-		return fmt.Errorf("the stored record of a game of gather is damaged: %s", input.Quote(string(record)))
+	g, err := t.parse(lane, repeat, record)
+	if err == nil {
+		t.add(lane, repeat, g)
 	}
-	t.add(lane, repeat, &g)
-	return nil
+	return err
+}
+
+func (t *seasonTally) parse(lane int, repeat int64, record []byte) (*teamGame, error) {
+	g := new(teamGame)
+	if lane < 0 || lane >= len(t.lanes) || repeat < 0 || json.Unmarshal(record, g) != nil || !g.fits(t.Venues[t.lanes[lane].venue], len(t.Agents)) {
+		return nil, fmt.Errorf("the stored record of a game of gather is damaged: %s", input.Quote(string(record)))
+	}
+	return g, nil
 }
 
 func (t *seasonTally) add(lane int, repeat int64, g *teamGame) {

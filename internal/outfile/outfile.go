@@ -54,6 +54,9 @@ func Create(path string) (*File, error) {
 	return f, nil
 }
 
+// SetMode gives the file its permissions, where its file system has them. Call it before writing a secret.
+func (f *File) SetMode(mode fs.FileMode) { f.temp.Chmod(mode) }
+
 type writerFunc func([]byte) (int, error)
 
 func (w writerFunc) Write(p []byte) (int, error) { return w(p) }

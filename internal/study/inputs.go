@@ -62,7 +62,7 @@ func (s *Study) findInputs(c *catalog.Catalog) error {
 		}
 		for i, value := range a.Values {
 			if isList(a.Name) {
-				a.Values[i] = s.expand(splitList(value))
+				a.Values[i] = s.expand(s.splitList(value))
 			}
 			for _, spec := range a.Values[i] {
 				if s.Inputs[spec] != nil || c.Games.Has(spec) || c.Agents.Has(spec) || c.Players.Has(spec) || c.Patterns.Has(spec) {
@@ -91,9 +91,11 @@ func (s *Study) hasPrograms() bool {
 }
 
 // splitList takes a list of agents in YAML's form, or as one line with commas.
-func splitList(v Value) Value {
+func (s *Study) splitList(v Value) Value {
 	if len(v) == 1 && !strings.HasPrefix(v[0], "exec:") {
-		return setting.Split(v[0])
+		if _, err := os.Lstat(s.beside(v[0])); err != nil { // or the commas are in a file's name
+			return setting.Split(v[0])
+		}
 	}
 	return setting.Rejoin(v)
 }

@@ -4,19 +4,20 @@ package referee
 
 import (
 	"context"
-	"errors"
+	"sync"
 
 	"github.com/agon/agon/catalog"
-	"github.com/agon/agon/fault"
-	"github.com/agon/agon/internal/classroom/classfile"
+	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/internal/study"
-	"github.com/agon/agon/random"
 )
 
 // The files in a round's folder.
 const (
 	experimentFile = "round.yaml"
 	databaseFile   = "round.db"
+	rulesFile      = "rules.json"
+	// copiesFolder holds the files that the rules name.
+	copiesFolder = "files"
 )
 
 // A Crew plays the jobs that runs lack, several runs at once and the urgent ones first.
@@ -38,10 +39,18 @@ type Options struct {
 }
 
 // A Referee is safe for concurrent use, but a round must be played by one goroutine at a time.
-type Referee struct{ Options }
+type Referee struct {
+	Options
+	slots *parallel.Slots
+	// sweeping clears Scratch of what a crash left, before the first check.
+	sweeping sync.Once
+}
 
 // New returns a referee.
-func New(o Options) *Referee { return &Referee{o} }
+func New(o Options) *Referee {
+	o.Threads = max(1, o.Threads)
+	return &Referee{Options: o, slots: parallel.NewSlots(o.Threads)}
+}
 
 // An Entrant is a student's agent.
 type Entrant struct {
@@ -49,85 +58,4 @@ type Entrant struct {
 	Name string
 	// Spec is an absolute path, or "live:" and the name.
 	Spec string
-}
-
-// A Verdict is what a check found. It is stored, and shown to the student.
-type Verdict struct {
-	// Refusal is why the agent may not enter, or "". Fault is its cause, if that was one.
-	Refusal string       `json:"refusal,omitempty"`
-	Fault   *fault.Error `json:"fault,omitempty"`
-	// Measure says what the scores are, as in "payoff a round".
-	Measure string  `json:"measure"`
-	Scores  []Score `json:"scores"`
-	// Notes are warnings, such as of a state that is never reached.
-	Notes []string `json:"notes,omitempty"`
-}
-
-// A Score is a mean against one house agent or "itself", or on one board.
-type Score struct {
-	Against string  `json:"against"`
-	Mean    float64 `json:"mean"`
-	// Theirs is the opponent's, and nil in gather.
-	Theirs *float64 `json:"theirs"`
-	Games  int64    `json:"games"`
-}
-
-// Check plays one agent with the house. An error is the host's, and says nothing of the agent.
-func (r *Referee) Check(ctx context.Context, rules classfile.Rules, spec string) (Verdict, error) {
-	return Verdict{}, errors.ErrUnsupported
-}
-
-// Freeze makes a round's folder, with its rules, its seed and copies of the files that the rules name.
-// It replaces any that the folder had, and keeps the games.
-func (r *Referee) Freeze(folder string, rules classfile.Rules, seed random.Seed) error {
-	return errors.ErrUnsupported
-}
-
-// A Round is a frozen folder, and who plays in it.
-type Round struct {
-	Folder   string
-	Entrants []Entrant
-	// Redo names entrants whose games are forgotten first. RedoFaults does that to every game with a fault.
-	Redo       []string
-	RedoFaults bool
-	// Crew, if not nil, plays in place of the referee's own. It may leave games unplayed.
-	Crew Crew
-	// Progress first hears when the games to redo are forgotten, and then about once a second.
-	// The table's Standings are provisional, and nil if there are none yet.
-	Progress func(Table)
-}
-
-// A Table is a round's standings. It is stored.
-type Table struct {
-	// Measure says what a score is, as in "payoff a round".
-	Measure       string `json:"measure"`
-	LowerIsBetter bool   `json:"lower_is_better"`
-	// Done of its Games are played.
-	Games int64 `json:"games"`
-	Done  int64 `json:"done"`
-	// Standings are best first, and those with no score last.
-	Standings []Standing `json:"standings"`
-	// Notes say what to keep in mind, and name no entrant.
-	Notes []string `json:"notes,omitempty"`
-}
-
-// A Standing is one entrant's.
-type Standing struct {
-	Entrant string `json:"entrant"`
-	House   bool   `json:"house"`
-	// Rank is by score, among students. Ranks are the best and the worst that the intervals allow.
-	// They are 0 for the house, and for an entrant with no score.
-	Rank  int         `json:"rank"`
-	Ranks [2]int      `json:"ranks"`
-	Score *float64    `json:"score"`
-	CI95  *[2]float64 `json:"ci95"`
-	Games int64       `json:"games"`
-	// Missed counts its games that were left unplayed.
-	Missed int64 `json:"missed"`
-	Faults int64 `json:"faults"`
-}
-
-// Play plays the games that a round lacks. It can be cancelled or killed at any time, and called again.
-func (r *Referee) Play(ctx context.Context, round Round) (Table, error) {
-	return Table{}, errors.ErrUnsupported
 }

@@ -1,0 +1,82 @@
+package referee
+
+import (
+	"context"
+
+	"github.com/agon/agon/fault"
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/moves"
+	"github.com/agon/agon/internal/store"
+)
+
+// A ledger is a tournament's database as it stood when it was opened, with its records summed up.
+type ledger struct {
+	experiment.Ranking
+	db    *store.DB
+	point store.Point
+	// done counts the records.
+	done int64
+}
+
+// withLedger reads a database, also while it is being played.
+func withLedger(ctx context.Context, path, family string, use func(*ledger) error) error {
+	db, err := store.Read(ctx, path)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	l := &ledger{db: db}
+	if err := db.Points(ctx, func(p store.Point) error { l.point = p; return nil }); err != nil {
+		return err
+	}
+	if l.Ranking, err = experiment.NewRanking(family, []byte(l.point.Facts)); err != nil {
+		return db.Damaged(err)
+	}
+	err = db.Records(ctx, l.point, func(lane int, repeat int64, record []byte) error {
+		if err := l.Add(lane, repeat, record); err != nil {
+			return db.Damaged(err)
+		}
+		l.done++
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return use(l)
+}
+
+func (l *ledger) games() int64 { return l.point.Repeats * int64(len(l.point.Lanes)) }
+
+// failure returns the first of the jobs that the host could not play, or nil.
+func (l *ledger) failure(ctx context.Context) error {
+	failures, err := l.db.Failures(ctx)
+	if err != nil || len(failures) == 0 {
+		return err
+	}
+	return hostFailure(failures[0].Message)
+}
+
+// whole returns a fault with its log, which only the game's moves have.
+func (l *ledger) whole(ctx context.Context, f *experiment.PlacedFault) (*fault.Error, error) {
+	kept, err := l.db.Kept(ctx, l.point.Lanes[f.Lane].ID, f.Repeat+1)
+	if err != nil {
+		return nil, err
+	}
+	for _, k := range kept {
+		if k.Repeat != f.Repeat || k.Name != moves.Name {
+			continue
+		}
+		data, err := l.db.Blob(ctx, k.Hash)
+		if err != nil {
+			return nil, err
+		}
+		file, err := moves.Parse(data)
+		if err != nil {
+			return nil, l.db.Damaged(err)
+		}
+		if found := file.Fault(f.Seat); found != nil {
+			return &found.Error, nil
+		}
+	}
+	return f.Error, nil
+}

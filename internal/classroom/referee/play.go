@@ -1,0 +1,163 @@
+package referee
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agon/agon/internal/classroom/classfile"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/study"
+)
+
+// A Round is a frozen folder, and who plays in it.
+type Round struct {
+	Folder   string
+	Entrants []Entrant
+	// Redo names entrants whose games are forgotten first. RedoFaults does that to every game with a fault.
+	Redo       []string
+	RedoFaults bool
+	// Crew, if not nil, plays in place of the referee's own. It may leave games unplayed.
+	Crew Crew
+	// Progress first hears when the games to redo are forgotten, and then about once a second.
+	// The table's Standings are provisional, and nil if there are none yet.
+	Progress func(Table)
+}
+
+// tallyShare keeps provisional standings to one part in so many of a thread's time.
+const tallyShare = 10
+
+// Play plays the games that a round lacks. It can be cancelled or killed at any time, and called again.
+// An entrant that cannot play by the round's rules is left out, and has no score.
+func (r *Referee) Play(ctx context.Context, round Round) (_ Table, err error) {
+	if round.Folder, err = filepath.Abs(round.Folder); err != nil {
+		return Table{}, err
+	}
+	if round.Progress == nil {
+		round.Progress = func(Table) {}
+	}
+	f, err := readFrozen(round.Folder)
+	if err != nil {
+		return Table{}, err
+	}
+	fit, unfit, err := r.sift(ctx, round, f.Rules)
+	if err != nil {
+		return Table{}, err
+	}
+	table, err := r.play(ctx, round, newTournament(f.Rules, f.Seed, fit))
+	if err != nil {
+		return Table{}, err
+	}
+	for _, e := range unfit {
+		table.Standings = append(table.Standings, Standing{Entrant: e.Name})
+	}
+	if len(unfit) > 0 {
+		table.Notes = append(table.Notes, report.Count(len(unfit), "agent")+" could not play by this round's rules; a new check says why.")
+	}
+	return table, nil
+}
+
+// sift sets apart the entrants that were accepted under other rules. Both lists
+// are in order of name, since the order decides mixed teams.
+func (r *Referee) sift(ctx context.Context, round Round, rules classfile.Rules) (fit, unfit []Entrant, _ error) {
+	if strings.HasPrefix(rules.Game, copiesFolder+"/") {
+		rules.Game = filepath.Join(round.Folder, rules.Game)
+	}
+	g, err := r.gameOf(rules.Family, rules.Game)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, e := range slices.SortedFunc(slices.Values(round.Entrants), func(a, b Entrant) int { return cmp.Compare(a.Name, b.Name) }) {
+		_, err := admit(ctx, g, e.Spec)
+		if _, refused := errors.AsType[refusal](err); refused {
+			unfit = append(unfit, e)
+		} else if err != nil {
+			return nil, nil, err
+		} else {
+			fit = append(fit, e)
+		}
+	}
+	return fit, unfit, ctx.Err()
+}
+
+func (r *Referee) play(ctx context.Context, round Round, t *tournament) (Table, error) {
+	table, began := emptyTable(t.Family), time.Now()
+	run, err := r.begin(ctx, round, t)
+	if err != nil {
+		return table, err
+	}
+	if run == nil {
+		round.Progress(table)
+		table.Standings = []Standing{}
+		for _, e := range t.entrants {
+			table.Standings, table.Notes = append(table.Standings, Standing{Entrant: e.Name}), []string{"There is no opponent yet."}
+		}
+		return table, nil
+	}
+	database := filepath.Join(round.Folder, databaseFile)
+	tell := func() {
+		table.Games, table.Done = run.Jobs(), run.Jobs()-run.Left()
+		round.Progress(table)
+	}
+	tell()
+	// Until standings have been timed, what it took to plan their lanes is the best guess.
+	due, tallied := time.Now().Add(tallyShare*time.Since(began)), int64(0)
+	err = playOut(ctx, cmp.Or(round.Crew, r.crewFor(run.Study)), run, false, time.Second, func(ctx context.Context) error {
+		if began := time.Now(); began.After(due) && run.Jobs()-run.Left() > tallied {
+			// A failure here costs only a glimpse, and one that lasts is met again at the end.
+			withLedger(ctx, database, t.Family, func(l *ledger) error {
+				table.fill(l.Standings(), len(t.entrants))
+				tallied = l.done
+				return nil
+			})
+			due = time.Now().Add(tallyShare * time.Since(began))
+		}
+		tell()
+		return nil
+	})
+	if err != nil {
+		return table, err
+	}
+	err = withLedger(ctx, database, t.Family, func(l *ledger) error {
+		table.Games, table.Done = l.games(), l.done
+		table.fill(l.Standings(), len(t.entrants))
+		return l.failure(ctx)
+	})
+	if err == nil && round.Crew == nil {
+		err = unplayed(run)
+	}
+	if left := table.Games - table.Done; left > 0 {
+		table.Notes = append(table.Notes, "Scores are means over the games that were played, which leaves out "+report.Count(left, "game")+".")
+	}
+	return table, err
+}
+
+// begin writes the experiment and opens its database. It returns nil if there is no game to play.
+func (r *Referee) begin(ctx context.Context, round Round, t *tournament) (*study.Run, error) {
+	if !t.hasOpponents() {
+		return nil, nil
+	}
+	if r.Sandbox && r.Workers == nil && t.hasPrograms(round.Folder) {
+		t.Settings["sandbox"] = "true" // for whoever runs the file by hand
+	}
+	path, text := filepath.Join(round.Folder, experimentFile), t.file(round.Folder)
+	s, err := study.Parse(path, text, r.Catalog)
+	if err != nil {
+		return nil, err
+	}
+	if err := writePrivate(path, text, 0o600); err != nil {
+		return nil, err
+	}
+	s.Sandbox, s.Served = r.Sandbox, true
+	s.Redo, s.RedoFaults, s.Prune = round.Redo, round.RedoFaults, t.Kind == classfile.Practice
+	run, err := study.Begin(ctx, s, filepath.Join(round.Folder, databaseFile), study.Shard{}, r.runtime())
+	if len(t.entrants) == 0 && input.IsBad(err) { // the house may have only one of the roles
+		return nil, nil
+	}
+	return run, err
+}

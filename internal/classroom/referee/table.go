@@ -1,0 +1,95 @@
+package referee
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/remote"
+)
+
+// A Table is a round's standings. It is stored.
+type Table struct {
+	// Measure says what a score is, as in "payoff a round".
+	Measure       string `json:"measure"`
+	LowerIsBetter bool   `json:"lower_is_better"`
+	// Done of its Games are played.
+	Games int64 `json:"games"`
+	Done  int64 `json:"done"`
+	// Standings are best first, and those with no score last.
+	Standings []Standing `json:"standings"`
+	// Notes say what to keep in mind, and name no entrant.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// A Standing is one entrant's.
+type Standing struct {
+	Entrant string `json:"entrant"`
+	House   bool   `json:"house"`
+	// Rank is by score, among students. Ranks are the best and the worst that the intervals allow.
+	// They are 0 for the house, and for an entrant with no score.
+	Rank  int         `json:"rank"`
+	Ranks [2]int      `json:"ranks"`
+	Score *float64    `json:"score"`
+	CI95  *[2]float64 `json:"ci95"`
+	Games int64       `json:"games"`
+	// Missed counts its games that were left unplayed.
+	Missed int64 `json:"missed"`
+	Faults int64 `json:"faults"`
+}
+
+// emptyTable has no standings yet.
+func emptyTable(family string) Table {
+	if family == remote.Gather {
+		return Table{Measure: experiment.TurnsMeasure, LowerIsBetter: true}
+	}
+	return Table{Measure: experiment.PayoffMeasure}
+}
+
+// fill ranks a tournament's standings, of which the first are the students'.
+func (t *Table) fill(all experiment.Standings, students int) {
+	t.Measure, t.Notes, t.Standings = all.Measure, all.Notes, make([]Standing, len(all.Entrants))
+	for i, s := range all.Entrants {
+		t.Standings[i] = Standing{Entrant: s.Name, House: i >= students, Score: s.Score, CI95: s.CI95, Games: s.Games, Missed: s.Missed, Faults: s.Faults}
+	}
+	slices.SortStableFunc(t.Standings, func(a, b Standing) int { return cmp.Compare(t.merit(b), t.merit(a)) })
+	var ranked []*Standing
+	for i := range t.Standings {
+		if s := &t.Standings[i]; !s.House && s.Score != nil {
+			ranked = append(ranked, s)
+		}
+	}
+	for _, s := range ranked {
+		s.Rank, s.Ranks = 1, [2]int{1, len(ranked)}
+		for _, other := range ranked {
+			if t.merit(*other) > t.merit(*s) {
+				s.Rank++
+			}
+			if t.surelyBeats(other, s) {
+				s.Ranks[0]++
+			} else if t.surelyBeats(s, other) {
+				s.Ranks[1]--
+			}
+		}
+	}
+}
+
+// merit is greater for a better score, and least for none.
+func (t *Table) merit(s Standing) float64 {
+	switch {
+	case s.Score == nil:
+		return math.Inf(-1)
+	case t.LowerIsBetter:
+		return -*s.Score
+	}
+	return *s.Score
+}
+
+// surelyBeats reports whether all of one interval is better than all of another.
+func (t *Table) surelyBeats(a, b *Standing) bool {
+	if t.LowerIsBetter {
+		a, b = b, a
+	}
+	return a.CI95[0] > b.CI95[1]
+}

@@ -1,0 +1,152 @@
+package experiment
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/stats"
+)
+
+// maxRankedPairs stands in for the limits on a report's effects, since a class is graded by them. It takes 1 GB.
+const maxRankedPairs = 2_500_000
+
+// A seasonRanking scores by own effects if all teams are mixed, and else by means.
+type seasonRanking struct {
+	*seasonTally
+	played []int64 // by entrant
+	firstFaults
+}
+
+func newSeasonRanking(facts []byte) (Ranking, error) {
+	f, err := parseSeasonFacts(facts)
+	if err != nil {
+		return nil, err
+	}
+	entrants := len(f.Agents)
+	r := &seasonRanking{newSeasonTally(f), make([]int64, entrants), make(firstFaults, len(f.Arguments))}
+	for i := range r.venues {
+		if r.venues[i].effects = nil; r.allMixed() && entrants*entrants*len(f.Venues) <= maxRankedPairs {
+			r.venues[i].effects = stats.NewEffects(entrants)
+		}
+	}
+	return r, nil
+}
+
+func (r *seasonRanking) allMixed() bool {
+	return len(r.Agents) > 1 && r.count(mixedTeams) == len(r.Venues)
+}
+
+func (r *seasonRanking) Add(lane int, repeat int64, record []byte) error {
+	g, err := r.parse(lane, repeat, record)
+	if err != nil {
+		return err
+	}
+	l := r.lanes[lane]
+	r.seat(r.played, l, g.Team)
+	if g.Fault != nil {
+		r.note(g.culprit(r.team(l, g)), PlacedFault{g.Fault, lane, g.Culprit - 1, repeat})
+	}
+	r.add(lane, repeat, g)
+	return nil
+}
+
+// seat counts a game for each entrant in it. The team is that of a mixed lane.
+func (r *seasonRanking) seat(games []int64, l teamLane, team []int) {
+	if l.entrant != everyone {
+		games[l.entrant]++
+		return
+	}
+	for _, s := range r.share(team) {
+		games[s.Member]++
+	}
+}
+
+// scheduled counts each entrant's games.
+func (r *seasonRanking) scheduled() []int64 {
+	games := make([]int64, len(r.Agents))
+	for _, l := range r.lanes {
+		if l.entrant != everyone {
+			games[l.entrant] += int64(r.Games)
+			continue
+		}
+		d := dealer{seed: r.Seed, entrants: len(r.Agents), seats: r.Venues[l.venue].N}
+		for game := range r.Games {
+			r.seat(games, l, d.team(game))
+		}
+	}
+	return games
+}
+
+func (r *seasonRanking) Seats(lane, entrant int) bool {
+	return r.lanes[lane].entrant == entrant || r.lanes[lane].entrant == everyone
+}
+
+func (r *seasonRanking) Standings() Standings {
+	top := scope{overall: len(r.venues) > 1}
+	for i := range r.venues {
+		top.venues = append(top.venues, r.venues[i].result())
+	}
+	rows := make([]playerStanding, len(r.Agents))
+	for entrant := range rows {
+		rows[entrant] = top.standing(entrant)
+	}
+	byEffect := slices.ContainsFunc(rows, func(p playerStanding) bool { return p.Effect != nil })
+	all := Standings{Measure: teamMeasure(top.overall, byEffect)}
+	for entrant, games := range r.scheduled() {
+		p := &rows[entrant]
+		s := Standing{Name: r.Agents[entrant], Score: p.float(), CI95: p.CI95, Games: r.played[entrant], Missed: games - r.played[entrant], Faults: p.Faults}
+		if byEffect {
+			s.Score, s.CI95 = p.Effect, p.EffectCI
+		}
+		all.Entrants = append(all.Entrants, s)
+	}
+	all.Notes = r.notes(top, byEffect, slices.ContainsFunc(all.Entrants, func(s Standing) bool { return s.Score == nil }))
+	return all
+}
+
+func teamMeasure(overall, byEffect bool) string {
+	measure := TurnsMeasure
+	if byEffect {
+		measure = "own effect on a team's turns"
+	}
+	if overall {
+		measure += ", in multiples of the all-knowing bound"
+	}
+	return measure
+}
+
+func (r *seasonRanking) notes(top scope, byEffect, unscored bool) (notes []string) {
+	say := func(applies bool, note string) {
+		if applies {
+			notes = append(notes, note)
+		}
+	}
+	capped := slices.ContainsFunc(top.venues, (*venueResult).seldomCapped)
+	say(byEffect, "An effect is what a team's score changes by when a seat goes to this player, and not to the average entrant.")
+	say(r.allMixed() && r.venues[0].effects == nil, "There are too many entrants and settings to estimate own effects, so these are the teams' scores; use fewer settings.")
+	say(r.venues[0].effects != nil && !byEffect, "The games so far do not tell the entrants' own effects apart, so these are their teams' scores; play more games.")
+	say(byEffect && unscored, fmt.Sprintf("A player has no score with under %d games in a setting; play more games.", stats.LeastGames))
+	say(!byEffect && unscored, "A player has no score if no game counted for it in some setting.")
+	say(byEffect && capped, "A few games reached the cap and weigh heavily in the effects; play more games, or lower the cap.")
+	say(byEffect && !capped && slices.ContainsFunc(top.venues, func(v *venueResult) bool { return v.mayHideTheCap(r.Games) }),
+		"Some teams are too rare to count on meeting, and the intervals are too narrow if one would run to the cap; play more games, or lower the cap.")
+	say(r.spoilt > 0, fmt.Sprintf("A teammate of the house faulted in %s, which the scores leave out.", report.Count(r.spoilt, "game")))
+	return notes
+}
+
+func (r *seasonRanking) Parts(entrant int) (parts []Part) {
+	for i := range r.venues {
+		v := &r.venues[i]
+		if games := v.entrants[entrant].turns.Len(); games > 0 {
+			name := fmt.Sprintf("%d on %d x %d", v.N, v.L, v.W)
+			if r.count(v.Teams) < len(r.Venues) {
+				name += ", " + v.Teams
+			}
+			mean := scope{venues: []*venueResult{{venueTally: v}}}.mean(func(v *venueResult) *stats.Series { return &v.entrants[entrant].turns }, 0, 1)
+			parts = append(parts, Part{Name: name, Mean: exact.Float(mean.Mean), Games: games})
+		}
+	}
+	return parts
+}
