@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/agon/agon/game"
@@ -31,7 +32,7 @@ func (r *Referee) gameOf(family, spec string) (*game.Game, error) {
 // admit finds what would keep a tournament from starting, or make it unfair, and returns any warnings.
 // It runs nothing, and pays no heed to the game that an agent names. The game is nil in gather.
 func admit(ctx context.Context, g *game.Game, spec string) (notes []string, _ error) {
-	if remote.IsLive(spec) {
+	if !filepath.IsAbs(spec) { // it is on a laptop, or built in
 		return nil, nil
 	}
 	if _, err := os.Stat(spec); err != nil {
