@@ -14,7 +14,7 @@ import (
 type Overview struct {
 	Title string `json:"title"`
 	// Member is a student's own.
-	Role    Role            `json:"role"`
+	Role    Role              `json:"role"`
 	Member  *Member           `json:"member"`
 	Uploads classfile.Uploads `json:"uploads"`
 	// Competitions is empty for a stranger, unless the leaderboards are public.
@@ -72,7 +72,7 @@ type Round struct {
 	// Number is 0 for the practice round, and counts the others from 1.
 	Number int64          `json:"number"`
 	Kind   classfile.Kind `json:"kind"`
-	State register.State `json:"state"`
+	State  register.State `json:"state"`
 	// Problem is why it waits or failed. Only the instructor sees it.
 	Problem string     `json:"problem,omitempty"`
 	Started time.Time  `json:"started"`
@@ -94,9 +94,9 @@ type Leaderboard struct {
 	// Provisional says that the standings will change when the games in hand are played.
 	Provisional bool `json:"provisional"`
 	// StudentNames says that the class lets everyone see whose the agents are.
-	StudentNames bool `json:"student_names"`
-	Standings   []Standing `json:"standings"`
-	Notes       []string   `json:"notes"`
+	StudentNames bool       `json:"student_names"`
+	Standings    []Standing `json:"standings"`
+	Notes        []string   `json:"notes"`
 }
 
 // A Standing is one agent's line. Its entrant is the name in the round's database only for the instructor.
@@ -130,7 +130,7 @@ type Submission struct {
 	Agent       string    `json:"agent"`
 	Language    string    `json:"language"`
 	Received    time.Time `json:"received"`
-	State Stage `json:"state"`
+	State       Stage     `json:"state"`
 	// Current says that it is the one that plays.
 	Current bool `json:"current"`
 	// Verdict is null until it is accepted or refused.
@@ -166,7 +166,7 @@ type Laptop struct {
 
 // A Status is how the server is doing, for the instructor.
 type Status struct {
-	Code    Venue   `json:"code"`
+	Code    Venue    `json:"code"`
 	Workers []string `json:"workers"`
 	// Checking counts the submissions that wait for their verdict.
 	Checking int      `json:"checking"`

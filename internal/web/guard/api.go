@@ -89,7 +89,10 @@ type File struct {
 	Data       []byte
 }
 
-// An API answers a request with a [File], or with anything that encoding/json can write.
+// Answered is the answer of an API that has dealt with the connection itself.
+type Answered struct{}
+
+// An API answers a request with a [File], with [Answered], or with anything that encoding/json can write.
 type API func(*http.Request) (any, error)
 
 func (api API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -99,6 +102,9 @@ func (api API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		control.SetReadDeadline(time.Now().Add(2 * time.Minute))
 	}
 	answer, err := api(r)
+	if _, done := answer.(Answered); done && err == nil {
+		return
+	}
 	file, isFile := answer.(File)
 	if err == nil && !isFile {
 		file.Type = "application/json"

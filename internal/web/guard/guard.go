@@ -29,6 +29,10 @@ type Guard struct {
 	Hosts []string
 	// Public lets it be called by any IP address too. Another site can borrow a name, but not an address.
 	Public bool
+	// Client names whom a request's rate is counted against. If it is nil or gives "", that is the request's address.
+	Client func(*http.Request) string
+	// Proxied takes that address from X-Forwarded-For, to which a reverse proxy adds it.
+	Proxied bool
 	// Log hears of failures that are the server's own.
 	Log *log.Logger
 }
@@ -50,12 +54,26 @@ func (g Guard) Wrap(next http.Handler) http.Handler {
 			Fail(w, Refuse(http.StatusForbidden, "this server does not answer to %s; call it by its address, or start it with --host", input.Quote(r.Host)))
 		case fromElsewhere(r):
 			Fail(w, Refuse(http.StatusForbidden, "requests from other sites are refused"))
-		case isAPI(r) && !rates.allow(r.RemoteAddr, time.Now()):
+		case isAPI(r) && !rates.allow(g.client(r), time.Now()):
 			Fail(w, Refuse(http.StatusTooManyRequests, "requests are past the limit of %d a second; slow down", requestsPerSecond))
 		default:
 			next.ServeHTTP(w, r)
 		}
 	})
+}
+
+func (g Guard) client(r *http.Request) string {
+	if g.Client != nil {
+		if name := g.Client(r); name != "" {
+			return name
+		}
+	}
+	// Only the last is the proxy's word. The others are the client's own.
+	if forwarded := strings.Join(r.Header.Values("X-Forwarded-For"), ","); g.Proxied && forwarded != "" {
+		return "for " + strings.TrimSpace(forwarded[strings.LastIndex(forwarded, ",")+1:])
+	}
+	address, _, _ := net.SplitHostPort(r.RemoteAddr)
+	return address
 }
 
 func isAPI(r *http.Request) bool { return strings.HasPrefix(r.URL.Path, "/api/") }

@@ -3,13 +3,12 @@ package guard
 import (
 	"context"
 	"maps"
-	"net"
 	"net/http"
 	"sync"
 	"time"
 )
 
-// What one address may ask of the API, steadily and at once.
+// What one client may ask of the API, steadily and at once.
 const (
 	requestsPerSecond = 100
 	burst             = 300
@@ -24,9 +23,8 @@ type rates struct {
 
 func newRates() *rates { return &rates{whole: map[string]time.Time{}} }
 
-func (r *rates) allow(address string, now time.Time) bool {
+func (r *rates) allow(client string, now time.Time) bool {
 	const cost = time.Second / requestsPerSecond
-	client, _, _ := net.SplitHostPort(address)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if now.Sub(r.swept) > burst*cost {

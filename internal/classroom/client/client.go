@@ -1,0 +1,154 @@
+// Package client calls a class's server, for the command line.
+package client
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/agon/agon/internal/input"
+)
+
+// maxAnswer bounds what a server can make a student's machine hold.
+const maxAnswer = 256 << 20
+
+// A Client is one caller at one server.
+type Client struct {
+	// URL is as [ParseURL] gives it.
+	URL, Token string
+	HTTP       *http.Client
+}
+
+// New returns a client. trust is nil to take the system's authorities.
+func New(server, token string, trust *tls.Config) *Client {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.TLSClientConfig = trust
+	// A redirect would turn an upload into a GET, and could carry the token elsewhere.
+	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return &Client{server, token, &http.Client{Transport: transport, CheckRedirect: stay}}
+}
+
+// ParseURL takes the address of a server or of any of its pages, and returns the server's.
+func ParseURL(text string) (string, error) {
+	full := strings.TrimSpace(text)
+	if !strings.Contains(full, "://") {
+		full = "http://" + full
+	}
+	u, err := url.Parse(full)
+	if err == nil && u.Hostname() != "" && u.User == nil {
+		if scheme, ok := map[string]string{"http": "http", "ws": "http", "https": "https", "wss": "https"}[u.Scheme]; ok {
+			return scheme + "://" + strings.ToLower(u.Host), nil
+		}
+	}
+	shown, _, _ := strings.Cut(text, "#") // a link may hold a token there
+	return "", input.Errorf("%s is not the address of a class; write it as a browser shows it, as in https://games.example.edu", input.Quote(shown))
+}
+
+// ParseToken drops what copying adds around a token. Its error does not quote it.
+func ParseToken(text string) (string, error) {
+	token := strings.Trim(input.Line(text), " \"'\u200b\ufeff")
+	if token == "" || strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return "", input.Errorf("a token is one word of letters and digits; copy it again, with nothing around it")
+	}
+	return token, nil
+}
+
+// Path joins the parts of a route below /api, each of which may be any text.
+func Path(parts ...any) string {
+	path := "/api"
+	for _, part := range parts {
+		path += "/" + url.PathEscape(fmt.Sprint(part))
+	}
+	return path
+}
+
+// An Unreachable error is one after which the server may or may not have heard.
+type Unreachable struct{ error }
+
+// Get returns what a route gives.
+func Get[T any](ctx context.Context, c *Client, path string) (T, error) {
+	return call[T](ctx, c, http.MethodGet, path, "", nil)
+}
+
+// Post sends bytes as they are, and anything else as JSON.
+func Post[T any](ctx context.Context, c *Client, path string, body any) (answer T, err error) {
+	data, raw := body.([]byte)
+	if raw || body == nil {
+		return call[T](ctx, c, http.MethodPost, path, "application/octet-stream", data)
+	}
+	if data, err = json.Marshal(body); err != nil {
+		return answer, err
+	}
+	return call[T](ctx, c, http.MethodPost, path, "application/json", data)
+}
+
+func call[T any](ctx context.Context, c *Client, method, path, kind string, body []byte) (answer T, err error) {
+	if method == http.MethodGet { // the others may have much to send, or to do
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Minute)
+		defer cancel()
+	}
+	request, err := http.NewRequestWithContext(ctx, method, c.URL+path, bytes.NewReader(body))
+	if err != nil {
+		return answer, err
+	}
+	if request.Header.Set("Authorization", "Bearer "+c.Token); len(body) > 0 {
+		request.Header.Set("Content-Type", kind)
+		request.Header.Set("Expect", "100-continue") // so that a refusal is heard, and not a broken pipe
+	}
+	response, err := c.HTTP.Do(request)
+	if err != nil {
+		return answer, c.unreachable(err)
+	}
+	defer response.Body.Close()
+	data, err := io.ReadAll(io.LimitReader(response.Body, maxAnswer))
+	if err != nil {
+		return answer, c.unreachable(err)
+	}
+	if response.StatusCode != http.StatusOK || json.Unmarshal(data, &answer) != nil {
+		return answer, c.refusal(response, data)
+	}
+	return answer, nil
+}
+
+func (c *Client) unreachable(err error) error {
+	if cause, ok := errors.AsType[*url.Error](err); ok {
+		err = cause.Err
+	}
+	switch _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); {
+	case untrusted:
+		return input.Errorf("cannot trust %s (%v); check the address, or name your instructor's certificate with --tls-ca", c.URL, err)
+	case errors.Is(err, http.ErrSchemeMismatch):
+		return input.Errorf("%s has no TLS; write its address with http://", c.URL)
+	}
+	return Unreachable{fmt.Errorf("no answer from %s (%w); check the address, and that the class's server is running", c.URL, err)}
+}
+
+func (c *Client) refusal(response *http.Response, data []byte) error {
+	var answer struct{ Error struct{ Message string } }
+	json.Unmarshal(data, &answer)
+	switch message, status := answer.Error.Message, response.StatusCode; {
+	case response.Header.Get("Location") != "":
+		return input.Errorf("%s sends its callers to %s; use that address", c.URL, input.Quote(response.Header.Get("Location")))
+	case bytes.Contains(data, []byte("HTTP request to an HTTPS server")):
+		return input.Errorf("%s uses TLS; write its address with https://", c.URL)
+	case message == "" && status >= http.StatusBadGateway:
+		return Unreachable{fmt.Errorf("the proxy at %s cannot reach the class's server (%d)", c.URL, status)}
+	case message == "" && status == http.StatusRequestEntityTooLarge:
+		return fmt.Errorf("the proxy at %s takes nothing this large; tell your instructor", c.URL)
+	case message == "" || strings.HasPrefix(message, "there is no route"):
+		return input.Errorf("%s does not answer as a class's server does (%d); check the address", c.URL, status)
+	case status == http.StatusBadRequest || status == http.StatusUnauthorized || status == http.StatusNotFound || status == http.StatusRequestEntityTooLarge:
+		return input.Errorf("%s", message)
+	default:
+		return errors.New(message)
+	}
+}

@@ -1,0 +1,138 @@
+// Package classweb serves a class: a thin front end over package classroom.
+// docs/api-class.md has the routes, and the pages are in ../static.
+package classweb
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/agon/agon/internal/classroom"
+	"github.com/agon/agon/internal/classroom/bundle"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/web/guard"
+	"github.com/agon/agon/internal/web/static"
+)
+
+// An access says who may call a route. Whose data they then get is the class's to decide.
+type access int
+
+const (
+	instructorOnly access = iota
+	studentsOnly
+	signedIn
+	// spectators are anyone if the leaderboards are public, and else those who are signed in.
+	spectators
+	anyone
+)
+
+// A call is a request whose caller may make it.
+type call struct {
+	*http.Request
+	w     http.ResponseWriter
+	class *classroom.Class
+	who   classroom.Caller
+}
+
+// A route answers as a [guard.API] does, or with [guard.Answered].
+type route struct {
+	pattern string
+	access  access
+	answer  func(call) (any, error)
+}
+
+// New returns a class's pages and API, to be served behind a guard. note hears of the server's own failures.
+func New(class *classroom.Class, note func(string)) http.Handler {
+	mux := http.NewServeMux()
+	for _, r := range routes() {
+		mux.HandleFunc(r.pattern, func(w http.ResponseWriter, request *http.Request) { r.serve(call{Request: request, w: w, class: class}, note) })
+	}
+	mux.Handle("/api/", guard.API(func(r *http.Request) (any, error) {
+		return nil, guard.Refuse(http.StatusNotFound, "there is no route %s %s", r.Method, input.Quote(r.URL.Path))
+	}))
+	// The pages hold nothing but the title, and ask the API for the rest.
+	site := static.Site{Name: class.Title(), Links: []static.Link{
+		{Name: "leaderboard", Title: "Leaderboard"}, {Name: "student", Title: "Student"}, {Name: "instructor", Title: "Instructor"},
+	}}
+	for _, page := range site.Links {
+		mux.Handle("GET /"+page.Name, site.Page(page))
+	}
+	mux.Handle("GET /{$}", site.Page(site.Links[0]))
+	mux.Handle("GET /static/", static.Files())
+	return mux
+}
+
+// Client is for [guard.Guard]. It counts requests by token, since a lecture hall may share one address.
+func Client(class *classroom.Class) func(*http.Request) string {
+	return func(r *http.Request) string {
+		if who, err := identify(class, r); err == nil && who.Role != classroom.Stranger {
+			return fmt.Sprint(who)
+		}
+		return ""
+	}
+}
+
+func identify(class *classroom.Class, r *http.Request) (classroom.Caller, error) {
+	header := r.Header.Get("Authorization")
+	if header == "" {
+		return classroom.Caller{Role: classroom.Stranger}, nil
+	}
+	scheme, token, _ := strings.Cut(header, " ")
+	if who, known := class.Identify(token); known && strings.EqualFold(scheme, "Bearer") {
+		return who, nil
+	}
+	return classroom.Caller{}, guard.Refuse(http.StatusUnauthorized, "this class does not know that token; check it, or ask your instructor for a new one")
+}
+
+func (a access) admits(who classroom.Caller, public bool) error {
+	switch {
+	case a == anyone, a == spectators && public:
+	case who.Role == classroom.Stranger:
+		return guard.Refuse(http.StatusUnauthorized, "this needs a token; give the one that you have from your instructor")
+	case a == instructorOnly && who.Role != classroom.Instructor:
+		return guard.Refuse(http.StatusForbidden, "this is for the instructor, and the token is a student's")
+	case a == studentsOnly && who.Role != classroom.Pupil:
+		return guard.Refuse(http.StatusForbidden, "this is for students, and the token is the instructor's; to try it, put yourself on the roster")
+	}
+	return nil
+}
+
+func (r route) serve(c call, note func(string)) {
+	var err error
+	if c.who, err = identify(c.class, c.Request); err == nil {
+		err = r.access.admits(c.who, c.class.Public())
+	}
+	guard.API(func(*http.Request) (answer any, _ error) {
+		if err == nil {
+			answer, err = r.answer(c)
+		}
+		return answer, c.explain(err, note)
+	}).ServeHTTP(c.w, c.Request)
+}
+
+// explain gives an error its status, and keeps the server's own troubles from all but the instructor.
+func (c call) explain(err error, note func(string)) error {
+	if err == nil || errors.Is(err, context.Canceled) {
+		return err
+	}
+	if refusal, ok := errors.AsType[*classroom.Refusal](err); ok {
+		return guard.Refuse(map[classroom.Ground]int{
+			classroom.NotFound: http.StatusNotFound, classroom.Forbidden: http.StatusForbidden,
+			classroom.Untimely: http.StatusConflict, classroom.TooOften: http.StatusTooManyRequests,
+		}[refusal.Ground], "%s", refusal.Message)
+	}
+	switch p := guard.ProblemOf(err); {
+	case bundle.IsTooLarge(err):
+		return guard.TooMuch("", "%v", err)
+	case p.Status == http.StatusUnauthorized:
+		c.w.Header().Set("WWW-Authenticate", "Bearer")
+	case p.Status == http.StatusBadRequest && p.Field == "":
+		return guard.Refuse(p.Status, "%v", err) // with its file and line
+	case p.Status == http.StatusInternalServerError && c.who.Role != classroom.Instructor:
+		note(fmt.Sprintf("warning: %s %s failed: %v", c.Method, input.Quote(c.URL.Path), err))
+		return errors.New("the server could not do that; try again, and tell your instructor if it goes on")
+	}
+	return err
+}

@@ -1,0 +1,115 @@
+package classweb
+
+import (
+	"cmp"
+	"math"
+	"net/http"
+	"time"
+
+	"github.com/agon/agon/internal/classroom"
+	"github.com/agon/agon/internal/classroom/roster"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/web/guard"
+)
+
+// options reads a body whose keys are all optional, so that there may be none.
+func (c call) options(v any) error {
+	data, err := guard.Body(c.Request, guard.MaxJSON)
+	if err != nil || len(data) == 0 {
+		return err
+	}
+	return guard.Unmarshal(data, v)
+}
+
+func (c call) status() (any, error) { return c.class.Status(), nil }
+
+func (c call) members() (any, error) { return map[string]any{"members": c.class.Members()}, nil }
+
+func (c call) enrol() (any, error) {
+	data, err := guard.Body(c.Request, roster.MaxSize)
+	if err != nil {
+		return nil, err
+	}
+	e, err := c.class.Enrol(cmp.Or(input.Line(c.URL.Query().Get("name")), "the roster"), data, c.flag("drop"))
+	return struct {
+		classroom.Enrolment
+		CSV string `json:"csv"`
+	}{e, string(classroom.Sheet(classroom.Invitations(e.Invitations), false))}, err
+}
+
+func (c call) reissue() (any, error) {
+	invitation, err := c.class.Reissue(c.id("member"))
+	return struct {
+		classroom.Invitation
+		CSV string `json:"csv"`
+	}{invitation, string(classroom.Sheet(classroom.Invitations{invitation}, false))}, err
+}
+
+func (c call) reissueInstructor() (any, error) {
+	token, err := c.class.IssueInstructor()
+	return map[string]any{"token": token}, err
+}
+
+func (c call) entries() (any, error) {
+	entries, err := c.class.Entries(c.competition())
+	return map[string]any{"entries": entries}, err
+}
+
+func (c call) open() (any, error)   { return c.class.SetOpen(c.competition(), true) }
+func (c call) close() (any, error)  { return c.class.SetOpen(c.competition(), false) }
+func (c call) cancel() (any, error) { return c.class.Cancel(c.competition(), c.id("round")) }
+func (c call) resume() (any, error) { return c.class.Resume(c.competition(), c.id("round")) }
+
+func (c call) start() (any, error) {
+	var start classroom.Start
+	if err := guard.Decode(c.Request, &start); err != nil {
+		return nil, err
+	}
+	return c.class.StartRound(c.competition(), start)
+}
+
+func (c call) rejudge() (any, error) {
+	member, err := c.member()
+	whose := struct {
+		Member int64 `json:"member"`
+	}{member}
+	if err := cmp.Or(err, c.options(&whose)); err != nil {
+		return nil, err
+	}
+	return c.class.Rejudge(c.competition(), c.id("round"), whose.Member)
+}
+
+func (c call) verify() (any, error) {
+	// A large round takes longer than any other request may.
+	control := http.NewResponseController(c.w)
+	control.SetReadDeadline(time.Time{})
+	control.SetWriteDeadline(time.Time{})
+	return c.class.Verify(c.Context(), c.competition(), c.id("round"))
+}
+
+func (c call) disqualify() (any, error) {
+	var why struct {
+		Reason string `json:"reason"`
+	}
+	if err := c.options(&why); err != nil {
+		return nil, err
+	}
+	return c.class.Disqualify(c.competition(), c.id("member"), &why.Reason)
+}
+
+func (c call) reinstate() (any, error) { return c.class.Disqualify(c.competition(), c.id("member"), nil) }
+
+func (c call) recheck() (any, error) { return c.class.Recheck(c.id("submission")) }
+
+func (c call) grades() (any, error) {
+	round, err := c.number("round", math.MaxInt32)
+	if err != nil {
+		return nil, err
+	}
+	grades, err := c.class.Grades(c.URL.Query().Get("competition"), round)
+	if c.URL.Query().Get("format") == report.JSON {
+		return grades.JSON(), err
+	}
+	return guard.File{Name: "grades.csv", Type: "text/csv; charset=utf-8", Data: classroom.Sheet(grades, c.flag("excel"))}, err
+}

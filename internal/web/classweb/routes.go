@@ -1,0 +1,165 @@
+package classweb
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/agon/agon/internal/classroom"
+	"github.com/agon/agon/internal/classroom/referee"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/web/guard"
+)
+
+const (
+	// patience for a verdict stays below the half minute after which proxies give up.
+	patience = 25 * time.Second
+	// The games on a page, unless asked and at most.
+	usualGames, mostGames = 50, 500
+)
+
+func routes() []route {
+	const (
+		competition = "/api/competitions/{competition}"
+		round       = competition + "/rounds/{round}"
+		entry       = competition + "/entries/{member}"
+	)
+	return []route{
+		{"GET /api/class", anyone, call.overview},
+		{"GET " + competition + "/leaderboard", spectators, call.leaderboard},
+		{"POST " + competition + "/submissions", studentsOnly, call.submit},
+		{"GET " + competition + "/join", studentsOnly, call.join},
+		{"GET " + competition + "/submissions", signedIn, call.submissions},
+		{"GET /api/submissions/{submission}", signedIn, call.submission},
+		{"GET /api/submissions/{submission}/files", signedIn, call.files},
+		{"GET " + round + "/games", signedIn, call.games},
+		{"GET " + round + "/games/{game}", signedIn, call.replay},
+
+		{"GET /api/status", instructorOnly, call.status},
+		{"GET /api/members", instructorOnly, call.members},
+		{"POST /api/roster", instructorOnly, call.enrol},
+		{"POST /api/members/{member}/token", instructorOnly, call.reissue},
+		{"POST /api/instructor/token", instructorOnly, call.reissueInstructor},
+		{"GET " + competition + "/entries", instructorOnly, call.entries},
+		{"POST " + competition + "/open", instructorOnly, call.open},
+		{"POST " + competition + "/close", instructorOnly, call.close},
+		{"POST " + competition + "/rounds", instructorOnly, call.start},
+		{"POST " + round + "/cancel", instructorOnly, call.cancel},
+		{"POST " + round + "/resume", instructorOnly, call.resume},
+		{"POST " + round + "/rejudge", instructorOnly, call.rejudge},
+		{"POST " + round + "/verify", instructorOnly, call.verify},
+		{"POST " + entry + "/disqualify", instructorOnly, call.disqualify},
+		{"POST " + entry + "/reinstate", instructorOnly, call.reinstate},
+		{"POST /api/submissions/{submission}/rejudge", instructorOnly, call.recheck},
+		{"GET /api/grades", instructorOnly, call.grades},
+	}
+}
+
+func (c call) competition() string { return c.PathValue("competition") }
+
+// id reads a number in the path. Anything else there gives one that nothing has.
+func (c call) id(name string) int64 {
+	n, err := strconv.ParseUint(c.PathValue(name), 10, 63)
+	if err != nil {
+		return -1
+	}
+	return int64(n)
+}
+
+// number reads one from the query, which is nil if it is not there.
+func (c call) number(name string, most int64) (*int64, error) {
+	text := c.URL.Query().Get(name)
+	if text == "" {
+		return nil, nil
+	}
+	n, err := strconv.ParseInt(text, 10, 64)
+	if err != nil || n < 0 || n > most {
+		return nil, guard.InField(name, input.Errorf("%s is not a whole number from 0 to %d", input.Quote(text), most))
+	}
+	return &n, nil
+}
+
+func (c call) flag(name string) bool {
+	on, _ := strconv.ParseBool(c.URL.Query().Get(name))
+	return on
+}
+
+// member returns the one that the query names, or else the caller's own, which is 0 for the instructor.
+func (c call) member() (int64, error) {
+	named, err := c.number("member", math.MaxInt32)
+	member := *cmp.Or(named, &c.who.Member)
+	if member != c.who.Member && c.who.Role != classroom.Instructor {
+		return 0, guard.Refuse(http.StatusForbidden, "only the instructor may name another member")
+	}
+	return member, err
+}
+
+func (c call) overview() (any, error) { return c.class.Overview(c.who), nil }
+
+func (c call) leaderboard() (any, error) {
+	round, err := c.number("round", math.MaxInt32)
+	if err != nil {
+		return nil, err
+	}
+	return c.class.Leaderboard(c.who, c.competition(), round)
+}
+
+func (c call) submit() (any, error) { return c.class.Submit(c.who.Member, c.competition(), c.receive) }
+
+func (c call) join() (any, error) {
+	return guard.Answered{}, c.class.Join(c.w, c.Request, c.who.Member, c.competition())
+}
+
+func (c call) submissions() (any, error) {
+	member, err := c.member()
+	if err != nil {
+		return nil, err
+	}
+	all, err := c.class.Submissions(c.who, c.competition(), member)
+	return map[string]any{"submissions": all}, err
+}
+
+func (c call) submission() (any, error) {
+	ctx, cancel := context.WithTimeout(c.Context(), patience)
+	defer cancel()
+	if !c.flag("wait") {
+		cancel()
+	}
+	return c.class.Submission(ctx, c.who, c.id("submission"))
+}
+
+func (c call) files() (any, error) {
+	name, zip, err := c.class.Archive(c.who, c.id("submission"))
+	return guard.File{Name: name, Type: "application/zip", Data: zip}, err
+}
+
+func (c call) seat() (classroom.Seat, error) {
+	member, err := c.member()
+	if err == nil && member == 0 {
+		err = guard.InField("member", input.Errorf("name the member whose games these are"))
+	}
+	return classroom.Seat{Competition: c.competition(), Round: c.id("round"), Member: member}, err
+}
+
+func (c call) games() (any, error) {
+	seat, seatErr := c.seat()
+	skip, skipErr := c.number("skip", math.MaxInt32)
+	count, countErr := c.number("count", mostGames)
+	if err := cmp.Or(seatErr, skipErr, countErr); err != nil {
+		return nil, err
+	}
+	return c.class.Games(c.Context(), c.who, seat, referee.Query{
+		Faults: c.flag("faults"), Skip: int(*cmp.Or(skip, new(int64))), Count: int(*cmp.Or(count, new(int64(usualGames)))),
+	})
+}
+
+func (c call) replay() (any, error) {
+	seat, err := c.seat()
+	if err != nil {
+		return nil, err
+	}
+	return c.class.Replay(c.Context(), c.who, seat, c.PathValue("game"))
+}
