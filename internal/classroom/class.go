@@ -47,6 +47,15 @@ const (
 // ErrInUse is for a class that another process has open.
 var ErrInUse = errors.New("another agon has this class open")
 
+// InUse reports whether another process has the class in a folder open.
+func InUse(folder string) bool {
+	unlock, err := filelock.Try(filepath.Join(folder, DataFolder, lockFile))
+	if unlock != nil {
+		unlock()
+	}
+	return unlock == nil && err == nil
+}
+
 // Options say how a class is hosted.
 type Options struct {
 	Catalog *catalog.Catalog

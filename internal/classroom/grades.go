@@ -1,9 +1,7 @@
 package classroom
 
 import (
-	"bytes"
 	"cmp"
-	"context"
 	"slices"
 
 	"github.com/agon/agon/internal/classroom/referee"
@@ -135,13 +133,3 @@ func (all Grades) Text() []report.Table { return []report.Table{all.CSV()} }
 
 // JSON makes Grades a [report.Report].
 func (all Grades) JSON() report.Object { return report.Object{}.With("grades", []Grade(all)) }
-
-// Sheet returns a report as CSV. Excel reads accents right only after a byte-order mark, which other programs may trip on.
-func Sheet(r report.Report, excel bool) []byte {
-	var sheet bytes.Buffer
-	if excel {
-		sheet.WriteString("\ufeff")
-	}
-	report.Write(context.Background(), &sheet, r, report.CSV) // a buffer takes everything
-	return sheet.Bytes()
-}

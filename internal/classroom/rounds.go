@@ -157,12 +157,10 @@ func (c *Class) Cancel(competition string, number int64) (Round, error) {
 
 // Resume plays the games that a round lacks, as after it failed or was cancelled.
 func (c *Class) Resume(competition string, number int64) (Round, error) {
-	return c.amend(competition, number, func(s *state, r *register.Round) error {
-		if underWay(*r) {
-			return refuse(Untimely, "round %d is already under way", number)
-		}
-		return s.requeue(r)
-	})
+	if k, r, err := c.round(competition, number); err == nil && underWay(r) {
+		return k.roundView(r, Caller{Role: Instructor}), nil
+	}
+	return c.amend(competition, number, (*state).requeue)
 }
 
 // requeue keeps a competition to one live round at a time, since its laptops can play only one.

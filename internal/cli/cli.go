@@ -47,7 +47,7 @@ func Run(ctx context.Context, c *catalog.Catalog, args []string, stdin io.Reader
 		a.demoCommand(), a.listCommand(),
 		a.gameCommand(), a.machineCommand(), a.repeatedCommand(),
 		a.spatialCommand(), a.gatherCommand(),
-		a.serveCommand(),
+		a.serveCommand(), a.classCommand(), a.submitCommand(), a.joinCommand(),
 		a.runCommand(), a.resultsCommand(), a.mergeCommand(), a.workerCommand(),
 		group("agent", "Write an agent in Java, Python or Go", a.newAgentCommand(), a.checkCommand()), a.doctorCommand(),
 		a.versionCommand(),

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"log"
 	"net"
 	"strconv"
@@ -20,7 +21,7 @@ import (
 const loopback = "127.0.0.1"
 
 func (a *app) serveCommand() *cobra.Command {
-	address, hosts := loopback+":8421", ""
+	s := site{address: loopback + ":8421"}
 	cmd := &cobra.Command{
 		Use: "serve [FILE...]", Short: "Open the laboratory in a browser",
 		Long: `Serve the web lab until Ctrl-C. Its pages can use the catalogue and the files
@@ -36,30 +37,50 @@ pattern, a database or its experiment file, or an outside agent or player.`,
 					return err
 				}
 			}
-			listener, err := net.Listen("tcp", address)
+			listener, g, err := s.listen(a.stderr)
 			if err != nil {
-				return setting.Errorf("addr", "%v; choose another, or port 0 for any that is free", err)
+				return err
 			}
 			defer listener.Close()
-			bound := *listener.Addr().(*net.TCPAddr)
-			named, _, _ := net.SplitHostPort(address)
-			g := guard.Guard{Hosts: append(setting.Split(hosts), named), Public: !bound.IP.IsLoopback(), Log: log.New(a.stderr, "agon: ", 0)}
 			if g.Public {
 				fmt.Fprintln(a.stderr, "warning: the lab has no password, so whoever can reach this address can use it and the files that you named")
 			}
-			if bound.IP.IsUnspecified() {
-				bound.IP = net.ParseIP(loopback)
-			}
-			fmt.Fprintf(a.stdout, "http://%s/\n", &bound)
+			fmt.Fprintf(a.stdout, "http://%s/\n", reachedAt(listener))
 			fmt.Fprintln(a.stderr, "Open that address in a browser. Ctrl-C stops the lab.")
 			a.waitOnInterrupt()
 			return g.Serve(cmd.Context(), listener, web.New(lab.New(library)))
 		},
 	}
-	addFlags(cmd,
-		setting.New(&address, "addr", "HOST:PORT", "where to listen; port 0 takes any that is free", parseAddress, func(a string) string { return a }),
-		setting.Text(&hosts, "host", "NAME,...", "other names by which browsers may call this machine"))
+	s.addFlags(cmd)
 	return cmd
+}
+
+// A site holds the flags that say where a server is.
+type site struct{ address, hosts string }
+
+func (s *site) addFlags(cmd *cobra.Command) {
+	addFlags(cmd,
+		setting.New(&s.address, "addr", "HOST:PORT", "where to listen; port 0 takes any that is free", parseAddress, func(a string) string { return a }),
+		setting.Text(&s.hosts, "host", "NAME,...", "other names by which browsers may call this machine"))
+}
+
+func (s *site) listen(stderr io.Writer) (net.Listener, guard.Guard, error) {
+	listener, err := net.Listen("tcp", s.address)
+	if err != nil {
+		return nil, guard.Guard{}, setting.Errorf("addr", "%v; choose another, or port 0 for any that is free", err)
+	}
+	named, _, _ := net.SplitHostPort(s.address)
+	public := !listener.Addr().(*net.TCPAddr).IP.IsLoopback()
+	return listener, guard.Guard{Hosts: append(setting.Split(s.hosts), named), Public: public, Log: log.New(stderr, "agon: ", 0)}, nil
+}
+
+// reachedAt returns where this machine's own browser finds a listener.
+func reachedAt(l net.Listener) string {
+	bound := *l.Addr().(*net.TCPAddr)
+	if bound.IP.IsUnspecified() {
+		bound.IP = net.ParseIP(loopback)
+	}
+	return bound.String()
 }
 
 // parseAddress reads a missing host as this machine alone, and not as every network that it is on.

@@ -27,7 +27,7 @@ type embedded struct {
 }
 
 func embed(n *Network, k *keys, note func(string)) (*embedded, error) {
-	config, err := n.tls()
+	config, err := n.TLS()
 	if err != nil {
 		return nil, err
 	}

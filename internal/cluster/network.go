@@ -81,12 +81,12 @@ func (n *Network) Check() error {
 			return err
 		}
 	}
-	_, err := n.tls()
+	_, err := n.TLS()
 	return err
 }
 
-// tls returns nil if no file is named.
-func (n *Network) tls() (*tls.Config, error) {
+// TLS returns nil if no file is named.
+func (n *Network) TLS() (*tls.Config, error) {
 	switch {
 	case n.Cert == "" && n.Key == "" && n.CA == "":
 		return nil, nil
@@ -130,7 +130,7 @@ func (n *Network) dial(ctx context.Context, k *keys, note func(string)) (*nats.C
 		}
 		options = append(connectionOptions(note), nats.UserCredentialBytes([]byte(text)))
 	}
-	config, err := n.tls()
+	config, err := n.TLS()
 	if err != nil {
 		return nil, err
 	} else if config != nil {

@@ -26,6 +26,9 @@ type Source interface {
 	YAML() []byte
 }
 
+// ForExcel begins a report's CSV with a byte-order mark. Excel reads accents right only after one, but other programs may trip on it.
+type ForExcel struct{ Report }
+
 // The formats. Only a [Source] has YAML.
 const (
 	Text = "table"
@@ -44,6 +47,9 @@ func Write(ctx context.Context, w io.Writer, r Report, format string) error {
 	case format == JSON:
 		err = r.JSON().write(b)
 	case format == CSV:
+		if _, marked := r.(ForExcel); marked {
+			b.WriteString("\ufeff")
+		}
 		err = r.CSV().writeCSV(b)
 	case format == YAML:
 		_, err = b.Write(r.(Source).YAML())

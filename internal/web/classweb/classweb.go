@@ -47,7 +47,9 @@ type route struct {
 func New(class *classroom.Class, note func(string)) http.Handler {
 	mux := http.NewServeMux()
 	for _, r := range routes() {
-		mux.HandleFunc(r.pattern, func(w http.ResponseWriter, request *http.Request) { r.serve(call{Request: request, w: w, class: class}, note) })
+		mux.HandleFunc(r.pattern, func(w http.ResponseWriter, request *http.Request) {
+			r.serve(call{Request: request, w: w, class: class}, note)
+		})
 	}
 	mux.Handle("/api/", guard.API(func(r *http.Request) (any, error) {
 		return nil, guard.Refuse(http.StatusNotFound, "there is no route %s %s", r.Method, input.Quote(r.URL.Path))

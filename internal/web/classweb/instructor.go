@@ -2,8 +2,10 @@ package classweb
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/agon/agon/internal/classroom"
@@ -35,7 +37,7 @@ func (c call) enrol() (any, error) {
 	return struct {
 		classroom.Enrolment
 		CSV string `json:"csv"`
-	}{e, string(classroom.Sheet(classroom.Invitations(e.Invitations), false))}, err
+	}{e, sheet(classroom.Invitations(e.Invitations))}, err
 }
 
 func (c call) reissue() (any, error) {
@@ -43,7 +45,7 @@ func (c call) reissue() (any, error) {
 	return struct {
 		classroom.Invitation
 		CSV string `json:"csv"`
-	}{invitation, string(classroom.Sheet(classroom.Invitations{invitation}, false))}, err
+	}{invitation, sheet(classroom.Invitations{invitation})}, err
 }
 
 func (c call) reissueInstructor() (any, error) {
@@ -98,7 +100,9 @@ func (c call) disqualify() (any, error) {
 	return c.class.Disqualify(c.competition(), c.id("member"), &why.Reason)
 }
 
-func (c call) reinstate() (any, error) { return c.class.Disqualify(c.competition(), c.id("member"), nil) }
+func (c call) reinstate() (any, error) {
+	return c.class.Disqualify(c.competition(), c.id("member"), nil)
+}
 
 func (c call) recheck() (any, error) { return c.class.Recheck(c.id("submission")) }
 
@@ -111,5 +115,15 @@ func (c call) grades() (any, error) {
 	if c.URL.Query().Get("format") == report.JSON {
 		return grades.JSON(), err
 	}
-	return guard.File{Name: "grades.csv", Type: "text/csv; charset=utf-8", Data: classroom.Sheet(grades, c.flag("excel"))}, err
+	var table report.Report = grades
+	if c.flag("excel") {
+		table = report.ForExcel{Report: grades}
+	}
+	return guard.File{Name: "grades.csv", Type: "text/csv; charset=utf-8", Data: []byte(sheet(table))}, err
+}
+
+func sheet(r report.Report) string {
+	var csv strings.Builder
+	report.Write(context.Background(), &csv, r, report.CSV) // a builder takes everything
+	return csv.String()
 }

@@ -1,0 +1,173 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agon/agon/internal/classroom"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/report"
+)
+
+// A readyReport is one whose forms are all made at once.
+type readyReport struct {
+	text []report.Table
+	json report.Object
+	csv  report.Table
+}
+
+func (r readyReport) Text() []report.Table { return r.text }
+func (r readyReport) JSON() report.Object  { return r.json }
+func (r readyReport) CSV() report.Table    { return r.csv }
+
+// fieldsOf returns a struct's JSON, so that a command prints just what the API gives.
+func fieldsOf(value any) (o report.Object) {
+	data, _ := json.Marshal(value) // it came as JSON
+	for key, member := range report.Members(data) {
+		o = o.With(key, json.RawMessage(member))
+	}
+	return o
+}
+
+// lines is a paragraph of what came from a server, which must not drive the terminal.
+func lines(text ...string) report.Table {
+	return report.Paragraph(input.Lines(strings.Join(text, "\n")))
+}
+
+func figure(f *float64, show func(float64) string) string {
+	if f == nil {
+		return ""
+	}
+	return show(*f)
+}
+
+func threeDecimals(f float64) string { return report.Fixed(f, 3) }
+
+func describeRound(r classroom.Round) string {
+	text := fmt.Sprintf("round %d (%s), %s", r.Number, r.Kind, r.State)
+	if r.Done < r.Games {
+		return fmt.Sprintf("%s, %d of %s", text, r.Done, report.Count(r.Games, "game"))
+	}
+	return text + ", " + report.Count(r.Games, "game")
+}
+
+func leaderboardReport(b classroom.Leaderboard) report.Report {
+	var text, csv [][]string
+	for _, s := range b.Standings {
+		var low, high *float64
+		interval, owner, ranks := "", s.Owner, []string{report.Int(s.Rank), report.Int(s.Ranks[0]), report.Int(s.Ranks[1])}
+		if s.CI95 != nil {
+			low, high, interval = &s.CI95[0], &s.CI95[1], threeDecimals(s.CI95[0])+" to "+threeDecimals(s.CI95[1])
+		}
+		if s.House {
+			owner = "(house)"
+		}
+		if s.Rank == 0 {
+			ranks = make([]string, 3)
+		}
+		counts := []string{report.Int(s.Games), report.Int(s.Missed), report.Int(s.Faults)}
+		text = append(text, append([]string{classroom.ShowRanks(s.Standing), s.Agent, owner, figure(s.Score, threeDecimals), interval}, counts...))
+		csv = append(csv, slices.Concat(ranks, []string{s.Agent, owner, figure(s.Score, report.Float), figure(low, report.Float), figure(high, report.Float)}, counts))
+	}
+	blocks, notes := []report.Table{lines(b.Title + ": " + describeRound(b.Round))}, b.Notes
+	if len(text) > 0 {
+		blocks = append(blocks, report.Table{Rows: report.Rows(text...), Columns: slices.Concat(
+			report.Words("rank", "agent", "of"), report.Numbers(b.Measure, "95% interval", "games", "missed", "faults"))})
+	}
+	if slices.ContainsFunc(b.Standings, func(s classroom.Standing) bool { return s.Ranks[0] != s.Ranks[1] }) {
+		notes = append(notes, "In brackets are the ranks that the intervals cannot separate.")
+	}
+	if b.Round.Seed != nil {
+		notes = append(notes, "The seed was "+*b.Round.Seed+".")
+	}
+	if len(notes) > 0 {
+		blocks = append(blocks, lines(notes...))
+	}
+	return readyReport{blocks, fieldsOf(b), report.Table{Rows: report.Rows(csv...), Columns: slices.Concat(
+		report.Numbers("rank", "best_rank", "worst_rank"), report.Words("agent", "owner"), report.Numbers("score", "ci95_low", "ci95_high", "games", "missed", "faults"))}}
+}
+
+func auditReport(a classroom.Audit) report.Report {
+	summary := fmt.Sprintf("Round %d: all %s follow from the seed and the recorded moves, and so do the standings.", a.Round.Number, report.Count(a.Games, "game"))
+	if len(a.Findings) > 0 {
+		summary = fmt.Sprintf("Round %d: %d of %s differ from their record.", a.Round.Number, a.Wrong, report.Count(a.Games, "game"))
+	}
+	row := report.Object{}.With("round", a.Round.Number).With("games", a.Games).With("wrong", a.Wrong).With("seed", a.Seed)
+	return readyReport{[]report.Table{lines(append([]string{summary}, a.Findings...)...)}, fieldsOf(a), row.Row()}
+}
+
+func gateOf(c classroom.Competition) string {
+	switch {
+	case !c.Open:
+		return "closed to submissions"
+	case c.Deadline != nil && c.Deadline.After(time.Now()):
+		return "open until " + c.Deadline.Local().Format("2006-01-02 15:04 MST")
+	}
+	return "open to submissions"
+}
+
+func statusReport(c classroom.Competition, entries []classroom.Entry, status classroom.Status, served bool) report.Report {
+	head := []string{fmt.Sprintf("%s is %s. %s", c.Name, gateOf(c), c.Summary), "No server is running."}
+	var server *classroom.Status
+	if served {
+		server, head[1] = &status, "Code runs: "+string(status.Code)+"."
+	}
+	if len(status.Workers) > 0 {
+		head = append(head, "Workers: "+input.List(status.Workers, "and")+".")
+	}
+	for _, warning := range status.Warnings {
+		head = append(head, "Warning: "+warning)
+	}
+	for _, r := range c.Rounds {
+		head = append(head, strings.TrimSuffix("  "+describeRound(r)+": "+r.Problem, ": "))
+	}
+	var rows [][]string
+	for _, e := range entries {
+		row := []string{report.Int(e.ID), e.Name, "", "", "", "", "", ""}
+		if e.Current != nil {
+			row[2], row[3] = e.Current.Agent, report.Int(e.Current.Version)
+		}
+		if e.Latest != nil {
+			row[4], row[5] = report.Int(e.Latest.Version), string(e.Latest.State)
+		}
+		if e.Laptop != nil {
+			row[6] = map[bool]string{true: "present", false: "reconnecting"}[e.Laptop.Connected]
+		}
+		if e.Disqualified != nil {
+			row[7] = cmp.Or(*e.Disqualified, "yes")
+		}
+		rows = append(rows, row)
+	}
+	table := report.Table{Rows: report.Rows(rows...), Columns: slices.Concat(
+		report.Numbers("number"), report.Words("member", "agent"), report.Numbers("version", "latest"), report.Words("state", "laptop", "disqualified"))}
+	return readyReport{[]report.Table{lines(head...), table}, report.Object{}.With("competition", c).With("server", server).With("entries", entries), table}
+}
+
+// submissionReport leaves out a refusal, which is the command's error.
+func submissionReport(s classroom.Submission) report.Report {
+	blocks := []report.Table{lines(fmt.Sprintf("%s, version %d in %s: %s", s.Agent, s.Version, s.Competition, s.State))}
+	csv := report.Table{Columns: slices.Concat(report.Words("against"), report.Numbers("mean", "theirs", "games")), Rows: report.Rows()}
+	if s.Verdict == nil || len(s.Verdict.Scores) == 0 {
+		return readyReport{blocks, fieldsOf(s), csv}
+	}
+	var text, exact [][]string
+	for _, score := range s.Verdict.Scores {
+		text = append(text, []string{input.Line(score.Against), threeDecimals(score.Mean), figure(score.Theirs, threeDecimals), report.Int(score.Games)})
+		exact = append(exact, []string{score.Against, report.Float(score.Mean), figure(score.Theirs, report.Float), report.Int(score.Games)})
+	}
+	table := report.Table{Columns: slices.Concat(report.Words("against"), report.Numbers(input.Line(s.Verdict.Measure), "theirs", "games")), Rows: report.Rows(text...)}
+	if s.Verdict.Scores[0].Theirs == nil {
+		for i, row := range text {
+			text[i] = slices.Delete(row, 2, 3)
+		}
+		table.Columns = slices.Concat(report.Words("board"), table.Columns[1:2], table.Columns[3:])
+	}
+	if blocks, csv.Rows = append(blocks, table), report.Rows(exact...); len(s.Verdict.Notes) > 0 {
+		blocks = append(blocks, lines(s.Verdict.Notes...))
+	}
+	return readyReport{blocks, fieldsOf(s), csv}
+}

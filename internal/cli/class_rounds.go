@@ -1,0 +1,250 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/agon/agon/internal/classroom"
+	"github.com/agon/agon/internal/classroom/classfile"
+	"github.com/agon/agon/internal/classroom/client"
+	"github.com/agon/agon/internal/classroom/register"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/setting"
+)
+
+const lastRoundHelp = "the round's number, or practice (default: the last)"
+
+// gateCommand is open or close.
+func (a *app) gateCommand(name, short string) *cobra.Command {
+	return a.instruct(&cobra.Command{Use: name, Short: short, Args: arity(0, 0)}, needs{competition: true}, func(c *classCall, _ []string) error {
+		competition, err := client.Post[classroom.Competition](c.ctx, c.Client, c.path(name), nil)
+		if err == nil {
+			fmt.Fprintf(c.stdout, "%s is %s.\n", competition.Name, gateOf(competition))
+		}
+		return err
+	})
+}
+
+func (a *app) roundCommand() *cobra.Command {
+	var trial, final, live, detach bool
+	var start classroom.Start
+	cmd := &cobra.Command{
+		Use: "round", Short: "Play a round, and print its standings", Args: arity(0, 0),
+		Long: `Play a round, and print its standings. With no flag it brings the practice round up
+to date, by playing only the games of new submissions. Ctrl-C ends the wait, and
+not the round; without a server, the round then waits for agon class serve or resume.`,
+		Example: `  agon class round --live
+  agon class round --final --competition bos`,
+	}
+	addFlags(cmd,
+		setting.Bool(&final, "final", "close submissions, and play the round that gives the grades"),
+		setting.Bool(&trial, "trial", "play as in a final, but close nothing"),
+		setting.Bool(&live, "live", "play among the laptops that have joined"),
+		setting.Bool(&start.SkipHeld, "skip-held", "leave out submissions that the server could not check"),
+		setting.Bool(&detach, "no-wait", "only start it"))
+	return a.instruct(cmd, needs{competition: true, play: true, out: newOutput()}, func(c *classCall, _ []string) error {
+		for kind, chosen := range map[classfile.Kind]bool{classfile.Trial: trial, classfile.Final: final, classfile.Live: live} {
+			if chosen && start.Kind != "" {
+				return input.Errorf("a round is of one kind; give only one of --final, --trial and --live")
+			} else if chosen {
+				start.Kind = string(kind)
+			}
+		}
+		start.Kind = cmp.Or(start.Kind, string(classfile.Practice))
+		r, err := client.Post[classroom.Round](c.ctx, c.Client, c.path("rounds"), start)
+		if err != nil {
+			return err
+		}
+		if r.Number > 0 {
+			c.say("Round %d (%s) has started. Its seed is secret until it ends, and has the SHA-256\n  %s", r.Number, r.Kind, r.SeedHash)
+		}
+		if detach {
+			return c.showLeaderboard(int(r.Number))
+		}
+		return c.finish(r.Number)
+	})
+}
+
+// await returns a round's standings when it is done, and says now and then how far it is.
+func (c *classCall) await(round int64) (classroom.Leaderboard, error) {
+	said, pause, problem := time.Now(), 2*time.Second, ""
+	board, err := c.Outcome(c.ctx, c.competition, round, func(r classroom.Round) {
+		if r.State == register.Waiting && r.Problem != problem {
+			problem = r.Problem
+			c.say("Waiting: %s", problem)
+		}
+		if r.State == register.Playing && r.Games > 0 && time.Since(said) > pause {
+			said, pause = time.Now(), min(2*pause, time.Minute)
+			c.say("%d of %s", r.Done, report.Count(r.Games, "game"))
+		}
+	})
+	switch {
+	case err == nil && board.Round.State == register.Failed:
+		err = fmt.Errorf("round %d failed, and agon class resume tries again: %s", round, board.Round.Problem)
+	case err == nil && board.Round.State == register.Cancelled:
+		err = fmt.Errorf("round %d was cancelled", round)
+	}
+	return board, err
+}
+
+func (c *classCall) finish(round int64) error {
+	board, err := c.await(round)
+	if err != nil {
+		return err
+	}
+	return c.out.write(c.ctx, c.stdout, leaderboardReport(board))
+}
+
+// rounds returns the competition's, the newest first.
+func (c *classCall) rounds() ([]classroom.Round, error) {
+	overview, err := client.Get[classroom.Overview](c.ctx, c.Client, client.Path("class"))
+	if err != nil {
+		return nil, err
+	}
+	competition, err := chooseCompetition(overview, c.competition)
+	return competition.Rounds, err
+}
+
+// onRound posts to a route of the round with a number, or of the last if that is negative.
+func onRound[T any](c *classCall, number int, action string, body any) (answer T, err error) {
+	if number < 0 {
+		rounds, err := c.rounds()
+		if err != nil {
+			return answer, err
+		}
+		number = int(rounds[0].Number)
+	}
+	return client.Post[T](c.ctx, c.Client, c.path("rounds", number, action), body)
+}
+
+func (a *app) cancelCommand() *cobra.Command {
+	var number int
+	cmd := &cobra.Command{Use: "cancel", Short: "Stop a round, and keep its games", Args: arity(0, 0)}
+	addFlags(cmd, roundSetting(&number, lastRoundHelp))
+	return a.instruct(cmd, needs{competition: true}, func(c *classCall, _ []string) error {
+		r, err := onRound[classroom.Round](c, number, "cancel", nil)
+		if err == nil {
+			fmt.Fprintf(c.stdout, "Round %d is cancelled. agon class resume would carry on with it.\n", r.Number)
+		}
+		return err
+	})
+}
+
+func (a *app) resumeCommand() *cobra.Command {
+	var number int
+	cmd := &cobra.Command{Use: "resume", Short: "Play the games that a round lacks, and print its standings", Args: arity(0, 0)}
+	addFlags(cmd, roundSetting(&number, lastRoundHelp))
+	return a.instruct(cmd, needs{competition: true, play: true, out: newOutput()}, func(c *classCall, _ []string) error {
+		r, err := onRound[classroom.Round](c, number, "resume", nil)
+		if err != nil {
+			return err
+		}
+		return c.finish(r.Number)
+	})
+}
+
+func (a *app) rejudgeCommand() *cobra.Command {
+	var number int
+	cmd := &cobra.Command{
+		Use: "rejudge [WHO]", Short: "Play a student's games in a round again, or all that had a fault", Args: arity(0, 1),
+		Long: "Play a student's games in a round again, or with no WHO every game that had a fault,\nas after the machine was overloaded. The seeds and the submissions stay the same.\n" + whoHelp,
+	}
+	addFlags(cmd, roundSetting(&number, lastRoundHelp))
+	return a.instruct(cmd, needs{competition: true, play: true, out: newOutput()}, func(c *classCall, args []string) error {
+		members, err := c.members(args...)
+		if err != nil {
+			return err
+		}
+		r, err := onRound[classroom.Round](c, number, "rejudge", map[string]int64{"member": append(members, classroom.Member{})[0].ID})
+		if err != nil {
+			return err
+		}
+		return c.finish(r.Number)
+	})
+}
+
+func (a *app) verifyCommand() *cobra.Command {
+	var number int
+	cmd := &cobra.Command{Use: "verify", Short: "Work out a round's scores again, from its seed and its recorded moves", Args: arity(0, 0)}
+	addFlags(cmd, roundSetting(&number, lastRoundHelp))
+	return a.instruct(cmd, needs{competition: true, out: newOutput()}, func(c *classCall, _ []string) error {
+		audit, err := onRound[classroom.Audit](c, number, "verify", nil)
+		if err == nil {
+			err = c.out.write(c.ctx, c.stdout, auditReport(audit))
+		}
+		if err == nil && len(audit.Findings) > 0 {
+			err = fmt.Errorf("round %d does not match its record", audit.Round.Number)
+		}
+		return err
+	})
+}
+
+func (a *app) leaderboardCommand() *cobra.Command {
+	var number int
+	cmd := &cobra.Command{Use: "leaderboard", Short: "Print a round's standings", Args: arity(0, 0)}
+	addFlags(cmd, roundSetting(&number, "the round's number, or practice (default: the one that the leaderboard page shows)"))
+	return a.instruct(cmd, needs{competition: true, out: newOutput()}, func(c *classCall, _ []string) error { return c.showLeaderboard(number) })
+}
+
+// roundQuery names a round, unless its number is negative.
+func roundQuery(number int) url.Values {
+	if number < 0 {
+		return url.Values{}
+	}
+	return url.Values{"round": {fmt.Sprint(number)}}
+}
+
+func (c *classCall) showLeaderboard(number int) error {
+	board, err := client.Get[classroom.Leaderboard](c.ctx, c.Client, c.path("leaderboard")+"?"+roundQuery(number).Encode())
+	if err != nil {
+		return err
+	}
+	return c.out.write(c.ctx, c.stdout, leaderboardReport(board))
+}
+
+func (a *app) statusCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "status", Short: "List a competition's rounds, and who has submitted or is present", Args: arity(0, 0)}
+	return a.instruct(cmd, needs{competition: true, out: newOutput()}, func(c *classCall, _ []string) error { return c.showStatus() })
+}
+
+func (c *classCall) showStatus() error {
+	overview, err := client.Get[classroom.Overview](c.ctx, c.Client, client.Path("class"))
+	competition, chooseErr := chooseCompetition(overview, c.competition)
+	status, statusErr := client.Get[classroom.Status](c.ctx, c.Client, client.Path("status"))
+	list, listErr := client.Get[struct{ Entries []classroom.Entry }](c.ctx, c.Client, c.path("entries"))
+	if err := cmp.Or(err, chooseErr, statusErr, listErr); err != nil {
+		return err
+	}
+	return c.out.write(c.ctx, c.stdout, statusReport(competition, list.Entries, status, !c.unserved))
+}
+
+func (a *app) gradesCommand() *cobra.Command {
+	number, competition, excel, out := 0, "", false, newOutput()
+	cmd := &cobra.Command{
+		Use: "grades", Short: "Export each student's rank and score as CSV", Args: arity(0, 0),
+		Example: `  agon class grades --out grades.csv --excel
+  agon class grades --competition bos --round 2`,
+	}
+	addFlags(cmd, setting.Text(&competition, "competition", "NAME", "only this one (default: all that have the round)"),
+		roundSetting(&number, "the round's number, or practice (default: the last final)"),
+		setting.Bool(&excel, "excel", "begin CSV with a byte-order mark, which Excel needs for accents"))
+	out.format = report.CSV
+	return a.instruct(cmd, needs{out: out}, func(c *classCall, _ []string) error {
+		query := roundQuery(number)
+		query.Set("competition", competition)
+		query.Set("format", report.JSON)
+		all, err := client.Get[struct{ Grades classroom.Grades }](c.ctx, c.Client, client.Path("grades")+"?"+query.Encode())
+		if err != nil {
+			return err
+		}
+		if excel {
+			return out.write(c.ctx, c.stdout, report.ForExcel{Report: all.Grades})
+		}
+		return out.write(c.ctx, c.stdout, all.Grades)
+	})
+}

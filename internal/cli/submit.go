@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/agon/agon/internal/classroom"
+	"github.com/agon/agon/internal/classroom/bundle"
+	"github.com/agon/agon/internal/classroom/client"
+	"github.com/agon/agon/internal/classroom/live"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/setting"
+)
+
+// An entry holds the flags of a student's commands.
+type entry struct {
+	keyFlags
+	competition, name string
+}
+
+func (e *entry) addFlags(cmd *cobra.Command) {
+	addFlags(cmd, e.settings()...)
+	addFlags(cmd, competitionSetting(&e.competition), setting.Text(&e.name, "name", "TEXT", "what the leaderboard calls the agent (default: its own name)"))
+}
+
+// enter finds the server and the competition.
+func (e *entry) enter(cmd *cobra.Command) (c *client.Client, o classroom.Overview, competition classroom.Competition, err error) {
+	if c, o, err = e.connect(cmd.Context(), cmd.ErrOrStderr()); err == nil {
+		competition, err = chooseCompetition(o, e.competition)
+	}
+	return c, o, competition, err
+}
+
+func (a *app) submitCommand() *cobra.Command {
+	var e entry
+	out := newOutput()
+	cmd := &cobra.Command{
+		Use: "submit AGENT", Short: "Hand in an agent to a class competition", Args: arity(1, 1),
+		Long: `Hand in a machine file, a source file, a folder or a zip. The server checks it, and
+answers with its scores. If it is refused, your last version stays in the competition.`,
+		Example: `  agon submit my-agent --url https://games.example.edu --token 7GXQ2MZK4TRWB5NHV3YDLC6PFA
+  agon submit my-agent --name "Second Thoughts"`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ctx, notes := cmd.Context(), &progress{w: a.stderr}
+			defer out.discard()
+			if _, _, err := out.open(ctx); err != nil {
+				return err
+			}
+			c, overview, competition, err := e.enter(cmd)
+			if err != nil {
+				return err
+			}
+			files, err := bundle.Read(args[0], overview.Uploads)
+			if err != nil {
+				return err
+			}
+			s, err := c.Submit(ctx, competition.Name, e.name, files)
+			if err != nil {
+				return err
+			}
+			if overview.Member != nil {
+				notes.Note(fmt.Sprintf("%s has stored version %d from %s.", c.URL, s.Version, overview.Member.Name))
+			}
+			slow := time.AfterFunc(5*time.Second, func() { notes.Note("It is being checked. If you stop waiting, it still counts.") })
+			s, err = c.Verdict(ctx, s.ID)
+			if slow.Stop(); err != nil {
+				return fmt.Errorf("it is stored, and %s/student will show its verdict: %w", c.URL, err)
+			}
+			return errors.Join(out.write(ctx, a.stdout, submissionReport(s)), refusalOf(s))
+		},
+	}
+	addFlags(cmd, e.urlSetting("the class's server (default: $"+classURLVariable+", or the last one)"))
+	e.addFlags(cmd)
+	out.addFlags(cmd)
+	return cmd
+}
+
+// refusalOf returns nil if a submission was accepted.
+func refusalOf(s classroom.Submission) error {
+	switch {
+	case s.State == classroom.Accepted:
+		return nil
+	case s.Verdict == nil:
+		return errors.New("the server could not check it, through no fault of yours. It is stored, and will be tried again; tell your instructor")
+	}
+	parts := []string{"refused: " + s.Verdict.Refusal}
+	if f := s.Verdict.Fault; f != nil && f.Log != "" && !strings.Contains(s.Verdict.Refusal, strings.TrimSpace(f.Log)) {
+		parts = append(parts, strings.TrimRight(f.Log, "\n"))
+	}
+	if s.Version > 1 {
+		parts = append(parts, "Any version that was accepted before stays in the competition.")
+	}
+	return errors.New(strings.Join(parts, "\n"))
+}
+
+func (a *app) joinCommand() *cobra.Command {
+	var e entry
+	cmd := &cobra.Command{
+		Use: "join URL AGENT", Short: "Play a class's live rounds from this machine", Args: arity(2, 2),
+		Long: `Stay connected to a class, and play whenever the instructor starts a live round, until
+Ctrl-C. The agent runs here, and its code is sent nowhere.`,
+		Example: "  agon join https://games.example.edu my-agent --token 7GXQ2MZK4TRWB5NHV3YDLC6PFA",
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if e.URL, err = client.ParseURL(args[0]); err != nil {
+				return err
+			}
+			if e.name != "" {
+				if err := input.CheckName(e.name); err != nil {
+					return setting.Errorf("name", "%v", err)
+				}
+			}
+			c, _, competition, err := e.enter(cmd)
+			if err != nil {
+				return err
+			}
+			laptop := live.Laptop{
+				URL: c.URL + client.Path("competitions", competition.Name, "join"), Token: c.Token, Client: c.HTTP,
+				Catalog: a.catalog, Agent: args[1], Name: e.name, Note: (&progress{w: a.stderr}).Note,
+			}
+			return laptop.Play(cmd.Context())
+		},
+	}
+	e.addFlags(cmd)
+	return cmd
+}
