@@ -6,11 +6,13 @@ import { patch } from "../lib/patch.js";
 import { ask, route } from "./api.js";
 import { action, actionsCell, faultName, name, offer, table, tag } from "./parts.js";
 import { Replays } from "./replay.js";
-import { grouped, isRunning, roundName } from "./words.js";
+import { grouped, roundName } from "./words.js";
 
 /** @import { Competition, Game, Games as Answer } from "./types.js" */
 
 const pageSize = 20;
+/** How long a list is kept, in ms, while its round looks the same. Practice can change and not look it. */
+const shelfLife = 15_000;
 
 export class Games {
   #round = h("select", { id: "games-round", "aria-label": "Round", onchange: () => this.#turnTo(0) });
@@ -63,9 +65,9 @@ export class Games {
     if (!round) return this.#say("No round has been played yet.");
     const games = `rounds/${round.number}/games`;
     const path = route(competition.name, games, { member, faults: this.#faults.checked, skip: this.#skip, count: pageSize });
-    const key = path + JSON.stringify(round);
+    const key = JSON.stringify([path, round, Math.floor(Date.now() / shelfLife)]);
     if (key === this.#drawnFor) return;
-    if (!member && isRunning(round) && (round.kind === "trial" || round.kind === "final")) {
+    if (!member && !round.ended && (round.kind === "trial" || round.kind === "final")) {
       this.#say("The games of this round are shown once it has ended.");
     } else {
       try {

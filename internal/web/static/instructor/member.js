@@ -3,10 +3,11 @@ import { ask, route } from "../class/api.js";
 import { Games } from "../class/games.js";
 import { action, dialogHeading } from "../class/parts.js";
 import { Versions } from "../class/versions.js";
-import { isRunning, roundName } from "../class/words.js";
+import { roundName } from "../class/words.js";
 import { fill, find, h } from "../lib/dom.js";
 import { patch } from "../lib/patch.js";
 import { confirmed } from "./confirm.js";
+import { laptopsNote } from "./rounds.js";
 
 /** @import { Competition, Member } from "../class/types.js" */
 
@@ -51,8 +52,8 @@ export class MemberDialog {
     if (!member) return;
     await Promise.all([this.#versions.load(competition.name, member.id, signal), this.#games.load(competition, member.id, signal)]);
     const round = competition.rounds.find((r) => String(r.number) === this.#games.round);
-    patch(this.#tools, round && round.kind !== "live" && !isRunning(round) && action("rejudge", "Play these games again…", async () => {
-      await confirmed(["Rejudge ", h("bdi", {}, member.name), "?"], `All their games in ${roundName(round)} are played again, and so others’ scores may change too.`, "Rejudge");
+    patch(this.#tools, round?.state === "done" && round.games > 0 && action("rejudge", "Play these games again…", async () => {
+      await confirmed(["Rejudge ", h("bdi", {}, member.name), "?"], `All their games in ${roundName(round)} are played again, and so others’ scores may change too.${laptopsNote(round)}`, "Rejudge");
       await ask(route(competition.name, `rounds/${round.number}/rejudge`), { member: member.id }).then(this.#refresh);
     }));
   }

@@ -1,5 +1,5 @@
 // The members of the class, and their tokens.
-import { ask } from "../class/api.js";
+import { ask, query } from "../class/api.js";
 import { action, actionsCell, attempt, name, table } from "../class/parts.js";
 import { matches } from "../class/words.js";
 import { fill, find, h, save } from "../lib/dom.js";
@@ -84,7 +84,7 @@ export class Roster {
 async function enrol(file) {
   fill(find("#enrolment"));
   /** @type {{invitations: Invitation[] | null, csv: string, students: number, notes: string[] | null}} */
-  const { invitations, csv, students, notes } = await ask("/api/roster", file);
+  const { invitations, csv, students, notes } = await ask(`/api/roster${query({ name: file.name })}`, file);
   fill(find("#enrolment"),
     h("p", { class: "notice" }, h("bdi", {}, file.name), ` has ${count(students, "student")}, and gave ${count(invitations?.length ?? 0, "new token")}.`),
     notes?.map((note) => h("p", { class: "hint" }, note)));

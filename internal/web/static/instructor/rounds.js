@@ -18,6 +18,9 @@ export function downloadGrades(competition, round) {
   return download(`/api/grades${query({ competition, round, excel: find("#excel", HTMLInputElement).checked })}`, `${file}.csv`);
 }
 
+/** @param {Round} round that is to be played again */
+export const laptopsNote = (round) => (round.kind === "live" ? " The laptops must be present for it." : "");
+
 /**
  * @param {Competition} competition
  * @param {Entry[]} entries
@@ -28,21 +31,25 @@ export function showRounds(competition, entries, refresh) {
   const allowed = entries.filter((entry) => entry.disqualified === null);
   const [playing, present] = [allowed.filter((entry) => entry.current).length, allowed.filter((entry) => entry.laptop?.connected).length];
   patch(find("#present"), `${present} of ${allowed.length} present.`);
-  for (const kind of ["practice", "trial", "live"]) onClick(find(`#start-${kind}`), () => post("rounds", { kind }));
+  const held = entries.some((entry) => entry.latest?.state === "held");
+  find("#held").hidden = !held;
+  const start = (/** @type {string} */ kind) => post("rounds", { kind, skip_held: held && find("#skip-held", HTMLInputElement).checked });
+  for (const kind of ["practice", "trial", "live"]) onClick(find(`#start-${kind}`), () => start(kind));
   onClick(find("#start-final"), async () => {
     await confirmed([`Start the final of ${competition.title}?`], `This closes submissions. ${playing} of ${count(allowed.length, "member")} ${playing === 1 ? "has" : "have"} an accepted agent now.`, "Start the final");
-    await post("rounds", { kind: "final" });
+    await start("final");
   });
 
   /** @param {Round} round */
   function row(round) {
     const [path, title, running] = [`rounds/${round.number}`, roundName(round), isRunning(round)];
+    const hasResult = round.state === "done" && round.games > 0;
     const cancel = async () => {
-      await confirmed([`Cancel ${title}?`], "Its games in hand are stopped.", "Cancel the round");
+      await confirmed([`Cancel ${title}?`], "It stops, and keeps the games that it has played. You can resume it.", "Cancel the round");
       await post(`${path}/cancel`);
     };
     const rejudge = async () => {
-      await confirmed([`Rejudge ${title}?`], "Every game with a fault is played again, and so scores may change.", "Rejudge");
+      await confirmed([`Rejudge ${title}?`], `Every game with a fault is played again, and so scores may change.${laptopsNote(round)}`, "Rejudge");
       fill(find("#audit"));
       await post(`${path}/rejudge`);
     };
@@ -57,12 +64,12 @@ export function showRounds(competition, entries, refresh) {
       h("td", {}, tag(round.state, tones[round.state]), round.problem ? h("p", { class: "error" }, round.problem) : null),
       h("td", { class: "time" }, running && round.games > 0 && progressBar(round), played(round)),
       h("td", { class: "time muted" }, round.games > 0 && when(round.started)),
-      running
-        ? actionsCell(action("cancel", "Cancel…", cancel))
-        : actionsCell(
-          round.kind !== "live" && action("rejudge", "Rejudge faults…", rejudge),
-          round.state === "done" && round.number > 0 && action("verify", "Verify", verify),
-          round.state === "done" && action("grades", "Grades", () => downloadGrades(competition.name, round.number))));
+      actionsCell(
+        running && action("cancel", "Cancel…", cancel),
+        !running && round.state !== "done" && action("resume", "Resume", () => post(`${path}/resume`)),
+        hasResult && action("rejudge", "Rejudge faults…", rejudge),
+        hasResult && action("verify", "Verify", verify),
+        hasResult && action("grades", "Grades", () => downloadGrades(competition.name, round.number))));
   }
 
   patch(find("#rounds"), table(["Round", "State", "Progress", "Started", "_Actions"], competition.rounds.map(row), "No round has been played yet."));

@@ -64,7 +64,7 @@ function draw() {
   patch(find("#state"), board && stateOf(board));
   patch(find("#legend"), board && standings.length > 0 && legendOf(board, terse));
   patch(find("#notes"), board?.notes?.map((note) => h("p", {}, note)));
-  const { seed, seed_hash: hash } = board?.round ?? {};
+  const { seed, seed_hash: hash } = board?.round.number ? board.round : {}; // practice never shows its seed
   const entry = (/** @type {string} */ term, /** @type {string} */ value) => h("div", {}, h("dt", {}, term), h("dd", {}, h("code", {}, value)));
   patch(find("#seed"), hash ? entry("SHA-256 of the seed", hash) : null, seed ? entry("Seed", seed) : null);
   find("#names-choice").hidden = overview?.role !== "instructor" || !board || board.student_names;

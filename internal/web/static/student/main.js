@@ -39,8 +39,9 @@ function describe(competition, { uploads, member }) {
   ].flatMap(([term, text]) => (text ? [h("dt", {}, term), h("dd", {}, text)] : [])));
   find("#disqualified").hidden = disqualified === null;
   patch(find("#disqualified"), `You are disqualified from this competition${disqualified ? `: ${disqualified}` : "."}`);
-  find("#closed").hidden = open;
-  find("#upload-fields", HTMLFieldSetElement).disabled = !open;
+  find("#closed").hidden = open && disqualified === null;
+  patch(find("#closed"), open ? "You cannot submit while you are disqualified." : "Submissions are closed.");
+  find("#upload-fields", HTMLFieldSetElement).disabled = !open || disqualified !== null;
   find("#to-leaderboard", HTMLAnchorElement).search = query({ competition: name });
   for (const verb of ["submit", "join"]) showCommand(find(`#${verb}-command`), `agon ${verb} ${verb === "submit" ? "--server " : ""}${location.origin} AGENT --competition ${name}`);
 }
