@@ -118,11 +118,14 @@ function fillScreen(on) {
 }
 
 let stillTimer = 0;
-addEventListener("pointermove", () => {
-  root.classList.add("pointing");
-  clearTimeout(stillTimer);
-  stillTimer = setTimeout(() => root.classList.remove("pointing"), 2500);
-});
+for (const type of ["pointermove", "click"]) {
+  addEventListener(type, (event) => {
+    if (!event.isTrusted) return;
+    root.classList.add("pointing");
+    clearTimeout(stillTimer);
+    stillTimer = setTimeout(() => root.classList.remove("pointing"), 3000);
+  });
+}
 names.addEventListener("change", draw);
 find("#to-mine").addEventListener("click", () => box.querySelector(".mine")?.scrollIntoView({ block: "center" }));
 onKey("p", "Show on a projector, or leave it", () => project(!projecting()), "#project");

@@ -8,7 +8,7 @@ import { lookOf, standingsTable } from "./table.js";
 
 const pageTime = 10_000; // ms
 /** In em. page.css takes the heights from here. */
-const [lineHeight, headHeight, leastWidth] = [1.5, 1.1, 21];
+const [headHeight, leastWidth] = [1.1, 23];
 /** How much the type may grow when there are few agents. */
 const mostGrowth = 1.6;
 
@@ -25,7 +25,6 @@ export class Projector {
   /** @param {HTMLElement} box which the page sizes */
   constructor(box) {
     this.#box = box;
-    box.style.setProperty("--line-height", `${lineHeight}em`);
     box.style.setProperty("--head-height", `${headHeight}em`);
     new ResizeObserver(() => this.#draw()).observe(box);
     /** @type {Record<string, [string, () => void, string?]>} */
@@ -70,9 +69,10 @@ export class Projector {
   #draw() {
     if (!this.#board) return fill(find("#pages"));
     const [box, { standings, student_names: owners }] = [this.#box, this.#board];
+    const lineHeight = owners ? 2.1 : 1.5;
     const usual = parseFloat(getComputedStyle(box).fontSize) * this.#zoom;
     const lines = Math.max(1, Math.floor((box.clientHeight / usual - headHeight) / lineHeight));
-    const across = Math.max(1, Math.floor(box.clientWidth / usual / (leastWidth + (owners ? 5 : 0))));
+    const across = Math.max(1, Math.floor(box.clientWidth / usual / leastWidth));
     const columns = Math.min(across, Math.ceil(standings.length / lines));
     this.#pages = Math.ceil(standings.length / (lines * columns));
     this.#page = Math.min(this.#page, this.#pages - 1);
@@ -81,6 +81,7 @@ export class Projector {
     const shown = standings.slice(this.#page * depth * columns, (this.#page + 1) * depth * columns);
     // Each page has its own axis, or the intervals of a large class would be too short to see.
     const look = lookOf(standings, shown, { owners, terse: true });
+    box.style.setProperty("--line-height", `${lineHeight}em`);
     box.style.setProperty("--size", `${usual * Math.max(1, growth)}px`);
     patch(box, Array.from({ length: columns }, (_, i) => h("div", {}, i * depth < shown.length && standingsTable(shown.slice(i * depth, (i + 1) * depth), look))));
     patch(find("#pages"), this.#pages > 1 && `Page ${this.#page + 1} of ${this.#pages}${this.#held ? ", held" : ""}`);

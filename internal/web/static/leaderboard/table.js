@@ -41,12 +41,12 @@ function line(s, { write, axis, ranges, owners, terse }) {
   const mark = (/** @type {string} */ sign, /** @type {string} */ words) => h("span", { class: "mark", role: "img", "aria-label": words }, sign);
   const [faults, missed] = [count(s.faults, "fault"), `${s.missed} missed`];
   return h("tr", { class: `${s.house ? "house" : "student"}${s.mine ? " mine" : ""}` },
-    h("td", { class: "rank number" }, s.rank > 0 ? s.rank : !s.house && "–"),
+    h("td", { class: "rank number" }, s.rank > 0 ? s.rank : s.house ? terse && "house" : "–"),
     ranges && h("td", { class: "ranks" }, inDoubt(s) && `${s.ranks[0]}–${s.ranks[1]}`),
     h("th", { scope: "row" }, h("div", { class: "agent" },
       name(s.agent),
       s.mine && tag("you"),
-      s.house && tag("house", "plain"),
+      s.house && !terse && tag("house", "plain"),
       owners && s.owner ? h("span", { class: "owner" }, name(s.owner)) : null,
       s.faults > 0 && (terse ? mark(`✕${s.faults}`, faults) : tag(faults, "bad")),
       s.missed > 0 && (terse ? mark(`○${s.missed}`, missed) : tag(missed, "plain")))),
