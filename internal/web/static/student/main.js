@@ -43,7 +43,8 @@ function describe(competition, { uploads, member }) {
   patch(find("#closed"), open ? "You cannot submit while you are disqualified." : "Submissions are closed.");
   find("#upload-fields", HTMLFieldSetElement).disabled = !open || disqualified !== null;
   find("#to-leaderboard", HTMLAnchorElement).search = query({ competition: name });
-  for (const verb of ["submit", "join"]) showCommand(find(`#${verb}-command`), `agon ${verb} ${verb === "submit" ? "--server " : ""}${location.origin} AGENT --competition ${name}`);
+  showCommand(find("#submit-command"), `agon submit AGENT --url ${location.origin} --competition ${name}`);
+  showCommand(find("#join-command"), `agon join ${location.origin} AGENT --competition ${name}`);
 }
 
 fill(find("#work"), versions.elements);
