@@ -158,10 +158,20 @@ func (b *Builder) compile(ctx context.Context, dir string, c sandbox.Command) er
 		return fmt.Errorf("%s cannot work here: %s", c.Args[0], f.Log)
 	}
 	// A full disk is no fault of the agent's. The compiler's words cannot tell, since they quote the agent's.
-	if err := os.WriteFile(filepath.Join(dir, ".room"), make([]byte, 8<<20), 0o666); err != nil {
+	if err := checkRoom(dir); err != nil {
 		return fmt.Errorf("there is no room to compile in: %w", err)
 	}
 	return f
+}
+
+// checkRoom writes to a new file, since one with a known name could be a link that the compiler left.
+func checkRoom(dir string) error {
+	f, err := os.CreateTemp(dir, ".room-")
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(make([]byte, 8<<20))
+	return errors.Join(err, f.Close())
 }
 
 // hosts makes a failure to build one of our own kits the host's, and no agent's fault.

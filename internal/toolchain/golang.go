@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/agon/agon/fault"
@@ -69,19 +71,24 @@ func (b *Builder) golang(ctx context.Context, s *Source) (c sandbox.Command, err
 		src, out := filepath.Join(scratch, "src"), filepath.Join(scratch, "out")
 		// Plain -trimpath would also keep the scratch folder out of stack traces, but would rebuild the standard library.
 		build := sandbox.Command{
-			Args:     []string{t.Path, "build", "-buildvcs=false", `-gcflags=-dwarf=false "-trimpath=` + src + `"`, "-o", filepath.Join(out, program), main},
-			Env:      []string{"CGO_ENABLED=0", "GOTOOLCHAIN=local", "GOFLAGS=", "GOPROXY=off", "GOOS=", "GOARCH=", "GOWORK=" + filepath.Join(src, "go.work")},
-			Readable: t.roots, Writable: []string{out},
+			Args:     []string{t.Path, "build", "-buildvcs=false", "-pgo=off", `-gcflags=-dwarf=false "-trimpath=` + src + `"`, "-o", filepath.Join(out, program), main},
+			Env:      goEnvironment("GOWORK=" + filepath.Join(src, "go.work")),
+			Readable: t.roots,
 		}
 		if b.Level != sandbox.None {
-			// Without cgo a build runs none of the agent's code, so agents can share its cache.
-			shared := filepath.Join(filepath.Dir(scratch), "go-build")
-			if err := os.MkdirAll(shared, 0o777); err != nil {
+			// A build cache that agents shared would hold their code, where each one's compiler could read and change it.
+			common, err := b.goLibrary(ctx, t)
+			if err != nil {
 				return err
 			}
-			build.Env, build.Writable = append(build.Env, "GOCACHE="+shared), append(build.Writable, shared)
+			own := filepath.Join(scratch, "go-build")
+			if err := linkFiles(own, common); err != nil {
+				return err
+			}
+			build.Env = append(build.Env, "GOCACHE="+own)
+			build.Readable, build.Writable = append(slices.Clone(t.roots), common), []string{own}
 		}
-		if err := b.compile(ctx, src, build); err != nil {
+		if err := b.compileAgent(ctx, scratch, sources, build); err != nil {
 			return err
 		}
 		// Any other package compiles to an archive.
@@ -92,4 +99,36 @@ func (b *Builder) golang(ctx context.Context, s *Source) (c sandbox.Command, err
 	})
 	c.Args, c.Readable = []string{filepath.Join(dir, program)}, []string{dir}
 	return c, err
+}
+
+func goEnvironment(more ...string) []string {
+	return append([]string{"CGO_ENABLED=0", "GOTOOLCHAIN=local", "GOFLAGS=", "GOPROXY=off", "GOOS=", "GOARCH="}, more...)
+}
+
+// goLibrary returns a build cache with the standard packages that the kit and most agents use.
+func (b *Builder) goLibrary(ctx context.Context, t Tool) (string, error) {
+	args := []string{t.Path, "build", "-buildvcs=false", ".", "container/heap", "container/list", "embed", "log", "maps", "math/rand", "math/rand/v2", "sort"}
+	sources := tree{"go.mod": "module kit\n\ngo 1.22\n"}.add("", kit.Files("go"))
+	dir, err := b.cached("golib", sources, append([]string{t.Version}, args...), func(scratch string) error {
+		out := filepath.Join(scratch, "out")
+		return b.compile(ctx, filepath.Join(scratch, "src"), sandbox.Command{
+			Args: args, Env: goEnvironment("GOWORK=off", "GOCACHE="+out), Readable: t.roots, Writable: []string{out},
+		})
+	})
+	return dir, hosts(err, "Go's standard library")
+}
+
+// linkFiles makes a build cache whose entries are symbolic links to those of another.
+func linkFiles(to, from string) error {
+	return fs.WalkDir(os.DirFS(from), ".", func(path string, d fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case d.IsDir():
+			return os.Mkdir(filepath.Join(to, path), 0o777)
+		case path == d.Name(): // the cache's own notes, which go rewrites
+			return nil
+		}
+		return os.Symlink(filepath.Join(from, path), filepath.Join(to, path))
+	})
 }

@@ -191,18 +191,19 @@ func (b *Builder) javac(ctx context.Context, jdk Tool, sources tree, path, diges
 		for _, flag := range append(jvmFlags(), heapFlags(compileMemory/2)...) {
 			args = append(args, "-J"+flag)
 		}
-		// No annotation processors, which would run the agent's code. Joining
-		// strings inline saves a JVM some 50 ms at its first "a" + b.
+		// No annotation processors, which would run the agent's code, and an empty folder to find
+		// plug-ins in. Joining strings inline saves a JVM some 50 ms at its first "a" + b.
 		out := filepath.Join(scratch, "out")
-		args = append(args, "-encoding", "UTF-8", "-g", "-proc:none", "-XDstringConcat=inline", "-d", out, "-cp", classPath(append(slices.Clone(path), out)))
+		args = append(args, "-encoding", "UTF-8", "-g", "-proc:none", "-processorpath", out, "-XDstringConcat=inline",
+			"-d", out, "-cp", classPath(append(slices.Clone(path), out)))
 		for _, file := range slices.Sorted(maps.Keys(sources)) {
 			if strings.ContainsAny(file[:1], "-@") {
 				file = "./" + file
 			}
 			args = append(args, file)
 		}
-		return b.compile(ctx, filepath.Join(scratch, "src"), sandbox.Command{
-			Args: args, Env: withoutJVMOptions(), Readable: slices.Concat(jdk.roots, path), Writable: []string{out},
+		return b.compileAgent(ctx, scratch, sources, sandbox.Command{
+			Args: args, Env: withoutJVMOptions(), Readable: slices.Concat(jdk.roots, path),
 		})
 	})
 }

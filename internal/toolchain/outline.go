@@ -31,6 +31,7 @@ func (l language) String() string {
 
 // OutlineOf reads a folder that someone handed in, whose paths are in NFC and have forward slashes.
 // It looks at nothing on this machine, and refuses a manifest that chooses an interpreter.
+// A folder in which it finds no agent gives its manifest's name, as well as an error.
 func OutlineOf(files map[string][]byte) (Outline, error) {
 	var s Source
 	paths := slices.Sorted(maps.Keys(files))
@@ -47,7 +48,7 @@ func OutlineOf(files map[string][]byte) (Outline, error) {
 	if _, ok := files[s.entry]; ok {
 		s.language = languageOf(s.entry)
 	} else if err := s.settle(paths, read); err != nil {
-		return Outline{}, err
+		return Outline{Name: s.Name}, err
 	}
 	o := Outline{Name: s.Name, Role: s.Role, Language: s.language.String(), Entry: s.entry, Class: s.class, JarsAt: s.jarsAt}
 	for _, jar := range s.jars {
