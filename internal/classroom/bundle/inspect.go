@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/toolchain"
@@ -54,7 +56,7 @@ func (b Bundle) Inspect(offer classfile.Offer) (Agent, error) {
 	if err != nil {
 		return Agent{}, err
 	}
-	return Agent{Name: cmp.Or(p.Name, input.Stem(chief), "agent"), Language: p.Language}, nil
+	return Agent{Name: norm.NFC.String(cmp.Or(p.Name, input.Stem(chief), "agent")), Language: p.Language}, nil
 }
 
 func describe(language string) string {
