@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/agon/agon/catalog"
+	"github.com/agon/agon/game"
 	"github.com/agon/agon/gather"
 	"github.com/agon/agon/internal/remote"
 	"github.com/agon/agon/repeated"
@@ -42,6 +43,8 @@ type Entrant struct {
 	Agent   repeated.Strategy
 	Player  gather.Strategy
 	Program *remote.Program
+	// Game is the one that a program's manifest names, or nil.
+	Game *game.Game
 }
 
 // FindEntrant returns what an argument names, for a caller that does not know the family yet.
@@ -58,5 +61,8 @@ func FindEntrant(c *catalog.Catalog, spec string) (e Entrant, err error) {
 		return e, nil // its parameters are the player's
 	}
 	e.Name, e.Agent, e.Program = a.name, a.strategy, a.program
+	if err == nil && e.Program != nil && e.Program.Game != "" {
+		e.Game, err = gameNamedIn(rt, e.Program.Path, e.Program.Game)
+	}
 	return e, err
 }

@@ -39,6 +39,7 @@ type process struct {
 	in      io.Writer
 	out     *bufio.Reader
 	log     *log
+	kill    func()
 	unwatch func() bool
 	alarm   alarm
 	expired bool
@@ -77,16 +78,16 @@ func (p *process) start() (err error) {
 		return err
 	}
 	p.in, p.out, p.log = p.pipes[0], bufio.NewReaderSize(p.pipes[1], maxLine+2), drain(p.pipes[2], p.program.Name, p.host.Echo)
+	child := p.child // since the context may end just as stop forgets it
+	p.kill = func() {
+		child.Kill()
+		// On some systems a stray descendant could keep the pipes open.
+		p.pipes[0].SetDeadline(time.Now())
+		p.pipes[1].SetDeadline(time.Now())
+	}
 	p.unwatch = context.AfterFunc(p.ctx, p.kill)
 	p.alarm.ring = p.kill
 	return nil
-}
-
-func (p *process) kill() {
-	p.child.Kill()
-	// On some systems a stray descendant could keep the pipes open.
-	p.pipes[0].SetDeadline(time.Now())
-	p.pipes[1].SetDeadline(time.Now())
 }
 
 // stop ends the process politely if it can, and waits until it is gone.

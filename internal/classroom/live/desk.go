@@ -51,6 +51,8 @@ type session struct {
 	games     int
 	// owed counts the moves that it has been asked for and has not answered.
 	owed int
+	// welcomed says that the laptop has been heard since its first welcome, and so knows how to resume.
+	welcomed bool
 	// over is why it cannot be taken up again, or "".
 	over string
 }
@@ -168,6 +170,7 @@ func (d *desk) hear(l *link, frame []byte) bool {
 	now := time.Now()
 	d.expire(now)
 	d.clock.hear(now, false, len(d.lines) > 0)
+	d.session.welcomed = true
 	for text := range bytes.Lines(frame) {
 		if d.take(bytes.TrimSpace(text), now); d.link != l {
 			return false
@@ -254,6 +257,7 @@ func (d *desk) gone(now time.Time) bool { return d.away(now) && now.Sub(d.clock.
 
 func (d *desk) expire(now time.Time) {
 	if len(d.lines) > 0 && d.gone(now) {
+		d.clock.allowance -= min(d.clock.allowance, d.hub.grace)
 		d.forfeit(&fault.Error{Kind: fault.TimedOut, Detail: fmt.Sprint("its laptop was away for longer than the grace period of ", d.hub.grace)})
 	}
 }
@@ -272,5 +276,5 @@ func (d *desk) presence() (_ Presence, there bool) {
 func (d *desk) ready(now time.Time) bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return !d.away(now)
+	return !d.away(now) && d.session.welcomed
 }

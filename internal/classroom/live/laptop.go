@@ -100,11 +100,11 @@ func (v *visit) dial(ctx context.Context) (*link, error) {
 		return nil, fmt.Errorf("cannot reach the server: %w", err)
 	}
 	body, _ := io.ReadAll(response.Body)
-	var said struct{ Error string }
+	var said struct{ Error struct{ Message string } }
 	if json.Unmarshal(body, &said) != nil && strings.HasPrefix(response.Header.Get("Content-Type"), "text/plain") {
-		said.Error = string(body)
+		said.Error.Message = string(body)
 	}
-	err = fmt.Errorf("the server answered %s: %s", input.Line(response.Status), input.Line(cmp.Or(strings.TrimSpace(said.Error), "it offers no live round at this address")))
+	err = fmt.Errorf("the server answered %s: %s", input.Line(response.Status), input.Line(cmp.Or(strings.TrimSpace(said.Error.Message), "it offers no live round at this address")))
 	if code := response.StatusCode; code/100 == 4 && code != http.StatusRequestTimeout && code != http.StatusTooManyRequests {
 		return nil, refusal{err}
 	}

@@ -117,8 +117,8 @@ func (p *performer) prepare(ctx context.Context, t terms) (_ *stint, err error) 
 	switch {
 	case e.Program == nil:
 		s.starter, err = remote.AgentStarter(ctx, e.Agent, g)
-	case e.Program.Game != "" && otherGame(e.Program.Game, g):
-		err = fmt.Errorf("its manifest says that it is for %s", input.Quote(e.Program.Game))
+	case e.Game != nil && e.Game.Name() != g.Name():
+		err = fmt.Errorf("it is for %s; if it plays this game too, change the line with game: in %s", e.Game.Name(), e.Program.Path)
 	case e.Program.Role != "" && !g.Symmetric():
 		err = repeated.ErrOtherRole
 	}
@@ -128,14 +128,6 @@ func (p *performer) prepare(ctx context.Context, t terms) (_ *stint, err error) 
 		return nil, input.Errorf("%s cannot play %s: %v", p.name, g.Name(), err)
 	}
 	return s, nil
-}
-
-// otherGame reports whether a manifest's game, which is a name or a path, is surely not this one.
-func otherGame(spec string, g *game.Game) bool {
-	if own, err := game.Load(spec); err == nil {
-		return own.Name() != g.Name()
-	}
-	return input.Fold(input.Stem(spec)) != input.Fold(g.Name())
 }
 
 func (p *performer) take(s *stint, lines []byte) {
