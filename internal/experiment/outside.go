@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/agon/agon/internal/remote"
 )
 
@@ -38,24 +40,62 @@ func openGame(ctx context.Context, rt Runtime, options remote.Options, family st
 // echoed reports whether openGame will have passed on the log of a program's fault.
 func echoed(p *remote.Program) bool { return p != nil && p.Failure == nil }
 
-// openTournament returns the host for many games of up to this many processes.
-// It tells of any program that cannot play, since standings have no room for why.
+// openTournament returns the host for many games of up to this many processes, with every program tried.
 func openTournament(ctx context.Context, rt *Runtime, options remote.Options, family string, entrants []*remote.Program, processes int) (*remote.Host, error) {
+	t, err := newTroupe(ctx, rt, options, family, entrants, processes)
+	if err != nil {
+		return nil, err
+	}
+	return t.Host, t.try(ctx, entrants)
+}
+
+// A troupe is a tournament's programs, built. Each is tried before its first game and no
+// sooner, since a study that lacks only one entrant's games may need few of the others.
+type troupe struct {
+	*remote.Host
+	family  string
+	threads int
+	tried   map[*remote.Program]*lazy[bool]
+}
+
+func newTroupe(ctx context.Context, rt *Runtime, options remote.Options, family string, entrants []*remote.Program, processes int) (*troupe, error) {
 	if rt.Stdio != nil {
 		rt.Threads = 1 // there is one connection to the parent
 	}
-	host, programs := newHost(*rt, options), distinct(entrants)
-	host.Lenient = true
-	if err := host.Enter(ctx, programs, processes, rt.Threads); err != nil {
-		return nil, err
-	}
-	if err := host.Try(ctx, programs, family, rt.Threads); err != nil {
-		return nil, err
-	}
+	t := &troupe{Host: newHost(*rt, options), family: family, threads: max(1, rt.Threads), tried: map[*remote.Program]*lazy[bool]{}}
+	t.Lenient = true
+	programs := distinct(entrants)
 	for _, p := range programs {
-		if p.Failure != nil {
-			rt.Monitor.Note("warning: " + blame(p.Name, p.Failure, "", false).Error())
+		t.tried[p] = new(lazy[bool])
+	}
+	return t, t.Enter(ctx, programs, processes, t.threads)
+}
+
+// try starts those of some seats' programs that have not been tried. It tells of
+// any that cannot play, since standings have no room for why.
+func (t *troupe) try(ctx context.Context, seats []*remote.Program) error {
+	programs := distinct(seats)
+	if programs == nil {
+		return nil
+	}
+	failed := make([]bool, len(programs))
+	tries, ctx := errgroup.WithContext(ctx)
+	tries.SetLimit(t.threads)
+	for i, p := range programs {
+		tries.Go(func() error {
+			_, err := t.tried[p].get(func() (bool, error) {
+				err := t.Try(ctx, programs[i:i+1], t.family, 1)
+				failed[i] = err == nil && p.Failure != nil
+				return true, err
+			})
+			return err
+		})
+	}
+	err := tries.Wait()
+	for i, p := range programs {
+		if failed[i] {
+			t.Note("warning: " + blame(p.Name, p.Failure, "", false).Error())
 		}
 	}
-	return host, nil
+	return err
 }

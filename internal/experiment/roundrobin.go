@@ -61,7 +61,7 @@ type league struct {
 	arena            *automaton.Arena
 	contenders       [][2]*automaton.Contender // by agent and role; nil off the fast path
 	block            int                       // repeats in a job
-	host             *remote.Host
+	host             *troupe
 	*scorebook
 }
 
@@ -90,18 +90,21 @@ func (t *RoundRobin) league(ctx context.Context, rt Runtime) (*league, error) {
 	return l, l.checkSchedule()
 }
 
-// open builds and tries the outside agents.
+// open builds the outside agents.
 func (l *league) open(ctx context.Context, rt *Runtime) (err error) {
 	processes := 0
 	for i := range l.meetings {
 		processes = max(processes, l.processes(&l.meetings[i]))
 	}
-	l.host, err = openTournament(ctx, rt, l.Outside, remote.Repeated, programsOf(l.agents...), processes)
+	l.host, err = newTroupe(ctx, rt, l.Outside, remote.Repeated, programsOf(l.agents...), processes)
 	return err
 }
 
 func (l *league) run(ctx context.Context, rt Runtime) (err error) {
 	if err := l.open(ctx, &rt); err != nil {
+		return err
+	}
+	if err := l.host.try(ctx, programsOf(l.agents...)); err != nil {
 		return err
 	}
 	if len(distinct(programsOf(l.agents...))) > 0 {

@@ -115,6 +115,9 @@ func (p *leaguePlan) Play(ctx context.Context, b Batch, done func(Outcome) error
 	if err := p.ready(ctx); err != nil {
 		return err
 	}
+	if err := p.host.try(ctx, programsOf(p.agents[row], p.agents[column])); err != nil {
+		return err
+	}
 	batch, err := p.host.Open(ctx, remote.Repeated, p.processes(f.meeting))
 	if err != nil {
 		return err

@@ -124,7 +124,11 @@ func (t *TeamTournament) Run(ctx context.Context, rt Runtime) (report.Report, er
 
 // prepareAll readies every player for every board, so that a refusal comes before any game.
 func (s *season) prepareAll(ctx context.Context, threads int) error {
-	if _, err := s.openHost(ctx); err != nil {
+	host, err := s.openHost(ctx)
+	if err == nil {
+		err = host.try(ctx, s.programs(s.Outside))
+	}
+	if err != nil {
 		return err
 	}
 	if len(s.Venues) > 1 {

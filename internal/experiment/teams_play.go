@@ -63,6 +63,9 @@ func (s *season) playBlock(ctx context.Context, a *arena, c *conduct, b Batch, d
 		return err
 	}
 	k.game = a.game
+	if err := host.try(ctx, s.programs(s.seated(b))); err != nil {
+		return err
+	}
 	if k.batch, err = host.Open(ctx, remote.Gather, s.processes(lane)); err != nil {
 		return err
 	}
@@ -81,6 +84,19 @@ func (s *season) playBlock(ctx context.Context, a *arena, c *conduct, b Batch, d
 		}
 	}
 	return nil
+}
+
+// seated returns the players that a batch may need started, some perhaps more than once.
+func (s *season) seated(b Batch) (players []int) {
+	lane := s.lanes[b.Lane]
+	if lane.entrant != everyone || s.Outside == nil {
+		return s.cast(lane)
+	}
+	dealer := dealer{seed: s.Seed, entrants: len(s.Agents), seats: s.Venues[lane.venue].N}
+	for repeat := b.First; repeat < b.First+b.Count; repeat++ {
+		players = append(players, dealer.team(int(repeat))...)
+	}
+	return players
 }
 
 // play completes the record of a game that has its seed, and its team if that is mixed.

@@ -31,7 +31,7 @@ type season struct {
 	outside remote.Options
 	rt      Runtime
 
-	host     lazy[*remote.Host]
+	host     lazy[*troupe]
 	prepared map[gather.Board][]lazy[*player] // by player
 }
 
@@ -206,10 +206,9 @@ func (s *season) mostProcesses() (most int) {
 	return most
 }
 
-func (s *season) openHost(ctx context.Context) (*remote.Host, error) {
-	return s.host.get(func() (*remote.Host, error) {
+func (s *season) openHost(ctx context.Context) (*troupe, error) {
+	return s.host.get(func() (*troupe, error) {
 		rt := s.rt
-		rt.Threads = max(rt.Threads, 1)
-		return openTournament(ctx, &rt, s.outside, remote.Gather, s.programs(s.Outside), s.mostProcesses())
+		return newTroupe(ctx, &rt, s.outside, remote.Gather, s.programs(s.Outside), s.mostProcesses())
 	})
 }

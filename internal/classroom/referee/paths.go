@@ -9,8 +9,10 @@ import (
 	"github.com/agon/agon/internal/toolchain"
 )
 
+const pathPart = `[^\s/\\"':,;()\[\]]+`
+
 // absolutePath has what comes before a path, and the path's last part.
-var absolutePath = regexp.MustCompile(`(^|[\s"'(\[=]|file:/*)(?:[A-Za-z]:)?(?:[/\\][^\s/\\"':,;()\[\]]+)+[/\\]([^\s/\\"':,;()\[\]]+)`)
+var absolutePath = regexp.MustCompile(`(^|[\s"'(\[=]|file:/*)(?:/|[A-Za-z]:[/\\])(?:` + pathPart + `[/\\])+(` + pathPart + `)`)
 
 // pathHider returns a function that leaves the paths of an agent's files as its
 // author knows them, and of any other absolute path only the last part.
