@@ -18,6 +18,7 @@ import (
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/sandbox"
 	"github.com/agon/agon/internal/study"
 )
 
@@ -54,12 +55,12 @@ func Run(ctx context.Context, c *catalog.Catalog, args []string, stdin io.Reader
 	)
 	root.Long = root.Short + ".\n\nStart with `agon demo`, or see what there is to play with `agon list`."
 	root.Version, root.SilenceErrors, root.SilenceUsage = study.Version(), true, true
-	refuseUnknownTopics(root)
 	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
 	if root.SetOut(stdout); slices.ContainsFunc(args, remote.IsParent) {
 		root.SetOut(stderr)
 	}
 	root.SetErr(stderr)
+	refuseUnknownTopics(root) // after SetOut, since the completion command keeps its writer
 	root.SetFlagErrorFunc(flagError)
 	root.FParseErrWhitelist.UnknownFlags = slices.ContainsFunc(args, func(arg string) bool { return !strings.HasPrefix(arg, "-") })
 	err := checkSwitches(root, args)
@@ -85,6 +86,9 @@ func Run(ctx context.Context, c *catalog.Catalog, args []string, stdin io.Reader
 // execute gives up on a command that is slow to heed an interruption, such as
 // one that is stuck in a library or in an agent's own code.
 func (a *app) execute(ctx context.Context, root *cobra.Command) error {
+	if _, err := sandbox.Ceiling(); err != nil {
+		fmt.Fprintln(a.stderr, "warning:", err)
+	}
 	result := make(chan error, 1)
 	go func() { result <- root.ExecuteContext(ctx) }()
 	select {
@@ -146,16 +150,24 @@ func commandNames(group *cobra.Command) (names []string) {
 	return names
 }
 
-// refuseUnknownTopics makes "agon help nonsense" bad input, where cobra would show the nearest group's help.
+// refuseUnknownTopics makes "agon help nonsense" and "agon completion nonsense"
+// bad input, where cobra would show some help and succeed.
 func refuseUnknownTopics(root *cobra.Command) {
-	root.InitDefaultHelpCmd()
-	help, _, _ := root.Find([]string{"help"})
-	help.Args = func(_ *cobra.Command, args []string) error {
-		if topic, rest, _ := root.Find(args); len(rest) > 0 && topic.HasSubCommands() {
+	check := func(topic *cobra.Command, rest []string) error {
+		if len(rest) > 0 && topic.HasSubCommands() {
 			return input.Errorf("%s", input.Unknown("command", rest[0], commandNames(topic)))
 		}
 		return nil
 	}
+	root.InitDefaultHelpCmd()
+	help, _, _ := root.Find([]string{"help"})
+	help.Args = func(_ *cobra.Command, args []string) error {
+		topic, rest, _ := root.Find(args)
+		return check(topic, rest)
+	}
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"})
+	completion.Args, completion.RunE = check, func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 }
 
 func flagError(cmd *cobra.Command, err error) error {

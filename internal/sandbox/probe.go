@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"strings"
+
+	"github.com/agon/agon/internal/input"
 )
 
 // Support describes a level as it works on this machine, in sentences for people.
@@ -15,19 +17,24 @@ type Support struct {
 	Advice string // why a better level is missing and how to get it; "" at the best
 }
 
-// Probe finds the best level that works, by trying it. The environment variable AGON_SANDBOX, set
-// to the name of a level, rules out the better ones.
+// Ceiling returns the best level that the environment variable AGON_SANDBOX allows.
+// A value that names no level rules out none, and the error says so.
+func Ceiling() (Level, error) {
+	value := os.Getenv("AGON_SANDBOX")
+	for _, level := range []Level{Bubblewrap, Landlock, None} {
+		if value == "" || input.Fold(value) == level.String() {
+			return level, nil
+		}
+	}
+	return Bubblewrap, fmt.Errorf("AGON_SANDBOX=%s is ignored: use bubblewrap, landlock or none", input.Line(value))
+}
+
+// Probe finds the best level that works, up to the [Ceiling], by trying it.
 func Probe(ctx context.Context) Support {
 	var advice []string
-	best := Bubblewrap
-	switch name := os.Getenv("AGON_SANDBOX"); name {
-	case "", Bubblewrap.String():
-	case Landlock.String():
-		best = Landlock
-	case None.String():
-		best = None
-	default:
-		advice = append(advice, fmt.Sprintf("AGON_SANDBOX=%s is ignored: use bubblewrap, landlock or none.", name))
+	best, err := Ceiling()
+	if err != nil {
+		advice = append(advice, err.Error()+".")
 	}
 	if best < Bubblewrap {
 		advice = append(advice, fmt.Sprintf("AGON_SANDBOX=%v rules out a better level; unset it to try one.", best))

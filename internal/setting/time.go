@@ -26,7 +26,7 @@ func ParseTime(text string, least, most time.Duration) (time.Duration, error) {
 	d, err := time.ParseDuration(strings.Join(strings.Fields(input.Fold(text)), ""))
 	switch {
 	case err != nil:
-		return 0, input.Errorf("%s is not a time; write one with its unit and a decimal point, such as 500ms, 1.5s or 2m", input.Quote(text))
+		return 0, input.Errorf("%s is not a time; write one with its unit, such as 500ms, 1.5s or 2m", input.Quote(text))
 	case d < least:
 		return 0, input.Errorf("%s is too short a time; the least is %v", input.Quote(text), least)
 	case d > most:

@@ -18,7 +18,7 @@ func TestTimes(t *testing.T) {
 		}
 	}
 	for text, want := range map[string]string{
-		"": "not a time", "5": "with its unit", "1,5s": "decimal point", "9999999h": "not a time",
+		"": "not a time", "5": "with its unit", "1,5s": "1.5s", "9999999h": "not a time",
 		"-1s": "the least is 1ms", "999us": "the least is 1ms", "61s": "the most is 1m0s",
 	} {
 		if _, err := ParseTime(text, time.Millisecond, time.Minute); !input.IsBad(err) || !strings.Contains(err.Error(), want) {
