@@ -2,7 +2,6 @@ package classroom
 
 import (
 	"cmp"
-	"context"
 	"crypto/rand"
 	"fmt"
 	"slices"
@@ -188,25 +187,6 @@ func (c *Class) Rejudge(competition string, number, member int64) (Round, error)
 		}
 		return s.requeue(r)
 	})
-}
-
-// Verify works out a round's scores again, from its seed and the moves on record.
-func (c *Class) Verify(ctx context.Context, competition string, number int64) (Audit, error) {
-	k, r, err := c.round(competition, number)
-	if err != nil {
-		return Audit{}, err
-	}
-	if r.State != register.Done || r.Result == nil {
-		return Audit{}, refuse(Untimely, "round %d has not been played to its end, so there is nothing to verify yet", number)
-	}
-	audit, err := c.referee.Verify(ctx, k.folder(r))
-	if err == nil && audit.Seed != r.Seed.String() {
-		audit.Wrong, audit.Findings = audit.Games, append(audit.Findings, "the games were played from another seed than the one that was announced")
-	}
-	if audit.Findings = append([]string{}, audit.Findings...); !revealed(r) {
-		audit.Seed = ""
-	}
-	return Audit{k.roundView(r, Caller{Role: Instructor}), audit}, err
 }
 
 func (c *Class) round(competition string, number int64) (*contest, register.Round, error) {

@@ -94,7 +94,7 @@ func leaderboardReport(b classroom.Leaderboard) report.Report {
 func auditReport(a classroom.Audit) report.Report {
 	summary := fmt.Sprintf("Round %d: all %s follow from the seed and the recorded moves, and so do the standings.", a.Round.Number, report.Count(a.Games, "game"))
 	if len(a.Findings) > 0 {
-		summary = fmt.Sprintf("Round %d: %d of %s differ from their record.", a.Round.Number, a.Wrong, report.Count(a.Games, "game"))
+		summary = fmt.Sprintf("Round %d does not match its record: %d of %s differ.", a.Round.Number, a.Wrong, report.Count(a.Games, "game"))
 	}
 	row := report.Object{}.With("round", a.Round.Number).With("games", a.Games).With("wrong", a.Wrong).With("seed", a.Seed)
 	return readyReport{[]report.Table{lines(append([]string{summary}, a.Findings...)...)}, fieldsOf(a), row.Row()}

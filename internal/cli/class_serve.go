@@ -141,6 +141,7 @@ func (s *classServer) placeCode(ctx context.Context) error {
 	switch {
 	case here == classroom.InSandbox && s.pool != nil:
 		s.pool.Here = &cluster.Worker{Name: workerName(), Sandbox: true, Runtime: experiment.Runtime{Catalog: s.catalog, Threads: o.Threads, Monitor: experiment.Silent{}}}
+		return s.checkOffers(ctx)
 	case here == classroom.InSandbox:
 		fmt.Fprintf(s.stderr, "Sandbox: %v. %s\n", support.Level, support.Gaps)
 		return s.checkOffers(ctx)
@@ -171,7 +172,7 @@ func (s *classServer) openPool(ctx context.Context) (err error) {
 	s.pool.Network = s.workers.Network
 	url, ca, err := s.pool.Open(ctx)
 	if err == nil {
-		fmt.Fprintln(s.stderr, input.Lines(s.workers.invitation(url, ca)))
+		fmt.Fprintln(s.stderr, input.Lines(s.workers.invitation(url, ca)), "--wait 0") // a class's workers outlast any pause of its server
 	}
 	return err
 }
