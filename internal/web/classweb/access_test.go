@@ -13,7 +13,7 @@ import (
 	"github.com/agon/agon/internal/classroom/referee"
 )
 
-// Every route is tried on what belongs to student 1.
+// Every route is tried on what belongs to student 1, but that which would end that student's token.
 func TestEveryRouteChecksItsCaller(t *testing.T) {
 	t.Parallel()
 	s := newSchool(t, smallClass, 3)
@@ -56,7 +56,7 @@ func TestEveryRouteChecksItsCaller(t *testing.T) {
 		{"POST /api/submissions/1/rejudge", instructors},
 		{"POST " + bos + "/entries/1/disqualify", instructors},
 		{"POST " + bos + "/entries/1/reinstate", instructors},
-		{"POST /api/members/1/token", instructors},
+		{"POST /api/members/3/token", instructors},
 		{"POST /api/instructor/token", instructors},
 	}
 	mux, tried := http.NewServeMux(), map[string]bool{}
@@ -81,7 +81,7 @@ func TestEveryRouteChecksItsCaller(t *testing.T) {
 		}
 	}
 	// The last two cases replaced these.
-	s.refuses(s.tokens[1], "GET /api/class", unknown, "")
+	s.refuses(s.tokens[3], "GET /api/class", unknown, "")
 	s.refuses(s.instructor, "GET /api/class", unknown, "")
 }
 

@@ -168,7 +168,7 @@ func TestANewerRosterKeepsTokensAndTeamsShareOne(t *testing.T) {
 	const team = ",bos,0,ranked,'+Team,1,1,1,1,payoff a round,1.5,1.5,1.5,6,0,0\n"
 	s.refuses(s.instructor, "GET /api/grades?round=0&excel=true", http.StatusOK,
 		"\ufeffid,name,email,team,competition,round,status,agent,version,rank,best_rank,worst_rank,measure,score,ci95_low,ci95_high,games,missed,faults\n"+
-			"s1,Renamed,,,bos,0,absent,,,,,,payoff a round,,,,0,0,0\ns3,Third,,'=Red"+team+"s4,Fourth,,'=red"+team)
+			"s1,Renamed,,,bos,0,absent,,,,,,payoff a round,,,,0,0,0\ns3,Third,,'=Red"+team+"s4,Fourth,,'=Red"+team)
 
 	if e := s.enrol("id,name\ns2,Student 2\n", ""); len(e.Invitations) > 0 {
 		t.Error("a student who came back is new")
