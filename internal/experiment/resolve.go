@@ -54,8 +54,8 @@ func findEntrant[T any](what string, list *catalog.List[T], spec string, load fu
 	if e.strategy, err = find(what, list, spec, load); err != nil {
 		return e, err
 	}
-	name, params, _ := strings.Cut(spec, ":")
-	if name, err := input.Choose(what, name, list.Names()); err == nil {
+	if name, params, _ := strings.Cut(spec, ":"); list.Has(spec) {
+		name, _ = input.Choose(what, name, list.Names())
 		e.name = strings.TrimSuffix(name+":"+input.Line(params), ":")
 	} else if named, ok := any(e.strategy).(interface{ Name() string }); ok {
 		e.name = named.Name()

@@ -10,7 +10,7 @@ import (
 
 func TestMovesComeBackFromFewBytes(t *testing.T) {
 	for _, c := range []struct{ seats, choices, used, turns, most int }{
-		{2, 2, 2, 100, 80}, {2, 1, 1, 3, 60}, {2, 1000, 1000, 7, 80}, {3, 9, 9, 0, 50},
+		{2, 2, 2, 100, 70}, {2, 1, 1, 3, 60}, {2, 1000, 1000, 7, 80}, {3, 9, 9, 0, 50},
 		{9, 9, 9, 20_001, 80_000}, {9, 9, 1, 170_280, 3000},
 	} {
 		draw, w := rand.New(rand.NewPCG(1, 2)), NewWriter(c.seats, c.choices)

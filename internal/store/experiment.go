@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"encoding/hex"
+	"encoding/json"
 	"errors"
 	"time"
 )
@@ -58,18 +60,42 @@ func (db *DB) SetExperiment(e Experiment, points func(add func(Point) error) err
 		next := w.number("SELECT coalesce(max(id), 0) + 1 FROM lane")
 		return points(func(p Point) error {
 			w.exec("INSERT INTO point VALUES (?, ?, ?, ?)", p.ID, p.Sweep, p.Repeats, p.Facts)
+			ids := w.laneIDs(p.Lanes)
 			for position, l := range p.Lanes {
-				id := next
-				if w.exec("INSERT OR IGNORE INTO lane VALUES (?, ?, ?, ?, ?)", id, l.Key, l.Settings, l.Labels, l.Entrants) > 0 {
+				if ids[position] != 0 {
+					continue
+				}
+				if w.exec("INSERT OR IGNORE INTO lane VALUES (?, ?, ?, ?, ?)", next, l.Key, l.Settings, l.Labels, l.Entrants) > 0 {
+					ids[position] = next
 					next++
 				} else {
-					id = w.number("SELECT id FROM lane WHERE key = ?", l.Key)
+					ids[position] = w.number("SELECT id FROM lane WHERE key = ?", l.Key)
 				}
-				w.exec("INSERT INTO point_lane VALUES (?, ?, ?)", p.ID, position, id)
 			}
+			list, _ := json.Marshal(ids)
+			w.exec("INSERT INTO point_lane SELECT ?, key, value FROM json_each(?)", p.ID, string(list))
 			return w.err
 		})
 	})
+}
+
+// laneIDs finds in one statement the lanes that are stored already, as most are when one entrant has changed.
+// It gives 0 for any other, and for all if they are too few to repay it.
+func (w *writer) laneIDs(lanes []Lane) []int64 {
+	ids := make([]int64, len(lanes))
+	statement := w.prepare(`SELECT json_group_array(coalesce((SELECT id FROM lane WHERE lane.key = unhex(wanted.value)), 0) ORDER BY wanted.key) FROM json_each(?) AS wanted`)
+	if len(lanes) < 8 || w.err != nil {
+		return ids
+	}
+	keys := make([]string, len(lanes))
+	for i, l := range lanes {
+		keys[i] = hex.EncodeToString(l.Key)
+	}
+	list, _ := json.Marshal(keys)
+	if w.err = statement.QueryRow(string(list)).Scan(&list); w.err == nil {
+		w.err = json.Unmarshal(list, &ids)
+	}
+	return ids
 }
 
 // Points calls f for each point in order, with its lanes' IDs, keys and labels. f may use the database.

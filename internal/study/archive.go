@@ -152,15 +152,8 @@ func (a *Archive) Retrace(ctx context.Context, g *Game, w experiment.Watcher) er
 	return nil
 }
 
-// A Source is where an entrant was when it played.
-type Source struct {
-	// Path is as the experiment's file gives it.
-	Path   string
-	Folder bool
-}
-
-// Sources returns those with the content of a seat's entrant. A built-in has none.
-func (a *Archive) Sources(ctx context.Context, g *Game, seat int) (sources []Source) {
+// Paths returns those in the experiment's file that lead to a seat's entrant, or a copy of it. A built-in has none.
+func (a *Archive) Paths(ctx context.Context, g *Game, seat int) (paths []string) {
 	var entrants []string
 	l, err := a.db.Lane(ctx, a.point.ID, g.position)
 	if err != nil || json.Unmarshal([]byte(l.Entrants), &entrants) != nil || g.Seats[seat].Entrant >= len(entrants) {
@@ -168,10 +161,9 @@ func (a *Archive) Sources(ctx context.Context, g *Game, seat int) (sources []Sou
 	}
 	for path, p := range a.placed {
 		if p.Name == entrants[g.Seats[seat].Entrant] {
-			sources = append(sources, Source{path, p.Folder})
+			paths = append(paths, path)
 		}
 	}
-	// The longest first, since one may end with another.
-	slices.SortFunc(sources, func(a, b Source) int { return len(b.Path) - len(a.Path) })
-	return sources
+	slices.Sort(paths)
+	return paths
 }

@@ -139,6 +139,9 @@ func (r *Run) adopt(ctx context.Context, before *store.Experiment, v *survey, sh
 		Title: s.Title, File: filepath.Base(s.path), Source: s.source, Family: s.Family, Command: s.Command, Seed: s.Seed,
 		Axes: string(axesText), Inputs: string(inputs), Digest: v.digest, Shard: shard.Index, Shards: shard.Count,
 	}, func(add func(store.Point) error) error {
+		if v.only != nil {
+			return cmp.Or(add(*v.only), s.unchanged())
+		}
 		return cmp.Or(s.walk(ctx, r.rt, func(p store.Point, _ []string) error { return add(p) }), s.unchanged())
 	})
 	if err != nil || before == nil || before.Digest == v.digest {

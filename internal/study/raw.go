@@ -23,13 +23,13 @@ type raw struct {
 func eachJob(ctx context.Context, db *store.DB, f func(sweep, labels []report.Cell, repeat int64, record []report.Cell) error) error {
 	return db.Points(ctx, func(p store.Point) error {
 		sweep, labels := report.Flatten([]byte(p.Sweep)), make([][]report.Cell, len(p.Lanes))
-		for i, l := range p.Lanes {
-			labels[i] = report.Flatten([]byte(l.Labels))
-		}
 		return db.Records(ctx, p, func(lane int, repeat int64, record []byte) error {
 			cells := report.Flatten(record)
 			if lane >= len(labels) || len(cells) == 0 && string(record) != "{}" {
 				return db.Damaged(errors.New("a job's record cannot be read"))
+			}
+			if labels[lane] == nil {
+				labels[lane] = report.Flatten([]byte(p.Lanes[lane].Labels))
 			}
 			return f(sweep, labels[lane], repeat, cells)
 		})

@@ -47,6 +47,8 @@ type survey struct {
 	lanes  int
 	// named holds the names of games and agents that are no files.
 	named map[string]bool
+	// only is the point of a study with no sweep, which then need not be planned again to be stored.
+	only *store.Point
 }
 
 // survey finds any fault in the study. It shows each point to see, unless that is nil.
@@ -62,6 +64,9 @@ func (s *Study) survey(ctx context.Context, rt experiment.Runtime, see func(stor
 		}
 		for _, name := range named {
 			v.named[name] = true
+		}
+		if s.Points() == 1 {
+			v.only = &p
 		}
 		if see == nil {
 			return nil

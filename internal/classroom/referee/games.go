@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"github.com/agon/agon/fault"
@@ -60,7 +61,7 @@ func (r *Referee) Games(ctx context.Context, folder, entrant string, q Query) (g
 			continue
 		}
 		if f := g.Fault; f != nil {
-			g.Fault = forAuthor(fault.Error{Kind: f.Kind, Turn: f.Turn, Detail: f.Detail}, folder, archive.Sources(ctx, &stored[i], seat))
+			g.Fault = forAuthor(fault.Error{Kind: f.Kind, Turn: f.Turn, Detail: f.Detail}, folder, archive.Paths(ctx, &stored[i], seat))
 		}
 		games = append(games, g)
 	}
@@ -165,10 +166,25 @@ func (r *Referee) Replay(ctx context.Context, folder, entrant, id string) (Repla
 		return Replay{}, err
 	}
 	if out.Game, _ = knownTo(entrant, stored); out.Fault != nil {
-		out.Fault = forAuthor(*out.Fault, folder, archive.Sources(ctx, stored, seat))
+		out.Fault = forAuthor(*out.Fault, folder, archive.Paths(ctx, stored, seat))
 	}
 	return out, nil
 }
+
+// forAuthor returns a fault without the server's paths, or the seed that its agent was sent.
+func forAuthor(f fault.Error, folder string, specs []string) *fault.Error {
+	for _, spec := range specs {
+		if !filepath.IsAbs(spec) {
+			spec, _ = filepath.Abs(filepath.Join(folder, spec))
+		}
+		hide := pathHider(spec)
+		f.Detail, f.Log = hide(f.Detail), hide(f.Log)
+	}
+	f.Sent = sentSeed.ReplaceAllLiteralString(f.Sent, `"seed":null`)
+	return &f
+}
+
+var sentSeed = regexp.MustCompile(`"seed":"\d*"?`)
 
 // from puts one role's half of a pair first.
 func from[T any](role int, pair [2]T) [2]T { return [2]T{pair[role], pair[1-role]} }
