@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/big"
+	"strconv"
 
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/internal/exact"
@@ -54,6 +55,15 @@ func (t *leagueTally) Add(_ int, repeat int64, record []byte) error {
 }
 
 func (t *leagueTally) count(f fixture, r *matchRecord) error {
+	// Nearly every match has small whole scores and no fault.
+	if t.facts.Unit.BitLen() == 1 && r.RowFault == nil && r.ColumnFault == nil {
+		row, rowErr := strconv.ParseInt(string(r.RowScore), 10, 61)
+		column, columnErr := strconv.ParseInt(string(r.ColumnScore), 10, 61)
+		if rowErr == nil && columnErr == nil {
+			f.add(f.seating, [2]int64{row, column})
+			return nil
+		}
+	}
 	var totals [2]*big.Int
 	for role, text := range [2]string{cmp.Or(r.RowExact, string(r.RowScore)), cmp.Or(r.ColumnExact, string(r.ColumnScore))} {
 		score, ok := new(big.Rat).SetString(text)

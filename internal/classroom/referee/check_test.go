@@ -198,3 +198,15 @@ func TestPathsAreHidden(t *testing.T) {
 		}
 	}
 }
+
+func TestCheckHasTheCompilersWords(t *testing.T) {
+	needs.Time(t)
+	needs.Program(t, "javac")
+	s := newSchool(t)
+	s.Sandbox = sandbox.Probe(t.Context()).Level != sandbox.None
+	spec := s.put("agents/1/Mine.java", "public class Mine extends agon.Agent { public String act(agon.Match m) { return nothing; } }")
+	v := s.checked(bosRules(classfile.Check, 1, "follower"), filepath.Dir(spec))
+	if v.Refusal != "did-not-start: it does not compile" || !strings.Contains(v.Fault.Log, "Mine.java:1: error") {
+		t.Errorf("got %+v with %#v", v, v.Fault)
+	}
+}

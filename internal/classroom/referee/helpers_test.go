@@ -11,6 +11,7 @@ import (
 
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/internal/classroom/classfile"
+	"github.com/agon/agon/internal/store"
 	"github.com/agon/agon/internal/study"
 	"github.com/agon/agon/random"
 )
@@ -82,6 +83,20 @@ func (s *school) played(round Round) (Table, int64) {
 		s.t.Fatal(err)
 	}
 	return table, table.Done - before
+}
+
+// aside counts the games that a round's database holds, but no longer counts.
+func (s *school) aside(folder string) int64 {
+	db, err := store.Read(s.t.Context(), filepath.Join(folder, databaseFile))
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	defer db.Close()
+	games, err := db.Aside(s.t.Context())
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return games
 }
 
 func bosRules(kind classfile.Kind, repeats int, house ...string) classfile.Rules {

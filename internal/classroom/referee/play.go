@@ -29,8 +29,12 @@ type Round struct {
 	Progress func(Table)
 }
 
-// tallyShare keeps provisional standings to one part in so many of a thread's time.
-const tallyShare = 10
+const (
+	// tallyShare keeps provisional standings to one part in so many of a thread's time.
+	tallyShare = 10
+	// pruneEvery is in passes of a practice round. To prune takes a look at every game, however few are dropped.
+	pruneEvery = 10
+)
 
 // Play plays the games that a round lacks. It can be cancelled or killed at any time, and called again.
 // An entrant that cannot play by the round's rules is left out, and has no score.
@@ -52,6 +56,9 @@ func (r *Referee) Play(ctx context.Context, round Round) (_ Table, err error) {
 	table, err := r.play(ctx, round, newTournament(f.Rules, f.Seed, fit))
 	if err != nil {
 		return Table{}, err
+	}
+	if f.Rules.Kind == classfile.Practice && f.Rules.Settings["teams"] == "mixed" {
+		table.Notes = append(table.Notes, "In practice each player has one seat among the house. Other rounds mix the students' players, and score each by its own effect.")
 	}
 	for _, e := range unfit {
 		table.Standings = append(table.Standings, Standing{Entrant: e.Name})
@@ -154,10 +161,17 @@ func (r *Referee) begin(ctx context.Context, round Round, t *tournament) (*study
 		return nil, err
 	}
 	s.Sandbox, s.Served = r.Sandbox, true
-	s.Redo, s.RedoFaults, s.Prune = round.Redo, round.RedoFaults, t.Kind == classfile.Practice
+	s.Redo, s.RedoFaults, s.Prune = round.Redo, round.RedoFaults, t.Kind == classfile.Practice && r.duePruning(round.Folder)
 	run, err := study.Begin(ctx, s, filepath.Join(round.Folder, databaseFile), study.Shard{}, r.runtime())
 	if len(t.entrants) == 0 && input.IsBad(err) { // the house may have only one of the roles
 		return nil, nil
 	}
 	return run, err
+}
+
+func (r *Referee) duePruning(folder string) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.passes[folder]++
+	return r.passes[folder]%pruneEvery == 1
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/needs"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/store"
 	"github.com/agon/agon/internal/study"
@@ -273,5 +274,44 @@ func TestProgressAndResuming(t *testing.T) {
 	round.Crew = nil
 	if table, games := s.played(round); games != 27 || len(table.Notes) > 0 {
 		t.Errorf("%d more games gave %+v", games, table)
+	}
+}
+
+func TestOnlyPracticeDropsOldGames(t *testing.T) {
+	for kind, want := range map[classfile.Kind]int64{classfile.Practice: 0, classfile.Final: 3} {
+		s := newSchool(t)
+		round := Round{Folder: s.frozen(bosRules(kind, 1)), Entrants: s.machines(2)}
+		s.played(round)
+		round.Entrants = round.Entrants[:1]
+		for range pruneEvery {
+			s.played(round)
+		}
+		if got := s.aside(round.Folder); got != want {
+			t.Errorf("%s: %d games are set aside, want %d", kind, got, want)
+		}
+	}
+}
+
+func TestAbsentLaptopsHaveNoScore(t *testing.T) {
+	s := newSchool(t)
+	s.Sandbox = true
+	idle := crewFunc(func(context.Context, *study.Run, bool) error { return nil })
+	for _, rules := range []classfile.Rules{bosRules(classfile.Live, 1), gatherRules(classfile.Live, "mixed", 1)} {
+		folder := s.frozen(rules)
+		table, _ := s.played(Round{Folder: folder, Entrants: []Entrant{{"entrant-1", "live:entrant-1"}, {"entrant-2", "live:entrant-2"}}, Crew: idle})
+		if got := table.Standings[1]; table.Games != 4 || got.Entrant != "entrant-2" || got.Score != nil || got.Rank != 0 || got.Missed < 2 {
+			t.Errorf("got %+v", table)
+		}
+		os.RemoveAll(folder)
+	}
+}
+
+func TestALargeClassHasOwnEffects(t *testing.T) {
+	needs.Time(t)
+	s, rules := newSchool(t), gatherRules(classfile.Final, "mixed", 10, "random")
+	rules.Settings["boards"] = "6x6"
+	table, _ := s.played(Round{Folder: s.frozen(rules), Entrants: s.builtins(slices.Repeat([]string{"random"}, 200)...)})
+	if last := table.Standings[200]; table.Measure != "own effect on a team's turns" || last.Score == nil || *last.Score <= 0 {
+		t.Errorf("the measure is %s, and the last is %+v", table.Measure, last)
 	}
 }

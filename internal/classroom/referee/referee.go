@@ -44,12 +44,16 @@ type Referee struct {
 	slots *parallel.Slots
 	// sweeping clears Scratch of what a crash left, before the first check.
 	sweeping sync.Once
+
+	mu sync.Mutex
+	// passes counts how often each practice round has been played, by its folder.
+	passes map[string]int
 }
 
 // New returns a referee.
 func New(o Options) *Referee {
 	o.Threads = max(1, o.Threads)
-	return &Referee{Options: o, slots: parallel.NewSlots(o.Threads)}
+	return &Referee{Options: o, slots: parallel.NewSlots(o.Threads), passes: map[string]int{}}
 }
 
 // An Entrant is a student's agent.
