@@ -24,7 +24,7 @@ class Fragile(Agent):
         if match.round > 20 and all(r.opponent_action == "stubborn" for r in match.history):
             seen = [path for path in %s if os.path.exists(path) and os.access(path, os.R_OK) and readable(path)]
             raise RuntimeError(f"PRIVATE WORDS, and I can read {seen}")
-        return "stubborn"
+        return "compromise" if match.round == 10 else "stubborn"
 
 def readable(path):
     try:
@@ -124,7 +124,7 @@ func TestAClassFromTheRosterToTheGrades(t *testing.T) {
 	}
 	for id, want := range map[string]string{
 		"j": "Zoë Müller|Kaffee und Kuchen|ranked|1|0", "p": "李 明|蛇 <b>bold</b>|ranked|1|0", "m": "'=HYPERLINK(1)|'@wall|ranked|1|0",
-		"f": "<img src=x>|fragile|ranked|1|6", "n": "Nobody Home||absent||0",
+		"f": "<img src=x>|fragile|ranked|1|4", "n": "Nobody Home||absent||0",
 	} {
 		g := grades[id]
 		if got := strings.Join([]string{g["name"], g["agent"], g["status"], g["version"], g["faults"]}, "|"); got != want {
