@@ -218,3 +218,20 @@ func BenchmarkLabHour(b *testing.B) {
 		b.ReportMetric(took.Seconds(), "s/round")
 	}
 }
+
+// A class's laptops should all be busy until near the end: here, 6 waves of matches are the least that could do.
+func TestSeatsAreKeptFull(t *testing.T) {
+	simulate(t, "bos", func(r *room) {
+		r.limit("3s", "15s", 8)
+		r.settings, r.delay = "rounds: 2", 200*time.Millisecond
+		var specs []string
+		for i := range 24 {
+			r.join(fmt.Sprint("e", i), "random")
+			specs = append(specs, fmt.Sprint("live:e", i))
+		}
+		records, took := r.play(nil, specs...)
+		if wave := 2 * 420 * time.Millisecond; len(records) != 24*24 || took > 8*wave {
+			r.Errorf("%d matches took %v, which is %d waves", len(records), took, took/wave)
+		}
+	})
+}
