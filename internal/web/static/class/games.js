@@ -18,7 +18,13 @@ export class Games {
   #round = h("select", { id: "games-round", "aria-label": "Round", onchange: () => this.#turnTo(0) });
   #faults = h("input", { id: "games-faults", type: "checkbox", onchange: () => this.#turnTo(0) });
   #list = h("div", { id: "games", class: "scroll" });
-  #pager = h("div", { id: "games-pager", class: "heading" });
+  #stretch = h("span", { class: "hint" });
+  #previous = h("button", { id: "games-previous", type: "button", onclick: () => this.#turnTo(this.#skip - pageSize) }, "Previous");
+  #next = h("button", { id: "games-next", type: "button", onclick: () => this.#turnTo(this.#skip + pageSize) }, "Next");
+  /** @type {HTMLInputElement} */
+  #page = h("input", { id: "games-page", type: "number", min: 1, "aria-label": "Page", onchange: () => this.#turnTo(((parseInt(this.#page.value) || 1) - 1) * pageSize) });
+  #turner = h("div", { class: "row" }, this.#previous, this.#page, this.#next);
+  #pager = h("div", { id: "games-pager", class: "heading", hidden: true }, this.#stretch, this.#turner);
   element = h("section", { class: "card" },
     h("div", { class: "heading" }, h("h2", {}, "Games"), h("div", { class: "row" }, h("label", { class: "check" }, this.#faults, "Only faults"), this.#round)),
     this.#list, this.#pager);
@@ -26,6 +32,7 @@ export class Games {
   #refresh;
   #whose = "";
   #skip = 0;
+  #lastSkip = 0;
   /** All that the list on show depends on, so that it is fetched only when that changes. */
   #drawnFor = "";
 
@@ -40,13 +47,14 @@ export class Games {
   }
 
   clear() {
-    [this.#skip, this.#drawnFor, this.#round.value] = [0, "", ""];
+    [this.#skip, this.#page.value, this.#drawnFor, this.#round.value] = [0, "1", "", ""];
     this.#say("");
   }
 
   /** @param {number} skip */
   #turnTo(skip) {
-    this.#skip = skip;
+    this.#skip = Math.max(0, Math.min(skip, this.#lastSkip));
+    this.#page.value = String(this.#skip / pageSize + 1);
     return this.#refresh();
   }
 
@@ -87,7 +95,7 @@ export class Games {
   /** @param {string} text */
   #say(text) {
     patch(this.#list, h("p", { class: "empty" }, text));
-    patch(this.#pager);
+    this.#pager.hidden = true;
   }
 
   /**
@@ -97,21 +105,20 @@ export class Games {
   #draw({ agent, total, games }, replay) {
     if (!games?.length) return this.#say(this.#faults.checked ? "No game in this round has a fault." : "There are no games in this round.");
     const paired = games.some((game) => game.theirs !== null);
+    const faulty = games.some((game) => game.fault || game.other_fault);
     const row = (/** @type {Game} */ game) =>
       h("tr", { "data-key": game.id },
         h("th", { scope: "row" }, company(game.others ?? [])),
         h("td", { class: "time" }, game.seat),
         h("td", { class: "number" }, h("b", {}, brief(game.score))),
         paired && h("td", { class: "number" }, game.theirs !== null && brief(game.theirs)),
-        h("td", {}, game.fault ? tag(faultName(game.fault.kind), "bad") : game.other_fault && tag(`theirs: ${faultName(game.other_fault)}`, "plain")),
-        actionsCell(action("replay", game.fault ? "Replay and log" : "Replay", () => replay(game))));
-    patch(this.#list, table([...(paired ? ["Against", "Seat", "#Score", "#Theirs"] : ["With", "Board", "#Turns"]), "Fault", "_Actions"], games.map(row), ""));
+        faulty && h("td", {}, game.fault ? tag(faultName(game.fault.kind), "bad") : game.other_fault && tag(`theirs: ${faultName(game.other_fault)}`, "plain")),
+        actionsCell(action("replay", game.fault ? "Log" : "Replay", () => replay(game))));
+    patch(this.#list, table([...(paired ? ["Against", "Seat", "#Score", "#Theirs"] : ["With", "Board", "#Turns"]), ...(faulty ? ["Fault"] : []), "_Actions"], games.map(row), ""));
     const [first, end] = [this.#skip, this.#skip + games.length];
-    patch(this.#pager,
-      h("span", { class: "hint" }, `${grouped(first + 1)} to ${grouped(end)} of ${grouped(total)}, played by `, h("bdi", {}, agent)),
-      total > pageSize && h("div", { class: "row" },
-        action("previous", "Previous", () => this.#turnTo(Math.max(0, first - pageSize)), { disabled: first === 0 }),
-        action("next", "Next", () => this.#turnTo(end), { disabled: end >= total })));
+    this.#lastSkip = Math.floor((total - 1) / pageSize) * pageSize;
+    [this.#pager.hidden, this.#turner.hidden, this.#previous.disabled, this.#next.disabled] = [false, total <= pageSize, first === 0, end >= total];
+    patch(this.#stretch, `${grouped(first + 1)} to ${grouped(end)} of ${grouped(total)}, played by `, h("bdi", {}, agent));
   }
 }
 

@@ -68,7 +68,7 @@ export class Replays {
     this.#dialog.dataset.family = gather ? "gather" : "match";
     [this.#frame.hidden, this.#tape.hidden, this.#transport.hidden] = [!gather, Boolean(gather) || isEmpty, isEmpty];
     this.#dialog.showModal();
-    this.#draw = gather ? this.#gather(gather) : isEmpty ? () => {} : this.#match([agent, other], rounds);
+    this.#draw = gather ? this.#gather(agent, gather) : isEmpty ? () => {} : this.#match([agent, other], rounds);
     [this.#scrub.max, this.#turnShown, this.#clock.speed] = [String(this.#clock.last), -1, Number(this.#speed.value)];
     this.#clock.seek(0);
     if (!isEmpty && !matchMedia("(prefers-reduced-motion: reduce)").matches) this.#clock.toggle();
@@ -114,11 +114,15 @@ export class Replays {
     };
   }
 
-  /** @param {Gather} gather */
-  #gather(gather) {
+  /**
+   * @param {string} agent
+   * @param {Gather} gather
+   */
+  #gather(agent, gather) {
     const game = new Game(courseOf(gather));
     const few = game.n <= mostUnits;
-    const show = { trails: few ? game.ids : [1], watch: 1, fog: false, meetings: true };
+    const watch = Math.max(1, gather.players.indexOf(agent) + 1);
+    const show = { trails: few ? game.ids : [watch], watch, fog: false, meetings: true };
     this.#clock.last = game.last;
     return (/** @type {boolean} */ isNewTurn) => {
       const { time, turn } = this.#clock;

@@ -12,7 +12,7 @@ const refusal = "This class does not know that token. Check that you copied all 
 function signInForm() {
   return h("form", { id: "sign-in", class: "card", hidden: true },
     h("h1", {}, "Sign in"),
-    h("p", { class: "muted" }, "Students get their token from the instructor. The instructor’s was printed when the class was set up."),
+    h("p", { class: "muted" }, "Students get their token from the instructor. The instructor’s is printed when the class is first served."),
     h("p", { id: "sign-in-error", class: "notice error", role: "alert", hidden: true }),
     h("label", { class: "field" }, h("span", {}, "Token"), h("input", { id: "token", type: "password", required: true, autocomplete: "off" })),
     h("label", { class: "check" }, h("input", { id: "stay", type: "checkbox" }), "Stay signed in on this device"),

@@ -54,7 +54,7 @@ function verdictOn(submission, playing) {
 
 export class Versions {
   #verdict = h("section", { id: "verdict", class: "card", "aria-label": "The verdict", hidden: true });
-  #list = h("div", { id: "versions", class: "scroll" });
+  #list = h("div", { id: "versions", class: "scroll wrapping" });
   elements = [this.#verdict, h("section", { class: "card" }, h("h2", {}, "Versions"), this.#list)];
   #refresh;
   #path = "";
@@ -138,7 +138,7 @@ export class Versions {
     return h("tr", { "data-key": s.version, class: shown && "chosen" },
       h("th", { scope: "row", class: "number" }, s.version),
       h("td", {}, name(s.agent), h("div", { class: "hint" }, languageName(s.language))),
-      h("td", { class: "time" }, when(s.received)),
+      h("td", { class: "time muted" }, when(s.received)),
       h("td", {}, stateTag(s)),
       actionsCell(
         action("verdict", "Verdict", look),

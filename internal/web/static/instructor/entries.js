@@ -70,7 +70,7 @@ export class Entries {
     return h("tr", { "data-key": id },
       h("th", { scope: "row" }, name(entry.name), disqualified !== null && h("p", { class: "error" }, "Disqualified: ", h("bdi", {}, disqualified))),
       h("td", {}, current ? h("div", { class: "row" }, name(current.agent), h("span", { class: "hint time" }, `v${current.version}, ${languageName(current.language)}`)) : h("span", { class: "muted" }, "none")),
-      h("td", {}, latest && h("div", { class: "row" }, stateTag(latest), h("span", { class: "hint time" }, `v${latest.version}, ${when(latest.received)}`))),
+      h("td", {}, latest && h("div", { class: "row" }, stateTag({ ...latest, current: latest.current && disqualified === null }), h("span", { class: "hint time" }, `v${latest.version}, ${when(latest.received)}`))),
       h("td", { class: "laptop" }, laptop && h("div", { class: "row", title: laptop.agent },
         laptop.connected ? [tag("present", "good"), h("span", { class: "hint time" }, `${Math.round(laptop.delay_ms)} ms`)] : tag("lost", "bad"))),
       actionsCell(

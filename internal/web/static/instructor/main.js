@@ -2,7 +2,7 @@ import { ask, query, route } from "../class/api.js";
 import { chooseCompetition, onClick } from "../class/parts.js";
 import { watchClass } from "../class/session.js";
 import { deadlineOf } from "../class/words.js";
-import { fill, find, h } from "../lib/dom.js";
+import { find, h } from "../lib/dom.js";
 import { Settings } from "../lib/form.js";
 import { count } from "../lib/numbers.js";
 import { patch } from "../lib/patch.js";
@@ -19,7 +19,6 @@ let mayRedirect = !new URLSearchParams(location.search).has("view");
 const menu = find("#competition", HTMLSelectElement);
 const settings = new Settings(find("#choice", HTMLFormElement), () => {
   mayRedirect = false;
-  fill(find("#audit"));
   showView();
   refresh();
 });

@@ -36,7 +36,7 @@ function showTokens(invitations, csv, file) {
     h("div", { class: "heading" }, h("h2", {}, count(invitations.length, "new token")),
       h("div", { class: "row" }, action("save", "Save as CSV", store, { class: "primary" }), action("forget", "Hide", forget, { class: false }))),
     h("p", {}, `${isOne ? "It is" : "They are"} shown only this once, since the server keeps only a hash of each token.`),
-    h("div", { class: "scroll", tabindex: 0 }, table(["Member", "Token"], rows, "")));
+    h("div", { class: "scroll wrapping", tabindex: 0 }, table(["Member", "Token"], rows, "")));
   find("#invitations").prepend(card);
   find("[data-act=save]", HTMLElement, card).focus();
 }

@@ -50,7 +50,6 @@ export function showRounds(competition, entries, refresh) {
     };
     const rejudge = async () => {
       await confirmed([`Rejudge ${title}?`], `Every game with a fault is played again, and so scores may change.${laptopsNote(round)}`, "Rejudge");
-      fill(find("#audit"));
       await post(`${path}/rejudge`);
     };
     const verify = async () => {
@@ -72,11 +71,14 @@ export function showRounds(competition, entries, refresh) {
         hasResult && action("grades", "Grades", () => downloadGrades(competition.name, round.number))));
   }
 
+  // An audit is of the round as it then was.
+  if (!competition.rounds.some((round) => JSON.stringify(round) === find("#audit").dataset.round)) fill(find("#audit"));
   patch(find("#rounds"), table(["Round", "State", "Progress", "Started", "_Actions"], competition.rounds.map(row), "No round has been played yet."));
 }
 
 /** @param {Audit} audit */
 function showAudit({ round, games, wrong, findings }) {
+  find("#audit").dataset.round = JSON.stringify(round);
   const isSound = wrong === 0 && !findings?.length;
   fill(find("#audit"), h("div", { class: isSound ? "notice" : "notice error" },
     h("b", {}, `${roundName(round)} ${isSound ? "is verified" : "does not verify"}: `),
