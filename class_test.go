@@ -79,7 +79,7 @@ func (c *course) read(name string) string {
 }
 
 func (c *course) command(args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(c.Context(), "agon", args...)
+	cmd := exec.Command("agon", args...)
 	cmd.Dir, cmd.Env = c.dir, append(os.Environ(), c.env...)
 	return cmd
 }
@@ -135,7 +135,10 @@ func (c *course) background(cmd *exec.Cmd, log string) {
 	defer f.Close()
 	cmd.Stderr = f
 	c.must(cmd.Start())
-	c.Cleanup(func() { cmd.Wait() })
+	c.Cleanup(func() {
+		cmd.Process.Kill()
+		cmd.Wait()
+	})
 }
 
 func (c *course) serve(flags ...string) {

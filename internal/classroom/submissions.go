@@ -95,7 +95,7 @@ func (c *Class) Submit(member int64, competition string, receive func(classfile.
 		verdict = &referee.Verdict{Refusal: "this server has no sandbox, so it runs no code; hand in a machine file, or play live with agon join"}
 	}
 	s := register.Submission{Competition: k.Name, Member: member, Language: agent.Language, Pending: verdict == nil, Verdict: verdict}
-	s.Agent = norm.NFC.String(cmp.Or(input.Line(upload.Name), input.Line(agent.Name), "unnamed"))
+	s.Agent = norm.NFC.String(cmp.Or(input.Line(upload.Name), input.Line(agent.Name), input.Stem(files[0].Path)))
 	if err := input.CheckName(s.Agent); err != nil {
 		return Submission{}, err
 	}

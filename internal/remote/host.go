@@ -145,7 +145,7 @@ func (h *Host) Enter(ctx context.Context, programs []*Program, processes, thread
 
 // Plan refuses a game that could never have all its seats at once. Enter calls it.
 func (h *Host) Plan(processes int) error {
-	each, budget := cmp.Or(h.Memory, defaultMemory), h.Budget
+	each, budget := cmp.Or(h.Memory, toolchain.DefaultMemory), h.Budget
 	if budget == unset {
 		budget = DefaultBudget()
 	}

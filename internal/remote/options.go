@@ -7,10 +7,10 @@ import (
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/sandbox"
 	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/internal/toolchain"
 )
 
 const (
-	defaultMemory = 256 << 20
 	// leastBank covers a JVM's first move and a hiccup of the scheduler.
 	leastBank = 250 * time.Millisecond
 	// longestLimit keeps sums of limits from overflowing.
@@ -36,7 +36,7 @@ type Options struct {
 
 // DefaultOptions returns the limits that apply unless set.
 func DefaultOptions() Options {
-	return Options{StartTimeout: 30 * time.Second, MoveTimeout: time.Second, TimeBank: unset, Memory: defaultMemory, Budget: unset}
+	return Options{StartTimeout: 30 * time.Second, MoveTimeout: time.Second, TimeBank: unset, Memory: toolchain.DefaultMemory, Budget: unset}
 }
 
 // Settings returns settings that are bound to the options.
@@ -73,7 +73,7 @@ func (o *Options) Bank() time.Duration {
 // DefaultBudget returns the memory for agents unless set.
 func DefaultBudget() int64 {
 	if memory := sandbox.PhysicalMemory(); memory > 0 {
-		return max(memory/2>>20<<20, 2*defaultMemory)
+		return max(memory/2>>20<<20, 2*toolchain.DefaultMemory)
 	}
 	return 4 << 30
 }

@@ -53,7 +53,7 @@ func (v *Preview) probe(ctx context.Context, rt experiment.Runtime, id int64, la
 			full, _ = exact.ParseInt(a.Values[0][0], 0, maxRepeats)
 		}
 	}
-	if s.hasPrograms() {
+	if s.HasPrograms() {
 		return v.probePrograms(ctx, rt, id, lane)
 	}
 	var before, beforeLength float64

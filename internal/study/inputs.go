@@ -81,7 +81,8 @@ func (s *Study) findInputs(c *catalog.Catalog) error {
 	return nil
 }
 
-func (s *Study) hasPrograms() bool {
+// HasPrograms reports whether any input runs as another process.
+func (s *Study) HasPrograms() bool {
 	for _, in := range s.Inputs {
 		if in.Program {
 			return true

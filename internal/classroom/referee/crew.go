@@ -23,10 +23,8 @@ func (r *Referee) runtime() experiment.Runtime {
 
 // crewFor keeps programs off this machine if there are workers.
 func (r *Referee) crewFor(s *study.Study) Crew {
-	for _, in := range s.Inputs {
-		if in.Program && r.Workers != nil {
-			return r.Workers
-		}
+	if r.Workers != nil && s.HasPrograms() {
+		return r.Workers
 	}
 	return localCrew{r.runtime(), r.slots, r.Threads}
 }
@@ -41,6 +39,9 @@ type localCrew struct {
 func (c localCrew) Play(ctx context.Context, run *study.Run, urgent bool) error {
 	if urgent {
 		c.threads = 1 // or one agent that hangs could take every slot from the rounds
+		if !run.Study.HasPrograms() {
+			c.slots = parallel.NewSlots(1) // it takes less time than it would wait for one
+		}
 	}
 	bench := study.NewBench(run.Study, c.rt, study.BenchOptions{})
 	threads, ctx := errgroup.WithContext(ctx)

@@ -14,12 +14,12 @@ import (
 	"github.com/agon/agon/internal/web/guard"
 )
 
-// overhead is what the form, or a zip, may add for each file.
-const overhead = 1 << 10
+// overhead is what a form adds to a zip.
+const overhead = 4 << 10
 
 // receive reads a form into memory. Nothing that a student sends touches the disk before it has been looked at.
 func (c call) receive(limits classfile.Uploads) (upload classroom.Upload, err error) {
-	most := limits.Size + overhead*int64(limits.Files+1)
+	most := bundle.MaxSent(limits) + overhead
 	tooLarge := guard.TooMuch("", "the upload is past this class's limit of %d KiB; leave out data and whatever tools have made", limits.Size>>10)
 	if c.ContentLength > most {
 		return upload, tooLarge

@@ -2,7 +2,7 @@
     title: Gather in mixed teams
     family: gather
     teams: mixed            # seats are dealt at random, and each student is graded on their own effect
-    # Each size on each board makes 20 settings. Effects then allow 158 entrants, or 200 with 12 settings.
+    # Each size on each board makes 20 settings.
     n: [2, 3, 5, 8]
     boards: [15x22, 35x35, 76x50, 2x75, 92x1]
     max-turns: 1000         # the score of a game that does not finish; a low cap steadies the effects
