@@ -105,7 +105,7 @@ func TestAClassFromTheRosterToTheGrades(t *testing.T) {
 			row?.querySelector("button").click();
 			return row;
 		})()`)
-		tab.WaitText("#replay", "crashed")
+		tab.WaitText("#replay[open]", "It scored")
 		if text := tab.Text("#replay"); strings.Contains(text, "PRIVATE WORDS, and I can read []") != sees || strings.Contains(text, "PRIVATE") != sees {
 			t.Errorf("%s sees:\n%s", who, text)
 		}
