@@ -176,13 +176,15 @@ func TestProjectorShowsEveryAgentOnce(t *testing.T) {
 		// A line counts if it is whole on the screen, and its type is a fortieth of the height.
 		got := browsertest.Eval[[]string](tab, `(() => {
 			const names = [], box = document.querySelector("#standings").getBoundingClientRect();
+			const isFirst = () => document.querySelector("#pages").textContent.startsWith("Page 1 ");
+			while (!isFirst()) document.querySelector("#page-on").click();
 			do {
 				for (const line of document.querySelectorAll("#standings tbody tr")) {
 					const {right, bottom} = line.getBoundingClientRect(), size = parseFloat(getComputedStyle(line).fontSize);
 					if (right <= innerWidth && bottom <= box.bottom + 1 && size >= innerHeight / 40) names.push(line.querySelector("bdi").textContent);
 				}
 				document.querySelector("#page-on").click();
-			} while (!document.querySelector("#pages").textContent.startsWith("Page 1 "));
+			} while (!isFirst());
 			return names;
 		})()`)
 		if !slices.Equal(got, want) {
@@ -207,9 +209,6 @@ func TestProjectorShowsEveryAgentOnce(t *testing.T) {
 
 	board.Store(madeUpBoard())
 	pollNow(tab)
-	tab.Press("h")
-	tab.WaitText("#pages", "Page 1")
-	shootScreen(t, tab, "projector-plain")
 	tab.Press(kb.Escape)
 	tab.Wait(`document.querySelectorAll("#standings tbody tr").length === 122 && location.search === "?competition=bos"`)
 }

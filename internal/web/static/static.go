@@ -1,4 +1,5 @@
-// Package static embeds the front end, and lays out its pages.
+// Package static embeds the front end, and lays out its pages. Each page has a folder;
+// all share style/ and lib/, and the class server's three also share class/.
 package static
 
 import (

@@ -71,7 +71,7 @@ function draw() {
   find("#to-mine").hidden = !standings.some((s) => s.mine);
   projector.show(terse && standings.length > 0 ? board : undefined);
   if (standings.length === 0) {
-    patch(box, h("p", { class: "empty" }, !board ? excuse : isRunning(board.round) && board.round.games > 0 ? "The standings come with the first games." : "No agent has a score yet."));
+    patch(box, h("p", { class: "empty" }, !board ? excuse : isRunning(board.round) && board.round.games > 0 ? "The round is being played. There are no standings yet." : "No agent has a score yet."));
   } else if (!terse) {
     patch(box, standingsTable(standings, lookOf(standings, standings, { owners: Boolean(board?.student_names) || names.checked, terse })));
   }

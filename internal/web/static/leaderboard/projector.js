@@ -76,7 +76,7 @@ export class Projector {
     const columns = Math.min(across, Math.ceil(standings.length / lines));
     this.#pages = Math.ceil(standings.length / (lines * columns));
     this.#page = Math.min(this.#page, this.#pages - 1);
-    const depth = this.#pages > 1 ? lines : Math.ceil(standings.length / columns);
+    const depth = Math.ceil(standings.length / (this.#pages * columns)); // even, so that the last few are not put on show alone
     const growth = columns === 1 && this.#pages === 1 ? Math.min(mostGrowth, box.clientWidth / usual / (1.4 * leastWidth), box.clientHeight / usual / (headHeight + depth * lineHeight)) : 1;
     const shown = standings.slice(this.#page * depth * columns, (this.#page + 1) * depth * columns);
     // Each page has its own axis, or the intervals of a large class would be too short to see.
