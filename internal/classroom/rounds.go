@@ -2,23 +2,18 @@ package classroom
 
 import (
 	"cmp"
-	"crypto/rand"
 	"fmt"
 	"slices"
 
 	"github.com/agon/agon/internal/classroom/classfile"
+	"github.com/agon/agon/internal/classroom/referee"
 	"github.com/agon/agon/internal/classroom/register"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/store"
-	"github.com/agon/agon/random"
 )
 
-// newRound draws all 128 bits of the seed, since an agent could find a short one by search.
 func (k *contest) newRound(kind classfile.Kind, number int64) register.Round {
-	var bits [16]byte
-	rand.Read(bits[:])
-	seed, _ := random.ParseSeed(fmt.Sprintf("%#x", bits))
-	return register.Round{Competition: k.Name, Number: number, Kind: kind, State: register.Waiting, Started: k.class.now(), Seed: seed}
+	return register.Round{Competition: k.Name, Number: number, Kind: kind, State: register.Waiting, Started: k.class.now(), Seed: referee.SecretSeed()}
 }
 
 // again returns a round that is to be played once more, which takes only the games that it lacks.

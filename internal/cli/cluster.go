@@ -113,7 +113,7 @@ func (r *studyRun) coordinate(ctx context.Context, run *study.Run, rt experiment
 		Ready: func(url, ca string) { note(s.invitation(url, ca)) },
 	}
 	if s.here {
-		c.Here = &cluster.Worker{Name: workerName(), Runtime: rt, Sandbox: r.bench.Sandbox, Note: func(string) {}}
+		c.Here = &cluster.Worker{Name: workerName(), Runtime: rt, Sandbox: r.sandbox, Note: func(string) {}}
 	}
 	return c.Play(ctx, run)
 }

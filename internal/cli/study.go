@@ -26,6 +26,7 @@ type studyRun struct {
 	seed     string
 	dryRun   bool
 	redo     bool
+	sandbox  bool
 	threads  int
 	bench    study.BenchOptions
 	sharing  sharing
@@ -55,7 +56,7 @@ Add --print-experiment to another command to see it as such a file.`,
 		}, func(seed string) string { return seed }),
 		setting.Bool(&r.redo, "redo-faults", "play again the stored games in which an agent faulted"),
 		setting.Bool(&r.dryRun, "dry-run", "list the jobs and estimate their time, and store nothing"),
-		setting.Bool(&r.bench.Sandbox, "sandbox", "confine outside agents and their compilers (Linux)"),
+		setting.Bool(&r.sandbox, "sandbox", "confine outside agents and their compilers (Linux)"),
 		timeSetting(&r.bench.CheckpointEvery, "checkpoint-every", time.Nanosecond, "how often a long job saves its state"),
 		threadsSetting(&r.threads))
 	r.out.addFlags(cmd)
@@ -74,7 +75,7 @@ func (r *studyRun) run(cmd *cobra.Command, file string) error {
 		return err
 	}
 	written := s.Seed
-	s.Seed, s.RedoFaults, s.Sandbox = cmp.Or(r.seed, s.Seed), r.redo, r.bench.Sandbox
+	s.Seed, s.RedoFaults, s.Sandbox = cmp.Or(r.seed, s.Seed), r.redo, r.sandbox
 	if err := cmp.Or(r.sharing.check(s), r.out.charts.Check(s)); err != nil {
 		return err
 	}

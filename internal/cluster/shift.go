@@ -117,7 +117,8 @@ func (s *shift) play(ctx context.Context) error {
 	if err := s.prepare(ctx, s.line, s.admission); err != nil {
 		return err
 	}
-	bench := study.NewBench(s.study, s.Runtime, study.BenchOptions{Sandbox: s.Sandbox, CheckpointEvery: s.admission.CheckpointEvery})
+	s.study.Sandbox = s.Sandbox
+	bench := study.NewBench(s.study, s.Runtime, study.BenchOptions{CheckpointEvery: s.admission.CheckpointEvery})
 	q, err := newQueue(s.line)
 	if err != nil {
 		return err

@@ -71,7 +71,8 @@ func (r *rota) equip(s *stint) error {
 	rt.Monitor = experiment.Silent{} // an agent's faults are in the results
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	s.bench = study.NewBench(sent, rt, study.BenchOptions{Sandbox: r.Sandbox})
+	sent.Sandbox = r.Sandbox
+	s.bench = study.NewBench(sent, rt, study.BenchOptions{})
 	r.call.ring()
 	return nil
 }

@@ -10,7 +10,7 @@ import (
 // it counts every record, so it has standings however few of the games are played.
 // Entrants are numbered in the order of the arguments.
 type Ranking interface {
-	// Add takes records by repeat and then by lane.
+	// Add takes records by lane and then by repeat.
 	Add(lane int, repeat int64, record []byte) error
 	Standings() Standings
 	// Seats reports whether an entrant may play in a lane.
@@ -35,6 +35,8 @@ func NewRanking(family string, facts []byte) (Ranking, error) {
 const (
 	PayoffMeasure = "payoff a round"
 	TurnsMeasure  = "turns a game"
+	// EffectMeasure and TurnsMeasure are followed by their unit, if there are several settings.
+	EffectMeasure = "own effect on a team's turns"
 )
 
 // Standings are a tournament's scores so far.
@@ -69,7 +71,7 @@ type Part struct {
 type firstFaults []*PlacedFault
 
 func (all firstFaults) note(player int, f PlacedFault) {
-	if f.Error != nil && all[player] == nil {
+	if f.Error != nil && (all[player] == nil || f.Repeat < all[player].Repeat) {
 		all[player] = new(f)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"testing"
 
+	"github.com/agon/agon/fault"
 	"github.com/agon/agon/random"
 )
 
@@ -69,6 +70,25 @@ func TestOneRepeatIsCovered(t *testing.T) {
 		}
 		if t.Logf("%+v: %.3f are covered, with a width of %.2f", c, covered/intervals, width/intervals); covered < 0.95*intervals || width > c.widest*intervals {
 			t.Fail()
+		}
+	}
+}
+
+func TestPlainScores(t *testing.T) {
+	plain, _ := json.Marshal(matchRecordOf(big.NewInt(1), random.NewSeed(5), [2]*big.Int{big.NewInt(70), big.NewInt(-3)}, [2]*fault.Error{}))
+	if scores, ok := plainScores(plain); !ok || scores != [2]int64{70, -3} {
+		t.Errorf("%s gives %v, %v", plain, scores, ok)
+	}
+	for _, record := range []string{
+		`{"seed":"5","row_score":70,"column_score":3,"row_fault":{"turn":3}}`,
+		`{"seed":"5","row_fault":{},"row_score":70,"column_score":3}`,
+		`{"seed":"5","row_score":70.5,"column_score":3}`,
+		`{"seed":"5","row_score":9000000000000000000,"column_score":3}`,
+		`{"seed":"5","row_score":70,"column_score":3`,
+		``,
+	} {
+		if _, ok := plainScores([]byte(record)); ok {
+			t.Errorf("%s is taken for plain", record)
 		}
 	}
 }

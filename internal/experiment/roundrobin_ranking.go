@@ -1,9 +1,11 @@
 package experiment
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"math/big"
+	"strconv"
 
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/exact"
@@ -25,18 +27,40 @@ func newLeagueRanking(facts []byte) (Ranking, error) {
 }
 
 func (r *leagueRanking) Add(lane int, repeat int64, record []byte) error {
-	var m matchRecord
 	if lane < 0 || lane >= len(r.lanes) {
 		return fmt.Errorf("the tournament has no lane %d", lane)
 	}
+	f := r.lanes[lane]
+	if scores, plain := plainScores(record); plain && r.facts.Unit.BitLen() == 1 {
+		f.add(f.seating, scores)
+		return nil
+	}
+	var m matchRecord
 	if err := json.Unmarshal(record, &m); err != nil {
 		return err
 	}
-	f := r.lanes[lane]
 	row, column := f.seated(f.seating)
 	r.note(row, PlacedFault{m.RowFault, lane, int(game.Row), repeat})
 	r.note(column, PlacedFault{m.ColumnFault, lane, int(game.Column), repeat})
 	return r.count(f, &m)
+}
+
+// plainScores reads a record that has only a seed and small whole scores, as nearly all have.
+// It is many times as fast as json.Unmarshal, and a leaderboard reads every record after each submission.
+func plainScores(record []byte) (scores [2]int64, plain bool) {
+	seed, rest, _ := bytes.Cut(record, []byte(`,"row_score":`))
+	row, rest, _ := bytes.Cut(rest, []byte(`,"column_score":`))
+	column, closed := bytes.CutSuffix(rest, []byte("}"))
+	if !closed || !bytes.HasPrefix(seed, []byte(`{"seed":`)) || bytes.IndexByte(seed, ',') >= 0 {
+		return scores, false
+	}
+	for role, text := range [2][]byte{row, column} {
+		var err error
+		if scores[role], err = strconv.ParseInt(string(text), 10, 61); err != nil {
+			return scores, false
+		}
+	}
+	return scores, true
 }
 
 func (r *leagueRanking) Seats(lane, entrant int) bool {

@@ -109,7 +109,7 @@ func (r *seasonRanking) Standings() Standings {
 func teamMeasure(overall, byEffect bool) string {
 	measure := TurnsMeasure
 	if byEffect {
-		measure = "own effect on a team's turns"
+		measure = EffectMeasure
 	}
 	if overall {
 		measure += ", in multiples of the all-knowing bound"

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"iter"
 	"strconv"
+	"strings"
 )
 
 // MarshalJSON lets an object stand inside another value.
@@ -42,6 +43,15 @@ func (l List) MarshalJSON() ([]byte, error) {
 
 // Marshal is json.Marshal, but leaves <, > and & as they are.
 func Marshal(value any) ([]byte, error) {
+	// These two make up the labels of every lane of an experiment.
+	switch v := value.(type) {
+	case Object:
+		return v.MarshalJSON()
+	case string:
+		if !strings.ContainsFunc(v, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
+			return append(append(append(make([]byte, 0, len(v)+2), '"'), v...), '"'), nil
+		}
+	}
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)

@@ -75,13 +75,13 @@ func newer(path string, format int) error {
 
 // upgrade brings a locked database to the newest format. A new one is made
 // under another name, so that no crash leaves a file without its header.
-func upgrade(ctx context.Context, path string) error {
+func upgrade(ctx context.Context, path string, scratch bool) error {
 	format, err := formatOf(path)
 	if err != nil || format == Format {
 		return err
 	}
 	if format > 0 {
-		return explain(path, migrate(ctx, path, format, "delete"))
+		return explain(path, migrate(ctx, path, format, "journal_mode(delete)"))
 	}
 	fresh := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".new")
 	defer os.Remove(fresh)
@@ -89,14 +89,18 @@ func upgrade(ctx context.Context, path string) error {
 	for _, stale := range []string{fresh, fresh + "-journal", path + "-journal", path + "-wal", path + "-shm"} {
 		os.Remove(stale)
 	}
-	if err := migrate(ctx, fresh, 0, "off"); err != nil {
+	pragmas := []string{"journal_mode(off)"}
+	if scratch {
+		pragmas = append(pragmas, "synchronous(off)")
+	}
+	if err := migrate(ctx, fresh, 0, pragmas...); err != nil {
 		return explain(path, err)
 	}
 	return os.Rename(fresh, path)
 }
 
-func migrate(ctx context.Context, path string, from int, journal string) error {
-	conn, err := connect(ctx, path, "rwc", "journal_mode("+journal+")")
+func migrate(ctx context.Context, path string, from int, pragmas ...string) error {
+	conn, err := connect(ctx, path, "rwc", pragmas...)
 	if err != nil {
 		return err
 	}

@@ -54,13 +54,31 @@ type Standing struct {
 // Standings calls f once for each lane of the experiment, in order of point and position.
 func (db *DB) Standings(ctx context.Context, f func(Standing) error) error {
 	var s Standing
+	var points int64
+	if err := db.each(ctx, "SELECT count(*) FROM point", nil, []any{&points}, func() error { return nil }); err != nil {
+		return err
+	}
+	into := []any{&s.Lane, &s.Key, &s.Point, &s.Position, &s.Repeats, &s.Done, &s.End}
+	if points == 1 { // whose lanes come in order with no sorting
+		seen := map[int64]bool{}
+		return db.each(ctx, `
+			SELECT l.lane, key, point, position, repeats, count(repeat), coalesce(max(repeat) + 1, 0)
+			FROM point_lane AS l CROSS JOIN point ON point.id = point CROSS JOIN lane ON lane.id = l.lane LEFT JOIN job ON job.lane = l.lane AND repeat < repeats
+			GROUP BY point, position ORDER BY point, position`, nil, into, func() error {
+			if seen[s.Lane] {
+				return nil
+			}
+			seen[s.Lane] = true
+			return f(s)
+		})
+	}
 	return db.each(ctx, `
 		SELECT l.lane, key, point, position, repeats,
 			(SELECT count(*) FROM job WHERE lane = l.lane AND repeat < repeats),
 			(SELECT coalesce(max(repeat) + 1, 0) FROM job WHERE lane = l.lane AND repeat < repeats)
 		FROM (SELECT lane, point, position, max(repeats) AS repeats FROM point_lane JOIN point ON id = point GROUP BY lane) AS l
 		JOIN lane ON id = l.lane ORDER BY point, position`,
-		nil, []any{&s.Lane, &s.Key, &s.Point, &s.Position, &s.Repeats, &s.Done, &s.End}, func() error { return f(s) })
+		nil, into, func() error { return f(s) })
 }
 
 // Done returns in order a lane's finished repeats from first up to end.
@@ -100,6 +118,14 @@ func (db *DB) Records(ctx context.Context, p Point, f func(position int, repeat 
 		}
 	}
 	return nil
+}
+
+// RecordsByLane is [DB.Records] by the lane's position and then by repeat, which needs no sorting, and none of the point's lanes.
+func (db *DB) RecordsByLane(ctx context.Context, p Point, f func(position int, repeat int64, record []byte) error) error {
+	var position, repeat int64
+	var record sql.RawBytes
+	return db.each(ctx, "SELECT position, repeat, record FROM point_lane JOIN job USING (lane) WHERE point = ? AND repeat < ? ORDER BY position, repeat",
+		[]any{p.ID, p.Repeats}, []any{&position, &repeat, &record}, func() error { return f(int(position), repeat, record) })
 }
 
 // A Kept is a file that a job kept.

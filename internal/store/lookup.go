@@ -20,6 +20,12 @@ func (db *DB) Point(ctx context.Context, id int64) (p Point, _ error) {
 	return p, err
 }
 
+// Lanes counts a point's, from the last position.
+func (db *DB) Lanes(ctx context.Context, point int64) (n int64, err error) {
+	err = db.each(ctx, "SELECT coalesce(max(position) + 1, 0) FROM point_lane WHERE point = ?", []any{point}, []any{&n}, func() error { return nil })
+	return n, err
+}
+
 // Lane returns the lane at a position in a point.
 func (db *DB) Lane(ctx context.Context, point int64, position int) (l Lane, _ error) {
 	found := false

@@ -42,6 +42,8 @@ type Options struct {
 	// Served keeps the log between runs. To start it again a run would wait for
 	// every reader to finish, while new ones waited for the run.
 	Served bool
+	// Scratch never waits for the disk, so a power cut may ruin the database.
+	Scratch bool
 	// Note hears that another process is being waited for.
 	Note func(string)
 }
@@ -61,7 +63,7 @@ func Open(ctx context.Context, path string, o Options) (_ *DB, err error) {
 			db.unlock()
 		}
 	}()
-	if err := upgrade(ctx, path); err != nil {
+	if err := upgrade(ctx, path, o.Scratch); err != nil {
 		return nil, err
 	}
 	// With a log, NORMAL can lose the last commits in a power cut, but never the database.
@@ -70,6 +72,10 @@ func Open(ctx context.Context, path string, o Options) (_ *DB, err error) {
 		pragmas = []string{"journal_mode(delete)", "synchronous(full)"}
 	} else {
 		db.log = newLog(path)
+	}
+	if o.Scratch {
+		// In one text, since the driver sorts pragmas, and to start the log would wait for the disk.
+		pragmas = []string{"synchronous(off); PRAGMA " + pragmas[0]}
 	}
 	if db.sql, err = connect(ctx, path, "rw", pragmas...); err != nil {
 		return nil, explain(path, err)

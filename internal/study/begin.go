@@ -31,7 +31,7 @@ func Begin(ctx context.Context, s *Study, path string, shard Shard, rt experimen
 	if err := cmp.Or(err, identifying.Wait()); err != nil {
 		return nil, err
 	}
-	if r.db, err = store.Open(ctx, path, store.Options{Networked: shard.Count > 0, Served: s.Served, Note: rt.Monitor.Note}); err != nil {
+	if r.db, err = store.Open(ctx, path, store.Options{Networked: shard.Count > 0, Served: s.Served, Scratch: s.Scratch, Note: rt.Monitor.Note}); err != nil {
 		return nil, err
 	}
 	defer func() {

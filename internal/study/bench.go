@@ -26,8 +26,6 @@ type Sink interface {
 
 // BenchOptions say how a machine plays. They never change a result.
 type BenchOptions struct {
-	// Sandbox confines outside agents, whatever the study says.
-	Sandbox bool
 	// CheckpointEvery is how long a job runs between checkpoints.
 	CheckpointEvery time.Duration
 }
@@ -51,9 +49,7 @@ type planning struct {
 
 // NewBench returns a bench for a study whose seed is settled.
 func NewBench(s *Study, rt experiment.Runtime, o BenchOptions) *Bench {
-	own := *s
-	own.Sandbox = own.Sandbox || o.Sandbox
-	return &Bench{study: &own, rt: forPoints(rt), every: cmp.Or(o.CheckpointEvery, time.Minute)}
+	return &Bench{study: s, rt: forPoints(rt), every: cmp.Or(o.CheckpointEvery, time.Minute)}
 }
 
 // point keeps only a few plans, since each may hold a large graph or table.

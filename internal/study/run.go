@@ -137,7 +137,7 @@ func (r *Run) PlayHere(ctx context.Context, o BenchOptions) error {
 // Close stores what is waiting, and lets go of the database.
 func (r *Run) Close() error {
 	err := r.recorder.close()
-	if err == nil && (r.added > 0 || r.renewed) {
+	if err == nil && !r.Study.NoTidy && (r.added > 0 || r.renewed) {
 		err = setTidy(r.db)
 	}
 	return errors.Join(err, r.db.Close())

@@ -44,6 +44,10 @@ type Study struct {
 	Prune bool `json:"-"`
 	// Served is for a database that a server reads at any time: see [store.Options].
 	Served bool `json:"-"`
+	// Scratch is for a database that is deleted after the run: see [store.Options].
+	Scratch bool `json:"-"`
+	// NoTidy leaves the view tidy as it is, since to renew it takes a look at every lane.
+	NoTidy bool `json:"-"`
 
 	// path and source are the file's, and are empty on a worker.
 	path, source string

@@ -3,7 +3,6 @@ package referee
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -19,7 +18,6 @@ import (
 	"github.com/agon/agon/internal/remote"
 	"github.com/agon/agon/internal/study"
 	"github.com/agon/agon/internal/toolchain"
-	"github.com/agon/agon/random"
 )
 
 // A Verdict is what a check found. It is stored, and shown to the student.
@@ -80,12 +78,8 @@ func (r *Referee) try(ctx context.Context, rules classfile.Rules, spec string, v
 		return err
 	}
 	defer os.RemoveAll(folder)
-	seed, err := random.ParseSeed(fmt.Sprintf("0x%x", randomBytes(16)))
-	if err != nil {
-		return err
-	}
 	rules.Kind = classfile.Check
-	t := newTournament(rules, seed, []Entrant{{"entrant-0", spec}})
+	t := newTournament(rules, SecretSeed(), []Entrant{{"entrant-0", spec}})
 	t.keepMoves = toolchain.Claims(spec) // for the log of a fault, which a machine cannot have
 	if delete(t.Settings, "self-play"); t.Family == remote.Gather {
 		t.unnamed = nil
@@ -94,7 +88,7 @@ func (r *Referee) try(ctx context.Context, rules classfile.Rules, spec string, v
 	if err != nil {
 		return err
 	}
-	s.Sandbox, s.Served = r.Sandbox, true
+	s.Sandbox, s.Served, s.Scratch, s.NoTidy = r.Sandbox, true, true, true
 	database := filepath.Join(folder, databaseFile)
 	run, err := study.Begin(ctx, s, database, study.Shard{}, r.runtime())
 	if err != nil {
@@ -132,12 +126,6 @@ func (r *Referee) try(ctx context.Context, rules classfile.Rules, spec string, v
 	})
 }
 
-func randomBytes(n int) []byte {
-	b := make([]byte, n)
-	rand.Read(b)
-	return b
-}
-
 func (r *Referee) scratchFolder() (string, error) {
 	if r.Scratch != "" { // or it is the system's, which others share
 		r.sweeping.Do(func() {
@@ -169,7 +157,9 @@ func (v *Verdict) refuse(ctx context.Context, l *ledger, f *experiment.PlacedFau
 	step, where := "round", ""
 	if family == remote.Gather {
 		step = "turn"
-	} else if labels, err := experiment.ParseLabels(l.point.Lanes[f.Lane].Labels); err == nil {
+	} else if lane, err := l.db.Lane(ctx, l.point.ID, f.Lane); err != nil {
+		return err
+	} else if labels, err := experiment.ParseLabels(lane.Labels); err == nil {
 		opponent := [2]string{labels.Column, labels.Row}[f.Seat]
 		if labels.Row == labels.Column {
 			opponent = "itself"

@@ -14,6 +14,7 @@ type ledger struct {
 	experiment.Ranking
 	db    *store.DB
 	point store.Point
+	lanes int64
 	// done counts the records.
 	done int64
 }
@@ -26,13 +27,16 @@ func withLedger(ctx context.Context, path, family string, use func(*ledger) erro
 	}
 	defer db.Close()
 	l := &ledger{db: db}
-	if err := db.Points(ctx, func(p store.Point) error { l.point = p; return nil }); err != nil {
+	if l.point, err = db.Point(ctx, 0); err != nil {
+		return err
+	}
+	if l.lanes, err = db.Lanes(ctx, l.point.ID); err != nil {
 		return err
 	}
 	if l.Ranking, err = experiment.NewRanking(family, []byte(l.point.Facts)); err != nil {
 		return db.Damaged(err)
 	}
-	err = db.Records(ctx, l.point, func(lane int, repeat int64, record []byte) error {
+	err = db.RecordsByLane(ctx, l.point, func(lane int, repeat int64, record []byte) error {
 		if err := l.Add(lane, repeat, record); err != nil {
 			return db.Damaged(err)
 		}
@@ -45,7 +49,7 @@ func withLedger(ctx context.Context, path, family string, use func(*ledger) erro
 	return use(l)
 }
 
-func (l *ledger) games() int64 { return l.point.Repeats * int64(len(l.point.Lanes)) }
+func (l *ledger) games() int64 { return l.point.Repeats * l.lanes }
 
 // failure returns the first of the jobs that the host could not play, or nil.
 func (l *ledger) failure(ctx context.Context) error {
@@ -58,7 +62,11 @@ func (l *ledger) failure(ctx context.Context) error {
 
 // whole returns a fault with its log, which only the game's moves have.
 func (l *ledger) whole(ctx context.Context, f *experiment.PlacedFault) (*fault.Error, error) {
-	kept, err := l.db.Kept(ctx, l.point.Lanes[f.Lane].ID, f.Repeat+1)
+	lane, err := l.db.Lane(ctx, l.point.ID, f.Lane)
+	if err != nil {
+		return nil, err
+	}
+	kept, err := l.db.Kept(ctx, lane.ID, f.Repeat+1)
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/agon/agon/internal/classroom/classfile"
+	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/study"
@@ -36,6 +37,9 @@ const (
 	pruneEvery = 10
 )
 
+var errNoEffects = errors.New("these games do not give the entrants' own effects, and a final is never graded on the teams' scores. " +
+	"Start another with more games, or with fewer settings if there are hundreds of entrants; or disqualify any entrant that faults in nearly every game")
+
 // Play plays the games that a round lacks. It can be cancelled or killed at any time, and called again.
 // An entrant that cannot play by the round's rules is left out, and has no score.
 func (r *Referee) Play(ctx context.Context, round Round) (_ Table, err error) {
@@ -57,7 +61,11 @@ func (r *Referee) Play(ctx context.Context, round Round) (_ Table, err error) {
 	if err != nil {
 		return Table{}, err
 	}
-	if f.Rules.Kind == classfile.Practice && f.Rules.Settings["teams"] == "mixed" {
+	mixed := f.Rules.Settings["teams"] == "mixed"
+	if mixed && f.Rules.Kind == classfile.Final && len(fit) > 0 && !strings.HasPrefix(table.Measure, experiment.EffectMeasure) {
+		return Table{}, errNoEffects
+	}
+	if mixed && f.Rules.Kind == classfile.Practice {
 		table.Notes = append(table.Notes, "In practice each player has one seat among the house. Other rounds mix the students' players, and score each by its own effect.")
 	}
 	for _, e := range unfit {
@@ -162,6 +170,7 @@ func (r *Referee) begin(ctx context.Context, round Round, t *tournament) (*study
 	}
 	s.Sandbox, s.Served = r.Sandbox, true
 	s.Redo, s.RedoFaults, s.Prune = round.Redo, round.RedoFaults, t.Kind == classfile.Practice && r.duePruning(round.Folder)
+	s.NoTidy = t.Kind == classfile.Practice && !s.Prune
 	run, err := study.Begin(ctx, s, filepath.Join(round.Folder, databaseFile), study.Shard{}, r.runtime())
 	if len(t.entrants) == 0 && input.IsBad(err) { // the house may have only one of the roles
 		return nil, nil

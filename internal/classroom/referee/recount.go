@@ -3,30 +3,41 @@ package referee
 import (
 	"context"
 	"path/filepath"
-	"slices"
+	"reflect"
 )
 
-// Recount returns the entrants whose standings in a table do not follow from the games in a round's database.
+// Recount returns the entrants whose standings in a table do not follow from the games in a round's database,
+// and those that played but are not in it.
 func (r *Referee) Recount(ctx context.Context, folder string, t Table) (wrong []string, _ error) {
 	f, err := readFrozen(folder)
 	if err != nil || t.Done == 0 {
 		return nil, err
 	}
-	var anew Table
+	anew := emptyTable(f.Rules.Family)
 	err = withLedger(ctx, filepath.Join(folder, databaseFile), f.Rules.Family, func(l *ledger) error {
 		all := l.Standings()
-		anew = emptyTable(f.Rules.Family)
 		anew.fill(all, len(all.Entrants)-len(f.Rules.House))
 		return nil
 	})
+	if err != nil {
+		return nil, err
+	}
+	unmatched := map[string]Standing{}
+	for _, s := range anew.Standings {
+		unmatched[s.Entrant] = s
+	}
+	sameMeasure := t.Measure == anew.Measure && t.LowerIsBetter == anew.LowerIsBetter
 	for _, s := range t.Standings {
-		var again Standing // an entrant that could not play is in no game
-		if i := slices.IndexFunc(anew.Standings, func(other Standing) bool { return other.Entrant == s.Entrant }); i >= 0 {
-			again = anew.Standings[i]
+		again := unmatched[s.Entrant] // an entrant that could not play is in no game
+		if again.Entrant = s.Entrant; !sameMeasure || !reflect.DeepEqual(s, again) {
+			wrong = append(wrong, s.Entrant)
 		}
-		if err == nil && (s.Rank != again.Rank || s.Ranks != again.Ranks || s.Games != again.Games || s.Faults != again.Faults || t.merit(s) != t.merit(again)) {
+		delete(unmatched, s.Entrant)
+	}
+	for _, s := range anew.Standings {
+		if _, left := unmatched[s.Entrant]; left {
 			wrong = append(wrong, s.Entrant)
 		}
 	}
-	return wrong, err
+	return wrong, nil
 }
