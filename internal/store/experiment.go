@@ -145,6 +145,12 @@ func (db *DB) BeginRun(b Build, source string) (run int64, err error) {
 	return run, err
 }
 
+// HasOtherBuild reports whether any run was of another build. Unlike [DB.Builds] it looks at no job.
+func (db *DB) HasOtherBuild(ctx context.Context, b Build) (found bool, err error) {
+	err = db.each(ctx, "SELECT EXISTS (SELECT 1 FROM run WHERE build != ?)", []any{b.ID}, []any{&found}, func() error { return nil })
+	return found, err
+}
+
 // Builds returns those that played the experiment's jobs.
 func (db *DB) Builds(ctx context.Context) (all []Build, err error) {
 	var b Build

@@ -159,6 +159,9 @@ func (r *Run) adopt(ctx context.Context, before *store.Experiment, v *survey, sh
 }
 
 func (r *Run) warnOfBuilds(ctx context.Context) error {
+	if other, err := r.db.HasOtherBuild(ctx, r.Build); !other || err != nil {
+		return err
+	}
 	builds, err := r.db.Builds(ctx)
 	if i := slices.IndexFunc(builds, func(b store.Build) bool { return b.ID != r.Build.ID }); i >= 0 {
 		r.monitor.Note(fmt.Sprintf("warning: the jobs so far are from another build of agon (%s, build %s; this is %s). If a built-in agent or rule differs between the two, start a new database with --db.",

@@ -78,12 +78,16 @@ func TestStandingsAreThoseOfResults(t *testing.T) {
 }
 
 func TestOnlyANewEntrantsGamesArePlayed(t *testing.T) {
+	moods := bosRules(classfile.Practice, 2, "mood-pleaser", "mood-swinger") // of one role each
+	moods.Game = "bos-moods"
 	for _, c := range []struct {
 		rules    classfile.Rules
 		entrants func(*school) []Entrant
 		each     int64
 	}{
 		{bosRules(classfile.Practice, 2, "follower"), func(s *school) []Entrant { return s.machines(4) }, 2 * (2*4 + 1)},
+		{moods, func(s *school) []Entrant { return s.machines(4) }, 2 * (2*3 + 2 + 1)},
+		{gatherRules(classfile.Practice, "single", 3, "random"), func(s *school) []Entrant { return s.builtins("random", "hunter", "handshake") }, 2 * 3},
 		{gatherRules(classfile.Practice, "mixed", 3, "random", "hunter"), func(s *school) []Entrant { return s.builtins("random", "hunter", "hunter", "handshake") }, 2 * 3},
 	} {
 		s := newSchool(t)
