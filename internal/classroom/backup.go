@@ -23,6 +23,9 @@ func Backup(folder, to string) error {
 	if _, err := os.Stat(filepath.Join(data, registerFile)); err != nil {
 		return input.Place{Source: folder}.Errorf("this class has no %s yet, so there is nothing to back up", DataFolder)
 	}
+	if err := os.MkdirAll(filepath.Dir(filepath.Clean(to)), 0o777); err != nil {
+		return input.FileError(to, "write", err)
+	}
 	unfinished, err := os.MkdirTemp(filepath.Dir(filepath.Clean(to)), ".agon-backup-")
 	if err != nil {
 		return input.FileError(to, "write", err)

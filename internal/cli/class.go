@@ -153,6 +153,12 @@ func (a *app) instruct(cmd *cobra.Command, n needs, run func(c *classCall, args 
 	addFlags(cmd, folder.setting(), key.urlSetting("call a class on another machine, with the instructor's token"))
 	addFlags(cmd, key.settings()...)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		switch {
+		case key.URL == "" && key.Key != client.Key{}:
+			return input.Errorf("--token and --tls-ca are for a class on another machine; add its --url, or leave them out")
+		case key.URL != "" && folder != "":
+			return input.Errorf("--class and --url each name a class; keep one")
+		}
 		if c.ctx = cmd.Context(); key.URL != "" {
 			c.Client, _, err = key.connect(c.ctx, a.stderr)
 		} else {

@@ -51,6 +51,9 @@ keep their tokens.`,
 			c.say("%s", note)
 		}
 		c.say("The roster has %s, who get %s.", report.Count(e.Students, "student"), report.Count(len(e.Invitations), "new token"))
+		if len(e.Invitations) == 0 {
+			c.say("Old tokens are not shown again; agon class token WHO replaces one that is lost.")
+		}
 		return c.out.write(c.ctx, c.stdout, classroom.Invitations(e.Invitations))
 	})
 }
@@ -132,6 +135,9 @@ func findMember(members []classroom.Member, name string) (classroom.Member, erro
 		names := []string{m.Name, fmt.Sprint("#", m.ID)}
 		for _, s := range m.Students {
 			names = append(names, s.ID, s.Email, s.Name)
+			if s.Name != m.Name {
+				known = append(known, s.Name)
+			}
 		}
 		names = slices.DeleteFunc(names, func(n string) bool { return n == "" })
 		if known = append(known, m.Name); input.Find(names, input.Line(name)) >= 0 {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -64,6 +65,7 @@ not the round; without a server, the round then waits for agon class serve or re
 			c.say("Round %d (%s) has started. Its seed is secret until it ends, and has the SHA-256\n  %s", r.Number, r.Kind, r.SeedHash)
 		}
 		if detach {
+			c.sayLeft(r.Number)
 			return c.showLeaderboard(int(r.Number))
 		}
 		return c.finish(r.Number)
@@ -78,18 +80,33 @@ func (c *classCall) await(round int64) (classroom.Leaderboard, error) {
 			problem = r.Problem
 			c.say("Waiting: %s", problem)
 		}
+		if r.State == register.Waiting && problem == "" && time.Since(said) > 2*pause {
+			said, pause = time.Now(), min(2*pause, time.Minute)
+			c.say("Waiting for submissions to be checked, or for another round to end.")
+		}
 		if r.State == register.Playing && r.Games > 0 && time.Since(said) > pause {
 			said, pause = time.Now(), min(2*pause, time.Minute)
 			c.say("%d of %s", r.Done, report.Count(r.Games, "game"))
 		}
 	})
 	switch {
+	case err != nil && c.ctx.Err() != nil:
+		c.sayLeft(round)
 	case err == nil && board.Round.State == register.Failed:
 		err = fmt.Errorf("round %d failed, and agon class resume tries again: %s", round, board.Round.Problem)
 	case err == nil && board.Round.State == register.Cancelled:
 		err = fmt.Errorf("round %d was cancelled", round)
 	}
 	return board, err
+}
+
+// sayLeft tells what becomes of a round that the command does not wait for.
+func (c *classCall) sayLeft(round int64) {
+	if c.unserved {
+		c.say("No server is running, so round %d waits for agon class serve or agon class resume.", round)
+	} else {
+		c.say("Round %d goes on in the server. agon class status shows how far it is, and agon class cancel stops it.", round)
+	}
 }
 
 func (c *classCall) finish(round int64) error {
@@ -242,9 +259,29 @@ func (a *app) gradesCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if competition == "" {
+			if err := c.sayUngraded(all.Grades); err != nil {
+				return err
+			}
+		}
 		if excel {
 			return out.write(c.ctx, c.stdout, report.ForExcel{Report: all.Grades})
 		}
 		return out.write(c.ctx, c.stdout, all.Grades)
 	})
+}
+
+// sayUngraded names the competitions that grades lack, lest they be taken for the whole class's.
+func (c *classCall) sayUngraded(grades classroom.Grades) error {
+	overview, err := client.Get[classroom.Overview](c.ctx, c.Client, client.Path("class"))
+	var lacking []string
+	for _, k := range overview.Competitions {
+		if !slices.ContainsFunc(grades, func(g classroom.Grade) bool { return g.Competition == k.Name }) {
+			lacking = append(lacking, k.Name)
+		}
+	}
+	if len(lacking) > 0 {
+		c.say("Left out, with no such round to grade: %s.", input.List(lacking, "and"))
+	}
+	return err
 }

@@ -197,7 +197,7 @@ func arity(least, most int) cobra.PositionalArgs {
 		case len(args) < least:
 			return input.Errorf("too few arguments; the form is: %s", usage)
 		case most >= 0 && len(args) > most:
-			return input.Errorf("%s is one argument too many; the form is: %s (quote a value that holds spaces)", input.Quote(args[most]), usage)
+			return input.Errorf("%s is one argument too many; the form is: %s (%s)", input.Quote(args[most]), usage, strayAdvice(cmd, args, most))
 		}
 		return nil
 	}

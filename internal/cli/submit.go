@@ -105,6 +105,9 @@ func (a *app) joinCommand() *cobra.Command {
 Ctrl-C. The agent runs here, and its code is sent nowhere.`,
 		Example: "  agon join https://games.example.edu my-agent --token 7GXQ2MZK4TRWB5NHV3YDLC6PFA",
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if isURL(args[1]) && !isURL(args[0]) { // an agent's name would pass for a host's, and be sent the token
+				return input.Errorf("the address comes first; the form is: agon join URL AGENT")
+			}
 			if e.URL, err = client.ParseURL(args[0]); err != nil {
 				return err
 			}

@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/agon/agon/catalog"
+)
+
+func expect(t *testing.T, code int, line, want string) string {
+	t.Helper()
+	var out strings.Builder
+	if got := Run(t.Context(), catalog.Builtin(), strings.Fields(line), nil, &out, &out); got != code || !strings.Contains(out.String(), want) {
+		t.Fatalf("agon %s ended with %d, want %d and %q:\n%s", line, got, code, want, &out)
+	}
+	return out.String()
+}
+
+func TestClassSlipsNameTheirCure(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for line, want := range map[string]string{
+		"class status bos":                         "did you mean --competition bos?",
+		"class round final":                        "did you mean --final?",
+		"class verify 2":                           "did you mean --round 2?",
+		"class grades grades.csv":                  "did you mean --out grades.csv?",
+		"class serve 127.0.0.1:0":                  "did you mean --addr 127.0.0.1:0?",
+		"class disqualify Ann Lee":                 "(quote a value that holds spaces)",
+		"class close --token ABC":                  "add its --url",
+		"class close --class . --url 127.0.0.1:0":  "keep one",
+		"submit mine bos":                          "goes after --competition",
+		"submit http://127.0.0.1:0 mine":           "goes after --url",
+		"join 127.0.0.1:0/mine http://127.0.0.1:0": "the address comes first",
+	} {
+		expect(t, badInput, line, want)
+	}
+}
+
+func TestClassCommandsSayWhatTheyLeaveUndone(t *testing.T) {
+	folder := t.TempDir()
+	t.Chdir(folder)
+	write := func(name, text string) {
+		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	const file = "competitions:\n  - {name: a, game: bos, languages: [machine]}\n"
+	write("class.yaml", file)
+	write("students.csv", "Name,Team\nAnn Lee,Red\n")
+	expect(t, done, "class roster students.csv", "1 new token")
+	expect(t, done, "class roster students.csv", "agon class token WHO")
+	expect(t, badInput, "class token AnnLee", "Ann Lee")
+	expect(t, done, "class round --no-wait", "No server is running, so round 0 waits")
+	expect(t, done, "class backup "+filepath.Join("backups", "week-3"), "Copied")
+	expect(t, done, "class status --class "+filepath.Join("backups", "week-3"), "Red")
+
+	h, err := (&app{catalog: catalog.Builtin(), stderr: t.Output()}).hostBriefly(t.Context(), folder, true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer h.close()
+	if out := expect(t, done, "class status", "Red"); strings.Contains(out, "has changed") {
+		t.Errorf("a false alarm:\n%s", out)
+	}
+	write("class.yaml", file+"oops: [")
+	expect(t, done, "class status", "class.yaml has changed")
+}
