@@ -43,7 +43,7 @@ func ParseURL(text string) (string, error) {
 		full = "http://" + full
 	}
 	u, err := url.Parse(full)
-	if err == nil && u.Hostname() != "" && u.User == nil {
+	if err == nil && u.Hostname() != "" && u.Host[0] != '-' && u.User == nil {
 		if scheme, ok := map[string]string{"http": "http", "ws": "http", "https": "https", "wss": "https"}[u.Scheme]; ok {
 			return scheme + "://" + strings.ToLower(u.Host), nil
 		}

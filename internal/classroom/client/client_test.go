@@ -22,6 +22,7 @@ func TestParseURL(t *testing.T) {
 		"":                                          "",
 		"ftp://games.example.edu/#token=SECRET":     "",
 		"http://ann@games.example.edu":              "",
+		"--token":                                   "",
 		"http://games.example.edu:port":             "",
 	} {
 		got, err := ParseURL(text)
