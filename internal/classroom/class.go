@@ -100,7 +100,7 @@ func Open(file *classfile.Class, o Options) (_ *Class, err error) {
 	} else if c.unlock == nil {
 		return nil, ErrInUse
 	}
-	if c.register, err = register.Open(c.path(registerFile)); err != nil {
+	if c.register, err = c.openRegister(); err != nil {
 		c.unlock()
 		return nil, err
 	}
@@ -109,6 +109,17 @@ func Open(file *classfile.Class, o Options) (_ *Class, err error) {
 		return nil, err
 	}
 	return c, nil
+}
+
+// openRegister does not start afresh among a class's files, since new rounds would take the old ones' folders.
+func (c *Class) openRegister() (*register.Register, error) {
+	path := c.path(registerFile)
+	if info, err := os.Stat(path); errors.Is(err, os.ErrNotExist) || err == nil && info.Size() == 0 {
+		if agents, _ := os.ReadDir(c.path(agentsFolder)); len(agents) > 0 {
+			return nil, input.Place{Source: path}.Errorf("the class has submissions, but its database is missing or empty; restore it from a backup, or move %s away to start again", DataFolder)
+		}
+	}
+	return register.Open(path)
 }
 
 func (c *Class) load() error {

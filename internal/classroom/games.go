@@ -10,6 +10,7 @@ import (
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/classroom/referee"
 	"github.com/agon/agon/internal/classroom/register"
+	"github.com/agon/agon/internal/input"
 )
 
 // A Seat is one member's place in a round.
@@ -36,7 +37,7 @@ func (c *Class) lookout(who Caller, seat Seat) (lookout, error) {
 	case who.Role != Instructor && r.Ended == nil && (r.Kind == classfile.Trial || r.Kind == classfile.Final):
 		return lookout{}, refuse(Untimely, "the games of round %d are secret until it has ended", r.Number)
 	}
-	l := lookout{folder: k.folder(r), names: k.agentNames(k.state.Load().fielded(r.Entrants))}
+	l := lookout{folder: k.folder(r), names: k.agentNames(r, k.state.Load().fielded(r.Entrants))}
 	if i := slices.IndexFunc(r.Entrants, func(e register.Entrant) bool { return e.Member == seat.Member }); i >= 0 {
 		l.entrant = r.Entrants[i].Name
 	}
@@ -67,7 +68,7 @@ func (c *Class) Games(ctx context.Context, who Caller, seat Seat, q referee.Quer
 		page.Games = append(page.Games, g)
 	}
 	page.Total = total
-	return page, err
+	return page, ownFailure(err)
 }
 
 // Replay returns one of a member's games, with its moves and the member's own log.
@@ -86,5 +87,13 @@ func (c *Class) Replay(ctx context.Context, who Caller, seat Seat, game string) 
 	if replay.Others = l.rename(replay.Others); replay.Gather != nil {
 		replay.Gather.Players = l.rename(replay.Gather.Players)
 	}
-	return replay, err
+	return replay, ownFailure(err)
+}
+
+// ownFailure keeps a round's unreadable files from passing for the caller's bad input, whose message would show their paths.
+func ownFailure(err error) error {
+	if input.IsBad(err) {
+		return errors.New(err.Error())
+	}
+	return err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/classroom/referee"
 	"github.com/agon/agon/internal/classroom/register"
 	"github.com/agon/agon/internal/report"
@@ -51,6 +52,8 @@ func (c *Class) Grades(competition string, number *int64) (Grades, error) {
 			lack, lacking = err, lacking+1
 		case r.State != register.Done:
 			return nil, refuse(Untimely, "round %d of %s is %s, so its grades are not settled; see agon class status", r.Number, k.Name, r.State)
+		case r.Kind != classfile.Live && r.Result != nil && !slices.Equal(r.Result.Entrants, s.fielded(r.Entrants)):
+			return nil, refuse(Untimely, "round %d of %s was scored before someone was disqualified or reinstated; resume it to score it again", r.Number, k.Name)
 		default:
 			grades = append(grades, k.grade(s, r)...)
 		}
@@ -118,7 +121,7 @@ func (all Grades) CSV() report.Table {
 			figures[1], figures[2] = report.Float(g.CI95[0]), report.Float(g.CI95[1])
 		}
 		rows = append(rows, slices.Concat(
-			[]string{g.ID, g.Name, g.Email, g.Team, g.Competition, report.Int(g.Round), g.Status, g.Agent, positive(g.Version)},
+			[]string{g.ID, g.Name, g.Email, g.Team, g.Competition, report.Int(g.Round), g.Status, inertWithin(g.Agent), positive(g.Version)},
 			[]string{positive(int64(g.Rank)), positive(int64(g.Ranks[0])), positive(int64(g.Ranks[1])), g.Measure},
 			figures, []string{report.Int(g.Games), report.Int(g.Missed), report.Int(g.Faults)}))
 	}

@@ -1,6 +1,7 @@
 package classroom
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
@@ -46,7 +47,7 @@ func (k *contest) present(s *state) (entrants []register.Entrant) {
 	laptops := k.laptops()
 	for _, m := range k.class.roll.Load().members {
 		if l := laptops[laptopName(m.ID)]; l != nil {
-			entrants = append(entrants, register.Entrant{Name: laptopName(m.ID), Agent: l.Agent, Member: m.ID})
+			entrants = append(entrants, register.Entrant{Name: laptopName(m.ID), Agent: cmp.Or(legible(l.Agent), "unnamed"), Member: m.ID})
 		}
 	}
 	return s.fielded(entrants)

@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/classroom/referee"
 	"github.com/agon/agon/internal/classroom/register"
-	"github.com/agon/agon/internal/input"
 )
 
 // Leaderboard returns a round's standings, or with no number those of the round that matters most now.
@@ -31,7 +29,7 @@ func (c *Class) Leaderboard(who Caller, competition string, number *int64) (Lead
 		Competition: k.Name, Title: k.Title, Round: k.roundView(r, who), Measure: t.Measure, LowerIsBetter: t.LowerIsBetter,
 		Provisional: r.State != register.Done, StudentNames: c.file.StudentNames, Standings: []Standing{}, Notes: append([]string{}, t.Notes...),
 	}
-	names, entrants, roll := k.agentNames(result.Entrants), map[string]register.Entrant{}, c.roll.Load()
+	names, entrants, roll := k.agentNames(r, result.Entrants), map[string]register.Entrant{}, c.roll.Load()
 	for _, e := range result.Entrants {
 		entrants[e.Name] = e
 	}
@@ -69,30 +67,6 @@ func (k *contest) topical(s *state) register.Round {
 		}
 	}
 	return s.rounds[practice]
-}
-
-// agentNames are what members' agents are called in public, by their entrants' names.
-type agentNames map[string]string
-
-// of leaves a house agent's name as it is.
-func (n agentNames) of(entrant string) string { return cmp.Or(n[entrant], entrant) }
-
-// agentNames numbers the names that are taken. The house has first claim, and then whoever came first.
-func (k *contest) agentNames(entrants []register.Entrant) agentNames {
-	names, taken := agentNames{}, map[string]bool{}
-	for _, spec := range k.Rules[classfile.Final].House {
-		taken[input.Fold(spec)], taken[input.Fold(input.Stem(spec))] = true, true
-	}
-	next := map[string]int{}
-	for _, e := range slices.SortedStableFunc(slices.Values(entrants), func(a, b register.Entrant) int { return cmp.Compare(a.Submission, b.Submission) }) {
-		name := e.Agent
-		for taken[input.Fold(name)] {
-			next[e.Agent]++
-			name = fmt.Sprintf("%s #%d", e.Agent, next[e.Agent]+1)
-		}
-		names[e.Name], taken[input.Fold(name)] = name, true
-	}
-	return names
 }
 
 // ShowRanks writes a rank, with those that the intervals cannot tell it from.

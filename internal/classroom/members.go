@@ -44,6 +44,7 @@ func (c *Class) Enrol(source string, data []byte, drop bool) (Enrolment, error) 
 	}
 	e := Enrolment{Invitations: []Invitation{}, Students: len(students), Notes: append([]string{}, notes...)}
 	var gone []int64
+	returned := false
 	err = c.changeRoll(func(r *roll) error {
 		members, tokens := e.seat(r.all, students, drop)
 		for i, m := range members {
@@ -51,17 +52,21 @@ func (c *Class) Enrol(source string, data []byte, drop bool) (Enrolment, error) 
 				e.Invitations = append(e.Invitations, Invitation{memberView(&members[i]), token})
 			} else if len(m.Students) == 0 && r.byID[m.ID] != nil {
 				gone = append(gone, m.ID)
+			} else if len(m.Students) > 0 && r.byID[m.ID] == nil {
+				returned = true
 			}
 		}
 		return c.register.SetMembers(members)
 	})
-	if err != nil || len(gone) == 0 {
+	if err != nil || len(gone) == 0 && !returned {
 		return e, err
 	}
 	for _, member := range gone {
 		c.dismiss(member, "you are no longer on the roster")
 	}
-	e.Notes = append(e.Notes, report.Count(len(gone), "token")+" stopped working, since nobody is left who had them. The earlier roster would bring them back.")
+	if len(gone) > 0 {
+		e.Notes = append(e.Notes, report.Count(len(gone), "token")+" stopped working, since nobody is left who had them. The earlier roster would bring them back.")
+	}
 	return e, c.Refresh()
 }
 

@@ -8,8 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/agon/agon/internal/classroom/bundle"
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/classroom/referee"
@@ -95,7 +93,7 @@ func (c *Class) Submit(member int64, competition string, receive func(classfile.
 		verdict = &referee.Verdict{Refusal: "this server has no sandbox, so it runs no code; hand in a machine file, or play live with agon join"}
 	}
 	s := register.Submission{Competition: k.Name, Member: member, Language: agent.Language, Pending: verdict == nil, Verdict: verdict}
-	s.Agent = norm.NFC.String(cmp.Or(input.Line(upload.Name), input.Line(agent.Name), input.Stem(files[0].Path)))
+	s.Agent = cmp.Or(legible(upload.Name), legible(agent.Name), legible(input.Stem(files[0].Path)))
 	if err := input.CheckName(s.Agent); err != nil {
 		return Submission{}, err
 	}

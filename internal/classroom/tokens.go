@@ -74,6 +74,7 @@ func (c *Class) changeRoll(change func(*roll) error) error {
 	if err := change(r); err != nil {
 		return err
 	}
+	defer c.announce() // a round may be waiting for someone who has left
 	return c.loadRoll(r.pass)
 }
 

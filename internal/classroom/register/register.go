@@ -63,7 +63,7 @@ func (r *Register) migrate() error {
 	switch {
 	case err != nil:
 		return place.Errorf("cannot open the class's database (%v); check its permissions, or restore it from a backup", err)
-	case id != applicationID && tables > 0:
+	case id != applicationID && (tables > 0 || id != 0 || version != 0):
 		return place.Errorf("this is not a class's database, and it was left as it is; move it away")
 	case version > format:
 		return place.Errorf("this class has format %d and this agon reads up to %d, so it was left as it is; use a newer agon", version, format)

@@ -43,12 +43,17 @@ type route struct {
 	answer  func(call) (any, error)
 }
 
+// dear reports whether a route reads a round's games or a submission's files.
+func (r route) dear() bool {
+	return strings.Contains(r.pattern, "/games") || strings.HasSuffix(r.pattern, "/files")
+}
+
 // New returns a class's pages and API, to be served behind a guard. note hears of the server's own failures.
 func New(class *classroom.Class, note func(string)) http.Handler {
-	mux := http.NewServeMux()
+	mux, turns := http.NewServeMux(), new(turns)
 	for _, r := range routes() {
 		mux.HandleFunc(r.pattern, func(w http.ResponseWriter, request *http.Request) {
-			r.serve(call{Request: request, w: w, class: class}, note)
+			r.serve(call{Request: request, w: w, class: class}, turns, note)
 		})
 	}
 	mux.Handle("/api/", guard.API(func(r *http.Request) (any, error) {
@@ -101,10 +106,16 @@ func (a access) admits(who classroom.Caller, public bool) error {
 	return nil
 }
 
-func (r route) serve(c call, note func(string)) {
+func (r route) serve(c call, turns *turns, note func(string)) {
 	var err error
 	if c.who, err = identify(c.class, c.Request); err == nil {
 		err = r.access.admits(c.who, c.class.Public())
+	}
+	if err == nil && c.who.Role == classroom.Pupil {
+		var release func()
+		if release, err = turns.take(c.Context(), c.who.Member, r.dear()); err == nil {
+			defer release()
+		}
 	}
 	guard.API(func(*http.Request) (answer any, _ error) {
 		if err == nil {

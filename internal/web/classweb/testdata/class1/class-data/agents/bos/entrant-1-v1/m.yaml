@@ -1,0 +1,1 @@
+states: {only: {play: compromise, next: only}}

@@ -1,0 +1,1 @@
+states: {only: {play: stubborn, next: only}}

@@ -1,0 +1,1 @@
+states: {only: {play: {mix: {stubborn: 1/2, compromise: 1/2}}, next: only}}

@@ -1,0 +1,39 @@
+package classweb
+
+import (
+	"context"
+	"net/http"
+	"sync"
+
+	"github.com/agon/agon/internal/web/guard"
+)
+
+// mostOpen is how many requests one student may have under way.
+const mostOpen = 64
+
+// turns keeps each student to a share of the server, which a limit on the rate alone does not:
+// a replay can take tens of megabytes, and is held for as long as its reader dawdles.
+type turns struct{ members sync.Map }
+
+type share struct{ open, dear chan struct{} }
+
+// take admits a request. A dear one first waits for the member's other dear ones.
+func (t *turns) take(ctx context.Context, member int64, dear bool) (release func(), err error) {
+	stored, _ := t.members.LoadOrStore(member, share{make(chan struct{}, mostOpen), make(chan struct{}, 1)})
+	s := stored.(share)
+	select {
+	case s.open <- struct{}{}:
+	default:
+		return nil, guard.Refuse(http.StatusTooManyRequests, "your token is at the limit of %d requests at once; let some finish", mostOpen)
+	}
+	if !dear {
+		return func() { <-s.open }, nil
+	}
+	select {
+	case s.dear <- struct{}{}:
+		return func() { <-s.dear; <-s.open }, nil
+	case <-ctx.Done():
+		<-s.open
+		return nil, ctx.Err()
+	}
+}
