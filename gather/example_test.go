@@ -6,6 +6,7 @@ import (
 	"log"
 
 	"github.com/agon/agon/gather"
+	"github.com/agon/agon/random"
 )
 
 // A tracker stays put if it is player 1, which is all that the others need to
@@ -38,4 +39,16 @@ func Example() {
 	}
 	fmt.Println(result.Turns, result.Finished)
 	// Output: 8 true
+}
+
+// A relay also shows a player a view that a test has made up.
+func ExampleRelay() {
+	relay, err := gather.NewRelay(gather.Board{N: 3, L: 12, W: 3}, 2, random.StreamAt(1))
+	if err != nil {
+		log.Fatal(err)
+	}
+	var players, marks [gather.NumMoves]gather.Set
+	players[gather.Stay], marks[gather.North] = gather.SetOf(2), gather.SetOf(1)
+	fmt.Println(tracker{}.Move(relay.View(5, gather.SetOf(2), players, marks)) == gather.North)
+	// Output: true
 }

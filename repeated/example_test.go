@@ -32,3 +32,19 @@ func Example() {
 	fmt.Println(result.Scores[game.Row].RatString(), result.Scores[game.Column].RatString())
 	// Output: 9 14
 }
+
+// A relay also shows an agent a history that a test has made up.
+func ExampleRelay() {
+	g, err := catalog.Builtin().Games.Get("ipd")
+	if err != nil {
+		log.Fatal(err)
+	}
+	copycat := repeated.AgentFunc(func(v *repeated.View) int {
+		last, _ := v.Last()
+		return last.OpponentAction
+	})
+	relay := repeated.NewRelay(g.Side(game.Row), random.StreamAt(1))
+	relay.Add(game.Play{Action: 0, OpponentAction: 1})
+	fmt.Println(copycat.Act(relay.View(0)))
+	// Output: 1
+}
