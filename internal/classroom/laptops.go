@@ -53,6 +53,18 @@ func (k *contest) present(s *state) (entrants []register.Entrant) {
 	return s.fielded(entrants)
 }
 
+// checkPresent guards a live round's games from being forgotten when they could not be played again.
+func (k *contest) checkPresent(r register.Round) error {
+	laptops := k.laptops()
+	for _, e := range k.state.Load().fielded(r.Entrants) {
+		if laptops[e.Name] == nil {
+			return refuse(Untimely, "the laptop of %s has left, so rejudging round %d would lose games that cannot be played again; have all its laptops join, or start a new live round",
+				k.class.roll.Load().name(e.Member), r.Number)
+		}
+	}
+	return nil
+}
+
 // tellLaptops gives each its own result.
 func (k *contest) tellLaptops(t referee.Table, entrants []register.Entrant) {
 	for _, s := range t.Standings {

@@ -170,6 +170,11 @@ func (s *state) requeue(r *register.Round) error {
 
 // Rejudge plays again, from the same seeds, a member's games in a round, or with 0 every game that had a fault.
 func (c *Class) Rejudge(competition string, number, member int64) (Round, error) {
+	if k, r, err := c.round(competition, number); err == nil && r.Kind == classfile.Live {
+		if err := k.checkPresent(r); err != nil {
+			return Round{}, err
+		}
+	}
 	return c.amend(competition, number, func(s *state, r *register.Round) error {
 		i := slices.IndexFunc(r.Entrants, func(e register.Entrant) bool { return e.Member == member })
 		switch {
