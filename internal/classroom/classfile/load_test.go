@@ -45,7 +45,7 @@ func TestDefaults(t *testing.T) {
 		{Kind: Practice, Repeats: 5, Settings: hosted},
 		{Kind: Trial, Repeats: 20, Settings: with(hosted, "fresh", "true")},
 		{Kind: Final, Repeats: 20, Settings: with(hosted, "fresh", "true")},
-		{Kind: Live, Repeats: 1, Settings: with(common, "move-timeout", "3s", "time-bank", "15s")},
+		{Kind: Live, Repeats: 1, Settings: with(common, "move-timeout", "3s", "time-bank", "15s", "game-timeout", "43s")},
 	} {
 		r.Family, r.Game, r.House = "repeated", "bos", []string{}
 		want.Rules[r.Kind] = r
@@ -76,7 +76,7 @@ competitions:
     deadline: 2027-03-05T23:59:00Z
     practice: {repeats: 2, automatic: false}
     final: {repeats: 3}
-    live: {repeats: 4, move-timeout: 5s, grace: 1m, matches: 8}
+    live: {repeats: 4, move-timeout: 5s, game-timeout: 2m, grace: 1m, matches: 8}
 `, "games/own.yaml", "name: own\nactions: [stubborn, compromise]\npayoffs:\n  stubborn: [[0, 0], [2, 1]]\n  compromise: [[1, 2], [0, 0]]\n",
 		"house/firm.yaml", stubborn, "bot/Bot.java", "this is never compiled", "lib/math.jar", "")
 	c, in := class.Competitions[0], func(path string) string { return filepath.Join(class.Folder, path) }
@@ -93,6 +93,7 @@ competitions:
 		},
 	})
 	equal(t, "the others", []any{c.Rules[Check].Settings["self-play"], c.Rules[Practice].Repeats, c.Rules[Live].Repeats, c.Rules[Live].Settings["move-timeout"]}, []any{"", 2, 4, "5s"})
+	equal(t, "the live game-timeout", c.Rules[Live].Settings["game-timeout"], "2m0s")
 }
 
 func TestGather(t *testing.T) {
@@ -110,7 +111,7 @@ competitions:
 	equal(t, "single check", brief(all[0].Rules[Check]), []any{2, false, "single 2,3 5x6,40x2 300 2m45s true"})
 	equal(t, "mixed final", brief(all[1].Rules[Final]), []any{50, true, "mixed 4 9x9 200 20s"})
 	equal(t, "mixed check", brief(all[1].Rules[Check]), []any{2, false, "mixed 4 9x9 200 20s"})
-	equal(t, "mixed live", brief(all[1].Rules[Live]), []any{1, true, "mixed 2 9x9 50"})
+	equal(t, "mixed live", brief(all[1].Rules[Live]), []any{1, true, "mixed 2 9x9 50 30.5s"})
 	equal(t, "summary", all[1].Summary, "gather in mixed teams of 4, on 9x9, for at most 200 turns; 2s a move, 20s a game and 256M of memory")
 	equal(t, "languages", all[0].Offer.Languages, []string{Python, Java})
 }

@@ -50,6 +50,12 @@ func (d *draft) defaultGameTimeout() time.Duration {
 	return min(max(10*time.Second, 10*d.limits().MoveTimeout, 5*time.Millisecond*time.Duration(d.longest())), 24*time.Hour)
 }
 
+// liveGameTimeout is defaultGameTimeout for laptops. A move's quarter of a second is for the network, and for its turn among the laptop's games.
+func (d *draft) liveGameTimeout() time.Duration {
+	o := d.limits()
+	return min(o.MoveTimeout+o.Bank()+250*time.Millisecond*time.Duration(d.longest()), 24*time.Hour)
+}
+
 // rules returns a kind's rules, by the settings as they stand.
 func (d *draft) rules(kind Kind, count int) Rules {
 	r := Rules{Kind: kind, Family: d.Family, Game: d.game, House: append([]string{}, d.house...), Settings: map[string]string{}, Repeats: count}
@@ -66,8 +72,6 @@ func (d *draft) rules(kind Kind, count int) Rules {
 		}
 	case Trial, Final:
 		r.Settings["fresh"] = "true"
-	case Live:
-		delete(r.Settings, "game-timeout") // the network's delay would count toward it
 	}
 	r.PerEntrant = d.mixed() && kind != Check
 	return r
@@ -103,11 +107,14 @@ func (d *draft) readRounds(ctx context.Context) error {
 		count(&live),
 		setting.Time(&d.Live.Grace, "grace", time.Second, time.Hour, ""),
 		setting.Int(&d.Live.Matches, "matches", 1, 256, ""),
-	}, pick(d.settings, "move-timeout", "time-bank", "n", "boards", "max-turns")...)...); err != nil {
+	}, pick(d.settings, "move-timeout", "time-bank", "game-timeout", "n", "boards", "max-turns")...)...); err != nil {
 		return err
 	}
 	if d.limits().MoveTimeout == 0 {
 		return valueOf(d.fields["live"], "move-timeout").Errorf("with no limit on a move, one laptop could hold up a live round for ever; write one such as 3s")
+	}
+	if !valueOf(d.fields["live"], "game-timeout").Exists() {
+		d.limits().GameTimeout = d.liveGameTimeout()
 	}
 	d.Rules[Live] = d.rules(Live, live)
 	return d.checkBoards(ctx, d.fields["live"])

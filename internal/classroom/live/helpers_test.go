@@ -70,7 +70,7 @@ func newRoom(t testing.TB, game string, l net.Listener, reach func() (net.Conn, 
 	if game == "" {
 		r.competition.Family = "gather"
 	}
-	r.competition.Rules = map[classfile.Kind]classfile.Rules{classfile.Live: {Game: game, Settings: map[string]string{"move-timeout": "3s", "time-bank": "15s"}}}
+	r.competition.Rules = map[classfile.Kind]classfile.Rules{classfile.Live: {Game: game, Settings: map[string]string{"move-timeout": "3s", "time-bank": "15s", "game-timeout": "43s"}}}
 	r.competition.Live.Grace, r.competition.Live.Matches = 30*time.Second, 32
 	r.restart()
 	server := &http.Server{Handler: r}
@@ -220,8 +220,8 @@ func (r *room) begin(db string, agents ...string) *study.Run {
 	if rules.Game == "" {
 		entrants, count = "players", "games"
 	}
-	text := fmt.Sprintf("family: %s\nseed: 7\n%s: ['%s']\nsettings: {%s, %s: %d, move-timeout: %s, time-bank: %s}\n",
-		r.competition.Family, entrants, strings.Join(agents, "', '"), r.settings, count, r.repeats, rules.Settings["move-timeout"], rules.Settings["time-bank"])
+	text := fmt.Sprintf("family: %s\nseed: 7\n%s: ['%s']\nsettings: {%s, %s: %d, move-timeout: %s, time-bank: %s, game-timeout: %s}\n",
+		r.competition.Family, entrants, strings.Join(agents, "', '"), r.settings, count, r.repeats, rules.Settings["move-timeout"], rules.Settings["time-bank"], rules.Settings["game-timeout"])
 	s, err := study.Parse(filepath.Join(r.dir, "round.yaml"), []byte(text), r.catalog)
 	r.must(err)
 	run, err := study.Begin(r.Context(), s, filepath.Join(r.dir, db), study.Shard{}, experiment.Runtime{Catalog: r.catalog, Threads: 2, Monitor: experiment.Silent{}})

@@ -50,7 +50,7 @@ func NewHub(c *catalog.Catalog, competition *classfile.Competition) (*Hub, error
 	}
 	h.terms = terms{
 		Family: cmp.Or(rules.Family, competition.Family), Grace: h.grace.Seconds(), Matches: h.matches,
-		MoveTimeout: limits.MoveTimeout.Seconds(), TimeBank: limits.Bank().Seconds(),
+		MoveTimeout: limits.MoveTimeout.Seconds(), TimeBank: limits.Bank().Seconds(), GameTimeout: limits.GameTimeout.Seconds(),
 	}
 	if h.terms.Family == remote.Repeated {
 		g, err := experiment.FindGame(c, rules.Game)

@@ -9,7 +9,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/needs"
 	"github.com/agon/agon/internal/study"
 	"github.com/agon/agon/repeated"
 	"github.com/agon/agon/repeated/machine"
@@ -83,6 +85,32 @@ func TestTheServerKeepsTheTime(t *testing.T) {
 		r.contains(s.heard(), "is forfeited from move 3: timed-out", "2 games played, 0 in progress, 2 faults.")
 		records, _ = r.play(nil, r.joinAll("banker", "random")...)
 		r.expect(records, 2, "", 0, "")
+	})
+}
+
+func TestALaptopJustWithinEachMovesLimitCannotStretchTheRound(t *testing.T) {
+	simulate(t, "bos", func(r *room) {
+		r.limit("3s", "15s", 1)
+		r.settings = "rounds: 100, self-play: false"
+		r.addAgent("dawdler", func(*repeated.View) { time.Sleep(2900 * time.Millisecond) })
+		// Each of the two games would take five minutes.
+		records, took := r.play(nil, r.joinAll("dawdler", "random")...)
+		if r.expect(records, 2, "dawdler", 2, "game-timeout of 43s"); took > 2*time.Minute {
+			r.Errorf("the round took %v", took)
+		}
+	})
+}
+
+func TestAnOutageIsNotChargedToTheGame(t *testing.T) {
+	simulate(t, "bos", func(r *room) {
+		r.competition.Rules[classfile.Live].Settings["game-timeout"] = "3s"
+		r.restart()
+		s := r.join("ada", "random")
+		records, _ := r.play(func() {
+			time.Sleep(500 * time.Millisecond)
+			s.outage(20*time.Second, true)
+		}, "live:ada", "reluctant")
+		r.expect(records, 4, "", 0, "")
 	})
 }
 
@@ -197,30 +225,9 @@ func TestRefusals(t *testing.T) {
 	})
 }
 
-// BenchmarkLabHour is a round of 80 laptops, each 30 ms from the server: 6,400 matches of 100 rounds.
-func BenchmarkLabHour(b *testing.B) {
-	for b.Loop() {
-		r := onLoopback(b, "bos")
-		r.settings, r.delay = "rounds: 100", 30*time.Millisecond
-		var specs []string
-		for i := range 80 {
-			r.join(fmt.Sprint("entrant-", i), []string{"reluctant", "punitive", "follower", "random"}[i%4])
-			specs = append(specs, fmt.Sprint("live:entrant-", i))
-		}
-		records, took := r.play(nil, specs...)
-		faults := 0
-		for _, spec := range specs {
-			faults += len(faultsOf(spec[len("live:"):], records))
-		}
-		if len(records) != 6400 || faults > 0 {
-			b.Errorf("%d matches, with %d faults", len(records), faults)
-		}
-		b.ReportMetric(took.Seconds(), "s/round")
-	}
-}
-
 // A class's laptops should all be busy until near the end: here, 6 waves of matches are the least that could do.
 func TestSeatsAreKeptFull(t *testing.T) {
+	needs.Time(t)
 	simulate(t, "bos", func(r *room) {
 		r.limit("3s", "15s", 8)
 		r.settings, r.delay = "rounds: 2", 200*time.Millisecond

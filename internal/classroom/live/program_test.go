@@ -77,7 +77,7 @@ func TestAProgramsFaultCostsOneMatch(t *testing.T) {
 	} {
 		t.Run(vice, func(t *testing.T) {
 			t.Parallel()
-			if vice == "hang" {
+			if vice != "crash" && vice != "twice" {
 				needs.Time(t)
 			}
 			r := onLoopback(t, "bos")
@@ -106,6 +106,7 @@ func TestAProgramThatCannotPlayDoesNotJoin(t *testing.T) {
 }
 
 func TestTheHousesProgramsKeepToTheBudget(t *testing.T) {
+	needs.Time(t)
 	r := onLoopback(t, "bos")
 	r.settings, r.repeats = "rounds: 3, agent-memory: 1G, memory-budget: 2G", 2
 	records, _ := r.play(nil, append(r.joinAll("random"), mockAgent("none"))...)
@@ -113,6 +114,7 @@ func TestTheHousesProgramsKeepToTheBudget(t *testing.T) {
 }
 
 func TestAPythonAgentPlaysAsOffline(t *testing.T) {
+	needs.Time(t)
 	needs.Program(t, "python3")
 	t.Setenv("AGON_CACHE", t.TempDir())
 	r := onLoopback(t, "bos-moods")

@@ -50,6 +50,7 @@ type terms struct {
 	GameFile    string  `json:"game_file,omitempty"`
 	MoveTimeout float64 `json:"move_timeout,omitempty"`
 	TimeBank    float64 `json:"time_bank,omitempty"`
+	GameTimeout float64 `json:"game_timeout,omitempty"`
 	Grace       float64 `json:"grace,omitempty"`
 	Matches     int     `json:"matches,omitempty"`
 }
