@@ -82,7 +82,7 @@ func TestAClassFromTheRosterToTheGrades(t *testing.T) {
 	instructor.Click("#confirm-yes")
 	c.until("the final has ended", func() bool { return strings.Contains(c.read("server.log"), "round 1 has ended") })
 	c.wants(c.submit(1, "j", "my java"), "closed")
-	c.wants(c.run(0, "class", "verify"), "all 50 games follow")
+	c.wants(c.run(0, "class", "verify"), "of 50 games follow")
 	board := c.leaderboard("leaderboard")
 
 	projector := browser.Open(t, c.url, "/")

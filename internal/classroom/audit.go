@@ -14,8 +14,10 @@ func (c *Class) Verify(ctx context.Context, competition string, number int64) (A
 	if err != nil {
 		return Audit{}, err
 	}
-	if r.State != register.Done || r.Result == nil || r.Result.Table.Done == 0 {
-		return Audit{}, refuse(Untimely, "round %d has not been played to its end, so there is nothing to verify yet", number)
+	if r.State != register.Done {
+		return Audit{}, refuse(Untimely, "round %d is %s, so there is nothing to verify yet", number, r.State)
+	} else if r.Result == nil || r.Result.Table.Done == 0 {
+		return Audit{}, refuse(Untimely, "round %d has no games, so there is nothing to verify", number)
 	}
 	audit, err := c.referee.Verify(ctx, k.folder(r))
 	if err != nil {

@@ -72,7 +72,9 @@ type Options struct {
 
 // A Class is safe for concurrent use.
 type Class struct {
-	file     *classfile.Class
+	file *classfile.Class
+	// text is the file's, as it was when the class was opened.
+	text     string
 	options  Options
 	register *register.Register
 	referee  *referee.Referee
@@ -127,6 +129,7 @@ func (c *Class) load() error {
 	if err := os.WriteFile(c.path(".gitignore"), []byte("*\n"), 0o600); err != nil {
 		return input.FileError(c.path(), "write", err)
 	}
+	c.text = c.readFile()
 	c.changed.Store(new(make(chan struct{})))
 	o := c.options
 	c.referee = referee.New(referee.Options{Catalog: o.Catalog, Threads: o.Threads, Sandbox: o.Code != Unconfined, Workers: o.Workers, Scratch: c.path(scratchFolder)})
@@ -220,9 +223,21 @@ func (c *Class) Overview(who Caller) Overview {
 	return o
 }
 
+// Outdated is the warning of a class file that was edited while it is served.
+const Outdated = classfile.Name + " has changed, and the server goes by the old one until you start it again."
+
+// readFile takes a class file that cannot be read for an empty one, which no open class has.
+func (c *Class) readFile() string {
+	data, _ := os.ReadFile(filepath.Join(c.file.Folder, classfile.Name))
+	return string(data)
+}
+
 // Status says how the server is doing.
 func (c *Class) Status() Status {
 	status := Status{Code: c.options.Code, Workers: []string{}, Warnings: append([]string{}, c.options.Warnings...)}
+	if status.Outdated = c.readFile() != c.text; status.Outdated {
+		status.Warnings = append(status.Warnings, Outdated)
+	}
 	if c.options.Workers != nil {
 		if status.Workers = append(status.Workers, c.options.Workers.Workers()...); len(status.Workers) == 0 {
 			status.Warnings = append(status.Warnings, "No worker has joined, so submitted code waits for one.")

@@ -171,6 +171,8 @@ type Status struct {
 	// Checking counts the submissions that wait for their verdict.
 	Checking int      `json:"checking"`
 	Warnings []string `json:"warnings"`
+	// Outdated says that the class file has changed since the server read it.
+	Outdated bool `json:"outdated"`
 }
 
 // An Audit is a round's scores, worked out again.

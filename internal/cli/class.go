@@ -168,6 +168,12 @@ func (a *app) instruct(cmd *cobra.Command, n needs, run func(c *classCall, args 
 				defer leave()
 			}
 		}
+		if err == nil && !c.unserved {
+			// Any trouble with this call shows again in the command's own.
+			if status, _ := client.Get[classroom.Status](c.ctx, c.Client, client.Path("status")); status.Outdated {
+				c.say("warning: %s", classroom.Outdated)
+			}
+		}
 		if err == nil && n.competition {
 			err = c.choose()
 		}

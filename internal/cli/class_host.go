@@ -19,7 +19,6 @@ import (
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/classroom/client"
 	"github.com/agon/agon/internal/sandbox"
-	"github.com/agon/agon/internal/store"
 	"github.com/agon/agon/internal/web/classweb"
 	"github.com/agon/agon/internal/web/guard"
 )
@@ -32,23 +31,10 @@ const lockPatience = 10 * time.Second
 
 func doorPath(folder string) string { return filepath.Join(folder, classroom.DataFolder, doorFile) }
 
-// A door is what a [doorFile] holds.
-type door struct {
-	client.Key
-	// ClassFile is the hash of the class file that the process goes by.
-	ClassFile string `json:"class_file"`
-}
-
-// classFileHash takes a file that cannot be read for an empty one, which no open class has.
-func classFileHash(folder string) string {
-	data, _ := os.ReadFile(filepath.Join(folder, classfile.Name))
-	return store.Hash(data)
-}
-
 // A host is a class that is open in this process, with a door on loopback for the instructor's commands.
 type host struct {
 	class *classroom.Class
-	key   door
+	key   client.Key
 	door  string
 	ctx   context.Context
 	stop  context.CancelFunc
@@ -56,7 +42,7 @@ type host struct {
 }
 
 func (a *app) openHost(ctx context.Context, file *classfile.Class, o classroom.Options) (_ *host, err error) {
-	h := &host{door: doorPath(file.Folder), key: door{ClassFile: classFileHash(file.Folder)}}
+	h := &host{door: doorPath(file.Folder)}
 	o.Catalog, o.Now = a.catalog, time.Now
 	if h.class, err = classroom.Open(file, o); err != nil {
 		return nil, err
@@ -100,11 +86,8 @@ func (a *app) reach(ctx context.Context, named classFolder, play bool) (_ *clien
 	for began := time.Now(); time.Since(began) < lockPatience && ctx.Err() == nil; time.Sleep(50 * time.Millisecond) {
 		// The server keeps the class file as it was when it started, so a slip in it now must not matter.
 		if classroom.InUse(folder) {
-			var key door
+			var key client.Key
 			if data, err := os.ReadFile(doorPath(folder)); err == nil && json.Unmarshal(data, &key) == nil {
-				if key.ClassFile != classFileHash(folder) {
-					fmt.Fprintf(a.stderr, "warning: %s has changed, and the server goes by the old one until you start it again\n", classfile.Name)
-				}
 				return client.New(key.URL, key.Token, nil), nil, nil
 			}
 			continue

@@ -1,6 +1,9 @@
 package stats
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // LeastGames is how many games a member must be in for an estimate of its effect.
 // With fewer, an interval from skewed scores misses too often.
@@ -119,6 +122,9 @@ func (s *normalSums) effects(worst float64) []float64 {
 		}
 	}
 	costs, mean := s.solve(fitted), 0.0
+	if slices.ContainsFunc(costs, math.IsNaN) {
+		costs = s.anchored().solve(fitted)
+	}
 	for _, cost := range costs {
 		mean += cost / float64(len(costs))
 	}
@@ -132,6 +138,23 @@ func (s *normalSums) effects(worst float64) []float64 {
 		effects[m] += float64(lostShare * (loss - effects[m]))
 	}
 	return effects
+}
+
+// anchored adds, for each member that spoilt most of its seats, one seat alone at the mean cost. Two that
+// spoil all their games but those with each other cannot be told apart, and must not leave everyone without an effect.
+func (s *normalSums) anchored() *normalSums {
+	t, seats := newNormalSums(len(s.held)), int64(0)
+	for _, held := range s.held {
+		seats += held
+	}
+	t.add(s, 1)
+	for m, held := range s.held {
+		if s.lost[m] > held {
+			t.products[triangle(m)+m]++
+			t.moments[m] += s.total / seats
+		}
+	}
+	return t
 }
 
 // solve returns the costs of some members by Cholesky's method, or NaNs if the

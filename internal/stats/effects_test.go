@@ -78,6 +78,24 @@ func TestEffectsOfExactScoresAndLostSeats(t *testing.T) {
 	}
 }
 
+func TestTwoThatFaultUnlessTogetherLeaveTheOthersTheirEffects(t *testing.T) {
+	e := NewEffects(5)
+	for game := range int64(60) {
+		a, b := int(game%3), int((game+1)%3)
+		e.Observe(game, []Share{{a, 1}, {b, 1}}, int64(10*(a+1)+10*(b+1)))
+		e.Lose(game, Share{3, 1})
+		if e.Lose(game, Share{4, 1}); game%4 == 0 {
+			e.Observe(game, []Share{{3, 1}, {4, 1}}, 40)
+		}
+	}
+	// The pair's mean cost is everyone's, 20, and each lost four of its five seats.
+	for m, want := range []float64{-10, 0, 10, 0.8 * 960, 0.8 * 960} {
+		if got := e.Estimate(1000)[m]; got == nil || math.Abs(got.Value-want) > 1e-9 {
+			t.Errorf("member %d has %v, want %v", m, got, want)
+		}
+	}
+}
+
 func TestEffectsThatTheGamesDoNotDetermine(t *testing.T) {
 	for name, c := range map[string]struct {
 		team func(game int64) []Share

@@ -65,6 +65,7 @@ func TestInspectSaysWhatToMend(t *testing.T) {
 	for want, f := range map[string]files{
 		"m.yaml:2:9: the machine has 3 states, and this competition allows 2": {"m.yaml": threeStates},
 		"m.yaml:3:11: the machine has 3 states":                               {"m.yaml": "Column:\n  " + strings.ReplaceAll(threeStates, "\n", "\n  ")},
+		"m.yaml: the machine file has 40 KiB, and this competition allows 33": {"m.yaml": oneState + strings.Repeat("#", 40<<10)},
 		"m.yaml:2:7: unknown key":                                             {"m.yaml": "states:\n  a: {paly: movie}", "README.txt": ""},
 		`which of "a.yaml" and "b.yaml"`:                                      {"a.yaml": oneState, "b.yaml": oneState},
 		`no agent in "README.txt"; hand in a machine file (.yaml), Python`:    {"README.txt": "Hello"},

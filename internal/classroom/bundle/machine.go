@@ -14,6 +14,9 @@ import (
 	"github.com/agon/agon/repeated/machine"
 )
 
+// A machine is read again whenever a round is planned, so its file may grow only with the states on offer.
+const machineBytes, stateBytes = 32 << 10, 512
+
 var (
 	statesKey = regexp.MustCompile(`(?im)(^|[{,])[ \t]*["']?states["']?[ \t]*:`)
 	paperwork = regexp.MustCompile(`(?i)^(read ?me|licen[cs]e|notes|report|requirements)\b.*\.txt$`)
@@ -71,6 +74,9 @@ func (p *project) findMachine(offer classfile.Offer) error {
 
 // checkMachine returns the machine's name. A limit of zero is none.
 func (p project) checkMachine(most int) (name string, err error) {
+	if size, limit := len(p.files[p.Entry]), machineBytes+most*stateBytes; most > 0 && size > limit {
+		return "", input.Place{Source: p.Entry}.Errorf("the machine file has %d KiB, and this competition allows %d; leave out long comments, names and rules that never apply", size>>10, limit>>10)
+	}
 	m, err := machine.Parse(p.Entry, p.files[p.Entry])
 	if err != nil {
 		return "", err
