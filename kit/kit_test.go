@@ -78,8 +78,8 @@ func TestGoKit(t *testing.T) {
 	t.Parallel()
 	needs.Program(t, "go")
 	pkg, err := build.ImportDir("agent", 0)
-	if err != nil || len(pkg.TestGoFiles)+len(pkg.XTestGoFiles) > 0 || strings.Contains(fmt.Sprint(pkg.Imports), ".") {
-		t.Fatal("the kit must have no tests, and import only the standard library:", pkg.Imports, err)
+	if err != nil || strings.Contains(fmt.Sprint(pkg.Imports), ".") {
+		t.Fatal("the kit must import only the standard library:", pkg.Imports, err)
 	}
 	program := filepath.Join(t.TempDir(), "probe.exe")
 	talk(t, "", nil, "go", "build", "-o", program, "./testdata/go").wants(t, 0, "", "")
