@@ -24,6 +24,7 @@ func TestTutorial(t *testing.T) {
 		t.Run(title[:1], func(t *testing.T) {
 			for language, program := range map[string]string{"Java": "javac", "Python": "python3"} {
 				if strings.Contains(title, language) {
+					needs.Time(t)
 					needs.Program(t, program)
 				}
 			}

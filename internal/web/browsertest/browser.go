@@ -24,6 +24,7 @@ type Browser struct {
 
 func (b *Browser) start(t testing.TB) context.Context {
 	t.Helper()
+	needs.Time(t)
 	needs.Program(t, "chromium")
 	b.once.Do(func() {
 		path, _ := exec.LookPath("chromium")
