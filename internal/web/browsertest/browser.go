@@ -24,7 +24,9 @@ type Browser struct {
 
 func (b *Browser) start(t testing.TB) context.Context {
 	t.Helper()
-	needs.Time(t)
+	if _, isTest := t.(*testing.T); isTest { // a benchmark has been asked for
+		needs.Time(t)
+	}
 	needs.Program(t, "chromium")
 	b.once.Do(func() {
 		path, _ := exec.LookPath("chromium")

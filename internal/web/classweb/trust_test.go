@@ -26,6 +26,8 @@ func TestANameCannotPoseOrBecomeAFormula(t *testing.T) {
 		t.Errorf("%+q", names)
 	}
 	s.refuses(s.instructor, "GET /api/grades?round=0", http.StatusOK, "x;'=1+1")
+	s.refuses(s.instructor, "POST /api/roster id,name,team\ns9,\"a;=1\",\"b;@2\"\n", http.StatusOK, "s9,a;'=1,,b;'@2,")
+	s.refuses(s.instructor, "GET /api/grades?round=0", http.StatusOK, "s9,a;'=1,,b;'@2,")
 }
 
 func TestStandingsFollowRulingsAndTheRoster(t *testing.T) {
