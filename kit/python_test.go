@@ -37,6 +37,7 @@ func shadow(t *testing.T, folder string, modules ...string) {
 }
 
 func TestPythonLauncher(t *testing.T) {
+	needs.Time(t)
 	interpreter := python(t)
 	const (
 		launch = "import sys; sys.path[0] = sys.argv.pop(1); from agon._launch import launch; launch()"

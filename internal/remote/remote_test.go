@@ -107,6 +107,7 @@ func TestFaultsAreTypedAndExplained(t *testing.T) {
 }
 
 func TestHarmlessHabits(t *testing.T) {
+	needs.Time(t)
 	for mode, flags := range map[string]string{
 		"windows": "", "chatty": "--move-timeout 1m", "clingy": "",
 		"slow-start": "--move-timeout 400ms", "hiccup": "--move-timeout 100ms --time-bank 1m", "dawdler": "--move-timeout 0 --time-bank 0",
@@ -211,6 +212,7 @@ func TestProcessesStarted(t *testing.T) {
 }
 
 func TestMixedTeamsShareATightBudget(t *testing.T) {
+	needs.Time(t)
 	t.Parallel()
 	const line = "gather tournament @plain @windows @illegal handshake --teams mixed --n 2 --l 5 --w 3 --games 60 --max-turns 9 "
 	want := run(t.Context(), "", line+"--threads 1")
@@ -295,6 +297,7 @@ func TestNothingOutlivesARun(t *testing.T) {
 }
 
 func TestCheck(t *testing.T) {
+	needs.Time(t)
 	for line, want := range map[string]struct {
 		code       int
 		repeatable bool

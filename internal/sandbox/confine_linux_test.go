@@ -190,6 +190,7 @@ func TestVirtualEnvironment(t *testing.T) {
 }
 
 func TestJava(t *testing.T) {
+	needs.Time(t)
 	needs.Program(t, "javac")
 	javac, _ := exec.LookPath("javac")
 	javac, err := filepath.EvalSymlinks(javac)

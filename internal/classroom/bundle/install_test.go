@@ -87,6 +87,7 @@ func TestStarterProjectsAreTakenAsTheyAre(t *testing.T) {
 }
 
 func TestOddlyNamedFilesPlay(t *testing.T) {
+	needs.Time(t)
 	const python = "import agon\nclass A(agon.Agent):\n    def act(self, match): return 'movie'"
 	starter, err := os.ReadFile("../../scaffold/starters/go/repeated/main.go")
 	if err != nil {

@@ -107,6 +107,7 @@ func TestTheHostsFailingsAreNoRefusal(t *testing.T) {
 }
 
 func TestCheckStopsAtTheFirstFault(t *testing.T) {
+	needs.Time(t)
 	s := newSchool(t)
 	rules := bosRules(classfile.Check, 50, "follower")
 	spec, _ := s.python("1", "Agent", `raise ValueError("oh no")`)
