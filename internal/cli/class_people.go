@@ -64,7 +64,7 @@ func (c *classCall) guardTokens() error {
 		if _, err := os.Stat(f.Path); err == nil {
 			return setting.Errorf("out", "%s exists, and would lose the tokens that it holds; name a new file", input.Quote(f.Path))
 		}
-		f.Private()
+		f.SetMode(0o600)
 	}
 	return nil
 }

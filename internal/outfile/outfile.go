@@ -69,9 +69,6 @@ func (f *File) explain(err error) error {
 	return fmt.Errorf("cannot write %s: %w", f.Path, cmp.Or(errors.Unwrap(err), err))
 }
 
-// Private lets only its owner read the file, where the file system has modes.
-func (f *File) Private() { f.temp.Chmod(0o600) }
-
 // Commit puts the file in place.
 func (f *File) Commit() error {
 	defer f.Discard()

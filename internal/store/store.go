@@ -134,8 +134,7 @@ func dial(path string, query url.Values) (*sql.DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(abs), "/"), RawQuery: query.Encode()}
-	conn, err := sql.Open("sqlite", name.String())
+	conn, err := sql.Open("sqlite", URI(abs, query))
 	if err == nil {
 		conn.SetMaxOpenConns(1)
 	}
@@ -295,4 +294,9 @@ func explain(path string, err error) error {
 		return input.Place{Source: path}.Errorf("cannot write here (%v); check the permissions of the file and its folder", err)
 	}
 	return fmt.Errorf("%s: %w", path, err)
+}
+
+// URI returns the name by which the driver opens the file at an absolute path, whatever characters that has.
+func URI(path string, query url.Values) string {
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query.Encode()}).String()
 }

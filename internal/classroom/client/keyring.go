@@ -59,7 +59,7 @@ func WritePrivate(path string, value any) error {
 		return err
 	}
 	defer f.Discard()
-	f.Private()
+	f.SetMode(0o600)
 	if err := json.NewEncoder(f).Encode(value); err != nil {
 		return err
 	}

@@ -10,12 +10,11 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"path/filepath"
-	"strings"
 
 	_ "modernc.org/sqlite" // the driver
 
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/store"
 )
 
 const (
@@ -49,8 +48,7 @@ func Open(path string) (*Register, error) {
 
 func connect(path string, connections int, pragmas ...string) *sql.DB {
 	query := url.Values{"_time_format": {"sqlite"}, "_pragma": append([]string{"busy_timeout(60000)", "trusted_schema(0)"}, pragmas...)}
-	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query.Encode()}
-	db, _ := sql.Open("sqlite", name.String()) // it fails only for an unknown driver
+	db, _ := sql.Open("sqlite", store.URI(path, query)) // it fails only for an unknown driver
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
 	return db
