@@ -37,6 +37,10 @@ type Design struct {
 	// Spread names the settings that only choose lanes and repeats, or shape the
 	// report. To change one leaves the outcome of every job as it was.
 	Spread []string
+	// Deciding takes the place of what the settings themselves put into the lanes' keys, and
+	// an empty value leaves a name out. It keeps new jobs apart from stored ones whose settings
+	// read the same but meant something else, as when a default or a method has changed.
+	Deciding map[string]string
 	// Keeps names the files that a job can keep, as in "series.csv".
 	Keeps []string
 	// Facts are all that a tally needs beside the records. They are stored as JSON,

@@ -104,6 +104,13 @@ func (s *Study) prepare(ctx context.Context, rt experiment.Runtime, p *point, gi
 	for _, name := range p.design.Spread {
 		delete(p.deciding, name)
 	}
+	for name, value := range p.design.Deciding {
+		if value == "" {
+			delete(p.deciding, name)
+		} else {
+			p.deciding[name] = value
+		}
+	}
 	return s.settleKeep(p)
 }
 
