@@ -34,7 +34,7 @@ keep their tokens.`,
 		Example: "  agon class roster students.csv --out tokens.csv",
 	}
 	addFlags(cmd, setting.Bool(&drop, "drop", "take out the students that the file lacks"))
-	return a.instruct(cmd, needs{out: newOutput()}, func(c *classCall, args []string) error {
+	return a.instruct(cmd, needs{out: a.newOutput()}, func(c *classCall, args []string) error {
 		data, err := input.ReadFile(args[0], roster.MaxSize)
 		if err != nil {
 			return err
@@ -78,7 +78,7 @@ func (a *app) tokenCommand() *cobra.Command {
   agon class token --instructor`,
 	}
 	addFlags(cmd, setting.Bool(&own, "instructor", "replace your own"))
-	return a.instruct(cmd, needs{out: newOutput()}, func(c *classCall, args []string) error {
+	return a.instruct(cmd, needs{out: a.newOutput()}, func(c *classCall, args []string) error {
 		if own == (len(args) > 0) {
 			return input.Errorf("name the students or teams, or else give --instructor")
 		}
@@ -198,7 +198,7 @@ func (a *app) recheckCommand() *cobra.Command {
 		Long: "Check again the latest submission of each student named, or of all. A round that has\nstarted keeps the entrants that it has.\n" + whoHelp,
 	}
 	addFlags(cmd, setting.Int(&version, "version", 1, 1_000_000, "this version (default: the latest)"))
-	return a.instruct(cmd, needs{competition: true, play: true, out: newOutput()}, func(c *classCall, args []string) error {
+	return a.instruct(cmd, needs{competition: true, play: true, out: a.newOutput()}, func(c *classCall, args []string) error {
 		members, err := c.members(args...)
 		if err != nil {
 			return err

@@ -48,7 +48,7 @@ not the round; without a server, the round then waits for agon class serve or re
 		setting.Bool(&live, "live", "play among the laptops that have joined"),
 		setting.Bool(&start.SkipHeld, "skip-held", "leave out submissions that the server could not check"),
 		setting.Bool(&detach, "no-wait", "only start it"))
-	return a.instruct(cmd, needs{competition: true, play: true, out: newOutput()}, func(c *classCall, _ []string) error {
+	return a.instruct(cmd, needs{competition: true, play: true, out: a.newOutput()}, func(c *classCall, _ []string) error {
 		for kind, chosen := range map[classfile.Kind]bool{classfile.Trial: trial, classfile.Final: final, classfile.Live: live} {
 			if chosen && start.Kind != "" {
 				return input.Errorf("a round is of one kind; give only one of --final, --trial and --live")
@@ -156,7 +156,7 @@ func (a *app) resumeCommand() *cobra.Command {
 	var number int
 	cmd := &cobra.Command{Use: "resume", Short: "Play the games that a round lacks, and print its standings", Args: arity(0, 0)}
 	addFlags(cmd, roundSetting(&number, lastRoundHelp))
-	return a.instruct(cmd, needs{competition: true, play: true, out: newOutput()}, func(c *classCall, _ []string) error {
+	return a.instruct(cmd, needs{competition: true, play: true, out: a.newOutput()}, func(c *classCall, _ []string) error {
 		r, err := onRound[classroom.Round](c, number, "resume", nil)
 		if err != nil {
 			return err
@@ -172,7 +172,7 @@ func (a *app) rejudgeCommand() *cobra.Command {
 		Long: "Play a student's games in a round again, or with no WHO every game that had a fault,\nas after the machine was overloaded. The seeds and the submissions stay the same.\n" + whoHelp,
 	}
 	addFlags(cmd, roundSetting(&number, lastRoundHelp))
-	return a.instruct(cmd, needs{competition: true, play: true, out: newOutput()}, func(c *classCall, args []string) error {
+	return a.instruct(cmd, needs{competition: true, play: true, out: a.newOutput()}, func(c *classCall, args []string) error {
 		members, err := c.members(args...)
 		if err != nil {
 			return err
@@ -189,7 +189,7 @@ func (a *app) verifyCommand() *cobra.Command {
 	var number int
 	cmd := &cobra.Command{Use: "verify", Short: "Work out a round's scores again, from its seed and its recorded moves", Args: arity(0, 0)}
 	addFlags(cmd, roundSetting(&number, lastRoundHelp))
-	return a.instruct(cmd, needs{competition: true, out: newOutput()}, func(c *classCall, _ []string) error {
+	return a.instruct(cmd, needs{competition: true, out: a.newOutput()}, func(c *classCall, _ []string) error {
 		audit, err := onRound[classroom.Audit](c, number, "verify", nil)
 		if err == nil {
 			err = c.out.write(c.ctx, c.stdout, auditReport(audit))
@@ -205,7 +205,7 @@ func (a *app) leaderboardCommand() *cobra.Command {
 	var number int
 	cmd := &cobra.Command{Use: "leaderboard", Short: "Print a round's standings", Args: arity(0, 0)}
 	addFlags(cmd, roundSetting(&number, "the round's number, or practice (default: the one that the leaderboard page shows)"))
-	return a.instruct(cmd, needs{competition: true, out: newOutput()}, func(c *classCall, _ []string) error { return c.showLeaderboard(number) })
+	return a.instruct(cmd, needs{competition: true, out: a.newOutput()}, func(c *classCall, _ []string) error { return c.showLeaderboard(number) })
 }
 
 // roundQuery names a round, unless its number is negative.
@@ -226,7 +226,7 @@ func (c *classCall) showLeaderboard(number int) error {
 
 func (a *app) statusCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "status", Short: "List a competition's rounds, and who has submitted or is present", Args: arity(0, 0)}
-	return a.instruct(cmd, needs{competition: true, out: newOutput()}, func(c *classCall, _ []string) error { return c.showStatus() })
+	return a.instruct(cmd, needs{competition: true, out: a.newOutput()}, func(c *classCall, _ []string) error { return c.showStatus() })
 }
 
 func (c *classCall) showStatus() error {
@@ -241,7 +241,7 @@ func (c *classCall) showStatus() error {
 }
 
 func (a *app) gradesCommand() *cobra.Command {
-	number, competition, excel, out := 0, "", false, newOutput()
+	number, competition, excel, out := 0, "", false, a.newOutput()
 	cmd := &cobra.Command{
 		Use: "grades", Short: "Export each student's rank and score as CSV", Args: arity(0, 0),
 		Example: `  agon class grades --out grades.csv --excel

@@ -37,13 +37,25 @@ type app struct {
 	stdout, stderr io.Writer
 	// saving is set by a command that has work to store when it is interrupted.
 	saving atomic.Bool
+	// warned holds the warnings that were printed.
+	warned map[string]bool
 }
 
 func (a *app) waitOnInterrupt() { a.saving.Store(true) }
 
+// warn prints each warning on standard error, once.
+func (a *app) warn(warnings ...string) {
+	for _, text := range warnings {
+		if !a.warned[text] {
+			a.warned[text] = true
+			fmt.Fprintln(a.stderr, "warning:", input.Lines(text))
+		}
+	}
+}
+
 // Run runs one command line, without the program's name, and returns its exit code.
 func Run(ctx context.Context, c *catalog.Catalog, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	a := &app{catalog: c, stdin: stdin, stdout: stdout, stderr: stderr}
+	a := &app{catalog: c, stdin: stdin, stdout: stdout, stderr: stderr, warned: map[string]bool{}}
 	root := group("agon", "A game-theory laboratory and tournament platform",
 		a.demoCommand(), a.listCommand(),
 		a.gameCommand(), a.machineCommand(), a.repeatedCommand(),

@@ -15,7 +15,7 @@ import (
 )
 
 func (a *app) doctorCommand() *cobra.Command {
-	out := newOutput()
+	out := a.newOutput()
 	cmd := &cobra.Command{
 		Use: "doctor", Short: "Report the Java, Python, Go and sandbox that agents can use", Args: arity(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {

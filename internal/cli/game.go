@@ -35,7 +35,7 @@ func (a *app) gameSolveCommand() *cobra.Command {
 }
 
 func (a *app) gameShowCommand() *cobra.Command {
-	out := newOutput().withYAML()
+	out := a.newOutput().withYAML()
 	cmd := &cobra.Command{
 		Use: "show GAME", Short: "Show a game's actions, types and payoffs", Args: arity(1, 1),
 		Example:           "  agon game show bos-moods\n  agon game show ipd --out my-game.yaml",

@@ -18,7 +18,7 @@ import (
 )
 
 func (a *app) listCommand() *cobra.Command {
-	kinds, out := []string{"games", "agents", "players", "patterns", "rules"}, newOutput()
+	kinds, out := []string{"games", "agents", "players", "patterns", "rules"}, a.newOutput()
 	var gameSpec string
 	cmd := &cobra.Command{
 		Use: "list [games|agents|players|patterns|rules]", Short: "List what has a name", Args: arity(0, 1), ValidArgs: kinds,

@@ -28,7 +28,7 @@ func (a *app) machineRuntime() experiment.Runtime {
 }
 
 func (a *app) machineShowCommand() *cobra.Command {
-	out, gameSpec := newOutput().withYAML(), ""
+	out, gameSpec := a.newOutput().withYAML(), ""
 	cmd := &cobra.Command{
 		Use: "show MACHINE", Short: "Check a machine, and show it as a table",
 		Long:    "Check a machine file or a built-in machine, and show it as a table, in which a\nstate's first outcome that matches applies. As YAML it is the machine's own file,\nto read or to start from.",

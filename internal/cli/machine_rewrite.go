@@ -59,7 +59,7 @@ func overrideSetting[T any](v **T, name, kind, help string, parse func(string) (
 
 // writesMachine makes a command print or save the machine that it makes from its argument.
 func (a *app) writesMachine(cmd *cobra.Command, rewrite func(arg string) (*experiment.RewrittenMachine, error)) {
-	out := newOutput().withYAML()
+	out := a.newOutput().withYAML()
 	out.format = report.YAML
 	out.addFlags(cmd)
 	cmd.Flag("out").Usage = "write a `FILE` that ends in .yaml, .yml, .json, .csv or .txt instead; may be repeated"

@@ -19,6 +19,7 @@ import (
 
 // An output is where a command's result goes: standard output, and any files.
 type output struct {
+	app    *app
 	format string
 	paths  []string
 	// formats gives the report's format for an extension, and exports lists the
@@ -32,8 +33,8 @@ type output struct {
 	charts *chartOptions
 }
 
-func newOutput(exports ...string) *output {
-	return &output{format: report.Text, exports: exports, formats: map[string]string{".txt": report.Text, ".json": report.JSON, ".csv": report.CSV}}
+func (a *app) newOutput(exports ...string) *output {
+	return &output{app: a, format: report.Text, exports: exports, formats: map[string]string{".txt": report.Text, ".json": report.JSON, ".csv": report.CSV}}
 }
 
 // withYAML is for reports that are also files for agon to read.
@@ -106,6 +107,7 @@ func (o *output) discard() {
 
 // write still sends the result to standard output if a file fails.
 func (o *output) write(ctx context.Context, stdout io.Writer, r report.Report) error {
+	o.app.warn(report.Warnings(r)...)
 	var failure error
 	for _, f := range o.files {
 		var err error

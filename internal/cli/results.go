@@ -28,14 +28,14 @@ func (c *chartOptions) settings() []*setting.Setting {
 }
 
 // resultsOutput can also write the report's page and its plots.
-func resultsOutput() *output {
-	o := newOutput(append(plot.Extensions(), ".html")...)
+func (a *app) resultsOutput() *output {
+	o := a.newOutput(append(plot.Extensions(), ".html")...)
 	o.charts = new(chartOptions)
 	return o
 }
 
 func (a *app) resultsCommand() *cobra.Command {
-	out, raw, verify, folder := resultsOutput(), false, false, ""
+	out, raw, verify, folder := a.resultsOutput(), false, false, ""
 	cmd := &cobra.Command{
 		Use: "results DB", Short: "Show an experiment's results, also while it runs", Args: arity(1, 1),
 		Example: `  agon results cooperation.db
@@ -92,19 +92,13 @@ func (a *app) verify(ctx context.Context, r *study.Results, out *output) error {
 	} else if len(exports) > 0 {
 		return setting.Errorf("out", "--verify draws nothing; name a file that ends in .txt, .json or .csv")
 	}
-	a.warn(r)
+	a.warn(r.Warnings()...)
 	monitor := &progress{w: a.stderr}
 	audit, err := r.Verify(ctx, monitor)
 	if monitor.stop(); err != nil {
 		return err
 	}
 	return cmp.Or(out.write(ctx, a.stdout, audit), audit.Failure())
-}
-
-func (a *app) warn(r *study.Results) {
-	for _, warning := range r.Warnings() {
-		fmt.Fprintln(a.stderr, "warning:", warning)
-	}
 }
 
 // showResults closes the results.
@@ -114,7 +108,7 @@ func (a *app) showResults(ctx context.Context, r *study.Results, raw bool, out *
 	if err != nil {
 		return err
 	}
-	a.warn(r)
+	a.warn(r.Warnings()...)
 	if err := a.draw(ctx, r, *out.charts, exports); err != nil {
 		return err
 	}

@@ -17,9 +17,9 @@ import (
 // runs makes a command run an experiment, whose settings become its flags.
 // take hands the experiment the command's arguments.
 func (a *app) runs(cmd *cobra.Command, e experiment.Experiment, take func(args []string)) *cobra.Command {
-	out := newOutput()
+	out := a.newOutput()
 	if exporter, ok := e.(experiment.Exporter); ok {
-		out = newOutput(exporter.Exports()...)
+		out = a.newOutput(exporter.Exports()...)
 	}
 	if _, ok := e.(experiment.Author); ok {
 		out.withYAML()

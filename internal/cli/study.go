@@ -34,7 +34,7 @@ type studyRun struct {
 }
 
 func (a *app) runCommand() *cobra.Command {
-	r := &studyRun{app: a, out: resultsOutput(), bench: study.BenchOptions{CheckpointEvery: time.Minute}}
+	r := &studyRun{app: a, out: a.resultsOutput(), bench: study.BenchOptions{CheckpointEvery: time.Minute}}
 	cmd := &cobra.Command{
 		Use: "run FILE.yaml", Short: "Run an experiment file, or carry on with it", Args: arity(1, 1),
 		Long: `Run an experiment file: settings, sweeps and repeats of any family. Every job
@@ -155,7 +155,7 @@ func (r *studyRun) preview(ctx context.Context, s *study.Study, rt experiment.Ru
 	if err != nil {
 		return err
 	}
-	if err := newOutputAs(r.out.format).show(ctx, r.stdout, v); err != nil || v.Left() == 0 {
+	if err := r.newOutputAs(r.out.format).show(ctx, r.stdout, v); err != nil || v.Left() == 0 {
 		return err
 	}
 	threads, about := min(int64(rt.Threads), v.Left()), "about"
@@ -166,8 +166,8 @@ func (r *studyRun) preview(ctx context.Context, s *study.Study, rt experiment.Ru
 	return nil
 }
 
-func newOutputAs(format string) *output {
-	o := newOutput()
+func (a *app) newOutputAs(format string) *output {
+	o := a.newOutput()
 	o.format = format
 	return o
 }
@@ -202,7 +202,7 @@ func (a *app) mergeCommand() *cobra.Command {
 				return err
 			}
 			defer r.Close()
-			a.warn(r)
+			a.warn(r.Warnings()...)
 			fmt.Fprintf(a.stdout, "%s has %d of %s\n", input.Line(args[0]), r.Done, report.Count(r.Jobs, "job"))
 			return nil
 		},

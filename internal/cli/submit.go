@@ -37,7 +37,7 @@ func (e *entry) enter(cmd *cobra.Command) (c *client.Client, o classroom.Overvie
 
 func (a *app) submitCommand() *cobra.Command {
 	var e entry
-	out := newOutput()
+	out := a.newOutput()
 	cmd := &cobra.Command{
 		Use: "submit AGENT", Short: "Hand in an agent to a class competition", Args: arity(1, 1),
 		Long: `Hand in a machine file, a source file, a folder or a zip. The server checks it, and

@@ -10,7 +10,7 @@ import (
 )
 
 func (a *app) versionCommand() *cobra.Command {
-	out := newOutput()
+	out := a.newOutput()
 	cmd := &cobra.Command{
 		Use: "version", Short: "Name this build: its version, commit, and the id that workers must share", Args: arity(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {

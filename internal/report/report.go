@@ -45,7 +45,7 @@ func Write(ctx context.Context, w io.Writer, r Report, format string) error {
 	case isStored:
 		_, err = b.Write(stored[format])
 	case format == JSON:
-		err = r.JSON().write(b)
+		err = jsonWithWarnings(r).write(b)
 	case format == CSV:
 		if _, marked := r.(ForExcel); marked {
 			b.WriteString("\ufeff")
