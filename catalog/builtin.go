@@ -49,7 +49,7 @@ func Builtin() *Catalog {
 // classics are added all at once, since AddFunc copies the list each time.
 func classics() (items []item[repeated.Strategy]) {
 	for _, e := range ipd.Entries() {
-		items = append(items, item[repeated.Strategy]{e.Name, e.Description, e.Source, input.Fold(e.Name), func(p *Params) repeated.Strategy {
+		items = append(items, item[repeated.Strategy]{name: e.Name, description: e.Description, source: e.Source, key: input.Fold(e.Name), build: func(p *Params) repeated.Strategy {
 			s, err := e.New(p)
 			p.fail(err)
 			return s

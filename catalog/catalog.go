@@ -36,6 +36,7 @@ type item[T any] struct {
 	name, description, source string
 	key                       string // the folded name
 	build                     func(*Params) T
+	version                   int // 0 until SetVersion is called
 }
 
 // An Entry describes one thing in a list.

@@ -37,7 +37,7 @@ func findAgent(rt Runtime, spec string) (entrant[repeated.Strategy], error) {
 	return findEntrant("agent", &rt.Catalog.Agents, spec, func(path string) (repeated.Strategy, error) {
 		m, err := machine.Load(path)
 		if ext := strings.ToLower(filepath.Ext(path)); err != nil && !slices.Contains([]string{".yaml", ".yml", ".txt", ".json", ""}, ext) {
-			err = fmt.Errorf(`%w\nIt was read as a machine file. For a program, write "exec:INTERPRETER %s"`, err, path)
+			err = fmt.Errorf("%w\nIt was read as a machine file. For a program, write \"exec:INTERPRETER %s\"", err, path)
 		}
 		return m, err
 	})
@@ -130,6 +130,17 @@ func Roles(ctx context.Context, s repeated.Strategy, g *game.Game) []game.Role {
 		}
 	}
 	return playable
+}
+
+// defaultField returns the catalogue's agents that can play a game.
+func defaultField(ctx context.Context, rt Runtime, g *game.Game) (names []string) {
+	for _, name := range buildable(rt.Monitor, &rt.Catalog.Agents) {
+		s, err := rt.Catalog.Agents.Get(name)
+		if err == nil && len(Roles(ctx, s, g)) > 0 {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func roles() [2]game.Role { return [2]game.Role{game.Row, game.Column} }

@@ -166,7 +166,7 @@ func (r *checkReport) pass(ctx context.Context, rt Runtime, host *remote.Host, a
 }
 
 func (c *Check) games(rt Runtime, e entrant[any]) ([]*game.Game, error) {
-	if m, ok := e.strategy.(*machine.Machine); ok {
+	if m, ok := e.strategy.(machine.Maker); ok {
 		g, err := gameFor(rt, m, c.Agent, c.Game)
 		return []*game.Game{g}, err
 	}
@@ -194,6 +194,7 @@ func (c *Check) repeatedTrials(ctx context.Context, rt Runtime, e entrant[any]) 
 		return nil, err
 	}
 	var trials []*trial
+	opponents := buildable(rt.Monitor, &rt.Catalog.Agents)
 	for _, g := range games {
 		me := &agent{name: e.name, program: e.program}
 		me.strategy, _ = e.strategy.(repeated.Strategy)
@@ -201,8 +202,11 @@ func (c *Check) repeatedTrials(ctx context.Context, rt Runtime, e entrant[any]) 
 			return nil, err
 		}
 		me.name = "itself"
-		opponents, _ := findAgents(rt, rt.Catalog.Agents.Names())
-		for _, opponent := range append([]*agent{me}, opponents...) {
+		field, err := findAgents(rt, opponents)
+		if err != nil {
+			return nil, err
+		}
+		for _, opponent := range append([]*agent{me}, field...) {
 			opponent.prepareAll(ctx, g) // one that cannot play has no roles
 			for _, role := range roles() {
 				if me.roles[role] == nil || opponent.roles[role.Other()] == nil || role == game.Column && (g.Symmetric() || opponent == me) {
@@ -251,7 +255,7 @@ func (c *Check) gatherTrials(ctx context.Context, rt Runtime, e entrant[any]) ([
 		{gather.Board{N: 3, L: 92, W: 1}, ""}, {gather.Board{N: 3, L: 2, W: 75}, ""}, {gather.Board{N: 2, L: 1, W: 9}, ""}, {gather.Board{N: 4, L: 2, W: 2}, ""},
 		{gather.Board{N: 165, L: 15, W: 11}, "random"},
 	}
-	for _, name := range rt.Catalog.Players.Names() {
+	for _, name := range buildable(rt.Monitor, &rt.Catalog.Players) {
 		plans = append(plans, plan{gather.Board{N: 3, L: 12, W: 12}, name})
 	}
 	var trials []*trial
@@ -267,6 +271,7 @@ func (c *Check) gatherTrials(ctx context.Context, rt Runtime, e entrant[any]) ([
 			g.Players = []string{p.teammate}
 			others, err := g.enter(ctx, rt)
 			if err != nil {
+				rt.Monitor.Note(fmt.Sprintf("warning: the game with %s is left out: %v", p.teammate, err))
 				continue
 			}
 			// The last id, since an agent that leans on id 1 has had it already.
@@ -286,5 +291,5 @@ func (c *Check) gatherTrials(ctx context.Context, rt Runtime, e entrant[any]) ([
 		}
 		trials = append(trials, t)
 	}
-	return trials, nil
+	return trials, ctx.Err()
 }

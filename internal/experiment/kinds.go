@@ -23,6 +23,9 @@ type Kind struct {
 	Repeats string
 	// Length is a setting to which a job's time is in proportion, or "".
 	Length string
+	// Version numbers what a command that is a job as a whole computes, from 1. Raise it when the
+	// same settings give another result, so that an experiment sets the stored jobs aside.
+	Version int
 }
 
 // Kinds returns every kind. Each family's first is its default.
@@ -36,8 +39,8 @@ func Kinds() []Kind {
 		with(kind("repeated", "play", NewMatch, "", "rounds"), "agents", 2, 2),
 		with(kind("repeated", "expect", NewExpectation, "", ""), "agents", 2, 2),
 		with(kind("repeated", "beat", NewBeat, "", ""), "agents", 1, 1),
-		with(kind("repeated", "evolve", NewEvolution, "", ""), "agents", 0, -1),
-		with(kind("repeated", "train", NewTraining, "", "generations"), "agents", 1, -1),
+		with(kind("repeated", "evolve", NewEvolution, "", ""), "agents", 0, -1).atVersion(2),
+		with(kind("repeated", "train", NewTraining, "", "generations"), "agents", 1, -1).atVersion(2),
 		kind("spatial", "run", NewLattice, "repeats", "steps"),
 		kind("spatial", "fixation", NewFixation, "trials", ""),
 		kind("spatial", "explain", NewExplanation, "", ""),
@@ -50,7 +53,12 @@ func Kinds() []Kind {
 }
 
 func kind[E Experiment](family, command string, build func() E, repeats, length string) Kind {
-	return Kind{Family: family, Command: command, New: func() Experiment { return build() }, Type: reflect.TypeFor[E](), Repeats: repeats, Length: length}
+	return Kind{Family: family, Command: command, New: func() Experiment { return build() }, Type: reflect.TypeFor[E](), Repeats: repeats, Length: length, Version: 1}
+}
+
+func (k Kind) atVersion(version int) Kind {
+	k.Version = version
+	return k
 }
 
 // Plan plans an experiment of this kind, whose settings have been set. repeats is for a kind that has no setting for them.
@@ -59,8 +67,11 @@ func (k Kind) Plan(ctx context.Context, rt Runtime, e Experiment, settings []*se
 		k.take(e, game, entrants)
 		return e.(Planner).Plan(ctx, rt)
 	}
-	p := &wholePlan{k, rt, settings, game, entrants, repeats}
-	return p, p.check(ctx)
+	p := &wholePlan{kind: k, rt: rt, settings: settings, game: game, entrants: entrants, repeats: repeats}
+	if err := p.check(ctx); err != nil {
+		return nil, err
+	}
+	return p, p.findField(ctx)
 }
 
 // Tally returns an empty tally for the facts of one of this kind's plans.

@@ -32,15 +32,19 @@ func CompileMachine(ctx context.Context, rt Runtime, spec, gameSpec string) (*Co
 		return nil, err
 	}
 	a := agents[0]
-	m, ok := a.strategy.(*machine.Machine)
+	maker, ok := a.strategy.(machine.Maker)
 	if !ok {
 		return nil, input.Errorf("%s has no machine file; name one, or a built-in machine such as reluctant", a.name)
 	}
-	c := &CompiledMachine{Machine: m}
-	if c.Game, err = gameFor(rt, m, spec, gameSpec); err != nil {
+	c := &CompiledMachine{}
+	if c.Game, err = gameFor(rt, maker, spec, gameSpec); err != nil {
 		return nil, err
 	}
 	if err := a.prepareAll(ctx, c.Game); err != nil {
+		return nil, err
+	}
+	c.Machine, err = maker.MachineFor(c.Game)
+	if err != nil {
 		return nil, err
 	}
 	passOnNotes(rt.Monitor, agents)
@@ -146,12 +150,16 @@ func readBack(ctx context.Context, path string, file []byte, like []*automaton.T
 	return c, nil
 }
 
-func gameFor(rt Runtime, m *machine.Machine, path, gameSpec string) (*game.Game, error) {
+func gameFor(rt Runtime, maker machine.Maker, path, gameSpec string) (*game.Game, error) {
 	if gameSpec != "" {
 		return FindGame(rt.Catalog, gameSpec)
 	}
-	if m.Game() != "" {
-		return gameNamedIn(rt, path, m.Game())
+	if maker.Game() != "" {
+		return gameNamedIn(rt, path, maker.Game())
+	}
+	m, ok := maker.(*machine.Machine)
+	if !ok {
+		return nil, input.Errorf("%s has a machine for each game; name one with --game", path)
 	}
 	var games []*game.Game
 	for _, name := range rt.Catalog.Games.Names() {

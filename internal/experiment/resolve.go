@@ -30,6 +30,18 @@ func find[T any](what string, list *catalog.List[T], spec string, load func(path
 	return none, input.Errorf("%s", input.Unknown(what, name, list.Names()))
 }
 
+// buildable returns the names of a list's entries, but for those that cannot be built, of which it warns.
+func buildable[T any](m Monitor, list *catalog.List[T]) (names []string) {
+	for _, name := range list.Names() {
+		if _, err := list.Get(name); err != nil {
+			m.Note(fmt.Sprintf("warning: %s is left out, since the catalogue cannot build it: %v", name, err))
+			continue
+		}
+		names = append(names, name)
+	}
+	return names
+}
+
 // FindGame returns the game that an argument names.
 func FindGame(c *catalog.Catalog, spec string) (*game.Game, error) {
 	return find("game", &c.Games, spec, game.Load)

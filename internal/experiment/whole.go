@@ -28,6 +28,8 @@ type wholePlan struct {
 	game     string
 	entrants []string
 	repeats  int64
+	// field is the default one, if no entrants are named.
+	field []string
 }
 
 // stopAtBegin ends a run as soon as its settings have proved good.
@@ -53,6 +55,19 @@ func (p *wholePlan) check(ctx context.Context) error {
 	if _, _, err := p.run(trial, rt, 0); trial.Err() == nil {
 		return err
 	}
+	return ctx.Err()
+}
+
+// findField notes the default field, since a job means something else once that has changed.
+func (p *wholePlan) findField(ctx context.Context) error {
+	if !p.kind.Game || len(p.entrants) > 0 {
+		return nil
+	}
+	g, err := FindGame(p.rt.Catalog, p.game)
+	if err != nil {
+		return err
+	}
+	p.field = defaultField(ctx, p.rt, g)
 	return ctx.Err()
 }
 
@@ -84,10 +99,17 @@ func (p *wholePlan) has(name string) bool {
 }
 
 func (p *wholePlan) Design() Design {
-	return Design{
+	d := Design{
 		Lanes: []Lane{{Entrants: p.entrants}}, Repeats: p.repeats,
 		Keeps: []string{ReportFile(report.JSON)}, Facts: wholeFacts{Chance: p.has("seed")},
 	}
+	if p.field != nil {
+		d.Lanes[0].Entrants = p.field
+	}
+	if p.kind.Version > 1 {
+		d.Deciding = map[string]string{"command-version": strconv.Itoa(p.kind.Version)}
+	}
+	return d
 }
 
 func (p *wholePlan) Play(ctx context.Context, b Batch, done func(Outcome) error) error {

@@ -145,6 +145,12 @@ func (db *DB) BeginRun(b Build, source string) (run int64, err error) {
 	return run, err
 }
 
+// LatestRun returns text that tells the last run that had work to do from every other, or "" if there was none.
+func (db *DB) LatestRun(ctx context.Context) (text string, err error) {
+	err = db.each(ctx, "SELECT id || ' ' || started FROM run ORDER BY id DESC LIMIT 1", nil, []any{&text}, func() error { return nil })
+	return text, err
+}
+
 // HasOtherBuild reports whether any run was of another build. Unlike [DB.Builds] it looks at no job.
 func (db *DB) HasOtherBuild(ctx context.Context, b Build) (found bool, err error) {
 	err = db.each(ctx, "SELECT EXISTS (SELECT 1 FROM run WHERE build != ?)", []any{b.ID}, []any{&found}, func() error { return nil })

@@ -59,7 +59,7 @@ func Begin(ctx context.Context, s *Study, path string, shard Shard, rt experimen
 		return nil, err
 	}
 	if r.Left() > 0 {
-		if err := r.warnOfBuilds(ctx); err != nil {
+		if err := r.noteOtherBuild(ctx); err != nil {
 			return nil, err
 		}
 		if r.checkpointed, err = r.db.Checkpointed(ctx); err != nil {
@@ -152,19 +152,19 @@ func (r *Run) adopt(ctx context.Context, before *store.Experiment, v *survey, sh
 	}
 	aside, err := r.db.Aside(ctx)
 	if aside > 0 {
-		r.monitor.Note(fmt.Sprintf("warning: the settings or the agents' files have changed, so %s in %s no longer belong to this experiment. They are set aside, and count again if the change is undone.",
+		r.monitor.Note(fmt.Sprintf("warning: the settings, the agents' files or what a built-in does have changed, so %s in %s no longer belong to this experiment. They are set aside, and count again if the change is undone.",
 			report.Count(aside, "job"), input.Line(r.db.Path)))
 	}
 	return err
 }
 
-func (r *Run) warnOfBuilds(ctx context.Context) error {
+func (r *Run) noteOtherBuild(ctx context.Context) error {
 	if other, err := r.db.HasOtherBuild(ctx, r.Build); !other || err != nil {
 		return err
 	}
 	builds, err := r.db.Builds(ctx)
 	if i := slices.IndexFunc(builds, func(b store.Build) bool { return b.ID != r.Build.ID }); i >= 0 {
-		r.monitor.Note(fmt.Sprintf("warning: the jobs so far are from another build of agon (%s, build %s; this is %s). If a built-in agent or rule differs between the two, start a new database with --db.",
+		r.monitor.Note(fmt.Sprintf("The jobs so far are from another build of agon (%s, build %s; this is %s). They still count, since their built-ins have the same versions in both.",
 			builds[i].Version, builds[i].ID, r.Build.ID))
 	}
 	return err

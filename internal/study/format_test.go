@@ -1,8 +1,6 @@
 package study
 
 import (
-	"compress/gzip"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -19,14 +17,7 @@ func TestReleasedDatabasesOpenWholeAndResume(t *testing.T) {
 		t.Run(path, func(t *testing.T) {
 			t.Parallel()
 			l := newLab(t)
-			packed, err := os.Open(path)
-			l.must(err)
-			defer packed.Close()
-			unpacking, err := gzip.NewReader(packed)
-			l.must(err)
-			data, err := io.ReadAll(unpacking)
-			l.must(err)
-			l.write("old.db", string(data))
+			l.unpack(path, "old.db")
 			want, err := os.ReadFile(strings.TrimSuffix(path, "db.gz") + "csv")
 			l.must(err)
 

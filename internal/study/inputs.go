@@ -18,7 +18,6 @@ import (
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/store"
 	"github.com/agon/agon/internal/toolchain"
-	"github.com/agon/agon/repeated/machine"
 )
 
 // An Input is a file, folder or command that a setting names.
@@ -244,20 +243,5 @@ func (s *Study) storeInputs(db *store.DB, c *catalog.Catalog, named map[string]b
 			}
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(named)) {
-		var data []byte
-		if g, err := c.Games.Get(name); err == nil {
-			data = g.YAML()
-		} else if agent, err := c.Agents.Get(name); err == nil && s.Family != "gather" {
-			if m, ok := agent.(*machine.Machine); ok {
-				data = m.Source()
-			}
-		}
-		if data != nil {
-			if err := db.AddInput(store.Input{Name: name, Path: "built-in.yaml", Hash: store.Hash(data)}, func() ([]byte, error) { return data, nil }); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return s.storeBuiltins(db, c, named)
 }

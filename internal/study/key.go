@@ -43,13 +43,18 @@ func (s *Study) stored(p *point) (store.Point, error) {
 	}
 	usual, withPrograms := text(inProcess), text(p.deciding)
 	for _, lane := range p.design.Lanes {
-		names, settings, block := make([]string, len(lane.Entrants)), usual, byte(1)
+		names, deciding, settings, block := make([]string, len(lane.Entrants)), inProcess, usual, byte(1)
 		for i, spec := range lane.Entrants {
 			if in := p.inputs[spec]; in == nil {
 				names[i], p.named = spec, appendNew(p.named, spec)
 			} else if names[i] = in.Name; in.Program {
-				settings, block = withPrograms, programBlock
+				deciding, settings, block = p.deciding, withPrograms, programBlock
 			}
+		}
+		if p.hasVersions(lane.Entrants) {
+			versioned := maps.Clone(deciding)
+			p.addVersions(versioned, lane.Entrants)
+			settings = text(versioned)
 		}
 		l := store.Lane{Settings: settings, Labels: text(lane.Labels), Entrants: text(names)}
 		sum := sha256.Sum256([]byte(strings.Join([]string{s.Family, s.Command, l.Settings, l.Labels, l.Entrants}, "\n")))

@@ -77,7 +77,7 @@ func checkShards(ctx context.Context, out string, paths []string, partial bool, 
 		case r.Seed != first.Seed:
 			return nil, place.Errorf("this shard has the seed %s, and %s has %s; they are of different experiments", r.Seed, firstPath, first.Seed)
 		case r.Digest != first.Digest:
-			return nil, place.Errorf("this shard's settings, repeats or agents' files differ from those of %s; run both again with the same experiment file", firstPath)
+			return nil, place.Errorf("this shard's settings, repeats, agents' files or built-ins differ from those of %s; run both again with the same experiment file and the same agon", firstPath)
 		case holders[r.Shard] != "":
 			return nil, place.Errorf("this is shard %v, and so is %s; name each shard once", Shard{r.Shard, r.Shards}, holders[r.Shard])
 		}

@@ -32,6 +32,8 @@ type point struct {
 	inputs map[string]*Input
 	// named lists the games and agents in its settings.
 	named []string
+	// versions holds the version of each entrant's behaviour.
+	versions map[string]int
 }
 
 // plan plans a point. Overrides take the place of the study's own settings, where its kind has them.
@@ -110,6 +112,9 @@ func (s *Study) prepare(ctx context.Context, rt experiment.Runtime, p *point, gi
 		} else {
 			p.deciding[name] = value
 		}
+	}
+	if err := s.noteVersions(p, rt.Catalog, values); err != nil {
+		return err
 	}
 	return s.settleKeep(p)
 }

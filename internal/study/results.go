@@ -85,6 +85,9 @@ func (r *Results) read(ctx context.Context) error {
 // Close lets go of the database.
 func (r *Results) Close() error { return r.db.Close() }
 
+// LatestRun tells the last run that had work to do from every other.
+func (r *Results) LatestRun(ctx context.Context) (string, error) { return r.db.LatestRun(ctx) }
+
 // A PointResult is what one point's jobs have given so far.
 type PointResult struct {
 	// ID counts from 0, with the last axis changing fastest.

@@ -28,6 +28,16 @@ type Machine struct {
 	byRole  [2]*diagram
 }
 
+// A Maker is a strategy that plays each game as a machine. A [Machine] is the
+// same in all of them. Other makers work theirs out from the payoffs.
+type Maker interface {
+	repeated.Strategy
+	// Game names the game to play if none is chosen, or is "".
+	Game() string
+	// MachineFor returns the machine for a game, or the reason why there is none.
+	MachineFor(*game.Game) (*Machine, error)
+}
+
 // A diagram is one machine as written, with names that no game has checked yet.
 type diagram struct {
 	place  input.Place
@@ -71,6 +81,9 @@ func (m *Machine) Description() string { return m.description }
 
 // Game returns the game that the file names, or "". It is only a suggestion.
 func (m *Machine) Game() string { return m.game }
+
+// MachineFor returns the machine itself, which makes it a [Maker].
+func (m *Machine) MachineFor(*game.Game) (*Machine, error) { return m, nil }
 
 // Source returns the file that the machine was read from.
 func (m *Machine) Source() []byte { return slices.Clone(m.source) }

@@ -101,6 +101,16 @@ func TestMoodReaders(t *testing.T) {
 				return stubborn
 			}
 		},
+		"mood-switcher": func() step {
+			next := stubborn
+			return func(_, theirs, mood int) int {
+				want := next
+				if theirs == compromise && mood == good || theirs == stubborn && mood == bad {
+					next = stubborn + compromise - want
+				}
+				return want
+			}
+		},
 		"mood-pleaser": func() step {
 			next := stubborn
 			return func(_, theirs, mood int) (want int) {

@@ -89,7 +89,7 @@ func (d *desk) candidates(ctx context.Context) []candidate {
 			c.Plays[role], c.Machine = err == nil, c.Machine || table != nil
 		}
 		if c.Name = a.spec; c.Plays != [2]bool{} {
-			_, c.File = a.strategy.(*machine.Machine)
+			_, c.File = a.strategy.(machine.Maker)
 			able = append(able, c)
 		}
 	}

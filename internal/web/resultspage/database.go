@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/agon/agon/internal/input"
@@ -78,18 +79,23 @@ const (
 	mostValues   = 2000
 )
 
-// stampOf returns what changes whenever a database does, or "" if it changed so lately that a coarse clock could miss the next change.
-func stampOf(path string) string {
-	stamp := "files"
-	for _, file := range []string{path, path + "-wal"} {
-		if info, err := os.Stat(file); err == nil {
-			if time.Since(info.ModTime()).Abs() < 2*time.Second {
-				return ""
-			}
-			stamp += fmt.Sprint(" ", info.Size(), info.ModTime().UnixNano())
-		}
+// stampOf returns the sizes and times of a database's files. They are settled unless
+// the files changed so lately that a coarse clock could miss the next change.
+func stampOf(path string) (stamp string, settled bool) {
+	// The log lies beside the file that a link leads to.
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
 	}
-	return stamp
+	stamp, settled = "files", true
+	for _, file := range []string{path, path + "-wal"} {
+		info, err := os.Stat(file)
+		if err != nil || info.Size() == 0 { // a reader may leave an empty log
+			continue
+		}
+		stamp += fmt.Sprint(" ", info.Size(), info.ModTime().UnixNano())
+		settled = settled && time.Since(info.ModTime()).Abs() >= 2*time.Second
+	}
+	return stamp, settled
 }
 
 func (d *database) status(r *http.Request) (any, error) {
@@ -98,28 +104,37 @@ func (d *database) status(r *http.Request) (any, error) {
 }
 
 func (d *database) refresh(ctx context.Context) error {
-	stamp := stampOf(d.path)
-	if stamp != "" && stamp == d.stamp {
+	stamp, settled := stampOf(d.path)
+	if settled && stamp == d.stamp {
 		return nil
 	}
 	s := status{Title: input.Stem(d.path), Failures: []string{}, Warnings: []string{}, Axes: []axis{}, Command: d.command()}
-	err := d.read(ctx, func(r *study.Results) error { return s.read(ctx, r) })
+	err := d.read(ctx, func(r *study.Results) error { return s.read(ctx, r, stamp) })
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case input.IsBad(err): // which is no failure, since a run may be about to make it
-		s.Unreadable, stamp = guard.ProblemOf(err).Message, ""
+		s.Unreadable, settled = guard.ProblemOf(err).Message, false
 	case err != nil:
 		return err
 	}
-	d.last, d.stamp = s, stamp
+	d.last, d.stamp = s, ""
+	if settled {
+		d.stamp = stamp
+	}
 	return nil
 }
 
-func (s *status) read(ctx context.Context, r *study.Results) (err error) {
+func (s *status) read(ctx context.Context, r *study.Results, stamp string) error {
 	s.Title, s.Kind, s.Seed, s.Source = cmp.Or(input.Line(r.Title), s.Title), r.Family+" "+r.Command, r.Seed, input.Lines(r.Source)
 	s.Jobs, s.Done, s.Failed, s.Warnings = r.Jobs, r.Done, len(r.Failures), append(s.Warnings, r.Warnings()...)
-	s.Version = fmt.Sprintf("%.12s-%d-%d", store.Hash([]byte(r.Digest+r.Source)), r.Done, s.Failed)
+	run, err := r.LatestRun(ctx)
+	if err != nil {
+		return err
+	}
+	// Jobs can be replaced while their number stays the same. The stamp shows any change
+	// to the files, and the rest shows those of a run that were too quick for the clock.
+	s.Version = fmt.Sprintf("%.12s-%d-%d", store.Hash([]byte(r.Digest+r.Source+run+stamp)), r.Done, s.Failed)
 	for _, f := range r.Failures[:min(s.Failed, mostFailures)] {
 		s.Failures = append(s.Failures, study.DescribeFailure(f))
 	}

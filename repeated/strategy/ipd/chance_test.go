@@ -155,7 +155,11 @@ func TestImpossibleParameters(t *testing.T) {
 		"generous-tit-for-tat:payoffs=3,0,10,1": "no room to forgive",
 		"grudger:memory=2":                      "takes no parameters",
 	} {
-		if _, err := builtin().Agents.Get(spec); !input.IsBad(err) || !strings.Contains(err.Error(), want) {
+		s, err := builtin().Agents.Get(spec)
+		if err == nil {
+			_, err = s.Prepare(t.Context(), usual().Side(game.Row))
+		}
+		if !input.IsBad(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", spec, err, want)
 		}
 	}

@@ -23,7 +23,7 @@ func (h heading) single(write func(*draft)) Entry {
 }
 
 // machine generates a file and reads it back, so that there is one to show and copy.
-func (h heading) machine(write func(*draft)) (repeated.Strategy, error) {
+func (h heading) machine(write func(*draft)) (*machine.Machine, error) {
 	var d draft
 	write(&d)
 	var text []byte
@@ -31,11 +31,7 @@ func (h heading) machine(write func(*draft)) (repeated.Strategy, error) {
 		text = fmt.Appendf(text, "# Source: %s\n", h.source)
 	}
 	text = fmt.Appendf(text, "description: %s\ngame: ipd\nstart: %s\nstates:\n%s", h.description, d.start, d.states)
-	m, err := machine.Parse(h.name+".yaml", text)
-	if err != nil {
-		return nil, err
-	}
-	return m, nil
+	return machine.Parse(h.name+".yaml", text)
 }
 
 // A draft is the states of a machine file. It starts in the first, unless told otherwise.

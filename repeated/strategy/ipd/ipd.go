@@ -2,8 +2,10 @@
 //
 // They play any game whose actions are cooperate and defect, in either order.
 // Each that needs only finitely many states is a [machine.Machine], read from a
-// file or generated, so that the exact solvers can work on it. [Entries] lists
-// them all, but the easy way to get one is by name, from the catalogue.
+// file or generated, so that the exact solvers can work on it. Those that are
+// worked out from a game's payoffs are each a [machine.Maker], and play only
+// where they exist. [Entries] lists them all, but the easy way to get one is by
+// name, from the catalogue.
 package ipd
 
 import (

@@ -178,11 +178,12 @@ func TestOpenings(t *testing.T) {
 func TestAllButTheCountersAreMachinesThatCanBeCopied(t *testing.T) {
 	var code []string
 	for _, e := range ipd.Entries() {
-		m, ok := must(builtin().Agents.Get(e.Name)).(*machine.Machine)
+		maker, ok := must(builtin().Agents.Get(e.Name)).(machine.Maker)
 		if !ok {
 			code = append(code, e.Name)
 			continue
 		}
+		m := must(maker.MachineFor(usual()))
 		if m.Name() != e.Name || !strings.HasPrefix(m.Description(), e.Description) && e.Name != "cycler" {
 			t.Errorf("%+v is the machine %s: %s", e, m.Name(), m.Description())
 		}

@@ -27,7 +27,7 @@ func memoryOnes() []Entry {
 		heading{"soft-joss", "PRISON 1998", "Copies, but forgives 1 defection in 10"}.single(inParts(10, 10, 1, 10, 1)),
 		heading{"stochastic-win-stay-lose-shift", "Harper", "Plays win-stay-lose-shift, but strays 1 time in 20"}.single(inParts(20, 19, 1, 1, 19)),
 		heading{"generous-tit-for-tat", "Nowak & Sigmund 1993", "Copies, but often forgives"}.family(func(h heading, p Params) (repeated.Strategy, error) {
-			return h.tuned(p, generous)
+			return h.tuned(p, generous, generous)
 		}),
 	}
 }

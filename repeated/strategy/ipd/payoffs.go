@@ -1,79 +1,87 @@
 package ipd
 
 import (
-	"context"
 	"fmt"
 	"math/big"
+	"slices"
 	"strings"
 
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/repeated"
 )
 
 // payoffs holds the reward, the sucker's payoff, the temptation and the punishment.
 type payoffs struct{ R, S, T, P *big.Rat }
 
+// classicPayoffs returns those of ipd, for which the strategies were published.
+func classicPayoffs() payoffs {
+	return payoffs{big.NewRat(3, 1), big.NewRat(0, 1), big.NewRat(5, 1), big.NewRat(1, 1)}
+}
+
 func (g payoffs) String() string {
 	return fmt.Sprintf("R,S,T,P = %s,%s,%s,%s", exact.String(g.R), exact.String(g.S), exact.String(g.T), exact.String(g.P))
 }
 
-// A tuning works out a memory-one strategy for the payoffs of a dilemma.
-type tuning func(payoffs) (vector, error)
+func (g payoffs) isDilemma() bool {
+	return g.T.Cmp(g.R) > 0 && g.R.Cmp(g.P) > 0 && g.P.Cmp(g.S) > 0
+}
 
-// tuned builds a strategy for the payoffs that its parameter gives. It is the last parameter to be asked for.
-func (h heading) tuned(p Params, tune tuning) (repeated.Strategy, error) {
-	text := p.Text("payoffs", "3,0,5,1")
-	if input.Fold(text) == "game" {
-		return adaptive{h, tune}, nil
-	}
+func (g payoffs) equal(h payoffs) bool {
+	return sameNumbers([]*big.Rat{g.R, g.S, g.T, g.P}, []*big.Rat{h.R, h.S, h.T, h.P})
+}
+
+func sameNumbers(a, b []*big.Rat) bool {
+	return slices.EqualFunc(a, b, func(x, y *big.Rat) bool { return x.Cmp(y) == 0 })
+}
+
+func parsePayoffs(text string) (payoffs, error) {
 	var numbers [4]*big.Rat
 	parts := strings.Split(text, ",")
 	if len(parts) != len(numbers) {
-		return nil, input.Errorf("payoffs: %s is neither four numbers R,S,T,P nor the word game", input.Quote(text))
+		return payoffs{}, input.Errorf("payoffs: %s is neither four numbers R,S,T,P nor the word game", input.Quote(text))
 	}
 	for i, part := range parts {
-		var err error
-		if numbers[i], err = exact.Parse(part); err != nil {
-			return nil, input.Errorf("payoffs: %v", err)
+		number, err := exact.Parse(part)
+		if err != nil {
+			return payoffs{}, input.Errorf("payoffs: %v", err)
+		}
+		numbers[i] = number
+	}
+	return payoffs{numbers[0], numbers[1], numbers[2], numbers[3]}, nil
+}
+
+// payoffsOf returns a game's payoffs, which must be the same for both players and all types.
+// It goes by the actions' names, so the players may list them in different orders.
+func payoffsOf(g *game.Game) (payoffs, error) {
+	const advice = "so it has no single R, S, T and P to follow; name those to play by, as in :payoffs=3,0,5,1"
+	var byRole [2]payoffs
+	for role := range game.Role(2) {
+		side := g.Side(role)
+		m, err := findMoves(side)
+		if err != nil {
+			return payoffs{}, err
+		}
+		byRole[role] = m.payoffs(side, 0, 0)
+		for own := range side.NumTypes() {
+			for other := range side.NumOpponentTypes() {
+				if !m.payoffs(side, own, other).equal(byRole[role]) {
+					return payoffs{}, input.Errorf("the payoffs depend on the players' types, %s", advice)
+				}
+			}
 		}
 	}
-	return h.machineFor(payoffs{numbers[0], numbers[1], numbers[2], numbers[3]}, tune)
+	if !byRole[game.Row].equal(byRole[game.Column]) {
+		return payoffs{}, input.Errorf("the two players' payoffs differ, %s", advice)
+	}
+	return byRole[game.Row], nil
 }
 
-func (h heading) machineFor(g payoffs, tune tuning) (repeated.Strategy, error) {
-	if g.T.Cmp(g.R) <= 0 || g.R.Cmp(g.P) <= 0 || g.P.Cmp(g.S) <= 0 {
-		return nil, input.Errorf("the payoffs %v are no Prisoner's Dilemma, which has T > R > P > S", g)
-	}
-	v, err := tune(g)
-	if err != nil {
-		return nil, err
-	}
-	h.description += fmt.Sprintf(", for %v", g)
-	return h.machine(memoryOne(always(), v))
-}
-
-// An adaptive strategy becomes a machine once it knows its game.
-type adaptive struct {
-	heading
-	tune tuning
-}
-
-func (a adaptive) Prepare(ctx context.Context, side game.Side) (func() repeated.Agent, error) {
-	m, err := findMoves(side)
-	if err != nil {
-		return nil, err
-	}
-	if !side.Game().Symmetric() || side.NumTypes() > 1 {
-		return nil, input.Errorf("payoffs=game needs a symmetric game without types; give payoffs=R,S,T,P")
-	}
+// payoffs returns what one side earns when the players have these types.
+func (m moves) payoffs(side game.Side, ownType, opponentType int) payoffs {
+	opponent := moves{myDefect: m.theirDefect}
 	pay := func(mine, theirs move) *big.Rat {
-		return side.ExactPayoff(game.Play{Action: m.action(mine), OpponentAction: m.action(theirs)})
+		return side.ExactPayoff(game.Play{Action: m.action(mine), OpponentAction: opponent.action(theirs), Type: ownType, OpponentType: opponentType})
 	}
-	s, err := a.machineFor(payoffs{pay(cooperate, cooperate), pay(cooperate, defect), pay(defect, cooperate), pay(defect, defect)}, a.tune)
-	if err != nil {
-		return nil, err
-	}
-	return s.Prepare(ctx, side)
+	return payoffs{pay(cooperate, cooperate), pay(cooperate, defect), pay(defect, cooperate), pay(defect, defect)}
 }
