@@ -94,6 +94,9 @@ type Class struct {
 // Open opens a class for this process alone. Nothing is checked or played until [Class.Run]. The caller must call Close.
 func Open(file *classfile.Class, o Options) (_ *Class, err error) {
 	c := &Class{file: file, options: o}
+	if err := c.checkHouses(); err != nil {
+		return nil, err
+	}
 	if err := os.MkdirAll(c.path(), 0o700); err != nil {
 		return nil, input.FileError(c.path(), "write", err)
 	}

@@ -40,7 +40,9 @@ type Competition struct {
 	Automatic bool
 	// Rules holds those of every kind.
 	Rules map[Kind]Rules
-	Live  struct {
+	// LeftOut holds the reason for each house agent that cannot exist with the game's payoffs, and so is in no rules.
+	LeftOut []error
+	Live    struct {
 		// Grace is how long a laptop has to reconnect.
 		Grace time.Duration
 		// Matches is the most that a laptop plays at once.

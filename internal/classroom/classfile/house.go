@@ -3,6 +3,7 @@ package classfile
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"github.com/agon/agon/internal/yamldoc"
 	"github.com/agon/agon/repeated/machine"
 	"github.com/agon/agon/repeated/strategy"
+	"github.com/agon/agon/repeated/strategy/ipd"
 )
 
 const (
@@ -101,7 +103,12 @@ func (d *draft) readHouse(ctx context.Context) error {
 			return i.Errorf("%s is already in the house; keep one", input.Quote(i.text))
 		}
 		// One at a time, so that a refusal has its line.
-		if _, err := d.plan(ctx, spec); err != nil {
+		_, err = d.plan(ctx, spec)
+		if _, impossible := errors.AsType[*ipd.PayoffError](err); impossible {
+			d.LeftOut = append(d.LeftOut, i.Errorf("%v", err))
+			continue
+		}
+		if err != nil {
 			return i.Errorf("%v", err)
 		}
 		d.house = append(d.house, spec)

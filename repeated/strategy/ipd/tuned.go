@@ -10,6 +10,12 @@ import (
 	"github.com/agon/agon/repeated/machine"
 )
 
+// A PayoffError says why a strategy cannot exist with a game's payoffs.
+type PayoffError struct{ reason error }
+
+func (e *PayoffError) Error() string { return e.reason.Error() }
+func (e *PayoffError) Unwrap() error { return e.reason }
+
 // A tuning works out a memory-one strategy for the payoffs of a dilemma.
 type tuning func(payoffs) (vector, error)
 
@@ -68,7 +74,7 @@ func (tunedStrategy) Game() string { return "ipd" }
 func (s tunedStrategy) MachineFor(g *game.Game) (*machine.Machine, error) {
 	by, v, err := s.solve(g)
 	if err != nil {
-		return nil, err
+		return nil, &PayoffError{err}
 	}
 	s.description += fmt.Sprintf(", for %v", by)
 	return s.machine(memoryOne(always(), v))
