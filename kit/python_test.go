@@ -69,6 +69,7 @@ func TestPythonLauncher(t *testing.T) {
 		"BOM":                 {"\ufeff" + acts + "return 'é'", "", 0, `"\u00e9"`, ""},
 		"UTF-16":              {wide, "", 0, `"\u00e9"`, ""},
 		"Windows-1252":        {acts + "return '\x80'", "", 0, `"\u20ac"`, ""},
+		"a stray byte":        {acts + "return 'é\x80'", "", 0, `"\u00e9\u20ac"`, ""},
 		"declared encoding":   {"# coding: koi8-r\n" + acts + "return '\xc1'", "", 0, `"\u0430"`, ""},
 		"syntax":              {named + "def (", "", 1, "SyntaxError", "line 4"},
 		"exit":                {acts + "raise SystemExit", "", 1, "SystemExit", "line 3"},

@@ -24,7 +24,7 @@ func TestTextHoweverSaved(t *testing.T) {
 	crlf := strings.ReplaceAll(want, "\n", "\r\n")
 	for name, data := range map[string]string{
 		"clean": want, "mark": "\ufeff" + want, "crlf": crlf, "cr": strings.ReplaceAll(want, "\n", "\r"),
-		"utf-16le": wide("\ufeff"+crlf, false), "utf-16be": wide("\ufeff"+crlf, true), "unmarked utf-16": wide(crlf, false),
+		"utf-16le": wide("\ufeff"+crlf, false), "utf-16be": wide("\ufeff"+crlf, true),
 		"windows-1252": "name: caf\xe9\nx: 1\n", "no-break space": strings.ReplaceAll(want, " ", "\u00a0"),
 	} {
 		if got, err := Text(name, []byte(data)); got != want || err != nil {
@@ -33,6 +33,25 @@ func TestTextHoweverSaved(t *testing.T) {
 	}
 	if _, err := Text("picture", []byte("\x89PNG\r\n\x1a\n\x00\x00\x00\r")); !IsBad(err) {
 		t.Errorf("a binary file gave %v", err)
+	}
+}
+
+func TestDecodeNeverGarblesUTF8(t *testing.T) {
+	padding := strings.Repeat("x", 10_000)
+	for data, want := range map[string]string{
+		padding + "Zoë 猫 \ufffd":            padding + "Zoë 猫 \ufffd",
+		"Zoë\nO\x92Neil\nJosé":              "Zoë\nO’Neil\nJosé",
+		"\ufeffZoë\nO\x92Neil\nJosé":        "Zoë\nO’Neil\nJosé",
+		"\xe9" + padding + "Zoë\xe9":        "é" + padding + "Zoëé",
+		padding + "M\xfcller \x80 \xe9\xe8": padding + "Müller € éè",
+		wide("\ufeff猫 \ufffd", false):       "猫 \ufffd",
+	} {
+		if got, err := Decode("f", []byte(data)); got != want || err != nil {
+			t.Errorf("got %q, %v", strings.ReplaceAll(got, padding, "..."), err)
+		}
+	}
+	if _, err := Decode("f", []byte(wide("café", false))); !IsBad(err) || !strings.Contains(err.Error(), "UTF-8") {
+		t.Errorf("UTF-16 with no mark gave %v", err)
 	}
 }
 
@@ -62,6 +81,9 @@ func FuzzText(f *testing.F) {
 	f.Add([]byte("\xff\xfea\x00\r\x00"))
 	f.Add([]byte("caf\xe9\r\n"))
 	f.Fuzz(func(t *testing.T, data []byte) {
+		if text, err := Decode("f", data); err == nil && utf8.Valid(data) && !strings.Contains(string(data), text) {
+			t.Fatalf("the UTF-8 %q became %q", data, text)
+		}
 		if text, err := Text("f", data); err == nil && (!utf8.ValidString(text) || strings.Contains(text, "\r")) {
 			t.Fatalf("%q gave %q", data, text)
 		}

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
 )
 
 // ReadFile returns a file's bytes, and refuses one of more than limit bytes
@@ -50,9 +50,8 @@ func TooLarge(source string, limit int) error {
 	return Place{Source: source}.Errorf("the file is past the limit of %d MiB for its kind", limit>>20)
 }
 
-// Text returns a text file as UTF-8 with "\n" line ends, however it was saved:
-// with a byte-order mark, as UTF-16, UTF-32 or Windows-1252, or with the
-// no-break and zero-width spaces that come with text pasted from a page.
+// Text is [Decode] with "\n" line ends, and without the no-break and zero-width
+// spaces that come with text pasted from a page.
 func Text(source string, data []byte) (string, error) {
 	text, err := Decode(source, data)
 	for _, swap := range [][2]string{
@@ -63,34 +62,18 @@ func Text(source string, data []byte) (string, error) {
 	return text, err
 }
 
-// Decode is [Text] for source code, whose every character may matter: it changes only the encoding.
+// Decode returns a text file as UTF-8. A byte-order mark means UTF-16. In any other
+// file, UTF-8 stays as it is and each byte that is no part of it is Windows-1252,
+// so a stray byte changes nothing around it.
 func Decode(source string, data []byte) (string, error) {
-	if enc := encodingOf(data); enc != nil {
-		var err error
-		if data, err = enc.NewDecoder().Bytes(data); err != nil {
-			return "", Place{Source: source}.Errorf("cannot decode the text (%v); save it as UTF-8", err)
-		}
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	if !utf8.Valid(data) {
+		invalid := runes.Predicate(func(r rune) bool { return r == utf8.RuneError })
+		decoder := unicode.BOMOverride(runes.If(invalid, charmap.Windows1252.NewDecoder(), nil))
+		data, _, _ = transform.Bytes(decoder, data) // these decoders take any bytes
 	}
 	if bytes.IndexByte(data, 0) >= 0 {
-		return "", Place{Source: source}.Errorf("this is not a text file; save it as plain text")
+		return "", Place{Source: source}.Errorf("this is not a text file that agon can read; save it as plain text in UTF-8")
 	}
-	return strings.TrimPrefix(strings.TrimSuffix(string(data), "\x1a"), "\ufeff"), nil // 1a is the end-of-file mark of DOS
-}
-
-// encodingOf returns nil for UTF-8. UTF-16 without a mark shows by the zero
-// half of its first character.
-func encodingOf(data []byte) encoding.Encoding {
-	starts := func(prefix string) bool { return bytes.HasPrefix(data, []byte(prefix)) }
-	pairs := len(data) >= 2 && len(data)%2 == 0
-	switch {
-	case starts("\xff\xfe\x00\x00"), starts("\x00\x00\xfe\xff"):
-		return utf32.UTF32(utf32.LittleEndian, utf32.ExpectBOM)
-	case starts("\xff\xfe"), pairs && data[0] != 0 && data[1] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case starts("\xfe\xff"), pairs && data[0] == 0 && data[1] != 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	case !utf8.Valid(data):
-		return charmap.Windows1252
-	}
-	return nil
+	return strings.TrimSuffix(string(data), "\x1a"), nil // 1a is the end-of-file mark of DOS
 }

@@ -47,14 +47,16 @@ def _source(path: str) -> str | bytes:
         data = file.read()
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data.decode("utf-16")
-    if b"\0" in data[:2]:
-        return data.decode("utf-16-le" if data[0] else "utf-16-be")
     if any(line.startswith(b"#") and (b"coding:" in line or b"coding=" in line) for line in data.splitlines()[:2]):
         return data  # it declares its encoding
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+    codecs.register_error("agon-cp1252", _as_windows_1252)
+    return data.decode("utf-8-sig", "agon-cp1252")
+
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    """Read only the bytes that are no part of UTF-8 as Windows-1252, as agon reads every other file."""
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
 
 
 def _only_agent(module: ModuleType, file: str) -> type:
