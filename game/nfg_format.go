@@ -21,15 +21,16 @@ const (
 
 // NFG returns the game in Gambit's strategic game format. That has no types, so
 // it holds the [Game.StrategicForm], which is the only source of errors.
+// Its texts are in the form that Gambit takes: see [Game.NFGChanges].
 func (g *Game) NFG(variant NFGVariant) ([]byte, error) {
 	g, err := g.StrategicForm()
 	if err != nil {
 		return nil, err
 	}
 	var b bytes.Buffer
-	row, column := g.players[Row], g.players[Column]
-	fmt.Fprintf(&b, "NFG 1 R %s { %s }\n\n", nfgStrings(g.name), nfgStrings(row.Name, column.Name))
-	fmt.Fprintf(&b, "{ { %s }\n  { %s } }\n%s\n\n", nfgStrings(row.Actions...), nfgStrings(column.Actions...), nfgStrings(g.description))
+	l := g.nfgLabels()
+	fmt.Fprintf(&b, "NFG 1 R %s { %s }\n\n", nfgStrings(l.title), nfgStrings(l.players...))
+	fmt.Fprintf(&b, "{ { %s }\n  { %s } }\n%s\n\n", nfgStrings(l.actions[Row]...), nfgStrings(l.actions[Column]...), nfgStrings(l.description))
 	if variant == NFGPayoffs {
 		g.writeCells(&b, "  ", func(_ int, row, column string) string { return row + " " + column })
 		return b.Bytes(), nil
@@ -59,9 +60,6 @@ func (g *Game) writeCells(b *bytes.Buffer, between string, text func(k int, row,
 func nfgStrings(texts ...string) string {
 	quoted := make([]string, len(texts))
 	for i, text := range texts {
-		if strings.HasSuffix(text, `\`) {
-			text += " " // the format has no other way to keep it from escaping the closing quote
-		}
 		quoted[i] = `"` + strings.ReplaceAll(text, `"`, `\"`) + `"`
 	}
 	return strings.Join(quoted, " ")

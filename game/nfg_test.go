@@ -63,6 +63,28 @@ func TestNFGLabelsBecomeDistinctNames(t *testing.T) {
 	parse(t, "long.nfg", fmt.Sprintf(`NFG 1 R %s { %[1]s "" } { { %[1]s %[1]s } { "" } } 1 2 3 4`, long))
 }
 
+func TestNFGIsWrittenAsGambitTakesIt(t *testing.T) {
+	g := parse(t, "f.yaml", `
+name: Café “Zoë”
+description: ends in \
+row: {name: Søren, actions: [Fußball, Fussball, 'a  b', a b, 'c\', 猫, 犬]}
+column: {name: Soren, actions: [2, 3]}
+payoffs: [`+strings.Repeat("[[1, -2], [0, 0]], ", 7)+`]`)
+	text, _ := g.NFG(game.NFGPayoffs)
+	want := `NFG 1 R "Cafe \"Zoe\"" { "Soren_2" "Soren" }
+
+{ { "Fussball_2" "Fussball" "a b_2" "a b" "c<U+005C>" "<U+732B>" "<U+72AC>" }
+  { "#2" "3" } }
+"ends in <U+005C>"
+`
+	if !strings.HasPrefix(string(text), want) {
+		t.Errorf("got\n%s", text)
+	}
+	if changes := g.NFGChanges(); len(changes) != 9 || changes[3] != `for Gambit, the action "Fußball" is written as "Fussball_2"` {
+		t.Errorf("got %q", changes)
+	}
+}
+
 func TestNFGErrors(t *testing.T) {
 	load := func(data []byte) error {
 		_, err := game.Parse("f.nfg", data)
@@ -118,9 +140,13 @@ func FuzzNFG(f *testing.F) {
 		payoffs, _ := g.NFG(game.NFGPayoffs)
 		outcomes, _ := g.NFG(game.NFGOutcomes)
 		for _, text := range [][]byte{payoffs, outcomes, g.YAML()} {
-			if again, err := game.Parse("g", text); err != nil || !bytes.Equal(again.YAML(), g.YAML()) {
+			again, err := game.Parse("g", text)
+			if err != nil || g.NFGChanges() == nil && !bytes.Equal(again.YAML(), g.YAML()) {
 				t.Fatalf("%v after writing\n%s", err, text)
 			}
+		}
+		if again, _ := game.Parse("g", payoffs); again.NFGChanges() != nil {
+			t.Fatalf("Gambit would still refuse %q", again.NFGChanges())
 		}
 	})
 }
