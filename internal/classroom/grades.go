@@ -121,7 +121,7 @@ func (all Grades) CSV() report.Table {
 			figures[1], figures[2] = report.Float(g.CI95[0]), report.Float(g.CI95[1])
 		}
 		rows = append(rows, slices.Concat(
-			[]string{g.ID, inertWithin(g.Name), g.Email, inertWithin(g.Team), g.Competition, report.Int(g.Round), g.Status, inertWithin(g.Agent), positive(g.Version)},
+			[]string{g.ID, g.Name, g.Email, g.Team, g.Competition, report.Int(g.Round), g.Status, g.Agent, positive(g.Version)},
 			[]string{positive(int64(g.Rank)), positive(int64(g.Ranks[0])), positive(int64(g.Ranks[1])), g.Measure},
 			figures, []string{report.Int(g.Games), report.Int(g.Missed), report.Int(g.Faults)}))
 	}

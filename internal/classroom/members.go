@@ -121,7 +121,7 @@ func (all Invitations) CSV() report.Table {
 	var rows [][]string
 	for _, i := range all {
 		for _, s := range i.Students {
-			rows = append(rows, []string{s.ID, inertWithin(s.Name), s.Email, inertWithin(s.Team), i.Token})
+			rows = append(rows, []string{s.ID, s.Name, s.Email, s.Team, i.Token})
 		}
 	}
 	return report.Table{Columns: report.Words("id", "name", "email", "team", "token"), Rows: report.Rows(rows...)}

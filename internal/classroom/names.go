@@ -3,7 +3,6 @@ package classroom
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -40,11 +39,6 @@ func legible(name string) string {
 	}
 	return norm.NFC.String(without(name, func(r rune) bool { return unicode.Is(unicode.Bidi_Control, r) }))
 }
-
-var formulaAfterSemicolon = regexp.MustCompile(`;([\s"]*[-=+@])`)
-
-// inertWithin is for spreadsheets that split a line at semicolons, and so would start a cell inside a name.
-func inertWithin(name string) string { return formulaAfterSemicolon.ReplaceAllString(name, ";'$1") }
 
 // agentNames are what members' agents are called in public, by their entrants' names.
 type agentNames map[string]string

@@ -42,7 +42,7 @@ func Write(ctx context.Context, w io.Writer, r Report, format string) error {
 	b := bufio.NewWriterSize(interruptible{ctx, w}, 1<<16)
 	var err error
 	switch stored, isStored := r.(Stored); {
-	case isStored:
+	case isStored && format != CSV: // an earlier agon may have left formulas in it
 		_, err = b.Write(stored[format])
 	case format == JSON:
 		err = jsonWithWarnings(r).write(b)

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Stored is a report that was written earlier, by format. [Write] gives the same bytes again.
+// Stored is a report that was written earlier, by format. [Write] gives the same bytes again, with any formulas defused.
 type Stored map[string][]byte
 
 func (s Stored) Text() []Table { return []Table{Paragraph(strings.TrimSuffix(string(s[Text]), "\n"))} }
@@ -24,5 +24,5 @@ func (s Stored) CSV() Table {
 	if len(rows) == 0 {
 		return Table{Rows: Rows()}
 	}
-	return Table{Columns: Numbers(rows[0]...), Rows: Rows(rows[1:]...)} // its text is inert already
+	return Table{Columns: Numbers(rows[0]...), Rows: Rows(rows[1:]...)}
 }

@@ -3,7 +3,6 @@ package report
 import (
 	"bufio"
 	"context"
-	"encoding/csv"
 	"iter"
 	"slices"
 	"strings"
@@ -23,8 +22,7 @@ type Table struct {
 // A Column is a heading.
 type Column struct {
 	Name string
-	// Numeric cells are set flush right. Other cells are kept from being
-	// taken for formulas by a spreadsheet.
+	// Numeric cells are set flush right.
 	Numeric bool
 }
 
@@ -119,33 +117,4 @@ func width(cell string) int {
 		}
 	}
 	return len(cell)
-}
-
-func (t Table) writeCSV(w *bufio.Writer) error {
-	out := csv.NewWriter(w)
-	record := t.headings()
-	for i, name := range record {
-		record[i] = inert(name)
-	}
-	out.Write(record)
-	for row := range t.Rows {
-		for i, cell := range row {
-			if record[i] = cell; !t.Columns[i].Numeric {
-				record[i] = inert(cell)
-			}
-		}
-		if err := out.Write(record); err != nil {
-			return err
-		}
-	}
-	out.Flush()
-	return out.Error()
-}
-
-// inert puts an apostrophe before text that a spreadsheet would run as a formula.
-func inert(text string) string {
-	if trimmed := strings.TrimSpace(text); trimmed != "" && strings.ContainsRune("=+-@", rune(trimmed[0])) {
-		return "'" + text
-	}
-	return text
 }
