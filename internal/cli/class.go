@@ -17,7 +17,6 @@ import (
 	"github.com/agon/agon/internal/classroom/client"
 	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/outfile"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/shell"
 )
@@ -59,7 +58,7 @@ func (a *app) classInitCommand() *cobra.Command {
 			if err := os.MkdirAll(folder, 0o777); err != nil {
 				return input.FileError(folder, "write", err)
 			}
-			f, err := outfile.Create(path)
+			f, err := a.guard.Create(path)
 			if err != nil {
 				return err
 			}
@@ -159,7 +158,15 @@ func (a *app) instruct(cmd *cobra.Command, n needs, run func(c *classCall, args 
 		case key.URL != "" && folder != "":
 			return input.Errorf("--class and --url each name a class; keep one")
 		}
-		if c.ctx = cmd.Context(); key.URL != "" {
+		c.ctx = cmd.Context()
+		if n.out != nil {
+			c.protectClass(folder)
+			defer n.out.discard()
+			if _, _, err := n.out.open(c.ctx); err != nil {
+				return err
+			}
+		}
+		if key.URL != "" {
 			c.Client, _, err = key.connect(c.ctx, a.stderr)
 		} else {
 			var leave func()
@@ -171,15 +178,11 @@ func (a *app) instruct(cmd *cobra.Command, n needs, run func(c *classCall, args 
 		if err == nil && !c.unserved {
 			// Any trouble with this call shows again in the command's own.
 			if status, _ := client.Get[classroom.Status](c.ctx, c.Client, client.Path("status")); status.Outdated {
-				c.say("warning: %s", classroom.Outdated)
+				c.warn(classroom.Outdated)
 			}
 		}
 		if err == nil && n.competition {
 			err = c.choose()
-		}
-		if err == nil && n.out != nil {
-			defer n.out.discard()
-			_, _, err = n.out.open(c.ctx)
 		}
 		if err != nil {
 			return err
@@ -187,6 +190,30 @@ func (a *app) instruct(cmd *cobra.Command, n needs, run func(c *classCall, args 
 		return run(c, args)
 	}
 	return cmd
+}
+
+// protectClass guards a class's file, all that it names and all that the class has stored.
+func (c *classCall) protectClass(named classFolder) {
+	folder, err := named.find()
+	if err != nil {
+		return // the class is on another machine, or the command will say what is wrong
+	}
+	path := filepath.Join(folder, classfile.Name)
+	c.guard.Protect(path, filepath.Join(folder, classroom.DataFolder))
+	if len(c.out.paths) == 0 {
+		return
+	}
+	class, err := classfile.Load(c.ctx, path, c.catalog)
+	if err != nil {
+		return
+	}
+	for _, competition := range class.Competitions {
+		c.protect(competition.Offer.Jars...)
+		for _, rules := range competition.Rules {
+			c.protect(rules.Game)
+			c.protect(rules.House...)
+		}
+	}
 }
 
 func competitionSetting(v *string) *setting.Setting {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -58,11 +57,11 @@ keep their tokens.`,
 	})
 }
 
-// guardTokens keeps a file of tokens private, and from replacing another, whose tokens cannot be shown again.
+// guardTokens keeps a file of tokens private. It must be new, since any file there is likely to be a roster or older tokens.
 func (c *classCall) guardTokens() error {
 	for _, f := range c.out.files {
-		if _, err := os.Stat(f.Path); err == nil {
-			return setting.Errorf("out", "%s exists, and would lose the tokens that it holds; name a new file", input.Quote(f.Path))
+		if err := c.guard.CheckCopy(f.Path, nil); err != nil {
+			return err
 		}
 		f.SetMode(0o600)
 	}

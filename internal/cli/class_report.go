@@ -55,6 +55,11 @@ func describeRound(r classroom.Round) string {
 	return text + ", " + report.Count(r.Games, "game")
 }
 
+func (c *classCall) writeLeaderboard(b classroom.Leaderboard) error {
+	c.warn(b.Notes...)
+	return c.out.write(c.ctx, c.stdout, leaderboardReport(b))
+}
+
 func leaderboardReport(b classroom.Leaderboard) report.Report {
 	var text, csv [][]string
 	for _, s := range b.Standings {
@@ -73,7 +78,8 @@ func leaderboardReport(b classroom.Leaderboard) report.Report {
 		text = append(text, append([]string{classroom.ShowRanks(s.Standing), s.Agent, owner, figure(s.Score, threeDecimals), interval}, counts...))
 		csv = append(csv, slices.Concat(ranks, []string{s.Agent, owner, figure(s.Score, report.Float), figure(low, report.Float), figure(high, report.Float)}, counts))
 	}
-	blocks, notes := []report.Table{lines(b.Title + ": " + describeRound(b.Round))}, b.Notes
+	blocks := []report.Table{lines(b.Title + ": " + describeRound(b.Round))}
+	var notes []string
 	if len(text) > 0 {
 		blocks = append(blocks, report.Table{Rows: report.Rows(text...), Columns: slices.Concat(
 			report.Words("rank", "agent", "of"), report.Numbers(b.Measure, "95% interval", "games", "missed", "faults"))})
@@ -119,9 +125,6 @@ func statusReport(c classroom.Competition, entries []classroom.Entry, status cla
 	if len(status.Workers) > 0 {
 		head = append(head, "Workers: "+input.List(status.Workers, "and")+".")
 	}
-	for _, warning := range status.Warnings {
-		head = append(head, "Warning: "+warning)
-	}
 	for _, r := range c.Rounds {
 		head = append(head, strings.TrimSuffix("  "+describeRound(r)+": "+r.Problem, ": "))
 	}
@@ -166,8 +169,6 @@ func submissionReport(s classroom.Submission) report.Report {
 		}
 		table.Columns = slices.Concat(report.Words("board"), table.Columns[1:2], table.Columns[3:])
 	}
-	if blocks, csv.Rows = append(blocks, table), report.Rows(exact...); len(s.Verdict.Notes) > 0 {
-		blocks = append(blocks, lines(s.Verdict.Notes...))
-	}
+	blocks, csv.Rows = append(blocks, table), report.Rows(exact...)
 	return readyReport{blocks, fieldsOf(s), csv}
 }

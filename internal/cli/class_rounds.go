@@ -114,7 +114,7 @@ func (c *classCall) finish(round int64) error {
 	if err != nil {
 		return err
 	}
-	return c.out.write(c.ctx, c.stdout, leaderboardReport(board))
+	return c.writeLeaderboard(board)
 }
 
 // rounds returns the competition's, the newest first.
@@ -221,7 +221,7 @@ func (c *classCall) showLeaderboard(number int) error {
 	if err != nil {
 		return err
 	}
-	return c.out.write(c.ctx, c.stdout, leaderboardReport(board))
+	return c.writeLeaderboard(board)
 }
 
 func (a *app) statusCommand() *cobra.Command {
@@ -237,6 +237,7 @@ func (c *classCall) showStatus() error {
 	if err := cmp.Or(err, chooseErr, statusErr, listErr); err != nil {
 		return err
 	}
+	c.warn(status.Warnings...)
 	return c.out.write(c.ctx, c.stdout, statusReport(competition, list.Entries, status, !c.unserved))
 }
 

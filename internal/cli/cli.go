@@ -17,6 +17,7 @@ import (
 
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/outfile"
 	"github.com/agon/agon/internal/remote"
 	"github.com/agon/agon/internal/sandbox"
 	"github.com/agon/agon/internal/study"
@@ -37,6 +38,8 @@ type app struct {
 	stdout, stderr io.Writer
 	// saving is set by a command that has work to store when it is interrupted.
 	saving atomic.Bool
+	// guard checks every file that the command writes.
+	guard outfile.Guard
 	// warned holds the warnings that were printed.
 	warned map[string]bool
 }
@@ -65,6 +68,7 @@ func Run(ctx context.Context, c *catalog.Catalog, args []string, stdin io.Reader
 		group("agent", "Write an agent in Java, Python or Go", a.newAgentCommand(), a.checkCommand()), a.doctorCommand(),
 		a.versionCommand(),
 	)
+	a.guardOutputs(root)
 	root.Long = root.Short + ".\n\nStart with `agon demo`, or see what there is to play with `agon list`."
 	root.Version, root.SilenceErrors, root.SilenceUsage = study.Version(), true, true
 	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args

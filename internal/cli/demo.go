@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/outfile"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/random"
 )
@@ -37,22 +36,38 @@ func (a *app) acts() []act {
 
 const demoExperiment, demoReport = "temptation", "report.html"
 
-// saveDemoExperiment returns the file's path. A database that an earlier demo left keeps its jobs, which have another seed.
-func saveDemoExperiment(folder string, seed random.Seed) (string, error) {
-	f, err := outfile.Create(filepath.Join(folder, demoExperiment+".yaml"))
-	if err != nil {
-		return "", err
-	}
-	fmt.Fprintf(f, `title: How much temptation can cooperators bear?
+// demoSource has no seed, so that every demo writes the same file.
+const demoSource = `title: How much temptation can cooperators bear?
 family: spatial
-seed: %v
 repeats: 4
 settings: {size: 60, steps: 100, burn-in: 50, palette: colorblind}
 sweep:
   b: {from: 1.05, to: 2.05, step: 0.1}
   neighbors: [moore, von-neumann]
 keep: [lattice.png, series]
-`, seed)
+`
+
+// checkDemo refuses a folder in which any of the demo's files would destroy work.
+func (a *app) checkDemo(folder string) error {
+	names := []string{demoReport, demoExperiment + ".db"}
+	for _, act := range a.acts() {
+		names = append(names, act.files...)
+	}
+	for _, name := range names {
+		if err := a.guard.Check(filepath.Join(folder, name)); err != nil {
+			return err
+		}
+	}
+	return a.guard.CheckCopy(filepath.Join(folder, demoExperiment+".yaml"), []byte(demoSource))
+}
+
+// saveDemoExperiment returns the file's path. A database that an earlier demo left keeps its jobs, which have another seed.
+func (a *app) saveDemoExperiment(folder string) (string, error) {
+	f, err := a.guard.Create(filepath.Join(folder, demoExperiment+".yaml"))
+	if err != nil {
+		return "", err
+	}
+	f.WriteString(demoSource) // Commit reports any failure
 	if strings.HasPrefix(f.Path, "-") {
 		return "." + string(filepath.Separator) + f.Path, f.Commit()
 	}
@@ -65,6 +80,9 @@ func (a *app) demoCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "demo", Short: "Play all three families of games, and draw pictures and a report", Args: arity(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := a.checkDemo(folder); err != nil {
+				return err
+			}
 			if err := os.MkdirAll(folder, 0o777); err != nil {
 				return setting.Errorf("out", "cannot make the folder %s (%v); name another", input.Quote(folder), err)
 			}
@@ -88,12 +106,12 @@ func (a *app) demoCommand() *cobra.Command {
 					return err
 				}
 			}
-			file, err := saveDemoExperiment(folder, seed)
+			file, err := a.saveDemoExperiment(folder)
 			if err != nil {
 				return err
 			}
 			finale := act{heading: "An experiment: how much temptation can cooperators bear?", files: []string{demoReport}}
-			if err := play(finale, a.runCommand(), []string{"run", file}); err != nil {
+			if err := play(finale, a.runCommand(), []string{"run", file, "--seed", seed.String()}); err != nil {
 				return err
 			}
 			files = append(files, demoExperiment+".yaml", demoExperiment+".db")

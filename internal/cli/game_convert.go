@@ -57,12 +57,13 @@ func (a *app) convert(ctx context.Context, spec string, c conversion) error {
 		if format == "" {
 			return setting.Errorf("out", "cannot write %s; end its name in .nfg, .yaml or .yml", input.Quote(path))
 		}
-		f, err := outfile.Create(path)
+		f, err := a.guard.Create(path)
 		if err != nil {
 			return err
 		}
 		defer f.Discard()
 		context.AfterFunc(ctx, f.Discard)
+		f.Remember()
 		files[format] = append(files[format], f)
 	}
 	formats := []string{nfgFormat, report.YAML}
@@ -72,6 +73,14 @@ func (a *app) convert(ctx context.Context, spec string, c conversion) error {
 				return err
 			}
 		}
+		for _, f := range files[format] {
+			if err := a.guard.CheckRemake(f.Path, texts[format]); err != nil {
+				return err
+			}
+		}
+	}
+	if texts[nfgFormat] != nil {
+		a.warn(g.NFGChanges()...)
 	}
 	if texts[nfgFormat] != nil && len(g.Player(game.Row).Types)+len(g.Player(game.Column).Types) > 0 {
 		fmt.Fprintln(a.stderr, "A .nfg file has no types, so this is the strategic form: each strategy is an action for every type.")

@@ -38,6 +38,7 @@ func (a *app) machineShowCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			a.protectGameOf(c.Machine, args[0])
 			return out.show(cmd.Context(), a.stdout, machineReport{c})
 		},
 	}

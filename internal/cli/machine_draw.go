@@ -26,11 +26,12 @@ func (a *app) machineDrawCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			a.protectGameOf(c.Machine, args[0])
 			d := drawing{machineReport: machineReport{c}}
 			for _, t := range c.Tables {
 				d.graphs = append(d.graphs, diagram.New(c.Machine.Name()+" in "+seating(t), t))
 			}
-			if err := d.save(cmd.Context(), paths); err != nil || savedOnly(cmd) {
+			if err := d.save(cmd.Context(), &a.guard, paths); err != nil || savedOnly(cmd) {
 				return err
 			}
 			picture, err := d.render(cmd.Context(), "."+format)
@@ -74,14 +75,14 @@ func (d drawing) render(ctx context.Context, path string) ([]byte, error) {
 }
 
 // save puts no file in place until it has made them all.
-func (d drawing) save(ctx context.Context, paths []string) error {
+func (d drawing) save(ctx context.Context, guard *outfile.Guard, paths []string) error {
 	var files []*outfile.File
 	for _, path := range paths {
 		picture, err := d.render(ctx, path)
 		if err != nil {
 			return err
 		}
-		f, err := outfile.Create(path)
+		f, err := guard.Create(path)
 		if err != nil {
 			return err
 		}

@@ -59,7 +59,7 @@ func overrideSetting[T any](v **T, name, kind, help string, parse func(string) (
 
 // writesMachine makes a command print or save the machine that it makes from its argument.
 func (a *app) writesMachine(cmd *cobra.Command, rewrite func(arg string) (*experiment.RewrittenMachine, error)) {
-	out := a.newOutput().withYAML()
+	out := a.newOutput().withRemadeYAML()
 	out.format = report.YAML
 	out.addFlags(cmd)
 	cmd.Flag("out").Usage = "write a `FILE` that ends in .yaml, .yml, .json, .csv or .txt instead; may be repeated"
@@ -68,6 +68,7 @@ func (a *app) writesMachine(cmd *cobra.Command, rewrite func(arg string) (*exper
 		if err != nil {
 			return err
 		}
+		a.protectGameOf(r.Machine, args[0])
 		stdout := a.stdout
 		if savedOnly(cmd) {
 			stdout = io.Discard

@@ -27,6 +27,8 @@ type output struct {
 	formats map[string]string
 	exports []string
 	files   []*outfile.File
+	// remakes says that a YAML file may replace one that agon wrote and nobody has edited.
+	remakes bool
 	// check, if not nil, says whether a report that reads as it goes was written whole.
 	check func() error
 	// charts is nil unless the exports are those of an experiment's results.
@@ -41,6 +43,12 @@ func (a *app) newOutput(exports ...string) *output {
 func (o *output) withYAML() *output {
 	o.formats[".yaml"], o.formats[".yml"] = report.YAML, report.YAML
 	return o
+}
+
+// withRemadeYAML is for YAML that people make again and again, with other settings.
+func (o *output) withRemadeYAML() *output {
+	o.remakes = true
+	return o.withYAML()
 }
 
 func (o *output) extensions() []string {
@@ -70,16 +78,20 @@ func (o *output) open(ctx context.Context) (exports []experiment.Export, formats
 		return nil, nil, setting.Errorf(o.charts.Given(), "this chooses a plot; add --out with a file that ends in %s", input.List(o.exports, "or"))
 	}
 	for _, path := range o.paths {
+		f, err := o.app.guard.Create(path)
+		if err != nil {
+			return nil, nil, err
+		}
+		o.files = append(o.files, f)
 		ext := extension(path)
 		if !slices.Contains(o.extensions(), ext) {
 			return nil, nil, setting.Errorf("out", "cannot write %s; end its name in %s", input.Quote(path), input.List(o.extensions(), "or"))
 		}
-		f, err := outfile.Create(path)
-		if err != nil {
-			return nil, nil, err
-		}
 		context.AfterFunc(ctx, f.Discard)
-		if o.files = append(o.files, f); slices.Contains(o.exports, ext) {
+		if o.remakes && o.formats[ext] == report.YAML {
+			f.Remember()
+		}
+		if slices.Contains(o.exports, ext) {
 			exports = append(exports, experiment.Export{Path: path, Extension: ext, Writer: f})
 		} else {
 			formats = append(formats, o.formats[ext])
@@ -88,11 +100,29 @@ func (o *output) open(ctx context.Context) (exports []experiment.Export, formats
 	return exports, formats, nil
 }
 
-// spare refuses to write over a file that the command needs.
-func (o *output) spare(needed string) error {
+// try finds what is wrong with any file, and writes nothing.
+func (o *output) try(ctx context.Context) error {
+	defer o.discard()
+	_, _, err := o.open(ctx)
+	return err
+}
+
+// checkYAML refuses to replace YAML that may hold someone's edits. The report is nil if it is not made yet.
+func (o *output) checkYAML(r report.Report) error {
+	check := o.app.guard.CheckCopy
+	if o.remakes {
+		check = o.app.guard.CheckRemake
+	}
 	for _, path := range o.paths {
-		if outfile.Same(path, needed) {
-			return setting.Errorf("out", "%s is the database; name another file", input.Quote(path))
+		if o.formats[extension(path)] != report.YAML {
+			continue
+		}
+		var content []byte
+		if r != nil {
+			content = r.(report.Source).YAML()
+		}
+		if err := check(path, content); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -108,7 +138,10 @@ func (o *output) discard() {
 // write still sends the result to standard output if a file fails.
 func (o *output) write(ctx context.Context, stdout io.Writer, r report.Report) error {
 	o.app.warn(report.Warnings(r)...)
-	var failure error
+	failure := o.checkYAML(r) // someone may have edited a file during a long search
+	if failure != nil {
+		o.discard()
+	}
 	for _, f := range o.files {
 		var err error
 		if ext := extension(f.Path); !slices.Contains(o.exports, ext) {
@@ -134,6 +167,9 @@ func (o *output) write(ctx context.Context, stdout io.Writer, r report.Report) e
 func (o *output) show(ctx context.Context, stdout io.Writer, r report.Report) error {
 	defer o.discard()
 	if _, _, err := o.open(ctx); err != nil {
+		return err
+	}
+	if err := o.checkYAML(r); err != nil {
 		return err
 	}
 	return o.write(ctx, stdout, r)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -19,12 +20,18 @@ import (
 // chartOptions say what the exports of results plot, and how.
 type chartOptions struct {
 	page.Choice
-	font *plot.Font
+	font     *plot.Font
+	fontPath string
 }
 
 func (c *chartOptions) settings() []*setting.Setting {
 	return append(c.Settings(), setting.New(&c.font, "font", "FILE", "a font for the characters of names that .png and .pdf lack, such as Chinese",
-		plot.LoadFont, func(*plot.Font) string { return "" }))
+		c.loadFont, func(*plot.Font) string { return c.fontPath }))
+}
+
+func (c *chartOptions) loadFont(path string) (*plot.Font, error) {
+	c.fontPath = path
+	return plot.LoadFont(path)
 }
 
 // resultsOutput can also write the report's page and its plots.
@@ -52,7 +59,8 @@ func (a *app) resultsCommand() *cobra.Command {
 			if verify && raw {
 				return setting.Errorf("verify", "this gives its findings in place of the jobs; leave out --raw")
 			}
-			if err := out.spare(path); err != nil {
+			a.guard.Protect(databaseFiles(path)...)
+			if err := out.try(cmd.Context()); err != nil {
 				return err
 			}
 			r, err := study.OpenResults(cmd.Context(), path)
@@ -61,6 +69,9 @@ func (a *app) resultsCommand() *cobra.Command {
 			}
 			defer r.Close()
 			if folder != "" {
+				if err := r.CheckExtract(cmd.Context(), folder, &a.guard); err != nil {
+					return err
+				}
 				files, err := r.Extract(cmd.Context(), folder)
 				if err != nil {
 					return err
@@ -118,11 +129,43 @@ func (a *app) showResults(ctx context.Context, r *study.Results, raw bool, out *
 			return err
 		}
 	}
+	if len(r.Axes) > 0 && !raw {
+		if err := a.warnOfPoints(ctx, r); err != nil {
+			return err
+		}
+	}
 	out.check = r.Err
 	stdout := &spool{to: a.stdout}
 	err = cmp.Or(out.write(ctx, stdout, table), r.Err())
 	r.Close()
 	return cmp.Or(err, stdout.flush())
+}
+
+// warnOfPoints gives the warnings of a sweep's points, whose own reports are not shown.
+func (a *app) warnOfPoints(ctx context.Context, r *study.Results) error {
+	const most = 10
+	count := 0
+	err := r.Points(ctx, func(p *study.PointResult) error {
+		if p.Done == 0 {
+			return nil
+		}
+		for _, warning := range report.Warnings(p.Report()) {
+			count++
+			if count > most {
+				continue
+			}
+			var values []string
+			for _, cell := range report.Flatten(p.Sweep) {
+				values = append(values, cell.Name+" = "+cell.Text)
+			}
+			a.warn("at " + strings.Join(values, ", ") + ": " + warning)
+		}
+		return nil
+	})
+	if count > most {
+		a.warn("the points have " + report.Count(count-most, "more warning"))
+	}
+	return err
 }
 
 // draw writes the page, and the chief plot, into the files that ask for them.

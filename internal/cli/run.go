@@ -22,7 +22,7 @@ func (a *app) runs(cmd *cobra.Command, e experiment.Experiment, take func(args [
 		out = a.newOutput(exporter.Exports()...)
 	}
 	if _, ok := e.(experiment.Author); ok {
-		out.withYAML()
+		out.withRemadeYAML()
 	}
 	settings, threads := e.Settings(), 0
 	addFlags(cmd, settings...)
@@ -59,6 +59,9 @@ func (a *app) run(ctx context.Context, e experiment.Experiment, threads int, mon
 	}
 	exports, formats, err := out.open(writing)
 	if err != nil {
+		return err
+	}
+	if err := out.checkYAML(nil); err != nil {
 		return err
 	}
 	rt, stdout := experiment.Runtime{Catalog: a.catalog, Threads: threads, Monitor: monitor, Exports: exports, Formats: formats}, a.stdout

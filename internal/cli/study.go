@@ -94,15 +94,20 @@ func (r *studyRun) run(cmd *cobra.Command, file string) error {
 	defer monitor.stop()
 	rt := experiment.Runtime{Catalog: r.catalog, Threads: threadsOrAll(r.threads), Monitor: monitor}
 	r.database = cmp.Or(r.database, r.shard.Database(file))
-	if err := r.out.spare(r.database); err != nil {
-		return err
-	}
+	r.protect(s.Paths()...)
 	if r.dryRun {
 		return r.preview(ctx, s, rt)
 	}
+	if err := checkDatabase(&r.guard, r.database); err != nil {
+		return err
+	}
+	inputs := r.guard
+	r.guard.Protect(databaseFiles(r.database)...)
 	// Files are begun only at the end, since a run that is killed would leave them lying about.
-	_, _, err = r.out.open(ctx)
-	if r.out.discard(); err != nil {
+	if err := r.out.try(ctx); err != nil {
+		return err
+	}
+	if err := clearForDatabase(ctx, inputs, r.database); err != nil {
 		return err
 	}
 	if err := r.play(ctx, s, rt); err != nil {
@@ -185,28 +190,4 @@ func roughly(seconds float64) string {
 		return fmt.Sprintf("%.1f hours", seconds/3600)
 	}
 	return fmt.Sprintf("%.0f days", seconds/86400)
-}
-
-func (a *app) mergeCommand() *cobra.Command {
-	partial := false
-	cmd := &cobra.Command{
-		Use: "merge OUT.db SHARD.db...", Short: "Join the shards of an experiment into one database", Args: arity(2, -1),
-		Example: "  agon merge phases.db phases.shard-*.db",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			note := func(text string) { fmt.Fprintln(a.stderr, input.Lines(text)) }
-			if err := study.Merge(cmd.Context(), args[0], experiment.Expand(args[1:]), partial, note); err != nil {
-				return err
-			}
-			r, err := study.OpenResults(cmd.Context(), args[0])
-			if err != nil {
-				return err
-			}
-			defer r.Close()
-			a.warn(r.Warnings()...)
-			fmt.Fprintf(a.stdout, "%s has %d of %s\n", input.Line(args[0]), r.Done, report.Count(r.Jobs, "job"))
-			return nil
-		},
-	}
-	addFlags(cmd, setting.Bool(&partial, "partial", "merge even though shards are missing or unfinished"))
-	return cmd
 }

@@ -70,6 +70,11 @@ answers with its scores. If it is refused, your last version stays in the compet
 			if slow.Stop(); err != nil {
 				return fmt.Errorf("it is stored, and %s/student will show its verdict: %w", c.URL, err)
 			}
+			if s.Verdict != nil {
+				for _, note := range s.Verdict.Notes {
+					notes.Note(note)
+				}
+			}
 			return errors.Join(out.write(ctx, a.stdout, submissionReport(s)), refusalOf(s))
 		},
 	}

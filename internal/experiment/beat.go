@@ -89,9 +89,6 @@ func (b *Beat) Run(ctx context.Context, rt Runtime) (report.Report, error) {
 		return nil, err
 	}
 	rt.Monitor.End(0, "")
-	if !r.Optimal && r.passedOver == 0 {
-		rt.Monitor.Note("warning: " + r.verdict())
-	}
 	return r, nil
 }
 
@@ -165,6 +162,14 @@ func (r *beatReport) verdict() string {
 			r.aim(), computed(exact.Float(r.Optimum)))
 	}
 	return "This reply may not be the best. The match is too long to solve exactly, so it ignores how near the end is. Its own scores are still exact."
+}
+
+// Warnings says so if the reply is not known to be the best, unless that was the user's choice.
+func (r *beatReport) Warnings() []string {
+	if r.Optimal || r.passedOver > 0 {
+		return nil
+	}
+	return []string{r.verdict()}
 }
 
 func (r *beatReport) better() string { return strings.Replace(r.aim(), "est ", "er ", 1) }

@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"fmt"
+	"maps"
 	"math/big"
 	"slices"
 	"strings"
@@ -26,6 +27,17 @@ func (r *solution) Text() []report.Table {
 	return append(blocks,
 		unlessMissing("dominated", "Dominated actions", r.dominatedText), unlessMissing("minimax", "Minimax values", r.minimaxText),
 		r.paretoText(), unlessMissing("correlated", "The best correlated equilibrium", r.correlatedText))
+}
+
+// Warnings say what a reader of the list alone would miss.
+func (r *solution) Warnings() (warnings []string) {
+	if r.complete && !r.shape.isolated {
+		warnings = append(warnings, "the game has infinitely many equilibria, and only the extreme ones are listed")
+	}
+	for _, key := range slices.Sorted(maps.Keys(r.notComputed)) {
+		warnings = append(warnings, fmt.Sprintf("the part %q was not computed, since %s", key, r.notComputed[key]))
+	}
+	return warnings
 }
 
 func (r *solution) hasTypes() bool {

@@ -1,4 +1,4 @@
-// Package outfile writes files that appear whole or not at all.
+// Package outfile writes files that appear whole or not at all, and that destroy no work.
 package outfile
 
 import (
@@ -18,12 +18,14 @@ import (
 type File struct {
 	*bufio.Writer
 	// Path is the destination, as the user wrote it.
-	Path   string
-	target string
-	temp   *os.File
+	Path     string
+	target   string
+	temp     *os.File
+	remember bool
 }
 
 // Create begins a file. Calling it before the work finds a bad path before any time is spent.
+// A path that a user gave goes through [Guard.Create].
 func Create(path string) (*File, error) {
 	target := path
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
@@ -75,7 +77,11 @@ func (f *File) Commit() error {
 	if err := cmp.Or(f.Flush(), f.explain(f.temp.Sync()), f.explain(f.temp.Close())); err != nil {
 		return err
 	}
-	return f.explain(os.Rename(f.temp.Name(), f.target))
+	err := os.Rename(f.temp.Name(), f.target)
+	if err == nil && f.remember {
+		keepChecksum(f.target)
+	}
+	return f.explain(err)
 }
 
 // Discard leaves the destination as it was. After Commit it does nothing.

@@ -63,47 +63,101 @@ func (s *Study) placements() map[string]placement {
 	return placed
 }
 
-// Extract writes the experiment file, its inputs and the files that jobs kept into a folder, and counts them.
-func (r *Results) Extract(ctx context.Context, folder string) (files int, err error) {
-	pathOf := func(names []string) string {
-		path := folder
-		for _, name := range names {
-			path = filepath.Join(path, fileName(name))
-		}
-		return path
-	}
-	write := func(data []byte, names ...string) error {
-		path := pathOf(names)
-		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-			return input.FileError(path, "write", err)
-		}
-		f, err := outfile.Create(path)
-		if err != nil {
-			return err
-		}
-		defer f.Discard()
-		f.Write(data)
-		files++
-		return f.Commit()
-	}
-	copyBlob := func(hash string, executable bool, names ...string) error {
-		data, err := r.db.Blob(ctx, hash)
-		if err == nil {
-			err = write(data, names...)
-		}
-		if err == nil && executable {
-			err = os.Chmod(pathOf(names), 0o755)
-		}
+// An extracted is one file that [Results.Extract] writes.
+type extracted struct {
+	// names lead to it from the folder.
+	names []string
+	// hash is "" for the experiment file.
+	hash string
+	// input says that it is a file which people edit, and no job's result.
+	input, executable bool
+}
+
+// CheckExtract fails if the guard refuses any file that [Results.Extract] would write.
+func (r *Results) CheckExtract(ctx context.Context, folder string, guard *outfile.Guard) error {
+	files, err := r.toExtract(ctx)
+	if err != nil {
 		return err
 	}
-	var placed map[string]placement
-	if err := json.Unmarshal([]byte(r.Inputs), &placed); err != nil {
-		return 0, r.db.Damaged(err)
+	for _, f := range files {
+		if err := r.checkExtracted(ctx, f, folder, guard); err != nil {
+			return err
+		}
 	}
-	if err := write([]byte(r.Source), "experiment", r.File); err != nil {
+	return nil
+}
+
+// Extract writes the experiment file, its inputs and the files that jobs kept into a
+// folder, and counts them. For a user's folder, ask [Results.CheckExtract] first.
+func (r *Results) Extract(ctx context.Context, folder string) (int, error) {
+	files, err := r.toExtract(ctx)
+	if err != nil {
 		return 0, err
 	}
+	for _, f := range files {
+		if err := r.writeExtracted(ctx, f, folder); err != nil {
+			return 0, err
+		}
+	}
+	return len(files), nil
+}
+
+func (f extracted) path(folder string) string {
+	for _, name := range f.names {
+		folder = filepath.Join(folder, fileName(name))
+	}
+	return folder
+}
+
+func (r *Results) content(ctx context.Context, f extracted) ([]byte, error) {
+	if f.hash == "" {
+		return []byte(r.Source), nil
+	}
+	return r.db.Blob(ctx, f.hash)
+}
+
+func (r *Results) checkExtracted(ctx context.Context, f extracted, folder string, guard *outfile.Guard) error {
+	path := f.path(folder)
+	if !f.input {
+		return guard.Check(path)
+	}
+	data, err := r.content(ctx, f)
+	if err != nil || outfile.HasExactly(path, data) {
+		return err
+	}
+	return guard.CheckCopy(path, data)
+}
+
+func (r *Results) writeExtracted(ctx context.Context, f extracted, folder string) error {
+	data, err := r.content(ctx, f)
+	if err != nil {
+		return err
+	}
+	path := f.path(folder)
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return input.FileError(path, "write", err)
+	}
+	out, err := outfile.Create(path)
+	if err != nil {
+		return err
+	}
+	if f.executable {
+		out.SetMode(0o755)
+	}
+	out.Write(data) // Commit reports any failure
+	return out.Commit()
+}
+
+func (r *Results) toExtract(ctx context.Context) ([]extracted, error) {
+	var placed map[string]placement
+	if err := json.Unmarshal([]byte(r.Inputs), &placed); err != nil {
+		return nil, r.db.Damaged(err)
+	}
+	files := []extracted{{names: []string{"experiment", r.File}, input: true}}
 	inputs, err := r.db.Inputs(ctx)
+	if err != nil {
+		return nil, err
+	}
 	for _, in := range inputs {
 		// The experiment's own go where its file looks for them.
 		path := "inputs/" + in.Name + "/" + in.Path
@@ -114,12 +168,7 @@ func (r *Results) Extract(ctx context.Context, folder string) (files int, err er
 				}
 			}
 		}
-		if err == nil {
-			err = copyBlob(in.Hash, in.Executable, strings.Split(path, "/")...)
-		}
-	}
-	if err != nil {
-		return files, err
+		files = append(files, extracted{names: strings.Split(path, "/"), hash: in.Hash, input: true, executable: in.Executable})
 	}
 	err = r.Kept(ctx, func(k KeptFile) error {
 		var names []string
@@ -133,7 +182,8 @@ func (r *Results) Extract(ctx context.Context, folder string) (files int, err er
 				names = append(names, name)
 			}
 		}
-		return copyBlob(k.Hash, false, append(names, fmt.Sprintf("%d-%s", k.Repeat, k.Name))...)
+		files = append(files, extracted{names: append(names, fmt.Sprintf("%d-%s", k.Repeat, k.Name)), hash: k.Hash})
+		return nil
 	})
 	return files, err
 }

@@ -12,6 +12,14 @@ import (
 	"github.com/agon/agon/internal/store"
 )
 
+// Paths returns the inputs as this machine finds them.
+func (s *Study) Paths() (paths []string) {
+	for _, in := range s.Inputs {
+		paths = append(paths, in.location)
+	}
+	return paths
+}
+
 // Portable fails if some input cannot be sent to another machine.
 func (s *Study) Portable() error {
 	for _, spec := range slices.Sorted(maps.Keys(s.Inputs)) {

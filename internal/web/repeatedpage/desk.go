@@ -10,6 +10,7 @@ import (
 	"github.com/agon/agon/internal/automaton"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/web/guard"
 	"github.com/agon/agon/internal/web/lab"
 	"github.com/agon/agon/internal/yamldoc"
@@ -202,6 +203,9 @@ func (d *desk) run(ctx context.Context, field, command string, e experiment.Expe
 	}
 	result, err := lab.JSON(ctx, r)
 	notes := d.Notes()
+	for _, warning := range report.Warnings(r) {
+		notes = append(notes, "warning: "+warning)
+	}
 	if f, ok := r.(experiment.Failure); ok && f.Failure() != nil {
 		notes = append(notes, f.Failure().Error())
 	}

@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/outfile"
+	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/toolchain"
+	"github.com/agon/agon/repeated/machine"
+)
+
+// guardOutputs gives --force to every command that has --out, and makes the guard
+// protect whatever the command's arguments and other flags name.
+func (a *app) guardOutputs(cmd *cobra.Command) {
+	for _, child := range cmd.Commands() {
+		a.guardOutputs(child)
+	}
+	if cmd.Flags().Lookup("out") == nil {
+		return
+	}
+	a.addForceFlag(cmd)
+	cmd.PersistentPreRun = func(cmd *cobra.Command, args []string) {
+		a.protect(args...)
+		cmd.Flags().Visit(a.protectFlag)
+	}
+}
+
+func (a *app) protectFlag(f *pflag.Flag) {
+	if slices.Contains([]string{"out", "extract", "db"}, f.Name) {
+		return
+	}
+	values := append(setting.Split(f.Value.String()), f.Value.String())
+	// A folder of results is often named after a setting's value, and only agents are folders.
+	if f.Name != "agents" && f.Name != "among" {
+		values = slices.DeleteFunc(values, outfile.IsFolder)
+	}
+	a.protect(values...)
+}
+
+func (a *app) addForceFlag(cmd *cobra.Command) {
+	addFlags(cmd, setting.Bool(&a.guard.Force, "force", "let an output replace an input, a file of tokens or a file that was edited"))
+}
+
+// protect guards the files behind some names, which may be anything that a user typed.
+func (a *app) protect(specs ...string) {
+	for _, spec := range experiment.Expand(specs) {
+		if spec == "" || a.catalog.Games.Has(spec) || a.catalog.Agents.Has(spec) || a.catalog.Players.Has(spec) || a.catalog.Patterns.Has(spec) {
+			continue
+		}
+		a.guard.Protect(spec)
+		if !remote.Claims(spec) || remote.IsParent(spec) || remote.IsLive(spec) {
+			continue
+		}
+		// An agent that cannot be read is the command's to report.
+		root, files, _ := toolchain.Contents(spec)
+		if root == "" {
+			a.guard.Protect(files...) // those that an exec: line names
+		} else {
+			a.guard.Protect(root)
+		}
+	}
+}
+
+// protectGameOf guards the game that a machine's file names beside itself.
+func (a *app) protectGameOf(m *machine.Machine, spec string) {
+	if m.Game() == "" || a.catalog.Games.Has(m.Game()) {
+		return
+	}
+	beside := filepath.Join(filepath.Dir(spec), m.Game())
+	a.guard.Protect(m.Game(), beside, beside+".yaml", beside+".yml")
+}
+
+// databaseFiles returns a database's path, and those of the files that SQLite and its lock keep beside it.
+func databaseFiles(path string) []string {
+	return []string{path, path + "-wal", path + "-shm", path + "-journal", path + ".lock"}
+}
+
+// checkDatabase refuses a database to write that would take the place of work.
+func checkDatabase(g *outfile.Guard, path string) error {
+	for _, file := range databaseFiles(path) {
+		if err := g.Check(file); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// clearForDatabase removes a file that --force gave up, since no database opens over another kind of file.
+func clearForDatabase(ctx context.Context, g outfile.Guard, path string) error {
+	if !g.Force {
+		return nil
+	}
+	g.Force = false
+	if g.Check(path) == nil {
+		return nil
+	}
+	if r, err := study.OpenResults(ctx, path); err == nil {
+		r.Close()
+		return nil
+	}
+	return os.Remove(path)
+}
