@@ -1,14 +1,18 @@
 package spatial
 
 import (
+	"bytes"
+	"compress/gzip"
 	"context"
+	"io"
+	"slices"
 	"strconv"
 
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/spatial/internal/edgelist"
 )
 
-// maxEdgeListBytes limits a graph's file: room for about 15 million edges.
+// maxEdgeListBytes limits a graph's file, packed or unpacked: room for about 15 million edges.
 const maxEdgeListBytes = 256 << 20
 
 // ReadGraph reads a file as [ParseGraph] does.
@@ -22,11 +26,16 @@ func ReadGraph(ctx context.Context, path string) (*Graph, error) {
 
 // ParseGraph reads an edge list: one edge a line, as the names or numbers of its
 // two nodes, with spaces, tabs, commas or semicolons between. It skips comments,
-// a header, further columns, loops and repeats. Errors name source.
+// a header, further columns, loops and repeats. It unpacks gzip, and
+// refuses a file that seems to be of another format. Errors name source.
 //
 // Nodes are numbered from 0 in the order of their names, numbers first and by
 // value, so the order of the lines does not matter.
 func ParseGraph(ctx context.Context, source string, data []byte) (*Graph, error) {
+	data, err := unpack(data)
+	if err != nil {
+		return nil, input.Place{Source: source}.Errorf("this gzip file is damaged or cut short (%v); fetch it again", err)
+	}
 	if len(data) > maxEdgeListBytes {
 		return nil, input.TooLarge(source, maxEdgeListBytes)
 	}
@@ -34,11 +43,28 @@ func ParseGraph(ctx context.Context, source string, data []byte) (*Graph, error)
 	if err != nil {
 		return nil, err
 	}
-	names, edges, err := edgelist.Parse(ctx, source, text)
+	list, err := edgelist.Parse(ctx, source, text)
 	if err != nil {
 		return nil, err
 	}
-	return graphOf(ctx, len(names), edges, names)
+	g, err := graphOf(ctx, len(list.Names), list.Edges)
+	if err != nil {
+		return nil, err
+	}
+	g.names, g.unused = list.Names, list.Unused
+	return g, nil
+}
+
+// unpack returns what a gzip file holds, up to one byte past the limit, and any other data as it is.
+func unpack(data []byte) ([]byte, error) {
+	if !bytes.HasPrefix(data, []byte("\x1f\x8b")) {
+		return data, nil
+	}
+	r, err := gzip.NewReader(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(io.LimitReader(r, maxEdgeListBytes+1))
 }
 
 // Name returns what a node was called in its file, or else its number.
@@ -48,3 +74,6 @@ func (g *Graph) Name(node int) string {
 	}
 	return g.names[node]
 }
+
+// UnusedColumns names the columns of the graph's file that hold no node, such as one of weights.
+func (g *Graph) UnusedColumns() []string { return slices.Clone(g.unused) }

@@ -22,6 +22,8 @@ const (
 type Graph struct {
 	net   *network.Network
 	names []string
+	// unused names the columns of its file that were left out.
+	unused []string
 }
 
 // NewGraph returns the graph with these edges between nodes numbered from 0.
@@ -37,15 +39,15 @@ func NewGraph(nodes int, edges [][2]int) (*Graph, error) {
 		}
 		list[k] = network.Edge{uint32(e[0]), uint32(e[1])}
 	}
-	return graphOf(context.Background(), nodes, list, nil)
+	return graphOf(context.Background(), nodes, list)
 }
 
-func graphOf(ctx context.Context, nodes int, edges []network.Edge, names []string) (*Graph, error) {
+func graphOf(ctx context.Context, nodes int, edges []network.Edge) (*Graph, error) {
 	net, err := network.Graph(ctx, nodes, edges)
 	if err != nil {
 		return nil, err
 	}
-	return &Graph{net, names}, nil
+	return &Graph{net: net}, nil
 }
 
 func checkGraphSize(nodes int, edges int64) error {
@@ -130,6 +132,14 @@ func (p GraphPlan) Check() error {
 	return checkGraphSize(p.Nodes, int64(p.Nodes)*int64(p.Degree)/2)
 }
 
+// Edges returns the number of edges, which is the same for every seed.
+func (p GraphPlan) Edges() int {
+	if links := p.Degree / 2; p.Kind == GraphScaleFree {
+		return links*(links+1)/2 + links*(p.Nodes-links-1)
+	}
+	return p.Nodes * p.Degree / 2
+}
+
 // Build returns the graph that the plan and the seed decide. A random one may be in several pieces.
 func (p GraphPlan) Build(ctx context.Context, seed random.Seed) (*Graph, error) {
 	err := p.Check()
@@ -150,5 +160,5 @@ func (p GraphPlan) Build(ctx context.Context, seed random.Seed) (*Graph, error) 
 	if err != nil {
 		return nil, err
 	}
-	return graphOf(ctx, p.Nodes, edges, nil)
+	return graphOf(ctx, p.Nodes, edges)
 }

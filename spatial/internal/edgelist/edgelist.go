@@ -21,30 +21,41 @@ var missingValue = regexp.MustCompile(`(?i)^(na|n/a|nan|<na>|null|none|inf|infin
 
 const remedy = "write one edge a line, as its two nodes"
 
-// Parse returns the names of the nodes, numbers first and by value, and the edges as places among them.
-func Parse(ctx context.Context, source, text string) (names []string, edges []network.Edge, err error) {
-	s := newScanner(text)
-	if format := otherFormat(text, s); format != "" {
-		return nil, nil, input.Place{Source: source}.Errorf("this is %s, not an edge list; %s", format, remedy)
-	}
+// A List is a graph as its file gives it.
+type List struct {
+	Names  []string       // of the nodes, numbers first and by value
+	Edges  []network.Edge // as places among the names
+	Unused []string       // the columns that were left out
+}
+
+// Parse reads an edge list, and refuses a text that seems to be something else.
+func Parse(ctx context.Context, source, text string) (List, error) {
+	s, file := newScanner(text), input.Place{Source: source}
+	top := s.peek()
 	r := reader{source: source, layout: findLayout(&s), index: map[string]uint32{}}
+	if fault := otherFormat(text, top, r.layout); fault != "" {
+		return List{}, file.Errorf("%s", fault)
+	}
 	for s.next() {
 		if len(r.edges)%(1<<16) == 0 && ctx.Err() != nil {
-			return nil, nil, ctx.Err()
+			return List{}, ctx.Err()
 		}
 		if err := r.add(&s); err != nil {
-			return nil, nil, err
+			return List{}, err
 		}
 	}
 	if !slices.ContainsFunc(r.edges, func(e network.Edge) bool { return e[0] != e[1] }) {
-		return nil, nil, input.Place{Source: source}.Errorf("the file has no edge between two nodes; %s", remedy)
+		return List{}, file.Errorf("the file has no edge between two nodes; %s", remedy)
 	}
-	skipped := r.dropHeader()
+	skipped, err := r.dropHeader(top, strings.HasPrefix(text, "%%MatrixMarket"))
+	if err != nil {
+		return List{}, file.Errorf("%v", err)
+	}
 	isName := func(name string) bool { return !isNumber(name) && !missingValue.MatchString(name) }
 	if r.missing != nil && !slices.ContainsFunc(r.names[skipped:], isName) {
-		return nil, nil, r.missing
+		return List{}, r.missing
 	}
-	return sortNodes(r.names, skipped, r.edges), r.edges, nil
+	return List{sortNodes(r.names, skipped, r.edges), r.edges, r.unusedColumns()}, nil
 }
 
 // A reader gathers edges, and numbers their nodes as they come.
@@ -55,6 +66,8 @@ type reader struct {
 	names   []string
 	edges   []network.Edge
 	top     [2][]string // the first rows: their two nodes, and the columns after
+	width   int         // of the widest row
+	data    bool        // some row ends with networkx's {...}, with something inside
 	missing error       // about the first node that looks like a missing value
 }
 
@@ -74,11 +87,14 @@ func (r *reader) add(s *scanner) error {
 			input.Quote(strings.Join(fields, string(s.separator))), remedy)
 	case strings.Contains(fields[l.source], "\n") || strings.Contains(fields[l.target], "\n"):
 		return place.Errorf("a node's name runs on to the next line; close its quotation marks on this one")
-	case s.attributes && s.separator == blanks && len(fields) > 2:
+	case s.attributes != "" && s.separator == blanks && len(fields) > 2:
 		return place.Errorf("a node's name has a space in it, so the two nodes cannot be told apart; put commas or tabs between the columns")
 	}
 	if len(r.edges) < len(r.top) {
 		r.top[len(r.edges)] = append([]string{fields[l.source], fields[l.target]}, fields[max(l.source, l.target)+1:]...)
+	}
+	if len(r.edges) > 0 || fields[l.source] != fields[l.target] { // Matrix Market's sizes are no columns
+		r.width, r.data = max(r.width, len(fields)), r.data || s.attributes == "{'"
 	}
 	r.edges = append(r.edges, network.Edge{r.node(fields[l.source], place), r.node(fields[l.target], place)})
 	return nil
@@ -97,17 +113,21 @@ func (r *reader) node(field string, place input.Place) uint32 {
 	return node
 }
 
-// dropHeader drops the first edge if it turns out to be a header, or the units below one. It returns how many names that frees.
-func (r *reader) dropHeader() int {
-	own := r.edges[0][1] + 1
-	if slices.ContainsFunc(r.edges[1:], func(e network.Edge) bool { return min(e[0], e[1]) < own }) {
-		return 0
+func (r *reader) unusedColumns() (names []string) {
+	l := r.layout
+	for i := range r.width {
+		switch {
+		case i == l.source || i == l.target:
+		case i < len(l.header) && l.header[i] != "":
+			names = append(names, strings.Clone(l.header[i]))
+		case i > min(l.source, l.target): // those before are empty, or number the rows
+			names = append(names, "column "+strconv.Itoa(i+1))
+		}
 	}
-	if others := r.names[own:]; !isHeader(r.top[0], r.top[1], others) || r.layout.header != nil && !allNumbers(others) {
-		return 0
+	if r.data {
+		names = append(names, "the data in braces")
 	}
-	r.edges = r.edges[1:]
-	return int(own)
+	return names
 }
 
 // plain returns a name in one Unicode form, and as a whole number if it is one that was written as a float.

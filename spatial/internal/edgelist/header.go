@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/spatial/internal/network"
 )
 
 // titleRows is how far down a header is looked for.
@@ -12,6 +15,7 @@ const titleRows = 10
 
 var (
 	sourceColumn = regexp.MustCompile(`(?i)^(source|src|from)[ _.-]?(node|vertex)?[ _.-]?(id|name)?$`)
+	usualHeader  = regexp.MustCompile(`(?i)^(u v|i j|x y|a b|(ego|head|tail|parent|sender|start|origin|left|first|node|name|person|user|student|follower) (alter|head|tail|child|receiver|recipient|end|destination|right|second|neighbou?r|friend|followee))$`)
 	targetColumn = regexp.MustCompile(`(?i)^(target|dst|dest|destination|to)[ _.-]?(node|vertex)?[ _.-]?(id|name)?$`)
 )
 
@@ -36,10 +40,10 @@ func findLayout(s *scanner) layout {
 			}
 			l.source, l.target = 1, 2
 		} else if below.quoted && len(below.fields) == len(l.header)+1 && below.fields[0] == "1" { // R's write.table has no corner at all
-			l.source, l.target = l.source+1, l.target+1
+			l.source, l.target, l.header = l.source+1, l.target+1, slices.Insert(l.header, 0, "")
 		}
 		if *s = ahead; s.separator != blanks {
-			s.hashtags = len(l.header)
+			s.hashtags = len(ahead.fields)
 		}
 		return l
 	}
@@ -56,6 +60,45 @@ func isNumber(text string) bool {
 	}
 	_, err := strconv.ParseFloat(text, 64)
 	return err == nil
+}
+
+// dropHeader drops the first edge if it turns out to be a header, or the units below one. It returns
+// how many names that frees. It refuses a first row that may as well be an edge as something else.
+func (r *reader) dropHeader(top [][]string, isMatrixMarket bool) (int, error) {
+	first, rest, own := r.top[0], r.edges[1:], r.edges[0][1]+1
+	used := func(node uint32) bool {
+		return slices.ContainsFunc(rest, func(e network.Edge) bool { return e[0] == node || e[1] == node })
+	}
+	nodes, others := len(r.names), r.names[own:] // nodes leaves out those that only the first row has
+	for node := range own {
+		if !used(node) {
+			nodes--
+		}
+	}
+	isApart := len(rest) > 0 && nodes == len(others)
+	if isApart && isHeader(first, r.top[1], others) && (r.layout.header == nil || allNumbers(others)) {
+		r.edges = rest
+		if r.layout.header == nil {
+			r.layout.header = top[0]
+		}
+		return int(own), nil
+	}
+	stated, _ := strconv.Atoi(first[0])
+	_, hasTwo := r.index["2"]
+	// A count of nodes may include some that have no edge, and then the count of edges is no node.
+	countsNodes := stated == nodes || stated > nodes && nodes > 2 && !used(own-1)
+	countsEdges := first[len(first)-1] == strconv.Itoa(len(rest)) && (len(first) == 2 || first[0] == first[1])
+	const advice = "delete it or start it with #. If it is an edge, put the header \"source target\" above it"
+	switch row := input.Quote(strings.Join(first, " ")); {
+	case r.layout.header != nil:
+	case isMatrixMarket && (own > 1 || stated != nodes || !used(0)):
+		return 0, input.Errorf("this Matrix Market file is %s x %s, and its entries name %d nodes; to use just those, delete the lines above the first entry", first[0], first[1], nodes)
+	case countsNodes && countsEdges && (own > 1 || !used(0)):
+		return 0, input.Errorf("the first row, %s, seems to count the nodes and edges; %s", row, advice)
+	case isApart && (first[0] == "0" && first[1] == "1" && !hasTwo || usualHeader.MatchString(first[0]+" "+first[1]) && len(others[0]) > 1):
+		return 0, input.Errorf("the first row, %s, seems to be a header, since no other row has those nodes; %s", row, advice)
+	}
+	return 0, nil
 }
 
 // isHeader reports whether a first row, whose two names occur nowhere else, names
@@ -80,54 +123,4 @@ func isHeader(first, second, others []string) bool {
 
 func allNumbers(names []string) bool {
 	return !slices.ContainsFunc(names, func(name string) bool { return !isNumber(name) })
-}
-
-var otherFormats = []struct {
-	name  string
-	start *regexp.Regexp
-}{
-	{"XML, such as GraphML or GEXF", regexp.MustCompile(`^<(\?xml|graphml|gexf)`)},
-	{"Pajek's format", regexp.MustCompile(`(?i)^\*(vertices|network)`)},
-	{"GML", regexp.MustCompile(`^(Creator "|graph\s*\[)`)},
-	{"DOT", regexp.MustCompile(`^(/\*.*\*/\s*)?(strict )?(di)?graph[^\n{]*\s*\{\s`)},
-	{"JSON", regexp.MustCompile(`^(\{\s*"|\[\s*[\[{])`)},
-}
-
-// otherFormat names the format of a graph that is not written as an edge list, or returns "".
-func otherFormat(text string, s scanner) string {
-	text = strings.TrimSpace(text)
-	for _, format := range otherFormats {
-		if format.start.MatchString(text[:min(len(text), 200)]) {
-			return format.name
-		}
-	}
-	if isMatrix(s) {
-		return "an adjacency matrix"
-	}
-	return ""
-}
-
-// isMatrix reports whether the rows, with or without labels, are a square of
-// numbers: all 0 or 1, or else with nothing on the diagonal.
-func isMatrix(s scanner) bool {
-	rows, entries, labels := 0, 0, 0
-	binary, hollow := true, true
-	for s.fields = nil; s.next(); {
-		if rows == 0 && labels == 0 && s.fields[0] == "" {
-			labels = 1
-			continue
-		}
-		if entries = len(s.fields) - labels; rows >= entries {
-			return false
-		}
-		for column, field := range s.fields[labels:] {
-			value, err := strconv.ParseFloat(field, 64)
-			binary, hollow = binary && (value == 0 || value == 1), hollow && (value == 0 || column != rows)
-			if err != nil || !binary && !hollow {
-				return false
-			}
-		}
-		rows++
-	}
-	return rows == entries && (rows > 3 || rows == 3 && binary)
 }

@@ -18,9 +18,9 @@ type scanner struct {
 
 	line       int // where the latest row began
 	fields     []string
-	quoted     bool // its first field
-	attributes bool // it ended with networkx's {...}, which is not among the fields
-	unclosed   bool // one of its quotes
+	quoted     bool   // its first field
+	attributes string // the start of networkx's {...} at its end, which is not among the fields
+	unclosed   bool   // one of its quotes
 }
 
 func (s *scanner) next() bool {
@@ -44,18 +44,26 @@ func (s *scanner) next() bool {
 	return false
 }
 
+// peek returns the first rows, which are all that there are if they could make a square.
+func (s scanner) peek() (rows [][]string) {
+	for s.fields = nil; s.next() && len(rows) < max(1000, len(s.fields)+2); s.fields = nil {
+		rows = append(rows, s.fields)
+	}
+	return rows
+}
+
 // split takes one row, and leaves out the empty fields at its end.
 func (s *scanner) split(separator byte) {
 	text, i := s.text, 0
 	blank := func(c byte) bool { return c == ' ' || c == '\t' && separator != '\t' }
 	ends := func(c byte) bool { return c == '\n' || c == separator || separator == blanks && c == '\t' }
-	s.fields, s.quoted, s.attributes, s.unclosed = s.fields[:0], false, false, false
+	s.fields, s.quoted, s.attributes, s.unclosed = s.fields[:0], false, "", false
 	for i < len(text) && text[i] != '\n' {
 		for i < len(text) && blank(text[i]) {
 			i++
 		}
 		if rest := text[i:]; len(s.fields) > 0 && (strings.HasPrefix(rest, "{}") || strings.HasPrefix(rest, "{'")) {
-			s.attributes = true
+			s.attributes = rest[:2]
 			break
 		} else if len(s.fields) > 0 && (strings.HasPrefix(rest, "# ") || separator == blanks && len(s.fields) > 1 && strings.HasPrefix(rest, "#")) {
 			break

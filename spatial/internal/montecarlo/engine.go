@@ -21,7 +21,9 @@ type Process struct {
 	Async    bool
 	Mutation uint64 // the probability, times 2^63
 	Plain    bool   // take no fast path
-	Threads  int
+	// Brief says that the run is too short to repay a codebook. It changes no result.
+	Brief   bool
+	Threads int
 }
 
 // An Engine runs a process.
@@ -61,7 +63,10 @@ func New(p Process) *Engine {
 	if p.Plain {
 		return e
 	}
-	if e.world.book = newCodebook(p.Payoffs, &p.Rule); e.world.book != nil {
+	if !p.Brief {
+		e.world.book = newCodebook(p.Payoffs, &p.Rule)
+	}
+	if e.world.book != nil {
 		e.world.codes = make([]uint8, nodes, nodes+1) // a grid adds 0 to one byte more
 		if p.Async && p.Rule.pairwise() && p.Payoffs.Net.InnerSteps() != nil {
 			e.grid = newGrid(&e.world)
