@@ -127,7 +127,7 @@ func (k *contest) judge(ctx context.Context, s register.Submission) (*referee.Ve
 		return nil, err
 	}
 	// The offer may have changed since it came.
-	if _, refusal, err := k.inspect(files); refusal != nil || err != nil {
+	if _, refusal, err := k.inspect(files.Migrated()); refusal != nil || err != nil {
 		return refusal, err
 	}
 	spec, err := k.install(entrantOf(&s))
@@ -146,7 +146,7 @@ func (k *contest) install(e register.Entrant) (string, error) {
 	}
 	k.class.installing.Lock()
 	defer k.class.installing.Unlock()
-	return files.Install(k.class.path(agentsFolder, k.Name, e.Name), k.Offer)
+	return files.Migrated().Install(k.class.path(agentsFolder, k.Name, e.Name), k.Offer)
 }
 
 // Recheck has a submission checked again. It keeps its place until the new verdict.

@@ -63,10 +63,11 @@ func (g *Guard) CheckCopy(path string, content []byte) error {
 // CheckRemake is [Guard.CheckCopy], but also allows a file that was written with
 // [File.Remember] and not edited since. The content is nil if it is not known yet.
 func (g *Guard) CheckRemake(path string, content []byte) error {
-	if unedited(path) {
-		return g.Check(path)
+	err := g.Check(path)
+	if err != nil || !hasContent(path) || HasExactly(path, content) || unedited(path) {
+		return err
 	}
-	return g.CheckCopy(path, content)
+	return g.Refuse(path, "this file may hold edits, which would be lost")
 }
 
 // Create is the function [Create] for an output that passes [Guard.Check].

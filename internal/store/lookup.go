@@ -5,6 +5,8 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+
+	"github.com/agon/agon/internal/input"
 )
 
 // These find single points, lanes and jobs, in a time that does not depend on how many others there are.
@@ -68,6 +70,7 @@ func (db *DB) Filed(ctx context.Context, lane, first, end int64, name string) (a
 }
 
 // InputFile returns the path and content of an input that is one file. Of a built-in that has changed, it is the last.
+// The file must be text.
 func (db *DB) InputFile(ctx context.Context, name string) (path string, data []byte, err error) {
 	var hash string
 	err = db.each(ctx, "SELECT path, hash FROM input WHERE name = ? ORDER BY rowid DESC LIMIT 1", []any{name}, []any{&path, &hash}, func() error { return nil })
@@ -77,5 +80,5 @@ func (db *DB) InputFile(ctx context.Context, name string) (path string, data []b
 		return "", nil, db.Damaged(errors.New("it lacks the input " + name))
 	}
 	data, err = db.Blob(ctx, hash)
-	return path, data, err
+	return path, input.Migrate(data), err
 }
