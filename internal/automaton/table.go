@@ -142,3 +142,9 @@ func (a *agent) Act(v *repeated.View) int {
 }
 
 func (a *agent) State() string { return a.table.States[a.state] }
+
+// Mixed reports whether a machine's agent has just played a mixed action.
+func Mixed(machine repeated.Agent, ownType int) bool {
+	a := machine.(*agent)
+	return a.table.Choices[a.state*a.table.Sight.sizes[OwnType]+ownType] < 0
+}

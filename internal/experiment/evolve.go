@@ -76,7 +76,7 @@ func (e *Evolution) Settings() []*setting.Setting {
 		setting.Int(&e.Samples, "samples", 1, maxSamples, "points of the trajectory after its start").AsMinor(),
 		setting.Choice(&e.Plot, "plot", []string{timePlot, simplexPlot}, "what --out draws as .svg or .png").AsIncidental(),
 	}, e.settings(
-		setting.Int(&e.Repeats, "repeats", 1, maxRepeats, "times to play each seating that must be sampled (default: 100 for up to 12 named agents, else 10)"),
+		setting.Int(&e.Repeats, "repeats", 1, maxRepeats, "times to play each seating that must be sampled (default: 100, or 10 for more than 12 named agents)"),
 	), []*setting.Setting{e.Outside.FreshSetting(), retireAfterSetting(&e.RetireAfter)})
 }
 
@@ -118,7 +118,7 @@ type ecology struct {
 type trajectory struct {
 	times  []float64
 	shares [][]float64 // by strain, then time
-	// low and high bound the shares' 95% intervals, if they are means. first is then the first run's.
+	// low and high bound the shares' 95% intervals, if chance had a part in them. first is a Moran process's first run.
 	low, high, first [][]float64
 }
 
@@ -168,7 +168,7 @@ func (e *Evolution) settle(rt Runtime) error {
 	}
 	specs, err := entrants(e.Agents)
 	if e.Repeats == 0 {
-		if e.Repeats = 10; len(specs) > 0 && len(specs) <= 12 {
+		if e.Repeats = 10; len(specs) <= 12 {
 			e.Repeats = 100
 		}
 	}
@@ -198,17 +198,7 @@ func (e *Evolution) ecology(m *payoffMatrix) *ecology {
 		}
 	}
 	c.strains = slices.Concat(c.populations...)
-	for _, s := range c.strains {
-		var row []float64
-		for _, opponent := range c.opponents(s.role) {
-			row = append(row, c.cell(s, opponent).mean[s.role])
-		}
-		if s.role == game.Row {
-			c.payoffs.A = append(c.payoffs.A, row)
-		} else {
-			c.payoffs.B = append(c.payoffs.B, row)
-		}
-	}
+	c.payoffs = c.payoffsBy(func(cell payoffCell, role game.Role) float64 { return cell.mean[role] })
 	return c
 }
 
@@ -261,7 +251,7 @@ func (c *ecology) extent() (widest, largest float64) {
 	return widest, largest
 }
 
-func (c *ecology) replicate(ctx context.Context, rt Runtime) (*evolutionReport, error) {
+func (c *ecology) replicate(ctx context.Context, rt Runtime) (_ *evolutionReport, err error) {
 	dynamics := population.Replicator{Payoffs: c.payoffs, Mutation: exact.Float(c.Mutation)}
 	widest, largest := c.extent()
 	pace, duration := max(widest, dynamics.Mutation), 100.0
@@ -273,25 +263,36 @@ func (c *ecology) replicate(ctx context.Context, rt Runtime) (*evolutionReport, 
 	if duration*pace > maxPace {
 		return nil, setting.Errorf("time", "%g is past the limit of %.3g for these payoffs", duration, maxPace/pace)
 	}
-	t := &trajectory{times: make([]float64, c.Samples+1), shares: c.newSeries(c.Samples + 1)}
+	t := &trajectory{}
+	for sample := range c.Samples + 1 {
+		t.times = append(t.times, duration*float64(sample)/float64(c.Samples))
+	}
+	follow := func(ctx context.Context, payoffs population.Payoffs, progress Monitor) ([][]float64, error) {
+		series, process := c.newSeries(len(t.times)), population.Replicator{Payoffs: payoffs, Mutation: dynamics.Mutation}
+		return series, process.Run(ctx, c.Start.shares(c.populations), duration, c.Samples, func(sample int, shares []float64) {
+			for i, x := range shares {
+				series[i][sample] = x
+			}
+			progress.Advance(int64(min(sample, 1)))
+		})
+	}
 	rt.Monitor.Begin(int64(c.Samples), "samples")
-	err := dynamics.Run(ctx, c.Start.shares(c.populations), duration, c.Samples, func(sample int, shares []float64) {
-		t.times[sample] = duration * float64(sample) / float64(c.Samples)
-		for i, x := range shares {
-			t.shares[i][sample] = x
-		}
-		rt.Monitor.Advance(int64(min(sample, 1)))
-	})
-	if err != nil {
+	if t.shares, err = follow(ctx, c.payoffs, rt.Monitor); err != nil {
 		return nil, err
 	}
 	rt.Monitor.End(0, "samples")
+	if c.sampled() {
+		t.low, t.high, err = c.extremes(ctx, rt, t.shares, func(ctx context.Context, payoffs population.Payoffs) ([][]float64, error) {
+			return follow(ctx, payoffs, Silent{})
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
 	r := &evolutionReport{ecology: c, trajectory: t, velocity: dynamics.Velocity, noise: 1e-15 * largest}
 	r.heading = fmt.Sprintf("Replicator dynamics for time %s", report.Float(duration))
 	r.settings = report.Object{}.With("time", duration)
-	for i, s := range c.strains {
-		r.fates = append(r.fates, fate{Agent: s.name, Population: c.populationName(s.role), Start: t.shares[i][0], End: t.shares[i][c.Samples]})
-	}
+	r.fates = c.fatesOf(t)
 	atRest := func(sample int) bool {
 		shares := make([]float64, len(c.strains))
 		for i := range shares {

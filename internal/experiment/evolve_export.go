@@ -34,8 +34,11 @@ type trajectoryReport struct{ *evolutionReport }
 func (r trajectoryReport) CSV() report.Table {
 	t := report.Table{Columns: slices.Concat(report.Numbers("time"), report.Words("population", "agent"), report.Numbers("share"))}
 	values := [][][]float64{r.shares}
-	if r.Process == moranProcess {
-		t.Columns, values = append(t.Columns, report.Numbers("ci95_low", "ci95_high", "first_run")...), append(values, r.low, r.high, r.first)
+	if r.low != nil {
+		t.Columns, values = append(t.Columns, report.Numbers("ci95_low", "ci95_high")...), append(values, r.low, r.high)
+	}
+	if r.first != nil {
+		t.Columns, values = append(t.Columns, report.Numbers("first_run")...), append(values, r.first)
 	}
 	t.Rows = func(yield func([]string) bool) {
 		for sample, time := range r.times {
@@ -78,7 +81,10 @@ func (r *evolutionReport) lines() plot.Lines {
 			panel.Y.Label = fmt.Sprintf("Share of the %v population", s.role)
 		}
 		if averaged {
-			panel.Y.Label += ": the mean of the runs, with its 95% interval"
+			panel.Y.Label += ": the mean of the runs"
+		}
+		if averaged || r.Process == replicatorProcess && r.low != nil {
+			panel.Y.Label += ", with its 95% interval"
 			curve.Low, curve.High = r.low[i][:n], r.high[i][:n]
 		}
 		panel.Curves = append(panel.Curves, curve)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"math/big"
 	"slices"
 
@@ -15,33 +14,16 @@ import (
 	"github.com/agon/agon/repeated/population"
 )
 
-// maxTallied bounds the samples that all threads hold together, at 32 bytes each.
+// maxTallied bounds the samples that all threads hold together, at 40 bytes each.
 const maxTallied = 1 << 22
 
-// A takeover is the probability that a strategy comes to fill its population.
-type takeover struct {
-	Probability float64    `json:"probability"`
-	CI95        [2]float64 `json:"ci95"`
-	Exact       bool       `json:"exact"`
-}
-
-// A moranTally sums runs. Its sums are whole, so it does not matter which thread had which run.
+// A moranTally sums runs. Its counts are whole, so it does not matter which thread had which run.
 type moranTally struct {
-	counts  [][]stats.Sample // by sample, then strain
-	fixed   []int64          // by strain
-	unfixed int64            // runs that ended with a population still mixed
-}
-
-func (t *moranTally) merge(other *moranTally) {
-	for sample, counts := range other.counts {
-		for i := range counts {
-			t.counts[sample][i].Merge(&counts[i])
-		}
-	}
-	for i, n := range other.fixed {
-		t.fixed[i] += n
-	}
-	t.unfixed += other.unfixed
+	counts   [][]stats.Sample // by sample, then strain
+	first    [][]float64      // the first run's shares, by strain and then sample
+	times    []float64
+	unfixed  int64 // runs that ended with a population still mixed
+	fixation takeoverTally
 }
 
 // A moranStudy is the runs of a Moran process from one start.
@@ -51,7 +33,6 @@ type moranStudy struct {
 	start   []int
 	// intervals is 1 if nobody asked for the trajectory.
 	intervals int
-	*trajectory
 }
 
 func (c *ecology) simulate(ctx context.Context, rt Runtime) (_ *evolutionReport, err error) {
@@ -64,160 +45,195 @@ func (c *ecology) simulate(ctx context.Context, rt Runtime) (_ *evolutionReport,
 	if len(rt.Exports) > 0 {
 		s.intervals = int(min(int64(c.Samples), births))
 	}
-	s.trajectory = &trajectory{times: make([]float64, s.intervals+1), first: c.newSeries(s.intervals + 1)}
+	tally, err := s.runAll(ctx, rt, s.process, c.Runs)
+	if err != nil {
+		return nil, err
+	}
+	t, err := s.average(ctx, tally)
+	if err != nil {
+		return nil, err
+	}
+	takeovers, err := s.takeovers(s.process, tally, c.Runs)
+	if err != nil {
+		return nil, err
+	}
+	if c.sampled() {
+		if err := s.addPayoffError(ctx, rt, t, takeovers); err != nil {
+			return nil, err
+		}
+	}
 	_, largest := c.extent()
-	r := &evolutionReport{ecology: c, trajectory: s.trajectory, velocity: s.process.Velocity, noise: 1e-15 * max(1, largest*s.process.Selection)}
+	r := &evolutionReport{ecology: c, trajectory: t, velocity: s.process.Velocity, noise: 1e-15 * max(1, largest*s.process.Selection)}
 	r.heading = fmt.Sprintf("Moran process of size %d with selection %s, %s of %s",
 		c.Size, exact.String(c.Selection), report.Count(c.Runs, "run"), report.Count(c.Generations, "generation"))
 	r.settings = report.Object{}.With("size", c.Size).With("selection", report.Number(c.Selection)).With("generations", c.Generations).With("runs", c.Runs)
-	tally, err := s.runAll(ctx, rt)
-	if err != nil {
-		return nil, err
+	r.fates, r.unfixed, r.undecided = c.fatesOf(t), tally.unfixed, tally.fixation.undecided
+	for i := range takeovers {
+		r.fates[i].Fixation = &takeovers[i]
 	}
-	if err := s.average(ctx, tally); err != nil {
-		return nil, err
-	}
-	fixation, err := s.process.Fixation(s.start)
-	if err != nil && !errors.Is(err, population.ErrNoFormula) {
-		return nil, err
-	}
-	for i, strain := range c.strains {
-		f := fate{Agent: strain.name, Population: c.populationName(strain.role), Start: s.shares[i][0], End: s.shares[i][s.intervals]}
-		f.CI95 = &[2]float64{s.low[i][s.intervals], s.high[i][s.intervals]}
-		switch {
-		case fixation != nil:
-			f.Fixation = &takeover{fixation[i], [2]float64{fixation[i], fixation[i]}, true}
-		case c.Mutation.Sign() == 0 && s.start[i]%c.Size == 0: // it is absent, or alone
-			f.Fixation = &takeover{f.Start, [2]float64{f.Start, f.Start}, true}
-		case c.Mutation.Sign() == 0:
-			f.Fixation = &takeover{float64(tally.fixed[i]) / float64(c.Runs), wilson(tally.fixed[i], int64(c.Runs)), false}
-		}
-		r.fates = append(r.fates, f)
-	}
-	if r.unfixed = tally.unfixed; c.Mutation.Sign() > 0 {
+	if c.Mutation.Sign() > 0 {
 		r.remark = "With mutation no strategy takes over for good."
 	} else if r.unfixed > 0 {
-		r.remark = fmt.Sprintf("%d of %s had not reached fixation. Raise --generations, or lower --selection or --size if strategies coexist.", r.unfixed, report.Count(c.Runs, "run"))
+		r.remark = fmt.Sprintf("%d of %s had not reached fixation after %s, so the mean end is not yet final.", r.unfixed, report.Count(c.Runs, "run"), report.Count(c.Generations, "generation"))
 	}
-	r.invasions, err = s.invasions(ctx, rt)
+	r.invasions, err = c.invasions(ctx, rt, s.process)
 	return r, err
 }
 
-func (s *moranStudy) runAll(ctx context.Context, rt Runtime) (*moranTally, error) {
+// A moranEnd is how one run ended. Without mutation it has each strain's chance of taking over.
+type moranEnd struct {
+	mixed, decided bool
+	chances        []float64
+}
+
+// runAll plays the first runs of the seed.
+func (s *moranStudy) runAll(ctx context.Context, rt Runtime, process population.Moran, runs int) (*moranTally, error) {
 	// Progress is by the interval, so even a run that keeps few is cut into many.
 	cuts := max(1, int(min(int64(s.Generations)*int64(s.Size)>>18, 10_000))/s.intervals)
-	threads := max(1, min(rt.Threads, s.Runs, maxTallied/((s.intervals+1)*len(s.strains))))
-	tallies, seed := make([]*moranTally, threads), s.Seed.Derive("moran")
-	for i := range tallies {
-		tallies[i] = &moranTally{fixed: make([]int64, len(s.strains))}
+	threads := max(1, min(rt.Threads, runs, maxTallied/((s.intervals+1)*len(s.strains))))
+	counts := make([][][]stats.Sample, threads)
+	for i := range counts {
 		for range s.intervals + 1 {
-			tallies[i].counts = append(tallies[i].counts, make([]stats.Sample, len(s.strains)))
+			counts[i] = append(counts[i], make([]stats.Sample, len(s.strains)))
 		}
 	}
-	rt.Monitor.Begin(int64(s.Runs)*int64(s.Generations), "generations")
-	err := parallel.Ordered(ctx, threads, int64(s.Runs), func(ctx context.Context, thread int, run int64) (struct{}, error) {
-		reported := int64(0)
-		return struct{}{}, s.process.Run(ctx, s.start, seed.Plus(uint64(run)).Stream(), s.Generations, cuts*s.intervals, func(cut int, generation float64, counts []int) {
+	t := &moranTally{counts: counts[0], first: s.newSeries(s.intervals + 1), times: make([]float64, s.intervals+1), fixation: newTakeoverTally(len(s.strains))}
+	seed := s.Seed.Derive("moran")
+	rt.Monitor.Begin(int64(runs)*int64(s.Generations), "generations")
+	err := parallel.Ordered(ctx, threads, int64(runs), func(ctx context.Context, thread int, run int64) (end moranEnd, err error) {
+		stream, reported, last := seed.Plus(uint64(run)).Stream(), int64(0), slices.Clone(s.start)
+		err = process.Run(ctx, s.start, stream, s.Generations, cuts*s.intervals, func(cut int, generation float64, now []int) {
 			rt.Monitor.Advance(int64(generation) - reported)
-			if reported = int64(generation); cut%cuts == 0 {
-				s.record(tallies[thread], run, cut/cuts, generation, counts)
+			reported = int64(generation)
+			if cut%cuts != 0 {
+				return
+			}
+			copy(last, now)
+			for i, n := range now {
+				counts[thread][cut/cuts][i].Add(int64(n))
+				if run == 0 {
+					t.times[cut/cuts], t.first[i][cut/cuts] = generation, float64(n)/float64(s.Size)
+				}
 			}
 		})
-	}, func(int64, struct{}) error { return nil })
-	if err != nil {
-		return nil, err
-	}
-	rt.Monitor.End(0, "generations")
-	for _, t := range tallies[1:] {
-		tallies[0].merge(t)
-	}
-	return tallies[0], nil
-}
-
-func (s *moranStudy) record(t *moranTally, run int64, sample int, generation float64, counts []int) {
-	for i, n := range counts {
-		t.counts[sample][i].Add(int64(n))
-		if run == 0 {
-			s.times[sample], s.first[i][sample] = generation, float64(n)/float64(s.Size)
+		end.mixed = slices.ContainsFunc(last, func(n int) bool { return n%s.Size != 0 })
+		if err == nil && process.Mutation == 0 {
+			end.chances, end.decided, err = finish(ctx, process, last, stream)
 		}
-	}
-	if sample < s.intervals {
-		return
-	}
-	mixed := len(s.populations)
-	for i, n := range counts {
-		if n == s.Size {
-			t.fixed[i]++
-			mixed--
+		return end, err
+	}, func(_ int64, end moranEnd) error {
+		if end.mixed {
+			t.unfixed++
 		}
-	}
-	t.unfixed += int64(min(mixed, 1))
-}
-
-// average completes the trajectory.
-func (s *moranStudy) average(ctx context.Context, t *moranTally) error {
-	s.shares, s.low, s.high = s.newSeries(len(s.times)), s.newSeries(len(s.times)), s.newSeries(len(s.times))
-	individuals := big.NewInt(int64(s.Runs) * int64(s.Size))
-	for sample, counts := range t.counts {
-		if err := ctx.Err(); err != nil {
-			return err
+		if end.chances != nil {
+			t.fixation.add(end.chances, end.decided)
 		}
-		for i := range counts {
-			certain := sample == 0 || s.Mutation.Sign() == 0 && s.start[i]%s.Size == 0
-			e := stats.Mean([]stats.Stratum{{Sample: &counts[i], Certain: certain}}, individuals, 0, 1)
-			mean := exact.Float(e.Mean)
-			if !certain && e.Low == e.High {
-				// The runs all agree, but a share of others, up to this, might lie anywhere.
-				unseen := wilson(0, int64(s.Runs))[1]
-				e.Low, e.High = mean-float64(unseen*mean), mean+float64(unseen*(1-mean))
-			}
-			s.shares[i][sample], s.low[i][sample], s.high[i][sample] = mean, e.Low, e.High
-		}
-	}
-	return nil
-}
-
-// wilson returns Wilson's 95% interval for a probability, which keeps its width at 0 and 1.
-func wilson(successes, trials int64) [2]float64 {
-	const z = 1.959963984540054
-	k, n := float64(successes), float64(trials)
-	center, margin := k+z*z/2, float64(z*math.Sqrt(k*(n-k)/n+z*z/4))
-	ci := [2]float64{(center - margin) / (n + z*z), (center + margin) / (n + z*z)}
-	if successes == 0 {
-		ci[0] = 0
-	}
-	if successes == trials {
-		ci[1] = 1
-	}
-	return ci
-}
-
-// invasions returns the probability that one mutant takes over, by mutant and then
-// resident. It is nil for two populations, where that depends on the other one too.
-func (s *moranStudy) invasions(ctx context.Context, rt Runtime) (table [][]float64, err error) {
-	n := len(s.strains)
-	if s.twoPopulations() || n == 1 {
-		return nil, nil
-	}
-	a, flat := s.payoffs.A, make([]float64, 0, n*n)
-	rt.Monitor.Begin(int64(n*n), "invasions")
-	err = parallel.Ordered(ctx, rt.Threads, int64(n*n), func(_ context.Context, _ int, job int64) (float64, error) {
-		i, j := int(job)/n, int(job)%n
-		pair := population.Moran{Size: s.Size, Selection: s.process.Selection}
-		pair.A = [][]float64{{a[i][i], a[i][j]}, {a[j][i], a[j][j]}}
-		p, err := pair.Fixation([]int{1, s.Size - 1})
-		if err != nil {
-			return 0, err
-		}
-		return p[0], nil
-	}, func(_ int64, p float64) error {
-		flat = append(flat, p)
-		rt.Monitor.Advance(1)
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	rt.Monitor.End(0, "invasions")
-	return slices.Collect(slices.Chunk(flat, n)), nil
+	rt.Monitor.End(0, "generations")
+	for _, other := range counts[1:] {
+		for sample := range other {
+			for i := range other[sample] {
+				t.counts[sample][i].Merge(&other[sample][i])
+			}
+		}
+	}
+	return t, nil
+}
+
+// settled reports whether a strain's share can never change, since it is absent or alone.
+func (s *moranStudy) settled(strain int) bool {
+	return s.Mutation.Sign() == 0 && s.start[strain]%s.Size == 0
+}
+
+// average returns the mean of all the runs.
+func (s *moranStudy) average(ctx context.Context, tally *moranTally) (*trajectory, error) {
+	n := len(tally.times)
+	t := &trajectory{times: tally.times, first: tally.first, shares: s.newSeries(n), low: s.newSeries(n), high: s.newSeries(n)}
+	individuals := big.NewInt(int64(s.Runs) * int64(s.Size))
+	for sample, counts := range tally.counts {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		for i := range counts {
+			e := stats.Mean([]stats.Stratum{{Sample: &counts[i], Certain: sample == 0 || s.settled(i)}}, individuals, 0, 1)
+			t.shares[i][sample], t.low[i][sample], t.high[i][sample] = exact.Float(e.Mean), e.Low, e.High
+		}
+	}
+	return t, nil
+}
+
+// takeovers returns each strain's fixation, from a formula if there is one. It is nil with mutation.
+func (s *moranStudy) takeovers(process population.Moran, tally *moranTally, runs int) (all []takeover, _ error) {
+	if process.Mutation > 0 {
+		return nil, nil
+	}
+	formula, err := process.Fixation(s.start)
+	if err != nil && !errors.Is(err, population.ErrNoFormula) {
+		return nil, err
+	}
+	for i := range s.strains {
+		switch {
+		case formula != nil:
+			all = append(all, exactTakeover(formula[i]))
+		case s.settled(i):
+			all = append(all, exactTakeover(float64(s.start[i]/s.Size)))
+		default:
+			all = append(all, tally.fixation.takeover(i, runs))
+		}
+	}
+	return all, nil
+}
+
+// addPayoffError widens the intervals by how far the results move on variants of the payoffs.
+// A quarter of the runs serve for that. They draw the same numbers on every variant, so little but the payoffs tells them apart.
+func (s *moranStudy) addPayoffError(ctx context.Context, rt Runtime, t *trajectory, takeovers []takeover) error {
+	runs := (s.Runs + 3) / 4
+	// A strain's figures are its mean share at each sample, and then any probability of fixation.
+	figures := func(ctx context.Context, payoffs population.Payoffs) ([][]float64, error) {
+		process := s.process
+		process.Payoffs = payoffs
+		tally, err := s.runAll(ctx, Runtime{Threads: 1, Monitor: Silent{}}, process, runs)
+		if err != nil {
+			return nil, err
+		}
+		all := make([][]float64, len(s.strains))
+		for _, counts := range tally.counts {
+			for i := range counts {
+				sum, _ := counts[i].Sum().Float64()
+				all[i] = append(all[i], sum/float64(runs)/float64(s.Size))
+			}
+		}
+		takeovers, err := s.takeovers(process, tally, runs)
+		for i, x := range takeovers {
+			all[i] = append(all[i], x.Probability)
+		}
+		return all, err
+	}
+	own, err := figures(ctx, s.payoffs)
+	if err != nil {
+		return err
+	}
+	least, most, err := s.extremes(ctx, rt, own, figures)
+	if err != nil {
+		return err
+	}
+	widen := func(strain, figure int, value float64, low, high *float64) {
+		*low = max(0, value-stats.Combine(value-*low, own[strain][figure]-least[strain][figure]))
+		*high = min(1, value+stats.Combine(*high-value, most[strain][figure]-own[strain][figure]))
+	}
+	for i := range s.strains {
+		for sample, share := range t.shares[i] {
+			widen(i, sample, share, &t.low[i][sample], &t.high[i][sample])
+		}
+		if takeovers != nil {
+			x := &takeovers[i]
+			widen(i, len(t.times), x.Probability, &x.CI95[0], &x.CI95[1])
+			x.Exact = s.settled(i)
+		}
+	}
+	return nil
 }

@@ -1,16 +1,18 @@
 package experiment
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/report"
 )
 
-// A fate is what became of a strain. Only a Moran process has the last two fields.
+// A fate is what became of a strain. It has an interval if chance had a part in that, and only a Moran process has fixation.
 type fate struct {
 	Agent      string      `json:"agent"`
 	Population string      `json:"population"`
@@ -18,6 +20,18 @@ type fate struct {
 	End        float64     `json:"end"`
 	CI95       *[2]float64 `json:"ci95,omitempty"`
 	Fixation   *takeover   `json:"fixation,omitempty"`
+}
+
+func (c *ecology) fatesOf(t *trajectory) (fates []fate) {
+	last := len(t.times) - 1
+	for i, s := range c.strains {
+		f := fate{Agent: s.name, Population: c.populationName(s.role), Start: t.shares[i][0], End: t.shares[i][last]}
+		if t.low != nil {
+			f.CI95 = &[2]float64{t.low[i][last], t.high[i][last]}
+		}
+		fates = append(fates, f)
+	}
+	return fates
 }
 
 type evolutionReport struct {
@@ -31,9 +45,10 @@ type evolutionReport struct {
 	// noise is the speed that rounding alone can give.
 	noise float64
 
-	settled   bool        // of the replicator
-	unfixed   int64       // runs of the Moran process
-	invasions [][]float64 // by mutant, then resident
+	settled bool // of the replicator
+	// Of the Moran process's runs, unfixed were mixed at their end, and undecided still so when they were given up.
+	unfixed, undecided int64
+	invasions          [][]takeover // by mutant, then resident
 }
 
 func (r *evolutionReport) title() string {
@@ -50,24 +65,29 @@ func (r *evolutionReport) describeProcess() string {
 func (r *evolutionReport) Text() []report.Table {
 	blocks := slices.Concat([]report.Table{report.Paragraph(r.title())}, r.payoffTables(), []report.Table{r.fateTable()})
 	var notes []string
-	if slices.ContainsFunc(r.fates, func(f fate) bool { return f.Fixation != nil && !f.Fixation.Exact }) {
-		notes = append(notes, "Fixation is the share of the runs in which the agent took over its population.")
-	} else if r.fates[0].Fixation != nil {
+	if r.fates[0].Fixation != nil {
 		notes = append(notes, "Fixation is the probability that the agent takes over its population, however long that takes.")
 	}
 	if r.remark != "" {
 		notes = append(notes, r.remark)
 	}
+	if r.undecided > 0 {
+		notes = append(notes, fmt.Sprintf("In %d of them three or more strategies stayed far longer; fixation's interval allows for any winner there.", r.undecided))
+	}
 	if notes != nil {
 		blocks = append(blocks, report.Paragraph(notes...))
 	}
 	if r.invasions != nil {
-		title := fmt.Sprintf("Exact fixation probability of one mutant (line) among residents (column); drift gives %s", probabilityText(1/float64(r.Size)))
+		title := fmt.Sprintf("Fixation probability of one mutant (line) among residents (column); drift gives %s", probabilityText(1/float64(r.Size)))
 		blocks = append(blocks, r.square(title, game.Row, func(i, j int) string {
 			if i == j {
 				return "-"
 			}
-			return probabilityText(r.invasions[i][j])
+			x := r.invasions[i][j]
+			if x.Exact {
+				return probabilityText(x.Probability)
+			}
+			return "~" + probabilityText(x.Probability)
 		}))
 	}
 	return blocks
@@ -136,13 +156,16 @@ func (r *evolutionReport) payoffTables() (blocks []report.Table) {
 	}
 	return append(blocks, report.Paragraph(
 		fmt.Sprintf("%d of %d payoffs are exact. Those marked ~ are sampled over %s, and their 95%% intervals", all-sampled, all, report.Count(r.Repeats, "repeat")),
-		fmt.Sprintf("reach at most %s either way. What follows takes them as exact.", report.Fixed(widest, decimals))))
+		fmt.Sprintf("reach at most %s either way. The intervals below take that in.", report.Fixed(widest, decimals))))
 }
 
 func (r *evolutionReport) fateTable() report.Table {
 	t := report.Table{Title: r.describeProcess(), Columns: slices.Concat(report.Words("population", "agent"), report.Numbers("start", "end"))}
 	if r.Process == moranProcess {
-		t.Columns = append(t.Columns[:3], report.Numbers("mean end", "95% interval")...)
+		t.Columns = append(t.Columns[:3], report.Numbers("mean end")...)
+	}
+	if r.fates[0].CI95 != nil {
+		t.Columns = append(t.Columns, report.Numbers("95% interval")...)
 	}
 	if r.fates[0].Fixation != nil {
 		t.Columns = append(t.Columns, report.Numbers("fixation", "95% interval")...)
@@ -157,7 +180,7 @@ func (r *evolutionReport) fateTable() report.Table {
 		if x := f.Fixation; x != nil && x.Exact {
 			row = append(row, probabilityText(x.Probability), "exact")
 		} else if x != nil {
-			row = append(row, report.Fixed(x.Probability, 4), interval(x.CI95, 4))
+			row = append(row, probabilityText(x.Probability), interval(x.CI95, 4))
 		}
 		rows = append(rows, row[skip:])
 	}
@@ -172,7 +195,7 @@ func (r *evolutionReport) JSON() report.Object {
 	if r.Process == replicatorProcess {
 		o = o.With("at_rest", r.settled)
 	} else if r.Mutation.Sign() == 0 {
-		o = o.With("unfixed", r.unfixed)
+		o = o.With("unfixed", r.unfixed).With("undecided", r.undecided)
 	}
 	if r.invasions != nil {
 		o = o.With("invasions", report.List(r.listInvasions))
@@ -186,13 +209,15 @@ func (r *evolutionReport) JSON() report.Object {
 
 func (r *evolutionReport) listInvasions(yield func(any) bool) {
 	type invasion struct {
-		Mutant   string  `json:"mutant"`
-		Resident string  `json:"resident"`
-		Fixation float64 `json:"fixation"`
+		Mutant   string     `json:"mutant"`
+		Resident string     `json:"resident"`
+		Fixation float64    `json:"fixation"`
+		CI95     [2]float64 `json:"ci95"`
+		Exact    bool       `json:"exact"`
 	}
 	for i, row := range r.invasions {
-		for j, p := range row {
-			if i != j && !yield(invasion{r.strains[i].name, r.strains[j].name, p}) {
+		for j, x := range row {
+			if i != j && !yield(invasion{r.strains[i].name, r.strains[j].name, x.Probability, x.CI95, x.Exact}) {
 				return
 			}
 		}
@@ -211,17 +236,44 @@ func (r *evolutionReport) listPayoffs(yield func(any) bool) {
 	for _, s := range r.strains {
 		for _, opponent := range r.opponents(s.role) {
 			cell := r.cell(s, opponent)
-			mean, margin := cell.mean[s.role], cell.margin[s.role]
-			if !yield(payoff{s.name, r.populationName(s.role), opponent.name, mean, [2]float64{mean - margin, mean + margin}, cell.exact}) {
+			low, high := cell.interval(s.role)
+			if !yield(payoff{s.name, r.populationName(s.role), opponent.name, cell.mean[s.role], [2]float64{low, high}, cell.exact}) {
 				return
 			}
 		}
 	}
 }
 
+// mostInvaders keeps the figures of a record within SQLite's 2000 columns.
+const mostInvaders = 24
+
+// figures lists the shares and probabilities for an experiment's record, each with the ends of its interval.
+func (r *evolutionReport) figures() (o report.Object) {
+	add := func(name string, value float64, ci [2]float64) {
+		o = o.With(name, value).With(name+lowSuffix, ci[0]).With(name+highSuffix, ci[1])
+	}
+	name := func(f fate) string { return strings.TrimSuffix(f.Agent+"_"+f.Population, "_"+bothRoles) }
+	for _, f := range r.fates {
+		add("share_"+name(f), f.End, *cmp.Or(f.CI95, &[2]float64{f.End, f.End}))
+	}
+	for _, f := range r.fates {
+		if f.Fixation != nil {
+			add("fixation_"+name(f), f.Fixation.Probability, f.Fixation.CI95)
+		}
+	}
+	for i, row := range r.invasions {
+		for j, x := range row {
+			if i != j && len(row) <= mostInvaders {
+				add("invasion_"+r.strains[i].name+"_into_"+r.strains[j].name, x.Probability, x.CI95)
+			}
+		}
+	}
+	return o.With(mayBeBiased, r.sampled() || r.undecided > 0)
+}
+
 func (r *evolutionReport) CSV() report.Table {
 	t := report.Table{Columns: slices.Concat(report.Words("population", "agent"), report.Numbers("start", "end"))}
-	if r.Process == moranProcess {
+	if r.fates[0].CI95 != nil {
 		t.Columns = append(t.Columns, report.Numbers("ci95_low", "ci95_high")...)
 	}
 	if r.fates[0].Fixation != nil {

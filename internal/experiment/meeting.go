@@ -24,6 +24,8 @@ type seating struct {
 	// the two seats are one observation, so their sum goes in totals[0]; the
 	// second seating, which is not played, then holds them apart, by role.
 	totals [2]stats.Sample
+	// expected is nil if it is not known.
+	expected *expectation
 }
 
 func (m *meeting) seated(s int) (row, column int) { return m.entrants[s], m.entrants[1-s] }
@@ -86,6 +88,7 @@ func (m *meeting) merge(part *meeting) {
 	for i := range 2 {
 		m.seatings[0].totals[i].Merge(&part.seatings[0].totals[i])
 		m.seatings[1].totals[i].Merge(&part.seatings[1].totals[i])
+		m.seatings[i].expected = cmp.Or(m.seatings[i].expected, part.seatings[i].expected)
 		m.wins[i] += part.wins[i]
 		m.losses[i] += part.losses[i]
 	}
@@ -102,12 +105,30 @@ type tally struct {
 
 func (t *tally) include(m *meeting, side int) {
 	for s := range m.seatings {
-		if seating := &m.seatings[s]; seating.scheduled {
-			t.strata = append(t.strata, stats.Stratum{Sample: &seating.totals[side], Certain: seating.certain})
-			if t.seats++; m.selfPlay() {
-				t.seats++
-			}
+		if !m.seatings[s].scheduled {
+			continue
+		}
+		t.strata = append(t.strata, m.stratum(s, side))
+		t.seats++
+		if m.selfPlay() {
+			t.seats++
 		}
 	}
 	t.wins, t.draws, t.losses = t.wins+m.wins[side], t.draws+m.draws, t.losses+m.losses[side]
+}
+
+// stratum returns one entrant's scores in a seating.
+func (m *meeting) stratum(s, side int) stats.Stratum {
+	seating := &m.seatings[s]
+	stratum := stats.Stratum{Sample: &seating.totals[side], Certain: seating.certain, Double: m.selfPlay()}
+	switch {
+	case seating.expected == nil:
+	case m.selfPlay():
+		stratum.Expected = new((seating.expected.Row + seating.expected.Column) / 2)
+	case side == s:
+		stratum.Expected = &seating.expected.Row
+	default:
+		stratum.Expected = &seating.expected.Column
+	}
+	return stratum
 }

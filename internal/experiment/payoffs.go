@@ -6,8 +6,6 @@ import (
 
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/exact"
-	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/markov"
 	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/internal/stats"
 )
@@ -27,17 +25,33 @@ type payoffMatrix struct {
 // A payoffCell holds, by role, the payoff a round and the half-width of its 95% interval.
 type payoffCell struct {
 	mean, margin [2]float64
-	exact        bool
+	// ci95 holds the intervals of payoffs that are not exact.
+	ci95  [2][2]float64
+	exact bool
 	// fraction is the mean without rounding. It is nil where the mean was computed and not played.
 	fraction [2]*big.Rat
 }
 
-// payoffMatrix computes each seating of two machines, and plays the others.
+// interval returns the ends of a payoff's 95% interval.
+func (c payoffCell) interval(role game.Role) (low, high float64) {
+	if c.exact {
+		return c.mean[role], c.mean[role]
+	}
+	return c.ci95[role][0], c.ci95[role][1]
+}
+
+// payoffMatrix works out the seatings that need no sampling, and plays the others.
 func (t *RoundRobin) payoffMatrix(ctx context.Context, rt Runtime) (*payoffMatrix, error) {
 	t.SelfPlay = true
+	named := len(t.Agents) > 0
 	l, err := t.league(ctx, rt)
 	if err != nil {
 		return nil, err
+	}
+	if !named {
+		if err := l.dropTwins(ctx, rt); err != nil {
+			return nil, err
+		}
 	}
 	p := newPayoffMatrix(l)
 	return p, p.fill(ctx, rt, l)
@@ -72,20 +86,14 @@ func (p *payoffMatrix) fill(ctx context.Context, rt Runtime, l *league) error {
 
 // compute fills the cells that need no sampling, and takes them off the schedule.
 func (p *payoffMatrix) compute(ctx context.Context, l *league, threads int) error {
-	model := markov.NewModel(l.game, l.Noise)
-	model.MaxStates = worthComputing
-	return parallel.Ordered(ctx, threads, 2*int64(len(l.meetings)), func(ctx context.Context, _ int, job int64) (cell payoffCell, _ error) {
+	l.model.MaxStates = worthComputing
+	return parallel.Ordered(ctx, threads, 2*int64(len(l.meetings)), func(ctx context.Context, _ int, job int64) (payoffCell, error) {
 		m, s := &l.meetings[job/2], int(job%2)
+		if !m.seatings[s].scheduled {
+			return payoffCell{}, nil
+		}
 		row, column := m.seated(s)
-		a, b := l.agents[row].tables[game.Row], l.agents[column].tables[game.Column]
-		if !m.seatings[s].scheduled || a == nil || b == nil {
-			return cell, nil
-		}
-		totals, err := model.Totals(ctx, a, b, l.Rounds, nil)
-		if input.IsBad(err) { // too large, so it is played
-			return cell, nil
-		}
-		return payoffCell{mean: [2]float64{totals[0] / float64(l.Rounds), totals[1] / float64(l.Rounds)}, exact: true}, err
+		return l.exactCell(ctx, row, column)
 	}, func(job int64, cell payoffCell) error {
 		if m, s := &l.meetings[job/2], int(job%2); cell.exact {
 			row, column := m.seated(s)
@@ -106,7 +114,7 @@ func (p *payoffMatrix) estimate(l *league, m *meeting) {
 			var e stats.Estimate
 			switch {
 			case l.game.Symmetric() && m.selfPlay():
-				e = l.estimate(2, stats.Stratum{Sample: &m.seatings[0].totals[0]})
+				e = l.estimate(2, m.stratum(0, 0))
 			case l.game.Symmetric():
 				var t tally
 				t.include(m, side)
@@ -118,6 +126,7 @@ func (p *payoffMatrix) estimate(l *league, m *meeting) {
 			}
 			cell, mean := &p.cells[row][column], exact.Float(e.Mean)
 			cell.mean[role], cell.margin[role], cell.fraction[role] = mean, max(e.High-mean, mean-e.Low), e.Mean
+			cell.ci95[role] = [2]float64{e.Low, e.High}
 		}
 	}
 }

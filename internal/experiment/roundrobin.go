@@ -3,12 +3,12 @@ package experiment
 import (
 	"context"
 	"math/big"
-	"slices"
 
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/automaton"
 	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/markov"
 	"github.com/agon/agon/internal/nature"
 	"github.com/agon/agon/internal/remote"
 	"github.com/agon/agon/internal/report"
@@ -59,6 +59,7 @@ type league struct {
 	match, selfMatch *repeated.Match
 	nature           *nature.Nature
 	arena            *automaton.Arena
+	model            *markov.Model
 	contenders       [][2]*automaton.Contender // by agent and role; nil off the fast path
 	block            int                       // repeats in a job
 	host             *troupe
@@ -74,11 +75,7 @@ func (t *RoundRobin) Run(ctx context.Context, rt Runtime) (report.Report, error)
 	if err := l.run(ctx, rt); err != nil {
 		return nil, err
 	}
-	r := l.standings()
-	if !l.nature.Dist.Certain() && t.Noise.Sign() > 0 && slices.ContainsFunc(r.table, func(s agentStanding) bool { return s.CI95[0] == s.CI95[1] && s.Faults == 0 }) {
-		rt.Monitor.Note("warning: the noise changed none of some agents' scores, so their intervals with no width are too narrow; raise --repeats")
-	}
-	return r, nil
+	return l.standings(), nil
 }
 
 // league returns the tournament, scheduled but not yet played.
@@ -130,11 +127,7 @@ func (l *league) enter(ctx context.Context, rt Runtime) (err error) {
 		return err
 	}
 	if len(l.Agents) == 0 {
-		for _, name := range rt.Catalog.Agents.Names() {
-			if s, err := rt.Catalog.Agents.Get(name); err == nil && len(Roles(ctx, s, l.game)) > 0 {
-				l.Agents = append(l.Agents, name)
-			}
-		}
+		l.Agents = defaultField(ctx, rt, l.game)
 	}
 	if l.Agents, err = entrants(l.Agents); err != nil {
 		return err
@@ -148,20 +141,29 @@ func (l *league) enter(ctx context.Context, rt Runtime) (err error) {
 	l.selfMatch, _ = repeated.NewMatch(l.game, repeated.Rules{Rounds: l.Rounds, Noise: l.Noise})
 	l.nature = nature.New(l.game, l.Rounds, l.Noise)
 	l.arena = automaton.NewArena(l.nature, l.Rounds)
-	l.contenders = make([][2]*automaton.Contender, len(l.agents))
-	for i, a := range l.agents {
+	l.model = markov.NewModel(l.game, l.Noise)
+	l.model.MaxStates = min(max(quickWork/l.Rounds, leastQuickStates), mostQuickStates)
+	for _, a := range l.agents {
 		if err := a.prepareAll(ctx, l.game); err != nil {
 			return err
 		}
+	}
+	passOnNotes(rt.Monitor, l.agents)
+	l.schedule()
+	return ctx.Err()
+}
+
+// schedule lays out the meetings of the agents, and the tables of those that are machines.
+func (l *league) schedule() {
+	l.contenders = make([][2]*automaton.Contender, len(l.agents))
+	for i, a := range l.agents {
 		for _, role := range roles() {
 			if table := a.tables[role]; table != nil && !l.General {
 				l.contenders[i][role] = l.arena.Contender(table, role)
 			}
 		}
 	}
-	passOnNotes(rt.Monitor, l.agents)
 	l.scorebook = newScorebook(l.describeLeague())
-	return ctx.Err()
 }
 
 func (l *league) describeLeague() leagueFacts {
@@ -232,6 +234,11 @@ func (l *league) play(ctx context.Context, job int64, runner *automaton.Runner, 
 		}
 		j.seatings[s].certain = planned.seatings[s].certain
 		row, column := j.seated(s)
+		if j.first == 0 {
+			if j.seatings[s].expected, err = l.expected(ctx, fixture{planned, s}); err != nil {
+				return nil, err
+			}
+		}
 		play := j.playAgents
 		if _, fast := l.pair(row, column); fast {
 			play = j.playMachines

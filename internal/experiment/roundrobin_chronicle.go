@@ -119,7 +119,8 @@ func (c *leagueChronicle) Retrace(ctx context.Context, lane int, repeat int64, r
 		return err
 	}
 	right := matchRecordOf(rules.nature.Game.Denominator(), seed, totals, [2]*fault.Error{})
-	if r.RowFault, r.ColumnFault = nil, nil; r != *right {
+	r.RowFault, r.ColumnFault, r.Expected = nil, nil, nil
+	if r != *right {
 		scores := func(r *matchRecord) string {
 			return cmp.Or(r.RowExact, r.RowScore.String()) + " and " + cmp.Or(r.ColumnExact, r.ColumnScore.String())
 		}

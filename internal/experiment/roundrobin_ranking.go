@@ -69,7 +69,7 @@ func (r *leagueRanking) Seats(lane, entrant int) bool {
 
 func (r *leagueRanking) Standings() Standings {
 	all := Standings{Measure: PayoffMeasure}
-	var thin, narrow bool
+	var thin bool
 	for entrant, views := range r.views() {
 		var played playedMatches
 		for _, v := range views {
@@ -82,15 +82,12 @@ func (r *leagueRanking) Standings() Standings {
 		if s.Games > 0 {
 			e := played.estimate(&r.facts)
 			s.Score, s.CI95 = new(exact.Float(e.Mean)), &[2]float64{e.Low, e.High}
-			thin, narrow = thin || played.thin, narrow || e.Low == e.High && s.Faults == 0
+			thin = thin || played.thin
 		}
 		all.Entrants = append(all.Entrants, s)
 	}
 	if thin {
 		all.Notes = append(all.Notes, "Some pairs have played only one match in a seating, so the intervals err on the wide side.")
-	}
-	if narrow && r.facts.Noise.Sign() > 0 {
-		all.Notes = append(all.Notes, "The noise changed none of some agents' scores, so their intervals with no width are too narrow; play more matches.")
 	}
 	return all
 }
@@ -146,7 +143,7 @@ func (p *playedMatches) include(v view) {
 		if sample.Len() == 1 && !seating.certain {
 			once, p.thin = append(once, sample), true
 		} else {
-			p.strata = append(p.strata, stats.Stratum{Sample: sample, Certain: seating.certain})
+			p.strata = append(p.strata, v.stratum(s, v.side))
 		}
 	}
 	switch {
@@ -163,7 +160,7 @@ func (p *playedMatches) include(v view) {
 }
 
 func (p *playedMatches) leaveAlone(s *stats.Sample, seats int64) {
-	p.strata = append(p.strata, stats.Stratum{Sample: s, Certain: true})
+	p.strata = append(p.strata, stats.Stratum{Sample: s, Certain: true, Double: seats == 2})
 	p.unknown.Add(&p.unknown, s.Sum())
 	p.unknownSeats += seats
 }
@@ -177,7 +174,7 @@ func (p *playedMatches) estimate(f *leagueFacts) stats.Estimate {
 	}
 	divisor, least, most := big.NewInt(p.seats), f.Range[0], f.Range[1]
 	divisor.Mul(divisor, big.NewInt(int64(f.Rounds))).Mul(divisor, f.Unit)
-	e := stats.Mean(p.strata, divisor, least, most)
+	e := f.mean(p.strata, divisor)
 	if p.unknownSeats > 0 {
 		share, seen := float64(p.unknownSeats)/float64(p.seats), exact.Float(new(big.Rat).SetFrac(&p.unknown, divisor))
 		e.Low = max(least, e.Low-max(0, seen-float64(share*least)))

@@ -190,11 +190,16 @@ func (c *camp) addFounders(ctx context.Context) error {
 	return nil
 }
 
-// sample plays a machine against an opponent that is none, and returns each match's totals, its own first.
-func (c *camp) sample(ctx context.Context, b *remote.Batch, table *automaton.Table, opponent *agent, purpose string, matches int, each func(own, theirs *big.Rat)) error {
-	var seated [2]*agent
+// seat returns a machine and its opponent, by role.
+func (c *camp) seat(table *automaton.Table, opponent *agent) (seated [2]*agent) {
 	seated[c.role], seated[c.role.Other()] = &agent{}, opponent
 	seated[c.role].roles[c.role] = func(*remote.Seat) repeated.Agent { return table.NewAgent() }
+	return seated
+}
+
+// sample plays a machine against an opponent that is none, and returns each match's totals, its own first.
+func (c *camp) sample(ctx context.Context, b *remote.Batch, table *automaton.Table, opponent *agent, purpose string, matches int, each func(own, theirs *big.Rat)) error {
+	seated := c.seat(table, opponent)
 	// Every candidate meets the same luck.
 	seed := c.Seed.Derive(purpose, c.role.String(), opponent.name)
 	for i := range matches {

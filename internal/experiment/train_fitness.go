@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/big"
 
+	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/automaton"
 	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/nature"
@@ -86,6 +87,12 @@ func (c *camp) results(ctx context.Context) (results []trainingResult, err error
 			r.exact, r.intervals = true, [2][2]float64{{r.totals[0], r.totals[0]}, {r.totals[1], r.totals[1]}}
 			return r, err
 		}
+		seated := c.seat(winner, opponent)
+		cell, err := playCertain(ctx, c.match, n, seated[game.Row], seated[game.Column])
+		if err != nil {
+			return r, err
+		}
+		r.exact = cell.exact
 		b, err := c.open(ctx, opponent)
 		if err != nil {
 			return r, err
@@ -100,7 +107,8 @@ func (c *camp) results(ctx context.Context) (results []trainingResult, err error
 			return r, err
 		}
 		for i := range samples {
-			e := stats.Mean([]stats.Stratum{{Sample: &samples[i]}}, new(big.Int).Mul(unit, big.NewInt(int64(matches))), n.Range[0]*float64(c.Rounds), n.Range[1]*float64(c.Rounds))
+			stratum := stats.Stratum{Sample: &samples[i], Certain: r.exact, Rare: exact.Float(c.Noise)}
+			e := stats.Mean([]stats.Stratum{stratum}, new(big.Int).Mul(unit, big.NewInt(int64(matches))), n.Range[0]*float64(c.Rounds), n.Range[1]*float64(c.Rounds))
 			r.totals[i], r.intervals[i] = exact.Float(e.Mean), [2]float64{e.Low, e.High}
 		}
 		return r, nil

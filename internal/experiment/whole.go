@@ -132,6 +132,9 @@ func (p *wholePlan) Play(ctx context.Context, b Batch, done func(Outcome) error)
 			first, _, _ := strings.Cut(f.Failure().Error(), "\n")
 			record = record.With("fault", first)
 		}
+		if e, ok := r.(interface{ figures() report.Object }); ok {
+			record = append(record, e.figures()...)
+		}
 		o := Outcome{Repeat: repeat, Record: append(record, p.figures(whole.Bytes())...)}
 		if len(b.Keep) > 0 {
 			o.Files = map[string][]byte{ReportFile(report.JSON): whole.Bytes()}
@@ -168,21 +171,12 @@ func everyForm(ctx context.Context, r report.Report) (map[string][]byte, error) 
 	return files, nil
 }
 
-// figures picks the numbers and truth values that are not merely settings, short lists of numbers, and a population's last shares.
+// figures picks the numbers and truth values that are not merely settings, and short lists of numbers.
 func (p *wholePlan) figures(object []byte) (figures report.Object) {
 	for key, value := range report.Members(object) {
 		var list []json.Number
 		switch {
 		case p.has(key):
-		case key == "shares":
-			var shares []struct {
-				Agent, Population string
-				End               json.Number
-			}
-			json.Unmarshal(value, &shares)
-			for _, s := range shares {
-				figures = figures.With(strings.TrimSuffix("share_"+s.Agent+"_"+s.Population, "_"+bothRoles), s.End)
-			}
 		case report.IsNumber(value), value[0] == 't', value[0] == 'f',
 			json.Unmarshal(value, &list) == nil && len(list) > 0 && len(list) <= mostListed:
 			figures = figures.With(key, json.RawMessage(value))

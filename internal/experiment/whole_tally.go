@@ -2,8 +2,8 @@ package experiment
 
 import (
 	"math"
-	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/stats"
@@ -15,14 +15,24 @@ type wholeFacts struct {
 	Chance bool `json:"chance"`
 }
 
+// A figure that has an interval of its own comes with two more, whose names end in these.
+const lowSuffix, highSuffix = "_ci95_low", "_ci95_high"
+
+// mayBeBiased is true in a record whose figures could be off in a way that no number of repeats averages out.
+const mayBeBiased = "may_be_biased"
+
 // A wholeTally averages each figure in the records. A truth value counts as 0 or 1.
 type wholeTally struct {
 	wholeFacts
 	names   []string
-	figures []stats.Running
+	figures map[string]*stats.Running
+	biased  bool
 }
 
 func (t *wholeTally) Add(_ int, _ int64, record []byte) error {
+	if t.figures == nil {
+		t.figures = map[string]*stats.Running{}
+	}
 	for _, cell := range report.Flatten(record) {
 		x, err := strconv.ParseFloat(cell.Text, 64)
 		switch cell.Text {
@@ -34,11 +44,14 @@ func (t *wholeTally) Add(_ int, _ int64, record []byte) error {
 		if !cell.Plain || err != nil {
 			continue
 		}
-		i := slices.Index(t.names, cell.Name)
-		if i < 0 {
-			i, t.names, t.figures = len(t.names), append(t.names, cell.Name), append(t.figures, stats.Running{})
+		if cell.Name == mayBeBiased {
+			t.biased = t.biased || x > 0
+			continue
 		}
-		t.figures[i].Add(x)
+		if t.figures[cell.Name] == nil {
+			t.names, t.figures[cell.Name] = append(t.names, cell.Name), new(stats.Running)
+		}
+		t.figures[cell.Name].Add(x)
 	}
 	return nil
 }
@@ -46,12 +59,23 @@ func (t *wholeTally) Add(_ int, _ int64, record []byte) error {
 func (*wholeTally) Report() report.Report { return nil }
 
 func (t *wholeTally) Measures() (measures []Measure) {
-	for i, name := range t.names {
-		m := Measure{Name: name, Jobs: t.figures[i].Len(), Low: math.NaN(), High: math.NaN()}
-		mean, margin := t.figures[i].Mean()
-		if m.Mean = mean; m.Jobs > 1 || !t.Chance {
-			m.Low, m.High = mean-margin, mean+margin
+	for _, name := range t.names {
+		if strings.HasSuffix(name, lowSuffix) || strings.HasSuffix(name, highSuffix) {
+			continue
 		}
+		figure, low, high := t.figures[name], t.figures[name+lowSuffix], t.figures[name+highSuffix]
+		m := Measure{Name: name, Jobs: figure.Len(), Mean: figure.Mean()}
+		var below, above float64
+		switch {
+		case low != nil && high != nil:
+			below, above = m.Mean-low.Mean(), high.Mean()-m.Mean
+			if !t.biased {
+				below, above = below/math.Sqrt(float64(m.Jobs)), above/math.Sqrt(float64(m.Jobs))
+			}
+		case t.Chance:
+			below, above = figure.Margin(), figure.Margin()
+		}
+		m.Low, m.High = m.Mean-below, m.Mean+above
 		measures = append(measures, m)
 	}
 	return measures

@@ -20,6 +20,19 @@ type Stratum struct {
 	*Sample
 	// Certain says that every observation is known to be the same.
 	Certain bool
+	// Double says that an observation is the sum of two, and so has twice the weight.
+	Double bool
+	// Expected is its true mean, on the scale of the estimate. It is nil if that is not known.
+	Expected *float64
+	// Rare is the probability of each of many events, such as a slip in a given round, that may decide an observation.
+	Rare float64
+}
+
+func (s Stratum) weight() float64 {
+	if s.Double {
+		return 2
+	}
+	return 1
 }
 
 // Mean estimates the sum of all observations over a divisor, which is known to
@@ -29,39 +42,110 @@ type Stratum struct {
 // The interval is Student's, with Satterthwaite's degrees of freedom. Strata of
 // one observation are pooled, which errs on the wide side; if there is just one
 // such, the interval is all from least to most.
+//
+// A sample cannot show an outcome that it lacks. So the interval also reaches to where
+// the known means put the answer, and for the other strata it allows for unseen outcomes.
 func Mean(strata []Stratum, divisor *big.Int, least, most float64) Estimate {
-	total, square := new(big.Int), new(big.Int).Mul(divisor, divisor)
+	d := design{divisor: divisor, least: least, most: most}
+	total := new(big.Int)
+	for _, s := range strata {
+		total.Add(total, s.Sum())
+		d.weight += float64(float64(s.n) * s.weight())
+	}
+	e := Estimate{Mean: new(big.Rat).SetFrac(total, divisor)}
+	mean := exact.Float(e.Mean)
+
+	var unknown []Stratum
+	var knownError float64
+	for _, s := range strata {
+		if s.Expected == nil {
+			unknown = append(unknown, s)
+		} else {
+			knownError += float64(float64(s.n)*s.weight()/d.weight**s.Expected) - ratio(s.Sum(), divisor)
+		}
+	}
+	if math.Abs(knownError) <= rounding*max(most, -least) {
+		knownError = 0
+	}
+	centre := mean + float64(knownError*spare)
+
+	unknown = pool(unknown)
+	margin := d.margin(unknown)
+	below, above := d.allowance(unknown)
+	below, above = Combine(margin, below), Combine(margin, above)
+	if len(unknown) < len(strata) {
+		margin = d.margin(pool(strata))
+	}
+	e.Low = max(least, min(mean-margin, centre-below))
+	e.High = min(most, max(mean+margin, centre+above))
+	return e
+}
+
+const (
+	// rounding is the relative error of a mean that was computed with floats.
+	rounding = 1e-12
+	// spare keeps a known mean off the very end of an interval, where printing could round it out.
+	spare = 1.05
+)
+
+// pool leaves out the strata that are certain, and merges those of one observation.
+func pool(strata []Stratum) (varying []Stratum) {
+	singles := new(Sample)
+	for _, s := range strata {
+		switch {
+		case s.Certain:
+		case s.n > 1:
+			varying = append(varying, s)
+		default:
+			singles.Merge(s.Sample)
+		}
+	}
+	if singles.n > 0 {
+		varying = append(varying, Stratum{Sample: singles})
+	}
+	return varying
+}
+
+// A design is what turns the sums of some strata into a mean.
+type design struct {
+	divisor     *big.Int
+	least, most float64
+	// weight is that of all the observations together.
+	weight float64
+}
+
+// margin returns half the width of Student's interval for the part of the mean that is from these strata.
+func (d design) margin(strata []Stratum) float64 {
+	square := new(big.Int).Mul(d.divisor, d.divisor)
 	var variance, squaresPerFreedom float64
-	include := func(s *Sample) {
+	for _, s := range strata {
 		freedom := s.n - 1
+		if freedom == 0 {
+			return math.Inf(1)
+		}
 		part := ratio(s.spread(), new(big.Int).Mul(square, big.NewInt(freedom)))
 		variance += part
 		squaresPerFreedom += part * part / float64(freedom)
 	}
-	var pooled Sample
+	if variance == 0 {
+		return 0
+	}
+	return float64(student(variance*variance/squaresPerFreedom) * math.Sqrt(variance))
+}
+
+// allowance returns how far unseen outcomes could move the mean down and up. It is
+// that of the worst stratum, since outcomes that many strata hid would show in some.
+func (d design) allowance(strata []Stratum) (below, above float64) {
 	for _, s := range strata {
-		total.Add(total, s.Sum())
-		switch {
-		case s.Certain:
-		case s.n > 1:
-			include(s.Sample)
-		default:
-			pooled.Merge(s.Sample)
+		if s.n < 2 {
+			continue
 		}
+		count, share := max(s.seen.unseen(s.n), missed(s.Rare, s.n)), s.weight()/d.weight
+		usual := ratio(s.Sum(), d.divisor) / float64(s.n)
+		below = max(below, count*(usual-float64(share*d.least)))
+		above = max(above, count*(float64(share*d.most)-usual))
 	}
-	e := Estimate{new(big.Rat).SetFrac(total, divisor), least, most}
-	if pooled.n == 1 {
-		return e
-	}
-	if pooled.n > 1 {
-		include(&pooled)
-	}
-	mean, margin := exact.Float(e.Mean), 0.0
-	if variance > 0 {
-		margin = float64(student(variance*variance/squaresPerFreedom) * math.Sqrt(variance))
-	}
-	e.Low, e.High = max(least, mean-margin), min(most, mean+margin)
-	return e
+	return below, above
 }
 
 func ratio(a, b *big.Int) float64 {

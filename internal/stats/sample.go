@@ -17,6 +17,7 @@ type Sample struct {
 	sum     int64
 	squares uint64
 	spilled *[2]big.Int
+	seen    valueSet
 }
 
 // Add adds x to the sample once.
@@ -25,6 +26,7 @@ func (s *Sample) Add(x int64) {
 		// The squares overflow first, since |x| is at most x*x.
 		if squares := s.squares + uint64(x*x); squares <= math.MaxInt64 {
 			s.n, s.sum, s.squares = s.n+1, s.sum+x, squares
+			s.seen.add(uint64(x))
 			return
 		}
 		s.spill()
@@ -37,6 +39,7 @@ func (s *Sample) AddBig(x *big.Int, times int64) {
 	s.spill()
 	term := new(big.Int).Mul(x, big.NewInt(times))
 	s.n += times
+	s.seen.addBig(x)
 	s.spilled[0].Add(&s.spilled[0], term)
 	s.spilled[1].Add(&s.spilled[1], term.Mul(term, x))
 }
@@ -56,6 +59,7 @@ func (s *Sample) Merge(t *Sample) {
 		s.spill()
 	}
 	s.n, s.sum, s.squares = s.n+t.n, s.sum+t.sum, s.squares+t.squares
+	s.seen |= t.seen
 	if t.spilled != nil {
 		s.spilled[0].Add(&s.spilled[0], &t.spilled[0])
 		s.spilled[1].Add(&s.spilled[1], &t.spilled[1])

@@ -49,7 +49,7 @@ func TestTextbookIntervals(t *testing.T) {
 	if e := Mean([]Stratum{{Sample: sampleOf(3)}}, big.NewInt(1), 0, 7); e.Low != 0 || e.High != 7 {
 		t.Errorf("one observation gave %+v", e)
 	}
-	if e := Mean([]Stratum{{sampleOf(3), true}, {sampleOf(5), true}}, big.NewInt(2), 0, 7); e.Low != 4 || e.High != 4 {
+	if e := Mean([]Stratum{{Sample: sampleOf(3), Certain: true}, {Sample: sampleOf(5), Certain: true}}, big.NewInt(2), 0, 7); e.Low != 4 || e.High != 4 {
 		t.Errorf("certain observations gave %+v", e)
 	}
 }

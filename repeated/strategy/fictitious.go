@@ -47,6 +47,7 @@ type fictitious struct {
 	priors  [][]big.Int // by own type and action: the expected payoff, scaled
 	earned  [][]big.Int // by own type and action; nil until that type has played
 	best    []int
+	unused  uint64 // draws of the rounds since the last tie
 }
 
 func (f *fictitious) Act(v *repeated.View) int {
@@ -66,6 +67,13 @@ func (f *fictitious) Act(v *repeated.View) int {
 			f.best = append(f.best, action)
 		}
 	}
+	// Each round has its own draw, but the stream moves only for a tie, so that a match with none is seen to have no chance in it.
+	if len(f.best) == 1 {
+		f.unused++
+		return f.best[0]
+	}
+	v.Random().Skip(f.unused)
+	f.unused = 0
 	return f.best[v.Random().IntN(len(f.best))]
 }
 
