@@ -114,6 +114,11 @@ func (a *app) hostBriefly(ctx context.Context, folder string, play bool) (*host,
 			return nil, err
 		}
 	}
+	for _, c := range file.Competitions {
+		for _, reason := range c.LeftOut {
+			a.warn(reason.Error() + "; it is left out")
+		}
+	}
 	h, err := a.openHost(ctx, file, o)
 	if err != nil || !play {
 		return h, err

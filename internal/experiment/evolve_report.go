@@ -247,10 +247,12 @@ func (r *evolutionReport) listPayoffs(yield func(any) bool) {
 // mostInvaders keeps the figures of a record within SQLite's 2000 columns.
 const mostInvaders = 24
 
-// figures lists the shares and probabilities for an experiment's record, each with the ends of its interval.
+// figures lists the shares and probabilities for an experiment's record, and then the ends of their intervals.
 func (r *evolutionReport) figures() (o report.Object) {
+	var ends report.Object
 	add := func(name string, value float64, ci [2]float64) {
-		o = o.With(name, value).With(name+lowSuffix, ci[0]).With(name+highSuffix, ci[1])
+		o = o.With(name, value)
+		ends = ends.With(name+lowSuffix, ci[0]).With(name+highSuffix, ci[1])
 	}
 	name := func(f fate) string { return strings.TrimSuffix(f.Agent+"_"+f.Population, "_"+bothRoles) }
 	for _, f := range r.fates {
@@ -268,7 +270,7 @@ func (r *evolutionReport) figures() (o report.Object) {
 			}
 		}
 	}
-	return o.With(mayBeBiased, r.sampled() || r.undecided > 0)
+	return append(o, ends...).With(mayBeBiased, r.sampled() || r.undecided > 0)
 }
 
 func (r *evolutionReport) CSV() report.Table {
