@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math/big"
 
+	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/stats"
 )
 
@@ -24,8 +25,8 @@ type seating struct {
 	// the two seats are one observation, so their sum goes in totals[0]; the
 	// second seating, which is not played, then holds them apart, by role.
 	totals [2]stats.Sample
-	// expected is nil if it is not known.
-	expected *expectation
+	// expected holds the true mean payoffs a round, by role. It is nil if they are not known.
+	expected *[2]float64
 }
 
 func (m *meeting) seated(s int) (row, column int) { return m.entrants[s], m.entrants[1-s] }
@@ -88,7 +89,6 @@ func (m *meeting) merge(part *meeting) {
 	for i := range 2 {
 		m.seatings[0].totals[i].Merge(&part.seatings[0].totals[i])
 		m.seatings[1].totals[i].Merge(&part.seatings[1].totals[i])
-		m.seatings[i].expected = cmp.Or(m.seatings[i].expected, part.seatings[i].expected)
 		m.wins[i] += part.wins[i]
 		m.losses[i] += part.losses[i]
 	}
@@ -124,11 +124,11 @@ func (m *meeting) stratum(s, side int) stats.Stratum {
 	switch {
 	case seating.expected == nil:
 	case m.selfPlay():
-		stratum.Expected = new((seating.expected.Row + seating.expected.Column) / 2)
+		stratum.Expected = new((seating.expected[game.Row] + seating.expected[game.Column]) / 2)
 	case side == s:
-		stratum.Expected = &seating.expected.Row
+		stratum.Expected = &seating.expected[game.Row]
 	default:
-		stratum.Expected = &seating.expected.Column
+		stratum.Expected = &seating.expected[game.Column]
 	}
 	return stratum
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/markov"
 	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/internal/stats"
 )
@@ -86,14 +87,15 @@ func (p *payoffMatrix) fill(ctx context.Context, rt Runtime, l *league) error {
 
 // compute fills the cells that need no sampling, and takes them off the schedule.
 func (p *payoffMatrix) compute(ctx context.Context, l *league, threads int) error {
-	l.model.MaxStates = worthComputing
+	model := markov.NewModel(l.game, l.Noise)
+	model.MaxStates = worthComputing
 	return parallel.Ordered(ctx, threads, 2*int64(len(l.meetings)), func(ctx context.Context, _ int, job int64) (payoffCell, error) {
 		m, s := &l.meetings[job/2], int(job%2)
 		if !m.seatings[s].scheduled {
 			return payoffCell{}, nil
 		}
 		row, column := m.seated(s)
-		return l.exactCell(ctx, row, column)
+		return l.exactCell(ctx, model, row, column, true)
 	}, func(job int64, cell payoffCell) error {
 		if m, s := &l.meetings[job/2], int(job%2); cell.exact {
 			row, column := m.seated(s)

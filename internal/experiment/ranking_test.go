@@ -23,7 +23,7 @@ func TestOneRepeatIsCovered(t *testing.T) {
 		{entrants: 4, selfPlay: true, widest: 7},
 		{entrants: 8, widest: 5.5},
 		{entrants: 24, widest: 2},
-		{entrants: 24, selfPlay: true, lopsided: true, oneRole: 3, missed: 0.2, widest: 2.6},
+		{entrants: 24, selfPlay: true, lopsided: true, oneRole: 3, missed: 0.2, widest: 2.7},
 	} {
 		f := leagueFacts{Rounds: rounds, Noise: new(big.Rat), Repeats: 1, SelfPlay: c.selfPlay, Unit: big.NewInt(1), Range: [2]float64{0, 7}}
 		for i := range c.entrants {

@@ -8,7 +8,6 @@ import (
 	"github.com/agon/agon/internal/automaton"
 	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/markov"
 	"github.com/agon/agon/internal/nature"
 	"github.com/agon/agon/internal/remote"
 	"github.com/agon/agon/internal/report"
@@ -59,7 +58,6 @@ type league struct {
 	match, selfMatch *repeated.Match
 	nature           *nature.Nature
 	arena            *automaton.Arena
-	model            *markov.Model
 	contenders       [][2]*automaton.Contender // by agent and role; nil off the fast path
 	block            int                       // repeats in a job
 	host             *troupe
@@ -70,6 +68,9 @@ type league struct {
 func (t *RoundRobin) Run(ctx context.Context, rt Runtime) (report.Report, error) {
 	l, err := t.league(ctx, rt)
 	if err != nil {
+		return nil, err
+	}
+	if err := l.findExpected(ctx, rt.Threads); err != nil {
 		return nil, err
 	}
 	if err := l.run(ctx, rt); err != nil {
@@ -141,8 +142,6 @@ func (l *league) enter(ctx context.Context, rt Runtime) (err error) {
 	l.selfMatch, _ = repeated.NewMatch(l.game, repeated.Rules{Rounds: l.Rounds, Noise: l.Noise})
 	l.nature = nature.New(l.game, l.Rounds, l.Noise)
 	l.arena = automaton.NewArena(l.nature, l.Rounds)
-	l.model = markov.NewModel(l.game, l.Noise)
-	l.model.MaxStates = min(max(quickWork/l.Rounds, leastQuickStates), mostQuickStates)
 	for _, a := range l.agents {
 		if err := a.prepareAll(ctx, l.game); err != nil {
 			return err
@@ -234,11 +233,6 @@ func (l *league) play(ctx context.Context, job int64, runner *automaton.Runner, 
 		}
 		j.seatings[s].certain = planned.seatings[s].certain
 		row, column := j.seated(s)
-		if j.first == 0 {
-			if j.seatings[s].expected, err = l.expected(ctx, fixture{planned, s}); err != nil {
-				return nil, err
-			}
-		}
 		play := j.playAgents
 		if _, fast := l.pair(row, column); fast {
 			play = j.playMachines

@@ -25,6 +25,8 @@ type leagueFacts struct {
 	Unit     *big.Int   `json:"unit"`
 	Range    [2]float64 `json:"range"`
 	Decimals int        `json:"decimals"`
+	// Expected holds each fixture's true mean payoffs a round, by role, or nil. It is empty if none is known.
+	Expected []*[2]float64 `json:"expected,omitempty"`
 }
 
 func parseLeagueFacts(data []byte) (f leagueFacts, _ error) {
@@ -82,7 +84,21 @@ func newScorebook(f leagueFacts) *scorebook {
 			}
 		}
 	}
+	b.expect(f.Expected)
 	return b
+}
+
+// expect notes the fixtures' true means.
+func (b *scorebook) expect(expected []*[2]float64) {
+	if len(expected) == 0 {
+		return
+	}
+	b.facts.Expected = expected
+	for i, f := range b.fixtures() {
+		if i < len(expected) {
+			f.seatings[f.seating].expected = expected[i]
+		}
+	}
 }
 
 // A fixture is one seating of a meeting.

@@ -119,8 +119,7 @@ func (c *leagueChronicle) Retrace(ctx context.Context, lane int, repeat int64, r
 		return err
 	}
 	right := matchRecordOf(rules.nature.Game.Denominator(), seed, totals, [2]*fault.Error{})
-	r.RowFault, r.ColumnFault, r.Expected = nil, nil, nil
-	if r != *right {
+	if r.RowFault, r.ColumnFault = nil, nil; r != *right {
 		scores := func(r *matchRecord) string {
 			return cmp.Or(r.RowExact, r.RowScore.String()) + " and " + cmp.Or(r.ColumnExact, r.ColumnScore.String())
 		}

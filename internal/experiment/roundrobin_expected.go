@@ -9,7 +9,9 @@ import (
 	"github.com/agon/agon/internal/automaton"
 	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/markov"
 	"github.com/agon/agon/internal/nature"
+	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/repeated"
 )
@@ -20,42 +22,59 @@ const (
 	quickWork        = 50_000
 	leastQuickStates = 32
 	mostQuickStates  = 512
+	// mostQuickRounds bounds a match that is played to see if it has chance in it.
+	mostQuickRounds = 100_000
 	// mostComputedEntrants bounds the field. In a larger one, a standing rests on thousands of matches.
 	mostComputedEntrants = 100
 )
 
-// An expectation holds a seating's true mean payoffs a round. It is stored.
-type expectation struct {
-	Row    float64 `json:"row"`
-	Column float64 `json:"column"`
+// findExpected notes the true means of the fixtures that have chance in them, where they are quick to find.
+func (l *league) findExpected(ctx context.Context, threads int) error {
+	if len(l.agents) > mostComputedEntrants {
+		return nil
+	}
+	model := markov.NewModel(l.game, l.Noise)
+	model.MaxStates = min(max(quickWork/l.Rounds, leastQuickStates), mostQuickStates)
+	fixtures := l.fixtures()
+	expected, found := make([]*[2]float64, len(fixtures)), false
+	// In a symmetric game the second seating is the first with the roles swapped.
+	mirrors := func(f fixture) bool { return f.seating == 1 && l.game.Symmetric() }
+	err := parallel.Ordered(ctx, threads, int64(len(fixtures)), func(ctx context.Context, _ int, i int64) (payoffCell, error) {
+		f := fixtures[i]
+		if f.seatings[f.seating].certain || mirrors(f) {
+			return payoffCell{}, nil
+		}
+		row, column := f.seated(f.seating)
+		return l.exactCell(ctx, model, row, column, l.Rounds <= mostQuickRounds)
+	}, func(i int64, cell payoffCell) error {
+		if cell.exact {
+			expected[i], found = &cell.mean, true
+		} else if mirrors(fixtures[i]) && expected[i-1] != nil {
+			expected[i] = &[2]float64{expected[i-1][game.Column], expected[i-1][game.Row]}
+		}
+		return nil
+	})
+	if found {
+		l.expect(expected)
+	}
+	return err
 }
 
-// expected returns nil if the expectation would be slow to find, or if the seating is already known to be certain.
-func (l *league) expected(ctx context.Context, f fixture) (*expectation, error) {
-	if f.seatings[f.seating].certain || len(l.agents) > mostComputedEntrants {
-		return nil, nil
-	}
-	row, column := f.seated(f.seating)
-	cell, err := l.exactCell(ctx, row, column)
-	if !cell.exact {
-		return nil, err
-	}
-	return &expectation{cell.mean[game.Row], cell.mean[game.Column]}, nil
-}
-
-// exactCell finds a seating's payoffs without sampling. The cell is not exact if that cannot be done.
-func (l *league) exactCell(ctx context.Context, row, column int) (payoffCell, error) {
+// exactCell finds a seating's payoffs without sampling: from the model for two machines, or
+// else, if it may play, from one match. The cell is not exact if neither way gives them.
+func (l *league) exactCell(ctx context.Context, model *markov.Model, row, column int, mayPlay bool) (payoffCell, error) {
 	a, b := l.agents[row].tables[game.Row], l.agents[column].tables[game.Column]
-	if a == nil || b == nil {
-		return playCertain(ctx, l.selfMatch, l.nature, l.agents[row], l.agents[column])
+	if a != nil && b != nil {
+		totals, err := model.Totals(ctx, a, b, l.Rounds, nil)
+		tooLarge := input.IsBad(err)
+		if !tooLarge {
+			return payoffCell{mean: [2]float64{totals[0] / float64(l.Rounds), totals[1] / float64(l.Rounds)}, exact: true}, err
+		}
 	}
-	totals, err := l.model.Totals(ctx, a, b, l.Rounds, nil)
-	if input.IsBad(err) { // The machines are too large.
-		return playCertain(ctx, l.selfMatch, l.nature, l.agents[row], l.agents[column])
-	} else if err != nil {
-		return payoffCell{}, err
+	if !mayPlay {
+		return payoffCell{}, nil
 	}
-	return payoffCell{mean: [2]float64{totals[0] / float64(l.Rounds), totals[1] / float64(l.Rounds)}, exact: true}, nil
+	return playCertain(ctx, l.selfMatch, l.nature, l.agents[row], l.agents[column])
 }
 
 // playCertain plays one match. If no random number had a part in it, every match

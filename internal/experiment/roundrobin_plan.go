@@ -30,8 +30,6 @@ type matchRecord struct {
 	ColumnExact string       `json:"column_exact,omitempty"`
 	RowFault    *fault.Error `json:"row_fault,omitempty"`
 	ColumnFault *fault.Error `json:"column_fault,omitempty"`
-	// Only a seating's first match has its expectation, if that is known.
-	Expected *expectation `json:"expected,omitempty"`
 }
 
 // matchRecordOf takes the scores times their unit.
@@ -75,6 +73,9 @@ func (t *RoundRobin) Plan(ctx context.Context, rt Runtime) (Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := l.findExpected(ctx, rt.Threads); err != nil {
+		return nil, err
+	}
 	return &leaguePlan{league: l, lanes: l.fixtures(), rt: rt, runners: sync.Pool{New: func() any { return new(automaton.Runner) }}}, nil
 }
 
@@ -111,13 +112,6 @@ func (p *leaguePlan) Play(ctx context.Context, b Batch, done func(Outcome) error
 	f := p.lanes[b.Lane]
 	row, column := f.seated(f.seating)
 	first := p.seedOf(row, column)
-	if b.First == 0 {
-		expected, err := p.expected(ctx, f)
-		if err != nil {
-			return err
-		}
-		done = withExpected(done, expected)
-	}
 	if pair, fast := p.pair(row, column); fast && len(b.Keep) == 0 {
 		return p.playFast(ctx, pair, first, b, done)
 	}
@@ -143,16 +137,6 @@ func (p *leaguePlan) Play(ctx context.Context, b Batch, done func(Outcome) error
 		}
 	}
 	return nil
-}
-
-// withExpected adds a seating's expected payoffs to the record of its first match.
-func withExpected(done func(Outcome) error, expected *expectation) func(Outcome) error {
-	return func(o Outcome) error {
-		if o.Repeat == 0 {
-			o.Record.(*matchRecord).Expected = expected
-		}
-		return done(o)
-	}
 }
 
 func (p *leaguePlan) playOne(ctx context.Context, batch *remote.Batch, row, column int, seed random.Seed, keep []string) (o Outcome, err error) {

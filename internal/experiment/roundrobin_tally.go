@@ -55,9 +55,6 @@ func (t *leagueTally) Add(_ int, repeat int64, record []byte) error {
 }
 
 func (t *leagueTally) count(f fixture, r *matchRecord) error {
-	if r.Expected != nil && len(t.facts.Entrants) <= mostComputedEntrants {
-		f.seatings[f.seating].expected = r.Expected
-	}
 	// Nearly every match has small whole scores and no fault.
 	if t.facts.Unit.BitLen() == 1 && r.RowFault == nil && r.ColumnFault == nil {
 		row, rowErr := strconv.ParseInt(string(r.RowScore), 10, 61)
