@@ -83,9 +83,6 @@ func (r *checkReport) Text() []report.Table {
 		milliseconds := func(d time.Duration) string { return report.Fixed(d.Seconds()*1000, 2) + " ms" }
 		lines = append(lines, fmt.Sprintf("Move times: %s on average and %s at most, over %s. It was ready in %v, and used %v of CPU.",
 			milliseconds(r.meanMove()), milliseconds(u.Slowest), report.Count(u.Moves, "move"), u.Start.Round(time.Millisecond), u.CPU.Round(time.Millisecond)))
-		if limit := r.Outside.MoveTimeout; limit > 0 && u.Slowest > limit/2 {
-			lines = append(lines, fmt.Sprintf("Warning: that is near the limit of %v a move, and a busier machine may pass it.", limit))
-		}
 	}
 	switch {
 	case r.fault() != nil:
@@ -93,10 +90,20 @@ func (r *checkReport) Text() []report.Table {
 	case r.repeats:
 		lines = append(lines, "The same seed repeats the same play.", "Passed: no faults in "+report.Count(len(r.trials), "game")+".")
 	default:
-		lines = append(lines, "Warning: the same seed does not repeat the same play. Draw only from the agent's own random stream, and keep nothing between games.",
-			"Passed: no faults in "+report.Count(len(r.trials), "game")+".")
+		lines = append(lines, "Passed: no faults in "+report.Count(len(r.trials), "game")+".")
 	}
 	return []report.Table{report.Paragraph("Checking " + r.name), r.table(), report.Paragraph(lines...)}
+}
+
+// Warnings makes the report a [report.Warner].
+func (r *checkReport) Warnings() (warnings []string) {
+	if limit := r.Outside.MoveTimeout; limit > 0 && r.usage.Slowest > limit/2 {
+		warnings = append(warnings, fmt.Sprintf("its slowest move is near the limit of %v, and a busier machine may pass it", limit))
+	}
+	if r.fault() == nil && !r.repeats {
+		warnings = append(warnings, "the same seed does not repeat the same play. Draw only from the agent's own random stream, and keep nothing between games.")
+	}
+	return warnings
 }
 
 func (r *checkReport) JSON() report.Object {

@@ -14,6 +14,8 @@ import (
 type PayoffError struct{ reason error }
 
 func (e *PayoffError) Error() string { return e.reason.Error() }
+
+// Unwrap returns the reason.
 func (e *PayoffError) Unwrap() error { return e.reason }
 
 // A tuning works out a memory-one strategy for the payoffs of a dilemma.
