@@ -29,7 +29,12 @@ func (r *Referee) Recount(ctx context.Context, folder string, t Table) (wrong []
 	sameMeasure := t.Measure == anew.Measure && t.LowerIsBetter == anew.LowerIsBetter
 	for _, s := range t.Standings {
 		again := unmatched[s.Entrant] // an entrant that could not play is in no game
-		if again.Entrant = s.Entrant; !sameMeasure || !reflect.DeepEqual(s, again) {
+		again.Entrant = s.Entrant
+		if t.IntervalMethod != anew.IntervalMethod {
+			// Another version's intervals cannot be worked out again, nor the range of ranks that they allow.
+			again.CI95, again.Ranks = s.CI95, s.Ranks
+		}
+		if !sameMeasure || !reflect.DeepEqual(s, again) {
 			wrong = append(wrong, s.Entrant)
 		}
 		delete(unmatched, s.Entrant)

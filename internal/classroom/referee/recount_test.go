@@ -16,14 +16,18 @@ func TestRecountFindsAnyChangeToATable(t *testing.T) {
 		change func(*Table)
 		wrong  int
 	}{
-		"nothing":       {func(*Table) {}, 0},
-		"an unfit one":  {func(t *Table) { t.Standings = append(t.Standings, Standing{Entrant: "entrant-9-v1"}) }, 0},
-		"a score":       {func(t *Table) { t.Standings[0].Score = new(7.0) }, 1},
-		"an interval":   {func(t *Table) { t.Standings[0].CI95 = &[2]float64{0, 7} }, 1},
-		"missed games":  {func(t *Table) { t.Standings[0].Missed++ }, 1},
-		"one left out":  {func(t *Table) { t.Standings = t.Standings[1:] }, 1},
-		"one put twice": {func(t *Table) { t.Standings = append(t.Standings, t.Standings[0]) }, 1},
-		"the measure":   {func(t *Table) { t.Measure = "wins" }, 4},
+		"nothing":      {func(*Table) {}, 0},
+		"an unfit one": {func(t *Table) { t.Standings = append(t.Standings, Standing{Entrant: "entrant-9-v1"}) }, 0},
+		"a score":      {func(t *Table) { t.Standings[0].Score = new(7.0) }, 1},
+		"an interval":  {func(t *Table) { t.Standings[0].CI95 = &[2]float64{0, 7} }, 1},
+		"an interval by another method": {func(t *Table) {
+			t.IntervalMethod, t.Standings[0].CI95, t.Standings[0].Ranks = 0, &[2]float64{0, 7}, [2]int{1, 9}
+		}, 0},
+		"a rank beside such intervals": {func(t *Table) { t.IntervalMethod, t.Standings[0].Rank = 0, 9 }, 1},
+		"missed games":                 {func(t *Table) { t.Standings[0].Missed++ }, 1},
+		"one left out":                 {func(t *Table) { t.Standings = t.Standings[1:] }, 1},
+		"one put twice":                {func(t *Table) { t.Standings = append(t.Standings, t.Standings[0]) }, 1},
+		"the measure":                  {func(t *Table) { t.Measure = "wins" }, 4},
 	} {
 		changed := table
 		changed.Standings = slices.Clone(table.Standings)

@@ -9,6 +9,9 @@ import (
 	"github.com/agon/agon/internal/remote"
 )
 
+// intervalMethod numbers the way in which intervals are worked out. Raise it when that changes.
+const intervalMethod = 1
+
 // A Table is a round's standings. It is stored.
 type Table struct {
 	// Measure says what a score is, as in "payoff a round".
@@ -19,6 +22,8 @@ type Table struct {
 	Done  int64 `json:"done"`
 	// Standings are best first, and those with no score last.
 	Standings []Standing `json:"standings"`
+	// IntervalMethod is the one that gave the standings their intervals.
+	IntervalMethod int `json:"interval_method,omitempty"`
 	// Notes say what to keep in mind, and name no entrant.
 	Notes []string `json:"notes,omitempty"`
 }
@@ -50,6 +55,7 @@ func emptyTable(family string) Table {
 // fill ranks a tournament's standings, of which the first are the students'.
 func (t *Table) fill(all experiment.Standings, students int) {
 	t.Measure, t.Notes, t.Standings = all.Measure, all.Notes, make([]Standing, len(all.Entrants))
+	t.IntervalMethod = intervalMethod
 	for i, s := range all.Entrants {
 		t.Standings[i] = Standing{Entrant: s.Name, House: i >= students, Score: s.Score, CI95: s.CI95, Games: s.Games, Missed: s.Missed, Faults: s.Faults}
 	}
