@@ -67,10 +67,12 @@ func clusterSizes(strategies []string, sizes [][]spatial.ClusterSize) (all []clu
 type latticeResult struct {
 	repeat     int64
 	figures    []json.Number
-	Seed       random.Seed    `json:"seed"`
-	AbsorbedAt *int64         `json:"absorbed_at"`
-	Pairings   []pairing      `json:"pairings"`
-	Clusters   []clusterCount `json:"cluster_sizes"`
+	Seed       random.Seed `json:"seed"`
+	AbsorbedAt *int64      `json:"absorbed_at"`
+	// Fewest is the least number of cells that any strategy of the start had at any step.
+	Fewest   *int64         `json:"fewest_cells"`
+	Pairings []pairing      `json:"pairings"`
+	Clusters []clusterCount `json:"cluster_sizes"`
 }
 
 // A latticeTally is also the report.
@@ -78,9 +80,11 @@ type latticeTally struct {
 	latticeFacts
 	quantities []quantity
 	// samples holds each figure in whole parts of the unit, so that sums are exact.
-	samples []stats.Sample
+	samples []stats.Outcomes
 	unit    *big.Int
 	runs    []latticeResult
+	// nearExtinction says that in some run a strategy was down to a few cells.
+	nearExtinction bool
 }
 
 // Tally makes Lattice a [Planner].
@@ -94,7 +98,7 @@ func (*Lattice) Tally(data []byte) (Tally, error) {
 
 func newLatticeTally(f latticeFacts) *latticeTally {
 	t := &latticeTally{latticeFacts: f, quantities: f.figures(), unit: new(big.Int).Exp(big.NewInt(10), big.NewInt(30), nil)}
-	t.samples = make([]stats.Sample, len(t.quantities))
+	t.samples = make([]stats.Outcomes, len(t.quantities))
 	return t
 }
 
@@ -113,16 +117,17 @@ func (t *latticeTally) Add(_ int, repeat int64, record []byte) error {
 		r.figures, parts[i] = append(r.figures, json.Number(fields[q.key()])), exact.Scale(nearest(value, t.unit), t.unit)
 	}
 	for i, n := range parts {
-		t.samples[i].AddBig(n, 1)
+		t.samples[i].Add(n)
 	}
 	t.runs = append(t.runs, r)
+	t.nearExtinction = t.nearExtinction || t.fewestCells(r) < fewCells
 	return nil
 }
 
 // estimate returns a figure's mean over the runs, of which there must be some.
 func (t *latticeTally) estimate(figure int) Measure {
 	q, runs := t.quantities[figure], int64(len(t.runs))
-	e := stats.Mean([]stats.Stratum{{Sample: &t.samples[figure]}}, new(big.Int).Mul(t.unit, big.NewInt(runs)), q.least, q.most)
+	e := t.samples[figure].Mean(t.unit, q.least, q.most, t.plausible(figure)...)
 	return Measure{withText(nil, "strategy", q.strategy), q.name, exact.Float(e.Mean), e.Low, e.High, runs}
 }
 

@@ -71,7 +71,7 @@ func (s scope) compare(agents []string) *comparison {
 	if c.Same = c.Games - c.Sooner - c.Later; fewest == 0 {
 		return c
 	}
-	e := s.mean(func(v *venueResult) *stats.Series { return &v.pair.differences }, -1, 1)
+	e := s.mean(func(v *venueResult) (*stats.Series, teamRisk) { return &v.pair.differences, v.differenceRisk() }, -1, 1)
 	c.Difference, c.CI95, c.difference = new(report.Number(e.Mean)), &[2]float64{e.Low, e.High}, exact.Float(e.Mean)
 	switch {
 	case fewest < stats.LeastGames:

@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"fmt"
+	"math/big"
 	"slices"
 
 	"github.com/agon/agon/internal/exact"
@@ -86,7 +87,7 @@ func (r *seasonRanking) Seats(lane, entrant int) bool {
 func (r *seasonRanking) Standings() Standings {
 	top := scope{overall: len(r.venues) > 1}
 	for i := range r.venues {
-		top.venues = append(top.venues, r.venues[i].result())
+		top.venues = append(top.venues, r.result(i))
 	}
 	rows := make([]playerStanding, len(r.Agents))
 	for entrant := range rows {
@@ -102,7 +103,7 @@ func (r *seasonRanking) Standings() Standings {
 		}
 		all.Entrants = append(all.Entrants, s)
 	}
-	all.Notes = r.notes(top, byEffect, slices.ContainsFunc(all.Entrants, func(s Standing) bool { return s.Score == nil }))
+	all.Notes = r.notes(byEffect, slices.ContainsFunc(all.Entrants, func(s Standing) bool { return s.Score == nil }))
 	return all
 }
 
@@ -117,21 +118,17 @@ func teamMeasure(overall, byEffect bool) string {
 	return measure
 }
 
-func (r *seasonRanking) notes(top scope, byEffect, unscored bool) (notes []string) {
+func (r *seasonRanking) notes(byEffect, unscored bool) (notes []string) {
 	say := func(applies bool, note string) {
 		if applies {
 			notes = append(notes, note)
 		}
 	}
-	capped := slices.ContainsFunc(top.venues, (*venueResult).seldomCapped)
 	say(byEffect, "An effect is what a team's score changes by when a seat goes to this player, and not to the average entrant.")
 	say(r.allMixed() && r.venues[0].effects == nil, "There are too many entrants and settings to estimate own effects, so these are the teams' scores; use fewer settings.")
 	say(r.venues[0].effects != nil && !byEffect, "The games so far do not tell the entrants' own effects apart, so these are their teams' scores; play more games.")
 	say(byEffect && unscored, fmt.Sprintf("A player has no score with under %d games in a setting; play more games.", stats.LeastGames))
 	say(!byEffect && unscored, "A player has no score if no game counted for it in some setting.")
-	say(byEffect && capped, "A few games reached the cap and weigh heavily in the effects; play more games, or lower the cap.")
-	say(byEffect && !capped && slices.ContainsFunc(top.venues, func(v *venueResult) bool { return v.mayHideTheCap(r.Games) }),
-		"Some teams are too rare to count on meeting, and the intervals are too narrow if one would run to the cap; play more games, or lower the cap.")
 	say(r.spoilt > 0, fmt.Sprintf("A teammate of the house faulted in %s, which the scores leave out.", report.Count(r.spoilt, "game")))
 	return notes
 }
@@ -144,8 +141,8 @@ func (r *seasonRanking) Parts(entrant int) (parts []Part) {
 			if r.count(v.Teams) < len(r.Venues) {
 				name += ", " + v.Teams
 			}
-			mean := scope{venues: []*venueResult{{venueTally: v}}}.mean(func(v *venueResult) *stats.Series { return &v.entrants[entrant].turns }, 0, 1)
-			parts = append(parts, Part{Name: name, Mean: exact.Float(mean.Mean), Games: games})
+			mean := new(big.Rat).SetFrac(v.entrants[entrant].turns.Sum(), big.NewInt(games))
+			parts = append(parts, Part{Name: name, Mean: exact.Float(mean), Games: games})
 		}
 	}
 	return parts

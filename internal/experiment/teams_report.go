@@ -28,7 +28,7 @@ func (t *seasonTally) report() *seasonReport {
 	r, all := &seasonReport{seasonTally: t}, scope{overall: true}
 	table := func(s scope) standingsTable { return standingsTable{s, s.standings(t), s.compare(t.Agents)} }
 	for i := range t.venues {
-		v := t.venues[i].result()
+		v := t.result(i)
 		r.each, all.venues = append(r.each, table(scope{venues: []*venueResult{v}})), append(all.venues, v)
 	}
 	if r.top = r.each[0]; len(r.each) > 1 {

@@ -37,12 +37,18 @@ type playerStanding struct {
 type venueResult struct {
 	*venueTally
 	effects []*stats.Jackknife // by entrant; nil where there is no estimate
+	risks   []teamRisk         // by entrant
 }
 
-func (v *venueTally) result() *venueResult {
+func (t *seasonTally) result(venue int) *venueResult {
+	v := &t.venues[venue]
 	r := &venueResult{venueTally: v, effects: make([]*stats.Jackknife, len(v.entrants))}
+	for entrant := range v.entrants {
+		r.risks = append(r.risks, t.risk(v, entrant))
+	}
 	if v.effects != nil {
 		r.effects = v.effects.Estimate(float64(v.MaxTurns))
+		t.addRisksToEffects(r)
 	}
 	return r
 }
@@ -89,22 +95,35 @@ func (s scope) divisor(v *venueResult) float64 {
 
 // mean averages a series, which no venue's is empty of, and which lies between
 // two multiples of the venue's cap.
-func (s scope) mean(of func(*venueResult) *stats.Series, least, most float64) stats.Estimate {
-	if v := s.venues[0]; !s.overall {
-		limit := float64(v.MaxTurns)
-		return stats.Mean([]stats.Stratum{{Sample: &of(v).Sample}}, big.NewInt(of(v).Len()), least*limit, most*limit)
+func (s scope) mean(of func(*venueResult) (*stats.Series, teamRisk), least, most float64) stats.Estimate {
+	mean, limit := new(big.Rat), 0.0
+	for _, v := range s.venues {
+		series, _ := of(v)
+		part := new(big.Rat).SetFrac(series.Sum(), big.NewInt(series.Len()*int64(len(s.venues))))
+		mean.Add(mean, part.Quo(part, s.unit(v)))
+		limit += float64(v.MaxTurns) / s.divisor(v)
+	}
+	middle, margins := exact.Float(mean), s.margins(of)
+	return stats.Estimate{Mean: mean, Low: min(middle, max(least*limit, middle-margins.Down)), High: max(middle, min(most*limit, middle+margins.Up))}
+}
+
+// margins returns how far the interval of a [scope.mean] reaches on each side.
+func (s scope) margins(of func(*venueResult) (*stats.Series, teamRisk)) stats.Reach {
+	if !s.overall {
+		series, risk := of(s.venues[0])
+		margins := series.Margins(risk.nextGame)
+		margins.Up += risk.meanBias
+		return margins
 	}
 	// The venues share their games' seeds, so their errors are correlated.
 	var sum stats.Jackknife
-	mean, limit := new(big.Rat), 0.0
 	for _, v := range s.venues {
-		part := new(big.Rat).SetFrac(of(v).Sum(), big.NewInt(of(v).Len()*int64(len(s.venues))))
-		mean.Add(mean, part.Quo(part, v.reference))
-		sum.Add(of(v).Jackknife(), s.divisor(v))
-		limit += float64(v.MaxTurns) / s.divisor(v)
+		series, risk := of(v)
+		j := series.Jackknife()
+		j.Unseen, j.Bias.Up = risk.nextGame.Over(float64(series.Len()+1)), risk.meanBias
+		sum.Add(j, s.divisor(v))
 	}
-	middle, margin := exact.Float(mean), sum.Margin()
-	return stats.Estimate{Mean: mean, Low: min(middle, max(least*limit, middle-margin)), High: max(middle, min(most*limit, middle+margin))}
+	return sum.Margins()
 }
 
 // standings are best first.
@@ -151,9 +170,13 @@ func (s scope) standing(entrant int) (p playerStanding) {
 	if !complete {
 		return p
 	}
-	turns := s.mean(func(v *venueResult) *stats.Series { return &v.entrants[entrant].turns }, 0, 1)
+	turns := s.mean(func(v *venueResult) (*stats.Series, teamRisk) {
+		return &v.entrants[entrant].turns, v.risks[entrant]
+	}, 0, 1)
 	p.mean, p.Mean, p.CI95 = turns.Mean, new(report.Number(turns.Mean)), &[2]float64{turns.Low, turns.High}
-	over := s.mean(func(v *venueResult) *stats.Series { return &v.entrants[entrant].overBound }, s.leastOverBound(), 1)
+	over := s.mean(func(v *venueResult) (*stats.Series, teamRisk) {
+		return &v.entrants[entrant].overBound, v.risks[entrant]
+	}, s.leastOverBound(), 1)
 	p.OverBound, p.OverBoundCI = new(exact.Float(over.Mean)), &[2]float64{over.Low, over.High}
 	p.Median, p.MedianCI = s.percentile(scores, 50)
 	p.P95, p.P95CI = s.percentile(scores, 95)
@@ -201,7 +224,8 @@ func (s scope) effect(entrant int) (*float64, *[2]float64) {
 	if len(s.venues) == 0 {
 		return nil, nil
 	}
-	return &sum.Value, &[2]float64{sum.Value - sum.Margin(), sum.Value + sum.Margin()}
+	margins := sum.Margins()
+	return &sum.Value, &[2]float64{sum.Value - margins.Down, sum.Value + margins.Up}
 }
 
 // Measures are the means and then the effects: overall if there are several settings, and then in each.

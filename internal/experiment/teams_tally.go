@@ -26,6 +26,8 @@ type seasonTally struct {
 	lanes   []teamLane
 	venues  []venueTally
 	retired []bool // by entrant
+	// suspects lists the entrants that may fail to gather without another kind of player.
+	suspects []int
 	// spoilt counts the games that an unranked teammate's fault left without a score.
 	spoilt int64
 	// seats, by entrant, and shares are scratch.
@@ -39,12 +41,16 @@ type venueTally struct {
 	entrants  []entrantTally
 	effects   *stats.Effects // of mixed teams, unless there are too many entrants
 	pair      *pairTally     // of just two entrants that play the same games
+	// suspectGames counts those of mixed teams in which suspects held every seat.
+	suspectGames int64
 }
 
 type entrantTally struct {
 	turns, overBound stats.Series
 	histogram        stats.Histogram
 	unfinished       int64
+	// alone counts the games of mixed teams in which it held every seat.
+	alone int64
 	record
 	firstFault int64 // the repeat of record.First
 	worst      []playedGame
@@ -69,6 +75,7 @@ func (*TeamTournament) Tally(facts []byte) (Tally, error) {
 func newSeasonTally(f seasonFacts) *seasonTally {
 	entrants := len(f.Agents)
 	t := &seasonTally{seasonFacts: f, lanes: f.listLanes(), retired: make([]bool, entrants), seats: make([]int, entrants)}
+	t.suspects = f.listSuspects()
 	fits := entrants > 1 && entrants <= maxEffects && entrants*entrants*f.count(mixedTeams) <= maxEffectPairs
 	references := map[gather.Board]*big.Rat{}
 	for _, v := range f.Venues {
@@ -130,6 +137,7 @@ func (t *seasonTally) add(lane int, repeat int64, g *teamGame) {
 			v.score(share.Member, p, g.Turns, g.Finished)
 			v.entrants[share.Member].remember(p, t.Worst)
 		}
+		t.countRiskyTeam(v, shares)
 		if v.effects != nil {
 			v.effects.Observe(repeat, shares, int64(g.Turns))
 		}

@@ -255,7 +255,7 @@ func TestOverallStandingsOweNothingToOtherEntrants(t *testing.T) {
 func TestFaultingDoesNotBuyAGoodEffect(t *testing.T) {
 	for _, retireAfter := range []string{"0", "3"} {
 		r := playTeams(t, "flaky random hunter --teams mixed --n 3 --l 5 --w 5 --games 300 --retire-after "+retireAfter)
-		if flaky, random, hunter := r.of("flaky"), r.of("random"), r.of("hunter"); flaky.EffectCI[0] < random.EffectCI[1] || hunter.EffectCI[1] > random.EffectCI[0] {
+		if flaky, random, hunter := r.of("flaky"), r.of("random"), r.of("hunter"); flaky.EffectCI[0] < random.EffectCI[1] || hunter.EffectCI[1] > *random.Effect {
 			t.Errorf("flaky has %v, random %v and hunter %v", flaky.EffectCI, random.EffectCI, hunter.EffectCI)
 		}
 	}

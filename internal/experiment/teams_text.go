@@ -26,7 +26,7 @@ func (r *seasonReport) Text() []report.Table {
 	if c := r.top.comparison; c != nil {
 		blocks = append(blocks, c.text(r.top.overall))
 	}
-	return slices.Concat(blocks, r.unrankedNote(), r.effectsNote(), r.faultsNote(), worst)
+	return slices.Concat(blocks, r.effectsNote(), r.faultsNote(), worst)
 }
 
 func (r *seasonReport) overallText(heading report.Table) []report.Table {
@@ -99,55 +99,33 @@ func intervalOrDash(ci *[2]float64, decimals int) string {
 	return interval(*ci, decimals)
 }
 
-func (r *seasonReport) unrankedNote() []report.Table {
-	if !slices.ContainsFunc(r.top.rows, func(p playerStanding) bool { return p.Rank == nil }) {
-		return nil
-	}
-	return []report.Table{report.Paragraph("A player has no rank if no game counted for it in some setting; raise --games.")}
-}
-
-// effectsNote says what an effect is, and why any is missing.
+// effectsNote says what an effect is.
 func (r *seasonReport) effectsNote() []report.Table {
-	mixed := r.top.mixed().venues
-	if len(mixed) == 0 || len(r.Agents) == 1 {
+	if !r.wantsEffects() {
 		return nil
 	}
-	lines := []string{"An effect is what a mixed team's score changes by when a seat goes to this player, and not to the average entrant."}
+	return []report.Table{report.Paragraph("An effect is what a mixed team's score changes by when a seat goes to this player, and not to the average entrant.")}
+}
+
+func (t *seasonTally) wantsEffects() bool { return t.count(mixedTeams) > 0 && len(t.Agents) > 1 }
+
+// Warnings say why figures or games are missing.
+func (r *seasonReport) Warnings() (warnings []string) {
+	if slices.ContainsFunc(r.top.rows, func(p playerStanding) bool { return p.Rank == nil }) {
+		warnings = append(warnings, "a player has no rank if no game counted for it in some setting; raise --games")
+	}
+	mixed := r.top.mixed().venues
 	switch {
+	case !r.wantsEffects():
 	case mixed[0].venueTally.effects == nil:
-		lines = append(lines, fmt.Sprintf("None is estimated for over %d entrants, or if their number squared times the mixed settings is over %d.", maxEffects, maxEffectPairs))
+		warnings = append(warnings, fmt.Sprintf("no effect is estimated for over %d entrants, or if their number squared times the mixed settings is over %d", maxEffects, maxEffectPairs))
 	case slices.ContainsFunc(mixed, func(v *venueResult) bool { return slices.Contains(v.effects, nil) }):
-		lines = append(lines, fmt.Sprintf("It is left out for a player with under %d games in a setting, and for all if the teams do not tell them apart; raise --games.", stats.LeastGames))
+		warnings = append(warnings, fmt.Sprintf("an effect is left out for a player with under %d games in a setting, and for all if the teams do not tell them apart; raise --games", stats.LeastGames))
 	}
-	switch {
-	case slices.ContainsFunc(mixed, (*venueResult).seldomCapped):
-		lines = append(lines, "A few games reached the cap and weigh heavily in the effects; raise --games, or lower --max-turns.")
-	case slices.ContainsFunc(mixed, func(v *venueResult) bool { return v.mayHideTheCap(r.Games) }):
-		lines = append(lines, "Some teams are too rare to count on meeting, and the intervals are too narrow if one would run to the cap; raise --games, or lower --max-turns.")
+	if r.spoilt > 0 {
+		warnings = append(warnings, fmt.Sprintf("a teammate from --among faulted in %s, which the standings leave out", report.Count(r.spoilt, "game")))
 	}
-	return []report.Table{report.Paragraph(lines...)}
-}
-
-// seldomCapped reports whether some games ran to the cap, but too few to tell how often they do.
-func (v *venueResult) seldomCapped() bool {
-	var most int64
-	for _, e := range v.entrants {
-		most = max(most, e.unfinished-e.Faults-e.Forfeits)
-	}
-	return most > 0 && most < stats.LeastGames
-}
-
-// mayHideTheCap reports whether the sample could well lack some team, when one
-// more game at the cap would move the mean by more than an effect's margin.
-func (v *venueResult) mayHideTheCap(games int) bool {
-	// The rarest team is all one entrant's cards.
-	expected := float64(games)
-	for seat := range v.N {
-		expected *= float64(v.N-seat) / float64(len(v.entrants)*v.N-seat)
-	}
-	return expected < stats.LeastGames && slices.ContainsFunc(v.effects, func(e *stats.Jackknife) bool {
-		return e != nil && e.Margin() < float64(v.MaxTurns)/float64(games)
-	})
+	return warnings
 }
 
 func (r *seasonReport) faultsNote() []report.Table {
@@ -159,9 +137,5 @@ func (r *seasonReport) faultsNote() []report.Table {
 	for entrant := range d.records {
 		d.records[entrant] = r.top.record(entrant)
 	}
-	notes := d.explain(r.Agents, "A game with a fault scores the cap for the entrant at fault, and is left out of its teammates' means.", "turn")
-	if r.spoilt > 0 {
-		notes = append(notes, report.Paragraph(fmt.Sprintf("A teammate from --among faulted in %s, which the standings leave out.", report.Count(r.spoilt, "game"))))
-	}
-	return notes
+	return d.explain(r.Agents, "A game with a fault scores the cap for the entrant at fault, and is left out of its teammates' means.", "turn")
 }

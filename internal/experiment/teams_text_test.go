@@ -20,12 +20,8 @@ func TestWhatAReportOnTeamsSays(t *testing.T) {
 		{"hunter random --teams mixed --n 3 --l 6 --w 6 --worst 1", `1  hunter .* -\d+\.\d\d  -\d+\.\d\d to -\d(?s:.*)command\n(.*agon gather play \w+( \w+ \w+)? --n 3 --l 6 --w 6 --seed \d+\n){2}\{`, "minus"},
 		{"hunter random --teams single --l 6 --w 6 --games 50", `\nhunter is better than random\.\n`, "luck"},
 		{"hunter random --teams single --n 2,3 --boards 4x4,9x1 --games 5", `verdict,.*(\nhunter,random,.*,too-few-games,.*){5}\n$`, "is better than"},
-		{"hunter random --teams mixed --n 1 --games 1", `(?s)\n +- +\w+ +- .*no rank.*under 10 games.*"rank":null,"mean":null`, "too rare"},
-		// Three waiters never finish. They are one team in 84, and are not dealt in the first of these.
-		{"waiter random hunter --n 3 --games 30" + mixed, "too rare", "reached the cap"},
-		{"waiter random hunter --n 3 --games 200" + mixed, "reached the cap", "too rare"},
-		{"waiter random hunter --n 3 --games 30 --max-turns 40" + mixed, "An effect is", "too rare"},
-		{"random hunter --n 2 --games 70" + mixed, "An effect is", "the cap"},
+		{"hunter random --teams mixed --n 1 --games 1", `(?s)\n +- +\w+ +- .*"rank":null,"mean":null.*"warnings": .*no rank.*under 10 games`, "no effect is"},
+		{"random hunter --n 2 --games 70" + mixed, "An effect is", "warnings"},
 	} {
 		e := teamsOf(t, c.line)
 		e.paired = strings.Contains(c.line, "--teams single")

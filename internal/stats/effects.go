@@ -105,7 +105,11 @@ func (e *Effects) Estimate(worst float64) []*Jackknife {
 		all.add(part, 1)
 	}
 	for m, j := range estimates {
-		if j.support < LeastGames || math.IsInf(j.Margin(), 1) {
+		// A long tail on one side is that of a slow team, which may be slower still.
+		seen := j.Seen()
+		tail := seen.lopsided()
+		j.Unseen = Reach{min(3*tail.Down, seen.Down+tail.Down), min(3*tail.Up, seen.Up+tail.Up)}
+		if j.support < LeastGames || math.IsInf(j.Margins().Up, 1) {
 			estimates[m] = nil
 		}
 	}

@@ -50,10 +50,10 @@ func TestEffectsCoverTheTruth(t *testing.T) {
 				e.Observe(game, team, int64(math.Round(score*(1+skewed(stream)/2))))
 			}
 			for m, j := range e.Estimate(0) {
-				held.add(j.Value-j.Margin(), costs[m]-mean, j.Value+j.Margin())
+				held.add(j.Value-j.Margins().Down, costs[m]-mean, j.Value+j.Margins().Up)
 			}
 		}
-		held.wants(t, 0.925, 0.975)
+		held.wants(t, 0.94, 0.985)
 	}
 }
 
@@ -135,7 +135,7 @@ func TestASumOfCorrelatedMeansCoversTheTruth(t *testing.T) {
 		for i := range series {
 			sum.Add(series[i].Jackknife(), float64(i+1))
 		}
-		held.add(sum.Value-sum.Margin(), 3000, sum.Value+sum.Margin())
+		held.add(sum.Value-sum.Margins().Down, 3000, sum.Value+sum.Margins().Up)
 	}
 	held.wants(t, 0.925, 0.975)
 }

@@ -1,6 +1,9 @@
 package stats
 
-import "math"
+import (
+	"math"
+	"math/big"
+)
 
 // groups is how many groups observations are dealt to, by their repeat. Leaving
 // out a group at a time, and not an observation, keeps memory from growing.
@@ -10,7 +13,12 @@ const groups = 100
 // left out. The observations of one repeat may be correlated in any way, even
 // between statistics that are then added.
 type Jackknife struct {
-	Value  float64
+	Value float64
+	// Unseen is how far one more observation could move the value, if it were
+	// an outcome that is possible though the sample lacks it.
+	Unseen Reach
+	// Bias is how far the value may be off because the sample lacks cases whose chance is known.
+	Bias   Reach
 	shifts [groups]float64 // NaN if the statistic needs that group
 	used   [groups]bool
 	// support is the number of groups that the thinnest part of it rests on.
@@ -20,6 +28,8 @@ type Jackknife struct {
 // Add adds k, over a divisor, to a sum that starts as the zero Jackknife.
 func (j *Jackknife) Add(k *Jackknife, divisor float64) {
 	j.Value += k.Value / divisor
+	j.Unseen = j.Unseen.Max(k.Unseen.Over(divisor))
+	j.Bias = Reach{j.Bias.Down + k.Bias.Down/divisor, j.Bias.Up + k.Bias.Up/divisor}
 	for g := range groups {
 		j.shifts[g] += k.shifts[g] / divisor
 		j.used[g] = j.used[g] || k.used[g]
@@ -29,39 +39,59 @@ func (j *Jackknife) Add(k *Jackknife, divisor float64) {
 	}
 }
 
-// Margin returns half the width of the 95% interval, which is infinite if there
-// are too few observations for one. It is wider when a few groups make up most
-// of the variance, as a rare, long game does, by Satterthwaite's degrees of freedom.
-func (j *Jackknife) Margin() float64 {
-	var squares, fourths, used float64
+// Margins returns how far the 95% interval reaches on each side of the value.
+// That is without end if there are too few observations for an interval.
+func (j *Jackknife) Margins() Reach {
+	var squares, used float64
 	for g, shift := range j.shifts {
 		if j.used[g] {
-			square := float64(shift * shift)
-			squares, fourths, used = squares+square, fourths+float64(square*square), used+1
+			squares, used = squares+float64(shift*shift), used+1
 		}
 	}
 	if j.support < 2 || math.IsNaN(squares) {
-		return math.Inf(1)
+		return Reach{math.Inf(1), math.Inf(1)}
 	}
-	freedom := float64(j.support - 1)
-	if spread := fourths - squares*squares/used; spread > 0 {
-		freedom = min(freedom, 2*squares*squares/spread)
+	margin := student(float64(j.support-1)) * math.Sqrt(squares*(used-1)/used)
+	r := withOneMore(margin, j.Unseen.Max(j.Seen().lopsided()))
+	return Reach{r.Down + j.Bias.Down, r.Up + j.Bias.Up}
+}
+
+// Seen returns how far a second group like the most extreme on each side would move the value.
+func (j *Jackknife) Seen() (r Reach) {
+	for _, shift := range j.shifts {
+		r = r.Max(Reach{shift, -shift})
 	}
-	return float64(student(freedom) * math.Sqrt(squares*(used-1)/used))
+	return r
 }
 
 // A Series is a sample whose observations belong to numbered repeats, so that
 // its mean can be added to others that are correlated with it.
 type Series struct {
 	Sample
-	parts []struct{ n, sum int64 } // by group
+	parts           []struct{ n, sum int64 } // by group
+	lowest, highest int64
 }
 
 // Observe adds x as the observation of a repeat.
 func (s *Series) Observe(repeat, x int64) {
+	if s.n == 0 {
+		s.lowest, s.highest = x, x
+	}
+	s.lowest, s.highest = min(s.lowest, x), max(s.highest, x)
 	s.Add(x)
 	part := groupOf(&s.parts, repeat)
 	part.n, part.sum = part.n+1, part.sum+x
+}
+
+// Margins returns how far the 95% interval reaches on each side of this one
+// series' mean, where one more observation may well lie as far from it as next.
+func (s *Series) Margins(next Reach) Reach {
+	if s.n < 2 {
+		return Reach{math.Inf(1), math.Inf(1)}
+	}
+	mean := ratio(s.Sum(), big.NewInt(s.n))
+	seen := Reach{mean - float64(s.lowest), float64(s.highest) - mean}
+	return s.marginsWithOneMore(big.NewInt(1), next.Max(seen.lopsided()))
 }
 
 func groupOf[T any](parts *[]T, repeat int64) *T {
