@@ -7,8 +7,23 @@ import (
 )
 
 func (a *app) spatialCommand() *cobra.Command {
-	return group("spatial", "Let cells on a lattice or a graph imitate their neighbours",
-		append([]*cobra.Command{a.latticeCommand(), a.fixationCommand()}, a.figureCommands()...)...)
+	commands := append([]*cobra.Command{a.latticeCommand(), a.fixationCommand()}, a.figureCommands()...)
+	for _, cmd := range commands {
+		stateSelfPlay(cmd)
+	}
+	return group("spatial", "Let cells on a lattice or a graph imitate their neighbours", commands...)
+}
+
+// stateSelfPlay sets --self to the value that it has, so that --print-experiment writes it even at its default.
+func stateSelfPlay(cmd *cobra.Command) {
+	run := cmd.RunE
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		self := cmd.Flags().Lookup("self").Value
+		if err := self.Set(self.String()); err != nil {
+			return err
+		}
+		return run(cmd, args)
+	}
 }
 
 func (a *app) latticeCommand() *cobra.Command {
@@ -17,7 +32,8 @@ func (a *app) latticeCommand() *cobra.Command {
 		Use: "run", Short: "Run a game on a lattice or a graph", Args: arity(0, 0),
 		Long: `Run a game on a lattice or a graph. The default is the spatial Prisoner's Dilemma
 of Nowak and May: each cell plays its 3 x 3 block, itself included, and then
-copies the best cell in it.
+copies the best cell in it. In any other game, and on a graph, a cell does not
+play itself unless --self says so.
 
 --out writes the last lattice (.txt, .rle, .png), the whole run (.gif), the
 shares and whatever --measure adds at each step (.csv), or the summary (.json).`,
@@ -42,7 +58,8 @@ every cell. The share of trials in which it fixes is given with its 95% interval
 and times the N cells: that is 1 for a neutral mutant, and more if selection favours it.
 
 The model's flags are those of spatial run, but the defaults are async
-death-birth updates with no self-play.`,
+death-birth updates with no self-play. A random graph is drawn again for
+every 10 trials.`,
 		Example: `  agon spatial fixation --game donation --b 6 --neighbors von-neumann
   agon spatial fixation --game ipd --agents tit-for-tat,defector --graph ring:nodes=50,degree=2`,
 		ValidArgsFunction: cobra.NoFileCompletions,

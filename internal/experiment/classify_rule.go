@@ -32,6 +32,7 @@ func ruleSettings(run *Lattice) []*setting.Setting {
 	settings := borrow(run, "b", "ties", "neighbors", "self")
 	settings[1].Help, settings[1].Choices = "whom a cell copies when the best disagree: first or stay", settings[1].Choices[:2]
 	settings[2].Help, settings[2].Choices = "a cell's 8 or 4 neighbours: moore or von-neumann", settings[2].Choices[:2]
+	settings[3].Help = "let each cell play itself too"
 	return settings
 }
 
@@ -44,12 +45,12 @@ func figureRule(run *Lattice) (figure.Rule, error) {
 	if m.Neighbors == spatial.NeighborsHex {
 		return figure.Rule{}, setting.Errorf("neighbors", "figures are followed only on a square lattice; use moore or von-neumann")
 	}
-	return figure.Rule{B: m.B, Stay: m.Ties == spatial.TiesStay, VonNeumann: m.Neighbors == spatial.NeighborsVonNeumann, NoSelf: m.NoSelf}, nil
+	return figure.Rule{B: m.B, Stay: m.Ties == spatial.TiesStay, VonNeumann: m.Neighbors == spatial.NeighborsVonNeumann, NoSelf: !run.playsSelf()}, nil
 }
 
 func ruleJSON(run *Lattice) report.Object {
 	m := run.Model
-	return report.Object{}.With("b", report.Number(m.B)).With("ties", m.Ties).With("neighbors", m.Neighbors).With("self", !m.NoSelf)
+	return report.Object{}.With("b", report.Number(m.B)).With("ties", m.Ties).With("neighbors", m.Neighbors).With("self", run.playsSelf())
 }
 
 // ruleWords describes all of a rule but b.
@@ -58,10 +59,10 @@ func ruleWords(run *Lattice) string {
 	if run.Model.Neighbors != spatial.NeighborsMoore {
 		words += fmt.Sprintf(", %v neighbours", run.Model.Neighbors)
 	}
-	if run.Model.NoSelf {
-		words += ", no self-play"
+	if run.playsSelf() {
+		return words + ", with self-play"
 	}
-	return words
+	return words + ", no self-play"
 }
 
 // ruleFlags gives a run the same rule.
@@ -73,10 +74,10 @@ func ruleFlags(run *Lattice) []string {
 	if run.Model.Neighbors != spatial.NeighborsMoore {
 		flags = append(flags, "--neighbors", run.Model.Neighbors.String())
 	}
-	if run.Model.NoSelf {
-		flags = append(flags, "--self=false")
+	if run.playsSelf() {
+		return append(flags, "--self")
 	}
-	return flags
+	return append(flags, "--self=false")
 }
 
 // figureRows draws a figure in C and D, amid margins of the background.

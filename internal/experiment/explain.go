@@ -71,6 +71,18 @@ func showCell(cell *[2]int) string {
 	return fmt.Sprintf("%d,%d", cell[0], cell[1])
 }
 
+// Deciding returns the Deciding of the [Design] that stores an explanation.
+func (e *Explanation) Deciding(ctx context.Context, rt Runtime) (map[string]string, error) {
+	// Finding the game fills in defaults, which must not reach the settings.
+	s := e.run.Spatial
+	rt.Monitor = Silent{}
+	w, err := s.world(ctx, rt, e.run.Kernel)
+	if err != nil {
+		return nil, err
+	}
+	return w.deciding(), nil
+}
+
 // Run takes the steps, and then one more.
 func (e *Explanation) Run(ctx context.Context, rt Runtime) (report.Report, error) {
 	p, err := e.run.plan(ctx, rt)

@@ -47,7 +47,7 @@ func (r *explainReport) Text() []report.Table {
 		blocks = append(blocks, r.wholeTables()...)
 	}
 	if slices.ContainsFunc(r.pairings, func(p pairing) bool { return p.CI95 != nil }) {
-		blocks = append(blocks, report.Paragraph("Some pairs of agents were sampled. Their estimates are used as exact, as in spatial run, which gives the intervals."))
+		blocks = append(blocks, report.Paragraph("Some pairs of agents were sampled. These payoffs rest on this seed's sample, and a close choice may go the other way with another."))
 	}
 	return blocks
 }

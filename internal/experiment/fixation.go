@@ -10,12 +10,15 @@ import (
 	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial"
 )
 
 const (
 	// blockTrials is the trials in a job.
-	blockTrials  = 1000
+	blockTrials = 1000
+	// graphTrials is the trials on one random graph, which costs more to build than a trial does to play.
+	graphTrials  = 10
 	fixationSide = 10
 )
 
@@ -48,7 +51,7 @@ func (f *Fixation) Settings() []*setting.Setting {
 // Arguments makes Fixation an [Experiment].
 func (*Fixation) Arguments() []string { return nil }
 
-// A fixationPlan plays blocks of trials, all on one graph.
+// A fixationPlan plays blocks of trials.
 type fixationPlan struct {
 	fixationFacts
 	world            *spatialWorld
@@ -76,9 +79,7 @@ func (f *Fixation) plan(ctx context.Context, rt Runtime) (*fixationPlan, error) 
 	if cells := f.Size.cells(); cells < 2 || cells > spatial.MaxNodes {
 		return nil, setting.Errorf("size", "a mutant and its residents need 2 to %d cells, not %d", spatial.MaxNodes, cells)
 	}
-	if w.facts.Width, w.facts.Height = f.Size.Width, f.Size.Height; w.graph != nil && w.graph.seed == "" {
-		w.graph.seed = f.Seed.String()
-	}
+	w.facts.Width, w.facts.Height = f.Size.Width, f.Size.Height
 	p, names := &fixationPlan{world: w}, w.facts.Strategies
 	if names == nil {
 		names = []string{"cooperator", "defector"}
@@ -98,7 +99,7 @@ func (f *Fixation) plan(ctx context.Context, rt Runtime) (*fixationPlan, error) 
 	default:
 		return nil, setting.Errorf("mutant", "%s is also the residents' strategy; change one of them", names[p.mutant])
 	}
-	p.fixationFacts = fixationFacts{w.facts, names[p.mutant], names[p.resident], int64(f.Trials), int64(f.MaxSteps), f.Seed}
+	p.fixationFacts = fixationFacts{w.facts, names[p.mutant], names[p.resident], int64(f.Trials), int64(f.MaxSteps), f.Seed, w.graph.varies()}
 	return p, nil
 }
 
@@ -115,7 +116,10 @@ func findStrategy(flag, name string, names []string) (int, error) {
 }
 
 func (p *fixationPlan) Design() Design {
-	d := Design{Lanes: p.world.lanes(), Repeats: (p.Trials-1)/blockTrials + 1, Facts: p.fixationFacts}
+	d := Design{Lanes: p.world.lanes(), Repeats: (p.Trials-1)/blockTrials + 1, Deciding: p.world.deciding(), Facts: p.fixationFacts}
+	if p.Redrawn {
+		d.Deciding["trials-per-graph"] = report.Int(graphTrials)
+	}
 	if p.Trials%blockTrials == 0 { // or more trials would lengthen the last block
 		d.Spread = []string{"trials"}
 	}
@@ -135,28 +139,70 @@ func (p *fixationPlan) Play(ctx context.Context, b Batch, done func(Outcome) err
 	return nil
 }
 
+// play plays a block. If payoffs are sampled, each sample gets an equal part of it.
 func (p *fixationPlan) play(ctx context.Context, block int64, threads int, progress Monitor) (r fixationRecord, _ error) {
-	pairings, err := p.world.findPairings(ctx, progress)
-	if err != nil {
-		return r, err
+	trials, parts := min(blockTrials, p.Trials-block*blockTrials), int64(1)
+	if p.Sampled {
+		parts = min(independentSamples, trials)
 	}
-	model, err := p.world.modelFor(ctx, p.Seed, pairings)
-	if err != nil {
-		return r, err
+	for part := range parts {
+		pairings, err := p.world.findPairings(ctx, repeatSeed(p.Seed, part), progress)
+		if err != nil {
+			return r, err
+		}
+		if block == 0 && part == 0 {
+			r.Pairings = pairings
+		}
+		seed := p.Seed.Derive("trials").Plus(uint64(block))
+		if p.Sampled {
+			seed = seed.Derive("sample").Plus(uint64(part))
+		}
+		fates, err := p.try(ctx, seed, (trials+part)/parts, pairings, threads, progress)
+		if err != nil {
+			return r, err
+		}
+		r.add(fates)
+		if p.Sampled {
+			r.BySample = append(r.BySample, fates)
+		}
 	}
-	trials := spatial.Fixation{
+	return r, nil
+}
+
+// try plays trials with one set of payoffs. It draws a random graph again after every few.
+func (p *fixationPlan) try(ctx context.Context, seed random.Seed, trials int64, pairings []pairing, threads int, progress Monitor) (all fateCounts, _ error) {
+	if !p.Redrawn {
+		return p.tryOnOneGraph(ctx, seed, trials, pairings, threads, progress)
+	}
+	first := seed.Derive("graphs")
+	err := parallel.Ordered(ctx, threads, (trials-1)/graphTrials+1, func(ctx context.Context, _ int, graph int64) (fateCounts, error) {
+		return p.tryOnOneGraph(ctx, first.Plus(uint64(graph)), min(graphTrials, trials-graph*graphTrials), pairings, 1, progress)
+	}, func(_ int64, f fateCounts) error {
+		f.FixedAndNot, f.LostAndNot = f.Fixed*(f.trials()-f.Fixed), f.Lost*(f.trials()-f.Lost)
+		all.add(f)
+		return nil
+	})
+	if input.IsBad(err) { // only the graph's highest degree is new since the plan was checked
+		err = input.Errorf("%v. Another random graph may need less still; seed=N in --graph keeps one graph", err)
+	}
+	return all, err
+}
+
+func (p *fixationPlan) tryOnOneGraph(ctx context.Context, seed random.Seed, trials int64, pairings []pairing, threads int, progress Monitor) (fateCounts, error) {
+	model, err := p.world.modelFor(ctx, seed, pairings)
+	if err != nil {
+		return fateCounts{}, err
+	}
+	f := spatial.Fixation{
 		Model: model, Width: p.Width, Height: p.Height, Resident: spatial.Strategy(p.resident), Mutant: spatial.Strategy(p.mutant),
-		Trials: min(blockTrials, p.Trials-block*blockTrials), MaxSteps: p.MaxSteps,
+		Trials: trials, MaxSteps: p.MaxSteps,
 	}
 	var counted int64
-	fates, err := trials.Run(ctx, spatial.Options{Seed: p.Seed.Derive("trials").Plus(uint64(block)), Threads: threads, Kernel: p.world.kernel}, func(f spatial.Fates) {
+	fates, err := f.Run(ctx, spatial.Options{Seed: seed, Threads: threads, Kernel: p.world.kernel}, func(f spatial.Fates) {
 		progress.Advance(f.Trials() - counted)
 		counted = f.Trials()
 	})
-	if r = (fixationRecord{Fixed: fates.Fixed, Lost: fates.Lost, Undecided: fates.Undecided}); block == 0 {
-		r.Pairings = pairings
-	}
-	return r, err
+	return fateCounts{Fixed: fates.Fixed, Lost: fates.Lost, Undecided: fates.Undecided}, err
 }
 
 // Run plays the trials.
@@ -165,7 +211,7 @@ func (f *Fixation) Run(ctx context.Context, rt Runtime) (report.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := p.world.findPairings(ctx, rt.Monitor); err != nil {
+	if _, err := p.world.findSamples(ctx, p.Seed, p.Trials, rt.Monitor); err != nil {
 		return nil, err
 	}
 	tally, blocks := &fixationTally{fixationFacts: p.fixationFacts}, p.Design().Repeats

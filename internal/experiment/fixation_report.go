@@ -3,6 +3,7 @@ package experiment
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/agon/agon/internal/report"
@@ -16,14 +17,33 @@ type fixationFacts struct {
 	Trials   int64       `json:"trials"`
 	MaxSteps int64       `json:"max_steps"`
 	Seed     random.Seed `json:"seed"`
+	// Redrawn says that a random graph is drawn again after every [graphTrials].
+	Redrawn bool `json:"redrawn,omitempty"`
 }
+
+// fateCounts say how some trials ended.
+type fateCounts struct {
+	Fixed     int64 `json:"fixed"`
+	Lost      int64 `json:"lost"`
+	Undecided int64 `json:"undecided"`
+	// On redrawn graphs, these count the pairs of trials on one graph of which just one fixed, and just one was lost.
+	FixedAndNot int64 `json:"fixed_and_not,omitempty"`
+	LostAndNot  int64 `json:"lost_and_not,omitempty"`
+}
+
+func (f *fateCounts) add(g fateCounts) {
+	f.Fixed, f.Lost, f.Undecided = f.Fixed+g.Fixed, f.Lost+g.Lost, f.Undecided+g.Undecided
+	f.FixedAndNot, f.LostAndNot = f.FixedAndNot+g.FixedAndNot, f.LostAndNot+g.LostAndNot
+}
+
+func (f *fateCounts) trials() int64 { return f.Fixed + f.Lost + f.Undecided }
 
 // A fixationRecord says how a block of trials ended. Only the first block's has the pairings.
 type fixationRecord struct {
-	Fixed     int64     `json:"fixed"`
-	Lost      int64     `json:"lost"`
-	Undecided int64     `json:"undecided"`
-	Pairings  []pairing `json:"pairings,omitempty"`
+	fateCounts
+	// BySample splits the counts by the sample of payoffs that the trials used. It is nil if none is sampled.
+	BySample []fateCounts `json:"by_sample,omitempty"`
+	Pairings []pairing    `json:"pairings,omitempty"`
 }
 
 // A fixationTally is also the report.
@@ -47,7 +67,14 @@ func (t *fixationTally) Add(_ int, block int64, record []byte) error {
 	if err := json.Unmarshal(record, &r); err != nil {
 		return fmt.Errorf("the record of block %d is damaged: %w", block, err)
 	}
-	t.Fixed, t.Lost, t.Undecided, t.blocks = t.Fixed+r.Fixed, t.Lost+r.Lost, t.Undecided+r.Undecided, t.blocks+1
+	t.add(r.fateCounts)
+	t.blocks++
+	for i, fates := range r.BySample {
+		if i == len(t.BySample) {
+			t.BySample = append(t.BySample, fateCounts{})
+		}
+		t.BySample[i].add(fates)
+	}
 	if r.Pairings != nil {
 		t.Pairings = r.Pairings
 	}
@@ -56,14 +83,46 @@ func (t *fixationTally) Add(_ int, block int64, record []byte) error {
 
 func (t *fixationTally) Report() report.Report { return t }
 
-func (t *fixationTally) trials() int64 { return t.Fixed + t.Lost + t.Undecided }
+// interval returns the 95% interval for the probability of a fate that some count of the trials met.
+func (t *fixationTally) interval(count, mixedPairs int64) [2]float64 {
+	trials := t.trials()
+	if !t.Redrawn {
+		return chanceInterval(count, trials)
+	}
+	// Trials on one graph may tend to end alike, which shows as fewer mixed pairs. They are then worth
+	// fewer independent trials, and with no mixed pair to tell otherwise, a graph is worth just one.
+	variance := float64(count) * float64(trials-count) / float64(trials)
+	worth := math.Ceil(float64(trials) / max(1, graphTrials-float64(mixedPairs)/(variance+1)))
+	share := float64(count) / float64(trials)
+	low := chanceInterval(int64(math.Floor(share*worth)), int64(worth))[0]
+	high := chanceInterval(int64(math.Ceil(share*worth)), int64(worth))[1]
+	return [2]float64{low, high}
+}
+
+// chanceInterval is Wilson's interval, but for up to three successes or failures. There Wilson's
+// holds as little as 84% of the time, and Poisson's bound is used (Brown, Cai and DasGupta, 2001).
+func chanceInterval(successes, trials int64) [2]float64 {
+	poisson := [...]float64{0, 0.0512, 0.3553, 0.8176}
+	ci := wilson(successes, trials)
+	if successes < int64(len(poisson)) {
+		ci[0] = min(ci[0], poisson[successes]/float64(trials))
+	}
+	if failures := trials - successes; failures < int64(len(poisson)) {
+		ci[1] = max(ci[1], 1-poisson[failures]/float64(trials))
+	}
+	return ci
+}
 
 // estimates returns the probability, and N times it. Their intervals allow for
-// every undecided trial to be lost, or to fix.
+// every undecided trial to be lost, or to fix, and reach every sample's own estimate.
 func (t *fixationTally) estimates() (probability, relative Measure) {
 	m := Measure{Name: "fixation_probability", High: 1, Jobs: t.blocks}
 	if n := t.trials(); n > 0 {
-		m.Mean, m.Low, m.High = float64(t.Fixed)/float64(n), wilson(t.Fixed, n)[0], wilson(t.Fixed+t.Undecided, n)[1]
+		m.Mean, m.Low, m.High = float64(t.Fixed)/float64(n), t.interval(t.Fixed, t.FixedAndNot)[0], t.interval(t.Fixed+t.Undecided, t.LostAndNot)[1]
+	}
+	for _, s := range t.BySample {
+		n := float64(max(1, s.trials()))
+		m.Low, m.High = min(m.Low, float64(s.Fixed)/n), max(m.High, float64(s.Fixed+s.Undecided)/n)
 	}
 	cells := float64(t.cells())
 	return m, Measure{nil, "relative_fixation", float64(t.Fixed) * cells / float64(max(1, t.trials())), m.Low * cells, m.High * cells, m.Jobs}
@@ -91,6 +150,12 @@ func (t *fixationTally) Text() []report.Table {
 	fates := fmt.Sprintf("Mutant %s, residents %s: fixed in %d of %s", t.Mutant, t.Resident, t.Fixed, report.Count(t.trials(), "trial"))
 	if t.Undecided > 0 {
 		fates += fmt.Sprintf("\nUndecided, as frozen or still mixed after %s: %d. The intervals allow for either fate.", report.Count(t.MaxSteps, "step"), t.Undecided)
+	}
+	if t.Redrawn {
+		fates += fmt.Sprintf("\nA new graph was drawn for every %d trials.", graphTrials)
+	}
+	if t.Sampled {
+		fates += "\n" + samplesNote("trials", t.trials())
 	}
 	return slices.Concat([]report.Table{t.describe()}, pairingTables(t.Pairings, t.Samples), []report.Table{report.Paragraph(fates), {
 		Columns: slices.Concat(report.Words(""), report.Numbers("estimate", "95% interval")),

@@ -71,6 +71,12 @@ func (k Kind) Plan(ctx context.Context, rt Runtime, e Experiment, settings []*se
 	if err := p.check(ctx); err != nil {
 		return nil, err
 	}
+	if explanation, ok := e.(*Explanation); ok {
+		var err error
+		if p.deciding, err = explanation.Deciding(ctx, rt); err != nil {
+			return nil, err
+		}
+	}
 	return p, p.findField(ctx)
 }
 

@@ -135,6 +135,9 @@ func (l *Lattice) plan(ctx context.Context, rt Runtime) (*latticePlan, error) {
 	} else if slices.Contains(measure, driftObservable) && !l.onLattice() {
 		return nil, setting.Errorf("measure", "a graph has no directions in which to drift; leave out drift, or --graph")
 	}
+	if w.facts.Sampled && l.Repeats == 1 {
+		rt.Monitor.Note("warning: this run rests on one sample of the agents' payoffs, and another --seed draws another; spatial run --repeats gives intervals that allow for that")
+	}
 	p.latticeFacts = latticeFacts{w.facts, filepath.Base(l.Init), l.P, l.Shares, int64(l.Steps), int64(l.BurnIn), int64(l.Every), measure, int64(l.Repeats), l.Seed}
 	return p, nil
 }

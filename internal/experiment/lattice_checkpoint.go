@@ -75,7 +75,8 @@ type savedRun struct {
 	// Settings are those that decide the result, and Inputs the digests of the files that they name.
 	Settings, Inputs map[string]string
 	Keep             []string
-	Pairings         []pairing
+	// Samples holds the agents' pairings for each of the first repeats.
+	Samples [][]pairing
 	// Finished and Running are by repeat.
 	Finished map[int64]finishedJob
 	Running  map[int64][]byte
@@ -129,7 +130,7 @@ func (c *checkpointFile) resumes() bool { return len(c.saved.Running)+len(c.save
 // returns the files that jobs must keep, which include all that earlier ones did.
 func (c *checkpointFile) claim(settings, inputs map[string]string, keep []string) ([]string, error) {
 	if !c.resumes() {
-		c.saved.Settings, c.saved.Inputs, c.saved.Keep, c.saved.Pairings = settings, inputs, keep, nil
+		c.saved.Settings, c.saved.Inputs, c.saved.Keep, c.saved.Samples = settings, inputs, keep, nil
 		return keep, c.write()
 	}
 	const remedy = "run the command that began it, or name another file to start afresh"

@@ -30,7 +30,7 @@ func TestUnusedFlagsWarnAndChangeNothing(t *testing.T) {
 		{"--b 1.5", "--r 2"},
 		{"--b 1.5", "--c 2"},
 		{"--game ipd", "--rounds 5"},
-		{"--game public-goods --r 3", "--self false"},
+		{"--game public-goods --r 3", "--self true"},
 		{"--agents tit-for-tat,gradual,defector", "--p 0.5"},
 		{"--shares 1,2", "--p 0.5"},
 		{"--init center", "--shares 1,1"},

@@ -20,6 +20,10 @@ type spatialFacts struct {
 	Edges     string `json:"edges,omitempty"`
 	Neighbors string `json:"neighbors,omitempty"`
 	Graph     string `json:"graph,omitempty"`
+	// GraphEdges is 0 on a lattice, and in stored results that did not count them.
+	GraphEdges int `json:"graph_edges,omitempty"`
+	// UnusedColumns are those of a graph's file that were left out.
+	UnusedColumns []string `json:"unused_columns,omitempty"`
 
 	Game string   `json:"game,omitempty"`
 	B    *big.Rat `json:"b,omitempty"`
@@ -34,6 +38,8 @@ type spatialFacts struct {
 	Rounds  int      `json:"rounds,omitempty"`
 	Noise   *big.Rat `json:"noise,omitempty"`
 	Samples int      `json:"samples,omitempty"`
+	// Sampled says that some pairings are sampled, and that runs or trials take turns among [independentSamples].
+	Sampled bool `json:"sampled,omitempty"`
 
 	Self     bool     `json:"self"`
 	Average  bool     `json:"average"`
@@ -61,11 +67,11 @@ func (f *spatialFacts) names() []string {
 }
 
 // describe returns a line about the place and the game, with more at its end, and
-// then a line about any ways in which the model is not the classic one.
+// then a line about self-play and any ways in which the model is not the classic one.
 func (f *spatialFacts) describe(more ...string) report.Table {
 	first := []string{fmt.Sprintf("%d x %d lattice", f.Width, f.Height), "edges " + f.Edges}
 	if f.Graph != "" {
-		first = []string{fmt.Sprintf("%s on the graph %s", report.Count(f.Width, "node"), input.Line(f.Graph))}
+		first = []string{f.describeGraph()}
 	}
 	var second []string
 	add := func(line *[]string, holds bool, format string, args ...any) {
@@ -92,11 +98,26 @@ func (f *spatialFacts) describe(more ...string) report.Table {
 	add(&second, f.Rule != bestRule, "rule %s", f.Rule)
 	add(&second, f.Update != spatial.UpdateSync.String(), "%s updates", f.Update)
 	add(&second, f.Graph == "" && f.Neighbors != spatial.NeighborsMoore.String(), "%s neighbours", f.Neighbors)
+	add(&second, f.Self, "with self-play")
 	add(&second, !f.Self, "no self-play")
 	add(&second, f.Average, "averaged payoffs")
 	number(&second, "mutation ", f.Mutation)
 	return report.Paragraph(strings.TrimSpace(strings.Join(append(first, more...), ", ") + "\n" + strings.Join(second, ", ")))
 }
+
+func (f *spatialFacts) describeGraph() string {
+	text := report.Count(f.Width, "node")
+	if f.GraphEdges > 0 {
+		text += " and " + report.Count(f.GraphEdges, "edge")
+	}
+	text += " on the graph " + input.Line(f.Graph)
+	if f.UnusedColumns != nil {
+		text += " (left out: " + f.unusedColumns() + ")"
+	}
+	return text
+}
+
+func (f *spatialFacts) unusedColumns() string { return input.Line(input.List(f.UnusedColumns, "and")) }
 
 // withNumber adds a number, unless it is nil.
 func withNumber(o report.Object, key string, r *big.Rat) report.Object {
@@ -133,11 +154,21 @@ func (f *spatialFacts) rules() report.Object {
 		o = withNumber(o.With("rounds", f.Rounds), "noise", f.Noise)
 	}
 	o = withText(o, "neighbors", f.Neighbors).With("self", f.Self).With("average", f.Average).With("update", f.Update).With("rule", f.Rule)
-	return withNumber(o, "mutation", f.Mutation)
+	o = withNumber(o, "mutation", f.Mutation)
+	if f.GraphEdges > 0 {
+		o = o.With("graph_nodes", f.Width).With("graph_edges", f.GraphEdges)
+	}
+	if f.Sampled {
+		o = o.With("samples", f.Samples)
+	}
+	return o
 }
 
 // game returns the keys that hold lists.
 func (f *spatialFacts) game(pairings []pairing) (o report.Object) {
+	if f.UnusedColumns != nil {
+		o = o.With("graph_unused_columns", f.UnusedColumns)
+	}
 	if f.Strategies != nil {
 		o = o.With("strategies", f.Strategies)
 	}

@@ -36,7 +36,7 @@ func (s *Spatial) findGame(ctx context.Context, w *spatialWorld) (err error) {
 		return setting.Errorf("agents", "%s is played once by cooperators and defectors; give agents a game from agon list games or a file, such as --game ipd", input.Fold(s.Game))
 	case s.hasAgents():
 		return s.findAgents(ctx, w)
-	case s.Game == "" && s.Payoffs == nil:
+	case s.playsClassic():
 		f.Reach = max(1, exact.Float(f.B))
 		return nil
 	case s.Game == "":
@@ -54,7 +54,10 @@ func (s *Spatial) findGame(ctx context.Context, w *spatialWorld) (err error) {
 	case s.plays(snowdriftGame):
 		f.Game, f.R, f.Payoffs = snowdriftGame, s.R, []*big.Rat{one, new(big.Rat).Sub(one, s.R), new(big.Rat).Add(one, s.R), zero}
 	default:
-		f.Game, f.R, f.Reach, w.model.NoSelf = publicGoodsGame, s.R, max(1, exact.Float(s.R)), false
+		if s.playsSelf() {
+			warnUnused(w.rt.Monitor, "self", "in the public goods game a cell plays only in groups")
+		}
+		f.Game, f.R, f.Reach, f.Self, w.model.NoSelf = publicGoodsGame, s.R, max(1, exact.Float(s.R)), false, false
 		w.model.Game, err = spatial.PublicGoods(s.R)
 		return err
 	}
@@ -111,7 +114,6 @@ func (s *Spatial) findAgents(ctx context.Context, w *spatialWorld) error {
 	if _, err := s.findSymmetric(w); err != nil {
 		return err
 	}
-	// The seed stays 0, so that sampled payoffs are the same for every run and repeat.
 	t, rt := s.Matches, w.rt
 	var err error
 	if t.Agents, err = entrants(setting.Split(s.Agents)); err != nil {
@@ -126,12 +128,19 @@ func (s *Spatial) findAgents(ctx context.Context, w *spatialWorld) error {
 	if err != nil {
 		return err
 	}
-	if t.Repeats == 0 {
-		if t.Repeats = 1000; len(distinct(programsOf(l.agents...))) > 0 {
-			t.Repeats = 100
-		}
-	}
 	f := &w.facts
+	if f.Sampled, err = l.needsSampling(ctx, rt.Threads); err != nil {
+		return err
+	}
+	switch {
+	case t.Repeats > 0:
+	case len(distinct(programsOf(l.agents...))) > 0:
+		t.Repeats = 100
+	case f.Sampled: // short matches vary more, and cost less
+		t.Repeats = min(max(1000, 100_000/t.Rounds), 10_000)
+	default:
+		t.Repeats = 1000
+	}
 	for _, a := range l.agents {
 		f.Strategies = append(f.Strategies, a.name)
 	}

@@ -28,7 +28,7 @@ type latticePlan struct {
 }
 
 func (p *latticePlan) Design() Design {
-	d := Design{Lanes: p.world.lanes(), Repeats: p.Repeats, Spread: []string{"repeats"}, Facts: p.latticeFacts}
+	d := Design{Lanes: p.world.lanes(), Repeats: p.Repeats, Spread: []string{"repeats"}, Deciding: p.world.deciding(), Facts: p.latticeFacts}
 	for _, name := range latticeFiles() {
 		if p.checkFile(name) == nil {
 			d.Keeps = append(d.Keeps, name)
@@ -56,10 +56,17 @@ func (p *latticePlan) Play(ctx context.Context, b Batch, done func(Outcome) erro
 
 // seedOf returns the --seed that gives a repeat as a run of its own.
 func (p *latticePlan) seedOf(repeat int64) random.Seed {
-	if repeat == 0 {
-		return p.Seed
+	if p.Sampled && repeat >= independentSamples {
+		return withSameSample(repeatSeed(p.Seed, repeat%independentSamples), repeat/independentSamples)
 	}
-	return random.NewSeed(p.Seed.Derive("repeat").Plus(uint64(repeat)).Stream().Uint64())
+	return repeatSeed(p.Seed, repeat)
+}
+
+func repeatSeed(first random.Seed, repeat int64) random.Seed {
+	if repeat == 0 {
+		return first
+	}
+	return random.NewSeed(first.Derive("repeat").Plus(uint64(repeat)).Stream().Uint64())
 }
 
 // A latticeJob is one run.
@@ -128,14 +135,13 @@ func (j *latticeJob) begin(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	resumes := saved.Simulation != nil
+	resumes, seed := saved.Simulation != nil, j.seedOf(j.repeat)
 	if j.latticeProgress, j.readAt = saved.Progress, -1; !resumes {
 		j.Counts, j.Readings = make([]int64, len(j.names())), make([]float64, len(j.measured()))
-		if j.Pairings, err = j.world.findPairings(ctx, j.progress); err != nil {
+		if j.Pairings, err = j.world.findPairings(ctx, seed, j.progress); err != nil {
 			return err
 		}
 	}
-	seed := j.seedOf(j.repeat)
 	model, err := j.world.modelFor(ctx, seed, j.Pairings)
 	if err != nil {
 		return err

@@ -30,7 +30,7 @@ type LiveLattice struct {
 	job  *latticeJob
 	// model has the game that the agents' matches came to.
 	model spatial.Model
-	// matches is all that decides the pairings.
+	// matches is all that decides the pairings, but for the seed.
 	matches string
 	series  LiveSeries
 	// cells is room in which to make a frame.
@@ -57,7 +57,7 @@ func (l *Lattice) Live(ctx context.Context, rt Runtime, earlier *LiveLattice) (_
 	}
 	v.matches = fmt.Sprintf("%q %q %d %v %d", l.Agents, l.Game, v.plan.Rounds, v.plan.Noise, v.plan.Samples)
 	if earlier != nil && earlier.matches == v.matches {
-		v.plan.world.pairings = earlier.job.Pairings
+		v.plan.world.pairings[earlier.plan.world.sampleSeed(earlier.plan.Seed)] = earlier.job.Pairings
 	}
 	if err := v.restart(ctx); err != nil {
 		return nil, err

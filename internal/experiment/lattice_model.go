@@ -25,8 +25,11 @@ type Spatial struct {
 	// Size is zero for the default.
 	Size Size
 	// Model lacks its Game, Graph and Rule, which a plan finds from the fields below.
+	// Its NoSelf is only the command's default for the classic game; playsSelf has the answer.
 	Model spatial.Model
 	Graph string
+	// Self is nil unless self-play has been set.
+	Self *bool
 
 	// Payoffs is R, S, T and P, or nil.
 	Payoffs []*big.Rat
@@ -55,8 +58,16 @@ func (s *Spatial) hasAgents() bool { return s.Agents != "" }
 
 func (s *Spatial) plays(games ...string) bool { return slices.Contains(games, input.Fold(s.Game)) }
 
-func (s *Spatial) usesB() bool {
-	return s.plays(donationGame) || s.Game == "" && s.Payoffs == nil && !s.hasAgents()
+func (s *Spatial) playsClassic() bool { return s.Game == "" && s.Payoffs == nil && !s.hasAgents() }
+func (s *Spatial) usesB() bool        { return s.plays(donationGame) || s.playsClassic() }
+
+// playsSelf reports whether each cell plays itself. That belongs to Nowak and May's
+// own game on a lattice, and the literature leaves it out of every other model.
+func (s *Spatial) playsSelf() bool {
+	if s.Self != nil {
+		return *s.Self
+	}
+	return !s.Model.NoSelf && s.playsClassic() && s.onLattice()
 }
 
 func (s *Spatial) ruleName() string {
@@ -98,9 +109,8 @@ func (s *Spatial) modelSettings() []*setting.Setting {
 			setting.Number(&s.C, "c", parseNotNegative, "donation: what it costs to give a neighbour b")),
 		s.usedIf(func() bool { return s.plays(snowdriftGame, publicGoodsGame) }, "it belongs to --game snowdrift and --game public-goods",
 			setting.Number(&s.R, "r", parseNotNegative, "snowdrift: T = 1 + r and S = 1 - r; public-goods: what multiplies each pot")),
-		s.usedIf(func() bool { return !s.plays(publicGoodsGame) }, "in the public goods game a cell is always one of its own group",
-			selfSetting(&s.Model.NoSelf).AsMinor()),
 		[]*setting.Setting{
+			s.selfSetting(),
 			setting.Bool(&s.Model.Average, "average", "compare payoffs a game, and not their sums").AsMinor(),
 			s.update,
 			setting.Text(&s.Rule, "rule", "RULE", "how a cell takes its next strategy: a name from agon list rules, as in fermi:temperature=0.1").AsMinor(),
@@ -114,7 +124,7 @@ func (s *Spatial) matchSettings() []*setting.Setting {
 	t := &s.Matches
 	return append([]*setting.Setting{setting.Text(&s.Agents, "agents", "A,B,...", "let cells hold these agents, and play repeated matches of --game")},
 		s.usedIf(s.hasAgents, "it applies to matches between --agents", slices.Concat(t.rules(),
-			[]*setting.Setting{setting.Int(&t.Repeats, "samples", 2, maxRepeats, "matches in each seating of a pair that must be sampled (default: 1000, or 100 with an outside agent)").AsMinor()},
+			[]*setting.Setting{setting.Int(&t.Repeats, "samples", 2, maxRepeats, "matches in each seating of a pair that must be sampled (default: enough for 100,000 rounds, from 1000 to 10000; 100 with an outside agent)").AsMinor()},
 			t.Outside.Settings(), []*setting.Setting{t.Outside.FreshSetting()})...)...)
 }
 
@@ -122,15 +132,32 @@ func kernelSetting(k *spatial.Kernel) *setting.Setting {
 	return setting.Enum(k, "kernel", "how to compute, which never changes the result").AsIncidental()
 }
 
-func selfSetting(noSelf *bool) *setting.Setting {
+func (s *Spatial) selfSetting() *setting.Setting {
+	help := "let each cell play itself too"
+	if !s.Model.NoSelf {
+		help += "; off by default with --game, --payoffs, --agents or --graph"
+	}
 	var self bool
 	read := setting.Bool(&self, "self", "")
-	return setting.New(noSelf, "self", setting.BoolKind, "let each cell play itself too", func(text string) (bool, error) {
+	return setting.New(&s.Self, "self", setting.BoolKind, help, func(text string) (*bool, error) {
 		if read.Set(text) != nil {
-			return false, input.Errorf("%s is neither true nor false; write one of those", input.Quote(text))
+			return nil, input.Errorf("%s is neither true nor false; write one of those", input.Quote(text))
 		}
-		return !self, nil
-	}, func(noSelf bool) string { return strconv.FormatBool(!noSelf) })
+		return &self, nil
+	}, func(*bool) string { return strconv.FormatBool(s.playsSelf()) })
+}
+
+// selfKey returns what self-play puts into the keys of stored jobs. A key without it stands for
+// the command's default in the classic game, whatever the game, since databases hold such keys.
+func (s *Spatial) selfKey() string {
+	isUsual := s.playsSelf() != s.Model.NoSelf
+	if s.plays(publicGoodsGame) {
+		isUsual = s.Self == nil
+	}
+	if isUsual {
+		return ""
+	}
+	return strconv.FormatBool(s.playsSelf())
 }
 
 func parseTemptation(text string) (*big.Rat, error) {

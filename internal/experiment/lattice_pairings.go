@@ -66,6 +66,23 @@ func (t *RoundRobin) pairings(ctx context.Context, rt Runtime) ([]pairing, error
 	return all, nil
 }
 
+// needsSampling reports whether any pairing is neither exact nor computed. It spends the league's schedule.
+func (l *league) needsSampling(ctx context.Context, threads int) (bool, error) {
+	p := newPayoffMatrix(l)
+	if err := p.playCertain(ctx, l, threads); err != nil {
+		return false, err
+	}
+	if err := p.compute(ctx, l, threads); err != nil {
+		return false, err
+	}
+	for i := range l.meetings {
+		if m := &l.meetings[i]; m.seatings[0].scheduled || m.seatings[1].scheduled {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
 // nearest returns the fraction with this denominator that is nearest to x.
 func nearest(x *big.Rat, denominator *big.Int) *big.Rat {
 	r := new(big.Rat).SetInt(denominator)

@@ -71,7 +71,7 @@ func shownMeasure(m Measure) []string {
 	return cells[:min(2, m.Jobs)]
 }
 
-func (t *latticeTally) cellsOf(figure int) []string { return shownMeasure(t.estimate(figure)) }
+func (t *latticeTally) cellsOf(figure int) []string { return shownMeasure(t.measure(figure)) }
 
 // census is the table of the last step, with the mean shares of named strategies.
 func (t *latticeTally) census() report.Table {
@@ -82,9 +82,9 @@ func (t *latticeTally) census() report.Table {
 	var rows [][]string
 	cells := float64(t.cells())
 	for i, name := range t.names() {
-		m, mean := t.estimate(cooperatorsFigure), []string(nil)
+		m, mean := t.measure(cooperatorsFigure), []string(nil)
 		if t.Strategies != nil {
-			m, mean = t.estimate(strategyFigures+2*i), t.cellsOf(strategyFigures+2*i+1)
+			m, mean = t.measure(strategyFigures+2*i), t.cellsOf(strategyFigures+2*i+1)
 		} else if i == 1 {
 			m.Mean, m.Low, m.High = cells-m.Mean, cells-m.High, cells-m.Low
 		}
@@ -101,7 +101,7 @@ func (t *latticeTally) summary() []string {
 	if t.Strategies != nil {
 		subject = "share of " + t.Strategies[0]
 	}
-	mean, variance := t.cellsOf(cooperationFigure), t.estimate(varianceFigure)
+	mean, variance := t.cellsOf(cooperationFigure), t.measure(varianceFigure)
 	lines := []string{
 		fmt.Sprintf("Mean %s over steps %d to %d: %s", subject, min(t.BurnIn+1, t.Steps), t.Steps, mean[0]),
 		fmt.Sprintf("Its variance over those steps: %.3g", variance.Mean),
@@ -113,6 +113,11 @@ func (t *latticeTally) summary() []string {
 		lines = append(lines, fmt.Sprintf("Absorbed: %d of the %d runs", t.absorbed(), len(t.runs)))
 	case at != nil:
 		lines = append(lines, fmt.Sprintf("Absorbed at step %d: nothing changes after it", *at))
+	}
+	if t.Sampled && len(t.runs) == 1 {
+		lines = append(lines, "These figures rest on one sample of the payoffs. --repeats gives intervals that allow for its error.")
+	} else if t.Sampled {
+		lines = append(lines, samplesNote("runs", int64(len(t.runs))))
 	}
 	return lines
 }
@@ -161,7 +166,7 @@ func (t *latticeTally) summaryJSON() report.Object {
 	}
 	var intervals report.Object
 	for i, q := range t.quantities {
-		m := t.estimate(i)
+		m := t.measure(i)
 		means.figures, intervals = append(means.figures, json.Number(report.Float(m.Mean))), intervals.With(q.key(), [2]float64{m.Low, m.High})
 	}
 	return t.row(means).With("ci95", intervals[cooperationFigure].Value).With("intervals", intervals).With("absorbed", t.absorbed())

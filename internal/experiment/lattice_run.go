@@ -118,12 +118,18 @@ func (r *latticeRun) resume(ctx context.Context, l *Lattice) (err error) {
 			settings[s.Name] = s.String()
 		}
 	}
+	if l.plays(publicGoodsGame) {
+		delete(settings, "self") // it has no effect there
+	}
 	for _, name := range slices.Concat([]string{l.Init, l.Game, l.Graph}, r.world.lanes()[0].Entrants) {
 		if digest := digestOfFile(name); digest != "" {
 			inputs[name] = digest
 		}
 	}
 	c, resumes := r.checkpoint, r.checkpoint.resumes()
+	if resumes && r.Sampled && c.saved.Samples == nil {
+		return setting.Errorf("checkpoint", "%s is of an earlier agon, whose runs all shared one sample of the agents' payoffs; finish it with that agon, or name another file to start afresh", c.path)
+	}
 	if r.keep, err = c.claim(settings, inputs, r.keep); err != nil {
 		return err
 	}
@@ -131,8 +137,10 @@ func (r *latticeRun) resume(ctx context.Context, l *Lattice) (err error) {
 		r.rt.Monitor.Note("Resuming from " + c.path)
 	}
 	// An outside agent may not play the same way twice.
-	r.world.pairings = c.saved.Pairings
-	c.saved.Pairings, err = r.world.findPairings(ctx, r.rt.Monitor)
+	for i, pairings := range c.saved.Samples {
+		r.world.pairings[r.world.sampleSeed(r.seedOf(int64(i)))] = pairings
+	}
+	c.saved.Samples, err = r.world.findSamples(ctx, r.Seed, r.Repeats, r.rt.Monitor)
 	return err
 }
 
@@ -149,7 +157,7 @@ func digestOfFile(name string) string {
 }
 
 func (r *latticeRun) playAll(ctx context.Context, tally Tally) error {
-	if _, err := r.world.findPairings(ctx, r.rt.Monitor); err != nil {
+	if _, err := r.world.findSamples(ctx, r.Seed, r.Repeats, r.rt.Monitor); err != nil {
 		return err
 	}
 	r.rt.Monitor.Begin(r.Repeats*r.Steps, "steps")

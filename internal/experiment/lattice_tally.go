@@ -139,9 +139,9 @@ func (t *latticeTally) Measures() []Measure {
 	var chief, others []Measure
 	for i, q := range t.quantities {
 		if many := len(t.Strategies) > 2; many && q.name == "mean_share" || !many && i == cooperationFigure {
-			chief = append(chief, t.estimate(i))
+			chief = append(chief, t.measure(i))
 		} else {
-			others = append(others, t.estimate(i))
+			others = append(others, t.measure(i))
 		}
 	}
 	return append(chief, others...)

@@ -144,7 +144,7 @@ func TestFiguresFollowFromTheSeries(t *testing.T) {
 }
 
 func TestEachRepeatIsARunOfItsOwn(t *testing.T) {
-	const line = "--graph scale-free:nodes=50 --agents random,gradual --samples 3 --rounds 5 --rule fermi --steps 5"
+	const line = "--graph scale-free:nodes=50 --agents random,grudger --rounds 5 --rule fermi --steps 5"
 	all := resultOf(t, NewLattice(), line+" --repeats 3")
 	var sum, squares float64
 	for _, run := range all.Runs {

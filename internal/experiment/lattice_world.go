@@ -28,9 +28,11 @@ type spatialWorld struct {
 	graph *graphRecipe
 	// matches is nil unless cells hold agents.
 	matches *RoundRobin
+	selfKey string
 
-	mu       sync.Mutex
-	pairings []pairing
+	mu sync.Mutex
+	// pairings is by the seed of their sample, which is 0 if none is sampled.
+	pairings map[random.Seed][]pairing
 	built    *spatial.Graph // if every seed gives the same
 }
 
@@ -43,7 +45,8 @@ func (s *Spatial) world(ctx context.Context, rt Runtime, kernel spatial.Kernel) 
 	if s.ruleName() == birthDeathRule && (s.update == nil || !s.update.Given) {
 		s.Model.Update = spatial.UpdateAsync // its only form
 	}
-	w := &spatialWorld{rt: rt, model: s.Model, kernel: kernel}
+	w := &spatialWorld{rt: rt, model: s.Model, kernel: kernel, selfKey: s.selfKey(), pairings: map[random.Seed][]pairing{}}
+	w.facts.Self, w.model.NoSelf = s.playsSelf(), !s.playsSelf()
 	if !s.copiesBest() {
 		w.model.Ties = spatial.TiesFirst // or it would reach an outside rule that calls best
 	}
@@ -74,7 +77,7 @@ func (s *Spatial) world(ctx context.Context, rt Runtime, kernel spatial.Kernel) 
 		w.dropVectorKernel()
 	}
 	f, m := &w.facts, w.model
-	f.Self, f.Average, f.Update, f.Rule, f.Mutation = !m.NoSelf, m.Average, m.Update.String(), input.Line(m.Rule.String()), m.Mutation
+	f.Average, f.Update, f.Rule, f.Mutation = m.Average, m.Update.String(), input.Line(m.Rule.String()), m.Mutation
 	if s.onLattice() {
 		f.Edges, f.Neighbors = m.Edges.String(), m.Neighbors.String()
 	}
@@ -151,6 +154,9 @@ func graphRecipes() (list catalog.List[graphRecipe]) {
 	return list
 }
 
+// varies reports whether each seed gives another graph. A nil recipe does not.
+func (r *graphRecipe) varies() bool { return r != nil && r.seed == "" && r.Kind != spatial.GraphRing }
+
 func (r graphRecipe) String() string {
 	text := fmt.Sprintf("%v:nodes=%d,degree=%d", r.Kind, r.Nodes, r.Degree)
 	if r.Rewire != nil {
@@ -168,8 +174,12 @@ func (s *Spatial) findGraph(ctx context.Context, w *spatialWorld) error {
 		w.model.Graph, err = spatial.ReadGraph(ctx, path)
 		return none, err
 	})
-	if w.model.Graph != nil {
-		s.Size, w.facts.Graph = Size{w.model.Graph.Nodes(), 1}, filepath.Base(s.Graph)
+	if g := w.model.Graph; g != nil {
+		s.Size, w.facts.Graph = Size{g.Nodes(), 1}, filepath.Base(s.Graph)
+		w.facts.GraphEdges, w.facts.UnusedColumns = g.Edges(), g.UnusedColumns()
+		if g.UnusedColumns() != nil {
+			w.rt.Monitor.Note(fmt.Sprintf("warning: %s is read as nodes and unweighted edges, without %s", input.Line(w.facts.Graph), w.facts.unusedColumns()))
+		}
 		return nil
 	}
 	if err == nil && r.seed != "" {
@@ -181,7 +191,7 @@ func (s *Spatial) findGraph(ctx context.Context, w *spatialWorld) error {
 	if err != nil && recipes.Has(s.Graph) {
 		return setting.Errorf("graph", "%v", err)
 	}
-	s.Size, w.graph, w.facts.Graph = Size{r.Nodes, 1}, &r, r.String()
+	s.Size, w.graph, w.facts.Graph, w.facts.GraphEdges = Size{r.Nodes, 1}, &r, r.String(), r.Edges()
 	return err
 }
 
@@ -202,16 +212,14 @@ func (w *spatialWorld) lanes() []Lane {
 	return []Lane{{Entrants: w.matches.Agents}}
 }
 
-// findPairings works out the agents' payoffs on the first call. It returns nil if there are no agents.
-func (w *spatialWorld) findPairings(ctx context.Context, progress Monitor) (_ []pairing, err error) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.matches != nil && w.pairings == nil {
-		rt := w.rt
-		rt.Monitor = progress
-		w.pairings, err = w.matches.pairings(ctx, rt)
+// deciding returns a [Design]'s Deciding.
+func (w *spatialWorld) deciding() map[string]string {
+	d := map[string]string{"self": w.selfKey}
+	if w.facts.Sampled {
+		d["independent-samples"] = fmt.Sprintf("%d of %d", independentSamples, w.facts.Samples)
+		d["samples"] = ""
 	}
-	return w.pairings, err
+	return d
 }
 
 // modelFor completes the model for the run with this seed.
@@ -227,7 +235,7 @@ func (w *spatialWorld) modelFor(ctx context.Context, seed random.Seed, pairings 
 	}
 	switch r := w.graph; {
 	case r == nil:
-	case r.seed == "" && r.Kind != spatial.GraphRing:
+	case r.varies():
 		m.Graph, err = r.Build(ctx, seed.Derive("graph"))
 	default:
 		w.mu.Lock()

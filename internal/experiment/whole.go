@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,6 +31,8 @@ type wholePlan struct {
 	repeats  int64
 	// field is the default one, if no entrants are named.
 	field []string
+	// deciding is what an explanation puts into its keys.
+	deciding map[string]string
 }
 
 // stopAtBegin ends a run as soon as its settings have proved good.
@@ -100,14 +103,15 @@ func (p *wholePlan) has(name string) bool {
 
 func (p *wholePlan) Design() Design {
 	d := Design{
-		Lanes: []Lane{{Entrants: p.entrants}}, Repeats: p.repeats,
+		Lanes: []Lane{{Entrants: p.entrants}}, Repeats: p.repeats, Deciding: map[string]string{},
 		Keeps: []string{ReportFile(report.JSON)}, Facts: wholeFacts{Chance: p.has("seed")},
 	}
+	maps.Copy(d.Deciding, p.deciding)
 	if p.field != nil {
 		d.Lanes[0].Entrants = p.field
 	}
 	if p.kind.Version > 1 {
-		d.Deciding = map[string]string{"command-version": strconv.Itoa(p.kind.Version)}
+		d.Deciding["command-version"] = strconv.Itoa(p.kind.Version)
 	}
 	return d
 }

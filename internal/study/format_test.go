@@ -28,8 +28,12 @@ func TestReleasedDatabasesOpenWholeAndResume(t *testing.T) {
 			_, err = r.Extract(t.Context(), l.path("files"))
 			l.must(err)
 			r.Close()
-			l.run(r.Source, "new.db", Shard{})
-			if jobs := l.run(r.Source, "old.db", Shard{}); jobs != 0 || l.results("old.db") != l.results("new.db") {
+			source := r.Source
+			if filepath.Base(path) == "agents.db.gz" { // its cells played themselves, which is no longer the default
+				source = strings.Replace(source, "settings: {", "settings: {self: true, ", 1)
+			}
+			l.run(source, "new.db", Shard{})
+			if jobs := l.run(source, "old.db", Shard{}); jobs != 0 || l.results("old.db") != l.results("new.db") {
 				t.Errorf("%d jobs were run again, or today's results differ", jobs)
 			}
 		})

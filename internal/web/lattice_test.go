@@ -199,3 +199,24 @@ func TestLatticeFormSaysWhatRuns(t *testing.T) {
 	tab.WaitText("#settings .error", "async")
 	tab.Wait(`document.querySelector("#delay-slider").labels.length === 1`)
 }
+
+func TestLatticeSelfPlayFollowsTheGame(t *testing.T) {
+	tab := open(t, "/lattice?size=8&step=0")
+	tab.WaitText("#command", "--self ")
+	tab.Fill("[name=game]", "donation")
+	tab.WaitText("#command", "--self=false")
+	tab.Shoot("lattice-donation")
+	tab.Fill("[name=game]", "")
+	tab.WaitText("#command", "--self ")
+	tab.Go("/lattice?size=8&agents=grudger,defector")
+	tab.WaitText("#command", "--self=false")
+	// A saved address names every setting, and keeps its meaning.
+	tab.Go("/lattice?size=8&game=donation&self=true")
+	tab.WaitText("#command", "--self ")
+	for _, preset := range []string{"5", "6"} {
+		tab.Go("/lattice?size=8")
+		tab.WaitText("#command", "--self ")
+		tab.Press(preset)
+		tab.WaitText("#command", "--self=false")
+	}
+}

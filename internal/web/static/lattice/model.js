@@ -85,7 +85,7 @@ export class Model {
    */
   consequences(name) {
     const value = name && this.control(name).value;
-    if (name === "game") return { agents: "", shares: "", r: value === "public-goods" ? "5" : "0.3" };
+    if (name === "game") return { agents: "", shares: "", self: String(value === ""), r: value === "public-goods" ? "5" : "0.3" };
     if (name === "agents") return { shares: "" };
     if (name === "rule") return value === "birth-death" ? { parameters: "", update: "async" } : { parameters: "" };
     return {};
@@ -113,10 +113,11 @@ export class Model {
   }
 }
 
-/** Lets an address leave out the game and the update where a command could. */
+/** Lets an address leave out the game, self-play and the update where a command could. */
 export function completeAddress() {
   const query = new URLSearchParams(location.search);
   const game = (query.get("agents") && "ipd") || (query.get("payoffs") && "payoffs");
   if (game && !query.has("game")) history.replaceState(null, "", `${location.search}&game=${game}`);
+  if ((game || query.get("game")) && !query.has("self")) history.replaceState(null, "", `${location.search}&self=false`);
   if (query.get("rule") === "birth-death" && !query.has("update")) history.replaceState(null, "", `${location.search}&update=async`);
 }

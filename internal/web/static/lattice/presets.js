@@ -25,11 +25,11 @@ export const presets = [
   {
     title: "Tit-for-tat and Gradual",
     caption: "Neighbours play 100 rounds, and one move in a hundred slips. Each agent then earns more from the other than from its own kind, so neither takes over.",
-    values: { game: "ipd", agents: "tit-for-tat,gradual", noise: "0.01", size: "100", shares: "99,1", delay: "200" },
+    values: { game: "ipd", self: "false", agents: "tit-for-tat,gradual", noise: "0.01", size: "100", shares: "99,1", delay: "200" },
   },
   {
     title: "Rock, paper, scissors",
     caption: "Three strategies on hexagons. Each invades one of the others and is invaded by the third, so they chase each other in waves.",
-    values: { game: "rock-paper-scissors", neighbors: "hex", size: "90x80", delay: "100" },
+    values: { game: "rock-paper-scissors", self: "false", neighbors: "hex", size: "90x80", delay: "100" },
   },
 ];
