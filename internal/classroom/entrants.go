@@ -17,11 +17,15 @@ func entrantOf(s *register.Submission) register.Entrant {
 	return register.Entrant{Name: fmt.Sprintf("%s-v%d", laptopName(s.Member), s.Version), Agent: s.Agent, Member: s.Member, Submission: s.ID, Version: s.Version}
 }
 
-// entrants returns those of the submissions up to a cutoff, in the roster's order. It is never nil.
-func (k *contest) entrants(s *state, cutoff int64) []register.Entrant {
+// entrants returns the agents that a round's teams handed in before its cutoff. It is never nil.
+func (k *contest) entrants(s *state, r register.Round) []register.Entrant {
+	cutoff := r.Cutoff
+	if r.Number == practice {
+		cutoff = s.lastSubmission()
+	}
 	entrants, current := []register.Entrant{}, s.current(cutoff)
-	for _, m := range k.class.roll.Load().members {
-		if one := current[m.ID]; one != nil {
+	for _, team := range k.teamsOf(r) {
+		if one := current[team.Member]; one != nil && len(team.Students) > 0 {
 			entrants = append(entrants, entrantOf(one))
 		}
 	}

@@ -42,11 +42,8 @@ func (k *contest) sit(ctx context.Context, s *sitting, number int64) error {
 	var r register.Round
 	var entrants []register.Entrant
 	err := k.update(ctx, number, func(now *state, round *register.Round) {
-		switch {
-		case number == practice:
-			round.Entrants = k.entrants(now, now.lastSubmission())
-		case round.Entrants == nil:
-			round.Entrants = k.entrants(now, round.Cutoff)
+		if number == practice || round.Entrants == nil {
+			round.Entrants = k.entrants(now, *round)
 		}
 		round.State, round.Problem = register.Playing, ""
 		r, entrants = *round, now.fielded(round.Entrants)

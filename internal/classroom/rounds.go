@@ -94,6 +94,7 @@ func (c *Class) StartRound(competition string, start Start) (Round, error) {
 // freeze returns the next round, whose rules and cutoff nothing can change any more.
 func (k *contest) freeze(s *state, kind classfile.Kind, skipHeld bool) (register.Round, error) {
 	r := k.newRound(kind, int64(len(s.rounds)))
+	r.Teams = k.teamsNow()
 	if i := slices.IndexFunc(s.rounds, func(other register.Round) bool { return other.Kind == kind && underWay(other) }); i >= 0 {
 		return r, refuse(Untimely, "round %d of %s is a %s round that has not ended; wait for it, or cancel it", i, k.Name, kind)
 	}
@@ -105,7 +106,7 @@ func (k *contest) freeze(s *state, kind classfile.Kind, skipHeld bool) (register
 		r.Cutoff, r.SkipHeld = s.lastSubmission(), skipHeld
 		if checking, held := k.unchecked(s, r); held > 0 {
 			return r, refuse(Untimely, "%s", heldProblem(held))
-		} else if checking == 0 && len(s.fielded(k.entrants(s, r.Cutoff))) == 0 {
+		} else if checking == 0 && len(s.fielded(k.entrants(s, r))) == 0 {
 			return r, refuse(Untimely, "%s has no accepted submission yet; students hand one in with agon submit", k.Name)
 		}
 	}

@@ -43,11 +43,29 @@ type Plan struct {
 	// Cutoff is the last submission that may enter. SkipHeld does not wait for those that could not be checked.
 	Cutoff   int64 `json:"cutoff"`
 	SkipHeld bool  `json:"skip_held"`
+	// Teams are as they were when the round started. Practice stores none, since it follows the roster.
+	Teams []RoundTeam `json:"teams"`
 	// Entrants are nil until they are frozen. They include the disqualified, who may be reinstated.
 	Entrants []Entrant `json:"entrants"`
 	// Redo names the entrants whose games are yet to be forgotten, and RedoFaults asks that of every game with a fault.
 	Redo       []string `json:"redo"`
 	RedoFaults bool     `json:"redo_faults"`
+}
+
+// A RoundTeam is a team, or a student alone, as a round remembers it.
+type RoundTeam struct {
+	Member   int64          `json:"member"`
+	Name     string         `json:"name"`
+	Students []RoundStudent `json:"students"`
+}
+
+// A RoundStudent is a student as the roster described them when a round started.
+type RoundStudent struct {
+	Number int64  `json:"number"`
+	ID     string `json:"id"`
+	Name   string `json:"name"`
+	Email  string `json:"email"`
+	Team   string `json:"team"`
 }
 
 // An Entrant is a member's agent in a round.
