@@ -40,7 +40,7 @@ type Anytime interface {
 	SurvivesInterruption()
 }
 
-// A Runtime is where an experiment runs. Nothing in it changes a result.
+// A Runtime is where an experiment runs. Outside a live round, nothing in it changes a result.
 type Runtime struct {
 	Catalog *catalog.Catalog
 	Threads int
@@ -53,6 +53,8 @@ type Runtime struct {
 	Stdio io.ReadWriter
 	// Laptops reach the agents of a live round, if this is one.
 	Laptops remote.Laptops
+	// LaterSeeds are those of a live round that was taken up again.
+	LaterSeeds LaterSeeds
 }
 
 // An Export is a file being written.

@@ -33,6 +33,19 @@ func (m *meeting) seated(s int) (row, column int) { return m.entrants[s], m.entr
 
 func (m *meeting) selfPlay() bool { return m.entrants[0] == m.entrants[1] }
 
+// seats counts those that either entrant fills in one repeat.
+func (m *meeting) seats() (n int64) {
+	for s := range m.seatings {
+		if m.seatings[s].scheduled {
+			n++
+		}
+	}
+	if m.selfPlay() {
+		return 2 * n
+	}
+	return n
+}
+
 // add counts one match, whose totals are by role.
 func (m *meeting) add(s int, totals [2]int64) {
 	samples := &m.seatings[s].totals
@@ -105,15 +118,11 @@ type tally struct {
 
 func (t *tally) include(m *meeting, side int) {
 	for s := range m.seatings {
-		if !m.seatings[s].scheduled {
-			continue
-		}
-		t.strata = append(t.strata, m.stratum(s, side))
-		t.seats++
-		if m.selfPlay() {
-			t.seats++
+		if m.seatings[s].scheduled {
+			t.strata = append(t.strata, m.stratum(s, side))
 		}
 	}
+	t.seats += m.seats()
 	t.wins, t.draws, t.losses = t.wins+m.wins[side], t.draws+m.draws, t.losses+m.losses[side]
 }
 

@@ -16,8 +16,8 @@ func namesSetting(v *[]string) *setting.Setting {
 
 func parseNames(text string) ([]string, error) {
 	names, seen := strings.Split(text, ","), map[string]bool{}
-	if len(names) > maxEntrants {
-		return nil, input.Errorf("%d names are past the limit of %d entrants", len(names), maxEntrants)
+	if len(names) > maxLargeField {
+		return nil, input.Errorf("%d names are past the limit of %d entrants", len(names), maxLargeField)
 	}
 	for i := range names {
 		names[i] = strings.TrimSpace(names[i])

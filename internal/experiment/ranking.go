@@ -46,6 +46,8 @@ type Standings struct {
 	Entrants []Standing
 	// Notes are warnings that name no entrant and no flag.
 	Notes []string
+	// SeedGames counts the games that the tournament's seed decided, and each later one. It is nil if there is no later one.
+	SeedGames []int64
 }
 
 // A Standing is one entrant's. It has no score if its games are too few.

@@ -13,8 +13,12 @@ import (
 	"github.com/agon/agon/internal/remote"
 )
 
-// maxEntrants bounds a tournament, whose tables grow with the square of it.
-const maxEntrants = 1000
+const (
+	// maxEntrants bounds an experiment whose tables grow with the square of it.
+	maxEntrants = 1000
+	// maxLargeField bounds any other tournament. It is the largest class with the largest house.
+	maxLargeField = 5100
+)
 
 // find returns what an argument names: an entry of the list, or else a file.
 func find[T any](what string, list *catalog.List[T], spec string, load func(path string) (T, error)) (T, error) {
@@ -120,10 +124,12 @@ func Expand(specs []string) (all []string) {
 }
 
 // entrants expands wildcards, and checks the count.
-func entrants(specs []string) ([]string, error) {
+func entrants(specs []string) ([]string, error) { return entrantsUpTo(maxEntrants, specs) }
+
+func entrantsUpTo(limit int, specs []string) ([]string, error) {
 	all := Expand(specs)
-	if len(all) > maxEntrants {
-		return nil, input.Errorf("%d entrants are past the limit of %d", len(all), maxEntrants)
+	if len(all) > limit {
+		return nil, input.Errorf("%d entrants are past the limit of %d", len(all), limit)
 	}
 	return all, nil
 }

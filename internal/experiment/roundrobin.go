@@ -3,6 +3,7 @@ package experiment
 import (
 	"context"
 	"math/big"
+	"slices"
 
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/automaton"
@@ -31,6 +32,7 @@ type RoundRobin struct {
 	Repeats     int
 	SelfPlay    bool
 	RetireAfter int
+	Sampling    Sampling
 	// General keeps machines off their fast path, which must not change the result.
 	General bool
 }
@@ -42,11 +44,11 @@ func NewRoundRobin() *RoundRobin {
 
 // Settings makes RoundRobin an [Experiment].
 func (t *RoundRobin) Settings() []*setting.Setting {
-	return append(t.settings(
+	return slices.Concat(t.settings(
 		setting.Int(&t.Repeats, "repeats", 1, maxRepeats, "times that each pair plays each seating"),
 		setting.Bool(&t.SelfPlay, "self-play", "let each agent play itself too").AsMinor(),
 		namesSetting(&t.Names),
-	), t.Outside.FreshSetting(), retireAfterSetting(&t.RetireAfter))
+	), t.Sampling.settings(), []*setting.Setting{t.Outside.FreshSetting(), retireAfterSetting(&t.RetireAfter)})
 }
 
 // A league is a round robin in progress.
@@ -61,6 +63,7 @@ type league struct {
 	contenders       [][2]*automaton.Contender // by agent and role; nil off the fast path
 	block            int                       // repeats in a job
 	host             *troupe
+	laterSeeds       LaterSeeds
 	*scorebook
 }
 
@@ -81,7 +84,7 @@ func (t *RoundRobin) Run(ctx context.Context, rt Runtime) (report.Report, error)
 
 // league returns the tournament, scheduled but not yet played.
 func (t *RoundRobin) league(ctx context.Context, rt Runtime) (*league, error) {
-	l := &league{RoundRobin: t, block: max(1, jobRounds/t.Rounds)}
+	l := &league{RoundRobin: t, block: max(1, jobRounds/t.Rounds), laterSeeds: rt.LaterSeeds}
 	if err := l.enter(ctx, rt); err != nil {
 		return nil, err
 	}
@@ -130,7 +133,7 @@ func (l *league) enter(ctx context.Context, rt Runtime) (err error) {
 	if len(l.Agents) == 0 {
 		l.Agents = defaultField(ctx, rt, l.game)
 	}
-	if l.Agents, err = entrants(l.Agents); err != nil {
+	if l.Agents, err = l.Sampling.entrants(l.Agents); err != nil {
 		return err
 	}
 	if l.agents, err = findAgents(rt, l.Agents, l.Names...); err != nil {
@@ -148,6 +151,9 @@ func (l *league) enter(ctx context.Context, rt Runtime) (err error) {
 		}
 	}
 	passOnNotes(rt.Monitor, l.agents)
+	if err := l.describeLeague().checkSize(); err != nil {
+		return err
+	}
 	l.schedule()
 	return ctx.Err()
 }
@@ -168,7 +174,7 @@ func (l *league) schedule() {
 func (l *league) describeLeague() leagueFacts {
 	f := leagueFacts{
 		Game: l.game.Name(), Seed: l.Seed, Rounds: l.Rounds, Noise: l.Noise, Repeats: l.Repeats, SelfPlay: l.SelfPlay, RetireAfter: l.RetireAfter,
-		Unit: l.game.Denominator(), Range: l.nature.Range, Decimals: decimalsFor(l.game),
+		Unit: l.game.Denominator(), Range: l.nature.Range, Decimals: decimalsFor(l.game), LaterSeeds: l.laterSeeds,
 	}
 	for _, a := range l.agents {
 		e := leagueEntrant{Name: a.name}
@@ -177,6 +183,7 @@ func (l *league) describeLeague() leagueFacts {
 		}
 		f.Entrants = append(f.Entrants, e)
 	}
+	f.sample(l.Sampling)
 	return f
 }
 
@@ -247,7 +254,7 @@ func (l *league) play(ctx context.Context, job int64, runner *automaton.Runner, 
 // seedOf returns that of a seating's first match. It comes from names, not
 // positions, so that one more entrant changes nobody else's matches.
 func (l *league) seedOf(row, column int) random.Seed {
-	return l.Seed.Derive("match", l.agents[row].name, l.agents[column].name)
+	return l.laterSeeds.current(l.Seed).Derive("match", l.agents[row].name, l.agents[column].name)
 }
 
 // pair reports whether a seating can take the machines' fast path.

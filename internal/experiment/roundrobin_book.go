@@ -27,13 +27,15 @@ type leagueFacts struct {
 	Decimals int        `json:"decimals"`
 	// Expected holds each fixture's true mean payoffs a round, by role, or nil. It is empty if none is known.
 	Expected []*[2]float64 `json:"expected,omitempty"`
+	Sampling
+	LaterSeeds LaterSeeds `json:"later_seeds,omitempty"`
 }
 
 func parseLeagueFacts(data []byte) (f leagueFacts, _ error) {
 	if err := json.Unmarshal(data, &f); err != nil {
 		return f, err
 	}
-	if f.Unit == nil || f.Unit.Sign() <= 0 || f.Noise == nil || f.Rounds < 1 {
+	if f.Unit == nil || f.Unit.Sign() <= 0 || f.Noise == nil || f.Rounds < 1 || f.Opponents < 0 || f.House < 0 {
 		return f, errors.New("a tournament's rules are missing")
 	}
 	return f, nil
@@ -70,18 +72,17 @@ type scorebook struct {
 
 func newScorebook(f leagueFacts) *scorebook {
 	b := &scorebook{facts: f, discipline: newDiscipline(len(f.Entrants), f.RetireAfter)}
-	for first := range f.Entrants {
-		for second := first; second < len(f.Entrants); second++ {
-			m := meeting{entrants: [2]int{first, second}}
-			for s := range m.seatings {
-				i, j := m.seated(s)
-				if row, column := &f.Entrants[i], &f.Entrants[j]; f.schedules(i, j, s) {
-					m.seatings[s].scheduled, m.seatings[s].certain = true, row.Certain[game.Row] && column.Certain[game.Column]
-				}
+	b.meetings = make([]meeting, 0, (f.Seatings(len(f.Entrants))+len(f.Entrants))/2)
+	for first, second := range f.pairs() {
+		m := meeting{entrants: [2]int{first, second}}
+		for s := range m.seatings {
+			i, j := m.seated(s)
+			if row, column := &f.Entrants[i], &f.Entrants[j]; f.schedules(i, j, s) {
+				m.seatings[s].scheduled, m.seatings[s].certain = true, row.Certain[game.Row] && column.Certain[game.Column]
 			}
-			if m.seatings[0].scheduled || m.seatings[1].scheduled {
-				b.meetings = append(b.meetings, m)
-			}
+		}
+		if m.seatings[0].scheduled || m.seatings[1].scheduled {
+			b.meetings = append(b.meetings, m)
 		}
 	}
 	b.expect(f.Expected)

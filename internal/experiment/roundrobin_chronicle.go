@@ -38,12 +38,10 @@ func newLeagueChronicle(facts []byte, findGame func() (*game.Game, error)) (Chro
 	}
 	c := &leagueChronicle{leagueFacts: f}
 	// In the order of a scorebook's fixtures, which take many times as long to list.
-	for first := range f.Entrants {
-		for second := first; second < len(f.Entrants); second++ {
-			for s, seats := range [2][2]int{{first, second}, {second, first}} {
-				if f.schedules(seats[0], seats[1], s) {
-					c.lanes = append(c.lanes, [2]int32{int32(seats[0]), int32(seats[1])})
-				}
+	for first, second := range f.pairs() {
+		for s, seats := range [2][2]int{{first, second}, {second, first}} {
+			if f.schedules(seats[0], seats[1], s) {
+				c.lanes = append(c.lanes, [2]int32{int32(seats[0]), int32(seats[1])})
 			}
 		}
 	}
@@ -94,7 +92,7 @@ func (c *leagueChronicle) Read(lane int, record []byte) (Played, error) {
 func (c *leagueChronicle) Retrace(ctx context.Context, lane int, repeat int64, record []byte, kept *moves.File, w Watcher) error {
 	var r matchRecord
 	row, column := c.names(lane)
-	seed, rounds := MatchSeed(c.Seed, row, column, int(repeat)), c.Rounds
+	rounds := c.Rounds
 	for _, f := range kept.Faults {
 		if row == column { // see league.matchOf
 			rounds = min(rounds, f.After)
@@ -103,7 +101,7 @@ func (c *leagueChronicle) Retrace(ctx context.Context, lane int, repeat int64, r
 	switch {
 	case json.Unmarshal(record, &r) != nil:
 		return errRecord
-	case r.Seed != seed:
+	case c.seedNumber(row, column, repeat, r.Seed) < 0:
 		return errSeed
 	case !sameFault(r.RowFault, kept.Fault(0)) || !sameFault(r.ColumnFault, kept.Fault(1)):
 		return errFaults
@@ -114,11 +112,11 @@ func (c *leagueChronicle) Retrace(ctx context.Context, lane int, repeat int64, r
 	if err != nil {
 		return err
 	}
-	totals, err := rules.retrace(ctx, seed, kept, c.Rounds, w.Round)
+	totals, err := rules.retrace(ctx, r.Seed, kept, c.Rounds, w.Round)
 	if err != nil {
 		return err
 	}
-	right := matchRecordOf(rules.nature.Game.Denominator(), seed, totals, [2]*fault.Error{})
+	right := matchRecordOf(rules.nature.Game.Denominator(), r.Seed, totals, [2]*fault.Error{})
 	if r.RowFault, r.ColumnFault = nil, nil; r != *right {
 		scores := func(r *matchRecord) string {
 			return cmp.Or(r.RowExact, r.RowScore.String()) + " and " + cmp.Or(r.ColumnExact, r.ColumnScore.String())

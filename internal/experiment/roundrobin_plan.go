@@ -80,7 +80,7 @@ func (t *RoundRobin) Plan(ctx context.Context, rt Runtime) (Plan, error) {
 }
 
 func (p *leaguePlan) Design() Design {
-	d := Design{Repeats: int64(p.Repeats), Spread: []string{"repeats", "self-play", "names"}, Facts: p.facts}
+	d := Design{Repeats: int64(p.Repeats), Spread: []string{"repeats", "self-play", "names", "opponents", "house"}, Facts: p.facts}
 	if p.Rounds <= maxTraced {
 		d.Keeps = []string{keptMatch, moves.Name}
 	}

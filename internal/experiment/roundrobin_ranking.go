@@ -9,6 +9,7 @@ import (
 
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/stats"
 )
 
@@ -16,6 +17,7 @@ type leagueRanking struct {
 	*leagueTally
 	repeats int64 // as planned
 	firstFaults
+	seedGames seedCounts
 }
 
 func newLeagueRanking(facts []byte) (Ranking, error) {
@@ -23,7 +25,7 @@ func newLeagueRanking(facts []byte) (Ranking, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &leagueRanking{newLeagueTally(f), int64(f.Repeats), make(firstFaults, len(f.Entrants))}, nil
+	return &leagueRanking{newLeagueTally(f), int64(f.Repeats), make(firstFaults, len(f.Entrants)), newSeedCounts(f.LaterSeeds)}, nil
 }
 
 func (r *leagueRanking) Add(lane int, repeat int64, record []byte) error {
@@ -31,7 +33,7 @@ func (r *leagueRanking) Add(lane int, repeat int64, record []byte) error {
 		return fmt.Errorf("the tournament has no lane %d", lane)
 	}
 	f := r.lanes[lane]
-	if scores, plain := plainScores(record); plain && r.facts.Unit.BitLen() == 1 {
+	if scores, plain := plainScores(record); plain && r.facts.Unit.BitLen() == 1 && r.seedGames == nil {
 		f.add(f.seating, scores)
 		return nil
 	}
@@ -40,6 +42,9 @@ func (r *leagueRanking) Add(lane int, repeat int64, record []byte) error {
 		return err
 	}
 	row, column := f.seated(f.seating)
+	if r.seedGames != nil {
+		r.seedGames.count(r.facts.seedNumber(r.facts.Entrants[row].Name, r.facts.Entrants[column].Name, repeat, m.Seed))
+	}
 	r.note(row, PlacedFault{m.RowFault, lane, int(game.Row), repeat})
 	r.note(column, PlacedFault{m.ColumnFault, lane, int(game.Column), repeat})
 	return r.count(f, &m)
@@ -68,7 +73,7 @@ func (r *leagueRanking) Seats(lane, entrant int) bool {
 }
 
 func (r *leagueRanking) Standings() Standings {
-	all := Standings{Measure: PayoffMeasure}
+	all := Standings{Measure: PayoffMeasure, SeedGames: r.seedGames}
 	var thin bool
 	for entrant, views := range r.views() {
 		var played playedMatches
@@ -80,11 +85,20 @@ func (r *leagueRanking) Standings() Standings {
 			Games: played.matches, Missed: played.seatings*r.repeats - played.matches,
 		}
 		if s.Games > 0 {
-			e := played.estimate(&r.facts)
+			var e stats.Estimate
+			if r.facts.inCircle(entrant) {
+				e = r.facts.estimateFull(views)
+			} else {
+				e = played.estimate(&r.facts)
+			}
 			s.Score, s.CI95 = new(exact.Float(e.Mean)), &[2]float64{e.Low, e.High}
 			thin = thin || played.thin
 		}
 		all.Entrants = append(all.Entrants, s)
+	}
+	if f := &r.facts; f.Opponents > 0 {
+		all.Notes = append(all.Notes, fmt.Sprintf("Each agent meets the house and a random %d of the %d others, in %s. Its score and interval are for meeting them all.",
+			f.Opponents, f.circleSize()-1, report.Count(r.repeats, "repeat")))
 	}
 	if thin {
 		all.Notes = append(all.Notes, "Some pairs have played only one match in a seating, so the intervals err on the wide side.")
@@ -93,14 +107,14 @@ func (r *leagueRanking) Standings() Standings {
 }
 
 func (r *leagueRanking) Parts(entrant int) (parts []Part) {
-	for opponent, v := range r.views()[entrant] {
+	for _, v := range r.views()[entrant] {
 		var own, theirs playedMatches
 		if own.include(v); own.matches == 0 {
 			continue
 		}
 		name := "itself"
-		if opponent != entrant {
-			name, v.side = r.facts.Entrants[opponent].Name, 1-v.side
+		if !v.selfPlay() {
+			name, v.side = r.facts.Entrants[v.opponent()].Name, 1-v.side
 		}
 		theirs.include(v)
 		parts = append(parts, Part{name, exact.Float(own.estimate(&r.facts).Mean), new(exact.Float(theirs.estimate(&r.facts).Mean)), own.matches})
@@ -126,9 +140,6 @@ type playedMatches struct {
 }
 
 func (p *playedMatches) include(v view) {
-	if v.meeting == nil {
-		return
-	}
 	var once []*stats.Sample
 	for s := range v.seatings {
 		seating := &v.seatings[s]

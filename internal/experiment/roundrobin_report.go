@@ -44,31 +44,41 @@ type view struct {
 	side int
 }
 
+func (v view) opponent() int { return v.entrants[1-v.side] }
+
 type leagueReport struct {
 	*scorebook
 	table []agentStanding
-	// against holds each entrant's meetings, by opponent.
+	// against holds each entrant's meetings, in the order of its opponents.
 	against [][]view
 }
 
-// views returns each entrant's meetings, by opponent.
+// views returns each entrant's meetings, in the order of its opponents.
 func (l *scorebook) views() [][]view {
 	against := make([][]view, len(l.facts.Entrants))
-	for i := range against {
-		against[i] = make([]view, len(against))
-	}
 	for i := range l.meetings {
 		m := &l.meetings[i]
-		against[m.entrants[1]][m.entrants[0]] = view{m, 1}
-		against[m.entrants[0]][m.entrants[1]] = view{m, 0}
+		against[m.entrants[0]] = append(against[m.entrants[0]], view{m, 0})
+		if !m.selfPlay() {
+			against[m.entrants[1]] = append(against[m.entrants[1]], view{m, 1})
+		}
 	}
 	return against
+}
+
+// between returns a meeting from an entrant's side, if there is one.
+func (r *leagueReport) between(entrant, opponent int) (v view, met bool) {
+	i, met := slices.BinarySearchFunc(r.against[entrant], opponent, func(v view, opponent int) int { return v.opponent() - opponent })
+	if !met {
+		return view{}, false
+	}
+	return r.against[entrant][i], true
 }
 
 func (l *scorebook) standings() *leagueReport {
 	r := &leagueReport{scorebook: l, against: l.views()}
 	for i, a := range l.facts.Entrants {
-		r.table = append(r.table, agentStanding{Agent: a.Name, Role: a.role(), score: r.score(r.against[i]...), record: l.discipline.records[i], entrant: i})
+		r.table = append(r.table, agentStanding{Agent: a.Name, Role: a.role(), score: r.overall(i), record: l.discipline.records[i], entrant: i})
 	}
 	group := func(s agentStanding) int {
 		return slices.Index([]string{bothRoles, game.Row.String(), game.Column.String()}, s.Role)
@@ -86,12 +96,20 @@ func (l *scorebook) standings() *leagueReport {
 	return r
 }
 
+// overall returns an entrant's score against the whole field.
+func (r *leagueReport) overall(entrant int) score {
+	s := r.score(r.against[entrant]...)
+	if r.facts.inCircle(entrant) {
+		e := r.facts.estimateFull(r.against[entrant])
+		s.Mean, s.CI95, s.mean = report.Number(e.Mean), [2]float64{e.Low, e.High}, e.Mean
+	}
+	return s
+}
+
 func (r *leagueReport) score(views ...view) score {
 	var t tally
 	for _, v := range views {
-		if v.meeting != nil {
-			t.include(v.meeting, v.side)
-		}
+		t.include(v.meeting, v.side)
 	}
 	e := r.estimate(t.seats, t.strata...)
 	return score{report.Number(e.Mean), [2]float64{e.Low, e.High}, t.wins, t.draws, t.losses, e.Mean}
@@ -103,6 +121,9 @@ func (r *leagueReport) Text() []report.Table {
 	title := fmt.Sprintf("%s: %s, %s, %s", f.Game, report.Count(len(f.Entrants), "agent"), rules.describe(), report.Count(f.Repeats, "repeat"))
 	if !f.SelfPlay {
 		title += ", no self-play"
+	}
+	if f.Opponents > 0 {
+		title += fmt.Sprintf(", samples of %d opponents", f.Opponents)
 	}
 	blocks, decimals := []report.Table{report.Paragraph(title)}, f.Decimals
 	for _, role := range []string{bothRoles, game.Row.String(), game.Column.String()} {
@@ -149,7 +170,7 @@ func (r *leagueReport) grid(decimals int) report.Table {
 		row := []string{letter, s.Agent}
 		for _, opponent := range r.table {
 			cell := "-"
-			if v := r.against[s.entrant][opponent.entrant]; v.meeting != nil {
+			if v, met := r.between(s.entrant, opponent.entrant); met {
 				cell = report.Fixed(exact.Float(r.score(v).mean), decimals)
 			}
 			row = append(row, cell)
@@ -169,16 +190,19 @@ func (r *leagueReport) JSON() report.Object {
 	pairs := func(yield func(any) bool) {
 		for _, s := range r.table {
 			for _, opponent := range r.table {
-				if v := r.against[s.entrant][opponent.entrant]; v.meeting != nil && !yield(pair{s.Agent, opponent.Agent, r.score(v)}) {
+				if v, met := r.between(s.entrant, opponent.entrant); met && !yield(pair{s.Agent, opponent.Agent, r.score(v)}) {
 					return
 				}
 			}
 		}
 	}
 	f := &r.facts
-	return report.Object{}.With("game", f.Game).With("seed", f.Seed).With("rounds", f.Rounds).With("noise", report.Number(f.Noise)).
-		With("repeats", f.Repeats).With("self_play", f.SelfPlay).With("retire_after", f.RetireAfter).
-		With("standings", report.ListOf(len(r.table), func(i int) agentStanding { return r.table[i] })).
+	rules := report.Object{}.With("game", f.Game).With("seed", f.Seed).With("rounds", f.Rounds).With("noise", report.Number(f.Noise)).
+		With("repeats", f.Repeats).With("self_play", f.SelfPlay).With("retire_after", f.RetireAfter)
+	if f.Opponents > 0 {
+		rules = rules.With("opponents", f.Opponents).With("house", f.House)
+	}
+	return rules.With("standings", report.ListOf(len(r.table), func(i int) agentStanding { return r.table[i] })).
 		With("head_to_head", report.List(pairs))
 }
 

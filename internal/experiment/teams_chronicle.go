@@ -113,11 +113,11 @@ func (c *seasonChronicle) Retrace(ctx context.Context, lane int, repeat int64, r
 	if err != nil {
 		return err
 	}
-	v, seed := c.Venues[l.venue], c.gameSeeds().Plus(uint64(repeat))
+	v := c.Venues[l.venue]
 	r := &replay.Replay{Board: v.board(), MaxTurns: v.MaxTurns, Result: gather.Result{Turns: g.Turns, Finished: g.Finished, Culprit: g.Culprit}}
-	r.Starts = r.Board.Starts(seed)
+	r.Starts = r.Board.Starts(g.Seed)
 	switch bound := r.Board.Bound(r.Starts); {
-	case g.Seed != seed:
+	case c.seedNumber(repeat, g.Seed) < 0:
 		return errSeed
 	case !slices.Equal(g.Team, c.dealtTeam(l, repeat)):
 		return errors.New("its team is not the one that the tournament's seed deals")

@@ -31,6 +31,7 @@ type seasonFacts struct {
 	Worst       int         `json:"worst"`
 	RetireAfter int         `json:"retire_after"`
 	Comparison  bool        `json:"comparison,omitempty"`
+	LaterSeeds  LaterSeeds  `json:"later_seeds,omitempty"`
 }
 
 // A teamLane is one entrant's games at a venue, or all of them if teams are mixed.
@@ -81,7 +82,7 @@ func (f *seasonFacts) cast(l teamLane) (players []int) {
 
 // gameSeeds returns the seed of game 0, from which the others count. Every lane
 // has the same, so entrants face the same starts and no lane depends on another.
-func (f *seasonFacts) gameSeeds() random.Seed { return f.Seed.Derive("game") }
+func gameSeeds(tournament random.Seed) random.Seed { return tournament.Derive("game") }
 
 // A teamGame is the record of one game. It is stored.
 type teamGame struct {
@@ -124,6 +125,9 @@ func (g *teamGame) culprit(team []int) int { return team[(g.Culprit-1)%len(team)
 
 // names returns those of a team's players.
 func (f *seasonFacts) names(team []int) []string {
+	if len(f.Teammates) == 0 { // as in mixed teams, which may have thousands of agents
+		return pick(f.Agents, team)
+	}
 	return pick(slices.Concat(f.Agents, f.Teammates), team)
 }
 

@@ -70,7 +70,7 @@ func (s *season) playBlock(ctx context.Context, a *arena, c *conduct, b Batch, d
 		return err
 	}
 	defer k.batch.Close()
-	dealer, seeds := dealer{seed: s.Seed, entrants: len(s.Agents), seats: k.venue.N}, s.gameSeeds()
+	dealer, seeds := dealer{seed: s.Seed, entrants: len(s.Agents), seats: k.venue.N}, gameSeeds(s.LaterSeeds.current(s.Seed))
 	for repeat := b.First; repeat < b.First+b.Count; repeat++ {
 		g := teamGame{Seed: seeds.Plus(uint64(repeat))}
 		if lane.entrant == everyone {

@@ -10,14 +10,16 @@ import (
 	"github.com/agon/agon/internal/stats"
 )
 
-// maxRankedPairs stands in for the limits on a report's effects, since a class is graded by them. It takes 1 GB.
-const maxRankedPairs = 2_500_000
+// maxDensePairs is the most pairs of entrants, over all settings, for which a ranking uses [stats.Effects].
+// Stored rounds are verified by the fit that scored them, so it must not change.
+const maxDensePairs = 2_500_000
 
 // A seasonRanking scores by own effects if all teams are mixed, and else by means.
 type seasonRanking struct {
 	*seasonTally
 	played []int64 // by entrant
 	firstFaults
+	seedGames seedCounts
 }
 
 func newSeasonRanking(facts []byte) (Ranking, error) {
@@ -26,10 +28,18 @@ func newSeasonRanking(facts []byte) (Ranking, error) {
 		return nil, err
 	}
 	entrants := len(f.Agents)
-	r := &seasonRanking{newSeasonTally(f), make([]int64, entrants), make(firstFaults, len(f.Arguments))}
+	f.Worst = 0
+	r := &seasonRanking{newSeasonTally(f), make([]int64, entrants), make(firstFaults, len(f.Arguments)), newSeedCounts(f.LaterSeeds)}
 	for i := range r.venues {
-		if r.venues[i].effects = nil; r.allMixed() && entrants*entrants*len(f.Venues) <= maxRankedPairs {
-			r.venues[i].effects = stats.NewEffects(entrants)
+		v := &r.venues[i]
+		v.scoresOnly = true
+		switch {
+		case !r.allMixed():
+			v.effects = nil
+		case entrants*entrants*len(f.Venues) <= maxDensePairs:
+			v.effects = stats.NewEffects(entrants)
+		default:
+			v.effects = stats.NewSparseEffects(entrants)
 		}
 	}
 	return r, nil
@@ -48,6 +58,9 @@ func (r *seasonRanking) Add(lane int, repeat int64, record []byte) error {
 	r.seat(r.played, l, g.Team)
 	if g.Fault != nil {
 		r.note(g.culprit(r.team(l, g)), PlacedFault{g.Fault, lane, g.Culprit - 1, repeat})
+	}
+	if r.seedGames != nil {
+		r.seedGames.count(r.seedNumber(repeat, g.Seed))
 	}
 	r.add(lane, repeat, g)
 	return nil
@@ -91,10 +104,10 @@ func (r *seasonRanking) Standings() Standings {
 	}
 	rows := make([]playerStanding, len(r.Agents))
 	for entrant := range rows {
-		rows[entrant] = top.standing(entrant)
+		rows[entrant] = top.score(entrant)
 	}
 	byEffect := slices.ContainsFunc(rows, func(p playerStanding) bool { return p.Effect != nil })
-	all := Standings{Measure: teamMeasure(top.overall, byEffect)}
+	all := Standings{Measure: teamMeasure(top.overall, byEffect), SeedGames: r.seedGames}
 	for entrant, games := range r.scheduled() {
 		p := &rows[entrant]
 		s := Standing{Name: r.Agents[entrant], Score: p.float(), CI95: p.CI95, Games: r.played[entrant], Missed: games - r.played[entrant], Faults: p.Faults}
@@ -125,7 +138,6 @@ func (r *seasonRanking) notes(byEffect, unscored bool) (notes []string) {
 		}
 	}
 	say(byEffect, "An effect is what a team's score changes by when a seat goes to this player, and not to the average entrant.")
-	say(r.allMixed() && r.venues[0].effects == nil, "There are too many entrants and settings to estimate own effects, so these are the teams' scores; use fewer settings.")
 	say(r.venues[0].effects != nil && !byEffect, "The games so far do not tell the entrants' own effects apart, so these are their teams' scores; play more games.")
 	say(byEffect && unscored, fmt.Sprintf("A player has no score with under %d games in a setting; play more games.", stats.LeastGames))
 	say(!byEffect && unscored, "A player has no score if no game counted for it in some setting.")

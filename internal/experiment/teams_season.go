@@ -17,7 +17,7 @@ const (
 	// spareProcesses is how many a job of mixed teams keeps for later games.
 	spareProcesses = 8
 	// maxStandings bounds the entrants times the settings, each of which has its sums.
-	maxStandings = 20_000
+	maxStandings = 20 * maxLargeField
 	// keptReplay is the file that a game can keep.
 	keptReplay = "game" + replay.Extension
 )
@@ -26,7 +26,8 @@ const (
 type season struct {
 	seasonFacts
 	lanes   []teamLane
-	specs   []string // by player
+	specs   []string       // by player
+	firsts  map[string]int // the first player with each spec
 	found   []entrant[gather.Strategy]
 	outside remote.Options
 	rt      Runtime
@@ -60,14 +61,14 @@ func (t *TeamTournament) season(rt Runtime) (_ *season, err error) {
 	if len(t.Players) == 0 {
 		t.Players = rt.Catalog.Players.Names()
 	}
-	if t.Players, err = entrants(t.Players); err != nil {
+	if t.Players, err = entrantsUpTo(maxLargeField, t.Players); err != nil {
 		return nil, err
 	}
 	if t.paired && len(t.Players) != 2 {
 		return nil, input.Errorf("a comparison is of 2 players, and not of %d; name two, or use agon gather tournament", len(t.Players))
 	}
 	s := &season{
-		seasonFacts: seasonFacts{Version: seasonVersion, Games: t.Games, Seed: t.Seed, Worst: t.Worst, RetireAfter: t.RetireAfter, Comparison: t.paired},
+		seasonFacts: seasonFacts{Version: seasonVersion, Games: t.Games, Seed: t.Seed, Worst: t.Worst, RetireAfter: t.RetireAfter, Comparison: t.paired, LaterSeeds: rt.LaterSeeds},
 		specs:       t.Players, outside: t.Outside, rt: rt, prepared: map[gather.Board][]lazy[*player]{},
 	}
 	if s.Venues, err = t.venues(); err != nil {
@@ -91,6 +92,7 @@ func (t *TeamTournament) season(rt Runtime) (_ *season, err error) {
 
 func (s *season) findPlayers(entrants int, given []string) (err error) {
 	var names []string
+	s.firsts = map[string]int{}
 	for i, spec := range s.specs {
 		e, err := findPlayer(s.rt, spec)
 		if err != nil && i >= entrants {
@@ -99,8 +101,10 @@ func (s *season) findPlayers(entrants int, given []string) (err error) {
 		if err != nil {
 			return err
 		}
-		if first := slices.Index(s.specs, spec); first < i {
+		if first, repeated := s.firsts[spec]; repeated {
 			e = s.found[first] // so that a program is built once
+		} else {
+			s.firsts[spec] = i
 		}
 		if e.program != nil {
 			s.Outside = append(s.Outside, i)
@@ -167,7 +171,7 @@ func (s *season) Design() Design {
 func (s *season) ready(ctx context.Context, l teamLane) (_ []*player, err error) {
 	g, players := &Gather{Board: s.Venues[l.venue].board()}, make([]*player, len(s.specs))
 	for _, i := range s.cast(l) {
-		first := slices.Index(s.specs, s.specs[i])
+		first := s.firsts[s.specs[i]]
 		if players[i], err = s.prepared[g.Board][first].get(func() (*player, error) { return g.prepare(ctx, s.found[i]) }); err != nil {
 			return nil, err
 		}

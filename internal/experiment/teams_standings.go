@@ -157,15 +157,13 @@ func byMean(a, b playerStanding) int {
 	return 0
 }
 
-func (s scope) standing(entrant int) (p playerStanding) {
+// score returns the part of an entrant's standing that a ranking needs.
+func (s scope) score(entrant int) (p playerStanding) {
 	p.record = s.record(entrant)
-	scores, complete := stats.Histogram{}, true
+	complete := true
 	for _, v := range s.venues {
-		e, unit := &v.entrants[entrant], exact.Float(s.unit(v))
+		e := &v.entrants[entrant]
 		p.Games, p.Unfinished, complete = p.Games+e.turns.Len(), p.Unfinished+e.unfinished, complete && e.turns.Len() > 0
-		for turns, games := range e.histogram {
-			scores[turns/unit] += games
-		}
 	}
 	if !complete {
 		return p
@@ -174,13 +172,28 @@ func (s scope) standing(entrant int) (p playerStanding) {
 		return &v.entrants[entrant].turns, v.risks[entrant]
 	}, 0, 1)
 	p.mean, p.Mean, p.CI95 = turns.Mean, new(report.Number(turns.Mean)), &[2]float64{turns.Low, turns.High}
+	p.Effect, p.EffectCI = s.mixed().effect(entrant)
+	return p
+}
+
+func (s scope) standing(entrant int) playerStanding {
+	p := s.score(entrant)
+	if p.mean == nil {
+		return p
+	}
+	scores := stats.Histogram{}
+	for _, v := range s.venues {
+		unit := exact.Float(s.unit(v))
+		for turns, games := range v.entrants[entrant].histogram {
+			scores[turns/unit] += games
+		}
+	}
 	over := s.mean(func(v *venueResult) (*stats.Series, teamRisk) {
 		return &v.entrants[entrant].overBound, v.risks[entrant]
 	}, s.leastOverBound(), 1)
 	p.OverBound, p.OverBoundCI = new(exact.Float(over.Mean)), &[2]float64{over.Low, over.High}
 	p.Median, p.MedianCI = s.percentile(scores, 50)
 	p.P95, p.P95CI = s.percentile(scores, 95)
-	p.Effect, p.EffectCI = s.mixed().effect(entrant)
 	return p
 }
 

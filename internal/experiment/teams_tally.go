@@ -39,10 +39,19 @@ type venueTally struct {
 	venue
 	reference *big.Rat
 	entrants  []entrantTally
-	effects   *stats.Effects // of mixed teams, unless there are too many entrants
-	pair      *pairTally     // of just two entrants that play the same games
+	effects   effectsFit // of mixed teams, unless there are too many entrants
+	pair      *pairTally // of just two entrants that play the same games
 	// suspectGames counts those of mixed teams in which suspects held every seat.
 	suspectGames int64
+	// scoresOnly leaves out what a ranking does not need: the turns over the bound, and most of the histogram.
+	scoresOnly bool
+}
+
+// An effectsFit is [stats.Effects] or [stats.SparseEffects].
+type effectsFit interface {
+	Observe(repeat int64, team []stats.Share, score int64)
+	Lose(repeat int64, s stats.Share)
+	Estimate(worst float64) []*stats.Jackknife
 }
 
 type entrantTally struct {
@@ -190,8 +199,18 @@ func (v *venueTally) score(entrant int, p *playedGame, turns int, finished bool)
 	}
 	e.histogram[float64(turns)]++
 	e.turns.Observe(p.repeat, int64(turns))
-	if e.overBound.Observe(p.repeat, int64(turns-p.Bound)); !finished {
+	if !finished {
 		e.unfinished++
+	}
+	if !v.scoresOnly {
+		e.overBound.Observe(p.repeat, int64(turns-p.Bound))
+	} else if len(e.histogram) > enoughScores {
+		// A risk asks only for the longest game, and whether there are enough scores.
+		lowest := float64(turns)
+		for score := range e.histogram {
+			lowest = min(lowest, score)
+		}
+		delete(e.histogram, lowest)
 	}
 	if v.pair != nil {
 		v.pair.add(entrant, p.repeat, turns)

@@ -29,8 +29,15 @@ type normalSums struct {
 }
 
 func newNormalSums(members int) *normalSums {
+	s := newLinearSums(members)
+	s.products = make([]int64, triangle(members))
+	return s
+}
+
+// newLinearSums returns sums with no room for products.
+func newLinearSums(members int) *normalSums {
 	each := func() []int64 { return make([]int64, members) }
-	return &normalSums{products: make([]int64, triangle(members)), moments: each(), held: each(), lost: each()}
+	return &normalSums{moments: each(), held: each(), lost: each()}
 }
 
 // triangle returns where a row of a lower triangle starts.
@@ -87,16 +94,24 @@ func (e *Effects) Estimate(worst float64) []*Jackknife {
 			all.add(part, 1)
 		}
 	}
-	estimates := make([]*Jackknife, e.members)
-	for m, effect := range all.effects(worst) {
+	return jackknifeEffects(all, e.parts, func(int) []float64 { return all.effects(worst) })
+}
+
+// noGroup stands for the group that is left out of a fit to all the games.
+const noGroup = -1
+
+// jackknifeEffects takes each group's sums out of all in turn, and asks for the effects meanwhile.
+func jackknifeEffects(all *normalSums, parts []*normalSums, effects func(leftOut int) []float64) []*Jackknife {
+	estimates := make([]*Jackknife, len(all.held))
+	for m, effect := range effects(noGroup) {
 		estimates[m] = &Jackknife{Value: effect}
 	}
-	for g, part := range e.parts {
+	for g, part := range parts {
 		if part == nil {
 			continue
 		}
 		all.add(part, -1)
-		for m, effect := range all.effects(worst) {
+		for m, effect := range effects(g) {
 			j := estimates[m]
 			if j.shifts[g], j.used[g] = effect-j.Value, true; part.held[m]+part.lost[m] > 0 {
 				j.support++
@@ -118,17 +133,27 @@ func (e *Effects) Estimate(worst float64) []*Jackknife {
 
 // effects returns NaN for those that the sums do not determine.
 func (s *normalSums) effects(worst float64) []float64 {
-	var fitted []int
-	effects := make([]float64, len(s.held))
-	for m, seats := range s.held {
-		if seats > 0 {
-			fitted = append(fitted, m)
-		}
-	}
-	costs, mean := s.solve(fitted), 0.0
+	fitted := s.fitted()
+	costs := s.solve(fitted)
 	if slices.ContainsFunc(costs, math.IsNaN) {
 		costs = s.anchored().solve(fitted)
 	}
+	return s.effectsOf(fitted, costs, worst)
+}
+
+// fitted lists the members that held a seat in a game that counts.
+func (s *normalSums) fitted() (members []int) {
+	for m, seats := range s.held {
+		if seats > 0 {
+			members = append(members, m)
+		}
+	}
+	return members
+}
+
+// effectsOf returns every member's effect, given the costs of those that are fitted.
+func (s *normalSums) effectsOf(fitted []int, costs []float64, worst float64) []float64 {
+	effects, mean := make([]float64, len(s.held)), 0.0
 	for _, cost := range costs {
 		mean += cost / float64(len(costs))
 	}
