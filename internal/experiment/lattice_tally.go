@@ -67,12 +67,10 @@ func clusterSizes(strategies []string, sizes [][]spatial.ClusterSize) (all []clu
 type latticeResult struct {
 	repeat     int64
 	figures    []json.Number
-	Seed       random.Seed `json:"seed"`
-	AbsorbedAt *int64      `json:"absorbed_at"`
-	// Fewest is the least number of cells that any strategy of the start had at any step.
-	Fewest   *int64         `json:"fewest_cells"`
-	Pairings []pairing      `json:"pairings"`
-	Clusters []clusterCount `json:"cluster_sizes"`
+	Seed       random.Seed    `json:"seed"`
+	AbsorbedAt *int64         `json:"absorbed_at"`
+	Pairings   []pairing      `json:"pairings"`
+	Clusters   []clusterCount `json:"cluster_sizes"`
 }
 
 // A latticeTally is also the report.
@@ -83,7 +81,7 @@ type latticeTally struct {
 	samples []stats.Outcomes
 	unit    *big.Int
 	runs    []latticeResult
-	// nearExtinction says that in some run a strategy was down to a few cells.
+	// nearExtinction says that a strategy may well come down to a few cells in a run.
 	nearExtinction bool
 }
 
@@ -99,6 +97,7 @@ func (*Lattice) Tally(data []byte) (Tally, error) {
 func newLatticeTally(f latticeFacts) *latticeTally {
 	t := &latticeTally{latticeFacts: f, quantities: f.figures(), unit: new(big.Int).Exp(big.NewInt(10), big.NewInt(30), nil)}
 	t.samples = make([]stats.Outcomes, len(t.quantities))
+	t.nearExtinction = f.restsOnFewCells()
 	return t
 }
 
@@ -120,7 +119,7 @@ func (t *latticeTally) Add(_ int, repeat int64, record []byte) error {
 		t.samples[i].Add(n)
 	}
 	t.runs = append(t.runs, r)
-	t.nearExtinction = t.nearExtinction || t.fewestCells(r) < fewCells
+	t.nearExtinction = t.nearExtinction || t.endsWithFewCells(r)
 	return nil
 }
 

@@ -1,16 +1,14 @@
 package experiment
 
 import (
+	"math"
 	"math/big"
 	"slices"
 	"strings"
 
+	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/spatial"
 )
-
-// fewCells is a few small clusters. A strategy that is down to fewer cells in one
-// run may die out in another, or may recover where in this one it did not.
-const fewCells = 100
 
 // plausible returns the values that one more run may well give a figure, whatever the runs so far gave.
 func (t *latticeTally) plausible(figure int) []float64 {
@@ -28,27 +26,62 @@ func (t *latticeTally) plausible(figure int) []float64 {
 	return []float64{q.least, q.most}
 }
 
-// fewestCells returns the fewest that any strategy had in a run. For a record
-// that does not say, it takes the last step's, or a share that runs often fall to.
-func (t *latticeTally) fewestCells(r latticeResult) int64 {
-	if r.Fewest != nil {
-		return *r.Fewest
+// fewCells is a few small clusters. A strategy that is down to fewer may die out
+// in one run, and recover in another. On a small lattice even a thriving one has few.
+func (f *latticeFacts) fewCells() float64 { return min(100, 1.5*math.Sqrt(float64(f.cells()))) }
+
+// restsOnFewCells reports whether the place or the start leaves a strategy's fate to a few cells.
+func (f *latticeFacts) restsOnFewCells() bool {
+	const smallLattice, fewBlocks = 25 * 25, 10
+	cells := float64(f.cells())
+	hasHubs := strings.HasPrefix(f.Graph, spatial.GraphScaleFree.String()+":")
+	if cells <= smallLattice || hasHubs || f.Init == centerStart {
+		return true
 	}
-	fewest := t.cells() / 30
+	shares := f.startingShares()
+	if len(shares) == 0 {
+		return false
+	}
+	// Where cells copy the best, the first steps may leave only the 3 x 3 blocks of cooperators.
+	blocks := cells
+	for range 9 {
+		blocks *= shares[0]
+	}
+	needsBlocks := len(shares) == 2 && f.Rule == bestRule && f.Graph == ""
+	return needsBlocks && blocks < fewBlocks || cells*slices.Min(shares) < f.fewCells()
+}
+
+// startingShares returns each strategy's part of a random start, or nil if none were given.
+func (f *latticeFacts) startingShares() (shares []float64) {
+	if f.P != nil {
+		return []float64{1 - exact.Float(f.P), exact.Float(f.P)}
+	}
+	total := new(big.Rat)
+	for _, share := range f.Shares {
+		total.Add(total, share)
+	}
+	for _, share := range f.Shares {
+		shares = append(shares, exact.Float(share)/exact.Float(total))
+	}
+	return shares
+}
+
+// endsWithFewCells reports whether some strategy had only a few at a run's last step.
+func (t *latticeTally) endsWithFewCells(r latticeResult) bool {
 	for i, q := range t.quantities {
-		if q.name == "cooperators" || q.name == "count" {
-			count, _ := r.figures[i].Int64()
-			fewest = min(fewest, count, t.cells()-count)
+		count, _ := r.figures[i].Int64()
+		if (q.name == "cooperators" || q.name == "count") && float64(min(count, t.cells()-count)) < t.fewCells() {
+			return true
 		}
 	}
-	return fewest
+	return false
 }
 
 // hasChance reports whether two runs can differ.
 func (t *latticeTally) hasChance() bool {
 	mutates := t.Mutation != nil && t.Mutation.Sign() > 0
 	if t.Init == randomStart {
-		if !t.startsWithOneStrategy() {
+		if !slices.Contains(t.startingShares(), 1) {
 			return true
 		}
 		if !mutates && t.absorbed() == len(t.runs) {
@@ -58,15 +91,6 @@ func (t *latticeTally) hasChance() bool {
 	sampled := slices.ContainsFunc(t.first().Pairings, func(p pairing) bool { return p.Method == sampledPairing })
 	randomRule := t.Rule != bestRule || t.Ties == spatial.TiesRandom.String() || t.Update != spatial.UpdateSync.String()
 	return t.Steps > 0 && (mutates || randomRule || sampled) || t.hasRandomGraph()
-}
-
-// startsWithOneStrategy reports whether the shares of a random start leave it no choice.
-func (f *latticeFacts) startsWithOneStrategy() bool {
-	if f.P != nil {
-		return f.P.IsInt()
-	}
-	present := slices.DeleteFunc(slices.Clone(f.Shares), func(share *big.Rat) bool { return share.Sign() == 0 })
-	return len(present) == 1
 }
 
 // hasRandomGraph reports whether each run draws a graph of its own.

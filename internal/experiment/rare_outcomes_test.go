@@ -104,7 +104,7 @@ func TestIntervalsAllowForARareExtinction(t *testing.T) {
 	}
 }
 
-func TestOnlyALatticeWithNoChanceInItHasAnExactAnswer(t *testing.T) {
+func TestALatticesIntervalIsAsWideAsItsChanceRequires(t *testing.T) {
 	rt := spatialRuntime(1)
 	for line, want := range map[string][2]float64{
 		"--size 9 --init center":                       {0, 0},
@@ -113,6 +113,8 @@ func TestOnlyALatticeWithNoChanceInItHasAnExactAnswer(t *testing.T) {
 		"--size 9 --p 0.9 --b 3":                       {0.2, 0.3},
 		"--size 9 --init center --b 9 --ties random":   {0.2, 0.3},
 		"--graph regular:nodes=20 --init center --b 9": {0.2, 0.3},
+		"--size 100 --b 1.85 --p 0.6":                  {0.2, 0.6},
+		"--size 30 --b 1.85":                           {0.001, 0.1},
 		"--size 100 --b 1.85":                          {0.001, 0.05},
 	} {
 		ci := latticeIntervalsOf(t, rt, line+" --steps 60 --burn-in 50 --repeats 10").CI95
