@@ -63,7 +63,7 @@ func (o *coordination) claim(c claim) (g grant, err error) {
 		return g, nil
 	}
 	if t := o.ledger.lease(c); t != nil {
-		g.Granted, g.Checkpointed = true, o.checkpointed(t.Task)
+		g.Granted, g.Task, g.Checkpointed = true, t.Task, o.checkpointed(t.Task)
 	}
 	return g, nil
 }

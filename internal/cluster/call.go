@@ -14,10 +14,20 @@ import (
 	"github.com/agon/agon/internal/store"
 )
 
-// partSize fits in a NATS message, and lets heartbeats pass between parts on a slow line.
-const partSize = 256 << 10
+const (
+	// largestPart lets heartbeats pass between parts on a slow line.
+	largestPart = 256 << 10
+	// envelopeBytes is more than an envelope and its seal add to a part.
+	envelopeBytes = 1 << 10
+	// leastPayload is the lowest limit on a message that leaves room for JetStream's own requests.
+	leastPayload = 4 << 10
+)
 
-// An envelope is one NATS message. A request or reply past partSize is a parcel,
+// partSizeFor returns the size of a part that fits in a message. The limit is on what a connection sends, so each end has its own.
+// Ask once: for a moment after reconnecting, the library reports the server's limit and not the account's.
+func partSizeFor(conn *nats.Conn) int { return min(largestPart, int(conn.MaxPayload())-envelopeBytes) }
+
+// An envelope is one NATS message. A request or reply past the size of a part is a parcel,
 // which goes in parts under its hash, and the envelope only names it.
 type envelope struct {
 	Body []byte
@@ -45,10 +55,13 @@ type line struct {
 	conn *nats.Conn
 	*keys
 	// bulk lets one part at a time onto the connection.
-	bulk chan struct{}
+	bulk     chan struct{}
+	partSize int
 }
 
-func newLine(conn *nats.Conn, k *keys) *line { return &line{conn, k, make(chan struct{}, 1)} }
+func newLine(conn *nats.Conn, k *keys) *line {
+	return &line{conn, k, make(chan struct{}, 1), partSizeFor(conn)}
+}
 
 var errAgain = errors.New("a parcel was lost")
 
@@ -93,9 +106,9 @@ type call struct {
 
 func (c *call) make(ctx context.Context, on string, body []byte) ([]byte, error) {
 	out := envelope{Body: body}
-	if len(body) > partSize {
+	if len(body) > c.partSize {
 		out, c.patience = envelope{Hash: store.Hash(body), Sender: rand.Text()}, max(c.patience, 5*time.Second)
-		for part := range slices.Chunk(body, partSize) {
+		for part := range slices.Chunk(body, c.partSize) {
 			if _, err := c.part(ctx, onUpload, envelope{Body: part, Hash: out.Hash, Sender: out.Sender, Offset: out.Size, Size: len(body)}); err != nil {
 				return nil, err
 			}

@@ -115,6 +115,7 @@ type claim struct {
 type grant struct {
 	Verdict      verdict
 	Granted      bool
+	Task         study.Task
 	Checkpointed []job
 }
 

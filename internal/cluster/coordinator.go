@@ -57,7 +57,7 @@ func (c *Coordinator) play(ctx context.Context, run *study.Run) (err error) {
 		return err
 	}
 	if c.Network.Listen == "" {
-		conn, err := c.Network.dial(ctx, k, c.Note)
+		conn, err := c.Network.dial(ctx, "", c.Note)
 		if err != nil {
 			return err
 		}
@@ -81,15 +81,16 @@ func (o *coordination) serve(ctx context.Context, l *line, url, ca string) (err 
 	if o.queue, err = newQueue(l); err != nil {
 		return err
 	}
-	if err := o.queue.reset(ctx, o.Lease/2); err != nil {
-		return err
-	}
-	defer o.queue.remove()
+	// Listening comes first, because other runs take a stream with no listener for abandoned.
 	d := o.desk(l.keys)
 	if err := d.listen(l.conn); err != nil {
 		return err
 	}
 	defer d.close()
+	defer o.queue.remove(o.queue.stream())
+	if err := o.queue.reset(ctx, o.claimTime(), o.Note); err != nil {
+		return err
+	}
 	began := time.Now()
 	if o.run.Left() > 0 {
 		o.Ready(url, ca)
@@ -118,6 +119,9 @@ func (o *coordination) serve(ctx context.Context, l *line, url, ca string) (err 
 func (o *coordination) dispatch(ctx context.Context) error {
 	ticker := time.NewTicker(o.Lease / beatsInLease)
 	defer ticker.Stop()
+	// A long lease must not put off mending the queue.
+	checks := time.NewTicker(min(o.Lease, DefaultLease) / beatsInLease)
+	defer checks.Stop()
 	warn := onceEach(o.Note)
 	for {
 		if over, err := o.stock(ctx); over || err != nil {
@@ -132,19 +136,31 @@ func (o *coordination) dispatch(ctx context.Context) error {
 				return closure(conn)
 			} else if !conn.IsConnected() { // then the silence is not the workers'
 				warn("warning: the connection to NATS is lost; trying again")
-			} else if o.tick() {
-				if err := o.queue.reset(ctx, o.Lease/2); err != nil && ctx.Err() == nil {
-					warn("warning: " + err.Error())
-				}
-				o.locked(o.ledger.resend)
+			} else {
+				o.locked(o.ledger.tick)
 			}
+		case <-checks.C:
+			o.mendQueue(ctx, warn)
 		}
 	}
 }
 
-func (o *coordination) tick() (stuck bool) {
-	o.locked(func() { stuck = o.ledger.tick() })
-	return stuck
+// claimTime is how long a worker has to claim an offer that it has taken.
+func (o *coordination) claimTime() time.Duration { return min(o.Lease, DefaultLease) / 2 }
+
+// mendQueue makes the offers again if they do not reach idle workers, as when a server has lost them.
+func (o *coordination) mendQueue(ctx context.Context, warn func(string)) {
+	o.mu.Lock()
+	stuck := o.ledger.checkQueue()
+	o.mu.Unlock()
+	if !stuck || !o.queue.conn.IsConnected() {
+		return
+	}
+	err := o.queue.reset(ctx, o.claimTime(), warn)
+	if err != nil && ctx.Err() == nil {
+		warn("warning: " + err.Error())
+	}
+	o.locked(o.ledger.resend)
 }
 
 func (o *coordination) stock(ctx context.Context) (over bool, err error) {
@@ -179,7 +195,7 @@ func (o *coordination) dismiss(v verdict, patience time.Duration) {
 		select {
 		case <-o.changed:
 		case <-ticker.C:
-			o.tick()
+			o.locked(o.ledger.tick)
 		case <-deadline:
 			return
 		}

@@ -17,6 +17,7 @@ type desk struct {
 	*keys
 	// A handler's error leaves the request unanswered.
 	handlers map[string]func(request []byte) (reply []byte, err error)
+	partSize int
 
 	mu      sync.Mutex
 	parcels map[string]*parcel
@@ -46,6 +47,7 @@ func handle[Request, Reply any](d *desk, on string, answer func(Request) (Reply,
 
 // listen must come after every handle.
 func (d *desk) listen(conn *nats.Conn) error {
+	d.partSize = partSizeFor(conn)
 	_, err := conn.Subscribe(d.subject("ask.*"), func(m *nats.Msg) {
 		var in envelope
 		if d.open(m.Subject, m.Data, &in) != nil {
@@ -82,7 +84,7 @@ func (d *desk) answer(subject string, in envelope) (out envelope, ok bool) {
 		if in.Offset < 0 || in.Offset >= len(data) {
 			return envelope{Again: true}, true
 		}
-		return envelope{Body: data[in.Offset:min(in.Offset+partSize, len(data))]}, true
+		return envelope{Body: data[in.Offset:min(in.Offset+d.partSize, len(data))]}, true
 	case d.handlers[subject] == nil:
 		return out, false
 	case name != "":
@@ -92,7 +94,7 @@ func (d *desk) answer(subject string, in envelope) (out envelope, ok bool) {
 		}
 	}
 	reply, err := d.handlers[subject](in.Body)
-	if err != nil || len(reply) <= partSize {
+	if err != nil || len(reply) <= d.partSize {
 		return envelope{Body: reply}, err == nil
 	}
 	out = envelope{Hash: store.Hash(reply), Size: len(reply)}

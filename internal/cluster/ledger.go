@@ -55,7 +55,7 @@ type member struct {
 type task struct {
 	offer
 	losses int
-	// neglect counts the ticks for which it has waited while threads were idle.
+	// neglect counts the checks of the queue for which it has waited while threads were idle.
 	neglect   int
 	claim     claim
 	bulletins int
@@ -147,8 +147,8 @@ func (l *ledger) depart(d departure, expected bool) {
 	}
 }
 
-// tick is called once for each heartbeat's time. It reports whether the queue seems to have lost an offer.
-func (l *ledger) tick() (stuck bool) {
+// tick is called once for each heartbeat's time.
+func (l *ledger) tick() {
 	for id, m := range l.members {
 		if m.silence++; m.silence <= beatsInLease {
 			continue
@@ -158,6 +158,10 @@ func (l *ledger) tick() (stuck bool) {
 			l.note(fmt.Sprintf("Worker %s was lost after %s, and its work goes to others; %s", m.name, report.Count(m.jobs, "job"), l.strength()))
 		}
 	}
+}
+
+// checkQueue is called at regular times. It reports whether the queue seems to have lost an offer.
+func (l *ledger) checkQueue() (stuck bool) {
 	for _, t := range l.waiting {
 		if len(l.leased) >= l.threads {
 			t.neglect = 0

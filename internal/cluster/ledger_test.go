@@ -111,10 +111,10 @@ func TestCallsOfAnySize(t *testing.T) {
 	d := newDesk(k)
 	handle(d, onFile, func(data []byte) ([]byte, error) { return append(data, '!'), nil })
 	sure(d.listen(s.conn))
-	l, data := newLine(s.conn, k), make([]byte, 5*partSize)
+	l, data := newLine(s.conn, k), make([]byte, 5*largestPart)
 	rand.NewChaCha8([32]byte{}).Read(data)
 	var calls sync.WaitGroup
-	for _, size := range []int{0, partSize - 9, partSize - 8, partSize, 2 * partSize, len(data), len(data)} {
+	for _, size := range []int{0, largestPart - 9, largestPart - 8, largestPart, 2 * largestPart, len(data), len(data)} {
 		calls.Go(func() {
 			if echo, err := ask[[]byte](t.Context(), l, onFile, data[:size]); err != nil || !bytes.Equal(echo, append(data[:size:size], '!')) {
 				t.Errorf("%d bytes came back as %d: %v", size, len(echo), err)

@@ -77,7 +77,7 @@ func (n *Network) where() string {
 // Check finds any fault in the files, before anything is started.
 func (n *Network) Check() error {
 	if n.Credentials != "" {
-		if _, err := readText(n.Credentials); err != nil {
+		if _, err := readCredentials(n.Credentials); err != nil {
 			return err
 		}
 	}
@@ -120,15 +120,16 @@ func (n *Network) TLS() (*tls.Config, error) {
 	return config, nil
 }
 
-// dial makes one attempt. The connection that it returns mends itself.
-func (n *Network) dial(ctx context.Context, k *keys, note func(string)) (*nats.Conn, error) {
-	options := append(connectionOptions(note), nats.Token(k.password)) // a user in the URL takes its place
+// dial makes one attempt. The connection that it returns mends itself. The password is for an embedded server, or "".
+func (n *Network) dial(ctx context.Context, password string, note func(string)) (*nats.Conn, error) {
+	options := connectionOptions(note)
 	if n.Credentials != "" {
-		text, err := readText(n.Credentials)
+		credentials, err := readCredentials(n.Credentials)
 		if err != nil {
 			return nil, err
 		}
-		options = append(connectionOptions(note), nats.UserCredentialBytes([]byte(text)))
+		options = append(options, nats.UserCredentialBytes(credentials))
+		password = ""
 	}
 	config, err := n.TLS()
 	if err != nil {
@@ -136,13 +137,22 @@ func (n *Network) dial(ctx context.Context, k *keys, note func(string)) (*nats.C
 	} else if config != nil {
 		options = append(options, nats.Secure(config))
 	}
-	conn, err := n.connect(ctx, options)
-	if err != nil {
-		return nil, err
+	conn, err := n.connect(ctx, append(options, nats.Token(password))) // a user in the URL takes its place
+	if password != "" && errors.Is(err, nats.ErrAuthorization) {
+		// A cluster that needs no login gives its no_auth_user only to clients that send none.
+		conn, err = n.connect(ctx, options)
 	}
-	if limit := conn.MaxPayload(); limit < 2*partSize {
+	if err == nil {
+		// An account's own limit on messages is announced just after connecting.
+		err = conn.FlushTimeout(connectTime)
+	}
+	if err != nil {
 		conn.Close()
-		return nil, input.Errorf("%s takes messages of only %d bytes; set its max_payload to the usual 1MB", n.where(), limit)
+		return nil, cmp.Or(context.Cause(ctx), explain(n.where(), err))
+	}
+	if limit := conn.MaxPayload(); limit < leastPayload {
+		conn.Close()
+		return nil, input.Errorf("%s takes messages of only %d bytes from this login; raise the max_payload of the server, account or user to %d or more", n.where(), limit, leastPayload)
 	}
 	return conn, nil
 }
@@ -153,8 +163,9 @@ func (n *Network) connect(ctx context.Context, options []nats.Option) (*nats.Con
 	outcome := make(chan error)
 	go func() {
 		var err error
-		if conn, err = nats.Connect(n.URL, options...); err != nil {
-			err = explain(n.where(), err)
+		conn, err = nats.Connect(n.URL, options...)
+		if err != nil {
+			err = cmp.Or(n.findRefusal(options), err)
 		}
 		select {
 		case outcome <- err:
@@ -170,10 +181,32 @@ func (n *Network) connect(ctx context.Context, options []nats.Option) (*nats.Con
 	}
 }
 
+// findRefusal asks each of several servers in turn. The library reports only the last that it tried, which may be one that is down.
+func (n *Network) findRefusal(options []nats.Option) error {
+	servers := strings.Split(n.URL, ",")
+	if len(servers) == 1 {
+		return nil
+	}
+	for _, server := range servers {
+		conn, err := nats.Connect(server, options...)
+		conn.Close()
+		if err != nil && input.IsBad(explain(server, err)) {
+			return err
+		}
+	}
+	return nil
+}
+
+const (
+	connectTime = 5 * time.Second
+	// pingEvery finds a frozen server in 4 to 6 s, since the library gives up when a third ping is due.
+	pingEvery = 2 * time.Second
+)
+
 func connectionOptions(note func(string)) []nats.Option {
 	warn := onceEach(note)
 	return []nats.Option{
-		nats.Name("agon"), nats.Timeout(5 * time.Second), nats.PingInterval(5 * time.Second), nats.NoCallbacksAfterClientClose(),
+		nats.Name("agon"), nats.Timeout(connectTime), nats.PingInterval(pingEvery), nats.NoCallbacksAfterClientClose(),
 		nats.MaxReconnects(-1), nats.ReconnectWait(retryEvery), nats.ReconnectJitter(retryEvery/2, retryEvery/2),
 		// Requests are repeated anyway, so none need wait for the connection to come back.
 		nats.ReconnectBufSize(-1),

@@ -85,6 +85,9 @@ func (h *hand) catalog() *catalog.Catalog {
 		c.Agents.Add(name, "", repeated.StrategyFunc(func(game.Side) repeated.Agent {
 			return repeated.AgentFunc(func(v *repeated.View) int {
 				if v.Played() == 0 {
+					v.Random().IntN(60) // as testCatalog's does
+				}
+				if v.Played() == 1 { // planning a tournament tries the first round, up to a draw
 					now := h.now.Add(1)
 					for most := h.most.Load(); now > most && !h.most.CompareAndSwap(most, now); {
 						most = h.most.Load()
@@ -92,7 +95,6 @@ func (h *hand) catalog() *catalog.Catalog {
 					h.begun.note(name)
 					<-h.gate
 					h.now.Add(-1)
-					v.Random().IntN(60) // as testCatalog's does
 				}
 				return v.Random().IntN(2)
 			})

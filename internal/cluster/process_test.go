@@ -31,6 +31,9 @@ func TestMain(m *testing.M) {
 	if os.Getenv("TEST_AS_AGON") != "" {
 		agon.Main(testCatalog())
 	}
+	if config := os.Getenv("TEST_AS_NATS"); config != "" {
+		serveNATS(config)
+	}
 	os.Unsetenv("AGON_TOKEN")
 	flag.Set("test.parallel", "16") // they mostly wait
 	m.Run()
@@ -38,8 +41,13 @@ func TestMain(m *testing.M) {
 
 // dawdle is slow for as long as the file that TEST_HOLD names is there, so that a test decides when
 // a run may end. Each call is slower than the last, so a few hundred outlast any delay on a busy machine.
+// With TEST_STEADY, every call is as slow as the third.
 func dawdle() {
-	for range dawdles.Add(1) {
+	naps := dawdles.Add(1)
+	if os.Getenv("TEST_STEADY") != "" {
+		naps = 3
+	}
+	for range naps {
 		if _, err := os.Stat(os.Getenv("TEST_HOLD")); err != nil {
 			return
 		}
@@ -63,10 +71,11 @@ func testCatalog() *catalog.Catalog {
 	c := catalog.Builtin()
 	c.Agents.Add("moody", "", repeated.StrategyFunc(func(game.Side) repeated.Agent {
 		return repeated.AgentFunc(func(v *repeated.View) int {
-			if v.Played() == 0 {
-				if dawdle(); drew(v.Random(), 60, "TEST_DIE") {
-					os.Exit(9)
-				}
+			if v.Played() == 0 && drew(v.Random(), 60, "TEST_DIE") {
+				os.Exit(9)
+			}
+			if v.Played() == 1 { // planning a tournament tries the first round, up to a draw
+				dawdle()
 			}
 			return v.Random().IntN(2)
 		})

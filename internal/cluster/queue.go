@@ -3,16 +3,17 @@ package cluster
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/agon/agon/internal/study"
 )
 
 const (
-	// mostOffers keep any number of workers busy, and fit in queueBytes however many spans they have.
+	// mostOffers keep any number of workers busy, and fit in queueBytes many times over.
 	mostOffers = 256
-	queueBytes = 32 << 20
+	queueBytes = 1 << 20
 	// consumerName is shared by all workers, so that each offer goes to one of them.
 	consumerName = "workers"
 	fetchTime    = 2 * time.Second
@@ -22,52 +23,18 @@ const (
 type queue struct {
 	js jetstream.JetStream
 	*line
+	// replicas is how many this process last asked for, or 0.
+	replicas int
 }
 
 func newQueue(l *line) (*queue, error) {
-	js, err := jetstream.New(l.conn)
-	return &queue{js, l}, err
-}
-
-func (q *queue) stream() string { return "agon-" + q.name }
-
-// reset leaves the queue empty, and makes it if need be. An offer that is taken and not claimed comes again after claimTime.
-func (q *queue) reset(ctx context.Context, claimTime time.Duration) error {
-	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
-	defer cancel()
-	stream, err := q.js.Stream(ctx, q.stream())
-	if errors.Is(err, jetstream.ErrStreamNotFound) {
-		config := jetstream.StreamConfig{
-			Name: q.stream(), Description: "tasks of an agon run", Subjects: []string{q.subject(onOffer)},
-			Retention: jetstream.WorkQueuePolicy, Storage: jetstream.MemoryStorage, MaxBytes: queueBytes, MaxAge: 24 * time.Hour,
-		}
-		if stream, err = q.js.CreateStream(ctx, config); err != nil { // a cluster may allow only files
-			config.Storage = jetstream.FileStorage
-			stream, err = q.js.CreateStream(ctx, config)
-		}
-	}
-	if err == nil {
-		err = stream.Purge(ctx)
-	}
-	if err == nil {
-		_, err = stream.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
-			Durable: consumerName, AckPolicy: jetstream.AckExplicitPolicy, AckWait: claimTime, MaxWaiting: 1 << 16,
-		})
-	}
-	if err != nil {
-		return fmt.Errorf("cannot make a stream of %d MiB on the NATS server (%w); it needs JetStream, as with nats-server -js", queueBytes>>20, err)
-	}
-	return nil
-}
-
-func (q *queue) remove() {
-	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-	defer cancel()
-	q.js.DeleteStream(ctx, q.stream())
+	js, err := jetstream.New(l.conn, jetstream.WithDefaultTimeout(requestTime))
+	return &queue{js: js, line: l}, err
 }
 
 // put waits for no receipt. The ledger notices an offer that nobody claims, whatever became of it.
 func (q *queue) put(o offer) {
+	o.Task = study.Task{} // it may not fit in a message, so it goes in the grant
 	q.conn.Publish(q.subject(onOffer), q.seal(q.subject(onOffer), o))
 }
 

@@ -163,6 +163,7 @@ func (s *shift) attempt(ctx context.Context, bench *study.Bench, o offer, m jets
 	if m.Ack(); !g.Granted {
 		return nil
 	}
+	o.Task = g.Task
 	return s.perform(ctx, bench, assignment{Claim: c, Offer: o, Checkpointed: g.Checkpointed})
 }
 
@@ -207,7 +208,7 @@ func (o *outbox) Put(j store.Job) error {
 	for _, data := range j.Files {
 		o.bytes += len(data)
 	}
-	if o.careful || o.bytes > partSize*3/4 || time.Since(o.sent) > reportEvery {
+	if o.careful || o.bytes > o.shift.line.partSize*3/4 || time.Since(o.sent) > reportEvery {
 		return o.send()
 	}
 	return nil

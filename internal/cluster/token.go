@@ -96,7 +96,9 @@ func (t Token) keys() (*keys, error) {
 	return k, err
 }
 
-func (k *keys) subject(on string) string { return "agon." + k.name + "." + on }
+func (k *keys) subject(on string) string { return subjectOf(k.name, on) }
+
+func subjectOf(run, on string) string { return "agon." + run + "." + on }
 
 // seal encrypts a value, which then opens only for the same purpose.
 func (k *keys) seal(purpose string, value any) []byte {

@@ -77,7 +77,7 @@ func (w *Worker) connect(ctx context.Context, k *keys) (*nats.Conn, error) {
 	ctx, cancel := w.patient(ctx)
 	defer cancel()
 	for first := true; ; first = false {
-		conn, err := w.Network.dial(ctx, k, w.Note)
+		conn, err := w.Network.dial(ctx, k.password, w.Note)
 		if err == nil || input.IsBad(err) {
 			return conn, err
 		}

@@ -1,0 +1,185 @@
+//go:build unix
+
+package cluster_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"net"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/nats-io/nats.go/jetstream"
+	"github.com/nats-io/nkeys"
+
+	"github.com/agon/agon/internal/needs"
+)
+
+// limitedAccount returns the settings of a server whose clients need no login, and share an account with these settings.
+func limitedAccount(settings string) string {
+	return "no_auth_user: lab\naccounts {lab {users: [{user: lab, password: pw}], " + settings + "}}"
+}
+
+// deadURL returns the address of a server that has stopped.
+func (l *lab) deadURL() string {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	l.must(err)
+	listener.Close()
+	return "nats://" + listener.Addr().String()
+}
+
+func (l *lab) runThrough(url string) {
+	l.Helper()
+	run := l.start("run e.yaml --nats " + url + l.login())
+	l.start(run.invitation()).exits(0)
+	run.exits(0)
+	l.wantLocalResults()
+}
+
+func TestAServerWithOnlyASystemUserNeedsNoLogin(t *testing.T) {
+	t.Parallel()
+	l := newLab(t, strings.Replace(tournament(5), "{", "{title: confidential, ", 1))
+	url := l.server(l.jetStreamConfig() + onlySystemUser)
+	listener := l.client(url).Conn()
+	heard, err := listener.SubscribeSync(">")
+	l.must(err)
+	l.runThrough(url)
+	l.must(listener.Flush())
+	count, _, _ := heard.Pending()
+	if count == 0 {
+		t.Error("another client of the account heard nothing")
+	}
+	for range count {
+		m, err := heard.NextMsgWithContext(t.Context())
+		l.must(err)
+		if text := string(m.Data); strings.Contains(text, "confidential") || strings.Contains(text, "row_score") {
+			t.Errorf("another client of the account could read %q", text)
+		}
+	}
+}
+
+func TestLargeFilesFitAnAccountsLimitOnMessages(t *testing.T) {
+	t.Parallel()
+	for _, limit := range []int{4 << 10, 64 << 10} {
+		t.Run(fmt.Sprint(limit), func(t *testing.T) {
+			t.Parallel()
+			l := newLab(t, "{family: spatial, seed: 7, settings: {init: start.txt, steps: 1}, keep: [lattice]}")
+			cells, draws := make([]byte, 401*400), rand.New(rand.NewPCG(1, 2))
+			for i := range cells {
+				cells[i] = "CCCD"[draws.IntN(4)]
+				if i%401 == 400 {
+					cells[i] = '\n'
+				}
+			}
+			l.write("start.txt", string(cells))
+			l.runThrough(l.server(l.jetStreamConfig() + limitedAccount(fmt.Sprintf("jetstream: on, limits {max_payload: %d}", limit))))
+			l.wantLocalFiles(2 * limit)
+		})
+	}
+}
+
+func TestATaskOfManySpansFitsAnAccountsLimitOnMessages(t *testing.T) {
+	t.Parallel()
+	needs.Time(t)
+	l := newLab(t, "{family: repeated, seed: 7, repeats: 1, settings: {game: bos, agents: [moody, reluctant], rounds: 1}, sweep: {noise: {from: 0, to: 0.5, step: 0.0005}}}")
+	l.runThrough(l.server(l.jetStreamConfig() + limitedAccount("jetstream: on, limits {max_payload: 4096}")))
+}
+
+func TestAServerThatCannotServeARunSaysWhy(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		config  func(*lab) string
+		code    int
+		message string
+	}{
+		{func(l *lab) string { return "" }, 1, "JetStream is off"},
+		{func(l *lab) string { return l.jetStreamConfig() + limitedAccount("jetstream: off") }, 1, "JetStream is off"},
+		{func(l *lab) string {
+			return l.jetStreamConfig() + limitedAccount("jetstream {max_mem: 1000, max_file: 1000}")
+		}, 1, "of 1 MiB.*insufficient memory.*insufficient storage"},
+		{func(l *lab) string { return l.jetStreamConfig() + l.tieredAccount("R3") }, 1, "needs R1, or R3 on a cluster"},
+		{func(l *lab) string { return limitedAccount("limits {max_payload: 2000}") }, 2, "only 2000 bytes.*max_payload"},
+	} {
+		t.Run(c.message, func(t *testing.T) {
+			t.Parallel()
+			l := newLab(t, tournament(1))
+			url := l.server(c.config(l))
+			l.start("run e.yaml --nats "+url+l.login()).exits(c.code, c.message)
+		})
+	}
+}
+
+func TestAWrongLoginIsNamedThoughAServerIsDown(t *testing.T) {
+	t.Parallel()
+	l := newLab(t, tournament(1))
+	urls := l.server("authorization {user: lab, password: pw}") + "," + l.deadURL()
+	for range 8 { // the servers are tried in a random order
+		l.refuses("run @e.yaml --nats "+urls, "refused the token or login")
+	}
+}
+
+func TestBadCredentialsAreRefusedBeforeConnecting(t *testing.T) {
+	t.Parallel()
+	l := newLab(t, tournament(1))
+	account, _ := l.newKey(nkeys.PrefixByteAccount)
+	const seedLine = "-----BEGIN USER NKEY SEED"
+	good := l.credentials(account, 0)
+	head, seed, _ := strings.Cut(good, seedLine)
+	otherHead, _, _ := strings.Cut(l.credentials(account, 0), seedLine)
+	url := l.deadURL()
+	refuses := func(file, message string) {
+		l.refuses("run @e.yaml --nats "+url+" --nats-creds @"+file, message)
+		l.refuses("worker "+url+" --token secret --wait 1s --nats-creds @"+file, message)
+	}
+	refuses("missing.creds", "missing.creds")
+	for text, message := range map[string]string{
+		"":                                       "no valid NATS user JWT",
+		"user: lab\n":                            "no valid NATS user JWT",
+		strings.Replace(good, ".eyJ", ".eyK", 1): "no valid NATS user JWT",
+		head:                                     "no valid user seed",
+		strings.Replace(good, "\nSU", "\nSUA", 1): "no valid user seed",
+		otherHead + seedLine + seed:               "the seed of another",
+		l.credentials(account, 1e9):               "expired on 2001-09",
+	} {
+		l.write("bad.creds", text)
+		refuses("bad.creds", message)
+	}
+}
+
+func TestTheStreamOfALiveRunIsNeverDeleted(t *testing.T) {
+	t.Parallel()
+	l := newLab(t, tournament(5))
+	url := l.server(l.jetStreamConfig() + l.tieredAccount("R1"))
+	first := l.start("run e.yaml --nats " + url + l.login())
+	join := first.invitation()
+	js := l.client(url)
+	before := l.streams(js)
+	first.signal(syscall.SIGSTOP)
+	l.start("run e.yaml --db second.db --nats "+url+l.login()).exits(1, "maximum number of streams")
+	if after := l.streams(js); !slices.Equal(before, after) {
+		t.Errorf("the streams were %v, and are now %v", before, after)
+	}
+	first.signal(syscall.SIGCONT)
+	l.start(join).exits(0)
+	first.exits(0)
+}
+
+func TestAKilledRunsStreamMakesWayForTheNext(t *testing.T) {
+	t.Parallel()
+	needs.Time(t)
+	l := newLab(t, tournament(5))
+	url := l.server(l.jetStreamConfig() + limitedAccount("jetstream {max_mem: 0, max_file: 1500000}"))
+	js := l.client(url)
+	_, err := js.CreateStream(t.Context(), jetstream.StreamConfig{Name: "agon-notes", Subjects: []string{"agon.notes.*"}})
+	l.must(err)
+	killed := l.start("run e.yaml --db killed.db --nats " + url)
+	waiting := l.start(killed.invitation(), l.hold())
+	waiting.await("held")
+	killed.kill()
+	l.runThrough(url)
+	if left := l.streams(js); !slices.Equal(left, []string{"agon-notes"}) {
+		t.Error("the streams that are left:", left)
+	}
+}

@@ -1,0 +1,158 @@
+//go:build unix
+
+package cluster_test
+
+import (
+	"crypto/rand"
+	"fmt"
+	"log"
+	"net"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/nats-io/jwt/v2"
+	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+	"github.com/nats-io/nkeys"
+)
+
+// onlySystemUser is how NATS's own guide sets up a cluster. Clients then need no login.
+const onlySystemUser = "accounts {$SYS {users: [{user: admin, password: pw}]}}"
+
+// serveNATS makes this process a NATS server, so that a test can kill or freeze it.
+func serveNATS(config string) {
+	options, err := server.ProcessConfigFile(config)
+	if err != nil {
+		log.Fatal(err)
+	}
+	s := server.New(options)
+	s.ConfigureLogger()
+	s.Start()
+	time.Sleep(5 * time.Minute) // so that it ends even if the test is killed
+	os.Exit(1)
+}
+
+// server starts one in this process, and returns its URL.
+func (l *lab) server(config string) string {
+	l.Helper()
+	l.write("nats.conf", "listen: \"127.0.0.1:-1\"\n"+config)
+	options, err := server.ProcessConfigFile(l.path("nats.conf"))
+	l.must(err)
+	options.NoSigs = true
+	s, err := server.NewServer(options)
+	l.must(err)
+	s.Start()
+	l.Cleanup(s.Shutdown)
+	return s.ClientURL()
+}
+
+func (l *lab) jetStreamConfig() string {
+	return fmt.Sprintf("jetstream {store_dir: %q, max_mem: 1GB, max_file: 1GB}\n", l.TempDir())
+}
+
+// newKey returns a key and its public half.
+func (l *lab) newKey(kind nkeys.PrefixByte) (nkeys.KeyPair, string) {
+	key, err := nkeys.CreatePair(kind)
+	l.must(err)
+	public, err := key.PublicKey()
+	l.must(err)
+	return key, public
+}
+
+func (l *lab) sign(claims jwt.Claims, key nkeys.KeyPair) string {
+	token, err := claims.Encode(key)
+	l.must(err)
+	return token
+}
+
+// credentials returns the text of a .creds file for a new user.
+func (l *lab) credentials(account nkeys.KeyPair, expires int64) string {
+	key, public := l.newKey(nkeys.PrefixByteUser)
+	user := jwt.NewUserClaims(public)
+	user.Expires = expires
+	seed, err := key.Seed()
+	l.must(err)
+	text, err := jwt.FormatUserConfig(l.sign(user, account), seed)
+	l.must(err)
+	return string(text)
+}
+
+// tieredAccount returns the settings of a server whose account has only one tier, and writes its user.creds.
+func (l *lab) tieredAccount(tier string) string {
+	operator, operatorID := l.newKey(nkeys.PrefixByteOperator)
+	_, systemID := l.newKey(nkeys.PrefixByteAccount)
+	key, id := l.newKey(nkeys.PrefixByteAccount)
+	account := jwt.NewAccountClaims(id)
+	account.Limits.JetStreamTieredLimits[tier] = jwt.JetStreamLimits{DiskStorage: 2 << 20, Streams: 1, Consumer: 1, MaxBytesRequired: true}
+	l.write("user.creds", l.credentials(key, 0))
+	return fmt.Sprintf("operator: %q\nsystem_account: %s\nresolver: MEMORY\nresolver_preload {%[2]s: %q, %s: %q}\n",
+		l.sign(jwt.NewOperatorClaims(operatorID), operator), systemID, l.sign(jwt.NewAccountClaims(systemID), operator), id, l.sign(account, operator))
+}
+
+// client connects with user.creds, if the lab has it.
+func (l *lab) client(url string) jetstream.JetStream {
+	var options []nats.Option
+	if l.login() != "" {
+		options = append(options, nats.UserCredentials(l.path("user.creds")))
+	}
+	conn, err := nats.Connect(url, options...)
+	l.must(err)
+	l.Cleanup(conn.Close)
+	js, err := jetstream.New(conn, jetstream.WithDefaultTimeout(time.Second))
+	l.must(err)
+	return js
+}
+
+// login returns the flag for user.creds, if the lab has it.
+func (l *lab) login() string {
+	if _, err := os.Stat(l.path("user.creds")); err != nil {
+		return ""
+	}
+	return " --nats-creds " + l.path("user.creds")
+}
+
+func (l *lab) streams(js jetstream.JetStream) (names []string) {
+	list := js.StreamNames(l.Context())
+	for name := range list.Name() {
+		names = append(names, name)
+	}
+	l.must(list.Err())
+	return names
+}
+
+// A node is one server of three.
+type node struct {
+	*process
+	name, url string
+}
+
+// threeNodes starts a cluster on loopback, and waits until it is ready.
+func (l *lab) threeNodes(config string) (nodes []node) {
+	var routes []string
+	var reserved []net.Listener
+	for range 3 {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		l.must(err)
+		reserved = append(reserved, listener)
+		routes = append(routes, "nats://"+listener.Addr().String())
+	}
+	cluster := rand.Text()
+	for i, listener := range reserved {
+		name := fmt.Sprint("node", i)
+		l.write(name, fmt.Sprintf("server_name: %s\nlisten: \"127.0.0.1:-1\"\ncluster {name: %q, listen: %q, routes: [\"%s\"]}\n%s%s",
+			name, cluster, listener.Addr(), strings.Join(routes, `", "`), l.jetStreamConfig(), config))
+		listener.Close()
+		p := l.start("", "TEST_AS_AGON=", "TEST_AS_NATS="+l.path(name))
+		address := strings.Fields(p.await(`client connections on \S+\n`))[3]
+		nodes = append(nodes, node{p, name, "nats://" + address})
+	}
+	js := l.client(nodes[0].url)
+	l.until("JetStream", func() bool {
+		_, err := js.AccountInfo(l.Context())
+		return err == nil
+	})
+	time.Sleep(2 * time.Second) // for the nodes to tell the leader how much room they have
+	return nodes
+}

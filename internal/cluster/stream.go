@@ -1,0 +1,157 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+const (
+	streamPrefix = "agon-"
+	// requestTime is short because a request that reaches a dead server, or comes in an election, is never answered.
+	requestTime = 3 * time.Second
+	// electionTime is more than the 4 to 9 s after which NATS replaces a leader that has died.
+	electionTime = 12 * time.Second
+	// resetTime allows for an election, and then for replacing a stream that has not come back.
+	resetTime = 30 * time.Second
+	// reconnectTime is more than a coordinator needs to find that its server has died, and move to another.
+	reconnectTime = 10 * time.Second
+)
+
+// These are JetStream's codes for errors that the library does not name.
+const (
+	codeUnavailable  jetstream.ErrorCode = 10008
+	codeNotClustered jetstream.ErrorCode = 10074
+	codeNoTier       jetstream.ErrorCode = 10120
+)
+
+// errStreamRefused is behind the errors that asking again will not mend.
+var errStreamRefused = errors.New("NATS refuses this run's stream")
+
+// streamPattern matches the names that stream returns.
+var streamPattern = regexp.MustCompile("^" + streamPrefix + "[0-9a-f]{24}$")
+
+func (q *queue) stream() string { return streamPrefix + q.name }
+
+// reset leaves the queue empty, and makes it if need be. An offer that is taken and not claimed comes again after claimTime.
+func (q *queue) reset(ctx context.Context, claimTime time.Duration, note func(string)) error {
+	began := time.Now()
+	silentSince := began
+	for {
+		err := q.tryReset(ctx, claimTime, note)
+		switch {
+		case err == nil, errors.Is(err, errStreamRefused):
+			return err
+		case q.conn.IsClosed():
+			return closure(q.conn)
+		case errors.Is(q.conn.LastError(), nats.ErrPermissionViolation):
+			return fmt.Errorf("%w: %w", errStreamRefused, q.conn.LastError())
+		case time.Since(began) > resetTime:
+			return fmt.Errorf("JetStream has not been ready for %v (%w); more than half of the cluster's servers must be running and reach each other", resetTime, err)
+		case q.replicas == 1 || time.Since(silentSince) > electionTime:
+			// No other server will take over this stream, so the next try makes a new one.
+			q.remove(q.stream())
+			silentSince = time.Now()
+		}
+		if err := pause(ctx, retryEvery); err != nil {
+			return err
+		}
+	}
+}
+
+func (q *queue) tryReset(ctx context.Context, claimTime time.Duration, note func(string)) error {
+	stream, err := q.js.Stream(ctx, q.stream())
+	if errors.Is(err, nats.ErrNoResponders) || errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount) {
+		return fmt.Errorf("%w: JetStream is off for this server or account; turn it on, as with nats-server -js", errStreamRefused)
+	}
+	if errors.Is(err, jetstream.ErrStreamNotFound) {
+		stream, err = q.create(ctx)
+	}
+	if errors.Is(err, errStreamRefused) && q.removeAbandoned(ctx, note) {
+		stream, err = q.create(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	if err := stream.Purge(ctx); err != nil {
+		return err
+	}
+	_, err = stream.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
+		Durable: consumerName, AckPolicy: jetstream.AckExplicitPolicy, AckWait: claimTime, MaxWaiting: 1 << 16,
+	})
+	if refusal, ok := errors.AsType[*jetstream.APIError](err); ok && refusal.Code == 400 {
+		return fmt.Errorf("%w a consumer: %s", errStreamRefused, refusal.Description)
+	}
+	return err
+}
+
+// create makes the best stream that the servers and the account allow. Three replicas outlive a server, and memory is faster than files.
+func (q *queue) create(ctx context.Context) (jetstream.Stream, error) {
+	var reasons []string
+	for _, q.replicas = range []int{3, 1} {
+		earlier := len(reasons)
+		for _, storage := range []jetstream.StorageType{jetstream.MemoryStorage, jetstream.FileStorage} {
+			stream, err := q.js.CreateStream(ctx, jetstream.StreamConfig{
+				Name: q.stream(), Description: "tasks of an agon run", Subjects: []string{q.subject(onOffer)},
+				Retention: jetstream.WorkQueuePolicy, Storage: storage, Replicas: q.replicas, MaxBytes: queueBytes, MaxAge: 24 * time.Hour,
+			})
+			refusal, ok := errors.AsType[*jetstream.APIError](err)
+			if !ok || refusal.ErrorCode == codeUnavailable || refusal.ErrorCode == jetstream.JSErrCodeStreamNameInUse {
+				return stream, err
+			}
+			if refusal.ErrorCode == codeNotClustered || refusal.ErrorCode == codeNoTier {
+				reasons = reasons[:earlier] // more room would not help with this many replicas
+				break
+			}
+			if !slices.Contains(reasons, refusal.Description) {
+				reasons = append(reasons, refusal.Description)
+			}
+		}
+	}
+	if len(reasons) == 0 {
+		return nil, fmt.Errorf("%w: the account has no JetStream tier that agon can use; it needs R1, or R3 on a cluster", errStreamRefused)
+	}
+	return nil, fmt.Errorf("%w, of %d MiB in memory or on disk: %s", errStreamRefused, queueBytes>>20, strings.Join(reasons, "; "))
+}
+
+// remove waits only a moment. A stream whose server is down is deleted with no answer.
+func (q *queue) remove(stream string) {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	q.js.DeleteStream(ctx, stream)
+}
+
+// removeAbandoned deletes the streams that killed coordinators have left, and reports whether there were any.
+func (q *queue) removeAbandoned(ctx context.Context, note func(string)) bool {
+	var streams []string
+	for stream := range q.js.StreamNames(ctx, jetstream.WithStreamListSubject(subjectOf("*", onOffer))).Name() {
+		if streamPattern.MatchString(stream) {
+			streams = append(streams, stream)
+		}
+	}
+	for began := time.Now(); len(streams) > 0 && time.Since(began) < reconnectTime; {
+		streams = slices.DeleteFunc(streams, q.mayBeInUse)
+		if pause(ctx, retryEvery) != nil {
+			return false
+		}
+	}
+	for _, stream := range streams {
+		q.remove(stream)
+		note("Deleted the stream " + stream + " to make room; the run that made it has gone")
+	}
+	return len(streams) > 0
+}
+
+// mayBeInUse is false only if the server says that nobody listens for the requests of a stream's run.
+// A coordinator that is busy or frozen still listens, and none answers a request that is not sealed.
+func (q *queue) mayBeInUse(stream string) bool {
+	_, err := q.conn.Request(subjectOf(strings.TrimPrefix(stream, streamPrefix), onBeat), nil, time.Second)
+	return !errors.Is(err, nats.ErrNoResponders)
+}
