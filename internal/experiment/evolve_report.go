@@ -145,8 +145,11 @@ func (r *evolutionReport) payoffTables() (blocks []report.Table) {
 		}))
 		for _, s := range strains {
 			for _, opponent := range opponents {
-				if all++; !r.cell(s, opponent).exact {
-					sampled, widest = sampled+1, max(widest, r.cell(s, opponent).margin[role])
+				cell := r.cell(s, opponent)
+				all++
+				if !cell.exact {
+					sampled++
+					widest = max(widest, cell.ci95[role][1]-cell.mean[role], cell.mean[role]-cell.ci95[role][0])
 				}
 			}
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/picture"
+	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/spatial"
 )
@@ -119,7 +120,7 @@ func (j *latticeJob) openFiles(written map[string][]byte, resumes bool) {
 func (f *latticeFacts) seriesHeading() []byte {
 	columns := []string{"step", "cooperators", "defectors", "cooperation"}
 	for _, s := range f.Strategies {
-		columns = append(columns, "share_"+s)
+		columns = append(columns, report.Defuse("share_"+s))
 	}
 	for _, q := range f.measured() {
 		columns = append(columns, q.key())

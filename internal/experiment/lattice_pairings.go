@@ -8,10 +8,7 @@ import (
 
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/exact"
-	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/internal/report"
-	"github.com/agon/agon/random"
-	"github.com/agon/agon/repeated"
 )
 
 // The ways in which a pairing's payoff is found.
@@ -42,7 +39,11 @@ func (t *RoundRobin) pairings(ctx context.Context, rt Runtime) ([]pairing, error
 		return nil, err
 	}
 	p := newPayoffMatrix(l)
-	if err := p.playCertain(ctx, l, rt.Threads); err != nil {
+	// A match that is played gives a fraction, where a computed one would be rounded.
+	err = p.settle(ctx, l, rt.Threads, func(ctx context.Context, row, column int) (payoffCell, error) {
+		return playCertain(ctx, l.selfMatch, l.nature, l.agents[row], l.agents[column])
+	})
+	if err != nil {
 		return nil, err
 	}
 	if err := p.fill(ctx, rt, l); err != nil {
@@ -52,9 +53,9 @@ func (t *RoundRobin) pairings(ctx context.Context, rt Runtime) ([]pairing, error
 	for a, cells := range p.cells {
 		for b, cell := range cells {
 			one := pairing{Agent: p.names[a], Opponent: p.names[b], Fraction: cell.fraction[game.Row], Method: exactPairing}
-			switch mean, margin := cell.mean[game.Row], cell.margin[game.Row]; {
+			switch mean := cell.mean[game.Row]; {
 			case !cell.exact:
-				one.Method, one.CI95 = sampledPairing, &[2]float64{mean - margin, mean + margin}
+				one.Method, one.CI95 = sampledPairing, &cell.ci95[game.Row]
 			case one.Fraction == nil:
 				unit := l.game.Denominator()
 				one.Method, one.Fraction = computedPairing, nearest(new(big.Rat).SetFloat64(mean), unit.Mul(unit, big.NewInt(computedParts*int64(l.Rounds))))
@@ -69,9 +70,6 @@ func (t *RoundRobin) pairings(ctx context.Context, rt Runtime) ([]pairing, error
 // needsSampling reports whether any pairing is neither exact nor computed. It spends the league's schedule.
 func (l *league) needsSampling(ctx context.Context, threads int) (bool, error) {
 	p := newPayoffMatrix(l)
-	if err := p.playCertain(ctx, l, threads); err != nil {
-		return false, err
-	}
 	if err := p.compute(ctx, l, threads); err != nil {
 		return false, err
 	}
@@ -88,59 +86,6 @@ func nearest(x *big.Rat, denominator *big.Int) *big.Rat {
 	r := new(big.Rat).SetInt(denominator)
 	r.Mul(r, x).Add(r, big.NewRat(1, 2))
 	return r.SetFrac(new(big.Int).Div(r.Num(), r.Denom()), denominator)
-}
-
-// playCertain plays each meeting once. If no random number had a part in the
-// match, every match is the same, and the meeting comes off the schedule.
-// Nothing shows that of an outside program.
-func (p *payoffMatrix) playCertain(ctx context.Context, l *league, threads int) error {
-	if !l.nature.Dist.Certain() {
-		return nil
-	}
-	return parallel.Ordered(ctx, threads, int64(len(l.meetings)), func(ctx context.Context, _ int, job int64) (scores [2]*big.Rat, _ error) {
-		var seats [2]watched
-		for role, entrant := range l.meetings[job].entrants {
-			a := l.agents[entrant]
-			if a.program != nil {
-				return scores, nil
-			}
-			seats[role] = watched{agent: a.roles[role](nil), pure: a.tables[role] != nil && len(a.tables[role].Mixes) == 0}
-		}
-		result, err := l.selfMatch.Play(ctx, random.Seed{}, &seats[game.Row], &seats[game.Column])
-		if err != nil || result.Rounds < l.Rounds || seats[game.Row].drew || seats[game.Column].drew {
-			return scores, err
-		}
-		return result.Scores, nil
-	}, func(job int64, scores [2]*big.Rat) error {
-		if scores[game.Row] == nil {
-			return nil
-		}
-		m := &l.meetings[job]
-		for s := range m.seatings {
-			row, column := m.seated(s)
-			cell := payoffCell{exact: true}
-			for role, side := range [2]int{s, 1 - s} {
-				cell.fraction[role] = new(big.Rat).Quo(scores[side], big.NewRat(int64(l.Rounds), 1))
-				cell.mean[role] = exact.Float(cell.fraction[role])
-			}
-			p.cells[row][column], m.seatings[s].scheduled = cell, false
-		}
-		return nil
-	})
-}
-
-// A watched agent is one whose use of random numbers is noted.
-type watched struct {
-	agent repeated.Agent
-	// pure marks a machine with no mixed action. It draws every round, but to no effect.
-	pure, drew bool
-}
-
-func (w *watched) Act(v *repeated.View) int {
-	before := *v.Random()
-	action := w.agent.Act(v)
-	w.drew = w.drew || !w.pure && *v.Random() != before
-	return action
 }
 
 // widestPairings is the most agents whose matrix fits a screen.
@@ -166,7 +111,7 @@ func pairingTables(all []pairing, samples int) []report.Table {
 		case computedPairing:
 			cell = "~" + report.Fixed(p.Payoff, 4)
 		case sampledPairing:
-			cell = report.Fixed(p.Payoff, 4) + " ± " + report.Fixed(p.CI95[1]-p.Payoff, 4)
+			cell = report.Fixed(p.Payoff, 4) + " ± " + report.Fixed(max(p.CI95[1]-p.Payoff, p.Payoff-p.CI95[0]), 4)
 		}
 		rows[i/n] = append(rows[i/n], cell)
 	}

@@ -23,9 +23,9 @@ type payoffMatrix struct {
 	cells [][]payoffCell
 }
 
-// A payoffCell holds, by role, the payoff a round and the half-width of its 95% interval.
+// A payoffCell holds a seating's payoffs a round, by role.
 type payoffCell struct {
-	mean, margin [2]float64
+	mean [2]float64
 	// ci95 holds the intervals of payoffs that are not exact.
 	ci95  [2][2]float64
 	exact bool
@@ -85,17 +85,24 @@ func (p *payoffMatrix) fill(ctx context.Context, rt Runtime, l *league) error {
 	return nil
 }
 
-// compute fills the cells that need no sampling, and takes them off the schedule.
+// compute fills the cells that need no sampling.
 func (p *payoffMatrix) compute(ctx context.Context, l *league, threads int) error {
 	model := markov.NewModel(l.game, l.Noise)
 	model.MaxStates = worthComputing
+	return p.settle(ctx, l, threads, func(ctx context.Context, row, column int) (payoffCell, error) {
+		return l.exactCell(ctx, model, row, column, true)
+	})
+}
+
+// settle tries a way to find each scheduled seating's cell, and takes those that it finds exactly off the schedule.
+func (p *payoffMatrix) settle(ctx context.Context, l *league, threads int, find func(ctx context.Context, row, column int) (payoffCell, error)) error {
 	return parallel.Ordered(ctx, threads, 2*int64(len(l.meetings)), func(ctx context.Context, _ int, job int64) (payoffCell, error) {
 		m, s := &l.meetings[job/2], int(job%2)
 		if !m.seatings[s].scheduled {
 			return payoffCell{}, nil
 		}
 		row, column := m.seated(s)
-		return l.exactCell(ctx, model, row, column, true)
+		return find(ctx, row, column)
 	}, func(job int64, cell payoffCell) error {
 		if m, s := &l.meetings[job/2], int(job%2); cell.exact {
 			row, column := m.seated(s)
@@ -126,8 +133,8 @@ func (p *payoffMatrix) estimate(l *league, m *meeting) {
 			default:
 				e = l.estimate(1, stats.Stratum{Sample: &m.seatings[s].totals[side]})
 			}
-			cell, mean := &p.cells[row][column], exact.Float(e.Mean)
-			cell.mean[role], cell.margin[role], cell.fraction[role] = mean, max(e.High-mean, mean-e.Low), e.Mean
+			cell := &p.cells[row][column]
+			cell.mean[role], cell.fraction[role] = exact.Float(e.Mean), e.Mean
 			cell.ci95[role] = [2]float64{e.Low, e.High}
 		}
 	}

@@ -96,7 +96,9 @@ func TestThePayoffMatrixSamplesWhatItCannotCompute(t *testing.T) {
 		sampled, _ := roundRobin(name, 5, 300, "firm", "follower").payoffMatrix(t.Context(), rt)
 		for i := range 8 {
 			got, want := sampled.cells[i/4][i/2%2], known.cells[i/4][i/2%2]
-			if role := i % 2; !want.exact || got.exact != (i >= 6) || math.Abs(got.mean[role]-want.mean[role]) > 2*got.margin[role] || got.margin[role] > 0.1 {
+			role := i % 2
+			low, high := got.interval(game.Role(role))
+			if !want.exact || got.exact != (i >= 6) || math.Abs(got.mean[role]-want.mean[role]) > high-low || high-low > 0.2 {
 				t.Errorf("%s, cell %d: got %+v, want %+v", name, i, got, want)
 			}
 		}
