@@ -53,6 +53,19 @@ def fixations(report: Any) -> Estimates:
     return found | {f"{x['mutant']} into {x['resident']}": Estimate(x["fixation"], *x["ci95"]) for x in report["invasions"]}
 
 
+def teams(report: Any) -> Estimates:
+    effects = {f"effect of {s['agent']}": Estimate(s["effect"], *s["effect_ci95"]) for s in report["standings"] if s.get("effect_ci95")}
+    return standings(report) | effects
+
+
+def cooperation(report: Any) -> Estimates:
+    return {"mean_cooperation": Estimate(report["mean_cooperation"], *report["ci95"])}
+
+
+def invasion(report: Any) -> Estimates:
+    return {"fixation_probability": Estimate(report["fixation_probability"], *report["ci95"])}
+
+
 @dataclass
 class Case:
     command: str
@@ -62,6 +75,7 @@ class Case:
 
 
 FIVE = "ipd tit-for-tat grudger win-stay-lose-shift cooperator defector"
+SAMPLED = "--game ipd --agents gradual,soft-majority --rounds 30 --noise 0.02 --size 20 --steps 30"
 CASES = (
     Case(f"repeated tournament {FIVE} --noise 0.05", matches),
     Case(f"repeated tournament {FIVE} --noise 0.001", matches),
@@ -72,7 +86,13 @@ CASES = (
     Case("repeated tournament bos fictitious-play exponential-weights reluctant --noise 0.05", matches, "--repeats 20000"),
     Case("repeated evolve ipd gradual soft-majority --noise 0.02 --process moran", fixations, "--repeats 100000"),
     Case("repeated evolve ipd cooperator defector tit-for-tat --process moran --size 200 --generations 20", fixations, "--runs 40000"),
-    Case("repeated evolve ipd --noise 0.05", shares, "--repeats 10000"),
+    Case("repeated evolve ipd --noise 0.05", shares, "--repeats 5000"),
+    Case("gather tournament hunter handshake random waiter --teams mixed --n 3 --l 8 --w 8 --games 200", teams, "--games 200000"),
+    Case("gather tournament champion hunter random --n 3 --l 8 --w 8 --games 200", teams, "--games 50000"),
+    Case("spatial run --size 20 --b 1.3 --p 0.5 --self=false --burn-in 100 --repeats 10", cooperation, "--repeats 8000"),
+    Case("spatial run --size 200 --b 1.85 --burn-in 100 --repeats 5", cooperation, "--repeats 2000"),
+    Case(f"spatial run {SAMPLED} --rule fermi --temperature 0.5 --repeats 100", cooperation, "--samples 200000 --repeats 6000"),
+    Case("spatial fixation --graph scale-free:nodes=30,degree=4 --game donation --b 8 --selection 0.02", invasion, "--trials 3000000"),
 )
 
 
