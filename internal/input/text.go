@@ -3,10 +3,12 @@ package input
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"strings"
+	"syscall"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
@@ -38,9 +40,13 @@ func ReadFile(path string, limit int) ([]byte, error) {
 }
 
 // FileError reports that a file which the user named cannot be used.
+// That is bad input, unless the machine has run out of descriptors or memory.
 func FileError(path, verb string, err error) error {
 	if e, ok := errors.AsType[*fs.PathError](err); ok {
 		err = e.Err
+	}
+	if errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) || errors.Is(err, syscall.ENOMEM) {
+		return fmt.Errorf("cannot %s %s: %w", verb, path, err)
 	}
 	return Place{Source: path}.Errorf("cannot %s this file: %v", verb, err)
 }

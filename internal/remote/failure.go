@@ -3,11 +3,11 @@ package remote
 import (
 	"bytes"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/sandbox"
 )
 
 // maxSent bounds each line that a fault quotes.
@@ -18,7 +18,8 @@ func (p *process) fail(kind fault.Kind, turn int, format string, args ...any) {
 	f := &fault.Error{Kind: kind, Turn: turn, Detail: fmt.Sprintf(format, args...), Sent: p.lastSent()}
 	p.err = f
 	// Only a process that is already dying gets time to finish its stack trace.
-	if p.child != nil && kind != fault.Crashed {
+	local := p.child != nil
+	if local && kind != fault.Crashed {
 		p.kill()
 	}
 	p.stop()
@@ -30,8 +31,14 @@ func (p *process) fail(kind fault.Kind, turn int, format string, args ...any) {
 	if f.Log = p.log.tail(); f.Detail == "" {
 		f.Detail, evidence = p.ending(), p.log.evidence()
 	}
+	if local {
+		if err := p.hostsFailure(kind, evidence); err != nil {
+			p.err = err
+			return
+		}
+	}
 	switch {
-	case kind == fault.Crashed && (p.exit.OutOfMemory || mentionsMemory(evidence)):
+	case kind == fault.Crashed && (p.exit.OutOfMemory || sandbox.MentionsMemory(evidence)):
 		f.Kind = fault.OutOfMemory
 		if p.host.Memory > 0 && p.line == nil {
 			f.Detail += "; its --agent-memory is " + ShowSize(p.host.Memory)
@@ -59,14 +66,6 @@ func (p *process) ending() string {
 		return "it exited without answering; keep running until standard input ends"
 	}
 	return fmt.Sprint("it exited with code ", p.exit.Code)
-}
-
-// mentionsMemory looks for the last words of Java, Python, Go, C, C++, Rust and Node.js.
-func mentionsMemory(text string) bool {
-	text = strings.ToLower(text)
-	return slices.ContainsFunc([]string{
-		"memoryerror", "out of memory", "insufficient memory", "cannot allocate memory", "bad_alloc", "memory allocation",
-	}, func(words string) bool { return strings.Contains(text, words) })
 }
 
 // lastSent returns the unanswered lines, without the end of an earlier game.

@@ -14,6 +14,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -54,6 +55,8 @@ type Program struct {
 	command sandbox.Command
 	// disorder is what is wrong with its folder.
 	disorder error
+	// stopsItself says that a process of it has been told to stop when agon was not.
+	stopsItself atomic.Bool
 }
 
 func (p *Program) isLive() bool { return p.entrant != "" }

@@ -41,7 +41,7 @@ type process struct {
 	log     *log
 	kill    func()
 	unwatch func() bool
-	alarm   alarm
+	clock   *sandbox.Clock // nil if it has never had a child
 	expired bool
 
 	ready bool
@@ -51,42 +51,53 @@ type process struct {
 	pending, sent []byte
 }
 
-func (p *process) start() (err error) {
-	var theirs []*os.File
+// start starts the program, or sets p.err. It waits for a shortage on the machine to pass.
+func (p *process) start() error {
+	if err := sandbox.Retry(p.ctx, p.startOnce); err != nil {
+		p.err = fmt.Errorf("cannot start %s: %w", p.program.Name, err)
+	}
+	return p.err
+}
+
+func (p *process) startOnce() (err error) {
+	var pipes, theirs []*os.File
 	defer func() {
 		for _, f := range theirs {
 			f.Close()
 		}
 		if err != nil {
-			p.err = fmt.Errorf("cannot start %s: %w", p.program.Name, err)
-			err = p.err
+			for _, f := range pipes {
+				f.Close()
+			}
 		}
 	}()
 	for i := range 3 {
 		ours, their, err := os.Pipe()
 		if err != nil {
-			return err
+			return sandbox.AsShortage(err)
 		}
 		if i == 0 {
 			ours, their = their, ours
 		}
-		p.pipes, theirs = append(p.pipes, ours), append(theirs, their)
+		pipes, theirs = append(pipes, ours), append(theirs, their)
 	}
 	c := p.program.command
 	c.Stdin, c.Stdout, c.Stderr = theirs[0], theirs[1], theirs[2]
 	if p.child, err = sandbox.Start(c); err != nil {
 		return err
 	}
+	p.pipes = pipes
 	p.in, p.out, p.log = p.pipes[0], bufio.NewReaderSize(p.pipes[1], maxLine+2), drain(p.pipes[2], p.program.Name, p.host.Echo)
 	child := p.child // since the context may end just as stop forgets it
 	p.kill = func() {
 		child.Kill()
 		// On some systems a stray descendant could keep the pipes open.
-		p.pipes[0].SetDeadline(time.Now())
-		p.pipes[1].SetDeadline(time.Now())
+		pipes[0].SetDeadline(time.Now())
+		pipes[1].SetDeadline(time.Now())
 	}
 	p.unwatch = context.AfterFunc(p.ctx, p.kill)
-	p.alarm.ring = p.kill
+	// With no limit on a move there may be a debugger in the process, which must not be paused.
+	p.clock = &sandbox.Clock{Process: child, Expire: p.kill, Answers: pipes[1], Pause: p.host.MoveTimeout > 0 || p.host.GameTimeout > 0}
 	return nil
 }
 
@@ -97,9 +108,9 @@ func (p *process) stop() {
 			p.timed(grace, p.flush)
 		}
 		p.pipes[0].Close()
-		p.alarm.set(time.Now().Add(p.grace()))
+		p.clock.Start(p.grace())
 		<-p.child.Done()
-		p.expired = p.alarm.stop()
+		p.expired = p.clock.Close()
 		p.unwatch()
 		p.log.wait()
 		p.exit, p.child = p.child.Exit(), nil
@@ -120,13 +131,15 @@ func (p *process) grace() time.Duration {
 // timed runs some input or output, and kills the process if that takes longer
 // than a limit, unless the limit is 0.
 func (p *process) timed(limit time.Duration, io func() error) (took time.Duration, err error) {
-	began := time.Now()
-	if limit > 0 && p.child != nil {
-		p.alarm.set(began.Add(limit))
+	if p.child == nil {
+		began := time.Now()
+		err = io()
+		return time.Since(began), err
 	}
+	p.clock.Start(limit)
 	err = io()
-	p.expired = p.alarm.clear()
-	return time.Since(began), err
+	took, p.expired = p.clock.Stop()
+	return took, err
 }
 
 func (p *process) flush() error {
@@ -159,6 +172,9 @@ func (p *process) exchange(limit time.Duration, turn int) (a answer, took time.D
 		p.fail(fault.TimedOut, turn, "it had not ended its answer %s with a line break %s", input.Quote(string(a.line)), p.deadline())
 	case p.expired:
 		p.fail(fault.TimedOut, turn, "it sent no answer %s; %s", p.deadline(), p.timeAdvice())
+	case err != nil && sandbox.MentionsShortage(err.Error()):
+		p.err = sandbox.AsShortage(err)
+		p.stop()
 	case err != nil:
 		p.fail(fault.Crashed, turn, "")
 	default:
@@ -195,8 +211,23 @@ func (p *process) timeAdvice() string {
 	return "if it uses no kit, check that it flushes each line"
 }
 
-// greet makes the handshake.
+// greet makes the handshake. If the machine had no room for the program, it starts it again.
 func (p *process) greet(family string) {
+	first := true
+	p.err = sandbox.Retry(p.ctx, func() error {
+		if !first {
+			p.ready, p.expired = false, false
+			p.err = p.startOnce()
+		}
+		first = false
+		if p.err == nil {
+			p.handshake(family)
+		}
+		return p.err
+	})
+}
+
+func (p *process) handshake(family string) {
 	p.pending = fmt.Appendf(p.pending, `{"type":"hello","protocol":%d}`+"\n", protocol)
 	a, _ := p.exchange(p.host.StartTimeout, 0)
 	switch p.family = a.Family; {

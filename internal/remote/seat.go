@@ -62,6 +62,9 @@ func (s *Seat) answer(turn int) (answer, bool) {
 	if p.err == nil && a.Game != s.game {
 		p.failStray(turn, a.line, string(s.game))
 	}
+	if p.child != nil && p.host.GameTimeout > 0 {
+		s.allowance += p.clock.Refund()
+	}
 	if s.allowance -= took; p.err == nil && p.host.GameTimeout > 0 && s.allowance < 0 && p.child != nil {
 		p.fail(fault.TimedOut, turn, "its moves took more than the --game-timeout of %v", p.host.GameTimeout)
 	}

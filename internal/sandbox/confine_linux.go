@@ -21,6 +21,17 @@ func sandboxLimits(memory int64, compiler bool) limits {
 	return limits{Memory: memory, Tasks: 64 + 2*runtime.NumCPU(), File: 16 << 20, Temp: 64 << 20}
 }
 
+// stackRoom returns the size of the stacks of all the threads that an agent may have. RLIMIT_DATA counts
+// each in full, used or not, and the C library makes each as large as the main thread's may grow.
+func stackRoom() int64 {
+	size := uint64(8 << 20)
+	var limit unix.Rlimit
+	if unix.Getrlimit(unix.RLIMIT_STACK, &limit) == nil && limit.Cur != unix.RLIM_INFINITY {
+		size = max(size, limit.Cur)
+	}
+	return int64(size) * int64(sandboxLimits(0, false).Tasks)
+}
+
 // prepareSandbox adds what both kinds of sandbox need to the plan.
 func (p *plan) prepareSandbox(compiler bool) error {
 	p.Limits = sandboxLimits(p.Limits.Memory, compiler)

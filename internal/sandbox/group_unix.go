@@ -33,6 +33,10 @@ func startInBubblewrap(context.Context, plan, []*os.File) (*Process, error) {
 
 func inspect(plan) Exit { return Exit{} }
 
+func memoryKills() int { return 0 }
+
+func stackRoom() int64 { return 0 }
+
 func confine(plan) error { return nil }
 
 func execute(p plan) error { return syscall.Exec(p.Args[0], p.Args, p.Env) }

@@ -13,6 +13,7 @@ import (
 const (
 	supervisorRole = "--be-sandbox-supervisor"
 	launcherRole   = "--be-sandbox-launcher"
+	trialRole      = "--be-sandbox-trial"
 )
 
 // Being in init, the roles work in every program and test that imports this package. They end with
@@ -30,10 +31,15 @@ func init() {
 		syscall.Exit(0)
 	case launcherRole:
 		syscall.Exit(launch())
+	case trialRole:
+		if takeRoom() != nil {
+			syscall.Exit(1)
+		}
+		syscall.Exit(0)
 	}
 }
 
-// roleEnv is the environment of both roles. The program's own must not act before the sandbox does.
+// roleEnv is the environment of every role. The program's own must not act before the sandbox does.
 func roleEnv() []string { return []string{"GOMAXPROCS=1"} }
 
 // A plan is what the supervisor and the launcher are told. It travels as a gob, since JSON would
@@ -68,6 +74,9 @@ func newPlan(c Command) (plan, error) {
 	p := plan{
 		Args: c.Args, Env: c.Env, Level: c.Level, Readable: c.Readable, Writable: c.Writable,
 		Limits: limits{Memory: c.Memory}, Untouched: c.Untouched,
+	}
+	if c.Threaded {
+		p.Untouched += stackRoom()
 	}
 	if c.Dir != "" {
 		var err error

@@ -72,8 +72,8 @@ func describe(level Level, abi int, hardTasks bool) Support {
 	if level == Bubblewrap && hardTasks {
 		polled = "Total memory and temporary files are"
 	}
-	s.Gaps = polled + " checked five times a second, so an agent can overshoot briefly; CPU use and " +
-		"the kernel's own memory are not limited, and a flaw in the kernel is a way out."
+	s.Gaps = polled + " checked five times a second, so an agent can overshoot briefly; " +
+		"the kernel's own memory is not limited, and a flaw in the kernel is a way out."
 	var more []string
 	if level == Landlock {
 		more = append(more, "An agent can learn whether a path or a process exists, and a file's size and times")

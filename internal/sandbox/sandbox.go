@@ -18,6 +18,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
@@ -57,6 +58,7 @@ type Command struct {
 	// Untouched is how much more than Memory it may map, as long as it does not use it.
 	Untouched int64
 	Memory    int64 // bytes, or 0 for no limit; enforced at every level on Linux and Windows
+	Threaded  bool  // it may also map a stack for each thread that a sandbox allows
 	Compiler  bool  // roomier limits on processes and files
 
 	// A nil stream is the null device. The caller closes its copies after Start.
@@ -70,6 +72,16 @@ type Exit struct {
 	CPU         time.Duration // of the program and all that it started
 	OutOfMemory bool          // it was killed for its memory; a refused allocation does not show here
 	Limit       string        // "" or why the sandbox killed it, such as "used more than 64 MiB of memory"
+	// Outside is "" or what ended it that was surely not its own doing, such as "the machine ran out of memory".
+	Outside string
+}
+
+// Terminated reports whether the program ended as one does that is told to stop. It may have told itself.
+func (e Exit) Terminated() bool {
+	const shellBase = 128 // shells and Java exit with this plus the signal's number
+	bySignal := slices.Contains([]string{"SIGHUP", "SIGINT", "SIGKILL", "SIGTERM"}, e.Signal)
+	byCode := slices.Contains([]int{1, 2, 9, 15}, e.Code-shellBase)
+	return e.Limit == "" && (bySignal || byCode)
 }
 
 // A Process is a running program with all that it started. Any goroutine may call its methods.
@@ -77,6 +89,11 @@ type Process struct {
 	kill func()
 	done chan struct{}
 	exit Exit
+
+	pid           int // of the supervisor, or of the bubblewrap around it
+	level         Level
+	watchedMemory int64                // the memory limit, if the kernel lets the program pass it
+	broken        atomic.Pointer[Exit] // the limit for which agon, and not the watchdog, killed it
 }
 
 // Start starts a program. An error is the host's failure: a program that cannot be executed
@@ -90,7 +107,7 @@ func Start(c Command) (*Process, error) {
 	defer cancel()
 	p, err := start(ctx, c)
 	if err != nil {
-		return nil, fmt.Errorf("cannot start %s at sandbox level %v: %w", c.Args[0], c.Level, err)
+		return nil, AsShortage(fmt.Errorf("cannot start %s at sandbox level %v: %w", c.Args[0], c.Level, err))
 	}
 	return p, nil
 }
@@ -104,7 +121,26 @@ func (p *Process) Done() <-chan struct{} { return p.done }
 // Exit waits for Done and says how the program ended.
 func (p *Process) Exit() Exit {
 	<-p.done
-	return p.exit
+	exit := p.exit
+	if broken := p.broken.Load(); broken != nil {
+		exit.Limit, exit.OutOfMemory = broken.Limit, broken.OutOfMemory
+	}
+	return exit
+}
+
+// killFor kills the program for breaking a limit.
+func (p *Process) killFor(broken Exit) {
+	p.broken.Store(&broken)
+	p.kill()
+}
+
+func (p *Process) ended() bool {
+	select {
+	case <-p.done:
+		return true
+	default:
+		return false
+	}
 }
 
 func (c Command) check() error {

@@ -89,7 +89,10 @@ func startSupervisor(ctx context.Context, cmd *exec.Cmd, p plan, streams []*os.F
 		return nil, fmt.Errorf("the supervisor ended early: %v", cmd.ProcessState)
 	}
 
-	process := &Process{kill: kill, done: make(chan struct{})}
+	process := &Process{kill: kill, done: make(chan struct{}), pid: cmd.Process.Pid, level: p.Level}
+	if p.Untouched > 0 {
+		process.watchedMemory = p.Limits.Memory
+	}
 	go func() {
 		defer close(process.done)
 		if reports.Decode(&process.exit) != nil {
@@ -99,6 +102,10 @@ func startSupervisor(ctx context.Context, cmd *exec.Cmd, p plan, streams []*os.F
 			}
 		}
 		cmd.Wait()
+		// No program in a sandbox can signal the process that agon started.
+		if p.Level != None && cmd.ProcessState != nil && !cmd.ProcessState.Exited() {
+			process.exit.Outside = stoppedFromOutside
+		}
 	}()
 	return process, nil
 }

@@ -33,7 +33,7 @@ func start(_ context.Context, c Command) (*Process, error) {
 		return nil, err
 	}
 	defer null.Close()
-	j, err := newJob(c.Memory)
+	j, err := newJob(c.Memory, c.Untouched)
 	if err != nil {
 		return nil, fmt.Errorf("making a job object: %w", err)
 	}
@@ -62,6 +62,15 @@ func start(_ context.Context, c Command) (*Process, error) {
 	return process, nil
 }
 
+// CheckRoom returns [ErrShortage] unless the machine can commit this much more memory.
+func CheckRoom(memory int64) error {
+	address, err := windows.VirtualAlloc(0, uintptr(max(memory, 1)), windows.MEM_RESERVE|windows.MEM_COMMIT, windows.PAGE_READWRITE)
+	if err != nil {
+		return ErrShortage
+	}
+	return windows.VirtualFree(address, 0, windows.MEM_RELEASE)
+}
+
 func isProgramsFault(err error) bool {
 	return slices.ContainsFunc([]error{
 		os.ErrNotExist, os.ErrPermission, windows.ERROR_BAD_EXE_FORMAT, windows.ERROR_BAD_FORMAT,
@@ -76,7 +85,8 @@ type job struct {
 	closed bool
 }
 
-func newJob(memory int64) (*job, error) {
+// newJob limits committed memory, which includes what a program has mapped and not touched.
+func newJob(memory, untouched int64) (*job, error) {
 	handle, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, err
@@ -86,7 +96,7 @@ func newJob(memory int64) (*job, error) {
 		windows.JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION // no dialog box after a crash
 	if memory > 0 {
 		info.BasicLimitInformation.LimitFlags |= windows.JOB_OBJECT_LIMIT_JOB_MEMORY
-		info.JobMemoryLimit = uintptr(memory)
+		info.JobMemoryLimit = uintptr(memory + untouched)
 	}
 	var pinner runtime.Pinner // the call takes a bare address, so info must not move
 	pinner.Pin(&info)

@@ -24,6 +24,8 @@ const (
 	memoryInterval  = time.Second
 )
 
+const stoppedFromOutside = "its sandbox was stopped by a signal from outside"
+
 // supervise is the supervisor's main function.
 func supervise() error {
 	var p plan
@@ -36,10 +38,13 @@ func supervise() error {
 	ended, stop := make(chan os.Signal, 1), make(chan os.Signal, 1)
 	signal.Notify(ended, syscall.SIGCHLD)
 	// With SIGPIPE caught, a report to a dead agon fails instead of ending the supervisor.
-	signal.Notify(stop, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGPIPE)
+	signal.Notify(stop, syscall.SIGTERM, syscall.SIGINT, syscall.SIGPIPE)
+	if !signal.Ignored(syscall.SIGHUP) { // under nohup agon plays on, so the program must ignore it too
+		signal.Notify(stop, syscall.SIGHUP)
+	}
 	go func() {
 		io.Copy(io.Discard, os.Stdin)
-		stop <- syscall.SIGHUP
+		stop <- syscall.SIGPIPE
 	}()
 
 	if p.Level == Landlock {
@@ -50,11 +55,16 @@ func supervise() error {
 		defer removeTemp(p.Temp)
 	}
 	reports := gob.NewEncoder(os.Stdout)
+	killsBefore := memoryKills()
 	t, err := startLauncher(p, reports)
 	if err != nil {
 		return err
 	}
 	exit := t.await(p, ended, stop)
+	killed := t.ended && t.status.Signal() == syscall.SIGKILL
+	if killed && p.Limits.Memory > 0 && memoryKills() > killsBefore {
+		exit.Outside = "the machine ran out of memory"
+	}
 	t.killAll()
 
 	exit.Code = t.status.ExitStatus()
@@ -152,7 +162,11 @@ func (t *tree) await(p plan, ended, stop <-chan os.Signal) Exit {
 		select {
 		case <-ended:
 			t.reap()
-		case <-stop:
+		case received := <-stop:
+			// Only Landlock keeps the program from sending the signal itself.
+			if received != syscall.SIGPIPE && p.Level == Landlock {
+				return Exit{Outside: stoppedFromOutside}
+			}
 			return Exit{}
 		case <-tick:
 			if exit := inspect(p); exit.Limit != "" {

@@ -68,11 +68,8 @@ func childFinder() func(pid int) []int {
 func scanForChildren() func(pid int) []int {
 	children := map[int][]int{}
 	for _, pid := range numbers(names("/proc")) {
-		stat := readProc(fmt.Sprintf("/proc/%d/stat", pid))
-		// The state and the parent follow the name, which may itself hold brackets and spaces.
-		fields := strings.Fields(stat[strings.LastIndexByte(stat, ')')+1:])
-		if len(fields) > 1 {
-			parent, _ := strconv.Atoi(fields[1])
+		if fields := statFields(fmt.Sprintf("/proc/%d/stat", pid)); fields != nil {
+			parent, _ := strconv.Atoi(fields[parentField])
 			children[parent] = append(children[parent], pid)
 		}
 	}

@@ -13,23 +13,27 @@ import (
 // inspect checks what resource limits miss: RLIMIT_NPROC does not bind root, RLIMIT_DATA is for
 // one process's private memory, and RLIMIT_FSIZE is for one file. It sets Limit if one is broken.
 func inspect(p plan) Exit {
-	processes, tasks := census(p.Limits.Tasks)
+	processes, tasks := census(os.Getpid(), p.Limits.Tasks)
 	switch l := p.Limits; {
 	case l.Tasks > 0 && tasks > l.Tasks:
 		return Exit{Limit: fmt.Sprintf("ran more than %d processes and threads", l.Tasks)}
 	case l.Memory > 0 && overMemory(processes, l.Memory):
-		return Exit{Limit: fmt.Sprintf("used more than %d MiB of memory", l.Memory>>20), OutOfMemory: true}
+		return memoryExit(l.Memory)
 	case l.Temp > 0 && overTemp(p, processes):
 		return Exit{Limit: fmt.Sprintf("kept more than %d MiB of temporary files", l.Temp>>20)}
 	}
 	return Exit{}
 }
 
+func memoryExit(limit int64) Exit {
+	return Exit{Limit: fmt.Sprintf("used more than %d MiB of memory", limit>>20), OutOfMemory: true}
+}
+
 // census finds the /proc folder of each of the supervisor's descendants, and counts their threads.
 // Given a limit, it stops once that is passed.
-func census(limit int) (processes []string, tasks int) {
+func census(supervisor, limit int) (processes []string, tasks int) {
 	children := childFinder()
-	for queue := children(os.Getpid()); len(queue) > 0 && (limit == 0 || tasks <= limit); queue = queue[1:] {
+	for queue := children(supervisor); len(queue) > 0 && (limit == 0 || tasks <= limit); queue = queue[1:] {
 		pid := queue[0]
 		if ids := threads(pid); len(ids) > 0 {
 			// The last thread's folder, since the first thread shows nothing if it has left the others behind.

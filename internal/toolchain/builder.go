@@ -1,28 +1,19 @@
 package toolchain
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/sandbox"
-)
-
-const (
-	compileTimeout = 5 * time.Minute
-	compileMemory  = 2 << 30
-	maxCompilerLog = 32 << 10
 )
 
 // A Builder builds agents for one run. It is safe for concurrent use.
@@ -73,9 +64,9 @@ func agentEnvironment() []string {
 	}
 }
 
-// environment returns ours with some changes, of which a bare name removes it. A sandbox gets none of our secrets.
+// environment returns ours with some changes, of which a bare name removes it. It holds none of our secrets.
 func (b *Builder) environment(changes ...string) []string {
-	env := os.Environ()
+	env := sandbox.Environ()
 	if b.Level != sandbox.None {
 		env = []string{"PATH=/usr/local/bin:/usr/bin:/bin", "LANG=C.UTF-8"}
 	}
@@ -114,54 +105,6 @@ func lookPath(name string) (string, error) {
 		return "", err
 	}
 	return filepath.Abs(path)
-}
-
-// run runs a tool to its end, or for as long as a compiler may take, and returns the start of what it printed.
-func run(ctx context.Context, c sandbox.Command) (sandbox.Exit, string, error) {
-	output, w, err := os.Pipe()
-	if err != nil {
-		return sandbox.Exit{}, "", err
-	}
-	defer output.Close()
-	c.Stdout, c.Stderr = w, w
-	p, err := sandbox.Start(c)
-	if w.Close(); err != nil {
-		return sandbox.Exit{}, "", err
-	}
-	limited, cancel := context.WithTimeoutCause(ctx, compileTimeout, errTooSlow)
-	defer cancel()
-	defer context.AfterFunc(limited, p.Kill)()
-	log, _ := io.ReadAll(io.LimitReader(output, maxCompilerLog))
-	io.Copy(io.Discard, output)
-	exit := p.Exit()
-	return exit, strings.ToValidUTF8(string(log), "?"), cmp.Or(ctx.Err(), context.Cause(limited))
-}
-
-var errTooSlow = fmt.Errorf("a tool did not finish within %v", compileTimeout)
-
-// compile runs a compiler in dir, which it may change.
-func (b *Builder) compile(ctx context.Context, dir string, c sandbox.Command) error {
-	c.Dir, c.Writable, c.Level, c.Compiler = dir, append(c.Writable, dir), b.Level, true
-	if c.Env = b.environment(c.Env...); b.Level != sandbox.None {
-		c.Memory = compileMemory
-	}
-	exit, log, err := run(ctx, c)
-	f := &fault.Error{Kind: fault.DidNotStart, Detail: "it does not compile", Log: log}
-	switch {
-	case errors.Is(err, errTooSlow):
-		f.Detail = fmt.Sprint("it did not compile within ", compileTimeout)
-	case err != nil:
-		return err
-	case exit.Code == 0 && exit.Signal == "":
-		return nil
-	case exit.Code == 126 || exit.Code == 127:
-		return fmt.Errorf("%s cannot work here: %s", c.Args[0], f.Log)
-	}
-	// A full disk is no fault of the agent's. The compiler's words cannot tell, since they quote the agent's.
-	if err := checkRoom(dir); err != nil {
-		return fmt.Errorf("there is no room to compile in: %w", err)
-	}
-	return f
 }
 
 // checkRoom writes to a new file, since one with a known name could be a link that the compiler left.

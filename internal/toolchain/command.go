@@ -27,13 +27,14 @@ func (b *Builder) command(ctx context.Context, s *Source) (c sandbox.Command, er
 			c.Readable = append(c.Readable, inFolder(s.dir, word))
 		}
 	}
-	c.Env = b.jvmEnvironment()
+	c.Env, c.Threaded = b.jvmEnvironment(), true
 	return c, nil
 }
 
 // script readies a folder whose manifest names an entry in some other language.
 func (b *Builder) script(ctx context.Context, s *Source) (c sandbox.Command, err error) {
 	c.Args, c.Env = []string{filepath.Join(s.dir, s.entry)}, b.jvmEnvironment()
+	c.Threaded = true
 	if s.interpreter == nil {
 		if _, err := lookPath(c.Args[0]); err != nil {
 			return c, s.entryAt.Errorf("cannot run %s; name its interpreter: in %s, or make it executable", input.Quote(s.entry), manifestName)

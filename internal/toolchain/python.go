@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/sandbox"
 	"github.com/agon/agon/kit"
 )
@@ -107,11 +108,20 @@ func (b *Builder) python(ctx context.Context, s *Source) (c sandbox.Command, err
 		c.Args = append(c.Args, s.class)
 	}
 	c.Readable = append(slices.Clone(t.roots), kitDir)
-	sources, _ := s.collect(func(file string) bool { return languageOf(file) == python })
+	sources, err := s.collect(func(file string) bool { return languageOf(file) == python })
+	if err != nil && !input.IsBad(err) { // Python itself tells of a bad file, if the agent imports it
+		return c, err
+	}
 	for _, text := range sources {
 		c.Untouched = max(c.Untouched, untouchedBy(text))
+		c.Threaded = c.Threaded || mayStartThreads(text)
 	}
 	return c, nil
+}
+
+// mayStartThreads looks for the standard modules that do. Other agents keep an exact limit on their memory.
+func mayStartThreads(text string) bool {
+	return regexp.MustCompile(`(?i)thread|\b(concurrent|asyncio|multiprocessing)\b`).MatchString(text)
 }
 
 // untouchedBy makes room for the packages that a text names. OpenBLAS maps buffers of 128 MiB, and uses little of them.

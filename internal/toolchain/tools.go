@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -9,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/agon/agon/internal/sandbox"
 )
 
 // A Tool is a language's runtime, as found on this machine.
@@ -40,9 +43,16 @@ func Survey(ctx context.Context) []Finding {
 func ask(ctx context.Context, path string, args ...string) string {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, path, args...)
-	cmd.WaitDelay = time.Second
-	out, err := cmd.CombinedOutput()
+	var out []byte
+	err := sandbox.Retry(ctx, func() (err error) {
+		cmd := exec.CommandContext(ctx, path, args...)
+		cmd.Env, cmd.WaitDelay = sandbox.Environ(), time.Second
+		out, err = cmd.CombinedOutput()
+		if err != nil && sandbox.MentionsShortage(string(out)) {
+			return cmp.Or(sandbox.CheckRoom(0), err)
+		}
+		return sandbox.AsShortage(err)
+	})
 	if err != nil {
 		return ""
 	}

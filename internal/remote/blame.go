@@ -1,0 +1,57 @@
+package remote
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/agon/agon/fault"
+	"github.com/agon/agon/internal/sandbox"
+)
+
+// Whoever stops a service signals its processes one by one, in any order. So when an agent dies,
+// agon waits to see if it is to be stopped too, and only then blames the agent.
+const (
+	// longStopWait follows a death that looks like a signal's work.
+	longStopWait = 3 * time.Second
+	// shortStopWait follows any other, since an agent can handle a signal, or lose a child to one.
+	shortStopWait = 200 * time.Millisecond
+)
+
+// hostsFailure returns an error if what looks like the fault of a process, which has ended, is the host's.
+// The evidence is what the process said of it.
+func (p *process) hostsFailure(kind fault.Kind, evidence string) error {
+	if kind == fault.Crashed {
+		if err := p.awaitStop(evidence); err != nil {
+			return err
+		}
+		if p.exit.Outside != "" && p.exit.Limit == "" {
+			return fmt.Errorf("%s could not play on, through no fault of its own: %s", p.program.Name, p.exit.Outside)
+		}
+	}
+	if p.exit.Limit == "" && sandbox.MentionsShortage(evidence+p.log.tail()) {
+		if err := sandbox.CheckRoom(p.host.Memory); err != nil {
+			return fmt.Errorf("cannot run %s: %w", p.program.Name, err)
+		}
+	}
+	return nil
+}
+
+// awaitStop returns the context's error if that ends soon. A program gets the long wait only until
+// it has once been in vain, so that one which signals itself cannot hold up a run.
+func (p *process) awaitStop(evidence string) error {
+	signalled := p.exit.Terminated() && !p.expired || p.exit.Outside != "" || strings.Contains(evidence, "KeyboardInterrupt")
+	wait := shortStopWait
+	if signalled && !p.program.stopsItself.Load() {
+		wait = longStopWait
+	}
+	select {
+	case <-p.ctx.Done():
+		return p.ctx.Err()
+	case <-time.After(wait):
+	}
+	if signalled {
+		p.program.stopsItself.Store(true)
+	}
+	return nil
+}

@@ -1,0 +1,59 @@
+//go:build unix
+
+package sandbox
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+	"strconv"
+	"sync"
+	"syscall"
+)
+
+// What a trial takes: all the threads that an agent is promised, and the descriptors that a runtime needs.
+const trialThreads, trialFiles = 64, 16
+
+const trialMemoryVariable = "TRIAL_MEMORY"
+
+// CheckRoom returns [ErrShortage] unless a new process can have what an agent with this much memory is promised.
+func CheckRoom(memory int64) error {
+	self, err := executable()
+	if err != nil {
+		return err
+	}
+	trial := &exec.Cmd{Path: self, Args: []string{"trial", trialRole}}
+	trial.Env = append(roleEnv(), fmt.Sprint(trialMemoryVariable, "=", memory))
+	if trial.Run() != nil {
+		return ErrShortage
+	}
+	return nil
+}
+
+// takeRoom is the trial's main function. Go ends the process if it is refused a thread.
+func takeRoom() error {
+	if memory, _ := strconv.Atoi(os.Getenv(trialMemoryVariable)); memory > 0 {
+		mapped, err := syscall.Mmap(-1, 0, memory, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_PRIVATE|syscall.MAP_ANON)
+		if err != nil {
+			return err
+		}
+		syscall.Munmap(mapped)
+	}
+	for range trialFiles {
+		if _, err := syscall.Open(os.DevNull, syscall.O_RDONLY, 0); err != nil {
+			return err
+		}
+	}
+	var started sync.WaitGroup
+	started.Add(trialThreads)
+	for range trialThreads {
+		go func() {
+			runtime.LockOSThread()
+			started.Done()
+			select {}
+		}()
+	}
+	started.Wait()
+	return nil
+}

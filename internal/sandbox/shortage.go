@@ -1,0 +1,67 @@
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+)
+
+// ErrShortage says that the machine, or agon's share of it, cannot hold another program.
+var ErrShortage = errors.New("this machine is short of processes, open files or memory; lower --threads, or raise the limits that agon runs under")
+
+// shortagePatience is how long Retry waits for a shortage to pass.
+const shortagePatience = 30 * time.Second
+
+// MentionsShortage looks for what systems and runtimes say when they are refused a process, a thread,
+// a descriptor or memory. A program can say the same falsely, so ask [CheckRoom] before believing one.
+func MentionsShortage(text string) bool {
+	return MentionsMemory(text) || mentions(text,
+		"resource temporarily unavailable", "too many open files", "cannot fork", "can't fork",
+		"new thread", "new os thread", "native thread", "[os,thread]", "pthread_create", "uv_thread_create",
+		"initialization of vm", "insufficient system resources", "paging file is too small")
+}
+
+// MentionsMemory looks for the last words of Java, Python, Go, C, C++, Rust and Node.js.
+func MentionsMemory(text string) bool {
+	return mentions(text, "memoryerror", "out of memory", "insufficient memory", "cannot allocate memory", "bad_alloc", "memory allocation")
+}
+
+func mentions(text string, phrases ...string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
+}
+
+// Retry calls try again for as long as it returns [ErrShortage], within reason.
+func Retry(ctx context.Context, try func() error) error {
+	began := time.Now()
+	for wait := 50 * time.Millisecond; ; wait = min(2*wait, 2*time.Second) {
+		err := try()
+		if !errors.Is(err, ErrShortage) || time.Since(began) > shortagePatience {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(wait):
+		}
+	}
+}
+
+// AsShortage marks an error of the host's own as [ErrShortage], if that is what it tells of.
+func AsShortage(err error) error {
+	if err == nil || errors.Is(err, ErrShortage) || !MentionsShortage(err.Error()) {
+		return err
+	}
+	return shortageError{err}
+}
+
+type shortageError struct{ cause error }
+
+func (e shortageError) Error() string {
+	first, _, _ := strings.Cut(e.cause.Error(), "\n") // a stack trace may follow
+	return first + ": " + ErrShortage.Error()
+}
+
+func (e shortageError) Unwrap() []error { return []error{e.cause, ErrShortage} }
