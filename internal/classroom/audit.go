@@ -2,8 +2,11 @@ package classroom
 
 import (
 	"context"
+	"fmt"
+	"slices"
 
 	"github.com/agon/agon/internal/classroom/register"
+	"github.com/agon/agon/internal/classroom/roster"
 	"github.com/agon/agon/internal/input"
 )
 
@@ -41,6 +44,7 @@ func (c *Class) Verify(ctx context.Context, competition string, number int64) (A
 			audit.Findings = append(audit.Findings, "the games do not give the standings of "+input.List(wrong, "and"))
 		}
 	}
+	audit.Findings = append(audit.Findings, k.checkTeams(r)...)
 	if now := k.state.Load().rounds[number]; now.State != register.Done || now.Result != r.Result {
 		return Audit{}, refuse(Untimely, "round %d was played again meanwhile; verify it when that is done", number)
 	}
@@ -48,4 +52,51 @@ func (c *Class) Verify(ctx context.Context, competition string, number int64) (A
 		audit.Seed = ""
 	}
 	return Audit{k.roundView(r, Caller{Role: Instructor}), audit}, nil
+}
+
+// checkTeams finds where a round's teams, which its grades go to, are not those who handed in its agents.
+func (k *contest) checkTeams(r register.Round) (findings []string) {
+	if r.Number == practice {
+		return nil
+	}
+	roll, s := k.class.roll.Load(), k.state.Load()
+	var wrongTeams, wrongEntrants []string
+	members, students := map[int64]bool{}, map[int64]bool{}
+	for _, team := range r.Teams {
+		m := roll.member(team.Member)
+		sound := m != nil && !members[team.Member]
+		members[team.Member] = true
+		for _, then := range team.Students {
+			sound = sound && !students[then.Number] && slices.Contains(m.Students, then.Number) && isRecordOf(then, roll.student(then.Number))
+			students[then.Number] = true
+		}
+		if !sound {
+			wrongTeams = append(wrongTeams, input.Quote(team.Name))
+		}
+	}
+	planned := map[register.Entrant]bool{}
+	for _, e := range r.Entrants {
+		planned[e] = true
+	}
+	for _, e := range r.Result.Entrants {
+		handedIn := e.Submission == 0 && e.Name == laptopName(e.Member)
+		if i, found := s.find(e.Submission); found {
+			handedIn = e == entrantOf(&s.submissions[i])
+		}
+		if !handedIn || !planned[e] || !members[e.Member] {
+			wrongEntrants = append(wrongEntrants, e.Name)
+		}
+	}
+	if len(wrongTeams) > 0 {
+		findings = append(findings, fmt.Sprintf("the round's students for %s are not those that the class has on record", input.List(wrongTeams, "and")))
+	}
+	if len(wrongEntrants) > 0 {
+		findings = append(findings, fmt.Sprintf("the grades of %s do not go to the team that handed it in", input.List(wrongEntrants, "and")))
+	}
+	return findings
+}
+
+// isRecordOf reports whether a student has ever had the name and the ID that a round remembers.
+func isRecordOf(then register.RoundStudent, s *register.Student) bool {
+	return s != nil && slices.Contains(s.Names, then.Name) && (then.ID == "" || then.ID == s.ID || slices.Contains(s.IDs, roster.Canonical(then.ID)))
 }

@@ -215,8 +215,8 @@ func (c *Class) Public() bool { return c.file.Public }
 // Overview describes the class to a caller.
 func (c *Class) Overview(who Caller) Overview {
 	o := Overview{Title: c.file.Title, Role: who.Role, Uploads: c.file.Uploads, Competitions: []Competition{}}
-	if m := c.roll.Load().byID[who.Member]; m != nil {
-		o.Member = new(memberView(m))
+	if r := c.roll.Load(); who.Role == Pupil {
+		o.Member, o.Student = r.introduce(who)
 	}
 	if who.Role != Stranger || c.file.Public {
 		for _, k := range c.contests {

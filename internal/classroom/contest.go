@@ -105,6 +105,19 @@ func (k *contest) publish(change register.Change) {
 	k.class.announce()
 }
 
+// reload brings the state into line with what a roster has stored for its new teams.
+func (k *contest) reload() (err error) {
+	s := *k.state.Load()
+	if s.Competition, err = k.class.register.Competition(k.Name, k.Family); err != nil {
+		return err
+	}
+	if s.submissions, err = k.class.register.Submissions(k.Name); err != nil {
+		return err
+	}
+	k.state.Store(&s)
+	return nil
+}
+
 // put returns a copy of a list with one item replaced, or added at its end.
 func put[T any](list []T, i int, item T) []T {
 	return slices.Concat(list[:i], []T{item}, list[min(i+1, len(list)):])
@@ -158,6 +171,13 @@ func (s *state) current(cutoff int64) map[int64]*register.Submission {
 	return current
 }
 
+// playing returns the current submissions of the competition's present teams.
+func (k *contest) playing(s *state) map[int64]*register.Submission {
+	current, l := s.current(s.lastSubmission()), k.lineup()
+	maps.DeleteFunc(current, func(member int64, _ *register.Submission) bool { return !l.has(member) })
+	return current
+}
+
 func (s *state) disqualified(member int64) bool { return s.reason(member) != nil }
 
 // reason returns nil unless a member is disqualified.
@@ -201,8 +221,15 @@ func (c *Class) SetOpen(competition string, open bool) (Competition, error) {
 func (k *contest) view(who Caller) Competition {
 	s := k.state.Load()
 	view := Competition{
-		Name: k.Name, Title: k.Title, Family: k.Family, Summary: k.Summary, Open: k.closure(s) == nil, Disqualified: s.reason(who.Member),
+		Name: k.Name, Title: k.Title, Family: k.Family, Summary: k.Summary, Open: k.closure(s) == nil,
 		Languages: k.class.options.Code.languages(k.Offer), Packages: append([]string{}, k.Offer.Python...),
+	}
+	if team, err := k.teamFor(who); err == nil {
+		view.Member, view.Disqualified = new(memberView(team)), s.reason(team.Member)
+	}
+	if final, ok := s.lastFinal(); ok && who.Role == Pupil && len(s.Disqualified) > 0 {
+		team, _ := k.teamIn(final, who)
+		view.Disqualified = cmp.Or(view.Disqualified, s.reason(team.Member))
 	}
 	for _, jar := range k.Offer.Jars {
 		view.Packages = append(view.Packages, filepath.Base(jar))

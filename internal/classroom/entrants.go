@@ -39,11 +39,14 @@ func (s *state) fielded(entrants []register.Entrant) []register.Entrant {
 
 // unchecked counts the submissions that a round must wait for: those in time that could still be the ones to play.
 func (k *contest) unchecked(s *state, r register.Round) (checking, held int) {
-	current, roll := s.current(r.Cutoff), k.class.roll.Load()
+	current, inRound := s.current(r.Cutoff), map[int64]bool{}
+	for _, team := range k.teamsOf(r) {
+		inRound[team.Member] = len(team.Students) > 0
+	}
 	for _, one := range s.submissions {
 		superseded := current[one.Member] != nil && current[one.Member].ID > one.ID
 		switch {
-		case one.ID > r.Cutoff || superseded || s.disqualified(one.Member) || roll.byID[one.Member] == nil:
+		case one.ID > r.Cutoff || superseded || s.disqualified(one.Member) || !inRound[one.Member]:
 		case stageOf(one) == Checking:
 			checking++
 		case stageOf(one) == Held && !r.SkipHeld:
@@ -57,13 +60,26 @@ func heldProblem(held int) string {
 	return fmt.Sprintf("the server could not check %s; mend what agon class status shows, or start a round with --skip-held", report.Count(held, "submission"))
 }
 
-// Entries says how each member stands in a competition.
-func (c *Class) Entries(competition string) ([]Entry, error) {
+// Entries says how each member stands in a competition. With former, the last final's teams that no longer exist follow.
+func (c *Class) Entries(competition string, former bool) ([]Entry, error) {
 	k, err := c.contest(competition)
 	if err != nil {
 		return nil, err
 	}
-	s, latest, laptops := k.state.Load(), map[int64]*register.Submission{}, k.laptops()
+	s, l := k.state.Load(), k.lineup()
+	teams := slices.Clone(l.teams)
+	if final, ok := s.lastFinal(); ok && former {
+		for _, team := range final.Teams {
+			if !l.has(team.Member) && len(team.Students) > 0 {
+				teams = append(teams, team)
+			}
+		}
+	}
+	return k.entries(s, teams), nil
+}
+
+func (k *contest) entries(s *state, teams []register.RoundTeam) []Entry {
+	latest, laptops, l := map[int64]*register.Submission{}, k.laptops(), k.lineup()
 	for i, one := range s.submissions {
 		latest[one.Member] = &s.submissions[i]
 	}
@@ -74,10 +90,11 @@ func (c *Class) Entries(competition string) ([]Entry, error) {
 		}
 		return new(submissionView(*one, current[one.Member], Caller{Role: Instructor}))
 	}
-	for _, m := range c.roll.Load().members {
-		entries = append(entries, Entry{memberView(m), view(current[m.ID]), view(latest[m.ID]), s.reason(m.ID), laptops[laptopName(m.ID)]})
+	for _, team := range teams {
+		m := team.Member
+		entries = append(entries, Entry{memberView(team), view(current[m]), view(latest[m]), s.reason(m), laptops[laptopName(m)], !l.has(m)})
 	}
-	return entries, nil
+	return entries
 }
 
 // Disqualify takes a member out of a competition, or with a nil reason puts it back. Practice, the last
@@ -90,8 +107,9 @@ func (c *Class) Disqualify(competition string, member int64, reason *string) (En
 	if reason != nil && len(*reason) > maxReason {
 		return Entry{}, input.Errorf("the reason is past the limit of %d characters; shorten it", maxReason)
 	}
-	err = k.change(func(s *state, change *register.Change) error {
-		if _, err := c.roll.Load().member(member); err != nil {
+	var team register.RoundTeam
+	err = k.change(func(s *state, change *register.Change) (err error) {
+		if team, err = k.findTeam(s, member); err != nil {
 			return err
 		}
 		if delete(s.edit(change).Disqualified, member); reason != nil {
@@ -112,11 +130,5 @@ func (c *Class) Disqualify(competition string, member int64, reason *string) (En
 	if reason != nil {
 		k.hub.Dismiss(laptopName(member), "you are disqualified; ask your instructor")
 	}
-	entries, err := c.Entries(competition)
-	for _, e := range entries {
-		if e.ID == member {
-			return e, nil
-		}
-	}
-	return Entry{}, err
+	return k.entries(k.state.Load(), []register.RoundTeam{team})[0], nil
 }

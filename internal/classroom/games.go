@@ -13,7 +13,7 @@ import (
 	"github.com/agon/agon/internal/input"
 )
 
-// A Seat is one member's place in a round.
+// A Seat is one member's place in a round. For a student, member 0 is the team that they were in.
 type Seat struct {
 	Competition   string
 	Round, Member int64
@@ -32,10 +32,14 @@ func (c *Class) lookout(who Caller, seat Seat) (lookout, error) {
 	switch {
 	case err != nil:
 		return lookout{}, err
-	case !who.owns(seat.Member):
+	case seat.Member != 0 && !c.roll.Load().owns(who, seat.Member):
 		return lookout{}, refuse(Forbidden, "only your own games are yours to see")
 	case who.Role != Instructor && r.Ended == nil && (r.Kind == classfile.Trial || r.Kind == classfile.Final):
 		return lookout{}, refuse(Untimely, "the games of round %d are secret until it has ended", r.Number)
+	}
+	if seat.Member == 0 {
+		team, _ := k.teamIn(r, who)
+		seat.Member = team.Member
 	}
 	l := lookout{folder: k.folder(r), names: k.agentNames(r, k.state.Load().fielded(r.Entrants))}
 	if i := slices.IndexFunc(r.Entrants, func(e register.Entrant) bool { return e.Member == seat.Member }); i >= 0 {

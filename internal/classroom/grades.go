@@ -76,30 +76,33 @@ func (s *state) graded(number *int64) (register.Round, error) {
 
 func (k *contest) grade(s *state, r register.Round) (grades Grades) {
 	result := cmp.Or(r.Result, &register.Result{})
-	for _, m := range k.class.roll.Load().members {
+	entrants, standings := map[int64]register.Entrant{}, map[string]referee.Standing{}
+	for _, e := range result.Entrants {
+		entrants[e.Member] = e
+	}
+	for _, standing := range result.Table.Standings {
+		standings[standing.Entrant] = standing
+	}
+	for _, team := range k.teamsOf(r) {
 		g := Grade{Competition: k.Name, Round: r.Number, Status: "absent", Measure: result.Table.Measure}
-		i := slices.IndexFunc(result.Entrants, func(e register.Entrant) bool { return e.Member == m.ID })
-		if s.disqualified(m.ID) {
+		if s.disqualified(team.Member) {
 			g.Status = "disqualified"
-		} else if i >= 0 {
-			g.enter(result.Entrants[i], result.Table.Standings)
+		} else if e, entered := entrants[team.Member]; entered {
+			g.enter(e, standings[e.Name])
 		}
-		for _, g.Student = range memberView(m).Students {
+		for _, student := range memberView(team).Students {
+			g.Student = student.Student
 			grades = append(grades, g)
 		}
 	}
 	return grades
 }
 
-func (g *Grade) enter(e register.Entrant, standings []referee.Standing) {
+func (g *Grade) enter(e register.Entrant, s referee.Standing) {
 	g.Status, g.Agent, g.Version = "unscored", e.Agent, e.Version
-	for _, s := range standings {
-		if s.Entrant != e.Name {
-			continue
-		}
-		if g.Games, g.Missed, g.Faults = s.Games, s.Missed, s.Faults; s.Score != nil {
-			g.Status, g.Rank, g.Ranks, g.Score, g.CI95 = "ranked", s.Rank, s.Ranks, s.Score, s.CI95
-		}
+	g.Games, g.Missed, g.Faults = s.Games, s.Missed, s.Faults
+	if s.Score != nil {
+		g.Status, g.Rank, g.Ranks, g.Score, g.CI95 = "ranked", s.Rank, s.Ranks, s.Score, s.CI95
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/classroom/referee"
 	"github.com/agon/agon/internal/classroom/register"
 )
@@ -15,21 +16,38 @@ const entrantPrefix = "entrant-"
 
 func laptopName(member int64) string { return fmt.Sprint(entrantPrefix, member) }
 
-// Join serves a member's laptop until it leaves. An error means that nothing has been written.
-func (c *Class) Join(w http.ResponseWriter, r *http.Request, member int64, competition string) error {
+// Join serves a student's laptop until it leaves. An error means that nothing has been written.
+func (c *Class) Join(w http.ResponseWriter, r *http.Request, who Caller, competition string) error {
 	k, err := c.contest(competition)
 	if err != nil {
 		return err
 	}
-	if err := k.state.Load().barred(member); err != nil {
+	s := k.state.Load()
+	team, err := k.teamFor(who)
+	// A live round keeps its teams, though the roster may have changed since it started.
+	for _, round := range s.rounds {
+		if round.Kind != classfile.Live || !underWay(round) {
+			continue
+		}
+		if then, found := k.teamIn(round, who); found {
+			team, err = then, nil
+		}
+	}
+	if err := cmp.Or(err, s.barred(team.Member)); err != nil {
 		return err
 	}
-	return k.hub.Serve(w, r, laptopName(member))
+	return k.hub.Serve(w, r, laptopName(team.Member))
 }
 
-func (c *Class) dismiss(member int64, reason string) {
-	for _, k := range c.contests {
-		k.hub.Dismiss(laptopName(member), reason)
+// dismiss sends away every laptop that one of some students may have joined with.
+func (c *Class) dismiss(students []int64, reason string) {
+	for _, m := range c.roll.Load().Members {
+		if shared(students, m.Students) == 0 {
+			continue
+		}
+		for _, k := range c.contests {
+			k.hub.Dismiss(laptopName(m.ID), reason)
+		}
 	}
 }
 
@@ -45,9 +63,9 @@ func (k *contest) laptops() map[string]*Laptop {
 // present returns the entrants of a live round that starts now.
 func (k *contest) present(s *state) (entrants []register.Entrant) {
 	laptops := k.laptops()
-	for _, m := range k.class.roll.Load().members {
-		if l := laptops[laptopName(m.ID)]; l != nil {
-			entrants = append(entrants, register.Entrant{Name: laptopName(m.ID), Agent: cmp.Or(legible(l.Agent), "unnamed"), Member: m.ID})
+	for _, team := range k.teamsNow() {
+		if l := laptops[laptopName(team.Member)]; l != nil {
+			entrants = append(entrants, register.Entrant{Name: laptopName(team.Member), Agent: cmp.Or(legible(l.Agent), "unnamed"), Member: team.Member})
 		}
 	}
 	return s.fielded(entrants)

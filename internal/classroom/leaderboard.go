@@ -33,14 +33,19 @@ func (c *Class) Leaderboard(who Caller, competition string, number *int64) (Lead
 	for _, e := range result.Entrants {
 		entrants[e.Name] = e
 	}
+	owners := map[int64]string{}
+	for _, team := range k.teamsOf(r) {
+		owners[team.Member] = team.Name
+	}
 	for _, standing := range t.Standings {
 		line := Standing{Standing: standing, Agent: names.of(standing.Entrant)}
 		if e, isMember := entrants[standing.Entrant]; isMember {
-			if line.Mine = who.Member == e.Member; who.owns(e.Member) {
+			line.Mine = roll.within(who, e.Member)
+			if roll.owns(who, e.Member) {
 				line.Member, line.Version = e.Member, e.Version
 			}
-			if who.owns(e.Member) || c.file.StudentNames {
-				line.Owner = roll.name(e.Member)
+			if roll.owns(who, e.Member) || c.file.StudentNames {
+				line.Owner = cmp.Or(owners[e.Member], roll.name(e.Member)) // practice may not have caught up with the roster
 			}
 		}
 		if who.Role != Instructor {

@@ -51,9 +51,11 @@ func (u *uploads) begin(member int64, perHour int, now time.Time) (end func(), e
 	}, nil
 }
 
-// admits says why a member may not hand anything in, or is nil.
-func (k *contest) admits(s *state, member int64) error {
-	return cmp.Or(s.barred(member), k.closure(s))
+// admit returns the member for which a student may hand something in.
+func (k *contest) admit(who Caller) (int64, error) {
+	s := k.state.Load()
+	team, err := k.teamFor(who)
+	return team.Member, cmp.Or(err, s.barred(team.Member), k.closure(s))
 }
 
 func (s *state) barred(member int64) error {
@@ -63,13 +65,14 @@ func (s *state) barred(member int64) error {
 	return nil
 }
 
-// Submit stores a member's next version, to be checked. It calls receive only if the member may hand one in.
-func (c *Class) Submit(member int64, competition string, receive func(classfile.Uploads) (Upload, error)) (Submission, error) {
+// Submit stores the next version of a student's team, to be checked. It calls receive only if the team may hand one in.
+func (c *Class) Submit(who Caller, competition string, receive func(classfile.Uploads) (Upload, error)) (Submission, error) {
 	k, err := c.contest(competition)
 	if err != nil {
 		return Submission{}, err
 	}
-	if err := k.admits(k.state.Load(), member); err != nil {
+	member, err := k.admit(who)
+	if err != nil {
 		return Submission{}, err
 	}
 	end, err := c.uploads.begin(member, c.file.Uploads.PerHour, c.now())
@@ -92,15 +95,15 @@ func (c *Class) Submit(member int64, competition string, receive func(classfile.
 	if verdict == nil && !c.options.Code.takes(agent.Language) {
 		verdict = &referee.Verdict{Refusal: "this server has no sandbox, so it runs no code; hand in a machine file, or play live with agon join"}
 	}
-	s := register.Submission{Competition: k.Name, Member: member, Language: agent.Language, Pending: verdict == nil, Verdict: verdict}
+	s := register.Submission{Competition: k.Name, Language: agent.Language, Pending: verdict == nil, Verdict: verdict}
 	s.Agent = cmp.Or(legible(upload.Name), legible(agent.Name), legible(input.Stem(files[0].Path)))
 	if err := input.CheckName(s.Agent); err != nil {
 		return Submission{}, err
 	}
-	if err := k.add(&s, files); err != nil {
+	if err := k.add(who, &s, files); err != nil {
 		return Submission{}, err
 	}
-	return submissionView(s, nil, Caller{Pupil, member}), nil
+	return submissionView(s, nil, who), nil
 }
 
 // inspect returns a verdict only if the offer does not cover the files.
@@ -112,11 +115,11 @@ func (k *contest) inspect(files bundle.Bundle) (bundle.Agent, *referee.Verdict, 
 	return agent, nil, err
 }
 
-// add asks again whether it is in time, so that nothing slips in after a final's cutoff.
-func (k *contest) add(s *register.Submission, files bundle.Bundle) error {
+// add asks again whose it is and whether it is in time, so that nothing slips in after a final's cutoff.
+func (k *contest) add(who Caller, s *register.Submission, files bundle.Bundle) (err error) {
 	k.class.changing.Lock()
 	defer k.class.changing.Unlock()
-	if err := k.admits(k.state.Load(), s.Member); err != nil {
+	if s.Member, err = k.admit(who); err != nil {
 		return err
 	}
 	s.Received = k.class.now()
@@ -143,7 +146,7 @@ func stageOf(s register.Submission) Stage {
 func submissionView(s register.Submission, current *register.Submission, who Caller) Submission {
 	view := Submission{
 		ID: s.ID, Competition: s.Competition, Member: s.Member, Version: s.Version, Agent: s.Agent, Language: s.Language,
-		Received: s.Received, State: stageOf(s), Current: current != nil && current.ID == s.ID,
+		Received: s.Received, State: stageOf(s), Current: current != nil && current.ID == s.ID, CopyOf: s.CopyOf,
 	}
 	if !s.Pending {
 		view.Verdict = new(*s.Verdict)
@@ -161,10 +164,13 @@ func (c *Class) Submissions(who Caller, competition string, member int64) ([]Sub
 	if err != nil {
 		return nil, err
 	}
-	s, views := k.state.Load(), []Submission{}
-	current := s.current(s.lastSubmission())
+	s, roll, views := k.state.Load(), c.roll.Load(), []Submission{}
+	if member != 0 && !roll.owns(who, member) {
+		return nil, refuse(Forbidden, "only the instructor may name another member")
+	}
+	current := k.playing(s)
 	for _, one := range slices.Backward(s.submissions) {
-		if who.owns(one.Member) && (member == 0 || one.Member == member) {
+		if roll.owns(who, one.Member) && (member == 0 || one.Member == member) {
 			views = append(views, submissionView(one, current[one.Member], who))
 		}
 	}
@@ -174,7 +180,7 @@ func (c *Class) Submissions(who Caller, competition string, member int64) ([]Sub
 func (c *Class) submission(who Caller, id int64) (*contest, register.Submission, error) {
 	for _, k := range c.contests {
 		s := k.state.Load()
-		if i, found := s.find(id); found && who.owns(s.submissions[i].Member) {
+		if i, found := s.find(id); found && c.roll.Load().owns(who, s.submissions[i].Member) {
 			return k, s.submissions[i], nil
 		}
 	}
@@ -194,14 +200,17 @@ func (c *Class) Submission(patience context.Context, who Caller, id int64) (Subm
 		one = s.submissions[i]
 		return stageOf(one) != Checking
 	})
-	return submissionView(one, s.current(s.lastSubmission())[one.Member], who), nil
+	return submissionView(one, k.playing(s)[one.Member], who), nil
 }
 
-// Archive returns a submission's files as a zip, with a name for it.
+// Archive returns a submission's files as a zip, with a name for it. A student gets only what was handed in while they were in the team.
 func (c *Class) Archive(who Caller, id int64) (name string, zip []byte, err error) {
 	_, s, err := c.submission(who, id)
 	if err != nil {
 		return "", nil, err
+	}
+	if _, _, err := c.submission(who, original(s)); err != nil {
+		return "", nil, refuse(Forbidden, "this version was handed in before you joined the team; ask those who wrote it for the files")
 	}
 	files, err := c.register.Files(id)
 	if err != nil {

@@ -2,9 +2,11 @@ package classroom
 
 import (
 	"crypto/rand"
+	"slices"
 	"strings"
 
 	"github.com/agon/agon/internal/classroom/register"
+	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/store"
 )
 
@@ -18,14 +20,12 @@ const (
 	Instructor Role = "instructor"
 )
 
-// A Caller is whoever makes a request. Member is 0 but for a student.
+// A Caller is whoever makes a request.
 type Caller struct {
-	Role   Role
-	Member int64
+	Role Role
+	// Student is the student's number. For a token that a team shares, it is that of the first of them, and Shared is their member.
+	Student, Shared int64
 }
-
-// owns reports whether the caller may see what is a member's.
-func (who Caller) owns(member int64) bool { return who.Role == Instructor || who.Member == member }
 
 // newToken returns 128 random bits as text. No search finds those from their hash, so it needs no salt.
 func newToken() (token, hash string) {
@@ -35,64 +35,6 @@ func newToken() (token, hash string) {
 
 func hashToken(token string) string {
 	return store.Hash([]byte(strings.ToUpper(strings.TrimSpace(token))))
-}
-
-// A roll is who is in the class. It never changes, but is replaced.
-type roll struct {
-	// all includes the members that have no students left, and the others do not.
-	all     []register.Member
-	members []*register.Member
-	byID    map[int64]*register.Member
-	callers map[string]Caller // by their tokens' hashes
-	// instructor is that token's hash, and pass that of one which lasts as long as the process.
-	instructor, pass string
-}
-
-func (c *Class) loadRoll(pass string) (err error) {
-	r := &roll{byID: map[int64]*register.Member{}, callers: map[string]Caller{}, pass: pass}
-	if r.all, err = c.register.Members(); err != nil {
-		return err
-	}
-	if r.instructor, err = c.register.InstructorToken(); err != nil {
-		return err
-	}
-	r.callers[r.instructor], r.callers[pass] = Caller{Role: Instructor}, Caller{Role: Instructor}
-	for i := range r.all {
-		if m := &r.all[i]; len(m.Students) > 0 {
-			r.members, r.byID[m.ID], r.callers[m.TokenHash] = append(r.members, m), m, Caller{Pupil, m.ID}
-		}
-	}
-	c.roll.Store(r)
-	return nil
-}
-
-// changeRoll stores a change to who is in the class.
-func (c *Class) changeRoll(change func(*roll) error) error {
-	c.changing.Lock()
-	defer c.changing.Unlock()
-	r := c.roll.Load()
-	if err := change(r); err != nil {
-		return err
-	}
-	defer c.announce() // a round may be waiting for someone who has left
-	return c.loadRoll(r.pass)
-}
-
-func (r *roll) member(id int64) (*register.Member, error) {
-	if m := r.byID[id]; m != nil {
-		return m, nil
-	}
-	return nil, refuse(NotFound, "the class has no member %d", id)
-}
-
-// name also knows those who have left.
-func (r *roll) name(id int64) string {
-	for _, m := range r.all {
-		if m.ID == id {
-			return m.Name
-		}
-	}
-	return ""
 }
 
 // Identify returns whose a token is, or false.
@@ -118,19 +60,90 @@ func (c *Class) IssueInstructor() (string, error) {
 	return token, c.changeRoll(func(*roll) error { return c.register.SetInstructorToken(hash) })
 }
 
-// Reissue gives a member a new token, and ends the old one and what it has connected.
-func (c *Class) Reissue(member int64) (invitation Invitation, err error) {
-	token, hash := newToken()
-	err = c.changeRoll(func(r *roll) error {
-		m, err := r.member(member)
-		if err != nil {
-			return err
+// invite gives a token to each student who has none that acts for them in every competition.
+// The invitations name the students' teams in one competition.
+func (p people) invite(competition string) Invitations {
+	r, served := newRoll(p), map[int64]bool{}
+	for _, who := range r.callers {
+		holders := r.holders(who)
+		parted := who.Shared != 0 && slices.ContainsFunc(p.Lineups, func(l register.Lineup) bool {
+			_, together := r.lineups[l.Competition].teamOf(holders)
+			return !together
+		})
+		for _, number := range holders {
+			served[number] = served[number] || !parted
 		}
-		invitation = Invitation{memberView(m), token}
-		return c.register.SetToken(member, hash)
-	})
-	if err == nil {
-		c.dismiss(member, "your token has been replaced")
 	}
-	return invitation, err
+	invitations := Invitations{}
+	for i, s := range p.Students {
+		if s.Dropped || served[s.Number] {
+			continue
+		}
+		team, _ := r.lineups[competition].teamOf([]int64{s.Number})
+		invitation := Invitation{Member: memberView(team)}
+		invitation.Students = slices.DeleteFunc(invitation.Students, func(other Enrolled) bool { return other.Number != s.Number })
+		invitation.Token, p.Students[i].TokenHash = newToken()
+		invitations = append(invitations, invitation)
+	}
+	return invitations
+}
+
+// ReissueMember replaces the token of each of a member's students, as [Class.Reissue] does.
+func (c *Class) ReissueMember(member int64) (Invitations, error) {
+	r := c.roll.Load()
+	if r.member(member) == nil || len(r.enrolled(member)) == 0 {
+		return nil, refuse(NotFound, "the class has no member %d", member)
+	}
+	return c.Reissue(r.enrolled(member)...)
+}
+
+// Reissue gives students new tokens, and ends their old ones and what those have connected.
+// Anyone who shared such a token gets a new one too. The first invitation is for one of those named.
+func (c *Class) Reissue(students ...int64) (invitations Invitations, err error) {
+	err = c.changeRoll(func(r *roll) error {
+		p := r.draft()
+		for _, number := range students {
+			s := p.student(number)
+			if s == nil || s.Dropped {
+				return refuse(NotFound, "the class has no student %d", number)
+			}
+			s.TokenHash = ""
+		}
+		for i, m := range p.Members {
+			if shared(students, m.Students) > 0 {
+				p.Members[i].TokenHash = ""
+			}
+		}
+		invitations = p.invite(wholeClass)
+		return c.register.SetPeople(p.People, nil, nil)
+	})
+	if err != nil {
+		return nil, err
+	}
+	c.dismiss(students, "your token, or a teammate's, has been replaced")
+	named := slices.IndexFunc(invitations, func(i Invitation) bool { return slices.Contains(students, i.Students[0].Number) })
+	invitations[0], invitations[named] = invitations[named], invitations[0]
+	return invitations, nil
+}
+
+// Invitations are a report, with a row for each student, for a mail merge.
+type Invitations []Invitation
+
+// CSV makes Invitations a [report.Report].
+func (all Invitations) CSV() report.Table {
+	var rows [][]string
+	for _, i := range all {
+		for _, s := range i.Students {
+			rows = append(rows, []string{s.ID, s.Name, s.Email, s.Team, i.Token})
+		}
+	}
+	return report.Table{Columns: report.Words("id", "name", "email", "team", "token"), Rows: report.Rows(rows...)}
+}
+
+// Text makes Invitations a [report.Report].
+func (all Invitations) Text() []report.Table { return []report.Table{all.CSV()} }
+
+// JSON makes Invitations a [report.Report].
+func (all Invitations) JSON() report.Object {
+	return report.Object{}.With("invitations", []Invitation(all))
 }

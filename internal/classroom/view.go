@@ -13,19 +13,20 @@ import (
 // An Overview is the class as one caller sees it.
 type Overview struct {
 	Title string `json:"title"`
-	// Member is a student's own.
+	// Member is a student's team in the class list, or the student if there is none. Student is null for a token that a team shares.
 	Role    Role              `json:"role"`
 	Member  *Member           `json:"member"`
+	Student *Enrolled         `json:"student"`
 	Uploads classfile.Uploads `json:"uploads"`
 	// Competitions is empty for a stranger, unless the leaderboards are public.
 	Competitions []Competition `json:"competitions"`
 }
 
-// A Member is a student or a team: whoever has one token.
+// A Member is a team, or a student who works alone: whoever hands in one agent.
 type Member struct {
-	ID       int64     `json:"id"`
-	Name     string    `json:"name"`
-	Students []Student `json:"students"`
+	ID       int64      `json:"id"`
+	Name     string     `json:"name"`
+	Students []Enrolled `json:"students"`
 }
 
 // A Student is one row of the roster.
@@ -36,18 +37,27 @@ type Student struct {
 	Team  string `json:"team"`
 }
 
-// An Invitation is a token, shown this once.
+// An Enrolled is a student with the number that is theirs all term.
+type Enrolled struct {
+	Student
+	Number int64 `json:"number"`
+}
+
+// An Invitation is one student's token, shown this once. Its member lists only that student.
 type Invitation struct {
 	Member
 	Token string `json:"token"`
 }
 
-// An Enrolment is what came of a roster.
+// An Enrolment is what came of a roster, or would.
 type Enrolment struct {
-	// Invitations are for the members that are new.
-	Invitations []Invitation `json:"invitations"`
-	Students    int          `json:"students"`
-	Notes       []string     `json:"notes"`
+	// Invitations are for the students who had no token. A preview has none.
+	Invitations Invitations `json:"invitations"`
+	Students    int         `json:"students"`
+	Notes       []string    `json:"notes"`
+	// Changes say who is moved, merged or dropped. An import agrees to just these by giving Confirm.
+	Changes []string `json:"changes"`
+	Confirm string   `json:"confirm"`
 }
 
 // A Competition is as students need to know it.
@@ -61,6 +71,8 @@ type Competition struct {
 	Packages  []string   `json:"packages"`
 	Deadline  *time.Time `json:"deadline"`
 	Open      bool       `json:"open"`
+	// Member is a student's team here.
+	Member *Member `json:"member"`
 	// Disqualified is the reason, if the caller is.
 	Disqualified *string `json:"disqualified"`
 	// Rounds are the newest first, and the practice round last.
@@ -133,6 +145,8 @@ type Submission struct {
 	State       Stage     `json:"state"`
 	// Current says that it is the one that plays.
 	Current bool `json:"current"`
+	// CopyOf is the submission that it was carried over from, when teams changed.
+	CopyOf int64 `json:"copy_of,omitempty"`
 	// Verdict is null until it is accepted or refused.
 	Verdict *referee.Verdict `json:"verdict"`
 	// Problem is why it is held. Only the instructor sees it.
@@ -155,6 +169,8 @@ type Entry struct {
 	// Disqualified is the reason, if it is.
 	Disqualified *string `json:"disqualified"`
 	Laptop       *Laptop `json:"laptop"`
+	// Former says that it was a member in the last final, and is none now.
+	Former bool `json:"former,omitempty"`
 }
 
 // A Laptop is one that has joined for a live round.

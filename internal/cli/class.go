@@ -165,6 +165,9 @@ func (a *app) instruct(cmd *cobra.Command, n needs, run func(c *classCall, args 
 			if _, _, err := n.out.open(c.ctx); err != nil {
 				return err
 			}
+			for _, f := range n.out.files {
+				f.SetMode(0o600) // every report of a class has tokens, grades or students' names
+			}
 		}
 		if key.URL != "" {
 			c.Client, _, err = key.connect(c.ctx, a.stderr)

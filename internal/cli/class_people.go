@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,7 +13,6 @@ import (
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/classroom/client"
 	"github.com/agon/agon/internal/classroom/register"
-	"github.com/agon/agon/internal/classroom/roster"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
@@ -22,61 +20,28 @@ import (
 
 const whoHelp = "WHO is a student's ID, address or name, or a team's name."
 
-func (a *app) rosterCommand() *cobra.Command {
-	drop := false
-	cmd := &cobra.Command{
-		Use: "roster FILE", Short: "Enrol the students of a CSV file, and print their tokens", Args: arity(1, 1),
-		Long: `Enrol the students of a CSV file, as a spreadsheet or a course system exports it.
-Each student gets a token, or each team if there is a column for teams. A token is
-shown only this once. Run it again with a newer file to add students; the others
-keep their tokens.`,
-		Example: "  agon class roster students.csv --out tokens.csv",
-	}
-	addFlags(cmd, setting.Bool(&drop, "drop", "take out the students that the file lacks"))
-	return a.instruct(cmd, needs{out: a.newOutput()}, func(c *classCall, args []string) error {
-		data, err := input.ReadFile(args[0], roster.MaxSize)
-		if err != nil {
-			return err
-		}
-		if err := c.guardTokens(); err != nil {
-			return err
-		}
-		query := url.Values{"name": {filepath.Base(args[0])}, "drop": {fmt.Sprint(drop)}}
-		e, err := client.Post[classroom.Enrolment](c.ctx, c.Client, client.Path("roster")+"?"+query.Encode(), data)
-		if err != nil {
-			return err
-		}
-		for _, note := range e.Notes {
-			c.say("%s", note)
-		}
-		c.say("The roster has %s, who get %s.", report.Count(e.Students, "student"), report.Count(len(e.Invitations), "new token"))
-		if len(e.Invitations) == 0 {
-			c.say("Old tokens are not shown again; agon class token WHO replaces one that is lost.")
-		}
-		return c.out.write(c.ctx, c.stdout, classroom.Invitations(e.Invitations))
-	})
-}
+const rulingRoundHelp = "the round whose teams are meant, or practice for the present ones (default: the last final, if any)"
 
-// guardTokens keeps a file of tokens private. It must be new, since any file there is likely to be a roster or older tokens.
+// guardTokens wants a file of tokens to be new, since any file there is likely to be a roster or older tokens.
 func (c *classCall) guardTokens() error {
 	for _, f := range c.out.files {
 		if err := c.guard.CheckCopy(f.Path, nil); err != nil {
 			return err
 		}
-		f.SetMode(0o600)
 	}
 	return nil
 }
 
 func (a *app) tokenCommand() *cobra.Command {
-	own := false
+	own, competition := false, ""
 	cmd := &cobra.Command{
 		Use: "token WHO...", Short: "Replace the tokens of students or teams, or your own",
-		Long: "Print new tokens. The old ones stop working.\n" + whoHelp,
+		Long: "Print new tokens, for a team one for each of its students. The old ones stop working.\n" + whoHelp,
 		Example: `  agon class token s1024
   agon class token --instructor`,
 	}
-	addFlags(cmd, setting.Bool(&own, "instructor", "replace your own"))
+	addFlags(cmd, setting.Bool(&own, "instructor", "replace your own"),
+		setting.Text(&competition, "competition", "NAME", "whose teams are meant (default: the class's)"))
 	return a.instruct(cmd, needs{out: a.newOutput()}, func(c *classCall, args []string) error {
 		if own == (len(args) > 0) {
 			return input.Errorf("name the students or teams, or else give --instructor")
@@ -92,30 +57,60 @@ func (a *app) tokenCommand() *cobra.Command {
 			fields := report.Object{}.With("token", issued.Token)
 			return c.out.write(c.ctx, c.stdout, readyReport{[]report.Table{report.Paragraph(issued.Token)}, fields, fields.Row()})
 		}
-		members, err := c.members(args...)
+		members, err := c.listMembers(competition, 0)
 		if err != nil {
 			return err
 		}
-		var issued classroom.Invitations
-		for _, m := range members {
-			var one classroom.Invitation
-			if one, err = client.Post[classroom.Invitation](c.ctx, c.Client, client.Path("members", m.ID, "token"), nil); err != nil {
-				break
+		var students []int64
+		for _, name := range args {
+			named, err := findStudents(members, name)
+			if err != nil {
+				return err
 			}
-			issued = append(issued, one)
+			students = append(students, named...)
 		}
+		issued, err := c.reissue(students)
 		return cmp.Or(c.out.write(c.ctx, c.stdout, issued), err)
 	})
 }
 
-// members finds each of those named, once.
-func (c *classCall) members(names ...string) (found []classroom.Member, _ error) {
-	class, err := client.Get[struct{ Members []classroom.Member }](c.ctx, c.Client, client.Path("members"))
-	if err != nil {
+// reissue replaces each student's token once. It returns those that it has issued, also with an error.
+func (c *classCall) reissue(students []int64) (issued classroom.Invitations, _ error) {
+	for _, number := range students {
+		if slices.ContainsFunc(issued, func(i classroom.Invitation) bool { return i.Students[0].Number == number }) {
+			continue
+		}
+		answer, err := client.Post[struct{ Invitations classroom.Invitations }](c.ctx, c.Client, client.Path("students", number, "token"), nil)
+		if err != nil {
+			return issued, err
+		}
+		if len(answer.Invitations) > 1 {
+			c.say("The old token was a team's, so each student who shared it now has their own.")
+		}
+		issued = append(issued, answer.Invitations...)
+	}
+	return issued, nil
+}
+
+// listMembers returns those of a round, of which 0 has the competition's present ones, or with no competition the class's.
+func (c *classCall) listMembers(competition string, round int64) ([]classroom.Member, error) {
+	query := url.Values{"competition": {competition}, "round": {fmt.Sprint(round)}}
+	list, err := client.Get[struct{ Members []classroom.Member }](c.ctx, c.Client, client.Path("members")+"?"+query.Encode())
+	return list.Members, err
+}
+
+// members finds each of those named among the members of a round, once.
+func (c *classCall) members(round int64, names ...string) (found []classroom.Member, _ error) {
+	then, thenErr := c.listMembers(c.competition, round)
+	now, nowErr := c.listMembers("", 0)
+	if err := cmp.Or(thenErr, nowErr); err != nil {
 		return nil, err
 	}
 	for _, name := range names {
-		m, err := findMember(class.Members, name)
+		m, err := findMember(then, name)
+		if err != nil && !slices.ContainsFunc(then, func(m classroom.Member) bool { return answersTo(m, name) }) {
+			m, err = findRenamed(then, now, name, err)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -126,12 +121,60 @@ func (c *classCall) members(names ...string) (found []classroom.Member, _ error)
 	return found, nil
 }
 
+// findRenamed finds a round's member by a name or ID that it has only in a later roster. It fails with unknown if there is none.
+func findRenamed(then, now []classroom.Member, name string, unknown error) (classroom.Member, error) {
+	students, err := findStudents(now, name)
+	if err != nil {
+		return classroom.Member{}, unknown
+	}
+	for _, m := range then {
+		others := slices.DeleteFunc(slices.Clone(students), func(number int64) bool {
+			return slices.ContainsFunc(m.Students, func(s classroom.Enrolled) bool { return s.Number == number })
+		})
+		if len(others) == 0 {
+			return m, nil
+		}
+	}
+	return classroom.Member{}, input.Errorf("%s is in the class, but was no student or team of that round; name another round with --round", input.Quote(name))
+}
+
+// findStudents returns the number of the student with a name, or those of a team's students.
+func findStudents(members []classroom.Member, name string) ([]int64, error) {
+	m, err := findMember(members, name)
+	if err != nil {
+		return nil, err
+	}
+	var all, named []int64
+	for _, s := range m.Students {
+		all = append(all, s.Number)
+		if isAmong(name, s.ID, s.Email, s.Name) {
+			named = append(named, s.Number)
+		}
+	}
+	switch len(named) {
+	case 0:
+		return all, nil
+	case 1:
+		return named, nil
+	}
+	return nil, input.Errorf("%s could be several students of %s; name one by ID", input.Quote(name), m.Name)
+}
+
+func isAmong(name string, names ...string) bool {
+	return input.Line(name) != "" && input.Find(names, input.Line(name)) >= 0
+}
+
+func answersTo(m classroom.Member, name string) bool {
+	return isAmong(name, m.Name, fmt.Sprint("#", m.ID)) ||
+		slices.ContainsFunc(m.Students, func(s classroom.Enrolled) bool { return isAmong(name, s.ID, s.Email, s.Name) })
+}
+
 // findMember also takes #NUMBER, which tells apart members that nothing else does.
 func findMember(members []classroom.Member, name string) (classroom.Member, error) {
 	var known, meant []string
 	var found classroom.Member
 	for _, m := range members {
-		names := []string{m.Name, fmt.Sprint("#", m.ID)}
+		var names []string
 		for _, s := range m.Students {
 			names = append(names, s.ID, s.Email, s.Name)
 			if s.Name != m.Name {
@@ -139,8 +182,9 @@ func findMember(members []classroom.Member, name string) (classroom.Member, erro
 			}
 		}
 		names = slices.DeleteFunc(names, func(n string) bool { return n == "" })
-		if known = append(known, m.Name); input.Find(names, input.Line(name)) >= 0 {
-			found, meant = m, append(meant, fmt.Sprintf("#%d (%s)", m.ID, strings.Join(names[2:], ", ")))
+		known = append(known, m.Name)
+		if answersTo(m, name) {
+			found, meant = m, append(meant, fmt.Sprintf("#%d (%s)", m.ID, strings.Join(names, ", ")))
 		}
 	}
 	switch len(meant) {
@@ -153,35 +197,50 @@ func findMember(members []classroom.Member, name string) (classroom.Member, erro
 }
 
 func (a *app) disqualifyCommand() *cobra.Command {
-	reason := ""
+	reason, round := "", 0
 	cmd := &cobra.Command{
 		Use: "disqualify WHO", Short: "Take a student or team out of a competition", Args: arity(1, 1),
 		Long: "Take a student or team out of a competition. Practice and the last final are scored\nagain without its games. agon class reinstate undoes this.\n" + whoHelp,
 	}
-	addFlags(cmd, setting.Text(&reason, "reason", "TEXT", "why, which the student sees"))
+	addFlags(cmd, setting.Text(&reason, "reason", "TEXT", "why, which the student sees"), roundSetting(&round, rulingRoundHelp))
 	return a.instruct(cmd, needs{competition: true, play: true}, func(c *classCall, args []string) error {
-		return c.rule(args[0], "disqualify", map[string]string{"reason": reason}, "%s is disqualified from %s.")
+		return c.rule(args[0], round, "disqualify", map[string]string{"reason": reason}, "%s is disqualified from %s.")
 	})
 }
 
 func (a *app) reinstateCommand() *cobra.Command {
+	var round int
 	cmd := &cobra.Command{Use: "reinstate WHO", Short: "Undo a disqualification", Long: "Undo a disqualification.\n" + whoHelp, Args: arity(1, 1)}
+	addFlags(cmd, roundSetting(&round, rulingRoundHelp))
 	return a.instruct(cmd, needs{competition: true, play: true}, func(c *classCall, args []string) error {
-		return c.rule(args[0], "reinstate", nil, "%s is in %s.")
+		return c.rule(args[0], round, "reinstate", nil, "%s is in %s.")
 	})
 }
 
 // rule makes a ruling on a member, and waits until any final that had ended has its new scores.
-func (c *classCall) rule(who, ruling string, body any, outcome string) error {
-	members, err := c.members(who)
+func (c *classCall) rule(who string, round int, ruling string, body any, outcome string) error {
+	rounds, err := c.rounds()
 	if err != nil {
 		return err
 	}
-	if _, err := client.Post[classroom.Entry](c.ctx, c.Client, c.path("entries", members[0].ID, ruling), body); err != nil {
+	number := int64(max(round, 0))
+	final := slices.IndexFunc(rounds, func(r classroom.Round) bool { return r.Kind == classfile.Final && r.State != register.Cancelled })
+	if round < 0 && final >= 0 {
+		number = rounds[final].Number
+	}
+	members, err := c.members(number, who)
+	if err != nil {
+		return err
+	}
+	entry, err := client.Post[classroom.Entry](c.ctx, c.Client, c.path("entries", members[0].ID, ruling), body)
+	if err != nil {
 		return err
 	}
 	fmt.Fprintf(c.stdout, outcome+"\n", members[0].Name, c.competition)
-	rounds, err := c.rounds()
+	if entry.Former {
+		c.say("That is the team as it was in round %d. --round practice means the present teams.", number)
+	}
+	rounds, err = c.rounds()
 	for _, r := range rounds {
 		if err == nil && r.Ended != nil && r.State != register.Cancelled && (r.Kind == classfile.Final || r.Number == 0 && c.unserved) {
 			_, err = c.await(r.Number)
@@ -198,7 +257,7 @@ func (a *app) recheckCommand() *cobra.Command {
 	}
 	addFlags(cmd, setting.Int(&version, "version", 1, 1_000_000, "this version (default: the latest)"))
 	return a.instruct(cmd, needs{competition: true, play: true, out: a.newOutput()}, func(c *classCall, args []string) error {
-		members, err := c.members(args...)
+		members, err := c.members(0, args...)
 		if err != nil {
 			return err
 		}

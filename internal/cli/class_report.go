@@ -100,6 +100,9 @@ func leaderboardReport(b classroom.Leaderboard) report.Report {
 func auditReport(a classroom.Audit) report.Report {
 	summary := fmt.Sprintf("Round %d: the scores of %s follow from the seed and the recorded moves, and so do the standings.", a.Round.Number, report.Count(a.Games, "game"))
 	if len(a.Findings) > 0 {
+		summary = fmt.Sprintf("Round %d does not match its record.", a.Round.Number)
+	}
+	if a.Wrong > 0 {
 		summary = fmt.Sprintf("Round %d does not match its record: %d of %s differ.", a.Round.Number, a.Wrong, report.Count(a.Games, "game"))
 	}
 	row := report.Object{}.With("round", a.Round.Number).With("games", a.Games).With("wrong", a.Wrong).With("seed", a.Seed)

@@ -127,14 +127,22 @@ func (c *classCall) rounds() ([]classroom.Round, error) {
 	return competition.Rounds, err
 }
 
+// roundOrLast returns the number of the last round in place of a negative one.
+func (c *classCall) roundOrLast(number int) (int, error) {
+	if number >= 0 {
+		return number, nil
+	}
+	rounds, err := c.rounds()
+	if err != nil {
+		return 0, err
+	}
+	return int(rounds[0].Number), nil
+}
+
 // onRound posts to a route of the round with a number, or of the last if that is negative.
 func onRound[T any](c *classCall, number int, action string, body any) (answer T, err error) {
-	if number < 0 {
-		rounds, err := c.rounds()
-		if err != nil {
-			return answer, err
-		}
-		number = int(rounds[0].Number)
+	if number, err = c.roundOrLast(number); err != nil {
+		return answer, err
 	}
 	return client.Post[T](c.ctx, c.Client, c.path("rounds", number, action), body)
 }
@@ -173,7 +181,11 @@ func (a *app) rejudgeCommand() *cobra.Command {
 	}
 	addFlags(cmd, roundSetting(&number, lastRoundHelp))
 	return a.instruct(cmd, needs{competition: true, play: true, out: a.newOutput()}, func(c *classCall, args []string) error {
-		members, err := c.members(args...)
+		number, err := c.roundOrLast(number)
+		if err != nil {
+			return err
+		}
+		members, err := c.members(int64(number), args...)
 		if err != nil {
 			return err
 		}

@@ -62,8 +62,8 @@ answers with its scores. If it is refused, your last version stays in the compet
 			if err != nil {
 				return err
 			}
-			if overview.Member != nil {
-				notes.Note(fmt.Sprintf("%s has stored version %d from %s.", c.URL, s.Version, overview.Member.Name))
+			if competition.Member != nil {
+				notes.Note(fmt.Sprintf("%s has stored version %d from %s.", c.URL, s.Version, competition.Member.Name))
 			}
 			slow := time.AfterFunc(5*time.Second, func() { notes.Note("It is being checked. If you stop waiting, it still counts.") })
 			s, err = c.Verdict(ctx, s.ID)

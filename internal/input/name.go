@@ -116,15 +116,15 @@ func nearest(name string, known []string) string {
 	}
 	best, least := "", min(len(typed)/3+2, len(typed))
 	for _, k := range known {
-		if d := editDistance(typed, []rune(Fold(k))); d < least {
+		if d := EditDistance(typed, []rune(Fold(k))); d < least {
 			best, least = k, d
 		}
 	}
 	return best
 }
 
-// editDistance counts insertions, deletions, changes and swaps of neighbours.
-func editDistance(a, b []rune) int {
+// EditDistance counts insertions, deletions, changes and swaps of neighbours.
+func EditDistance(a, b []rune) int {
 	older, last, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
 	for j := range row {
 		row[j] = j

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
 
 	_ "modernc.org/sqlite" // the driver
 
@@ -19,7 +20,7 @@ import (
 
 const (
 	// format is the schema's version: the number of migrations.
-	format = 1
+	format = 2
 	// applicationID is "agcl", in the place that SQLite's header keeps for it.
 	applicationID = 0x6167636c
 )
@@ -43,6 +44,7 @@ func Open(path string) (*Register, error) {
 		r.Close()
 		return nil, err
 	}
+	os.Chmod(path, 0o600) // not every file system has modes
 	return r, nil
 }
 
@@ -91,6 +93,7 @@ func Copy(from, to string) error {
 	if _, err := db.Exec("VACUUM INTO ?", to); err != nil {
 		return fmt.Errorf("cannot copy %s: %w", from, err)
 	}
+	os.Chmod(to, 0o600) // not every file system has modes
 	return nil
 }
 

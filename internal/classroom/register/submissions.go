@@ -23,17 +23,14 @@ type Submission struct {
 	// Accepted and Verdict are from the last check that was made, so they stand during another.
 	Accepted bool
 	Verdict  *referee.Verdict
+	// CopyOf is the submission that was handed in, if this one was carried over from it when teams changed, and else 0.
+	CopyOf int64
 }
 
 // AddSubmission stores a new one with its files, and gives it its ID and version.
 func (r *Register) AddSubmission(s *Submission, files bundle.Bundle) error {
 	return r.write(func(tx *sql.Tx) error {
-		err := tx.QueryRow(`SELECT (SELECT coalesce(max(id), 0) + 1 FROM submission), coalesce(max(version), 0) + 1
-			FROM submission WHERE competition = ? AND member = ?`, s.Competition, s.Member).Scan(&s.ID, &s.Version)
-		if err != nil {
-			return err
-		}
-		if err := putSubmission(tx, s); err != nil {
+		if err := insertSubmission(tx, s); err != nil {
 			return err
 		}
 		for _, f := range files {
@@ -49,17 +46,27 @@ func (r *Register) AddSubmission(s *Submission, files bundle.Bundle) error {
 	})
 }
 
+// insertSubmission gives a submission the next ID, and its member's next version unless it has a later one.
+func insertSubmission(tx *sql.Tx, s *Submission) error {
+	err := tx.QueryRow(`SELECT (SELECT coalesce(max(id), 0) + 1 FROM submission), max(coalesce(max(version), 0) + 1, ?)
+		FROM submission WHERE competition = ? AND member = ?`, s.Version, s.Competition, s.Member).Scan(&s.ID, &s.Version)
+	if err != nil {
+		return err
+	}
+	return putSubmission(tx, s)
+}
+
 func putSubmission(tx *sql.Tx, s *Submission) error {
-	_, err := tx.Exec(`INSERT INTO submission VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
+	_, err := tx.Exec(`INSERT INTO submission VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
 		SET pending = excluded.pending, problem = excluded.problem, accepted = excluded.accepted, verdict = excluded.verdict`,
-		s.ID, s.Competition, s.Member, s.Version, s.Agent, s.Language, s.Received, s.Pending, s.Problem, s.Accepted, asJSON{s.Verdict})
+		s.ID, s.Competition, s.Member, s.Version, s.Agent, s.Language, s.Received, s.Pending, s.Problem, s.Accepted, asJSON{s.Verdict}, s.CopyOf)
 	return err
 }
 
 // Submissions returns a competition's, the oldest first.
 func (r *Register) Submissions(competition string) ([]Submission, error) {
 	return all(r, func(s *Submission) []any {
-		return []any{&s.ID, &s.Competition, &s.Member, &s.Version, &s.Agent, &s.Language, &s.Received, &s.Pending, &s.Problem, &s.Accepted, asJSON{&s.Verdict}}
+		return []any{&s.ID, &s.Competition, &s.Member, &s.Version, &s.Agent, &s.Language, &s.Received, &s.Pending, &s.Problem, &s.Accepted, asJSON{&s.Verdict}, &s.CopyOf}
 	}, "SELECT * FROM submission WHERE competition = ? ORDER BY id", competition)
 }
 

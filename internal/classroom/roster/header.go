@@ -28,6 +28,7 @@ const (
 	email
 	team
 	role
+	formerly
 	fields
 )
 
@@ -53,7 +54,8 @@ func headings() [fields]string {
 			"direcciondecorreo direcciondecorreoelectronico correoelectronico correo direccionemail",
 		team: "team teamname teams teamnumber teamno teamid projectteam equipe equipo groupname group groups groupnumber groupno projectgroup " +
 			"gruppe gruppen gruppenname groupe groupes nomdugroupe grupo grupos",
-		role: "role roles rolename courserole userrole enrollmenttype rolle rollen rol",
+		role:     "role roles rolename courserole userrole enrollmenttype rolle rollen rol",
+		formerly: "formerly",
 	}
 }
 
@@ -102,12 +104,13 @@ func headingOf(cell string) (h heading, known bool) {
 type header struct {
 	line, width int
 	separator   byte
+	cells       []string
 	// columns holds those of each field, the most trusted first.
 	columns [fields][]int
 }
 
 func headerOf(r row, separator byte) header {
-	h, ranks := header{line: r.line, width: len(r.cells), separator: separator}, map[int]int{}
+	h, ranks := header{line: r.line, width: len(r.cells), separator: separator, cells: r.cells}, map[int]int{}
 	if len(r.cells) == 1 && slices.Contains([]string{"Sid", "Nia", "Mel", "Uni"}, r.cells[0]) {
 		return h // alone, these headings are people
 	}

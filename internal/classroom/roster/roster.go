@@ -23,11 +23,26 @@ const (
 	maxColumns = 1 << 14
 )
 
-// A Student is one row. Any field but Key and Name may be empty.
+// A Student is one row. Any field but Line and Name may be empty.
 type Student struct {
-	// Key tells students apart, from one import to the next: the folded ID, else the address, else the name.
-	Key                   string
+	Line                  int
 	ID, Name, Email, Team string
+	// IDs holds all of the row's IDs and logins, as [Canonical] gives them.
+	IDs []string
+	// Formerly is an ID, address or name by which the class knows the student.
+	Formerly string
+}
+
+// A Roster is what a file says.
+type Roster struct {
+	// Source names the file in errors.
+	Source string
+	// Students are in the file's order.
+	Students []Student
+	// HasTeams says that there is a column for teams, though it may be empty.
+	HasTeams bool
+	// Notes are remarks on the rows and columns that were left out.
+	Notes []string
 }
 
 // A list is a roster that is being read.
@@ -37,42 +52,59 @@ type list struct {
 	students []Student
 	rows     []row // by student
 	notes    []string
+	hasTeams bool
 	// These lead from folded text to the first student who has it.
 	byKey, byName, byEmail, byTeam map[string]int
 }
 
-// Parse returns the students in the file's order, and remarks on rows that it left out. source names the file in errors.
-func Parse(source string, data []byte) (students []Student, notes []string, err error) {
+// Parse reads a CSV file or an .xlsx workbook. The sheet's name is "" unless a workbook has several lists.
+func Parse(source string, data []byte, sheet string) (Roster, error) {
 	file := input.Place{Source: source}
-	if len(data) > MaxSize {
-		return nil, nil, input.TooLarge(source, MaxSize)
-	}
-	if bytes.HasPrefix(data, []byte("PK\x03\x04")) || bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")) {
-		return nil, nil, file.Errorf("this is a workbook, such as an .xlsx file; open it, and save the sheet as CSV")
+	switch {
+	case len(data) > MaxSize:
+		return Roster{}, input.TooLarge(source, MaxSize)
+	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
+		return parseWorkbook(source, data, sheet)
+	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
+		return Roster{}, file.Errorf("this is an .xls workbook, or one with a password; save it as .xlsx with no password, or as CSV")
+	case sheet != "":
+		return Roster{}, file.Errorf("this is no workbook, so it has no sheet %s; name none", input.Quote(sheet))
 	}
 	text, err := input.Text(source, data)
 	if err != nil {
-		return nil, nil, err
+		return Roster{}, err
 	}
-	l := &list{source: source, byKey: map[string]int{}, byName: map[string]int{}, byEmail: map[string]int{}, byTeam: map[string]int{}}
 	text, separators := splitHint(text)
+	l, err := readList(source, text, separators)
+	if err != nil {
+		return Roster{}, err
+	}
+	return l.roster(), nil
+}
+
+func (l *list) roster() Roster { return Roster{l.source, l.students, l.hasTeams, l.notes} }
+
+// readList returns the list as far as it was read, also with an error.
+func readList(source, text, separators string) (*list, error) {
+	file := input.Place{Source: source}
+	l := &list{source: source, byKey: map[string]int{}, byName: map[string]int{}, byEmail: map[string]int{}, byTeam: map[string]int{}}
 	if err := l.findHeader(text, separators); err != nil {
-		return nil, nil, err
+		return l, err
 	}
 	count := 0
 	for r := range rows(text, l.separator) {
 		if count++; count > maxRows {
-			return nil, nil, file.Errorf("the file is past the limit of %d rows", maxRows)
+			return l, file.Errorf("the file is past the limit of %d rows", maxRows)
 		}
 		if err := l.read(r); err != nil {
-			return nil, nil, err
+			return l, err
 		}
 	}
 	if len(l.students) == 0 {
-		return nil, nil, file.Errorf("%s", strings.Join(append([]string{"there are no students below the header; add a row for each."}, l.notes[:min(len(l.notes), 3)]...), " "))
+		return l, file.Errorf("%s", strings.Join(append([]string{"there are no students below the header; add a row for each."}, l.notes[:min(len(l.notes), 3)]...), " "))
 	}
 	l.noteTeams()
-	return l.students, l.notes, nil
+	return l, nil
 }
 
 func (l *list) errorf(r row, format string, args ...any) error {
@@ -92,6 +124,7 @@ func (l *list) read(r row) error {
 	case len(r.cells) > maxColumns:
 		return l.errorf(r, "this row is past the limit of %d columns", maxColumns)
 	case r.line == l.line:
+		l.skipAssignments(r)
 		return nil
 	case r.line < l.line:
 		l.leaveOut(r, "it is above the header")
@@ -102,11 +135,13 @@ func (l *list) read(r row) error {
 	if again := headerOf(r, l.separator); again.score() >= min(2, l.score()) && again.hasNames() == l.hasNames() {
 		l.header = again // a second table may have its columns in another order
 		l.leaveOut(r, "it is another header")
+		l.skipAssignments(r)
 		return nil
 	}
 	s := l.student(r)
 	if why := l.notStudent(r, s); why != "" {
 		l.leaveOut(r, why)
+		l.skipAssignments(r)
 		return nil
 	}
 	if err := l.check(r, s); err != nil {
@@ -125,14 +160,15 @@ func (l *list) read(r row) error {
 			l.notef(r, "has no name, so %s stands for one", input.Quote(s.Name))
 		}
 	}
-	s.Key = input.Fold(cmp.Or(plainID(s.ID), s.Email, s.Name))
+	l.hasTeams = l.hasTeams || l.has(team)
 	return l.add(r, s)
 }
 
 // add takes a student, unless an earlier row may be the same one.
 func (l *list) add(r row, s Student) error {
 	same := func(a, b string) bool { return input.Fold(a) == input.Fold(b) }
-	if i, seen := l.byKey[s.Key]; seen {
+	key := Canonical(cmp.Or(s.ID, s.Email, s.Name))
+	if i, seen := l.byKey[key]; seen {
 		old := l.students[i]
 		// With only a name to go by, any difference may mean two people.
 		if same(old.Name, s.Name) && same(old.Email, s.Email) && same(old.Team, s.Team) && (s.identified() || slices.EqualFunc(l.rows[i].filled(), r.filled(), same)) {
@@ -161,7 +197,7 @@ func (l *list) add(r row, s Student) error {
 			by[input.Fold(text)] = len(l.students)
 		}
 	}
-	index(l.byKey, s.Key)
+	index(l.byKey, key)
 	index(l.byName, s.Name)
 	index(l.byEmail, s.Email)
 	index(l.byTeam, s.Team)
@@ -185,6 +221,6 @@ func (l *list) noteTeams() {
 		}
 	}
 	if members > 0 {
-		l.notes = append(l.notes, fmt.Sprintf("The team or group column puts %s in %s, and a team shares one token.", report.Count(members, "student"), report.Count(len(l.byTeam), "team")))
+		l.notes = append(l.notes, fmt.Sprintf("The team or group column puts %s in %s.", report.Count(members, "student"), report.Count(len(l.byTeam), "team")))
 	}
 }

@@ -1,11 +1,13 @@
 package roster
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/xuri/excelize/v2"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
@@ -14,10 +16,15 @@ import (
 	"github.com/agon/agon/internal/input"
 )
 
+func parse(source string, data []byte) ([]Student, []string, error) {
+	r, err := Parse(source, data, "")
+	return r.Students, r.Notes, err
+}
+
 // show writes each student as key|ID|name|address|team, without the empty fields at the end.
 func show(students []Student) (lines []string) {
 	for _, s := range students {
-		lines = append(lines, strings.TrimRight(strings.Join([]string{s.Key, s.ID, s.Name, s.Email, s.Team}, "|"), "|"))
+		lines = append(lines, strings.TrimRight(strings.Join([]string{Canonical(cmp.Or(s.ID, s.Email, s.Name)), s.ID, s.Name, s.Email, s.Team}, "|"), "|"))
 	}
 	return lines
 }
@@ -28,7 +35,7 @@ func TestExports(t *testing.T) {
 		title, rest, _ := strings.Cut(example, "\n")
 		parts := strings.Split(rest+"----\n", "----\n")
 		t.Run(title, func(t *testing.T) {
-			students, notes, err := Parse("roster.csv", []byte(parts[0]))
+			students, notes, err := parse("roster.csv", []byte(parts[0]))
 			if got := strings.Join(show(students), "\n") + "\n"; err != nil || got != parts[1] {
 				t.Errorf("got %v and\n%swant\n%s", err, got, parts[1])
 			}
@@ -73,7 +80,7 @@ func TestHoweverItWasSaved(t *testing.T) {
 		"quoted formula":     with("007", `"=""007"""`),
 		"apostrophe":         with("007", "'007"),
 	} {
-		students, notes, err := Parse("roster.csv", []byte(text))
+		students, notes, err := parse("roster.csv", []byte(text))
 		if err != nil || len(notes) > 0 || !slices.Equal(show(students), want) {
 			t.Errorf("%s: got %q, %q, %v", name, show(students), notes, err)
 		}
@@ -88,15 +95,15 @@ func TestRefusals(t *testing.T) {
 		}
 		return "Name,ID\n" + b.String()
 	}
-	if students, _, err := Parse("r.csv", []byte(list(MaxStudents, "Ann Lee,%d"))); err != nil || len(students) != MaxStudents {
+	if students, _, err := parse("r.csv", []byte(list(MaxStudents, "Ann Lee,%d"))); err != nil || len(students) != MaxStudents {
 		t.Errorf("a full roster gave %d students and %v", len(students), err)
 	}
 	for _, c := range [][2]string{
 		{"", "r.csv: the file is empty"},
 		{"Name,ID\n,\n", "r.csv: there are no students"},
 		{"Name,Role\nAnn,Teacher\n", `its role is "Teacher"`},
-		{"PK\x03\x04\x14\x00", "save the sheet as CSV"},
-		{"\xd0\xcf\x11\xe0\xa1\xb1", "save the sheet as CSV"},
+		{"PK\x03\x04\x14\x00", "cannot be read as an .xlsx workbook"},
+		{"\xd0\xcf\x11\xe0\xa1\xb1", "save it as .xlsx"},
 		{"Ann Lee,1001\nBo Chen,1002\n", `r.csv:1: no row names the columns, and the first is "Ann Lee,1001"`},
 		{"Naam,Klas\nAnn,A\n", "no row names the columns"},
 		{"Name,ID\nAnn,1\n\nBo,1\n", `r.csv:4: lines 2 and 4 both have "1"`},
@@ -114,7 +121,7 @@ func TestRefusals(t *testing.T) {
 		{"Name,ID\n" + strings.Repeat(",", maxColumns), "r.csv:2: this row is past the limit of 16384 columns"},
 		{strings.Repeat("a", MaxSize+1), "past the limit of 4 MiB"},
 	} {
-		if _, _, err := Parse("r.csv", []byte(c[0])); !input.IsBad(err) || !strings.Contains(err.Error(), c[1]) {
+		if _, _, err := parse("r.csv", []byte(c[0])); !input.IsBad(err) || !strings.Contains(err.Error(), c[1]) {
 			t.Errorf("%s gave %v, want %q", input.Quote(c[0]), err, c[1])
 		}
 	}
@@ -124,17 +131,18 @@ func FuzzParse(f *testing.F) {
 	for _, text := range []string{"Name,ID\n\"a\"\"\",=\"1\"\n", "sep=;\nNom;Prénom\n\";\n", "\"", "Ann\n\t\n"} {
 		f.Add([]byte(text))
 	}
+	f.Add(workbook(f, map[string][][]any{"A": {{"Name", "ID"}, {"Ann Lee", 7}}}, func(*excelize.File) {}))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		students, _, err := Parse("r.csv", data)
+		students, _, err := parse("r.csv", data)
 		if err != nil && !input.IsBad(err) {
 			t.Fatal(err)
 		}
 		keys := map[string]bool{"": true}
 		for _, s := range students {
-			if keys[s.Key] || input.CheckName(s.Name) != nil {
+			if keys[Canonical(cmp.Or(s.ID, s.Email, s.Name))] || input.CheckName(s.Name) != nil {
 				t.Fatalf("%+v is unfit", s)
 			}
-			keys[s.Key] = true
+			keys[Canonical(cmp.Or(s.ID, s.Email, s.Name))] = true
 		}
 	})
 }

@@ -35,29 +35,44 @@ var (
 // value returns a field from the most trusted of its columns that has it.
 func (h header) value(r row, f field) string {
 	for _, column := range h.columns[f] {
-		if column < len(r.cells) && !nothing.MatchString(r.cells[column]) && (f <= secondLastName || !noValue.MatchString(r.cells[column])) {
-			return r.cells[column]
+		if text := r.value(column, f); text != "" {
+			return text
 		}
 	}
 	return ""
 }
 
-// student returns what a row says, with no Key.
+// value returns a cell, or "" if it only stands for an empty one.
+func (r row) value(column int, f field) string {
+	if column >= len(r.cells) || nothing.MatchString(r.cells[column]) || f > secondLastName && noValue.MatchString(r.cells[column]) {
+		return ""
+	}
+	return r.cells[column]
+}
+
+// student returns what a row says.
 func (h header) student(r row) Student {
 	// Brightspace starts an ID with #, and people with ', to keep it text.
 	code := func(f field) string { return strings.TrimLeft(h.value(r, f), "#'") }
 	s := Student{Name: h.name(r), ID: code(id), Email: strings.TrimPrefix(h.value(r, email), "mailto:"), Team: h.value(r, team)}
+	s.Line, s.Formerly = r.line, code(formerly)
 	if user := code(login); strings.Contains(user, "@") {
 		s.Email = cmp.Or(s.Email, user)
 	} else {
 		s.ID = cmp.Or(s.ID, user)
 	}
+	for _, column := range slices.Concat(h.columns[id], h.columns[login]) {
+		if other := strings.TrimLeft(r.value(column, id), "#'"); input.CheckName(other) == nil && !rounded.MatchString(other) {
+			s.IDs = append(s.IDs, Canonical(other))
+		}
+	}
 	return s
 }
 
-// plainID undoes what a spreadsheet does to an ID that it takes for a number, so that the student stays the same one.
-func plainID(id string) string {
-	if id = norm.NFKC.String(id); grouped.MatchString(id) {
+// Canonical folds an ID, and undoes what a spreadsheet does to one that it takes for a number.
+func Canonical(id string) string {
+	id = input.Fold(norm.NFKC.String(id))
+	if grouped.MatchString(id) {
 		return strings.Join(words(id), "")
 	}
 	return pointed.ReplaceAllString(id, "$1")

@@ -47,6 +47,8 @@ func TestEveryRouteChecksItsCaller(t *testing.T) {
 		{"GET " + bos + "/entries", instructors},
 		{"POST " + bos + "/rounds/1/verify", instructors},
 		{"POST /api/roster id,name\ns9,New", instructors},
+		{"POST /api/roster/preview id,name\ns9,New", instructors},
+		{"POST /api/students/4/token", instructors},
 		{"POST " + bos + "/close", instructors},
 		{"POST " + bos + "/open", instructors},
 		{"POST " + bos + `/rounds {"kind":"practice"}`, instructors},

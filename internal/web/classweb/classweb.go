@@ -113,7 +113,7 @@ func (r route) serve(c call, turns *turns, note func(string)) {
 	}
 	if err == nil && c.who.Role == classroom.Pupil {
 		var release func()
-		if release, err = turns.take(c.Context(), c.who.Member, r.dear()); err == nil {
+		if release, err = turns.take(c.Context(), c.who.Student, r.dear()); err == nil {
 			defer release()
 		}
 	}

@@ -9,8 +9,6 @@ import (
 	"time"
 
 	"github.com/agon/agon/internal/classroom"
-	"github.com/agon/agon/internal/classroom/roster"
-	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/web/guard"
 )
@@ -26,35 +24,13 @@ func (c call) options(v any) error {
 
 func (c call) status() (any, error) { return c.class.Status(), nil }
 
-func (c call) members() (any, error) { return map[string]any{"members": c.class.Members()}, nil }
-
-func (c call) enrol() (any, error) {
-	data, err := guard.Body(c.Request, roster.MaxSize)
-	if err != nil {
-		return nil, err
-	}
-	e, err := c.class.Enrol(cmp.Or(input.Line(c.URL.Query().Get("name")), "the roster"), data, c.flag("drop"))
-	return struct {
-		classroom.Enrolment
-		CSV string `json:"csv"`
-	}{e, sheet(classroom.Invitations(e.Invitations))}, err
-}
-
-func (c call) reissue() (any, error) {
-	invitation, err := c.class.Reissue(c.id("member"))
-	return struct {
-		classroom.Invitation
-		CSV string `json:"csv"`
-	}{invitation, sheet(classroom.Invitations{invitation})}, err
-}
-
 func (c call) reissueInstructor() (any, error) {
 	token, err := c.class.IssueInstructor()
 	return map[string]any{"token": token}, err
 }
 
 func (c call) entries() (any, error) {
-	entries, err := c.class.Entries(c.competition())
+	entries, err := c.class.Entries(c.competition(), c.flag("former"))
 	return map[string]any{"entries": entries}, err
 }
 

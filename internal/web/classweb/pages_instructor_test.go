@@ -37,7 +37,7 @@ func TestInstructorPage(t *testing.T) {
 	tab.WaitText("#invitations", "1 new token")
 	_, oldWorks := s.class.Identify(token)
 	s.tokens = append(s.tokens, tab.Text("#invitations code"), second)
-	if who, _ := s.class.Identify(s.tokens[1]); oldWorks || who.Member != 1 {
+	if who, _ := s.class.Identify(s.tokens[1]); oldWorks || who.Student != 1 {
 		t.Errorf("the new token is that of %v, and the old one works: %v", who, oldWorks)
 	}
 	tab.Click("#invitations [data-act=forget]")

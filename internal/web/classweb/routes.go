@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"net/http"
 	"strconv"
 	"time"
 
@@ -41,6 +40,8 @@ func routes() []route {
 		{"GET /api/status", instructorOnly, call.status},
 		{"GET /api/members", instructorOnly, call.members},
 		{"POST /api/roster", instructorOnly, call.enrol},
+		{"POST /api/roster/preview", instructorOnly, call.preview},
+		{"POST /api/students/{student}/token", instructorOnly, call.reissueStudent},
 		{"POST /api/members/{member}/token", instructorOnly, call.reissue},
 		{"POST /api/instructor/token", instructorOnly, call.reissueInstructor},
 		{"GET " + competition + "/entries", instructorOnly, call.entries},
@@ -87,14 +88,10 @@ func (c call) flag(name string) bool {
 	return on
 }
 
-// member returns the one that the query names, or else the caller's own, which is 0 for the instructor.
+// member returns the one that the query names, or else 0.
 func (c call) member() (int64, error) {
 	named, err := c.number("member", math.MaxInt32)
-	member := *cmp.Or(named, &c.who.Member)
-	if member != c.who.Member && c.who.Role != classroom.Instructor {
-		return 0, guard.Refuse(http.StatusForbidden, "only the instructor may name another member")
-	}
-	return member, err
+	return *cmp.Or(named, new(int64)), err
 }
 
 func (c call) overview() (any, error) { return c.class.Overview(c.who), nil }
@@ -107,10 +104,10 @@ func (c call) leaderboard() (any, error) {
 	return c.class.Leaderboard(c.who, c.competition(), round)
 }
 
-func (c call) submit() (any, error) { return c.class.Submit(c.who.Member, c.competition(), c.receive) }
+func (c call) submit() (any, error) { return c.class.Submit(c.who, c.competition(), c.receive) }
 
 func (c call) join() (any, error) {
-	return guard.Answered{}, c.class.Join(c.w, c.Request, c.who.Member, c.competition())
+	return guard.Answered{}, c.class.Join(c.w, c.Request, c.who, c.competition())
 }
 
 func (c call) submissions() (any, error) {
@@ -138,7 +135,7 @@ func (c call) files() (any, error) {
 
 func (c call) seat() (classroom.Seat, error) {
 	member, err := c.member()
-	if err == nil && member == 0 {
+	if err == nil && member == 0 && c.who.Role == classroom.Instructor {
 		err = guard.InField("member", input.Errorf("name the member whose games these are"))
 	}
 	return classroom.Seat{Competition: c.competition(), Round: c.id("round"), Member: member}, err

@@ -145,13 +145,13 @@ func TestTheDeadlineAndTheInstructorCloseSubmissions(t *testing.T) {
 	takes("past a new deadline", "deadline")
 }
 
-func TestANewerRosterKeepsTokensAndTeamsShareOne(t *testing.T) {
+func TestANewerRosterKeepsTokensAndTeamsShareAnAgent(t *testing.T) {
 	t.Parallel()
 	s := newSchool(t, smallClass, 2)
 	s.submit(2, "Leaver", "m.yaml", stubborn)
 	const roster = "ID;Name;Team\ns1;Renamed;\ns3;Third;=Red\ns4;Fourth;=red\n"
 	e := s.enrol(roster, "")
-	if len(e.Invitations) != 1 || len(e.Invitations[0].Students) != 2 || !strings.Contains(strings.Join(e.Notes, " "), "lacks them: Student 2") {
+	if len(e.Invitations) != 2 || e.Invitations[0].ID != e.Invitations[1].ID || !strings.Contains(strings.Join(e.Notes, " "), "lacks them: Student 2") {
 		t.Fatalf("%+v", e)
 	}
 	s.refuses(s.tokens[1], "GET /api/class", http.StatusOK, "Renamed")
@@ -159,7 +159,7 @@ func TestANewerRosterKeepsTokensAndTeamsShareOne(t *testing.T) {
 	s.submit(3, "+Team", "m.yaml", compromiser)
 	s.outcome(0)
 
-	s.enrol(roster, "?drop=true")
+	s.enrol(roster, "?drop=true&yes=true")
 	s.refuses(s.tokens[2], "GET /api/class", http.StatusUnauthorized, "")
 	if got := ranking(s.outcome(0)); got != "+Team" {
 		t.Error("after the drop the leaderboard has", got)

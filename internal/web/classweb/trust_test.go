@@ -35,7 +35,7 @@ func TestStandingsFollowRulingsAndTheRoster(t *testing.T) {
 	s := newSchool(t, smallClass, 2)
 	s.submit(1, "One", "m.yaml", stubborn)
 	s.submit(2, "Two", "m.yaml", compromiser)
-	s.enrol("id,name\ns1,Student 1\n", "?drop=true")
+	s.enrol("id,name\ns1,Student 1\n", "?drop=true&yes=true")
 	s.outcome(0)
 	s.enrol("id,name\ns2,Student 2\n", "")
 	if got := ranking(s.outcome(0)); !strings.Contains(got, "Two") {

@@ -13,13 +13,13 @@ const mostOpen = 64
 
 // turns keeps each student to a share of the server, which a limit on the rate alone does not:
 // a replay can take tens of megabytes, and is held for as long as its reader dawdles.
-type turns struct{ members sync.Map }
+type turns struct{ students sync.Map }
 
 type share struct{ open, dear chan struct{} }
 
-// take admits a request. A dear one first waits for the member's other dear ones.
-func (t *turns) take(ctx context.Context, member int64, dear bool) (release func(), err error) {
-	stored, _ := t.members.LoadOrStore(member, share{make(chan struct{}, mostOpen), make(chan struct{}, 1)})
+// take admits a request. A dear one first waits for the student's other dear ones.
+func (t *turns) take(ctx context.Context, student int64, dear bool) (release func(), err error) {
+	stored, _ := t.students.LoadOrStore(student, share{make(chan struct{}, mostOpen), make(chan struct{}, 1)})
 	s := stored.(share)
 	select {
 	case s.open <- struct{}{}:

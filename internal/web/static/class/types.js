@@ -1,11 +1,11 @@
 // The shapes of the class server's answers. internal/classroom/view.go explains them.
 
-/** @typedef {{id: string, name: string, email: string, team: string}} Student */
+/** @typedef {{id: string, name: string, email: string, team: string, number: number}} Student */
 /** @typedef {{id: number, name: string, students: Student[]}} Member */
 /** @typedef {Member & {token: string}} Invitation */
 /** @typedef {{size: number, files: number, per_hour: number}} Uploads */
 /** @typedef {"stranger" | "student" | "instructor"} Role */
-/** @typedef {{title: string, role: Role, member: Member | null, uploads: Uploads, competitions: Competition[]}} Overview */
+/** @typedef {{title: string, role: Role, member: Member | null, student: Student | null, uploads: Uploads, competitions: Competition[]}} Overview */
 
 /**
  * @typedef {object} Competition
@@ -17,6 +17,7 @@
  * @property {string[] | null} packages
  * @property {string | null} deadline
  * @property {boolean} open
+ * @property {Member | null} member
  * @property {string | null} disqualified
  * @property {Round[]} rounds
  */
@@ -78,6 +79,7 @@
  * @property {string} received
  * @property {"checking" | "accepted" | "refused" | "held"} state
  * @property {boolean} current
+ * @property {number} [copy_of]
  * @property {Verdict | null} verdict
  * @property {string} [problem]
  */
@@ -88,7 +90,7 @@
 /** @typedef {Game & {rounds?: import("../lib/match/rounds.js").Round[], gather?: Gather}} Replay */
 
 /** @typedef {{agent: string, connected: boolean, delay_ms: number}} Laptop */
-/** @typedef {Member & {current: Submission | null, latest: Submission | null, disqualified: string | null, laptop: Laptop | null}} Entry */
+/** @typedef {Member & {current: Submission | null, latest: Submission | null, disqualified: string | null, laptop: Laptop | null, former?: boolean}} Entry */
 /** @typedef {{code: "sandbox" | "workers" | "unsafe" | "nowhere", workers: string[] | null, checking: number, warnings: string[] | null}} Status */
 /** @typedef {{round: Round, games: number, seed: string, wrong: number, findings: string[] | null}} Audit */
 

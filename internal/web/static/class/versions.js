@@ -135,9 +135,11 @@ export class Versions {
       await this.#refresh();
     };
     const file = `${s.competition}${this.#member ? `-member-${this.#member}` : ""}-v${s.version}.zip`;
-    return h("tr", { "data-key": s.version, class: shown && "chosen" },
+    // A student's earlier teams have version numbers of their own.
+    const key = s.member === this.#submissions[0].member ? s.version : `${s.member}-${s.version}`;
+    return h("tr", { "data-key": key, class: shown && "chosen" },
       h("th", { scope: "row", class: "number" }, s.version),
-      h("td", {}, name(s.agent), h("div", { class: "hint" }, languageName(s.language))),
+      h("td", {}, name(s.agent), h("div", { class: "hint" }, languageName(s.language), s.copy_of !== undefined && ", carried over when the team changed")),
       h("td", { class: "time muted" }, when(s.received)),
       h("td", {}, stateTag(s)),
       actionsCell(

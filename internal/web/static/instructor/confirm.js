@@ -6,7 +6,7 @@ find("#confirm-no").addEventListener("click", () => dialog.close());
 /**
  * Asks before something that is hard to undo. If the answer is no, it throws as a cancelled request does.
  * @param {import("../lib/dom.js").Child[]} question
- * @param {string} consequence
+ * @param {import("../lib/dom.js").Child} consequence
  * @param {string} yes the button's label
  * @param {{withReason?: boolean}} [options]
  * @returns {Promise<string>} the reason

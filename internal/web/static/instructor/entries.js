@@ -45,16 +45,17 @@ export class Entries {
    * @param {AbortSignal} signal
    */
   async load(competition, signal) {
-    this.#entries = (await ask(route(competition, "entries"), undefined, signal)).entries ?? [];
+    this.#entries = (await ask(route(competition, "entries", { former: true }), undefined, signal)).entries ?? [];
     this.#competition = competition;
     this.#draw();
-    return this.#entries;
+    return this.#entries.filter((entry) => !entry.former);
   }
 
   #draw() {
     const all = this.#entries;
     const shown = all.filter((e) => kinds[this.#kind.value](e) && matches(this.#filter.value, [...wordsOf(e), e.current?.agent, e.laptop?.agent]));
-    patch(find("#entries-count"), all.length > 0 && `${all.filter(kinds.playing).length} of ${all.length} with an agent${shown.length < all.length ? `; ${shown.length} shown` : ""}`);
+    const present = all.filter((entry) => !entry.former);
+    patch(find("#entries-count"), all.length > 0 && `${present.filter(kinds.playing).length} of ${present.length} with an agent${shown.length < all.length ? `; ${shown.length} shown` : ""}`);
     patch(find("#entries"), table(["Member", "Agent that plays", "Last version", "Laptop", "_Actions"], shown.map((entry) => this.#row(entry)),
       all.length > 0 ? "Nobody matches the filter." : "The class has no members yet. Upload a roster."));
   }
@@ -68,7 +69,10 @@ export class Entries {
       await ask(`${path}/disqualify`, { reason }).then(this.#refresh);
     };
     return h("tr", { "data-key": id },
-      h("th", { scope: "row" }, name(entry.name), disqualified !== null && h("p", { class: "error" }, "Disqualified: ", h("bdi", {}, disqualified))),
+      h("th", { scope: "row" }, name(entry.name),
+        entry.students[0]?.team !== "" && h("p", { class: "hint" }, h("bdi", {}, entry.students.map((student) => student.name).join(", "))),
+        entry.former && h("p", { class: "hint" }, "Only in the final, since the roster has changed"),
+        disqualified !== null && h("p", { class: "error" }, "Disqualified: ", h("bdi", {}, disqualified))),
       h("td", {}, current ? h("div", { class: "row" }, name(current.agent), h("span", { class: "hint time" }, `v${current.version}, ${languageName(current.language)}`)) : h("span", { class: "muted" }, "none")),
       h("td", {}, latest && h("div", { class: "row" }, stateTag({ ...latest, current: latest.current && disqualified === null }), h("span", { class: "hint time" }, `v${latest.version}, ${when(latest.received)}`))),
       h("td", { class: "laptop" }, laptop && h("div", { class: "row", title: laptop.agent },

@@ -24,8 +24,8 @@ let limits;
  * @param {Competition} competition
  * @param {Overview} overview
  */
-function describe(competition, { uploads, member }) {
-  const { name, title, summary, languages, packages, open, disqualified } = competition;
+function describe(competition, { uploads }) {
+  const { name, title, summary, languages, packages, open, disqualified, member } = competition;
   patch(find("#title"), title);
   patch(find("#deadline"), deadlineOf(competition));
   patch(find("#summary"), summary);
@@ -35,7 +35,7 @@ function describe(competition, { uploads, member }) {
     ["Packages", packages?.join(", ")],
     ["A submission", `At most ${count(uploads.files, "file")} and ${bytes(uploads.size)}`],
     ["Each hour", `At most ${count(uploads.per_hour, "submission")}`],
-    ["Your team", students.length > 1 ? students.map((student) => student.name || student.id).join(", ") : ""],
+    ["Your team", students[0]?.team ? `${member?.name}: ${students.map((student) => student.name).join(", ")}` : ""],
   ].flatMap(([term, text]) => (text ? [h("dt", {}, term), h("dd", {}, text)] : [])));
   find("#disqualified").hidden = disqualified === null;
   patch(find("#disqualified"), `You are disqualified from this competition${disqualified ? `: ${disqualified}` : "."}`);

@@ -1,0 +1,247 @@
+package classroom
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agon/agon/internal/classroom/register"
+	"github.com/agon/agon/internal/classroom/roster"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/store"
+)
+
+// An Import is a roster, and what to do with it.
+type Import struct {
+	Roster roster.Roster
+	// Competition is the one whose teams it sets. With none, it sets the class's, and those of
+	// each open competition that has no teams of its own.
+	Competition string
+	// Drop takes out the students that it lacks. Their tokens stop working, but nothing of theirs is deleted.
+	Drop bool
+	// Yes agrees to any changes, and Confirm to those of the preview that gave it.
+	Yes     bool
+	Confirm string
+}
+
+// An importPlan is the class as a roster would leave it.
+type importPlan struct {
+	people
+	// teamNames holds the team column, by the numbers of the students whom the file lists.
+	teamNames map[int64]string
+	// memberOf finds a member by its students.
+	memberOf map[string]int64
+	copies   []register.Submission
+	rulings  []register.Competition
+	// changes need the instructor's consent, and notes do not.
+	changes, notes remarks
+}
+
+// Preview says what an import would do, and changes nothing.
+func (c *Class) Preview(in Import) (Enrolment, error) {
+	c.changing.Lock()
+	defer c.changing.Unlock()
+	p, err := c.planImport(&in)
+	if err != nil {
+		return Enrolment{}, err
+	}
+	return p.enrolment(in), nil
+}
+
+// Enrol imports a roster. It refuses one that would move, merge or drop anyone, unless the import agrees to that.
+func (c *Class) Enrol(in Import) (Enrolment, error) {
+	var e Enrolment
+	var before *roll
+	err := c.changeRoll(func(r *roll) error {
+		p, err := c.planImport(&in)
+		if err != nil {
+			return err
+		}
+		before, e = r, p.enrolment(in)
+		if err := in.agreesTo(e); err != nil {
+			return err
+		}
+		e.Invitations = p.invite(in.Competition)
+		if err := c.register.SetPeople(p.People, p.copies, p.rulings); err != nil {
+			return err
+		}
+		for _, k := range c.contests {
+			if err := k.reload(); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return Enrolment{}, err
+	}
+	for _, i := range e.Invitations {
+		if before.student(i.Students[0].Number) != nil {
+			e.Notes = append(e.Notes, "Students who shared a token with someone who is no longer their teammate now have their own. Send each theirs.")
+			break
+		}
+	}
+	for _, k := range c.contests {
+		err = errors.Join(err, k.followRoster(before))
+	}
+	return e, err
+}
+
+func (in Import) agreesTo(e Enrolment) error {
+	switch {
+	case len(e.Changes) == 0, in.Yes, in.Confirm == e.Confirm:
+		return nil
+	case in.Confirm != "":
+		return refuse(Untimely, "the class has changed since the preview, so nothing was changed; import the roster again")
+	}
+	return refuse(Untimely, "nothing was changed, since this roster would move, merge or drop students; send it again with yes=true (--yes on the command line) to agree: %s",
+		strings.Join(e.Changes, " "))
+}
+
+func (p *importPlan) enrolment(in Import) Enrolment {
+	e := Enrolment{Invitations: Invitations{}, Students: len(in.Roster.Students), Changes: p.changes.lines()}
+	e.Notes = append(append([]string{}, in.Roster.Notes...), p.notes.lines()...)
+	e.Confirm = store.Hash(fmt.Appendf(nil, "%q %v", e.Changes, in.Roster.Students))
+	return e
+}
+
+// planImport also gives the import's competition its proper spelling.
+func (c *Class) planImport(in *Import) (*importPlan, error) {
+	if in.Competition != wholeClass {
+		k, err := c.contest(in.Competition)
+		if err != nil {
+			return nil, err
+		}
+		in.Competition = k.Name
+	}
+	p := &importPlan{people: c.roll.Load().draft(), teamNames: map[int64]string{}, memberOf: map[string]int64{}}
+	for _, m := range p.Members {
+		p.memberOf[fmt.Sprint(m.Students)] = m.ID
+	}
+	if err := p.enrol(in.Roster); err != nil {
+		return nil, err
+	}
+	p.leaveOut(in.Drop)
+	var kept []string
+	for i := range p.Lineups {
+		l := &p.Lineups[i]
+		k, _ := c.contest(l.Competition) // the class's own lineup has none, and nor has one that left the class file
+		follows := l.Competition == wholeClass || k != nil && !l.Own && k.closure(k.state.Load()) == nil
+		named := in.Competition != wholeClass && l.Competition == in.Competition
+		plain := in.Competition == wholeClass && in.Roster.HasTeams
+		l.Own = l.Own || named
+		p.regroup(l, k, named || plain && follows)
+		if plain && k != nil && !follows && !slices.Equal(l.Teams, p.Lineups[0].Teams) {
+			kept = append(kept, k.Name)
+		}
+	}
+	if len(kept) > 0 {
+		p.notes.add("", fmt.Sprintf("The teams of %s stay as they are, since a competition that is closed, or has its own, changes only with --competition.", input.List(kept, "and")))
+	}
+	return p, nil
+}
+
+// enrol adds the file's new students, and brings the others up to date.
+func (p *importPlan) enrol(file roster.Roster) error {
+	var known []roster.Known
+	var last int64
+	for _, s := range p.Students {
+		known, last = append(known, s.Known), s.Number
+	}
+	matching, err := file.Match(known)
+	if err != nil {
+		return err
+	}
+	for _, guess := range matching.Guesses {
+		p.changes.add("", guess)
+	}
+	for row, listed := range file.Students {
+		i := matching.Known[row]
+		if i == roster.New {
+			last++
+			i = len(p.Students)
+			p.Students = append(p.Students, register.Student{Number: last})
+		}
+		s := &p.Students[i]
+		was := s.Known
+		s.Known = was.Update(listed)
+		if !slices.Contains(s.Names, s.Name) {
+			s.Names = append(slices.Clip(s.Names), s.Name)
+		}
+		if was.Name != "" && (was.Name != s.Name || was.ID != "" && was.ID != s.ID) {
+			p.notes.add("", fmt.Sprintf("%s is now %s.", was, s.Known))
+		}
+		p.teamNames[s.Number] = listed.Team
+	}
+	return nil
+}
+
+// leaveOut drops the students that the file lacks, or says that they stay.
+func (p *importPlan) leaveOut(drop bool) {
+	var staying []string
+	for i, s := range p.Students {
+		if _, listed := p.teamNames[s.Number]; listed || s.Dropped {
+			continue
+		}
+		if !drop {
+			staying = append(staying, s.Name)
+			continue
+		}
+		p.Students[i].Dropped = true
+		p.changes.add("", fmt.Sprintf("%s is dropped, and their token stops working. Their work and their finished grades stay.", s.Known))
+	}
+	if len(staying) > 0 {
+		p.notes.add("", fmt.Sprintf("Still in the class, though this roster lacks them: %s. agon class roster --drop takes them out.", input.List(staying, "and")))
+	}
+}
+
+// followRoster sends away the laptops of teams that have changed, and has practice played by the present ones.
+func (k *contest) followRoster(before *roll) error {
+	was, now := before.lineups[k.Name], k.lineup()
+	changed := len(was.teams) != len(now.teams)
+	for _, team := range was.teams {
+		if !now.has(team.Member) || len(now.teams[now.byMember[team.Member]].Students) < len(team.Students) {
+			k.hub.Dismiss(laptopName(team.Member), "your team or the roster has changed; join again")
+		}
+		changed = changed || !now.has(team.Member)
+	}
+	return k.change(func(s *state, change *register.Change) error {
+		r := s.rounds[practice]
+		if changed && k.Automatic && r.State != register.Cancelled && !slices.Equal(k.entrants(s, r), r.Entrants) {
+			change.Rounds = []register.Round{again(r)}
+		}
+		return nil
+	})
+}
+
+// remarks are sentences for the instructor. One that holds in several competitions is said once.
+type remarks struct {
+	texts  []string
+	scopes map[string][]string
+}
+
+// add takes the scope "" for what holds everywhere.
+func (r *remarks) add(scope, text string) {
+	if r.scopes == nil {
+		r.scopes = map[string][]string{}
+	}
+	if r.scopes[text] == nil {
+		r.texts = append(r.texts, text)
+	}
+	r.scopes[text] = append(r.scopes[text], scope)
+}
+
+func (r *remarks) lines() []string {
+	lines := []string{}
+	for _, text := range r.texts {
+		if scopes := r.scopes[text]; scopes[0] != "" {
+			text = fmt.Sprintf("In %s: %s", input.List(scopes, "and"), text)
+		}
+		lines = append(lines, text)
+	}
+	return lines
+}
+
+func scopeOf(l *register.Lineup) string { return cmp.Or(l.Competition, "the class list") }

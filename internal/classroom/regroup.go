@@ -1,0 +1,250 @@
+package classroom
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/agon/agon/internal/classroom/register"
+	"github.com/agon/agon/internal/input"
+)
+
+// A group is the students who are to be one team, with the teams that they come from.
+type group struct {
+	name     string
+	students []int64
+	from     []register.Team
+}
+
+// groups sorts the enrolled students into teams: by the file's team column if that applies, and else as they were.
+func (p *importPlan) groups(l *register.Lineup, applies bool) []*group {
+	was := map[int64]register.Team{}
+	for _, team := range l.Teams {
+		for _, number := range p.member(team.Member).Students {
+			was[number] = team
+		}
+	}
+	var groups []*group
+	byKey := map[string]*group{}
+	for _, s := range p.Students {
+		if s.Dropped {
+			continue
+		}
+		old, hadTeam := was[s.Number]
+		name, listed := p.teamNames[s.Number]
+		if !applies || !listed {
+			name = old.Name
+		}
+		key := fmt.Sprint("student ", s.Number)
+		if name != "" && applies {
+			key = "team " + input.Fold(name)
+		} else if name != "" {
+			key = fmt.Sprint("member ", old.Member)
+		}
+		g := byKey[key]
+		if g == nil {
+			g = &group{name: name}
+			byKey[key], groups = g, append(groups, g)
+		}
+		if listed && applies {
+			g.name = name // the file's spelling
+		}
+		g.students = append(g.students, s.Number)
+		if hadTeam && !slices.Contains(g.from, old) {
+			g.from = append(g.from, old)
+		}
+	}
+	return groups
+}
+
+// regroup gives a lineup its new teams, and says what changes. k is nil for a lineup of no hosted competition.
+func (p *importPlan) regroup(l *register.Lineup, k *contest, applies bool) {
+	teams, taken := []register.Team{}, map[string]bool{}
+	for _, old := range l.Teams {
+		if len(p.enrolled(old.Member)) == 0 {
+			teams = append(teams, old) // its students may return
+		} else {
+			taken[input.Fold(old.Name)] = true
+		}
+	}
+	h := newHandover(k)
+	for _, g := range p.groups(l, applies) {
+		team := register.Team{Name: g.name}
+		var outcome []string
+		unchanged := p.isUnchanged(g)
+		if unchanged {
+			team.Member = g.from[0].Member
+		} else {
+			team.Member = p.memberFor(g.students)
+			outcome = h.handOver(p, g, team.Member)
+		}
+		teams = append(teams, team)
+		switch {
+		case len(g.from) == 0, unchanged && g.name == g.from[0].Name:
+		case p.moves(g, taken):
+			p.changes.add(scopeOf(l), p.sayTeam(g))
+			for _, text := range outcome {
+				p.changes.add(scopeOf(l), text)
+			}
+		case unchanged:
+			p.notes.add(scopeOf(l), fmt.Sprintf("%s is now called %s.", g.from[0].Name, g.name))
+		default:
+			for _, text := range append([]string{p.sayTeam(g)}, outcome...) {
+				p.notes.add(scopeOf(l), text)
+			}
+		}
+	}
+	slices.SortFunc(teams, func(a, b register.Team) int { return cmp.Compare(a.Member, b.Member) })
+	l.Teams = teams
+	if h != nil && len(h.rulings.Disqualified) != len(h.state.Disqualified) {
+		p.rulings = append(p.rulings, h.rulings)
+	}
+}
+
+// isUnchanged reports whether a group is an old team, less any who were dropped.
+// A student who now works alone shares nothing with a dropped partner, who may return.
+func (p *importPlan) isUnchanged(g *group) bool {
+	if len(g.from) != 1 || !slices.Equal(g.students, p.enrolled(g.from[0].Member)) {
+		return false
+	}
+	return g.name != "" || len(p.member(g.from[0].Member).Students) == 1
+}
+
+// moves reports whether a group is more than an old team with newcomers, or with a name that no other team had.
+func (p *importPlan) moves(g *group, taken map[string]bool) bool {
+	old := g.from[0]
+	enrolled := p.enrolled(old.Member)
+	switch {
+	case len(g.from) > 1, shared(enrolled, g.students) < len(enrolled):
+		return true
+	case input.Fold(g.name) == input.Fold(old.Name):
+		return false
+	}
+	return g.name == "" || old.Name == "" || taken[input.Fold(g.name)]
+}
+
+// memberFor returns the member that has just these students, and adds it if there is none.
+func (p *importPlan) memberFor(students []int64) int64 {
+	key := fmt.Sprint(students)
+	if p.memberOf[key] == 0 {
+		p.memberOf[key] = int64(len(p.Members) + 1)
+		p.Members = append(p.Members, register.Member{ID: p.memberOf[key], Students: students})
+	}
+	return p.memberOf[key]
+}
+
+// sayTeam says who is in a group, and where they come from.
+func (p *importPlan) sayTeam(g *group) string {
+	if g.name == "" {
+		return fmt.Sprintf("%s leaves %s, and works alone.", p.student(g.students[0]).Known, g.from[0].Name)
+	}
+	var students []string
+	for _, number := range g.students {
+		origin := " (new)"
+		for _, old := range g.from {
+			switch {
+			case !slices.Contains(p.member(old.Member).Students, number):
+			case old.Name == "":
+				origin = " (alone until now)"
+			case input.Fold(old.Name) == input.Fold(g.name):
+				origin = ""
+			default:
+				origin = " (from " + old.Name + ")"
+			}
+		}
+		students = append(students, p.student(number).Name+origin)
+	}
+	return fmt.Sprintf("%s becomes %s.", g.name, strings.Join(students, ", "))
+}
+
+// A handover passes agents and disqualifications from a competition's old teams to its new ones.
+type handover struct {
+	state   *state
+	rulings register.Competition
+	// inPlay holds each member's last accepted submission, and any later ones that wait for their check.
+	inPlay map[int64][]register.Submission
+}
+
+func newHandover(k *contest) *handover {
+	if k == nil {
+		return nil
+	}
+	s := k.state.Load()
+	h := &handover{state: s, rulings: s.Competition, inPlay: map[int64][]register.Submission{}}
+	h.rulings.Disqualified = maps.Clone(s.Disqualified)
+	for _, one := range s.submissions {
+		if one.Accepted {
+			h.inPlay[one.Member] = nil
+		}
+		if one.Accepted || one.Pending {
+			h.inPlay[one.Member] = append(h.inPlay[one.Member], one)
+		}
+	}
+	return h
+}
+
+// latest returns the ID under which a member's newest work in play was handed in, or 0.
+func (h *handover) latest(member int64) int64 {
+	all := h.inPlay[member]
+	if len(all) == 0 {
+		return 0
+	}
+	return original(all[len(all)-1])
+}
+
+// original returns the ID under which a submission's files were handed in.
+func original(s register.Submission) int64 { return cmp.Or(s.CopyOf, s.ID) }
+
+// handOver gives a group's member the agent of the old team that it continues, or else the newest agent
+// of the old teams that mostly join it. It returns what the instructor should know of that.
+func (h *handover) handOver(p *importPlan, g *group, member int64) (outcome []string) {
+	if h == nil {
+		return nil
+	}
+	title := cmp.Or(g.name, p.names(g.students))
+	var source register.Team
+	sourceContinues, hadWork := false, false
+	for _, old := range g.from {
+		enrolled := p.enrolled(old.Member)
+		common := shared(enrolled, g.students)
+		continues := len(g.from) == 1 || g.name != "" && input.Fold(g.name) == input.Fold(old.Name)
+		hadWork = hadWork || h.latest(old.Member) != 0
+		if reason := h.state.reason(old.Member); reason != nil && continues {
+			h.rulings.Disqualified[member] = *reason
+		} else if reason != nil {
+			outcome = append(outcome, fmt.Sprintf("The disqualification of %s does not pass to %s, and nor does that agent.", p.title(old), title))
+			continue
+		}
+		if h.latest(old.Member) == 0 || !continues && 2*common <= len(enrolled) {
+			continue
+		}
+		if continues || !sourceContinues && h.latest(old.Member) > h.latest(source.Member) {
+			source, sourceContinues = old, continues
+		}
+	}
+	if _, disqualified := h.rulings.Disqualified[member]; disqualified {
+		outcome = append(outcome, title+" is disqualified, until you reinstate it.")
+	}
+	// A team that has been together before may have newer work of its own.
+	plays := h.inPlay[member]
+	if h.latest(source.Member) > h.latest(member) {
+		plays = h.inPlay[source.Member]
+		for _, one := range plays {
+			one.Member, one.CopyOf = member, original(one)
+			p.copies = append(p.copies, one)
+		}
+	}
+	if len(plays) > 0 {
+		last := plays[len(plays)-1]
+		i, _ := h.state.find(original(last))
+		return append(outcome, fmt.Sprintf("%s plays %s, which %s handed in.", title, input.Quote(last.Agent), p.name(h.state.submissions[i].Member)))
+	}
+	if hadWork {
+		outcome = append(outcome, title+" has no agent, until it hands one in. Its students can still download their earlier work.")
+	}
+	return outcome
+}
+
+func (p people) title(t register.Team) string { return cmp.Or(t.Name, p.name(t.Member)) }

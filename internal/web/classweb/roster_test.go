@@ -1,0 +1,280 @@
+package classweb
+
+import (
+	"database/sql"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/agon/agon/internal/classroom"
+	"github.com/agon/agon/internal/classroom/classfile"
+)
+
+const twoLabs = smallClass + "  - {name: lab-2, game: bos, rounds: 10, languages: [machine]}\n"
+
+// teams writes a roster of "Student 1" and so on, with a team for each.
+func teams(names ...string) string {
+	roster := "id,name,team\n"
+	for i, name := range names {
+		roster += fmt.Sprintf("s%d,Student %d,%s\n", i+1, i+1, name)
+	}
+	return roster
+}
+
+func (s *school) get(token, path string) string {
+	s.Helper()
+	status, answer := s.ask(token, "GET "+path)
+	if status != http.StatusOK {
+		s.Fatalf("%s: %d %s", path, status, answer)
+	}
+	return answer
+}
+
+// lineup describes a competition's entries, as in "Red s1 s2: Agent".
+func (s *school) lineup(competition string) string {
+	var lines []string
+	for _, e := range ask[struct{ Entries []classroom.Entry }](s, s.instructor, "GET /api/competitions/"+competition+"/entries").Entries {
+		line := e.Students[0].Team
+		for _, student := range e.Students {
+			line += " " + student.ID
+		}
+		if e.Current != nil {
+			line += ": " + e.Current.Agent
+		}
+		if e.Disqualified != nil {
+			line += " (out)"
+		}
+		lines = append(lines, strings.TrimSpace(line))
+	}
+	return strings.Join(lines, ", ")
+}
+
+func (s *school) wantLineup(competition, want string) {
+	s.Helper()
+	if got := s.lineup(competition); got != want {
+		s.Errorf("%s has %q, want %q", competition, got, want)
+	}
+}
+
+func TestAFinishedRoundIsHistory(t *testing.T) {
+	t.Parallel()
+	s := newSchool(t, "leaderboard: {student-names: true}\n"+smallClass, 0)
+	s.enrol(teams("Red", "Red", "Blue", "Blue", ""), "")
+	s.submit(1, "Reds", "m.yaml", stubborn)
+	s.submit(3, "Blues", "m.yaml", compromiser)
+	s.submit(5, "Solo", "m.yaml", tosser)
+	s.outcome(s.begin("final").Number)
+	record := func() string {
+		return s.get(s.instructor, "/api/grades") + s.get("", bos+"/leaderboard?round=1") +
+			s.get(s.tokens[2], bos+"/leaderboard?round=1") + s.get(s.tokens[2], bos+"/rounds/1/games")
+	}
+	want := record()
+	for _, roster := range []string{
+		teams("Red", "Blue", "Red", "Blue", ""),
+		teams("Red Team", "Blue", "Red Team", "Blue", "Blue", "Red Team"),
+		"id,name,email\ns1,Another Name,s1@example.edu\ns2,Student 2,\n",
+		teams("", "", "", "", ""),
+	} {
+		for _, query := range []string{"", "&competition=bos"} {
+			s.enrol(roster, "?yes=true&drop=true"+query)
+			if got := record(); got != want {
+				t.Fatalf("after %q the final is\n%s\nwant\n%s", roster, got, want)
+			}
+		}
+	}
+	grades := s.get(s.instructor, "/api/grades")
+	s.restart(false)
+	s.refuses(s.instructor, "POST "+bos+`/rounds/1/rejudge {"member":1}`, http.StatusOK, "")
+	s.outcome(1)
+	s.refuses(s.instructor, "GET /api/grades", http.StatusOK, "s2,Student 2,,Red,bos,1,ranked,Reds")
+	s.refuses(s.instructor, "POST "+bos+"/rounds/1/verify", http.StatusOK, `"findings":[]`)
+	s.refuses(s.instructor, "POST "+bos+"/entries/1/disqualify", http.StatusOK, `"former":true`)
+	s.outcome(1)
+	if got := s.get(s.instructor, "/api/grades"); strings.Count(got, "Red,bos,1,disqualified") != 2 || strings.Count(got, "\n") != strings.Count(grades, "\n") {
+		t.Error(got)
+	}
+}
+
+func TestARoundKeepsTheTeamsThatItStartedWith(t *testing.T) {
+	t.Parallel()
+	s := newSchool(t, smallClass, 2, func(s *school) { s.idle = true })
+	s.submit(1, "One", "m.yaml", stubborn)
+	s.begin("final")
+	s.enrol(teams("Red", "Red"), "?yes=true&competition=bos")
+	s.restart(false)
+	s.outcome(1)
+	s.refuses(s.instructor, "GET /api/grades", http.StatusOK, "s1,Student 1,,,bos,1,ranked,One")
+	s.refuses(s.instructor, "GET /api/grades", http.StatusOK, "s2,Student 2,,,bos,1,absent")
+	s.verdict(2) // the copy of a submission that was waiting is checked too
+	s.wantLineup("bos", "Red s1 s2: One")
+}
+
+func TestWorkFollowsItsAuthors(t *testing.T) {
+	t.Parallel()
+	s := newSchool(t, twoLabs, 4)
+	files := func(student int, id int64, status int) {
+		t.Helper()
+		s.refuses(s.tokens[student], fmt.Sprintf("GET /api/submissions/%d/files", id), status, "")
+	}
+	first := s.submit(1, "First", "m.yaml", stubborn)
+	second := s.submit(2, "Second", "m.yaml", tosser)
+	s.enrol(teams("Red", "Red", "Blue", "Blue"), "?yes=true&competition=bos")
+	s.wantLineup("bos", "Red s1 s2: Second, Blue s3 s4")
+	s.wantLineup("lab-2", "s1, s2, s3, s4")
+	carried := second.ID + 1
+	files(1, first.ID, http.StatusOK)
+	files(2, first.ID, http.StatusNotFound)
+	files(2, carried, http.StatusOK)
+	files(1, carried, http.StatusForbidden)
+	if got := ranking(s.outcome(0)); got != "Second" {
+		t.Error("practice has", got)
+	}
+
+	joint := s.submit(1, "Joint", "m.yaml", compromiser)
+	s.enrol(teams("Red", "Blue", "Red", "Blue"), "?yes=true&competition=bos")
+	s.wantLineup("bos", "Red s1 s3: Joint, Blue s2 s4")
+	later := s.submit(3, "Later", "m.yaml", stubborn)
+	files(2, joint.ID, http.StatusOK)
+	files(3, joint.ID, http.StatusNotFound)
+	files(4, joint.ID, http.StatusNotFound)
+	files(1, later.ID, http.StatusOK)
+	files(2, later.ID, http.StatusNotFound)
+
+	// A latecomer asks nothing, and lifts no disqualification.
+	s.ask(s.instructor, fmt.Sprintf("POST %s/entries/%d/disqualify", bos, later.Member))
+	s.enrol("id,name,team\ns5,Student 5,red\n", "?competition=bos")
+	s.wantLineup("bos", "Blue s2 s4, red s1 s3 s5: Later (out)")
+	// A plain import leaves a competition's own teams alone, and a file with no team column all teams.
+	s.enrol(teams("A", "A", "A", "B", "B"), "?yes=true")
+	s.enrol("name\nStudent 1\nStudent 2\n", "")
+	s.restart(true)
+	s.wantLineup("bos", "Blue s2 s4, red s1 s3 s5: Later (out)")
+	s.wantLineup("lab-2", "A s1 s2 s3, B s4 s5")
+	s.refuses(s.tokens[5], "GET /api/class", http.StatusOK, `"student":{"id":"s5"`)
+	if len(s.tokens) != 6 {
+		t.Errorf("%d tokens were issued", len(s.tokens)-1)
+	}
+}
+
+func TestPartnersWhoPartEachKeepTheAgent(t *testing.T) {
+	t.Parallel()
+	s := newSchool(t, smallClass, 2)
+	s.submit(1, "Early", "m.yaml", stubborn)
+	s.enrol(teams("Red", "Red"), "?yes=true")
+	s.submit(2, "Joint", "m.yaml", tosser)
+	s.enrol(teams("", ""), "?yes=true")
+	s.wantLineup("bos", "s1: Joint, s2: Joint")
+}
+
+func TestAnImportAsksBeforeItMovesAnyone(t *testing.T) {
+	t.Parallel()
+	s := newSchool(t, smallClass, 0)
+	s.enrol(teams("Red", "Red", "Blue", ""), "")
+	before := s.lineup("bos")
+	for roster, change := range map[string]string{
+		" " + teams("Red", "Blue", "Red", ""):       "Student 2 (from Red)",
+		" " + teams("Red", "Red", "Red", ""):        "Student 3 (from Blue)",
+		" " + teams("Blue", "Blue", "Red", ""):      "Student 3 (from Blue)",
+		" " + teams("Red", "Red", "Blue", "Blue"):   "Student 4 (alone until now)",
+		" " + teams("Red", "", "Blue", ""):          "Student 2 (s2) leaves Red",
+		"?drop=true " + teams("Red", "Red", "Blue"): "Student 4 (s4) is dropped",
+		"?competition=bos id\ns1\n":                 "Student 1 (s1) leaves Red",
+	} {
+		s.refuses(s.instructor, "POST /api/roster"+roster, http.StatusConflict, change)
+		s.refuses(s.instructor, "POST /api/roster/preview"+roster, http.StatusOK, change)
+		s.wantLineup("bos", before)
+	}
+	merge := teams("Red", "Red", "Red", "")
+	stale := ask[classroom.Enrolment](s, s.instructor, "POST /api/roster/preview "+merge).Confirm
+	s.enrol(teams("Red", "Red", "Navy", "", "Navy", "Green"), "")
+	s.refuses(s.instructor, "POST /api/roster?confirm="+stale+" "+merge, http.StatusConflict, "since the preview")
+	s.enrol(merge, "?confirm="+ask[classroom.Enrolment](s, s.instructor, "POST /api/roster/preview "+merge).Confirm)
+	s.wantLineup("bos", "s4, Green s6, Red s1 s2 s3, Navy s5")
+}
+
+func TestVerifyNoticesGradesThatGoToOthers(t *testing.T) {
+	t.Parallel()
+	for _, edit := range []string{
+		`plan = json_set(plan, '$.teams[0].member', 2, '$.teams[1].member', 1)`,
+		`plan = json_set(plan, '$.teams[0].students[0].id', 's2', '$.teams[1].students[0].id', 's1')`,
+		`plan = json_set(plan, '$.teams[0].students[0].name', 'Student 2')`,
+		`plan = json_remove(plan, '$.teams[0]')`,
+		`result = json_set(result, '$.entrants[0].member', 2, '$.entrants[1].member', 1)`,
+	} {
+		s := newSchool(t, smallClass, 2)
+		s.submit(1, "One", "m.yaml", stubborn)
+		s.submit(2, "Two", "m.yaml", compromiser)
+		s.outcome(s.begin("final").Number)
+		s.stop()
+		db, err := sql.Open("sqlite", filepath.Join(s.folder, classroom.DataFolder, "class.db"))
+		s.must(err)
+		_, err = db.Exec("UPDATE round SET " + edit + " WHERE number = 1")
+		s.must(err)
+		s.must(db.Close())
+		s.restart(true)
+		if audit := ask[classroom.Audit](s, s.instructor, "POST "+bos+"/rounds/1/verify"); len(audit.Findings) == 0 {
+			t.Error("nothing was found after", edit)
+		}
+	}
+}
+
+// testdata/class1-teams is in format 1, and never changes. Red is s1 and s3, Blue is s2 and s4, and s6 was dropped after the final.
+func TestTeamsInFormat1KeepTheirGradesAndTokens(t *testing.T) {
+	t.Parallel()
+	read := func(name string) string {
+		data, err := os.ReadFile(filepath.Join("testdata/class1-teams", name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(data)
+	}
+	s := newSchool(t, read(classfile.Name), 0, func(s *school) { s.must(os.CopyFS(s.folder, os.DirFS("testdata/class1-teams"))) })
+	old := map[string]string{}
+	for line := range strings.Lines(read("tokens.csv")) {
+		cells := strings.Split(strings.TrimSpace(line), ",")
+		old[cells[0]] = cells[4]
+	}
+	check := func() {
+		t.Helper()
+		if grades := s.get(s.instructor, "/api/grades"); grades != read("grades.csv") {
+			t.Error(grades)
+		}
+		s.refuses(s.instructor, "POST "+bos+"/rounds/1/verify", http.StatusOK, `"findings":[]`)
+	}
+	hands := func(token string, want int) {
+		t.Helper()
+		if status, answer := s.upload(token, "lab-2", "", "m.yaml", stubborn); status != want {
+			t.Errorf("an upload gave %d %s", status, answer)
+		}
+	}
+	check()
+	hands(old["s1"], http.StatusOK)
+	hands(old["s5"], http.StatusOK)
+	hands(old["s6"], http.StatusUnauthorized)
+	s.refuses(old["s2"], "GET /api/submissions/1/files", http.StatusNotFound, "")
+
+	// A shared token outlasts a new name and a latecomer, and a dropped student returns to their own.
+	if e := s.enrol(teams("Red Team", "Blue", "Red Team", "Blue", "", "", "Red Team"), ""); len(e.Invitations) != 1 {
+		t.Errorf("%+v", e.Invitations)
+	}
+	hands(old["s1"], http.StatusOK)
+	s.refuses(old["s6"], "GET /api/submissions/3/files", http.StatusOK, "")
+
+	// Where its students part, it acts for neither, and each gets their own.
+	if e := s.enrol(teams("Red Team", "Blue", ""), "?yes=true&competition=lab-2"); len(e.Invitations) != 2 {
+		t.Errorf("%+v", e.Invitations)
+	}
+	hands(old["s1"], http.StatusForbidden)
+	hands(s.tokens[3], http.StatusOK)
+	for _, token := range []string{old["s1"], s.tokens[2], s.tokens[3]} {
+		s.refuses(token, "GET /api/submissions/1/files", http.StatusOK, "")
+	}
+	if all := ask[struct{ Invitations classroom.Invitations }](s, s.instructor, "POST /api/students/3/token").Invitations; len(all) != 2 {
+		t.Errorf("the students who shared Blue's token got %+v", all)
+	}
+	hands(old["s2"], http.StatusUnauthorized)
+	check()
+}
