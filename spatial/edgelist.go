@@ -41,7 +41,7 @@ func ParseGraph(ctx context.Context, source string, data []byte) (*Graph, error)
 	}
 	text, err := input.Text(source, data)
 	if err != nil {
-		return nil, err
+		return nil, input.Errorf("%v, or unpack it if it is an archive such as .zip, .tar.gz or .bz2", err)
 	}
 	list, err := edgelist.Parse(ctx, source, text)
 	if err != nil {

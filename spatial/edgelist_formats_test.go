@@ -23,12 +23,17 @@ func TestOtherFormatsAreRefusedWithTheCause(t *testing.T) {
 			"0,10,20\n1,20,30\n2,30,10\n",
 			" 0 1\n0 1 2\n1 2 3\n2 3 1\n",
 			"\"1\" 1 2\n\"2\" 2 3\n\"3\" 3 1\n",
+			"\"from\" \"to\"\n\"e1\" \"a\" \"b\"\n\"e2\" \"b\" \"c\"\n\"e3\" \"c\" \"a\"\n",
+			"V1 V2\nx 1 2\ny 2 3\nz 3 1\n",
 			"index,u,v\n0,5,6\n1,6,7\n2,7,5\n",
 		},
-		"seems to be a header": {"0,1\nann,bob\nbob,cy\ncy,ann\n", "0,1,2\nann,bob,1\nbob,cy,2\n", "0,1\n10,20\n20,30\n", "u,v\nann,bob\nbob,cy\n", "Person,Friend\nann,bob\nbob,cy\n"},
+		"seems to be a header": {
+			"0,1\nann,bob\nbob,cy\ncy,ann\n", "0,1,2\nann,bob,1\nbob,cy,2\n", "0,1\n10,20\n20,30\n", "u,v\nann,bob\nbob,cy\n", "Person,Friend\nann,bob\nbob,cy\n",
+			"user_id,friend_id\nann,bob\nbob,cy\n", "Quelle;Ziel\nA;B\nB;C\n", "0,1,2\n1,2,0.5\n2,3,1.0\n3,1,2.5\n",
+		},
 		"seems to count": {
 			"4 5\n1 2\n2 3\n3 4\n4 1\n1 3\n", "4 3\n1 2\n2 3\n3 4\n", "3 3\n0 1\n1 2\n2 0\n", "3 3\na b\nb c\nc a\n",
-			"9 5\n1 2\n2 3\n3 4\n4 1\n1 3\n", "3 2\n0 1 0.5\n1 2 0.5\n",
+			"9 5\n1 2\n2 3\n3 4\n4 1\n1 3\n", "3 2\n0 1 0.5\n1 2 0.5\n", "3 2\n0 1\n1 0\n1 2\n2 1\n",
 		},
 		"DIMACS":    {"c triangle\np edge 3 3\ne 1 2\ne 2 3\ne 3 1\n", "p sp 3 2\na 1 2 7\na 2 3 1\n", "e 1 2\ne 2 3\ne 3 1\n"},
 		"relations": {"a pp b\nb pp c\nc pp a\n", "a\tlikes\tb\nb\thates\tc\nc\tlikes\ta\n", "1 pd 2\n1 pd 3\n", "a -> b\nb -> c\n", "a binds b\nb binds c\n", "a pp b c\n"},
@@ -44,6 +49,7 @@ func TestOtherFormatsAreRefusedWithTheCause(t *testing.T) {
 		},
 		"Pajek":     {"% a note\n*Vertices 2\n*Edges\n1 2\n"},
 		"bipartite": {"% bip unweighted\n1 1\n1 2\n2 1\n"},
+		"unpack it": {"PK\x03\x04\x00\x00\x00"},
 		"gzip":      {"\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\x00\x01"},
 	} {
 		for _, text := range texts {
@@ -54,8 +60,19 @@ func TestOtherFormatsAreRefusedWithTheCause(t *testing.T) {
 	}
 }
 
+func TestAFormatIsKnownByItsExtension(t *testing.T) {
+	const text = "gal4 activates gal1\ngal4 activates gal2\n"
+	_, err := spatial.ParseGraph(t.Context(), "yeast.SIF.gz", []byte(text))
+	wantBadInput(t, err, "SIF")
+	if _, err := spatial.ParseGraph(t.Context(), "yeast.sif", []byte("source relation target\n"+text)); err != nil {
+		t.Errorf("with a header: %v", err)
+	}
+}
+
 func TestUnusedColumnsAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
+		",Unnamed: 0,u,v\n0,0,a,b\n1,1,b,c\n2,2,c,a\n":                               "[Unnamed: 0]",
+		"source target\na b 1\nb c 2\nc a 1\n":                                       "[column 3]",
 		"1 2\n2 3\n3 1\n":                                                            "[]",
 		"1 2 3\n2 3 1\n3 1 2\n":                                                      "[column 3]",
 		"a b 0.5\nb c\nc a 2\n":                                                      "[column 3]",

@@ -51,12 +51,14 @@ func TestEdgeLists(t *testing.T) {
 			"node1,node2\nAnn Lee,Bo\nBo,O'Neil\n",
 			"person,friend,years\nAnn Lee,Bo,3\nBo,O'Neil,4\n",
 		},
-		"(0, 0)-(0, 1) (0, 0)-(1, 0)": {"(0, 0) (1, 0) {}\n(0, 0) (0, 1) {}\n"},
-		"#go-#rust #go-c":             {"Source,Target\n#go,#rust\n# a comment, too\nc,#go\n"},
-		"Al-Nan":                      {"Al Nan"},
-		"V1-V2 V3-V4":                 {"V1 V2\nV3 V4\n"},
-		"a-b c":                       {"a b\nc c\n"},
-		"0-1 0-2 0-3":                 {"1 0 1\n2 0 1\n3 0 1\n"},
+		"(0, 0)-(0, 1) (0, 0)-(1, 0)":    {"(0, 0) (1, 0) {}\n(0, 0) (0, 1) {}\n"},
+		"#go-#rust #go-c":                {"Source,Target\n#go,#rust\n# a comment, too\nc,#go\n"},
+		"Al-Nan":                         {"Al Nan"},
+		"V1-V2 V3-V4":                    {"V1 V2\nV3 V4\n"},
+		"a-b c-d d-e":                    {"a b\nc d\nd e\n"},
+		"ann-bob cy-dan dan-eve fay-gus": {"ann bob\ncy dan\ndan eve\nfay gus\n"},
+		"a-b c":                          {"a b\nc c\n"},
+		"0-1 0-2 0-3":                    {"1 0 1\n2 0 1\n3 0 1\n"},
 	} {
 		for _, text := range texts {
 			g, err := spatial.ParseGraph(t.Context(), "edges", []byte(text))

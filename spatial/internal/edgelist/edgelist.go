@@ -33,7 +33,7 @@ func Parse(ctx context.Context, source, text string) (List, error) {
 	s, file := newScanner(text), input.Place{Source: source}
 	top := s.peek()
 	r := reader{source: source, layout: findLayout(&s), index: map[string]uint32{}}
-	if fault := otherFormat(text, top, r.layout); fault != "" {
+	if fault := otherFormat(source, text, top, r.layout); fault != "" {
 		return List{}, file.Errorf("%s", fault)
 	}
 	for s.next() {

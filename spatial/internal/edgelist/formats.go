@@ -1,6 +1,7 @@
 package edgelist
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -22,13 +23,18 @@ var otherFormats = []struct {
 	{"KONECT's bipartite format, whose columns number two sets of nodes", regexp.MustCompile(`^% bip\b`)},
 }
 
+// otherExtensions are those of formats whose rows can look just like edges.
+var otherExtensions = map[string]string{
+	".sif": "Cytoscape's SIF", ".tgf": "the Trivial Graph Format", ".lgl": "igraph's LGL", ".adjlist": "an adjacency list", ".metis": "METIS's format",
+}
+
 var (
 	indexColumn = regexp.MustCompile(`(?i)^(id|index|row|no|x|unnamed: 0|edge.?id)$`)
 	relation    = regexp.MustCompile(`^(pp|pd|interacts.*|[-<>=]+)$`)
 )
 
-// otherFormat says what a text seems to be if that is no edge list, and what to do. It goes by the first rows.
-func otherFormat(text string, rows [][]string, l layout) string {
+// otherFormat says what a text seems to be if that is no edge list, and what to do. It goes by the file's name and first rows.
+func otherFormat(source, text string, rows [][]string, l layout) string {
 	const orHeader = ". If the first two columns are the edges, put a header such as \"source target note\" above them"
 	head := strings.TrimSpace(text[:min(len(text), 1<<13)])
 	for _, format := range otherFormats {
@@ -42,12 +48,15 @@ func otherFormat(text string, rows [][]string, l layout) string {
 	for i, row := range rows { // tabs may be there to align
 		rows[i] = slices.DeleteFunc(row, func(field string) bool { return field == "" })
 	}
+	byName := otherExtensions[path.Ext(strings.TrimSuffix(strings.ToLower(source), ".gz"))]
 	switch {
 	case len(rows) == 0 || l.source > 0:
 	case hasRowNames(rows, l.header != nil):
-		return "the first column seems to number the rows; save the file without it (row.names = FALSE in R, index=False in pandas), " +
+		return "the first column seems to number or name the rows; save the file without it (row.names = FALSE in R, index=False in pandas), " +
 			"or give it a header that names every column, with source and target for the nodes"
 	case l.header != nil || strings.Contains(head, "{"): // networkx puts braces only after edges
+	case byName != "":
+		return "by its name this is " + byName + ", not an edge list; " + remedy + orHeader
 	case hasRelations(rows):
 		return "the second column seems to hold relations, as in Cytoscape's SIF; " + remedy + orHeader
 	case isAdjacencyList(rows):
@@ -70,18 +79,22 @@ func column(rows [][]string, i int) map[string]int {
 // hasRowNames reports whether the first column tells the rows apart, and the first row shows that it holds no nodes.
 func hasRowNames(rows [][]string, namesNodes bool) bool {
 	first, body := rows[0], rows[1:]
-	if len(body) == 0 || len(column(body, 0)) < len(body) || slices.ContainsFunc(body, func(row []string) bool { return len(row) < 3 || !isNumber(row[0]) }) {
+	if len(body) == 0 || len(column(body, 0)) < len(body) || slices.ContainsFunc(body, func(row []string) bool { return len(row) < 3 }) {
 		return false
 	}
-	// pandas numbers both its columns and its rows from 0.
-	isShortHeader := len(first) == len(body[0])-1 && (!slices.ContainsFunc(first, isNumber) || first[0] == "0" && body[0][0] == "0")
-	// Weights are numbers, and the nodes at the two ends of an edge are of one kind.
-	isAboveNames := isNumber(first[0]) && !isNumber(body[0][1]) && !isNumber(body[0][2])
-	// The second column shares nodes with the third, and none with the first.
 	second := column(rows, 1)
 	meetsSecond := func(i int) bool {
 		return slices.ContainsFunc(body, func(row []string) bool { return second[row[i]] > 0 })
 	}
+	// pandas numbers both its columns and its rows from 0.
+	isShortHeader := len(first) == len(body[0])-1 && (!slices.ContainsFunc(first, isNumber) || first[0] == "0" && body[0][0] == "0")
+	if slices.ContainsFunc(body, func(row []string) bool { return !isNumber(row[0]) }) {
+		// R's row names may be words, which are then no nodes of the second column.
+		return isShortHeader && len(body) > 1 && !meetsSecond(0) && (meetsSecond(2) || !isNumber(body[0][2]))
+	}
+	// Weights are numbers, and the nodes at the two ends of an edge are of one kind.
+	isAboveNames := isNumber(first[0]) && !isNumber(body[0][1]) && !isNumber(body[0][2])
+	// The second column shares nodes with the third, and none with the first.
 	isApart := (first[0] == "0" || first[0] == "1") && len(second) > 2 && meetsSecond(2) && !meetsSecond(0)
 	return isShortHeader || !namesNodes && (isAboveNames || isApart || indexColumn.MatchString(first[0]))
 }

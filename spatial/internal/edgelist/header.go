@@ -38,7 +38,12 @@ func findLayout(s *scanner) layout {
 			if row > 0 || len(l.header) < 3 || l.header[0] != "" || len(below.fields) == 0 || !isNumber(below.fields[0]) {
 				continue
 			}
-			l.source, l.target = 1, 2
+			l.source = 1
+			// pandas gives such a name to the row numbers of a file that it has read and saved again.
+			for l.source+2 < len(l.header) && strings.HasPrefix(l.header[l.source], "Unnamed: ") {
+				l.source++
+			}
+			l.target = l.source + 1
 		} else if below.quoted && len(below.fields) == len(l.header)+1 && below.fields[0] == "1" { // R's write.table has no corner at all
 			l.source, l.target, l.header = l.source+1, l.target+1, slices.Insert(l.header, 0, "")
 		}
@@ -84,10 +89,11 @@ func (r *reader) dropHeader(top [][]string, isMatrixMarket bool) (int, error) {
 		return int(own), nil
 	}
 	stated, _ := strconv.Atoi(first[0])
-	_, hasTwo := r.index["2"]
 	// A count of nodes may include some that have no edge, and then the count of edges is no node.
 	countsNodes := stated == nodes || stated > nodes && nodes > 2 && !used(own-1)
-	countsEdges := first[len(first)-1] == strconv.Itoa(len(rest)) && (len(first) == 2 || first[0] == first[1])
+	statedEdges, _ := strconv.Atoi(first[len(first)-1])
+	isListedBothWays := 2*statedEdges == len(rest) && !used(0)
+	countsEdges := len(rest) > 0 && (statedEdges == len(rest) || isListedBothWays) && (len(first) == 2 || first[0] == first[1])
 	const advice = "delete it or start it with #. If it is an edge, put the header \"source target\" above it"
 	switch row := input.Quote(strings.Join(first, " ")); {
 	case r.layout.header != nil:
@@ -95,10 +101,49 @@ func (r *reader) dropHeader(top [][]string, isMatrixMarket bool) (int, error) {
 		return 0, input.Errorf("this Matrix Market file is %s x %s, and its entries name %d nodes; to use just those, delete the lines above the first entry", first[0], first[1], nodes)
 	case countsNodes && countsEdges && (own > 1 || !used(0)):
 		return 0, input.Errorf("the first row, %s, seems to count the nodes and edges; %s", row, advice)
-	case isApart && (first[0] == "0" && first[1] == "1" && !hasTwo || usualHeader.MatchString(first[0]+" "+first[1]) && len(others[0]) > 1):
+	case isApart && own == 2 && r.mayBeHeader(first, others):
 		return 0, input.Errorf("the first row, %s, seems to be a header, since no other row has those nodes; %s", row, advice)
+	case isColumnNumbers(first) && len(r.top[1]) > 2 && strings.Contains(r.top[1][2], ".") && !used(0):
+		return 0, input.Errorf("the first row, %s, seems to be a header that numbers the columns; %s", row, advice)
 	}
 	return 0, nil
+}
+
+// isColumnNumbers reports whether a row starts as pandas heads three or more columns that have no names.
+func isColumnNumbers(row []string) bool {
+	return len(row) > 2 && slices.Equal(row[:3], []string{"0", "1", "2"})
+}
+
+// mayBeHeader reports whether a first row, whose two names occur nowhere else, could
+// as well name the columns as two nodes. others are the names of the remaining nodes.
+func (r *reader) mayBeHeader(first, others []string) bool {
+	_, hasTwo := r.index["2"]
+	names := first[0] + " " + first[1]
+	switch {
+	case names == "0 1":
+		return !hasTwo
+	case len(names) == len("a b") && len(others[0]) == 1: // among single letters, these are two more
+		return false
+	case usualHeader.MatchString(names):
+		return true
+	}
+	// Names with digits are most likely numbered nodes.
+	return !strings.ContainsAny(names, "0123456789") && r.lonePairs() == 1
+}
+
+// lonePairs counts the edges whose two nodes are in no other row.
+func (r *reader) lonePairs() (count int) {
+	rows := make([]int, len(r.names))
+	for _, e := range r.edges {
+		rows[e[0]]++
+		rows[e[1]]++
+	}
+	for _, e := range r.edges {
+		if rows[e[0]] == 1 && rows[e[1]] == 1 {
+			count++
+		}
+	}
+	return count
 }
 
 // isHeader reports whether a first row, whose two names occur nowhere else, names
