@@ -273,6 +273,15 @@ func (r *evolutionReport) figures() (o report.Object) {
 			}
 		}
 	}
+	// The record takes these two counts from the report's JSON, so only their intervals are added.
+	addCount := func(name string, count int64) {
+		ci, runs := wilson(count, r.Runs), float64(r.Runs)
+		ends = ends.With(name+lowSuffix, ci[0]*runs).With(name+highSuffix, ci[1]*runs)
+	}
+	if r.Process == moranProcess && r.Mutation.Sign() == 0 {
+		addCount("unfixed", r.unfixed)
+		addCount("undecided", r.undecided)
+	}
 	return append(o, ends...).With(mayBeBiased, r.sampled() || r.undecided > 0)
 }
 
