@@ -168,7 +168,8 @@ func (e *Evolution) settle(rt Runtime) error {
 	}
 	specs, err := entrants(e.Agents)
 	if e.Repeats == 0 {
-		if e.Repeats = 10; len(specs) <= 12 {
+		e.Repeats = 10
+		if len(specs) <= 12 {
 			e.Repeats = 100
 		}
 	}

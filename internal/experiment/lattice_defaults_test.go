@@ -21,6 +21,13 @@ func TestOtherGamesHaveNoSelfPlay(t *testing.T) {
 	}
 }
 
+func TestAStoredPublicGoodsGameHasNoSelfPlay(t *testing.T) {
+	stored := spatialFacts{Game: publicGoodsGame, Self: true}
+	if header := stored.describe().Title; !strings.Contains(header, "no self-play") {
+		t.Errorf("got %q", header)
+	}
+}
+
 // Databases hold these keys, so a job must keep its own unless it has come to mean something else.
 func TestWhatDecidesSpatialJobs(t *testing.T) {
 	for _, c := range []struct {

@@ -98,8 +98,10 @@ func (f *spatialFacts) describe(more ...string) report.Table {
 	add(&second, f.Rule != bestRule, "rule %s", f.Rule)
 	add(&second, f.Update != spatial.UpdateSync.String(), "%s updates", f.Update)
 	add(&second, f.Graph == "" && f.Neighbors != spatial.NeighborsMoore.String(), "%s neighbours", f.Neighbors)
-	add(&second, f.Self, "with self-play")
-	add(&second, !f.Self, "no self-play")
+	// A stored public goods game may have Self set, though it has no effect there.
+	playsSelf := f.Self && f.Game != publicGoodsGame
+	add(&second, playsSelf, "with self-play")
+	add(&second, !playsSelf, "no self-play")
 	add(&second, f.Average, "averaged payoffs")
 	number(&second, "mutation ", f.Mutation)
 	return report.Paragraph(strings.TrimSpace(strings.Join(append(first, more...), ", ") + "\n" + strings.Join(second, ", ")))
