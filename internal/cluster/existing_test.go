@@ -5,11 +5,11 @@ package cluster_test
 import (
 	"fmt"
 	"math/rand/v2"
-	"net"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 	"github.com/nats-io/nkeys"
@@ -20,14 +20,6 @@ import (
 // limitedAccount returns the settings of a server whose clients need no login, and share an account with these settings.
 func limitedAccount(settings string) string {
 	return "no_auth_user: lab\naccounts {lab {users: [{user: lab, password: pw}], " + settings + "}}"
-}
-
-// deadURL returns the address of a server that has stopped.
-func (l *lab) deadURL() string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	l.must(err)
-	listener.Close()
-	return "nats://" + listener.Addr().String()
 }
 
 func (l *lab) runThrough(url string) {
@@ -114,7 +106,7 @@ func TestAServerThatCannotServeARunSaysWhy(t *testing.T) {
 func TestAWrongLoginIsNamedThoughAServerIsDown(t *testing.T) {
 	t.Parallel()
 	l := newLab(t, tournament(1))
-	urls := l.server("authorization {user: lab, password: pw}") + "," + l.deadURL()
+	urls := l.server("authorization {user: lab, password: pw}") + "," + l.freeAddress()
 	for range 8 { // the servers are tried in a random order
 		l.refuses("run @e.yaml --nats "+urls, "refused the token or login")
 	}
@@ -128,7 +120,7 @@ func TestBadCredentialsAreRefusedBeforeConnecting(t *testing.T) {
 	good := l.credentials(account, 0)
 	head, seed, _ := strings.Cut(good, seedLine)
 	otherHead, _, _ := strings.Cut(l.credentials(account, 0), seedLine)
-	url := l.deadURL()
+	url := l.freeAddress()
 	refuses := func(file, message string) {
 		l.refuses("run @e.yaml --nats "+url+" --nats-creds @"+file, message)
 		l.refuses("worker "+url+" --token secret --wait 1s --nats-creds @"+file, message)
@@ -164,6 +156,24 @@ func TestTheStreamOfALiveRunIsNeverDeleted(t *testing.T) {
 	first.signal(syscall.SIGCONT)
 	l.start(join).exits(0)
 	first.exits(0)
+}
+
+func TestTheStreamOfARunThatIsAwayForAMomentIsNotDeleted(t *testing.T) {
+	t.Parallel()
+	needs.Time(t)
+	l := newLab(t, tournament(5))
+	line := "run e.yaml --nats " + l.server(l.jetStreamConfig()+l.tieredAccount("R1")) + l.login()
+	first := l.start(line)
+	first.invitation()
+	first.kill()
+	second := l.start(line + " --db second.db")
+	second.await("10 jobs")
+	time.Sleep(2 * time.Second)
+	l.start(line).invitation()
+	second.exits(1, "maximum number of streams")
+	if strings.Contains(second.said(), "Deleted") {
+		t.Error("the stream was deleted")
+	}
 }
 
 func TestAKilledRunsStreamMakesWayForTheNext(t *testing.T) {

@@ -136,5 +136,5 @@ func TestAClusterThatHasLostTwoNodesIsNotSaidToLackJetStream(t *testing.T) {
 	nodes := l.threeNodes(onlySystemUser)
 	nodes[1].kill()
 	nodes[2].kill()
-	l.start("run e.yaml --nats "+nodes[0].url).exits(1, "more than half of the cluster's servers must be running")
+	l.start("run e.yaml --nats "+nodes[0].url).exits(1, "may be down, or half or more of the cluster")
 }

@@ -9,6 +9,7 @@ import (
 	"net"
 	"os"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/jwt/v2"
@@ -85,7 +86,7 @@ func (l *lab) tieredAccount(tier string) string {
 	_, systemID := l.newKey(nkeys.PrefixByteAccount)
 	key, id := l.newKey(nkeys.PrefixByteAccount)
 	account := jwt.NewAccountClaims(id)
-	account.Limits.JetStreamTieredLimits[tier] = jwt.JetStreamLimits{DiskStorage: 2 << 20, Streams: 1, Consumer: 1, MaxBytesRequired: true}
+	account.Limits.JetStreamTieredLimits[tier] = jwt.JetStreamLimits{DiskStorage: 4 << 20, Streams: 1, Consumer: 1, MaxBytesRequired: true}
 	l.write("user.creds", l.credentials(key, 0))
 	return fmt.Sprintf("operator: %q\nsystem_account: %s\nresolver: MEMORY\nresolver_preload {%[2]s: %q, %s: %q}\n",
 		l.sign(jwt.NewOperatorClaims(operatorID), operator), systemID, l.sign(jwt.NewAccountClaims(systemID), operator), id, l.sign(account, operator))
@@ -128,22 +129,26 @@ type node struct {
 	name, url string
 }
 
+// portsTried keeps tests that run at once from choosing the same port.
+var portsTried atomic.Int64
+
+// freeAddress returns one whose port is below those that the system hands out, so that it stays free.
+func (l *lab) freeAddress() (address string) {
+	l.until("a free port", func() bool {
+		address = fmt.Sprint("127.0.0.1:", 10_000+(int64(os.Getpid())*100+portsTried.Add(1))%10_000)
+		listener, err := net.Listen("tcp", address)
+		return err == nil && listener.Close() == nil
+	})
+	return address
+}
+
 // threeNodes starts a cluster on loopback, and waits until it is ready.
 func (l *lab) threeNodes(config string) (nodes []node) {
-	var routes []string
-	var reserved []net.Listener
-	for range 3 {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		l.must(err)
-		reserved = append(reserved, listener)
-		routes = append(routes, "nats://"+listener.Addr().String())
-	}
-	cluster := rand.Text()
-	for i, listener := range reserved {
+	cluster, routes := rand.Text(), []string{l.freeAddress(), l.freeAddress(), l.freeAddress()}
+	for i, route := range routes {
 		name := fmt.Sprint("node", i)
-		l.write(name, fmt.Sprintf("server_name: %s\nlisten: \"127.0.0.1:-1\"\ncluster {name: %q, listen: %q, routes: [\"%s\"]}\n%s%s",
-			name, cluster, listener.Addr(), strings.Join(routes, `", "`), l.jetStreamConfig(), config))
-		listener.Close()
+		l.write(name, fmt.Sprintf("server_name: %s\nlisten: \"127.0.0.1:-1\"\ncluster {name: %q, listen: %q, routes: [\"nats://%s\"]}\n%s%s",
+			name, cluster, route, strings.Join(routes, `", "nats://`), l.jetStreamConfig(), config))
 		p := l.start("", "TEST_AS_AGON=", "TEST_AS_NATS="+l.path(name))
 		address := strings.Fields(p.await(`client connections on \S+\n`))[3]
 		nodes = append(nodes, node{p, name, "nats://" + address})

@@ -54,7 +54,7 @@ func (q *queue) reset(ctx context.Context, claimTime time.Duration, note func(st
 		case errors.Is(q.conn.LastError(), nats.ErrPermissionViolation):
 			return fmt.Errorf("%w: %w", errStreamRefused, q.conn.LastError())
 		case time.Since(began) > resetTime:
-			return fmt.Errorf("JetStream has not been ready for %v (%w); more than half of the cluster's servers must be running and reach each other", resetTime, err)
+			return fmt.Errorf("JetStream has not served this run's stream for %v (%w); the stream's server may be down, or half or more of the cluster", resetTime, err)
 		case q.replicas == 1 || time.Since(silentSince) > electionTime:
 			// No other server will take over this stream, so the next try makes a new one.
 			q.remove(q.stream())
@@ -83,9 +83,13 @@ func (q *queue) tryReset(ctx context.Context, claimTime time.Duration, note func
 	if err := stream.Purge(ctx); err != nil {
 		return err
 	}
-	_, err = stream.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
-		Durable: consumerName, AckPolicy: jetstream.AckExplicitPolicy, AckWait: claimTime, MaxWaiting: 1 << 16,
-	})
+	// Old servers count even an update against the account's limit on consumers.
+	_, err = stream.Consumer(ctx, consumerName)
+	if errors.Is(err, jetstream.ErrConsumerNotFound) {
+		_, err = stream.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
+			Durable: consumerName, AckPolicy: jetstream.AckExplicitPolicy, AckWait: claimTime, MaxWaiting: 1 << 16,
+		})
+	}
 	if refusal, ok := errors.AsType[*jetstream.APIError](err); ok && refusal.Code == 400 {
 		return fmt.Errorf("%w a consumer: %s", errStreamRefused, refusal.Description)
 	}
