@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"strings"
 	"time"
 
 	"github.com/nats-io/jwt/v2"
@@ -19,7 +20,10 @@ func readCredentials(path string) ([]byte, error) {
 	bad := func(why string) ([]byte, error) {
 		return nil, setting.Errorf("nats-creds", "%s %s; get a new .creds file from whoever runs the cluster, and copy it unchanged", input.Line(path), why)
 	}
-	credentials := []byte(text)
+	var credentials []byte
+	for line := range strings.Lines(text) { // the library allows no blanks around a line
+		credentials = append(credentials, strings.TrimSpace(line)+"\n"...)
+	}
 	token, _ := jwt.ParseDecoratedJWT(credentials) // it never fails, and leaves the checking to the next call
 	user, err := jwt.DecodeUserClaims(token)
 	if err != nil {

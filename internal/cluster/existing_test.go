@@ -75,7 +75,11 @@ func TestLargeFilesFitAnAccountsLimitOnMessages(t *testing.T) {
 func TestATaskOfManySpansFitsAnAccountsLimitOnMessages(t *testing.T) {
 	t.Parallel()
 	needs.Time(t)
-	l := newLab(t, "{family: repeated, seed: 7, repeats: 1, settings: {game: bos, agents: [moody, reluctant], rounds: 1}, sweep: {noise: {from: 0, to: 0.5, step: 0.0005}}}")
+	var agents []string
+	for rate := range 101 {
+		agents = append(agents, fmt.Sprintf(`"exponential-weights:rate=%d"`, rate+1))
+	}
+	l := newLab(t, "{family: repeated, seed: 7, repeats: 1, settings: {game: bos, rounds: 1, agents: ["+strings.Join(agents, ", ")+"]}}")
 	l.runThrough(l.server(l.jetStreamConfig() + limitedAccount("jetstream: on, limits {max_payload: 4096}")))
 }
 
@@ -138,6 +142,8 @@ func TestBadCredentialsAreRefusedBeforeConnecting(t *testing.T) {
 		l.write("bad.creds", text)
 		refuses("bad.creds", message)
 	}
+	l.write("pasted.creds", strings.ReplaceAll(good, "\n", " \r\n  "))
+	l.start("run e.yaml --nats-creds pasted.creds --nats "+url).exits(1, "nothing listens")
 }
 
 func TestTheStreamOfALiveRunIsNeverDeleted(t *testing.T) {

@@ -42,8 +42,8 @@ func (l *lab) stall() (longest time.Duration) {
 	return longest
 }
 
+// This test and the next start dozens of servers, so they do not run beside tests that have short leases.
 func TestARunOutlivesAnyOneOfThreeNodes(t *testing.T) {
-	t.Parallel()
 	needs.Time(t)
 	for _, c := range []struct {
 		// tier is the account's only one, or "" for an account with no limits.
@@ -103,7 +103,6 @@ func TestARunOutlivesAnyOneOfThreeNodes(t *testing.T) {
 }
 
 func TestARunStartsJustAfterTheClustersLeaderDies(t *testing.T) {
-	t.Parallel()
 	needs.Time(t)
 	for _, tier := range []string{"", "R1", "R3"} {
 		t.Run("tier "+tier, func(t *testing.T) {
