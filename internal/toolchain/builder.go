@@ -66,7 +66,7 @@ func agentEnvironment() []string {
 
 // environment returns ours with some changes, of which a bare name removes it. It holds none of our secrets.
 func (b *Builder) environment(changes ...string) []string {
-	env := sandbox.Environ()
+	env := plainEnvironment()
 	if b.Level != sandbox.None {
 		env = []string{"PATH=/usr/local/bin:/usr/bin:/bin", "LANG=C.UTF-8"}
 	}

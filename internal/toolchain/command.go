@@ -55,6 +55,6 @@ func (b *Builder) jvmEnvironment() []string {
 	if b.Memory == 0 {
 		return nil
 	}
-	options := slices.Concat(heapFlags(b.Memory), []string{"-XX:ActiveProcessorCount=1", os.Getenv("JAVA_TOOL_OPTIONS")})
-	return []string{"JAVA_TOOL_OPTIONS=" + strings.TrimSpace(strings.Join(options, " "))}
+	options := append(heapFlags(b.Memory), "-XX:ActiveProcessorCount=1")
+	return []string{"JAVA_TOOL_OPTIONS=" + strings.Join(options, " ")}
 }

@@ -23,15 +23,32 @@ func (b *Builder) findGo(ctx context.Context) (Tool, error) {
 	return once(b, "go", func() (Tool, error) {
 		found := "none is on the PATH"
 		if path, err := lookPath("go"); err == nil {
-			var env struct{ GOROOT, GOVERSION string }
-			askJSON(ctx, &env, path, "env", "-C", os.TempDir(), "-json", "GOROOT", "GOVERSION")
-			if real, err := lookPath(filepath.Join(env.GOROOT, "bin", "go")); err == nil && atLeast(env.GOVERSION, 1, 22) {
-				return Tool{real, strings.TrimPrefix(env.GOVERSION, "go"), []string{env.GOROOT}}, nil
+			if t, ok := probeGo(ctx, path); ok {
+				return t, nil
 			}
 			found = path + " is older, or does not run"
 		}
 		return Tool{}, missing("Go 1.22 or later", found, map[string]string{"darwin": "brew install go", "windows": "winget install GoLang.Go"}, "https://go.dev/dl")
 	})
+}
+
+// probeGo finds the toolchain behind a go command, and the user's caches.
+func probeGo(ctx context.Context, path string) (Tool, bool) {
+	var env struct{ GOROOT, GOVERSION, GOMODCACHE, GOCACHE string }
+	args := []string{"env", "-C", os.TempDir(), "-json", "GOROOT", "GOVERSION", "GOMODCACHE", "GOCACHE"}
+	// The user's settings may choose a toolchain and move the caches, but they may also stop go altogether.
+	if !askJSON(ctx, &env, plainEnvironment(), path, args...) {
+		askJSON(ctx, &env, new(Builder).environment(goEnvironment()...), path, args...)
+	}
+	real, err := lookPath(filepath.Join(env.GOROOT, "bin", "go"))
+	t := Tool{Path: real, Version: strings.TrimPrefix(env.GOVERSION, "go"), roots: []string{env.GOROOT}}
+	if filepath.IsAbs(env.GOMODCACHE) {
+		t.caches = append(t.caches, "GOMODCACHE="+env.GOMODCACHE)
+	}
+	if filepath.IsAbs(env.GOCACHE) && os.MkdirAll(env.GOCACHE, 0o777) == nil {
+		t.caches = append(t.caches, "GOCACHE="+env.GOCACHE)
+	}
+	return t, err == nil && atLeast(env.GOVERSION, 1, 22)
 }
 
 // golang builds a copy of the agent in a workspace that supplies the kit. Other
@@ -75,7 +92,10 @@ func (b *Builder) golang(ctx context.Context, s *Source) (c sandbox.Command, err
 			Env:      goEnvironment("GOWORK=" + filepath.Join(src, "go.work")),
 			Readable: t.roots,
 		}
-		if b.Level != sandbox.None {
+		if b.Level == sandbox.None {
+			// Ours comes first, for a user whose own build cache is off or cannot be made.
+			build.Env = slices.Concat(build.Env, []string{"GOCACHE=" + filepath.Join(filepath.Dir(scratch), "go-build")}, t.caches)
+		} else {
 			// A build cache that agents shared would hold their code, where each one's compiler could read and change it.
 			common, err := b.goLibrary(ctx, t)
 			if err != nil {
@@ -99,10 +119,6 @@ func (b *Builder) golang(ctx context.Context, s *Source) (c sandbox.Command, err
 	})
 	c.Args, c.Readable = []string{filepath.Join(dir, program)}, []string{dir}
 	return c, err
-}
-
-func goEnvironment(more ...string) []string {
-	return append([]string{"CGO_ENABLED=0", "GOTOOLCHAIN=local", "GOFLAGS=", "GOPROXY=off", "GOOS=", "GOARCH="}, more...)
 }
 
 // goLibrary returns a build cache with the standard packages that the kit and most agents use.

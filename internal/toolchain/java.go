@@ -49,7 +49,7 @@ func jdkOf(ctx context.Context, launcher string) (Tool, bool) {
 	version := regexp.MustCompile(`(?m)^JAVA_VERSION="(.*)"`).FindSubmatch(text)
 	if version == nil {
 		java := filepath.Join(filepath.Dir(launcher), "java")
-		text = []byte(ask(ctx, java, "-XshowSettings:properties", "-version"))
+		text = []byte(ask(ctx, plainEnvironment(), java, "-XshowSettings:properties", "-version"))
 		version = regexp.MustCompile(`java\.version = (\S+)`).FindSubmatch(text)
 		where := regexp.MustCompile(`java\.home = ([^\r\n]+)`).FindSubmatch(text)
 		if version == nil || where == nil {
@@ -58,7 +58,7 @@ func jdkOf(ctx context.Context, launcher string) (Tool, bool) {
 		home = string(where[1])
 	}
 	java, err := lookPath(filepath.Join(home, "bin", "java"))
-	return Tool{java, string(version[1]), []string{home}}, err == nil && atLeast(string(version[1]), 17)
+	return Tool{Path: java, Version: string(version[1]), roots: []string{home}}, err == nil && atLeast(string(version[1]), 17)
 }
 
 // jvmFlags make a JVM start quickly, keep to one CPU, and keep its own words off standard output.
@@ -67,11 +67,6 @@ func jvmFlags() []string {
 		"-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:ActiveProcessorCount=1", "-XX:-UsePerfData", "-XX:+DisplayVMOutputToStderr",
 		"-Xlog:disable", "-Xlog:all=warning:stderr", "-Dfile.encoding=UTF-8", "-Dstderr.encoding=UTF-8", "-Dsun.stderr.encoding=UTF-8",
 	}
-}
-
-// withoutJVMOptions removes the user's options for every JVM, which may clash with ours.
-func withoutJVMOptions() []string {
-	return []string{"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"}
 }
 
 // heapFlags leave the JVM room for itself within a limit.
@@ -122,7 +117,7 @@ func (b *Builder) java(ctx context.Context, s *Source) (c sandbox.Command, err e
 	}
 	// The agent's folder comes last, for its resources.
 	path := slices.Concat([]string{kitClasses, classes}, jars)
-	c.Readable, c.Env = slices.Concat(jdk.roots, path), withoutJVMOptions()
+	c.Readable = slices.Concat(jdk.roots, path)
 	if s.whole {
 		path = append(path, filepath.Join("src", "main", "resources"), ".")
 	}
@@ -202,8 +197,6 @@ func (b *Builder) javac(ctx context.Context, jdk Tool, sources tree, path, diges
 			}
 			args = append(args, file)
 		}
-		return b.compileAgent(ctx, scratch, sources, sandbox.Command{
-			Args: args, Env: withoutJVMOptions(), Readable: slices.Concat(jdk.roots, path),
-		})
+		return b.compileAgent(ctx, scratch, sources, sandbox.Command{Args: args, Readable: slices.Concat(jdk.roots, path)})
 	})
 }

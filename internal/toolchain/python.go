@@ -44,8 +44,8 @@ print(json.dumps({"Path": sys.executable, "Version": sys.version.split()[0], "Ro
 			Path, Version string
 			Roots         []string
 		}
-		askJSON(ctx, &answer, path, "-I", "-c", script)
-		return Tool{answer.Path, answer.Version, answer.Roots}, nil
+		askJSON(ctx, &answer, plainEnvironment(), path, "-I", "-c", script)
+		return Tool{Path: answer.Path, Version: answer.Version, roots: answer.Roots}, nil
 	})
 	return t, t.Path != "" && atLeast(t.Version, 3, 9)
 }

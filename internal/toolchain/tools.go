@@ -19,6 +19,8 @@ type Tool struct {
 	Path, Version string
 	// roots are the files and folders that it needs to run.
 	roots []string
+	// caches are the variables that tell an unconfined Go where the user's modules and builds are.
+	caches []string
 }
 
 // A Finding says whether a language can be used here.
@@ -40,13 +42,13 @@ func Survey(ctx context.Context) []Finding {
 }
 
 // ask returns all that one of the host's own tools prints, or "" if it fails.
-func ask(ctx context.Context, path string, args ...string) string {
+func ask(ctx context.Context, env []string, path string, args ...string) string {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	var out []byte
 	err := sandbox.Retry(ctx, func() (err error) {
 		cmd := exec.CommandContext(ctx, path, args...)
-		cmd.Env, cmd.WaitDelay = sandbox.Environ(), time.Second
+		cmd.Env, cmd.WaitDelay = env, time.Second
 		out, err = cmd.CombinedOutput()
 		if err != nil && sandbox.MentionsShortage(string(out)) {
 			return cmp.Or(sandbox.CheckRoom(0), err)
@@ -60,8 +62,8 @@ func ask(ctx context.Context, path string, args ...string) string {
 }
 
 // askJSON reads the first JSON object among what a tool prints, and reports whether there was one.
-func askJSON(ctx context.Context, into any, path string, args ...string) bool {
-	_, rest, _ := strings.Cut(ask(ctx, path, args...), "{")
+func askJSON(ctx context.Context, into any, env []string, path string, args ...string) bool {
+	_, rest, _ := strings.Cut(ask(ctx, env, path, args...), "{")
 	return json.NewDecoder(strings.NewReader("{"+rest)).Decode(into) == nil
 }
 
