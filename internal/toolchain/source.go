@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agon/agon/internal/input"
 )
@@ -23,6 +24,10 @@ type Source struct {
 	words []string
 	// place names it in errors.
 	place input.Place
+
+	// layout is that of its working folders, and is made for the first.
+	layOut sync.Once
+	layout *layout
 }
 
 type language int
