@@ -33,6 +33,9 @@ type Error struct {
 	Kind Kind `json:"kind"`
 	// Turn is the round or turn being chosen, from 1; 0 before the first.
 	Turn int `json:"turn"`
+	// AtEnd says that it came after the game, when the entrant was told of the
+	// end. Turn is then the last one, and every score stands.
+	AtEnd bool `json:"at_end,omitempty"`
 	// Detail is one sentence for the entrant's author.
 	Detail string `json:"detail"`
 	// Log is a stack trace, or the last that the entrant printed.
@@ -42,6 +45,18 @@ type Error struct {
 }
 
 func (e *Error) Error() string { return string(e.Kind) + ": " + e.Detail }
+
+// Brief returns the fault without its log and what was sent, which may quote the entrant's code and paths.
+// It is nil for nil.
+func (e *Error) Brief() *Error {
+	if e == nil {
+		return nil
+	}
+	return &Error{Kind: e.Kind, Turn: e.Turn, AtEnd: e.AtEnd, Detail: e.Detail}
+}
+
+// Forfeits reports whether the fault cost its entrant the rest of the game. It is false for nil.
+func (e *Error) Forfeits() bool { return e != nil && !e.AtEnd }
 
 // A Reporter is an agent or player that can say why it has no move to give.
 // It returns an illegal move, and the engine then asks for the reason: an

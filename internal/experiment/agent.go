@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -177,12 +178,16 @@ func playMatch(ctx context.Context, b *remote.Batch, m *repeated.Match, seed ran
 	if err != nil {
 		return repeated.Result{}, err
 	}
-	defer b.End(false)
 	playing := [2]repeated.Agent{absent{&fault.Error{}}, absent{&fault.Error{}}}
 	for role, a := range agents {
 		if a != nil {
 			playing[role] = a.roles[role](seats[role])
 		}
 	}
-	return m.Trace(ctx, seed, playing[game.Row], playing[game.Column], watch)
+	result, err := m.Trace(ctx, seed, playing[game.Row], playing[game.Column], watch)
+	atEnd, endErr := b.End(false)
+	for role, f := range atEnd {
+		result.Faults[role] = cmp.Or(result.Faults[role], f)
+	}
+	return result, cmp.Or(err, endErr)
 }

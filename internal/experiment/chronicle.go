@@ -88,5 +88,5 @@ func sameFault(recorded *fault.Error, kept *moves.Fault) bool {
 	if recorded == nil || kept == nil {
 		return recorded == nil && kept == nil
 	}
-	return recorded.Kind == kept.Kind && recorded.Turn == kept.Turn && recorded.Detail == kept.Detail
+	return *recorded.Brief() == *kept.Brief()
 }

@@ -47,8 +47,9 @@ type record struct {
 // jobs that are still running. If that proves to have mattered, it is run again.
 type discipline struct {
 	limit   int64
-	records []record       // only settle touches these
-	faults  []atomic.Int64 // their counts, for jobs to read
+	records []record // only settle touches these
+	// strikes counts each entrant's faults but for those at a game's end, which cost no later game. Jobs read it.
+	strikes []atomic.Int64
 }
 
 func newDiscipline(entrants, retireAfter int) *discipline {
@@ -63,6 +64,8 @@ type conduct struct {
 
 type sighting struct {
 	before int64
+	// strikes counts its faults that lead to retirement.
+	strikes int64
 	record
 }
 
@@ -72,7 +75,7 @@ func (c *conduct) of(entrant int) *sighting {
 		if c.seen == nil {
 			c.seen = map[int]*sighting{}
 		}
-		s = &sighting{before: c.faults[entrant].Load()}
+		s = &sighting{before: c.strikes[entrant].Load()}
 		c.seen[entrant] = s
 	}
 	return s
@@ -80,7 +83,7 @@ func (c *conduct) of(entrant int) *sighting {
 
 func (c *conduct) retired(entrant int) bool {
 	s := c.of(entrant)
-	return s.before+s.Faults >= c.limit
+	return s.before+s.strikes >= c.limit
 }
 
 // forfeits reports whether an entrant is retired, and if so counts one more forfeit.
@@ -95,20 +98,22 @@ func (c *conduct) forfeits(entrant int) bool {
 func (c *conduct) faulted(entrant int, i *incident) {
 	s := c.of(entrant)
 	s.Faults, s.First = s.Faults+1, cmp.Or(s.First, i)
+	if i.Forfeits() {
+		s.strikes++
+	}
 }
 
 // settle adds a job's conduct to the records, or reports false if the job must be run again.
 func (d *discipline) settle(c *conduct) bool {
 	for entrant, s := range c.seen {
-		if actual := d.records[entrant].Faults; actual != s.before && s.before < d.limit && actual+s.Faults >= d.limit {
+		if actual := d.strikes[entrant].Load(); actual != s.before && s.before < d.limit && actual+s.strikes >= d.limit {
 			return false
 		}
 	}
 	for entrant, s := range c.seen {
 		r := &d.records[entrant]
 		r.Faults, r.Forfeits, r.First = r.Faults+s.Faults, r.Forfeits+s.Forfeits, cmp.Or(r.First, s.First)
-		r.Retired = r.Faults >= d.limit
-		d.faults[entrant].Store(r.Faults)
+		r.Retired = d.strikes[entrant].Add(s.strikes) >= d.limit
 	}
 	return true
 }
@@ -150,6 +155,9 @@ func (d *discipline) explain(names []string, policy, turn string) []report.Table
 	if d.limit < math.MaxInt64 {
 		lines = append(lines, fmt.Sprintf("After %s an entrant is retired, and forfeits its remaining games in the same way.", report.Count(d.limit, "fault")))
 	}
+	if slices.ContainsFunc(d.records, func(r record) bool { return r.First != nil && r.First.AtEnd }) {
+		lines = append(lines, "A fault at the end of a game is only counted: it changes no score, and retires nobody.")
+	}
 	preamble := len(lines)
 	for entrant, r := range d.records {
 		if f := r.First; f != nil {
@@ -164,6 +172,9 @@ func (d *discipline) explain(names []string, policy, turn string) []report.Table
 }
 
 func when(f *fault.Error, turn string) string {
+	if f.AtEnd {
+		return "at the end"
+	}
 	if f.Turn == 0 {
 		return "at the start"
 	}

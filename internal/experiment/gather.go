@@ -155,7 +155,6 @@ func playTeam(ctx context.Context, b *remote.Batch, game *gather.Game, n int, te
 		}
 	}
 	result, err := game.Play(ctx, makers, setup)
-	b.End(result.Finished)
 	// A game that is over at its start asks for no move, and so would hide a program that did not start.
 	for i, seat := range seats {
 		if seat != nil && err == nil && result.Fault == nil {
@@ -164,5 +163,11 @@ func playTeam(ctx context.Context, b *remote.Batch, game *gather.Game, n int, te
 			}
 		}
 	}
-	return result, err
+	atEnd, endErr := b.End(result.Finished)
+	for i, f := range atEnd {
+		if f != nil && result.Fault == nil {
+			result.Fault, result.Culprit = f, i+1
+		}
+	}
+	return result, cmp.Or(err, endErr)
 }

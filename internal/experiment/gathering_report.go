@@ -89,7 +89,7 @@ func (r *gatheringReport) Text() []report.Table {
 	}
 	verdict := "Finished in " + report.Count(r.Result.Turns, "turn") + "."
 	switch {
-	case r.Result.Fault != nil:
+	case r.Result.Fault.Forfeits():
 		verdict = fmt.Sprintf("A fault stopped the game after %s, so it scores the cap of %d.", report.Count(r.played, "turn"), r.MaxTurns)
 	case !r.Result.Finished:
 		verdict = "Unfinished at the cap of " + report.Count(r.MaxTurns, "turn") + "."

@@ -9,8 +9,36 @@ import (
 	"github.com/agon/agon/internal/remote"
 )
 
-// batchGames is the most games that one process serves.
-const batchGames = 50
+// ProcessGames is the most games that one process serves. They are repeats of one lane, from
+// a multiple of this on, so what an agent carries between games is the same in every run.
+const ProcessGames = 25
+
+// batchGames is how many games of gather make one job of a tournament.
+const batchGames = 2 * ProcessGames
+
+// playRepeats plays a batch's repeats in order, with new processes at each multiple of ProcessGames.
+// If it begins between two, it first plays the earlier games again, and drops their outcomes.
+func playRepeats[T any](b Batch, processes *remote.Batch, programs []*remote.Program,
+	play func(repeat int64) (T, error), done func(repeat int64, outcome T) error,
+) error {
+	first := b.First
+	if processes.Remembers(programs) {
+		first -= first % ProcessGames
+	}
+	for repeat := first; repeat < b.First+b.Count; repeat++ {
+		if repeat%ProcessGames == 0 {
+			processes.Renew()
+		}
+		outcome, err := play(repeat)
+		if err == nil && repeat >= b.First {
+			err = done(repeat, outcome)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // distinct returns each program among some seats once.
 func distinct(seats []*remote.Program) []*remote.Program {

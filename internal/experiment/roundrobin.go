@@ -109,7 +109,7 @@ func (l *league) run(ctx context.Context, rt Runtime) (err error) {
 		return err
 	}
 	if len(distinct(programsOf(l.agents...))) > 0 {
-		l.block = min(l.block, batchGames/2)
+		l.block = ProcessGames
 	}
 	rt.Monitor.Begin(int64(len(l.fixtures()))*int64(l.Repeats), "matches")
 	simulated, blocks := 0.0, int64((l.Repeats+l.block-1)/l.block)
@@ -238,6 +238,7 @@ func (l *league) play(ctx context.Context, job int64, runner *automaton.Runner, 
 		if !planned.seatings[s].scheduled {
 			continue
 		}
+		j.batch.Renew() // an experiment plays each seating apart, and must give the same results
 		j.seatings[s].certain = planned.seatings[s].certain
 		row, column := j.seated(s)
 		play := j.playAgents
@@ -318,7 +319,8 @@ func (j *leagueJob) playAgents(ctx context.Context, seating int, seed random.See
 			return err
 		}
 		for role, f := range result.Faults {
-			if failed[role] = f != nil; failed[role] && agents[role] != nil {
+			failed[role] = f.Forfeits()
+			if f != nil && agents[role] != nil {
 				j.conduct.faulted(seats[role], &incident{f, []string{j.agents[row].name, j.agents[column].name}, seed})
 			}
 		}

@@ -45,13 +45,7 @@ func matchRecordOf(unit *big.Int, seed random.Seed, totals [2]*big.Int, faults [
 		return report.Number(r), exact.String(r)
 	}
 	// A log holds paths and addresses, which differ between machines. The seed brings it back.
-	brief := func(f *fault.Error) *fault.Error {
-		if f == nil {
-			return nil
-		}
-		return &fault.Error{Kind: f.Kind, Turn: f.Turn, Detail: f.Detail}
-	}
-	r := &matchRecord{Seed: seed, RowFault: brief(faults[0]), ColumnFault: brief(faults[1])}
+	r := &matchRecord{Seed: seed, RowFault: faults[0].Brief(), ColumnFault: faults[1].Brief()}
 	r.RowScore, r.RowExact = score(totals[0])
 	r.ColumnScore, r.ColumnExact = score(totals[1])
 	return r
@@ -118,7 +112,8 @@ func (p *leaguePlan) Play(ctx context.Context, b Batch, done func(Outcome) error
 	if err := p.ready(ctx); err != nil {
 		return err
 	}
-	if err := p.host.try(ctx, programsOf(p.agents[row], p.agents[column])); err != nil {
+	programs := programsOf(p.agents[row], p.agents[column])
+	if err := p.host.try(ctx, programs); err != nil {
 		return err
 	}
 	batch, err := p.host.Open(ctx, remote.Repeated, p.processes(f.meeting))
@@ -126,17 +121,14 @@ func (p *leaguePlan) Play(ctx context.Context, b Batch, done func(Outcome) error
 		return err
 	}
 	defer batch.Close()
-	for repeat := b.First; repeat < b.First+b.Count; repeat++ {
-		o, err := p.playOne(ctx, batch, row, column, first.Plus(uint64(repeat)), b.Keep)
-		if err != nil {
-			return err
-		}
-		o.Repeat = repeat
-		if err := done(o); err != nil {
-			return err
-		}
-	}
-	return nil
+	return playRepeats(b, batch, programs,
+		func(repeat int64) (Outcome, error) {
+			return p.playOne(ctx, batch, row, column, first.Plus(uint64(repeat)), b.Keep)
+		},
+		func(repeat int64, o Outcome) error {
+			o.Repeat = repeat
+			return done(o)
+		})
 }
 
 func (p *leaguePlan) playOne(ctx context.Context, batch *remote.Batch, row, column int, seed random.Seed, keep []string) (o Outcome, err error) {

@@ -80,7 +80,7 @@ func (t *leagueTally) count(f fixture, r *matchRecord) error {
 			own.First = cmp.Or(own.First, &incident{failure, []string{t.facts.Entrants[row].Name, t.facts.Entrants[column].Name}, r.Seed})
 		}
 	}
-	if faulted := [2]bool{r.RowFault != nil, r.ColumnFault != nil}; faulted == [2]bool{} && max(totals[0].BitLen(), totals[1].BitLen()) < 62 {
+	if faulted := [2]bool{r.RowFault.Forfeits(), r.ColumnFault.Forfeits()}; faulted == [2]bool{} && max(totals[0].BitLen(), totals[1].BitLen()) < 62 {
 		f.add(f.seating, [2]int64{totals[0].Int64(), totals[1].Int64()})
 	} else {
 		f.addBig(f.seating, totals, faulted, 1)

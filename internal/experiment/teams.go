@@ -107,7 +107,7 @@ func (t *TeamTournament) Run(ctx context.Context, rt Runtime) (report.Report, er
 		func(_ int64, j *seasonJob) {
 			for i := range j.games {
 				g := &j.games[i]
-				if tally.add(j.lane, j.first+int64(i), g); g.Fault == nil {
+				if tally.add(j.lane, j.first+int64(i), g); !g.Fault.Forfeits() {
 					simulated += float64(g.Turns) * float64(s.Venues[s.lanes[j.lane].venue].N)
 				}
 			}

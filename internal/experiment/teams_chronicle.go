@@ -130,7 +130,7 @@ func (c *seasonChronicle) Retrace(ctx context.Context, lane int, repeat int64, r
 	}
 	if g.Fault != nil {
 		// The turn that a fault gives is its reporter's word.
-		r.Result.Fault = &fault.Error{Turn: kept.Fault(g.Culprit-1).After + 1}
+		r.Result.Fault = &fault.Error{Turn: kept.Fault(g.Culprit-1).After + 1, AtEnd: g.Fault.AtEnd}
 	}
 	reader, frame := kept.Reader(), gather.Frame{Moves: make([]gather.Move, v.N)}
 	for frame.Turn = 1; frame.Turn <= kept.Turns; frame.Turn++ {

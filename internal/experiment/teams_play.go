@@ -71,19 +71,14 @@ func (s *season) playBlock(ctx context.Context, a *arena, c *conduct, b Batch, d
 	}
 	defer k.batch.Close()
 	dealer, seeds := dealer{seed: s.Seed, entrants: len(s.Agents), seats: k.venue.N}, gameSeeds(s.LaterSeeds.current(s.Seed))
-	for repeat := b.First; repeat < b.First+b.Count; repeat++ {
+	return playRepeats(b, k.batch, s.programs(s.cast(lane)), func(repeat int64) (teamGame, error) {
 		g := teamGame{Seed: seeds.Plus(uint64(repeat))}
 		if lane.entrant == everyone {
 			g.Team = dealer.team(int(repeat))
 		}
-		if err := k.play(ctx, &g); err != nil {
-			return err
-		}
-		if err := done(repeat, g); err != nil {
-			return err
-		}
-	}
-	return nil
+		err := k.play(ctx, &g)
+		return g, err
+	}, done)
 }
 
 // seated returns the players that a batch may need started, some perhaps more than once.
@@ -93,7 +88,7 @@ func (s *season) seated(b Batch) (players []int) {
 		return s.cast(lane)
 	}
 	dealer := dealer{seed: s.Seed, entrants: len(s.Agents), seats: s.Venues[lane.venue].N}
-	for repeat := b.First; repeat < b.First+b.Count; repeat++ {
+	for repeat := b.First - b.First%ProcessGames; repeat < b.First+b.Count; repeat++ {
 		players = append(players, dealer.team(int(repeat))...)
 	}
 	return players
@@ -125,7 +120,7 @@ func (k *teamBlock) play(ctx context.Context, g *teamGame) error {
 		}
 	}
 	if g.Fault != nil && k.conduct != nil && g.culprit(team) < len(k.Agents) {
-		k.conduct.faulted(g.culprit(team), nil) // the tally keeps the first incident
+		k.conduct.faulted(g.culprit(team), &incident{Error: g.Fault}) // the tally keeps the first incident
 	}
 	return nil
 }

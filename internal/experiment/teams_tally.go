@@ -136,10 +136,11 @@ func (t *seasonTally) add(lane int, repeat int64, g *teamGame) {
 		v.entrants[share.Member].Forfeits++
 		v.lose(share, p)
 	}
-	switch {
-	case g.unplayed:
-	case g.Fault != nil:
+	if g.Fault != nil {
 		t.addFault(v, p)
+	}
+	switch {
+	case g.unplayed, g.Fault.Forfeits():
 	case v.Teams == mixedTeams:
 		shares := t.share(g.Team)
 		for _, share := range shares {
@@ -160,12 +161,17 @@ func (t *seasonTally) addFault(v *venueTally, p *playedGame) {
 	team := t.team(p.lane, &p.teamGame)
 	culprit := p.culprit(team)
 	if culprit >= len(t.Agents) {
-		t.spoilt++
+		if p.Fault.Forfeits() {
+			t.spoilt++
+		}
 		return
 	}
 	e := &v.entrants[culprit]
 	if e.Faults++; e.First == nil {
 		e.First, e.firstFault = &incident{Error: p.Fault, Entrants: t.names(team), Seed: p.Seed}, p.repeat
+	}
+	if p.Fault.AtEnd {
+		return
 	}
 	v.lose(t.share(slices.DeleteFunc(slices.Clone(team), func(player int) bool { return player != culprit }))[0], p)
 	e.remember(p, t.Worst)

@@ -38,7 +38,7 @@ func (r *seasonReport) worstGames() (all []worstGame) {
 		slices.SortStableFunc(games, func(a, b playedGame) int { return cmp.Or(badness(b).Cmp(badness(a)), tieBreak(&a, &b)) })
 		for _, p := range games[:min(len(games), r.Worst)] {
 			g := worstGame{Agent: standing.Agent, venue: r.Venues[p.lane.venue], Turns: p.Turns, Finished: p.Finished, Bound: p.Bound, Seed: p.Seed, Command: r.command(&p)}
-			if p.Fault != nil {
+			if p.Fault.Forfeits() {
 				g.Fault = p.Fault.Kind
 			}
 			all = append(all, g)

@@ -59,6 +59,7 @@ func Parse(data []byte) (*File, error) {
 	}
 	sound := err == nil && whole && f.Version > 0 && f.Seats > 0 && f.Turns >= 0 && f.Bits > 0 && f.Bits <= mostBits
 	for i, one := range f.Faults {
+		sound = sound && (!one.AtEnd || one.After == f.Turns)
 		sound = sound && one.Seat >= 0 && one.Seat < f.Seats && one.After >= 0 && one.After <= f.Turns && (i == 0 || one.Seat > f.Faults[i-1].Seat)
 	}
 	if !sound {

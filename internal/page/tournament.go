@@ -221,7 +221,9 @@ func (f *faults) add(t tournament) {
 		if own.Faults += s.Faults; own.What != "" || first == nil {
 			continue
 		}
-		if own.Where = "At the start"; first.Turn > 0 && t.family == "gather" {
+		if own.Where = "At the start"; first.AtEnd {
+			own.Where = "At the end"
+		} else if first.Turn > 0 && t.family == "gather" {
 			own.Where = fmt.Sprint("In turn ", first.Turn)
 		} else if first.Turn > 0 {
 			own.Where = fmt.Sprint("In round ", first.Turn)

@@ -10,6 +10,7 @@ type answer struct {
 	Type     string          `json:"type"`
 	Protocol json.Number     `json:"protocol"`
 	Family   string          `json:"family"`
+	Confirms bool            `json:"confirms_end"`
 	Message  string          `json:"message"`
 	Game     json.Number     `json:"game"`
 	Action   json.RawMessage `json:"action"`

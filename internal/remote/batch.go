@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/agon/agon/internal/input"
 )
 
 // Usage is what a batch's programs took.
@@ -53,7 +55,7 @@ func (b *Batch) Seat(programs []*Program) ([]*Seat, error) {
 			continue
 		}
 		of := func(p *process) bool { return p.program == program }
-		b.seats[i] = &Seat{usage: &b.Usage, bank: b.host.Bank(), allowance: b.host.GameTimeout}
+		b.seats[i] = b.newSeat(nil)
 		switch shared, idle := slices.IndexFunc(busy, of), slices.IndexFunc(b.live, of); {
 		case program.Failure != nil:
 			b.seats[i].process = &process{err: program.Failure}
@@ -74,30 +76,66 @@ func (b *Batch) Seat(programs []*Program) ([]*Seat, error) {
 	surplus := slices.Clone(b.live[:max(0, min(len(b.live), len(b.live)+len(busy)-int(b.reserved)))])
 	b.retire(func(p *process) bool { return slices.Contains(surplus, p) })
 	b.live = append(b.live, busy...)
+	if err := b.start(started); err != nil {
+		return nil, err
+	}
+	return b.seats, b.ctx.Err()
+}
+
+func (b *Batch) newSeat(p *process) *Seat {
+	return &Seat{process: p, batch: b, bank: b.host.Bank(), allowance: b.host.GameTimeout}
+}
+
+// start starts some processes, and waits until each is ready or has faulted.
+func (b *Batch) start(processes []*process) (err error) {
+	for _, p := range processes {
+		if !b.needsWorkdir(p) {
+			continue
+		}
+		p.workdir, err = p.program.source.NewWorkdir()
+		if err != nil {
+			return err
+		}
+	}
 	began := time.Now()
-	for _, p := range started {
+	for _, p := range processes {
 		if err := p.start(); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	var greeting sync.WaitGroup
-	for _, p := range started {
+	for _, p := range processes {
 		greeting.Go(func() { p.greet(b.family) })
 	}
 	greeting.Wait()
 	b.Start = max(b.Start, time.Since(began))
-	return b.seats, b.ctx.Err()
+	return nil
 }
 
-// End tells the seats that their game is over. finished is for gather.
-func (b *Batch) End(finished bool) {
-	for _, s := range b.seats {
-		if s != nil {
-			s.end(finished)
-		}
+// single reports whether the batch is for one game, whose author sees what the programs print and write.
+func (b *Batch) single() bool { return b.host.Echo != nil }
+
+// needsWorkdir reports whether a process must be kept from writing to the agent's real folder.
+// A sandbox sees to that itself, and in a single game it matters only if another seat has that folder.
+func (b *Batch) needsWorkdir(p *process) bool {
+	if b.host.Sandbox {
+		return false
 	}
-	b.seats = nil
+	return !b.single() || slices.ContainsFunc(b.live, func(other *process) bool {
+		return other != p && other.program.source.Dir() == p.program.source.Dir()
+	})
 }
+
+// Remembers reports whether a game of these programs may depend on earlier games of the batch,
+// and those can be played again. A laptop's games cannot. A built-in's program is nil.
+func (b *Batch) Remembers(programs []*Program) bool {
+	local := slices.ContainsFunc(programs, func(p *Program) bool { return p != nil && p.source != nil })
+	live := slices.ContainsFunc(programs, func(p *Program) bool { return p != nil && p.isLive() })
+	return local && !live && !b.host.Fresh
+}
+
+// Renew stops all the processes, so that the next game gets new ones.
+func (b *Batch) Renew() { b.retire(func(*process) bool { return true }) }
 
 // retire stops some of the processes, all at once.
 func (b *Batch) retire(which func(*process) bool) {
@@ -117,6 +155,12 @@ func (b *Batch) retire(which func(*process) bool) {
 	stopping.Wait()
 	for _, p := range stopped {
 		b.CPU += p.exit.CPU
+		if b.single() {
+			if err := p.workdir.KeepWrites(); err != nil {
+				b.host.Note("warning: not all that " + p.program.Name + " wrote is kept: " + input.Line(err.Error()))
+			}
+		}
+		p.workdir.Remove()
 	}
 }
 
@@ -127,7 +171,7 @@ func (b *Batch) Close() {
 			s.hangUp(false)
 		}
 	}
-	b.retire(func(*process) bool { return true })
+	b.Renew()
 	if b.reserved > 0 {
 		b.host.budget.Release(b.reserved)
 		b.reserved = 0

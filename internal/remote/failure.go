@@ -37,6 +37,7 @@ func (p *process) fail(kind fault.Kind, turn int, format string, args ...any) {
 			return
 		}
 	}
+	f.Detail, f.Log = p.workdir.Uncover(f.Detail), p.workdir.Uncover(f.Log)
 	switch {
 	case kind == fault.Crashed && (p.exit.OutOfMemory || sandbox.MentionsMemory(evidence)):
 		f.Kind = fault.OutOfMemory

@@ -14,6 +14,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -55,6 +56,8 @@ type Program struct {
 	command sandbox.Command
 	// disorder is what is wrong with its folder.
 	disorder error
+	// warnOfEnd tells once of a failure after an end that was not confirmed.
+	warnOfEnd sync.Once
 	// stopsItself says that a process of it has been told to stop when agon was not.
 	stopsItself atomic.Bool
 }

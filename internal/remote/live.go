@@ -29,6 +29,8 @@ type Laptops interface {
 type Line interface {
 	// Game returns the game's number in the laptop's messages.
 	Game() int
+	// ConfirmsEnd reports whether the laptop answers an end message that asks it to.
+	ConfirmsEnd() bool
 	// Write sends whole lines, of which the last needs an answer.
 	io.Writer
 	// Answer returns a line that is good until the next Write, and what to charge for the wait.
@@ -63,7 +65,7 @@ func (h *Host) Demand(seats []*Program, processes int) Demand {
 // connect returns a process that stands for one seat on a laptop, which has been greeted already.
 func (b *Batch) connect(program *Program) *process {
 	line := b.host.Laptops.Open(program.entrant)
-	return &process{host: b.host, ctx: b.ctx, program: program, line: line, in: line, log: &log{}, ready: true, games: line.Game() - 1}
+	return &process{host: b.host, ctx: b.ctx, program: program, line: line, in: line, log: &log{}, ready: true, confirms: line.ConfirmsEnd(), games: line.Game() - 1}
 }
 
 // call is exchange for a seat on a laptop.
@@ -99,7 +101,7 @@ func (s *Seat) hangUp(finished bool) {
 	if p.pending = p.pending[:0]; s.game != "" {
 		m := s.appendEnd(s.open("end"), finished)
 		if f, ok := errors.AsType[*fault.Error](p.err); ok {
-			text, _ := json.Marshal(fault.Error{Kind: f.Kind, Turn: f.Turn, Detail: f.Detail})
+			text, _ := json.Marshal(f.Brief())
 			m = fmt.Appendf(m, `,"fault":%s`, text)
 		}
 		s.queue(m)

@@ -26,6 +26,8 @@ type Multiplexer struct {
 	// latest is the game that answered last, and ended says that some game has ended since.
 	latest *transcript
 	ended  bool
+	// lostToEnd says that a process has failed at or just after a game's end.
+	lostToEnd bool
 }
 
 // A transcript is the lines of one game so far: its start, and its moves.
@@ -133,19 +135,12 @@ func (m *Multiplexer) ask(t *transcript, line []byte, limit time.Duration) []byt
 	} else if f, ok := errors.AsType[*fault.Error](p.err); ok && f.Kind == fault.TimedOut {
 		f.Detail = "it sent no answer within " + limit.String() + "; look for an endless loop or slow work"
 	}
-	if !m.ended {
+	if m.ended {
+		m.lostToEnd = true
+	} else {
 		t.err = p.err
 	}
 	return nil
-}
-
-// End passes on a game's last line, unless the process never heard of the game.
-func (m *Multiplexer) End(game int, line []byte, limit time.Duration) {
-	if p, t := m.process, m.games[game]; t != nil && t.in == p && p.err == nil {
-		p.pending, m.ended = append(p.pending, line...), true
-		p.timed(limit, p.flush) // if that fails, so does the next answer
-	}
-	delete(m.games, game)
 }
 
 // Close forgets all games, and stops the process. A later move starts another.

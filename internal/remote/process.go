@@ -13,6 +13,7 @@ import (
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/sandbox"
+	"github.com/agon/agon/internal/toolchain"
 )
 
 const (
@@ -43,6 +44,11 @@ type process struct {
 	unwatch func() bool
 	clock   *sandbox.Clock // nil if it has never had a child
 	expired bool
+
+	// workdir is nil if it runs in the agent's own folder.
+	workdir *toolchain.Workdir
+	// confirms says that it answers end messages, and unconfirmed that it has been silent since one.
+	confirms, unconfirmed bool
 
 	ready bool
 	games int
@@ -81,7 +87,7 @@ func (p *process) startOnce() (err error) {
 		}
 		pipes, theirs = append(pipes, ours), append(theirs, their)
 	}
-	c := p.program.command
+	c := p.workdir.Command(p.program.command)
 	c.Stdin, c.Stdout, c.Stderr = theirs[0], theirs[1], theirs[2]
 	if p.child, err = sandbox.Start(c); err != nil {
 		return err
@@ -239,7 +245,7 @@ func (p *process) handshake(family string) {
 	case family != "" && a.Family != "" && a.Family != family:
 		p.fail(fault.DidNotStart, 0, "it is for the family %s, not %s", input.Quote(a.Family), family)
 	}
-	p.ready = true
+	p.ready, p.confirms = true, a.Confirms
 }
 
 // attach returns the one connection to the process that started agon.

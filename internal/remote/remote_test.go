@@ -191,11 +191,11 @@ func TestAFaultNeverPaysAndRetiresInOrder(t *testing.T) {
 func TestProcessesStarted(t *testing.T) {
 	// A tournament first starts each program once, to try it.
 	for line, want := range map[string]int{
-		"repeated tournament bos @counted reluctant --rounds 2 --repeats 26 --threads 1":                                                  1 + 2*(2+1),
-		"repeated tournament bos @counted reluctant --rounds 2 --repeats 26 --threads 5":                                                  1 + 2*(2+1),
+		"repeated tournament bos @counted reluctant --rounds 2 --repeats 26 --threads 1":                                                  1 + 2*(2+2),
+		"repeated tournament bos @counted reluctant --rounds 2 --repeats 26 --threads 5":                                                  1 + 2*(2+2),
 		"repeated tournament bos @counted reluctant --rounds 2 --repeats 3 --fresh":                                                       1 + 3*(2+2),
-		"gather tournament @counted --n 3 --games 51 --max-turns 2":                                                                       1 + 2*3,
-		"gather tournament @counted --n 3 --games 51 --max-turns 2 --memory-budget 768M":                                                  1 + 2*3,
+		"gather tournament @counted --n 3 --games 51 --max-turns 2":                                                                       1 + 3*3,
+		"gather tournament @counted --n 3 --games 51 --max-turns 2 --memory-budget 768M":                                                  1 + 3*3,
 		"gather play @counted waiter --n 5 --max-turns 2":                                                                                 3,
 		"gather play @counted --n 165 --l 15 --w 11 --max-turns 2 --share-process":                                                        1,
 		"gather tournament @counted-hang --n 1 --games 3":                                                                                 1 + 1,

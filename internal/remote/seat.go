@@ -13,8 +13,9 @@ import (
 // A Seat is one program's place in one game.
 type Seat struct {
 	process *process
-	usage   *Usage
+	batch   *Batch
 	game    json.Number // "" until it has been sent its start
+	turn    int         // the last that it answered
 	// bank and allowance are what is left of TimeBank and GameTimeout.
 	bank, allowance time.Duration
 	latest          time.Duration // what its last answer took
@@ -57,11 +58,12 @@ func (s *Seat) limit() (limit time.Duration) {
 // answer returns the answer to the move that was queued, or false after a fault.
 // The clock runs only while agon waits, so a slow opponent costs the seat nothing.
 func (s *Seat) answer(turn int) (answer, bool) {
-	p := s.process
-	a, took := p.exchange(s.limit(), turn)
-	if p.err == nil && a.Game != s.game {
-		p.failStray(turn, a.line, string(s.game))
+	exchange := s.exchange
+	if s.process.unconfirmed {
+		exchange = s.answerAfterEnd
 	}
+	a, took := exchange(turn)
+	p := s.process
 	if p.child != nil && p.host.GameTimeout > 0 {
 		s.allowance += p.clock.Refund()
 	}
@@ -72,22 +74,21 @@ func (s *Seat) answer(turn int) (answer, bool) {
 		return a, false
 	}
 	s.bank = max(0, s.bank-max(0, took-p.host.MoveTimeout))
-	s.latest = took
-	s.usage.Moves++
-	s.usage.Thinking += took
-	s.usage.Slowest = max(s.usage.Slowest, took)
+	s.turn, s.latest = turn, took
+	s.batch.Moves++
+	s.batch.Thinking += took
+	s.batch.Slowest = max(s.batch.Slowest, took)
 	return a, true
 }
 
-// end queues the end message, which goes with the next game's start or as the process is stopped.
-func (s *Seat) end(finished bool) {
-	if p := s.process; p.line != nil {
-		s.hangUp(finished)
-	} else if s.game != "" && p.err == nil {
-		if s.queue(s.appendEnd(s.open("end"), finished)); p.program.source == nil {
-			p.flush()
-		}
+// exchange sends the lines that are queued, and reads this game's answer.
+func (s *Seat) exchange(turn int) (answer, time.Duration) {
+	p := s.process
+	a, took := p.exchange(s.limit(), turn)
+	if p.err == nil && a.Game != s.game {
+		p.failStray(turn, a.line, string(s.game))
 	}
+	return a, took
 }
 
 // quoteRaw quotes a value from an answer, for a fault.

@@ -76,7 +76,7 @@ const remedy = "use the file as agon wrote it, or play the game again"
 // dispute compares the replay's result with the one that its moves reached in some turn.
 func (r *Replay) dispute(actual gather.Result, reached int) error {
 	claimed, played := r.Result, r.Played()
-	faulted := claimed.Fault != nil
+	faulted := claimed.Fault.Forfeits()
 	switch {
 	case reached < played && actual.Finished:
 		return input.Errorf("a player holds every unit, which ends the game, but the moves go on to turn %d", played)
@@ -91,7 +91,7 @@ func (r *Replay) dispute(actual gather.Result, reached int) error {
 		return input.Errorf("a player holds every unit, but the game is said to be unfinished")
 	case !claimed.Finished && !faulted && played < r.MaxTurns:
 		return input.Errorf("the moves end here with no finish and no fault, before the cap of %d", r.MaxTurns)
-	case faulted && (claimed.Culprit < 1 || claimed.Culprit > r.Board.N):
+	case claimed.Fault != nil && (claimed.Culprit < 1 || claimed.Culprit > r.Board.N):
 		return input.Errorf("the fault is said to be player %d's, but the ids are 1 to %d", claimed.Culprit, r.Board.N)
 	case faulted && (played != max(claimed.Fault.Turn-1, 0) || played == r.MaxTurns):
 		return input.Errorf("the moves end here, which a fault in turn %d does not explain", claimed.Fault.Turn)

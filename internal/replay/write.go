@@ -61,10 +61,8 @@ func (r *Replay) Write(w io.Writer) error {
 	for _, p := range r.Starts {
 		h.Start = append(h.Start, []int{p.X, p.Y})
 	}
-	if f := r.Result.Fault; f != nil {
-		// Its log may quote the player's code, and a replay is for passing round.
-		h.Fault = &fault.Error{Kind: f.Kind, Turn: f.Turn, Detail: f.Detail}
-	}
+	// A log may quote the player's code, and a replay is for passing round.
+	h.Fault = r.Result.Fault.Brief()
 	line, err := json.Marshal(h)
 	if err != nil {
 		return err

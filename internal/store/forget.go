@@ -24,19 +24,31 @@ const Anyone = -1
 // seats is true of the jobs of the member in ?2.
 const seats = "(?2 < 0 OR EXISTS (SELECT 1 FROM json_each(record, '$.team') WHERE value = ?2))"
 
+// sharedProcesses is true of a lane in which the same processes play ?1 jobs in a row. That number
+// ends its key. A laptop's games and those with fresh processes are each apart from the others.
+const sharedProcesses = `hex(substr(key, -1)) = printf('%02X', ?1) AND NOT instr(entrants, '"live:') AND json_extract(settings, '$.fresh') IS NOT 'true'`
+
 // Forget removes some jobs with their files, and if asked the experiment's jobs in which an entrant faulted.
-// Not even a power cut brings them back.
-func (db *DB) Forget(parts []Part, faults bool) error {
+// The later jobs of the same processes go too, which play batch in a row, since an agent may remember
+// what came before. Not even a power cut brings them back.
+func (db *DB) Forget(parts []Part, faults bool, batch int) error {
 	return db.writeDurably(func(w *writer) error {
+		w.exec("CREATE TEMP TABLE forgotten (lane INTEGER, repeat INTEGER, PRIMARY KEY (lane, repeat) ON CONFLICT IGNORE) WITHOUT ROWID")
 		for _, p := range parts {
-			w.exec("DELETE FROM kept WHERE lane = ?1 AND repeat IN (SELECT repeat FROM job WHERE lane = ?1 AND "+seats+")", p.Lane, p.Member)
-			w.exec("DELETE FROM job WHERE lane = ?1 AND "+seats, p.Lane, p.Member)
+			w.exec("INSERT INTO forgotten SELECT lane, repeat FROM job WHERE lane = ?1 AND "+seats, p.Lane, p.Member)
 		}
 		if faults {
-			w.exec(`DELETE FROM job WHERE lane IN (SELECT lane FROM point_lane) AND record LIKE '%fault":%'
+			w.exec(`INSERT INTO forgotten SELECT lane, repeat FROM job WHERE lane IN (SELECT lane FROM point_lane) AND record LIKE '%fault":%'
 				AND EXISTS (SELECT 1 FROM json_each(record) WHERE key IN ('fault', 'row_fault', 'column_fault'))`)
-			w.exec("DELETE FROM kept WHERE NOT EXISTS (SELECT 1 FROM job WHERE job.lane = kept.lane AND job.repeat = kept.repeat)")
 		}
+		w.exec(`INSERT INTO forgotten SELECT job.lane, job.repeat
+			FROM (SELECT lane, min(repeat) AS first FROM forgotten GROUP BY lane, repeat / ?1) AS cut
+			CROSS JOIN lane ON lane.id = cut.lane AND `+sharedProcesses+`
+			CROSS JOIN job ON job.lane = cut.lane AND job.repeat > first AND job.repeat < (first / ?1 + 1) * ?1`, batch)
+		for _, table := range []string{"kept", "job"} {
+			w.exec("DELETE FROM " + table + " WHERE (lane, repeat) IN (SELECT lane, repeat FROM forgotten)")
+		}
+		w.exec("DROP TABLE forgotten")
 		return nil
 	})
 }

@@ -100,7 +100,7 @@ func (v *Preview) probePrograms(ctx context.Context, rt experiment.Runtime, id i
 		}
 	}
 	p := v.probed
-	batch := experiment.Batch{Lane: min(lane, len(p.design.Lanes)-1), Count: min(programBlock, p.design.Repeats), Threads: 1, Keep: p.keep}
+	batch := experiment.Batch{Lane: min(lane, len(p.design.Lanes)-1), Count: min(experiment.ProcessGames, p.design.Repeats), Threads: 1, Keep: p.keep}
 	took, done, _, err := timeBatch(ctx, p, batch, 2*probeLimit)
 	v.Cut = v.Cut || done == 0
 	return took.Seconds() / float64(max(1, done)), err

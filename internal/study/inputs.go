@@ -206,7 +206,7 @@ func (f *File) fingerprint() error {
 }
 
 func (f *File) changed() error {
-	return fmt.Errorf("%s changed during the run. No job that may have seen the change was stored; run the same command again to play the new version. If the agent writes this file itself, give it a name that starts with a dot", f.location)
+	return fmt.Errorf("%s changed during the run. No job that may have seen the change was stored; run the same command again to play the new version", f.location)
 }
 
 // unchanged fails if any input's content is no longer what its lanes' keys say. Only one goroutine may call it.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/remote"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
@@ -48,7 +49,7 @@ func (s *Study) stored(p *point) (store.Point, error) {
 			if in := p.inputs[spec]; in == nil {
 				names[i], p.named = spec, appendNew(p.named, spec)
 			} else if names[i] = in.Name; in.Program {
-				deciding, settings, block = p.deciding, withPrograms, programBlock
+				deciding, settings, block = p.deciding, withPrograms, experiment.ProcessGames
 			}
 		}
 		if p.hasVersions(lane.Entrants) {

@@ -16,9 +16,6 @@ import (
 	"github.com/agon/agon/internal/setting"
 )
 
-// programBlock is how many repeats in a row an outside program plays, so that starting it is repaid.
-const programBlock = 25
-
 // A point is one combination of the swept settings, planned.
 type point struct {
 	id     int64

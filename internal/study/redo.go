@@ -36,7 +36,7 @@ func (r *Run) forget(ctx context.Context, v *survey) error {
 		}
 	}
 	if len(parts) > 0 || s.RedoFaults {
-		if err := r.db.Forget(parts, s.RedoFaults); err != nil {
+		if err := r.db.Forget(parts, s.RedoFaults, experiment.ProcessGames); err != nil {
 			return err
 		}
 	}

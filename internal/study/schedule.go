@@ -115,7 +115,7 @@ func (s *schedule) next(ctx context.Context, threads int) (t Task, err error) {
 		}
 		each := cmp.Or(float64(l.seconds), s.seconds, taskSeconds)
 		if block := int64(l.deal.block); block > 1 {
-			span.Count = min(span.Count, block)
+			span.Count = min(span.Count, block-span.First%block)
 		} else {
 			span.Count = min(span.Count, room, int64(seconds/each)+1)
 		}

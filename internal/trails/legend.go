@@ -126,7 +126,7 @@ func flow(keys []key, face font.Face, corner vec, width int) (places []vec) {
 
 func (p *Picture) captions(result gather.Result) (title, subtitle string) {
 	switch {
-	case result.Fault != nil:
+	case result.Fault.Forfeits():
 		title = fmt.Sprintf("Player %d faulted in turn %d (%s)", result.Culprit, result.Fault.Turn, result.Fault.Kind)
 	case result.Finished:
 		title = "Gathered in " + count(result.Turns, "turn")

@@ -13,6 +13,8 @@ type message struct {
 	Type string
 	Game int64
 	Seed uint64 `json:",string"`
+	// Confirm asks for an answer to an end.
+	Confirm bool
 
 	Name, Role   string
 	Symmetric    bool
@@ -72,7 +74,7 @@ func converse(f family, spare seat, in io.Reader, out io.Writer) error {
 		// If a write fails then agon has stopped, and the input is about to end.
 		switch m.Type {
 		case "hello":
-			_ = answers.Encode(map[string]any{"type": "ready", "protocol": 1, "family": f.name})
+			_ = answers.Encode(map[string]any{"type": "ready", "protocol": 1, "family": f.name, "confirms_end": true})
 		case "start":
 			if spare == nil {
 				spare = f.newSeat()
@@ -84,6 +86,9 @@ func converse(f family, spare seat, in io.Reader, out io.Writer) error {
 		case "end":
 			seats[m.Game].end(&m)
 			delete(seats, m.Game)
+			if m.Confirm {
+				_ = answers.Encode(map[string]any{"type": "ended", "game": m.Game})
+			}
 		}
 	}
 }

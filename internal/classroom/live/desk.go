@@ -49,6 +49,8 @@ type session struct {
 	outbox    outbox
 	received  int64
 	games     int
+	// confirmsEnd says that its agent answers the end of a game.
+	confirmsEnd bool
 	// owed counts the moves that it has been asked for and has not answered.
 	owed int
 	// welcomed says that the laptop has been heard since its first welcome, and so knows how to resume.
@@ -72,7 +74,7 @@ func (d *desk) join(l *link, ready message) (refusal []byte) {
 	case !strings.HasPrefix(ready.Session, d.hub.id):
 		d.end(replaced, "its laptop joined anew during the game")
 		d.sessions++
-		d.session = &session{id: fmt.Sprint(d.hub.id, "-", d.sessions), agent: ready.Name}
+		d.session = &session{id: fmt.Sprint(d.hub.id, "-", d.sessions), agent: ready.Name, confirmsEnd: ready.ConfirmsEnd}
 	case s == nil || s.id != ready.Session:
 		return bye(replaced)
 	case s.over != "":

@@ -192,7 +192,7 @@ func (v *visit) greet(ctx context.Context, l *link, hello message) (*stint, erro
 	if err != nil {
 		return nil, err
 	}
-	ready := message{Type: "ready", Protocol: 1, Live: version, Name: v.performer.name}
+	ready := message{Type: "ready", Protocol: 1, Live: version, Name: v.performer.name, ConfirmsEnd: v.performer.confirmsEnd}
 	if v.stint != nil {
 		ready.Session, ready.Received = v.stint.session, &v.stint.received
 	}

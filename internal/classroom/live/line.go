@@ -38,6 +38,8 @@ func (d *desk) open() *line {
 
 func (l *line) Game() int { return l.game }
 
+func (l *line) ConfirmsEnd() bool { return l.session.confirmsEnd }
+
 func (l *line) Write(lines []byte) (int, error) {
 	l.desk.mu.Lock()
 	defer l.desk.mu.Unlock()

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/agon/agon/fault"
@@ -50,6 +51,10 @@ type performer struct {
 	ctx     context.Context
 	stop    context.CancelFunc
 	stopped chan struct{}
+	// confirmsEnd says that the program answers the end of a game.
+	confirmsEnd bool
+	// ending waits for the games that are ended in processes of their own.
+	ending sync.WaitGroup
 
 	// The rest belong to its goroutine.
 	program *remote.Multiplexer // nil for a strategy
@@ -88,6 +93,7 @@ func newPerformer(ctx context.Context, l *Laptop, note func(string)) (_ *perform
 			}
 			return nil, fmt.Errorf("%s cannot join: %w", p.name, err)
 		}
+		p.confirmsEnd = p.program.ConfirmsEnds()
 	}
 	go p.work()
 	return p, nil
@@ -96,6 +102,7 @@ func newPerformer(ctx context.Context, l *Laptop, note func(string)) (_ *perform
 func (p *performer) close() {
 	p.stop()
 	<-p.stopped
+	p.ending.Wait()
 }
 
 // prepare returns a stint on some terms, or why the agent cannot play on them.
@@ -229,14 +236,22 @@ func (p *performer) move(game int, line []byte) {
 		p.stint.outbox.put(p.answer)
 		return
 	}
-	f, isFault := errors.AsType[*fault.Error](err)
-	if !isFault {
-		f = &fault.Error{Kind: fault.Crashed, Detail: err.Error()}
-	}
-	if p.program == nil && f.Log != "" && p.shown < mostFaults {
+	if f := asFault(err); p.program == nil && f.Log != "" && p.shown < mostFaults {
 		p.note(f.Log)
 	}
-	p.stint.outbox.put(message{Type: "error", Game: game, Kind: f.Kind, Message: f.Detail[:min(len(f.Detail), 2000)]}.line())
+	p.stint.outbox.put(errorLine(game, err))
+}
+
+func asFault(err error) *fault.Error {
+	if f, ok := errors.AsType[*fault.Error](err); ok {
+		return f
+	}
+	return &fault.Error{Kind: fault.Crashed, Detail: err.Error()}
+}
+
+func errorLine(game int, err error) []byte {
+	f := asFault(err)
+	return message{Type: "error", Game: game, Kind: f.Kind, Message: f.Detail[:min(len(f.Detail), 2000)]}.line()
 }
 
 // contain makes a strategy's panic its fault.
@@ -251,7 +266,7 @@ func contain[T any](code func() (T, error)) (_ T, err error) {
 
 func (p *performer) end(m message, line []byte) {
 	if p.program != nil {
-		p.program.End(m.Game, line, p.patience())
+		p.endProgram(m, line)
 	}
 	delete(p.games, m.Game)
 	if p.played++; m.Fault == nil {
@@ -261,6 +276,33 @@ func (p *performer) end(m message, line []byte) {
 	if p.shown++; p.shown <= mostFaults {
 		p.note(input.Line(fmt.Sprintf("Game %d is forfeited from move %d: %v", m.Game, m.Fault.Turn, m.Fault)))
 	}
+}
+
+// endProgram passes on a game's end, and answers it if the server asks.
+func (p *performer) endProgram(m message, line []byte) {
+	outbox, limit := &p.stint.outbox, p.patience()
+	end := func(program *remote.Multiplexer) {
+		err := program.End(m.Game, line, m.Confirm, limit)
+		if !m.Confirm || p.ctx.Err() != nil {
+			return
+		}
+		if err == nil {
+			outbox.put(message{Type: "ended", Game: m.Game}.line())
+		} else {
+			outbox.put(errorLine(m.Game, err))
+			p.note(input.Line(fmt.Sprintf("Game %d has a fault at its end: %v", m.Game, err)))
+		}
+		outbox.flush()
+	}
+	if !p.program.FailsAtEnds() {
+		end(p.program)
+		return
+	}
+	apart := p.program.Detach(m.Game)
+	p.ending.Go(func() {
+		defer apart.Close()
+		end(apart)
+	})
 }
 
 func (p *performer) tellProgress() {

@@ -35,13 +35,15 @@ type message struct {
 	Protocol int    `json:"protocol,omitempty"`
 	Live     int    `json:"live,omitempty"`
 	terms
-	Name     string       `json:"name,omitempty"`
-	Session  string       `json:"session,omitempty"`
-	Received *int64       `json:"received,omitempty"`
-	Game     int          `json:"game,omitempty"`
-	Kind     fault.Kind   `json:"kind,omitempty"`
-	Message  string       `json:"message,omitempty"`
-	Fault    *fault.Error `json:"fault,omitempty"`
+	Name        string       `json:"name,omitempty"`
+	ConfirmsEnd bool         `json:"confirms_end,omitempty"`
+	Confirm     bool         `json:"confirm,omitempty"`
+	Session     string       `json:"session,omitempty"`
+	Received    *int64       `json:"received,omitempty"`
+	Game        int          `json:"game,omitempty"`
+	Kind        fault.Kind   `json:"kind,omitempty"`
+	Message     string       `json:"message,omitempty"`
+	Fault       *fault.Error `json:"fault,omitempty"`
 }
 
 // terms are what a hello says of the competition. The times are in seconds.

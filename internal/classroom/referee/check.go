@@ -166,7 +166,11 @@ func (v *Verdict) refuse(ctx context.Context, l *ledger, f *experiment.PlacedFau
 		}
 		where = fmt.Sprintf(" as %v against %s", game.Role(f.Seat), opponent)
 	}
-	v.Refusal = fmt.Sprintf("it faulted in %s %d%s: %s", step, max(1, f.Turn), where, v.Refusal)
+	when := fmt.Sprintf("in %s %d", step, max(1, f.Turn))
+	if f.AtEnd {
+		when = "at the end of a game"
+	}
+	v.Refusal = fmt.Sprintf("it faulted %s%s: %s", when, where, v.Refusal)
 	return nil
 }
 

@@ -61,7 +61,7 @@ func (r *Referee) Games(ctx context.Context, folder, entrant string, q Query) (g
 			continue
 		}
 		if f := g.Fault; f != nil {
-			g.Fault = forAuthor(fault.Error{Kind: f.Kind, Turn: f.Turn, Detail: f.Detail}, folder, archive.Paths(ctx, &stored[i], seat))
+			g.Fault = forAuthor(*f.Brief(), folder, archive.Paths(ctx, &stored[i], seat))
 		}
 		games = append(games, g)
 	}

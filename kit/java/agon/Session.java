@@ -51,7 +51,7 @@ final class Session {
             Object game = message.get("game");
             answer.setLength(0);
             switch ((String) message.get("type")) {
-                case "hello" -> send(out, answer.append("{\"type\":\"ready\",\"protocol\":1,\"family\":\"").append(family).append("\"}"));
+                case "hello" -> send(out, answer.append("{\"type\":\"ready\",\"protocol\":1,\"family\":\"").append(family).append("\",\"confirms_end\":true}"));
                 case "start" -> {
                     Object made = spare == null ? make() : spare;
                     spare = null;
@@ -61,7 +61,12 @@ final class Session {
                     seats.get(game).choose(message, answer.append("{\"game\":").append(game));
                     send(out, answer.append('}'));
                 }
-                case "end" -> seats.remove(game).end(message);
+                case "end" -> {
+                    seats.remove(game).end(message);
+                    if (Boolean.TRUE.equals(message.get("confirm"))) {
+                        send(out, answer.append("{\"type\":\"ended\",\"game\":").append(game).append('}'));
+                    }
+                }
                 default -> { }
             }
         }

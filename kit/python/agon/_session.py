@@ -34,8 +34,11 @@ def converse(kind: type[Agent | Player], lines: Iterable[bytes], send: Callable[
             seats[message["game"]] = _AgentSeat(agent, message) if isinstance(agent, Agent) else _PlayerSeat(agent, message)
         elif what == "end":
             seats.pop(message["game"]).end(message)
+            if message.get("confirm"):
+                send(b'{"type":"ended","game":%d}\n' % message["game"])
         elif what == "hello":
-            send(b'{"type":"ready","protocol":1,"family":"%b"}\n' % (b"repeated" if issubclass(kind, Agent) else b"gather"))
+            family = b"repeated" if issubclass(kind, Agent) else b"gather"
+            send(b'{"type":"ready","protocol":1,"family":"%b","confirms_end":true}\n' % family)
 
 
 def check(kind: object) -> type[Agent | Player]:

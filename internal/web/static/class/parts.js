@@ -108,10 +108,10 @@ export const progressBar = ({ games, done }) => h("progress", { max: games || 1,
  * @param {Fault} fault
  * @param {string} [said] what is already on show
  */
-export function faultReport({ kind, turn, detail, log, sent }, said = "") {
+export function faultReport({ kind, turn, at_end: atEnd, detail, log, sent }, said = "") {
   const text = (/** @type {string} */ title, /** @type {string} */ content) => [h("h3", {}, title), h("pre", { class: "log", tabindex: 0 }, content)];
   return h("div", { class: "fault stack" },
-    !(detail && said.includes(detail)) && h("p", { class: "notice error" }, h("b", {}, `${capital(faultName(kind))} ${turn ? `at move ${turn}` : "at the start"}: `), detail),
+    !(detail && said.includes(detail)) && h("p", { class: "notice error" }, h("b", {}, `${capital(faultName(kind))} ${atEnd ? "at the end" : turn ? `at move ${turn}` : "at the start"}: `), detail),
     log ? text("Error log", log) : null,
     sent ? text("Sent to the agent, and not answered", sent) : null);
 }

@@ -65,7 +65,7 @@
  * @property {number} faults
  */
 
-/** @typedef {{kind: string, turn: number, detail: string, log?: string, sent?: string}} Fault */
+/** @typedef {{kind: string, turn: number, at_end?: boolean, detail: string, log?: string, sent?: string}} Fault */
 /** @typedef {{against: string, mean: number, theirs: number | null, games: number}} Score */
 /** @typedef {{refusal?: string, fault?: Fault, measure: string, scores: Score[] | null, notes?: string[]}} Verdict */
 

@@ -36,7 +36,7 @@ export class Panels {
     const ticks = new Set(meetings.map(({ turn }) => Math.round((1000 * turn) / Math.max(1, game.last))));
     find("#ticks path", SVGPathElement).setAttribute("d", [...ticks].map((x) => `M${x} 0v1`).join(""));
     find("#fault").hidden = !fault;
-    fill(find("#fault"), fault && `Player ${culprit} (${players[culprit - 1]}) faulted ${fault.turn ? `in turn ${fault.turn}` : "at the start"}: ${fault.kind}: ${fault.detail}\n${fault.log ?? ""}`.trim());
+    fill(find("#fault"), fault && `Player ${culprit} (${players[culprit - 1]}) faulted ${fault.at_end ? "at the end" : fault.turn ? `in turn ${fault.turn}` : "at the start"}: ${fault.kind}: ${fault.detail}\n${fault.log ?? ""}`.trim());
     find("#notes").hidden = notes.length === 0;
     fill(find("#notes pre"), notes.join("\n"));
   }
@@ -61,7 +61,7 @@ export class Panels {
 
   #verdict() {
     const { record, last } = this.#game;
-    if (record.fault) return `Stopped by a fault; scores ${record.max_turns}`;
+    if (record.fault && !record.fault.at_end) return `Stopped by a fault; scores ${record.max_turns}`;
     return record.finished ? `Finished in ${last} turn${last === 1 ? "" : "s"}` : "Unfinished at the cap";
   }
 

@@ -9,7 +9,7 @@ import { Problem, call, request } from "../lib/api.js";
  * @property {string} seed
  * @property {boolean} finished
  * @property {number} bound
- * @property {{kind: string, turn: number, detail: string, log?: string}} [fault]
+ * @property {{kind: string, turn: number, at_end?: boolean, detail: string, log?: string}} [fault]
  * @property {number} [culprit]
  * @property {string} replay
  * @property {string} command
