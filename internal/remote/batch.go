@@ -92,7 +92,7 @@ func (b *Batch) start(processes []*process) (err error) {
 		if !b.needsWorkdir(p) {
 			continue
 		}
-		p.workdir, err = p.program.source.NewWorkdir()
+		p.workdir, err = p.program.source.NewWorkdir(b.ctx)
 		if err != nil {
 			return err
 		}

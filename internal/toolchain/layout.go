@@ -2,6 +2,7 @@ package toolchain
 
 import (
 	"cmp"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -33,7 +34,7 @@ type layout struct {
 	above []string
 }
 
-func newLayout(s *Source, cache string) *layout {
+func newLayout(s *Source, cache string) (*layout, error) {
 	l := &layout{entry: s.entryPath(), roots: []string{s.dir}, copies: map[string]fs.FileInfo{}, links: map[string]string{}}
 	if home := filepath.Dir(l.entry); l.entry != "" && within(s.dir, home) {
 		l.roots[0] = home
@@ -50,6 +51,9 @@ func newLayout(s *Source, cache string) *layout {
 	for queue := slices.Clone(l.roots); len(queue) > 0; queue = queue[1:] {
 		folder := queue[0]
 		list, err := os.ReadDir(folder)
+		if err != nil && !errors.Is(err, fs.ErrPermission) && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
 		if !needed(folder) {
 			if err != nil || len(list) > entries || folder == cache || isInstalled(folder, list) {
 				l.links[folder] = folder
@@ -71,7 +75,7 @@ func newLayout(s *Source, cache string) *layout {
 	}
 	l.chooseCopies(files, bytes)
 	l.linkAbove()
-	return l
+	return l, nil
 }
 
 // entryPath returns the agent's own program or script, which may find its folder by its own path.

@@ -26,8 +26,8 @@ type Source struct {
 	place input.Place
 
 	// layout is that of its working folders, and is made for the first.
-	layOut sync.Once
-	layout *layout
+	layingOut sync.Mutex
+	layout    *layout
 }
 
 type language int

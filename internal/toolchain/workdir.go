@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -33,7 +34,7 @@ type Workdir struct {
 func (s *Source) Dir() string { return s.dir }
 
 // NewWorkdir copies the folder as it was laid out at the first call. The caller must call Remove.
-func (s *Source) NewWorkdir() (*Workdir, error) {
+func (s *Source) NewWorkdir(ctx context.Context) (*Workdir, error) {
 	cache, err := CacheDir()
 	if err == nil {
 		// A process learns its folder's name without links, and Uncover must know that name.
@@ -42,20 +43,28 @@ func (s *Source) NewWorkdir() (*Workdir, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.layOut.Do(func() {
-		removeAbandoned(cache)
-		s.layout = newLayout(s, cache)
+	w := new(Workdir)
+	err = sandbox.Retry(ctx, func() error {
+		err := w.create(s, cache)
+		if err != nil {
+			w.Remove()
+		}
+		return sandbox.AsShortage(err)
 	})
-	w := &Workdir{layout: s.layout}
-	w.root, err = os.MkdirTemp(cache, workdirPrefix)
-	if err == nil {
-		err = w.fill()
-	}
 	if err != nil {
-		w.Remove()
-		return nil, fmt.Errorf("cannot copy the folder of %s (%w); make room, or name another place in AGON_CACHE", s.Name, err)
+		return nil, fmt.Errorf("cannot copy the folder of %s into %s: %w", s.Name, cache, err)
 	}
 	return w, nil
+}
+
+func (s *Source) layOut(cache string) (_ *layout, err error) {
+	s.layingOut.Lock()
+	defer s.layingOut.Unlock()
+	if s.layout == nil {
+		removeAbandoned(cache)
+		s.layout, err = newLayout(s, cache)
+	}
+	return s.layout, err
 }
 
 func removeAbandoned(cache string) {
@@ -75,7 +84,13 @@ func (w *Workdir) path(original string) string {
 	return filepath.Join(w.root, original[len(filepath.VolumeName(original)):])
 }
 
-func (w *Workdir) fill() error {
+func (w *Workdir) create(s *Source, cache string) (err error) {
+	if w.layout, err = s.layOut(cache); err != nil {
+		return err
+	}
+	if w.root, err = os.MkdirTemp(cache, workdirPrefix); err != nil {
+		return err
+	}
 	for _, folder := range w.layout.folders {
 		if err := os.MkdirAll(w.path(folder), 0o777); err != nil {
 			return err

@@ -1,0 +1,28 @@
+package live
+
+import (
+	"testing"
+
+	"github.com/agon/agon/internal/needs"
+)
+
+func TestAFailureAtTheEndIsAsOffline(t *testing.T) {
+	needs.Time(t)
+	needs.Program(t, "python3")
+	r := onLoopback(t, "bos")
+	r.limit("3s", "15s", 4)
+	r.settings, r.repeats = "rounds: 10, self-play: false", 4
+	path := r.write("saver.py", `import agon
+
+class Saver(agon.Agent):
+    def act(self, match: agon.Match) -> str:
+        return match.random.choice(match.my_actions)
+
+    def end(self, match: agon.Match) -> None:
+        raise ValueError("could not save")
+`)
+	r.join("saver", path)
+	records, _ := r.play(nil, "live:saver", "random")
+	r.expect(records, 8, "saver", 8, "could not save")
+	r.sameAsOffline(records, path, "random")
+}
