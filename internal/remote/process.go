@@ -93,7 +93,7 @@ func (p *process) startOnce() (err error) {
 		return err
 	}
 	p.pipes = pipes
-	p.in, p.out, p.log = p.pipes[0], bufio.NewReaderSize(p.pipes[1], maxLine+2), drain(p.pipes[2], p.program.Name, p.host.Echo)
+	p.in, p.out, p.log = p.pipes[0], bufio.NewReaderSize(p.pipes[1], maxLine+2), drain(p.pipes[2], p.program.Name, p.echo())
 	child := p.child // since the context may end just as stop forgets it
 	p.kill = func() {
 		child.Kill()
@@ -105,6 +105,14 @@ func (p *process) startOnce() (err error) {
 	// With no limit on a move there may be a debugger in the process, which must not be paused.
 	p.clock = &sandbox.Clock{Process: child, Expire: p.kill, Answers: pipes[1], Pause: p.host.MoveTimeout > 0 || p.host.GameTimeout > 0}
 	return nil
+}
+
+// echo returns what passes on the process's prints, with the agent's real paths, or nil.
+func (p *process) echo() func(string) {
+	if p.host.Echo == nil {
+		return nil
+	}
+	return func(text string) { p.host.Echo(p.workdir.Uncover(text)) }
 }
 
 // stop ends the process politely if it can, and waits until it is gone.

@@ -55,7 +55,7 @@ func newLayout(s *Source, cache string) (*layout, error) {
 			return nil, err
 		}
 		if !needed(folder) {
-			if err != nil || len(list) > entries || folder == cache || isInstalled(folder, list) {
+			if err != nil || len(list) > entries || folder == cache || s.isForeign(folder, list) {
 				l.links[folder] = folder
 				continue
 			}
@@ -105,9 +105,13 @@ func within(path, folder string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
-// isInstalled reports whether a folder is a tool's, and holds nothing that an agent would write.
-func isInstalled(folder string, list []fs.DirEntry) bool {
-	return slices.Contains([]string{".git", "__pycache__", "node_modules"}, filepath.Base(folder)) || holds(list, "pyvenv.cfg")
+// isForeign reports whether a folder is a tool's or the system's, such as .git, ~/.ssh or /proc, and so is not to be copied.
+func (s *Source) isForeign(folder string, list []fs.DirEntry) bool {
+	name, parent := filepath.Base(folder), filepath.Dir(folder)
+	if !s.whole && (strings.HasPrefix(name, ".") || parent == filepath.Dir(parent)) {
+		return true
+	}
+	return slices.Contains([]string{".git", "__pycache__", "node_modules"}, name) || holds(list, "pyvenv.cfg")
 }
 
 // isDatabase reports whether a file may be one of a database that agon has open.
