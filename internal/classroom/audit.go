@@ -33,7 +33,7 @@ func (c *Class) Verify(ctx context.Context, competition string, number int64) (A
 	switch {
 	case audit.Games == 0:
 		audit.Findings = append(audit.Findings, "the round's database is missing; restore its folder from a backup")
-	case audit.Seed != r.Seed.String():
+	case !playedFrom(r, audit):
 		audit.Findings = append(audit.Findings, "the games were played from another seed than the one whose hash was announced")
 	default:
 		wrong, err := c.referee.Recount(ctx, k.folder(r), table)

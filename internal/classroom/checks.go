@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/agon/agon/internal/classroom/classfile"
@@ -16,8 +17,9 @@ import (
 const (
 	// retryEvery is the pause before trying again what failed through the host, which may have been mended.
 	retryEvery = time.Minute
-	// workerChecks is how many go on at once on workers, whose threads are not known here.
-	workerChecks = 8
+	// openChecks bounds the programs that are being checked, each of which has a database open.
+	// The referee or the workers decide which of them run.
+	openChecks = 100
 )
 
 // A desk hands out the submissions that wait for a check.
@@ -56,29 +58,40 @@ func (d *desk) release(member int64) {
 
 // runChecks keeps machine files in a queue of their own, since they take no time and need no worker.
 func (c *Class) runChecks(ctx context.Context) {
-	d, programs := &desk{busy: map[int64]bool{}, tried: map[int64]time.Time{}}, c.options.Threads
-	if c.options.Workers != nil {
-		programs = max(programs, workerChecks)
-	}
-	var clerks sync.WaitGroup
-	for clerk := range 1 + programs {
-		clerks.Go(func() {
-			for ctx.Err() == nil {
-				shift, end := context.WithTimeout(ctx, retryEvery)
-				c.watch(shift, func() bool {
-					k, s, found := d.take(c, clerk == 0)
-					if found {
-						c.persist(ctx, k.check(ctx, s))
-						d.release(s.Member)
-						c.announce()
-					}
-					return found
-				})
-				end()
+	d := &desk{busy: map[int64]bool{}, tried: map[int64]time.Time{}}
+	var queues sync.WaitGroup
+	queues.Go(func() { c.runQueue(ctx, d, true, 1) })
+	queues.Go(func() { c.runQueue(ctx, d, false, openChecks) })
+	queues.Wait()
+}
+
+// runQueue checks up to so many machine files, or programs, at once.
+func (c *Class) runQueue(ctx context.Context, d *desk, machines bool, most int64) {
+	var checks sync.WaitGroup
+	defer checks.Wait()
+	var open atomic.Int64
+	startDue := func() bool {
+		for open.Load() < most && ctx.Err() == nil {
+			k, s, found := d.take(c, machines)
+			if !found {
+				break
 			}
-		})
+			open.Add(1)
+			checks.Go(func() {
+				c.persist(ctx, k.check(ctx, s))
+				d.release(s.Member)
+				open.Add(-1)
+				c.announce()
+			})
+		}
+		return false
 	}
-	clerks.Wait()
+	// A held submission comes due with no change to announce it.
+	for ctx.Err() == nil {
+		period, end := context.WithTimeout(ctx, retryEvery)
+		c.watch(period, startDue)
+		end()
+	}
 }
 
 // persist reports that the background could not store its work, and waits before it goes on.
@@ -114,7 +127,9 @@ func (k *contest) check(ctx context.Context, s register.Submission) error {
 		}
 		was := s.Accepted
 		s.Pending, s.Problem, s.Accepted, s.Verdict = false, "", verdict.Refusal == "", verdict
-		if k.class.note("%s is %s", whose, stageOf(s)); k.Automatic && s.Accepted != was {
+		k.class.note("%s is %s", whose, stageOf(s))
+		// To store practice again with all its standings would be most of the work in a large class.
+		if k.Automatic && s.Accepted != was && now.rounds[practice].State != register.Waiting {
 			change.Rounds = []register.Round{again(now.rounds[practice])}
 		}
 		return nil

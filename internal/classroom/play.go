@@ -1,7 +1,9 @@
 package classroom
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/agon/agon/internal/classroom/classfile"
@@ -45,6 +47,9 @@ func (k *contest) sit(ctx context.Context, s *sitting, number int64) error {
 		if number == practice || round.Entrants == nil {
 			round.Entrants = k.entrants(now, *round)
 		}
+		if round.Kind == classfile.Live && referee.HasBegun(k.folder(*round)) {
+			round.LaterSeeds = append(slices.Clip(round.LaterSeeds), k.drawLaterSeed(now, *round))
+		}
 		round.State, round.Problem = register.Playing, ""
 		r, entrants = *round, now.fielded(round.Entrants)
 	})
@@ -62,6 +67,7 @@ func (k *contest) sit(ctx context.Context, s *sitting, number int64) error {
 	})
 	err = k.update(ctx, number, func(_ *state, round *register.Round) {
 		if problem == nil {
+			noteSeeds(r, &table)
 			round.Result = &register.Result{Table: table, Entrants: entrants}
 		}
 		switch {
@@ -85,7 +91,7 @@ func (k *contest) update(ctx context.Context, number int64, edit func(*state, *r
 	return k.change(func(s *state, change *register.Change) error {
 		r := s.rounds[number]
 		if !underWay(r) {
-			k.sitting(number).stop() // it was cancelled just before the sitting began
+			k.stopSitting(number) // it was cancelled just before the sitting began
 		}
 		if ctx.Err() == nil {
 			edit(s, &r)
@@ -112,24 +118,21 @@ func (k *contest) awaitChecks(ctx context.Context, number int64) (err error) {
 	return err
 }
 
-func (k *contest) play(ctx context.Context, s *sitting, r register.Round, entrants []register.Entrant) (referee.Table, error) {
-	round := referee.Round{Folder: k.folder(r), Redo: r.Redo, RedoFaults: r.RedoFaults}
+func (k *contest) play(ctx context.Context, s *sitting, r register.Round, entrants []register.Entrant) (_ referee.Table, err error) {
+	round := referee.Round{Folder: k.folder(r), Size: len(r.Entrants), Redo: r.Redo, RedoFaults: r.RedoFaults}
 	if r.Number == practice {
 		if err := k.class.referee.Freeze(round.Folder, k.Rules[classfile.Practice], r.Seed); err != nil {
 			return referee.Table{}, err
 		}
 	}
-	for _, e := range entrants {
-		spec, err := "live:"+e.Name, ctx.Err()
-		if r.Kind == classfile.Live {
-			round.Crew = k.hub
-		} else if err == nil {
-			spec, err = k.install(e)
+	if r.Kind == classfile.Live {
+		seeds, dealer := seedsOf(r)
+		round.Crew, round.Seeds = k.hub, seeds[dealer:]
+		for _, e := range entrants {
+			round.Entrants = append(round.Entrants, referee.Entrant{Name: e.Name, Spec: "live:" + e.Name})
 		}
-		if err != nil {
-			return referee.Table{}, err
-		}
-		round.Entrants = append(round.Entrants, referee.Entrant{Name: e.Name, Spec: spec})
+	} else if round.Entrants, err = k.installAll(ctx, entrants); err != nil {
+		return referee.Table{}, err
 	}
 	// If this is not stored, the games are merely forgotten once more.
 	forgotten := sync.OnceFunc(func() {
@@ -142,4 +145,15 @@ func (k *contest) play(ctx context.Context, s *sitting, r register.Round, entran
 		s.sofar.Store(&register.Result{Table: t, Entrants: entrants})
 	}
 	return k.class.referee.Play(ctx, round)
+}
+
+func (k *contest) installAll(ctx context.Context, entrants []register.Entrant) (installed []referee.Entrant, _ error) {
+	for _, e := range entrants {
+		spec, err := k.install(e)
+		if err := cmp.Or(ctx.Err(), err); err != nil {
+			return nil, err
+		}
+		installed = append(installed, referee.Entrant{Name: e.Name, Spec: spec})
+	}
+	return installed, nil
 }

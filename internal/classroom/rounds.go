@@ -2,6 +2,7 @@ package classroom
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
@@ -9,7 +10,6 @@ import (
 	"github.com/agon/agon/internal/classroom/referee"
 	"github.com/agon/agon/internal/classroom/register"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/store"
 )
 
 func (k *contest) newRound(kind classfile.Kind, number int64) register.Round {
@@ -39,6 +39,13 @@ func (k *contest) sitting(number int64) *sitting {
 	return playing
 }
 
+// stopSitting stops a round if it is being played. A sitting may end at any moment, so this looks only once.
+func (k *contest) stopSitting(number int64) {
+	if s := k.sitting(number); s != nil {
+		s.stop()
+	}
+}
+
 // sofar returns a round's provisional standings, or nil if it is not being played.
 func (k *contest) sofar(r register.Round) *register.Result {
 	if s := k.sitting(r.Number); s != nil && underWay(r) {
@@ -48,7 +55,7 @@ func (k *contest) sofar(r register.Round) *register.Result {
 }
 
 func (k *contest) roundView(r register.Round, who Caller) Round {
-	view := Round{Number: r.Number, Kind: r.Kind, State: r.State, Started: r.Started, Ended: r.Ended, SeedHash: store.Hash([]byte(r.Seed.String()))}
+	view := Round{Number: r.Number, Kind: r.Kind, State: r.State, Started: r.Started, Ended: r.Ended, SeedHash: seedHash(r.Seed), LaterSeeds: laterSeedViews(r)}
 	if result := cmp.Or(k.sofar(r), r.Result); result != nil {
 		view.Games, view.Done = result.Table.Games, result.Table.Done
 	}
@@ -68,7 +75,7 @@ type Start struct {
 	SkipHeld bool `json:"skip_held"`
 }
 
-// StartRound starts a round, or brings practice up to date. A final closes submissions.
+// StartRound starts a round, or brings practice up to date. A final closes submissions, unless it could not be played.
 func (c *Class) StartRound(competition string, start Start) (Round, error) {
 	k, err := c.contest(competition)
 	if err != nil {
@@ -78,11 +85,20 @@ func (c *Class) StartRound(competition string, start Start) (Round, error) {
 	if err != nil {
 		return Round{}, err
 	}
-	var r register.Round
+	kind := classfile.Kind(word)
+	r := k.newRound(kind, int64(len(k.state.Load().rounds)))
+	if kind == classfile.Trial || kind == classfile.Final {
+		if err := k.foresee(context.Background(), r); err != nil {
+			return Round{}, err
+		}
+	}
 	err = k.change(func(s *state, change *register.Change) (err error) {
-		if kind := classfile.Kind(word); kind == classfile.Practice {
+		if kind == classfile.Practice {
 			r = again(s.rounds[practice])
-		} else if r, err = k.freeze(s, kind, start.SkipHeld); kind == classfile.Final {
+		} else {
+			r, err = k.freeze(s, r, start.SkipHeld)
+		}
+		if kind == classfile.Final {
 			s.edit(change).Closed = true
 		}
 		change.Rounds = []register.Round{r}
@@ -91,9 +107,10 @@ func (c *Class) StartRound(competition string, start Start) (Round, error) {
 	return k.roundView(r, Caller{Role: Instructor}), err
 }
 
-// freeze returns the next round, whose rules and cutoff nothing can change any more.
-func (k *contest) freeze(s *state, kind classfile.Kind, skipHeld bool) (register.Round, error) {
-	r := k.newRound(kind, int64(len(s.rounds)))
+// freeze makes a new round the next, whose rules and cutoff nothing can change any more.
+func (k *contest) freeze(s *state, r register.Round, skipHeld bool) (register.Round, error) {
+	kind := r.Kind
+	r.Number = int64(len(s.rounds))
 	r.Teams = k.teamsNow()
 	if i := slices.IndexFunc(s.rounds, func(other register.Round) bool { return other.Kind == kind && underWay(other) }); i >= 0 {
 		return r, refuse(Untimely, "round %d of %s is a %s round that has not ended; wait for it, or cancel it", i, k.Name, kind)
@@ -134,9 +151,8 @@ func (c *Class) amend(competition string, number int64, edit func(*state, *regis
 
 // interrupt adds a round to a change that its sitting must heed.
 func (k *contest) interrupt(change *register.Change, r register.Round) {
-	if change.Rounds = append(change.Rounds, r); k.sitting(r.Number) != nil {
-		k.sitting(r.Number).stop()
-	}
+	change.Rounds = append(change.Rounds, r)
+	k.stopSitting(r.Number)
 }
 
 // Cancel stops a round, and keeps its games.
@@ -152,8 +168,17 @@ func (c *Class) Cancel(competition string, number int64) (Round, error) {
 
 // Resume plays the games that a round lacks, as after it failed or was cancelled.
 func (c *Class) Resume(competition string, number int64) (Round, error) {
-	if k, r, err := c.round(competition, number); err == nil && underWay(r) {
+	k, r, err := c.round(competition, number)
+	if err != nil {
+		return Round{}, err
+	}
+	if underWay(r) {
 		return k.roundView(r, Caller{Role: Instructor}), nil
+	}
+	if r.Kind == classfile.Live && k.mustDealAgain(k.state.Load(), r) {
+		if err := k.checkPresent(r); err != nil {
+			return Round{}, err
+		}
 	}
 	return c.amend(competition, number, (*state).requeue)
 }
@@ -169,7 +194,8 @@ func (s *state) requeue(r *register.Round) error {
 	return nil
 }
 
-// Rejudge plays again, from the same seeds, a member's games in a round, or with 0 every game that had a fault.
+// Rejudge plays again a member's games in a round, or with 0 every game that had a fault.
+// A live round does so from a fresh seed, and any other from the same.
 func (c *Class) Rejudge(competition string, number, member int64) (Round, error) {
 	if k, r, err := c.round(competition, number); err == nil && r.Kind == classfile.Live {
 		if err := k.checkPresent(r); err != nil {

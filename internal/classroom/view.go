@@ -94,6 +94,8 @@ type Round struct {
 	// SeedHash is the SHA-256 of the seed's digits. Seed is null until the round has ended.
 	SeedHash string  `json:"seed_hash"`
 	Seed     *string `json:"seed"`
+	// LaterSeeds are only in a live round that was rejudged or resumed.
+	LaterSeeds []LaterSeed `json:"later_seeds,omitempty"`
 }
 
 // A Leaderboard is one round's standings.

@@ -177,7 +177,7 @@ func (a *app) rejudgeCommand() *cobra.Command {
 	var number int
 	cmd := &cobra.Command{
 		Use: "rejudge [WHO]", Short: "Play a student's games in a round again, or all that had a fault", Args: arity(0, 1),
-		Long: "Play a student's games in a round again, or with no WHO every game that had a fault,\nas after the machine was overloaded. The seeds and the submissions stay the same.\n" + whoHelp,
+		Long: "Play a student's games in a round again, or with no WHO every game that had a fault,\nas after the machine was overloaded. The submissions stay the same, and so does the seed,\nexcept in a live round, whose laptops could know it.\n" + whoHelp,
 	}
 	addFlags(cmd, roundSetting(&number, lastRoundHelp))
 	return a.instruct(cmd, needs{competition: true, play: true, out: a.newOutput()}, func(c *classCall, args []string) error {

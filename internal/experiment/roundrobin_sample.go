@@ -14,8 +14,8 @@ import (
 	"github.com/agon/agon/internal/stats"
 )
 
-// MaxSeatings bounds a tournament among samples of opponents. Each seating takes about a kilobyte of memory.
-const MaxSeatings = 2_500_000
+// maxSeatings bounds a tournament among samples of opponents. Each seating takes about a kilobyte of memory.
+const maxSeatings = 2_500_000
 
 // A Sampling has each agent meet only some of the others. Its zero value has everyone meet.
 //
@@ -30,9 +30,9 @@ type Sampling struct {
 }
 
 // OpponentsSetting is for [Sampling.Opponents].
-func OpponentsSetting(v *int) *setting.Setting {
+func OpponentsSetting(v *int, least int) *setting.Setting {
 	parse := func(text string) (int, error) {
-		n, err := exact.ParseInt(text, 0, maxLargeField)
+		n, err := exact.ParseInt(text, least, maxLargeField)
 		if err == nil && n%2 == 1 {
 			return 0, input.Errorf("an odd number of opponents cannot always be dealt to everyone; write %d", n+1)
 		}
@@ -43,7 +43,7 @@ func OpponentsSetting(v *int) *setting.Setting {
 
 func (s *Sampling) settings() []*setting.Setting {
 	return []*setting.Setting{
-		OpponentsSetting(&s.Opponents),
+		OpponentsSetting(&s.Opponents, 0),
 		setting.Int(&s.House, "house", 0, maxLargeField, "with --opponents, how many of the last agents meet everyone").AsMinor(),
 	}
 }
@@ -80,8 +80,8 @@ func (f *leagueFacts) sample(s Sampling) {
 // checkSize refuses a tournament whose schedule would not fit in memory.
 func (f leagueFacts) checkSize() error {
 	actual := Sampling{f.Opponents, len(f.Entrants) - f.circleSize()}
-	if seatings := actual.Seatings(len(f.Entrants)); seatings > MaxSeatings {
-		return setting.Errorf("opponents", "%d seatings are past the limit of %d; use fewer opponents", seatings, MaxSeatings)
+	if seatings := actual.Seatings(len(f.Entrants)); seatings > maxSeatings {
+		return setting.Errorf("opponents", "%d seatings are past the limit of %d; use fewer opponents", seatings, maxSeatings)
 	}
 	return nil
 }

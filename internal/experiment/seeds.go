@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"encoding/json"
 	"slices"
 
 	"github.com/agon/agon/random"
@@ -9,6 +10,15 @@ import (
 // LaterSeeds are those that a live round drew each time that it was taken up again, since its laptops may know
 // the earlier ones. New games are played from the last. The tournament's own seed still says who plays with whom.
 type LaterSeeds []random.Seed
+
+// LaterSeedsOf returns those in the facts of a tournament of either family.
+func LaterSeedsOf(facts []byte) (LaterSeeds, error) {
+	var f struct {
+		LaterSeeds LaterSeeds `json:"later_seeds"`
+	}
+	err := json.Unmarshal(facts, &f)
+	return f.LaterSeeds, err
+}
 
 // current returns the seed of new games.
 func (later LaterSeeds) current(first random.Seed) random.Seed {

@@ -32,6 +32,8 @@ type seasonFacts struct {
 	RetireAfter int         `json:"retire_after"`
 	Comparison  bool        `json:"comparison,omitempty"`
 	LaterSeeds  LaterSeeds  `json:"later_seeds,omitempty"`
+	// SparseEffects chooses the fit of a ranking. It is stored, since a round is verified by the fit that scored it.
+	SparseEffects bool `json:"sparse_effects,omitempty"`
 }
 
 // A teamLane is one entrant's games at a venue, or all of them if teams are mixed.

@@ -10,9 +10,11 @@ import (
 	"github.com/agon/agon/internal/stats"
 )
 
-// maxDensePairs is the most pairs of entrants, over all settings, for which a ranking uses [stats.Effects].
-// Stored rounds are verified by the fit that scored them, so it must not change.
-const maxDensePairs = 2_500_000
+// A ranking uses [stats.Effects] for at most so many entrants, and so many pairs of them over all settings.
+const (
+	maxDenseEntrants = 250
+	maxDensePairs    = 2_500_000
+)
 
 // A seasonRanking scores by own effects if all teams are mixed, and else by means.
 type seasonRanking struct {
@@ -36,7 +38,7 @@ func newSeasonRanking(facts []byte) (Ranking, error) {
 		switch {
 		case !r.allMixed():
 			v.effects = nil
-		case entrants*entrants*len(f.Venues) <= maxDensePairs:
+		case !f.SparseEffects && entrants*entrants*len(f.Venues) <= maxDensePairs:
 			v.effects = stats.NewEffects(entrants)
 		default:
 			v.effects = stats.NewSparseEffects(entrants)

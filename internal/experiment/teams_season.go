@@ -87,6 +87,7 @@ func (t *TeamTournament) season(rt Runtime) (_ *season, err error) {
 		s.prepared[v.board()] = make([]lazy[*player], len(s.specs))
 	}
 	s.lanes = s.listLanes()
+	s.SparseEffects = s.count(mixedTeams) > 0 && len(s.Agents) > maxDenseEntrants
 	return s, newHost(rt, s.outside).Plan(s.mostProcesses())
 }
 

@@ -74,17 +74,33 @@ func (e *SparseEffects) Estimate(worst float64) []*Jackknife {
 	})
 	// The fit has absorbed a share of each residual, which would come back if the group were left out.
 	unabsorbed := 1 - float64(e.members)/float64(len(e.games))
+	scale := float64(unabsorbed * e.contrast())
 	return jackknifeEffects(all, parts, func(leftOut int) []float64 {
 		fitted := all.fitted()
 		moved := make([]float64, len(fitted))
 		for i, m := range fitted {
 			moved[i] = costs[m]
 			if leftOut != noGroup {
-				moved[i] -= residuals[leftOut][m] / (allSquares[m] - squares[leftOut][m]) / unabsorbed
+				moved[i] -= residuals[leftOut][m] / (allSquares[m] - squares[leftOut][m]) / scale
 			}
 		}
 		return all.effectsOf(fitted, moved, worst)
 	})
+}
+
+// contrast returns the share of a member's squared seats that tells it from the average member.
+// It is less than 1, since members play together.
+func (e *SparseEffects) contrast() float64 {
+	var squares, products int64
+	e.each(func(_ sparseGame, team []sparseShare) {
+		var seats int64
+		for _, s := range team {
+			products += 2 * seats * int64(s.seats)
+			squares += int64(s.seats) * int64(s.seats)
+			seats += int64(s.seats)
+		}
+	})
+	return 1 - float64(products)/float64(squares)/float64(e.members-1)
 }
 
 // sums returns those of all the games and of each group, without their products.

@@ -96,6 +96,27 @@ type Rules struct {
 	Settings map[string]string `json:"settings"`
 	// Repeats counts the matches of each seating, or the games in each setting.
 	Repeats int `json:"repeats"`
+	// Opponents is how many classmates each student meets in a repeated game, in a class of more than [FullClass]. 0 is all.
+	Opponents int `json:"opponents,omitempty"`
 	// PerEntrant says that a setting of mixed teams, whose games are counted in all, has Repeats of them for each entrant.
 	PerEntrant bool `json:"per_entrant,omitempty"`
+}
+
+// Mixed reports whether the game is gather in mixed teams.
+func (r Rules) Mixed() bool { return r.Settings["teams"] == mixedTeams }
+
+// FullClass is the most students that all meet each other, whatever [Rules.Opponents] says.
+const FullClass = 200
+
+// Sample returns the opponents of each of so many students, or 0 for all, and the repeats of each seating.
+//
+// In a sample, one more opponent tells more than one more repeat. So the repeats are cut,
+// until the round has about as many games as the largest in which all students meet.
+func (r Rules) Sample(students int) (opponents, repeats int) {
+	if r.Opponents == 0 || students <= FullClass {
+		return 0, r.Repeats
+	}
+	full, seatings := int64(max(FullClass, r.Opponents)), int64(students*r.Opponents)
+	cut := (int64(r.Repeats)*full*full + seatings - 1) / seatings
+	return r.Opponents, int(min(int64(r.Repeats), max(cut, leastRepeats)))
 }

@@ -65,6 +65,10 @@ func refusal(key, family string) string {
 		return "the class names its entrants itself; remove it"
 	case "repeats", "games":
 		return "each kind of round has its own; write it as in final: {" + countKey(family) + ": 20}"
+	case "opponents":
+		if family == remote.Repeated {
+			return "each kind of round has its own; write it as in final: {opponents: 200}"
+		}
 	case "trial":
 		return "a trial is played by the rules under final:; remove it"
 	case "agents", "players", "among":

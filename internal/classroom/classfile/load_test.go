@@ -42,10 +42,10 @@ func TestDefaults(t *testing.T) {
 	hosted := with(common, "move-timeout", "1s", "game-timeout", "10s")
 	for _, r := range []Rules{
 		{Kind: Check, Repeats: 1, Settings: hosted},
-		{Kind: Practice, Repeats: 5, Settings: hosted},
-		{Kind: Trial, Repeats: 20, Settings: with(hosted, "fresh", "true")},
-		{Kind: Final, Repeats: 20, Settings: with(hosted, "fresh", "true")},
-		{Kind: Live, Repeats: 1, Settings: with(common, "move-timeout", "3s", "time-bank", "15s", "game-timeout", "43s")},
+		{Kind: Practice, Repeats: 5, Opponents: 20, Settings: hosted},
+		{Kind: Trial, Repeats: 20, Opponents: 200, Settings: with(hosted, "fresh", "true")},
+		{Kind: Final, Repeats: 20, Opponents: 200, Settings: with(hosted, "fresh", "true")},
+		{Kind: Live, Repeats: 1, Opponents: 200, Settings: with(common, "move-timeout", "3s", "time-bank", "15s", "game-timeout", "43s")},
 	} {
 		r.Family, r.Game, r.House = "repeated", "bos", []string{}
 		want.Rules[r.Kind] = r
@@ -75,7 +75,7 @@ competitions:
     agent-memory: 1g
     deadline: 2027-03-05T23:59:00Z
     practice: {repeats: 2, automatic: false}
-    final: {repeats: 3}
+    final: {repeats: 3, opponents: 50}
     live: {repeats: 4, move-timeout: 5s, game-timeout: 2m, grace: 1m, matches: 8}
 `, "games/own.yaml", "name: own\nactions: [stubborn, compromise]\npayoffs:\n  stubborn: [[0, 0], [2, 1]]\n  compromise: [[1, 2], [0, 0]]\n",
 		"house/firm.yaml", stubborn, "bot/Bot.java", "this is never compiled", "lib/math.jar", "")
@@ -85,7 +85,7 @@ competitions:
 		[]any{"<b>Week</b> 1", "own, 7 rounds with noise 0.05; 1s a move and 1G of memory", false, time.Minute, 8, time.Date(2027, 3, 5, 23, 59, 0, 0, time.UTC)})
 	equal(t, "the offer", c.Offer, Offer{[]string{Python, Java}, []string{"numpy"}, []string{in("lib/math.jar")}, 5})
 	equal(t, "the final", c.Rules[Final], Rules{
-		Kind: Final, Family: "repeated", Game: in("games/own.yaml"), Repeats: 3,
+		Kind: Final, Family: "repeated", Game: in("games/own.yaml"), Repeats: 3, Opponents: 50,
 		House: []string{in("house/firm.yaml"), in("bot"), "exponential-weights:rate=2,feedback=own"},
 		Settings: map[string]string{
 			"rounds": "7", "noise": "0.05", "self-play": "false", "fresh": "true",

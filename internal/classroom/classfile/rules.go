@@ -10,6 +10,7 @@ import (
 
 	"github.com/agon/agon/gather"
 	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/remote"
 	"github.com/agon/agon/internal/report"
@@ -24,6 +25,11 @@ const (
 	checkTurns = 300
 	// maxCount leaves room to multiply by the entrants.
 	maxCount = 100_000
+	// leastRepeats give a seating's score an interval.
+	leastRepeats = 2
+	// Practice meets fewer opponents than other rounds, since it is planned again after each submission.
+	practiceOpponents = 20
+	usualOpponents    = 200
 )
 
 // countKey names the setting that [Rules.Repeats] is for.
@@ -57,7 +63,7 @@ func (d *draft) liveGameTimeout() time.Duration {
 }
 
 // rules returns a kind's rules, by the settings as they stand.
-func (d *draft) rules(kind Kind, count int) Rules {
+func (d *draft) rules(kind Kind, count, opponents int) Rules {
 	r := Rules{Kind: kind, Family: d.Family, Game: d.game, House: append([]string{}, d.house...), Settings: map[string]string{}, Repeats: count}
 	for _, s := range d.settings {
 		if value := s.String(); value != "" && (s.Given || s.Kind != setting.BoolKind) {
@@ -73,13 +79,16 @@ func (d *draft) rules(kind Kind, count int) Rules {
 	case Trial, Final:
 		r.Settings["fresh"] = "true"
 	}
+	if d.gather == nil {
+		r.Opponents = opponents
+	}
 	r.PerEntrant = d.mixed() && kind != Check
 	return r
 }
 
 // readRounds reads the blocks, and makes the rules of every kind.
 func (d *draft) readRounds(ctx context.Context) error {
-	check, practice, final, live, least := 1, 5, 20, 1, 2
+	check, practice, final, live, least := 1, 5, 20, 1, leastRepeats
 	if d.gather != nil {
 		check, practice, final = 2, 10, 50
 	}
@@ -88,10 +97,17 @@ func (d *draft) readRounds(ctx context.Context) error {
 	}
 	key := countKey(d.Family)
 	count := func(v *int) *setting.Setting { return setting.Int(v, key, 1, maxCount, "") }
+	sample := map[Kind]*int{Practice: new(practiceOpponents), Final: new(usualOpponents)}
+	size := func(kind Kind, v *int) []*setting.Setting {
+		if d.gather != nil {
+			return []*setting.Setting{count(v)}
+		}
+		return []*setting.Setting{count(v), experiment.OpponentsSetting(sample[kind], 2)}
+	}
 	d.Automatic = true
 	if err := cmp.Or(
-		readBlock(d.fields["practice"], count(&practice), setting.Bool(&d.Automatic, "automatic", "")),
-		readBlock(d.fields["final"], count(&final)),
+		readBlock(d.fields["practice"], append(size(Practice, &practice), setting.Bool(&d.Automatic, "automatic", ""))...),
+		readBlock(d.fields["final"], size(Final, &final)...),
 	); err != nil {
 		return err
 	}
@@ -99,7 +115,10 @@ func (d *draft) readRounds(ctx context.Context) error {
 		return valueOf(d.fields["final"], key).Errorf("a final needs at least %d %s, or its scores have no intervals to rank by; raise it", least, key)
 	}
 	d.Summary = d.summary()
-	d.Rules = map[Kind]Rules{Check: d.rules(Check, check), Practice: d.rules(Practice, practice), Trial: d.rules(Trial, final), Final: d.rules(Final, final)}
+	d.Rules = map[Kind]Rules{
+		Check: d.rules(Check, check, 0), Practice: d.rules(Practice, practice, *sample[Practice]),
+		Trial: d.rules(Trial, final, *sample[Final]), Final: d.rules(Final, final, *sample[Final]),
+	}
 
 	// The live block comes last, since it changes the settings.
 	d.limits().MoveTimeout, d.limits().TimeBank, d.Live.Grace, d.Live.Matches = 3*time.Second, 15*time.Second, 30*time.Second, 32
@@ -116,7 +135,7 @@ func (d *draft) readRounds(ctx context.Context) error {
 	if !valueOf(d.fields["live"], "game-timeout").Exists() {
 		d.limits().GameTimeout = d.liveGameTimeout()
 	}
-	d.Rules[Live] = d.rules(Live, live)
+	d.Rules[Live] = d.rules(Live, live, *sample[Final])
 	return d.checkBoards(ctx, d.fields["live"])
 }
 

@@ -84,6 +84,10 @@ func (r *Referee) try(ctx context.Context, rules classfile.Rules, spec string, v
 	if delete(t.Settings, "self-play"); t.Family == remote.Gather {
 		t.unnamed = nil
 	}
+	memory, err := t.footprint(folder)
+	if err != nil {
+		return err
+	}
 	s, err := study.Parse(filepath.Join(folder, experimentFile), t.file(folder), r.Catalog)
 	if err != nil {
 		return err
@@ -102,7 +106,7 @@ func (r *Referee) try(ctx context.Context, rules classfile.Rules, spec string, v
 		return errors.Join(err, run.Close())
 	}
 	left := run.Left()
-	err = playOut(ctx, r.crewFor(s), run, true, checkEvery, func(ctx context.Context) error {
+	err = playOut(ctx, r.crewFor(s, memory), run, true, checkEvery, func(ctx context.Context) error {
 		if left == run.Left() || !t.keepMoves {
 			return nil
 		}

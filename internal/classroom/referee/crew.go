@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/agon/agon/internal/experiment"
-	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/internal/store"
 	"github.com/agon/agon/internal/study"
 	"golang.org/x/sync/errgroup"
@@ -22,33 +21,29 @@ func (r *Referee) runtime() experiment.Runtime {
 }
 
 // crewFor keeps programs off this machine if there are workers.
-func (r *Referee) crewFor(s *study.Study) Crew {
+func (r *Referee) crewFor(s *study.Study, memory footprint) Crew {
 	if r.Workers != nil && s.HasPrograms() {
 		return r.Workers
 	}
-	return localCrew{r.runtime(), r.slots, r.Threads}
+	return localCrew{r, memory}
 }
 
-// A localCrew plays on this machine, and holds a slot for one task at a time.
+// A localCrew plays on this machine, as the referee's scheduler allows.
 type localCrew struct {
-	rt      experiment.Runtime
-	slots   *parallel.Slots
-	threads int
+	*Referee
+	memory footprint
 }
 
 func (c localCrew) Play(ctx context.Context, run *study.Run, urgent bool) error {
+	bench := study.NewBench(run.Study, c.runtime(), study.BenchOptions{})
 	if urgent {
-		c.threads = 1 // or one agent that hangs could take every slot from the rounds
-		if !run.Study.HasPrograms() {
-			c.slots = parallel.NewSlots(1) // it takes less time than it would wait for one
-		}
+		return c.playCheck(ctx, run, bench)
 	}
-	bench := study.NewBench(run.Study, c.rt, study.BenchOptions{})
 	threads, ctx := errgroup.WithContext(ctx)
-	for range c.threads {
+	for range c.Threads {
 		threads.Go(func() (err error) {
 			for more := true; more && err == nil; {
-				more, err = c.playTask(ctx, run, bench, urgent)
+				more, err = c.playTask(ctx, run, bench)
 			}
 			return err
 		})
@@ -56,18 +51,47 @@ func (c localCrew) Play(ctx context.Context, run *study.Run, urgent bool) error 
 	return threads.Wait()
 }
 
-func (c localCrew) playTask(ctx context.Context, run *study.Run, bench *study.Bench, urgent bool) (more bool, _ error) {
-	task, err := run.Next(ctx, c.threads)
+// playCheck plays one game at a time, and takes none of the rounds' slots.
+func (c localCrew) playCheck(ctx context.Context, run *study.Run, bench *study.Bench) error {
+	progress := func() (done, left int64) {
+		left = run.Left()
+		return run.Jobs() - left, left
+	}
+	task, err := run.Next(ctx, 1)
+	if err != nil {
+		return err
+	}
+	// The task in hand outlasts an attempt that has to make way.
+	return c.scheduler.run(ctx, &claim{footprint: c.memory, progress: progress}, func(attempt context.Context) error {
+		for len(task.Spans) > 0 {
+			seconds, err := bench.Play(attempt, task, strictSink{run})
+			if err != nil {
+				return err
+			}
+			run.Timed(task, seconds)
+			if task, err = run.Next(ctx, 1); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// playTask plays a round's next task, for which it holds a slot.
+func (c localCrew) playTask(ctx context.Context, run *study.Run, bench *study.Bench) (more bool, _ error) {
+	task, err := run.Next(ctx, c.Threads)
 	if err != nil || len(task.Spans) == 0 {
 		return false, err
 	}
-	if err := c.slots.Take(ctx, urgent); err != nil {
+	if err := c.slots.Take(ctx, false); err != nil {
 		return false, err
 	}
 	defer c.slots.Release()
-	seconds, err := bench.Play(ctx, task, strictSink{run})
-	run.Timed(task, seconds)
-	return true, err
+	return true, c.scheduler.run(ctx, &claim{footprint: c.memory}, func(attempt context.Context) error {
+		seconds, err := bench.Play(attempt, task, strictSink{run})
+		run.Timed(task, seconds)
+		return err
+	})
 }
 
 // A strictSink ends the run at a job that fails. What this machine lacks would otherwise be found again in every lane.

@@ -118,6 +118,18 @@ func copyInto(folder, spec string) (_ string, err error) {
 	return path.Join(home, base), nil
 }
 
+// HasBegun reports whether the round in a folder has been played at all.
+func HasBegun(folder string) bool {
+	_, err := os.Stat(filepath.Join(folder, databaseFile))
+	return err == nil
+}
+
+// IsMixed reports whether the round in a folder has mixed teams. To play one with unreadable rules fails with the reason.
+func IsMixed(folder string) bool {
+	f, err := readFrozen(folder)
+	return err == nil && f.Rules.Mixed()
+}
+
 func readFrozen(folder string) (f frozen, _ error) {
 	name := filepath.Join(folder, rulesFile)
 	data, err := os.ReadFile(name)

@@ -14,12 +14,17 @@ import (
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/random"
 )
 
 // A Round is a frozen folder, and who plays in it.
 type Round struct {
 	Folder   string
 	Entrants []Entrant
+	// Size also counts the disqualified, so that a ruling does not change how many games each entrant has.
+	Size int
+	// Seeds, if there are any, take the place of the folder's. The first says who plays with whom, and the last decides new games.
+	Seeds []random.Seed
 	// Redo names entrants whose games are forgotten first. RedoFaults does that to every game with a fault.
 	Redo       []string
 	RedoFaults bool
@@ -38,7 +43,7 @@ const (
 )
 
 var errNoEffects = errors.New("these games do not give the entrants' own effects, and a final is never graded on the teams' scores. " +
-	"Start another with more games, or with fewer settings if there are hundreds of entrants; or disqualify any entrant that faults in nearly every game")
+	"Start another with more games, or disqualify any entrant that faults in nearly every game")
 
 // Play plays the games that a round lacks. It can be cancelled or killed at any time, and called again.
 // An entrant that cannot play by the round's rules is left out, and has no score.
@@ -49,23 +54,18 @@ func (r *Referee) Play(ctx context.Context, round Round) (_ Table, err error) {
 	if round.Progress == nil {
 		round.Progress = func(Table) {}
 	}
-	f, err := readFrozen(round.Folder)
+	t, unfit, err := r.tournamentOf(ctx, round)
 	if err != nil {
 		return Table{}, err
 	}
-	fit, unfit, err := r.sift(ctx, round, f.Rules)
+	table, err := r.play(ctx, round, t)
 	if err != nil {
 		return Table{}, err
 	}
-	table, err := r.play(ctx, round, newTournament(f.Rules, f.Seed, fit))
-	if err != nil {
-		return Table{}, err
-	}
-	mixed := f.Rules.Settings["teams"] == "mixed"
-	if mixed && f.Rules.Kind == classfile.Final && len(fit) > 0 && !strings.HasPrefix(table.Measure, experiment.EffectMeasure) {
+	if t.Mixed() && t.Kind == classfile.Final && len(t.entrants) > 0 && !strings.HasPrefix(table.Measure, experiment.EffectMeasure) {
 		return Table{}, errNoEffects
 	}
-	if mixed && f.Rules.Kind == classfile.Practice {
+	if t.teammates != nil {
 		table.Notes = append(table.Notes, "In practice each player has one seat among the house. Other rounds mix the students' players, and score each by its own effect.")
 	}
 	for _, e := range unfit {
@@ -75,6 +75,24 @@ func (r *Referee) Play(ctx context.Context, round Round) (_ Table, err error) {
 		table.Notes = append(table.Notes, report.Count(len(unfit), "agent")+" could not play by this round's rules; a new check says why.")
 	}
 	return table, nil
+}
+
+// tournamentOf also returns the entrants that cannot play in it.
+func (r *Referee) tournamentOf(ctx context.Context, round Round) (_ *tournament, unfit []Entrant, _ error) {
+	f, err := readFrozen(round.Folder)
+	if err != nil {
+		return nil, nil, err
+	}
+	fit, unfit, err := r.sift(ctx, round, f.Rules)
+	if err != nil {
+		return nil, nil, err
+	}
+	t := newTournament(f.Rules, f.Seed, fit)
+	t.sample(max(round.Size, len(round.Entrants)))
+	if len(round.Seeds) > 0 {
+		t.seed, t.laterSeeds = round.Seeds[0], round.Seeds[1:]
+	}
+	return t, unfit, nil
 }
 
 // sift sets apart the entrants that were accepted under other rules. Both lists
@@ -102,6 +120,10 @@ func (r *Referee) sift(ctx context.Context, round Round, rules classfile.Rules) 
 
 func (r *Referee) play(ctx context.Context, round Round, t *tournament) (Table, error) {
 	table, began := emptyTable(t.Family), time.Now()
+	memory, err := t.footprint(round.Folder)
+	if err != nil {
+		return table, err
+	}
 	run, err := r.begin(ctx, round, t)
 	if err != nil {
 		return table, err
@@ -122,7 +144,7 @@ func (r *Referee) play(ctx context.Context, round Round, t *tournament) (Table, 
 	tell()
 	// Until standings have been timed, what it took to plan their lanes is the best guess.
 	due, tallied := time.Now().Add(tallyShare*time.Since(began)), int64(0)
-	err = playOut(ctx, cmp.Or(round.Crew, r.crewFor(run.Study)), run, false, time.Second, func(ctx context.Context) error {
+	err = playOut(ctx, cmp.Or(round.Crew, r.crewFor(run.Study, memory)), run, false, time.Second, func(ctx context.Context) error {
 		if began := time.Now(); began.After(due) && run.Jobs()-run.Left() > tallied {
 			// A failure here costs only a glimpse, and one that lasts is met again at the end.
 			withLedger(ctx, database, t.Family, func(l *ledger) error {
@@ -171,7 +193,9 @@ func (r *Referee) begin(ctx context.Context, round Round, t *tournament) (*study
 	s.Sandbox, s.Served = r.Sandbox, true
 	s.Redo, s.RedoFaults, s.Prune = round.Redo, round.RedoFaults, t.Kind == classfile.Practice && r.duePruning(round.Folder)
 	s.NoTidy = t.Kind == classfile.Practice && !s.Prune
-	run, err := study.Begin(ctx, s, filepath.Join(round.Folder, databaseFile), study.Shard{}, r.runtime())
+	rt := r.runtime()
+	rt.LaterSeeds = t.laterSeeds
+	run, err := study.Begin(ctx, s, filepath.Join(round.Folder, databaseFile), study.Shard{}, rt)
 	if len(t.entrants) == 0 && input.IsBad(err) { // the house may have only one of the roles
 		return nil, nil
 	}

@@ -28,7 +28,7 @@ type Crew interface {
 // Options say where games are played.
 type Options struct {
 	Catalog *catalog.Catalog
-	// Threads bounds the games on this machine, over all rounds and checks.
+	// Threads bounds the rounds' games on this machine, and apart from those the checks that are slow.
 	Threads int
 	// Sandbox confines programs on this machine, and refuses to run them where it cannot.
 	Sandbox bool
@@ -41,7 +41,8 @@ type Options struct {
 // A Referee is safe for concurrent use, but a round must be played by one goroutine at a time.
 type Referee struct {
 	Options
-	slots *parallel.Slots
+	slots     *parallel.Slots
+	scheduler *scheduler
 	// sweeping clears Scratch of what a crash left, before the first check.
 	sweeping sync.Once
 
@@ -53,7 +54,7 @@ type Referee struct {
 // New returns a referee.
 func New(o Options) *Referee {
 	o.Threads = max(1, o.Threads)
-	return &Referee{Options: o, slots: parallel.NewSlots(o.Threads), passes: map[string]int{}}
+	return &Referee{Options: o, slots: parallel.NewSlots(o.Threads), scheduler: &scheduler{threads: o.Threads}, passes: map[string]int{}}
 }
 
 // An Entrant is a student's agent.

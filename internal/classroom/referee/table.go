@@ -24,6 +24,8 @@ type Table struct {
 	Standings []Standing `json:"standings"`
 	// IntervalMethod is the one that gave the standings their intervals.
 	IntervalMethod int `json:"interval_method,omitempty"`
+	// SeedGames counts the games that each seed decided, in a round that has had several.
+	SeedGames []int64 `json:"seed_games,omitempty"`
 	// Notes say what to keep in mind, and name no entrant.
 	Notes []string `json:"notes,omitempty"`
 }
@@ -55,7 +57,7 @@ func emptyTable(family string) Table {
 // fill ranks a tournament's standings, of which the first are the students'.
 func (t *Table) fill(all experiment.Standings, students int) {
 	t.Measure, t.Notes, t.Standings = all.Measure, all.Notes, make([]Standing, len(all.Entrants))
-	t.IntervalMethod = intervalMethod
+	t.IntervalMethod, t.SeedGames = intervalMethod, all.SeedGames
 	for i, s := range all.Entrants {
 		t.Standings[i] = Standing{Entrant: s.Name, House: i >= students, Score: s.Score, CI95: s.CI95, Games: s.Games, Missed: s.Missed, Faults: s.Faults}
 	}

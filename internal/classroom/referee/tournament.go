@@ -18,7 +18,8 @@ import (
 // A tournament is what an experiment file says, for a round or a check.
 type tournament struct {
 	classfile.Rules
-	seed random.Seed
+	seed       random.Seed
+	laterSeeds []random.Seed
 	// entrants come first, and unnamed after them.
 	entrants []Entrant
 	// unnamed are the house's entrants, and teammates those among whom each entrant plays.
@@ -33,7 +34,7 @@ func newTournament(rules classfile.Rules, seed random.Seed, entrants []Entrant) 
 	if t.Kind == classfile.Trial || t.Kind == classfile.Final {
 		t.Settings["fresh"] = "true"
 	}
-	if t.Settings["teams"] != "mixed" {
+	if !t.Mixed() {
 		return t
 	}
 	delete(t.Settings, "share-process") // which would tell a player who runs its code
@@ -46,6 +47,14 @@ func newTournament(rules classfile.Rules, seed random.Seed, entrants []Entrant) 
 	return t
 }
 
+// sample has the entrants of a class of some size meet only some of each other, if it is large.
+func (t *tournament) sample(size int) {
+	opponents, repeats := t.Sample(size)
+	if opponents > 0 {
+		t.Settings["opponents"], t.Settings["house"], t.Repeats = strconv.Itoa(opponents), strconv.Itoa(len(t.unnamed)), repeats
+	}
+}
+
 // hasOpponents reports whether the entrants are enough for any game.
 func (t *tournament) hasOpponents() bool {
 	n := len(t.entrants) + len(t.unnamed)
@@ -54,11 +63,16 @@ func (t *tournament) hasOpponents() bool {
 
 // hasPrograms reports whether any game would start one. Paths start from the folder.
 func (t *tournament) hasPrograms(folder string) bool {
-	isProgram := func(spec string) bool {
-		return !remote.IsLive(spec) && (filepath.IsAbs(spec) && toolchain.Claims(spec) ||
-			strings.HasPrefix(spec, copiesFolder+"/") && toolchain.Claims(filepath.Join(folder, spec)))
-	}
-	return slices.ContainsFunc(t.House, isProgram) || slices.ContainsFunc(t.entrants, func(e Entrant) bool { return isProgram(e.Spec) })
+	return hasProgram(folder, t.House) || slices.ContainsFunc(t.entrants, func(e Entrant) bool { return isProgram(folder, e.Spec) })
+}
+
+func hasProgram(folder string, specs []string) bool {
+	return slices.ContainsFunc(specs, func(spec string) bool { return isProgram(folder, spec) })
+}
+
+func isProgram(folder, spec string) bool {
+	return !remote.IsLive(spec) && (filepath.IsAbs(spec) && toolchain.Claims(spec) ||
+		strings.HasPrefix(spec, copiesFolder+"/") && toolchain.Claims(filepath.Join(folder, spec)))
 }
 
 // file returns the experiment file, for a folder. Go's escapes are among YAML's, so no text can break out of its quotes.

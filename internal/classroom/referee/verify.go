@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/store"
 	"github.com/agon/agon/internal/study"
 )
 
@@ -14,6 +15,8 @@ type Audit struct {
 	Games int64 `json:"games"`
 	// Seed is the one in the round's database.
 	Seed string `json:"seed"`
+	// LaterSeeds decided the games that a live round played when it was rejudged or resumed.
+	LaterSeeds []string `json:"later_seeds,omitempty"`
 	// Wrong counts the games that differ or are not there, and Findings describes the first few.
 	Wrong    int64    `json:"wrong"`
 	Findings []string `json:"findings"`
@@ -28,6 +31,10 @@ func (r *Referee) Verify(ctx context.Context, folder string) (Audit, error) {
 		return Audit{Findings: []string{}}, err
 	}
 	archive.Close()
+	later, err := laterSeeds(ctx, folder)
+	if err != nil {
+		return Audit{}, err
+	}
 	results, err := study.OpenResults(ctx, filepath.Join(folder, databaseFile))
 	if err != nil {
 		return Audit{}, err
@@ -37,5 +44,26 @@ func (r *Referee) Verify(ctx context.Context, folder string) (Audit, error) {
 	if err != nil {
 		return Audit{}, err
 	}
-	return Audit{Games: a.Games, Seed: results.Seed, Wrong: a.Wrong, Findings: a.Findings, Missing: a.Missing}, nil
+	return Audit{Games: a.Games, Seed: results.Seed, LaterSeeds: later, Wrong: a.Wrong, Findings: a.Findings, Missing: a.Missing}, nil
+}
+
+// laterSeeds returns those that a round's database allows its games.
+func laterSeeds(ctx context.Context, folder string) (texts []string, _ error) {
+	db, err := store.Read(ctx, filepath.Join(folder, databaseFile))
+	if err != nil {
+		return nil, err
+	}
+	defer db.Close()
+	point, err := db.Point(ctx, 0)
+	if err != nil {
+		return nil, err
+	}
+	seeds, err := experiment.LaterSeedsOf([]byte(point.Facts))
+	if err != nil {
+		return nil, db.Damaged(err)
+	}
+	for _, seed := range seeds {
+		texts = append(texts, seed.String())
+	}
+	return texts, nil
 }

@@ -50,6 +50,17 @@ type Plan struct {
 	// Redo names the entrants whose games are yet to be forgotten, and RedoFaults asks that of every game with a fault.
 	Redo       []string `json:"redo"`
 	RedoFaults bool     `json:"redo_faults"`
+	// LaterSeeds are those that a live round drew each time that it was taken up again.
+	LaterSeeds []LaterSeed `json:"later_seeds,omitempty"`
+}
+
+// A LaterSeed decides the games that were played next.
+type LaterSeed struct {
+	Seed    random.Seed `json:"seed"`
+	Purpose string      `json:"purpose"`
+	// Without lists the members that were disqualified then. Deals says that it also dealt new mixed teams.
+	Without []int64 `json:"without"`
+	Deals   bool    `json:"deals"`
 }
 
 // A RoundTeam is a team, or a student alone, as a round remembers it.

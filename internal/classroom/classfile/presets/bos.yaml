@@ -19,5 +19,5 @@
 
     # In one repeat, each pair plays once in each role.
     practice: {repeats: 5, automatic: true}    # under a minute of CPU for each submission
-    final: {repeats: 20}    # 1.5 hours on 8 cores; twice the class takes 4 times as long
+    final: {repeats: 20}    # 1.5 hours on 8 cores; past 200 students, each meets a sample
     live: {repeats: 1, move-timeout: 3s, time-bank: 15s, grace: 30s, matches: 32}

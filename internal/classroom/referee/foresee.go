@@ -1,0 +1,97 @@
+package referee
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/agon/agon/internal/classroom/classfile"
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/sandbox"
+	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/random"
+)
+
+// Foresee plans a round without playing it, and returns what would keep it from giving grades.
+// The round needs no folder, and the entrants that are unchecked are not compiled. The error says what to change in the class.
+func (r *Referee) Foresee(ctx context.Context, round Round, rules classfile.Rules, seed random.Seed, unchecked map[string]bool) (err error) {
+	if round.Folder, err = r.scratchFolder(); err != nil {
+		return err
+	}
+	defer os.RemoveAll(round.Folder)
+	if err := r.Freeze(round.Folder, rules, seed); err != nil {
+		return err
+	}
+	t, unfit, err := r.tournamentOf(ctx, round)
+	if err != nil {
+		return err
+	}
+	if len(t.entrants) == 0 && len(unfit) > 0 {
+		return errors.New("no accepted agent can play by the rules as they are now; agon class recheck tells each student why")
+	}
+	if err := r.checkMachine(ctx, t, round.Folder); err != nil {
+		return err
+	}
+	path := filepath.Join(round.Folder, experimentFile)
+	s, err := study.Parse(path, t.file(round.Folder), r.Catalog)
+	if err != nil {
+		return inClassWords(err, path)
+	}
+	facts, err := s.Facts(ctx, r.runtime())
+	if err != nil {
+		return inClassWords(err, path)
+	}
+	if t.Mixed() && t.Kind == classfile.Final {
+		if err := checkDeal(facts, t); err != nil {
+			return err
+		}
+	}
+	if r.Workers != nil {
+		return nil
+	}
+	for _, e := range t.entrants {
+		if unchecked[e.Name] {
+			delete(s.Inputs, relative(round.Folder, e.Spec))
+		}
+	}
+	return s.Equip(ctx, study.EquipOptions{Threads: r.Threads, Confined: r.Sandbox, Lenient: true})
+}
+
+// checkMachine finds what this machine lacks for a tournament's programs, if it is to run them.
+func (r *Referee) checkMachine(ctx context.Context, t *tournament, folder string) error {
+	if r.Workers != nil || !t.hasPrograms(folder) {
+		return nil
+	}
+	if r.Sandbox {
+		if support := sandbox.Probe(ctx); support.Level == sandbox.None {
+			return fmt.Errorf("some of its agents are programs, and no sandbox works on this machine. %s Or serve the class with --workers", support.Advice)
+		}
+	}
+	f, err := t.footprint(folder)
+	if err != nil {
+		return err
+	}
+	return f.check()
+}
+
+func checkDeal(facts []byte, t *tournament) error {
+	enough, err := experiment.DealGivesEffects(facts)
+	if err != nil || enough {
+		return err
+	}
+	return fmt.Errorf("the mixed teams of only %d agents would not tell their own effects apart; in class.yaml, add house agents or raise the final's games", len(t.entrants)+len(t.unnamed))
+}
+
+// inClassWords takes the place out of a complaint about an experiment file that the instructor never sees.
+func inClassWords(err error, path string) error {
+	bad, ok := errors.AsType[*input.Error](err)
+	if !ok || bad.Place.Source != path {
+		return err
+	}
+	message := strings.TrimPrefix(err.Error(), bad.Place.Errorf("").Error())
+	return fmt.Errorf("%s (in class.yaml)", message)
+}

@@ -1,0 +1,57 @@
+package referee
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/toolchain"
+)
+
+// A footprint is the memory that one game's programs may take, and the budget for all programs together.
+type footprint struct {
+	processes    int
+	each, budget int64
+}
+
+func (f footprint) bytes() int64 { return int64(f.processes) * f.each }
+
+// footprint returns that of the tournament's largest game. Paths start from the folder.
+func (t *tournament) footprint(folder string) (footprint, error) {
+	// Gather's settings include all the limits of a repeated game.
+	parsed := experiment.NewTeamTournament()
+	parsed.Outside.Budget = remote.DefaultBudget()
+	for _, s := range parsed.Settings() {
+		text, given := t.Settings[s.Name]
+		if !given {
+			continue
+		}
+		if err := s.Set(text); err != nil {
+			return footprint{}, err
+		}
+	}
+	limits := parsed.Outside
+	f := footprint{each: cmp.Or(limits.Memory, toolchain.DefaultMemory), budget: cmp.Or(limits.Budget, math.MaxInt64)}
+	switch {
+	case !t.hasPrograms(folder):
+	case t.Family != remote.Gather:
+		f.processes = 2
+	case limits.Share, t.teammates != nil && !hasProgram(folder, t.teammates):
+		f.processes = 1
+	default:
+		f.processes = slices.Max(append(parsed.N, 1))
+	}
+	return f, nil
+}
+
+// check says in a class file's words that a game could never start.
+func (f footprint) check() error {
+	if f.bytes() <= f.budget {
+		return nil
+	}
+	return fmt.Errorf("a game needs %d processes of %s each, which is past the memory budget of %s; in class.yaml, lower agent-memory or raise memory-budget to %s",
+		f.processes, remote.ShowSize(f.each), remote.ShowSize(f.budget), remote.ShowSize(f.bytes()))
+}

@@ -1,0 +1,125 @@
+package classroom
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/agon/agon/internal/classroom/referee"
+	"github.com/agon/agon/internal/classroom/register"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/store"
+	"github.com/agon/agon/random"
+)
+
+// A live round draws a later seed each time that it is taken up again. Its laptops have seen the chance in the
+// games that they began, and once it has ended they can read its seed. Other rounds keep their one seed: their
+// agents were stored before it was shown and remember nothing, and a new one would let a ruling change anyone's luck.
+
+// A LaterSeed is one that a live round drew when it was rejudged or resumed.
+type LaterSeed struct {
+	// Purpose says which games it was drawn for, and Games how many of those count now.
+	Purpose string `json:"purpose"`
+	Games   int64  `json:"games"`
+	// Seed is null until those have been played.
+	SeedHash string  `json:"seed_hash"`
+	Seed     *string `json:"seed"`
+}
+
+func seedHash(seed random.Seed) string { return store.Hash([]byte(seed.String())) }
+
+// drawLaterSeed returns the seed for the games that a live round is about to play.
+func (k *contest) drawLaterSeed(s *state, r register.Round) register.LaterSeed {
+	later := register.LaterSeed{Seed: referee.SecretSeed(), Without: leftOut(r, s.fielded(r.Entrants)), Deals: k.mustDealAgain(s, r)}
+	var redone []string
+	names := k.agentNames(r, s.fielded(r.Entrants))
+	for _, entrant := range r.Redo {
+		redone = append(redone, "the games of "+lookout{names: names}.rename([]string{entrant})[0])
+	}
+	if r.RedoFaults {
+		redone = append(redone, "the games with a fault")
+	}
+	switch {
+	case later.Deals:
+		later.Purpose = "to deal and play all the teams again after a ruling"
+	case redone != nil:
+		later.Purpose = "to rejudge " + input.List(redone, "and")
+	default:
+		later.Purpose = "to play the games that were left"
+	}
+	return later
+}
+
+// leftOut returns the members that have an agent in a round, but are not among some of its entrants.
+func leftOut(r register.Round, fielded []register.Entrant) (members []int64) {
+	for _, e := range r.Entrants {
+		if !slices.Contains(fielded, e) {
+			members = append(members, e.Member)
+		}
+	}
+	return members
+}
+
+// mustDealAgain reports whether a live round has mixed teams, and other entrants than when it was last played.
+func (k *contest) mustDealAgain(s *state, r register.Round) bool {
+	var before []int64
+	if n := len(r.LaterSeeds); n > 0 {
+		before = r.LaterSeeds[n-1].Without
+	} else if r.Result != nil {
+		before = leftOut(r, r.Result.Entrants)
+	}
+	return !slices.Equal(before, leftOut(r, s.fielded(r.Entrants))) && referee.IsMixed(k.folder(r))
+}
+
+// seedsOf returns a round's seeds in order, and the number of the one that says who plays with whom.
+func seedsOf(r register.Round) (seeds []random.Seed, dealer int) {
+	seeds = []random.Seed{r.Seed}
+	for _, later := range r.LaterSeeds {
+		if later.Deals {
+			dealer = len(seeds)
+		}
+		seeds = append(seeds, later.Seed)
+	}
+	return seeds, dealer
+}
+
+// playedFrom reports whether an audit found exactly the seeds that a round announced for its games.
+func playedFrom(r register.Round, audit referee.Audit) bool {
+	seeds, dealer := seedsOf(r)
+	return slices.EqualFunc(seeds[dealer:], append([]string{audit.Seed}, audit.LaterSeeds...),
+		func(seed random.Seed, found string) bool { return seed.String() == found })
+}
+
+// noteSeeds makes the table of a round that has just ended count its games by all of its seeds, and say so.
+func noteSeeds(r register.Round, table *referee.Table) {
+	seeds, dealer := seedsOf(r)
+	if len(seeds) == 1 {
+		return
+	}
+	if table.SeedGames == nil {
+		table.SeedGames = make([]int64, len(seeds)-dealer)
+		table.SeedGames[0] = table.Done
+	}
+	table.SeedGames = append(make([]int64, dealer), table.SeedGames...)
+	if table.SeedGames[0] == table.Done {
+		return
+	}
+	table.Notes = append(table.Notes, fmt.Sprintf("The round's first seed decided %s.", report.Count(table.SeedGames[0], "game")))
+	for i, later := range r.LaterSeeds {
+		if games := table.SeedGames[i+1]; games > 0 || i+1 == dealer {
+			table.Notes = append(table.Notes, fmt.Sprintf("The seed %v was drawn %s, and decided %s.", later.Seed, later.Purpose, report.Count(games, "game")))
+		}
+	}
+}
+
+// laterSeedViews shows each seed only when the round has ended since it was drawn.
+func laterSeedViews(r register.Round) (views []LaterSeed) {
+	for i, later := range r.LaterSeeds {
+		view := LaterSeed{Purpose: later.Purpose, SeedHash: seedHash(later.Seed)}
+		if revealed(r) && r.Result != nil && i+1 < len(r.Result.Table.SeedGames) {
+			view.Games, view.Seed = r.Result.Table.SeedGames[i+1], new(later.Seed.String())
+		}
+		views = append(views, view)
+	}
+	return views
+}
