@@ -98,13 +98,26 @@ func (f *spatialFacts) describe(more ...string) report.Table {
 	add(&second, f.Rule != bestRule, "rule %s", f.Rule)
 	add(&second, f.Update != spatial.UpdateSync.String(), "%s updates", f.Update)
 	add(&second, f.Graph == "" && f.Neighbors != spatial.NeighborsMoore.String(), "%s neighbours", f.Neighbors)
-	// A stored public goods game may have Self set, though it has no effect there.
-	playsSelf := f.Self && f.Game != publicGoodsGame
-	add(&second, playsSelf, "with self-play")
-	add(&second, !playsSelf, "no self-play")
+	second = append(second, f.describeSelf())
 	add(&second, f.Average, "averaged payoffs")
 	number(&second, "mutation ", f.Mutation)
 	return report.Paragraph(strings.TrimSpace(strings.Join(append(first, more...), ", ") + "\n" + strings.Join(second, ", ")))
+}
+
+func (f *spatialFacts) describeSelf() string {
+	// A stored public goods game may have Self set, though it has no effect there.
+	if f.Self && f.Game != publicGoodsGame {
+		return "with self-play"
+	}
+	return "no self-play"
+}
+
+// Model says what a sweep's heading needs, since the settings need not show it.
+func (f *spatialFacts) Model() string {
+	if f.Graph == "" {
+		return f.describeSelf()
+	}
+	return f.describeGraph() + ", " + f.describeSelf()
 }
 
 func (f *spatialFacts) describeGraph() string {

@@ -59,6 +59,7 @@ func Read(ctx context.Context, r *study.Results, choice Choice) (*Page, error) {
 	var tournaments sample
 	var own report.Report
 	var figures figureTable
+	var models study.Models
 	err = r.Points(ctx, func(point *study.PointResult) error {
 		place, wanted := s.place(point.ID)
 		if !wanted || point.Done == 0 {
@@ -66,6 +67,7 @@ func Read(ctx context.Context, r *study.Results, choice Choice) (*Page, error) {
 		}
 		measures := s.add(place, point.Measures())
 		figures.add(point, measures)
+		models.Add(point)
 		isTournament := r.Command == "tournament" || r.Command == "compare"
 		if isTournament || len(r.Axes) == 0 {
 			own = point.Report()
@@ -82,6 +84,9 @@ func Read(ctx context.Context, r *study.Results, choice Choice) (*Page, error) {
 	}
 	if p.measures, err = s.finish(); err != nil {
 		return nil, err
+	}
+	if models != nil {
+		p.about.Facts = append(p.about.Facts, [2]string{"Model", models.String()})
 	}
 	p.names = s.names.names
 	if p.tables = []table{figures.table()}; len(r.Axes) == 0 && own != nil {

@@ -152,7 +152,7 @@ func (r *Run) adopt(ctx context.Context, before *store.Experiment, v *survey, sh
 	}
 	aside, err := r.db.Aside(ctx)
 	if aside > 0 {
-		r.monitor.Note(fmt.Sprintf("warning: the settings, the agents' files or what a built-in does have changed, so %s in %s no longer belong to this experiment. They are set aside, and count again if the change is undone.",
+		r.monitor.Note(fmt.Sprintf("warning: the settings, the agents' files or what a built-in does have changed, so this run has set aside %s in %s. Undoing the change brings them back.",
 			report.Count(aside, "job"), input.Line(r.db.Path)))
 	}
 	return err

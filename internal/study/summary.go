@@ -28,7 +28,7 @@ func (r *Results) Summary(ctx context.Context) (own report.Report, err error) {
 		})
 	}
 	if own == nil {
-		own = &summary{r, ctx}
+		own = &summary{Results: r, ctx: ctx}
 	}
 	return own, err
 }
@@ -36,6 +36,8 @@ func (r *Results) Summary(ctx context.Context) (own report.Report, err error) {
 type summary struct {
 	*Results
 	ctx context.Context
+	// models are those of the rows that have been read.
+	models Models
 }
 
 // measuresOf returns nothing for a point that has no jobs yet.
@@ -50,6 +52,7 @@ func measuresOf(p *PointResult) []experiment.Measure {
 func (s *summary) rows(cells func([]experiment.Measure) []report.Cell) iter.Seq[[]report.Cell] {
 	return func(yield func([]report.Cell) bool) {
 		s.meet(s.Points(s.ctx, func(p *PointResult) error {
+			s.models.Add(p)
 			var subjects []string
 			measures := map[string][]experiment.Measure{}
 			for _, m := range measuresOf(p) {
@@ -104,6 +107,9 @@ func (s *summary) Text() []report.Table {
 		if strings.HasPrefix(c.Name, intervalOf) {
 			table.Columns[i].Name = "95% interval"
 		}
+	}
+	if s.models != nil {
+		heading += "\n" + s.models.String()
 	}
 	blocks := []report.Table{report.Paragraph(heading)}
 	if len(table.Columns) > 0 {
