@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -18,23 +19,40 @@ const (
 	shortStopWait = 200 * time.Millisecond
 )
 
+// A shortage may have passed by the time that agon looks for it. So an agent that
+// blames one for not starting gets a few more tries, if they are quick.
+const (
+	mostDoubts          = 4
+	longestDoubtedStart = 5 * time.Second
+)
+
 // hostsFailure returns an error if what looks like the fault of a process, which has ended, is the host's.
 // The evidence is what the process said of it.
 func (p *process) hostsFailure(kind fault.Kind, evidence string) error {
-	if kind == fault.Crashed {
-		if err := p.awaitStop(evidence); err != nil {
-			return err
-		}
-		if p.exit.Outside != "" && p.exit.Limit == "" {
-			return fmt.Errorf("%s could not play on, through no fault of its own: %s", p.program.Name, p.exit.Outside)
-		}
+	if p.exit.Limit != "" {
+		return nil
 	}
-	if p.exit.Limit == "" && sandbox.MentionsShortage(evidence+p.log.tail()) {
+	if sandbox.MentionsShortage(evidence + p.log.tail()) {
 		if err := sandbox.CheckRoom(p.host.Memory); err != nil {
 			return fmt.Errorf("cannot run %s: %w", p.program.Name, err)
 		}
 	}
+	if kind != fault.Crashed {
+		return nil
+	}
+	if err := p.awaitStop(evidence); err != nil {
+		return err
+	}
+	if p.exit.Outside != "" {
+		return fmt.Errorf("%s could not play on, through no fault of its own: %s", p.program.Name, p.exit.Outside)
+	}
 	return nil
+}
+
+// blamesShortage reports whether an error is the fault of an agent that says it was refused something.
+func blamesShortage(err error) bool {
+	f, isFault := errors.AsType[*fault.Error](err)
+	return isFault && sandbox.MentionsShortage(f.Detail+f.Log)
 }
 
 // awaitStop returns the context's error if that ends soon. A program gets the long wait only until

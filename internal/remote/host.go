@@ -156,7 +156,6 @@ func (h *Host) Plan(processes int) error {
 		budget = DefaultBudget()
 	}
 	h.slots = cmp.Or(budget, math.MaxInt32*each) / each
-	h.budget = semaphore.NewWeighted(h.slots)
 	if need := int64(processes) * each; int64(processes) > h.slots {
 		ways := fmt.Sprintf("allow it with --memory-budget %s, or lower --agent-memory", ShowSize(need))
 		if processes > 2 && !h.Share {
@@ -164,6 +163,9 @@ func (h *Host) Plan(processes int) error {
 		}
 		return input.Errorf("a game needs %d processes of %s each, which is past the memory budget of %s; %s", processes, ShowSize(each), ShowSize(budget), ways)
 	}
+	// Jobs that each held a part of the descriptors that they need would wait for each other in vain.
+	h.slots = min(h.slots, max(sandbox.MostPrograms(), int64(processes), 1))
+	h.budget = semaphore.NewWeighted(h.slots)
 	return nil
 }
 

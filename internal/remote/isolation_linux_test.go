@@ -229,7 +229,7 @@ for _ in range(30): threading.Thread(target=threading.Event().wait, daemon=True)
 class A(agon.Agent):
     def act(self, match): return "stubborn"`)
 	// Each limit has room for one game, and not for all that the threads would play at once.
-	for limit, agent := range map[string]string{"--nofile=32": "calm.py", "--nproc=100": "crowd.py"} {
+	for limit, agent := range map[string]string{"--nofile=40": "calm.py", "--nproc=100": "crowd.py"} {
 		if strings.Contains(limit, "nproc") && w.user == nil {
 			continue // the user's other processes would count
 		}

@@ -225,10 +225,11 @@ func (p *process) timeAdvice() string {
 	return "if it uses no kit, check that it flushes each line"
 }
 
-// greet makes the handshake. If the machine had no room for the program, it starts it again.
+// greet makes the handshake. If the machine may have had no room for the program, it starts it again.
 func (p *process) greet(family string) {
-	first := true
+	first, doubts := true, 0
 	p.err = sandbox.Retry(p.ctx, func() error {
+		began := time.Now()
 		if !first {
 			p.ready, p.expired = false, false
 			p.err = p.startOnce()
@@ -236,6 +237,10 @@ func (p *process) greet(family string) {
 		first = false
 		if p.err == nil {
 			p.handshake(family)
+		}
+		if p.program.source != nil && doubts < mostDoubts && time.Since(began) < longestDoubtedStart && blamesShortage(p.err) {
+			doubts++
+			return sandbox.ErrShortage
 		}
 		return p.err
 	})

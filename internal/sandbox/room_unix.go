@@ -4,6 +4,7 @@ package sandbox
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"runtime"
@@ -29,6 +30,16 @@ func CheckRoom(memory int64) error {
 		return ErrShortage
 	}
 	return nil
+}
+
+// MostPrograms returns how many programs at once fit within agon's limit on open files.
+func MostPrograms() int64 {
+	const agonsOwn, each = 16, 10
+	var limit syscall.Rlimit
+	if syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) != nil {
+		return math.MaxInt32
+	}
+	return (int64(min(limit.Cur, math.MaxInt32)) - agonsOwn) / each
 }
 
 // takeRoom is the trial's main function. Go ends the process if it is refused a thread.

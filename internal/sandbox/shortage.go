@@ -11,6 +11,9 @@ import (
 // ErrShortage says that the machine, or agon's share of it, cannot hold another program.
 var ErrShortage = errors.New("this machine is short of processes, open files or memory; lower --threads, or raise the limits that agon runs under")
 
+// launcherEnded is all that a supervisor learns of a launcher that was refused a thread.
+const launcherEnded = "the launcher ended early"
+
 // shortagePatience is how long Retry waits for a shortage to pass.
 const shortagePatience = 30 * time.Second
 
@@ -20,7 +23,7 @@ func MentionsShortage(text string) bool {
 	return MentionsMemory(text) || mentions(text,
 		"resource temporarily unavailable", "too many open files", "cannot fork", "can't fork",
 		"new thread", "new os thread", "native thread", "[os,thread]", "pthread_create", "uv_thread_create",
-		"initialization of vm", "insufficient system resources", "paging file is too small")
+		"initialization of vm", "insufficient system resources", "paging file is too small", launcherEnded)
 }
 
 // MentionsMemory looks for the last words of Java, Python, Go, C, C++, Rust and Node.js.

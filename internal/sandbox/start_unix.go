@@ -102,6 +102,9 @@ func startSupervisor(ctx context.Context, cmd *exec.Cmd, p plan, streams []*os.F
 			}
 		}
 		cmd.Wait()
+		if MentionsShortage(complaints.String()) {
+			process.exit.Outside = ErrShortage.Error()
+		}
 		// No program in a sandbox can signal the process that agon started.
 		if p.Level != None && cmd.ProcessState != nil && !cmd.ProcessState.Exited() {
 			process.exit.Outside = stoppedFromOutside

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"os"
 	"runtime"
 	"slices"
@@ -61,6 +62,9 @@ func start(_ context.Context, c Command) (*Process, error) {
 	}()
 	return process, nil
 }
+
+// MostPrograms returns no real limit, since Windows has none on open files that agon could reach.
+func MostPrograms() int64 { return math.MaxInt32 }
 
 // CheckRoom returns [ErrShortage] unless the machine can commit this much more memory.
 func CheckRoom(memory int64) error {

@@ -124,7 +124,7 @@ func startLauncher(p plan, reports *gob.Encoder) (*tree, error) {
 	case ready:
 		err = reports.Encode(started{Group: pid, Temp: p.Temp})
 	case "":
-		err = errors.New("the launcher ended early")
+		err = errors.New(launcherEnded)
 	default:
 		err = errors.New(string(answer))
 	}

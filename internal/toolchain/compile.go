@@ -18,6 +18,7 @@ import (
 const (
 	compileTimeout = 5 * time.Minute
 	compileMemory  = 2 << 30
+	compileTries   = 3
 	maxCompilerLog = 32 << 10
 )
 
@@ -69,8 +70,8 @@ func (b *Builder) compile(ctx context.Context, dir string, c sandbox.Command) er
 	}
 	exit, log, err := run(ctx, c)
 	// A failure that points at no source may be the work of a signal or a shortage, which the compiler
-	// or one of its own children met. It counts only if it happens again.
-	if err == nil && exit.Code != 0 && exit.Limit == "" && !pointsAtSource(log) {
+	// or one of its own children met. It counts only if it keeps happening.
+	for tries := 1; tries < compileTries && err == nil && exit.Code != 0 && exit.Limit == "" && !pointsAtSource(log); tries++ {
 		exit, log, err = run(ctx, c)
 	}
 	f := &fault.Error{Kind: fault.DidNotStart, Detail: "it does not compile", Log: log}
@@ -95,5 +96,5 @@ func (b *Builder) compile(ctx context.Context, dir string, c sandbox.Command) er
 }
 
 func pointsAtSource(log string) bool {
-	return regexp.MustCompile(`\.(go|java):\d+:`).MatchString(log)
+	return regexp.MustCompile(`\.(go|mod|java):\d+:`).MatchString(log)
 }
