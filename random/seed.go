@@ -36,6 +36,13 @@ func ShortSeed() Seed {
 	return NewSeed(100_000 + binary.BigEndian.Uint64(b[:])%900_000)
 }
 
+// SecretSeed returns a fresh seed of 128 bits, which no agent can find by search.
+func SecretSeed() Seed {
+	var b [16]byte
+	rand.Read(b[:])
+	return seedOf(b[:])
+}
+
 // ParseSeed reads a seed in decimal, or in hexadecimal after "0x".
 func ParseSeed(text string) (Seed, error) {
 	digits, base := strings.ToLower(strings.TrimSpace(text)), 10

@@ -12,6 +12,7 @@ import (
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/shell"
 	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/random"
 )
 
 // runs makes a command run an experiment, whose settings become its flags.
@@ -38,6 +39,9 @@ func (a *app) runs(cmd *cobra.Command, e experiment.Experiment, take func(args [
 			_, err := a.stdout.Write(study.Print(kind, e, settings))
 			return err
 		}
+		if err := lengthenSeed(settings); err != nil {
+			return err
+		}
 		monitor := &progress{w: a.stderr, command: func() string {
 			// Nobody can type the command of a practice game.
 			if seed := cmd.Flags().Lookup("seed"); seed != nil && slices.ContainsFunc(e.Arguments(), remote.IsParent) {
@@ -48,6 +52,17 @@ func (a *app) runs(cmd *cobra.Command, e experiment.Experiment, take func(args [
 		return a.run(cmd.Context(), e, threadsOrAll(threads), monitor, out)
 	}
 	return cmd
+}
+
+// lengthenSeed gives a sandboxed run a secret seed unless the user gave one, since an agent could find a short one by search.
+func lengthenSeed(settings []*setting.Setting) error {
+	sandboxed := slices.ContainsFunc(settings, func(s *setting.Setting) bool { return s.Name == "sandbox" && s.String() == "true" })
+	for _, s := range settings {
+		if sandboxed && s.Name == "seed" && !s.Given {
+			return s.Set(random.SecretSeed().String())
+		}
+	}
+	return nil
 }
 
 func (a *app) run(ctx context.Context, e experiment.Experiment, threads int, monitor *progress, out *output) error {

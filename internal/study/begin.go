@@ -80,9 +80,9 @@ func (s *Study) settleSeed(ctx context.Context, path string, shard Shard) error 
 	case s.Seed != "" || swept || !slices.Contains(settingNames(s.kind()), "seed"):
 		return nil
 	case shard.Count > 0:
-		return input.Place{Source: s.path}.Errorf("shards must agree on a seed; add a line such as \"seed: %v\"", random.ShortSeed())
+		return input.Place{Source: s.path}.Errorf("shards must agree on a seed; add a line such as \"seed: %v\"", s.freshSeed())
 	}
-	s.Seed = random.ShortSeed().String()
+	s.Seed = s.freshSeed().String()
 	if info, err := os.Stat(path); err != nil || info.Size() == 0 {
 		return nil
 	}
@@ -96,6 +96,14 @@ func (s *Study) settleSeed(ctx context.Context, path string, shard Shard) error 
 		s.Seed = cmp.Or(e.Seed, s.Seed)
 	}
 	return err
+}
+
+// freshSeed is secret for any study with programs, since a later run or a worker may put them in a sandbox.
+func (s *Study) freshSeed() random.Seed {
+	if s.Sandbox || s.HasPrograms() {
+		return random.SecretSeed()
+	}
+	return random.ShortSeed()
 }
 
 // fits refuses a database that is for something else.

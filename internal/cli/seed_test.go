@@ -1,0 +1,40 @@
+package cli
+
+import (
+	"os"
+	"regexp"
+	"testing"
+)
+
+func TestASandboxedRunHasASecretSeed(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for name, text := range map[string]string{
+		"plain.yaml":   "family: repeated\nsettings: {game: bos, agents: [random, reluctant], rounds: 1}\n",
+		"program.yaml": "family: repeated\nsettings: {game: bos, agents: [random, mine.py], sandbox: true}\n",
+		"mine.py":      "pass\n",
+	} {
+		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	const secret, short = `\d{30,39}`, `\d{6}`
+	for _, c := range []struct {
+		code       int
+		line, seed string
+	}{
+		{done, "repeated play bos random random --sandbox", secret},
+		{done, "gather play random --n 2 --l 3 --w 3 --sandbox", secret},
+		{done, "run plain.yaml --sandbox --db a.db", secret},
+		{badInput, "run plain.yaml --sandbox --shard 0/2", secret},
+		{badInput, "run program.yaml --shard 0/2", secret},
+		{done, "repeated play bos random random --sandbox --seed 7", "7"},
+		{done, "run plain.yaml --sandbox --seed 7 --db b.db", "7"},
+		{done, "repeated play bos random random --sandbox=false", short},
+		{done, "run plain.yaml --db c.db", short},
+	} {
+		out := expect(t, c.code, c.line, "seed")
+		if !regexp.MustCompile(`seed:? ` + c.seed + `\b`).MatchString(out) {
+			t.Errorf("agon %s has no seed like %s:\n%s", c.line, c.seed, out)
+		}
+	}
+}
