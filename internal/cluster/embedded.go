@@ -2,7 +2,6 @@ package cluster
 
 import (
 	"cmp"
-	"crypto/subtle"
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
@@ -21,7 +20,8 @@ import (
 // An embedded is a NATS server in this process.
 type embedded struct {
 	*server.Server
-	conn *nats.Conn
+	listener net.Listener
+	conn     *nats.Conn
 	// url is how workers reach it, and ca the file by which they can trust it, if they need one.
 	url, ca string
 }
@@ -37,25 +37,25 @@ func embed(n *Network, k *keys, note func(string)) (*embedded, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(folder)
-	host, portText, _ := net.SplitHostPort(n.Listen)
-	port, _ := strconv.Atoi(portText)
-	options := server.Options{
-		Host: host, Port: cmp.Or(port, k.port), NoSigs: true, TLSConfig: config, TLSTimeout: 10, AuthTimeout: 10,
-		CustomClientAuthentication: doorkeeper{k.password, onceEach(note)},
-		JetStream:                  true, StoreDir: folder, JetStreamMaxMemory: 2 * queueBytes, JetStreamMaxStore: 1,
-	}
-	e := new(embedded)
-	if e.Server, err = startServer(options); err != nil && port == 0 {
-		options.Port = server.RANDOM_PORT
-		e.Server, err = startServer(options)
-	}
+	listener, err := listen(n.Listen, k.port)
 	if err != nil {
 		return nil, setting.Errorf("listen", "%v; choose an address of this machine, and a free port or port 0", err)
+	}
+	e := &embedded{listener: listener}
+	e.Server, err = startServer(server.Options{
+		DontListen: true, NoSigs: true, Authorization: k.password, AuthTimeout: joinTime.Seconds(),
+		JetStream: true, StoreDir: folder, JetStreamMaxMemory: 2 * queueBytes, JetStreamMaxStore: 1,
+	})
+	if err != nil {
+		listener.Close()
+		return nil, err
 	}
 	if e.conn, err = nats.Connect("", append(connectionOptions(note), nats.InProcessServer(e), nats.Token(k.password))...); err != nil {
 		e.Shutdown()
 		return nil, err
 	}
+	go relay{e.Server, config, k.password, onceEach(note)}.serve(listener)
+	host, _, _ := net.SplitHostPort(n.Listen)
 	if ip := net.ParseIP(host); host == "" || ip.IsUnspecified() {
 		host, _ = os.Hostname()
 	}
@@ -66,8 +66,25 @@ func embed(n *Network, k *keys, note func(string)) (*embedded, error) {
 			e.ca = n.Cert
 		}
 	}
-	e.url = scheme + net.JoinHostPort(cmp.Or(host, "localhost"), strconv.Itoa(e.Addr().(*net.TCPAddr).Port))
+	e.url = scheme + net.JoinHostPort(cmp.Or(host, "localhost"), strconv.Itoa(listener.Addr().(*net.TCPAddr).Port))
 	return e, nil
+}
+
+// Shutdown closes the port and every connection.
+func (e *embedded) Shutdown() {
+	e.listener.Close()
+	e.Server.Shutdown()
+}
+
+// listen tries the preferred port first if the address leaves the port open.
+func listen(address string, preferred int) (net.Listener, error) {
+	host, port, _ := net.SplitHostPort(address)
+	if n, _ := strconv.Atoi(port); n == 0 {
+		if l, err := net.Listen("tcp", net.JoinHostPort(host, strconv.Itoa(preferred))); err == nil {
+			return l, nil
+		}
+	}
+	return net.Listen("tcp", address)
 }
 
 func startServer(options server.Options) (*server.Server, error) {
@@ -77,7 +94,7 @@ func startServer(options server.Options) (*server.Server, error) {
 	}
 	log := &fatalLog{make(chan error, 1)}
 	s.SetLogger(log, false, false)
-	s.Start() // which returns once it listens or has failed to
+	s.Start() // which returns once it is ready or has failed
 	select {
 	case err = <-log.fatal:
 	default:
@@ -117,22 +134,6 @@ func publiclyTrusted(c tls.Certificate) bool {
 	}
 	_, err := c.Leaf.Verify(x509.VerifyOptions{Intermediates: chain})
 	return err == nil
-}
-
-// A doorkeeper admits the connections that know the password.
-type doorkeeper struct {
-	password string
-	note     func(string)
-}
-
-func (d doorkeeper) Check(c server.ClientAuthentication) bool {
-	if subtle.ConstantTimeCompare([]byte(c.GetOpts().Token), []byte(d.password)) == 1 {
-		return true
-	}
-	if address, ok := c.RemoteAddress().(*net.TCPAddr); ok {
-		d.note(fmt.Sprintf("Refused a connection from %v, which lacks this run's token", address.IP))
-	}
-	return false
 }
 
 // A fatalLog keeps only why the server could not start.
