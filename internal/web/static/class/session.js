@@ -3,7 +3,7 @@ import { fill, find, h } from "../lib/dom.js";
 import { patch } from "../lib/patch.js";
 import { ask, session } from "./api.js";
 import { poll } from "./poll.js";
-import { forgetToken, keepToken, takeLink, token } from "./token.js";
+import { keepToken, signOut, takeLink, token } from "./token.js";
 
 /** @import { Overview, Role } from "./types.js" */
 
@@ -77,9 +77,4 @@ export function watchClass(audience, pause, show) {
   });
   refresh();
   return refresh;
-}
-
-function signOut() {
-  forgetToken(true);
-  location.reload();
 }

@@ -1,6 +1,8 @@
 // Keeps the caller's token: for this tab, or on this device if they ask.
 
 const key = "token";
+/** Under this key the device keeps a mark of its last signing out, and each tab the mark that it knows of. */
+const markKey = "signed-out";
 const stores = /** @type {const} */ (["sessionStorage", "localStorage"]);
 
 /**
@@ -16,6 +18,22 @@ function withStore(store, use) {
   }
 }
 
+let knownMark = withStore("sessionStorage", (s) => s.getItem(markKey));
+
+/** Reports whether any tab has signed out since this one last looked, and if so forgets this tab's token. */
+function catchUp() {
+  const mark = withStore("localStorage", (s) => s.getItem(markKey));
+  if (!mark || mark === knownMark) return false;
+  knownMark = mark;
+  withStore("sessionStorage", (s) => {
+    s.removeItem(key);
+    s.setItem(markKey, mark);
+  });
+  return true;
+}
+
+// This tab may have been closed, asleep or on another site at the time.
+catchUp();
 let current = stores.map((store) => withStore(store, (s) => s.getItem(key))).find(Boolean) ?? "";
 
 export const token = () => current;
@@ -32,10 +50,26 @@ export function keepToken(text, stay) {
   withStore(stay ? "localStorage" : "sessionStorage", (s) => s.setItem(key, current));
 }
 
-/** Forgets the token in use. One that another tab asked to stay is left, unless all is true. */
-export function forgetToken(all = false) {
-  for (const store of stores) withStore(store, (s) => (all || s.getItem(key) === current) && s.removeItem(key));
+/** Forgets the token in use. One that another tab asked to stay is left. */
+export function forgetToken() {
+  for (const store of stores) withStore(store, (s) => s.getItem(key) === current && s.removeItem(key));
   current = "";
+}
+
+/** Signs out every tab of this browser. */
+export function signOut() {
+  for (const store of stores) withStore(store, (s) => s.removeItem(key));
+  withStore("localStorage", (s) => s.setItem(markKey, crypto.getRandomValues(new Uint32Array(2)).join()));
+  current = "";
+  location.reload();
+}
+
+/** Follows another tab's signing out. Neither a slow server nor a question about unsaved work may leave this one open. */
+function leave() {
+  current = "";
+  document.body.style.display = "none";
+  addEventListener("beforeunload", (event) => event.stopImmediatePropagation(), { capture: true });
+  location.reload();
 }
 
 /** Takes a token out of the address, and reports whether there was one. */
@@ -48,3 +82,4 @@ export function takeLink() {
 }
 
 takeLink();
+for (const event of ["storage", "pageshow", "visibilitychange"]) addEventListener(event, () => catchUp() && leave());
