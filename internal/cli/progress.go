@@ -20,7 +20,9 @@ type progress struct {
 	w io.Writer
 	// command returns the line that repeats the run, once its defaults are settled. It is nil if there is none.
 	command func() string
-	done    atomic.Int64
+	// commandLast keeps that line until [progress.finish], since standard error may go to a file that an agent can read.
+	commandLast bool
+	done        atomic.Int64
 
 	mu      sync.Mutex
 	total   int64
@@ -47,7 +49,7 @@ func (p *progress) Note(text string) {
 }
 
 func (p *progress) Begin(total int64, unit string) {
-	if p.stop(); p.began.IsZero() && p.command != nil {
+	if p.stop(); p.began.IsZero() && p.command != nil && !p.commandLast {
 		p.Note("To repeat: " + p.command())
 	}
 	p.mu.Lock()
@@ -59,6 +61,13 @@ func (p *progress) Begin(total int64, unit string) {
 		wait = 300 * time.Millisecond
 	}
 	p.timer = time.AfterFunc(wait, p.tick)
+}
+
+// finish prints the line that repeats a run, if that began and the line was kept back.
+func (p *progress) finish() {
+	if p.commandLast && !p.began.IsZero() {
+		p.Note("To repeat: " + p.command())
+	}
 }
 
 func (p *progress) Advance(units int64) { p.done.Add(units) }

@@ -39,9 +39,6 @@ func (a *app) runs(cmd *cobra.Command, e experiment.Experiment, take func(args [
 			_, err := a.stdout.Write(study.Print(kind, e, settings))
 			return err
 		}
-		if err := lengthenSeed(settings); err != nil {
-			return err
-		}
 		monitor := &progress{w: a.stderr, command: func() string {
 			// Nobody can type the command of a practice game.
 			if seed := cmd.Flags().Lookup("seed"); seed != nil && slices.ContainsFunc(e.Arguments(), remote.IsParent) {
@@ -49,17 +46,22 @@ func (a *app) runs(cmd *cobra.Command, e experiment.Experiment, take func(args [
 			}
 			return shell.Line(cmd.CommandPath(), e.Arguments(), setting.Flags(settings, (*setting.Setting).String))
 		}}
+		if seed := seedToHide(settings); seed != nil {
+			seed.Set(random.SecretSeed().String()) // a seed's own text cannot fail
+			monitor.commandLast = true
+		}
+		defer monitor.finish()
 		return a.run(cmd.Context(), e, threadsOrAll(threads), monitor, out)
 	}
 	return cmd
 }
 
-// lengthenSeed gives a sandboxed run a secret seed unless the user gave one, since an agent could find a short one by search.
-func lengthenSeed(settings []*setting.Setting) error {
+// seedToHide returns the seed of a sandboxed run, unless the user gave it. An agent could find a short one by search.
+func seedToHide(settings []*setting.Setting) *setting.Setting {
 	sandboxed := slices.ContainsFunc(settings, func(s *setting.Setting) bool { return s.Name == "sandbox" && s.String() == "true" })
 	for _, s := range settings {
 		if sandboxed && s.Name == "seed" && !s.Given {
-			return s.Set(random.SecretSeed().String())
+			return s
 		}
 	}
 	return nil

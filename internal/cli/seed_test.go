@@ -3,7 +3,9 @@ package cli
 import (
 	"os"
 	"regexp"
+	"strings"
 	"testing"
+	"testing/fstest"
 )
 
 func TestASandboxedRunHasASecretSeed(t *testing.T) {
@@ -11,11 +13,20 @@ func TestASandboxedRunHasASecretSeed(t *testing.T) {
 	for name, text := range map[string]string{
 		"plain.yaml":   "family: repeated\nsettings: {game: bos, agents: [random, reluctant], rounds: 1}\n",
 		"program.yaml": "family: repeated\nsettings: {game: bos, agents: [random, mine.py], sandbox: true}\n",
+		"folder.yaml":  "family: repeated\nsettings: {game: bos, agents: [random, folder]}\n",
 		"mine.py":      "pass\n",
 	} {
 		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
+	}
+	if err := os.CopyFS("folder", fstest.MapFS{"main.py": {}}); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, badInput, "run folder.yaml --sandbox --db folder/a.db", "could read the seed")
+	out := expect(t, done, "repeated play bos random random --sandbox", "To repeat")
+	if strings.HasPrefix(out, "To repeat") {
+		t.Errorf("the seed is printed before the game:\n%s", out)
 	}
 	const secret, short = `\d{30,39}`, `\d{6}`
 	for _, c := range []struct {

@@ -98,7 +98,7 @@ func (r *studyRun) run(cmd *cobra.Command, file string) error {
 	if r.dryRun {
 		return r.preview(ctx, s, rt)
 	}
-	if err := checkDatabase(&r.guard, r.database); err != nil {
+	if err := cmp.Or(s.CheckHidden(r.database), checkDatabase(&r.guard, r.database)); err != nil {
 		return err
 	}
 	inputs := r.guard
