@@ -13,7 +13,10 @@ import (
 	"github.com/agon/agon/internal/input"
 )
 
-// Backup copies a class's file, register and rounds to a new folder, whole or not at all.
+// TLSFolder is where in [DataFolder] the server keeps its certificates.
+const TLSFolder = "tls"
+
+// Backup copies a class's file, register, rounds and certificates to a new folder, whole or not at all.
 // Another process may be serving the class, but this one must not have it open.
 func Backup(folder, to string) error {
 	if _, err := os.Lstat(to); err == nil {
@@ -32,13 +35,13 @@ func Backup(folder, to string) error {
 	}
 	defer os.RemoveAll(unfinished)
 	// The register goes first, so that every round that it knows has all the games that it counts.
-	for _, part := range []string{classfile.Name, filepath.Join(DataFolder, registerFile), filepath.Join(DataFolder, roundsFolder)} {
+	for _, part := range []string{classfile.Name, filepath.Join(DataFolder, registerFile), filepath.Join(DataFolder, roundsFolder), filepath.Join(DataFolder, TLSFolder)} {
 		err := filepath.WalkDir(filepath.Join(folder, part), func(path string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() && !isTransient(entry.Name()) {
 				relative, _ := filepath.Rel(folder, path)
 				err = copyFile(path, filepath.Join(unfinished, relative))
 			}
-			if errors.Is(err, fs.ErrNotExist) { // a file that was being replaced, or no round yet
+			if errors.Is(err, fs.ErrNotExist) { // a file that was being replaced, or no round or certificate yet
 				return nil
 			}
 			return err

@@ -153,9 +153,9 @@ func (a *app) instruct(cmd *cobra.Command, n needs, run func(c *classCall, args 
 	addFlags(cmd, key.settings()...)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		switch {
-		case key.URL == "" && key.Key != client.Key{}:
-			return input.Errorf("--token and --tls-ca are for a class on another machine; add its --url, or leave them out")
-		case key.URL != "" && folder != "":
+		case key.address.URL == "" && key != keyFlags{}:
+			return input.Errorf("--token, --tls-ca and --unsafe-no-tls are for a class on another machine; add its --url, or leave them out")
+		case key.address.URL != "" && folder != "":
 			return input.Errorf("--class and --url each name a class; keep one")
 		}
 		c.ctx = cmd.Context()
@@ -169,7 +169,7 @@ func (a *app) instruct(cmd *cobra.Command, n needs, run func(c *classCall, args 
 				f.SetMode(0o600) // every report of a class has tokens, grades or students' names
 			}
 		}
-		if key.URL != "" {
+		if key.address.URL != "" {
 			c.Client, _, err = key.connect(c.ctx, a.stderr)
 		} else {
 			var leave func()

@@ -18,6 +18,7 @@ import (
 	"github.com/agon/agon/internal/classroom/bundle"
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/classroom/client"
+	"github.com/agon/agon/internal/connlimit"
 	"github.com/agon/agon/internal/sandbox"
 	"github.com/agon/agon/internal/web/classweb"
 	"github.com/agon/agon/internal/web/guard"
@@ -59,7 +60,7 @@ func (a *app) openHost(ctx context.Context, file *classfile.Class, o classroom.O
 		return nil, err
 	}
 	h.key.URL = "http://" + listener.Addr().String()
-	g := guard.Guard{Client: classweb.Client(h.class), Log: log.New(a.stderr, "agon: ", 0)}
+	g := guard.Guard{Client: classweb.Client(h.class), Connections: connlimit.ForCommands(), Log: log.New(a.stderr, "agon: ", 0)}
 	h.work.Go(func() { g.Serve(h.ctx, listener, classweb.New(h.class, o.Note)) })
 	return h, nil
 }

@@ -7,10 +7,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/agon/agon/internal/classroom"
 	"github.com/agon/agon/internal/classroom/client"
-	"github.com/agon/agon/internal/cluster"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/setting"
 )
@@ -21,59 +21,93 @@ const (
 )
 
 // keyFlags name a class's server, and say who is calling.
-type keyFlags struct{ client.Key }
+type keyFlags struct {
+	address   client.Address
+	token, ca string
+	noTLS     bool
+}
 
 func (k *keyFlags) urlSetting(help string) *setting.Setting {
-	return setting.New(&k.URL, "url", "URL", help, client.ParseURL, func(url string) string { return url })
+	return setting.New(&k.address, "url", "URL", help, client.ParseAddress, client.Address.String)
 }
 
 func (k *keyFlags) settings() []*setting.Setting {
 	return []*setting.Setting{
-		setting.New(&k.Token, "token", "WORD", "your token, which is then remembered for this server (default: $"+classTokenVariable+")", client.ParseToken, func(string) string { return "" }),
-		setting.Text(&k.CA, "tls-ca", "FILE", "the certificate that signed the server's (default: the system's authorities)"),
+		setting.New(&k.token, "token", "WORD", "your token, which is then remembered for this server (default: $"+classTokenVariable+")", client.ParseToken, func(string) string { return "" }),
+		setting.Text(&k.ca, "tls-ca", "FILE", "the certificate that signed the server's (default: the system's authorities)"),
+		setting.Bool(&k.noTLS, "unsafe-no-tls", "send your token to an http:// address, where others on the network can read it"),
 	}
 }
 
-// connect completes the key from the environment and then from the keyring, and tries it. It keeps only a token that a flag gave.
-func (k *keyFlags) connect(ctx context.Context, stderr io.Writer) (_ *client.Client, o classroom.Overview, err error) {
-	config, configErr := os.UserConfigDir()
-	ring, key := client.Keyring(filepath.Join(config, "agon", "classes.json")), k.Key
-	for _, v := range []struct {
-		name  string
-		into  *string
-		parse func(string) (string, error)
-	}{{classURLVariable, &key.URL, client.ParseURL}, {classTokenVariable, &key.Token, client.ParseToken}} {
-		if text := os.Getenv(v.name); *v.into == "" && text != "" {
-			if *v.into, err = v.parse(text); err != nil {
-				return nil, o, input.Place{Source: v.name}.Errorf("%v", err)
-			}
+// given returns what the flags and the environment say.
+func (k *keyFlags) given() (key client.Key, err error) {
+	address, token := k.address, k.token
+	if text := os.Getenv(classURLVariable); address.URL == "" && text != "" {
+		address, err = client.ParseAddress(text)
+		if err != nil {
+			return key, input.Place{Source: classURLVariable}.Errorf("%v", err)
 		}
 	}
-	var kept client.Key
-	if configErr == nil {
-		kept = ring.Find(key.URL)
+	if text := os.Getenv(classTokenVariable); token == "" && text != "" {
+		token, err = client.ParseToken(text)
+		if err != nil {
+			return key, input.Place{Source: classTokenVariable}.Errorf("%v", err)
+		}
 	}
-	switch key = (client.Key{URL: cmp.Or(key.URL, kept.URL), Token: cmp.Or(key.Token, kept.Token), CA: cmp.Or(key.CA, kept.CA)}); {
+	return client.Key{URL: address.URL, Token: token, Trust: client.Trust{CA: k.ca, Fingerprint: address.Fingerprint, NoTLS: k.noTLS}}, nil
+}
+
+// connect completes the key from the keyring, and tries it. It remembers the server's certificate, but only a token that a flag gave.
+func (k *keyFlags) connect(ctx context.Context, stderr io.Writer) (_ *client.Client, o classroom.Overview, err error) {
+	key, err := k.given()
+	if err != nil {
+		return nil, o, err
+	}
+	var ring client.Keyring
+	if config, err := os.UserConfigDir(); err == nil {
+		ring = client.Keyring(filepath.Join(config, "agon", "classes.json"))
+	}
+	kept, visited := ring.Find(key.URL)
+	var last *client.Trust
+	if visited {
+		last = &kept.Trust
+	} else {
+		// A class that has taken up TLS is the same class.
+		plain, _ := ring.Find(strings.Replace(key.URL, "https://", "http://", 1))
+		kept.Token = plain.Token
+	}
+	key.URL, key.Token = cmp.Or(key.URL, kept.URL), cmp.Or(key.Token, kept.Token)
+	switch {
 	case key.URL == "":
 		return nil, o, input.Errorf("name the class's server with --url, and give your --token; both are then remembered")
 	case key.Token == "":
 		return nil, o, input.Errorf("give your token for %s with --token; it is then remembered", key.URL)
 	}
-	trust, err := (&cluster.Network{CA: key.CA}).TLS()
+	c, key, err := client.Connect(ctx, key, last, func(text string) { fmt.Fprintln(stderr, text) })
 	if err != nil {
 		return nil, o, err
 	}
-	c := client.New(key.URL, key.Token, trust)
-	if o, err = client.Get[classroom.Overview](ctx, c, client.Path("class")); err != nil {
-		return nil, o, err
+	o, err = client.Get[classroom.Overview](ctx, c, client.Path("class"))
+	if err == nil {
+		kept.Token = cmp.Or(k.token, kept.Token)
+	}
+	// A certificate that was announced as trusted stays so, even if the token had a slip in it.
+	if err == nil || key.Fingerprint != "" {
+		key.Token = kept.Token
+		remember(ring, key, stderr)
+	}
+	return c, o, err
+}
+
+// remember only warns, since the command can do without.
+func remember(ring client.Keyring, key client.Key, stderr io.Writer) {
+	if key.Token == "" && strings.HasPrefix(key.URL, "http://") {
+		return
 	}
 	if key.CA != "" {
 		key.CA, _ = filepath.Abs(key.CA)
 	}
-	if configErr == nil && (k.Token != "" || key.Token == kept.Token) && key != ring.Find("") {
-		if err := ring.Keep(key); err != nil {
-			fmt.Fprintln(stderr, "warning: cannot remember the token:", err)
-		}
+	if err := ring.Keep(key); err != nil {
+		fmt.Fprintln(stderr, "warning: cannot remember this server and its certificate:", err)
 	}
-	return c, o, nil
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"net"
@@ -16,6 +15,7 @@ import (
 	"github.com/agon/agon/internal/classroom"
 	"github.com/agon/agon/internal/classroom/bundle"
 	"github.com/agon/agon/internal/classroom/classfile"
+	"github.com/agon/agon/internal/classroom/client"
 	"github.com/agon/agon/internal/cluster"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
@@ -26,9 +26,9 @@ import (
 // A classServer is one agon class serve.
 type classServer struct {
 	*app
-	folder classFolder
-	site   site
-	// workers has the certificate too, which serves the pages and the workers alike.
+	folder          classFolder
+	site            site
+	tls             tlsFlags
 	workers         sharing
 	threads         int
 	proxied, unsafe bool
@@ -45,19 +45,23 @@ func (a *app) classServeCommand() *cobra.Command {
 		Long: `Serve a class until Ctrl-C. It carries on where it stopped, even after a crash.
 It reads class.yaml once, so start it again after a change.
 
+Beyond this machine it speaks TLS. Unless it has --tls-cert or --acme, it signs a
+certificate itself, whose fingerprint is in the address that it prints.
+
 Submitted code runs only in a sandbox, which needs Linux. Elsewhere, add --workers
 and run agon worker on Linux; or else the class takes machine files and laptops only.`,
 		Example: `  agon class serve
+  agon class serve --addr 0.0.0.0:8422
+  agon class serve --addr 0.0.0.0:443 --host games.example.edu --acme --acme-accept-terms
   agon class serve --addr 0.0.0.0:8422 --tls-cert cert.pem --tls-key key.pem
   agon class serve --host games.example.edu --behind-proxy --workers :4222`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return s.serve(cmd.Context()) },
 	}
 	addFlags(cmd, s.folder.setting())
 	s.site.addFlags(cmd)
+	addFlags(cmd, s.tls.settings()...)
 	addFlags(cmd,
-		setting.Text(&s.workers.Cert, "tls-cert", "FILE", "this machine's TLS certificate, as PEM"),
-		setting.Text(&s.workers.Key, "tls-key", "FILE", "that certificate's private key"),
-		setting.Bool(&s.proxied, "behind-proxy", "take callers' addresses from a reverse proxy's X-Forwarded-For"),
+		setting.Bool(&s.proxied, "behind-proxy", "leave TLS to a reverse proxy, and take callers' addresses from its X-Forwarded-For"),
 		setting.New(&s.workers.Listen, "workers", "ADDR", "let workers join at this address, as in :4222", cluster.ParseAddress, func(a string) string { return a }),
 		threadsSetting(&s.threads),
 		setting.Bool(&s.unsafe, "unsafe-no-sandbox", "run students' code unconfined: it can then read and change all that you can, grades included"))
@@ -75,8 +79,7 @@ func (s *classServer) serve(ctx context.Context) error {
 	if s.file, err = classfile.Load(ctx, filepath.Join(folder, classfile.Name), s.catalog); err != nil {
 		return err
 	}
-	certificate, err := (&cluster.Network{Cert: s.workers.Cert, Key: s.workers.Key}).TLS()
-	if err != nil {
+	if err := s.tls.check(setting.Split(s.site.hosts)); err != nil {
 		return err
 	}
 	s.options = classroom.Options{Threads: threadsOrAll(s.threads), Note: stamped(s.stderr)}
@@ -98,6 +101,10 @@ func (s *classServer) serve(ctx context.Context) error {
 		return err
 	}
 	defer listener.Close()
+	pages, err := s.tls.forPages(s.tlsFolder(), s.site, g.Public && !s.proxied)
+	if err != nil {
+		return err
+	}
 	if err := s.openPool(ctx); err != nil {
 		return err
 	}
@@ -107,17 +114,26 @@ func (s *classServer) serve(ctx context.Context) error {
 	if err := h.play(); err != nil {
 		return err
 	}
-	scheme := "http"
 	if name, err := os.Hostname(); err == nil && g.Public {
 		g.Hosts = append(g.Hosts, name)
 	}
-	if g.Client, g.Proxied = classweb.Client(h.class), s.proxied; certificate != nil {
-		scheme, listener, g.Hosts = "https", tls.NewListener(listener, certificate), append(g.Hosts, certificate.Certificates[0].Leaf.DNSNames...)
+	if pages.config != nil {
+		for _, c := range pages.config.Certificates {
+			g.Hosts = append(g.Hosts, c.Leaf.DNSNames...)
+		}
 	}
-	if err := s.greet(h.class, listener, scheme); err != nil {
+	g.Client, g.Proxied, g.TLS = classweb.Client(h.class), s.proxied, pages.config
+	if err := s.greet(h.class, listener, pages); err != nil {
 		return err
 	}
-	return g.Serve(ctx, listener, classweb.New(h.class, s.options.Note))
+	if pages.authority != nil {
+		go pages.authority.Fetch(s.options.Note)
+	}
+	return g.Serve(ctx, listener, classweb.Announce(pages.fingerprint, classweb.New(h.class, s.options.Note)))
+}
+
+func (s *classServer) tlsFolder() string {
+	return filepath.Join(s.file.Folder, classroom.DataFolder, classroom.TLSFolder)
 }
 
 // placeCode settles where submitted code runs.
@@ -169,6 +185,11 @@ func (s *classServer) openPool(ctx context.Context) (err error) {
 	if s.workers.Token, err = cluster.KeepToken(filepath.Join(s.file.Folder, classroom.DataFolder, "workers.token")); err != nil {
 		return err
 	}
+	files, err := s.tls.forWorkers(s.tlsFolder(), site{s.workers.Listen, s.site.hosts})
+	if err != nil {
+		return err
+	}
+	s.workers.Cert, s.workers.Key = files.Cert, files.Key
 	s.pool.Network = s.workers.Network
 	url, ca, err := s.pool.Open(ctx)
 	if err == nil {
@@ -177,9 +198,29 @@ func (s *classServer) openPool(ctx context.Context) (err error) {
 	return err
 }
 
+// addresses returns where this machine's own browser finds the class, and where students do.
+func (s *classServer) addresses(l net.Listener, pages pagesTLS) (own, students client.Address) {
+	scheme, hosts, bound := "http://", setting.Split(s.site.hosts), l.Addr().(*net.TCPAddr)
+	if pages.config != nil {
+		scheme = "https://"
+	}
+	if pages.authority != nil { // its certificates are for names alone, at the port that it checks
+		named := client.Address{URL: scheme + hosts[0]}
+		return named, named
+	}
+	name := bound.IP.String()
+	if bound.IP.IsUnspecified() {
+		name, _ = os.Hostname()
+	}
+	name = cmp.Or(append(hosts, name)...)
+	own = client.Address{URL: scheme + reachedAt(l), Fingerprint: pages.fingerprint}
+	return own, client.Address{URL: scheme + net.JoinHostPort(name, fmt.Sprint(bound.Port)), Fingerprint: pages.fingerprint}
+}
+
 // greet prints the address on standard output, and the rest for the instructor on standard error.
-func (s *classServer) greet(class *classroom.Class, l net.Listener, scheme string) error {
-	url, bound := scheme+"://"+reachedAt(l)+"/", l.Addr().(*net.TCPAddr)
+func (s *classServer) greet(class *classroom.Class, l net.Listener, pages pagesTLS) error {
+	own, students := s.addresses(l, pages)
+	bound := l.Addr().(*net.TCPAddr)
 	var lines []string
 	for _, warning := range s.options.Warnings {
 		lines = append(lines, "warning: "+warning)
@@ -189,23 +230,28 @@ func (s *classServer) greet(class *classroom.Class, l net.Listener, scheme strin
 		if err != nil {
 			return err
 		}
-		lines = append(lines, "Your own token is in this link, and is shown only now; agon class token --instructor makes another:", "  "+url+"instructor#token="+token)
+		lines = append(lines, "Your own token is in this link, and is shown only now; agon class token --instructor makes another:", "  "+own.URL+"/instructor#token="+token)
 	}
-	switch name, _ := os.Hostname(); {
+	switch {
 	case s.proxied:
+	case pages.authority != nil && bound.Port != 443:
+		lines = append(lines, fmt.Sprintf("Students and the authority go to %v, so its port 443 must be forwarded to %v.", students, bound))
 	case bound.IP.IsLoopback():
 		lines = append(lines, fmt.Sprintf("Only this machine can reach the class. For students, add --addr 0.0.0.0:%d.", bound.Port))
-	case bound.IP.IsUnspecified():
-		name = cmp.Or(append(setting.Split(s.site.hosts), name)...)
-		lines = append(lines, fmt.Sprintf("Students go to %s://%s/, or to this machine's IP address and that port.", scheme, net.JoinHostPort(name, fmt.Sprint(bound.Port))))
-	}
-	if !bound.IP.IsLoopback() && scheme == "http" && !s.proxied {
-		lines = append(lines, "warning: without --tls-cert and --tls-key, whoever shares a network with a student can read that student's token")
+	case pages.fingerprint != "":
+		lines = append(lines, "Give students this whole address. This machine's IP address may take the place of its name.", "  "+students.String(),
+			"It ends in the fingerprint of the server's own certificate, which agon submit and agon join check.",
+			"Browsers warn of that certificate. To avoid that, use --acme or --tls-cert.")
+	case pages.config == nil:
+		lines = append(lines, fmt.Sprintf("Students go to %v, and add --unsafe-no-tls to their commands.", students),
+			"warning: with --unsafe-no-tls, whoever shares a network with a student can read that student's token")
+	default:
+		lines = append(lines, fmt.Sprintf("Students go to %v", students))
 	}
 	if len(class.Members()) == 0 {
 		lines = append(lines, "The class has no students yet. Add them on the instructor's page, or with agon class roster FILE.")
 	}
 	fmt.Fprintln(s.stderr, input.Lines(strings.Join(append(lines, "Ctrl-C stops the server."), "\n")))
-	_, err := fmt.Fprintln(s.stdout, url)
+	_, err := fmt.Fprintln(s.stdout, own)
 	return err
 }

@@ -1,15 +1,18 @@
 package cli
 
 import (
+	"crypto/rand"
 	"fmt"
 	"io"
 	"log"
 	"net"
+	"os"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/agon/agon/internal/cluster"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/setting"
@@ -18,15 +21,22 @@ import (
 	"github.com/agon/agon/internal/web/lab"
 )
 
-const loopback = "127.0.0.1"
+const (
+	loopback         = "127.0.0.1"
+	labTokenVariable = "AGON_LAB_TOKEN"
+)
 
 func (a *app) serveCommand() *cobra.Command {
 	s := site{address: loopback + ":8421"}
+	var tokenFile string
 	cmd := &cobra.Command{
 		Use: "serve [FILE...]", Short: "Open the laboratory in a browser",
 		Long: `Serve the web lab until Ctrl-C. Its pages can use the catalogue and the files
 named here, and nothing else on this machine. A FILE is a game, a machine, a
-pattern, a database or its experiment file, or an outside agent or player.`,
+pattern, a database or its experiment file, or an outside agent or player.
+
+A lab that listens beyond this machine, or has your programs or databases, asks
+for a token, which is in the address that it prints.`,
 		Example: `  agon serve
   agon serve diplomat.yaml MyPlayer.java cooperation.db
   agon serve --addr 127.0.0.1:0`,
@@ -37,22 +47,50 @@ pattern, a database or its experiment file, or an outside agent or player.`,
 					return err
 				}
 			}
+			token, err := fixedToken(tokenFile)
+			if err != nil {
+				return err
+			}
 			listener, g, err := s.listen(a.stderr)
 			if err != nil {
 				return err
 			}
 			defer listener.Close()
-			if g.Public {
-				fmt.Fprintln(a.stderr, "warning: the lab has no password, so whoever can reach this address can use it and the files that you named")
+			if token == "" && (g.Public || library.IsPrivate()) {
+				token = guard.Token(rand.Text())
 			}
-			fmt.Fprintf(a.stdout, "http://%s/\n", reachedAt(listener))
-			fmt.Fprintln(a.stderr, "Open that address in a browser. Ctrl-C stops the lab.")
+			g.Client = token.Client
+			// agon starts no browser, since every user of the machine could read the token in its command line.
+			fmt.Fprintf(a.stdout, "http://%s/%s\n", reachedAt(listener), token.Query())
+			if token == "" {
+				fmt.Fprintln(a.stderr, "Open that address in a browser. Ctrl-C stops the lab.")
+			} else {
+				fmt.Fprintln(a.stderr, "Paste that address into a browser. Whoever has its token can use the lab and the files that you named. Ctrl-C stops the lab.")
+			}
 			a.waitOnInterrupt()
-			return g.Serve(cmd.Context(), listener, web.New(lab.New(library)))
+			return g.Serve(cmd.Context(), listener, token.Require(web.New(lab.New(library))))
 		},
 	}
 	s.addFlags(cmd)
+	addFlags(cmd, setting.Text(&tokenFile, "token-file", "FILE", "ask for the token in this file (default: $"+labTokenVariable+", or a new one if the lab needs one)"))
 	return cmd
+}
+
+// fixedToken returns the token that the user chose, or "". No flag takes the token itself, since ps would show it.
+func fixedToken(file string) (guard.Token, error) {
+	if file != "" {
+		token, err := cluster.ReadToken(file)
+		return guard.Token(token), err
+	}
+	text := os.Getenv(labTokenVariable)
+	if text == "" {
+		return "", nil
+	}
+	token, err := cluster.ParseToken(text)
+	if err != nil {
+		return "", input.Place{Source: labTokenVariable}.Errorf("%v", err)
+	}
+	return guard.Token(token), nil
 }
 
 // A site holds the flags that say where a server is.

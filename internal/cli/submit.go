@@ -113,7 +113,7 @@ Ctrl-C. The agent runs here, and its code is sent nowhere.`,
 			if isURL(args[1]) && !isURL(args[0]) { // an agent's name would pass for a host's, and be sent the token
 				return input.Errorf("the address comes first; the form is: agon join URL AGENT")
 			}
-			if e.URL, err = client.ParseURL(args[0]); err != nil {
+			if e.address, err = client.ParseAddress(args[0]); err != nil {
 				return err
 			}
 			if e.name != "" {

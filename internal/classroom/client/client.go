@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"strings"
@@ -20,9 +21,12 @@ import (
 // maxAnswer bounds what a server can make a student's machine hold.
 const maxAnswer = 256 << 20
 
+// patience is how long a GET may take.
+const patience = time.Minute
+
 // A Client is one caller at one server.
 type Client struct {
-	// URL is as [ParseURL] gives it.
+	// URL is as [ParseAddress] gives it.
 	URL, Token string
 	HTTP       *http.Client
 }
@@ -34,22 +38,6 @@ func New(server, token string, trust *tls.Config) *Client {
 	// A redirect would turn an upload into a GET, and could carry the token elsewhere.
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	return &Client{server, token, &http.Client{Transport: transport, CheckRedirect: stay}}
-}
-
-// ParseURL takes the address of a server or of any of its pages, and returns the server's.
-func ParseURL(text string) (string, error) {
-	full := strings.TrimSpace(text)
-	if !strings.Contains(full, "://") {
-		full = "http://" + full
-	}
-	u, err := url.Parse(full)
-	if err == nil && u.Hostname() != "" && u.Host[0] != '-' && u.User == nil {
-		if scheme, ok := map[string]string{"http": "http", "ws": "http", "https": "https", "wss": "https"}[u.Scheme]; ok {
-			return scheme + "://" + strings.ToLower(u.Host), nil
-		}
-	}
-	shown, _, _ := strings.Cut(text, "#") // a link may hold a token there
-	return "", input.Errorf("%s is not the address of a class; write it as a browser shows it, as in https://games.example.edu", input.Quote(shown))
 }
 
 // ParseToken drops what copying adds around a token. Its error does not quote it.
@@ -93,23 +81,15 @@ func Post[T any](ctx context.Context, c *Client, path string, body any) (answer 
 func call[T any](ctx context.Context, c *Client, method, path, kind string, body []byte) (answer T, err error) {
 	if method == http.MethodGet { // the others may have much to send, or to do
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, time.Minute)
+		ctx, cancel = context.WithTimeout(ctx, patience)
 		defer cancel()
 	}
-	request, err := http.NewRequestWithContext(ctx, method, c.URL+path, bytes.NewReader(body))
-	if err != nil {
-		return answer, err
+	header := http.Header{"Authorization": {"Bearer " + c.Token}}
+	if len(body) > 0 {
+		header.Set("Content-Type", kind)
+		header.Set("Expect", "100-continue") // so that a refusal is heard, and not a broken pipe
 	}
-	if request.Header.Set("Authorization", "Bearer "+c.Token); len(body) > 0 {
-		request.Header.Set("Content-Type", kind)
-		request.Header.Set("Expect", "100-continue") // so that a refusal is heard, and not a broken pipe
-	}
-	response, err := c.HTTP.Do(request)
-	if err != nil {
-		return answer, c.unreachable(err)
-	}
-	defer response.Body.Close()
-	data, err := io.ReadAll(io.LimitReader(response.Body, maxAnswer))
+	response, data, err := c.send(ctx, method, path, header, body)
 	if err != nil {
 		return answer, c.unreachable(err)
 	}
@@ -119,17 +99,45 @@ func call[T any](ctx context.Context, c *Client, method, path, kind string, body
 	return answer, nil
 }
 
+// send returns a response and its body.
+func (c *Client) send(ctx context.Context, method, path string, header http.Header, body []byte) (*http.Response, []byte, error) {
+	request, err := http.NewRequestWithContext(ctx, method, c.URL+path, bytes.NewReader(body))
+	if err != nil {
+		return nil, nil, err
+	}
+	maps.Copy(request.Header, header)
+	response, err := c.HTTP.Do(request)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer response.Body.Close()
+	data, err := io.ReadAll(io.LimitReader(response.Body, maxAnswer))
+	return response, data, err
+}
+
+// unreachable explains why a request got no answer. Bad input explains itself.
 func (c *Client) unreachable(err error) error {
 	if cause, ok := errors.AsType[*url.Error](err); ok {
 		err = cause.Err
 	}
-	switch _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); {
+	wrong, isWrong := errors.AsType[wrongCertificate](err)
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	switch {
+	case input.IsBad(err):
+		return err
+	case isWrong:
+		return input.Errorf("cannot trust %s: %v", c.URL, wrong)
 	case untrusted:
-		return input.Errorf("cannot trust %s (%v); check the address, or name your instructor's certificate with --tls-ca", c.URL, err)
+		return input.Errorf("cannot trust %s (%v); your token was not sent. Ask your instructor for the class's whole address, with any %s, or for a certificate to name with --tls-ca", c.URL, err, fingerprintMark)
 	case errors.Is(err, http.ErrSchemeMismatch):
-		return input.Errorf("%s has no TLS; write its address with http://", c.URL)
+		return input.Errorf("%s has no TLS; write its address with http://, and for another machine add --unsafe-no-tls", c.URL)
 	}
 	return Unreachable{fmt.Errorf("no answer from %s (%w); check the address, and that the class's server is running", c.URL, err)}
+}
+
+// wantsTLS reports whether an answer is what agon, Go or nginx says to plain HTTP at a port with TLS.
+func wantsTLS(data []byte) bool {
+	return bytes.Contains(data, []byte("HTTP request to an HTTPS server")) || bytes.Contains(data, []byte("HTTP request was sent to HTTPS port"))
 }
 
 func (c *Client) refusal(response *http.Response, data []byte) error {
@@ -138,7 +146,7 @@ func (c *Client) refusal(response *http.Response, data []byte) error {
 	switch message, status := answer.Error.Message, response.StatusCode; {
 	case response.Header.Get("Location") != "":
 		return input.Errorf("%s sends its callers to %s; use that address", c.URL, input.Quote(response.Header.Get("Location")))
-	case bytes.Contains(data, []byte("HTTP request to an HTTPS server")):
+	case wantsTLS(data):
 		return input.Errorf("%s uses TLS; write its address with https://", c.URL)
 	case message == "" && status >= http.StatusBadGateway:
 		return Unreachable{fmt.Errorf("the proxy at %s cannot reach the class's server (%d)", c.URL, status)}

@@ -13,23 +13,46 @@ import (
 	"github.com/agon/agon/internal/input"
 )
 
-func TestParseURL(t *testing.T) {
-	for text, want := range map[string]string{
-		" Games.Example.edu:8422 ":                  "http://games.example.edu:8422",
-		"HTTPS://games.example.edu/student#token=X": "https://games.example.edu",
-		"wss://games.example.edu/api?x=1":           "https://games.example.edu",
-		"http://[::1]:8422/":                        "http://[::1]:8422",
-		"":                                          "",
-		"ftp://games.example.edu/#token=SECRET":     "",
-		"http://ann@games.example.edu":              "",
-		"--token":                                   "",
-		"http://games.example.edu:port":             "",
+func TestParseAddress(t *testing.T) {
+	sum := strings.Repeat("ab", 32)
+	for text, want := range map[string]Address{
+		" Games.Example.edu:8422 ":                  {URL: "https://games.example.edu:8422"},
+		"localhost:8422":                            {URL: "http://localhost:8422"},
+		"HTTPS://games.example.edu/student#token=X": {URL: "https://games.example.edu"},
+		"wss://games.example.edu:443/api?x=1":       {URL: "https://games.example.edu"},
+		"http://[::1]:8422/":                        {URL: "http://[::1]:8422"},
+		"127.0.0.1:8422#sha256=" + sum:              {"https://127.0.0.1:8422", sum},
+		"https://a.example/student?x=1#SHA256=" + strings.Repeat("AB:", 31) + "AB": {"https://a.example", sum},
+		"https://a.example/%23sha256=" + sum:                                       {"https://a.example", sum},
+		"https://a.example/#sha256=" + sum[2:]:                                     {},
+		"https://a.example/#sha256=":                                               {},
+		"https://a.example/#sha2":                                                  {},
+		"http://a.example/#sha256=" + sum:                                          {},
+		"":                                                                         {},
+		"ftp://games.example.edu/#token=SECRET":                                    {},
+		"http://ann@games.example.edu":                                             {},
+		"--token":                                                                  {},
+		"http://games.example.edu:port":                                            {},
 	} {
-		got, err := ParseURL(text)
-		if got != want || input.IsBad(err) != (want == "") || err != nil && strings.Contains(err.Error(), "SECRET") {
+		got, err := ParseAddress(text)
+		if got != want || input.IsBad(err) != (want == Address{}) || err != nil && strings.Contains(err.Error(), "SECRET") {
 			t.Errorf("%q gives %q and %v, want %q", text, got, err, want)
 		}
 	}
+}
+
+func FuzzParseAddress(f *testing.F) {
+	f.Add("https://a.example:8422/#sha256=" + strings.Repeat("ab", 32))
+	f.Add("[::1]:8422")
+	f.Fuzz(func(t *testing.T, text string) {
+		address, err := ParseAddress(text)
+		if err != nil {
+			return
+		}
+		if again, err := ParseAddress(address.String()); again != address {
+			t.Errorf("%q gives %v, which gives %v and %v", text, address, again, err)
+		}
+	})
 }
 
 func TestParseToken(t *testing.T) {
@@ -43,21 +66,22 @@ func TestParseToken(t *testing.T) {
 
 func TestKeyringGivesATokenOnlyToItsServer(t *testing.T) {
 	ring := Keyring(filepath.Join(t.TempDir(), "agon", "classes.json"))
-	a, b := Key{URL: "https://a.example", Token: "A", CA: "a.pem"}, Key{URL: "https://b.example", Token: "B"}
-	for _, key := range []Key{{URL: a.URL, Token: "OLD"}, b, a} {
+	a, b := Key{URL: "https://a.example", Token: "A", Trust: Trust{CA: "a.pem"}}, Key{URL: "https://b.example", Token: "B"}
+	for _, key := range []Key{{URL: a.URL, Token: "OLD"}, b, a, {URL: "https://c.example"}} {
 		if err := ring.Keep(key); err != nil {
 			t.Fatal(err)
 		}
 	}
-	for url, want := range map[string]Key{"": a, a.URL: a, b.URL: b, "http://a.example": {URL: "http://a.example"}, a.URL + ":1": {URL: a.URL + ":1"}} {
-		if got := ring.Find(url); got != want {
+	for url, want := range map[string]Key{"": a, a.URL: a, b.URL: b, "http://a.example": {}, a.URL + ":1": {}} {
+		if got, found := ring.Find(url); got != want || found != (want != Key{}) {
 			t.Errorf("%q finds %v, want %v", url, got, want)
 		}
 	}
 	if err := os.WriteFile(string(ring), []byte("{"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if err := ring.Keep(b); err != nil || ring.Find("") != b {
+	err := ring.Keep(b)
+	if last, _ := ring.Find(""); err != nil || last != b {
 		t.Errorf("a damaged keyring was not replaced: %v", err)
 	}
 }

@@ -2,6 +2,7 @@ package client
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,13 +12,14 @@ import (
 
 // A Key is what opens one server.
 type Key struct {
-	URL   string `json:"url"`
+	URL string `json:"url"`
+	// Token is "" for a server that has only been visited with a token from the environment.
 	Token string `json:"token"`
-	// CA is the path of the certificate to trust, or "".
-	CA string `json:"tls_ca,omitempty"`
+	Trust
 }
 
 // A Keyring is a file of keys, the last used first, that only its owner can read. A key is sent only to its own URL.
+// The keyring "" is empty, and can keep nothing.
 type Keyring string
 
 type keyringFile struct {
@@ -33,19 +35,27 @@ func (k Keyring) keys() []Key {
 	return file.Keys
 }
 
-// Find returns the key to a server, or with "" the last that was used. It has no token if there is none.
-func (k Keyring) Find(url string) Key {
+// Find returns the key to a server, or with "" the last one with a token that was used.
+func (k Keyring) Find(url string) (Key, bool) {
 	for _, key := range k.keys() {
-		if url == "" || key.URL == url {
-			return key
+		// A stored URL may spell out the usual port.
+		if url == "" && key.Token != "" || key.URL == url || key.URL == url+":443" {
+			return key, true
 		}
 	}
-	return Key{URL: url}
+	return Key{}, false
 }
 
 // Keep stores a key.
 func (k Keyring) Keep(key Key) error {
-	others := slices.DeleteFunc(k.keys(), func(other Key) bool { return other.URL == key.URL })
+	if k == "" {
+		return errors.New("this user has no configuration folder")
+	}
+	keys := k.keys()
+	if len(keys) > 0 && keys[0] == key {
+		return nil
+	}
+	others := slices.DeleteFunc(keys, func(other Key) bool { return other.URL == key.URL })
 	if err := os.MkdirAll(filepath.Dir(string(k)), 0o700); err != nil {
 		return err
 	}

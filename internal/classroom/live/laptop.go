@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -93,9 +94,12 @@ func (v *visit) dial(ctx context.Context) (*link, error) {
 	ctx, cancel := context.WithTimeout(ctx, dead)
 	defer cancel()
 	conn, response, err := websocket.Dial(ctx, v.URL, &websocket.DialOptions{HTTPClient: v.Client, HTTPHeader: http.Header{"Authorization": {"Bearer " + v.Token}}})
+	untrusted, isUntrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	switch {
 	case err == nil:
 		return newLink(conn, maxKept), nil
+	case isUntrusted:
+		return nil, refusal{untrusted.Err}
 	case response == nil || response.Body == nil:
 		return nil, fmt.Errorf("cannot reach the server: %w", err)
 	}

@@ -71,6 +71,17 @@ func New(class *classroom.Class, note func(string)) http.Handler {
 	return mux
 }
 
+// Announce tells the student's page the fingerprint of the server's own certificate, if it has one, for the commands that it shows.
+func Announce(fingerprint string, next http.Handler) http.Handler {
+	if fingerprint == "" {
+		return next
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Agon-Fingerprint", fingerprint)
+		next.ServeHTTP(w, r)
+	})
+}
+
 // Client is for [guard.Guard]. It counts requests by token, since a lecture hall may share one address.
 func Client(class *classroom.Class) func(*http.Request) string {
 	return func(r *http.Request) string {

@@ -3,9 +3,8 @@
 package guard
 
 import (
-	"context"
+	"crypto/tls"
 	"errors"
-	"fmt"
 	"log"
 	"net"
 	"net/http"
@@ -14,9 +13,9 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
+	"github.com/agon/agon/internal/connlimit"
 	"github.com/agon/agon/internal/input"
 )
 
@@ -29,10 +28,15 @@ type Guard struct {
 	Hosts []string
 	// Public lets it be called by any IP address too. Another site can borrow a name, but not an address.
 	Public bool
-	// Client names whom a request's rate is counted against. If it is nil or gives "", that is the request's address.
+	// Client names whose token a request has, or gives "" for a stranger, as nil does for everyone.
+	// A stranger's rate is counted against its address, and its connection is the first to be closed.
 	Client func(*http.Request) string
 	// Proxied takes that address from X-Forwarded-For, to which a reverse proxy adds it.
 	Proxied bool
+	// TLS is nil for plain HTTP.
+	TLS *tls.Config
+	// Connections limits how many are open. The zero value stands for [connlimit.ForPages].
+	Connections connlimit.Limits
 	// Log hears of failures that are the server's own.
 	Log *log.Logger
 }
@@ -49,12 +53,13 @@ func (g Guard) Wrap(next http.Handler) http.Handler {
 		h.Set("Cross-Origin-Opener-Policy", "same-origin")
 		h.Set("Cache-Control", "no-store")
 		defer g.contain(w, r)
+		client := g.client(r)
 		switch {
 		case !g.knows(r.Host):
 			Fail(w, Refuse(http.StatusForbidden, "this server does not answer to %s; call it by its address, or start it with --host", input.Quote(r.Host)))
 		case fromElsewhere(r):
 			Fail(w, Refuse(http.StatusForbidden, "requests from other sites are refused"))
-		case isAPI(r) && !rates.allow(g.client(r), time.Now()):
+		case isAPI(r) && !rates.allow(client, time.Now()):
 			Fail(w, Refuse(http.StatusTooManyRequests, "requests are past the limit of %d a second; slow down", requestsPerSecond))
 		default:
 			next.ServeHTTP(w, r)
@@ -62,9 +67,13 @@ func (g Guard) Wrap(next http.Handler) http.Handler {
 	})
 }
 
+// client names whom a request is counted against, and tells the listener of a connection that has shown a token.
 func (g Guard) client(r *http.Request) string {
 	if g.Client != nil {
 		if name := g.Client(r); name != "" {
+			if conn, ok := r.Context().Value(connKey{}).(*connlimit.Conn); ok {
+				conn.Identify(name)
+			}
 			return name
 		}
 	}
@@ -112,36 +121,4 @@ func fromElsewhere(r *http.Request) bool {
 		return false
 	}
 	return r.Method != http.MethodGet || isAPI(r) || r.Header.Get("Sec-Fetch-Dest") != "document"
-}
-
-// Serve serves next behind the guard until the context ends. It then cancels
-// every request, and waits a little for their handlers to end what they started.
-func (g Guard) Serve(ctx context.Context, l net.Listener, next http.Handler) error {
-	var busy sync.RWMutex // unlike Shutdown, it also waits for WebSockets
-	next = g.Wrap(next)
-	server := &http.Server{
-		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			busy.RLock()
-			defer busy.RUnlock()
-			next.ServeHTTP(w, r)
-		}),
-		BaseContext:       func(net.Listener) context.Context { return ctx },
-		ReadHeaderTimeout: 10 * time.Second, WriteTimeout: 2 * time.Minute, IdleTimeout: 2 * time.Minute,
-		MaxHeaderBytes: 128 << 10, ErrorLog: g.Log,
-	}
-	defer context.AfterFunc(ctx, func() { server.Close() })()
-	if err := server.Serve(l); !errors.Is(err, http.ErrServerClosed) {
-		return fmt.Errorf("cannot go on serving: %w", err)
-	}
-	idle := make(chan struct{})
-	go func() {
-		busy.Lock()
-		defer busy.Unlock()
-		close(idle)
-	}()
-	select {
-	case <-idle:
-	case <-time.After(3 * time.Second):
-	}
-	return nil
 }

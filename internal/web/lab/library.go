@@ -40,6 +40,9 @@ const (
 // NewLibrary returns a library of just a catalogue.
 func NewLibrary(c *catalog.Catalog) *Library { return &Library{Catalog: *c, files: map[entry]string{}} }
 
+// IsPrivate reports whether the library holds any of the user's programs or databases.
+func (l *Library) IsPrivate() bool { return len(l.programs) > 0 || len(l.Databases) > 0 }
+
 // clone may share the catalogue's lists, since adding a new name to one copies it.
 func (l *Library) clone() *Library {
 	c := *l

@@ -6,6 +6,12 @@ import { forgetToken, token } from "./token.js";
 /** Says "refused" when the server does not know the token, which is then forgotten. */
 export const session = new EventTarget();
 
+/** That of the server's own certificate, if it has one. */
+let fingerprint = "";
+
+/** Returns the address to give to agon submit and agon join. */
+export const serverAddress = () => (fingerprint ? `"${location.origin}/#sha256=${fingerprint}"` : location.origin);
+
 /**
  * @param {string} path
  * @param {unknown} [body]
@@ -14,7 +20,9 @@ export const session = new EventTarget();
 async function send(path, body, signal) {
   const sent = token();
   try {
-    return await request(path, body, signal, sent ? { Authorization: `Bearer ${sent}` } : {});
+    const response = await request(path, body, signal, sent ? { Authorization: `Bearer ${sent}` } : {});
+    fingerprint = response.headers.get("Agon-Fingerprint") ?? "";
+    return response;
   } catch (error) {
     if (error instanceof Problem && error.status === 401 && sent && sent === token()) {
       forgetToken();

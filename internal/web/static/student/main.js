@@ -1,4 +1,4 @@
-import { query } from "../class/api.js";
+import { query, serverAddress } from "../class/api.js";
 import { Games } from "../class/games.js";
 import { chooseCompetition } from "../class/parts.js";
 import { watchClass } from "../class/session.js";
@@ -43,8 +43,8 @@ function describe(competition, { uploads }) {
   patch(find("#closed"), open ? "You cannot submit while you are disqualified." : "Submissions are closed.");
   find("#upload-fields", HTMLFieldSetElement).disabled = !open || disqualified !== null;
   find("#to-leaderboard", HTMLAnchorElement).search = query({ competition: name });
-  showCommand(find("#submit-command"), `agon submit AGENT --url ${location.origin} --competition ${name}`);
-  showCommand(find("#join-command"), `agon join ${location.origin} AGENT --competition ${name}`);
+  showCommand(find("#submit-command"), `agon submit AGENT --url ${serverAddress()} --competition ${name}`);
+  showCommand(find("#join-command"), `agon join ${serverAddress()} AGENT --competition ${name}`);
 }
 
 fill(find("#work"), versions.elements);
