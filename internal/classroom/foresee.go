@@ -20,7 +20,7 @@ func (k *contest) foresee(ctx context.Context, r register.Round) error {
 			hopeful.submissions[i].Accepted, unchecked[entrantOf(&s).Name] = true, true
 		}
 	}
-	r.Cutoff = hopeful.lastSubmission()
+	r.Cutoff, r.Teams = hopeful.lastSubmission(), k.teamsNow()
 	all := k.entrants(&hopeful, r)
 	fielded := hopeful.fielded(all)
 	if len(fielded) == 0 {

@@ -85,6 +85,9 @@ func (r *Referee) try(ctx context.Context, rules classfile.Rules, spec string, v
 		t.unnamed = nil
 	}
 	memory, err := t.footprint(folder)
+	if err == nil && r.Workers == nil {
+		err = memory.check()
+	}
 	if err != nil {
 		return err
 	}
