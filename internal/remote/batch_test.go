@@ -38,7 +38,7 @@ func families() []family {
 	}
 }
 
-func (d desk) sameJobs(got, want string) {
+func (d project) sameJobs(got, want string) {
 	d.Helper()
 	got, want = d.agon(0, "results --raw "+got).stdout, d.agon(0, "results --raw "+want).stdout
 	if got != want {
@@ -53,7 +53,7 @@ func TestAGlobalGivesTheSameResultsHoweverARunIsCut(t *testing.T) {
 				needs.Time(t)
 			}
 			t.Parallel()
-			d := newDesk(t)
+			d := newProject(t)
 			d.write("me.py", f.agent)
 			for _, repeats := range []int{3, 30} {
 				d.write("x.yaml", fmt.Sprintf(f.file, repeats))
@@ -77,7 +77,7 @@ func TestAGlobalGivesTheSameResultsHoweverARunIsCut(t *testing.T) {
 func TestRedoingFaultsGivesTheResultsOfARunWithNone(t *testing.T) {
 	needs.Time(t)
 	for _, f := range families() {
-		d := newDesk(t)
+		d := newProject(t)
 		d.write("me.py", f.agent)
 		d.write("x.yaml", fmt.Sprintf(f.file, 9))
 		t.Setenv("BROKEN", "1")
@@ -107,8 +107,8 @@ class Me(agon.Agent):
         return "compromise"
 `
 
-func newWritersDesk(t *testing.T) desk {
-	d := newDesk(t)
+func newWritersProject(t *testing.T) project {
+	d := newProject(t)
 	for name, text := range map[string]string{"a/me.py": writer, "a/twin.py": writer, "a/log.txt": "old", "a/data/word.txt": "compromise", "a/agon.yaml": "entry: me.py"} {
 		d.write(name, text)
 	}
@@ -117,7 +117,7 @@ func newWritersDesk(t *testing.T) desk {
 
 func TestWhatAnAgentWritesDisturbsNoRun(t *testing.T) {
 	t.Parallel()
-	d := newWritersDesk(t)
+	d := newWritersProject(t)
 	d.write("x.yaml", "{family: repeated, seed: 1, repeats: 2, settings: {game: bos, rounds: 2, agents: [a]}}")
 	for range 2 {
 		r := d.agon(0, "run ./x.yaml")
@@ -134,7 +134,7 @@ func TestWhatAnAgentWritesDisturbsNoRun(t *testing.T) {
 func TestNeighboursDoNotReadEachOthersFiles(t *testing.T) {
 	needs.Time(t)
 	t.Parallel()
-	d := newWritersDesk(t)
+	d := newWritersProject(t)
 	r := d.agon(0, "repeated tournament bos ./a/me.py ./a/twin.py --rounds 2 --repeats 2 --threads 4")
 	if p := r.places(); p[0].Faults+p[1].Faults > 0 {
 		t.Errorf("got %s", r.stdout)
@@ -143,7 +143,7 @@ func TestNeighboursDoNotReadEachOthersFiles(t *testing.T) {
 
 func TestACommandWritesToACopyBesideItsScript(t *testing.T) {
 	needs.Time(t)
-	d := newDesk(t)
+	d := newProject(t)
 	d.write("a/me.py", bareAgent(`open("here.txt", "x" if m["game"] == 1 else "a"), open(__file__ + ".txt", "a")`, "pass"))
 	d.write("b/empty", "")
 	t.Chdir(filepath.Join(d.dir, "b"))
@@ -158,7 +158,7 @@ func TestASingleGameKeepsWhatAgentsWrite(t *testing.T) {
 	for _, opponent := range []string{"./a/twin.py", "random"} {
 		t.Run(opponent, func(t *testing.T) {
 			t.Parallel()
-			d := newWritersDesk(t)
+			d := newWritersProject(t)
 			r := d.agon(0, "repeated play bos ./a/me.py --rounds 2 "+opponent)
 			if d.read("a/log.txt") != "old.." || d.read("a/memory.txt") != ".." || strings.Contains(r.stderr, "log.txt too") == (opponent == "random") {
 				t.Errorf("the log is %q, and it said %s", d.read("a/log.txt"), r.stderr)
@@ -169,7 +169,7 @@ func TestASingleGameKeepsWhatAgentsWrite(t *testing.T) {
 
 func TestAFaultNamesTheRealFilesAndLeavesNoCopy(t *testing.T) {
 	needs.Time(t)
-	d := newDesk(t)
+	d := newProject(t)
 	cache := t.TempDir()
 	t.Setenv("AGON_CACHE", cache)
 	d.write("me.py", kitAgent("me.py", "repeated", "open(__file__ + '.missing')"))
@@ -185,7 +185,7 @@ func TestAFaultNamesTheRealFilesAndLeavesNoCopy(t *testing.T) {
 func TestTheHostsSettingsAreNoAgentsFault(t *testing.T) {
 	needs.Time(t)
 	needs.Program(t, "go", "javac")
-	d := newDesk(t)
+	d := newProject(t)
 	d.write("go.env", "GOFLAGS=-mod=mod\nGO111MODULE=off\nGOOS=plan9\nCGO_ENABLED=1\nGOTMPDIR=/no/such\n")
 	for _, setting := range []string{
 		"AGON_CACHE=" + t.TempDir(), "GOENV=" + filepath.Join(d.dir, "go.env"), "GOARCH=386", "GOEXPERIMENT=nonesuch", "GOMEMLIMIT=lots",

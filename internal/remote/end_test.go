@@ -15,18 +15,18 @@ import (
 	"github.com/agon/agon/internal/needs"
 )
 
-// A desk is a folder of a user's files. In a command, ./ stands for it.
-type desk struct {
+// A project is a folder of a user's files. In a command, ./ stands for it.
+type project struct {
 	*testing.T
 	dir string
 }
 
-func newDesk(t *testing.T) desk {
+func newProject(t *testing.T) project {
 	needs.Program(t, "python3")
-	return desk{t, t.TempDir()}
+	return project{t, t.TempDir()}
 }
 
-func (d desk) write(name, text string) {
+func (d project) write(name, text string) {
 	path := filepath.Join(d.dir, name)
 	os.MkdirAll(filepath.Dir(path), 0o777)
 	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
@@ -34,15 +34,18 @@ func (d desk) write(name, text string) {
 	}
 }
 
-func (d desk) read(name string) string {
+func (d project) read(name string) string {
 	data, _ := os.ReadFile(filepath.Join(d.dir, name))
 	return string(data)
 }
 
 // agon runs a command that must exit with a code. In it, + stands for a space within an argument.
-func (d desk) agon(code int, line string) (r result) {
+func (d project) agon(code int, line string) (r result) {
 	d.Helper()
-	args := strings.Fields(line + " --format json")
+	args := strings.Fields(line)
+	if args[0] != "merge" {
+		args = append(args, "--format", "json")
+	}
 	for i := range args {
 		args[i] = strings.NewReplacer("./", filepath.ToSlash(d.dir)+"/", "+", " ").Replace(args[i])
 	}
@@ -78,7 +81,7 @@ func (r result) places() []place {
 }
 
 // sameButForFaults wants two tables to differ only in the faults of the entrant "me".
-func (d desk) sameButForFaults(got, want []place, faults int) {
+func (d project) sameButForFaults(got, want []place, faults int) {
 	d.Helper()
 	want = slices.Clone(want)
 	want[slices.IndexFunc(want, func(p place) bool { return p.Agent == "me" })].Faults = faults
@@ -121,7 +124,7 @@ func TestAFailureAtTheEndIsThatGamesAndChangesNoScore(t *testing.T) {
 			}
 			t.Parallel()
 			needs.Program(t, c.tool)
-			d, me := newDesk(t), "./"+c.file
+			d, me := newProject(t), "./"+c.file
 			tournament := "repeated tournament bos accommodating " + me + " --rounds 3 --repeats 2 --self-play=false --retire-after 1 --seed 1"
 			d.write(c.file, kitAgent(c.file, "repeated", c.harmless))
 			want := d.agon(0, tournament).places()
@@ -149,7 +152,7 @@ func TestAFailureAtTheEndIsThatGamesAndChangesNoScore(t *testing.T) {
 func TestAFailureAtTheEndOfGatherChangesNoScore(t *testing.T) {
 	needs.Time(t)
 	t.Parallel()
-	d := newDesk(t)
+	d := newProject(t)
 	const tournament = "gather tournament ./me.py hunter --teams mixed --n 2 --l 9 --w 9 --games 8 --retire-after 1 --seed 1"
 	d.write("me.py", kitAgent("me.py", "gather", "pass"))
 	want := d.agon(0, tournament).places()
@@ -198,7 +201,7 @@ func TestAProgramThatDoesNotConfirmEndsLosesNoGameToThem(t *testing.T) {
 					needs.Time(t)
 				}
 				t.Parallel()
-				d := newDesk(t)
+				d := newProject(t)
 				d.write("me.py", bareAgent("pass", "pass"))
 				want := d.agon(0, line).places()
 				d.write("me.py", bareAgent("pass", failing))
@@ -215,7 +218,7 @@ func TestAProgramThatDoesNotConfirmEndsLosesNoGameToThem(t *testing.T) {
 func TestANewProcessDoesNotExcuseAGamesOwnFault(t *testing.T) {
 	needs.Time(t)
 	t.Parallel()
-	d := newDesk(t)
+	d := newProject(t)
 	d.write("me.py", bareAgent(`assert int(m["seed"]) % 2`, "pass"))
 	const line = "repeated tournament bos exec:python3+./me.py accommodating --names me --rounds 3 --repeats 5 --self-play=false --seed 1"
 	got, want := d.agon(0, line).places(), d.agon(0, line+" --fresh").places()
