@@ -28,11 +28,11 @@ func (l *lab) metaLeader(nodes []node) (leader node) {
 	return leader
 }
 
-// stall returns the longest time in which no job is stored, from now until a run is plainly under way again.
+// stall returns the longest time in which no job is stored. It watches for long enough that the jobs in hand cannot hide one.
 func (l *lab) stall() (longest time.Duration) {
 	stored := func() int { return strings.Count(l.raw("e.db"), "\n") }
 	began, last, count := time.Now(), time.Now(), stored()
-	for last.Sub(began) < 4*time.Second && longest < 2*longestStall {
+	for last.Sub(began) < 15*time.Second && longest < 2*longestStall {
 		time.Sleep(250 * time.Millisecond)
 		longest = max(longest, time.Since(last))
 		if now := stored(); now > count {

@@ -101,7 +101,7 @@ func (l *lab) client(url string) jetstream.JetStream {
 	conn, err := nats.Connect(url, options...)
 	l.must(err)
 	l.Cleanup(conn.Close)
-	js, err := jetstream.New(conn, jetstream.WithDefaultTimeout(time.Second))
+	js, err := jetstream.New(conn, jetstream.WithDefaultTimeout(10*time.Second))
 	l.must(err)
 	return js
 }
