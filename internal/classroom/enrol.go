@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/classroom/register"
 	"github.com/agon/agon/internal/classroom/roster"
 	"github.com/agon/agon/internal/input"
@@ -79,7 +80,7 @@ func (c *Class) Enrol(in Import) (Enrolment, error) {
 	}
 	for _, i := range e.Invitations {
 		if before.student(i.Students[0].Number) != nil {
-			e.Notes = append(e.Notes, "Students who shared a token with someone who is no longer their teammate now have their own. Send each theirs.")
+			e.Notes = append(e.Notes, "Students whose shared token no longer acts for them everywhere now have their own. Send each theirs.")
 			break
 		}
 	}
@@ -136,6 +137,10 @@ func (c *Class) planImport(in *Import) (*importPlan, error) {
 		if plain && k != nil && !follows && !slices.Equal(l.Teams, p.Lineups[0].Teams) {
 			kept = append(kept, k.Name)
 		}
+	}
+	hasTeams := slices.ContainsFunc(p.Lineups[0].Teams, func(t register.Team) bool { return t.Name != "" })
+	if hasTeams && in.Competition == wholeClass && !in.Roster.HasTeams {
+		p.notes.add("", "There is no team column, so the teams stay as they are. An empty one would have everyone work alone.")
 	}
 	if len(kept) > 0 {
 		p.notes.add("", fmt.Sprintf("The teams of %s stay as they are, since a competition that is closed, or has its own, changes only with --competition.", input.List(kept, "and")))
@@ -200,9 +205,12 @@ func (p *importPlan) leaveOut(drop bool) {
 // followRoster sends away the laptops of teams that have changed, and has practice played by the present ones.
 func (k *contest) followRoster(before *roll) error {
 	was, now := before.lineups[k.Name], k.lineup()
-	changed := len(was.teams) != len(now.teams)
+	// A laptop stays for a live round that it is playing, since that round keeps its teams.
+	isLive := slices.ContainsFunc(k.state.Load().rounds, func(r register.Round) bool { return r.Kind == classfile.Live && underWay(r) })
+	roll, changed := k.class.roll.Load(), len(was.teams) != len(now.teams)
 	for _, team := range was.teams {
-		if !now.has(team.Member) || len(now.teams[now.byMember[team.Member]].Students) < len(team.Students) {
+		lostStudent := slices.ContainsFunc(team.Students, func(s register.RoundStudent) bool { return roll.student(s.Number).Dropped })
+		if lostStudent || !now.has(team.Member) && !isLive {
 			k.hub.Dismiss(laptopName(team.Member), "your team or the roster has changed; join again")
 		}
 		changed = changed || !now.has(team.Member)

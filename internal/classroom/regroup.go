@@ -156,7 +156,7 @@ func (p *importPlan) sayTeam(g *group) string {
 		}
 		students = append(students, p.student(number).Name+origin)
 	}
-	return fmt.Sprintf("%s becomes %s.", g.name, strings.Join(students, ", "))
+	return fmt.Sprintf("%s becomes %s.", g.name, strings.Join(students, "; "))
 }
 
 // A handover passes agents and disqualifications from a competition's old teams to its new ones.

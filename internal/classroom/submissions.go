@@ -38,7 +38,7 @@ func (u *uploads) begin(member int64, perHour int, now time.Time) (end func(), e
 	recent := slices.DeleteFunc(u.recent[member], func(t time.Time) bool { return now.Sub(t) >= time.Hour })
 	switch u.recent[member] = recent; {
 	case u.sending[member]:
-		return nil, refuse(TooOften, "another upload with your token is under way; let it finish")
+		return nil, refuse(TooOften, "another upload of yours or your team's is under way; let it finish")
 	case len(recent) >= perHour:
 		minutes := int(recent[0].Add(time.Hour).Sub(now)/time.Minute) + 1
 		return nil, refuse(TooOften, "you are at the limit of %s an hour; try again in %s", report.Count(perHour, "upload"), report.Count(minutes, "minute"))

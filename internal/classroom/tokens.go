@@ -120,7 +120,7 @@ func (c *Class) Reissue(students ...int64) (invitations Invitations, err error) 
 	if err != nil {
 		return nil, err
 	}
-	c.dismiss(students, "your token, or a teammate's, has been replaced")
+	c.dismiss(students, "your or a teammate's token has been replaced")
 	named := slices.IndexFunc(invitations, func(i Invitation) bool { return slices.Contains(students, i.Students[0].Number) })
 	invitations[0], invitations[named] = invitations[named], invitations[0]
 	return invitations, nil

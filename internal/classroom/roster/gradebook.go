@@ -24,7 +24,7 @@ var (
 func (l *list) skipAssignments(r row) {
 	isPoints := pointsLabel.MatchString(strings.Join(words(r.filled()[0]), " "))
 	for _, column := range slices.Sorted(slices.Values(slices.Concat(l.columns[:]...))) {
-		if column >= len(l.cells) { // a list of names has no header
+		if column == 0 { // no gradebook begins with marks, but a list may begin with "Students (25)"
 			continue
 		}
 		hasPoints := isPoints && strings.ContainsFunc(r.value(column, team), unicode.IsDigit)

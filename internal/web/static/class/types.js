@@ -79,6 +79,7 @@
  * @property {string} received
  * @property {"checking" | "accepted" | "refused" | "held"} state
  * @property {boolean} current
+ * @property {number} member
  * @property {number} [copy_of]
  * @property {Verdict | null} verdict
  * @property {string} [problem]
