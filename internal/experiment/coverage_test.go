@@ -7,8 +7,10 @@ import (
 	"testing"
 
 	"github.com/agon/agon/catalog"
+	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/random"
+	"github.com/agon/agon/repeated"
 )
 
 // These are a quick part of bench/coverage.py.
@@ -59,6 +61,21 @@ func TestMatchesWithNoChanceHaveNoInterval(t *testing.T) {
 		if s.CI95 != [2]float64{3, 3} {
 			t.Errorf("got %+v", s)
 		}
+	}
+}
+
+func TestAnAgentWithItsOwnRandomNumbersIsNotCertain(t *testing.T) {
+	rt, own := builtinRuntime(), random.NewSeed(1).Stream()
+	rt.Threads = 1
+	rt.Catalog.Agents.Add("dice", "", repeated.StrategyFunc(func(game.Side) repeated.Agent {
+		return repeated.AgentFunc(func(*repeated.View) int { return own.IntN(2) })
+	}))
+	p, err := roundRobin("ipd", 0, 10, "dice", "cooperator").payoffMatrix(t.Context(), rt)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if p.cells[0][1].exact || !p.cells[1][1].exact {
+		t.Errorf("got %+v", p.cells)
 	}
 }
 

@@ -61,7 +61,7 @@ func (l *league) findExpected(ctx context.Context, threads int) error {
 }
 
 // exactCell finds a seating's payoffs without sampling: from the model for two machines, or
-// else, if it may play, from one match. The cell is not exact if neither way gives them.
+// else, if it may play, from a match. The cell is not exact if neither way gives them.
 func (l *league) exactCell(ctx context.Context, model *markov.Model, row, column int, mayPlay bool) (payoffCell, error) {
 	a, b := l.agents[row].tables[game.Row], l.agents[column].tables[game.Column]
 	if a != nil && b != nil {
@@ -77,18 +77,27 @@ func (l *league) exactCell(ctx context.Context, model *markov.Model, row, column
 	return playCertain(ctx, l.selfMatch, l.nature, l.agents[row], l.agents[column])
 }
 
-// playCertain plays one match. If no random number had a part in it, every match
+// playCertain tries a match. If no random number had a part in it, every match
 // is the same, and the cell is exact. Nothing shows that of an outside program.
 func playCertain(ctx context.Context, match *repeated.Match, n *nature.Nature, row, column *agent) (cell payoffCell, _ error) {
 	if !n.Dist.Certain() || row.program != nil || column.program != nil {
 		return cell, nil
 	}
-	a, b := withoutChance{row.roles[game.Row](nil)}, withoutChance{column.roles[game.Column](nil)}
-	result, err := match.Play(ctx, random.Seed{}, a, b)
-	if err != nil || result.Faults != [2]*fault.Error{} {
-		return cell, err
+	// A second match finds an agent that takes its random numbers from elsewhere.
+	var results [2]repeated.Result
+	for i := range results {
+		a, b := withoutChance{row.roles[game.Row](nil)}, withoutChance{column.roles[game.Column](nil)}
+		result, err := match.Play(ctx, random.Seed{}, a, b)
+		if err != nil || result.Faults != [2]*fault.Error{} {
+			return cell, err
+		}
+		results[i] = result
 	}
+	result := results[0]
 	for role, score := range result.Scores {
+		if score.Cmp(results[1].Scores[role]) != 0 {
+			return payoffCell{}, nil
+		}
 		cell.fraction[role] = new(big.Rat).Quo(score, big.NewRat(int64(result.Rounds), 1))
 		cell.mean[role] = exact.Float(cell.fraction[role])
 	}
