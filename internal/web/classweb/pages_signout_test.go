@@ -1,6 +1,7 @@
 package classweb
 
 import (
+	"net/http"
 	"testing"
 
 	"github.com/agon/agon/internal/web/browsertest"
@@ -15,6 +16,7 @@ func TestSigningOutReachesEveryTab(t *testing.T) {
 			tabs[i].Wait(`document.querySelector("#sign-out")`)
 		}
 		// The last tab hears nothing, as if it had been closed, and later comes back.
+		tabs[2].ExpectStatus(http.StatusNotFound) // a picture names no icon, so the browser guesses
 		tabs[2].Go("/static/icon.svg")
 		tabs[0].Click("#sign-out")
 		tabs[0].Wait(`document.querySelector("#sign-in").checkVisibility()`)
