@@ -20,7 +20,7 @@ const (
 
 // Workers play on other machines.
 type Workers interface {
-	referee.Crew
+	referee.Pool
 	// Workers names those that are there.
 	Workers() []string
 }

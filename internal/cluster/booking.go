@@ -18,15 +18,15 @@ type booking struct {
 	exhausted bool
 	// refusals hold the reason of each worker that cannot play it.
 	refusals map[string]string
-	// adopter is the last worker that had leave to prepare it, and age the ticks for which it has been played since then.
+	// adopter is the worker that has leave to play a check.
 	adopter string
-	age     int
 	// visitors are the requests that are using the run's database.
 	visitors sync.WaitGroup
 }
 
-func newBooking(a *account, urgent bool) *booking {
-	return &booking{account: a, item: item{rand.Text(), a.studyHash, urgent}, refusals: map[string]string{}}
+func newBooking(a *account, it item) *booking {
+	it.Run, it.Study = rand.Text(), a.studyHash
+	return &booking{account: a, item: it, refusals: map[string]string{}}
 }
 
 // stock keeps one task ahead, by which it learns that there are no more.
@@ -75,11 +75,10 @@ func (b *booking) refuse(worker, why string) {
 	b.changed.ring()
 }
 
-// adopt keeps all the workers from compiling what one of them will play in a moment. For each lease
-// that its play lasts one more may help, but none while it is compiled, so a program that never finishes compiling holds one thread.
+// adopt gives a check to one worker, until that is lost or refuses it.
 func (b *booking) adopt(worker string) bool {
-	if b.adopter != worker && (b.ledger.members[b.adopter] == nil || b.refusedBy(b.adopter) || b.age > beatsInLease) {
-		b.adopter, b.age = worker, 0
+	if b.ledger.members[b.adopter] == nil || b.refusedBy(b.adopter) {
+		b.adopter = worker
 	}
 	return b.adopter == worker
 }

@@ -10,7 +10,7 @@
 // ledger who is playing what. Every message is sealed with a key from the token.
 //
 // A [Pool] serves many runs at once, with an account for each. It has no queue: a free
-// thread asks it for a task, so that it can choose the most urgent at that moment.
+// thread asks it for a task, so that the runs can take turns.
 package cluster
 
 import (
@@ -153,10 +153,12 @@ type inquiry struct {
 // An item is a run on the agenda.
 type item struct {
 	Run, Study string
-	Urgent     bool
+	// Check says that it is one, and Memory is then what its programs may take, in bytes.
+	Check  bool
+	Memory int64
 }
 
-// An adoption asks for leave to prepare an urgent run.
+// An adoption asks for leave to prepare a check.
 type adoption struct{ Worker, Run string }
 
 type runFile struct{ Run, Hash string }

@@ -96,9 +96,17 @@ func orSilence(note func(string)) func(string) {
 }
 
 // Play returns when every job of a run is stored or has failed, and waits for as long as there
-// is no worker. Urgent runs get the next free thread. It fails with [ErrRefused] if no worker
+// is no worker. It fails with [ErrRefused] if no worker
 // there can play the run. However it ends, the pool has then let go of the run.
-func (p *Pool) Play(ctx context.Context, run *study.Run, urgent bool) error {
+func (p *Pool) Play(ctx context.Context, run *study.Run) error { return p.play(ctx, run, item{}) }
+
+// Check is like Play, for a small run that someone waits for. One worker plays it beside its other
+// work, as soon as it has so many bytes of memory to spare. So slow runs hold up no check.
+func (p *Pool) Check(ctx context.Context, run *study.Run, memory int64) error {
+	return p.play(ctx, run, item{Check: true, Memory: memory})
+}
+
+func (p *Pool) play(ctx context.Context, run *study.Run, it item) error {
 	o := p.open.Load()
 	if o == nil {
 		return ErrClosed
@@ -106,7 +114,7 @@ func (p *Pool) Play(ctx context.Context, run *study.Run, urgent bool) error {
 	if err := run.Study.Portable(); err != nil || run.Left() == 0 {
 		return err
 	}
-	if err := o.play(ctx, run, urgent); err != nil {
+	if err := o.play(ctx, run, it); err != nil {
 		return cmp.Or(ctx.Err(), err)
 	}
 	return run.Sync()
@@ -149,23 +157,20 @@ func (o *office) keepTime() {
 		o.mu.Lock()
 		o.crew.tick()
 		for _, b := range o.runs {
-			if len(b.ledger.leased) > 0 {
-				b.age++
-			}
 			b.changed.ring()
 		}
 		o.mu.Unlock()
 	}
 }
 
-func (o *office) play(ctx context.Context, run *study.Run, urgent bool) error {
+func (o *office) play(ctx context.Context, run *study.Run, it item) error {
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 	a, err := newAccount(run, abort, &o.mu, o.note)
 	if err != nil {
 		return err
 	}
-	b := o.book(a, urgent)
+	b := o.book(a, it)
 	defer o.unbook(b)
 	for {
 		var over bool
@@ -182,18 +187,13 @@ func (o *office) play(ctx context.Context, run *study.Run, urgent bool) error {
 	}
 }
 
-func (o *office) book(a *account, urgent bool) *booking {
+func (o *office) book(a *account, it item) *booking {
 	defer o.announce()
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	b := newBooking(a, urgent)
+	b := newBooking(a, it)
 	a.ledger.members, o.crew.branches = o.crew.members, append(o.crew.branches, a.ledger)
-	// It comes after the urgent runs, and before the others, which have had their turns.
-	first := slices.IndexFunc(o.runs, func(b *booking) bool { return !b.Urgent })
-	if first < 0 {
-		first = len(o.runs)
-	}
-	o.runs = slices.Insert(o.runs, first, b)
+	o.runs = slices.Insert(o.runs, 0, b) // the others have had their turns
 	return b
 }
 

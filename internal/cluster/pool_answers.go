@@ -86,7 +86,7 @@ func (o *office) adopt(a adoption) (bool, error) {
 	return b != nil && b.adopt(a.Worker), nil
 }
 
-// take serves urgent runs in the order in which they came, and the others in turns.
+// take serves the runs in turns.
 func (o *office) take(v vacancy) (assignment, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -103,9 +103,8 @@ func (o *office) take(v vacancy) (assignment, error) {
 			continue
 		}
 		if a, ok := b.assign(v.Worker, o.crew.threads); ok {
-			if given = a; !b.Urgent {
-				o.runs = append(slices.Delete(o.runs, i, i+1), b)
-			}
+			given = a
+			o.runs = append(slices.Delete(o.runs, i, i+1), b)
 			break
 		}
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/cluster"
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/remote"
 	"github.com/agon/agon/internal/study"
 	"github.com/agon/agon/repeated"
 )
@@ -125,7 +126,10 @@ type turn struct {
 	ended  chan error
 }
 
-func (c *class) play(l *lab, urgent bool, changes ...func(*study.Study)) *turn {
+// mostChecks is how many of the tests' checks fit in a worker's memory.
+const mostChecks = 4
+
+func (c *class) play(l *lab, isCheck bool, changes ...func(*study.Study)) *turn {
 	rt := experiment.Runtime{Catalog: new(hand).catalog(), Threads: 1, Monitor: experiment.Silent{}}
 	s, err := study.Load(l.path("e.yaml"), rt.Catalog)
 	c.must(err)
@@ -138,7 +142,12 @@ func (c *class) play(l *lab, urgent bool, changes ...func(*study.Study)) *turn {
 	t := &turn{l, cancel, make(chan error, 1)}
 	var playing sync.WaitGroup
 	playing.Go(func() {
-		err := c.pool.Play(ctx, run, urgent)
+		var err error
+		if isCheck {
+			err = c.pool.Check(ctx, run, remote.DefaultBudget()/mostChecks)
+		} else {
+			err = c.pool.Play(ctx, run)
+		}
 		if err == nil && run.Left() > 0 {
 			err = fmt.Errorf("%d jobs are left", run.Left())
 		}

@@ -24,7 +24,7 @@ func TestAPoolPlaysRunsAtOnceWithinItsThreads(t *testing.T) {
 	c := newClass(t, nil)
 	var turns []*turn
 	for i := range 6 {
-		turns = append(turns, c.play(newLab(t, tournament(10+i)), i%2 == 0))
+		turns = append(turns, c.play(newLab(t, tournament(10+i)), false))
 	}
 	a, b := c.hire("a", c.url, 3), c.hire("b", c.url, 2)
 	c.until("five matches", func() bool { return a.now.Load()+b.now.Load() == 5 })
@@ -46,30 +46,30 @@ func TestAPoolPlaysRunsAtOnceWithinItsThreads(t *testing.T) {
 	}
 }
 
-func TestAnUrgentRunGetsTheNextThreadAndKeepsIt(t *testing.T) {
+func TestACheckWaitsOnlyForMemory(t *testing.T) {
 	t.Parallel()
 	c := newClass(t, nil)
 	h := c.hire("only", c.url, 1)
-	round := c.play(newLab(t, tournament(100)), false)
-	c.until("a match", func() bool { return h.now.Load() == 1 })
-	check := c.play(newLab(t, strings.Replace(tournament(5), "moody", "hasty", 1)), true)
-	// Matches that take longer than a task's time go one to a task.
-	for len(check.ended) == 0 && len(round.ended) == 0 {
-		if h.begun.count("hasty") == 0 {
-			time.Sleep(150 * time.Millisecond)
-		}
-		select {
-		case h.gate <- struct{}{}:
-		case <-time.After(20 * time.Millisecond):
-		}
+	stuck := []*turn{c.play(newLab(t, tournament(5)), false)}
+	for range mostChecks - 1 {
+		stuck = append(stuck, c.play(newLab(t, tournament(5)), true))
 	}
-	c.must(check.wait())
-	order := h.begun.all()
-	if first := slices.Index(order, "hasty"); first < 0 || first > 100 || slices.Contains(order[first:first+10], "moody") {
-		t.Error("the matches began in the order", order)
+	c.until("a match of each", func() bool { return h.now.Load() == mostChecks })
+	for range 2 {
+		c.play(newLab(t, "{family: spatial, seed: 7, repeats: 3, settings: {size: 10, steps: 3}}"), true).succeeds()
+	}
+	for range 2 {
+		stuck = append(stuck, c.play(newLab(t, tournament(5)), true))
+	}
+	c.until("one more", func() bool { return h.now.Load() > mostChecks })
+	time.Sleep(300 * time.Millisecond)
+	if now := h.now.Load(); now != mostChecks+1 {
+		t.Errorf("%d matches are played, with one thread and the memory for %d checks", now, mostChecks)
 	}
 	h.release()
-	round.succeeds()
+	for _, turn := range stuck {
+		turn.succeeds()
+	}
 }
 
 func TestAPoolOutlivesAWorker(t *testing.T) {
@@ -78,7 +78,7 @@ func TestAPoolOutlivesAWorker(t *testing.T) {
 	line := c.cable()
 	doomed := c.hire("doomed", line.url, 2)
 	round, check := c.play(newLab(t, tournament(20)), false), c.play(newLab(t, tournament(1)), true)
-	c.until("two matches", func() bool { return doomed.now.Load() == 2 })
+	c.until("three matches", func() bool { return doomed.now.Load() == 3 })
 	line.cut()
 	heir := c.hire("heir", c.url, 2)
 	heir.release()

@@ -8,16 +8,21 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/agon/agon/internal/parallel"
+	"github.com/agon/agon/internal/remote"
 	"github.com/agon/agon/internal/report"
 )
 
-// A rota is a shift in a pool. It has a stint for each run on the agenda, and its threads play the tasks of all.
+// A rota is a shift in a pool. It has a stint for each run on the agenda, and its threads play the tasks of all but the checks.
 type rota struct {
 	*shift
-	// slots are held by games and compilers alike.
+	// slots are held by games and compilers alike, but not by those of checks.
 	slots *parallel.Slots
+	// memory is what the checks share, in bytes. checks counts those that are adopted.
+	memory *semaphore.Weighted
+	checks atomic.Int64
 	// news has the agenda read, and call has an idle thread ask for a task.
 	news, call bell
 	// warn says each thing once, since a pool may have hundreds of runs in a minute.
@@ -27,11 +32,15 @@ type rota struct {
 
 	mu     sync.Mutex
 	stints map[string]*stint
+	// spare holds the vacancies that checks have finished with, and made counts all vacancies.
+	spare []*vacancy
+	made  int
 }
 
 func newRota(s *shift) *rota {
 	return &rota{
 		shift: s, slots: parallel.NewSlots(s.Runtime.Threads), news: newBell(), call: newBell(),
+		memory: semaphore.NewWeighted(remote.DefaultBudget()), made: s.Runtime.Threads,
 		warn: onceEach(s.Note), stints: map[string]*stint{},
 	}
 }
@@ -117,30 +126,26 @@ func (r *rota) refuse(s *stint, why error) {
 	}
 }
 
-// prepared lists the runs that can be played here, and reports whether one is urgent.
-func (r *rota) prepared() (runs []string, urgent bool) {
+// prepared lists the runs that the threads can play.
+func (r *rota) prepared() (runs []string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for run, s := range r.stints {
-		if s.bench != nil && s.ctx.Err() == nil {
-			runs, urgent = append(runs, run), urgent || s.Urgent
+		if !s.Check && s.bench != nil && s.ctx.Err() == nil {
+			runs = append(runs, run)
 		}
 	}
-	return runs, urgent
+	return runs
 }
 
 // staff is one thread. It asks for a task only when it has a slot, so that none waits here while another worker idles.
 func (r *rota) staff(ctx context.Context, thread int) {
 	v := &vacancy{Worker: r.admission.Worker, Thread: thread}
-	for {
-		if _, urgent := r.prepared(); r.slots.Take(ctx, urgent) != nil {
-			return
-		}
-		s := r.fill(ctx, v)
-		for s != nil && s.Urgent { // no compiler of another run's may come between its tasks
-			s = r.fill(ctx, v)
-		}
-		if r.slots.Release(); s == nil {
+	for r.slots.Take(ctx, false) == nil {
+		v.Ready = r.prepared()
+		played := r.fill(ctx, v)
+		r.slots.Release()
+		if !played {
 			select {
 			case <-r.call:
 			case <-ctx.Done():
@@ -149,23 +154,23 @@ func (r *rota) staff(ctx context.Context, thread int) {
 	}
 }
 
-// fill plays one task, and returns its stint, or nil if there was none.
-func (r *rota) fill(ctx context.Context, v *vacancy) *stint {
+// fill plays one task of the runs that a vacancy lists, and reports whether there was one.
+func (r *rota) fill(ctx context.Context, v *vacancy) bool {
+	if len(v.Ready) == 0 {
+		return false
+	}
 	r.floor.RLock()
 	leaveFloor := sync.OnceFunc(r.floor.RUnlock)
 	defer leaveFloor()
-	if v.Ready, _ = r.prepared(); len(v.Ready) == 0 {
-		return nil
-	}
 	v.Number++
 	a, err := ask[assignment](ctx, r.line, onTake, v)
 	if err != nil || a.Claim.Run == "" {
-		return nil
+		return false
 	}
 	r.call.ring() // there may be more
 	s := r.enter(a.Claim.Run)
 	if s == nil {
-		return nil
+		return false
 	}
 	defer s.tasks.Done()
 	if a.Offer.Alone {
@@ -174,7 +179,7 @@ func (r *rota) fill(ctx context.Context, v *vacancy) *stint {
 	if err := r.perform(s.ctx, s.bench, a); err != nil {
 		r.refuse(s, err)
 	}
-	return s
+	return true
 }
 
 // enter counts a task in. It returns nil if the run is over or refused, and the pool then wants nothing of the task.

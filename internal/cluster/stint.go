@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/internal/sandbox"
 	"github.com/agon/agon/internal/study"
 	"github.com/agon/agon/internal/toolchain"
@@ -26,7 +27,9 @@ type stint struct {
 
 // attend prepares a run, and clears up after it.
 func (r *rota) attend(s *stint) {
-	if err := r.equip(s); err != nil {
+	if s.Check {
+		r.check(s)
+	} else if err := r.equip(s, r.slots); err != nil {
 		r.refuse(s, err)
 	}
 	<-s.ctx.Done()
@@ -35,16 +38,9 @@ func (r *rota) attend(s *stint) {
 	s.folder.remove()
 }
 
-// equip fetches and builds. An urgent run keeps one slot throughout, and any other takes one for each program.
-func (r *rota) equip(s *stint) error {
-	options := study.EquipOptions{Threads: r.Runtime.Threads, Confined: r.Sandbox, Lenient: true, Slots: r.slots}
-	if s.Urgent {
-		if err := r.adopt(s); err != nil {
-			return err
-		}
-		defer r.slots.Release()
-		options.Threads, options.Slots = 1, nil
-	}
+// equip fetches and builds. It takes one of the slots for each program, unless they are nil.
+func (r *rota) equip(s *stint, slots *parallel.Slots) error {
+	options := study.EquipOptions{Threads: r.Runtime.Threads, Confined: r.Sandbox, Lenient: true, Slots: slots}
 	fetch := func(ctx context.Context, hash string) ([]byte, error) {
 		download := func() ([]byte, error) { return ask[[]byte](ctx, r.line, onRunFile, runFile{s.Run, hash}) }
 		if hash == s.Study { // which no later run will have
@@ -95,18 +91,4 @@ func (r *rota) vet(ctx context.Context) error {
 	err := toolchain.HasPackages(ctx, level, r.admission.Python)
 	r.vetted.Store(err == nil)
 	return err
-}
-
-// adopt waits for a slot and for the pool's leave. Asking only with a slot gives the run to the first worker that has time.
-func (r *rota) adopt(s *stint) error {
-	for {
-		if err := r.slots.Take(s.ctx, true); err != nil {
-			return err
-		}
-		if ours, _ := ask[bool](s.ctx, r.line, onAdopt, adoption{r.admission.Worker, s.Run}); ours {
-			return nil
-		}
-		r.slots.Release()
-		pause(s.ctx, r.admission.Lease/beatsInLease)
-	}
 }

@@ -261,7 +261,7 @@ func (r *room) play(events func(), agents ...string) (_ []record, took time.Dura
 		meanwhile.Go(events)
 	}
 	began := time.Now()
-	err := r.hub.Play(r.Context(), run, false)
+	err := r.hub.Play(r.Context(), run)
 	took = time.Since(began)
 	meanwhile.Wait()
 	r.must(run.Close())

@@ -103,7 +103,7 @@ func TestARoundResumesAfterTheServerRestarts(t *testing.T) {
 		run := r.begin("live.db", "live:negotiator", "live:random")
 		ctx, crash := context.WithCancel(r.Context())
 		time.AfterFunc(2*time.Second, func() { r.answerAll(503); r.shut(); crash() })
-		r.hub.Play(ctx, run, false)
+		r.hub.Play(ctx, run)
 		r.must(run.Close())
 		time.Sleep(5 * time.Minute)
 		r.restart()

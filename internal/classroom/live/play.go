@@ -25,7 +25,7 @@ func (l laptops) Open(entrant string) remote.Line { return l.desk(entrant).open(
 
 // Play plays a run whose agents "live:ENTRANT" are on the laptops, one run at a time. It leaves
 // unplayed the games that an absent laptop had not begun.
-func (h *Hub) Play(ctx context.Context, run *study.Run, _ bool) error {
+func (h *Hub) Play(ctx context.Context, run *study.Run) error {
 	select {
 	case h.turn <- struct{}{}:
 		defer func() { <-h.turn }()

@@ -153,7 +153,7 @@ func TestAStoppedRoundStoresNoFault(t *testing.T) {
 		run := r.begin("live.db", specs...)
 		ctx, cancel := context.WithTimeout(r.Context(), 2*time.Second)
 		defer cancel()
-		if err := r.hub.Play(ctx, run, false); !errors.Is(err, context.DeadlineExceeded) || run.Left() == 0 || run.Left() == 4 {
+		if err := r.hub.Play(ctx, run); !errors.Is(err, context.DeadlineExceeded) || run.Left() == 0 || run.Left() == 4 {
 			r.Errorf("got %v, with %d games left", err, run.Left())
 		}
 		r.must(run.Close())

@@ -109,7 +109,10 @@ func (r *Referee) try(ctx context.Context, rules classfile.Rules, spec string, v
 		return errors.Join(err, run.Close())
 	}
 	left := run.Left()
-	err = playOut(ctx, r.crewFor(s, memory), run, true, checkEvery, func(ctx context.Context) error {
+	play := func(ctx context.Context, run *study.Run) error {
+		return r.crewFor(s, memory).Check(ctx, run, memory.bytes())
+	}
+	err = playOut(ctx, play, run, checkEvery, func(ctx context.Context) error {
 		if left == run.Left() || !t.keepMoves {
 			return nil
 		}

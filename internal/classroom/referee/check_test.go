@@ -52,7 +52,7 @@ class Mine(agon.%s):
 func TestCheckScoresAMachine(t *testing.T) {
 	s := newSchool(t)
 	s.put("scratch/check-crashed/round.db", "")
-	s.Workers = crewFunc(func(context.Context, *study.Run, bool) error { panic("machines need no workers") })
+	s.Workers = crewFunc(func(context.Context, *study.Run) error { panic("machines need no workers") })
 	rules := bosRules(classfile.Check, 2, "uncompromising", "accommodating")
 	rules.Settings["self-play"] = "false"
 	got := s.checked(rules, s.put("agents/1/mine.yaml", "name: accommodating\ngame: /no/such.yaml\nstart: a\nstates:\n  a: {play: stubborn, next: a}\n  b: {play: stubborn, next: a}\n"))
@@ -139,7 +139,7 @@ func TestWorkersPlayOnlyTheCandidatesGames(t *testing.T) {
 
 func TestProgramsStayOffAServerWithWorkers(t *testing.T) {
 	s := newSchool(t)
-	s.Workers = crewFunc(func(context.Context, *study.Run, bool) error { return nil })
+	s.Workers = crewFunc(func(context.Context, *study.Run) error { return nil })
 	spec, starts := s.python("1", "Agent", `return "stubborn"`)
 	_, checkErr := s.Check(t.Context(), bosRules(classfile.Check, 1), spec)
 	_, playErr := s.Play(t.Context(), Round{Folder: s.frozen(bosRules(classfile.Final, 1)), Entrants: []Entrant{{"entrant-1-v1", spec}}})

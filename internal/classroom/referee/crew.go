@@ -21,7 +21,7 @@ func (r *Referee) runtime() experiment.Runtime {
 }
 
 // crewFor keeps programs off this machine if there are workers.
-func (r *Referee) crewFor(s *study.Study, memory footprint) Crew {
+func (r *Referee) crewFor(s *study.Study, memory footprint) Pool {
 	if r.Workers != nil && s.HasPrograms() {
 		return r.Workers
 	}
@@ -34,11 +34,8 @@ type localCrew struct {
 	memory footprint
 }
 
-func (c localCrew) Play(ctx context.Context, run *study.Run, urgent bool) error {
+func (c localCrew) Play(ctx context.Context, run *study.Run) error {
 	bench := study.NewBench(run.Study, c.runtime(), study.BenchOptions{})
-	if urgent {
-		return c.playCheck(ctx, run, bench)
-	}
 	threads, ctx := errgroup.WithContext(ctx)
 	for range c.Threads {
 		threads.Go(func() (err error) {
@@ -51,8 +48,9 @@ func (c localCrew) Play(ctx context.Context, run *study.Run, urgent bool) error 
 	return threads.Wait()
 }
 
-// playCheck plays one game at a time, and takes none of the rounds' slots.
-func (c localCrew) playCheck(ctx context.Context, run *study.Run, bench *study.Bench) error {
+// Check plays one game at a time, and takes none of the rounds' slots.
+func (c localCrew) Check(ctx context.Context, run *study.Run, _ int64) error {
+	bench := study.NewBench(run.Study, c.runtime(), study.BenchOptions{})
 	progress := func() (done, left int64) {
 		left = run.Left()
 		return run.Jobs() - left, left
@@ -83,10 +81,10 @@ func (c localCrew) playTask(ctx context.Context, run *study.Run, bench *study.Be
 	if err != nil || len(task.Spans) == 0 {
 		return false, err
 	}
-	if err := c.slots.Take(ctx, false); err != nil {
+	if err := c.slots.Acquire(ctx, 1); err != nil {
 		return false, err
 	}
-	defer c.slots.Release()
+	defer c.slots.Release(1)
 	return true, c.scheduler.run(ctx, &claim{footprint: c.memory}, func(attempt context.Context) error {
 		seconds, err := bench.Play(attempt, task, strictSink{run})
 		run.Timed(task, seconds)
@@ -110,9 +108,9 @@ func hostFailure(message string) error {
 	return errors.New("a game could not be played, which is no agent's fault: " + cause)
 }
 
-// playOut has a crew play a run, and closes that. Meanwhile it calls watch at
+// playOut plays a run, and closes it. Meanwhile it calls watch at
 // intervals, from one goroutine and with a context that ends with the play. An error from watch ends the play.
-func playOut(ctx context.Context, crew Crew, run *study.Run, urgent bool, every time.Duration, watch func(context.Context) error) error {
+func playOut(ctx context.Context, play func(context.Context, *study.Run) error, run *study.Run, every time.Duration, watch func(context.Context) error) error {
 	if run.Left() == 0 {
 		return cmp.Or(run.Close(), ctx.Err())
 	}
@@ -135,7 +133,7 @@ func playOut(ctx context.Context, crew Crew, run *study.Run, urgent bool, every 
 			}
 		}
 	})
-	err := crew.Play(playing, run, urgent)
+	err := play(playing, run)
 	stop()
 	watching.Wait()
 	return cmp.Or(run.Close(), ctx.Err(), seen, err)

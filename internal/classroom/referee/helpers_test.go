@@ -114,15 +114,17 @@ func standingOf(table Table, name string) Standing {
 	return table.Standings[slices.IndexFunc(table.Standings, func(s Standing) bool { return s.Entrant == name })]
 }
 
-type crewFunc func(ctx context.Context, run *study.Run, urgent bool) error
+type crewFunc func(ctx context.Context, run *study.Run) error
 
-func (f crewFunc) Play(ctx context.Context, run *study.Run, urgent bool) error {
-	return f(ctx, run, urgent)
+func (f crewFunc) Play(ctx context.Context, run *study.Run) error {
+	return f(ctx, run)
 }
 
+func (f crewFunc) Check(ctx context.Context, run *study.Run, _ int64) error { return f(ctx, run) }
+
 // countingCrew plays as workers would, and counts the games that it is given.
-func countingCrew(games *atomic.Int64) Crew {
-	return crewFunc(func(ctx context.Context, run *study.Run, _ bool) error {
+func countingCrew(games *atomic.Int64) Pool {
+	return crewFunc(func(ctx context.Context, run *study.Run) error {
 		games.Add(run.Left())
 		return run.PlayHere(ctx, study.BenchOptions{})
 	})

@@ -144,7 +144,7 @@ func (r *Referee) play(ctx context.Context, round Round, t *tournament) (Table, 
 	tell()
 	// Until standings have been timed, what it took to plan their lanes is the best guess.
 	due, tallied := time.Now().Add(tallyShare*time.Since(began)), int64(0)
-	err = playOut(ctx, cmp.Or(round.Crew, r.crewFor(run.Study, memory)), run, false, time.Second, func(ctx context.Context) error {
+	err = playOut(ctx, cmp.Or[Crew](round.Crew, r.crewFor(run.Study, memory)).Play, run, time.Second, func(ctx context.Context) error {
 		if began := time.Now(); began.After(due) && run.Jobs()-run.Left() > tallied {
 			// A failure here costs only a glimpse, and one that lasts is met again at the end.
 			withLedger(ctx, database, t.Family, func(l *ledger) error {

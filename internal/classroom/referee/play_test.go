@@ -206,7 +206,7 @@ type lossySink struct {
 func (s lossySink) Put(j store.Job) error { return s.put(j) }
 
 func (s *school) crewThrough(put func(*study.Run, store.Job) error) Crew {
-	return crewFunc(func(ctx context.Context, run *study.Run, _ bool) error {
+	return crewFunc(func(ctx context.Context, run *study.Run) error {
 		bench := study.NewBench(run.Study, s.runtime(), study.BenchOptions{})
 		for {
 			task, err := run.Next(ctx, 1)
@@ -299,7 +299,7 @@ func TestOnlyPracticeDropsOldGames(t *testing.T) {
 func TestAbsentLaptopsHaveNoScore(t *testing.T) {
 	s := newSchool(t)
 	s.Sandbox = true
-	idle := crewFunc(func(context.Context, *study.Run, bool) error { return nil })
+	idle := crewFunc(func(context.Context, *study.Run) error { return nil })
 	for _, rules := range []classfile.Rules{bosRules(classfile.Live, 1), gatherRules(classfile.Live, "mixed", 1)} {
 		folder := s.frozen(rules)
 		table, _ := s.played(Round{Folder: folder, Entrants: []Entrant{{"entrant-1", "live:entrant-1"}, {"entrant-2", "live:entrant-2"}}, Crew: idle})

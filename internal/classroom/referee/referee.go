@@ -6,8 +6,9 @@ import (
 	"context"
 	"sync"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/agon/agon/catalog"
-	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/internal/study"
 )
 
@@ -20,9 +21,15 @@ const (
 	copiesFolder = "files"
 )
 
-// A Crew plays the jobs that runs lack, several runs at once and the urgent ones first.
+// A Crew plays the jobs that runs lack, several runs at once.
 type Crew interface {
-	Play(ctx context.Context, run *study.Run, urgent bool) error
+	Play(ctx context.Context, run *study.Run) error
+}
+
+// A Pool is a crew that plays checks too, which wait for no round. memory is the most that a check's programs take, in bytes.
+type Pool interface {
+	Crew
+	Check(ctx context.Context, run *study.Run, memory int64) error
 }
 
 // Options say where games are played.
@@ -33,7 +40,7 @@ type Options struct {
 	// Sandbox confines programs on this machine, and refuses to run them where it cannot.
 	Sandbox bool
 	// Workers, if not nil, play every round and check that has a program in it.
-	Workers Crew
+	Workers Pool
 	// Scratch is a folder for checks.
 	Scratch string
 }
@@ -41,7 +48,7 @@ type Options struct {
 // A Referee is safe for concurrent use, but a round must be played by one goroutine at a time.
 type Referee struct {
 	Options
-	slots     *parallel.Slots
+	slots     *semaphore.Weighted
 	scheduler *scheduler
 	// sweeping clears Scratch of what a crash left, before the first check.
 	sweeping sync.Once
@@ -54,7 +61,7 @@ type Referee struct {
 // New returns a referee.
 func New(o Options) *Referee {
 	o.Threads = max(1, o.Threads)
-	return &Referee{Options: o, slots: parallel.NewSlots(o.Threads), scheduler: &scheduler{threads: o.Threads}, passes: map[string]int{}}
+	return &Referee{Options: o, slots: semaphore.NewWeighted(int64(o.Threads)), scheduler: &scheduler{threads: o.Threads}, passes: map[string]int{}}
 }
 
 // An Entrant is a student's agent.

@@ -138,7 +138,11 @@ func TestVerifyingFindsTampering(t *testing.T) {
 type brokenWorkers struct{}
 
 func (brokenWorkers) Workers() []string { return []string{"one"} }
-func (brokenWorkers) Play(context.Context, *study.Run, bool) error {
+func (w brokenWorkers) Check(ctx context.Context, run *study.Run, _ int64) error {
+	return w.Play(ctx, run)
+}
+
+func (brokenWorkers) Play(context.Context, *study.Run) error {
 	return errors.New("/opt/python is missing")
 }
 
