@@ -64,10 +64,10 @@ func (k *contest) checkTeams(r register.Round) (findings []string) {
 	members, students := map[int64]bool{}, map[int64]bool{}
 	for _, team := range r.Teams {
 		m := roll.member(team.Member)
-		sound := m != nil && !members[team.Member]
+		sound := m != nil && !members[team.Member] && slices.Equal(accountedFor(team), m.Students)
 		members[team.Member] = true
 		for _, then := range team.Students {
-			sound = sound && !students[then.Number] && slices.Contains(m.Students, then.Number) && isRecordOf(then, roll.student(then.Number))
+			sound = sound && !students[then.Number] && isRecordOf(then, roll.student(then.Number))
 			students[then.Number] = true
 		}
 		if !sound {
@@ -94,6 +94,16 @@ func (k *contest) checkTeams(r register.Round) (findings []string) {
 		findings = append(findings, fmt.Sprintf("the grades of %s do not go to the team that handed it in", input.List(wrongEntrants, "and")))
 	}
 	return findings
+}
+
+// accountedFor returns in order the students that a round has in a team, and those who had left it.
+func accountedFor(team register.RoundTeam) []int64 {
+	numbers := slices.Clone(team.Without)
+	for _, s := range team.Students {
+		numbers = append(numbers, s.Number)
+	}
+	slices.Sort(numbers)
+	return numbers
 }
 
 // isRecordOf reports whether a student has ever had the name and the ID that a round remembers.

@@ -53,10 +53,13 @@ func (p people) name(member int64) string {
 
 // describe gives a team its students as they are now.
 func (p people) describe(t register.Team) register.RoundTeam {
-	enrolled := p.enrolled(t.Member)
-	team := register.RoundTeam{Member: t.Member, Name: cmp.Or(t.Name, p.names(enrolled))}
-	for _, number := range enrolled {
+	team := register.RoundTeam{Member: t.Member, Name: cmp.Or(t.Name, p.names(p.enrolled(t.Member)))}
+	for _, number := range p.member(t.Member).Students {
 		s := p.student(number)
+		if s.Dropped {
+			team.Without = append(team.Without, number)
+			continue
+		}
 		team.Students = append(team.Students, register.RoundStudent{Number: number, ID: s.ID, Name: s.Name, Email: s.Email, Team: t.Name})
 	}
 	return team

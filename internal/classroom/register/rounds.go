@@ -68,6 +68,8 @@ type RoundTeam struct {
 	Member   int64          `json:"member"`
 	Name     string         `json:"name"`
 	Students []RoundStudent `json:"students"`
+	// Without holds the numbers of the member's other students, who had left by then.
+	Without []int64 `json:"without,omitempty"`
 }
 
 // A RoundStudent is a student as the roster described them when a round started.

@@ -202,6 +202,7 @@ func TestVerifyNoticesGradesThatGoToOthers(t *testing.T) {
 		`plan = json_set(plan, '$.teams[0].students[0].id', 's2', '$.teams[1].students[0].id', 's1')`,
 		`plan = json_set(plan, '$.teams[0].students[0].name', 'Student 2')`,
 		`plan = json_remove(plan, '$.teams[0]')`,
+		`plan = json_remove(plan, '$.teams[0].students[0]')`,
 		`result = json_set(result, '$.entrants[0].member', 2, '$.entrants[1].member', 1)`,
 	} {
 		s := newSchool(t, smallClass, 2)
@@ -219,6 +220,17 @@ func TestVerifyNoticesGradesThatGoToOthers(t *testing.T) {
 			t.Error("nothing was found after", edit)
 		}
 	}
+}
+
+func TestVerifyAllowsForAStudentWhoHadLeft(t *testing.T) {
+	t.Parallel()
+	s := newSchool(t, smallClass, 0)
+	s.enrol(teams("Red", "Red"), "")
+	s.submit(1, "Reds", "m.yaml", stubborn)
+	s.enrol(teams("Red"), "?yes=true&drop=true")
+	s.outcome(s.begin("final").Number)
+	s.enrol(teams("Red", "Red"), "?yes=true")
+	s.refuses(s.instructor, "POST "+bos+"/rounds/1/verify", http.StatusOK, `"findings":[]`)
 }
 
 // testdata/class1-teams is in format 1, and never changes. Red is s1 and s3, Blue is s2 and s4, and s6 was dropped after the final.

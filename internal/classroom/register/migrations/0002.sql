@@ -63,7 +63,9 @@ FROM (SELECT name FROM competition UNION SELECT '');
 UPDATE round SET plan = json_set(plan, '$.teams', json((
 	SELECT json_group_array(json_object('member', m.id, 'name', m.name, 'students', json((
 		SELECT json_group_array(json_object('number', s.number, 'id', s.id, 'name', s.name, 'email', s.email, 'team', s.team) ORDER BY s.number)
-		FROM old_student s WHERE s.member = m.id AND NOT s.dropped))) ORDER BY m.id)
+		FROM old_student s WHERE s.member = m.id AND NOT s.dropped)), 'without', json((
+		SELECT json_group_array(s.number) FROM old_student s
+		WHERE s.number IN (SELECT value FROM member, json_each(member.students) WHERE member.id = m.id) AND (s.member != m.id OR s.dropped)))) ORDER BY m.id)
 	FROM old_member m)))
 WHERE number > 0;
 
