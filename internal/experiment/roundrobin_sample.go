@@ -17,6 +17,9 @@ import (
 // maxSeatings bounds a tournament among samples of opponents. Each seating takes about a kilobyte of memory.
 const maxSeatings = 2_500_000
 
+// MostUnsampled is the most agents that can all meet.
+const MostUnsampled = maxEntrants
+
 // A Sampling has each agent meet only some of the others. Its zero value has everyone meet.
 //
 // The seed puts the agents in a circle, and each meets its nearest neighbours on both sides.

@@ -54,6 +54,14 @@ func TestRulingsInASampledRound(t *testing.T) {
 	}
 }
 
+func TestARoundTooLargeForItsFrozenRulesSaysWhatToDo(t *testing.T) {
+	s := newSchool(t)
+	round := Round{Folder: s.frozen(bosRules(classfile.Final, 2, "follower")), Entrants: s.builtins(slices.Repeat([]string{"random"}, 1000)...)}
+	if _, err := s.Play(t.Context(), round); err == nil || !strings.Contains(err.Error(), "start another with agon class round --final") {
+		t.Error(err)
+	}
+}
+
 func TestAVeryLargeClassHasOwnEffects(t *testing.T) {
 	needs.Time(t)
 	s, rules := newSchool(t), gatherRules(classfile.Final, "mixed", 10, "random")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/remote"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/study"
 	"github.com/agon/agon/random"
@@ -89,6 +91,11 @@ func (r *Referee) tournamentOf(ctx context.Context, round Round) (_ *tournament,
 	}
 	t := newTournament(f.Rules, f.Seed, fit)
 	t.sample(max(round.Size, len(round.Entrants)))
+	// Only the rules that an earlier release froze have no sample.
+	if n := len(t.entrants) + len(t.unnamed); t.Family == remote.Repeated && t.Opponents == 0 && n > experiment.MostUnsampled {
+		return nil, nil, fmt.Errorf("its rules have all %d agents meet, which is past the limit of %d, so it can never be played. "+
+			"Cancel it, and start another with agon class round --%s, in which each meets a sample", n, experiment.MostUnsampled, t.Kind)
+	}
 	if len(round.Seeds) > 0 {
 		t.seed, t.laterSeeds = round.Seeds[0], round.Seeds[1:]
 	}
