@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/classroom/register"
 	"github.com/agon/agon/internal/input"
 )
@@ -194,6 +195,14 @@ func (h *handover) latest(member int64) int64 {
 	return original(all[len(all)-1])
 }
 
+// hasGrade reports whether a member was in a final or a live round, whose grades no roster may change.
+func (h *handover) hasGrade(member int64) bool {
+	return slices.ContainsFunc(h.state.rounds, func(r register.Round) bool {
+		counts := r.Kind != classfile.Trial && r.State != register.Cancelled
+		return counts && slices.ContainsFunc(r.Teams, func(t register.RoundTeam) bool { return t.Member == member })
+	})
+}
+
 // original returns the ID under which a submission's files were handed in.
 func original(s register.Submission) int64 { return cmp.Or(s.CopyOf, s.ID) }
 
@@ -211,7 +220,7 @@ func (h *handover) handOver(p *importPlan, g *group, member int64) (outcome []st
 		common := shared(enrolled, g.students)
 		continues := len(g.from) == 1 || g.name != "" && input.Fold(g.name) == input.Fold(old.Name)
 		hadWork = hadWork || h.latest(old.Member) != 0
-		if reason := h.state.reason(old.Member); reason != nil && continues {
+		if reason := h.state.reason(old.Member); reason != nil && continues && (h.state.disqualified(member) || !h.hasGrade(member)) {
 			h.rulings.Disqualified[member] = *reason
 		} else if reason != nil {
 			outcome = append(outcome, fmt.Sprintf("The disqualification of %s does not pass to %s, and nor does that agent.", p.title(old), title))

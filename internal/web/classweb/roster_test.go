@@ -169,6 +169,20 @@ func TestPartnersWhoPartEachKeepTheAgent(t *testing.T) {
 	s.wantLineup("bos", "s1: Joint, s2: Joint")
 }
 
+func TestARosterDisqualifiesNobodyFromAFinishedFinal(t *testing.T) {
+	t.Parallel()
+	s := newSchool(t, smallClass, 2)
+	s.submit(1, "One", "m.yaml", stubborn)
+	s.outcome(s.begin("final").Number)
+	grades := s.get(s.instructor, "/api/grades")
+	s.enrol(teams("Red", "Red"), "?yes=true&competition=bos")
+	s.refuses(s.instructor, "POST "+bos+"/entries/3/disqualify", http.StatusOK, "")
+	s.refuses(s.instructor, "POST /api/roster?yes=true&competition=bos "+teams("", ""), http.StatusOK, "The disqualification of Red does not pass to Student 1")
+	if got := s.get(s.instructor, "/api/grades"); got != grades {
+		t.Error(got)
+	}
+}
+
 func TestAnImportAsksBeforeItMovesAnyone(t *testing.T) {
 	t.Parallel()
 	s := newSchool(t, smallClass, 0)
