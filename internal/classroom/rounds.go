@@ -7,13 +7,13 @@ import (
 	"slices"
 
 	"github.com/agon/agon/internal/classroom/classfile"
-	"github.com/agon/agon/internal/classroom/referee"
 	"github.com/agon/agon/internal/classroom/register"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/random"
 )
 
 func (k *contest) newRound(kind classfile.Kind, number int64) register.Round {
-	return register.Round{Competition: k.Name, Number: number, Kind: kind, State: register.Waiting, Started: k.class.now(), Seed: referee.SecretSeed()}
+	return register.Round{Competition: k.Name, Number: number, Kind: kind, State: register.Waiting, Started: k.class.now(), Seed: random.SecretSeed()}
 }
 
 // again returns a round that is to be played once more, which takes only the games that it lacks.

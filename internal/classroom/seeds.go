@@ -30,7 +30,7 @@ func seedHash(seed random.Seed) string { return store.Hash([]byte(seed.String())
 
 // drawLaterSeed returns the seed for the games that a live round is about to play.
 func (k *contest) drawLaterSeed(s *state, r register.Round) register.LaterSeed {
-	later := register.LaterSeed{Seed: referee.SecretSeed(), Without: leftOut(r, s.fielded(r.Entrants)), Deals: k.mustDealAgain(s, r)}
+	later := register.LaterSeed{Seed: random.SecretSeed(), Without: leftOut(r, s.fielded(r.Entrants)), Deals: k.mustDealAgain(s, r)}
 	var redone []string
 	names := k.agentNames(r, s.fielded(r.Entrants))
 	for _, entrant := range r.Redo {

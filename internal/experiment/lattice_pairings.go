@@ -41,6 +41,10 @@ func (t *RoundRobin) pairings(ctx context.Context, rt Runtime) ([]pairing, error
 	p := newPayoffMatrix(l)
 	// A match that is played gives a fraction, where a computed one would be rounded.
 	err = p.settle(ctx, l, rt.Threads, func(ctx context.Context, row, column int) (payoffCell, error) {
+		a, b := l.agents[row].tables[game.Row], l.agents[column].tables[game.Column]
+		if a != nil && b != nil && len(a.Mixes)+len(b.Mixes) > 0 { // Machines that mix are always computed.
+			return payoffCell{}, nil
+		}
 		return playCertain(ctx, l.selfMatch, l.nature, l.agents[row], l.agents[column])
 	})
 	if err != nil {

@@ -63,7 +63,7 @@ func TestReleasedJobsAreSetAsideOnlyIfTheirMeaningChanged(t *testing.T) {
 			l.run(r.Source, "new.db", Shard{})
 			jobs := func(db string) string { return l.text(l.open(db).Raw(t.Context()), "csv") }
 			if jobs(db) != jobs("new.db") {
-				t.Error("old jobs are mixed with new ones")
+				t.Errorf("old jobs are mixed with new ones: got\n%s\nwant\n%s", jobs(db), jobs("new.db"))
 			}
 		})
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/agon/agon/internal/remote"
 	"github.com/agon/agon/internal/study"
 	"github.com/agon/agon/internal/toolchain"
+	"github.com/agon/agon/random"
 )
 
 // A Verdict is what a check found. It is stored, and shown to the student.
@@ -79,7 +80,7 @@ func (r *Referee) try(ctx context.Context, rules classfile.Rules, spec string, v
 	}
 	defer os.RemoveAll(folder)
 	rules.Kind = classfile.Check
-	t := newTournament(rules, SecretSeed(), []Entrant{{"entrant-0", spec}})
+	t := newTournament(rules, random.SecretSeed(), []Entrant{{"entrant-0", spec}})
 	t.keepMoves = toolchain.Claims(spec) // for the log of a fault, which a machine cannot have
 	if delete(t.Settings, "self-play"); t.Family == remote.Gather {
 		t.unnamed = nil

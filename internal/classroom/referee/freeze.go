@@ -1,7 +1,6 @@
 package referee
 
 import (
-	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -27,14 +26,6 @@ type frozen struct {
 	Version int             `json:"version"`
 	Seed    random.Seed     `json:"seed"`
 	Rules   classfile.Rules `json:"rules"`
-}
-
-// SecretSeed draws all 128 bits, since an agent could find a short seed by search.
-func SecretSeed() random.Seed {
-	var bits [16]byte
-	rand.Read(bits[:])
-	seed, _ := random.ParseSeed(fmt.Sprintf("%#x", bits))
-	return seed
 }
 
 // Freeze makes a round's folder, with its rules, its seed and copies of the files that the rules name.

@@ -48,7 +48,7 @@ export function watchClass(audience, pause, show) {
     elsewhere.hidden = admitted || role === "stranger";
     patch(elsewhere, h("span", {}, `You are signed in as ${member ? "a student" : "the instructor"}. `, h("a", { href: `/${role}` }, "Go to your page"), ", or sign out to use another token."));
     patch(account, role !== "stranger" && [
-      h("bdi", { id: "who" }, member?.name ?? "Instructor"),
+      h("bdi", { id: "who" }, (overview.student ?? member)?.name ?? "Instructor"),
       h("button", { id: "sign-out", type: "button", class: "quiet", onclick: signOut }, "Sign out"),
     ]);
     if (!admitted) return;
