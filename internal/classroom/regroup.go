@@ -195,6 +195,12 @@ func (h *handover) latest(member int64) int64 {
 	return original(all[len(all)-1])
 }
 
+// madeWithout reports whether all of some students had left a member when it handed in its newest work.
+func (h *handover) madeWithout(member int64, students []int64) bool {
+	all := h.inPlay[member]
+	return shared(students, all[len(all)-1].Without) == len(students)
+}
+
 // hasGrade reports whether a member was in a final or a live round, whose grades no roster may change.
 func (h *handover) hasGrade(member int64) bool {
 	return slices.ContainsFunc(h.state.rounds, func(r register.Round) bool {
@@ -226,7 +232,7 @@ func (h *handover) handOver(p *importPlan, g *group, member int64) (outcome []st
 			outcome = append(outcome, fmt.Sprintf("The disqualification of %s does not pass to %s, and nor does that agent.", p.title(old), title))
 			continue
 		}
-		if h.latest(old.Member) == 0 || !continues && 2*common <= len(enrolled) {
+		if h.latest(old.Member) == 0 || !continues && 2*common <= len(enrolled) || h.madeWithout(old.Member, g.students) {
 			continue
 		}
 		if continues || !sourceContinues && h.latest(old.Member) > h.latest(source.Member) {

@@ -190,6 +190,12 @@ func (r *roll) owns(who Caller, member int64) bool {
 	return who.Role == Instructor || r.within(who, member)
 }
 
+// sees reports whether a caller may see a submission. One that came while they were dropped is theirs only while they are back in its team.
+func (r *roll) sees(who Caller, s register.Submission) bool {
+	wasAway := shared(r.holders(who), s.Without) > 0
+	return r.owns(who, s.Member) && (!wasAway || r.lineups[s.Competition].has(s.Member))
+}
+
 // shared counts the students who are in both lists, of which the second is sorted.
 func shared(some, sorted []int64) (n int) {
 	for _, number := range some {

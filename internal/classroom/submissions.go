@@ -51,11 +51,11 @@ func (u *uploads) begin(member int64, perHour int, now time.Time) (end func(), e
 	}, nil
 }
 
-// admit returns the member for which a student may hand something in.
-func (k *contest) admit(who Caller) (int64, error) {
+// admit returns the team for which a student may hand something in.
+func (k *contest) admit(who Caller) (register.RoundTeam, error) {
 	s := k.state.Load()
 	team, err := k.teamFor(who)
-	return team.Member, cmp.Or(err, s.barred(team.Member), k.closure(s))
+	return team, cmp.Or(err, s.barred(team.Member), k.closure(s))
 }
 
 func (s *state) barred(member int64) error {
@@ -71,11 +71,11 @@ func (c *Class) Submit(who Caller, competition string, receive func(classfile.Up
 	if err != nil {
 		return Submission{}, err
 	}
-	member, err := k.admit(who)
+	team, err := k.admit(who)
 	if err != nil {
 		return Submission{}, err
 	}
-	end, err := c.uploads.begin(member, c.file.Uploads.PerHour, c.now())
+	end, err := c.uploads.begin(team.Member, c.file.Uploads.PerHour, c.now())
 	if err != nil {
 		return Submission{}, err
 	}
@@ -116,13 +116,14 @@ func (k *contest) inspect(files bundle.Bundle) (bundle.Agent, *referee.Verdict, 
 }
 
 // add asks again whose it is and whether it is in time, so that nothing slips in after a final's cutoff.
-func (k *contest) add(who Caller, s *register.Submission, files bundle.Bundle) (err error) {
+func (k *contest) add(who Caller, s *register.Submission, files bundle.Bundle) error {
 	k.class.changing.Lock()
 	defer k.class.changing.Unlock()
-	if s.Member, err = k.admit(who); err != nil {
+	team, err := k.admit(who)
+	if err != nil {
 		return err
 	}
-	s.Received = k.class.now()
+	s.Member, s.Without, s.Received = team.Member, team.Without, k.class.now()
 	if err := k.class.register.AddSubmission(s, files); err != nil {
 		return err
 	}
@@ -170,7 +171,7 @@ func (c *Class) Submissions(who Caller, competition string, member int64) ([]Sub
 	}
 	current := k.playing(s)
 	for _, one := range slices.Backward(s.submissions) {
-		if roll.owns(who, one.Member) && (member == 0 || one.Member == member) {
+		if roll.sees(who, one) && (member == 0 || one.Member == member) {
 			views = append(views, submissionView(one, current[one.Member], who))
 		}
 	}
@@ -180,7 +181,7 @@ func (c *Class) Submissions(who Caller, competition string, member int64) ([]Sub
 func (c *Class) submission(who Caller, id int64) (*contest, register.Submission, error) {
 	for _, k := range c.contests {
 		s := k.state.Load()
-		if i, found := s.find(id); found && c.roll.Load().owns(who, s.submissions[i].Member) {
+		if i, found := s.find(id); found && c.roll.Load().sees(who, s.submissions[i]) {
 			return k, s.submissions[i], nil
 		}
 	}

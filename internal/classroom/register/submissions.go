@@ -25,6 +25,8 @@ type Submission struct {
 	Verdict  *referee.Verdict
 	// CopyOf is the submission that was handed in, if this one was carried over from it when teams changed, and else 0.
 	CopyOf int64
+	// Without holds the numbers of the member's students who had left when it was handed in.
+	Without []int64
 }
 
 // AddSubmission stores a new one with its files, and gives it its ID and version.
@@ -57,16 +59,16 @@ func insertSubmission(tx *sql.Tx, s *Submission) error {
 }
 
 func putSubmission(tx *sql.Tx, s *Submission) error {
-	_, err := tx.Exec(`INSERT INTO submission VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
+	_, err := tx.Exec(`INSERT INTO submission VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
 		SET pending = excluded.pending, problem = excluded.problem, accepted = excluded.accepted, verdict = excluded.verdict`,
-		s.ID, s.Competition, s.Member, s.Version, s.Agent, s.Language, s.Received, s.Pending, s.Problem, s.Accepted, asJSON{s.Verdict}, s.CopyOf)
+		s.ID, s.Competition, s.Member, s.Version, s.Agent, s.Language, s.Received, s.Pending, s.Problem, s.Accepted, asJSON{s.Verdict}, s.CopyOf, asJSON{s.Without})
 	return err
 }
 
 // Submissions returns a competition's, the oldest first.
 func (r *Register) Submissions(competition string) ([]Submission, error) {
 	return all(r, func(s *Submission) []any {
-		return []any{&s.ID, &s.Competition, &s.Member, &s.Version, &s.Agent, &s.Language, &s.Received, &s.Pending, &s.Problem, &s.Accepted, asJSON{&s.Verdict}, &s.CopyOf}
+		return []any{&s.ID, &s.Competition, &s.Member, &s.Version, &s.Agent, &s.Language, &s.Received, &s.Pending, &s.Problem, &s.Accepted, asJSON{&s.Verdict}, &s.CopyOf, asJSON{&s.Without}}
 	}, "SELECT * FROM submission WHERE competition = ? ORDER BY id", competition)
 }
 

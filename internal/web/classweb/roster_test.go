@@ -159,6 +159,24 @@ func TestWorkFollowsItsAuthors(t *testing.T) {
 	}
 }
 
+func TestAStudentWhoReturnsAsARivalReadsNothingFromMeanwhile(t *testing.T) {
+	t.Parallel()
+	s := newSchool(t, smallClass, 0)
+	s.enrol(teams("Red", "Red"), "")
+	s.submit(1, "Joint", "m.yaml", stubborn)
+	s.enrol(teams("Red"), "?yes=true&drop=true")
+	s.submit(1, "Secret", "m.yaml", tosser)
+	s.enrol(teams("Red", "Blue"), "?yes=true")
+	s.restart(false)
+	s.refuses(s.tokens[2], "GET /api/submissions/1/files", http.StatusOK, "")
+	s.refuses(s.tokens[2], "GET /api/submissions/2/files", http.StatusNotFound, "")
+	s.refuses(s.tokens[1], "GET /api/submissions/2/files", http.StatusOK, "")
+	if list := s.get(s.tokens[2], bos+"/submissions"); !strings.Contains(list, "Joint") || strings.Contains(list, "Secret") {
+		t.Error(list)
+	}
+	s.wantLineup("bos", "Red s1: Secret, Blue s2")
+}
+
 func TestPartnersWhoPartEachKeepTheAgent(t *testing.T) {
 	t.Parallel()
 	s := newSchool(t, smallClass, 2)

@@ -38,6 +38,7 @@ CREATE TABLE lineup (
 );
 
 ALTER TABLE submission ADD COLUMN copy_of INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE submission ADD COLUMN without_students TEXT NOT NULL DEFAULT 'null';
 
 CREATE INDEX temp.by_member ON old_student (member);
 CREATE INDEX temp.by_key ON old_student (key);
