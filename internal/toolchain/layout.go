@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -17,7 +18,7 @@ const (
 	ownBytes      = 64 << 20
 	nearbyEntries = 200
 	nearbyBytes   = 8 << 20
-	// aboveEntries is for each folder on the way up, whose entries are there only for paths with "..".
+	// aboveEntries is for each folder on the way up, unless the agent's code seems to look there.
 	aboveEntries = 100
 )
 
@@ -74,7 +75,7 @@ func newLayout(s *Source, cache string) (*layout, error) {
 		}
 	}
 	l.chooseCopies(files, bytes)
-	l.linkAbove()
+	l.linkAbove(l.mayLookAbove(s.words))
 	return l, nil
 }
 
@@ -159,13 +160,32 @@ func (l *layout) chooseCopies(files []string, room int64) {
 	}
 }
 
+// mayLookAbove reports whether the command or the copied code names a parent folder in one of the usual ways.
+func (l *layout) mayLookAbove(command []string) bool {
+	parent := regexp.MustCompile(`\.\.[/\\"']|(?i:\.(get)?parent|pardir|dirname)|\.Dir\(`)
+	if slices.ContainsFunc(command, parent.MatchString) {
+		return true
+	}
+	for path := range l.copies {
+		isKit := filepath.Base(filepath.Dir(path)) == "agon" // a starter project's copy
+		if path != l.entry && (isKit || languageOf(path) == other) {
+			continue
+		}
+		text, _ := os.ReadFile(path) // what cannot be read cannot be run either
+		if parent.Match(text) {
+			return true
+		}
+	}
+	return false
+}
+
 // linkAbove lists what lies beside the roots and beside the folders that hold them.
-func (l *layout) linkAbove() {
+func (l *layout) linkAbove(crowdedToo bool) {
 	for _, root := range l.roots {
 		for folder := root; folder != filepath.Dir(folder); {
 			folder = filepath.Dir(folder)
 			list, _ := os.ReadDir(folder)
-			if len(list) > aboveEntries {
+			if len(list) > aboveEntries && !crowdedToo {
 				continue
 			}
 			for _, e := range list {

@@ -3,6 +3,7 @@
 package toolchain
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -34,6 +35,27 @@ func TestAWorkdirShowsEverythingAndCopiesWhatIsSmall(t *testing.T) {
 		if err != nil || within(real, w.root) != copied {
 			t.Errorf("%s leads to %q (%v)", name, real, err)
 		}
+	}
+}
+
+func TestACrowdedParentIsLinkedForAnAgentThatLooksThere(t *testing.T) {
+	t.Setenv("AGON_CACHE", t.TempDir())
+	files := tree{"dots/me.py": `open("../0")`, "helped/me.py": "import data", "helped/data.py": "Path.cwd().parent", "plain/me.py": "...", "plain/agon/kit.py": "dirname"}
+	for i := range aboveEntries {
+		files[fmt.Sprint(i)] = "data"
+	}
+	dir := folderOf(t, files)
+	for agent, linked := range map[string]bool{"dots": true, "helped": true, "plain": false} {
+		s, _ := Locate(filepath.Join(dir, agent, "me.py"))
+		w, err := s.NewWorkdir(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, err = os.Stat(w.path(s.Dir()) + "/../0")
+		if (err == nil) != linked {
+			t.Errorf("for %s, a file above gives %v", agent, err)
+		}
+		w.Remove()
 	}
 }
 
