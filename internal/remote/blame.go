@@ -55,10 +55,13 @@ func blamesShortage(err error) bool {
 	return isFault && sandbox.MentionsShortage(f.Detail+f.Log)
 }
 
-// awaitStop returns the context's error if that ends soon. A program gets the long wait only until
-// it has once been in vain, so that one which signals itself cannot hold up a run.
+// awaitStop returns the context's error if that ends soon. So that no program can hold up a run, it gets
+// the long wait only until that has once been in vain, and none if it dies with the same words as last time.
 func (p *process) awaitStop(evidence string) error {
 	signalled := p.exit.Terminated() && !p.expired || p.exit.Outside != "" || strings.Contains(evidence, "KeyboardInterrupt")
+	if !signalled && p.program.lastCrash.Load() == evidence {
+		return nil
+	}
 	wait := shortStopWait
 	if signalled && !p.program.stopsItself.Load() {
 		wait = longStopWait
@@ -70,6 +73,8 @@ func (p *process) awaitStop(evidence string) error {
 	}
 	if signalled {
 		p.program.stopsItself.Store(true)
+	} else if evidence != "" {
+		p.program.lastCrash.Store(evidence)
 	}
 	return nil
 }

@@ -60,6 +60,8 @@ type Program struct {
 	warnOfEnd sync.Once
 	// stopsItself says that a process of it has been told to stop when agon was not.
 	stopsItself atomic.Bool
+	// lastCrash holds the words of the latest crash that proved to be its own, as a string.
+	lastCrash atomic.Value
 }
 
 func (p *Program) isLive() bool { return p.entrant != "" }
