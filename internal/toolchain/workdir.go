@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	workdirPrefix = "work-"
+	workdirPrefix = "agon-work-"
 	// abandoned is the age of a working folder that an agon left when it was killed.
 	abandoned = 7 * 24 * time.Hour
 )
@@ -36,10 +36,11 @@ func (s *Source) Dir() string { return s.dir }
 // NewWorkdir copies the folder as it was laid out at the first call. The caller must call Remove.
 func (s *Source) NewWorkdir(ctx context.Context) (*Workdir, error) {
 	cache, err := CacheDir()
-	if err == nil {
-		// A process learns its folder's name without links, and Uncover must know that name.
-		cache, err = filepath.EvalSymlinks(cache)
+	if err != nil {
+		cache = os.TempDir() // a command needs a cache for nothing else
 	}
+	// A process learns its folder's name without links, and Uncover must know that name.
+	cache, err = filepath.EvalSymlinks(cache)
 	if err != nil {
 		return nil, err
 	}

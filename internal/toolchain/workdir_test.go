@@ -59,6 +59,21 @@ func TestACrowdedParentIsLinkedForAnAgentThatLooksThere(t *testing.T) {
 	}
 }
 
+func TestAWorkdirNeedsNoCache(t *testing.T) {
+	dir := folderOf(t, tree{"me.py": "me"})
+	t.Setenv("AGON_CACHE", filepath.Join(dir, "me.py", "cache"))
+	t.Setenv("TMPDIR", t.TempDir())
+	s, _ := Locate(filepath.Join(dir, "me.py"))
+	w, err := s.NewWorkdir(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer w.Remove()
+	if text, _ := os.ReadFile(w.path(s.entryPath())); string(text) != "me" {
+		t.Errorf("the copy holds %q", text)
+	}
+}
+
 func TestGoFindsTheModuleCacheThatItsEnvFileNames(t *testing.T) {
 	needs.Program(t, "go")
 	dir := folderOf(t, tree{"env": "GOMODCACHE=/my/modules\nGOFLAGS=-mod=mod\n"})
