@@ -40,7 +40,7 @@ func (p *process) hostsFailure(kind fault.Kind, evidence string) error {
 	if kind != fault.Crashed {
 		return nil
 	}
-	if err := p.awaitStop(evidence); err != nil {
+	if err := p.awaitStop(p.workdir.Uncover(evidence)); err != nil {
 		return err
 	}
 	if p.exit.Outside != "" {
