@@ -10,7 +10,6 @@ import (
 	"github.com/nats-io/nats.go"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/internal/remote"
 	"github.com/agon/agon/internal/report"
 )
@@ -19,7 +18,7 @@ import (
 type rota struct {
 	*shift
 	// slots are held by games and compilers alike, but not by those of checks.
-	slots *parallel.Slots
+	slots *semaphore.Weighted
 	// memory is what the checks share, in bytes. checks counts those that are adopted.
 	memory *semaphore.Weighted
 	checks atomic.Int64
@@ -39,7 +38,7 @@ type rota struct {
 
 func newRota(s *shift) *rota {
 	return &rota{
-		shift: s, slots: parallel.NewSlots(s.Runtime.Threads), news: newBell(), call: newBell(),
+		shift: s, slots: semaphore.NewWeighted(int64(s.Runtime.Threads)), news: newBell(), call: newBell(),
 		memory: semaphore.NewWeighted(remote.DefaultBudget()), made: s.Runtime.Threads,
 		warn: onceEach(s.Note), stints: map[string]*stint{},
 	}
@@ -141,10 +140,10 @@ func (r *rota) prepared() (runs []string) {
 // staff is one thread. It asks for a task only when it has a slot, so that none waits here while another worker idles.
 func (r *rota) staff(ctx context.Context, thread int) {
 	v := &vacancy{Worker: r.admission.Worker, Thread: thread}
-	for r.slots.Take(ctx, false) == nil {
+	for r.slots.Acquire(ctx, 1) == nil {
 		v.Ready = r.prepared()
 		played := r.fill(ctx, v)
-		r.slots.Release()
+		r.slots.Release(1)
 		if !played {
 			select {
 			case <-r.call:

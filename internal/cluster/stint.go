@@ -4,8 +4,9 @@ import (
 	"context"
 	"sync"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/agon/agon/internal/experiment"
-	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/internal/sandbox"
 	"github.com/agon/agon/internal/study"
 	"github.com/agon/agon/internal/toolchain"
@@ -39,7 +40,7 @@ func (r *rota) attend(s *stint) {
 }
 
 // equip fetches and builds. It takes one of the slots for each program, unless they are nil.
-func (r *rota) equip(s *stint, slots *parallel.Slots) error {
+func (r *rota) equip(s *stint, slots *semaphore.Weighted) error {
 	options := study.EquipOptions{Threads: r.Runtime.Threads, Confined: r.Sandbox, Lenient: true, Slots: slots}
 	fetch := func(ctx context.Context, hash string) ([]byte, error) {
 		download := func() ([]byte, error) { return ask[[]byte](ctx, r.line, onRunFile, runFile{s.Run, hash}) }

@@ -9,10 +9,10 @@ import (
 	"slices"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/internal/sandbox"
 	"github.com/agon/agon/internal/toolchain"
 )
@@ -24,8 +24,8 @@ type EquipOptions struct {
 	// Lenient leaves an interpreter or a jar that is not found as the agent's fault, since a stranger named it.
 	// What this machine lacks is then said without naming an agent.
 	Lenient bool
-	// Slots, if not nil, gives a slot for each build, so that urgent work can come between them.
-	Slots *parallel.Slots
+	// Slots, if not nil, gives a slot for each build, so that builds and games share the threads.
+	Slots *semaphore.Weighted
 }
 
 // Equip builds the programs of an unpacked study, and fails if this machine lacks
@@ -45,10 +45,10 @@ func (s *Study) Equip(ctx context.Context, o EquipOptions) error {
 	for i, spec := range specs {
 		builds.Go(func() error {
 			if o.Slots != nil {
-				if o.Slots.Take(ctx, false) != nil {
+				if o.Slots.Acquire(ctx, 1) != nil {
 					return nil
 				}
-				defer o.Slots.Release()
+				defer o.Slots.Release(1)
 			}
 			// A folder that is not in order, or code that does not compile, is the agent's own fault on any machine.
 			if source, err := toolchain.Locate(s.Inputs[spec].location); err == nil {
