@@ -83,6 +83,7 @@ CASES = (
     Case("repeated tournament ipd tit-for-tat --noise 0.001", matches),
     Case("repeated tournament ipd gradual soft-majority tit-for-tat --noise 0.001", matches, "--repeats 50000"),
     Case("repeated tournament ipd gradual soft-majority --noise 0.02", standings, "--repeats 50000"),
+    Case("repeated tournament ipd tit-for-tat soft-majority --noise 0.05", matches, "--repeats 100000"),
     Case("repeated tournament bos fictitious-play exponential-weights reluctant --noise 0.05", matches, "--repeats 20000"),
     Case("repeated evolve ipd gradual soft-majority --noise 0.02 --process moran", fixations, "--repeats 100000"),
     Case("repeated evolve ipd cooperator defector tit-for-tat --process moran --size 200 --generations 20", fixations, "--runs 40000"),

@@ -27,12 +27,13 @@ func TestTournamentIntervalsHoldUnderRareNoise(t *testing.T) {
 	for _, c := range []struct {
 		agent string
 		noise *big.Rat
-		// The machines' are from repeated expect, and gradual's from 200,000 matches.
+		// The machines' are from repeated expect, and the others' from 30,000 matches or more.
 		truth, widest float64
 	}{
 		{"tit-for-tat", big.NewRat(1, 1000), 2.949752, 0.25},
 		{"grudger", big.NewRat(1, 10_000), 2.980528, 0.15},
 		{"gradual", big.NewRat(1, 1000), 2.9929, 1.5},
+		{"soft-majority", big.NewRat(1, 20), 2.933, 0.5},
 	} {
 		held, width := 0, 0.0
 		for seed := range uint64(seeds) {

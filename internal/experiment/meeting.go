@@ -129,7 +129,7 @@ func (t *tally) include(m *meeting, side int) {
 // stratum returns one entrant's scores in a seating.
 func (m *meeting) stratum(s, side int) stats.Stratum {
 	seating := &m.seatings[s]
-	stratum := stats.Stratum{Sample: &seating.totals[side], Certain: seating.certain, Double: m.selfPlay()}
+	stratum := stats.Stratum{Sample: &seating.totals[side], Certain: seating.certain, Double: m.selfPlay(), Brittle: true}
 	switch {
 	case seating.expected == nil:
 	case m.selfPlay():

@@ -6,7 +6,6 @@ import (
 	"math/big"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/stats"
 	"github.com/agon/agon/random"
 )
@@ -129,9 +128,5 @@ func (b *scorebook) estimate(seats int64, strata ...stats.Stratum) stats.Estimat
 
 // mean returns the sum of some strata over a divisor, as a payoff a round.
 func (f *leagueFacts) mean(strata []stats.Stratum, divisor *big.Int) stats.Estimate {
-	noise := exact.Float(f.Noise)
-	for i := range strata {
-		strata[i].Rare = noise
-	}
 	return stats.Mean(strata, divisor, f.Range[0], f.Range[1])
 }

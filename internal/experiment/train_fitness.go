@@ -107,7 +107,7 @@ func (c *camp) results(ctx context.Context) (results []trainingResult, err error
 			return r, err
 		}
 		for i := range samples {
-			stratum := stats.Stratum{Sample: &samples[i], Certain: r.exact, Rare: exact.Float(c.Noise)}
+			stratum := stats.Stratum{Sample: &samples[i], Certain: r.exact, Brittle: true}
 			e := stats.Mean([]stats.Stratum{stratum}, new(big.Int).Mul(unit, big.NewInt(int64(matches))), n.Range[0]*float64(c.Rounds), n.Range[1]*float64(c.Rounds))
 			r.totals[i], r.intervals[i] = exact.Float(e.Mean), [2]float64{e.Low, e.High}
 		}

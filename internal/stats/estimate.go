@@ -24,8 +24,8 @@ type Stratum struct {
 	Double bool
 	// Expected is its true mean, on the scale of the estimate. It is nil if that is not known.
 	Expected *float64
-	// Rare is the probability of each of many events, such as a slip in a given round, that may decide an observation.
-	Rare float64
+	// Brittle says that one rare event, such as a slip in a certain round, may decide an observation.
+	Brittle bool
 }
 
 func (s Stratum) weight() float64 {
@@ -140,7 +140,10 @@ func (d design) allowance(strata []Stratum) (below, above float64) {
 		if s.n < 2 {
 			continue
 		}
-		count, share := max(s.seen.unseen(s.n), missed(s.Rare, s.n)), s.weight()/d.weight
+		count, share := s.seen.unseen(s.n), s.weight()/d.weight
+		if s.Brittle {
+			count = max(count, brittleCount)
+		}
 		usual := ratio(s.Sum(), d.divisor) / float64(s.n)
 		below = max(below, count*(usual-float64(share*d.least)))
 		above = max(above, count*(float64(share*d.most)-usual))

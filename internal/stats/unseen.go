@@ -4,13 +4,15 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
-
-	"github.com/agon/agon/internal/portable"
 )
 
 // unseenCount is how often an outcome may be expected in a sample, and yet be
 // absent from one such sample in 40. It is the natural logarithm of 40.
 const unseenCount = 3.689
+
+// brittleCount is the least that is allowed for where a rare, large outcome can hide among ordinary
+// variation. More would hold still more often, but would widen the usual interval by over a quarter.
+const brittleCount = 0.75
 
 // A valueSet tells roughly how many different values a sample has, up to 64. Each
 // value sets one bit, so the set does not depend on the order of adding or merging.
@@ -33,16 +35,6 @@ func (s valueSet) unseen(n int64) float64 {
 	values := float64(bits.OnesCount64(uint64(s)))
 	repeated := (float64(n) - values) / float64(n-1)
 	return unseenCount * repeated * repeated / values
-}
-
-// missed returns about the chance that n observations lack all of a few events, each of which has this probability.
-// However much they differ otherwise, one outcome at an end of the range is allowed for with that weight.
-func missed(probability float64, n int64) float64 {
-	const few = 4
-	if probability == 0 {
-		return 0
-	}
-	return portable.Exp(-few * probability * float64(n))
 }
 
 // Combine returns the margin of the sum of two independent errors.
