@@ -39,7 +39,7 @@ const demoExperiment, demoReport = "temptation", "report.html"
 // demoSource has no seed, so that every demo writes the same file.
 const demoSource = `title: How much temptation can cooperators bear?
 family: spatial
-repeats: 4
+repeats: 30
 settings: {size: 60, steps: 100, burn-in: 50, palette: colorblind}
 sweep:
   b: {from: 1.05, to: 2.05, step: 0.1}
