@@ -123,10 +123,5 @@ func (b *scorebook) fixtures() (all []fixture) {
 func (b *scorebook) estimate(seats int64, strata ...stats.Stratum) stats.Estimate {
 	rounds := big.NewInt(seats * int64(b.facts.Repeats))
 	rounds.Mul(rounds, big.NewInt(int64(b.facts.Rounds)))
-	return b.facts.mean(strata, rounds.Mul(rounds, b.facts.Unit))
-}
-
-// mean returns the sum of some strata over a divisor, as a payoff a round.
-func (f *leagueFacts) mean(strata []stats.Stratum, divisor *big.Int) stats.Estimate {
-	return stats.Mean(strata, divisor, f.Range[0], f.Range[1])
+	return stats.Mean(strata, rounds.Mul(rounds, b.facts.Unit), b.facts.Range[0], b.facts.Range[1])
 }

@@ -185,7 +185,7 @@ func (p *playedMatches) estimate(f *leagueFacts) stats.Estimate {
 	}
 	divisor, least, most := big.NewInt(p.seats), f.Range[0], f.Range[1]
 	divisor.Mul(divisor, big.NewInt(int64(f.Rounds))).Mul(divisor, f.Unit)
-	e := f.mean(p.strata, divisor)
+	e := stats.Mean(p.strata, divisor, least, most)
 	if p.unknownSeats > 0 {
 		share, seen := float64(p.unknownSeats)/float64(p.seats), exact.Float(new(big.Rat).SetFrac(&p.unknown, divisor))
 		e.Low = max(least, e.Low-max(0, seen-float64(share*least)))

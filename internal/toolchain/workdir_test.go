@@ -16,7 +16,7 @@ import (
 func TestAWorkdirShowsEverythingAndCopiesWhatIsSmall(t *testing.T) {
 	t.Setenv("AGON_CACHE", t.TempDir())
 	files := tree{
-		"a/me.py": "me", "a/data/table": "table", "a/large": strings.Repeat("x", nearbyBytes), "shared/words": "words",
+		"a/me.py": "me", "a/data/table": "table", "a/large": strings.Repeat("x", nearbyBytes), "common/words": "words",
 		"a/x.db": "results", "a/x.db.lock": "", "a/env/pyvenv.cfg": "home",
 	}
 	dir, _ := filepath.EvalSymlinks(folderOf(t, files))
@@ -29,7 +29,7 @@ func TestAWorkdirShowsEverythingAndCopiesWhatIsSmall(t *testing.T) {
 	defer w.Remove()
 	c := w.Command(sandbox.Command{Dir: s.Dir()})
 	for name, copied := range map[string]bool{
-		"me.py": true, "data/table": true, "alias": true, "large": false, "../shared/words": false, "x.db": false, "env/pyvenv.cfg": false,
+		"me.py": true, "data/table": true, "alias": true, "large": false, "../common/words": false, "x.db": false, "env/pyvenv.cfg": false,
 	} {
 		real, err := filepath.EvalSymlinks(filepath.Join(c.Dir, name))
 		if err != nil || within(real, w.root) != copied {
