@@ -80,6 +80,28 @@ func TestAnAgentWithItsOwnRandomNumbersIsNotCertain(t *testing.T) {
 	}
 }
 
+func TestSampledPayoffsOfTwoPopulationsAllowForARareMatch(t *testing.T) {
+	const repeats = 20
+	r := roundRobin("bos-moods", 5, repeats, "fictitious-play", "uncompromising")
+	l, err := r.league(t.Context(), builtinRuntime())
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := newPayoffMatrix(l)
+	if err := p.fill(t.Context(), builtinRuntime(), l); err != nil {
+		t.Fatal(err)
+	}
+	for _, cell := range []payoffCell{p.cells[0][0], p.cells[0][1], p.cells[1][0]} {
+		for _, role := range roles() {
+			// Three quarters of one match may be at either end of the payoffs, which are from 0 to 7.
+			low, high := cell.interval(role)
+			if high-low < 0.75*7/repeats {
+				t.Errorf("the interval of %v is only %v to %v", cell.mean[role], low, high)
+			}
+		}
+	}
+}
+
 func evolve(t *testing.T, seed uint64, change func(*Evolution), agents ...string) *evolutionReport {
 	t.Helper()
 	e := NewEvolution()

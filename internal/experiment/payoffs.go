@@ -129,9 +129,9 @@ func (p *payoffMatrix) estimate(l *league, m *meeting) {
 				t.include(m, side)
 				e = l.estimate(t.seats, t.strata...)
 			case m.selfPlay():
-				e = l.estimate(1, stats.Stratum{Sample: &m.seatings[1].totals[role]})
+				e = l.estimate(1, stats.Stratum{Sample: &m.seatings[1].totals[role], Brittle: true})
 			default:
-				e = l.estimate(1, stats.Stratum{Sample: &m.seatings[s].totals[side]})
+				e = l.estimate(1, m.stratum(s, side))
 			}
 			cell := &p.cells[row][column]
 			cell.mean[role], cell.fraction[role] = exact.Float(e.Mean), e.Mean
