@@ -1,4 +1,4 @@
-package agon_test
+package e2e
 
 import (
 	"os"
@@ -14,7 +14,7 @@ import (
 // its standard output, where "..." stands for any lines.
 func TestTutorial(t *testing.T) {
 	t.Parallel()
-	page, err := os.ReadFile("docs/tutorial.md")
+	page, err := os.ReadFile("../docs/tutorial.md")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -28,7 +28,7 @@ func TestTutorial(t *testing.T) {
 					needs.Program(t, program)
 				}
 			}
-			d, commands := newDesk(t), 0
+			d, commands := newFolder(t), 0
 			for _, block := range blocks.FindAllStringSubmatch(part, -1) {
 				switch file, kind, text := block[1], block[2], block[3]; {
 				case file != "":
@@ -47,7 +47,7 @@ func TestTutorial(t *testing.T) {
 }
 
 // replay runs the commands of a console block, and returns how many there were.
-func (d desk) replay(console string) int {
+func (d folder) replay(console string) int {
 	steps := strings.Split("\n"+strings.TrimSuffix(console, "\n"), "\n$ ")[1:]
 	for _, step := range steps {
 		command, quoted, _ := strings.Cut(step+"\n", "\n")

@@ -1,4 +1,4 @@
-package agon_test
+package e2e
 
 import (
 	"encoding/json"
@@ -14,8 +14,8 @@ import (
 	"github.com/agon/agon/internal/needs"
 )
 
-// A desk is a folder in which a student runs commands.
-type desk struct {
+// A folder is a temporary one, in which a test runs commands as a student would.
+type folder struct {
 	*testing.T
 	dir string
 	env []string
@@ -26,7 +26,7 @@ type printed struct {
 	code           int
 }
 
-func newDesk(t *testing.T) desk {
+func newFolder(t *testing.T) folder {
 	if testing.Short() {
 		t.Skip("it compiles agents")
 	}
@@ -37,20 +37,20 @@ func newDesk(t *testing.T) desk {
 	}
 	// The folder that TestMain makes for agon lasts exactly as long as the tests.
 	cache := filepath.Join(filepath.Dir(agon), "kit-cache")
-	return desk{t, t.TempDir(), []string{"AGON_CACHE=" + cache, "AGON=", "GOPROXY=off", "GOFLAGS=", "GOWORK=off"}}
+	return folder{t, t.TempDir(), []string{"AGON_CACHE=" + cache, "AGON=", "GOPROXY=off", "GOFLAGS=", "GOWORK=off"}}
 }
 
-func (d desk) in(folder string) desk {
-	d.dir = filepath.Join(d.dir, folder)
+func (d folder) in(name string) folder {
+	d.dir = filepath.Join(d.dir, name)
 	return d
 }
 
-func (d desk) with(env ...string) desk {
+func (d folder) with(env ...string) folder {
 	d.env = slices.Concat(d.env, env)
 	return d
 }
 
-func (d desk) try(args ...string) printed {
+func (d folder) try(args ...string) printed {
 	d.Helper()
 	var stdout, stderr strings.Builder
 	cmd := exec.CommandContext(d.Context(), args[0], args[1:]...)
@@ -63,7 +63,7 @@ func (d desk) try(args ...string) printed {
 }
 
 // run wants an exit code, and returns what the command printed.
-func (d desk) run(code int, args ...string) printed {
+func (d folder) run(code int, args ...string) printed {
 	d.Helper()
 	p := d.try(args...)
 	if p.code != code {
@@ -72,7 +72,7 @@ func (d desk) run(code int, args ...string) printed {
 	return p
 }
 
-func (d desk) wants(text string, parts ...string) {
+func (d folder) wants(text string, parts ...string) {
 	d.Helper()
 	for _, part := range parts {
 		if !strings.Contains(text, part) {
@@ -81,34 +81,34 @@ func (d desk) wants(text string, parts ...string) {
 	}
 }
 
-func (d desk) check(err error) {
+func (d folder) check(err error) {
 	d.Helper()
 	if err != nil {
 		d.Fatal(err)
 	}
 }
 
-func (d desk) write(name, text string) {
+func (d folder) write(name, text string) {
 	d.Helper()
 	d.check(os.MkdirAll(filepath.Dir(filepath.Join(d.dir, name)), 0o777))
 	d.check(os.WriteFile(filepath.Join(d.dir, name), []byte(text), 0o666))
 }
 
-// forEachKit runs a test at a desk of its own for each language.
-func forEachKit(t *testing.T, test func(d desk, language string)) {
+// forEachKit runs a test at a folder of its own for each language.
+func forEachKit(t *testing.T, test func(d folder, language string)) {
 	needs.Time(t)
 	t.Parallel()
 	for language, programs := range map[string][]string{"java": {"java", "javac"}, "python": {"python3"}, "go": {"go"}} {
 		t.Run(language, func(t *testing.T) {
 			needs.Program(t, programs...)
-			test(newDesk(t), language)
+			test(newFolder(t), language)
 		})
 	}
 }
 
 // strategies returns a function that makes an AGENT of a class in
 // testdata/conformance. Each language is compiled once.
-func strategies(d desk, language string) func(class string) string {
+func strategies(d folder, language string) func(class string) string {
 	source, err := filepath.Abs(filepath.Join("testdata", "conformance", language))
 	d.check(err)
 	if language == "go" {
@@ -134,7 +134,7 @@ type record struct {
 }
 
 // play runs a command with an agent in place of the word ME, and returns the result without the machines' states.
-func (d desk) play(command, agent string) (r record, rounds []struct{ Actions, Chosen, Types, Payoffs []any }) {
+func (d folder) play(command, agent string) (r record, rounds []struct{ Actions, Chosen, Types, Payoffs []any }) {
 	d.Helper()
 	args := strings.Fields("agon " + command + " --seed 2024 --format json")
 	args[slices.Index(args, "ME")] = agent
@@ -154,7 +154,7 @@ func TestKitsPlayAsTheBuiltInsDo(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	forEachKit(t, func(d desk, language string) {
+	forEachKit(t, func(d folder, language string) {
 		agent := strategies(d, language)
 		d.write("duel.yaml", string(duel))
 		for _, c := range []struct{ class, builtIn, command string }{
@@ -183,7 +183,7 @@ func TestKitsPlayAsTheBuiltInsDo(t *testing.T) {
 	})
 }
 
-func checkPrintsAndSlips(d desk, language string, agent func(string) string) {
+func checkPrintsAndSlips(d folder, language string, agent func(string) string) {
 	bos := func(code int, class string) printed {
 		return d.run(code, "agon", "repeated", "play", "bos", agent(class), "uncompromising", "--rounds", "4")
 	}
@@ -208,7 +208,7 @@ func checkPrintsAndSlips(d desk, language string, agent func(string) string) {
 }
 
 // ownMain returns the command that an IDE's Run button would give in a starter project.
-func ownMain(d desk, language, family string) []string {
+func ownMain(d folder, language, family string) []string {
 	switch language {
 	case "java":
 		class := map[string]string{"repeated": "MyAgent", "gather": "MyPlayer"}[family]
@@ -223,7 +223,7 @@ func ownMain(d desk, language, family string) []string {
 
 // The starters are one strategy, so they too must agree with each other.
 func TestStarterProjects(t *testing.T) {
-	forEachKit(t, func(d desk, language string) {
+	forEachKit(t, func(d folder, language string) {
 		for _, c := range []struct{ family, command, name, result string }{
 			{"repeated", "repeated play bos ME reluctant", "MyAgent", `"scores": [288,672]`},
 			{"gather", "gather play ME --n 5 --l 20 --w 20", "MyPlayer", `"turns": 26,`},

@@ -1,4 +1,4 @@
-package agon_test
+package source
 
 import (
 	"go/ast"
@@ -35,7 +35,7 @@ func sourceFiles(t *testing.T, suffix string, skip ...string) (paths []string) {
 func TestPublicPackagesHaveCommentsAndExamples(t *testing.T) {
 	t.Parallel()
 	positions, folders := token.NewFileSet(), map[string][]*ast.File{}
-	for _, path := range sourceFiles(t, ".go", "internal") {
+	for _, path := range sourceFiles(t, ".go", "internal", "e2e") {
 		f, err := parser.ParseFile(positions, path, nil, parser.ParseComments|parser.SkipObjectResolution)
 		if err != nil {
 			t.Fatal(err)

@@ -1,4 +1,4 @@
-package agon_test
+package e2e
 
 import (
 	"os"
@@ -14,12 +14,12 @@ func TestAnotherModuleAddsAnAgentAPlayerAndARule(t *testing.T) {
 	needs.Time(t)
 	t.Parallel()
 	needs.Program(t, "go")
-	checkout, err := os.Getwd()
+	checkout, err := filepath.Abs("..")
 	if err != nil {
 		t.Fatal(err)
 	}
 	folder := t.TempDir()
-	if err := os.CopyFS(folder, os.DirFS("examples/rule")); err != nil {
+	if err := os.CopyFS(folder, os.DirFS("../examples/rule")); err != nil {
 		t.Fatal(err)
 	}
 	run := func(program string, args ...string) (string, error) {

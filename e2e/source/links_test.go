@@ -1,4 +1,4 @@
-package agon_test
+package source
 
 import (
 	"fmt"

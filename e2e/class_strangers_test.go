@@ -1,6 +1,6 @@
 //go:build unix
 
-package agon_test
+package e2e
 
 import (
 	"bufio"

@@ -1,4 +1,4 @@
-package agon_test
+package e2e
 
 import (
 	"io"
@@ -15,7 +15,7 @@ func TestTheExampleWinnersScoreAsTheySay(t *testing.T) {
 	} {
 		var stdout strings.Builder
 		opponent, _, _ := strings.Cut(name, "-")
-		agon.Run(t.Context(), catalog.Builtin(), []string{"repeated", "play", "bos", "examples/machines/" + name + ".yaml", opponent, "--format", "json"}, &stdout, io.Discard)
+		agon.Run(t.Context(), catalog.Builtin(), []string{"repeated", "play", "bos", "../examples/machines/" + name + ".yaml", opponent, "--format", "json"}, &stdout, io.Discard)
 		if !strings.Contains(stdout.String(), `"scores": `+scores) {
 			t.Errorf("%s does not score %s", name, scores)
 		}

@@ -1,4 +1,4 @@
-package agon_test
+package e2e
 
 import (
 	"context"
