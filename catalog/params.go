@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 )
 
 // Params holds the parameters that a user gave after a name. Each method
@@ -76,23 +76,23 @@ func param[T any](p *Params, name string, fallback T, shown string, parse func(s
 
 // Number returns a parameter that is any number, exactly.
 func (p *Params) Number(name string, fallback *big.Rat) *big.Rat {
-	return param(p, name, fallback, exact.String(fallback), exact.Parse)
+	return param(p, name, fallback, num.String(fallback), num.Parse)
 }
 
 // Float returns a parameter that is any number, to the nearest float64.
 func (p *Params) Float(name string, fallback float64) float64 {
 	return param(p, name, fallback, strconv.FormatFloat(fallback, 'g', -1, 64), func(text string) (float64, error) {
-		r, err := exact.Parse(text)
+		r, err := num.Parse(text)
 		if err != nil {
 			return 0, err
 		}
-		return exact.Float(r), nil
+		return num.Float(r), nil
 	})
 }
 
 // Int returns a parameter that is a whole number from least to most.
 func (p *Params) Int(name string, fallback, least, most int) int {
-	return param(p, name, fallback, strconv.Itoa(fallback), func(text string) (int, error) { return exact.ParseInt(text, least, most) })
+	return param(p, name, fallback, strconv.Itoa(fallback), func(text string) (int, error) { return num.ParseInt(text, least, most) })
 }
 
 // Choice returns a parameter that is one of some words: the fallback, or one of the others.

@@ -19,7 +19,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/agon/agon/internal/certificate"
+	"github.com/agon/agon/internal/classroom/certificate"
 )
 
 const acmeHost = "games.example.edu"

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agon/agon/internal/needs"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/internal/web/browsertest"
 )
 
@@ -35,8 +35,8 @@ def readable(path):
 
 // The steps are those of docs/class.md.
 func TestAClassFromTheRosterToTheGrades(t *testing.T) {
-	needs.Time(t)
-	needs.Program(t, "python3", "javac", "java", "chromium")
+	testutil.Long(t)
+	testutil.NeedProgram(t, "python3", "javac", "java", "chromium")
 	needsSandbox(t)
 	t.Parallel()
 	c := newCourse(t)

@@ -13,13 +13,13 @@ import (
 	"github.com/agon/agon/internal/classroom"
 	"github.com/agon/agon/internal/classroom/client"
 	"github.com/agon/agon/internal/classroom/register"
-	"github.com/agon/agon/internal/needs"
+	"github.com/agon/agon/internal/testutil"
 )
 
 // One student in twenty hands in Python, and the rest machine files. With -v it logs how long things took.
 func TestAClassOf200SubmitsWhileARoundRuns(t *testing.T) {
-	needs.Time(t)
-	needs.Program(t, "python3")
+	testutil.Long(t)
+	testutil.NeedProgram(t, "python3")
 	needsSandbox(t)
 	const students, early, spread = 200, 10, 10 * time.Second
 	c := newBOS(t, "languages: [machine, python], practice: {repeats: 1}, final: {repeats: 100000}", students)
@@ -38,7 +38,8 @@ func TestAClassOf200SubmitsWhileARoundRuns(t *testing.T) {
 	timed := func(what string, began time.Time, err error) {
 		mu.Lock()
 		defer mu.Unlock()
-		if took[what] = append(took[what], time.Since(began)); err != nil {
+		took[what] = append(took[what], time.Since(began))
+		if err != nil {
 			t.Errorf("%s: %v", what, err)
 		}
 	}
@@ -65,11 +66,13 @@ func TestAClassOf200SubmitsWhileARoundRuns(t *testing.T) {
 			}
 			began := time.Now()
 			s, err := c.hand(student, file, content)
-			if timed("acknowledgement", began, err); time.Since(start) > time.Minute {
+			timed("acknowledgement", began, err)
+			if time.Since(start) > time.Minute {
 				t.Errorf("student %d was not heard within the minute", student)
 			}
 			s, err = client.New(c.url, c.tokens[fmt.Sprint(student)], nil).Verdict(t.Context(), s.ID)
-			if timed("verdict on "+file, began, err); s.State != classroom.Accepted {
+			timed("verdict on "+file, began, err)
+			if s.State != classroom.Accepted {
 				t.Errorf("%+v", s)
 			}
 		})

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/agon/agon/internal/classroom/client"
-	"github.com/agon/agon/internal/needs"
+	"github.com/agon/agon/internal/testutil"
 )
 
 // crowd opens connections to a port on loopback that last until the test ends. They send nothing, or only the start of something.
@@ -28,8 +28,8 @@ func (c *course) crowd(port string, connections int) {
 
 func TestAClassWithIdleStrangersAtEveryPort(t *testing.T) {
 	t.Parallel()
-	needs.Time(t)
-	needs.Program(t, "python3")
+	testutil.Long(t)
+	testutil.NeedProgram(t, "python3")
 	needsSandbox(t)
 	c := newBOS(t, "languages: [machine, python], practice: {repeats: 1}, final: {repeats: 5}", 3)
 	c.write("m.yaml", stubbornMachine)

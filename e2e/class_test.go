@@ -24,8 +24,8 @@ import (
 	"github.com/agon/agon/internal/classroom"
 	"github.com/agon/agon/internal/classroom/bundle"
 	"github.com/agon/agon/internal/classroom/client"
-	"github.com/agon/agon/internal/needs"
-	"github.com/agon/agon/internal/sandbox"
+	"github.com/agon/agon/internal/proc/sandbox"
+	"github.com/agon/agon/internal/testutil"
 )
 
 const (
@@ -146,7 +146,8 @@ func (c *course) serve(flags ...string) {
 	stdout, _ := c.server.StdoutPipe()
 	c.background(c.server, "server.log")
 	line, err := bufio.NewReader(stdout).ReadString('\n')
-	if c.url = strings.TrimSuffix(line, "/\n"); err != nil {
+	c.url = strings.TrimSuffix(line, "/\n")
+	if err != nil {
 		c.Fatal(c.read("server.log"))
 	}
 }
@@ -183,7 +184,7 @@ func (c *course) until(what string, so func() bool) {
 
 func needsSandbox(t *testing.T) {
 	if sandbox.Probe(t.Context()).Level == sandbox.None {
-		needs.Skip(t, "no sandbox works")
+		testutil.Skip(t, "no sandbox works")
 	}
 }
 
@@ -262,8 +263,8 @@ func TestAClassOverTLSAndBehindAProxy(t *testing.T) {
 }
 
 func TestAClassWithNoSandboxRunsCodeOnlyElsewhereOrIfTold(t *testing.T) {
-	needs.Time(t)
-	needs.Program(t, "python3")
+	testutil.Long(t)
+	testutil.NeedProgram(t, "python3")
 	needsSandbox(t)
 	t.Parallel()
 	c := newBOS(t, "languages: [machine, python], practice: {repeats: 1}, final: {repeats: 2}", 1)
@@ -292,7 +293,8 @@ func TestAClassWithNoSandboxRunsCodeOnlyElsewhereOrIfTold(t *testing.T) {
 		t.Error("a command with no server ran the agent")
 	}
 	c.serve("--unsafe-no-sandbox")
-	if c.run(0, "class", "resume"); c.read("mark") != "ran" {
+	c.run(0, "class", "resume")
+	if c.read("mark") != "ran" {
 		t.Error("the agent did not run unconfined")
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agon/agon/internal/needs"
+	"github.com/agon/agon/internal/testutil"
 )
 
 // A folder is a temporary one, in which a test runs commands as a student would.
@@ -96,11 +96,11 @@ func (d folder) write(name, text string) {
 
 // forEachKit runs a test at a folder of its own for each language.
 func forEachKit(t *testing.T, test func(d folder, language string)) {
-	needs.Time(t)
+	testutil.Long(t)
 	t.Parallel()
 	for language, programs := range map[string][]string{"java": {"java", "javac"}, "python": {"python3"}, "go": {"go"}} {
 		t.Run(language, func(t *testing.T) {
-			needs.Program(t, programs...)
+			testutil.NeedProgram(t, programs...)
 			test(newFolder(t), language)
 		})
 	}

@@ -8,20 +8,21 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/agon/agon/internal/needs"
-	"github.com/agon/agon/internal/sandbox"
+	"github.com/agon/agon/internal/proc/sandbox"
+	"github.com/agon/agon/internal/testutil"
 )
 
 func TestLanguages(t *testing.T) {
-	needs.Time(t)
+	testutil.Long(t)
 	t.Parallel()
 	cache := t.TempDir()
 	goCache, _ := exec.Command("go", "env", "GOCACHE").Output()
 	for script, programs := range map[string][]string{"java": {"javac", "jar"}, "python": {"python3"}, "go": {"go"}, "sandbox": {"bwrap", "javac", "python3"}} {
 		t.Run(script, func(t *testing.T) {
 			t.Parallel()
-			if needs.Program(t, programs...); script == "sandbox" && sandbox.Probe(t.Context()).Level != sandbox.Bubblewrap {
-				needs.Skip(t, "bubblewrap does not work here")
+			testutil.NeedProgram(t, programs...)
+			if script == "sandbox" && sandbox.Probe(t.Context()).Level != sandbox.Bubblewrap {
+				testutil.Skip(t, "bubblewrap does not work here")
 			}
 			testscript.Run(t, testscript.Params{
 				Files: []string{"testdata/languages/" + script + ".txtar"}, RequireExplicitExec: true, Cmds: scriptCommands(),

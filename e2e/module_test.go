@@ -7,13 +7,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agon/agon/internal/needs"
+	"github.com/agon/agon/internal/testutil"
 )
 
 func TestAnotherModuleAddsAnAgentAPlayerAndARule(t *testing.T) {
-	needs.Time(t)
+	testutil.Long(t)
 	t.Parallel()
-	needs.Program(t, "go")
+	testutil.NeedProgram(t, "go")
 	checkout, err := filepath.Abs("..")
 	if err != nil {
 		t.Fatal(err)

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agon/agon/internal/needs"
+	"github.com/agon/agon/internal/testutil"
 )
 
 // TestTutorial does what each part of the page says. A block after "Save this as
@@ -24,8 +24,8 @@ func TestTutorial(t *testing.T) {
 		t.Run(title[:1], func(t *testing.T) {
 			for language, program := range map[string]string{"Java": "javac", "Python": "python3"} {
 				if strings.Contains(title, language) {
-					needs.Time(t)
-					needs.Program(t, program)
+					testutil.Long(t)
+					testutil.NeedProgram(t, program)
 				}
 			}
 			d, commands := newFolder(t), 0

@@ -158,7 +158,8 @@ type matcher struct {
 
 func (m *matcher) count(d *polyhedron.Dictionary) {
 	m.unreported++
-	if m.words += d.Matrix.Words(); m.words >= progressWords {
+	m.words += d.Matrix.Words()
+	if m.words >= progressWords {
 		m.report(m.unreported)
 		m.unreported, m.words = 0, 0
 	}

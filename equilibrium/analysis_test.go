@@ -115,7 +115,8 @@ func TestMinimaxIsProvedFromBothSides(t *testing.T) {
 			}
 			for _, plan := range plans(g, r) {
 				changed := both
-				if changed[r] = plan; payoffs(zeroSum, changed)[r].Cmp(payoffs(zeroSum, both)[r]) > 0 {
+				changed[r] = plan
+				if payoffs(zeroSum, changed)[r].Cmp(payoffs(zeroSum, both)[r]) > 0 {
 					t.Fatalf("seed %d: %v does better with %v", seed, r, plan)
 				}
 			}
@@ -151,7 +152,8 @@ func TestDominatedMatchesItsPlainTwin(t *testing.T) {
 					if d.Strict != strict || ties == strict || !meets(d.By, gains) || dot(d.By, totals).Sign() <= 0 {
 						t.Fatalf("seed %d: got %v", seed, d)
 					}
-					if found = found[1:]; !slices.MaxFunc(d.By, (*big.Rat).Cmp).IsInt() {
+					found = found[1:]
+					if !slices.MaxFunc(d.By, (*big.Rat).Cmp).IsInt() {
 						mixed[strict]++
 					}
 				}
@@ -215,7 +217,8 @@ func TestCorrelatedMatchesItsPlainTwin(t *testing.T) {
 		g := randomGame(seed, player(size[0]), player(size[1]), []int64{3, 10, 1e18}[seed%3])
 		p := must(equilibrium.Correlated(t.Context(), g))
 		totals, rows := correlatedProgram(g)
-		if checkMix(t, p); !meets(p, rows) || seed < 30 && dot(p, totals).Cmp(plainBest(totals, rows)) != 0 {
+		checkMix(t, p)
+		if !meets(p, rows) || seed < 30 && dot(p, totals).Cmp(plainBest(totals, rows)) != 0 {
 			t.Fatalf("seed %d: got %v", seed, p)
 		}
 		for _, e := range all(t, g, 1) {
@@ -288,7 +291,8 @@ func TestStableMatchesItsPlainTwin(t *testing.T) {
 				rows[a] = append(rows[a], r.Int64N(4)-1)
 			}
 			rows[a][a] -= 2
-			if rows[a][0] = 0; used == 2 {
+			rows[a][0] = 0
+			if used == 2 {
 				rows[a][0] = -rows[a][1]
 			}
 		}
@@ -297,7 +301,8 @@ func TestStableMatchesItsPlainTwin(t *testing.T) {
 		}
 		g := symmetricGame(rows...)
 		got := must(equilibrium.Stable(t.Context(), g, equilibrium.Equilibrium{Strategies: [2]strategy{{x}, {x}}}))
-		if verdicts[got]++; got != plainStable(g, x) {
+		verdicts[got]++
+		if got != plainStable(g, x) {
 			t.Fatalf("got %v for %v in %v", got, x, rows)
 		}
 	}

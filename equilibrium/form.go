@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/num"
 )
 
 // An agentForm is a game in which each type that can occur chooses for itself.
@@ -81,7 +81,7 @@ func newAgentForm(ctx context.Context, g *game.Game) (*agentForm, error) {
 func (f *agentForm) weights(role game.Role) []*big.Int {
 	unit := big.NewInt(1)
 	for _, t := range f.seats[role].types {
-		exact.LCM(unit, f.game.TypeProbability(role, t).Denom())
+		num.LCM(unit, f.game.TypeProbability(role, t).Denom())
 	}
 	var weights []*big.Int
 	for _, t := range f.seats[role].types {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/agon/agon/equilibrium/internal/linear"
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/num"
 )
 
 // Minimax returns the most that a role can expect whatever its opponent does,
@@ -27,7 +27,7 @@ func Minimax(ctx context.Context, g *game.Game, role game.Role) (value *big.Rat,
 			weighted = append(weighted, f.weightedPayoff(role, move/actions, move%actions, j/replies, j%replies))
 		}
 	}
-	whole := exact.Whole(weighted)
+	whole := num.Whole(weighted)
 	c := contest{slices.Collect(slices.Chunk(whole[1:], columns)), actions, replies}
 	value, mix, err := c.secure(ctx, budget)
 	if err != nil {

@@ -8,7 +8,7 @@ import (
 	"github.com/agon/agon/equilibrium/internal/integer"
 	"github.com/agon/agon/equilibrium/internal/linear"
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/num"
 )
 
 // Stable reports whether an equilibrium of g is evolutionarily stable: the game
@@ -43,7 +43,7 @@ func Stable(ctx context.Context, g *game.Game, e Equilibrium) (bool, error) {
 	}
 	var m integer.Matrix
 	m.Reset(0, n, 1)
-	whole, row := exact.Whole(gains), make([]big.Int, n)
+	whole, row := num.Whole(gains), make([]big.Int, n)
 	for i := range n {
 		for j := range row {
 			row[j].Neg(row[j].Add(whole[i*n+j], whole[j*n+i]))

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/agon/agon/internal/exact"
-	"github.com/agon/agon/internal/yamldoc"
+	"github.com/agon/agon/internal/input/yamldoc"
+	"github.com/agon/agon/internal/num"
 )
 
 // YAML returns a game file that [Parse] reads as this game.
@@ -35,7 +35,7 @@ func (p Player) writeYAML(b *bytes.Buffer) {
 	}
 	fmt.Fprintf(b, "  actions: [%s]\n", strings.Join(actions, ", "))
 	for _, t := range p.Types {
-		types = append(types, yamldoc.Scalar(t.Name)+": "+exact.String(t.Probability))
+		types = append(types, yamldoc.Scalar(t.Name)+": "+num.String(t.Probability))
 	}
 	if len(types) > 0 {
 		fmt.Fprintf(b, "  types: {%s}\n", strings.Join(types, ", "))
@@ -55,7 +55,7 @@ func (g *Game) writePayoffs(b *bytes.Buffer, levels []axis, indent string, block
 		pairs := make([]string, g.NumActions(Column))
 		for j := range pairs {
 			cell := g.payoffs[inner*len(pairs)+j]
-			pairs[j] = "[" + exact.String(cell[Row]) + ", " + exact.String(cell[Column]) + "]"
+			pairs[j] = "[" + num.String(cell[Row]) + ", " + num.String(cell[Column]) + "]"
 		}
 		fmt.Fprintf(b, " [%s]\n", strings.Join(pairs, ", "))
 	}

@@ -12,8 +12,8 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 )
 
 // Limits on a game's size.
@@ -105,8 +105,8 @@ func New(d Definition) (*Game, error) {
 			if p == nil {
 				return nil, input.Errorf("the outcome %v has no payoff", g.Outcome(i))
 			}
-			g.payoffs[i][role], g.floats[i][role] = new(big.Rat).Set(p), exact.Float(p)
-			if !p.IsInt() && exact.LCM(g.unit, p.Denom()).BitLen() > maxUnitBits {
+			g.payoffs[i][role], g.floats[i][role] = new(big.Rat).Set(p), num.Float(p)
+			if !p.IsInt() && num.LCM(g.unit, p.Denom()).BitLen() > maxUnitBits {
 				return nil, input.Errorf("the payoffs' common denominator is past the limit of %d bits; write them as decimals", maxUnitBits)
 			}
 		}
@@ -148,12 +148,12 @@ func (p Player) check() error {
 	}
 	var probabilities []*big.Rat
 	for _, t := range p.Types {
-		if t.Probability == nil || !exact.IsProbability(t.Probability) {
+		if t.Probability == nil || !num.IsProbability(t.Probability) {
 			return input.Errorf("the type %s needs a probability from 0 to 1", input.Quote(t.Name))
 		}
 		probabilities = append(probabilities, t.Probability)
 	}
-	return exact.CheckSum(probabilities)
+	return num.CheckSum(probabilities)
 }
 
 func checkNames(what string, names []string, limit int) error {

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/errortest"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/testutil"
 )
 
 const bothTyped = `
@@ -53,7 +53,7 @@ func TestASymmetricGameHidesTheRole(t *testing.T) {
 }
 
 func TestErrors(t *testing.T) {
-	errortest.Run(t, "testdata/errors.txt", func(data []byte) error {
+	testutil.RunBadExamples(t, "testdata/errors.txt", func(data []byte) error {
 		_, err := game.Parse("f.yaml", data)
 		return err
 	})
@@ -71,7 +71,7 @@ func TestTooManyOutcomesAreRefusedUnasked(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, example := range append(errortest.Examples(f, "testdata/errors.txt"), bothTyped) {
+	for _, example := range append(testutil.BadExamples(f, "testdata/errors.txt"), bothTyped) {
 		f.Add([]byte(example))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {

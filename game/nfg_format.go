@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/num"
 )
 
 // An NFGVariant is one of the two ways in which a .nfg file gives payoffs.
@@ -48,7 +48,7 @@ func (g *Game) writeCells(b *bytes.Buffer, between string, text func(k int, row,
 	rows := g.NumActions(Row)
 	for k := range g.payoffs {
 		cell := g.payoffs[g.Index(Outcome{Actions: [2]int{k % rows, k / rows}})]
-		b.WriteString(text(k, exact.String(cell[Row]), exact.String(cell[Column])))
+		b.WriteString(text(k, num.String(cell[Row]), num.String(cell[Column])))
 		if (k+1)%rows == 0 {
 			b.WriteByte('\n')
 		} else {

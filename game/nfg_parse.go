@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 )
 
 // isGambit goes by the first word as well as the name, since a pipe has no
@@ -142,7 +142,7 @@ func (s *scanner) whole(what string, least, most int) (int, error) {
 	if s.kind != wordToken {
 		return 0, s.expected(what)
 	}
-	n, err := exact.ParseInt(s.token(), least, most)
+	n, err := num.ParseInt(s.token(), least, most)
 	if err != nil {
 		return 0, s.errorf("%s: %v", what, err)
 	}
@@ -157,7 +157,7 @@ func (s *scanner) payoff() (*big.Rat, error) {
 	if s.kind != wordToken || strings.ContainsAny(s.token(), "#“”„") {
 		return nil, s.expected("a payoff")
 	}
-	p, err := exact.Parse(s.token())
+	p, err := num.Parse(s.token())
 	if err != nil {
 		return nil, s.errorf("%v", err)
 	}
@@ -236,7 +236,8 @@ func asName(text string) string {
 
 func shortened(text string, characters int) string {
 	for i := range text {
-		if characters--; characters < 0 {
+		characters--
+		if characters < 0 {
 			return text[:i]
 		}
 	}

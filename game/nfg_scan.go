@@ -80,7 +80,8 @@ func (s *scanner) accept(kind tokenKind) bool {
 
 // quoted moves past the token if it is a string, and returns what that says.
 func (s *scanner) quoted() (text string, ok bool) {
-	if text = s.token(); !s.accept(stringToken) {
+	text = s.token()
+	if !s.accept(stringToken) {
 		return "", false
 	}
 	return strings.ReplaceAll(text[1:len(text)-1], `\"`, `"`), true

@@ -9,8 +9,8 @@ import (
 	"unicode/utf16"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/errortest"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/testutil"
 )
 
 const (
@@ -90,7 +90,7 @@ func TestNFGErrors(t *testing.T) {
 		_, err := game.Parse("f.nfg", data)
 		return err
 	}
-	errortest.Run(t, "testdata/nfg-errors.txt", load)
+	testutil.RunBadExamples(t, "testdata/nfg-errors.txt", load)
 	for body, want := range map[string]string{
 		"{ 1000 1000 }\n1 2 3\n":                   "f.nfg:2:6: the file ends early; expected 2000000 payoffs, two for each of 1000 x 1000 cells, but found 3",
 		"{ 2 2 } { } 0":                            "each of 2 x 2 cells, but found 1",
@@ -126,7 +126,7 @@ func TestStrategicForm(t *testing.T) {
 }
 
 func FuzzNFG(f *testing.F) {
-	for _, example := range append(errortest.Examples(f, "testdata/nfg-errors.txt"), byPayoffs, byOutcomes, oddLabels) {
+	for _, example := range append(testutil.BadExamples(f, "testdata/nfg-errors.txt"), byPayoffs, byOutcomes, oddLabels) {
 		f.Add([]byte(example))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -6,7 +6,7 @@ import (
 	"math/big"
 
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/yamldoc"
+	"github.com/agon/agon/internal/input/yamldoc"
 )
 
 const formatVersion = 1

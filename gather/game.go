@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/agon/agon/fault"
-	"github.com/agon/agon/internal/culprit"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/random"
 )
@@ -120,7 +119,7 @@ func (g *Game) play(ctx context.Context, team []func() Player, setup Setup) (_ R
 			return // a panic now is the host's own
 		}
 		if value := recover(); value != nil {
-			err = culprit.Panicked(value, turn)
+			err = fault.Panicked(value, turn)
 		}
 	}()
 	if err := ctx.Err(); err != nil {
@@ -182,7 +181,8 @@ func (g *Game) seat(team []func() Player) {
 		if _, ok := g.players[i].(Prompter); ok {
 			g.prompted = append(g.prompted, i)
 		}
-		if next++; next == len(team) {
+		next++
+		if next == len(team) {
 			next = 0
 		}
 	}
@@ -199,7 +199,7 @@ func (g *Game) ask(views []View, turn int) error {
 		g.acting = i + 1
 		m := p.Move(&views[i])
 		if !m.Legal() {
-			return culprit.Illegal(p, turn, fmt.Sprintf("%v is not one of the nine moves; step by -1, 0 or 1 on each axis", m))
+			return fault.Illegal(p, turn, fmt.Sprintf("%v is not one of the nine moves; step by -1, 0 or 1 on each axis", m))
 		}
 		g.moves[i] = m
 	}

@@ -9,13 +9,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agon/agon/internal/needs"
+	"github.com/agon/agon/internal/testutil"
 )
 
 func TestJavaKit(t *testing.T) {
-	needs.Time(t)
+	testutil.Long(t)
 	t.Parallel()
-	needs.Program(t, "java", "javac")
+	testutil.NeedProgram(t, "java", "javac")
 	classes := t.TempDir()
 	sources, _ := filepath.Glob("java/agon/*.java")
 	fixtures, _ := filepath.Glob("testdata/java/*/*.java")

@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/agon/agon/internal/needs"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/kit"
 	"github.com/agon/agon/random"
 )
@@ -76,7 +76,7 @@ func TestFiles(t *testing.T) {
 
 func TestGoKit(t *testing.T) {
 	t.Parallel()
-	needs.Program(t, "go")
+	testutil.NeedProgram(t, "go")
 	pkg, err := build.ImportDir("agent", 0)
 	if err != nil || strings.Contains(fmt.Sprint(pkg.Imports), ".") {
 		t.Fatal("the kit must import only the standard library:", pkg.Imports, err)

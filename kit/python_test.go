@@ -7,14 +7,14 @@ import (
 	"testing"
 	"unicode/utf16"
 
-	"github.com/agon/agon/internal/needs"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/kit"
 )
 
 // python returns the real interpreter, since a shim is slow and needs the PATH.
 func python(t *testing.T) string {
 	t.Parallel()
-	needs.Program(t, "python3")
+	testutil.NeedProgram(t, "python3")
 	return strings.TrimSpace(talk(t, "", nil, "python3", "-c", "import sys; print(sys.executable)").stdout)
 }
 
@@ -37,7 +37,7 @@ func shadow(t *testing.T, folder string, modules ...string) {
 }
 
 func TestPythonLauncher(t *testing.T) {
-	needs.Time(t)
+	testutil.Long(t)
 	interpreter := python(t)
 	const (
 		launch = "import sys; sys.path[0] = sys.argv.pop(1); from agon._launch import launch; launch()"

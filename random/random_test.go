@@ -21,7 +21,8 @@ func TestSkipEqualsDrawing(t *testing.T) {
 	for range 1000 {
 		a.Uint64()
 	}
-	if b.Skip(1000); *a != *b {
+	b.Skip(1000)
+	if *a != *b {
 		t.Fatal("Skip(1000) differs from 1000 draws")
 	}
 }

@@ -3,7 +3,7 @@ package random
 import (
 	"math/bits"
 
-	"github.com/agon/agon/internal/splitmix"
+	"github.com/agon/agon/internal/num"
 )
 
 // A Stream is a sequence of random numbers: SplitMix64 (Steele, Lea and Flood,
@@ -18,15 +18,15 @@ func StreamAt(state uint64) Stream { return Stream{state} }
 
 // Uint64 returns 64 random bits.
 func (s *Stream) Uint64() uint64 {
-	s.state += splitmix.Step
-	return splitmix.Value(s.state)
+	s.state += num.SplitMixStep
+	return num.SplitMix(s.state)
 }
 
 // State returns the number from which SplitMix64 in another program would draw the same values.
 func (s *Stream) State() uint64 { return s.state }
 
 // Skip moves past the next n values of Uint64.
-func (s *Stream) Skip(n uint64) { s.state += n * splitmix.Step }
+func (s *Stream) Skip(n uint64) { s.state += n * num.SplitMixStep }
 
 // IntN returns a number from 0 to n-1, from exactly one draw. No value's
 // probability is off by more than 2^-64. It panics unless n is positive.

@@ -9,11 +9,9 @@ import (
 
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/chance"
-	"github.com/agon/agon/internal/culprit"
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/nature"
+	"github.com/agon/agon/internal/matchrand"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/random"
 )
 
@@ -37,7 +35,7 @@ type Rules struct {
 // any number of goroutines.
 type Match struct {
 	rules  Rules
-	nature *nature.Nature
+	nature *matchrand.Model
 }
 
 // NewMatch checks the rules and returns the match.
@@ -46,10 +44,10 @@ func NewMatch(g *game.Game, rules Rules) (*Match, error) {
 	if rules.Rounds < 1 || rules.Rounds > MaxRounds {
 		return nil, input.Errorf("a match has from 1 to %d rounds, not %d", MaxRounds, rules.Rounds)
 	}
-	if !exact.IsProbability(rules.Noise) {
-		return nil, input.Errorf("noise is a probability from 0 to 1, not %s", exact.String(rules.Noise))
+	if !num.IsProbability(rules.Noise) {
+		return nil, input.Errorf("noise is a probability from 0 to 1, not %s", num.String(rules.Noise))
 	}
-	return &Match{rules, nature.New(g, rules.Rounds, rules.Noise)}, nil
+	return &Match{rules, matchrand.NewModel(g, rules.Rounds, rules.Noise)}, nil
 }
 
 // A Result is how a match ended. Its pairs are by role.
@@ -80,13 +78,13 @@ func (m *Match) Play(ctx context.Context, seed random.Seed, row, column Agent) (
 
 // Trace is [Match.Play], and also calls watch after each round.
 func (m *Match) Trace(ctx context.Context, seed random.Seed, row, column Agent, watch func(Round)) (Result, error) {
-	var streams [nature.NumStreams]random.Stream
+	var streams [matchrand.NumStreams]random.Stream
 	seed.Streams(streams[:])
-	p := &play{Match: m, draws: chance.Draws{Stream: streams[nature.Stream]}, agents: [2]Agent{row, column}}
+	p := &play{Match: m, draws: matchrand.Draws{Stream: streams[matchrand.ChanceStream]}, agents: [2]Agent{row, column}}
 	p.history = make(history, 0, min(m.rules.Rounds, 1<<12))
 	for _, r := range roles() {
 		p.prompters[r], _ = p.agents[r].(Prompter)
-		p.views[r] = View{Side: m.nature.Game.Side(r), seat: r, history: &p.history, stream: streams[nature.AgentStream+r]}
+		p.views[r] = View{Side: m.nature.Game.Side(r), seat: r, history: &p.history, stream: streams[matchrand.AgentStream+r]}
 	}
 	done := ctx.Done()
 	for len(p.history) < m.rules.Rounds {
@@ -118,7 +116,7 @@ func roles() [2]game.Role { return [2]game.Role{game.Row, game.Column} }
 // A play is one match in progress.
 type play struct {
 	*Match
-	draws     chance.Draws
+	draws     matchrand.Draws
 	agents    [2]Agent
 	prompters [2]Prompter
 	views     [2]View
@@ -139,7 +137,7 @@ func (p *play) round(labelled bool) (round Round, err error) {
 		err := p.call(r, func(v *View) error {
 			a, actions := p.agents[r], v.NumActions()
 			if round.Chosen[r] = a.Act(v); round.Chosen[r] < 0 || round.Chosen[r] >= actions {
-				return culprit.Illegal(a, v.Played()+1, fmt.Sprintf("it chose action %d, and has only 0 to %d", round.Chosen[r], actions-1))
+				return fault.Illegal(a, v.Played()+1, fmt.Sprintf("it chose action %d, and has only 0 to %d", round.Chosen[r], actions-1))
 			}
 			if s, ok := a.(Stater); ok && labelled {
 				round.States[r] = s.State()
@@ -164,7 +162,7 @@ func (p *play) call(r game.Role, code func(*View) error) (err error) {
 	}
 	defer func() {
 		if value := recover(); value != nil {
-			p.faults[r] = culprit.Panicked(value, len(p.history)+1)
+			p.faults[r] = fault.Panicked(value, len(p.history)+1)
 		}
 	}()
 	if err = code(&p.views[r]); err != nil {

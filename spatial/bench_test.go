@@ -96,7 +96,8 @@ func BenchmarkModels(b *testing.B) {
 	} {
 		for update := range spatial.Update(2) {
 			model := c.model
-			if model.B, model.Update = rat("1.4"), update; model.Check() != nil {
+			model.B, model.Update = rat("1.4"), update
+			if model.Check() != nil {
 				continue
 			}
 			b.Run(c.name+"/"+update.String(), func(b *testing.B) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/spatial"
 )
 
@@ -82,7 +82,7 @@ func (d *definition) earns(i int) *big.Rat {
 func (d *definition) spread() float64 {
 	var payoffs []float64
 	if d.synergy != nil {
-		r, size := exact.Float(d.synergy), 1.0
+		r, size := num.Float(d.synergy), 1.0
 		for i := range d.strategy {
 			size = max(size, float64(len(d.block(i))))
 		}
@@ -91,7 +91,7 @@ func (d *definition) spread() float64 {
 		}
 	} else {
 		for k := range d.Strategies() * d.Strategies() {
-			payoffs = append(payoffs, exact.Float(d.Game.Payoff(spatial.Strategy(k/d.Strategies()), spatial.Strategy(k%d.Strategies()))))
+			payoffs = append(payoffs, num.Float(d.Game.Payoff(spatial.Strategy(k/d.Strategies()), spatial.Strategy(k%d.Strategies()))))
 		}
 	}
 	return slices.Max(payoffs) - slices.Min(payoffs)
@@ -100,14 +100,14 @@ func (d *definition) spread() float64 {
 func (d *definition) rule() (name string, parameter float64) {
 	name, rest, _ := strings.Cut(d.Rule.String(), ":")
 	if _, value, ok := strings.Cut(rest, "="); ok {
-		parameter = exact.Float(rat(value))
+		parameter = num.Float(rat(value))
 	}
 	return name, parameter
 }
 
 func (d *definition) fitness(i int) float64 {
 	_, w := d.rule()
-	return 1 - w + w*exact.Float(d.payoff[i])
+	return 1 - w + w*num.Float(d.payoff[i])
 }
 
 // law returns the probability of each strategy, when the cell is updated.
@@ -115,7 +115,7 @@ func (d *definition) law(i int) []float64 {
 	weight, own := make([]float64, d.Strategies()), d.strategy[i]
 	name, temperature := d.rule()
 	for _, j := range d.neighbours[i] {
-		gain, p := exact.Float(new(big.Rat).Sub(d.payoff[j], d.payoff[i])), 0.0
+		gain, p := num.Float(new(big.Rat).Sub(d.payoff[j], d.payoff[i])), 0.0
 		switch {
 		case name == "death-birth":
 			weight[d.strategy[j]] += d.fitness(j) + 1e-30 // evenly, if none is fit
@@ -154,7 +154,8 @@ func (d *definition) best(i int) []float64 {
 	choice := d.strategy[first]
 	for _, j := range d.block(i) {
 		if d.payoff[j].Cmp(d.payoff[first]) == 0 {
-			if weight[d.strategy[j]]++; d.strategy[j] != d.strategy[first] && d.Ties == spatial.TiesStay {
+			weight[d.strategy[j]]++
+			if d.strategy[j] != d.strategy[first] && d.Ties == spatial.TiesStay {
 				choice = d.strategy[i]
 			}
 		}

@@ -68,7 +68,8 @@ func (m Model) canTie() bool {
 				}
 				payoff := new(big.Rat).Mul(game.Matrix[2*own], big.NewRat(against[0], 1))
 				key := payoff.Add(payoff, new(big.Rat).Mul(game.Matrix[2*own+1], big.NewRat(against[1], 1))).String()
-				if earners[key] |= 1 << own; earners[key] == 3 {
+				earners[key] |= 1 << own
+				if earners[key] == 3 {
 					return true
 				}
 			}

@@ -103,7 +103,8 @@ func (f Fixation) Run(ctx context.Context, options Options, progress func(Fates)
 		}
 		return part, nil
 	}, func(_ int64, part Fates) error {
-		if fates = fates.plus(part); progress != nil {
+		fates = fates.plus(part)
+		if progress != nil {
 			progress(fates)
 		}
 		return nil

@@ -4,8 +4,8 @@ import (
 	"context"
 	"math/big"
 
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial/internal/network"
 )
@@ -126,7 +126,7 @@ func (p GraphPlan) Check() error {
 		return input.Errorf("a %v graph has an even degree, not %d; write %d", p.Kind, p.Degree, max(2, p.Degree-1))
 	case p.Degree%2 != 0 && p.Nodes%2 != 0:
 		return input.Errorf("%d nodes of degree %d leave an edge with one end; make one of the two even", p.Nodes, p.Degree)
-	case p.Kind == GraphSmallWorld && (p.Rewire == nil || !exact.IsProbability(p.Rewire)):
+	case p.Kind == GraphSmallWorld && (p.Rewire == nil || !num.IsProbability(p.Rewire)):
 		return input.Errorf("a small world needs the probability that an edge is rewired; write one from 0 to 1, such as 0.1")
 	}
 	return checkGraphSize(p.Nodes, int64(p.Nodes)*int64(p.Degree)/2)
@@ -153,7 +153,7 @@ func (p GraphPlan) Build(ctx context.Context, seed random.Seed) (*Graph, error) 
 	case GraphRegular:
 		edges, err = network.Regular(ctx, p.Nodes, p.Degree, draws)
 	case GraphSmallWorld:
-		edges, err = network.SmallWorld(ctx, p.Nodes, p.Degree, exact.Float(p.Rewire), draws)
+		edges, err = network.SmallWorld(ctx, p.Nodes, p.Degree, num.Float(p.Rewire), draws)
 	case GraphScaleFree:
 		edges, err = network.ScaleFree(ctx, p.Nodes, p.Degree, draws)
 	}

@@ -49,7 +49,8 @@ func clustering(g *spatial.Graph) float64 {
 	for i := range g.Nodes() {
 		for k, a := range g.Neighbors(i) {
 			for _, b := range g.Neighbors(i)[:k] {
-				if pairs++; slices.Contains(g.Neighbors(a), b) {
+				pairs++
+				if slices.Contains(g.Neighbors(a), b) {
 					joined++
 				}
 			}

@@ -7,8 +7,8 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial/internal/bitmap"
 	"github.com/agon/agon/spatial/internal/network"
@@ -67,19 +67,21 @@ func Random(ctx context.Context, width, height int, p *big.Rat, seed random.Seed
 	if err := CheckSize(width, height); err != nil {
 		return nil, err
 	}
-	if p == nil || !exact.IsProbability(p) {
+	if p == nil || !num.IsProbability(p) {
 		return nil, input.Errorf("p is not a probability; write one from 0 to 1, such as 0.1")
 	}
 	cells := bitmap.New(width, height)
 	scaled := new(big.Int).Lsh(p.Num(), 64)
-	if scaled.Quo(scaled, p.Denom()); !scaled.IsUint64() {
+	scaled.Quo(scaled, p.Denom())
+	if !scaled.IsUint64() {
 		return &Lattice{cells: cells}, nil
 	}
 	threshold, stream := scaled.Uint64(), seed.Derive("spatial", "start").Stream()
 	var err error
 	words := 0
 	cells.Fill(func() uint64 {
-		if words++; words%(1<<16) == 0 {
+		words++
+		if words%(1<<16) == 0 {
 			err = ctx.Err()
 		}
 		if err != nil {

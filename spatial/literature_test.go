@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/agon/agon/internal/needs"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial"
 )
@@ -42,7 +42,7 @@ func TestLiterature(t *testing.T) {
 		{"Szolnoki, Perc and Szabó, below", goods("3.5"), 40, "0.5", 1000, 1, 0, 0, false},
 		{"Szolnoki, Perc and Szabó, above", goods("6"), 40, "0.5", 1000, 1, 1, 0, false},
 	} {
-		if c.slow && !needs.Long() {
+		if c.slow && !testutil.IsLong() {
 			continue
 		}
 		start := must(spatial.Random(t.Context(), c.side, c.side, rat(c.p), random.NewSeed(1)))
@@ -73,14 +73,15 @@ func TestSantosAndPacheco(t *testing.T) {
 			s, _ := run(t, evenMix(model, 0, 0, seed), model, spatial.Options{}, 3000)
 			ends = append(ends, s.Census().Cooperators)
 		}
-		if slices.Sort(ends); math.Abs(float64(ends[2])/500-want) > 0.01 {
+		slices.Sort(ends)
+		if math.Abs(float64(ends[2])/500-want) > 0.01 {
 			t.Errorf("%v: the runs end with %v cooperators of 500", kind, ends)
 		}
 	}
 }
 
 func TestOhtsuki(t *testing.T) {
-	needs.Time(t)
+	testutil.Long(t)
 	for benefit, want := range map[string]float64{"2": 0.0031, "4.26": 0.0099, "6": 0.0189} {
 		f := donation(benefit)
 		f.Trials = 30000

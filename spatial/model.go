@@ -3,8 +3,8 @@ package spatial
 import (
 	"math/big"
 
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial/internal/montecarlo"
 	"github.com/agon/agon/spatial/internal/network"
@@ -74,7 +74,7 @@ func (m Model) check(plan *GraphPlan) error {
 		return unknown("neighbourhood", m.Neighbors)
 	case !hasName(m.Update):
 		return unknown("kind of update", m.Update)
-	case m.Mutation != nil && !exact.IsProbability(m.Mutation):
+	case m.Mutation != nil && !num.IsProbability(m.Mutation):
 		return input.Errorf("the mutation rate is not a probability; write one from 0 to 1, such as 0.001")
 	case onGraph && m.Neighbors != NeighborsMoore:
 		return input.Errorf("a graph's own edges say who the neighbours are; leave out either the graph or the %v neighbourhood", m.Neighbors)
@@ -86,7 +86,8 @@ func (m Model) check(plan *GraphPlan) error {
 		if err := plan.Check(); err != nil {
 			return err
 		}
-		if degree = plan.Degree; plan.Kind == GraphScaleFree {
+		degree = plan.Degree
+		if plan.Kind == GraphScaleFree {
 			degree /= 2
 		}
 	} else if m.Graph != nil {
@@ -109,7 +110,7 @@ func (m Model) checkRule(degree int, onGraph bool) error {
 	}
 	game := m.earning()
 	least, most := game.Range(degree)
-	if size := max(-exact.Float(least), exact.Float(most)); size > 1e100 || size < 1e-100 && (least.Sign() != 0 || most.Sign() != 0) {
+	if size := max(-num.Float(least), num.Float(most)); size > 1e100 || size < 1e-100 && (least.Sign() != 0 || most.Sign() != 0) {
 		return input.Errorf("the payoffs are too large or too small for this model; scale them so that the largest is between 1e-100 and 1e100")
 	}
 	rule, _ := m.rule().(builtInRule)
@@ -123,9 +124,10 @@ func (m Model) checkRule(degree int, onGraph bool) error {
 		least = new(big.Rat).Mul(least, big.NewRat(int64(game.Games(degree)), 1))
 	}
 	strongest := new(big.Rat).Sub(big.NewRat(1, 1), least)
-	if strongest.Inv(strongest); rule.parameter.Cmp(strongest) > 0 {
+	strongest.Inv(strongest)
+	if rule.parameter.Cmp(strongest) > 0 {
 		return input.Errorf("a payoff can be as low as %s, which makes the fitness 1 - w + w x payoff negative at a selection w of %s; lower the selection to %s or less",
-			exact.String(least), exact.String(rule.parameter), exact.String(strongest))
+			num.String(least), num.String(rule.parameter), num.String(strongest))
 	}
 	return nil
 }

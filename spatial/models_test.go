@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial"
 )
 
-func rat(text string) *big.Rat { return must(exact.Parse(text)) }
+func rat(text string) *big.Rat { return must(num.Parse(text)) }
 
 func matrix(rows ...string) *spatial.Game {
 	payoffs := make([][]*big.Rat, len(rows))

@@ -81,10 +81,12 @@ func parseRLE(source, text string) (*Lattice, error) {
 // only the live part of a bounded grid, and does not hold a file to its header.
 func (f *rleFile) frame(extent [2]int) (size, offset [2]int, err error) {
 	for axis, grid := range f.grid {
-		if size[axis] = max(f.size[axis], extent[axis]); grid == 0 {
+		size[axis] = max(f.size[axis], extent[axis])
+		if grid == 0 {
 			continue
 		}
-		if size[axis] = grid; f.positioned {
+		size[axis] = grid
+		if f.positioned {
 			offset[axis] = grid/2 + f.position[axis]
 		} else if f.size[axis] > 0 && f.size[axis] <= grid {
 			offset[axis] = grid/2 - f.size[axis]/2
@@ -145,7 +147,8 @@ func (f *rleFile) readHeader(line string, place input.Place) error {
 	f.size = [2]int{clamped(m[1]), clamped(m[2])}
 	// A grid is a plane, torus, Klein bottle, cross-surface or sphere, perhaps with a twist or a shift.
 	if m = regexp.MustCompile(`(?i)rule[^:#]*:\s*[PTKCS](\d+)\*?(?:[+-]\d+)?(?:,\s*(\d+))?`).FindStringSubmatch(line); m != nil {
-		if f.grid = [2]int{clamped(m[1]), clamped(m[1])}; m[2] != "" {
+		f.grid = [2]int{clamped(m[1]), clamped(m[1])}
+		if m[2] != "" {
 			f.grid[1] = clamped(m[2])
 		}
 	}

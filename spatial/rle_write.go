@@ -31,7 +31,8 @@ func (l *Lattice) WriteRLE(w io.Writer) error {
 	for y := range height {
 		for x := 0; x < width && out.err == nil; {
 			state, count := l.runAt(x, y)
-			if x += count; x < width || state != 0 {
+			x += count
+			if x < width || state != 0 {
 				out.run(y-ended, "$")
 				out.run(count, states[state])
 				ended = y
@@ -82,7 +83,8 @@ func (w *rleWriter) run(count int, tag string) {
 	if count == 0 {
 		return
 	}
-	if w.token = w.token[:0]; count > 1 {
+	w.token = w.token[:0]
+	if count > 1 {
 		w.token = strconv.AppendInt(w.token, int64(count), 10)
 	}
 	if w.token = append(w.token, tag...); w.column+len(w.token) > rleLine {

@@ -3,8 +3,8 @@ package spatial
 import (
 	"math/big"
 
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial/internal/montecarlo"
 )
@@ -66,7 +66,7 @@ func Best() Rule { return builtInRule{name: "best"} }
 func Fermi(temperature *big.Rat) Rule {
 	r := builtInRule{name: "fermi", rule: montecarlo.Rule{Kind: montecarlo.Fermi}}
 	if temperature != nil {
-		r.parameter, r.rule.Temperature = new(big.Rat).Set(temperature), exact.Float(temperature)
+		r.parameter, r.rule.Temperature = new(big.Rat).Set(temperature), num.Float(temperature)
 	}
 	return r
 }
@@ -96,7 +96,7 @@ func BirthDeath(selection *big.Rat) Rule {
 func fitnessRule(name string, kind montecarlo.Kind, selection *big.Rat) Rule {
 	r := builtInRule{name: name, rule: montecarlo.Rule{Kind: kind}}
 	if selection != nil {
-		r.parameter, r.rule.Selection = new(big.Rat).Set(selection), exact.Float(selection)
+		r.parameter, r.rule.Selection = new(big.Rat).Set(selection), num.Float(selection)
 	}
 	return r
 }
@@ -118,9 +118,9 @@ func (r builtInRule) String() string {
 	case r.parameter == nil:
 		return r.name
 	case r.usesFitness():
-		return r.name + ":selection=" + exact.String(r.parameter)
+		return r.name + ":selection=" + num.String(r.parameter)
 	}
-	return r.name + ":temperature=" + exact.String(r.parameter)
+	return r.name + ":temperature=" + num.String(r.parameter)
 }
 
 func (r builtInRule) usesFitness() bool {
@@ -131,7 +131,7 @@ func (r builtInRule) Check() error {
 	switch {
 	case r.rule.Kind == montecarlo.Fermi && (r.parameter == nil || r.parameter.Sign() < 0):
 		return input.Errorf("the fermi rule needs a temperature of 0 or more, such as 0.1")
-	case r.usesFitness() && (r.parameter == nil || !exact.IsProbability(r.parameter)):
+	case r.usesFitness() && (r.parameter == nil || !num.IsProbability(r.parameter)):
 		return input.Errorf("the %s rule needs a strength of selection from 0 to 1, such as 0.01", r.name)
 	}
 	return nil

@@ -47,7 +47,8 @@ func NewSimulation(ctx context.Context, start *Lattice, model Model, options Opt
 		return nil, err
 	}
 	// The caller may go on to change its numbers.
-	if model.Game = model.game(); model.Mutation != nil {
+	model.Game = model.game()
+	if model.Mutation != nil {
 		model.Mutation = new(big.Rat).Set(model.Mutation)
 	}
 	_, imitates := model.rule().(Imitator)
@@ -109,7 +110,8 @@ func (s *Simulation) Run(ctx context.Context, steps int64, observe func(Census) 
 				return err
 			}
 			s.hasPrevious = true
-			if s.count(s.census.Step + 1); s.engine.frozen() {
+			s.count(s.census.Step + 1)
+			if s.engine.frozen() {
 				s.absorbed = s.census.Step - 1
 			}
 		case observe == nil:

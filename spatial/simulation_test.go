@@ -123,7 +123,8 @@ func TestStayHasNoBias(t *testing.T) {
 		s, _ := run(t, must(start.Centered(31, 30)), spatial.Model{B: big.NewRat(3, 2), Ties: ties}, spatial.Options{}, 7)
 		text := []byte(rows(s.Current().Lattice()))
 		turned := slices.Clone(text)
-		if slices.Reverse(turned); slices.Equal(text, turned) != want {
+		slices.Reverse(turned)
+		if slices.Equal(text, turned) != want {
 			t.Errorf("ties %v: symmetric = %v", ties, !want)
 		}
 	}

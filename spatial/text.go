@@ -156,7 +156,8 @@ func (p *patternReader) readLine(line string, number int) error {
 			return at(i).Errorf("%s is not a cell; write C for a cooperator or D for a defector", input.Quote(string(r)))
 		default:
 			if !unicode.IsSpace(r) {
-				if commas++; commas > 1 || start < 0 {
+				commas++
+				if commas > 1 || start < 0 {
 					return at(i).Errorf("a cell is missing before this %q; write C or D there", string(r))
 				}
 			}
@@ -201,7 +202,8 @@ func (p *patternReader) add(cooperates bool) {
 }
 
 func (p *patternReader) endRow(cells, start int, at func(int) input.Place) error {
-	if p.height++; p.height == 1 {
+	p.height++
+	if p.height == 1 {
 		p.width = cells
 	}
 	if cells != p.width {
@@ -260,7 +262,8 @@ func (l *Lattice) cellTexts() []string {
 	}
 	texts := make([]string, len(l.Counts()))
 	for s := range texts {
-		if texts[s] = strconv.Itoa(s); len(texts) > 10 {
+		texts[s] = strconv.Itoa(s)
+		if len(texts) > 10 {
 			texts[s] += ","
 		}
 	}

@@ -37,7 +37,8 @@ func parseNumbers(source, text string) (*Lattice, error) {
 		if length == 0 {
 			continue
 		}
-		if height++; height == 1 {
+		height++
+		if height == 1 {
 			first, width = place, length
 		}
 		if length != width {

@@ -33,7 +33,8 @@ func eachTrial(t *testing.T, times int, cells func(*rand.Rand) int, test func(*t
 				r := rand.New(rand.NewPCG(uint64(rule), uint64(kind)))
 				for i := 0; i < times; {
 					if c := drawTrial(r, rule, kind, cells(r)); c.model.Check() == nil {
-						if test(t, c); t.Failed() {
+						test(t, c)
+						if t.Failed() {
 							t.Fatalf("in trial %d: %+v", i, c.model)
 						}
 						i++
@@ -74,7 +75,8 @@ func drawTrial(r *rand.Rand, rule, kind, cells int) (c trial) {
 	for i := range len(rows) * len(rows) {
 		rows[i%len(rows)] += " " + oneOf(r, values...)
 	}
-	if m.Game = matrix(rows...); r.IntN(4) == 0 {
+	m.Game = matrix(rows...)
+	if r.IntN(4) == 0 {
 		c.synergy = rat(oneOf(r, "0", "3", "4.5", "30"))
 		m.Game = must(spatial.PublicGoods(c.synergy))
 	}
@@ -164,7 +166,8 @@ func TestObservablesFollowTheirDefinitions(t *testing.T) {
 		width, _ := c.start.Size()
 		counts, changes, mean := make([]int64, c.model.Strategies()), int64(0), new(big.Rat)
 		for i, strategy := range d.strategy {
-			if counts[strategy]++; strategy != c.start.At(i%width, i/width) {
+			counts[strategy]++
+			if strategy != c.start.At(i%width, i/width) {
 				changes++
 			}
 			if got := s.Payoff(i%width, i/width); got.Cmp(d.payoff[i]) != 0 {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/agon/agon/gather"
 	"github.com/agon/agon/gather/player"
-	"github.com/agon/agon/internal/needs"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 )
 
@@ -51,7 +51,7 @@ func TestChampionsCopeWithStrangers(t *testing.T) {
 
 func TestAChampionFinishesWithAnyoneOnAnyBoard(t *testing.T) {
 	boards := 50
-	if needs.Long() {
+	if testutil.IsLong() {
 		boards = 400
 	}
 	stream := random.NewSeed(2).Stream()

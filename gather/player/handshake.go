@@ -52,7 +52,8 @@ func (h *handshake) offer(v *gather.View) (gather.Move, bool) {
 		return gather.Stay, false
 	}
 	other := &h.others[partner]
-	if other.tries++; other.tries == handshakeTries {
+	other.tries++
+	if other.tries == handshakeTries {
 		other.tries, other.pausedUntil = 0, turn+1+pause
 	}
 	if partner > v.ID() {

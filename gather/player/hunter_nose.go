@@ -30,7 +30,8 @@ func (n *nose) sniff(v *gather.View, c *chart) (gather.Move, bool) {
 		// Ties go by lot. In a fixed order, all would follow a trail the same
 		// way, and never meet head-on.
 		if opened == most {
-			if ties++; v.Random().IntN(ties) == 0 {
+			ties++
+			if v.Random().IntN(ties) == 0 {
 				best = place
 			}
 		}
@@ -41,8 +42,11 @@ func (n *nose) sniff(v *gather.View, c *chart) (gather.Move, bool) {
 	}
 	if line := straightTrail(v).Minus(dull); line.Empty() {
 		n.straight = 0
-	} else if n.straight++; n.straight == straightLimit {
-		n.ignored, n.straight = n.ignored.Union(line), 0
+	} else {
+		n.straight++
+		if n.straight == straightLimit {
+			n.ignored, n.straight = n.ignored.Union(line), 0
+		}
 	}
 	return best, true
 }

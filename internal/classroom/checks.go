@@ -118,7 +118,8 @@ func (k *contest) check(ctx context.Context, s register.Submission) error {
 	}
 	return k.change(func(now *state, change *register.Change) error {
 		whose := fmt.Sprintf("%s: version %d from %s", k.Name, s.Version, k.class.roll.Load().name(s.Member))
-		if change.Submission = &s; problem != nil {
+		change.Submission = &s
+		if problem != nil {
 			if s.Problem != problem.Error() {
 				k.class.note("warning: %s is held, since it could not be checked: %v", whose, problem)
 			}

@@ -27,7 +27,7 @@ import (
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/classroom/referee"
 	"github.com/agon/agon/internal/classroom/register"
-	"github.com/agon/agon/internal/filelock"
+	"github.com/agon/agon/internal/fsutil"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
 )
@@ -49,7 +49,7 @@ var ErrInUse = errors.New("another agon has this class open")
 
 // InUse reports whether another process has the class in a folder open.
 func InUse(folder string) bool {
-	unlock, err := filelock.Try(filepath.Join(folder, DataFolder, lockFile))
+	unlock, err := fsutil.TryLock(filepath.Join(folder, DataFolder, lockFile))
 	if unlock != nil {
 		unlock()
 	}
@@ -100,7 +100,7 @@ func Open(file *classfile.Class, o Options) (_ *Class, err error) {
 	if err := os.MkdirAll(c.path(), 0o700); err != nil {
 		return nil, input.FileError(c.path(), "write", err)
 	}
-	if c.unlock, err = filelock.Try(c.path(lockFile)); err != nil {
+	if c.unlock, err = fsutil.TryLock(c.path(lockFile)); err != nil {
 		return nil, input.FileError(c.path(lockFile), "write", err)
 	} else if c.unlock == nil {
 		return nil, ErrInUse

@@ -62,7 +62,8 @@ func (c *Class) openContest(rules *classfile.Competition) (_ *contest, err error
 	if k.hub, err = live.NewHub(c.options.Catalog, rules); err != nil {
 		return nil, err
 	}
-	if k.state.Store(s); len(s.rounds) > 0 && s.Family == rules.Family {
+	k.state.Store(s)
+	if len(s.rounds) > 0 && s.Family == rules.Family {
 		return k, nil
 	}
 	return k, k.change(func(s *state, change *register.Change) error {
@@ -210,7 +211,8 @@ func (c *Class) SetOpen(competition string, open bool) (Competition, error) {
 		return Competition{}, err
 	}
 	err = k.change(func(s *state, change *register.Change) error {
-		if s.edit(change).Closed = !open; open && k.overdue() {
+		s.edit(change).Closed = !open
+		if open && k.overdue() {
 			s.edit(change).Waived = new(k.Deadline.UTC())
 		}
 		return nil

@@ -11,7 +11,7 @@ import (
 	"github.com/agon/agon/internal/classroom/register"
 	"github.com/agon/agon/internal/classroom/roster"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/store"
+	"github.com/agon/agon/internal/sweep/store"
 )
 
 // An Import is a roster, and what to do with it.

@@ -112,7 +112,8 @@ func (c *Class) Disqualify(competition string, member int64, reason *string) (En
 		if team, err = k.findTeam(s, member); err != nil {
 			return err
 		}
-		if delete(s.edit(change).Disqualified, member); reason != nil {
+		delete(s.edit(change).Disqualified, member)
+		if reason != nil {
 			s.edit(change).Disqualified[member] = input.Line(*reason)
 		}
 		final, _ := s.lastFinal()

@@ -52,7 +52,8 @@ func (c *Class) lookout(who Caller, seat Seat) (lookout, error) {
 func (l lookout) rename(entrants []string) []string {
 	names := make([]string, len(entrants))
 	for i, entrant := range entrants {
-		if names[i] = l.names.of(entrant); strings.HasPrefix(entrant, entrantPrefix) {
+		names[i] = l.names.of(entrant)
+		if strings.HasPrefix(entrant, entrantPrefix) {
 			names[i] = cmp.Or(l.names[entrant], "a former entrant")
 		}
 	}
@@ -88,7 +89,8 @@ func (c *Class) Replay(ctx context.Context, who Caller, seat Seat, game string) 
 	if errors.Is(err, referee.ErrNoGame) {
 		return referee.Replay{}, refuse(NotFound, "there is no such game that you may see; a new submission replaces the games of the last")
 	}
-	if replay.Others = l.rename(replay.Others); replay.Gather != nil {
+	replay.Others = l.rename(replay.Others)
+	if replay.Gather != nil {
 		replay.Gather.Players = l.rename(replay.Gather.Players)
 	}
 	return replay, ownFailure(err)

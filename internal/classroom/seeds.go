@@ -8,7 +8,7 @@ import (
 	"github.com/agon/agon/internal/classroom/register"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
-	"github.com/agon/agon/internal/store"
+	"github.com/agon/agon/internal/sweep/store"
 	"github.com/agon/agon/random"
 )
 

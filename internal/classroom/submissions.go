@@ -36,7 +36,8 @@ func (u *uploads) begin(member int64, perHour int, now time.Time) (end func(), e
 		u.sending, u.recent = map[int64]bool{}, map[int64][]time.Time{}
 	}
 	recent := slices.DeleteFunc(u.recent[member], func(t time.Time) bool { return now.Sub(t) >= time.Hour })
-	switch u.recent[member] = recent; {
+	u.recent[member] = recent
+	switch {
 	case u.sending[member]:
 		return nil, refuse(TooOften, "another upload of yours or your team's is under way; let it finish")
 	case len(recent) >= perHour:

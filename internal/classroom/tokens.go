@@ -7,7 +7,7 @@ import (
 
 	"github.com/agon/agon/internal/classroom/register"
 	"github.com/agon/agon/internal/report"
-	"github.com/agon/agon/internal/store"
+	"github.com/agon/agon/internal/sweep/store"
 )
 
 // A Role is what a caller is to the class.

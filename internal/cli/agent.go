@@ -9,14 +9,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agon/agon/internal/experiment"
-	"github.com/agon/agon/internal/remote"
-	"github.com/agon/agon/internal/scaffold"
+	"github.com/agon/agon/internal/proc/scaffold"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/setting"
-	"github.com/agon/agon/internal/shell"
 )
 
 func (a *app) newAgentCommand() *cobra.Command {
-	language, family := "", remote.Repeated
+	language, family := "", protocol.Repeated
 	cmd := &cobra.Command{
 		Use: "new DIR --lang LANGUAGE", Short: "Write a working agent to start from", Args: arity(1, 1),
 		Long:    "Write a short working agent into a new folder, with a copy of its kit. The\nfolder is then an agent for any command, and a project for an IDE.",
@@ -35,18 +34,18 @@ func (a *app) newAgentCommand() *cobra.Command {
 			if a.catalog.Agents.Has(dir) || a.catalog.Players.Has(dir) || strings.HasPrefix(dir, "-") {
 				dir = "." + string(filepath.Separator) + dir
 			}
-			next := "repeated play bos " + shell.Quote(dir) + " reluctant"
-			if family == remote.Gather {
-				next = "gather play " + shell.Quote(dir) + " --n 5 --l 20 --w 20"
+			next := "repeated play bos " + setting.ShellQuote(dir) + " reluctant"
+			if family == protocol.Gather {
+				next = "gather play " + setting.ShellQuote(dir) + " --n 5 --l 20 --w 20"
 			}
 			_, err = fmt.Fprintf(a.stdout, "Wrote a working agent. Its code is in %s\n\nTry it:\n  agon %s\n\nThen, as you change it:\n  agon agent check %s\n",
-				filepath.Join(dir, project.Main), next, shell.Quote(dir))
+				filepath.Join(dir, project.Main), next, setting.ShellQuote(dir))
 			return err
 		},
 	}
 	addFlags(cmd,
 		setting.Choice(&language, "lang", []string{"java", "python", "go"}, "the language"),
-		setting.Choice(&family, "family", []string{remote.Repeated, remote.Gather}, "what it plays"))
+		setting.Choice(&family, "family", []string{protocol.Repeated, protocol.Gather}, "what it plays"))
 	return cmd
 }
 

@@ -15,10 +15,9 @@ import (
 	"github.com/agon/agon/internal/classroom"
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/classroom/client"
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/setting"
-	"github.com/agon/agon/internal/shell"
 )
 
 func (a *app) classCommand() *cobra.Command {
@@ -68,7 +67,7 @@ func (a *app) classInitCommand() *cobra.Command {
 			}
 			fmt.Fprintf(a.stdout, "Wrote %s. Edit it, and then:\n", input.Line(path))
 			if folder != "." {
-				fmt.Fprintln(a.stdout, "  cd", shell.Quote(folder))
+				fmt.Fprintln(a.stdout, "  cd", setting.ShellQuote(folder))
 			}
 			fmt.Fprintln(a.stdout, "  agon class roster students.csv --out tokens.csv\n  agon class serve")
 			return nil
@@ -233,7 +232,7 @@ func parseRound(text string) (int, error) {
 	if input.Fold(text) == string(classfile.Practice) {
 		return 0, nil
 	}
-	return exact.ParseInt(text, 0, 1_000_000)
+	return num.ParseInt(text, 0, 1_000_000)
 }
 
 func (c *classCall) choose() error {

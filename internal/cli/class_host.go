@@ -19,7 +19,7 @@ import (
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/classroom/client"
 	"github.com/agon/agon/internal/connlimit"
-	"github.com/agon/agon/internal/sandbox"
+	"github.com/agon/agon/internal/proc/sandbox"
 	"github.com/agon/agon/internal/web/classweb"
 	"github.com/agon/agon/internal/web/guard"
 )

@@ -144,7 +144,8 @@ func (s *classServer) placeCode(ctx context.Context) error {
 		return s.checkOffers(ctx)
 	}
 	here, support, err := confinement(ctx, s.file)
-	if o.Code = here; err != nil {
+	o.Code = here
+	if err != nil {
 		return err
 	}
 	if s.workers.Listen != "" {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agon/agon/internal/certificate"
+	"github.com/agon/agon/internal/classroom/certificate"
 	"github.com/agon/agon/internal/cluster"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/setting"

@@ -16,11 +16,11 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/agon/agon/catalog"
+	"github.com/agon/agon/internal/fsutil"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/outfile"
-	"github.com/agon/agon/internal/remote"
-	"github.com/agon/agon/internal/sandbox"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/proc/sandbox"
+	"github.com/agon/agon/internal/protocol"
+	"github.com/agon/agon/internal/sweep"
 )
 
 // The exit codes.
@@ -39,7 +39,7 @@ type app struct {
 	// saving is set by a command that has work to store when it is interrupted.
 	saving atomic.Bool
 	// guard checks every file that the command writes.
-	guard outfile.Guard
+	guard fsutil.Guard
 	// warned holds the warnings that were printed.
 	warned map[string]bool
 }
@@ -70,9 +70,10 @@ func Run(ctx context.Context, c *catalog.Catalog, args []string, stdin io.Reader
 	)
 	a.guardOutputs(root)
 	root.Long = root.Short + ".\n\nStart with `agon demo`, or see what there is to play with `agon list`."
-	root.Version, root.SilenceErrors, root.SilenceUsage = study.Version(), true, true
+	root.Version, root.SilenceErrors, root.SilenceUsage = sweep.Version(), true, true
 	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
-	if root.SetOut(stdout); slices.ContainsFunc(args, remote.IsParent) {
+	root.SetOut(stdout)
+	if slices.ContainsFunc(args, protocol.IsParent) {
 		root.SetOut(stderr)
 	}
 	root.SetErr(stderr)

@@ -14,8 +14,7 @@ import (
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/setting"
-	"github.com/agon/agon/internal/shell"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/sweep"
 )
 
 const tokenVariable = "AGON_TOKEN"
@@ -77,7 +76,7 @@ func (s *sharing) addFlags(cmd *cobra.Command) {
 
 func (s *sharing) wanted() bool { return s.Listen != "" || s.URL != "" }
 
-func (s *sharing) check(experiment *study.Study) error {
+func (s *sharing) check(experiment *sweep.Study) error {
 	switch {
 	case !s.wanted():
 		for _, one := range s.minor {
@@ -98,7 +97,7 @@ func (s *sharing) check(experiment *study.Study) error {
 }
 
 // coordinate has workers play a run.
-func (r *studyRun) coordinate(ctx context.Context, run *study.Run, rt experiment.Runtime) (err error) {
+func (r *studyRun) coordinate(ctx context.Context, run *sweep.Run, rt experiment.Runtime) (err error) {
 	s, note := &r.sharing, rt.Monitor.Note
 	if s.Token == "" {
 		if s.Token, err = cluster.KeepToken(r.database + ".token"); err != nil {
@@ -120,20 +119,20 @@ func (r *studyRun) coordinate(ctx context.Context, run *study.Run, rt experiment
 
 // invitation gives the command that joins the run.
 func (s *sharing) invitation(url, ca string) string {
-	line := "agon worker " + shell.Quote(url)
+	line := "agon worker " + setting.ShellQuote(url)
 	var needs, files []string
 	flags := [][2]string{{"token-file", s.tokenFile}, {"tls-ca", ca}, {"nats-creds", s.Credentials}}
 	if s.Listen == "" {
 		flags = append(flags, [2]string{"tls-cert", s.Cert}, [2]string{"tls-key", s.Key})
 	}
 	if !s.secret {
-		line += " --token " + shell.Quote(string(s.Token))
+		line += " --token " + setting.ShellQuote(string(s.Token))
 	} else if s.tokenFile == "" {
 		needs = append(needs, "the same "+tokenVariable)
 	}
 	for _, f := range flags {
 		if f[1] != "" {
-			line, files = line+" --"+f[0]+" "+shell.Quote(f[1]), append(files, input.Line(f[1]))
+			line, files = line+" --"+f[0]+" "+setting.ShellQuote(f[1]), append(files, input.Line(f[1]))
 		}
 	}
 	if len(files) > 0 {

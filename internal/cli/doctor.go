@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/proc/sandbox"
+	"github.com/agon/agon/internal/proc/toolchain"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/report"
-	"github.com/agon/agon/internal/sandbox"
-	"github.com/agon/agon/internal/study"
-	"github.com/agon/agon/internal/toolchain"
+	"github.com/agon/agon/internal/sweep"
 )
 
 func (a *app) doctorCommand() *cobra.Command {
@@ -30,8 +30,8 @@ func (a *app) doctorCommand() *cobra.Command {
 			}
 			cache, err := toolchain.CacheDir()
 			d = append(d, box, findingOf("Cache", cache, err),
-				finding{"Memory", true, "a budget of " + remote.ShowSize(remote.DefaultBudget()) + " for agents", ""},
-				finding{"agon", true, fmt.Sprintf("%s for %s/%s", study.Version(), runtime.GOOS, runtime.GOARCH), ""})
+				finding{"Memory", true, "a budget of " + protocol.ShowSize(protocol.DefaultBudget()) + " for agents", ""},
+				finding{"agon", true, fmt.Sprintf("%s for %s/%s", sweep.Version(), runtime.GOOS, runtime.GOARCH), ""})
 			return out.show(cmd.Context(), a.stdout, d)
 		},
 	}

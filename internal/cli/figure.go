@@ -11,7 +11,6 @@ import (
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/setting"
-	"github.com/agon/agon/internal/shell"
 )
 
 // figureCommands returns the commands that say why patterns do what they do.
@@ -72,7 +71,7 @@ tried alone, and listed once for all its phases and mirror images.
   agon spatial search --b 3/2 --box 6 --starts 1e6 --background cooperators`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}, s, func([]string) {})
-	s.Command = func(words []string) string { return shell.Line(cmd.Parent().CommandPath()+" run", nil, words) }
+	s.Command = func(words []string) string { return setting.CommandLine(cmd.Parent().CommandPath()+" run", nil, words) }
 	out := cmd.Flags().Lookup("out")
 	out.Usage = "save each find in a folder, or also write the list to a file that ends in .csv, .json or .txt; the `PATH` may be repeated"
 	cmd.PreRunE = func(*cobra.Command, []string) error {

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 )
 
@@ -95,7 +95,7 @@ func (r gameReport) matrix(o game.Outcome) report.Table {
 			row := []string{action}
 			for j := range r.NumActions(game.Column) {
 				o.Actions = [2]int{i, j}
-				row = append(row, exact.String(r.Payoff(game.Row, o))+", "+exact.String(r.Payoff(game.Column, o)))
+				row = append(row, num.String(r.Payoff(game.Row, o))+", "+num.String(r.Payoff(game.Column, o)))
 			}
 			if !yield(row) {
 				return

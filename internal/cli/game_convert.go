@@ -9,8 +9,8 @@ import (
 
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/fsutil"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/outfile"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 )
@@ -46,12 +46,13 @@ func (a *app) convert(ctx context.Context, spec string, c conversion) error {
 		return err
 	}
 	if c.format == "" && len(c.paths) == 0 {
-		if c.format = nfgFormat; extension(spec) == ".nfg" {
+		c.format = nfgFormat
+		if extension(spec) == ".nfg" {
 			c.format = report.YAML
 		}
 	}
 	// No file is put in place until all of them can be.
-	texts, files := map[string][]byte{}, map[string][]*outfile.File{}
+	texts, files := map[string][]byte{}, map[string][]*fsutil.File{}
 	for _, path := range c.paths {
 		format := map[string]string{".nfg": nfgFormat, ".yaml": report.YAML, ".yml": report.YAML}[extension(path)]
 		if format == "" {

@@ -10,11 +10,11 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/agon/agon/internal/experiment"
-	"github.com/agon/agon/internal/outfile"
-	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/fsutil"
+	"github.com/agon/agon/internal/proc/toolchain"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/setting"
-	"github.com/agon/agon/internal/study"
-	"github.com/agon/agon/internal/toolchain"
+	"github.com/agon/agon/internal/sweep"
 	"github.com/agon/agon/repeated/machine"
 )
 
@@ -41,7 +41,7 @@ func (a *app) protectFlag(f *pflag.Flag) {
 	values := append(setting.Split(f.Value.String()), f.Value.String())
 	// A folder of results is often named after a setting's value, and only agents are folders.
 	if f.Name != "agents" && f.Name != "among" {
-		values = slices.DeleteFunc(values, outfile.IsFolder)
+		values = slices.DeleteFunc(values, fsutil.IsFolder)
 	}
 	a.protect(values...)
 }
@@ -57,7 +57,7 @@ func (a *app) protect(specs ...string) {
 			continue
 		}
 		a.guard.Protect(spec)
-		if !remote.Claims(spec) || remote.IsParent(spec) || remote.IsLive(spec) {
+		if !protocol.Claims(spec) || protocol.IsParent(spec) || protocol.IsLive(spec) {
 			continue
 		}
 		// An agent that cannot be read is the command's to report.
@@ -85,7 +85,7 @@ func databaseFiles(path string) []string {
 }
 
 // checkDatabase refuses a database to write that would take the place of work.
-func checkDatabase(g *outfile.Guard, path string) error {
+func checkDatabase(g *fsutil.Guard, path string) error {
 	for _, file := range databaseFiles(path) {
 		if err := g.Check(file); err != nil {
 			return err
@@ -95,7 +95,7 @@ func checkDatabase(g *outfile.Guard, path string) error {
 }
 
 // clearForDatabase removes a file that --force gave up, since no database opens over another kind of file.
-func clearForDatabase(ctx context.Context, g outfile.Guard, path string) error {
+func clearForDatabase(ctx context.Context, g fsutil.Guard, path string) error {
 	if !g.Force {
 		return nil
 	}
@@ -103,7 +103,7 @@ func clearForDatabase(ctx context.Context, g outfile.Guard, path string) error {
 	if g.Check(path) == nil {
 		return nil
 	}
-	if r, err := study.OpenResults(ctx, path); err == nil {
+	if r, err := sweep.OpenResults(ctx, path); err == nil {
 		r.Close()
 		return nil
 	}

@@ -92,7 +92,8 @@ func (a *app) section(ctx context.Context, kind string, only *game.Game) section
 	for _, e := range entries {
 		item := listed{Name: e.Name, Description: e.Description, Source: e.Source, Parameters: e.Defaults}
 		if kind == "agents" {
-			if a.findGames(ctx, &item, only); only != nil && item.Games == nil {
+			a.findGames(ctx, &item, only)
+			if only != nil && item.Games == nil {
 				continue
 			}
 		}
@@ -125,7 +126,8 @@ func (a *app) findGames(ctx context.Context, agent *listed, only *game.Game) {
 			}
 		}
 	}
-	if agent.plays = strings.Join(agent.Games, ", "); only == nil && len(agent.Games) == len(names) {
+	agent.plays = strings.Join(agent.Games, ", ")
+	if only == nil && len(agent.Games) == len(names) {
 		agent.plays = "any game"
 	}
 	if roles = slices.Compact(roles); len(roles) == 1 {
@@ -174,12 +176,14 @@ func (s section) table(citers *[]string) report.Table {
 	for _, item := range s.items {
 		source, citer, secondHand := strings.Cut(item.Source, ", as cited by ")
 		if secondHand {
-			if source += "*"; !slices.Contains(*citers, citer) {
+			source += "*"
+			if !slices.Contains(*citers, citer) {
 				*citers = append(*citers, citer)
 			}
 		}
 		row := []string{item.Name, source}[:len(t.Columns)-1]
-		if row = append(row, item.Description); item.Parameters != nil {
+		row = append(row, item.Description)
+		if item.Parameters != nil {
 			row[len(row)-1] += " (:" + strings.Join(item.Parameters, ",") + ")"
 		}
 		rows = append(rows, row)

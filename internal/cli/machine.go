@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/agon/agon/internal/automaton"
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/fsm"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 )
@@ -48,7 +48,7 @@ func (a *app) machineShowCommand() *cobra.Command {
 }
 
 // seating words the game that a table plays, and its role if that matters.
-func seating(t *automaton.Table) string {
+func seating(t *fsm.Table) string {
 	if g := t.Side.Game(); !g.Symmetric() {
 		return fmt.Sprintf("%s as %v", g.Name(), t.Side.Role())
 	}
@@ -69,13 +69,13 @@ type transition struct {
 	Next    string `json:"next"`
 }
 
-func transitions(t *automaton.Table, yield func(transition) bool) bool {
-	names := automaton.Names(t.Side)
+func transitions(t *fsm.Table, yield func(transition) bool) bool {
+	names := fsm.Names(t.Side)
 	for state, name := range t.States {
 		play := strings.Join(t.DescribeChoices(state), "; ")
 		rules := t.Rules(state)
 		for i, rule := range rules {
-			if !yield(transition{t.Side.Role().String(), name, state == t.Start, play, automaton.Condition(names, rules, i), t.States[rule.To]}) {
+			if !yield(transition{t.Side.Role().String(), name, state == t.Start, play, fsm.Condition(names, rules, i), t.States[rule.To]}) {
 				return false
 			}
 		}

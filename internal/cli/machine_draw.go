@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/agon/agon/internal/diagram"
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/fsm/diagram"
+	"github.com/agon/agon/internal/fsutil"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/outfile"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 )
@@ -75,8 +75,8 @@ func (d drawing) render(ctx context.Context, path string) ([]byte, error) {
 }
 
 // save puts no file in place until it has made them all.
-func (d drawing) save(ctx context.Context, guard *outfile.Guard, paths []string) error {
-	var files []*outfile.File
+func (d drawing) save(ctx context.Context, guard *fsutil.Guard, paths []string) error {
+	var files []*fsutil.File
 	for _, path := range paths {
 		picture, err := d.render(ctx, path)
 		if err != nil {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/agon/agon/internal/axelrod"
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/fsm/axelrod"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 )

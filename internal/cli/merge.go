@@ -12,7 +12,7 @@ import (
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/sweep"
 )
 
 func (a *app) mergeCommand() *cobra.Command {
@@ -24,7 +24,7 @@ func (a *app) mergeCommand() *cobra.Command {
 			if err := a.merge(cmd.Context(), args[0], experiment.Expand(args[1:]), partial); err != nil {
 				return err
 			}
-			r, err := study.OpenResults(cmd.Context(), args[0])
+			r, err := sweep.OpenResults(cmd.Context(), args[0])
 			if err != nil {
 				return err
 			}
@@ -41,11 +41,11 @@ func (a *app) mergeCommand() *cobra.Command {
 
 func (a *app) merge(ctx context.Context, out string, shards []string, partial bool) error {
 	note := func(text string) { fmt.Fprintln(a.stderr, input.Lines(text)) }
-	if r, err := study.OpenResults(ctx, out); err == nil {
+	if r, err := sweep.OpenResults(ctx, out); err == nil {
 		r.Close()
 		// An earlier merge is only added to, even if a wildcard names it among the shards.
 		if r.Shards == 0 {
-			return study.Merge(ctx, out, shards, partial, note)
+			return sweep.Merge(ctx, out, shards, partial, note)
 		}
 		if !a.guard.Force {
 			return a.guard.Refuse(out, "this is itself a shard, and the new database comes first, as in agon merge all.db SHARD.db...")
@@ -58,7 +58,7 @@ func (a *app) merge(ctx context.Context, out string, shards []string, partial bo
 		return err
 	}
 	if !a.guard.Force {
-		return study.Merge(ctx, out, shards, partial, note)
+		return sweep.Merge(ctx, out, shards, partial, note)
 	}
 	// What is replaced may be one of the shards, so it stays until the merge is whole.
 	folder, err := os.MkdirTemp(filepath.Dir(out), ".agon-merge-")
@@ -67,7 +67,7 @@ func (a *app) merge(ctx context.Context, out string, shards []string, partial bo
 	}
 	defer os.RemoveAll(folder)
 	merged := filepath.Join(folder, filepath.Base(out))
-	if err := study.Merge(ctx, merged, shards, partial, note); err != nil {
+	if err := sweep.Merge(ctx, merged, shards, partial, note); err != nil {
 		return err
 	}
 	for _, side := range databaseFiles(out)[1:] {

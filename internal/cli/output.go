@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/fsutil"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/outfile"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 )
@@ -26,7 +26,7 @@ type output struct {
 	// extensions that the experiment writes itself, which come first.
 	formats map[string]string
 	exports []string
-	files   []*outfile.File
+	files   []*fsutil.File
 	// remakes says that a YAML file may replace one that agon wrote and nobody has edited.
 	remakes bool
 	// check, if not nil, says whether a report that reads as it goes was written whole.

@@ -49,7 +49,8 @@ func (p *progress) Note(text string) {
 }
 
 func (p *progress) Begin(total int64, unit string) {
-	if p.stop(); p.began.IsZero() && p.command != nil && !p.commandLast {
+	p.stop()
+	if p.began.IsZero() && p.command != nil && !p.commandLast {
 		p.Note("To repeat: " + p.command())
 	}
 	p.mu.Lock()

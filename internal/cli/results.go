@@ -8,35 +8,35 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/agon/agon/internal/chart"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/page"
-	"github.com/agon/agon/internal/plot"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/sweep"
+	"github.com/agon/agon/internal/sweep/html"
 )
 
 // chartOptions say what the exports of results plot, and how.
 type chartOptions struct {
-	page.Choice
-	font     *plot.Font
+	html.Choice
+	font     *chart.Font
 	fontPath string
 }
 
 func (c *chartOptions) settings() []*setting.Setting {
 	return append(c.Settings(), setting.New(&c.font, "font", "FILE", "a font for the characters of names that .png and .pdf lack, such as Chinese",
-		c.loadFont, func(*plot.Font) string { return c.fontPath }))
+		c.loadFont, func(*chart.Font) string { return c.fontPath }))
 }
 
-func (c *chartOptions) loadFont(path string) (*plot.Font, error) {
+func (c *chartOptions) loadFont(path string) (*chart.Font, error) {
 	c.fontPath = path
-	return plot.LoadFont(path)
+	return chart.LoadFont(path)
 }
 
 // resultsOutput can also write the report's page and its plots.
 func (a *app) resultsOutput() *output {
-	o := a.newOutput(append(plot.Extensions(), ".html")...)
+	o := a.newOutput(append(chart.Extensions(), ".html")...)
 	o.charts = new(chartOptions)
 	return o
 }
@@ -54,7 +54,7 @@ func (a *app) resultsCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			path := args[0]
 			if ext := extension(path); ext == ".yaml" || ext == ".yml" {
-				path = study.Shard{}.Database(path)
+				path = sweep.Shard{}.Database(path)
 			}
 			if verify && raw {
 				return setting.Errorf("verify", "this gives its findings in place of the jobs; leave out --raw")
@@ -63,7 +63,7 @@ func (a *app) resultsCommand() *cobra.Command {
 			if err := out.try(cmd.Context()); err != nil {
 				return err
 			}
-			r, err := study.OpenResults(cmd.Context(), path)
+			r, err := sweep.OpenResults(cmd.Context(), path)
 			if err != nil {
 				return err
 			}
@@ -95,7 +95,7 @@ func (a *app) resultsCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) verify(ctx context.Context, r *study.Results, out *output) error {
+func (a *app) verify(ctx context.Context, r *sweep.Results, out *output) error {
 	defer out.discard()
 	exports, _, err := out.open(ctx)
 	if err != nil {
@@ -106,14 +106,15 @@ func (a *app) verify(ctx context.Context, r *study.Results, out *output) error {
 	a.warn(r.Warnings()...)
 	monitor := &progress{w: a.stderr}
 	audit, err := r.Verify(ctx, monitor)
-	if monitor.stop(); err != nil {
+	monitor.stop()
+	if err != nil {
 		return err
 	}
 	return cmp.Or(out.write(ctx, a.stdout, audit), audit.Failure())
 }
 
 // showResults closes the results.
-func (a *app) showResults(ctx context.Context, r *study.Results, raw bool, out *output) (err error) {
+func (a *app) showResults(ctx context.Context, r *sweep.Results, raw bool, out *output) (err error) {
 	defer out.discard()
 	exports, _, err := out.open(ctx)
 	if err != nil {
@@ -142,10 +143,10 @@ func (a *app) showResults(ctx context.Context, r *study.Results, raw bool, out *
 }
 
 // warnOfPoints gives the warnings of a sweep's points, whose own reports are not shown.
-func (a *app) warnOfPoints(ctx context.Context, r *study.Results) error {
+func (a *app) warnOfPoints(ctx context.Context, r *sweep.Results) error {
 	const most = 10
 	count := 0
-	err := r.Points(ctx, func(p *study.PointResult) error {
+	err := r.Points(ctx, func(p *sweep.PointResult) error {
 		if p.Done == 0 {
 			return nil
 		}
@@ -169,11 +170,11 @@ func (a *app) warnOfPoints(ctx context.Context, r *study.Results) error {
 }
 
 // draw writes the page, and the chief plot, into the files that ask for them.
-func (a *app) draw(ctx context.Context, r *study.Results, options chartOptions, exports []experiment.Export) error {
+func (a *app) draw(ctx context.Context, r *sweep.Results, options chartOptions, exports []experiment.Export) error {
 	if len(exports) == 0 {
 		return nil
 	}
-	p, err := page.Read(ctx, r, options.Choice)
+	p, err := html.Read(ctx, r, options.Choice)
 	for i := 0; i < len(exports) && err == nil; i++ {
 		if exports[i].Extension == ".html" {
 			err = p.WriteHTML(ctx, exports[i])
@@ -184,13 +185,14 @@ func (a *app) draw(ctx context.Context, r *study.Results, options chartOptions, 
 	return err
 }
 
-func (a *app) drawChief(ctx context.Context, p *page.Page, font *plot.Font, out experiment.Export) error {
-	chart, err := p.Chief()
+func (a *app) drawChief(ctx context.Context, p *html.Page, font *chart.Font, out experiment.Export) error {
+	chief, err := p.Chief()
 	if err != nil {
 		return err
 	}
-	figure := chart.Figure()
-	if figure.UseFont(font); out.Extension != ".svg" && figure.Spells() {
+	figure := chief.Figure()
+	figure.UseFont(font)
+	if out.Extension != ".svg" && figure.Spells() {
 		fmt.Fprintf(a.stderr, "warning: %s gives by number the characters that its font lacks; name another with --font, or write .svg\n", input.Line(out.Path))
 	}
 	return figure.Write(ctx, out, out.Extension)

@@ -8,10 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agon/agon/internal/experiment"
-	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/setting"
-	"github.com/agon/agon/internal/shell"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/sweep"
 	"github.com/agon/agon/random"
 )
 
@@ -30,21 +29,22 @@ func (a *app) runs(cmd *cobra.Command, e experiment.Experiment, take func(args [
 	addFlags(cmd, threadsSetting(&threads))
 	out.addFlags(cmd)
 	asFile := false
-	kind, isStudy := study.KindOf(cmd.Name(), e)
+	kind, isStudy := sweep.KindOf(cmd.Name(), e)
 	if isStudy {
 		addFlags(cmd, setting.Bool(&asFile, "print-experiment", "print this command as a file for agon run, and play nothing"))
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if take(args); asFile {
-			_, err := a.stdout.Write(study.Print(kind, e, settings))
+		take(args)
+		if asFile {
+			_, err := a.stdout.Write(sweep.Print(kind, e, settings))
 			return err
 		}
 		monitor := &progress{w: a.stderr, command: func() string {
 			// Nobody can type the command of a practice game.
-			if seed := cmd.Flags().Lookup("seed"); seed != nil && slices.ContainsFunc(e.Arguments(), remote.IsParent) {
+			if seed := cmd.Flags().Lookup("seed"); seed != nil && slices.ContainsFunc(e.Arguments(), protocol.IsParent) {
 				return "add --seed " + seed.Value.String()
 			}
-			return shell.Line(cmd.CommandPath(), e.Arguments(), setting.Flags(settings, (*setting.Setting).String))
+			return setting.CommandLine(cmd.CommandPath(), e.Arguments(), setting.Flags(settings, (*setting.Setting).String))
 		}}
 		if seed := seedToHide(settings); seed != nil {
 			seed.Set(random.SecretSeed().String()) // a seed's own text cannot fail
@@ -82,7 +82,7 @@ func (a *app) run(ctx context.Context, e experiment.Experiment, threads int, mon
 		return err
 	}
 	rt, stdout := experiment.Runtime{Catalog: a.catalog, Threads: threads, Monitor: monitor, Exports: exports, Formats: formats}, a.stdout
-	if slices.ContainsFunc(e.Arguments(), remote.IsParent) {
+	if slices.ContainsFunc(e.Arguments(), protocol.IsParent) {
 		rt.Stdio, stdout = struct {
 			io.Reader
 			io.Writer

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/shell"
+	"github.com/agon/agon/internal/setting"
 )
 
 func isURL(arg string) bool { return strings.Contains(arg, "://") }
@@ -19,7 +19,9 @@ func strayAdvice(cmd *cobra.Command, args []string, most int) string {
 	const quote = "quote a value that holds spaces"
 	stray, has := args[most], func(flag string) bool { return cmd.Flags().Lookup(flag) != nil }
 	is := func(pattern string) bool { return regexp.MustCompile(pattern).MatchString(stray) }
-	meant := func(flag string) string { return "did you mean --" + flag + " " + shell.Quote(input.Line(stray)) + "?" }
+	meant := func(flag string) string {
+		return "did you mean --" + flag + " " + setting.ShellQuote(input.Line(stray)) + "?"
+	}
 	_, _, notAddress := net.SplitHostPort(stray)
 	switch f := cmd.Flags().Lookup(stray); {
 	case f != nil && f.NoOptDefVal != "":

@@ -13,8 +13,7 @@ import (
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
-	"github.com/agon/agon/internal/shell"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/sweep"
 	"github.com/agon/agon/random"
 )
 
@@ -22,19 +21,19 @@ import (
 type studyRun struct {
 	*app
 	database string
-	shard    study.Shard
+	shard    sweep.Shard
 	seed     string
 	dryRun   bool
 	redo     bool
 	sandbox  bool
 	threads  int
-	bench    study.BenchOptions
+	bench    sweep.BenchOptions
 	sharing  sharing
 	out      *output
 }
 
 func (a *app) runCommand() *cobra.Command {
-	r := &studyRun{app: a, out: a.resultsOutput(), bench: study.BenchOptions{CheckpointEvery: time.Minute}}
+	r := &studyRun{app: a, out: a.resultsOutput(), bench: sweep.BenchOptions{CheckpointEvery: time.Minute}}
 	cmd := &cobra.Command{
 		Use: "run FILE.yaml", Short: "Run an experiment file, or carry on with it", Args: arity(1, 1),
 		Long: `Run an experiment file: settings, sweeps and repeats of any family. Every job
@@ -49,7 +48,7 @@ Add --print-experiment to another command to see it as such a file.`,
 	}
 	addFlags(cmd,
 		setting.Text(&r.database, "db", "FILE", "the database (default: beside the file, and named after it and any shard)"),
-		setting.New(&r.shard, "shard", "I/N", "play only part I of N, counted from 0", study.ParseShard, study.Shard.String),
+		setting.New(&r.shard, "shard", "I/N", "play only part I of N, counted from 0", sweep.ParseShard, sweep.Shard.String),
 		setting.New(&r.seed, "seed", "N", "a seed in place of the file's", func(text string) (string, error) {
 			seed, err := random.ParseSeed(text)
 			return seed.String(), err
@@ -70,7 +69,7 @@ func timeSetting(v *time.Duration, name string, least time.Duration, help string
 
 func (r *studyRun) run(cmd *cobra.Command, file string) error {
 	ctx := cmd.Context()
-	s, err := study.Load(file, r.catalog)
+	s, err := sweep.Load(file, r.catalog)
 	if err != nil {
 		return err
 	}
@@ -80,10 +79,10 @@ func (r *studyRun) run(cmd *cobra.Command, file string) error {
 		return err
 	}
 	monitor := &progress{w: r.stderr, command: func() string {
-		line := cmd.CommandPath() + " " + shell.Quote(file)
+		line := cmd.CommandPath() + " " + setting.ShellQuote(file)
 		for _, name := range []string{"db", "shard"} {
 			if f := cmd.Flags().Lookup(name); f.Changed {
-				line += " --" + name + " " + shell.Quote(f.Value.String())
+				line += " --" + name + " " + setting.ShellQuote(f.Value.String())
 			}
 		}
 		if s.Seed != written {
@@ -113,7 +112,7 @@ func (r *studyRun) run(cmd *cobra.Command, file string) error {
 	if err := r.play(ctx, s, rt); err != nil {
 		return err
 	}
-	results, err := study.OpenResults(ctx, r.database)
+	results, err := sweep.OpenResults(ctx, r.database)
 	if err != nil {
 		return err
 	}
@@ -125,9 +124,9 @@ func (r *studyRun) run(cmd *cobra.Command, file string) error {
 	return cmp.Or(r.showResults(ctx, results, false, r.out), results.Failure())
 }
 
-func (r *studyRun) play(ctx context.Context, s *study.Study, rt experiment.Runtime) error {
+func (r *studyRun) play(ctx context.Context, s *sweep.Study, rt experiment.Runtime) error {
 	r.waitOnInterrupt()
-	run, err := study.Begin(ctx, s, r.database, r.shard, rt)
+	run, err := sweep.Begin(ctx, s, r.database, r.shard, rt)
 	if err != nil {
 		return err
 	}
@@ -152,11 +151,11 @@ func (r *studyRun) play(ctx context.Context, s *study.Study, rt experiment.Runti
 	return cmp.Or(err, closing)
 }
 
-func (r *studyRun) preview(ctx context.Context, s *study.Study, rt experiment.Runtime) error {
+func (r *studyRun) preview(ctx context.Context, s *sweep.Study, rt experiment.Runtime) error {
 	if len(r.out.paths) > 0 {
 		rt.Monitor.Note("A dry run writes no --out file")
 	}
-	v, err := study.NewPreview(ctx, s, r.database, r.shard, rt)
+	v, err := sweep.NewPreview(ctx, s, r.database, r.shard, rt)
 	if err != nil {
 		return err
 	}

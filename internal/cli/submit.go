@@ -67,7 +67,8 @@ answers with its scores. If it is refused, your last version stays in the compet
 			}
 			slow := time.AfterFunc(5*time.Second, func() { notes.Note("It is being checked. If you stop waiting, it still counts.") })
 			s, err = c.Verdict(ctx, s.ID)
-			if slow.Stop(); err != nil {
+			slow.Stop()
+			if err != nil {
 				return fmt.Errorf("it is stored, and %s/student will show its verdict: %w", c.URL, err)
 			}
 			if s.Verdict != nil {

@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/agon/agon/internal/store"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/sweep"
+	"github.com/agon/agon/internal/sweep/store"
 )
 
 // An account is one run as its workers see it: it gives out the files, and stores what comes back.
 type account struct {
-	run       *study.Run
+	run       *sweep.Run
 	study     []byte
 	studyHash string
 	changed   bell
@@ -24,7 +24,7 @@ type account struct {
 	ledger *ledger
 }
 
-func newAccount(run *study.Run, abort context.CancelCauseFunc, mu *sync.Mutex, note func(string)) (*account, error) {
+func newAccount(run *sweep.Run, abort context.CancelCauseFunc, mu *sync.Mutex, note func(string)) (*account, error) {
 	text, err := json.Marshal(run.Study)
 	a := &account{run: run, study: text, studyHash: store.Hash(text), changed: newBell(), abort: abort, mu: mu}
 	a.ledger = newLedger(note, func(j store.Job) { a.check(run.Put(j)) })
@@ -32,7 +32,7 @@ func newAccount(run *study.Run, abort context.CancelCauseFunc, mu *sync.Mutex, n
 }
 
 // checkpointed lists the jobs of a task that may have checkpoints.
-func (a *account) checkpointed(t study.Task) (jobs []job) {
+func (a *account) checkpointed(t sweep.Task) (jobs []job) {
 	for _, span := range t.Spans {
 		for _, repeat := range a.run.Checkpointed(span) {
 			jobs = append(jobs, job{span.Lane, repeat})
@@ -74,7 +74,8 @@ func (a *account) file(hash string) ([]byte, error) {
 // checkpoint answers only the task's holder, since a lane's number means something else in another run.
 func (a *account) checkpoint(w wanted) ([]byte, error) {
 	var t *task
-	if a.locked(func() { t = a.ledger.held(w.Claim) }); t == nil {
+	a.locked(func() { t = a.ledger.held(w.Claim) })
+	if t == nil {
 		return nil, errWithdrawn
 	}
 	data, err := a.run.Checkpoint(w.Job.Lane, w.Job.Repeat)
@@ -84,7 +85,8 @@ func (a *account) checkpoint(w wanted) ([]byte, error) {
 // report refuses the work of a worker whose lease ran out: if it was frozen, its agents' clocks were wrong.
 func (a *account) report(b bulletin) (accepted bool, err error) {
 	var t *task
-	if a.locked(func() { t = a.ledger.held(b.Claim) }); t != nil {
+	a.locked(func() { t = a.ledger.held(b.Claim) })
+	if t != nil {
 		t.storing.Lock()
 		defer t.storing.Unlock()
 	}

@@ -26,8 +26,8 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/agon/agon"
-	"github.com/agon/agon/internal/needs"
-	"github.com/agon/agon/internal/sandbox"
+	"github.com/agon/agon/internal/proc/sandbox"
+	"github.com/agon/agon/internal/testutil"
 )
 
 // refuses runs a command in this process, and wants it to be bad input. @NAME is a file in the lab.
@@ -80,7 +80,8 @@ func TestAnInterruptDoesNotWaitForASilentServer(t *testing.T) {
 		ended <- fmt.Sprint(code, " ", &out)
 	}()
 	conn, err := silent.Accept()
-	if interrupt(); err != nil {
+	interrupt()
+	if err != nil {
 		t.Fatal(err)
 	}
 	defer conn.Close()
@@ -140,7 +141,8 @@ func TestOnlyTheRightTokenCertificateAndBuildAreAdmitted(t *testing.T) {
 	c.await("refused worker .* another build")
 
 	l.start("worker "+url+" --tls-ca "+l.path("cert.pem"), "AGON_TOKEN=a-token-saved-by-notepad").exits(0, "played 40 jobs")
-	if c.exits(0); strings.Contains(c.said(), "notepad") {
+	c.exits(0)
+	if strings.Contains(c.said(), "notepad") {
 		t.Error("a token from a file was printed")
 	}
 	l.wantLocalResults()
@@ -148,10 +150,10 @@ func TestOnlyTheRightTokenCertificateAndBuildAreAdmitted(t *testing.T) {
 
 func TestAWorkerThatCannotRunAnAgentRefuses(t *testing.T) {
 	t.Parallel()
-	needs.Time(t)
-	needs.Program(t, "python3")
+	testutil.Long(t)
+	testutil.NeedProgram(t, "python3")
 	if sandbox.Probe(t.Context()).Level == sandbox.None {
-		needs.Skip(t, "no sandbox works here")
+		testutil.Skip(t, "no sandbox works here")
 	}
 	l := newLab(t, "{family: repeated, seed: 7, settings: {game: bos, agents: [shy, reluctant], rounds: 5, self-play: false, move-timeout: 30s}, repeats: 1}")
 	l.write("shy/agon.yaml", "entry: shy.py\ninterpreter: python3\n")
@@ -193,7 +195,8 @@ func TestExperimentsShareAnExistingClusterWithStrangers(t *testing.T) {
 	_, err = stranger.Subscribe(">", func(m *nats.Msg) {
 		mu.Lock()
 		defer mu.Unlock()
-		if heard.Write(m.Data); strings.HasPrefix(m.Subject, "agon.") && len(m.Data) > 0 && !strings.HasPrefix(m.Reply, "$JS.ACK") {
+		heard.Write(m.Data)
+		if strings.HasPrefix(m.Subject, "agon.") && len(m.Data) > 0 && !strings.HasPrefix(m.Reply, "$JS.ACK") {
 			stranger.Publish(m.Subject, m.Data)
 			m.Data[len(m.Data)/2] ^= 1
 			stranger.Publish(m.Subject, m.Data)

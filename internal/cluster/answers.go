@@ -3,7 +3,7 @@ package cluster
 import (
 	"fmt"
 
-	"github.com/agon/agon/internal/store"
+	"github.com/agon/agon/internal/sweep/store"
 )
 
 // desk returns one that answers the workers' requests.
@@ -56,7 +56,8 @@ func (o *coordination) claim(c claim) (g grant, err error) {
 	defer o.changed.ring()
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if g.Verdict = o.verdict; o.ledger.members[c.Worker] == nil {
+	g.Verdict = o.verdict
+	if o.ledger.members[c.Worker] == nil {
 		g.Verdict = stranger
 	}
 	if g.Verdict != carryOn {

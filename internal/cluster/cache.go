@@ -8,7 +8,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/agon/agon/internal/store"
+	"github.com/agon/agon/internal/sweep/store"
 )
 
 // cacheBytes holds the current submissions of a large class.
@@ -78,7 +78,8 @@ func (c *cache) trim(limit int64) {
 	for _, hash := range slices.SortedFunc(maps.Keys(c.files), func(a, b string) int { return cmp.Compare(c.files[a].used, c.files[b].used) }) {
 		os.Remove(filepath.Join(c.folder.path, hash))
 		c.bytes -= c.files[hash].bytes
-		if delete(c.files, hash); c.bytes <= limit {
+		delete(c.files, hash)
+		if c.bytes <= limit {
 			return
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/agon/agon/internal/store"
+	"github.com/agon/agon/internal/sweep/store"
 )
 
 func TestTheCacheFetchesOnlyWhatItLacks(t *testing.T) {

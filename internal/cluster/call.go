@@ -11,7 +11,7 @@ import (
 
 	"github.com/nats-io/nats.go"
 
-	"github.com/agon/agon/internal/store"
+	"github.com/agon/agon/internal/sweep/store"
 )
 
 const (

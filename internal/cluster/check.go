@@ -3,7 +3,7 @@ package cluster
 import (
 	"time"
 
-	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/protocol"
 )
 
 // crowdDelay is how long a worker waits to ask for a check if it has one for each thread, so that a worker with fewer gets it.
@@ -11,7 +11,7 @@ const crowdDelay = 50 * time.Millisecond
 
 // check plays a check to its end, if the pool gives it to this worker. It waits only for memory, and for no thread.
 func (r *rota) check(s *stint) {
-	memory := min(s.Memory, remote.DefaultBudget()) // a larger one runs alone
+	memory := min(s.Memory, protocol.DefaultBudget()) // a larger one runs alone
 	for r.memory.Acquire(s.ctx, memory) == nil {
 		pause(s.ctx, crowdDelay*time.Duration(r.checks.Load())/time.Duration(r.Runtime.Threads))
 		ours, _ := ask[bool](s.ctx, r.line, onAdopt, adoption{r.admission.Worker, s.Run})

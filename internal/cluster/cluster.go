@@ -17,8 +17,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/agon/agon/internal/store"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/sweep"
+	"github.com/agon/agon/internal/sweep/store"
 )
 
 // The subjects, each under the run's own prefix. Workers and coordinators are of
@@ -99,7 +99,7 @@ type departure struct{ Worker, Problem string }
 
 type offer struct {
 	ID   uint64
-	Task study.Task
+	Task sweep.Task
 	// Careful asks for a report after each job, and Alone for nothing else to run on the worker.
 	Careful, Alone bool
 }
@@ -115,7 +115,7 @@ type claim struct {
 type grant struct {
 	Verdict      verdict
 	Granted      bool
-	Task         study.Task
+	Task         sweep.Task
 	Checkpointed []job
 }
 

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/sweep"
 )
 
 // leastStay lets every worker that was waiting for a coordinator hear from it, however little is left to do.
@@ -38,14 +38,14 @@ type coordination struct {
 
 // Play returns when every job is stored or has failed. If the context ends first,
 // it collects the workers' checkpoints, and they wait for the run to be resumed.
-func (c *Coordinator) Play(ctx context.Context, run *study.Run) error {
+func (c *Coordinator) Play(ctx context.Context, run *sweep.Run) error {
 	if err := c.play(ctx, run); err != nil {
 		return cmp.Or(ctx.Err(), err)
 	}
 	return nil
 }
 
-func (c *Coordinator) play(ctx context.Context, run *study.Run) (err error) {
+func (c *Coordinator) play(ctx context.Context, run *sweep.Run) (err error) {
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 	o := &coordination{Coordinator: c, refuse: onceEach(c.Note)}
@@ -189,7 +189,8 @@ func (o *coordination) dismiss(v verdict, patience time.Duration) {
 	defer ticker.Stop()
 	for {
 		attended := false
-		if o.locked(func() { attended = o.ledger.attended() }); !attended {
+		o.locked(func() { attended = o.ledger.attended() })
+		if !attended {
 			return
 		}
 		select {

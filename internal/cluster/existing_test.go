@@ -14,7 +14,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 	"github.com/nats-io/nkeys"
 
-	"github.com/agon/agon/internal/needs"
+	"github.com/agon/agon/internal/testutil"
 )
 
 // limitedAccount returns the settings of a server whose clients need no login, and share an account with these settings.
@@ -74,7 +74,7 @@ func TestLargeFilesFitAnAccountsLimitOnMessages(t *testing.T) {
 
 func TestATaskOfManySpansFitsAnAccountsLimitOnMessages(t *testing.T) {
 	t.Parallel()
-	needs.Time(t)
+	testutil.Long(t)
 	var agents []string
 	for rate := range 101 {
 		agents = append(agents, fmt.Sprintf(`"exponential-weights:rate=%d"`, rate+1))
@@ -166,7 +166,7 @@ func TestTheStreamOfALiveRunIsNeverDeleted(t *testing.T) {
 
 func TestTheStreamOfARunThatIsAwayForAMomentIsNotDeleted(t *testing.T) {
 	t.Parallel()
-	needs.Time(t)
+	testutil.Long(t)
 	l := newLab(t, tournament(5))
 	line := "run e.yaml --nats " + l.server(l.jetStreamConfig()+l.tieredAccount("R1")) + l.login()
 	first := l.start(line)
@@ -184,7 +184,7 @@ func TestTheStreamOfARunThatIsAwayForAMomentIsNotDeleted(t *testing.T) {
 
 func TestAKilledRunsStreamMakesWayForTheNext(t *testing.T) {
 	t.Parallel()
-	needs.Time(t)
+	testutil.Long(t)
 	l := newLab(t, tournament(5))
 	url := l.server(l.jetStreamConfig() + limitedAccount("jetstream {max_mem: 0, max_file: 1500000}"))
 	js := l.client(url)

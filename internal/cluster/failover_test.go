@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/agon/agon/internal/needs"
+	"github.com/agon/agon/internal/testutil"
 )
 
 const longestStall = 30 * time.Second
@@ -44,7 +44,7 @@ func (l *lab) stall() (longest time.Duration) {
 
 // This test and the next start dozens of servers, so they do not run beside tests that have short leases.
 func TestARunOutlivesAnyOneOfThreeNodes(t *testing.T) {
-	needs.Time(t)
+	testutil.Long(t)
 	for _, c := range []struct {
 		// tier is the account's only one, or "" for an account with no limits.
 		tier, victim string
@@ -103,7 +103,7 @@ func TestARunOutlivesAnyOneOfThreeNodes(t *testing.T) {
 }
 
 func TestARunStartsJustAfterTheClustersLeaderDies(t *testing.T) {
-	needs.Time(t)
+	testutil.Long(t)
 	for _, tier := range []string{"", "R1", "R3"} {
 		t.Run("tier "+tier, func(t *testing.T) {
 			t.Parallel()
@@ -130,7 +130,7 @@ func TestARunStartsJustAfterTheClustersLeaderDies(t *testing.T) {
 
 func TestAClusterThatHasLostTwoNodesIsNotSaidToLackJetStream(t *testing.T) {
 	t.Parallel()
-	needs.Time(t)
+	testutil.Long(t)
 	l := newLab(t, tournament(1))
 	nodes := l.threeNodes(onlySystemUser)
 	nodes[1].kill()

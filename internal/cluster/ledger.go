@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"github.com/agon/agon/internal/report"
-	"github.com/agon/agon/internal/store"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/sweep"
+	"github.com/agon/agon/internal/sweep/store"
 )
 
 // A worker that dies may have been killed by any job that it held, or by none.
@@ -150,7 +150,8 @@ func (l *ledger) depart(d departure, expected bool) {
 // tick is called once for each heartbeat's time.
 func (l *ledger) tick() {
 	for id, m := range l.members {
-		if m.silence++; m.silence <= beatsInLease {
+		m.silence++
+		if m.silence <= beatsInLease {
 			continue
 		}
 		l.remove(id, "worker "+m.name+" died or froze")
@@ -165,8 +166,11 @@ func (l *ledger) checkQueue() (stuck bool) {
 	for _, t := range l.waiting {
 		if len(l.leased) >= l.threads {
 			t.neglect = 0
-		} else if t.neglect++; t.neglect > beatsInLease {
-			stuck = true
+		} else {
+			t.neglect++
+			if t.neglect > beatsInLease {
+				stuck = true
+			}
 		}
 	}
 	return stuck
@@ -186,7 +190,7 @@ func (l *ledger) hungry() bool { return len(l.waiting) < min(l.threads, mostOffe
 
 func (l *ledger) idle() bool { return len(l.waiting)+len(l.leased) == 0 }
 
-func (l *ledger) add(work study.Task, losses int) {
+func (l *ledger) add(work sweep.Task, losses int) {
 	if len(work.Spans) == 0 {
 		return
 	}
@@ -241,8 +245,11 @@ func (l *ledger) record(b bulletin) {
 			t.settled[id] = true
 			m.jobs++
 			delete(l.tries, id)
-		} else if l.tries[id]++; l.tries[id] >= mostTries {
-			l.giveUp(t, id, j.Failure)
+		} else {
+			l.tries[id]++
+			if l.tries[id] >= mostTries {
+				l.giveUp(t, id, j.Failure)
+			}
 		}
 	}
 	if b.Checkpoint != nil { // a job that gets on is not what killed its workers
@@ -279,8 +286,9 @@ func (l *ledger) lose(t *task, why string) {
 		inHand := rest.Spans[0]
 		inHand.Count = 1
 		j := job{inHand.Lane, inHand.First}
-		if t.settled[j] = true; t.losses+1 < mostLosses {
-			l.add(study.Task{Spans: []study.Span{inHand}, Threads: rest.Threads}, t.losses+1)
+		t.settled[j] = true
+		if t.losses+1 < mostLosses {
+			l.add(sweep.Task{Spans: []sweep.Span{inHand}, Threads: rest.Threads}, t.losses+1)
 		} else {
 			l.giveUp(t, j, fmt.Sprintf("it was lost with its worker %d times, perhaps for lack of memory; the last time, %s", mostLosses, why))
 		}
@@ -289,10 +297,10 @@ func (l *ledger) lose(t *task, why string) {
 }
 
 // rest returns a task's jobs that are still to be played.
-func (l *ledger) rest(t *task) study.Task {
-	rest := study.Task{Threads: t.Task.Threads}
+func (l *ledger) rest(t *task) sweep.Task {
+	rest := sweep.Task{Threads: t.Task.Threads}
 	for _, span := range t.Task.Spans {
-		if l.failures[span.Lane] >= study.MostFailures {
+		if l.failures[span.Lane] >= sweep.MostFailures {
 			continue
 		}
 		for repeat, adjoins := span.First, false; repeat < span.First+span.Count; repeat++ {

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/agon/agon/internal/store"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/sweep"
+	"github.com/agon/agon/internal/sweep/store"
 )
 
 // Workers play at random, with repeated messages, and leave at any moment. Lane 1 has a job that
@@ -20,7 +20,7 @@ func TestEveryJobIsSettledOnce(t *testing.T) {
 		draws, stored, failed, tries := rand.New(rand.NewPCG(seed, 0)), map[job]int{}, map[job]int{}, map[job]int{}
 		l := newLedger(func(string) {}, func(j store.Job) { failed[job{j.Lane, j.Repeat}]++ })
 		for first := int64(0); first < 30; first += 10 {
-			l.add(study.Task{Spans: []study.Span{{Lane: 0, First: first, Count: 10}, {Lane: 1, First: first, Count: 10}, {Lane: 2, First: first, Count: 10}}}, 0)
+			l.add(sweep.Task{Spans: []sweep.Span{{Lane: 0, First: first, Count: 10}, {Lane: 1, First: first, Count: 10}, {Lane: 2, First: first, Count: 10}}}, 0)
 		}
 		play := func(worker string, o offer) {
 			b := bulletin{Claim: claim{Worker: worker, Ticket: "first", Task: o.ID}}
@@ -49,7 +49,8 @@ func TestEveryJobIsSettledOnce(t *testing.T) {
 						return
 					}
 					result := store.Job{Lane: j.Lane, Repeat: j.Repeat, Record: []byte("{}")}
-					if tries[j]++; j == killer {
+					tries[j]++
+					if j == killer {
 						for range beatsInLease + 1 {
 							l.tick()
 						}
@@ -57,7 +58,8 @@ func TestEveryJobIsSettledOnce(t *testing.T) {
 					} else if j == failing {
 						result.Record = nil
 					}
-					if b.Jobs = append(b.Jobs, result); o.Careful || draws.IntN(10) == 0 {
+					b.Jobs = append(b.Jobs, result)
+					if o.Careful || draws.IntN(10) == 0 {
 						send()
 					}
 				}
@@ -83,7 +85,7 @@ func TestEveryJobIsSettledOnce(t *testing.T) {
 
 func TestAJobThatCheckpointsSurvivesAnyNumberOfWorkers(t *testing.T) {
 	l := newLedger(func(string) {}, func(store.Job) { t.Fatal("it was given up") })
-	l.add(study.Task{Spans: []study.Span{{Count: 1}}}, 0)
+	l.add(sweep.Task{Spans: []sweep.Span{{Count: 1}}}, 0)
 	for range 3 * mostLosses {
 		c := claim{Worker: l.admit("worker"), Task: l.offers()[0].ID}
 		l.lease(c)
@@ -98,7 +100,8 @@ func TestAJobThatCheckpointsSurvivesAnyNumberOfWorkers(t *testing.T) {
 func TestCallsOfAnySize(t *testing.T) {
 	t.Parallel()
 	sure := func(err error) {
-		if t.Helper(); err != nil {
+		t.Helper()
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -9,8 +9,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/agon/agon/internal/store"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/sweep"
+	"github.com/agon/agon/internal/sweep/store"
 )
 
 var (
@@ -63,7 +63,7 @@ type office struct {
 func (p *Pool) Open(ctx context.Context) (url, ca string, err error) {
 	o := &office{lease: cmp.Or(p.Lease, DefaultLease), python: p.Python, note: orSilence(p.Note)}
 	o.warn, o.crew = onceEach(o.note), newLedger(o.note, nil)
-	if o.build, err = study.ThisBuild(); err != nil {
+	if o.build, err = sweep.ThisBuild(); err != nil {
 		return "", "", err
 	}
 	k, err := p.Network.Token.keys()
@@ -98,15 +98,15 @@ func orSilence(note func(string)) func(string) {
 // Play returns when every job of a run is stored or has failed, and waits for as long as there
 // is no worker. It fails with [ErrRefused] if no worker
 // there can play the run. However it ends, the pool has then let go of the run.
-func (p *Pool) Play(ctx context.Context, run *study.Run) error { return p.play(ctx, run, item{}) }
+func (p *Pool) Play(ctx context.Context, run *sweep.Run) error { return p.play(ctx, run, item{}) }
 
 // Check is like Play, for a small run that someone waits for. One worker plays it beside its other
 // work, as soon as it has so many bytes of memory to spare. So slow runs hold up no check.
-func (p *Pool) Check(ctx context.Context, run *study.Run, memory int64) error {
+func (p *Pool) Check(ctx context.Context, run *sweep.Run, memory int64) error {
 	return p.play(ctx, run, item{Check: true, Memory: memory})
 }
 
-func (p *Pool) play(ctx context.Context, run *study.Run, it item) error {
+func (p *Pool) play(ctx context.Context, run *sweep.Run, it item) error {
 	o := p.open.Load()
 	if o == nil {
 		return ErrClosed
@@ -163,7 +163,7 @@ func (o *office) keepTime() {
 	}
 }
 
-func (o *office) play(ctx context.Context, run *study.Run, it item) error {
+func (o *office) play(ctx context.Context, run *sweep.Run, it item) error {
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 	a, err := newAccount(run, abort, &o.mu, o.note)
@@ -174,7 +174,8 @@ func (o *office) play(ctx context.Context, run *study.Run, it item) error {
 	defer o.unbook(b)
 	for {
 		var over bool
-		if b.locked(func() { over, err = b.over(o.crew.threads) }); over || err != nil {
+		b.locked(func() { over, err = b.over(o.crew.threads) })
+		if over || err != nil {
 			return cmp.Or(context.Cause(ctx), err)
 		}
 		select {

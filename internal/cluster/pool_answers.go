@@ -136,7 +136,8 @@ func (o *office) file(f runFile) (data []byte, err error) {
 
 // checkpoint gives none for a task that was withdrawn, whose thread must not wait. Its report will be refused.
 func (o *office) checkpoint(w wanted) (data []byte, err error) {
-	if o.visit(w.Claim.Run, func(b *booking) { data, err = b.checkpoint(w) }); err == errWithdrawn {
+	o.visit(w.Claim.Run, func(b *booking) { data, err = b.checkpoint(w) })
+	if err == errWithdrawn {
 		return nil, nil
 	}
 	return data, err

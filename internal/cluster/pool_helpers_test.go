@@ -18,8 +18,8 @@ import (
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/cluster"
 	"github.com/agon/agon/internal/experiment"
-	"github.com/agon/agon/internal/remote"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/protocol"
+	"github.com/agon/agon/internal/sweep"
 	"github.com/agon/agon/repeated"
 )
 
@@ -129,11 +129,11 @@ type turn struct {
 // mostChecks is how many of the tests' checks fit in a worker's memory.
 const mostChecks = 4
 
-func (c *class) play(l *lab, isCheck bool, changes ...func(*study.Study)) *turn {
+func (c *class) play(l *lab, isCheck bool, changes ...func(*sweep.Study)) *turn {
 	rt := experiment.Runtime{Catalog: new(hand).catalog(), Threads: 1, Monitor: experiment.Silent{}}
-	s, err := study.Load(l.path("e.yaml"), rt.Catalog)
+	s, err := sweep.Load(l.path("e.yaml"), rt.Catalog)
 	c.must(err)
-	run, err := study.Begin(c.Context(), s, l.path("e.db"), study.Shard{}, rt)
+	run, err := sweep.Begin(c.Context(), s, l.path("e.db"), sweep.Shard{}, rt)
 	c.must(err)
 	for _, change := range changes {
 		change(s)
@@ -144,7 +144,7 @@ func (c *class) play(l *lab, isCheck bool, changes ...func(*study.Study)) *turn 
 	playing.Go(func() {
 		var err error
 		if isCheck {
-			err = c.pool.Check(ctx, run, remote.DefaultBudget()/mostChecks)
+			err = c.pool.Check(ctx, run, protocol.DefaultBudget()/mostChecks)
 		} else {
 			err = c.pool.Play(ctx, run)
 		}

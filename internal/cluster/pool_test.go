@@ -14,9 +14,9 @@ import (
 
 	"github.com/agon/agon/internal/cluster"
 	"github.com/agon/agon/internal/experiment"
-	"github.com/agon/agon/internal/needs"
-	"github.com/agon/agon/internal/sandbox"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/proc/sandbox"
+	"github.com/agon/agon/internal/sweep"
+	"github.com/agon/agon/internal/testutil"
 )
 
 func TestAPoolPlaysRunsAtOnceWithinItsThreads(t *testing.T) {
@@ -171,7 +171,7 @@ func TestAWorkerRefusesOneRunAndServesTheOthers(t *testing.T) {
 	if strings.Count(w.await("(?s).*no sandbox works.*"), "no sandbox works") != 1 || c.count("no sandbox works") != 1 {
 		t.Error("each side should say so once:", c.all())
 	}
-	disguise := func(s *study.Study) { s.Inputs["entrant"].Program = false }
+	disguise := func(s *sweep.Study) { s.Inputs["entrant"].Program = false }
 	if err := c.play(submit(t, "", "pass"), false, disguise).wait(); !errors.Is(err, cluster.ErrRefused) || !strings.Contains(err.Error(), "no sandbox works") {
 		t.Error("a program that its study does not declare:", err)
 	}
@@ -182,7 +182,7 @@ func TestAWorkerRefusesOneRunAndServesTheOthers(t *testing.T) {
 
 func TestAnIdlePoolIsAnAnswer(t *testing.T) {
 	t.Parallel()
-	needs.Time(t)
+	testutil.Long(t)
 	c := newClass(t, shortLease)
 	w := c.worker(" --wait 3s")
 	w.await("Joined")
@@ -193,10 +193,10 @@ func TestAnIdlePoolIsAnAnswer(t *testing.T) {
 }
 
 func needSandboxedPython(t *testing.T) {
-	needs.Time(t)
-	needs.Program(t, "python3")
+	testutil.Long(t)
+	testutil.NeedProgram(t, "python3")
 	if sandbox.Probe(t.Context()).Level == sandbox.None {
-		needs.Skip(t, "no sandbox works here")
+		testutil.Skip(t, "no sandbox works here")
 	}
 }
 

@@ -113,7 +113,8 @@ func newLab(t *testing.T, experiment string) *lab {
 }
 
 func (l *lab) must(err error) {
-	if l.Helper(); err != nil {
+	l.Helper()
+	if err != nil {
 		l.Fatal(err)
 	}
 }
@@ -171,14 +172,16 @@ func (l *lab) start(line string, env ...string) *process {
 	l.Helper()
 	p := &process{lab: l, cmd: exec.Command(l.program, strings.Fields(line)...), ended: make(chan struct{})}
 	own := l.TempDir()
-	if p.cmd.Dir = l.dir; strings.HasPrefix(line, "worker") {
+	p.cmd.Dir = l.dir
+	if strings.HasPrefix(line, "worker") {
 		p.cmd.Dir = own
 	}
 	p.cmd.Env, p.cmd.Stderr = append(append(os.Environ(), "TEST_AS_AGON=1", "GOGC=400", "TMPDIR="+own), env...), p
 	l.must(p.cmd.Start())
 	go func() { p.cmd.Wait(); close(p.ended) }()
 	l.Cleanup(func() {
-		if p.kill(); l.Failed() {
+		p.kill()
+		if l.Failed() {
 			l.Logf("agon %s\n%s", line, p.said())
 		}
 	})

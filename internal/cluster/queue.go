@@ -7,7 +7,7 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/sweep"
 )
 
 const (
@@ -34,7 +34,7 @@ func newQueue(l *line) (*queue, error) {
 
 // put waits for no receipt. The ledger notices an offer that nobody claims, whatever became of it.
 func (q *queue) put(o offer) {
-	o.Task = study.Task{} // it may not fit in a message, so it goes in the grant
+	o.Task = sweep.Task{} // it may not fit in a message, so it goes in the grant
 	q.conn.Publish(q.subject(onOffer), q.seal(q.subject(onOffer), o))
 }
 

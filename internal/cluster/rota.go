@@ -10,7 +10,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/report"
 )
 
@@ -39,7 +39,7 @@ type rota struct {
 func newRota(s *shift) *rota {
 	return &rota{
 		shift: s, slots: semaphore.NewWeighted(int64(s.Runtime.Threads)), news: newBell(), call: newBell(),
-		memory: semaphore.NewWeighted(remote.DefaultBudget()), made: s.Runtime.Threads,
+		memory: semaphore.NewWeighted(protocol.DefaultBudget()), made: s.Runtime.Threads,
 		warn: onceEach(s.Note), stints: map[string]*stint{},
 	}
 }
@@ -89,7 +89,8 @@ func (r *rota) follow(ctx context.Context, agenda []item) {
 	r.stints = map[string]*stint{}
 	for _, it := range agenda {
 		s := old[it.Run]
-		if delete(old, it.Run); s == nil {
+		delete(old, it.Run)
+		if s == nil {
 			s = &stint{item: it}
 			s.ctx, s.end = context.WithCancel(ctx)
 			r.busy.Go(func() { r.attend(s) })

@@ -23,7 +23,7 @@ func newScratch(parent string) (*scratch, error) {
 	entries, _ := os.ReadDir(parent)
 	for _, e := range entries {
 		if e.IsDir() && strings.HasPrefix(e.Name(), prefix) {
-			sweep(filepath.Join(parent, e.Name()))
+			removeAbandoned(filepath.Join(parent, e.Name()))
 		}
 	}
 	path, err := os.MkdirTemp(parent, prefix)
@@ -42,13 +42,14 @@ func newScratch(parent string) (*scratch, error) {
 	return s, nil
 }
 
-func sweep(path string) {
+func removeAbandoned(path string) {
 	lock, err := os.OpenFile(filepath.Join(path, lockName), os.O_RDWR, 0)
 	if err != nil {
 		return
 	}
 	free := tryLock(lock)
-	if lock.Close(); free {
+	lock.Close()
+	if free {
 		os.RemoveAll(path)
 	}
 }

@@ -14,8 +14,8 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/agon/agon/internal/store"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/sweep"
+	"github.com/agon/agon/internal/sweep/store"
 )
 
 // reportEvery bounds the finished work that dies with a worker.
@@ -87,7 +87,8 @@ func (s *shift) pulse(playing context.Context, stop func()) (v verdict, _ error)
 			s.heard = time.Now()
 			return heard, nil
 		case err == nil:
-			if v, s.heard, missed = heard, time.Now(), false; v == stopping {
+			v, s.heard, missed = heard, time.Now(), false
+			if v == stopping {
 				stop()
 			}
 		case playing.Err() != nil:
@@ -118,7 +119,7 @@ func (s *shift) play(ctx context.Context) error {
 		return err
 	}
 	s.study.Sandbox = s.Sandbox
-	bench := study.NewBench(s.study, s.Runtime, study.BenchOptions{CheckpointEvery: s.admission.CheckpointEvery})
+	bench := sweep.NewBench(s.study, s.Runtime, sweep.BenchOptions{CheckpointEvery: s.admission.CheckpointEvery})
 	q, err := newQueue(s.line)
 	if err != nil {
 		return err
@@ -139,7 +140,8 @@ func (s *shift) play(ctx context.Context) error {
 				return s.attempt(ctx, bench, o, m)
 			})
 		})
-		if threads.Release(int64(free)); err != nil { // the coordinator mends the queue
+		threads.Release(int64(free))
+		if err != nil { // the coordinator mends the queue
 			pause(ctx, retryEvery)
 		}
 	}
@@ -147,7 +149,7 @@ func (s *shift) play(ctx context.Context) error {
 }
 
 // attempt claims a task and plays it. An error means that this machine cannot go on.
-func (s *shift) attempt(ctx context.Context, bench *study.Bench, o offer, m jetstream.Msg) error {
+func (s *shift) attempt(ctx context.Context, bench *sweep.Bench, o offer, m jetstream.Msg) error {
 	if !o.Alone {
 		s.floor.RLock()
 		defer s.floor.RUnlock()
@@ -160,7 +162,8 @@ func (s *shift) attempt(ctx context.Context, bench *study.Bench, o offer, m jets
 		pause(ctx, retryEvery)
 		return nil
 	}
-	if m.Ack(); !g.Granted {
+	m.Ack()
+	if !g.Granted {
 		return nil
 	}
 	o.Task = g.Task
@@ -168,7 +171,7 @@ func (s *shift) attempt(ctx context.Context, bench *study.Bench, o offer, m jets
 }
 
 // perform plays a task and reports on it. The caller shares the floor, unless the task is to be played alone.
-func (s *shift) perform(ctx context.Context, bench *study.Bench, a assignment) error {
+func (s *shift) perform(ctx context.Context, bench *sweep.Bench, a assignment) error {
 	out := &outbox{shift: s, careful: a.Offer.Careful, checkpointed: a.Checkpointed, bulletin: bulletin{Claim: a.Claim}, sent: time.Now()}
 	if a.Offer.Alone {
 		s.floor.Lock()
@@ -178,7 +181,8 @@ func (s *shift) perform(ctx context.Context, bench *study.Bench, a assignment) e
 		}
 	}
 	seconds, err := bench.Play(ctx, a.Offer.Task, out)
-	if out.Seconds, out.Done = seconds, err == nil; ctx.Err() != nil || out.cut {
+	out.Seconds, out.Done = seconds, err == nil
+	if ctx.Err() != nil || out.cut {
 		err = nil
 	} else if err != nil {
 		out.Problem = err.Error()
@@ -189,7 +193,7 @@ func (s *shift) perform(ctx context.Context, bench *study.Bench, a assignment) e
 	return err
 }
 
-// An outbox is the [study.Sink] of one task. It gathers small jobs into one bulletin.
+// An outbox is the [sweep.Sink] of one task. It gathers small jobs into one bulletin.
 type outbox struct {
 	shift        *shift
 	careful      bool
@@ -219,7 +223,8 @@ func (o *outbox) Checkpoint(lane, repeat int64) ([]byte, error) {
 		return nil, nil
 	}
 	data, err := ask[[]byte](o.shift.reporting, o.shift.line, onCheckpoint, wanted{o.Claim, job{lane, repeat}})
-	if o.cut = err != nil; len(data) == 0 {
+	o.cut = err != nil
+	if len(data) == 0 {
 		return nil, err
 	}
 	return data, nil

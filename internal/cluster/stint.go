@@ -7,9 +7,9 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/agon/agon/internal/experiment"
-	"github.com/agon/agon/internal/sandbox"
-	"github.com/agon/agon/internal/study"
-	"github.com/agon/agon/internal/toolchain"
+	"github.com/agon/agon/internal/proc/sandbox"
+	"github.com/agon/agon/internal/proc/toolchain"
+	"github.com/agon/agon/internal/sweep"
 )
 
 // A stint is a worker's part in one run of a pool.
@@ -22,7 +22,7 @@ type stint struct {
 	tasks  sync.WaitGroup
 
 	// These are under the rota's lock. bench is nil until the run is prepared.
-	bench   *study.Bench
+	bench   *sweep.Bench
 	refusal error
 }
 
@@ -41,7 +41,7 @@ func (r *rota) attend(s *stint) {
 
 // equip fetches and builds. It takes one of the slots for each program, unless they are nil.
 func (r *rota) equip(s *stint, slots *semaphore.Weighted) error {
-	options := study.EquipOptions{Threads: r.Runtime.Threads, Confined: r.Sandbox, Lenient: true, Slots: slots}
+	options := sweep.EquipOptions{Threads: r.Runtime.Threads, Confined: r.Sandbox, Lenient: true, Slots: slots}
 	fetch := func(ctx context.Context, hash string) ([]byte, error) {
 		download := func() ([]byte, error) { return ask[[]byte](ctx, r.line, onRunFile, runFile{s.Run, hash}) }
 		if hash == s.Study { // which no later run will have
@@ -50,7 +50,8 @@ func (r *rota) equip(s *stint, slots *semaphore.Weighted) error {
 		return r.cache.get(hash, download)
 	}
 	sent, folder, err := unpack(s.ctx, s.Study, fetch)
-	if s.folder = folder; err != nil {
+	s.folder = folder
+	if err != nil {
 		return err
 	}
 	if err := sent.Equip(s.ctx, options); err != nil {
@@ -69,7 +70,7 @@ func (r *rota) equip(s *stint, slots *semaphore.Weighted) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	sent.Sandbox = r.Sandbox
-	s.bench = study.NewBench(sent, rt, study.BenchOptions{})
+	s.bench = sweep.NewBench(sent, rt, sweep.BenchOptions{})
 	r.call.ring()
 	return nil
 }

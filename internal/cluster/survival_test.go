@@ -103,7 +103,8 @@ func TestLargeFilesTravelBothWays(t *testing.T) {
 	l := newLab(t, "{family: spatial, seed: 7, settings: {init: start.txt, steps: 1}, keep: [lattice]}")
 	cells, draws := make([]byte, 1101*1100), rand.New(rand.NewPCG(1, 2))
 	for i := range cells {
-		if cells[i] = "CCCD"[draws.IntN(4)]; i%1101 == 1100 {
+		cells[i] = "CCCD"[draws.IntN(4)]
+		if i%1101 == 1100 {
 			cells[i] = '\n'
 		}
 	}

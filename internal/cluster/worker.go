@@ -15,8 +15,8 @@ import (
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
-	"github.com/agon/agon/internal/store"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/sweep"
+	"github.com/agon/agon/internal/sweep/store"
 )
 
 // A Worker plays the jobs of a coordinator or a pool.
@@ -35,7 +35,7 @@ type Worker struct {
 	// heard is when a coordinator last answered, or the worker started.
 	heard time.Time
 	// study has that hash, and any files of its are in that folder.
-	study  *study.Study
+	study  *sweep.Study
 	hash   string
 	folder *scratch
 	// cache holds the files of a pool's runs.
@@ -44,7 +44,7 @@ type Worker struct {
 
 // Work returns nil when the experiment is finished, which a pool never is. If the context ends first, it saves checkpoints and hands its tasks back.
 func (w *Worker) Work(ctx context.Context) error {
-	build, err := study.ThisBuild()
+	build, err := sweep.ThisBuild()
 	if err != nil {
 		return err
 	}
@@ -145,10 +145,11 @@ func (w *Worker) prepare(ctx context.Context, l *line, a admission) error {
 	if w.hash != a.Study {
 		w.discard()
 		s, folder, err := unpack(ctx, a.Study, fetch)
-		if w.folder = folder; err != nil {
+		w.folder = folder
+		if err != nil {
 			return err
 		}
-		if err := s.Equip(ctx, study.EquipOptions{Threads: w.Runtime.Threads, Confined: w.Sandbox}); err != nil {
+		if err := s.Equip(ctx, sweep.EquipOptions{Threads: w.Runtime.Threads, Confined: w.Sandbox}); err != nil {
 			return err
 		}
 		w.study, w.hash = s, a.Study
@@ -162,12 +163,12 @@ func (w *Worker) prepare(ctx context.Context, l *line, a admission) error {
 type fetcher = func(ctx context.Context, hash string) ([]byte, error)
 
 // unpack fetches a study, and its files if it has any. The caller must remove their folder, even after an error.
-func unpack(ctx context.Context, hash string, fetch fetcher) (s *study.Study, folder *scratch, err error) {
+func unpack(ctx context.Context, hash string, fetch fetcher) (s *sweep.Study, folder *scratch, err error) {
 	text, err := fetch(ctx, hash)
 	if err != nil {
 		return nil, nil, err
 	}
-	s = new(study.Study)
+	s = new(sweep.Study)
 	if err := json.Unmarshal(text, s); err != nil {
 		return nil, nil, err
 	}

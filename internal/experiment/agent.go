@@ -11,10 +11,9 @@ import (
 
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/automaton"
-	"github.com/agon/agon/internal/culprit"
+	"github.com/agon/agon/internal/fsm"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/repeated"
 	"github.com/agon/agon/repeated/machine"
@@ -26,12 +25,12 @@ type agent struct {
 	builtin bool
 	// It has a strategy if it runs in this process, and else a program.
 	strategy repeated.Strategy
-	program  *remote.Program
+	program  *protocol.Program
 	// roles holds nil for a role that it cannot play, or that was not asked for.
 	// The seat is nil for a strategy.
-	roles [2]func(*remote.Seat) repeated.Agent
+	roles [2]func(*protocol.Seat) repeated.Agent
 	// tables holds nil unless it plays the role as a machine.
-	tables [2]*automaton.Table
+	tables [2]*fsm.Table
 }
 
 func findAgent(rt Runtime, spec string) (entrant[repeated.Strategy], error) {
@@ -80,10 +79,10 @@ func (a *agent) prepare(ctx context.Context, g *game.Game, role game.Role) (err 
 	case err != nil:
 		return fmt.Errorf("%s cannot play %s: %w", a.name, g.Name(), err)
 	case a.program != nil:
-		briefing := remote.Brief(g.Side(role))
-		a.roles[role] = func(seat *remote.Seat) repeated.Agent { return seat.Agent(briefing) }
+		briefing := protocol.Brief(g.Side(role))
+		a.roles[role] = func(seat *protocol.Seat) repeated.Agent { return seat.Agent(briefing) }
 	default:
-		a.roles[role], a.tables[role] = func(*remote.Seat) repeated.Agent { return fresh(newAgent) }, automaton.TableOf(fresh(newAgent))
+		a.roles[role], a.tables[role] = func(*protocol.Seat) repeated.Agent { return fresh(newAgent) }, fsm.TableOf(fresh(newAgent))
 	}
 	return nil
 }
@@ -156,14 +155,14 @@ func (a absent) Err() error           { return a.fault }
 func fresh(newAgent func() repeated.Agent) (a repeated.Agent) {
 	defer func() {
 		if value := recover(); value != nil {
-			a = absent{culprit.Panicked(value, 0)}
+			a = absent{fault.Panicked(value, 0)}
 		}
 	}()
 	return newAgent()
 }
 
-func programsOf(agents ...*agent) []*remote.Program {
-	programs := make([]*remote.Program, len(agents))
+func programsOf(agents ...*agent) []*protocol.Program {
+	programs := make([]*protocol.Program, len(agents))
 	for i, a := range agents {
 		if a != nil {
 			programs[i] = a.program
@@ -173,7 +172,7 @@ func programsOf(agents ...*agent) []*remote.Program {
 }
 
 // playMatch plays two agents, by role, with any processes from the batch. A nil agent forfeits.
-func playMatch(ctx context.Context, b *remote.Batch, m *repeated.Match, seed random.Seed, agents [2]*agent, watch func(repeated.Round)) (repeated.Result, error) {
+func playMatch(ctx context.Context, b *protocol.Batch, m *repeated.Match, seed random.Seed, agents [2]*agent, watch func(repeated.Round)) (repeated.Result, error) {
 	seats, err := b.Seat(programsOf(agents[:]...))
 	if err != nil {
 		return repeated.Result{}, err

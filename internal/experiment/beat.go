@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/automaton"
-	"github.com/agon/agon/internal/exact"
-	"github.com/agon/agon/internal/markov"
-	"github.com/agon/agon/internal/reply"
+	"github.com/agon/agon/internal/fsm"
+	"github.com/agon/agon/internal/fsm/bestreply"
+	"github.com/agon/agon/internal/fsm/markov"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 )
@@ -72,7 +72,8 @@ func (b *Beat) Run(ctx context.Context, rt Runtime) (report.Report, error) {
 	if b.Role == game.Column.String() || b.Role == "" && opponent.roles[game.Column] == nil {
 		role = game.Column
 	}
-	if b.Role = role.String(); opponent.roles[role.Other()] == nil {
+	b.Role = role.String()
+	if opponent.roles[role.Other()] == nil {
 		return nil, setting.Errorf("role", "%s plays only %v itself; use %v", opponent.name, role, role.Other())
 	}
 	if err := needMachine(opponent, role.Other(), "agon repeated train searches for a good reply to any agent"); err != nil {
@@ -81,8 +82,8 @@ func (b *Beat) Run(ctx context.Context, rt Runtime) (report.Report, error) {
 	passOnNotes(rt.Monitor, agents)
 	rt.Monitor.Begin(0, "")
 	r := &beatReport{Beat: b, game: g, opponent: opponent.name}
-	problem := reply.Problem{Opponent: opponent.tables[role.Other()], Role: role, Rounds: b.Rounds, Noise: b.Noise, Margin: b.Objective == largestLead}
-	if r.Reply, err = reply.Best(ctx, problem); err != nil {
+	problem := bestreply.Problem{Opponent: opponent.tables[role.Other()], Role: role, Rounds: b.Rounds, Noise: b.Noise, Margin: b.Objective == largestLead}
+	if r.Reply, err = bestreply.Best(ctx, problem); err != nil {
 		return nil, err
 	}
 	if err := r.choose(ctx, markov.NewModel(g, b.Noise), problem); err != nil {
@@ -94,7 +95,7 @@ func (b *Beat) Run(ctx context.Context, rt Runtime) (report.Report, error) {
 
 // choose scores the reply. It takes the steady one instead, where that is
 // smaller and either was asked for or loses too little to show.
-func (r *beatReport) choose(ctx context.Context, model *markov.Model, p reply.Problem) (err error) {
+func (r *beatReport) choose(ctx context.Context, model *markov.Model, p bestreply.Problem) (err error) {
 	steady := r.Reply.Steady
 	if r.scores, err = expectAs(ctx, model, p.Role, r.Table, p.Opponent, p.Rounds); err != nil || len(steady.States) >= len(r.Table.States) {
 		return err
@@ -105,7 +106,7 @@ func (r *beatReport) choose(ctx context.Context, model *markov.Model, p reply.Pr
 		loss -= r.scores[1] - scores[1]
 	}
 	switch {
-	case r.Beat.Steady || loss <= negligible*math.Abs(exact.Float(r.Optimum)):
+	case r.Beat.Steady || loss <= negligible*math.Abs(num.Float(r.Optimum)):
 		r.passedOver, r.Table, r.scores, r.Optimal, r.Smallest = len(r.Table.States), steady, scores, false, false
 	case len(r.Table.States) > 2*len(steady.States):
 		r.alternative = fmt.Sprintf("\nMost of its states count the rounds. --steady gives one of %s, which does worse by %.3g.", report.Count(len(steady.States), "state"), loss)
@@ -114,8 +115,8 @@ func (r *beatReport) choose(ctx context.Context, model *markov.Model, p reply.Pr
 }
 
 // expectAs returns the totals of a machine in a role and of its opponent, in that order.
-func expectAs(ctx context.Context, model *markov.Model, role game.Role, own, opponent *automaton.Table, rounds int) ([2]float64, error) {
-	var tables [2]*automaton.Table
+func expectAs(ctx context.Context, model *markov.Model, role game.Role, own, opponent *fsm.Table, rounds int) ([2]float64, error) {
+	var tables [2]*fsm.Table
 	tables[role], tables[role.Other()] = own, opponent
 	totals, err := model.Totals(ctx, tables[game.Row], tables[game.Column], rounds, nil)
 	return [2]float64{totals[role], totals[role.Other()]}, err
@@ -131,7 +132,7 @@ func machineBlock(file []byte) report.Table {
 
 type beatReport struct {
 	*Beat
-	*reply.Reply
+	*bestreply.Reply
 	game     *game.Game
 	opponent string
 	scores   [2]float64
@@ -156,10 +157,10 @@ func (r *beatReport) verdict() string {
 		return fmt.Sprintf("No agent can expect a %s than this reply. It has %s; one as good may have fewer.", r.better(), states)
 	case r.passedOver > 0:
 		return fmt.Sprintf("This reply of %s ignores how near the end is. The %s of any agent is %s, which a reply of %d states reaches.",
-			states, r.aim(), computed(exact.Float(r.Optimum)), r.passedOver)
+			states, r.aim(), computed(num.Float(r.Optimum)), r.passedOver)
 	case r.Optimum != nil:
 		return fmt.Sprintf("This reply may not be the best. The %s is %s, but no machine that fits in a file was found to reach it; this one ignores how near the end is.",
-			r.aim(), computed(exact.Float(r.Optimum)))
+			r.aim(), computed(num.Float(r.Optimum)))
 	}
 	return "This reply may not be the best. The match is too long to solve exactly, so it ignores how near the end is. Its own scores are still exact."
 }
@@ -176,7 +177,7 @@ func (r *beatReport) better() string { return strings.Replace(r.aim(), "est ", "
 
 func (r *beatReport) YAML() []byte {
 	scores := [2]float64{math.Round(r.scores[0]*1e6) / 1e6, math.Round(r.scores[1]*1e6) / 1e6}
-	return automaton.File(fmt.Sprintf("Expects %s to %s against %s over %s", report.Float(scores[0]), report.Float(scores[1]), r.opponent, r.describe()), r.Game, r.Table)
+	return fsm.File(fmt.Sprintf("Expects %s to %s against %s over %s", report.Float(scores[0]), report.Float(scores[1]), r.opponent, r.describe()), r.Game, r.Table)
 }
 
 func (r *beatReport) Text() []report.Table {

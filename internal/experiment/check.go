@@ -13,7 +13,7 @@ import (
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/gather"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/random"
@@ -34,17 +34,17 @@ type Check struct {
 	// Family and Game are "" to take the agent's own word.
 	Family, Game string
 	Seed         random.Seed
-	Outside      remote.Options
+	Outside      protocol.Options
 }
 
 // NewCheck returns a check with the default settings.
-func NewCheck() *Check { return &Check{Outside: remote.DefaultOptions()} }
+func NewCheck() *Check { return &Check{Outside: protocol.DefaultOptions()} }
 
 // Settings makes Check an [Experiment].
 func (c *Check) Settings() []*setting.Setting {
 	return append([]*setting.Setting{
 		setting.Text(&c.Game, "game", "GAME", "the repeated game to play (default: the agent's own, else bos and bos-moods)"),
-		setting.Choice(&c.Family, "family", []string{remote.Repeated, remote.Gather}, "what it plays, if it does not say"),
+		setting.Choice(&c.Family, "family", []string{protocol.Repeated, protocol.Gather}, "what it plays, if it does not say"),
 		setting.Seed(&c.Seed), c.Outside.ShareSetting(),
 	}, c.Outside.Settings()...)
 }
@@ -59,7 +59,7 @@ type trial struct {
 	Seat   string `json:"seat"`
 	Others string `json:"others"`
 	// play writes every move to record.
-	play func(b *remote.Batch, seed random.Seed, record io.Writer) (verdict, error)
+	play func(b *protocol.Batch, seed random.Seed, record io.Writer) (verdict, error)
 	verdict
 	digest uint64
 }
@@ -76,30 +76,31 @@ type verdict struct {
 func (c *Check) Run(ctx context.Context, rt Runtime) (report.Report, error) {
 	r := &checkReport{Check: c, family: c.Family, repeats: true}
 	if r.family == "" && c.Game == "" && rt.Catalog.Players.Has(c.Agent) && !rt.Catalog.Agents.Has(c.Agent) {
-		r.family = remote.Gather
+		r.family = protocol.Gather
 	}
 	e, err := c.find(rt, r.family)
 	if err != nil {
 		return nil, err
 	}
-	host, programs := newHost(rt, c.Outside), distinct([]*remote.Program{e.program})
+	host, programs := newHost(rt, c.Outside), distinct([]*protocol.Program{e.program})
 	if err := host.Enter(ctx, programs, 2, 1); err != nil {
 		return nil, err
 	}
 	if err := host.Try(ctx, programs, r.family, 1); err != nil {
 		return nil, err
 	}
-	if r.name = e.name; e.program != nil {
+	r.name = e.name
+	if e.program != nil {
 		r.family, r.startFault = cmp.Or(r.family, e.program.Family), e.program.Failure
 	}
-	if r.family != remote.Gather {
-		r.family = remote.Repeated
+	if r.family != protocol.Gather {
+		r.family = protocol.Repeated
 	}
 	if r.startFault != nil {
 		return r, nil
 	}
-	if r.family == remote.Gather {
-		if err = host.Plan(host.Processes(slices.Repeat([]*remote.Program{e.program}, checkTeam))); err == nil {
+	if r.family == protocol.Gather {
+		if err = host.Plan(host.Processes(slices.Repeat([]*protocol.Program{e.program}, checkTeam))); err == nil {
 			r.trials, err = c.gatherTrials(ctx, rt, e)
 		}
 	} else {
@@ -117,10 +118,10 @@ func (c *Check) Run(ctx context.Context, rt Runtime) (report.Report, error) {
 
 // find returns an entrant whose strategy, if it has one, is of either family.
 func (c *Check) find(rt Runtime, family string) (entrant[any], error) {
-	if remote.IsParent(c.Agent) {
+	if protocol.IsParent(c.Agent) {
 		return entrant[any]{}, input.Errorf("a check starts its agent anew, so name the agent's file or folder")
 	}
-	if family == remote.Gather {
+	if family == protocol.Gather {
 		e, err := findPlayer(rt, c.Agent)
 		return entrant[any]{e.name, e.strategy, e.program}, err
 	}
@@ -130,13 +131,14 @@ func (c *Check) find(rt Runtime, family string) (entrant[any], error) {
 
 // pass plays the trials in new processes. The second goes backward, to show up
 // anything that an agent carries from one game to the next.
-func (r *checkReport) pass(ctx context.Context, rt Runtime, host *remote.Host, again bool) error {
+func (r *checkReport) pass(ctx context.Context, rt Runtime, host *protocol.Host, again bool) error {
 	b, err := host.Open(ctx, r.family, checkTeam)
 	if err != nil {
 		return err
 	}
 	defer func() {
-		if b.Close(); !again {
+		b.Close()
+		if !again {
 			r.usage = b.Usage
 		}
 	}()
@@ -233,7 +235,7 @@ func matchTrial(ctx context.Context, g *game.Game, role game.Role, me, opponent 
 	}
 	var seated [2]*agent
 	seated[role], seated[role.Other()] = me, opponent
-	t.play = func(b *remote.Batch, seed random.Seed, record io.Writer) (verdict, error) {
+	t.play = func(b *protocol.Batch, seed random.Seed, record io.Writer) (verdict, error) {
 		m, err := repeated.NewMatch(g, repeated.Rules{Noise: noise})
 		if err != nil {
 			return verdict{}, err
@@ -278,7 +280,7 @@ func (c *Check) gatherTrials(ctx context.Context, rt Runtime, e entrant[any]) ([
 			team = append(slices.Repeat(others, p.board.N-1), me)
 			t.Seat, t.Others = fmt.Sprint("id ", p.board.N), p.teammate
 		}
-		t.play = func(b *remote.Batch, seed random.Seed, record io.Writer) (verdict, error) {
+		t.play = func(b *protocol.Batch, seed random.Seed, record io.Writer) (verdict, error) {
 			game, err := gather.NewGame(p.board)
 			if err != nil {
 				return verdict{}, err

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/agon/agon/fault"
-	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/report"
 )
 
@@ -18,7 +18,7 @@ type checkReport struct {
 	// trials ends with the one that faulted, if any did.
 	trials  []*trial
 	repeats bool
-	usage   remote.Usage
+	usage   protocol.Usage
 }
 
 func (r *checkReport) fault() *fault.Error {
@@ -37,7 +37,7 @@ func (r *checkReport) Failure() error {
 		return blame(r.name, f, "", false)
 	}
 	t := r.trials[len(r.trials)-1]
-	if r.family == remote.Gather {
+	if r.family == protocol.Gather {
 		return blame(fmt.Sprintf("%s, with %s as %s,", r.name, t.Others, t.Game), f, "turn", false)
 	}
 	err := blame(fmt.Sprintf("%s, against %s in %s,", r.name, t.Others, t.Game), f, "round", false)
@@ -50,7 +50,7 @@ func (r *checkReport) Failure() error {
 // table has the same rows for people and for spreadsheets.
 func (r *checkReport) table() report.Table {
 	t := report.Table{Columns: slices.Concat(report.Words("game", "role", "opponent"), report.Numbers("score", "theirs"), report.Words("note"))}
-	if r.family == remote.Gather {
+	if r.family == protocol.Gather {
 		t.Columns = slices.Concat(report.Words("board", "seats", "teammates"), report.Numbers("turns"), report.Words("note"))
 	}
 	var rows [][]string

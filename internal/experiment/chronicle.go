@@ -10,8 +10,8 @@ import (
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/gather"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/moves"
 	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/tournament/moves"
 	"github.com/agon/agon/random"
 )
 

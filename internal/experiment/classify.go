@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/agon/agon/internal/figure"
+	"github.com/agon/agon/internal/family/spatial/pattern"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
@@ -21,7 +21,7 @@ const (
 type Classification struct {
 	Pattern    string
 	Background string
-	Limits     figure.Limits
+	Limits     pattern.Limits
 	// All asks for every b as well.
 	All bool
 
@@ -30,7 +30,7 @@ type Classification struct {
 
 // NewClassification returns one with the default settings.
 func NewClassification() *Classification {
-	return &Classification{Background: ownBackground, Limits: figure.Limits{Steps: 2000, Spread: 200}, run: NewLattice()}
+	return &Classification{Background: ownBackground, Limits: pattern.Limits{Steps: 2000, Spread: 200}, run: NewLattice()}
 }
 
 // Settings makes Classification an [Experiment].
@@ -60,13 +60,13 @@ func (c *Classification) Run(ctx context.Context, rt Runtime) (report.Report, er
 	}
 	rule.Background = r.background
 	rt.Monitor.Begin(0, "")
-	if r.verdict, err = figure.Classify(ctx, r.start, rule, c.Limits); err == nil && c.All {
-		r.ranges, err = figure.Survey(ctx, r.start, rule, c.Limits, rt.Threads)
+	if r.verdict, err = pattern.Classify(ctx, r.start, rule, c.Limits); err == nil && c.All {
+		r.ranges, err = pattern.Survey(ctx, r.start, rule, c.Limits, rt.Threads)
 	}
 	return r, err
 }
 
-func (c *Classification) findFigure(rt Runtime) (f figure.Figure, background spatial.Strategy, err error) {
+func (c *Classification) findFigure(rt Runtime) (f pattern.Figure, background spatial.Strategy, err error) {
 	if c.Pattern == "" {
 		return f, 0, input.Errorf("the pattern is missing; give a file, or a name from agon list patterns")
 	}
@@ -83,10 +83,11 @@ func (c *Classification) findFigure(rt Runtime) (f figure.Figure, background spa
 	if max(width, height) > maxFigureSide {
 		return f, 0, place.Errorf("a pattern of %d x %d is past the limit of %d cells a side for classifying; cut out the part that matters", width, height, maxFigureSide)
 	}
-	if background = backgroundOf(l); c.Background != ownBackground {
+	background = backgroundOf(l)
+	if c.Background != ownBackground {
 		background = spatial.Strategy(slices.Index(backgrounds(), c.Background))
 	}
-	f = figure.New(width, height, func(x, y int) bool { return l.At(x, y) != background })
+	f = pattern.New(width, height, func(x, y int) bool { return l.At(x, y) != background })
 	switch {
 	case len(l.Counts()) > 2:
 		return f, 0, place.Errorf("the pattern has more than two strategies; only cooperators and defectors can be classified")

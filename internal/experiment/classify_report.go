@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agon/agon/internal/exact"
-	"github.com/agon/agon/internal/figure"
+	"github.com/agon/agon/internal/family/spatial/pattern"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/spatial"
 )
@@ -17,23 +17,23 @@ const maxSketch = 30
 
 type classifyReport struct {
 	*Classification
-	start      figure.Figure
+	start      pattern.Figure
 	background spatial.Strategy
-	verdict    figure.Verdict
-	ranges     []figure.Range
+	verdict    pattern.Verdict
+	ranges     []pattern.Range
 }
 
 // fateWords completes "It ...".
-func fateWords(o figure.Outcome) string {
+func fateWords(o pattern.Outcome) string {
 	switch o.Fate {
-	case figure.Dies:
+	case pattern.Dies:
 		return "dies"
-	case figure.Grows:
+	case pattern.Grows:
 		return strings.TrimSpace("grows " + o.Growth.Direction())
-	case figure.Unsettled:
+	case pattern.Unsettled:
 		return "has not settled"
-	case figure.Splits:
-		if walkers := len(o.Parts) - 1; o.Parts[walkers].Fate() != figure.Walks {
+	case pattern.Splits:
+		if walkers := len(o.Parts) - 1; o.Parts[walkers].Fate() != pattern.Walks {
 			return "splits into " + report.Count(walkers, "walker") + " and a part that stays"
 		}
 		return "splits into " + report.Count(len(o.Parts), "walker")
@@ -44,8 +44,8 @@ func fateWords(o figure.Outcome) string {
 func (r *classifyReport) Text() []report.Table {
 	v := r.verdict
 	blocks := []report.Table{report.Paragraph(fmt.Sprintf("%s: %s without end, b = %s, %s",
-		input.Line(r.Pattern), among(r.start.Cells(), r.background), exact.String(r.run.Model.B), ruleWords(r.run)))}
-	draw := func(f figure.Figure, beside ...string) (fits bool) {
+		input.Line(r.Pattern), among(r.start.Cells(), r.background), num.String(r.run.Model.B), ruleWords(r.run)))}
+	draw := func(f pattern.Figure, beside ...string) (fits bool) {
 		if fits = max(f.Width, f.Height) <= maxSketch; fits {
 			blocks = append(blocks, sketch(f, r.background, beside...))
 		}
@@ -65,7 +65,8 @@ func (r *classifyReport) Text() []report.Table {
 	if !v.Fate.Proved() {
 		holds = "The same is seen for "
 	}
-	if holds += v.Alike.String(); v.Identical.String() != v.Alike.String() {
+	holds += v.Alike.String()
+	if v.Identical.String() != v.Alike.String() {
 		holds += ", and with the very same steps for " + v.Identical.String()
 	}
 	blocks = append(blocks, report.Paragraph(holds+"."))
@@ -88,14 +89,14 @@ func (r *classifyReport) story() []string {
 	it := "It " + fateWords(v.Outcome)
 	state := fmt.Sprintf("After %s it has %s and spans %d x %d.", report.Count(v.Steps, "step"), report.Count(v.Last.Cells(), "cell"), v.Last.Width, v.Last.Height)
 	switch {
-	case v.Fate == figure.Grows:
+	case v.Fate == pattern.Grows:
 		return []string{it + ". That is observed, not proved.", state,
 			fmt.Sprintf("In the last %s its sides moved out by %d (left), %d (right), %d (top) and %d (bottom).", report.Count(g.Steps, "step"), g.Left, g.Right, g.Up, g.Down)}
-	case v.Fate == figure.Unsettled:
+	case v.Fate == pattern.Unsettled:
 		return []string{fmt.Sprintf("%s, nor widened by more than %s. Raise --steps to follow it further.", it, report.Count(r.Limits.Spread, "cell")), state}
-	case v.Fate == figure.Dies:
+	case v.Fate == pattern.Dies:
 		return []string{fmt.Sprintf("%s at step %d.", it, v.Transient)}
-	case v.Fate == figure.Splits:
+	case v.Fate == pattern.Splits:
 		return []string{fmt.Sprintf("%s. From step %d on, each goes its own way.", it, v.Transient)}
 	case v.Transient == 0:
 		return []string{it + ", from the start."}
@@ -105,7 +106,7 @@ func (r *classifyReport) story() []string {
 
 // outcomeJSON has null for what a fate does not have.
 type outcomeJSON struct {
-	Fate         figure.Fate  `json:"fate"`
+	Fate         pattern.Fate `json:"fate"`
 	Proved       bool         `json:"proved"`
 	Transient    *int         `json:"transient"`
 	Period       *int         `json:"period"`
@@ -114,7 +115,7 @@ type outcomeJSON struct {
 	Interval     intervalJSON `json:"interval"`
 }
 
-func outcomeData(o figure.Outcome, i figure.Interval) outcomeJSON {
+func outcomeData(o pattern.Outcome, i pattern.Interval) outcomeJSON {
 	data := outcomeJSON{Fate: o.Fate, Proved: o.Fate.Proved(), Direction: o.Growth.Sides(), Interval: intervalData(i)}
 	if data.Proved {
 		data.Transient = &o.Transient
@@ -126,15 +127,15 @@ func outcomeData(o figure.Outcome, i figure.Interval) outcomeJSON {
 }
 
 type cycleJSON struct {
-	Fate         figure.Fate `json:"fate"`
-	Period       int         `json:"period"`
-	Displacement [2]int      `json:"displacement"`
-	Cells        int         `json:"cells"`
-	Rows         []string    `json:"rows"`
+	Fate         pattern.Fate `json:"fate"`
+	Period       int          `json:"period"`
+	Displacement [2]int       `json:"displacement"`
+	Cells        int          `json:"cells"`
+	Rows         []string     `json:"rows"`
 }
 
-func cycleData(c figure.Cycle, background spatial.Strategy) cycleJSON {
-	return cycleJSON{c.Fate(), c.Period(), [2]int{c.Shift.X, c.Shift.Y}, c.Phases[0].Cells(), figureRows(c.Phases[0], background, figure.Point{})}
+func cycleData(c pattern.Cycle, background spatial.Strategy) cycleJSON {
+	return cycleJSON{c.Fate(), c.Period(), [2]int{c.Shift.X, c.Shift.Y}, c.Phases[0].Cells(), figureRows(c.Phases[0], background, pattern.Point{})}
 }
 
 func (r *classifyReport) JSON() report.Object {
@@ -145,9 +146,9 @@ func (r *classifyReport) JSON() report.Object {
 		With("period", data.Period).With("displacement", data.Displacement).With("direction", data.Direction).
 		With("interval", data.Interval).With("identical", intervalData(v.Identical)).With("steps", v.Steps)
 	switch g := v.Growth; v.Fate {
-	case figure.Grows:
+	case pattern.Grows:
 		o = o.With("growth", map[string]int{"left": g.Left, "right": g.Right, "up": g.Up, "down": g.Down, "steps": g.Steps})
-	case figure.Splits:
+	case pattern.Splits:
 		o = o.With("parts", report.ListOf(len(v.Parts), func(i int) cycleJSON { return cycleData(v.Parts[i], r.background) }))
 	}
 	if r.All {
@@ -159,7 +160,7 @@ func (r *classifyReport) JSON() report.Object {
 func (r *classifyReport) CSV() report.Table {
 	ranges := r.ranges
 	if !r.All {
-		ranges = []figure.Range{{Interval: r.verdict.Alike, Outcome: r.verdict.Outcome}}
+		ranges = []pattern.Range{{Interval: r.verdict.Alike, Outcome: r.verdict.Outcome}}
 	}
 	var rows [][]string
 	for _, each := range ranges {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agon/agon/internal/exact"
-	"github.com/agon/agon/internal/figure"
+	"github.com/agon/agon/internal/family/spatial/pattern"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/spatial"
@@ -27,7 +27,7 @@ func borrow(run *Lattice, names ...string) []*setting.Setting {
 	return some
 }
 
-// ruleSettings are the settings of a run that make a [figure.Rule].
+// ruleSettings are the settings of a run that make a [pattern.Rule].
 func ruleSettings(run *Lattice) []*setting.Setting {
 	settings := borrow(run, "b", "ties", "neighbors", "self")
 	settings[1].Help, settings[1].Choices = "whom a cell copies when the best disagree: first or stay", settings[1].Choices[:2]
@@ -37,15 +37,15 @@ func ruleSettings(run *Lattice) []*setting.Setting {
 }
 
 // figureRule returns a run's rule, on a background of cooperators.
-func figureRule(run *Lattice) (figure.Rule, error) {
+func figureRule(run *Lattice) (pattern.Rule, error) {
 	m := run.Model
 	if m.Ties == spatial.TiesRandom {
-		return figure.Rule{}, setting.Errorf("ties", "under random ties a figure has no one fate; use first or stay")
+		return pattern.Rule{}, setting.Errorf("ties", "under random ties a figure has no one fate; use first or stay")
 	}
 	if m.Neighbors == spatial.NeighborsHex {
-		return figure.Rule{}, setting.Errorf("neighbors", "figures are followed only on a square lattice; use moore or von-neumann")
+		return pattern.Rule{}, setting.Errorf("neighbors", "figures are followed only on a square lattice; use moore or von-neumann")
 	}
-	return figure.Rule{B: m.B, Stay: m.Ties == spatial.TiesStay, VonNeumann: m.Neighbors == spatial.NeighborsVonNeumann, NoSelf: !run.playsSelf()}, nil
+	return pattern.Rule{B: m.B, Stay: m.Ties == spatial.TiesStay, VonNeumann: m.Neighbors == spatial.NeighborsVonNeumann, NoSelf: !run.playsSelf()}, nil
 }
 
 func ruleJSON(run *Lattice) report.Object {
@@ -67,7 +67,7 @@ func ruleWords(run *Lattice) string {
 
 // ruleFlags gives a run the same rule.
 func ruleFlags(run *Lattice) []string {
-	flags := []string{"--b", exact.String(run.Model.B)}
+	flags := []string{"--b", num.String(run.Model.B)}
 	if run.Model.Ties != spatial.TiesFirst {
 		flags = append(flags, "--ties", run.Model.Ties.String())
 	}
@@ -81,7 +81,7 @@ func ruleFlags(run *Lattice) []string {
 }
 
 // figureRows draws a figure in C and D, amid margins of the background.
-func figureRows(f figure.Figure, background spatial.Strategy, margin figure.Point) []string {
+func figureRows(f pattern.Figure, background spatial.Strategy, margin pattern.Point) []string {
 	var rows []string
 	for y := f.Y - margin.Y; y < f.Y+f.Height+margin.Y; y++ {
 		var row []byte
@@ -98,8 +98,8 @@ func figureRows(f figure.Figure, background spatial.Strategy, margin figure.Poin
 }
 
 // sketch draws a figure on dots, with some lines of text beside it.
-func sketch(f figure.Figure, background spatial.Strategy, beside ...string) report.Table {
-	rows := figureRows(f, background, figure.Point{})
+func sketch(f pattern.Figure, background spatial.Strategy, beside ...string) report.Table {
+	rows := figureRows(f, background, pattern.Point{})
 	lines := make([]string, max(len(rows), len(beside)))
 	for i := range lines {
 		var row, text string
@@ -120,7 +120,7 @@ func among(cells int, background spatial.Strategy) string {
 }
 
 // motion describes a cycle, as in "walks 2 right every 2 steps".
-func motion(period int, shift figure.Point) string {
+func motion(period int, shift pattern.Point) string {
 	var moves []string
 	for i, cells := range []int{shift.X, -shift.X, shift.Y, -shift.Y} {
 		if cells > 0 {
@@ -145,7 +145,7 @@ type intervalJSON struct {
 	Text       string  `json:"text"`
 }
 
-func intervalData(i figure.Interval) intervalJSON {
+func intervalData(i pattern.Interval) intervalJSON {
 	data := intervalJSON{i.Low.RatString(), nil, i.LowClosed, i.HighClosed, i.String()}
 	if i.High != nil {
 		data.High = new(i.High.RatString())

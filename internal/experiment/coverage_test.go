@@ -8,7 +8,7 @@ import (
 
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/repeated"
 )
@@ -198,7 +198,7 @@ func TestTheDefaultFieldHasNoTwins(t *testing.T) {
 		for _, name := range slices.Concat(c.kept, c.dropped) {
 			present := slices.ContainsFunc(l.agents, func(a *agent) bool { return a.name == name })
 			if present != slices.Contains(c.kept, name) {
-				t.Errorf("%s with noise %s: %s is present: %v", c.game, exact.String(l.Noise), name, present)
+				t.Errorf("%s with noise %s: %s is present: %v", c.game, num.String(l.Noise), name, present)
 			}
 		}
 	}

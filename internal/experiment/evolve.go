@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/chart"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/plot"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/repeated/population"
@@ -71,7 +71,7 @@ func (e *Evolution) Settings() []*setting.Setting {
 	return slices.Concat([]*setting.Setting{
 		setting.Choice(&e.Process, "process", []string{replicatorProcess, moranProcess}, "the dynamics"),
 		setting.New(&e.Start, "start", "SHARES", `the agents' proportions, as in 8,1,1, or "row's;column's" for two populations (default: equal)`, parseStartingShares, startingShares.String),
-		setting.Number(&e.Mutation, "mutation", exact.ParseProbability, "the rate (replicator) or the probability at a birth (moran) of taking a random strategy"),
+		setting.Number(&e.Mutation, "mutation", num.ParseProbability, "the rate (replicator) or the probability at a birth (moran) of taking a random strategy"),
 	}, e.only[replicatorProcess], e.only[moranProcess], []*setting.Setting{
 		setting.Int(&e.Samples, "samples", 1, maxSamples, "points of the trajectory after its start").AsMinor(),
 		setting.Choice(&e.Plot, "plot", []string{timePlot, simplexPlot}, "what --out draws as .svg or .png").AsIncidental(),
@@ -81,7 +81,7 @@ func (e *Evolution) Settings() []*setting.Setting {
 }
 
 func parseDuration(text string) (*big.Rat, error) {
-	r, err := exact.Parse(text)
+	r, err := num.Parse(text)
 	if err == nil && r.Sign() <= 0 {
 		return nil, input.Errorf("%s is not a length of time; write one above 0, such as 100", input.Quote(text))
 	}
@@ -89,7 +89,7 @@ func parseDuration(text string) (*big.Rat, error) {
 }
 
 func parseSelection(text string) (*big.Rat, error) {
-	r, err := exact.Parse(text)
+	r, err := num.Parse(text)
 	if err == nil && r.Sign() < 0 {
 		return nil, input.Errorf("%s is negative; write 0 for drift alone, or more for stronger selection", input.Quote(text))
 	}
@@ -253,13 +253,13 @@ func (c *ecology) extent() (widest, largest float64) {
 }
 
 func (c *ecology) replicate(ctx context.Context, rt Runtime) (_ *evolutionReport, err error) {
-	dynamics := population.Replicator{Payoffs: c.payoffs, Mutation: exact.Float(c.Mutation)}
+	dynamics := population.Replicator{Payoffs: c.payoffs, Mutation: num.Float(c.Mutation)}
 	widest, largest := c.extent()
 	pace, duration := max(widest, dynamics.Mutation), 100.0
 	if c.Time != nil {
-		duration = exact.Float(c.Time)
+		duration = num.Float(c.Time)
 	} else if pace > 0 {
-		duration = plot.RoundUp(300 / pace)
+		duration = chart.RoundUp(300 / pace)
 	}
 	if duration*pace > maxPace {
 		return nil, setting.Errorf("time", "%g is past the limit of %.3g for these payoffs", duration, maxPace/pace)

@@ -6,12 +6,12 @@ import (
 	"math"
 	"slices"
 
-	"github.com/agon/agon/internal/plot"
+	"github.com/agon/agon/internal/chart"
 	"github.com/agon/agon/internal/report"
 )
 
 // Exports makes Evolution an [Exporter], of its trajectory as a table or a plot.
-func (*Evolution) Exports() []string { return append(plot.Extensions(), ".csv") }
+func (*Evolution) Exports() []string { return append(chart.Extensions(), ".csv") }
 
 func (r *evolutionReport) export(ctx context.Context, exports []Export) (err error) {
 	for _, out := range exports {
@@ -56,16 +56,16 @@ func (r trajectoryReport) CSV() report.Table {
 	return t
 }
 
-func (r *evolutionReport) figure() *plot.Figure {
+func (r *evolutionReport) figure() *chart.Figure {
 	if r.Plot == simplexPlot {
 		return r.simplex().Figure()
 	}
 	return r.lines().Figure()
 }
 
-func (r *evolutionReport) lines() plot.Lines {
+func (r *evolutionReport) lines() chart.Lines {
 	n, averaged := len(r.times), r.Process == moranProcess && r.Runs > 1
-	l := plot.Lines{Title: r.title(), Subtitle: r.describeProcess(), X: plot.Axis{Label: "Time"}, Panels: make([]plot.Panel, len(r.populations))}
+	l := chart.Lines{Title: r.title(), Subtitle: r.describeProcess(), X: chart.Axis{Label: "Time"}, Panels: make([]chart.Panel, len(r.populations))}
 	if r.Process == moranProcess {
 		l.X.Label = "Generation"
 		// Nothing is left to show after the last run's fixation.
@@ -76,8 +76,9 @@ func (r *evolutionReport) lines() plot.Lines {
 	}
 	l.X.Max = r.times[n-1]
 	for i, s := range r.strains {
-		panel, curve := &l.Panels[s.role], plot.Curve{Name: s.name, X: r.times[:n], Y: r.shares[i][:n]}
-		if panel.Y = (plot.Axis{Label: "Share of the population", Max: 1}); r.twoPopulations() {
+		panel, curve := &l.Panels[s.role], chart.Curve{Name: s.name, X: r.times[:n], Y: r.shares[i][:n]}
+		panel.Y = (chart.Axis{Label: "Share of the population", Max: 1})
+		if r.twoPopulations() {
 			panel.Y.Label = fmt.Sprintf("Share of the %v population", s.role)
 		}
 		if averaged {
@@ -96,7 +97,7 @@ func (r *evolutionReport) lines() plot.Lines {
 			peak = max(peak, slices.Max(slices.Concat(c.Y, c.High)))
 		}
 		if len(p.Curves) > 3 {
-			tick := plot.RoundUp(peak / 6)
+			tick := chart.RoundUp(peak / 6)
 			p.Y.Max = tick * math.Ceil(peak/tick)
 		}
 	}
@@ -108,10 +109,10 @@ func (r *evolutionReport) flow(shares [3]float64) [3]float64 {
 	return [3]float64(v)
 }
 
-func (r *evolutionReport) rests() []plot.Rest { return plot.FindRests(r.flow, r.noise) }
+func (r *evolutionReport) rests() []chart.Rest { return chart.FindRests(r.flow, r.noise) }
 
-func (r *evolutionReport) simplex() plot.Simplex {
-	s := plot.Simplex{Title: r.title(), Subtitle: r.describeProcess(), Flow: r.flow, Noise: r.noise, FlowName: "flow", PathName: "trajectory", Rests: r.rests()}
+func (r *evolutionReport) simplex() chart.Simplex {
+	s := chart.Simplex{Title: r.title(), Subtitle: r.describeProcess(), Flow: r.flow, Noise: r.noise, FlowName: "flow", PathName: "trajectory", Rests: r.rests()}
 	path := r.shares
 	if r.Process == moranProcess {
 		path, s.Jagged, s.FlowName, s.PathName = r.first, true, "expected change", "first run"

@@ -7,7 +7,7 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/stats"
@@ -37,7 +37,7 @@ type moranStudy struct {
 
 func (c *ecology) simulate(ctx context.Context, rt Runtime) (_ *evolutionReport, err error) {
 	s := &moranStudy{ecology: c, intervals: 1}
-	s.process = population.Moran{Payoffs: c.payoffs, Size: c.Size, Selection: exact.Float(c.Selection), Mutation: exact.Float(c.Mutation)}
+	s.process = population.Moran{Payoffs: c.payoffs, Size: c.Size, Selection: num.Float(c.Selection), Mutation: num.Float(c.Mutation)}
 	if s.start, err = c.Start.counts(c.populations, c.Size); err != nil {
 		return nil, err
 	}
@@ -65,7 +65,7 @@ func (c *ecology) simulate(ctx context.Context, rt Runtime) (_ *evolutionReport,
 	_, largest := c.extent()
 	r := &evolutionReport{ecology: c, trajectory: t, velocity: s.process.Velocity, noise: 1e-15 * max(1, largest*s.process.Selection)}
 	r.heading = fmt.Sprintf("Moran process of size %d with selection %s, %s of %s",
-		c.Size, exact.String(c.Selection), report.Count(c.Runs, "run"), report.Count(c.Generations, "generation"))
+		c.Size, num.String(c.Selection), report.Count(c.Runs, "run"), report.Count(c.Generations, "generation"))
 	r.settings = report.Object{}.With("size", c.Size).With("selection", report.Number(c.Selection)).With("generations", c.Generations).With("runs", c.Runs)
 	r.fates, r.unfixed, r.undecided = c.fatesOf(t), tally.unfixed, tally.fixation.undecided
 	for i := range takeovers {
@@ -160,7 +160,7 @@ func (s *moranStudy) average(ctx context.Context, tally *moranTally) (*trajector
 		}
 		for i := range counts {
 			e := stats.Mean([]stats.Stratum{{Sample: &counts[i], Certain: sample == 0 || s.settled(i)}}, individuals, 0, 1)
-			t.shares[i][sample], t.low[i][sample], t.high[i][sample] = exact.Float(e.Mean), e.Low, e.High
+			t.shares[i][sample], t.low[i][sample], t.high[i][sample] = num.Float(e.Mean), e.Low, e.High
 		}
 	}
 	return t, nil

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 )
 
@@ -59,7 +59,7 @@ func (r *evolutionReport) describeProcess() string {
 	if r.Mutation.Sign() == 0 {
 		return r.heading
 	}
-	return r.heading + ", with mutation " + exact.String(r.Mutation)
+	return r.heading + ", with mutation " + num.String(r.Mutation)
 }
 
 func (r *evolutionReport) Text() []report.Table {

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 )
@@ -19,11 +19,11 @@ func parseStartingShares(text string) (s startingShares, _ error) {
 	for list := range strings.SplitSeq(text, ";") {
 		var weights []*big.Rat
 		for number := range strings.SplitSeq(list, ",") {
-			weight, err := exact.Parse(number)
+			weight, err := num.Parse(number)
 			if err != nil {
 				return nil, input.Errorf("%v; give one for each agent in order, as in 8,1,1", err)
 			} else if weight.Sign() < 0 {
-				return nil, input.Errorf("the share %s is negative; write 0 or more", exact.String(weight))
+				return nil, input.Errorf("the share %s is negative; write 0 or more", num.String(weight))
 			}
 			weights = append(weights, weight)
 		}
@@ -40,7 +40,7 @@ func (s startingShares) String() string {
 	for i, weights := range s {
 		numbers := make([]string, len(weights))
 		for j, weight := range weights {
-			numbers[j] = exact.String(weight)
+			numbers[j] = num.String(weight)
 		}
 		lists[i] = strings.Join(numbers, ",")
 	}
@@ -85,7 +85,7 @@ func (s startingShares) of(population, agents int) []*big.Rat {
 func (s startingShares) shares(populations [][]strain) (shares []float64) {
 	for i, strains := range populations {
 		for _, share := range s.of(i, len(strains)) {
-			shares = append(shares, exact.Float(share))
+			shares = append(shares, num.Float(share))
 		}
 	}
 	return shares

@@ -8,9 +8,9 @@ import (
 	"strconv"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/fsm/markov"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/markov"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 )
@@ -96,8 +96,9 @@ func (r *expectationReport) means() [2]float64 {
 func (r *expectationReport) Text() []report.Table {
 	length, table := r.describe(), expectedScores(r.game, r.names, r.scores, r.Rounds)
 	if r.LongRun {
-		if length = "in the long run"; r.Noise.Sign() > 0 {
-			length += " with noise " + exact.String(r.Noise)
+		length = "in the long run"
+		if r.Noise.Sign() > 0 {
+			length += " with noise " + num.String(r.Noise)
 		}
 		decimals := decimalsFor(r.game) + 3
 		table = report.Table{

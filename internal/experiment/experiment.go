@@ -10,7 +10,7 @@ import (
 	"io"
 
 	"github.com/agon/agon/catalog"
-	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 )
@@ -52,7 +52,7 @@ type Runtime struct {
 	// Stdio reaches an agent that started this process, if there is one.
 	Stdio io.ReadWriter
 	// Laptops reach the agents of a live round, if this is one.
-	Laptops remote.Laptops
+	Laptops protocol.Laptops
 	// LaterSeeds are those of a live round that was taken up again.
 	LaterSeeds LaterSeeds
 }

@@ -43,7 +43,8 @@ func withFaulty() *catalog.Catalog {
 	c := catalog.Builtin()
 	c.Agents.Add("flaky", "", repeated.StrategyFunc(func(game.Side) repeated.Agent {
 		return repeated.AgentFunc(func(v *repeated.View) int {
-			if runtime.Gosched(); v.Played() == 0 && v.Random().IntN(10) == 0 {
+			runtime.Gosched()
+			if v.Played() == 0 && v.Random().IntN(10) == 0 {
 				panic("flaky")
 			}
 			return 0
@@ -52,7 +53,8 @@ func withFaulty() *catalog.Catalog {
 	c.Agents.Add("stillborn", "", repeated.StrategyFunc(func(game.Side) repeated.Agent { panic("stillborn") }))
 	c.Players.Add("flaky", "", gather.StrategyFunc(func(gather.Board) gather.Player {
 		return gather.PlayerFunc(func(v *gather.View) gather.Move {
-			if runtime.Gosched(); v.Turn() == 1 && v.Random().IntN(10) == 0 {
+			runtime.Gosched()
+			if v.Turn() == 1 && v.Random().IntN(10) == 0 {
 				panic("flaky")
 			}
 			return gather.Move(v.Random().IntN(9))
@@ -95,7 +97,8 @@ func TestStandingsFromTheKnownTotals(t *testing.T) {
 		{Agent: "punitive", Role: "both", Rank: 4, Mean: (6 + 665 + 174 + 0) / 400.0, Wins: 12, Losses: 6},
 	}
 	for _, w := range want {
-		if w.CI95 = [2]float64{w.Mean, w.Mean}; o.of(w.Agent) != w || o.Standings[w.Rank-1] != w {
+		w.CI95 = [2]float64{w.Mean, w.Mean}
+		if o.of(w.Agent) != w || o.Standings[w.Rank-1] != w {
 			t.Errorf("got %+v, want %+v", o.of(w.Agent), w)
 		}
 	}

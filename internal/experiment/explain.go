@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/spatial"
@@ -57,7 +57,7 @@ func parseCell(text string) (*[2]int, error) {
 	var cell [2]int
 	for i, part := range parts {
 		var err error
-		if cell[i], err = exact.ParseInt(part, 0, spatial.MaxSide); err != nil {
+		if cell[i], err = num.ParseInt(part, 0, spatial.MaxSide); err != nil {
 			return nil, input.Errorf("%v; %s", err, form)
 		}
 	}

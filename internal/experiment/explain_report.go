@@ -6,8 +6,8 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/spatial"
 )
@@ -34,7 +34,7 @@ func (r *explainReport) label(s spatial.Strategy) string {
 func (r *explainReport) Text() []report.Table {
 	start := "start " + input.Line(r.Init)
 	if r.Init == randomStart && r.P != nil {
-		start += " with p = " + exact.String(r.P)
+		start += " with p = " + num.String(r.P)
 	}
 	blocks := []report.Table{r.describe(start)}
 	if c := r.choice; c != nil {
@@ -64,7 +64,7 @@ func (r *explainReport) block(c *spatial.Choice, title string) report.Table {
 	var grid [3][4]string
 	headings := make([]string, 4)
 	for i, p := range c.Block {
-		text := r.label(p.Strategy) + " " + exact.String(p.Payoff)
+		text := r.label(p.Strategy) + " " + num.String(p.Payoff)
 		if i == c.Own {
 			text = "[" + text + "]"
 		} else {
@@ -112,7 +112,7 @@ func (r *explainReport) wholeTables() []report.Table {
 		table("Payoffs", func(x, y int) string {
 			payoff := r.payoffs[y][x]
 			if texts[payoff] == "" {
-				texts[payoff] = exact.String(payoff)
+				texts[payoff] = num.String(payoff)
 			}
 			return texts[payoff]
 		}),

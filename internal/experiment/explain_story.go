@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/spatial"
 )
@@ -60,7 +60,7 @@ func (r *explainReport) story(c *spatial.Choice) []string {
 	for _, p := range best {
 		counts[p.Strategy]++
 	}
-	text := fmt.Sprintf("The best payoff in the block is %s, earned by %s", exact.String(best[0].Payoff), r.tally(counts, nil))
+	text := fmt.Sprintf("The best payoff in the block is %s, earned by %s", num.String(best[0].Payoff), r.tally(counts, nil))
 	switch {
 	case !c.Tie && own.Best:
 		text += ". Nobody earns more than the cell itself."
@@ -93,14 +93,14 @@ func (r *explainReport) result(c *spatial.Choice) string {
 func (r *explainReport) mirrorStory(m *spatial.Choice) []string {
 	copied := m.Block[m.Copied]
 	return []string{
-		fmt.Sprintf("It too sees a best payoff of %s, but the first that it reads is %s. %s", exact.String(copied.Payoff), r.neighbor(copied), r.result(m)),
+		fmt.Sprintf("It too sees a best payoff of %s, but the first that it reads is %s. %s", num.String(copied.Payoff), r.neighbor(copied), r.result(m)),
 		"Nothing but the order of reading tells the two cells apart. That is how --ties first breaks a pattern's symmetry and makes it drift; --ties stay and --ties random treat both cells alike.",
 	}
 }
 
 // sum gives a payoff with the games that it comes from.
 func (r *explainReport) sum(p spatial.Place) string {
-	total, game := exact.String(p.Payoff), r.model.Game
+	total, game := num.String(p.Payoff), r.model.Game
 	if r.Game == publicGoodsGame {
 		return total + " from the groups that it belongs to" + []string{", after paying 1 into each", ", and pays nothing in"}[p.Strategy]
 	}
@@ -112,7 +112,7 @@ func (r *explainReport) sum(p spatial.Place) string {
 		case other == spatial.Cooperate:
 			payoff = []*big.Rat{big.NewRat(1, 1), r.model.B}[p.Strategy]
 		}
-		text := " at " + exact.String(payoff)
+		text := " at " + num.String(payoff)
 		if p.Meets[other] > 1 {
 			text += " each"
 		}

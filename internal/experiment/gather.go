@@ -10,9 +10,9 @@ import (
 
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/gather"
+	"github.com/agon/agon/internal/family/gather/replay"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/remote"
-	"github.com/agon/agon/internal/replay"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/random"
@@ -31,11 +31,11 @@ type Gather struct {
 	MaxTurns int
 	Seed     random.Seed
 	// Outside applies to players that are other processes.
-	Outside remote.Options
+	Outside protocol.Options
 }
 
 func defaultGather() Gather {
-	return Gather{Board: gather.Board{L: defaultTorus, W: defaultTorus}, Outside: remote.DefaultOptions()}
+	return Gather{Board: gather.Board{L: defaultTorus, W: defaultTorus}, Outside: protocol.DefaultOptions()}
 }
 
 func (g *Gather) settings(more ...*setting.Setting) []*setting.Setting {
@@ -53,7 +53,7 @@ func maxTurnsSetting(v *int) *setting.Setting {
 }
 
 // teammateSettings are the limits on outside players in one game.
-func teammateSettings(o *remote.Options) []*setting.Setting {
+func teammateSettings(o *protocol.Options) []*setting.Setting {
 	return append(o.Settings(), o.ShareSetting())
 }
 
@@ -69,7 +69,7 @@ func describeBoard(b gather.Board) string {
 // A player is an entrant in gather: a program, or else something that makes players in this process.
 type player struct {
 	name      string
-	program   *remote.Program
+	program   *protocol.Program
 	newPlayer func() gather.Player
 }
 
@@ -80,7 +80,8 @@ func findPlayer(rt Runtime, spec string) (entrant[gather.Strategy], error) {
 }
 
 func (g *Gather) prepare(ctx context.Context, e entrant[gather.Strategy]) (p *player, err error) {
-	if p = (&player{name: e.name, program: e.program}); e.program == nil {
+	p = (&player{name: e.name, program: e.program})
+	if e.program == nil {
 		if p.newPlayer, err = e.strategy.Prepare(ctx, g.Board); err != nil {
 			return nil, fmt.Errorf("%s cannot play %s: %w", p.name, g.describe(), err)
 		}
@@ -116,8 +117,8 @@ func (g *Gather) enter(ctx context.Context, rt Runtime) ([]*player, error) {
 func dealt[T any](team []T, n int) []T { return slices.Repeat(team, (n-1)/len(team)+1)[:n] }
 
 // deal returns the program in each of n seats.
-func deal(team []*player, n int) []*remote.Program {
-	programs := make([]*remote.Program, n)
+func deal(team []*player, n int) []*protocol.Program {
+	programs := make([]*protocol.Program, n)
 	for seat, p := range dealt(team, n) {
 		programs[seat] = p.program
 	}
@@ -136,7 +137,7 @@ func recordMoves(r *replay.Replay, most int, output string) func(*gather.Frame) 
 }
 
 // playTeam plays one game, with any processes from the batch.
-func playTeam(ctx context.Context, b *remote.Batch, game *gather.Game, n int, team []*player, setup gather.Setup) (gather.Result, error) {
+func playTeam(ctx context.Context, b *protocol.Batch, game *gather.Game, n int, team []*player, setup gather.Setup) (gather.Result, error) {
 	makers := make([]func() gather.Player, len(team))
 	for i, p := range team {
 		makers[i] = p.newPlayer

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/agon/agon/gather"
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/family/gather/replay"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/remote"
-	"github.com/agon/agon/internal/replay"
+	"github.com/agon/agon/internal/num"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 )
@@ -46,7 +46,7 @@ func parseStarts(text string) ([]gather.Point, error) {
 		var xy [2]int
 		for i, part := range parts {
 			var err error
-			if xy[i], err = exact.ParseInt(part, 0, gather.MaxSide-1); err != nil {
+			if xy[i], err = num.ParseInt(part, 0, gather.MaxSide-1); err != nil {
 				return nil, input.Errorf("in the cell %s: %v", input.Quote(cell), err)
 			}
 		}
@@ -92,7 +92,7 @@ func (g *Gathering) Run(ctx context.Context, rt Runtime) (report.Report, error) 
 	}
 	r, record := newGatheringReport(saved, rt.Exports), recordFor(rt, saved)
 	r.programs = deal(players, g.Board.N)
-	batch, err := openGame(ctx, rt, g.Outside, remote.Gather, r.programs)
+	batch, err := openGame(ctx, rt, g.Outside, protocol.Gather, r.programs)
 	if err != nil {
 		return nil, err
 	}

@@ -6,17 +6,17 @@ import (
 	"slices"
 
 	"github.com/agon/agon/gather"
-	"github.com/agon/agon/internal/remote"
-	"github.com/agon/agon/internal/replay"
+	"github.com/agon/agon/internal/family/gather/replay"
+	"github.com/agon/agon/internal/family/gather/trails"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/report"
-	"github.com/agon/agon/internal/trails"
 )
 
 // A gatheringReport is on one game, played or replayed. It has the moves only if some output needs them.
 type gatheringReport struct {
 	*replay.Replay
 	// programs are by seat, and nil for a saved game.
-	programs []*remote.Program
+	programs []*protocol.Program
 	played   int
 	end      []gather.Point
 	units    []gather.Set

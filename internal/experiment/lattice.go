@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/chart/picture"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/picture"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/random"
@@ -62,12 +62,12 @@ func (l *Lattice) Settings() []*setting.Setting {
 	}
 	l.settings = slices.Concat(l.basicSettings("a pattern's own, else 60"), []*setting.Setting{
 		setting.Text(&l.Init, "init", "START", "the start: random, center, a pattern's name or a file"),
-		defaultOnlyIf(twoAtRandom, setting.Number(&l.P, "p", exact.ParseProbability, "the share of defectors in a random start")),
+		defaultOnlyIf(twoAtRandom, setting.Number(&l.P, "p", num.ParseProbability, "the share of defectors in a random start")),
 		setting.New(&l.Shares, "shares", "X,Y,...", "each strategy's part of a random start, as in 8,1,1 (default: by --p for two, else equal)", parseShares, showNumbers),
 		setting.Int(&l.Steps, "steps", 0, maxSteps, "steps in the whole run"),
 		setting.Int(&l.BurnIn, "burn-in", 0, maxSteps, "steps to leave out of the mean"),
 	}, l.modelSettings(), []*setting.Setting{
-		setting.Number(&l.Model.Mutation, "mutation", exact.ParseProbability, "the probability that an update takes a random strategy"),
+		setting.Number(&l.Model.Mutation, "mutation", num.ParseProbability, "the probability that an update takes a random strategy"),
 		setting.Int(&l.Repeats, "repeats", 1, maxLatticeRepeats, "independent runs, which give each figure its interval").AsMinor(),
 		setting.New(&l.Measure, "measure", "WORD,...", "also observe "+input.List(append(observables(), "all"), "or"), parseObservables, func(names []string) string { return strings.Join(names, ",") }),
 		setting.Int(&l.Every, "every", 1, maxSteps, "write the series, and read --measure, at one step in this many").AsMinor(),
@@ -150,7 +150,8 @@ func (l *Lattice) planStart(rt Runtime, p *latticePlan) (starter, error) {
 	strategies := p.world.facts.names()
 	kind := strings.Replace(input.Fold(l.Init), "centre", centerStart, 1)
 	if kind == randomStart || kind == centerStart {
-		if l.Init = kind; l.Size == (Size{}) {
+		l.Init = kind
+		if l.Size == (Size{}) {
 			l.Size = Size{defaultSide, defaultSide}
 		}
 	}
@@ -185,7 +186,8 @@ func (l *Lattice) planStart(rt Runtime, p *latticePlan) (starter, error) {
 		p.backgrounds[textFile] = pattern.Background()
 	}
 	var own Size
-	if own.Width, own.Height = pattern.Size(); size == (Size{}) {
+	own.Width, own.Height = pattern.Size()
+	if size == (Size{}) {
 		l.Size, size = own, own
 	}
 	switch held := len(pattern.Counts()); {

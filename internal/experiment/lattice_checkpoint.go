@@ -20,8 +20,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/agon/agon/internal/fsutil"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/outfile"
 	"github.com/agon/agon/internal/setting"
 )
 
@@ -174,7 +174,7 @@ func (c *checkpointFile) tick(ctx context.Context, interval time.Duration) {
 
 // write needs the lock, or no job to be running.
 func (c *checkpointFile) write() error {
-	f, err := outfile.Create(c.path)
+	f, err := fsutil.Create(c.path)
 	if err != nil {
 		return err
 	}
@@ -197,7 +197,8 @@ func (c *checkpointFile) finish(repeat int64, job finishedJob) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.saved.Finished[repeat] = job
-	if delete(c.saved.Running, repeat); c.written < c.period.Load() {
+	delete(c.saved.Running, repeat)
+	if c.written < c.period.Load() {
 		return c.write()
 	}
 	return nil
@@ -225,7 +226,8 @@ func (s *fileShelf) Save(repeat int64, checkpoint []byte) (err error) {
 	s.file.mu.Lock()
 	defer s.file.mu.Unlock()
 	// An interrupted run has little time, so it writes once, when every job has stopped.
-	if s.file.saved.Running[repeat] = checkpoint; s.ctx.Err() == nil {
+	s.file.saved.Running[repeat] = checkpoint
+	if s.ctx.Err() == nil {
 		err = s.file.write()
 	}
 	s.period = s.file.period.Load()

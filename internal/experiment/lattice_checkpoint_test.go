@@ -43,7 +43,8 @@ func TestAResumedRunIsIdentical(t *testing.T) {
 			monitor.left.Store(13)
 			rt.Monitor = monitor
 			got, err := runLattice(ctx, t, rt, line, extensions...)
-			if cancel(); err == nil {
+			cancel()
+			if err == nil {
 				finished++
 			} else if err != context.Canceled || attempt > 10 {
 				t.Fatalf("%s: attempt %d: %v", line, attempt, err)

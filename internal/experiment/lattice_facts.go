@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/spatial"
 )
@@ -81,7 +81,7 @@ func (f *spatialFacts) describe(more ...string) report.Table {
 	}
 	number := func(line *[]string, label string, r *big.Rat) {
 		if r != nil {
-			*line = append(*line, label+exact.String(r))
+			*line = append(*line, label+num.String(r))
 		}
 	}
 	add(&first, f.Game != "", "game %s", f.Game)

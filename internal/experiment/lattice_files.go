@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/agon/agon/internal/chart/picture"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/picture"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/spatial"
@@ -138,13 +138,15 @@ func (j *latticeJob) series(w io.Writer) func(spatial.Census) error {
 		if !j.sampled(c.Step) {
 			return nil
 		}
-		if line = line[:0]; c.Step == 0 {
+		line = line[:0]
+		if c.Step == 0 {
 			line = j.seriesHeading()
 		}
 		for _, n := range [...]int64{c.Step, c.Cooperators, cells - c.Cooperators} {
 			line = append(strconv.AppendInt(line, n, 10), ',')
 		}
-		if number(float64(c.Cooperators) / float64(cells)); j.Strategies != nil {
+		number(float64(c.Cooperators) / float64(cells))
+		if j.Strategies != nil {
 			for _, n := range j.sim.Counts() {
 				number(float64(n) / float64(cells))
 			}

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/spatial"
@@ -37,7 +37,7 @@ func (s *Spatial) findGame(ctx context.Context, w *spatialWorld) (err error) {
 	case s.hasAgents():
 		return s.findAgents(ctx, w)
 	case s.playsClassic():
-		f.Reach = max(1, exact.Float(f.B))
+		f.Reach = max(1, num.Float(f.B))
 		return nil
 	case s.Game == "":
 		f.Payoffs = s.Payoffs
@@ -57,12 +57,12 @@ func (s *Spatial) findGame(ctx context.Context, w *spatialWorld) (err error) {
 		if s.playsSelf() {
 			warnUnused(w.rt.Monitor, "self", "in the public goods game a cell plays only in groups")
 		}
-		f.Game, f.R, f.Reach, f.Self, w.model.NoSelf = publicGoodsGame, s.R, max(1, exact.Float(s.R)), false, false
+		f.Game, f.R, f.Reach, f.Self, w.model.NoSelf = publicGoodsGame, s.R, max(1, num.Float(s.R)), false, false
 		w.model.Game, err = spatial.PublicGoods(s.R)
 		return err
 	}
 	for _, payoff := range f.Payoffs {
-		f.Reach = max(f.Reach, exact.Float(payoff), -exact.Float(payoff))
+		f.Reach = max(f.Reach, num.Float(payoff), -num.Float(payoff))
 	}
 	w.model.Game, err = spatial.NewGame(slices.Collect(slices.Chunk(f.Payoffs, len(f.names()))))
 	return err

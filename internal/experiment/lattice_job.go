@@ -10,8 +10,8 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/agon/agon/internal/exact"
-	"github.com/agon/agon/internal/picture"
+	"github.com/agon/agon/internal/chart/picture"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial"
@@ -136,7 +136,8 @@ func (j *latticeJob) begin(ctx context.Context) error {
 		return err
 	}
 	resumes, seed := saved.Simulation != nil, j.seedOf(j.repeat)
-	if j.latticeProgress, j.readAt = saved.Progress, -1; !resumes {
+	j.latticeProgress, j.readAt = saved.Progress, -1
+	if !resumes {
 		j.Counts, j.Readings = make([]int64, len(j.names())), make([]float64, len(j.measured()))
 		if j.Pairings, err = j.world.findPairings(ctx, seed, j.progress); err != nil {
 			return err
@@ -227,7 +228,8 @@ func (j *latticeJob) run(ctx context.Context) error {
 
 func (j *latticeJob) observe(c spatial.Census) error {
 	if c.Step > j.BurnIn || j.Steps == 0 {
-		if j.count(c, 1); len(j.Measure) > 0 && j.sampled(c.Step) {
+		j.count(c, 1)
+		if len(j.Measure) > 0 && j.sampled(c.Step) {
 			for i, reading := range j.measure(c.Step) {
 				j.Readings[i] += reading
 			}
@@ -279,9 +281,9 @@ func (j *latticeJob) record() report.Object {
 	variance := new(big.Rat).SetFrac(squares, new(big.Int).Mul(total, big.NewInt(j.cells())))
 	variance.Sub(variance, new(big.Rat).Mul(share(0), share(0)))
 
-	values, counts := []any{j.sim.Census().Cooperators, report.Number(share(0)), exact.Float(variance)}, j.sim.Counts()
+	values, counts := []any{j.sim.Census().Cooperators, report.Number(share(0)), num.Float(variance)}, j.sim.Counts()
 	for i := range j.Strategies {
-		values = append(values, counts[i], exact.Float(share(i)))
+		values = append(values, counts[i], num.Float(share(i)))
 	}
 	for _, sum := range j.Readings {
 		values = append(values, sum/float64(j.Reads))
@@ -294,7 +296,8 @@ func (j *latticeJob) record() report.Object {
 	if step, ok := j.sim.Absorbed(); ok {
 		absorbedAt = &step
 	}
-	if r = r.With("absorbed_at", absorbedAt); j.repeat == 0 && j.Pairings != nil {
+	r = r.With("absorbed_at", absorbedAt)
+	if j.repeat == 0 && j.Pairings != nil {
 		r = r.With("pairings", j.Pairings)
 	}
 	if j.repeat == 0 && slices.Contains(j.Measure, clustersObservable) {

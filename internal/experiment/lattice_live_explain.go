@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/spatial"
 )
 
@@ -67,7 +67,7 @@ func (r *explainReport) live(c *spatial.Choice, story []string) *LiveChoice {
 	choice := &LiveChoice{Step: r.Steps + 1, Story: story}
 	for i, p := range c.Block {
 		copied := i == c.Copied && i != c.Own && !(c.Tie && r.model.Ties == spatial.TiesRandom)
-		choice.Block = append(choice.Block, LivePlace{cellOf(p), [2]int{p.DX, p.DY}, p.Strategy, exact.String(p.Payoff), p.Best, copied})
+		choice.Block = append(choice.Block, LivePlace{cellOf(p), [2]int{p.DX, p.DY}, p.Strategy, num.String(p.Payoff), p.Best, copied})
 	}
 	return choice
 }

@@ -6,8 +6,8 @@ import (
 	"image"
 	"slices"
 
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 )
 
 // maxLivePayoffs bounds the cells whose payoffs are worked out for one frame.
@@ -77,7 +77,7 @@ func (v *LiveLattice) Payoffs(r image.Rectangle) ([]string, error) {
 	texts := slices.Grow([]string(nil), r.Dx()*r.Dy())
 	for y := r.Min.Y; y < r.Max.Y; y++ {
 		for x := r.Min.X; x < r.Max.X; x++ {
-			texts = append(texts, exact.String(v.job.sim.Payoff(x, y)))
+			texts = append(texts, num.String(v.job.sim.Payoff(x, y)))
 		}
 	}
 	return texts, nil

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/spatial"
 )
 
@@ -79,7 +79,7 @@ func TestLiveLatticeExplainsAsTheCommandDoes(t *testing.T) {
 				if err != nil || !slices.Equal(got.Story, want.story(want.choice)) || (got.Mirror == nil) != (want.choice.Mirror == nil) {
 					t.Fatalf("%s, step %d: got %v (%v), want %q", line, step, got, err, want.story(want.choice))
 				}
-				if payoffs, _ := v.Payoffs(image.Rect(x, y, x+1, y+1)); step == 0 && payoffs[0] != exact.String(want.choice.Block[want.choice.Own].Payoff) {
+				if payoffs, _ := v.Payoffs(image.Rect(x, y, x+1, y+1)); step == 0 && payoffs[0] != num.String(want.choice.Block[want.choice.Own].Payoff) {
 					t.Fatalf("%s: cell %d,%d earns %s, which its block does not say", line, x, y, payoffs[0])
 				}
 			}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/spatial"
 )
 
@@ -90,7 +90,7 @@ func (p *latticePlan) read(readings []float64, sim *spatial.Simulation) []float6
 		case changesObservable:
 			readings = append(readings, float64(sim.Changes()))
 		case payoffObservable:
-			readings = append(readings, exact.Float(sim.MeanPayoff()))
+			readings = append(readings, num.Float(sim.MeanPayoff()))
 		case clustersObservable:
 			for _, sizes := range sim.Clusters() {
 				var clusters, cells, largest int64

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial"
@@ -161,7 +161,7 @@ func (s *Spatial) selfKey() string {
 }
 
 func parseTemptation(text string) (*big.Rat, error) {
-	b, err := exact.Parse(text)
+	b, err := num.Parse(text)
 	if err == nil {
 		err = spatial.Model{B: b}.Check()
 	}
@@ -169,7 +169,7 @@ func parseTemptation(text string) (*big.Rat, error) {
 }
 
 func parseNotNegative(text string) (*big.Rat, error) {
-	r, err := exact.Parse(text)
+	r, err := num.Parse(text)
 	if err == nil && r.Sign() < 0 {
 		return nil, input.Errorf("%s is negative; write 0 or more", input.Quote(text))
 	}
@@ -186,7 +186,7 @@ func parseNumbers(text string) (numbers []*big.Rat, _ error) {
 		}
 	}
 	for part := range strings.SplitSeq(text, separator) {
-		r, err := exact.Parse(part)
+		r, err := num.Parse(part)
 		if err != nil {
 			return nil, err
 		}
@@ -217,8 +217,8 @@ func parseSize(text string) (s Size, err error) {
 	if !both {
 		height = width
 	}
-	if s.Width, err = exact.ParseInt(width, 1, spatial.MaxSide); err == nil {
-		s.Height, err = exact.ParseInt(height, 1, spatial.MaxSide)
+	if s.Width, err = num.ParseInt(width, 1, spatial.MaxSide); err == nil {
+		s.Height, err = num.ParseInt(height, 1, spatial.MaxSide)
 	}
 	if err != nil {
 		return s, input.Errorf("%v; a size is a side, as in 60, or a width and height, as in 1000x37", err)

@@ -7,7 +7,7 @@ import (
 	"math/big"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 )
 
@@ -64,7 +64,7 @@ func (t *RoundRobin) pairings(ctx context.Context, rt Runtime) ([]pairing, error
 				unit := l.game.Denominator()
 				one.Method, one.Fraction = computedPairing, nearest(new(big.Rat).SetFloat64(mean), unit.Mul(unit, big.NewInt(computedParts*int64(l.Rounds))))
 			}
-			one.Payoff = exact.Float(one.Fraction)
+			one.Payoff = num.Float(one.Fraction)
 			all = append(all, one)
 		}
 	}
@@ -110,8 +110,9 @@ func pairingTables(all []pairing, samples int) []report.Table {
 		if i%n == 0 {
 			rows[i/n] = []string{p.Agent}
 		}
-		cell := exact.String(p.Fraction)
-		switch methods[p.Method]++; p.Method {
+		cell := num.String(p.Fraction)
+		methods[p.Method]++
+		switch p.Method {
 		case computedPairing:
 			cell = "~" + report.Fixed(p.Payoff, 4)
 		case sampledPairing:
@@ -119,7 +120,8 @@ func pairingTables(all []pairing, samples int) []report.Table {
 		}
 		rows[i/n] = append(rows[i/n], cell)
 	}
-	if t.Rows = report.Rows(rows...); n > widestPairings {
+	t.Rows = report.Rows(rows...)
+	if n > widestPairings {
 		return []report.Table{report.Paragraph(fmt.Sprintf("Payoffs of pairings: %d exact, %d computed and %d sampled. --format json lists them.",
 			methods[exactPairing], methods[computedPairing], methods[sampledPairing]))}
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 )
 
@@ -31,7 +31,7 @@ func (t *latticeTally) absorbed() (runs int) {
 func (t *latticeTally) Text() []report.Table {
 	start := "start " + input.Line(t.Init)
 	if t.P != nil {
-		start += " with p = " + exact.String(t.P)
+		start += " with p = " + num.String(t.P)
 	} else if t.Shares != nil {
 		start += " with shares " + showNumbers(t.Shares)
 	} else if t.Init == randomStart {

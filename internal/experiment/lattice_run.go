@@ -59,11 +59,13 @@ func (l *Lattice) Run(ctx context.Context, rt Runtime) (_ report.Report, err err
 		go r.checkpoint.tick(ticking, l.CheckpointEvery)
 	}
 	facts := r.latticeFacts
-	if facts.Init = l.Init; r.world.model.Graph != nil {
+	facts.Init = l.Init
+	if r.world.model.Graph != nil {
 		facts.Graph = l.Graph
 	}
 	tally := newLatticeTally(facts)
-	if err = r.playAll(ctx, tally); r.checkpoint != nil {
+	err = r.playAll(ctx, tally)
+	if r.checkpoint != nil {
 		if failure := r.checkpoint.write(); failure != nil {
 			rt.Monitor.Note("warning: " + failure.Error())
 		} else if ctx.Err() != nil {
@@ -83,7 +85,8 @@ func (r *latticeRun) planFiles() error {
 		if err := r.checkFile(name); err != nil {
 			return input.Place{Source: out.Path}.Errorf("%v", err)
 		}
-		if r.out[name] = io.MultiWriter(cmp.Or(r.out[name], io.Discard), out); name != seriesFile && r.Repeats > 1 {
+		r.out[name] = io.MultiWriter(cmp.Or(r.out[name], io.Discard), out)
+		if name != seriesFile && r.Repeats > 1 {
 			r.rt.Monitor.Note(out.Path + " shows the first run")
 		}
 		if name == movieFile {
@@ -92,7 +95,8 @@ func (r *latticeRun) planFiles() error {
 			}
 		}
 	}
-	if r.keep = slices.Sorted(maps.Keys(r.out)); r.Repeats > 1 || r.checkpoint != nil {
+	r.keep = slices.Sorted(maps.Keys(r.out))
+	if r.Repeats > 1 || r.checkpoint != nil {
 		return r.checkHeld(r.keep, r.Repeats)
 	}
 	return nil

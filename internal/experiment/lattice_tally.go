@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math/big"
 
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/stats"
 	"github.com/agon/agon/random"
@@ -113,7 +113,7 @@ func (t *latticeTally) Add(_ int, repeat int64, record []byte) error {
 		if !ok {
 			return fmt.Errorf("the record of repeat %d has no %s", repeat, q.key())
 		}
-		r.figures, parts[i] = append(r.figures, json.Number(fields[q.key()])), exact.Scale(nearest(value, t.unit), t.unit)
+		r.figures, parts[i] = append(r.figures, json.Number(fields[q.key()])), num.Scale(nearest(value, t.unit), t.unit)
 	}
 	for i, n := range parts {
 		t.samples[i].Add(n)
@@ -127,7 +127,7 @@ func (t *latticeTally) Add(_ int, repeat int64, record []byte) error {
 func (t *latticeTally) estimate(figure int) Measure {
 	q, runs := t.quantities[figure], int64(len(t.runs))
 	e := t.samples[figure].Mean(t.unit, q.least, q.most, t.plausible(figure)...)
-	return Measure{withText(nil, "strategy", q.strategy), q.name, exact.Float(e.Mean), e.Low, e.High, runs}
+	return Measure{withText(nil, "strategy", q.strategy), q.name, num.Float(e.Mean), e.Low, e.High, runs}
 }
 
 func (t *latticeTally) Measures() []Measure {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/spatial"
 )
 
@@ -54,14 +54,14 @@ func (f *latticeFacts) restsOnFewCells() bool {
 // startingShares returns each strategy's part of a random start, or nil if none were given.
 func (f *latticeFacts) startingShares() (shares []float64) {
 	if f.P != nil {
-		return []float64{1 - exact.Float(f.P), exact.Float(f.P)}
+		return []float64{1 - num.Float(f.P), num.Float(f.P)}
 	}
 	total := new(big.Rat)
 	for _, share := range f.Shares {
 		total.Add(total, share)
 	}
 	for _, share := range f.Shares {
-		shares = append(shares, exact.Float(share)/exact.Float(total))
+		shares = append(shares, num.Float(share)/num.Float(total))
 	}
 	return shares
 }

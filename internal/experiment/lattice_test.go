@@ -13,8 +13,8 @@ import (
 	"testing"
 
 	"github.com/agon/agon/catalog"
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 )
 
@@ -92,7 +92,8 @@ func TestSpatialPlansGiveWhatRunsDo(t *testing.T) {
 		}
 		plan := sure(second.Plan(t.Context(), spatialRuntime(1)))
 		tally := sure(build().Tally(sure(json.Marshal(plan.Design().Facts))))
-		if everyFormat(t, tally.Report()); tally.Measures() != nil {
+		everyFormat(t, tally.Report())
+		if tally.Measures() != nil {
 			t.Errorf("%s: an empty tally has measures", line)
 		}
 		for repeat := range plan.Design().Repeats {
@@ -183,8 +184,8 @@ func TestPairings(t *testing.T) {
 		{"--rounds 3 --noise 0.1", "defector", "defector", computedPairing, "1.29"},
 		{"--rounds 1", "gradual", "random", sampledPairing, "1.5"},
 	} {
-		p, want := find(c.line, c.agent, c.opponent), sure(exact.Parse(c.want))
-		if x := exact.Float(want); p.Method != c.method || p.CI95 == nil && p.Fraction.Cmp(want) != 0 || p.CI95 != nil && (x < p.CI95[0] || x > p.CI95[1]) {
+		p, want := find(c.line, c.agent, c.opponent), sure(num.Parse(c.want))
+		if x := num.Float(want); p.Method != c.method || p.CI95 == nil && p.Fraction.Cmp(want) != 0 || p.CI95 != nil && (x < p.CI95[0] || x > p.CI95[1]) {
 			t.Errorf("%+v: got %+v", c, p)
 		}
 	}

@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"github.com/agon/agon/catalog"
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial"
@@ -122,7 +122,7 @@ func (s *Spatial) findRule(rules *catalog.List[spatial.Rule], m Monitor) (spatia
 			warnUnused(m, short.name, fmt.Sprintf("the rule %s has none; it is for --rule %s", s.ruleName(), input.List(takers, "or")))
 			continue
 		}
-		params = strings.TrimPrefix(strings.TrimSpace(params)+","+short.name+"="+exact.String(short.value), ",")
+		params = strings.TrimPrefix(strings.TrimSpace(params)+","+short.name+"="+num.String(short.value), ",")
 	}
 	rule, err := rules.Get(name + ":" + params)
 	if err != nil {
@@ -160,7 +160,7 @@ func (r *graphRecipe) varies() bool { return r != nil && r.seed == "" && r.Kind 
 func (r graphRecipe) String() string {
 	text := fmt.Sprintf("%v:nodes=%d,degree=%d", r.Kind, r.Nodes, r.Degree)
 	if r.Rewire != nil {
-		text += ",rewire=" + exact.String(r.Rewire)
+		text += ",rewire=" + num.String(r.Rewire)
 	}
 	if r.seed != "" {
 		text += ",seed=" + r.seed
@@ -224,7 +224,8 @@ func (w *spatialWorld) deciding() map[string]string {
 
 // modelFor completes the model for the run with this seed.
 func (w *spatialWorld) modelFor(ctx context.Context, seed random.Seed, pairings []pairing) (m spatial.Model, err error) {
-	if m = w.model; pairings != nil {
+	m = w.model
+	if pairings != nil {
 		var payoffs []*big.Rat
 		for _, p := range pairings {
 			payoffs = append(payoffs, p.Fraction)

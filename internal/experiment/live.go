@@ -6,27 +6,27 @@ import (
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/gather"
-	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/repeated"
 )
 
 // A LivePlan is a [Plan] that can say what a job needs, so that it is started only when its laptops have room.
 type LivePlan interface {
-	Demand(ctx context.Context, lane int, repeat int64) (remote.Demand, error)
+	Demand(ctx context.Context, lane int, repeat int64) (protocol.Demand, error)
 }
 
-func (p *leaguePlan) Demand(ctx context.Context, lane int, _ int64) (remote.Demand, error) {
+func (p *leaguePlan) Demand(ctx context.Context, lane int, _ int64) (protocol.Demand, error) {
 	if err := p.ready(ctx); err != nil {
-		return remote.Demand{}, err
+		return protocol.Demand{}, err
 	}
 	m := p.lanes[lane].meeting
 	return p.host.Demand(programsOf(p.agents[m.entrants[0]], p.agents[m.entrants[1]]), p.processes(m)), nil
 }
 
-func (s *season) Demand(ctx context.Context, lane int, repeat int64) (remote.Demand, error) {
+func (s *season) Demand(ctx context.Context, lane int, repeat int64) (protocol.Demand, error) {
 	host, err := s.openHost(ctx)
 	if err != nil {
-		return remote.Demand{}, err
+		return protocol.Demand{}, err
 	}
 	l, g := s.lanes[lane], new(teamGame)
 	n := s.Venues[l.venue].N
@@ -42,7 +42,7 @@ type Entrant struct {
 	Name    string
 	Agent   repeated.Strategy
 	Player  gather.Strategy
-	Program *remote.Program
+	Program *protocol.Program
 	// Game is the one that a program's manifest names, or nil.
 	Game *game.Game
 }
@@ -52,7 +52,8 @@ func FindEntrant(c *catalog.Catalog, spec string) (e Entrant, err error) {
 	rt := Runtime{Catalog: c}
 	if c.Players.Has(spec) {
 		p, err := findPlayer(rt, spec)
-		if e = (Entrant{Name: p.name, Player: p.strategy}); !c.Agents.Has(spec) {
+		e = (Entrant{Name: p.name, Player: p.strategy})
+		if !c.Agents.Has(spec) {
 			return e, err
 		}
 	}

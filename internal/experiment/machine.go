@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/automaton"
-	"github.com/agon/agon/internal/axelrod"
+	"github.com/agon/agon/internal/fsm"
+	"github.com/agon/agon/internal/fsm/axelrod"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/yamldoc"
+	"github.com/agon/agon/internal/input/yamldoc"
 	"github.com/agon/agon/repeated/machine"
 )
 
@@ -21,7 +21,7 @@ type CompiledMachine struct {
 	Machine *machine.Machine
 	Game    *game.Game
 	// Tables holds just one in a symmetric game.
-	Tables []*automaton.Table
+	Tables []*fsm.Table
 }
 
 // CompileMachine compiles a machine for the game that gameSpec names, or else
@@ -71,11 +71,11 @@ func MinimizeMachine(ctx context.Context, rt Runtime, spec, gameSpec string) (*R
 		return nil, err
 	}
 	m, r := c.Machine, &RewrittenMachine{}
-	var small []*automaton.Table
+	var small []*fsm.Table
 	for _, t := range c.Tables {
 		small, r.Before = append(small, t.Minimize()), append(r.Before, len(t.States))
 	}
-	heading := automaton.Heading{Name: m.Name(), Description: m.Description(), Game: cmp.Or(gameSpec, m.Game(), c.Game.Name())}
+	heading := fsm.Heading{Name: m.Name(), Description: m.Description(), Game: cmp.Or(gameSpec, m.Game(), c.Game.Name())}
 	if !c.Game.Symmetric() {
 		root, _ := yamldoc.Parse(spec, m.Source())
 		heading.AnyRole = root.Has("states")
@@ -99,27 +99,28 @@ func ImportMachine(ctx context.Context, rt Runtime, path, gameSpec string, o axe
 		return nil, err
 	}
 	r := &RewrittenMachine{}
-	var small []*automaton.Table
+	var small []*fsm.Table
 	for _, role := range roles() {
 		t, err := m.Table(g.Side(role))
 		if err != nil {
 			return nil, err
 		}
-		if small, r.Before = append(small, t.Minimize()), append(r.Before, m.States()); g.Symmetric() {
+		small, r.Before = append(small, t.Minimize()), append(r.Before, m.States())
+		if g.Symmetric() {
 			break
 		}
 	}
 	for _, note := range m.Notes {
 		rt.Monitor.Note(note)
 	}
-	heading := automaton.Heading{Description: strings.TrimSpace("Imported Axelrod machine " + m.Name), Game: gameSpec, AnyRole: true}
+	heading := fsm.Heading{Description: strings.TrimSpace("Imported Axelrod machine " + m.Name), Game: gameSpec, AnyRole: true}
 	r.CompiledMachine, err = rewrite(ctx, path, heading, small)
 	return r, err
 }
 
 // rewrite writes minimal tables as a file. It has sections for the roles unless
 // the heading allows otherwise and one table's text serves for them all.
-func rewrite(ctx context.Context, path string, h automaton.Heading, tables []*automaton.Table) (*CompiledMachine, error) {
+func rewrite(ctx context.Context, path string, h fsm.Heading, tables []*fsm.Table) (*CompiledMachine, error) {
 	for i := 0; h.AnyRole && len(tables) > 1 && i < len(tables); i++ {
 		c, err := readBack(ctx, path, h.File(tables[i]), tables)
 		if err == nil && bytes.Equal(h.File(c.Tables[1-i].Minimize()), h.File(tables[1-i])) {
@@ -134,7 +135,7 @@ func rewrite(ctx context.Context, path string, h automaton.Heading, tables []*au
 }
 
 // readBack compiles a file for the same sides as some tables.
-func readBack(ctx context.Context, path string, file []byte, like []*automaton.Table) (*CompiledMachine, error) {
+func readBack(ctx context.Context, path string, file []byte, like []*fsm.Table) (*CompiledMachine, error) {
 	m, err := machine.Parse(path, file)
 	if err != nil {
 		return nil, err
@@ -145,7 +146,7 @@ func readBack(ctx context.Context, path string, file []byte, like []*automaton.T
 		if err != nil {
 			return nil, err
 		}
-		c.Tables = append(c.Tables, automaton.TableOf(newAgent()))
+		c.Tables = append(c.Tables, fsm.TableOf(newAgent()))
 	}
 	return c, nil
 }

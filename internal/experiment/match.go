@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/num"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/random"
@@ -28,18 +28,18 @@ type Repeated struct {
 	Noise  *big.Rat
 	Seed   random.Seed
 	// Outside applies to agents that are other processes.
-	Outside remote.Options
+	Outside protocol.Options
 }
 
 func defaultRepeated() Repeated {
-	return Repeated{Rounds: 100, Noise: new(big.Rat), Outside: remote.DefaultOptions()}
+	return Repeated{Rounds: 100, Noise: new(big.Rat), Outside: protocol.DefaultOptions()}
 }
 
 // rules returns the settings that matter even where nothing is played.
 func (r *Repeated) rules() []*setting.Setting {
 	return []*setting.Setting{
 		setting.Int(&r.Rounds, "rounds", 1, repeated.MaxRounds, "rounds in a match"),
-		setting.Number(&r.Noise, "noise", exact.ParseProbability, "the probability that a choice is replaced by another action"),
+		setting.Number(&r.Noise, "noise", num.ParseProbability, "the probability that a choice is replaced by another action"),
 	}
 }
 
@@ -54,7 +54,7 @@ func (r *Repeated) describe() string {
 	if r.Noise.Sign() == 0 {
 		return report.Count(r.Rounds, "round")
 	}
-	return report.Count(r.Rounds, "round") + " with noise " + exact.String(r.Noise)
+	return report.Count(r.Rounds, "round") + " with noise " + num.String(r.Noise)
 }
 
 // seatTwo readies the first agent to play row, and the second column.
@@ -109,7 +109,7 @@ func (m *Match) Run(ctx context.Context, rt Runtime) (report.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	batch, err := openGame(ctx, rt, m.Outside, remote.Repeated, programsOf(agents...))
+	batch, err := openGame(ctx, rt, m.Outside, protocol.Repeated, programsOf(agents...))
 	if err != nil {
 		return nil, err
 	}

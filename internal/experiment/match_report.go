@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/repeated"
 )
@@ -74,7 +74,8 @@ func (r *matchReport) lines(yield func(int, *line) bool) {
 			if len(p.Types) > 0 {
 				l.Types[role] = &p.Types[round.Types[role]].Name
 			}
-			if l.States[role] = nil; round.States[role] != "" {
+			l.States[role] = nil
+			if round.States[role] != "" {
 				l.States[role] = &r.trace.states[r.trace.rounds[i][role].state]
 			}
 		}
@@ -92,7 +93,7 @@ func brief(r *big.Rat) string {
 	if digits, ok := r.FloatPrec(); ok {
 		return r.FloatString(digits)
 	}
-	if f := exact.Float(r); f > -1 && f < 1 {
+	if f := num.Float(r); f > -1 && f < 1 {
 		return fmt.Sprintf("%.4g", f)
 	}
 	return r.FloatString(3)
@@ -103,7 +104,7 @@ func (r *matchReport) Text() []report.Table {
 	summary := report.Table{Columns: slices.Concat(report.Words("agent"), report.Numbers("score", "a round"))}
 	var rows [][]string
 	for role, score := range r.result.Scores {
-		mean := exact.Float(score) / float64(max(1, r.result.Rounds))
+		mean := num.Float(score) / float64(max(1, r.result.Rounds))
 		rows = append(rows, []string{r.names[role], brief(score), report.Fixed(mean, decimalsFor(r.game))})
 	}
 	summary.Rows = report.Rows(rows...)

@@ -33,7 +33,8 @@ func TestGivenNamesComeFirst(t *testing.T) {
 	for _, s := range run(t, e, 1).Standings {
 		names = append(names, s.Agent)
 	}
-	if slices.Sort(names); !slices.Equal(names, []string{"Handshake", "handshake#2"}) {
+	slices.Sort(names)
+	if !slices.Equal(names, []string{"Handshake", "handshake#2"}) {
 		t.Errorf("the entrants are %q", names)
 	}
 }

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/protocol"
 )
 
 // ProcessGames is the most games that one process serves. They are repeats of one lane, from
@@ -18,7 +18,7 @@ const batchGames = 2 * ProcessGames
 
 // playRepeats plays a batch's repeats in order, with new processes at each multiple of ProcessGames.
 // If it begins between two, it first plays the earlier games again, and drops their outcomes.
-func playRepeats[T any](b Batch, processes *remote.Batch, programs []*remote.Program,
+func playRepeats[T any](b Batch, processes *protocol.Batch, programs []*protocol.Program,
 	play func(repeat int64) (T, error), done func(repeat int64, outcome T) error,
 ) error {
 	first := b.First
@@ -41,8 +41,8 @@ func playRepeats[T any](b Batch, processes *remote.Batch, programs []*remote.Pro
 }
 
 // distinct returns each program among some seats once.
-func distinct(seats []*remote.Program) []*remote.Program {
-	var programs []*remote.Program
+func distinct(seats []*protocol.Program) []*protocol.Program {
+	var programs []*protocol.Program
 	for _, p := range seats {
 		if p != nil && !slices.Contains(programs, p) {
 			programs = append(programs, p)
@@ -51,12 +51,12 @@ func distinct(seats []*remote.Program) []*remote.Program {
 	return programs
 }
 
-func newHost(rt Runtime, options remote.Options) *remote.Host {
-	return &remote.Host{Options: options, Note: rt.Monitor.Note, Stdio: rt.Stdio, Laptops: rt.Laptops}
+func newHost(rt Runtime, options protocol.Options) *protocol.Host {
+	return &protocol.Host{Options: options, Note: rt.Monitor.Note, Stdio: rt.Stdio, Laptops: rt.Laptops}
 }
 
 // openGame returns the batch for a single game, whose programs' prints are passed on.
-func openGame(ctx context.Context, rt Runtime, options remote.Options, family string, seats []*remote.Program) (*remote.Batch, error) {
+func openGame(ctx context.Context, rt Runtime, options protocol.Options, family string, seats []*protocol.Program) (*protocol.Batch, error) {
 	host := newHost(rt, options)
 	host.Echo = rt.Monitor.Note
 	if err := host.Enter(ctx, distinct(seats), host.Processes(seats), rt.Threads); err != nil {
@@ -66,10 +66,10 @@ func openGame(ctx context.Context, rt Runtime, options remote.Options, family st
 }
 
 // echoed reports whether openGame will have passed on the log of a program's fault.
-func echoed(p *remote.Program) bool { return p != nil && p.Failure == nil }
+func echoed(p *protocol.Program) bool { return p != nil && p.Failure == nil }
 
 // openTournament returns the host for many games of up to this many processes, with every program tried.
-func openTournament(ctx context.Context, rt *Runtime, options remote.Options, family string, entrants []*remote.Program, processes int) (*remote.Host, error) {
+func openTournament(ctx context.Context, rt *Runtime, options protocol.Options, family string, entrants []*protocol.Program, processes int) (*protocol.Host, error) {
 	t, err := newTroupe(ctx, rt, options, family, entrants, processes)
 	if err != nil {
 		return nil, err
@@ -80,17 +80,17 @@ func openTournament(ctx context.Context, rt *Runtime, options remote.Options, fa
 // A troupe is a tournament's programs, built. Each is tried before its first game and no
 // sooner, since a study that lacks only one entrant's games may need few of the others.
 type troupe struct {
-	*remote.Host
+	*protocol.Host
 	family  string
 	threads int
-	tried   map[*remote.Program]*lazy[bool]
+	tried   map[*protocol.Program]*lazy[bool]
 }
 
-func newTroupe(ctx context.Context, rt *Runtime, options remote.Options, family string, entrants []*remote.Program, processes int) (*troupe, error) {
+func newTroupe(ctx context.Context, rt *Runtime, options protocol.Options, family string, entrants []*protocol.Program, processes int) (*troupe, error) {
 	if rt.Stdio != nil {
 		rt.Threads = 1 // there is one connection to the parent
 	}
-	t := &troupe{Host: newHost(*rt, options), family: family, threads: max(1, rt.Threads), tried: map[*remote.Program]*lazy[bool]{}}
+	t := &troupe{Host: newHost(*rt, options), family: family, threads: max(1, rt.Threads), tried: map[*protocol.Program]*lazy[bool]{}}
 	t.Lenient = true
 	programs := distinct(entrants)
 	for _, p := range programs {
@@ -101,7 +101,7 @@ func newTroupe(ctx context.Context, rt *Runtime, options remote.Options, family 
 
 // try starts those of some seats' programs that have not been tried. It tells of
 // any that cannot play, since standings have no room for why.
-func (t *troupe) try(ctx context.Context, seats []*remote.Program) error {
+func (t *troupe) try(ctx context.Context, seats []*protocol.Program) error {
 	programs := distinct(seats)
 	if programs == nil {
 		return nil

@@ -5,8 +5,8 @@ import (
 	"math/big"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/exact"
-	"github.com/agon/agon/internal/markov"
+	"github.com/agon/agon/internal/fsm/markov"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/internal/stats"
 )
@@ -134,7 +134,7 @@ func (p *payoffMatrix) estimate(l *league, m *meeting) {
 				e = l.estimate(1, m.stratum(s, side))
 			}
 			cell := &p.cells[row][column]
-			cell.mean[role], cell.fraction[role] = exact.Float(e.Mean), e.Mean
+			cell.mean[role], cell.fraction[role] = num.Float(e.Mean), e.Mean
 			cell.ci95[role] = [2]float64{e.Low, e.High}
 		}
 	}

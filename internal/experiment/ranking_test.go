@@ -63,12 +63,14 @@ func TestOneRepeatIsCovered(t *testing.T) {
 				}
 			}
 			for i, s := range ranking.Standings().Entrants {
-				if intervals, width = intervals+1, width+s.CI95[1]-s.CI95[0]; s.CI95[0] <= sums[i]/seats[i] && sums[i]/seats[i] <= s.CI95[1] {
+				intervals, width = intervals+1, width+s.CI95[1]-s.CI95[0]
+				if s.CI95[0] <= sums[i]/seats[i] && sums[i]/seats[i] <= s.CI95[1] {
 					covered++
 				}
 			}
 		}
-		if t.Logf("%+v: %.3f are covered, with a width of %.2f", c, covered/intervals, width/intervals); covered < 0.95*intervals || width > c.widest*intervals {
+		t.Logf("%+v: %.3f are covered, with a width of %.2f", c, covered/intervals, width/intervals)
+		if covered < 0.95*intervals || width > c.widest*intervals {
 			t.Fail()
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/protocol"
 )
 
 const (
@@ -55,14 +55,14 @@ func FindGame(c *catalog.Catalog, spec string) (*game.Game, error) {
 type entrant[T any] struct {
 	name     string
 	strategy T
-	program  *remote.Program
+	program  *protocol.Program
 }
 
 // findEntrant names an entrant by the catalogue's spelling, with the parameters
 // as given, or else as it names itself.
 func findEntrant[T any](what string, list *catalog.List[T], spec string, load func(path string) (T, error)) (e entrant[T], err error) {
-	if !list.Has(spec) && remote.Claims(spec) {
-		if e.program, err = remote.Locate(spec); err == nil {
+	if !list.Has(spec) && protocol.Claims(spec) {
+		if e.program, err = protocol.Locate(spec); err == nil {
 			e.name = e.program.Name
 		}
 		return e, err
@@ -88,7 +88,8 @@ func distinguish(m Monitor, reserved, names, specs []string, builtin func(spec s
 	}
 	for i, spec := range specs {
 		if !builtin(spec) {
-			if claims[i] = 2; input.Stem(spec) == names[i] {
+			claims[i] = 2
+			if input.Stem(spec) == names[i] {
 				claims[i] = 1
 			}
 		}
@@ -101,7 +102,8 @@ func distinguish(m Monitor, reserved, names, specs []string, builtin func(spec s
 			for n := 2; taken[input.Fold(distinct[i])]; n++ {
 				distinct[i] = fmt.Sprintf("%s#%d", name, n)
 			}
-			if taken[input.Fold(distinct[i])] = true; distinct[i] != name && claim > 0 {
+			taken[input.Fold(distinct[i])] = true
+			if distinct[i] != name && claim > 0 {
 				m.Note(fmt.Sprintf("%s enters as %s, since its name is taken", input.Line(specs[i]), distinct[i]))
 			}
 		}

@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/automaton"
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/fsm"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/nature"
-	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/matchrand"
+	"github.com/agon/agon/internal/num"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/random"
@@ -58,10 +58,10 @@ type league struct {
 	agents []*agent
 	// match plays on after a fault, and selfMatch does not.
 	match, selfMatch *repeated.Match
-	nature           *nature.Nature
-	arena            *automaton.Arena
-	contenders       [][2]*automaton.Contender // by agent and role; nil off the fast path
-	block            int                       // repeats in a job
+	nature           *matchrand.Model
+	arena            *fsm.Arena
+	contenders       [][2]*fsm.Contender // by agent and role; nil off the fast path
+	block            int                 // repeats in a job
 	host             *troupe
 	laterSeeds       LaterSeeds
 	*scorebook
@@ -97,7 +97,7 @@ func (l *league) open(ctx context.Context, rt *Runtime) (err error) {
 	for i := range l.meetings {
 		processes = max(processes, l.processes(&l.meetings[i]))
 	}
-	l.host, err = newTroupe(ctx, rt, l.Outside, remote.Repeated, programsOf(l.agents...), processes)
+	l.host, err = newTroupe(ctx, rt, l.Outside, protocol.Repeated, programsOf(l.agents...), processes)
 	return err
 }
 
@@ -143,8 +143,8 @@ func (l *league) enter(ctx context.Context, rt Runtime) (err error) {
 		return err
 	}
 	l.selfMatch, _ = repeated.NewMatch(l.game, repeated.Rules{Rounds: l.Rounds, Noise: l.Noise})
-	l.nature = nature.New(l.game, l.Rounds, l.Noise)
-	l.arena = automaton.NewArena(l.nature, l.Rounds)
+	l.nature = matchrand.NewModel(l.game, l.Rounds, l.Noise)
+	l.arena = fsm.NewArena(l.nature, l.Rounds)
 	for _, a := range l.agents {
 		if err := a.prepareAll(ctx, l.game); err != nil {
 			return err
@@ -160,7 +160,7 @@ func (l *league) enter(ctx context.Context, rt Runtime) (err error) {
 
 // schedule lays out the meetings of the agents, and the tables of those that are machines.
 func (l *league) schedule() {
-	l.contenders = make([][2]*automaton.Contender, len(l.agents))
+	l.contenders = make([][2]*fsm.Contender, len(l.agents))
 	for i, a := range l.agents {
 		for _, role := range roles() {
 			if table := a.tables[role]; table != nil && !l.General {
@@ -179,7 +179,7 @@ func (l *league) describeLeague() leagueFacts {
 	for _, a := range l.agents {
 		e := leagueEntrant{Name: a.name}
 		for role, table := range a.tables {
-			e.Plays[role], e.Certain[role] = a.roles[role] != nil, automaton.Deterministic(l.nature, table, table)
+			e.Plays[role], e.Certain[role] = a.roles[role] != nil, fsm.Deterministic(l.nature, table, table)
 		}
 		f.Entrants = append(f.Entrants, e)
 	}
@@ -208,7 +208,7 @@ func (l *league) checkSchedule() error {
 }
 
 func (l *league) processes(m *meeting) int {
-	return l.Outside.Processes([]*remote.Program{l.agents[m.entrants[0]].program, l.agents[m.entrants[1]].program})
+	return l.Outside.Processes([]*protocol.Program{l.agents[m.entrants[0]].program, l.agents[m.entrants[1]].program})
 }
 
 // A leagueJob is one block of repeats of one meeting. All meetings play a block
@@ -219,18 +219,18 @@ type leagueJob struct {
 	conduct     conduct
 	first, last int // repeats
 	simulated   int64
-	batch       *remote.Batch
-	runner      *automaton.Runner
+	batch       *protocol.Batch
+	runner      *fsm.Runner
 	progress    Monitor
 }
 
-func (l *league) play(ctx context.Context, job int64, runner *automaton.Runner, progress Monitor) (*leagueJob, error) {
+func (l *league) play(ctx context.Context, job int64, runner *fsm.Runner, progress Monitor) (*leagueJob, error) {
 	planned := &l.meetings[job%int64(len(l.meetings))]
 	j := &leagueJob{league: l, meeting: meeting{entrants: planned.entrants}, conduct: conduct{discipline: l.discipline}, runner: runner, progress: progress}
 	j.first = int(job/int64(len(l.meetings))) * l.block
 	j.last = min(j.first+l.block, l.Repeats) - 1
 	var err error
-	if j.batch, err = l.host.Open(ctx, remote.Repeated, l.processes(planned)); err != nil {
+	if j.batch, err = l.host.Open(ctx, protocol.Repeated, l.processes(planned)); err != nil {
 		return nil, err
 	}
 	defer j.batch.Close()
@@ -259,8 +259,8 @@ func (l *league) seedOf(row, column int) random.Seed {
 }
 
 // pair reports whether a seating can take the machines' fast path.
-func (l *league) pair(row, column int) (automaton.Pair, bool) {
-	p := automaton.Pair{Arena: l.arena, Row: l.contenders[row][game.Row], Column: l.contenders[column][game.Column]}
+func (l *league) pair(row, column int) (fsm.Pair, bool) {
+	p := fsm.Pair{Arena: l.arena, Row: l.contenders[row][game.Row], Column: l.contenders[column][game.Column]}
 	return p, p.Row != nil && p.Column != nil
 }
 
@@ -276,7 +276,7 @@ func (l *league) matchOf(row, column int) *repeated.Match {
 func (l *league) totals(result repeated.Result) (totals [2]*big.Int) {
 	for role, score := range result.Scores {
 		unplayed := big.NewInt(int64(l.Rounds - result.Rounds))
-		totals[role] = unplayed.Mul(unplayed, l.nature.Lowest).Add(unplayed, exact.Scale(score, l.facts.Unit))
+		totals[role] = unplayed.Mul(unplayed, l.nature.Lowest).Add(unplayed, num.Scale(score, l.facts.Unit))
 	}
 	return totals
 }

@@ -12,9 +12,9 @@ import (
 
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/moves"
-	"github.com/agon/agon/internal/nature"
+	"github.com/agon/agon/internal/matchrand"
 	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/tournament/moves"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/repeated"
 )
@@ -27,7 +27,7 @@ type leagueChronicle struct {
 
 type retraceRules struct {
 	match   *repeated.Match
-	nature  *nature.Nature
+	nature  *matchrand.Model
 	players [2]game.Player
 }
 
@@ -54,7 +54,7 @@ func newLeagueChronicle(facts []byte, findGame func() (*game.Game, error)) (Chro
 		if err != nil {
 			return nil, err
 		}
-		return &retraceRules{match, nature.New(g, f.Rounds, f.Noise), [2]game.Player{g.Player(game.Row), g.Player(game.Column)}}, nil
+		return &retraceRules{match, matchrand.NewModel(g, f.Rounds, f.Noise), [2]game.Player{g.Player(game.Row), g.Player(game.Column)}}, nil
 	})
 	return c, nil
 }
@@ -117,7 +117,8 @@ func (c *leagueChronicle) Retrace(ctx context.Context, lane int, repeat int64, r
 		return err
 	}
 	right := matchRecordOf(rules.nature.Game.Denominator(), r.Seed, totals, [2]*fault.Error{})
-	if r.RowFault, r.ColumnFault = nil, nil; r != *right {
+	r.RowFault, r.ColumnFault = nil, nil
+	if r != *right {
 		scores := func(r *matchRecord) string {
 			return cmp.Or(r.RowExact, r.RowScore.String()) + " and " + cmp.Or(r.ColumnExact, r.ColumnScore.String())
 		}
@@ -152,7 +153,8 @@ func (r *retraceRules) retrace(ctx context.Context, seed random.Seed, kept *move
 			}
 			totals[role].Add(totals[role], payoffs[role])
 		}
-		if played++; watch != nil {
+		played++
+		if watch != nil {
 			watch(r.word(round, payoffs))
 		}
 	})

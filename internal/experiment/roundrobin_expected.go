@@ -6,11 +6,11 @@ import (
 
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/automaton"
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/fsm"
+	"github.com/agon/agon/internal/fsm/markov"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/markov"
-	"github.com/agon/agon/internal/nature"
+	"github.com/agon/agon/internal/matchrand"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/repeated"
@@ -79,7 +79,7 @@ func (l *league) exactCell(ctx context.Context, model *markov.Model, row, column
 
 // playCertain tries a match. If no random number had a part in it, every match
 // is the same, and the cell is exact. Nothing shows that of an outside program.
-func playCertain(ctx context.Context, match *repeated.Match, n *nature.Nature, row, column *agent) (cell payoffCell, _ error) {
+func playCertain(ctx context.Context, match *repeated.Match, n *matchrand.Model, row, column *agent) (cell payoffCell, _ error) {
 	if !n.Dist.Certain() || row.program != nil || column.program != nil {
 		return cell, nil
 	}
@@ -99,7 +99,7 @@ func playCertain(ctx context.Context, match *repeated.Match, n *nature.Nature, r
 			return payoffCell{}, nil
 		}
 		cell.fraction[role] = new(big.Rat).Quo(score, big.NewRat(int64(result.Rounds), 1))
-		cell.mean[role] = exact.Float(cell.fraction[role])
+		cell.mean[role] = num.Float(cell.fraction[role])
 	}
 	cell.exact = true
 	return cell, nil
@@ -112,8 +112,8 @@ func (w withoutChance) Act(v *repeated.View) int {
 	before := *v.Random()
 	action := w.agent.Act(v)
 	drew := *v.Random() != before
-	if automaton.TableOf(w.agent) != nil { // A machine draws in every round, needed or not.
-		drew = automaton.Mixed(w.agent, v.Type())
+	if fsm.TableOf(w.agent) != nil { // A machine draws in every round, needed or not.
+		drew = fsm.Mixed(w.agent, v.Type())
 	}
 	if drew {
 		return -1

@@ -3,7 +3,7 @@ package experiment
 import (
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/moves"
+	"github.com/agon/agon/internal/tournament/moves"
 	"github.com/agon/agon/repeated"
 )
 
@@ -20,7 +20,8 @@ func newScribe(g *game.Game) *scribe {
 
 func (s *scribe) add(round repeated.Round) {
 	for role, action := range round.Chosen {
-		if s.Add(action); !round.StandIn[role] {
+		s.Add(action)
+		if !round.StandIn[role] {
 			s.own[role]++
 		}
 	}

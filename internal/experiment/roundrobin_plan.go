@@ -9,11 +9,11 @@ import (
 	"sync"
 
 	"github.com/agon/agon/fault"
-	"github.com/agon/agon/internal/automaton"
-	"github.com/agon/agon/internal/exact"
-	"github.com/agon/agon/internal/moves"
-	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/fsm"
+	"github.com/agon/agon/internal/num"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/tournament/moves"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/repeated"
 )
@@ -42,7 +42,7 @@ func matchRecordOf(unit *big.Int, seed random.Seed, totals [2]*big.Int, faults [
 		if digits, ok := r.FloatPrec(); ok && digits <= 17 {
 			return report.Number(r), ""
 		}
-		return report.Number(r), exact.String(r)
+		return report.Number(r), num.String(r)
 	}
 	// A log holds paths and addresses, which differ between machines. The seed brings it back.
 	r := &matchRecord{Seed: seed, RowFault: faults[0].Brief(), ColumnFault: faults[1].Brief()}
@@ -70,7 +70,7 @@ func (t *RoundRobin) Plan(ctx context.Context, rt Runtime) (Plan, error) {
 	if err := l.findExpected(ctx, rt.Threads); err != nil {
 		return nil, err
 	}
-	return &leaguePlan{league: l, lanes: l.fixtures(), rt: rt, runners: sync.Pool{New: func() any { return new(automaton.Runner) }}}, nil
+	return &leaguePlan{league: l, lanes: l.fixtures(), rt: rt, runners: sync.Pool{New: func() any { return new(fsm.Runner) }}}, nil
 }
 
 func (p *leaguePlan) Design() Design {
@@ -116,7 +116,7 @@ func (p *leaguePlan) Play(ctx context.Context, b Batch, done func(Outcome) error
 	if err := p.host.try(ctx, programs); err != nil {
 		return err
 	}
-	batch, err := p.host.Open(ctx, remote.Repeated, p.processes(f.meeting))
+	batch, err := p.host.Open(ctx, protocol.Repeated, p.processes(f.meeting))
 	if err != nil {
 		return err
 	}
@@ -131,7 +131,7 @@ func (p *leaguePlan) Play(ctx context.Context, b Batch, done func(Outcome) error
 		})
 }
 
-func (p *leaguePlan) playOne(ctx context.Context, batch *remote.Batch, row, column int, seed random.Seed, keep []string) (o Outcome, err error) {
+func (p *leaguePlan) playOne(ctx context.Context, batch *protocol.Batch, row, column int, seed random.Seed, keep []string) (o Outcome, err error) {
 	agents := [2]*agent{p.agents[row], p.agents[column]}
 	replay := &matchReport{Match: &Match{p.Repeated, true}, game: p.game, names: [2]string{agents[0].name, agents[1].name}}
 	replay.Seed = seed
@@ -140,7 +140,8 @@ func (p *leaguePlan) playOne(ctx context.Context, batch *remote.Batch, row, colu
 	if len(keep) > 0 {
 		o.Files = map[string][]byte{}
 		watch = func(round repeated.Round) {
-			if scribe.add(round); keepReplay {
+			scribe.add(round)
+			if keepReplay {
 				replay.trace.add(round)
 			}
 		}
@@ -160,8 +161,8 @@ func (p *leaguePlan) playOne(ctx context.Context, batch *remote.Batch, row, colu
 	return o, err
 }
 
-func (p *leaguePlan) playFast(ctx context.Context, pair automaton.Pair, first random.Seed, b Batch, done func(Outcome) error) error {
-	runner := p.runners.Get().(*automaton.Runner)
+func (p *leaguePlan) playFast(ctx context.Context, pair fsm.Pair, first random.Seed, b Batch, done func(Outcome) error) error {
+	runner := p.runners.Get().(*fsm.Runner)
 	defer p.runners.Put(runner)
 	repeat := b.First
 	var refusal error

@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/stats"
 )
@@ -91,7 +91,7 @@ func (r *leagueRanking) Standings() Standings {
 			} else {
 				e = played.estimate(&r.facts)
 			}
-			s.Score, s.CI95 = new(exact.Float(e.Mean)), &[2]float64{e.Low, e.High}
+			s.Score, s.CI95 = new(num.Float(e.Mean)), &[2]float64{e.Low, e.High}
 			thin = thin || played.thin
 		}
 		all.Entrants = append(all.Entrants, s)
@@ -109,7 +109,8 @@ func (r *leagueRanking) Standings() Standings {
 func (r *leagueRanking) Parts(entrant int) (parts []Part) {
 	for _, v := range r.views()[entrant] {
 		var own, theirs playedMatches
-		if own.include(v); own.matches == 0 {
+		own.include(v)
+		if own.matches == 0 {
 			continue
 		}
 		name := "itself"
@@ -117,7 +118,7 @@ func (r *leagueRanking) Parts(entrant int) (parts []Part) {
 			name, v.side = r.facts.Entrants[v.opponent()].Name, 1-v.side
 		}
 		theirs.include(v)
-		parts = append(parts, Part{name, exact.Float(own.estimate(&r.facts).Mean), new(exact.Float(theirs.estimate(&r.facts).Mean)), own.matches})
+		parts = append(parts, Part{name, num.Float(own.estimate(&r.facts).Mean), new(num.Float(theirs.estimate(&r.facts).Mean)), own.matches})
 	}
 	return parts
 }
@@ -187,7 +188,7 @@ func (p *playedMatches) estimate(f *leagueFacts) stats.Estimate {
 	divisor.Mul(divisor, big.NewInt(int64(f.Rounds))).Mul(divisor, f.Unit)
 	e := stats.Mean(p.strata, divisor, least, most)
 	if p.unknownSeats > 0 {
-		share, seen := float64(p.unknownSeats)/float64(p.seats), exact.Float(new(big.Rat).SetFrac(&p.unknown, divisor))
+		share, seen := float64(p.unknownSeats)/float64(p.seats), num.Float(new(big.Rat).SetFrac(&p.unknown, divisor))
 		e.Low = max(least, e.Low-max(0, seen-float64(share*least)))
 		e.High = min(most, e.High+max(0, float64(share*most)-seen))
 	}

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 )
 
@@ -89,7 +89,8 @@ func (l *scorebook) standings() *leagueReport {
 		if s.Role != r.table[top].Role {
 			top = i
 		}
-		if s.Rank = i - top + 1; i > top && s.mean.Cmp(r.table[i-1].mean) == 0 {
+		s.Rank = i - top + 1
+		if i > top && s.mean.Cmp(r.table[i-1].mean) == 0 {
 			s.Rank = r.table[i-1].Rank
 		}
 	}
@@ -138,12 +139,13 @@ func (r *leagueReport) Text() []report.Table {
 		for _, s := range r.table {
 			if s.Role == role {
 				rows = append(rows, []string{
-					report.Int(s.Rank), s.Agent, report.Fixed(exact.Float(s.mean), decimals), interval(s.CI95, decimals),
+					report.Int(s.Rank), s.Agent, report.Fixed(num.Float(s.mean), decimals), interval(s.CI95, decimals),
 					report.Int(s.Wins), report.Int(s.Draws), report.Int(s.Losses), s.faultCell(),
 				})
 			}
 		}
-		if t.Rows = report.Rows(rows...); len(rows) > 0 {
+		t.Rows = report.Rows(rows...)
+		if len(rows) > 0 {
 			blocks = append(blocks, t)
 		}
 	}
@@ -171,7 +173,7 @@ func (r *leagueReport) grid(decimals int) report.Table {
 		for _, opponent := range r.table {
 			cell := "-"
 			if v, met := r.between(s.entrant, opponent.entrant); met {
-				cell = report.Fixed(exact.Float(r.score(v).mean), decimals)
+				cell = report.Fixed(num.Float(r.score(v).mean), decimals)
 			}
 			row = append(row, cell)
 		}

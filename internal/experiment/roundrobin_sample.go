@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/stats"
 )
@@ -35,7 +35,7 @@ type Sampling struct {
 // OpponentsSetting is for [Sampling.Opponents].
 func OpponentsSetting(v *int, least int) *setting.Setting {
 	parse := func(text string) (int, error) {
-		n, err := exact.ParseInt(text, least, maxLargeField)
+		n, err := num.ParseInt(text, least, maxLargeField)
 		if err == nil && n%2 == 1 {
 			return 0, input.Errorf("an odd number of opponents cannot always be dealt to everyone; write %d", n+1)
 		}

@@ -8,7 +8,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/random"
 )
 
@@ -91,7 +91,7 @@ func TestASampledScoreEstimatesTheFullOne(t *testing.T) {
 		}
 		truth := map[string]float64{}
 		for _, s := range play(sampledField(0, students, 0), func() int64 { return 0 }).standings().table {
-			truth[s.Agent] = exact.Float(s.mean)
+			truth[s.Agent] = num.Float(s.mean)
 		}
 		var held, bias, width float64
 		for seed := range uint64(seeds) {
@@ -103,7 +103,7 @@ func TestASampledScoreEstimatesTheFullOne(t *testing.T) {
 				if want := truth[s.Agent]; s.CI95[0] <= want && want <= s.CI95[1] {
 					held += 1.0 / students / seeds
 				}
-				bias += (exact.Float(s.mean) - truth[s.Agent]) / students / seeds
+				bias += (num.Float(s.mean) - truth[s.Agent]) / students / seeds
 				width += (s.CI95[1] - s.CI95[0]) / students / seeds
 			}
 		}

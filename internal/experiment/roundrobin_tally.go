@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"github.com/agon/agon/fault"
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 )
 
@@ -70,7 +70,7 @@ func (t *leagueTally) count(f fixture, r *matchRecord) error {
 		if !ok {
 			return fmt.Errorf("the score %q is no number", text)
 		}
-		totals[role] = exact.Scale(score, t.facts.Unit)
+		totals[role] = num.Scale(score, t.facts.Unit)
 	}
 	row, column := f.seated(f.seating)
 	for role, failure := range [2]*fault.Error{r.RowFault, r.ColumnFault} {
@@ -103,11 +103,12 @@ func (t *leagueTally) Measures() []Measure {
 	measures := make([]Measure, len(r.table))
 	for _, s := range r.table {
 		measures[s.entrant] = Measure{
-			Labels: report.Object{}.With("agent", s.Agent), Name: "payoff", Mean: exact.Float(s.mean), Low: s.CI95[0], High: s.CI95[1],
+			Labels: report.Object{}.With("agent", s.Agent), Name: "payoff", Mean: num.Float(s.mean), Low: s.CI95[0], High: s.CI95[1],
 		}
 	}
 	for _, f := range t.lanes {
-		if measures[f.entrants[0]].Jobs += int64(t.facts.Repeats); !f.selfPlay() {
+		measures[f.entrants[0]].Jobs += int64(t.facts.Repeats)
+		if !f.selfPlay() {
 			measures[f.entrants[1]].Jobs += int64(t.facts.Repeats)
 		}
 	}

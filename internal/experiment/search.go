@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agon/agon/internal/figure"
+	"github.com/agon/agon/internal/family/spatial/pattern"
+	"github.com/agon/agon/internal/fsutil"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/outfile"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/random"
@@ -25,7 +25,7 @@ const bothBackgrounds = "both"
 type Search struct {
 	Background  string
 	Box, Starts int
-	Limits      figure.Limits
+	Limits      pattern.Limits
 	Seed        random.Seed
 	// Show is how many of each kind the text draws.
 	Show int
@@ -40,7 +40,7 @@ type Search struct {
 
 // NewSearch returns a search with the default settings.
 func NewSearch() *Search {
-	return &Search{Background: bothBackgrounds, Box: 4, Starts: 100_000, Limits: figure.Limits{Steps: 256, Spread: 40}, Show: 4, run: NewLattice()}
+	return &Search{Background: bothBackgrounds, Box: 4, Starts: 100_000, Limits: pattern.Limits{Steps: 256, Spread: 40}, Show: 4, run: NewLattice()}
 }
 
 // Settings makes Search an [Experiment].
@@ -48,7 +48,7 @@ func (s *Search) Settings() []*setting.Setting {
 	s.seed = setting.Seed(&s.Seed)
 	return append(ruleSettings(s.run),
 		setting.Choice(&s.Background, "background", append([]string{bothBackgrounds}, backgrounds()...), "what surrounds the starts").AsMinor(),
-		setting.Int(&s.Box, "box", 1, figure.MaxBox, "the side of the square that holds a start"),
+		setting.Int(&s.Box, "box", 1, pattern.MaxBox, "the side of the square that holds a start"),
 		setting.Int(&s.Starts, "starts", 1, 2_000_000_000, "the most starts on each background; if the square has more, they are drawn at random"),
 		s.seed,
 		setting.Int(&s.Limits.Steps, "steps", 1, 10_000, "the most steps to follow a start for").AsMinor(),
@@ -61,7 +61,7 @@ func (*Search) Arguments() []string { return nil }
 
 // A specimen is a find with its name, and its file if it was saved.
 type specimen struct {
-	figure.Find
+	pattern.Find
 	background          spatial.Strategy
 	name, file, command string
 }
@@ -75,7 +75,7 @@ func (s *Search) Run(ctx context.Context, rt Runtime) (report.Report, error) {
 	if err := s.makeFolder(); err != nil {
 		return nil, err
 	}
-	r := &searchReport{Search: s, starts: figure.Starts{Box: s.Box, Most: int64(s.Starts), Seed: s.Seed}}
+	r := &searchReport{Search: s, starts: pattern.Starts{Box: s.Box, Most: int64(s.Starts), Seed: s.Seed}}
 	if s.seed != nil && r.starts.Exhaustive() {
 		s.seed.AsIncidental()
 	}
@@ -87,7 +87,7 @@ func (s *Search) Run(ctx context.Context, rt Runtime) (report.Report, error) {
 	total := r.starts.Count() * int64(len(r.backgrounds))
 	rt.Monitor.Begin(total, "starts")
 	for _, rule.Background = range r.backgrounds {
-		finds, err := figure.Search(ctx, rule, r.starts, s.Limits, rt.Threads, rt.Monitor.Advance)
+		finds, err := pattern.Search(ctx, rule, r.starts, s.Limits, rt.Threads, rt.Monitor.Advance)
 		if err != nil {
 			return nil, err
 		}
@@ -112,23 +112,23 @@ func (s *Search) makeFolder() error {
 	if err := os.MkdirAll(s.Folder, 0o777); err != nil {
 		return setting.Errorf("out", "cannot make the folder %s: %v", input.Quote(s.Folder), err)
 	}
-	probe, err := outfile.Create(filepath.Join(s.Folder, "walker.txt"))
+	probe, err := fsutil.Create(filepath.Join(s.Folder, "walker.txt"))
 	if err == nil {
 		probe.Discard()
 	}
 	return err
 }
 
-func kindOf(fate figure.Fate) string {
-	if fate == figure.Walks {
+func kindOf(fate pattern.Fate) string {
+	if fate == pattern.Walks {
 		return "walker"
 	}
 	return "oscillator"
 }
 
 // nameFind names a find after its shape and motion, so that searches can share a folder.
-func nameFind(f figure.Find, background spatial.Strategy) string {
-	sum := sha256.Sum256(fmt.Append(nil, figureRows(f.Phases[0], background, figure.Point{}), f.Period(), f.Shift, f.Interval))
+func nameFind(f pattern.Find, background spatial.Strategy) string {
+	sum := sha256.Sum256(fmt.Append(nil, figureRows(f.Phases[0], background, pattern.Point{}), f.Period(), f.Shift, f.Interval))
 	return fmt.Sprintf("%s-%d%c-%x", kindOf(f.Fate()), f.Phases[0].Cells(), "dc"[background], sum[:4])
 }
 
@@ -139,11 +139,11 @@ func (s *Search) save(sp *specimen) error {
 	for _, f := range sp.Phases {
 		width, height = max(width, f.Width), max(height, f.Height)
 	}
-	rows := figureRows(first, sp.background, figure.Point{X: 2 + (width-first.Width+1)/2, Y: 2 + (height-first.Height+1)/2})
+	rows := figureRows(first, sp.background, pattern.Point{X: 2 + (width-first.Width+1)/2, Y: 2 + (height-first.Height+1)/2})
 	// The run ends as it began, so that its animation loops.
 	side := (max(len(rows), len(rows[0]), 30) + 9) / 10 * 10
 	turns := (side + sp.Period() - 1) / sp.Period()
-	if sp.Fate() == figure.Walks {
+	if sp.Fate() == pattern.Walks {
 		for turns = 1; turns*sp.Shift.X%side != 0 || turns*sp.Shift.Y%side != 0; turns++ {
 		}
 	}
@@ -151,7 +151,7 @@ func (s *Search) save(sp *specimen) error {
 	sp.file = stem + ".txt"
 	sp.command = s.Command(slices.Concat([]string{"--init", sp.file}, ruleFlags(s.run),
 		[]string{"--size", report.Int(side), "--steps", report.Int(turns * sp.Period()), "--out", stem + ".gif"}))
-	f, err := outfile.Create(sp.file)
+	f, err := fsutil.Create(sp.file)
 	if err != nil {
 		return err
 	}

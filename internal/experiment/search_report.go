@@ -5,16 +5,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agon/agon/internal/exact"
-	"github.com/agon/agon/internal/figure"
+	"github.com/agon/agon/internal/family/spatial/pattern"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/spatial"
 )
 
 type searchReport struct {
 	*Search
-	starts      figure.Starts
+	starts      pattern.Starts
 	backgrounds []spatial.Strategy
 	specimens   []specimen
 }
@@ -24,9 +24,9 @@ func (r *searchReport) Text() []report.Table {
 	if r.starts.Exhaustive() {
 		tried = fmt.Sprintf("all %d starts", r.starts.Count())
 	}
-	blocks := []report.Table{report.Paragraph(fmt.Sprintf("b = %s, %s: %s in a square of %d x %[4]d", exact.String(r.run.Model.B), ruleWords(r.run), tried, r.Box))}
+	blocks := []report.Table{report.Paragraph(fmt.Sprintf("b = %s, %s: %s in a square of %d x %[4]d", num.String(r.run.Model.B), ruleWords(r.run), tried, r.Box))}
 	for _, background := range r.backgrounds {
-		for _, fate := range []figure.Fate{figure.Walks, figure.Oscillates} {
+		for _, fate := range []pattern.Fate{pattern.Walks, pattern.Oscillates} {
 			blocks = append(blocks, r.section(background, fate)...)
 		}
 	}
@@ -39,7 +39,7 @@ func (r *searchReport) Text() []report.Table {
 	return append(blocks, report.Paragraph(fmt.Sprintf("Saved %s in %s.", report.Count(len(r.specimens), "pattern"), input.Line(r.Folder))))
 }
 
-func (r *searchReport) section(background spatial.Strategy, fate figure.Fate) []report.Table {
+func (r *searchReport) section(background spatial.Strategy, fate pattern.Fate) []report.Table {
 	these := slices.DeleteFunc(slices.Clone(r.specimens), func(s specimen) bool { return s.background != background || s.Fate() != fate })
 	title := fmt.Sprintf("%s of %s among %s", report.Count(len(these), kindOf(fate)), backgrounds()[1-background], backgrounds()[background])
 	if len(these) > r.Show && r.Show > 0 {

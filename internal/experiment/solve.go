@@ -8,8 +8,8 @@ import (
 
 	"github.com/agon/agon/equilibrium"
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 )
@@ -125,7 +125,8 @@ func (r *solution) findAll(ctx context.Context, rt Runtime) (err error) {
 	rt.Monitor.Begin(0, "vertices searched")
 	r.equilibria, err = equilibrium.All(search, r.game, equilibrium.Options{Threads: int(threads), Progress: func(bases, found int64) {
 		rt.Monitor.Advance(bases - reported)
-		if reported = bases; found > most {
+		reported = bases
+		if found > most {
 			stop(tooMany)
 		}
 	}})
@@ -148,7 +149,7 @@ func equationBytes(g *game.Game) int64 {
 		for t := range g.NumTypes(role) {
 			probabilities = append(probabilities, g.TypeProbability(role, t))
 		}
-		for _, weight := range exact.Whole(probabilities) {
+		for _, weight := range num.Whole(probabilities) {
 			size = max(size, weight.BitLen())
 		}
 	}

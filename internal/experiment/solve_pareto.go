@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/num"
 )
 
 // paretoOptimal returns the outcomes on which no other with the same types
@@ -21,7 +21,7 @@ func paretoOptimal(g *game.Game) (optimal []game.Outcome) {
 	for first := 0; first < g.NumOutcomes(); first += len(cells) {
 		for i := range cells {
 			o := g.Outcome(first + i)
-			cells[i] = cell{first + i, exact.Scale(g.Payoff(game.Row, o), unit), exact.Scale(g.Payoff(game.Column, o), unit)}
+			cells[i] = cell{first + i, num.Scale(g.Payoff(game.Row, o), unit), num.Scale(g.Payoff(game.Column, o), unit)}
 		}
 		slices.SortFunc(cells, func(a, b cell) int { return cmp.Or(b.row.Cmp(a.row), b.column.Cmp(a.column), a.index-b.index) })
 		last := cells[0]

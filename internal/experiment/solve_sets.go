@@ -64,7 +64,8 @@ func maximalBicliques(edges [][2]int, rows int) [][]int {
 		for _, columns := range common {
 			add(both.And(columns, &partners[row]))
 		}
-		if add(&partners[row]); len(common) > maxConvexSets {
+		add(&partners[row])
+		if len(common) > maxConvexSets {
 			return nil
 		}
 	}

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 )
 
@@ -81,7 +81,7 @@ func withDecimal(x *big.Rat) string {
 	if digits, ok := x.FloatPrec(); ok && digits <= 4 {
 		return x.RatString() + " = " + x.FloatString(digits)
 	}
-	return fmt.Sprintf("%s ~ %.5g", x.RatString(), exact.Float(x))
+	return fmt.Sprintf("%s ~ %.5g", x.RatString(), num.Float(x))
 }
 
 // strategyRows has a row for each type: the player, its payoff and what it plays.
@@ -174,7 +174,8 @@ func (r *solution) stableText() []string {
 	if len(stable) > 1 {
 		which = "equilibria "
 	}
-	if which += input.List(equilibriumNumbers(stable), "and"); stable == nil {
+	which += input.List(equilibriumNumbers(stable), "and")
+	if stable == nil {
 		which = "none of the above"
 	}
 	return []string{"Evolutionarily stable (a population that plays it drives out any rare mutant): " + which + "."}

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/agon/agon/internal/parallel"
-	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/random"
@@ -24,12 +24,12 @@ type TeamTournament struct {
 	Games, Worst, RetireAfter int
 	Seed                      random.Seed
 	// Outside applies to players that are other processes.
-	Outside remote.Options
+	Outside protocol.Options
 }
 
 // NewTeamTournament returns a tournament with the default settings.
 func NewTeamTournament() *TeamTournament {
-	return &TeamTournament{Games: 200, Worst: 3, RetireAfter: defaultRetireAfter, Outside: remote.DefaultOptions()}
+	return &TeamTournament{Games: 200, Worst: 3, RetireAfter: defaultRetireAfter, Outside: protocol.DefaultOptions()}
 }
 
 // NewTeamComparison returns a tournament for two players, in which both play every game.
@@ -107,7 +107,8 @@ func (t *TeamTournament) Run(ctx context.Context, rt Runtime) (report.Report, er
 		func(_ int64, j *seasonJob) {
 			for i := range j.games {
 				g := &j.games[i]
-				if tally.add(j.lane, j.first+int64(i), g); !g.Fault.Forfeits() {
+				tally.add(j.lane, j.first+int64(i), g)
+				if !g.Fault.Forfeits() {
 					simulated += float64(g.Turns) * float64(s.Venues[s.lanes[j.lane].venue].N)
 				}
 			}

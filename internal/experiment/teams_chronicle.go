@@ -12,10 +12,10 @@ import (
 
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/gather"
+	"github.com/agon/agon/internal/family/gather/replay"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/moves"
-	"github.com/agon/agon/internal/replay"
 	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/tournament/moves"
 	"github.com/agon/agon/random"
 )
 

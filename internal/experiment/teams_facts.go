@@ -74,7 +74,8 @@ func (f *seasonFacts) cast(l teamLane) (players []int) {
 		}
 		return players
 	}
-	if players = []int{l.entrant}; f.Venues[l.venue].Teams == amongTeams {
+	players = []int{l.entrant}
+	if f.Venues[l.venue].Teams == amongTeams {
 		for i := range f.Teammates {
 			players = append(players, len(f.Agents)+i)
 		}

@@ -118,7 +118,8 @@ func (g Grid) settled() Grid {
 		}
 		return list
 	}
-	if g.N = or(g.N, defaultTeam); g.Boards == nil {
+	g.N = or(g.N, defaultTeam)
+	if g.Boards == nil {
 		g.L, g.W = or(g.L, defaultTorus), or(g.W, defaultTorus)
 	}
 	if g.Among != nil {

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/agon/agon/gather"
-	"github.com/agon/agon/internal/moves"
-	"github.com/agon/agon/internal/replay"
+	"github.com/agon/agon/internal/family/gather/replay"
+	"github.com/agon/agon/internal/tournament/moves"
 )
 
 // A keeper makes the files that one game of a tournament keeps. What is not wanted is nil.

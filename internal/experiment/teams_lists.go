@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"github.com/agon/agon/gather"
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/setting"
 )
 
 func numbersSetting(v *[]int, name string, most int, help string) *setting.Setting {
-	return listSetting(v, name, "N,...", help, func(text string) (int, error) { return exact.ParseInt(text, 1, most) }, strconv.Itoa)
+	return listSetting(v, name, "N,...", help, func(text string) (int, error) { return num.ParseInt(text, 1, most) }, strconv.Itoa)
 }
 
 // listSetting is values with commas between. One that is given twice counts once.
@@ -45,8 +45,8 @@ func parseSides(text string) (s Sides, err error) {
 	if !paired {
 		return s, input.Errorf("%s is not a board; write its width and height, as in 15x22", input.Quote(text))
 	}
-	if s.L, err = exact.ParseInt(l, 1, gather.MaxSide); err == nil {
-		s.W, err = exact.ParseInt(w, 1, gather.MaxSide)
+	if s.L, err = num.ParseInt(l, 1, gather.MaxSide); err == nil {
+		s.W, err = num.ParseInt(w, 1, gather.MaxSide)
 	}
 	if err != nil {
 		return s, input.Errorf("in the board %s: %v", input.Quote(text), err)

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/stats"
 )
@@ -68,11 +68,12 @@ func (s scope) compare(agents []string) *comparison {
 		games := v.pair.differences.Len()
 		c.Games, c.Sooner, c.Later, fewest = c.Games+games, c.Sooner+v.pair.sooner, c.Later+v.pair.later, min(fewest, games)
 	}
-	if c.Same = c.Games - c.Sooner - c.Later; fewest == 0 {
+	c.Same = c.Games - c.Sooner - c.Later
+	if fewest == 0 {
 		return c
 	}
 	e := s.mean(func(v *venueResult) (*stats.Series, teamRisk) { return &v.pair.differences, v.differenceRisk() }, -1, 1)
-	c.Difference, c.CI95, c.difference = new(report.Number(e.Mean)), &[2]float64{e.Low, e.High}, exact.Float(e.Mean)
+	c.Difference, c.CI95, c.difference = new(report.Number(e.Mean)), &[2]float64{e.Low, e.High}, num.Float(e.Mean)
 	switch {
 	case fewest < stats.LeastGames:
 	case c.Same == c.Games:

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/agon/agon/gather"
-	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/protocol"
 )
 
 // An arena keeps a board's memory for the next games on the same board.
@@ -43,7 +43,7 @@ type teamBlock struct {
 	venue   venue
 	players []*player
 	game    *gather.Game
-	batch   *remote.Batch
+	batch   *protocol.Batch
 	// conduct is nil if nobody is ever retired.
 	conduct *conduct
 	keep    []string
@@ -66,7 +66,7 @@ func (s *season) playBlock(ctx context.Context, a *arena, c *conduct, b Batch, d
 	if err := host.try(ctx, s.programs(s.seated(b))); err != nil {
 		return err
 	}
-	if k.batch, err = host.Open(ctx, remote.Gather, s.processes(lane)); err != nil {
+	if k.batch, err = host.Open(ctx, protocol.Gather, s.processes(lane)); err != nil {
 		return err
 	}
 	defer k.batch.Close()
@@ -98,7 +98,8 @@ func (s *season) seated(b Batch) (players []int) {
 func (k *teamBlock) play(ctx context.Context, g *teamGame) error {
 	board := k.venue.board()
 	setup := gather.Setup{Seed: g.Seed, Starts: board.Starts(g.Seed), MaxTurns: k.venue.MaxTurns}
-	if g.Bound = board.Bound(setup.Starts); k.conduct != nil {
+	g.Bound = board.Bound(setup.Starts)
+	if k.conduct != nil {
 		k.substitute(g)
 	}
 	if g.unplayed {
@@ -114,7 +115,8 @@ func (k *teamBlock) play(ctx context.Context, g *teamGame) error {
 	if err != nil {
 		return err
 	}
-	if g.Turns, g.Finished, g.Fault, g.Culprit = result.Turns, result.Finished, result.Fault, result.Culprit; kept != nil {
+	g.Turns, g.Finished, g.Fault, g.Culprit = result.Turns, result.Finished, result.Fault, result.Culprit
+	if kept != nil {
 		if g.files, err = kept.files(result); err != nil {
 			return err
 		}
@@ -143,7 +145,8 @@ func (k *teamBlock) substitute(g *teamGame) {
 		if !k.conduct.retired(entrant) {
 			continue
 		}
-		if g.forfeits = append(g.forfeits, entrant); !g.unplayed {
+		g.forfeits = append(g.forfeits, entrant)
+		if !g.unplayed {
 			g.Team[seat] = active[stream.IntN(len(active))]
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/stats"
 )
@@ -156,7 +156,7 @@ func (r *seasonRanking) Parts(entrant int) (parts []Part) {
 				name += ", " + v.Teams
 			}
 			mean := new(big.Rat).SetFrac(v.entrants[entrant].turns.Sum(), big.NewInt(games))
-			parts = append(parts, Part{Name: name, Mean: exact.Float(mean), Games: games})
+			parts = append(parts, Part{Name: name, Mean: num.Float(mean), Games: games})
 		}
 	}
 	return parts

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 )
 
@@ -31,7 +31,8 @@ func (t *seasonTally) report() *seasonReport {
 		v := t.result(i)
 		r.each, all.venues = append(r.each, table(scope{venues: []*venueResult{v}})), append(all.venues, v)
 	}
-	if r.top = r.each[0]; len(r.each) > 1 {
+	r.top = r.each[0]
+	if len(r.each) > 1 {
 		r.top = table(all)
 	}
 	for _, teams := range []string{singleTeams, mixedTeams, amongTeams} {
@@ -63,7 +64,7 @@ func (p *playerStanding) float() *float64 {
 	if p.mean == nil {
 		return nil
 	}
-	return new(exact.Float(p.mean))
+	return new(num.Float(p.mean))
 }
 
 type tableJSON struct {

@@ -6,11 +6,11 @@ import (
 	"sync"
 
 	"github.com/agon/agon/gather"
+	"github.com/agon/agon/internal/family/gather/replay"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/moves"
-	"github.com/agon/agon/internal/remote"
-	"github.com/agon/agon/internal/replay"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/internal/tournament/moves"
 )
 
 const (
@@ -29,7 +29,7 @@ type season struct {
 	specs   []string       // by player
 	firsts  map[string]int // the first player with each spec
 	found   []entrant[gather.Strategy]
-	outside remote.Options
+	outside protocol.Options
 	rt      Runtime
 
 	host     lazy[*troupe]
@@ -129,8 +129,8 @@ func (s *season) findPlayers(entrants int, given []string) (err error) {
 }
 
 // outsideFlags returns those that give one game these options.
-func outsideFlags(options remote.Options) (flags []string) {
-	usual := remote.DefaultOptions()
+func outsideFlags(options protocol.Options) (flags []string) {
+	usual := protocol.DefaultOptions()
 	options.Budget = usual.Budget // which suits a machine, and never changes a report
 	defaults := teammateSettings(&usual)
 	for i, s := range teammateSettings(&options) {
@@ -150,7 +150,8 @@ func (s *season) typedFacts() seasonFacts {
 	f := s.seasonFacts
 	f.Arguments = slices.Clone(f.Arguments)
 	for _, i := range f.Outside {
-		if f.Arguments[i] = s.specs[i]; remote.IsParent(s.specs[i]) {
+		f.Arguments[i] = s.specs[i]
+		if protocol.IsParent(s.specs[i]) {
 			f.Arguments[i] = "ME" // as a kit's practice command has it
 		}
 	}
@@ -181,8 +182,8 @@ func (s *season) ready(ctx context.Context, l teamLane) (_ []*player, err error)
 }
 
 // programs returns that of each of some players, which is nil for a built-in.
-func (s *season) programs(players []int) []*remote.Program {
-	programs := make([]*remote.Program, len(players))
+func (s *season) programs(players []int) []*protocol.Program {
+	programs := make([]*protocol.Program, len(players))
 	for i, p := range players {
 		programs[i] = s.found[p].program
 	}
@@ -197,7 +198,7 @@ func (s *season) processes(l teamLane) (all int) {
 	}
 	for _, p := range s.programs(s.cast(l)) {
 		if p != nil {
-			all += s.outside.Processes(slices.Repeat([]*remote.Program{p}, v.N))
+			all += s.outside.Processes(slices.Repeat([]*protocol.Program{p}, v.N))
 		}
 	}
 	return min(all, v.N+spareProcesses)
@@ -214,6 +215,6 @@ func (s *season) mostProcesses() (most int) {
 func (s *season) openHost(ctx context.Context) (*troupe, error) {
 	return s.host.get(func() (*troupe, error) {
 		rt := s.rt
-		return newTroupe(ctx, &rt, s.outside, remote.Gather, s.programs(s.Outside), s.mostProcesses())
+		return newTroupe(ctx, &rt, s.outside, protocol.Gather, s.programs(s.Outside), s.mostProcesses())
 	})
 }

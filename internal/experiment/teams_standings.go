@@ -7,7 +7,7 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/stats"
 	"github.com/agon/agon/random"
@@ -90,7 +90,7 @@ func (s scope) unit(v *venueResult) *big.Rat {
 
 // divisor returns what a venue's figure is divided by, in the scope's average.
 func (s scope) divisor(v *venueResult) float64 {
-	return exact.Float(s.unit(v)) * float64(len(s.venues))
+	return num.Float(s.unit(v)) * float64(len(s.venues))
 }
 
 // mean averages a series, which no venue's is empty of, and which lies between
@@ -103,7 +103,7 @@ func (s scope) mean(of func(*venueResult) (*stats.Series, teamRisk), least, most
 		mean.Add(mean, part.Quo(part, s.unit(v)))
 		limit += float64(v.MaxTurns) / s.divisor(v)
 	}
-	middle, margins := exact.Float(mean), s.margins(of)
+	middle, margins := num.Float(mean), s.margins(of)
 	return stats.Estimate{Mean: mean, Low: min(middle, max(least*limit, middle-margins.Down)), High: max(middle, min(most*limit, middle+margins.Up))}
 }
 
@@ -183,7 +183,7 @@ func (s scope) standing(entrant int) playerStanding {
 	}
 	scores := stats.Histogram{}
 	for _, v := range s.venues {
-		unit := exact.Float(s.unit(v))
+		unit := num.Float(s.unit(v))
 		for turns, games := range v.entrants[entrant].histogram {
 			scores[turns/unit] += games
 		}
@@ -191,7 +191,7 @@ func (s scope) standing(entrant int) playerStanding {
 	over := s.mean(func(v *venueResult) (*stats.Series, teamRisk) {
 		return &v.entrants[entrant].overBound, v.risks[entrant]
 	}, s.leastOverBound(), 1)
-	p.OverBound, p.OverBoundCI = new(exact.Float(over.Mean)), &[2]float64{over.Low, over.High}
+	p.OverBound, p.OverBoundCI = new(num.Float(over.Mean)), &[2]float64{over.Low, over.High}
 	p.Median, p.MedianCI = s.percentile(scores, 50)
 	p.P95, p.P95CI = s.percentile(scores, 95)
 	return p
@@ -209,7 +209,8 @@ func (s scope) record(entrant int) (r record) {
 	first := int64(math.MaxInt64)
 	for _, v := range s.venues {
 		e := &v.entrants[entrant]
-		if r.Faults, r.Forfeits = r.Faults+e.Faults, r.Forfeits+e.Forfeits; e.First != nil && e.firstFault < first {
+		r.Faults, r.Forfeits = r.Faults+e.Faults, r.Forfeits+e.Forfeits
+		if e.First != nil && e.firstFault < first {
 			r.First, first = e.First, e.firstFault
 		}
 	}
@@ -259,7 +260,7 @@ func (t *seasonTally) Measures() []Measure {
 		}) {
 			whose := slices.Clip(labels).With("agent", p.Agent)
 			if p.mean != nil {
-				means = append(means, Measure{whose, prefix + "mean", exact.Float(p.mean), p.CI95[0], p.CI95[1], p.Games})
+				means = append(means, Measure{whose, prefix + "mean", num.Float(p.mean), p.CI95[0], p.CI95[1], p.Games})
 			}
 			if p.Effect != nil {
 				effects = append(effects, Measure{whose, prefix + "effect", *p.Effect, p.EffectCI[0], p.EffectCI[1], p.Games})

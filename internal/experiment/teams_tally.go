@@ -167,7 +167,8 @@ func (t *seasonTally) addFault(v *venueTally, p *playedGame) {
 		return
 	}
 	e := &v.entrants[culprit]
-	if e.Faults++; e.First == nil {
+	e.Faults++
+	if e.First == nil {
 		e.First, e.firstFault = &incident{Error: p.Fault, Entrants: t.names(team), Seed: p.Seed}, p.repeat
 	}
 	if p.Fault.AtEnd {
@@ -181,7 +182,8 @@ func (t *seasonTally) addFault(v *venueTally, p *playedGame) {
 func (t *seasonTally) share(seats []int) []stats.Share {
 	t.shares = t.shares[:0]
 	for _, entrant := range seats {
-		if t.seats[entrant]++; t.seats[entrant] == 1 {
+		t.seats[entrant]++
+		if t.seats[entrant] == 1 {
 			t.shares = append(t.shares, stats.Share{Member: entrant})
 		}
 	}
@@ -193,7 +195,8 @@ func (t *seasonTally) share(seats []int) []stats.Share {
 
 // lose scores the cap for an entrant that faulted or forfeited.
 func (v *venueTally) lose(s stats.Share, p *playedGame) {
-	if v.score(s.Member, p, v.MaxTurns, false); v.effects != nil {
+	v.score(s.Member, p, v.MaxTurns, false)
+	if v.effects != nil {
 		v.effects.Lose(p.repeat, s)
 	}
 }

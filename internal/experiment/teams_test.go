@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/agon/agon/gather"
-	"github.com/agon/agon/internal/replay"
+	"github.com/agon/agon/internal/family/gather/replay"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 )
@@ -225,7 +225,8 @@ func TestStandingsAgreeWithTheirRecords(t *testing.T) {
 		for repeat, record := range records {
 			var g teamGame
 			json.Unmarshal([]byte(record), &g)
-			if turns[lane] = append(turns[lane], float64(g.Turns)); lane == 1 {
+			turns[lane] = append(turns[lane], float64(g.Turns))
+			if lane == 1 {
 				d := turns[0][repeat] - turns[1][repeat]
 				over, difference, sooner = over+float64(g.Turns-g.Bound), difference+d, sooner+min(1, max(0, -d))
 			}

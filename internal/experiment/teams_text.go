@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/stats"
 )
@@ -36,7 +36,7 @@ func (r *seasonReport) overallText(heading report.Table) []report.Table {
 	} else {
 		for _, t := range r.each {
 			v := t.venues[0]
-			blocks = append(blocks, t.text(fmt.Sprintf("Turns for %s; the reference is %s", r.describe(v.venue), report.Fixed(exact.Float(v.reference), 1))))
+			blocks = append(blocks, t.text(fmt.Sprintf("Turns for %s; the reference is %s", r.describe(v.venue), report.Fixed(num.Float(v.reference), 1))))
 		}
 	}
 	blocks = append(blocks, r.worstText()...)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/internal/report"
-	"github.com/agon/agon/internal/shell"
+	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/random"
 )
 
@@ -60,7 +60,7 @@ func (f *seasonFacts) command(p *playedGame) string {
 	if slices.ContainsFunc(team, func(player int) bool { return slices.Contains(f.Outside, player) }) {
 		flags = append(flags, f.Flags...)
 	}
-	return shell.Line("agon gather play", pick(f.Arguments, team), flags)
+	return setting.CommandLine("agon gather play", pick(f.Arguments, team), flags)
 }
 
 func (r *seasonReport) worstText() []report.Table {

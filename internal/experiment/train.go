@@ -7,12 +7,12 @@ import (
 	"slices"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/automaton"
-	"github.com/agon/agon/internal/breed"
+	"github.com/agon/agon/internal/fsm"
+	"github.com/agon/agon/internal/fsm/bestreply"
+	"github.com/agon/agon/internal/fsm/genetic"
+	"github.com/agon/agon/internal/fsm/markov"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/markov"
-	"github.com/agon/agon/internal/remote"
-	"github.com/agon/agon/internal/reply"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/repeated"
@@ -62,14 +62,14 @@ func (*Training) SurvivesInterruption() {}
 // A camp is the training for one role.
 type camp struct {
 	*Training
-	breed.Search
+	genetic.Search
 	rt        Runtime
 	game      *game.Game
 	role      game.Role
 	opponents []*agent
 	model     *markov.Model
 	match     *repeated.Match
-	host      *remote.Host
+	host      *protocol.Host
 	// found is the generation that first held the best machine.
 	found int
 }
@@ -133,7 +133,7 @@ func (t *Training) camps(ctx context.Context, rt Runtime) (camps []*camp, err er
 	if err != nil {
 		return nil, err
 	}
-	host, err := openTournament(ctx, &rt, t.Outside, remote.Repeated, programsOf(field...), 1)
+	host, err := openTournament(ctx, &rt, t.Outside, protocol.Repeated, programsOf(field...), 1)
 	if err != nil {
 		return nil, err
 	}
@@ -143,11 +143,11 @@ func (t *Training) camps(ctx context.Context, rt Runtime) (camps []*camp, err er
 		if t.Role == role.Other().String() || len(c.opponents) == 0 || g.Symmetric() && len(camps) > 0 {
 			continue
 		}
-		sight := breed.Sight(g.Side(role), t.Noise.Sign() > 0)
+		sight := genetic.Sight(g.Side(role), t.Noise.Sign() > 0)
 		if genes := int64(t.Population) * int64(t.States) * int64(sight.Width()); genes > maxGenes {
 			return nil, input.Errorf("a population of %d transitions is past the limit of %d; lower --population or --states", genes, maxGenes)
 		}
-		c.Search = breed.Search{
+		c.Search = genetic.Search{
 			Side: g.Side(role), Noisy: t.Noise.Sign() > 0, States: t.States, Size: t.Population,
 			Stream: t.Seed.Derive("breed", role.String()).Stream(), Fitness: c.fitness,
 		}
@@ -179,8 +179,8 @@ func (c *camp) step(ctx context.Context, generation int) error {
 func (c *camp) addFounders(ctx context.Context) error {
 	for _, a := range c.opponents[:min(len(c.opponents), max(1, c.Population/4))] {
 		if table := a.tables[c.role.Other()]; table != nil {
-			problem := reply.Problem{Opponent: table, Role: c.role, Rounds: c.Rounds, Noise: c.Noise, Margin: c.Objective == largestLead}
-			founders, err := reply.Within(ctx, problem, c.Training.States, len(c.opponents))
+			problem := bestreply.Problem{Opponent: table, Role: c.role, Rounds: c.Rounds, Noise: c.Noise, Margin: c.Objective == largestLead}
+			founders, err := bestreply.Within(ctx, problem, c.Training.States, len(c.opponents))
 			if err != nil && !input.IsBad(err) {
 				return err
 			}
@@ -191,14 +191,14 @@ func (c *camp) addFounders(ctx context.Context) error {
 }
 
 // seat returns a machine and its opponent, by role.
-func (c *camp) seat(table *automaton.Table, opponent *agent) (seated [2]*agent) {
+func (c *camp) seat(table *fsm.Table, opponent *agent) (seated [2]*agent) {
 	seated[c.role], seated[c.role.Other()] = &agent{}, opponent
-	seated[c.role].roles[c.role] = func(*remote.Seat) repeated.Agent { return table.NewAgent() }
+	seated[c.role].roles[c.role] = func(*protocol.Seat) repeated.Agent { return table.NewAgent() }
 	return seated
 }
 
 // sample plays a machine against an opponent that is none, and returns each match's totals, its own first.
-func (c *camp) sample(ctx context.Context, b *remote.Batch, table *automaton.Table, opponent *agent, purpose string, matches int, each func(own, theirs *big.Rat)) error {
+func (c *camp) sample(ctx context.Context, b *protocol.Batch, table *fsm.Table, opponent *agent, purpose string, matches int, each func(own, theirs *big.Rat)) error {
 	seated := c.seat(table, opponent)
 	// Every candidate meets the same luck.
 	seed := c.Seed.Derive(purpose, c.role.String(), opponent.name)

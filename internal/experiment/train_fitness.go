@@ -5,23 +5,23 @@ import (
 	"math/big"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/automaton"
-	"github.com/agon/agon/internal/exact"
-	"github.com/agon/agon/internal/nature"
+	"github.com/agon/agon/internal/fsm"
+	"github.com/agon/agon/internal/matchrand"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/parallel"
-	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/stats"
 )
 
 // jobCandidates is how many machines one job tries against one opponent.
 const jobCandidates = 10
 
-func (c *camp) open(ctx context.Context, opponent *agent) (*remote.Batch, error) {
-	return c.host.Open(ctx, remote.Repeated, c.Outside.Processes(programsOf(opponent)))
+func (c *camp) open(ctx context.Context, opponent *agent) (*protocol.Batch, error) {
+	return c.host.Open(ctx, protocol.Repeated, c.Outside.Processes(programsOf(opponent)))
 }
 
 // fitness returns each machine's objective for a match, averaged over the opponents.
-func (c *camp) fitness(ctx context.Context, tables []*automaton.Table) ([]float64, error) {
+func (c *camp) fitness(ctx context.Context, tables []*fsm.Table) ([]float64, error) {
 	fitnesses, opponents := make([]float64, len(tables)), int64(len(c.opponents))
 	err := parallel.Ordered(ctx, c.rt.Threads, opponents*int64((len(tables)+jobCandidates-1)/jobCandidates),
 		func(ctx context.Context, _ int, job int64) ([]float64, error) {
@@ -40,7 +40,7 @@ func (c *camp) fitness(ctx context.Context, tables []*automaton.Table) ([]float6
 	return fitnesses, err
 }
 
-func (c *camp) objectives(ctx context.Context, tables []*automaton.Table, opponent *agent) ([]float64, error) {
+func (c *camp) objectives(ctx context.Context, tables []*fsm.Table, opponent *agent) ([]float64, error) {
 	b, err := c.open(ctx, opponent)
 	if err != nil {
 		return nil, err
@@ -53,14 +53,15 @@ func (c *camp) objectives(ctx context.Context, tables []*automaton.Table, oppone
 			totals, err = expectAs(ctx, c.model, c.role, table, known, c.Rounds)
 		} else {
 			err = c.sample(ctx, b, table, opponent, "training", c.Repeats, func(own, theirs *big.Rat) {
-				totals[0] += exact.Float(own) / float64(c.Repeats)
-				totals[1] += exact.Float(theirs) / float64(c.Repeats)
+				totals[0] += num.Float(own) / float64(c.Repeats)
+				totals[1] += num.Float(theirs) / float64(c.Repeats)
 			})
 		}
 		if err != nil {
 			return nil, err
 		}
-		if objectives[i] = totals[0]; c.Objective == largestLead {
+		objectives[i] = totals[0]
+		if c.Objective == largestLead {
 			objectives[i] -= totals[1]
 		}
 	}
@@ -78,7 +79,7 @@ type trainingResult struct {
 // results judges the winner afresh, since its fitness holds the luck for which it was chosen.
 func (c *camp) results(ctx context.Context) (results []trainingResult, err error) {
 	winner, _ := c.Best()
-	n, unit := nature.New(c.game, c.Rounds, c.Noise), c.game.Denominator()
+	n, unit := matchrand.NewModel(c.game, c.Rounds, c.Noise), c.game.Denominator()
 	err = parallel.Ordered(ctx, c.rt.Threads, int64(len(c.opponents)), func(ctx context.Context, _ int, job int64) (r trainingResult, err error) {
 		opponent := c.opponents[job]
 		r.role, r.opponent = c.role.String(), opponent.name
@@ -101,15 +102,15 @@ func (c *camp) results(ctx context.Context) (results []trainingResult, err error
 		var samples [2]stats.Sample
 		matches := finalRepeats * c.Repeats
 		if err := c.sample(ctx, b, winner, opponent, "final", matches, func(own, theirs *big.Rat) {
-			samples[0].AddBig(exact.Scale(own, unit), 1)
-			samples[1].AddBig(exact.Scale(theirs, unit), 1)
+			samples[0].AddBig(num.Scale(own, unit), 1)
+			samples[1].AddBig(num.Scale(theirs, unit), 1)
 		}); err != nil {
 			return r, err
 		}
 		for i := range samples {
 			stratum := stats.Stratum{Sample: &samples[i], Certain: r.exact, Brittle: true}
 			e := stats.Mean([]stats.Stratum{stratum}, new(big.Int).Mul(unit, big.NewInt(int64(matches))), n.Range[0]*float64(c.Rounds), n.Range[1]*float64(c.Rounds))
-			r.totals[i], r.intervals[i] = exact.Float(e.Mean), [2]float64{e.Low, e.High}
+			r.totals[i], r.intervals[i] = num.Float(e.Mean), [2]float64{e.Low, e.High}
 		}
 		return r, nil
 	}, func(_ int64, r trainingResult) error {

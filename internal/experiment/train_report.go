@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/agon/agon/internal/automaton"
+	"github.com/agon/agon/internal/fsm"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
 )
@@ -20,7 +20,7 @@ type trainingReport struct {
 	results []trainingResult
 }
 
-func (r *trainingReport) winners() (tables []*automaton.Table) {
+func (r *trainingReport) winners() (tables []*fsm.Table) {
 	for _, c := range r.camps {
 		best, _ := c.Best()
 		tables = append(tables, best.Minimize())
@@ -37,7 +37,7 @@ func (r *trainingReport) YAML() []byte {
 			}
 		}
 	}
-	return automaton.File(fmt.Sprintf("Trained against %s over %s", input.List(names, "and"), r.describe()), r.Game, r.winners()...)
+	return fsm.File(fmt.Sprintf("Trained against %s over %s", input.List(names, "and"), r.describe()), r.Game, r.winners()...)
 }
 
 // overall returns the winner's mean total and its opponents', with the first's

@@ -57,7 +57,8 @@ func Quote(text string) string {
 	const most = 60
 	n := 0
 	for i := range text {
-		if n++; n > most {
+		n++
+		if n > most {
 			return strconv.Quote(text[:i]) + "..."
 		}
 	}

@@ -12,7 +12,8 @@ import (
 func wide(text string, bigEndian bool) string {
 	var b []byte
 	for _, u := range utf16.Encode([]rune(text)) {
-		if b = append(b, byte(u), byte(u>>8)); bigEndian {
+		b = append(b, byte(u), byte(u>>8))
+		if bigEndian {
 			b[len(b)-2], b[len(b)-1] = b[len(b)-1], b[len(b)-2]
 		}
 	}

@@ -30,7 +30,8 @@ func TestMembersAgreesWithTheLibrary(t *testing.T) {
 		for key, value := range Members(data) {
 			got[key] = bytes.Clone(value)
 		}
-		if json.Unmarshal(data, &want); !reflect.DeepEqual(got, want) {
+		json.Unmarshal(data, &want)
+		if !reflect.DeepEqual(got, want) {
 			t.Errorf("got %s from %s", got, data)
 		}
 	})

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/num"
 )
 
 // A Report is one result in each of its forms.
@@ -83,7 +83,7 @@ func Number(r *big.Rat) json.Number {
 	if digits, ok := r.FloatPrec(); ok && digits <= 17 {
 		return json.Number(r.FloatString(digits))
 	}
-	return json.Number(Float(exact.Float(r)))
+	return json.Number(Float(num.Float(r)))
 }
 
 // Float writes the shortest text that reads back as f.

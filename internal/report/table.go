@@ -92,7 +92,8 @@ func (t Table) writeAligned(ctx context.Context, w *bufio.Writer) error {
 			if t.Columns[i].Numeric {
 				before, after = after, before
 			}
-			if owed += before; cell != "" {
+			owed += before
+			if cell != "" {
 				for ; owed > 0; owed-- {
 					line = append(line, ' ')
 				}

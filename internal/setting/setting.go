@@ -7,8 +7,8 @@ import (
 	"math/big"
 	"strconv"
 
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/random"
 )
 
@@ -82,7 +82,7 @@ func Errorf(name, format string, args ...any) error {
 
 // Int is a whole number from least to most. A variable outside that range has no value yet.
 func Int(v *int, name string, least, most int, help string) *Setting {
-	return New(v, name, "N", help, func(text string) (int, error) { return exact.ParseInt(text, least, most) }, func(n int) string {
+	return New(v, name, "N", help, func(text string) (int, error) { return num.ParseInt(text, least, most) }, func(n int) string {
 		if n < least {
 			return ""
 		}
@@ -96,7 +96,7 @@ func Number(v **big.Rat, name string, parse func(string) (*big.Rat, error), help
 		if r == nil {
 			return ""
 		}
-		return exact.String(r)
+		return num.String(r)
 	})
 }
 

@@ -3,7 +3,7 @@ package setting
 import (
 	"strings"
 
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/num"
 )
 
 // Split cuts a list of agents or players at its semicolons or, if it has none,
@@ -21,7 +21,7 @@ func Rejoin(items []string) (specs []string) {
 	for _, item := range items {
 		item = strings.TrimSpace(item)
 		name, _, named := strings.Cut(item, "=")
-		_, notNumber := exact.Parse(item)
+		_, notNumber := num.Parse(item)
 		isParameter := notNumber == nil || named && !strings.ContainsAny(name, `:/\.`)
 		if last := len(specs) - 1; isParameter && last >= 0 && strings.Contains(specs[last], ":") && strings.Contains(specs[last], "=") {
 			specs[last] += "," + item

@@ -113,7 +113,8 @@ func jackknifeEffects(all *normalSums, parts []*normalSums, effects func(leftOut
 		all.add(part, -1)
 		for m, effect := range effects(g) {
 			j := estimates[m]
-			if j.shifts[g], j.used[g] = effect-j.Value, true; part.held[m]+part.lost[m] > 0 {
+			j.shifts[g], j.used[g] = effect-j.Value, true
+			if part.held[m]+part.lost[m] > 0 {
 				j.support++
 			}
 		}
@@ -205,7 +206,8 @@ func (s *normalSums) solve(members []int) []float64 {
 			row[j] = less(products[other], row[:j], factor[triangle(j):]) / factor[triangle(j)+j]
 		}
 		pivot := less(products[m], row[:i], row)
-		if row[i] = math.Sqrt(pivot); pivot <= singular*float64(products[m]) {
+		row[i] = math.Sqrt(pivot)
+		if pivot <= singular*float64(products[m]) {
 			row[i] = math.NaN()
 		}
 		costs[i] = less(s.moments[m], row[:i], costs) / row[i]

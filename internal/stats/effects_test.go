@@ -15,14 +15,16 @@ func skewed(s *random.Stream) float64 { return -math.Log(1-s.Float64()) - 1 }
 type coverage struct{ hits, tries float64 }
 
 func (c *coverage) add(low, truth, high float64) {
-	if c.tries++; low <= truth && truth <= high {
+	c.tries++
+	if low <= truth && truth <= high {
 		c.hits++
 	}
 }
 
 func (c *coverage) wants(t *testing.T, least, most float64) {
 	t.Helper()
-	if t.Logf("coverage %.3f", c.hits/c.tries); !(c.hits/c.tries >= least && c.hits/c.tries <= most) {
+	t.Logf("coverage %.3f", c.hits/c.tries)
+	if !(c.hits/c.tries >= least && c.hits/c.tries <= most) {
 		t.Errorf("%v of %v intervals hold the truth", c.hits, c.tries)
 	}
 }
@@ -84,7 +86,8 @@ func TestTwoThatFaultUnlessTogetherLeaveTheOthersTheirEffects(t *testing.T) {
 		a, b := int(game%3), int((game+1)%3)
 		e.Observe(game, []Share{{a, 1}, {b, 1}}, int64(10*(a+1)+10*(b+1)))
 		e.Lose(game, Share{3, 1})
-		if e.Lose(game, Share{4, 1}); game%4 == 0 {
+		e.Lose(game, Share{4, 1})
+		if game%4 == 0 {
 			e.Observe(game, []Share{{3, 1}, {4, 1}}, 40)
 		}
 	}

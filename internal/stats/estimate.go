@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mathext"
 
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/num"
 )
 
 // An Estimate is a mean with its 95% interval.
@@ -53,7 +53,7 @@ func Mean(strata []Stratum, divisor *big.Int, least, most float64) Estimate {
 		d.weight += float64(float64(s.n) * s.weight())
 	}
 	e := Estimate{Mean: new(big.Rat).SetFrac(total, divisor)}
-	mean := exact.Float(e.Mean)
+	mean := num.Float(e.Mean)
 
 	var unknown []Stratum
 	var knownError float64

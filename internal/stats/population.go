@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/big"
 
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/num"
 )
 
 // Extrapolate widens the estimate of a mean over a simple random sample, so that it holds for the whole
@@ -21,7 +21,7 @@ func Extrapolate(e Estimate, members []float64, population int, least, most floa
 	if len(members) < 2 {
 		return Estimate{e.Mean, least, most}
 	}
-	mean, share := exact.Float(e.Mean), n/float64(population)
+	mean, share := num.Float(e.Mean), n/float64(population)
 	var squares float64
 	for _, x := range members {
 		squares += float64((x - mean) * (x - mean))
@@ -41,9 +41,9 @@ func Blend(a, b Estimate, weight *big.Rat) Estimate {
 	blend.Add(blend, new(big.Rat).Mul(rest, b.Mean))
 	reach := func(endOfA, endOfB float64) float64 {
 		return Combine(
-			float64(exact.Float(weight)*math.Abs(endOfA-exact.Float(a.Mean))),
-			float64(exact.Float(rest)*math.Abs(endOfB-exact.Float(b.Mean))))
+			float64(num.Float(weight)*math.Abs(endOfA-num.Float(a.Mean))),
+			float64(num.Float(rest)*math.Abs(endOfB-num.Float(b.Mean))))
 	}
-	mean := exact.Float(blend)
+	mean := num.Float(blend)
 	return Estimate{blend, mean - reach(a.Low, b.Low), mean + reach(a.High, b.High)}
 }

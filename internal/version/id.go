@@ -66,7 +66,8 @@ func copyExecutable(w io.Writer) error {
 		return err
 	}
 	head, err := io.ReadAll(io.LimitReader(f, 32<<10))
-	if fmt.Fprintf(w, "%d %s", info.Size(), head); err == nil && !regexp.MustCompile(`(Go\x00\x00|Go build ID: ")([\w-]{20}/){3}`).Match(head) {
+	fmt.Fprintf(w, "%d %s", info.Size(), head)
+	if err == nil && !regexp.MustCompile(`(Go\x00\x00|Go build ID: ")([\w-]{20}/){3}`).Match(head) {
 		_, err = io.Copy(w, f)
 	}
 	return err

@@ -51,7 +51,8 @@ func wantRefusal(t *testing.T, url, body string, status int, field, part string)
 	t.Helper()
 	got, data := exchange(t, url, body)
 	var answer struct{ Error guard.Problem }
-	if json.Unmarshal(data, &answer); got != status || answer.Error.Field != field || !strings.Contains(answer.Error.Message, part) {
+	json.Unmarshal(data, &answer)
+	if got != status || answer.Error.Field != field || !strings.Contains(answer.Error.Message, part) {
 		t.Errorf("%s %.100s: got %d %.300s, want %d in %q with %q", url, body, got, data, status, field, part)
 	}
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/agon/agon/gather"
-	"github.com/agon/agon/internal/needs"
-	"github.com/agon/agon/internal/replay"
+	"github.com/agon/agon/internal/family/gather/replay"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/internal/web/browsertest"
 )
 
@@ -34,7 +34,8 @@ func TestGatherPlaysWhatItsCommandPlays(t *testing.T) {
 	if err := json.Unmarshal(commandOutput(t, game.Command+" --format json"), &own); err != nil {
 		t.Fatal(err)
 	}
-	if own.Replay, own.Command = game.Replay, game.Command; !reflect.DeepEqual(own, game) {
+	own.Replay, own.Command = game.Replay, game.Command
+	if !reflect.DeepEqual(own, game) {
 		t.Errorf("the lab played %+v, and its command %+v", game, own)
 	}
 	again := answerTo[gatherGame](t, api+"replay?name=a+b.replay", "\ufeff"+strings.ReplaceAll(game.Replay, "\n", "\r\n"))
@@ -82,7 +83,7 @@ func TestGatherRefusals(t *testing.T) {
 }
 
 func TestGatherPlaysAProgramOfTheCommandLine(t *testing.T) {
-	needs.Program(t, "false")
+	testutil.NeedProgram(t, "false")
 	game := answerTo[gatherGame](t, serve(t, "exec:false")+"/api/gather/play", `{"players": ["waiter", "false"], "settings": {"n": 2, "seed": 1}}`)
 	if game.Fault == nil || game.Fault.Kind != "did-not-start" || !strings.Contains(game.Command, "waiter exec:false") {
 		t.Errorf("got %+v", game)

@@ -135,7 +135,8 @@ func TestLatticePage(t *testing.T) {
 
 	tab.Wait(`location.search.includes("step=1&")`)
 	tab.Go("/lattice" + browsertest.Eval[string](tab.Tab, "location.search"))
-	if tab.WaitText("#command", "--steps 1 "); tab.cells() != stepped {
+	tab.WaitText("#command", "--steps 1 ")
+	if tab.cells() != stepped {
 		t.Errorf("the bookmark shows\n%sin place of\n%s", tab.cells(), stepped)
 	}
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/automaton"
+	"github.com/agon/agon/internal/fsm"
 	"github.com/agon/agon/internal/input"
 )
 
@@ -19,18 +19,18 @@ const maxWarnings = 10
 type resolved struct {
 	*diagram
 	side  game.Side
-	names [automaton.Parts][]string
-	index [automaton.Parts]map[string]int
+	names [fsm.Parts][]string
+	index [fsm.Parts]map[string]int
 	// found counts the names that fitted, to tell which role a wrong one was meant for.
 	found    int
-	looks    [automaton.Parts]bool
-	patterns [][]automaton.Pattern // by state and rule
+	looks    [fsm.Parts]bool
+	patterns [][]fsm.Pattern // by state and rule
 	mixes    int
 }
 
 // resolve checks every name. Its first result is never nil.
 func resolve(d *diagram, side game.Side) (*resolved, error) {
-	r := &resolved{diagram: d, side: side, names: automaton.Names(side), patterns: make([][]automaton.Pattern, len(d.states))}
+	r := &resolved{diagram: d, side: side, names: fsm.Names(side), patterns: make([][]fsm.Pattern, len(d.states))}
 	for part, names := range r.names {
 		r.index[part] = input.Index(names)
 	}
@@ -62,10 +62,10 @@ func (r *resolved) find(part int, w word) (int, error) {
 		return i, nil
 	}
 	g, role, what := r.side.Game(), r.side.Role(), "action"
-	if part == automaton.OpponentAction || part == automaton.OpponentType {
+	if part == fsm.OpponentAction || part == fsm.OpponentType {
 		role = role.Other()
 	}
-	if part == automaton.OwnType || part == automaton.OpponentType {
+	if part == fsm.OwnType || part == fsm.OpponentType {
 		what = "type"
 	}
 	if len(r.names[part]) == 0 {
@@ -76,8 +76,8 @@ func (r *resolved) find(part int, w word) (int, error) {
 
 func (r *resolved) checkChoice(c choice) error {
 	if c.ownType.text != "" {
-		if _, err := r.find(automaton.OwnType, c.ownType); err != nil {
-			if _, isAction := r.lookup(automaton.OwnAction, c.ownType); isAction {
+		if _, err := r.find(fsm.OwnType, c.ownType); err != nil {
+			if _, isAction := r.lookup(fsm.OwnAction, c.ownType); isAction {
 				return c.ownType.place.Errorf("%s is an action where a type belongs; write a mixed action as {mix: {%s: ..., ...}}",
 					input.Quote(c.ownType.text), c.ownType.text)
 			}
@@ -88,14 +88,14 @@ func (r *resolved) checkChoice(c choice) error {
 		r.mixes++
 	}
 	for _, action := range c.actions {
-		if _, err := r.find(automaton.OwnAction, action); err != nil {
+		if _, err := r.find(fsm.OwnAction, action); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *resolved) pattern(rule rule) (p automaton.Pattern, err error) {
+func (r *resolved) pattern(rule rule) (p fsm.Pattern, err error) {
 	if w := rule.eitherType; w.text != "" {
 		part, err := r.ownerOf(w)
 		if err != nil {
@@ -107,7 +107,8 @@ func (r *resolved) pattern(rule rule) (p automaton.Pattern, err error) {
 		rule.parts[part] = w
 	}
 	for part, w := range rule.parts {
-		if p[part] = automaton.Any; w.text != "" {
+		p[part] = fsm.Any
+		if w.text != "" {
 			if p[part], err = r.find(part, w); err != nil {
 				return p, err
 			}
@@ -119,16 +120,16 @@ func (r *resolved) pattern(rule rule) (p automaton.Pattern, err error) {
 
 // ownerOf says whose type a rule's plain "type" is.
 func (r *resolved) ownerOf(w word) (part int, err error) {
-	_, mine := r.lookup(automaton.OwnType, w)
-	_, theirs := r.lookup(automaton.OpponentType, w)
-	known := slices.Concat(r.names[automaton.OwnType], r.names[automaton.OpponentType])
+	_, mine := r.lookup(fsm.OwnType, w)
+	_, theirs := r.lookup(fsm.OpponentType, w)
+	known := slices.Concat(r.names[fsm.OwnType], r.names[fsm.OpponentType])
 	switch name := r.side.Game().Name(); {
 	case mine && theirs:
 		return 0, w.place.Errorf("both players of %s have the type %s; write my-type or opponent-type", name, input.Quote(w.text))
 	case mine:
-		return automaton.OwnType, nil
+		return fsm.OwnType, nil
 	case theirs:
-		return automaton.OpponentType, nil
+		return fsm.OpponentType, nil
 	case len(known) == 0:
 		return 0, w.place.Errorf("unknown type %s; the game %s has no types, so play one that has", input.Quote(w.text), name)
 	default:
@@ -136,8 +137,8 @@ func (r *resolved) ownerOf(w word) (part int, err error) {
 	}
 }
 
-func (r *resolved) tabulate() (*automaton.Table, error) {
-	t := &automaton.Table{Side: r.side, Start: r.start, Sight: automaton.NewSight(r.side, r.looks)}
+func (r *resolved) tabulate() (*fsm.Table, error) {
+	t := &fsm.Table{Side: r.side, Start: r.start, Sight: fsm.NewSight(r.side, r.looks)}
 	states := int64(len(r.states))
 	size := max(states*int64(t.Sight.Width()), states*int64(r.side.NumTypes()), int64(r.mixes)*int64(r.side.NumActions()))
 	if size > maxEntries {
@@ -157,42 +158,42 @@ func (r *resolved) tabulate() (*automaton.Table, error) {
 	return t, nil
 }
 
-func (r *resolved) addChoices(t *automaton.Table, s state) error {
+func (r *resolved) addChoices(t *fsm.Table, s state) error {
 	if s.choices[0].ownType.text == "" {
 		t.Choices = append(t.Choices, slices.Repeat([]int32{r.choice(t, s.choices[0])}, r.side.NumTypes())...)
 		return nil
 	}
 	entries, given := make([]int32, r.side.NumTypes()), make([]bool, r.side.NumTypes())
 	for _, c := range s.choices {
-		ownType, _ := r.lookup(automaton.OwnType, c.ownType)
+		ownType, _ := r.lookup(fsm.OwnType, c.ownType)
 		entries[ownType], given[ownType] = r.choice(t, c), true
 	}
 	if missing := slices.Index(given, false); missing >= 0 {
 		return s.name.place.Errorf("the state %s has no action for the type %s; add one to its play:",
-			input.Quote(s.name.text), input.Quote(r.names[automaton.OwnType][missing]))
+			input.Quote(s.name.text), input.Quote(r.names[fsm.OwnType][missing]))
 	}
 	t.Choices = append(t.Choices, entries...)
 	return nil
 }
 
-func (r *resolved) choice(t *automaton.Table, c choice) int32 {
+func (r *resolved) choice(t *fsm.Table, c choice) int32 {
 	if c.probabilities == nil {
-		action, _ := r.lookup(automaton.OwnAction, c.actions[0])
+		action, _ := r.lookup(fsm.OwnAction, c.actions[0])
 		return int32(action)
 	}
 	probabilities := slices.Repeat([]*big.Rat{new(big.Rat)}, r.side.NumActions())
 	for i, w := range c.actions {
-		action, _ := r.lookup(automaton.OwnAction, w)
+		action, _ := r.lookup(fsm.OwnAction, w)
 		probabilities[action] = c.probabilities[i]
 	}
 	return t.Choice(probabilities)
 }
 
-func (r *resolved) addTransitions(t *automaton.Table, s state, patterns []automaton.Pattern) error {
+func (r *resolved) addTransitions(t *fsm.Table, s state, patterns []fsm.Pattern) error {
 	const unset = -1
 	next := slices.Repeat([]int32{unset}, t.Sight.Width())
 	// Skipping repeats keeps the work in proportion to the table.
-	seen := map[automaton.Pattern]bool{}
+	seen := map[fsm.Pattern]bool{}
 	idle := false
 	for i, pattern := range patterns {
 		applies := false
@@ -205,7 +206,7 @@ func (r *resolved) addTransitions(t *automaton.Table, s state, patterns []automa
 			})
 		}
 		// A catch-all at the end is a good habit, even where nothing is left for it.
-		isCatchAll := i == len(patterns)-1 && slices.Max(pattern[:]) == automaton.Any
+		isCatchAll := i == len(patterns)-1 && slices.Max(pattern[:]) == fsm.Any
 		idle = idle || !applies && !isCatchAll
 	}
 	if idle && len(t.Notes) < maxWarnings {
@@ -219,7 +220,7 @@ func (r *resolved) addTransitions(t *automaton.Table, s state, patterns []automa
 	return nil
 }
 
-func (r *resolved) warnOfUnreachable(t *automaton.Table) {
+func (r *resolved) warnOfUnreachable(t *fsm.Table) {
 	var names []string
 	var first input.Place
 	for i, reached := range t.Reachable() {

@@ -14,7 +14,7 @@ import (
 	"slices"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/automaton"
+	"github.com/agon/agon/internal/fsm"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/repeated"
 )
@@ -67,7 +67,7 @@ type choice struct {
 
 // A rule leads to a state when the outcome has all that it names.
 type rule struct {
-	parts [automaton.Parts]word
+	parts [fsm.Parts]word
 	// eitherType belongs to whichever player has types.
 	eitherType word
 	to         int
@@ -135,7 +135,7 @@ func (m *Machine) Prepare(_ context.Context, side game.Side) (func() repeated.Ag
 	return table.NewAgent, nil
 }
 
-func (m *Machine) compile(side game.Side) (*automaton.Table, error) {
+func (m *Machine) compile(side game.Side) (*fsm.Table, error) {
 	g, role := side.Game(), side.Role()
 	own, other := m.byRole[role], m.byRole[role.Other()]
 	switch {
@@ -156,7 +156,7 @@ func (m *Machine) compile(side game.Side) (*automaton.Table, error) {
 
 // compileAnyRole lets a machine's names decide its role, but never lets a slip
 // of the pen do so: the names must all fit the other role.
-func compileAnyRole(d *diagram, side game.Side) (*automaton.Table, error) {
+func compileAnyRole(d *diagram, side game.Side) (*fsm.Table, error) {
 	r, err := resolve(d, side)
 	if err == nil {
 		return r.tabulate()
@@ -171,7 +171,7 @@ func compileAnyRole(d *diagram, side game.Side) (*automaton.Table, error) {
 	return nil, err
 }
 
-func compile(d *diagram, side game.Side) (*automaton.Table, error) {
+func compile(d *diagram, side game.Side) (*fsm.Table, error) {
 	r, err := resolve(d, side)
 	if err != nil {
 		return nil, err

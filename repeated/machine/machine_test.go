@@ -9,9 +9,9 @@ import (
 
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/automaton"
-	"github.com/agon/agon/internal/errortest"
+	"github.com/agon/agon/internal/fsm"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/repeated"
 	"github.com/agon/agon/repeated/machine"
@@ -72,12 +72,15 @@ func TestEveryFormFollowsItsRules(t *testing.T) {
 		want := mine
 		switch state {
 		case "calm":
-			if want = stubborn; theirs == stubborn {
+			want = stubborn
+			if theirs == stubborn {
 				state = "moody"
 			}
 		case "moody":
-			if want, state = stubborn, "toss"; mood == good {
-				if want = compromise; theirs == stubborn {
+			want, state = stubborn, "toss"
+			if mood == good {
+				want = compromise
+				if theirs == stubborn {
 					state = "calm"
 				}
 			}
@@ -128,7 +131,7 @@ func TestOneMachineForEachRole(t *testing.T) {
 	if result, _ := match.Play(t.Context(), random.NewSeed(1), row(), column()); result.Scores[game.Row].RatString() != "700" {
 		t.Errorf("got %v", result.Scores)
 	}
-	if notes := fmt.Sprint(automaton.TableOf(column()).Notes); !strings.Contains(notes, `the state "c" is unreachable`) {
+	if notes := fmt.Sprint(fsm.TableOf(column()).Notes); !strings.Contains(notes, `the state "c" is unreachable`) {
 		t.Errorf("got %s", notes)
 	}
 }
@@ -144,7 +147,7 @@ func prepareBoth(g *game.Game, data []byte) error {
 
 func TestErrors(t *testing.T) {
 	g := moods()
-	errortest.Run(t, "testdata/errors.txt", func(data []byte) error { return prepareBoth(g, data) })
+	testutil.RunBadExamples(t, "testdata/errors.txt", func(data []byte) error { return prepareBoth(g, data) })
 }
 
 func TestTooManyStates(t *testing.T) {
@@ -159,7 +162,7 @@ func TestTooManyStates(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, example := range append(errortest.Examples(f, "testdata/errors.txt"), everyForm) {
+	for _, example := range append(testutil.BadExamples(f, "testdata/errors.txt"), everyForm) {
 		f.Add([]byte(example))
 	}
 	g := moods()

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/automaton"
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/fsm"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/yamldoc"
+	"github.com/agon/agon/internal/input/yamldoc"
+	"github.com/agon/agon/internal/num"
 )
 
 const (
@@ -217,7 +217,7 @@ func parseChoice(n yamldoc.Node) (c choice, err error) {
 		}
 		c.actions = append(c.actions, keyWord(e))
 	}
-	return c, mix.Blame(exact.CheckSum(c.probabilities))
+	return c, mix.Blame(num.CheckSum(c.probabilities))
 }
 
 func parseNext(n yamldoc.Node, list stateList) ([]rule, error) {
@@ -239,7 +239,7 @@ func parseNext(n yamldoc.Node, list stateList) ([]rule, error) {
 		}
 		rules := make([]rule, len(entries))
 		for i, e := range entries {
-			rules[i].parts[automaton.OpponentAction] = keyWord(e)
+			rules[i].parts[fsm.OpponentAction] = keyWord(e)
 			if rules[i].to, err = list.find(e.Value); err != nil {
 				if n.Has("to") {
 					err = n.Errorf("a rule belongs in a list; put a dash and a space before it, on a line of its own")

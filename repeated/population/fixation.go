@@ -3,7 +3,7 @@ package population
 import (
 	"errors"
 
-	"github.com/agon/agon/internal/portable"
+	"github.com/agon/agon/internal/num"
 )
 
 // ErrNoFormula says that fixation probabilities can only be estimated, by [Moran.Run].
@@ -58,7 +58,7 @@ func (m Moran) Fixation(start []int) ([]float64, error) {
 		if k < start[a] {
 			winner = a
 		}
-		probabilities[winner] += portable.Exp(logProduct(k) - top)
+		probabilities[winner] += num.Exp(logProduct(k) - top)
 	}
 	total := probabilities[a] + probabilities[b]
 	probabilities[a] /= total

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/portable"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/random"
 )
 
@@ -64,7 +64,8 @@ func (m Moran) totals(groups []group, counts []float64) []float64 {
 	totals := make([]float64, len(counts))
 	for _, g := range groups {
 		for i, row := range g.payoffs {
-			if totals[g.first+i] = dot(row, opposing(g, counts)); m.B == nil {
+			totals[g.first+i] = dot(row, opposing(g, counts))
+			if m.B == nil {
 				totals[i] -= row[i]
 			}
 		}
@@ -82,8 +83,9 @@ func weigh(weights, counts, totals []float64, intensity float64) (total float64)
 		}
 	}
 	for i, n := range counts {
-		if weights[i] = 0; n != 0 {
-			weights[i] = float64(n * portable.Exp(intensity*(totals[i]-top)))
+		weights[i] = 0
+		if n != 0 {
+			weights[i] = float64(n * num.Exp(intensity*(totals[i]-top)))
 			total += weights[i]
 		}
 	}
@@ -176,10 +178,12 @@ func (c *census) step(stream *random.Stream) {
 	if born == dead {
 		return
 	}
-	if counts[born]++; counts[born] == 1 {
+	counts[born]++
+	if counts[born] == 1 {
 		c.present++
 	}
-	if counts[dead]--; counts[dead] == 0 {
+	counts[dead]--
+	if counts[dead] == 0 {
 		c.present--
 	}
 	opponents := c.groups[len(c.groups)-1-p]
@@ -194,7 +198,8 @@ func (c *census) step(stream *random.Stream) {
 func pick(weights []float64, point float64) (picked int) {
 	for i, weight := range weights {
 		if weight > 0 {
-			if picked, point = i, point-weight; point < 0 {
+			picked, point = i, point-weight
+			if point < 0 {
 				break
 			}
 		}

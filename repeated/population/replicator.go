@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/portable"
+	"github.com/agon/agon/internal/num"
 )
 
 // Replicator is the dynamics of infinite populations in continuous time. In one
@@ -127,7 +127,7 @@ func logarithmic(groups []group, start []float64) (*integrator, func(y []float64
 				}
 			}
 			for i, x := range own(g, start) {
-				shares[i] = x * portable.Exp(min(0, y[i]-top))
+				shares[i] = x * num.Exp(min(0, y[i]-top))
 			}
 			normalize(shares)
 		}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/agon/agon/equilibrium"
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/automaton"
+	"github.com/agon/agon/internal/fsm"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/repeated"
 )
@@ -26,7 +26,7 @@ func (e Equilibrium) Prepare(ctx context.Context, side game.Side) (func() repeat
 	if err != nil {
 		return nil, err
 	}
-	table := automaton.Stationary(side, chosen.Strategies[side.Role()])
+	table := fsm.Stationary(side, chosen.Strategies[side.Role()])
 	seat := ""
 	if !side.Game().Symmetric() {
 		seat = " as " + side.Role().String()

@@ -5,7 +5,7 @@ import (
 	"math/big"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/repeated"
 )
 
@@ -24,10 +24,10 @@ func (FictitiousPlay) Prepare(_ context.Context, side game.Side) (func() repeate
 	for t := range side.NumOpponentTypes() {
 		probabilities = append(probabilities, side.OpponentTypeProbability(t))
 	}
-	weights := exact.Whole(probabilities)
+	weights := num.Whole(probabilities)
 	for i := range payoffs {
 		p := g.Outcome(i).Play(side.Role())
-		payoffs[i] = exact.Scale(side.ExactPayoff(p), unit)
+		payoffs[i] = num.Scale(side.ExactPayoff(p), unit)
 		if priors[p.Type] == nil {
 			priors[p.Type] = make([]big.Int, side.NumActions())
 		}

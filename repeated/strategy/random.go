@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/automaton"
+	"github.com/agon/agon/internal/fsm"
 	"github.com/agon/agon/repeated"
 )
 
@@ -16,5 +16,5 @@ type Random struct{}
 // Prepare makes Random a [repeated.Strategy].
 func (Random) Prepare(_ context.Context, side game.Side) (func() repeated.Agent, error) {
 	uniform := slices.Repeat([]*big.Rat{big.NewRat(1, int64(side.NumActions()))}, side.NumActions())
-	return automaton.Stationary(side, slices.Repeat([][]*big.Rat{uniform}, side.NumTypes())).NewAgent, nil
+	return fsm.Stationary(side, slices.Repeat([][]*big.Rat{uniform}, side.NumTypes())).NewAgent, nil
 }

@@ -82,7 +82,8 @@ func TestMoodReaders(t *testing.T) {
 					count = 0
 					return compromise
 				}
-				if count++; theirs != stubborn || mood != bad {
+				count++
+				if theirs != stubborn || mood != bad {
 					count = 0
 				}
 				return stubborn
@@ -95,7 +96,8 @@ func TestMoodReaders(t *testing.T) {
 					yielding = false
 					return compromise
 				}
-				if yielding = theirs == stubborn && mood == bad && strikes < 3; theirs == stubborn && mood == good {
+				yielding = theirs == stubborn && mood == bad && strikes < 3
+				if theirs == stubborn && mood == good {
 					strikes++
 				}
 				return stubborn
@@ -114,7 +116,8 @@ func TestMoodReaders(t *testing.T) {
 		"mood-pleaser": func() step {
 			next := stubborn
 			return func(_, theirs, mood int) (want int) {
-				if want, next = next, compromise; theirs == compromise && mood == good || theirs == stubborn && mood == bad {
+				want, next = next, compromise
+				if theirs == compromise && mood == good || theirs == stubborn && mood == bad {
 					next = stubborn
 				}
 				return want
@@ -123,7 +126,8 @@ func TestMoodReaders(t *testing.T) {
 		"mood-swinger": func() step {
 			holding := -1
 			return func(_, theirs, mood int) (want int) {
-				if want = holding; holding < 0 {
+				want = holding
+				if holding < 0 {
 					want, holding = map[int]int{good: compromise, bad: stubborn}[mood], theirs
 				} else if theirs != holding {
 					holding = -1
@@ -223,7 +227,8 @@ func TestChoiceProbabilities(t *testing.T) {
 		n, first := 0.0, 0.0
 		seat(t, c.game, c.row, c.column, repeated.Rules{Rounds: 30_000}).play(t, 1, func(r repeated.Round) {
 			if r.Types[game.Column] == c.mood {
-				if n++; r.Actions[c.role] == 0 {
+				n++
+				if r.Actions[c.role] == 0 {
 					first++
 				}
 			}

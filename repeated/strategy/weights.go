@@ -7,7 +7,7 @@ import (
 
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/portable"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/repeated"
 )
 
@@ -49,7 +49,7 @@ func (w *weights) Act(v *repeated.View) int {
 	averages := w.averages(v)
 	top, total := slices.Max(averages), 0.0
 	for action, average := range averages {
-		total += portable.Exp(float64(w.Rate * (average - top))) // less top, so that it cannot overflow
+		total += num.Exp(float64(w.Rate * (average - top))) // less top, so that it cannot overflow
 		w.scratch[action] = total
 	}
 	draw := v.Random().Float64() * total

@@ -26,7 +26,8 @@ func tooLarge() error { return input.Errorf("the game is too large") }
 // Spend charges for operations on big numbers, before they are done. It fails
 // with bad input once the budget is spent, or with the context's error.
 func (b *Budget) Spend(ctx context.Context, operations int64) error {
-	if b.steps += operations * bigSteps; b.steps > maxSteps {
+	b.steps += operations * bigSteps
+	if b.steps > maxSteps {
 		return tooLarge()
 	}
 	return ctx.Err()
@@ -42,7 +43,8 @@ func (b *Budget) Hold(ctx context.Context, numbers int64) error {
 
 // Pivot charges for a pivot, and makes it.
 func (b *Budget) Pivot(ctx context.Context, m *integer.Matrix, r, s int) error {
-	if b.steps += int64(m.Words()) * int64(2+m.Size()/64); b.steps > maxSteps || m.Words() > maxWords {
+	b.steps += int64(m.Words()) * int64(2+m.Size()/64)
+	if b.steps > maxSteps || m.Words() > maxWords {
 		return tooLarge()
 	}
 	return m.Pivot(ctx, r, s)

@@ -126,7 +126,8 @@ func (d *dictionary) violated(least bool) int {
 		if value.Sign() >= 0 || least && worst >= 0 {
 			return
 		}
-		if square.Mul(value, value); worst < 0 || x.Mul(&square, &worstLength).Cmp(y.Mul(&worstSquare, length)) > 0 {
+		square.Mul(value, value)
+		if worst < 0 || x.Mul(&square, &worstLength).Cmp(y.Mul(&worstSquare, length)) > 0 {
 			worst = v
 			worstSquare.Set(&square)
 			worstLength.Set(length)
@@ -140,7 +141,8 @@ func (d *dictionary) violated(least bool) int {
 		}
 	}
 	for i, c := range d.constraints {
-		if sum.SetInt64(0); c.Constant != nil {
+		sum.SetInt64(0)
+		if c.Constant != nil {
 			sum.Mul(c.Constant, unit)
 		}
 		for _, t := range c.Terms {

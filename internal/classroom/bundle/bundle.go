@@ -95,10 +95,12 @@ func pack(entries []entry, limits classfile.Uploads) (Bundle, error) {
 		if err != nil {
 			return nil, err
 		}
-		if b[i] = (File{e.path, data}); len(data) > len(b[largest].Data) {
+		b[i] = (File{e.path, data})
+		if len(data) > len(b[largest].Data) {
 			largest = i
 		}
-		if left -= int64(len(data)); left < 0 {
+		left -= int64(len(data))
+		if left < 0 {
 			return nil, tooLarge("the files are past the limit of %s in all; leave out %s, or whatever else the agent does not need",
 				showSize(limits.Size), input.Quote(entries[largest].name))
 		}

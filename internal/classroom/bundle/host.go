@@ -10,8 +10,8 @@ import (
 
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/sandbox"
-	"github.com/agon/agon/internal/toolchain"
+	"github.com/agon/agon/internal/proc/sandbox"
+	"github.com/agon/agon/internal/proc/toolchain"
 )
 
 // Ready fails if this machine lacks a language or package on offer. If code is to be sandboxed, it

@@ -11,7 +11,7 @@ import (
 
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/toolchain"
+	"github.com/agon/agon/internal/proc/toolchain"
 )
 
 // An Agent is what a bundle holds.
@@ -109,7 +109,8 @@ func (b Bundle) project(offer classfile.Offer) (p project, err error) {
 	if p.Outline, err = toolchain.OutlineOf(p.files); err != nil || p.Language != "" {
 		return p, err
 	}
-	if p.Language = classfile.Machine; !mayBeMachine(p.Entry) {
+	p.Language = classfile.Machine
+	if !mayBeMachine(p.Entry) {
 		return p, notAnAgent([]string{p.Entry}, offer)
 	}
 	return p, nil

@@ -15,8 +15,8 @@ import (
 
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/toolchain"
-	"github.com/agon/agon/internal/yamldoc"
+	"github.com/agon/agon/internal/input/yamldoc"
+	"github.com/agon/agon/internal/proc/toolchain"
 )
 
 // A layout is what an installed agent's folder holds, by paths with forward slashes.

@@ -13,10 +13,10 @@ import (
 	"time"
 
 	"github.com/agon/agon/internal/classroom/classfile"
-	"github.com/agon/agon/internal/needs"
-	"github.com/agon/agon/internal/remote"
-	"github.com/agon/agon/internal/scaffold"
-	"github.com/agon/agon/internal/toolchain"
+	"github.com/agon/agon/internal/proc/scaffold"
+	"github.com/agon/agon/internal/proc/toolchain"
+	"github.com/agon/agon/internal/protocol"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/repeated/machine"
 )
 
@@ -39,13 +39,13 @@ func install(t *testing.T, b Bundle, offer classfile.Offer) string {
 // start fails unless an agent builds and greets agon.
 func start(t *testing.T, spec, family string) {
 	t.Helper()
-	p, err := remote.Locate(spec)
+	p, err := protocol.Locate(spec)
 	if err != nil {
 		t.Fatal(err)
 	}
-	host := &remote.Host{Options: remote.DefaultOptions(), Note: func(string) {}}
-	if err = host.Enter(t.Context(), []*remote.Program{p}, 1, 1); err == nil && p.Failure == nil {
-		err = host.Try(t.Context(), []*remote.Program{p}, family, 1)
+	host := &protocol.Host{Options: protocol.DefaultOptions(), Note: func(string) {}}
+	if err = host.Enter(t.Context(), []*protocol.Program{p}, 1, 1); err == nil && p.Failure == nil {
+		err = host.Try(t.Context(), []*protocol.Program{p}, family, 1)
 	}
 	if err != nil || p.Failure != nil {
 		t.Fatalf("got %v, %#v", err, p.Failure)
@@ -54,9 +54,9 @@ func start(t *testing.T, spec, family string) {
 
 func needsLanguage(t *testing.T, language string) {
 	if language != "python" {
-		needs.Time(t)
+		testutil.Long(t)
 	}
-	needs.Program(t, map[string]string{"python": "python3", "java": "javac", "go": "go"}[language])
+	testutil.NeedProgram(t, map[string]string{"python": "python3", "java": "javac", "go": "go"}[language])
 }
 
 func TestStarterProjectsAreTakenAsTheyAre(t *testing.T) {
@@ -87,9 +87,9 @@ func TestStarterProjectsAreTakenAsTheyAre(t *testing.T) {
 }
 
 func TestOddlyNamedFilesPlay(t *testing.T) {
-	needs.Time(t)
+	testutil.Long(t)
 	const python = "import agon\nclass A(agon.Agent):\n    def act(self, match): return 'movie'"
-	starter, err := os.ReadFile("../../scaffold/starters/go/repeated/main.go")
+	starter, err := os.ReadFile("../../proc/scaffold/starters/go/repeated/main.go")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -131,7 +131,8 @@ func TestOfferedJarsReplaceTheStudentsOwn(t *testing.T) {
 	if !p.layout(o).isIn(folder) {
 		t.Error("it would be installed again")
 	}
-	if os.Chtimes(o.Jars[0], time.Time{}, time.Unix(1e9, 0)); p.layout(o).isIn(folder) {
+	os.Chtimes(o.Jars[0], time.Time{}, time.Unix(1e9, 0))
+	if p.layout(o).isIn(folder) {
 		t.Error("a changed jar would not be installed")
 	}
 	needsLanguage(t, "java")

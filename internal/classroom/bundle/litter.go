@@ -11,7 +11,8 @@ import (
 
 // isLitter reports whether a file or folder of this name is some tool's, wherever it is.
 func isLitter(name string) bool {
-	switch name = strings.ToLower(name); name {
+	name = strings.ToLower(name)
+	switch name {
 	case ".":
 		return false
 	case "__macosx", "__pycache__", "node_modules", "venv", "thumbs.db", "desktop.ini", "icon\r", "go.work", "go.work.sum":

@@ -9,8 +9,8 @@ import (
 
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/toolchain"
-	"github.com/agon/agon/internal/yamldoc"
+	"github.com/agon/agon/internal/input/yamldoc"
+	"github.com/agon/agon/internal/proc/toolchain"
 	"github.com/agon/agon/repeated/machine"
 )
 
@@ -49,7 +49,8 @@ func (p *project) findMachine(offer classfile.Offer) error {
 		if e, ok := errors.AsType[*input.Error](err); ok && e.Place.Source != "" {
 			return err
 		}
-		if p.Outline = o; o.Entry != "" {
+		p.Outline = o
+		if o.Entry != "" {
 			found = slices.DeleteFunc(found, func(file string) bool { return file != o.Entry })
 		}
 	}

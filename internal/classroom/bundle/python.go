@@ -145,7 +145,8 @@ func logicalLines(text string) iter.Seq2[int, string] {
 					code = append(code, ' ')
 				}
 			default:
-				if code = append(code, c); c == '(' || c == '[' || c == '{' {
+				code = append(code, c)
+				if c == '(' || c == '[' || c == '{' {
 					depth++
 				} else if c == ')' || c == ']' || c == '}' {
 					depth--

@@ -10,7 +10,7 @@ import (
 
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/toolchain"
+	"github.com/agon/agon/internal/proc/toolchain"
 )
 
 // Read packs a file, a folder or a zip on a student's disk, without what tools have left there.
@@ -74,7 +74,8 @@ func walk(folder string) (entries []entry, err error) {
 		if err != nil {
 			return input.FileError(filepath.Join(folder, prefix), "read", err)
 		}
-		if visited += len(found); visited > maxEntries {
+		visited += len(found)
+		if visited > maxEntries {
 			return tooManyEntries()
 		}
 		for _, d := range found {

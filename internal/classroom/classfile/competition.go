@@ -9,9 +9,9 @@ import (
 
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/input/yamldoc"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/setting"
-	"github.com/agon/agon/internal/yamldoc"
 )
 
 const maxName = 40
@@ -36,7 +36,7 @@ type draft struct {
 // listed, so that a new flag does not become part of the format by accident.
 func passedOn(family string) []string {
 	limits := []string{"move-timeout", "time-bank", "game-timeout", "start-timeout", "agent-memory", "memory-budget"}
-	if family == remote.Gather {
+	if family == protocol.Gather {
 		return append([]string{"n", "boards", "teams", "max-turns", "share-process"}, limits...)
 	}
 	return append([]string{"rounds", "noise", "self-play"}, limits...)
@@ -44,7 +44,7 @@ func passedOn(family string) []string {
 
 func keysOf(family string) []string {
 	keys := []string{"name", "title", "family", "house", "languages", "packages", "deadline", "practice", "final", "live"}
-	if family == remote.Repeated {
+	if family == protocol.Repeated {
 		keys = append(keys, "game", "max-states")
 	}
 	return append(keys, passedOn(family)...)
@@ -66,7 +66,7 @@ func refusal(key, family string) string {
 	case "repeats", "games":
 		return "each kind of round has its own; write it as in final: {" + countKey(family) + ": 20}"
 	case "opponents":
-		if family == remote.Repeated {
+		if family == protocol.Repeated {
 			return "each kind of round has its own; write it as in final: {opponents: 200}"
 		}
 	case "trial":
@@ -76,11 +76,11 @@ func refusal(key, family string) string {
 	case "jars":
 		return "list them under packages:"
 	case "l", "w", "preset":
-		if family == remote.Gather {
+		if family == protocol.Gather {
 			return "list the boards, as in boards: [15x22, 92x1]"
 		}
 	}
-	for _, other := range []string{remote.Repeated, remote.Gather} {
+	for _, other := range []string{protocol.Repeated, protocol.Gather} {
 		if slices.Contains(keysOf(other), key) && !slices.Contains(keysOf(family), key) {
 			return "it is for the family " + other + ", and this competition's is " + family + "; remove it"
 		}
@@ -107,10 +107,11 @@ func (d *draft) readKeys() error {
 	if err != nil {
 		return err
 	}
-	if d.Family = remote.Repeated; d.node.Has("boards") && !d.node.Has("game") {
-		d.Family = remote.Gather
+	d.Family = protocol.Repeated
+	if d.node.Has("boards") && !d.node.Has("game") {
+		d.Family = protocol.Gather
 	}
-	if err := set(yamldoc.Fields{"family": valueOf(d.node, "family")}, setting.Choice(&d.Family, "family", []string{remote.Repeated, remote.Gather}, "")); err != nil {
+	if err := set(yamldoc.Fields{"family": valueOf(d.node, "family")}, setting.Choice(&d.Family, "family", []string{protocol.Repeated, protocol.Gather}, "")); err != nil {
 		return err
 	}
 	for _, e := range entries {
@@ -153,7 +154,7 @@ func (d *draft) readName() (err error) {
 }
 
 func (d *draft) readGame() error {
-	if d.Family == remote.Gather {
+	if d.Family == protocol.Gather {
 		return cmp.Or(d.need("boards", "[15x22, 35x35]"), d.need("n", "[2, 5]"))
 	}
 	if err := d.need("game", "bos"); err != nil {
@@ -176,7 +177,7 @@ func (d *draft) readGame() error {
 }
 
 func (d *draft) readSettings() error {
-	if d.Family == remote.Gather {
+	if d.Family == protocol.Gather {
 		d.gather = experiment.NewTeamTournament()
 		d.tournament, d.gather.Teams = d.gather, singleTeams
 	} else {
@@ -206,7 +207,7 @@ func pick(settings []*setting.Setting, names ...string) []*setting.Setting {
 
 func (d *draft) mixed() bool { return d.gather != nil && d.gather.Teams == mixedTeams }
 
-func (d *draft) limits() *remote.Options {
+func (d *draft) limits() *protocol.Options {
 	if d.gather != nil {
 		return &d.gather.Outside
 	}

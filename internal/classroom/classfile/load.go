@@ -10,8 +10,8 @@ import (
 
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/input/yamldoc"
 	"github.com/agon/agon/internal/setting"
-	"github.com/agon/agon/internal/yamldoc"
 )
 
 const (

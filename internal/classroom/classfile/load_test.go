@@ -8,14 +8,14 @@ import (
 	"testing"
 	"time"
 
-	"github.com/agon/agon/internal/errortest"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/testutil"
 )
 
 const stubborn = "start: s\nstates:\n  s: {play: stubborn, next: s}\n"
 
 func TestErrors(t *testing.T) {
-	errortest.Run(t, "testdata/errors.txt", func(data []byte) error {
+	testutil.RunBadExamples(t, "testdata/errors.txt", func(data []byte) error {
 		_, err := load(t, string(data))
 		return err
 	})

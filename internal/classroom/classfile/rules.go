@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/agon/agon/gather"
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/num"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/stats"
@@ -34,7 +34,7 @@ const (
 
 // countKey names the setting that [Rules.Repeats] is for.
 func countKey(family string) string {
-	if family == remote.Gather {
+	if family == protocol.Gather {
 		return "games"
 	}
 	return "repeats"
@@ -156,7 +156,7 @@ func (d *draft) summary() string {
 	} else {
 		play = d.gameName + ", " + report.Count(d.repeated.Rounds, "round")
 		if noise := d.repeated.Noise; noise.Sign() > 0 {
-			play += " with noise " + exact.String(noise)
+			play += " with noise " + num.String(noise)
 		}
 	}
 	var limits []string
@@ -168,7 +168,7 @@ func (d *draft) summary() string {
 		limits = append(limits, o.GameTimeout.String()+" a game")
 	}
 	if o.Memory > 0 {
-		limits = append(limits, remote.ShowSize(o.Memory)+" of memory")
+		limits = append(limits, protocol.ShowSize(o.Memory)+" of memory")
 	}
 	return strings.TrimSuffix(play+"; "+input.List(limits, "and"), "; ")
 }

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/agon/agon/internal/outfile"
+	"github.com/agon/agon/internal/fsutil"
 )
 
 // A Key is what opens one server.
@@ -64,7 +64,7 @@ func (k Keyring) Keep(key Key) error {
 
 // WritePrivate writes JSON to a file that only its owner can read, whole or not at all.
 func WritePrivate(path string, value any) error {
-	f, err := outfile.Create(path)
+	f, err := fsutil.Create(path)
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/agon/agon/internal/certificate"
+	"github.com/agon/agon/internal/classroom/certificate"
 	"github.com/agon/agon/internal/cluster"
 	"github.com/agon/agon/internal/input"
 )

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agon/agon/internal/certificate"
+	"github.com/agon/agon/internal/classroom/certificate"
 	"github.com/agon/agon/internal/input"
 )
 

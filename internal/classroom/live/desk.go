@@ -136,7 +136,8 @@ func (d *desk) send(lines []byte) {
 		d.dismiss("the laptop does not acknowledge what it is sent")
 		return
 	}
-	if d.unpinged += len(lines); d.unpinged > pingAfter && d.link != nil {
+	d.unpinged += len(lines)
+	if d.unpinged > pingAfter && d.link != nil {
 		d.ping(time.Now())
 	}
 	s.outbox.flush()
@@ -174,7 +175,8 @@ func (d *desk) hear(l *link, frame []byte) bool {
 	d.clock.hear(now, false, len(d.lines) > 0)
 	d.session.welcomed = true
 	for text := range bytes.Lines(frame) {
-		if d.take(bytes.TrimSpace(text), now); d.link != l {
+		d.take(bytes.TrimSpace(text), now)
+		if d.link != l {
 			return false
 		}
 	}
@@ -190,7 +192,8 @@ func (d *desk) take(text []byte, now time.Time) {
 			Received int64
 		}
 		json.Unmarshal(text, &m) // whatever it lacks makes it a stray
-		switch game, _ = strconv.Atoi(string(m.Game)); {
+		game, _ = strconv.Atoi(string(m.Game))
+		switch {
 		case m.Type == "pong":
 			d.pong(m.Received, now)
 			return
@@ -240,7 +243,8 @@ func (d *desk) pong(received int64, now time.Time) {
 		return
 	}
 	took := now.Sub(d.pings[0])
-	if d.pings = d.pings[:copy(d.pings, d.pings[1:])]; d.delay == 0 {
+	d.pings = d.pings[:copy(d.pings, d.pings[1:])]
+	if d.delay == 0 {
 		d.delay = took
 	}
 	d.delay += (took - d.delay) / 4

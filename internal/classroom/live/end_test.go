@@ -3,12 +3,12 @@ package live
 import (
 	"testing"
 
-	"github.com/agon/agon/internal/needs"
+	"github.com/agon/agon/internal/testutil"
 )
 
 func TestAFailureAtTheEndIsAsOffline(t *testing.T) {
-	needs.Time(t)
-	needs.Program(t, "python3")
+	testutil.Long(t)
+	testutil.NeedProgram(t, "python3")
 	r := onLoopback(t, "bos")
 	r.limit("3s", "15s", 4)
 	r.settings, r.repeats = "rounds: 10, self-play: false", 4

@@ -21,7 +21,7 @@ import (
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/report"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/sweep"
 	"github.com/agon/agon/repeated"
 )
 
@@ -213,7 +213,7 @@ func (r *room) contains(text string, parts ...string) {
 	}
 }
 
-func (r *room) begin(db string, agents ...string) *study.Run {
+func (r *room) begin(db string, agents ...string) *sweep.Run {
 	r.Helper()
 	rules := r.competition.Rules[classfile.Live]
 	entrants, count := "game: "+rules.Game+"\nagents", "repeats"
@@ -222,9 +222,9 @@ func (r *room) begin(db string, agents ...string) *study.Run {
 	}
 	text := fmt.Sprintf("family: %s\nseed: 7\n%s: ['%s']\nsettings: {%s, %s: %d, move-timeout: %s, time-bank: %s, game-timeout: %s}\n",
 		r.competition.Family, entrants, strings.Join(agents, "', '"), r.settings, count, r.repeats, rules.Settings["move-timeout"], rules.Settings["time-bank"], rules.Settings["game-timeout"])
-	s, err := study.Parse(filepath.Join(r.dir, "round.yaml"), []byte(text), r.catalog)
+	s, err := sweep.Parse(filepath.Join(r.dir, "round.yaml"), []byte(text), r.catalog)
 	r.must(err)
-	run, err := study.Begin(r.Context(), s, filepath.Join(r.dir, db), study.Shard{}, experiment.Runtime{Catalog: r.catalog, Threads: 2, Monitor: experiment.Silent{}})
+	run, err := sweep.Begin(r.Context(), s, filepath.Join(r.dir, db), sweep.Shard{}, experiment.Runtime{Catalog: r.catalog, Threads: 2, Monitor: experiment.Silent{}})
 	r.must(err)
 	return run
 }
@@ -233,7 +233,7 @@ func (r *room) begin(db string, agents ...string) *study.Run {
 type record = map[string]string
 
 func (r *room) records(db string) (all []record) {
-	results, err := study.OpenResults(r.Context(), filepath.Join(r.dir, db))
+	results, err := sweep.OpenResults(r.Context(), filepath.Join(r.dir, db))
 	r.must(err)
 	defer results.Close()
 	var text bytes.Buffer
@@ -273,7 +273,7 @@ func (r *room) play(events func(), agents ...string) (_ []record, took time.Dura
 func (r *room) sameAsOffline(live []record, agents ...string) {
 	r.Helper()
 	run := r.begin("offline.db", agents...)
-	r.must(run.PlayHere(r.Context(), study.BenchOptions{}))
+	r.must(run.PlayHere(r.Context(), sweep.BenchOptions{}))
 	r.must(run.Close())
 	offline := r.records("offline.db")
 	if len(live) != len(offline) || len(live) == 0 {

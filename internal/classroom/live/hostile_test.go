@@ -45,7 +45,8 @@ func (r *room) rogue(ready string, move func(g *rogue, game int)) *rogue {
 			g.heard += string(frame)
 			for line := range bytes.Lines(frame) {
 				var m message
-				switch json.Unmarshal(line, &m); m.Type {
+				json.Unmarshal(line, &m)
+				switch m.Type {
 				case "hello":
 					g.say("%s", ready)
 				case "ping":
@@ -117,7 +118,8 @@ func TestAHostileLaptopHurtsOnlyItself(t *testing.T) {
 				r.rogue(ready, c.move)
 				r.join("ada", "random")
 				records, took := r.play(nil, "live:rogue", "live:ada")
-				if r.expect(records, 2, "rogue", 2, c.fault); took > 32*time.Second {
+				r.expect(records, 2, "rogue", 2, c.fault)
+				if took > 32*time.Second {
 					r.Errorf("the round took %v", took)
 				}
 				for _, f := range faultsOf("rogue", records) {
@@ -140,7 +142,8 @@ func TestABadGreetingIsRefused(t *testing.T) {
 			`{"type":"ready","live":1,"name":"` + strings.Repeat("x", 9000) + `"}`: "name",
 		} {
 			_, last, _ := strings.Cut(r.rogue(ready, nil).leave(), `{"type":"bye"`)
-			if r.contains(last, reason); len(last) > 500 || r.hub.Present() != nil {
+			r.contains(last, reason)
+			if len(last) > 500 || r.hub.Present() != nil {
 				r.Errorf("%v is present, after %q", r.hub.Present(), last)
 			}
 		}

@@ -19,7 +19,7 @@ import (
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/protocol"
 )
 
 // A Hub holds the laptops of one competition. It is safe for concurrent use.
@@ -40,7 +40,7 @@ type Hub struct {
 func NewHub(c *catalog.Catalog, competition *classfile.Competition) (*Hub, error) {
 	rules := competition.Rules[classfile.Live]
 	h := &Hub{grace: competition.Live.Grace, matches: max(1, competition.Live.Matches), id: rand.Text(), turn: make(chan struct{}, 1), desks: map[string]*desk{}}
-	limits := remote.DefaultOptions()
+	limits := protocol.DefaultOptions()
 	for _, s := range limits.Settings() {
 		if value, given := rules.Settings[s.Name]; given {
 			if err := s.Set(value); err != nil {
@@ -52,7 +52,7 @@ func NewHub(c *catalog.Catalog, competition *classfile.Competition) (*Hub, error
 		Family: cmp.Or(rules.Family, competition.Family), Grace: h.grace.Seconds(), Matches: h.matches,
 		MoveTimeout: limits.MoveTimeout.Seconds(), TimeBank: limits.Bank().Seconds(), GameTimeout: limits.GameTimeout.Seconds(),
 	}
-	if h.terms.Family == remote.Repeated {
+	if h.terms.Family == protocol.Repeated {
 		g, err := experiment.FindGame(c, rules.Game)
 		if err != nil {
 			return nil, err

@@ -148,7 +148,8 @@ func (v *visit) connect(ctx context.Context) (joined bool, err error) {
 					return false, refusal{err}
 				}
 			case m.Type == "welcome" && next != nil && !joined:
-				if joined = true; !v.begin(l, next, m) {
+				joined = true
+				if !v.begin(l, next, m) {
 					return true, errMiscounted
 				}
 			case !joined:
@@ -206,7 +207,8 @@ func (v *visit) greet(ctx context.Context, l *link, hello message) (*stint, erro
 
 // begin takes a welcome, and reports whether its count is possible.
 func (v *visit) begin(l *link, next *stint, welcome message) bool {
-	switch next.session = welcome.Session; {
+	next.session = welcome.Session
+	switch {
 	case v.stint == nil:
 		v.note(fmt.Sprintf("Joined as %s. Leave this running: it plays when the instructor starts a round.", v.performer.name))
 		v.stint = next

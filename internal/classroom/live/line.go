@@ -5,10 +5,10 @@ import (
 	"time"
 
 	"github.com/agon/agon/fault"
-	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/protocol"
 )
 
-// A line is one seat's game at a desk, whose lock guards it. It is a [remote.Line].
+// A line is one seat's game at a desk, whose lock guards it. It is a [protocol.Line].
 type line struct {
 	desk    *desk
 	session *session
@@ -30,7 +30,8 @@ func (d *desk) open() *line {
 	defer d.mu.Unlock()
 	d.session.games++
 	l := &line{desk: d, session: d.session, game: d.session.games, wake: make(chan struct{}, 1)}
-	if d.lines[l.game] = l; d.session.over != "" {
+	d.lines[l.game] = l
+	if d.session.over != "" {
 		l.fail(&fault.Error{Kind: fault.DidNotStart, Detail: "its laptop left as the game began"})
 	}
 	return l
@@ -55,7 +56,8 @@ func (l *line) Answer(limit time.Duration) ([]byte, time.Duration, error) {
 	d := l.desk
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if l.took = 0; !l.answered && l.err == nil {
+	l.took = 0
+	if !l.answered && l.err == nil {
 		l.waiting, l.began, l.limit = true, d.clock.read(time.Now()), limit
 		d.mu.Unlock()
 		<-l.wake
@@ -84,7 +86,7 @@ func (l *line) deliver(answer []byte, now time.Time) {
 	case len(answer) > maxLine:
 		l.fail(&fault.Error{Kind: fault.Garbled, Detail: fmt.Sprintf("it sent a line past the limit of %d KiB", maxLine>>10)})
 	case l.late(now):
-		l.fail(remote.ErrLate)
+		l.fail(protocol.ErrLate)
 	default:
 		l.answer, l.answered = append(l.answer[:0], answer...), true
 		l.release()
@@ -122,7 +124,7 @@ func (d *desk) watch() {
 	d.expire(now)
 	for _, l := range d.lines {
 		if l.late(now) {
-			l.fail(remote.ErrLate)
+			l.fail(protocol.ErrLate)
 		}
 	}
 }

@@ -74,7 +74,8 @@ func (w *wifi) fail(silently bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, c := range w.conns {
-		if c.lose(); !silently {
+		c.lose()
+		if !silently {
 			c.Close()
 			c.Conn.Close()
 		}
@@ -159,7 +160,8 @@ func (c *slowConn) Read(b []byte) (int, error) {
 			if !c.arrives(p) {
 				continue
 			}
-			if c.rest = p.data; len(p.data) == 0 {
+			c.rest = p.data
+			if len(p.data) == 0 {
 				c.Close()
 			}
 		case <-c.closed:

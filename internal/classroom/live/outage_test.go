@@ -49,7 +49,8 @@ func TestAfterTheGraceOnlyMatchesInProgressAreLost(t *testing.T) {
 					s.fail(silently)
 					time.AfterFunc(min(c.length, 70*time.Second), s.mend)
 				}, "live:ada", "reluctant")
-				if r.expect(records, c.games, "ada", 2, away); took > 65*time.Second {
+				r.expect(records, c.games, "ada", 2, away)
+				if took > 65*time.Second {
 					r.Errorf("the round took %v", took)
 				}
 				time.Sleep(time.Minute)
@@ -66,7 +67,8 @@ func TestALaptopMayComeLateOrNever(t *testing.T) {
 			time.Sleep(20 * time.Second)
 			r.arrive("late", "random")
 		}, "live:a", "live:late", "live:never")
-		if r.expect(records, 4, "", 0, ""); took < 50*time.Second || took > 53*time.Second {
+		r.expect(records, 4, "", 0, "")
+		if took < 50*time.Second || took > 53*time.Second {
 			r.Errorf("the round took %v, and not a last grace after its last game", took)
 		}
 	})
@@ -87,7 +89,8 @@ func TestANewProcessLosesOnlyMatchesInProgress(t *testing.T) {
 				time.Sleep(3 * time.Second)
 				r.arrive("ada", "random")
 			}, "live:ada", "reluctant")
-			if r.expect(records, 8, "ada", 2, detail); took > 10*time.Second {
+			r.expect(records, 8, "ada", 2, detail)
+			if took > 10*time.Second {
 				r.Errorf("the round took %v", took)
 			}
 		})

@@ -12,10 +12,9 @@ import (
 
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/culprit"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/repeated"
 )
@@ -34,7 +33,7 @@ type stint struct {
 	outbox  outbox
 	// received belongs to the goroutine that reads, and starter to the performer's.
 	received int64
-	starter  remote.Starter // nil for a program
+	starter  protocol.Starter // nil for a program
 }
 
 type delivery struct {
@@ -57,9 +56,9 @@ type performer struct {
 	ending sync.WaitGroup
 
 	// The rest belong to its goroutine.
-	program *remote.Multiplexer // nil for a strategy
+	program *protocol.Multiplexer // nil for a strategy
 	stint   *stint
-	games   map[int]remote.Responder
+	games   map[int]protocol.Responder
 	answer  []byte
 	// told is the last line of progress, and shown counts the faults since.
 	played, faults, shown int
@@ -68,10 +67,10 @@ type performer struct {
 
 // newPerformer finds the agent, and builds and greets it if it is a program.
 func newPerformer(ctx context.Context, l *Laptop, note func(string)) (_ *performer, err error) {
-	if remote.IsParent(l.Agent) || remote.IsLive(l.Agent) {
+	if protocol.IsParent(l.Agent) || protocol.IsLive(l.Agent) {
 		return nil, input.Errorf("%s cannot join; name the agent's file or folder", input.Quote(l.Agent))
 	}
-	p := &performer{note: note, inbox: make(chan delivery, 1024), stopped: make(chan struct{}), games: map[int]remote.Responder{}}
+	p := &performer{note: note, inbox: make(chan delivery, 1024), stopped: make(chan struct{}), games: map[int]protocol.Responder{}}
 	if p.entrant, err = experiment.FindEntrant(l.Catalog, l.Agent); err != nil {
 		return nil, err
 	}
@@ -82,13 +81,14 @@ func newPerformer(ctx context.Context, l *Laptop, note func(string)) (_ *perform
 	p.ctx, p.stop = context.WithCancel(ctx)
 	if program := p.entrant.Program; program != nil {
 		// The laptop is the student's own, and one process holds many games.
-		host := &remote.Host{Options: remote.DefaultOptions(), Note: note, Echo: note}
+		host := &protocol.Host{Options: protocol.DefaultOptions(), Note: note, Echo: note}
 		host.Memory, host.Budget = 0, 0
-		if err = host.Enter(ctx, []*remote.Program{program}, 1, 1); err == nil {
+		if err = host.Enter(ctx, []*protocol.Program{program}, 1, 1); err == nil {
 			p.program, err = host.Multiplex(p.ctx, program)
 		}
 		if err != nil {
-			if p.stop(); program.Failure != nil && program.Failure.Log != "" {
+			p.stop()
+			if program.Failure != nil && program.Failure.Log != "" {
 				note(program.Failure.Log)
 			}
 			return nil, fmt.Errorf("%s cannot join: %w", p.name, err)
@@ -109,12 +109,12 @@ func (p *performer) close() {
 func (p *performer) prepare(ctx context.Context, t terms) (_ *stint, err error) {
 	s, e := &stint{terms: t}, p.entrant
 	switch {
-	case t.Family == remote.Gather && e.Player != nil:
-		s.starter = remote.PlayerStarter(p.ctx, e.Player)
+	case t.Family == protocol.Gather && e.Player != nil:
+		s.starter = protocol.PlayerStarter(p.ctx, e.Player)
 		return s, nil
-	case e.Program != nil && e.Program.Family != "" && e.Program.Family != t.Family, e.Program == nil && (t.Family != remote.Repeated || e.Agent == nil):
+	case e.Program != nil && e.Program.Family != "" && e.Program.Family != t.Family, e.Program == nil && (t.Family != protocol.Repeated || e.Agent == nil):
 		return nil, input.Errorf("%s cannot join: it is not for the family %s, which this competition is of", p.name, input.Quote(t.Family))
-	case t.Family != remote.Repeated:
+	case t.Family != protocol.Repeated:
 		return s, nil
 	}
 	g, err := game.Parse("the server's game", []byte(t.GameFile))
@@ -123,7 +123,7 @@ func (p *performer) prepare(ctx context.Context, t terms) (_ *stint, err error) 
 	}
 	switch {
 	case e.Program == nil:
-		s.starter, err = remote.AgentStarter(ctx, e.Agent, g)
+		s.starter, err = protocol.AgentStarter(ctx, e.Agent, g)
 	case e.Game != nil && e.Game.Name() != g.Name():
 		err = fmt.Errorf("it is for %s; if it plays this game too, change the line with game: in %s", e.Game.Name(), e.Program.Path)
 	case e.Program.Role != "" && !g.Symmetric():
@@ -159,14 +159,16 @@ func (p *performer) work() {
 			p.tellProgress()
 		case d := <-p.inbox:
 			if d.stint != p.stint && len(p.games) > 0 {
-				if clear(p.games); p.program != nil {
+				clear(p.games)
+				if p.program != nil {
 					p.program.Close()
 				}
 			}
 			p.stint = d.stint
 			for line := range bytes.Lines(d.lines) {
 				// A program may be slow or hang, so its answers do not wait for each other.
-				if p.handle(line); p.program != nil {
+				p.handle(line)
+				if p.program != nil {
 					p.stint.outbox.flush()
 				}
 			}
@@ -195,7 +197,7 @@ func (p *performer) handle(line []byte) {
 	}
 }
 
-func (p *performer) start(game int, line []byte) remote.Responder {
+func (p *performer) start(game int, line []byte) protocol.Responder {
 	if p.program != nil {
 		p.program.Start(game, line)
 		return func(answer, line []byte) ([]byte, error) {
@@ -203,7 +205,7 @@ func (p *performer) start(game int, line []byte) remote.Responder {
 			return append(answer, said...), err
 		}
 	}
-	respond, err := contain(func() (remote.Responder, error) { return p.stint.starter(line) })
+	respond, err := contain(func() (protocol.Responder, error) { return p.stint.starter(line) })
 	if err != nil {
 		return func(_, _ []byte) ([]byte, error) { return nil, err }
 	}
@@ -258,7 +260,7 @@ func errorLine(game int, err error) []byte {
 func contain[T any](code func() (T, error)) (_ T, err error) {
 	defer func() {
 		if value := recover(); value != nil {
-			err = culprit.Panicked(value, 0)
+			err = fault.Panicked(value, 0)
 		}
 	}()
 	return code()
@@ -269,11 +271,13 @@ func (p *performer) end(m message, line []byte) {
 		p.endProgram(m, line)
 	}
 	delete(p.games, m.Game)
-	if p.played++; m.Fault == nil {
+	p.played++
+	if m.Fault == nil {
 		return
 	}
 	p.faults++
-	if p.shown++; p.shown <= mostFaults {
+	p.shown++
+	if p.shown <= mostFaults {
 		p.note(input.Line(fmt.Sprintf("Game %d is forfeited from move %d: %v", m.Game, m.Fault.Turn, m.Fault)))
 	}
 }
@@ -281,7 +285,7 @@ func (p *performer) end(m message, line []byte) {
 // endProgram passes on a game's end, and answers it if the server asks.
 func (p *performer) endProgram(m message, line []byte) {
 	outbox, limit := &p.stint.outbox, p.patience()
-	end := func(program *remote.Multiplexer) {
+	end := func(program *protocol.Multiplexer) {
 		err := program.End(m.Game, line, m.Confirm, limit)
 		if !m.Confirm || p.ctx.Err() != nil {
 			return

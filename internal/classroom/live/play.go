@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/remote"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/protocol"
+	"github.com/agon/agon/internal/sweep"
 )
 
 const (
@@ -21,11 +21,11 @@ const (
 // laptops is a hub as package remote sees it.
 type laptops struct{ *Hub }
 
-func (l laptops) Open(entrant string) remote.Line { return l.desk(entrant).open() }
+func (l laptops) Open(entrant string) protocol.Line { return l.desk(entrant).open() }
 
 // Play plays a run whose agents "live:ENTRANT" are on the laptops, one run at a time. It leaves
 // unplayed the games that an absent laptop had not begun.
-func (h *Hub) Play(ctx context.Context, run *study.Run) error {
+func (h *Hub) Play(ctx context.Context, run *sweep.Run) error {
 	select {
 	case h.turn <- struct{}{}:
 		defer func() { <-h.turn }()
@@ -45,14 +45,14 @@ func (h *Hub) Play(ctx context.Context, run *study.Run) error {
 		d.clock.allowance = graces * h.grace
 		d.mu.Unlock()
 	}
-	return cmp.Or(h.dispatch(ctx, q, desks, func(ctx context.Context, job study.Span) error {
-		_, err := bench.Play(ctx, study.Task{Spans: []study.Span{job}, Threads: 1}, run)
+	return cmp.Or(h.dispatch(ctx, q, desks, func(ctx context.Context, job sweep.Span) error {
+		_, err := bench.Play(ctx, sweep.Task{Spans: []sweep.Span{job}, Threads: 1}, run)
 		return err
 	}), run.Sync())
 }
 
 // fill queues each job that a run lacks.
-func fill(ctx context.Context, q *queue, run *study.Run, bench *study.Bench) error {
+func fill(ctx context.Context, q *queue, run *sweep.Run, bench *sweep.Bench) error {
 	for {
 		task, err := run.Next(ctx, 1)
 		if err != nil || len(task.Spans) == 0 {
@@ -72,11 +72,11 @@ func fill(ctx context.Context, q *queue, run *study.Run, bench *study.Bench) err
 }
 
 // dispatch plays the queue's jobs as their laptops have room, and keeps the desks' time.
-func (h *Hub) dispatch(ctx context.Context, q *queue, desks []*desk, play func(context.Context, study.Span) error) error {
+func (h *Hub) dispatch(ctx context.Context, q *queue, desks []*desk, play func(context.Context, sweep.Span) error) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	finished, running := make(chan *group, 64), 0
-	start := func(g *group, job study.Span) {
+	start := func(g *group, job sweep.Span) {
 		running++
 		go func() {
 			if err := play(ctx, job); err != nil {
@@ -96,12 +96,14 @@ func (h *Hub) dispatch(ctx context.Context, q *queue, desks []*desk, play func(c
 		select {
 		case g := <-finished:
 			running--
-			if q.release(g); ctx.Err() == nil {
+			q.release(g)
+			if ctx.Err() == nil {
 				q.startAfter(g, start)
 			}
 		case <-watch.C:
 			for _, d := range desks {
-				if d.watch(); ctx.Err() != nil {
+				d.watch()
+				if ctx.Err() != nil {
 					d.mu.Lock()
 					d.forfeit(ctx.Err())
 					d.mu.Unlock()

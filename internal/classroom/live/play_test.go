@@ -11,8 +11,8 @@ import (
 
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/needs"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/sweep"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/repeated"
 	"github.com/agon/agon/repeated/machine"
 )
@@ -61,8 +61,9 @@ func TestLaptopsPlayOnlyInAClass(t *testing.T) {
 	r := onLoopback(t, "bos")
 	run := r.begin("x.db", "live:ada", "random")
 	defer run.Close()
-	err := run.PlayHere(t.Context(), study.BenchOptions{})
-	if r.contains(fmt.Sprint(err), `"live:ada" is on a student's laptop`); !input.IsBad(err) {
+	err := run.PlayHere(t.Context(), sweep.BenchOptions{})
+	r.contains(fmt.Sprint(err), `"live:ada" is on a student's laptop`)
+	if !input.IsBad(err) {
 		t.Errorf("%v is not bad input", err)
 	}
 }
@@ -95,7 +96,8 @@ func TestALaptopJustWithinEachMovesLimitCannotStretchTheRound(t *testing.T) {
 		r.addAgent("dawdler", func(*repeated.View) { time.Sleep(2900 * time.Millisecond) })
 		// Each of the two games would take five minutes.
 		records, took := r.play(nil, r.joinAll("dawdler", "random")...)
-		if r.expect(records, 2, "dawdler", 2, "game-timeout of 43s"); took > 2*time.Minute {
+		r.expect(records, 2, "dawdler", 2, "game-timeout of 43s")
+		if took > 2*time.Minute {
 			r.Errorf("the round took %v", took)
 		}
 	})
@@ -227,7 +229,7 @@ func TestRefusals(t *testing.T) {
 
 // A class's laptops should all be busy until near the end: here, 6 waves of matches are the least that could do.
 func TestSeatsAreKeptFull(t *testing.T) {
-	needs.Time(t)
+	testutil.Long(t)
 	simulate(t, "bos", func(r *room) {
 		r.limit("3s", "15s", 8)
 		r.settings, r.delay = "rounds: 2", 200*time.Millisecond

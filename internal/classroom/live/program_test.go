@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/agon/agon/internal/needs"
+	"github.com/agon/agon/internal/testutil"
 )
 
 func TestMain(m *testing.M) {
@@ -42,7 +42,8 @@ func mock(vice string) {
 		if m.Type != "move" {
 			continue
 		}
-		if moves[m.Game]++; moves[m.Game] != m.Round {
+		moves[m.Game]++
+		if moves[m.Game] != m.Round {
 			os.Exit(4)
 		}
 		if m.Game == 3 && m.Round == 5 {
@@ -78,7 +79,7 @@ func TestAProgramsFaultCostsOneMatch(t *testing.T) {
 		t.Run(vice, func(t *testing.T) {
 			t.Parallel()
 			if vice != "crash" && vice != "twice" {
-				needs.Time(t)
+				testutil.Long(t)
 			}
 			r := onLoopback(t, "bos")
 			r.limit("3s", "15s", 4)
@@ -106,7 +107,7 @@ func TestAProgramThatCannotPlayDoesNotJoin(t *testing.T) {
 }
 
 func TestTheHousesProgramsKeepToTheBudget(t *testing.T) {
-	needs.Time(t)
+	testutil.Long(t)
 	r := onLoopback(t, "bos")
 	r.settings, r.repeats = "rounds: 3, agent-memory: 1G, memory-budget: 2G", 2
 	records, _ := r.play(nil, append(r.joinAll("random"), mockAgent("none"))...)
@@ -114,8 +115,8 @@ func TestTheHousesProgramsKeepToTheBudget(t *testing.T) {
 }
 
 func TestAPythonAgentPlaysAsOffline(t *testing.T) {
-	needs.Time(t)
-	needs.Program(t, "python3")
+	testutil.Long(t)
+	testutil.NeedProgram(t, "python3")
 	t.Setenv("AGON_CACHE", t.TempDir())
 	r := onLoopback(t, "bos-moods")
 	path := r.write("echo.py", `import agon

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/agon/agon/internal/remote"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/protocol"
+	"github.com/agon/agon/internal/sweep"
 )
 
 // mostProcesses of the house's programs run at once, whatever the memory budget allows.
@@ -37,7 +37,7 @@ type supply struct {
 // A group is the games that need the same things.
 type group struct {
 	claims  []claim
-	jobs    []study.Span
+	jobs    []sweep.Span
 	running int
 }
 
@@ -58,7 +58,7 @@ func (q *queue) supply(d *desk, capacity int) *supply {
 	return s
 }
 
-func (q *queue) add(job study.Span, d remote.Demand) {
+func (q *queue) add(job sweep.Span, d protocol.Demand) {
 	slices.Sort(d.Laptops)
 	key := fmt.Sprintf("%d%q", d.Processes, d.Laptops)
 	g := q.groups[key]
@@ -75,7 +75,7 @@ func (q *queue) add(job study.Span, d remote.Demand) {
 	g.jobs, q.left = append(g.jobs, job), q.left+1
 }
 
-func (q *queue) claims(d remote.Demand) (all []claim) {
+func (q *queue) claims(d protocol.Demand) (all []claim) {
 	for i, entrant := range d.Laptops {
 		if q.seats[entrant] == nil {
 			q.seats[entrant] = q.supply(q.hub.desk(entrant), q.hub.matches)
@@ -121,7 +121,7 @@ func (g *group) backlog(s *supply) (n int) {
 }
 
 // startOne starts the best game that uses a supply, and reports whether any could start.
-func (q *queue) startOne(s *supply, start func(*group, study.Span)) bool {
+func (q *queue) startOne(s *supply, start func(*group, sweep.Span)) bool {
 	now := time.Now()
 	absent := func(c claim) bool { return c.desk != nil && !c.desk.ready(now) }
 	if s.used >= s.capacity || s.wanted == 0 || absent(claim{supply: s}) {
@@ -146,7 +146,7 @@ func (q *queue) startOne(s *supply, start func(*group, study.Span)) bool {
 }
 
 // startAll gives the supplies a game each in turn, until none can start.
-func (q *queue) startAll(start func(*group, study.Span)) {
+func (q *queue) startAll(start func(*group, sweep.Span)) {
 	for more := true; more; {
 		more = false
 		for _, s := range q.supplies {
@@ -156,7 +156,7 @@ func (q *queue) startAll(start func(*group, study.Span)) {
 }
 
 // startAfter starts what can follow one of a group's games.
-func (q *queue) startAfter(g *group, start func(*group, study.Span)) {
+func (q *queue) startAfter(g *group, start func(*group, sweep.Span)) {
 	for _, c := range g.claims {
 		for q.startOne(c.supply, start) {
 		}

@@ -9,11 +9,11 @@ import (
 	"slices"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/automaton"
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/fsm"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/remote"
-	"github.com/agon/agon/internal/toolchain"
+	"github.com/agon/agon/internal/proc/toolchain"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/repeated"
 	"github.com/agon/agon/repeated/machine"
 )
@@ -23,7 +23,7 @@ type refusal struct{ error }
 
 // gameOf returns nil in gather.
 func (r *Referee) gameOf(family, spec string) (*game.Game, error) {
-	if family == remote.Gather {
+	if family == protocol.Gather {
 		return nil, nil
 	}
 	return experiment.FindGame(r.Catalog, spec)
@@ -77,7 +77,7 @@ func admitMachine(ctx context.Context, g *game.Game, spec string) (notes []strin
 		} else if err != nil {
 			return nil, fmt.Errorf("it cannot play %s: %w", g.Name(), err)
 		}
-		for _, note := range automaton.TableOf(newAgent()).Notes {
+		for _, note := range fsm.TableOf(newAgent()).Notes {
 			if !slices.Contains(notes, note) {
 				notes = append(notes, note)
 			}

@@ -15,9 +15,9 @@ import (
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/remote"
-	"github.com/agon/agon/internal/study"
-	"github.com/agon/agon/internal/toolchain"
+	"github.com/agon/agon/internal/proc/toolchain"
+	"github.com/agon/agon/internal/protocol"
+	"github.com/agon/agon/internal/sweep"
 	"github.com/agon/agon/random"
 )
 
@@ -82,7 +82,8 @@ func (r *Referee) try(ctx context.Context, rules classfile.Rules, spec string, v
 	rules.Kind = classfile.Check
 	t := newTournament(rules, random.SecretSeed(), []Entrant{{"entrant-0", spec}})
 	t.keepMoves = toolchain.Claims(spec) // for the log of a fault, which a machine cannot have
-	if delete(t.Settings, "self-play"); t.Family == remote.Gather {
+	delete(t.Settings, "self-play")
+	if t.Family == protocol.Gather {
 		t.unnamed = nil
 	}
 	memory, err := t.footprint(folder)
@@ -92,13 +93,13 @@ func (r *Referee) try(ctx context.Context, rules classfile.Rules, spec string, v
 	if err != nil {
 		return err
 	}
-	s, err := study.Parse(filepath.Join(folder, experimentFile), t.file(folder), r.Catalog)
+	s, err := sweep.Parse(filepath.Join(folder, experimentFile), t.file(folder), r.Catalog)
 	if err != nil {
 		return err
 	}
 	s.Sandbox, s.Served, s.Scratch, s.NoTidy = r.Sandbox, true, true, true
 	database := filepath.Join(folder, databaseFile)
-	run, err := study.Begin(ctx, s, database, study.Shard{}, r.runtime())
+	run, err := sweep.Begin(ctx, s, database, sweep.Shard{}, r.runtime())
 	if err != nil {
 		return err
 	}
@@ -110,7 +111,7 @@ func (r *Referee) try(ctx context.Context, rules classfile.Rules, spec string, v
 		return errors.Join(err, run.Close())
 	}
 	left := run.Left()
-	play := func(ctx context.Context, run *study.Run) error {
+	play := func(ctx context.Context, run *sweep.Run) error {
 		return r.crewFor(s, memory).Check(ctx, run, memory.bytes())
 	}
 	err = playOut(ctx, play, run, checkEvery, func(ctx context.Context) error {
@@ -162,11 +163,12 @@ func (v *Verdict) refuse(ctx context.Context, l *ledger, f *experiment.PlacedFau
 	if v.Fault, err = l.whole(ctx, f); err != nil {
 		return err
 	}
-	if v.Refusal = input.Line(f.Error.Error()); f.Kind == fault.DidNotStart {
+	v.Refusal = input.Line(f.Error.Error())
+	if f.Kind == fault.DidNotStart {
 		return nil
 	}
 	step, where := "round", ""
-	if family == remote.Gather {
+	if family == protocol.Gather {
 		step = "turn"
 	} else if lane, err := l.db.Lane(ctx, l.point.ID, f.Lane); err != nil {
 		return err

@@ -12,9 +12,9 @@ import (
 
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/internal/classroom/classfile"
-	"github.com/agon/agon/internal/needs"
-	"github.com/agon/agon/internal/sandbox"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/proc/sandbox"
+	"github.com/agon/agon/internal/sweep"
+	"github.com/agon/agon/internal/testutil"
 )
 
 func (s *school) checked(rules classfile.Rules, spec string) Verdict {
@@ -34,7 +34,7 @@ func (s *school) checked(rules classfile.Rules, spec string) Verdict {
 
 // python returns an agent or a player with one statement for its move, and a count of its starts.
 func (s *school) python(name, kind, statement string) (spec string, starts func() int) {
-	needs.Program(s.t, "python3")
+	testutil.NeedProgram(s.t, "python3")
 	marks := filepath.Join(s.t.TempDir(), "starts")
 	spec = s.put("agents/"+name+"/agent.py", fmt.Sprintf(`import contextlib, time, agon
 with contextlib.suppress(OSError), open(%q, "a") as marks:
@@ -52,7 +52,7 @@ class Mine(agon.%s):
 func TestCheckScoresAMachine(t *testing.T) {
 	s := newSchool(t)
 	s.put("scratch/check-crashed/round.db", "")
-	s.Workers = crewFunc(func(context.Context, *study.Run) error { panic("machines need no workers") })
+	s.Workers = crewFunc(func(context.Context, *sweep.Run) error { panic("machines need no workers") })
 	rules := bosRules(classfile.Check, 2, "uncompromising", "accommodating")
 	rules.Settings["self-play"] = "false"
 	got := s.checked(rules, s.put("agents/1/mine.yaml", "name: accommodating\ngame: /no/such.yaml\nstart: a\nstates:\n  a: {play: stubborn, next: a}\n  b: {play: stubborn, next: a}\n"))
@@ -107,7 +107,7 @@ func TestTheHostsFailingsAreNoRefusal(t *testing.T) {
 }
 
 func TestCheckStopsAtTheFirstFault(t *testing.T) {
-	needs.Time(t)
+	testutil.Long(t)
 	s := newSchool(t)
 	rules := bosRules(classfile.Check, 50, "follower")
 	spec, _ := s.python("1", "Agent", `raise ValueError("oh no")`)
@@ -139,7 +139,7 @@ func TestWorkersPlayOnlyTheCandidatesGames(t *testing.T) {
 
 func TestProgramsStayOffAServerWithWorkers(t *testing.T) {
 	s := newSchool(t)
-	s.Workers = crewFunc(func(context.Context, *study.Run) error { return nil })
+	s.Workers = crewFunc(func(context.Context, *sweep.Run) error { return nil })
 	spec, starts := s.python("1", "Agent", `return "stubborn"`)
 	_, checkErr := s.Check(t.Context(), bosRules(classfile.Check, 1), spec)
 	_, playErr := s.Play(t.Context(), Round{Folder: s.frozen(bosRules(classfile.Final, 1)), Entrants: []Entrant{{"entrant-1-v1", spec}}})
@@ -149,7 +149,7 @@ func TestProgramsStayOffAServerWithWorkers(t *testing.T) {
 }
 
 func TestCheckScoresGatherByBoard(t *testing.T) {
-	needs.Time(t)
+	testutil.Long(t)
 	s := newSchool(t)
 	s.Sandbox = sandbox.Probe(t.Context()).Level != sandbox.None
 	spec, _ := s.python("1", "Player", "return agon.Move.STAY")
@@ -160,7 +160,7 @@ func TestCheckScoresGatherByBoard(t *testing.T) {
 }
 
 func TestWhenProgramsAreStarted(t *testing.T) {
-	needs.Time(t)
+	testutil.Long(t)
 	s := newSchool(t)
 	rules := gatherRules(classfile.Practice, "mixed", 3, "random")
 	rules.Settings["boards"] = "4x4"
@@ -170,13 +170,15 @@ func TestWhenProgramsAreStarted(t *testing.T) {
 	s.played(round)
 	before := firstStarts()
 	round.Entrants = append(round.Entrants, Entrant{"entrant-2-v1", second})
-	if s.played(round); firstStarts() != before || secondStarts() == 0 {
+	s.played(round)
+	if firstStarts() != before || secondStarts() == 0 {
 		t.Errorf("another's submission started a program %d times", firstStarts()-before)
 	}
 	agent, starts := s.python("3", "Agent", `return "stubborn"`)
 	final := bosRules(classfile.Final, 2, "follower")
 	final.Settings["self-play"], final.Settings["fresh"] = "false", "false"
-	if s.played(Round{Folder: s.frozen(final), Entrants: []Entrant{{"entrant-3-v1", agent}}}); starts() != 1+4 {
+	s.played(Round{Folder: s.frozen(final), Entrants: []Entrant{{"entrant-3-v1", agent}}})
+	if starts() != 1+4 {
 		t.Errorf("a try and 4 matches of a final took %d starts", starts())
 	}
 }
@@ -201,8 +203,8 @@ func TestPathsAreHidden(t *testing.T) {
 }
 
 func TestCheckHasTheCompilersWords(t *testing.T) {
-	needs.Time(t)
-	needs.Program(t, "javac")
+	testutil.Long(t)
+	testutil.NeedProgram(t, "javac")
 	s := newSchool(t)
 	s.Sandbox = sandbox.Probe(t.Context()).Level != sandbox.None
 	spec := s.put("agents/1/Mine.java", "public class Mine extends agon.Agent { public String act(agon.Match m) { return nothing; } }")

@@ -9,10 +9,11 @@ import (
 	"sync"
 	"time"
 
-	"github.com/agon/agon/internal/experiment"
-	"github.com/agon/agon/internal/store"
-	"github.com/agon/agon/internal/study"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/sweep"
+	"github.com/agon/agon/internal/sweep/store"
 )
 
 // runtime has one thread, since whoever uses it holds at most one slot.
@@ -21,7 +22,7 @@ func (r *Referee) runtime() experiment.Runtime {
 }
 
 // crewFor keeps programs off this machine if there are workers.
-func (r *Referee) crewFor(s *study.Study, memory footprint) Pool {
+func (r *Referee) crewFor(s *sweep.Study, memory footprint) Pool {
 	if r.Workers != nil && s.HasPrograms() {
 		return r.Workers
 	}
@@ -34,8 +35,8 @@ type localCrew struct {
 	memory footprint
 }
 
-func (c localCrew) Play(ctx context.Context, run *study.Run) error {
-	bench := study.NewBench(run.Study, c.runtime(), study.BenchOptions{})
+func (c localCrew) Play(ctx context.Context, run *sweep.Run) error {
+	bench := sweep.NewBench(run.Study, c.runtime(), sweep.BenchOptions{})
 	threads, ctx := errgroup.WithContext(ctx)
 	for range c.Threads {
 		threads.Go(func() (err error) {
@@ -49,8 +50,8 @@ func (c localCrew) Play(ctx context.Context, run *study.Run) error {
 }
 
 // Check plays one game at a time, and takes none of the rounds' slots.
-func (c localCrew) Check(ctx context.Context, run *study.Run, _ int64) error {
-	bench := study.NewBench(run.Study, c.runtime(), study.BenchOptions{})
+func (c localCrew) Check(ctx context.Context, run *sweep.Run, _ int64) error {
+	bench := sweep.NewBench(run.Study, c.runtime(), sweep.BenchOptions{})
 	progress := func() (done, left int64) {
 		left = run.Left()
 		return run.Jobs() - left, left
@@ -76,7 +77,7 @@ func (c localCrew) Check(ctx context.Context, run *study.Run, _ int64) error {
 }
 
 // playTask plays a round's next task, for which it holds a slot.
-func (c localCrew) playTask(ctx context.Context, run *study.Run, bench *study.Bench) (more bool, _ error) {
+func (c localCrew) playTask(ctx context.Context, run *sweep.Run, bench *sweep.Bench) (more bool, _ error) {
 	task, err := run.Next(ctx, c.Threads)
 	if err != nil || len(task.Spans) == 0 {
 		return false, err
@@ -93,7 +94,7 @@ func (c localCrew) playTask(ctx context.Context, run *study.Run, bench *study.Be
 }
 
 // A strictSink ends the run at a job that fails. What this machine lacks would otherwise be found again in every lane.
-type strictSink struct{ *study.Run }
+type strictSink struct{ *sweep.Run }
 
 func (s strictSink) Put(j store.Job) error {
 	err := s.Run.Put(j)
@@ -110,7 +111,7 @@ func hostFailure(message string) error {
 
 // playOut plays a run, and closes it. Meanwhile it calls watch at
 // intervals, from one goroutine and with a context that ends with the play. An error from watch ends the play.
-func playOut(ctx context.Context, play func(context.Context, *study.Run) error, run *study.Run, every time.Duration, watch func(context.Context) error) error {
+func playOut(ctx context.Context, play func(context.Context, *sweep.Run) error, run *sweep.Run, every time.Duration, watch func(context.Context) error) error {
 	if run.Left() == 0 {
 		return cmp.Or(run.Close(), ctx.Err())
 	}
@@ -140,7 +141,7 @@ func playOut(ctx context.Context, play func(context.Context, *study.Run) error, 
 }
 
 // unplayed is for a crew that returned with games left, and no reason.
-func unplayed(run *study.Run) error {
+func unplayed(run *sweep.Run) error {
 	if left := run.Left(); left > 0 {
 		return fmt.Errorf("%d of the %d games were left unplayed", left, run.Jobs())
 	}

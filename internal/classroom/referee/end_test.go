@@ -5,11 +5,11 @@ import (
 	"testing"
 
 	"github.com/agon/agon/internal/classroom/classfile"
-	"github.com/agon/agon/internal/needs"
+	"github.com/agon/agon/internal/testutil"
 )
 
 func TestCheckRefusesAnAgentThatFailsAtTheEnd(t *testing.T) {
-	needs.Time(t)
+	testutil.Long(t)
 	s := newSchool(t)
 	spec, _ := s.python("1", "Agent", "return 'compromise'\n    def end(self, match):\n        raise ValueError('could not save')")
 	v := s.checked(bosRules(classfile.Check, 1, "follower"), spec)

@@ -11,8 +11,8 @@ import (
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/sandbox"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/proc/sandbox"
+	"github.com/agon/agon/internal/sweep"
 	"github.com/agon/agon/random"
 )
 
@@ -37,7 +37,7 @@ func (r *Referee) Foresee(ctx context.Context, round Round, rules classfile.Rule
 		return err
 	}
 	path := filepath.Join(round.Folder, experimentFile)
-	s, err := study.Parse(path, t.file(round.Folder), r.Catalog)
+	s, err := sweep.Parse(path, t.file(round.Folder), r.Catalog)
 	if err != nil {
 		return inClassWords(err, path)
 	}
@@ -58,7 +58,7 @@ func (r *Referee) Foresee(ctx context.Context, round Round, rules classfile.Rule
 			delete(s.Inputs, relative(round.Folder, e.Spec))
 		}
 	}
-	return s.Equip(ctx, study.EquipOptions{Threads: r.Threads, Confined: r.Sandbox, Lenient: true})
+	return s.Equip(ctx, sweep.EquipOptions{Threads: r.Threads, Confined: r.Sandbox, Lenient: true})
 }
 
 // checkMachine finds what this machine lacks for a tournament's programs, if it is to run them.

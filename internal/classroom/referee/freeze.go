@@ -13,9 +13,9 @@ import (
 	"strings"
 
 	"github.com/agon/agon/internal/classroom/classfile"
+	"github.com/agon/agon/internal/fsutil"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/outfile"
-	"github.com/agon/agon/internal/toolchain"
+	"github.com/agon/agon/internal/proc/toolchain"
 	"github.com/agon/agon/random"
 )
 
@@ -158,7 +158,7 @@ func writePrivate(name string, data []byte, mode fs.FileMode) error {
 	if old, err := os.ReadFile(name); err == nil && slices.Equal(old, data) {
 		return nil
 	}
-	f, err := outfile.Create(name)
+	f, err := fsutil.Create(name)
 	if err != nil {
 		return err
 	}

@@ -16,7 +16,7 @@ import (
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/gather"
 	"github.com/agon/agon/internal/experiment"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/sweep"
 )
 
 // ErrNoGame is for a game that does not exist, or that the entrant had no part in.
@@ -69,20 +69,21 @@ func (r *Referee) Games(ctx context.Context, folder, entrant string, q Query) (g
 }
 
 // openArchive returns nil if the round has no games yet.
-func openArchive(ctx context.Context, folder string) (*study.Archive, error) {
+func openArchive(ctx context.Context, folder string) (*sweep.Archive, error) {
 	path := filepath.Join(folder, databaseFile)
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	return study.OpenArchive(ctx, path)
+	return sweep.OpenArchive(ctx, path)
 }
 
 // knownTo returns a game from the entrant's side, and its first seat, or -1 if it had none.
-func knownTo(entrant string, stored *study.Game) (g Game, own int) {
+func knownTo(entrant string, stored *sweep.Game) (g Game, own int) {
 	g, own = Game{ID: stored.ID, Others: []string{}}, -1
 	for i, s := range stored.Seats {
 		if s.Name == entrant {
-			if g.Fault = cmp.Or(g.Fault, s.Fault); own < 0 {
+			g.Fault = cmp.Or(g.Fault, s.Fault)
+			if own < 0 {
 				own, g.Score = i, s.Score
 			}
 			continue
@@ -165,7 +166,8 @@ func (r *Referee) Replay(ctx context.Context, folder, entrant, id string) (Repla
 	if err := archive.Retrace(ctx, stored, watcher); err != nil {
 		return Replay{}, err
 	}
-	if out.Game, _ = knownTo(entrant, stored); out.Fault != nil {
+	out.Game, _ = knownTo(entrant, stored)
+	if out.Fault != nil {
 		out.Fault = forAuthor(*out.Fault, folder, archive.Paths(ctx, stored, seat))
 	}
 	return out, nil
@@ -196,7 +198,8 @@ func (g *Gather) observe(f *gather.Frame) error {
 		}
 		return nil
 	}
-	if g.Turns = f.Turn; f.Turn*len(f.Moves) <= mostShown {
+	g.Turns = f.Turn
+	if f.Turn*len(f.Moves) <= mostShown {
 		deltas := make([][2]int, len(f.Moves))
 		for i, m := range f.Moves {
 			deltas[i][0], deltas[i][1] = m.Delta()

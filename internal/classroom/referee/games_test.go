@@ -15,7 +15,7 @@ import (
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/gather"
 	"github.com/agon/agon/internal/classroom/classfile"
-	"github.com/agon/agon/internal/needs"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/repeated"
 )
 
@@ -100,7 +100,8 @@ func TestMatchesAsAnEntrantSeesThem(t *testing.T) {
 			}
 			noisy = noisy || turn.Actions != turn.Chosen
 		}
-		if seats[r.Seat]++; len(r.Rounds) != 20 || fmt.Sprint(totals[0], totals[1]) != r.Score.String()+" "+r.Theirs.String() {
+		seats[r.Seat]++
+		if len(r.Rounds) != 20 || fmt.Sprint(totals[0], totals[1]) != r.Score.String()+" "+r.Theirs.String() {
 			t.Errorf("%+v has %d rounds that pay %v", r.Game, len(r.Rounds), totals)
 		}
 		if r.Seat == "both" {
@@ -127,7 +128,8 @@ func TestMixedTeamsAsAnEntrantSeesThem(t *testing.T) {
 	for _, e := range entrants[:3] {
 		for _, r := range s.replaysOf(folder, e.Name) {
 			g := r.Gather
-			if ids[r.ID] = true; !slices.Contains(g.Players, e.Name) || len(g.Start) != 3 || len(g.Moves) != g.Turns ||
+			ids[r.ID] = true
+			if !slices.Contains(g.Players, e.Name) || len(g.Start) != 3 || len(g.Moves) != g.Turns ||
 				g.Finished && r.Score.String() != fmt.Sprint(g.Turns) || r.Seat != fmt.Sprintf("3 on %d x %d", g.L, g.W) || r.Theirs != nil {
 				t.Errorf("%s sees %+v with %+v", e.Name, r.Game, g)
 			}
@@ -181,8 +183,8 @@ func TestGamesOfARollingRound(t *testing.T) {
 }
 
 func TestAProgramsLogHasItsOwnPathsOnly(t *testing.T) {
-	needs.Time(t)
-	needs.Program(t, "python3")
+	testutil.Long(t)
+	testutil.NeedProgram(t, "python3")
 	s := newSchool(t)
 	spec := s.put("agents/1/mine.py", "from agon import Agent\n\nclass Mine(Agent):\n    def act(self, match):\n        raise ValueError(__file__)\n")
 	folder := s.frozen(bosRules(classfile.Final, 1, "follower"))

@@ -11,8 +11,8 @@ import (
 
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/internal/classroom/classfile"
-	"github.com/agon/agon/internal/store"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/sweep"
+	"github.com/agon/agon/internal/sweep/store"
 	"github.com/agon/agon/random"
 )
 
@@ -114,18 +114,18 @@ func standingOf(table Table, name string) Standing {
 	return table.Standings[slices.IndexFunc(table.Standings, func(s Standing) bool { return s.Entrant == name })]
 }
 
-type crewFunc func(ctx context.Context, run *study.Run) error
+type crewFunc func(ctx context.Context, run *sweep.Run) error
 
-func (f crewFunc) Play(ctx context.Context, run *study.Run) error {
+func (f crewFunc) Play(ctx context.Context, run *sweep.Run) error {
 	return f(ctx, run)
 }
 
-func (f crewFunc) Check(ctx context.Context, run *study.Run, _ int64) error { return f(ctx, run) }
+func (f crewFunc) Check(ctx context.Context, run *sweep.Run, _ int64) error { return f(ctx, run) }
 
 // countingCrew plays as workers would, and counts the games that it is given.
 func countingCrew(games *atomic.Int64) Pool {
-	return crewFunc(func(ctx context.Context, run *study.Run) error {
+	return crewFunc(func(ctx context.Context, run *sweep.Run) error {
 		games.Add(run.Left())
-		return run.PlayHere(ctx, study.BenchOptions{})
+		return run.PlayHere(ctx, sweep.BenchOptions{})
 	})
 }

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/agon/agon/internal/classroom/classfile"
-	"github.com/agon/agon/internal/needs"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 )
 
@@ -63,7 +63,7 @@ func TestARoundTooLargeForItsFrozenRulesSaysWhatToDo(t *testing.T) {
 }
 
 func TestAVeryLargeClassHasOwnEffects(t *testing.T) {
-	needs.Time(t)
+	testutil.Long(t)
 	s, rules := newSchool(t), gatherRules(classfile.Final, "mixed", 10, "random")
 	rules.Settings["boards"], rules.Settings["max-turns"] = "3x3", "20"
 	round := Round{Folder: s.frozen(rules), Entrants: s.builtins(slices.Repeat([]string{"random"}, 5000)...)}

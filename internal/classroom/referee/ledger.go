@@ -5,8 +5,8 @@ import (
 
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/internal/experiment"
-	"github.com/agon/agon/internal/moves"
-	"github.com/agon/agon/internal/store"
+	"github.com/agon/agon/internal/sweep/store"
+	"github.com/agon/agon/internal/tournament/moves"
 )
 
 // A ledger is a tournament's database as it stood when it was opened, with its records summed up.

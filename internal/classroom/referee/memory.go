@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/agon/agon/internal/experiment"
-	"github.com/agon/agon/internal/remote"
-	"github.com/agon/agon/internal/toolchain"
+	"github.com/agon/agon/internal/proc/toolchain"
+	"github.com/agon/agon/internal/protocol"
 )
 
 // A footprint is the memory that one game's programs may take, and the budget for all programs together.
@@ -23,7 +23,7 @@ func (f footprint) bytes() int64 { return int64(f.processes) * f.each }
 func (t *tournament) footprint(folder string) (footprint, error) {
 	// Gather's settings include all the limits of a repeated game.
 	parsed := experiment.NewTeamTournament()
-	parsed.Outside.Budget = remote.DefaultBudget()
+	parsed.Outside.Budget = protocol.DefaultBudget()
 	for _, s := range parsed.Settings() {
 		text, given := t.Settings[s.Name]
 		if !given {
@@ -37,7 +37,7 @@ func (t *tournament) footprint(folder string) (footprint, error) {
 	f := footprint{each: cmp.Or(limits.Memory, toolchain.DefaultMemory), budget: cmp.Or(limits.Budget, math.MaxInt64)}
 	switch {
 	case !t.hasPrograms(folder):
-	case t.Family != remote.Gather:
+	case t.Family != protocol.Gather:
 		f.processes = 2
 	case limits.Share, t.teammates != nil && !hasProgram(folder, t.teammates):
 		f.processes = 1
@@ -53,5 +53,5 @@ func (f footprint) check() error {
 		return nil
 	}
 	return fmt.Errorf("a game needs %d processes of %s each, which is past the memory budget of %s; in class.yaml, lower agent-memory or raise memory-budget to %s",
-		f.processes, remote.ShowSize(f.each), remote.ShowSize(f.budget), remote.ShowSize(f.bytes()))
+		f.processes, protocol.ShowSize(f.each), protocol.ShowSize(f.budget), protocol.ShowSize(f.bytes()))
 }

@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/agon/agon/internal/toolchain"
+	"github.com/agon/agon/internal/proc/toolchain"
 )
 
 const pathPart = `[^\s/\\"':,;()\[\]]+`

@@ -13,9 +13,9 @@ import (
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/report"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/sweep"
 	"github.com/agon/agon/random"
 )
 
@@ -92,7 +92,7 @@ func (r *Referee) tournamentOf(ctx context.Context, round Round) (_ *tournament,
 	t := newTournament(f.Rules, f.Seed, fit)
 	t.sample(max(round.Size, len(round.Entrants)))
 	// Only the rules that an earlier release froze have no sample.
-	if n := len(t.entrants) + len(t.unnamed); t.Family == remote.Repeated && t.Opponents == 0 && n > experiment.MostUnsampled {
+	if n := len(t.entrants) + len(t.unnamed); t.Family == protocol.Repeated && t.Opponents == 0 && n > experiment.MostUnsampled {
 		return nil, nil, fmt.Errorf("its rules have all %d agents meet, which is past the limit of %d, so it can never be played. "+
 			"Cancel it, and start another with agon class round --%s, in which each meets a sample", n, experiment.MostUnsampled, t.Kind)
 	}
@@ -182,7 +182,7 @@ func (r *Referee) play(ctx context.Context, round Round, t *tournament) (Table, 
 }
 
 // begin writes the experiment and opens its database. It returns nil if there is no game to play.
-func (r *Referee) begin(ctx context.Context, round Round, t *tournament) (*study.Run, error) {
+func (r *Referee) begin(ctx context.Context, round Round, t *tournament) (*sweep.Run, error) {
 	if !t.hasOpponents() {
 		return nil, nil
 	}
@@ -190,7 +190,7 @@ func (r *Referee) begin(ctx context.Context, round Round, t *tournament) (*study
 		t.Settings["sandbox"] = "true" // for whoever runs the file by hand
 	}
 	path, text := filepath.Join(round.Folder, experimentFile), t.file(round.Folder)
-	s, err := study.Parse(path, text, r.Catalog)
+	s, err := sweep.Parse(path, text, r.Catalog)
 	if err != nil {
 		return nil, err
 	}
@@ -202,7 +202,7 @@ func (r *Referee) begin(ctx context.Context, round Round, t *tournament) (*study
 	s.NoTidy = t.Kind == classfile.Practice && !s.Prune
 	rt := r.runtime()
 	rt.LaterSeeds = t.laterSeeds
-	run, err := study.Begin(ctx, s, filepath.Join(round.Folder, databaseFile), study.Shard{}, rt)
+	run, err := sweep.Begin(ctx, s, filepath.Join(round.Folder, databaseFile), sweep.Shard{}, rt)
 	if len(t.entrants) == 0 && input.IsBad(err) { // the house may have only one of the roles
 		return nil, nil
 	}

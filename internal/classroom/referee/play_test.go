@@ -15,10 +15,10 @@ import (
 
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/needs"
 	"github.com/agon/agon/internal/report"
-	"github.com/agon/agon/internal/store"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/sweep"
+	"github.com/agon/agon/internal/sweep/store"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 )
 
@@ -32,14 +32,14 @@ type reportedRow struct {
 
 // reported returns the standings of agon results.
 func reported(t *testing.T, folder string) []reportedRow {
-	results, err := study.OpenResults(t.Context(), filepath.Join(folder, databaseFile))
+	results, err := sweep.OpenResults(t.Context(), filepath.Join(folder, databaseFile))
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer results.Close()
 	var text bytes.Buffer
 	var all struct{ Standings []reportedRow }
-	err = results.Points(t.Context(), func(p *study.PointResult) error { return report.Write(t.Context(), &text, p.Report(), report.JSON) })
+	err = results.Points(t.Context(), func(p *sweep.PointResult) error { return report.Write(t.Context(), &text, p.Report(), report.JSON) })
 	if err := errors.Join(err, json.Unmarshal(text.Bytes(), &all)); err != nil {
 		t.Fatal(err)
 	}
@@ -122,7 +122,7 @@ func TestAFrozenRoundCanBeMoved(t *testing.T) {
 		t.Fatal(err)
 	}
 	folder = strings.Replace(folder, s.root, moved, 1)
-	if _, err := study.Load(filepath.Join(folder, experimentFile), s.Catalog); err != nil {
+	if _, err := sweep.Load(filepath.Join(folder, experimentFile), s.Catalog); err != nil {
 		t.Error(err)
 	}
 	for i := range entrants {
@@ -199,15 +199,15 @@ func TestAnUnfitEntrantStopsNobody(t *testing.T) {
 
 // A lossySink stands between a bench and its run.
 type lossySink struct {
-	*study.Run
+	*sweep.Run
 	put func(store.Job) error
 }
 
 func (s lossySink) Put(j store.Job) error { return s.put(j) }
 
-func (s *school) crewThrough(put func(*study.Run, store.Job) error) Crew {
-	return crewFunc(func(ctx context.Context, run *study.Run) error {
-		bench := study.NewBench(run.Study, s.runtime(), study.BenchOptions{})
+func (s *school) crewThrough(put func(*sweep.Run, store.Job) error) Crew {
+	return crewFunc(func(ctx context.Context, run *sweep.Run) error {
+		bench := sweep.NewBench(run.Study, s.runtime(), sweep.BenchOptions{})
 		for {
 			task, err := run.Next(ctx, 1)
 			if err != nil || len(task.Spans) == 0 {
@@ -224,7 +224,7 @@ func TestUnplayedGamesAreMissed(t *testing.T) {
 	s := newSchool(t)
 	round := Round{Folder: s.frozen(bosRules(classfile.Live, 1, "uncompromising", "follower", "punitive")), Entrants: []Entrant{{"entrant-1", "accommodating"}}}
 	// Its lanes are first: against itself, and then both seatings with each of the house.
-	round.Crew = s.crewThrough(func(run *study.Run, j store.Job) error {
+	round.Crew = s.crewThrough(func(run *sweep.Run, j store.Job) error {
 		if j.Lane == 1 || j.Lane > 3 && j.Lane <= 7 {
 			return nil
 		}
@@ -239,7 +239,7 @@ func TestUnplayedGamesAreMissed(t *testing.T) {
 func TestAHostsFailureIsNoScore(t *testing.T) {
 	s := newSchool(t)
 	round := Round{Folder: s.frozen(bosRules(classfile.Final, 2)), Entrants: s.machines(2)}
-	round.Crew = s.crewThrough(func(run *study.Run, j store.Job) error {
+	round.Crew = s.crewThrough(func(run *sweep.Run, j store.Job) error {
 		if j.Lane == 2 {
 			j = store.Job{Lane: j.Lane, Repeat: j.Repeat, Failure: "no room\ngoroutine 1"}
 		}
@@ -261,11 +261,12 @@ func TestProgressAndResuming(t *testing.T) {
 	defer cancel()
 	var seen Table
 	round.Progress = func(table Table) {
-		if seen = table; table.Standings != nil {
+		seen = table
+		if table.Standings != nil {
 			cancel()
 		}
 	}
-	round.Crew = s.crewThrough(func(run *study.Run, j store.Job) error {
+	round.Crew = s.crewThrough(func(run *sweep.Run, j store.Job) error {
 		if j.Repeat > 0 {
 			<-ctx.Done()
 			return ctx.Err()
@@ -299,7 +300,7 @@ func TestOnlyPracticeDropsOldGames(t *testing.T) {
 func TestAbsentLaptopsHaveNoScore(t *testing.T) {
 	s := newSchool(t)
 	s.Sandbox = true
-	idle := crewFunc(func(context.Context, *study.Run) error { return nil })
+	idle := crewFunc(func(context.Context, *sweep.Run) error { return nil })
 	for _, rules := range []classfile.Rules{bosRules(classfile.Live, 1), gatherRules(classfile.Live, "mixed", 1)} {
 		folder := s.frozen(rules)
 		table, _ := s.played(Round{Folder: folder, Entrants: []Entrant{{"entrant-1", "live:entrant-1"}, {"entrant-2", "live:entrant-2"}}, Crew: idle})
@@ -311,7 +312,7 @@ func TestAbsentLaptopsHaveNoScore(t *testing.T) {
 }
 
 func TestALargeClassHasOwnEffects(t *testing.T) {
-	needs.Time(t)
+	testutil.Long(t)
 	s, rules := newSchool(t), gatherRules(classfile.Final, "mixed", 10, "random")
 	rules.Settings["boards"] = "6x6"
 	table, _ := s.played(Round{Folder: s.frozen(rules), Entrants: s.builtins(slices.Repeat([]string{"random"}, 200)...)})

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/agon/agon/catalog"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/sweep"
 )
 
 // The files in a round's folder.
@@ -23,13 +23,13 @@ const (
 
 // A Crew plays the jobs that runs lack, several runs at once.
 type Crew interface {
-	Play(ctx context.Context, run *study.Run) error
+	Play(ctx context.Context, run *sweep.Run) error
 }
 
 // A Pool is a crew that plays checks too, which wait for no round. memory is the most that a check's programs take, in bytes.
 type Pool interface {
 	Crew
-	Check(ctx context.Context, run *study.Run, memory int64) error
+	Check(ctx context.Context, run *sweep.Run, memory int64) error
 }
 
 // Options say where games are played.

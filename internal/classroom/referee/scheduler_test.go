@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/agon/agon/internal/classroom/classfile"
-	"github.com/agon/agon/internal/needs"
+	"github.com/agon/agon/internal/testutil"
 )
 
 func TestSlowChecksMakeWayAndStillEnd(t *testing.T) {
@@ -71,7 +71,7 @@ func TestSlowChecksMakeWayAndStillEnd(t *testing.T) {
 }
 
 func TestSlowProgramsHoldUpNoCheck(t *testing.T) {
-	needs.Time(t)
+	testutil.Long(t)
 	for name, delay := range map[string]string{"asleep": "time.sleep(20)", "busy": "while time.process_time() < 20: pass"} {
 		t.Run(name, func(t *testing.T) {
 			s, rules := newSchool(t), bosRules(classfile.Check, 1, "follower", "random")

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/agon/agon/internal/experiment"
-	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/protocol"
 )
 
 // intervalMethod numbers the way in which intervals are worked out. Raise it when that changes.
@@ -48,7 +48,7 @@ type Standing struct {
 
 // emptyTable has no standings yet.
 func emptyTable(family string) Table {
-	if family == remote.Gather {
+	if family == protocol.Gather {
 		return Table{Measure: experiment.TurnsMeasure, LowerIsBetter: true}
 	}
 	return Table{Measure: experiment.PayoffMeasure}

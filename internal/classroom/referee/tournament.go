@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/agon/agon/internal/classroom/classfile"
-	"github.com/agon/agon/internal/remote"
-	"github.com/agon/agon/internal/toolchain"
+	"github.com/agon/agon/internal/proc/toolchain"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/random"
 )
 
@@ -71,7 +71,7 @@ func hasProgram(folder string, specs []string) bool {
 }
 
 func isProgram(folder, spec string) bool {
-	return !remote.IsLive(spec) && (filepath.IsAbs(spec) && toolchain.Claims(spec) ||
+	return !protocol.IsLive(spec) && (filepath.IsAbs(spec) && toolchain.Claims(spec) ||
 		strings.HasPrefix(spec, copiesFolder+"/") && toolchain.Claims(filepath.Join(folder, spec)))
 }
 
@@ -95,7 +95,7 @@ func (t *tournament) file(folder string) []byte {
 		line("", "keep", "moves")
 	}
 	key := "players"
-	if t.Family != remote.Gather {
+	if t.Family != protocol.Gather {
 		key = "agents"
 		line("", "game", relative(folder, t.Game))
 	}

@@ -5,12 +5,12 @@ import (
 	"testing"
 
 	"github.com/agon/agon/internal/classroom/classfile"
-	"github.com/agon/agon/internal/needs"
+	"github.com/agon/agon/internal/testutil"
 )
 
 func TestABrokenProgramHurtsOnlyItself(t *testing.T) {
-	needs.Time(t)
-	needs.Program(t, "python3")
+	testutil.Long(t)
+	testutil.NeedProgram(t, "python3")
 	const yielding = "import agon\nclass A(agon.Agent):\n    def act(self, match): return 'compromise'\n"
 	for game, games := range map[string]int64{"bos": 5, "bos-moods": 0} { // of the entrant with one role
 		s, rules := newSchool(t), bosRules(classfile.Final, 1)

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 
 	"github.com/agon/agon/internal/experiment"
-	"github.com/agon/agon/internal/store"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/sweep"
+	"github.com/agon/agon/internal/sweep/store"
 )
 
 // An Audit is what came of working out every score again, from the seed and the recorded moves.
@@ -35,7 +35,7 @@ func (r *Referee) Verify(ctx context.Context, folder string) (Audit, error) {
 	if err != nil {
 		return Audit{}, err
 	}
-	results, err := study.OpenResults(ctx, filepath.Join(folder, databaseFile))
+	results, err := sweep.OpenResults(ctx, filepath.Join(folder, databaseFile))
 	if err != nil {
 		return Audit{}, err
 	}

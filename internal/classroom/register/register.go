@@ -15,7 +15,7 @@ import (
 	_ "modernc.org/sqlite" // the driver
 
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/store"
+	"github.com/agon/agon/internal/sweep/store"
 )
 
 const (

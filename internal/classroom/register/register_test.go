@@ -41,7 +41,8 @@ func TestWhatIsNotThisFormatIsRefusedAndLeftAlone(t *testing.T) {
 			must(db.Close())
 		}
 		before, err := os.ReadFile(path)
-		if must(err); c.damage != nil {
+		must(err)
+		if c.damage != nil {
 			before = c.damage(before)
 			must(os.WriteFile(path, before, 0o600))
 		}

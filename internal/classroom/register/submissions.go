@@ -6,7 +6,7 @@ import (
 
 	"github.com/agon/agon/internal/classroom/bundle"
 	"github.com/agon/agon/internal/classroom/referee"
-	"github.com/agon/agon/internal/store"
+	"github.com/agon/agon/internal/sweep/store"
 )
 
 // A Submission is one version of a member's agent.

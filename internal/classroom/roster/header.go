@@ -151,7 +151,8 @@ func (l *list) findHeader(text, separators string) error {
 			if wider := h.width > l.width && (h.line == l.line || l.width == 1); h.score() > l.score() || h.score() == l.score() && wider {
 				l.header = h
 			}
-			if count++; count == headerRows {
+			count++
+			if count == headerRows {
 				break
 			}
 		}

@@ -93,7 +93,8 @@ func readList(source, text, separators string) (*list, error) {
 	}
 	count := 0
 	for r := range rows(text, l.separator) {
-		if count++; count > maxRows {
+		count++
+		if count > maxRows {
 			return l, file.Errorf("the file is past the limit of %d rows", maxRows)
 		}
 		if err := l.read(r); err != nil {

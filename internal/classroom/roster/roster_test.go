@@ -12,8 +12,8 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/agon/agon/internal/errortest"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/testutil"
 )
 
 func parse(source string, data []byte) ([]Student, []string, error) {
@@ -31,7 +31,7 @@ func show(students []Student) (lines []string) {
 
 // Each example is a title, a file, its students, and the start of each note.
 func TestExports(t *testing.T) {
-	for _, example := range errortest.Examples(t, "testdata/exports.txt") {
+	for _, example := range testutil.BadExamples(t, "testdata/exports.txt") {
 		title, rest, _ := strings.Cut(example, "\n")
 		parts := strings.Split(rest+"----\n", "----\n")
 		t.Run(title, func(t *testing.T) {

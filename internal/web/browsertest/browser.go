@@ -11,7 +11,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/agon/agon/internal/needs"
+	"github.com/agon/agon/internal/testutil"
 )
 
 // A Browser starts when it is first needed. Share one among a package's tests, and close it in TestMain.
@@ -25,9 +25,9 @@ type Browser struct {
 func (b *Browser) start(t testing.TB) context.Context {
 	t.Helper()
 	if _, isTest := t.(*testing.T); isTest { // a benchmark has been asked for
-		needs.Time(t)
+		testutil.Long(t)
 	}
-	needs.Program(t, "chromium")
+	testutil.NeedProgram(t, "chromium")
 	b.once.Do(func() {
 		path, _ := exec.LookPath("chromium")
 		options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,

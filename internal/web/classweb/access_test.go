@@ -137,7 +137,8 @@ func TestNoTokenIsStored(t *testing.T) {
 	s.refuses(reissued, "GET /api/class", http.StatusOK, "Student 2")
 	s.stop()
 	data, err := os.ReadFile(filepath.Join(s.folder, classroom.DataFolder, "class.db"))
-	if s.must(err); !strings.Contains(string(data), "Student 2") {
+	s.must(err)
+	if !strings.Contains(string(data), "Student 2") {
 		t.Fatal("this is not where the class is kept")
 	}
 	for _, token := range []string{s.instructor, s.tokens[1], reissued} {

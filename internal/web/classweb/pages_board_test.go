@@ -19,8 +19,8 @@ import (
 
 	"github.com/agon/agon/internal/classroom"
 	"github.com/agon/agon/internal/classroom/referee"
-	"github.com/agon/agon/internal/needs"
-	"github.com/agon/agon/internal/store"
+	"github.com/agon/agon/internal/sweep/store"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/internal/web/browsertest"
 	"github.com/agon/agon/internal/web/guard"
 	"github.com/agon/agon/internal/web/static"
@@ -126,7 +126,7 @@ func awkwardNames() []string {
 }
 
 func TestLeaderboardPageStaysInPlace(t *testing.T) {
-	needs.Time(t)
+	testutil.Long(t)
 	var board atomic.Pointer[classroom.Leaderboard]
 	board.Store(madeUpBoard(awkwardNames()...))
 	tab := openBoard(t, &board, "/leaderboard?competition=gone&round=9")

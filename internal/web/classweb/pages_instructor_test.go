@@ -7,12 +7,12 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/agon/agon/internal/needs"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/internal/web/browsertest"
 )
 
 func TestInstructorPage(t *testing.T) {
-	needs.Time(t)
+	testutil.Long(t)
 	s := newSchool(t, pagesClass, 0)
 	tab := browser.Open(t, s.url, "/instructor#token="+s.instructor)
 	tab.ExpectStatus(http.StatusBadRequest)

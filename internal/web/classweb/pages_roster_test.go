@@ -6,11 +6,11 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/agon/agon/internal/needs"
+	"github.com/agon/agon/internal/testutil"
 )
 
 func TestTheRosterPageAsksBeforeItChangesTeams(t *testing.T) {
-	needs.Time(t)
+	testutil.Long(t)
 	s := newSchool(t, twoLabs, 0)
 	s.enrol(teams("Red", "Red", "Blue", "Blue"), "")
 	s.submit(1, "Reds", "m.yaml", stubborn)

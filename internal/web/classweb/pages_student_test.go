@@ -17,7 +17,7 @@ import (
 	"github.com/agon/agon/gather"
 	"github.com/agon/agon/internal/classroom"
 	"github.com/agon/agon/internal/classroom/referee"
-	"github.com/agon/agon/internal/needs"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/internal/web/browsertest"
 )
 
@@ -32,7 +32,7 @@ func dropOnPage(t *testing.T, tab *browsertest.Tab, path string) {
 }
 
 func TestStudentPage(t *testing.T) {
-	needs.Time(t)
+	testutil.Long(t)
 	s := newSchool(t, pagesClass, 2)
 	s.submit(2, "<b>Rival</b>", "a.yaml", tosser)
 	tab := browser.Open(t, s.url, "/student#token="+s.tokens[1])
@@ -104,7 +104,7 @@ func TestStudentPage(t *testing.T) {
 
 // A replay of gather has only starts and moves, from which the page must come to what the engine did.
 func TestGatherReplayOnThePage(t *testing.T) {
-	needs.Time(t)
+	testutil.Long(t)
 	var board atomic.Pointer[classroom.Leaderboard]
 	board.Store(madeUpBoard())
 	tab := openBoard(t, &board, "/leaderboard")
@@ -115,7 +115,8 @@ func TestGatherReplayOnThePage(t *testing.T) {
 		observe := func(f *gather.Frame) error {
 			var moves [][2]int
 			for seat, p := range f.Positions {
-				if want = append(want, strings.Trim(fmt.Sprint(slices.Collect(f.Units[seat].All())), "[]")); f.Turn == 0 {
+				want = append(want, strings.Trim(fmt.Sprint(slices.Collect(f.Units[seat].All())), "[]"))
+				if f.Turn == 0 {
 					record.Start = append(record.Start, [2]int{p.X, p.Y})
 					continue
 				}

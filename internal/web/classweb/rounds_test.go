@@ -15,7 +15,7 @@ import (
 
 	"github.com/agon/agon/internal/classroom"
 	"github.com/agon/agon/internal/classroom/register"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/sweep"
 )
 
 // query asks one of the class's databases, which must not be in use.
@@ -138,11 +138,11 @@ func TestVerifyingFindsTampering(t *testing.T) {
 type brokenWorkers struct{}
 
 func (brokenWorkers) Workers() []string { return []string{"one"} }
-func (w brokenWorkers) Check(ctx context.Context, run *study.Run, _ int64) error {
+func (w brokenWorkers) Check(ctx context.Context, run *sweep.Run, _ int64) error {
 	return w.Play(ctx, run)
 }
 
-func (brokenWorkers) Play(context.Context, *study.Run) error {
+func (brokenWorkers) Play(context.Context, *sweep.Run) error {
 	return errors.New("/opt/python is missing")
 }
 

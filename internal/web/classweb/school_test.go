@@ -127,7 +127,8 @@ func (s *school) send(token, method, path, kind string, body io.Reader) (status 
 	s.Helper()
 	request, err := http.NewRequestWithContext(s.Context(), method, s.url+path, body)
 	s.must(err)
-	if request.Header.Set("Content-Type", kind); token != "" {
+	request.Header.Set("Content-Type", kind)
+	if token != "" {
 		request.Header.Set("Authorization", "Bearer "+token)
 	}
 	response, err := http.DefaultClient.Do(request)

@@ -10,7 +10,7 @@ import (
 
 	"github.com/agon/agon/internal/classroom"
 	"github.com/agon/agon/internal/classroom/client"
-	"github.com/agon/agon/internal/needs"
+	"github.com/agon/agon/internal/testutil"
 )
 
 const twoFamilies = `competitions:
@@ -31,8 +31,8 @@ class Teller(agon.%s):
 `
 
 func TestAStudentLearnsNothingFromAnothersCrash(t *testing.T) {
-	needs.Time(t)
-	needs.Program(t, "python3")
+	testutil.Long(t)
+	testutil.NeedProgram(t, "python3")
 	t.Parallel()
 	s := newSchool(t, twoFamilies, 2, func(s *school) { s.options.Code = classroom.Unconfined })
 	trigger := filepath.Join(t.TempDir(), "crash")
@@ -50,7 +50,8 @@ func TestAStudentLearnsNothingFromAnothersCrash(t *testing.T) {
 		path := "/api/competitions/" + name
 		s.ask(s.instructor, "POST "+path+`/rounds {"kind":"trial"}`)
 		board, err := client.New(s.url, s.instructor, nil).Outcome(t.Context(), name, 1, func(classroom.Round) {})
-		if s.must(err); board.Round.Ended == nil {
+		s.must(err)
+		if board.Round.Ended == nil {
 			t.Fatalf("%s: %+v", name, board.Round)
 		}
 		for member := 1; member <= 2; member++ {

@@ -22,7 +22,8 @@ func TestANameCannotPoseOrBecomeAFormula(t *testing.T) {
 		s.submit(i+1, name, "m.yaml", stubborn)
 	}
 	names := strings.Split(ranking(s.outcome(0)), ", ")
-	if slices.Sort(names); !slices.Equal(names, []string{"ab\ufffd", "m", "reluc\u200btant #2", "x;=1+1"}) {
+	slices.Sort(names)
+	if !slices.Equal(names, []string{"ab\ufffd", "m", "reluc\u200btant #2", "x;=1+1"}) {
 		t.Errorf("%+q", names)
 	}
 	s.refuses(s.instructor, "GET /api/grades?round=0", http.StatusOK, "x;'=1+1")

@@ -7,7 +7,7 @@ import (
 
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/gather"
-	"github.com/agon/agon/internal/replay"
+	"github.com/agon/agon/internal/family/gather/replay"
 	"github.com/agon/agon/random"
 )
 

@@ -9,10 +9,10 @@ import (
 
 	"github.com/agon/agon/gather"
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/family/gather/replay"
+	"github.com/agon/agon/internal/family/gather/trails"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/replay"
-	"github.com/agon/agon/internal/shell"
-	"github.com/agon/agon/internal/trails"
+	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/web/guard"
 	"github.com/agon/agon/internal/web/lab"
 )
@@ -89,7 +89,8 @@ type meter struct {
 }
 
 func (m *meter) Advance(turns int64) {
-	if m.turns += turns; m.turns*int64(m.board.N) > maxMoves {
+	m.turns += turns
+	if m.turns*int64(m.board.N) > maxMoves {
 		m.stop(guard.TooMuch("max-turns", "the game goes on past the lab's limit of %d moves; set this to at most %d", maxMoves, maxMoves/m.board.N))
 	}
 }
@@ -116,7 +117,7 @@ func replayFile(r *http.Request) (any, error) {
 		return nil, err
 	}
 	name := cmp.Or(input.Line(r.URL.Query().Get("name")), "game"+replay.Extension) // only ever shown
-	return describe(r.Context(), saved, shell.Line("agon gather replay", []string{name}, nil), []string{})
+	return describe(r.Context(), saved, setting.CommandLine("agon gather replay", []string{name}, nil), []string{})
 }
 
 func drawTrails(r *http.Request) (any, error) {

@@ -114,7 +114,8 @@ func (api API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		Fail(w, err)
 		return
 	}
-	if w.Header().Set("Content-Type", file.Type); file.Name != "" {
+	w.Header().Set("Content-Type", file.Type)
+	if file.Name != "" {
 		w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": file.Name}))
 	}
 	w.Write(file.Data)

@@ -11,11 +11,10 @@ import (
 	"sync"
 
 	"github.com/agon/agon/catalog"
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/setting"
-	"github.com/agon/agon/internal/shell"
 	"github.com/agon/agon/internal/web/guard"
 	"github.com/agon/agon/spatial"
 )
@@ -64,10 +63,10 @@ func (l *Lab) Form() *Form {
 func (f *Form) Limit(name string, most int) { f.limits[name] = most }
 
 func checkCount(text string, most int) error {
-	if n, err := exact.Parse(text); err == nil && n.Cmp(big.NewRat(int64(most), 1)) > 0 {
-		return guard.TooMuch("", "%s is past the lab's limit of %d; ask for less, or use the command line", exact.String(n), most)
+	if n, err := num.Parse(text); err == nil && n.Cmp(big.NewRat(int64(most), 1)) > 0 {
+		return guard.TooMuch("", "%s is past the lab's limit of %d; ask for less, or use the command line", num.String(n), most)
 	}
-	_, err := exact.ParseInt(text, 1, most)
+	_, err := num.ParseInt(text, 1, most)
 	return err
 }
 
@@ -200,7 +199,7 @@ func (f *Form) Command(command string, arguments ...string) string {
 		}
 		return s.String()
 	})
-	return shell.Line(command, f.show(arguments), flags)
+	return setting.CommandLine(command, f.show(arguments), flags)
 }
 
 // Runtime returns where to run the experiment. It leaves half of the CPUs to the browser.

@@ -9,7 +9,7 @@ import (
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/remote"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/repeated"
 	"github.com/agon/agon/spatial"
 )
@@ -123,10 +123,10 @@ func (l *Library) describe() map[string][]listing {
 }
 
 func (l *Library) addProgram(spec string) error {
-	if remote.IsParent(spec) {
+	if protocol.IsParent(spec) {
 		return input.Place{Source: spec}.Errorf("the lab cannot play its parent process; name a file, a folder or exec:COMMAND")
 	}
-	p, err := remote.Locate(spec)
+	p, err := protocol.Locate(spec)
 	if err != nil {
 		return err
 	}

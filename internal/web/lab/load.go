@@ -10,9 +10,9 @@ import (
 
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/remote"
-	"github.com/agon/agon/internal/study"
-	"github.com/agon/agon/internal/yamldoc"
+	"github.com/agon/agon/internal/input/yamldoc"
+	"github.com/agon/agon/internal/protocol"
+	"github.com/agon/agon/internal/sweep"
 	"github.com/agon/agon/repeated/machine"
 	"github.com/agon/agon/spatial"
 )
@@ -21,7 +21,7 @@ import (
 // file for its database, a pattern, a game or a machine. Never pass it a request's text.
 func (l *Library) Load(path string) error {
 	switch ext := strings.ToLower(filepath.Ext(path)); {
-	case remote.Claims(path):
+	case protocol.Claims(path):
 		return l.addProgram(path)
 	case ext == ".db" || isDatabase(path):
 		l.addDatabase(path) // which a run may be about to make
@@ -85,7 +85,7 @@ func (l *Library) loadText(path string) error {
 	}
 	switch {
 	case has("family"):
-		l.addDatabase(study.Shard{}.Database(path))
+		l.addDatabase(sweep.Shard{}.Database(path))
 	case has("states"):
 		m, err := machine.Parse(path, data)
 		if err != nil {

@@ -52,7 +52,8 @@ func converse(ctx context.Context, conn *websocket.Conn, s *session) error {
 		}
 		sending, done := context.WithTimeout(ctx, maxWork)
 		err := conn.Write(sending, websocket.MessageBinary, message)
-		if done(); err != nil {
+		done()
+		if err != nil {
 			return err
 		}
 	}

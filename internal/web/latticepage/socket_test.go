@@ -124,7 +124,8 @@ func TestSlowPageSkipsFrames(t *testing.T) {
 		t.Fatalf("a frame was waiting before the answer (%v)", err)
 	}
 	conn.CloseNow()
-	if <-ended; frames > 100 || s.run.Step() != 500 {
+	<-ended
+	if frames > 100 || s.run.Step() != 500 {
 		t.Errorf("the server sent %d frames for 500 steps, and went on to step %d", frames, s.run.Step())
 	}
 }
@@ -137,7 +138,8 @@ func TestClosedTabStopsItsRun(t *testing.T) {
 	conn, ended := dial(t, s)
 	send(t, conn, slowRun)
 	conn.Close(websocket.StatusGoingAway, "")
-	if <-ended; s.run != nil {
+	<-ended
+	if s.run != nil {
 		t.Error("the matches were played to their end")
 	}
 }

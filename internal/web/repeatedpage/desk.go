@@ -7,13 +7,13 @@ import (
 	"fmt"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/automaton"
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/fsm"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/input/yamldoc"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/web/guard"
 	"github.com/agon/agon/internal/web/lab"
-	"github.com/agon/agon/internal/yamldoc"
 	"github.com/agon/agon/repeated"
 	"github.com/agon/agon/repeated/machine"
 )
@@ -142,7 +142,8 @@ type agent struct {
 func (d *desk) agent(field, name string) (a agent, err error) {
 	a.field = field
 	if name == myMachine || name == myReply {
-		if a.source = name[1:]; d.added[name] == "" {
+		a.source = name[1:]
+		if d.added[name] == "" {
 			if d.added[name], err = d.addMachine(a.source, d.texts[name]); err != nil {
 				return a, guard.InField(a.source, err)
 			}
@@ -160,7 +161,7 @@ func (d *desk) agent(field, name string) (a agent, err error) {
 }
 
 // seat checks that an agent can play a role, and returns its table if it has one.
-func (d *desk) seat(ctx context.Context, a agent, role game.Role) (*automaton.Table, error) {
+func (d *desk) seat(ctx context.Context, a agent, role game.Role) (*fsm.Table, error) {
 	if a.strategy == nil {
 		return nil, nil
 	}
@@ -168,7 +169,7 @@ func (d *desk) seat(ctx context.Context, a agent, role game.Role) (*automaton.Ta
 	_, isMachine := a.strategy.(*machine.Machine)
 	switch {
 	case err == nil:
-		return automaton.TableOf(newAgent()), nil
+		return fsm.TableOf(newAgent()), nil
 	case errors.Is(err, repeated.ErrOtherRole):
 		return nil, guard.InField(a.field, input.Errorf("%s plays only %v in %s; seat it there, or choose another", a.spec, role.Other(), d.game.Name()))
 	case a.source != "":

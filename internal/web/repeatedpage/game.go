@@ -9,10 +9,10 @@ import (
 
 	"github.com/agon/agon/equilibrium"
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/input/yamldoc"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/web/guard"
-	"github.com/agon/agon/internal/yamldoc"
 	"github.com/agon/agon/repeated/machine"
 )
 
@@ -62,7 +62,7 @@ func describe(ctx context.Context, d *desk, _ request) (any, error) {
 	payoffs := func(o game.Outcome) (row, column *big.Rat) { return g.Payoff(game.Row, o), g.Payoff(game.Column, o) }
 	for i := range g.NumOutcomes() {
 		row, column := payoffs(g.Outcome(i))
-		about.Payoffs = append(about.Payoffs, [2]string{exact.String(row), exact.String(column)})
+		about.Payoffs = append(about.Payoffs, [2]string{num.String(row), num.String(column)})
 	}
 	// An edited copy must not keep the name and description of the original.
 	renamed, err := game.New(game.Definition{Name: myGame[1:], Row: g.Player(game.Row), Column: g.Player(game.Column), Payoffs: payoffs})
@@ -88,7 +88,8 @@ func (d *desk) candidates(ctx context.Context) []candidate {
 			table, err := d.seat(ctx, a, role)
 			c.Plays[role], c.Machine = err == nil, c.Machine || table != nil
 		}
-		if c.Name = a.spec; c.Plays != [2]bool{} {
+		c.Name = a.spec
+		if c.Plays != [2]bool{} {
 			_, c.File = a.strategy.(machine.Maker)
 			able = append(able, c)
 		}

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/automaton"
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/fsm"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/web/guard"
@@ -62,7 +62,7 @@ func playByHand(ctx context.Context, d *desk, q handRequest) (any, error) {
 	if len(q.Moves) == 0 {
 		return a, nil
 	}
-	text := automaton.File("Repeats moves that were made by hand", "", script(d.game.Side(role), q.Moves))
+	text := fsm.File("Repeats moves that were made by hand", "", script(d.game.Side(role), q.Moves))
 	name, err := d.addMachine("you", string(text))
 	if err != nil {
 		return nil, err
@@ -88,8 +88,8 @@ func checkMoves(moves []int, rounds, actions int) error {
 }
 
 // script returns the machine that makes some moves, whatever happens.
-func script(side game.Side, moves []int) *automaton.Table {
-	t := &automaton.Table{Side: side, Sight: automaton.NewSight(side, [automaton.Parts]bool{})}
+func script(side game.Side, moves []int) *fsm.Table {
+	t := &fsm.Table{Side: side, Sight: fsm.NewSight(side, [fsm.Parts]bool{})}
 	for i, move := range moves {
 		t.States = append(t.States, fmt.Sprint("round-", i+1))
 		t.Choices = append(t.Choices, slices.Repeat([]int32{int32(move)}, side.NumTypes())...)

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/automaton"
-	"github.com/agon/agon/internal/diagram"
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/fsm"
+	"github.com/agon/agon/internal/fsm/diagram"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/web/guard"
 	"github.com/agon/agon/internal/web/lab"
@@ -26,7 +26,7 @@ type drawing struct {
 }
 
 // drawingOf returns nil for an agent that is no machine.
-func drawingOf(t *automaton.Table) *drawing {
+func drawingOf(t *fsm.Table) *drawing {
 	if t == nil {
 		return nil
 	}
@@ -37,7 +37,8 @@ func drawingOf(t *automaton.Table) *drawing {
 	}
 	g := diagram.New("", t)
 	svg, err := diagram.Inline(g)
-	if d.States, d.Key, d.SVG = t.States, g.Key, svg; err != nil {
+	d.States, d.Key, d.SVG = t.States, g.Key, svg
+	if err != nil {
 		d.Excuse = err.Error()
 	}
 	return d

@@ -43,7 +43,8 @@ func play(ctx context.Context, d *desk, q playRequest) (any, error) {
 		}
 		m.Agents, drawings[role] = append(m.Agents, a.spec), drawingOf(table)
 	}
-	if m.Game = d.gameSpec; repeat > 0 {
+	m.Game = d.gameSpec
+	if repeat > 0 {
 		m.Seed = experiment.MatchSeed(m.Seed, names[game.Row], names[game.Column], repeat-1)
 	}
 	played, err := d.run(ctx, "", "agon repeated play", m)

@@ -9,8 +9,8 @@ import (
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
-	"github.com/agon/agon/internal/store"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/sweep"
+	"github.com/agon/agon/internal/sweep/store"
 	"github.com/agon/agon/internal/web/guard"
 )
 
@@ -26,13 +26,13 @@ type selection struct {
 }
 
 // browse opens the database for the selection that a request makes.
-func (d *database) browse(r *http.Request, f func(*study.Results, selection) error) error {
+func (d *database) browse(r *http.Request, f func(*sweep.Results, selection) error) error {
 	s := selection{1, map[string]string{}}
 	if err := setFrom(r.URL.Query(), setting.Int(&s.page, "page", 1, 10_000_000, "")); err != nil {
 		return err
 	}
-	return d.read(r.Context(), func(results *study.Results) error {
-		swept := each(results.Axes, func(a study.SweptAxis) string { return a.Name })
+	return d.read(r.Context(), func(results *sweep.Results) error {
+		swept := each(results.Axes, func(a sweep.SweptAxis) string { return a.Name })
 		for _, pin := range r.URL.Query()["at"] {
 			name, value, _ := strings.Cut(pin, "=")
 			if !slices.Contains(swept, name) {
@@ -57,7 +57,7 @@ func (d *database) jobs(r *http.Request) (any, error) {
 		More    bool   `json:"more"`
 		Command string `json:"command"`
 	}
-	err := d.browse(r, func(results *study.Results, s selection) error {
+	err := d.browse(r, func(results *sweep.Results, s selection) error {
 		t, err := results.Browse(r.Context(), s.wants, (s.page-1)*jobsInPage, jobsInPage+1)
 		var rows [][]string
 		for row := range t.Rows {
@@ -80,13 +80,14 @@ var errEnough = errors.New("enough")
 
 func (d *database) kept(r *http.Request) (any, error) {
 	files, more := []keptFile{}, false
-	err := d.browse(r, func(results *study.Results, s selection) error {
+	err := d.browse(r, func(results *sweep.Results, s selection) error {
 		skip := (s.page - 1) * filesInPage
-		return results.Kept(r.Context(), func(k study.KeptFile) error {
+		return results.Kept(r.Context(), func(k sweep.KeptFile) error {
 			if !s.wants(k.Sweep) {
 				return nil
 			}
-			if skip--; skip >= 0 {
+			skip--
+			if skip >= 0 {
 				return nil
 			}
 			if more = len(files) == filesInPage; more {

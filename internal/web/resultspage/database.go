@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/page"
-	"github.com/agon/agon/internal/shell"
-	"github.com/agon/agon/internal/store"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/internal/sweep"
+	"github.com/agon/agon/internal/sweep/html"
+	"github.com/agon/agon/internal/sweep/store"
 	"github.com/agon/agon/internal/web/guard"
 )
 
@@ -27,7 +27,7 @@ type database struct {
 	last  status
 	stamp string
 	// page is the last that was read, for the version and the choice in pageKey.
-	page    *page.Page
+	page    *html.Page
 	pageKey string
 }
 
@@ -42,8 +42,8 @@ func (d *database) hold(ctx context.Context) (release func(), err error) {
 	}
 }
 
-func (d *database) read(ctx context.Context, f func(*study.Results) error) error {
-	r, err := study.OpenResults(ctx, d.path)
+func (d *database) read(ctx context.Context, f func(*sweep.Results) error) error {
+	r, err := sweep.OpenResults(ctx, d.path)
 	if err != nil {
 		return err
 	}
@@ -109,7 +109,7 @@ func (d *database) refresh(ctx context.Context) error {
 		return nil
 	}
 	s := status{Title: input.Stem(d.path), Failures: []string{}, Warnings: []string{}, Axes: []axis{}, Command: d.command()}
-	err := d.read(ctx, func(r *study.Results) error { return s.read(ctx, r, stamp) })
+	err := d.read(ctx, func(r *sweep.Results) error { return s.read(ctx, r, stamp) })
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
@@ -125,7 +125,7 @@ func (d *database) refresh(ctx context.Context) error {
 	return nil
 }
 
-func (s *status) read(ctx context.Context, r *study.Results, stamp string) error {
+func (s *status) read(ctx context.Context, r *sweep.Results, stamp string) error {
 	s.Title, s.Kind, s.Seed, s.Source = cmp.Or(input.Line(r.Title), s.Title), r.Family+" "+r.Command, r.Seed, input.Lines(r.Source)
 	s.Jobs, s.Done, s.Failed, s.Warnings = r.Jobs, r.Done, len(r.Failures), append(s.Warnings, r.Warnings()...)
 	run, err := r.LatestRun(ctx)
@@ -136,7 +136,7 @@ func (s *status) read(ctx context.Context, r *study.Results, stamp string) error
 	// to the files, and the rest shows those of a run that were too quick for the clock.
 	s.Version = fmt.Sprintf("%.12s-%d-%d", store.Hash([]byte(r.Digest+r.Source+run+stamp)), r.Done, s.Failed)
 	for _, f := range r.Failures[:min(s.Failed, mostFailures)] {
-		s.Failures = append(s.Failures, study.DescribeFailure(f))
+		s.Failures = append(s.Failures, sweep.DescribeFailure(f))
 	}
 	for _, swept := range r.Axes {
 		a := axis{Name: swept.Name}
@@ -150,5 +150,5 @@ func (s *status) read(ctx context.Context, r *study.Results, stamp string) error
 }
 
 func (d *database) command(flags ...string) string {
-	return shell.Line("agon results", []string{d.path}, flags)
+	return setting.CommandLine("agon results", []string{d.path}, flags)
 }

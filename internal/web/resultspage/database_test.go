@@ -12,7 +12,7 @@ import (
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/experiment"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/sweep"
 	"github.com/agon/agon/internal/web/guard"
 	"github.com/agon/agon/repeated"
 )
@@ -30,12 +30,12 @@ func TestThePageFollowsChangesThatKeepTheNumberOfJobs(t *testing.T) {
 		c.Agents.Add("mine", "", repeated.StrategyFunc(func(game.Side) repeated.Agent {
 			return repeated.AgentFunc(func(*repeated.View) int { return action })
 		}))
-		s, err := study.Parse("x.yaml", []byte("family: repeated\nseed: 1\nrepeats: 2\nsettings: {game: ipd, agents: [mine, defector]}"), c)
+		s, err := sweep.Parse("x.yaml", []byte("family: repeated\nseed: 1\nrepeats: 2\nsettings: {game: ipd, agents: [mine, defector]}"), c)
 		must(err)
 		s.RedoFaults = true
-		r, err := study.Begin(t.Context(), s, path, study.Shard{}, experiment.Runtime{Catalog: c, Threads: 1, Monitor: experiment.Silent{}})
+		r, err := sweep.Begin(t.Context(), s, path, sweep.Shard{}, experiment.Runtime{Catalog: c, Threads: 1, Monitor: experiment.Silent{}})
 		must(err)
-		must(r.PlayHere(t.Context(), study.BenchOptions{}))
+		must(r.PlayHere(t.Context(), sweep.BenchOptions{}))
 		must(r.Close())
 	}
 	reportOf := func(d *database) []byte {

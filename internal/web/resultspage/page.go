@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"net/http"
 
+	"github.com/agon/agon/internal/chart"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/plot"
 	"github.com/agon/agon/internal/web/guard"
 	"github.com/agon/agon/internal/web/lab"
 )
@@ -51,5 +51,5 @@ func New(l *lab.Lab) lab.Page {
 // chartStyle recolours charts in the dark theme, whether the switch or the system chose it.
 func chartStyle(*http.Request) (any, error) {
 	const form = `:root[data-theme="dark"] .chart {%[1]s} @media (prefers-color-scheme: dark) { :root:not([data-theme="light"]) .chart {%[1]s} }`
-	return guard.File{Type: "text/css", Data: fmt.Appendf(nil, form, plot.DarkStyle())}, nil
+	return guard.File{Type: "text/css", Data: fmt.Appendf(nil, form, chart.DarkStyle())}, nil
 }

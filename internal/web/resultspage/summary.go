@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agon/agon/internal/page"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
-	"github.com/agon/agon/internal/study"
+	"github.com/agon/agon/internal/sweep"
+	"github.com/agon/agon/internal/sweep/html"
 	"github.com/agon/agon/internal/web/guard"
 )
 
@@ -33,7 +33,7 @@ func setFrom(query url.Values, settings ...*setting.Setting) error {
 
 // readPage sets d.page to the one that a request chooses. It tallies the jobs again only if they or the choice have changed.
 func (d *database) readPage(r *http.Request) error {
-	var choice page.Choice
+	var choice html.Choice
 	settings := slices.DeleteFunc(choice.Settings(), func(s *setting.Setting) bool { return !slices.Contains([]string{"measure", "x", "y", "at"}, s.Name) })
 	if err := cmp.Or(setFrom(r.URL.Query(), settings...), d.refresh(r.Context())); err != nil {
 		return err
@@ -42,8 +42,8 @@ func (d *database) readPage(r *http.Request) error {
 	if key == d.pageKey && d.last.Unreadable == "" {
 		return nil
 	}
-	return d.read(r.Context(), func(results *study.Results) error {
-		p, err := page.Read(r.Context(), results, choice)
+	return d.read(r.Context(), func(results *sweep.Results) error {
+		p, err := html.Read(r.Context(), results, choice)
 		if err == nil {
 			d.page, d.pageKey = p, key
 		}
@@ -55,7 +55,7 @@ type (
 	summary struct {
 		Measures  []string   `json:"measures"`
 		Headlines []headline `json:"headlines"`
-		Charts    []chart    `json:"charts"`
+		Charts    []drawing    `json:"charts"`
 		Faults    []faulter  `json:"faults"`
 		Tables    []table    `json:"tables"`
 		Command   string     `json:"command"`
@@ -65,7 +65,7 @@ type (
 		Mean     string `json:"mean"`
 		Interval string `json:"interval"`
 	}
-	chart struct {
+	drawing struct {
 		Title   string `json:"title"`
 		Caption string `json:"caption"`
 		SVG     string `json:"svg"`
@@ -111,7 +111,7 @@ func (d *database) summary(r *http.Request) (any, error) {
 	}
 	parts := d.page.Parts()
 	s := summary{
-		Measures: append([]string{}, parts.Measures...), Headlines: []headline{}, Charts: []chart{}, Faults: []faulter{}, Tables: []table{},
+		Measures: append([]string{}, parts.Measures...), Headlines: []headline{}, Charts: []drawing{}, Faults: []faulter{}, Tables: []table{},
 		Command: d.command(append(d.page.Flags(), "--out", "report.html")...),
 	}
 	for _, h := range parts.Headlines {
@@ -130,7 +130,7 @@ func (d *database) summary(r *http.Request) (any, error) {
 		if err := cmp.Or(c.Inline(float64(width)).WriteSVG(&svg), r.Context().Err()); err != nil {
 			return nil, err
 		}
-		s.Charts = append(s.Charts, chart{c.Title, c.Caption, svg.String()})
+		s.Charts = append(s.Charts, drawing{c.Title, c.Caption, svg.String()})
 	}
 	return s, nil
 }

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/automaton"
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/fsm"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/repeated"
 )
 
@@ -50,7 +50,7 @@ func TestMemoryOneProbabilities(t *testing.T) {
 	} {
 		var vector [4]*big.Rat
 		a := agent(t, spec, g.Side(game.Row))
-		table := automaton.TableOf(a)
+		table := fsm.TableOf(a)
 		chance := func(state int) *big.Rat {
 			if choice := table.Choices[state]; choice >= 0 {
 				return big.NewRat(int64(1-choice), 1)
@@ -61,13 +61,13 @@ func TestMemoryOneProbabilities(t *testing.T) {
 			t.Errorf("%s may open by defecting", spec)
 		}
 		for i, text := range strings.Fields(want) {
-			vector[i] = must(exact.Parse(text))
+			vector[i] = must(num.Parse(text))
 			if got := chance(int(table.Next[table.Sight.Observe(game.Play{Action: i / 2, OpponentAction: i % 2})])); got.Cmp(vector[i]) != 0 {
 				t.Errorf("%s after outcome %d: got %v, want %s", spec, i, got, text)
 			}
 		}
 		r, counts := play(t, g, repeated.Rules{Rounds: 10_000, Noise: big.NewRat(1, 4)}, 1, a, agent(t, "random", g.Side(game.Column))), tally{}
-		p := [4]float64{exact.Float(vector[0]), exact.Float(vector[1]), exact.Float(vector[2]), exact.Float(vector[3])}
+		p := [4]float64{num.Float(vector[0]), num.Float(vector[1]), num.Float(vector[2]), num.Float(vector[3])}
 		for n, move := range r.chosen[0][1:] {
 			outcome := int(2*(r.played[0][n]-'C') + r.played[1][n] - 'C')
 			counts.add(outcome, move, p[outcome])
@@ -128,7 +128,7 @@ func TestZeroDeterminantsTieTheMeans(t *testing.T) {
 	} {
 		for _, opponent := range []string{"random", "gradual"} {
 			r := play(t, c.game, repeated.Rules{Rounds: rounds}, 1, agent(t, c.spec, c.game.Side(game.Row)), agent(t, opponent, c.game.Side(game.Column)))
-			mine, theirs := exact.Float(r.scores[0])/rounds, exact.Float(r.scores[1])/rounds
+			mine, theirs := num.Float(r.scores[0])/rounds, num.Float(r.scores[1])/rounds
 			if math.Abs(theirs-c.baseline-c.slope*(mine-c.baseline)) > 0.08 {
 				t.Errorf("%s against %s: means %v and %v", c.spec, opponent, mine, theirs)
 			}

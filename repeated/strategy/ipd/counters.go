@@ -91,7 +91,8 @@ func omega() reply {
 		if erratic >= hopeless {
 			return defect
 		}
-		if deadlock++; !changed {
+		deadlock++
+		if !changed {
 			deadlock = 0
 		}
 		return theirs

@@ -13,7 +13,7 @@ import (
 
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/automaton"
+	"github.com/agon/agon/internal/fsm"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/repeated"
@@ -131,7 +131,8 @@ func TestRulesUnderNoise(t *testing.T) {
 			return last(theirs)
 		},
 		"shubik": func(_, mine, theirs string) byte {
-			if left--; left <= 0 && last(mine) == 'C' && last(theirs) == 'D' {
+			left--
+			if left <= 0 && last(mine) == 'C' && last(theirs) == 'D' {
 				length++
 				left = length
 			}
@@ -190,7 +191,7 @@ func TestAllButTheCountersAreMachinesThatCanBeCopied(t *testing.T) {
 		if strings.Contains("\n"+string(m.Source()), "\nname:") {
 			t.Errorf("a copy of %s would not take its file's name", e.Name)
 		}
-		if table := automaton.TableOf(agent(t, e.Name, usual().Side(game.Row))); len(table.Notes) > 0 {
+		if table := fsm.TableOf(agent(t, e.Name, usual().Side(game.Row))); len(table.Notes) > 0 {
 			t.Error(table.Notes)
 		}
 	}

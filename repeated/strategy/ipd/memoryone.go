@@ -5,8 +5,8 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/repeated"
 )
 
@@ -56,8 +56,8 @@ func newMemoryOne(h heading, p Params) (repeated.Strategy, error) {
 }
 
 func checkProbability(name string, p *big.Rat) error {
-	if !exact.IsProbability(p) {
-		return input.Errorf("%s: the probability of cooperating is from 0 to 1, not %s", name, exact.String(p))
+	if !num.IsProbability(p) {
+		return input.Errorf("%s: the probability of cooperating is from 0 to 1, not %s", name, num.String(p))
 	}
 	return nil
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 )
 
 // payoffs holds the reward, the sucker's payoff, the temptation and the punishment.
@@ -20,7 +20,7 @@ func classicPayoffs() payoffs {
 }
 
 func (g payoffs) String() string {
-	return fmt.Sprintf("R,S,T,P = %s,%s,%s,%s", exact.String(g.R), exact.String(g.S), exact.String(g.T), exact.String(g.P))
+	return fmt.Sprintf("R,S,T,P = %s,%s,%s,%s", num.String(g.R), num.String(g.S), num.String(g.T), num.String(g.P))
 }
 
 func (g payoffs) isDilemma() bool {
@@ -42,7 +42,7 @@ func parsePayoffs(text string) (payoffs, error) {
 		return payoffs{}, input.Errorf("payoffs: %s is neither four numbers R,S,T,P nor the word game", input.Quote(text))
 	}
 	for i, part := range parts {
-		number, err := exact.Parse(part)
+		number, err := num.Parse(part)
 		if err != nil {
 			return payoffs{}, input.Errorf("payoffs: %v", err)
 		}

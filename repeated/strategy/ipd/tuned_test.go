@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/automaton"
+	"github.com/agon/agon/internal/fsm"
+	"github.com/agon/agon/internal/fsm/markov"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/markov"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/repeated/machine"
 )
@@ -26,7 +26,7 @@ func symmetric(r, s, t, p any) *game.Game {
 }
 
 func longRun(t *testing.T, g *game.Game, row, column string) [2]float64 {
-	tables := [2]*automaton.Table{automaton.TableOf(agent(t, row, g.Side(game.Row))), automaton.TableOf(agent(t, column, g.Side(game.Column)))}
+	tables := [2]*fsm.Table{fsm.TableOf(agent(t, row, g.Side(game.Row))), fsm.TableOf(agent(t, column, g.Side(game.Column)))}
 	return must(markov.NewModel(g, new(big.Rat)).LongRun(t.Context(), tables[0], tables[1], nil))
 }
 

@@ -4,8 +4,8 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/repeated"
 )
 
@@ -60,13 +60,13 @@ func (z zeroDeterminant) level(g payoffs) (*big.Rat, error) {
 	case "r":
 		return g.R, nil
 	}
-	l, err := exact.Parse(z.baseline)
+	l, err := num.Parse(z.baseline)
 	if err != nil {
 		return nil, input.Errorf("baseline: %s is not a number, P or R", input.Quote(z.baseline))
 	}
 	// At slope 1 the baseline cancels out.
 	if z.slope.Cmp(always()) != 0 && (l.Cmp(g.P) < 0 || l.Cmp(g.R) > 0) {
-		return nil, input.Errorf("no strategy can enforce the baseline %s; it must be from P = %s to R = %s", exact.String(l), exact.String(g.P), exact.String(g.R))
+		return nil, input.Errorf("no strategy can enforce the baseline %s; it must be from P = %s to R = %s", num.String(l), num.String(g.P), num.String(g.R))
 	}
 	return l, nil
 }
@@ -82,7 +82,7 @@ func (z zeroDeterminant) vector(g payoffs) (v vector, err error) {
 	changes := vector{times(flat, minus(g.R, l)), plus(times(z.slope, below), above), plus(below, times(z.slope, above)), times(flat, minus(l, g.P))}
 	if flat.Sign() < 0 || slices.MinFunc(changes[:], (*big.Rat).Cmp).Sign() < 0 {
 		least := minus(never(), slices.MinFunc([]*big.Rat{over(above, below), over(below, above)}, (*big.Rat).Cmp))
-		return v, input.Errorf("slope: no strategy can enforce %s at this baseline; use one from %s to 1", exact.String(z.slope), exact.String(least))
+		return v, input.Errorf("slope: no strategy can enforce %s at this baseline; use one from %s to 1", num.String(z.slope), num.String(least))
 	}
 	phi, most := z.phi, over(always(), slices.MaxFunc(changes[:], (*big.Rat).Cmp))
 	if z.scaled {
@@ -92,7 +92,7 @@ func (z zeroDeterminant) vector(g payoffs) (v vector, err error) {
 		phi = slices.MinFunc([]*big.Rat{phi, most}, (*big.Rat).Cmp)
 	}
 	if phi.Sign() <= 0 || phi.Cmp(most) > 0 {
-		return v, input.Errorf("phi: %s is impossible at this baseline and slope with %v; use one above 0 and at most %s", exact.String(phi), g, exact.String(most))
+		return v, input.Errorf("phi: %s is impossible at this baseline and slope with %v; use one above 0 and at most %s", num.String(phi), g, num.String(most))
 	}
 	for i, change := range changes {
 		v[i] = times(phi, change)

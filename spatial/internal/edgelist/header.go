@@ -47,7 +47,8 @@ func findLayout(s *scanner) layout {
 		} else if below.quoted && len(below.fields) == len(l.header)+1 && below.fields[0] == "1" { // R's write.table has no corner at all
 			l.source, l.target, l.header = l.source+1, l.target+1, slices.Insert(l.header, 0, "")
 		}
-		if *s = ahead; s.separator != blanks {
+		*s = ahead
+		if s.separator != blanks {
 			s.hashtags = len(ahead.fields)
 		}
 		return l

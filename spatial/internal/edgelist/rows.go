@@ -37,7 +37,8 @@ func (s *scanner) next() bool {
 		if separator == '\t' && !strings.Contains(strings.TrimSpace(line), "\t") && strings.Trim(line, " 0123456789") == "" {
 			separator = blanks
 		}
-		if s.split(separator); len(s.fields) > 0 {
+		s.split(separator)
+		if len(s.fields) > 0 {
 			return true
 		}
 	}
@@ -74,11 +75,13 @@ func (s *scanner) split(separator byte) {
 			i++
 		}
 		field, _, comment := strings.Cut(text[start+length:i], " # ")
-		if field = strings.TrimSpace(field); length > 0 {
+		field = strings.TrimSpace(field)
+		if length > 0 {
 			field = strings.TrimSpace(inside) + field
 			s.quoted = s.quoted || len(s.fields) == 0
 		}
-		if s.fields = append(s.fields, field); comment {
+		s.fields = append(s.fields, field)
+		if comment {
 			break
 		}
 		if i < len(text) && text[i] != '\n' {
@@ -103,7 +106,8 @@ func (s *scanner) enclosed(text string, separator byte) (inside string, length i
 			if text[i] != '"' {
 				continue
 			}
-			if i++; i == len(text) || text[i] != '"' {
+			i++
+			if i == len(text) || text[i] != '"' {
 				return strings.ReplaceAll(text[1:i-1], `""`, `"`), i
 			}
 		}
@@ -152,7 +156,8 @@ func newScanner(text string) scanner {
 				votes[k]++
 			}
 		}
-		if rows++; rows == 50 {
+		rows++
+		if rows == 50 {
 			break
 		}
 	}

@@ -71,7 +71,8 @@ func orderings(size, every int) (games [][2][2]*big.Rat) {
 				meetings = append(meetings, base.Add(base, big.NewRat(int64(i%size*t), 1)))
 			}
 			for _, base := range around(meetings) {
-				if tried++; tried%every != 0 {
+				tried++
+				if tried%every != 0 {
 					continue
 				}
 				s := new(big.Rat).Quo(base, big.NewRat(int64(size), 1))

@@ -11,7 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/agon/agon/internal/needs"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial/internal/bitmap"
 )
@@ -112,7 +112,7 @@ func TestKernelsAgreeOnEveryTemptation(t *testing.T) {
 func TestKernelsAgreeOnEveryOrdering(t *testing.T) {
 	for _, size := range []int{5, 9} {
 		start, every := scatter(27, 12, 5), 1
-		if size == 9 && !needs.Long() {
+		if size == 9 && !testutil.IsLong() {
 			every = 61
 		}
 		for i, payoffs := range orderings(size, every) {

@@ -125,7 +125,8 @@ func (t *tiling) squares(yield func(square) bool) {
 	for y := range t.y.size {
 		if y == 0 || y == t.y.common() {
 			for word := range words {
-				if last[word] = t.runs(word, lastX, y); lastX > 0 {
+				last[word] = t.runs(word, lastX, y)
+				if lastX > 0 {
 					whole[word] = t.runs(word, 0, y)
 				}
 			}

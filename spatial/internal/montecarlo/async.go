@@ -37,7 +37,8 @@ func (e *Engine) oneByOne(first, updates uint64) error {
 			} else {
 				e.crowdsOneByOne(first+done, ordinary)
 			}
-			if done += ordinary; done == updates {
+			done += ordinary
+			if done == updates {
 				break
 			}
 		}

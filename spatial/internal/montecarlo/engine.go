@@ -136,7 +136,8 @@ func (e *Engine) Counts() []int64 { return e.counts }
 // strategies are untouched and the previous ones are spoilt.
 func (e *Engine) Step(ctx context.Context, step int64) error {
 	first := uint64(step) * uint64(len(e.previous))
-	if e.flips = 0; e.process.Async {
+	e.flips = 0
+	if e.process.Async {
 		return e.asyncStep(ctx, first)
 	}
 	return e.syncStep(ctx, first)
@@ -152,7 +153,8 @@ func (e *Engine) Frozen() bool {
 		if !e.process.Rule.settled(&e.world, e.witness) {
 			return false
 		}
-		if e.witness++; e.witness == nodes {
+		e.witness++
+		if e.witness == nodes {
 			e.witness = 0
 		}
 	}

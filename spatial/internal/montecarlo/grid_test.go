@@ -25,7 +25,8 @@ func TestPortableGridMatches(t *testing.T) {
 				t.Fatalf("width %d: the loops stop at different updates", width)
 			}
 		}
-		if own.readGrid(); own.counts[1] == int64(2*len(start)/5) || !bytes.Equal(own.grid.codes, portable.grid.codes) {
+		own.readGrid()
+		if own.counts[1] == int64(2*len(start)/5) || !bytes.Equal(own.grid.codes, portable.grid.codes) {
 			t.Errorf("width %d: the loops differ, or changed nothing", width)
 		}
 	}

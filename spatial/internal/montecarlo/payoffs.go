@@ -3,7 +3,7 @@ package montecarlo
 import (
 	"math/big"
 
-	"github.com/agon/agon/internal/exact"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/spatial/internal/network"
 )
 
@@ -70,7 +70,7 @@ func NewPayoffs(g Game, net *network.Network) *Payoffs {
 	p := &Payoffs{Game: g, Net: net, values: g.Matrix}
 	games := int64(max(1, g.Games(net.MaxDegree())))
 	least, most := g.Range(net.MaxDegree())
-	p.spread, p.bottom, p.top = exact.Float(new(big.Rat).Sub(most, least)), exact.Float(least), exact.Float(most)
+	p.spread, p.bottom, p.top = num.Float(new(big.Rat).Sub(most, least)), num.Float(least), num.Float(most)
 	if !g.Average {
 		fewest := float64(g.Games(net.Degrees[0]))
 		p.bottom, p.top = min(p.bottom*float64(games), p.bottom*fewest), max(p.top*float64(games), p.top*fewest)
@@ -98,13 +98,14 @@ func (p *Payoffs) makeWhole(largest *big.Rat, terms int64) {
 	room := 60 - (largest.Num().BitLen() - largest.Denom().BitLen() + 1) // the bits that the scale may have
 	scale := big.NewRat(1, 1)
 	for _, value := range p.values {
-		if exact.LCM(scale.Num(), value.Denom()); scale.Num().BitLen() > room {
+		num.LCM(scale.Num(), value.Denom())
+		if scale.Num().BitLen() > room {
 			scale.SetFrac(new(big.Int).Lsh(big.NewInt(1), uint(max(room, 0))), new(big.Int).Lsh(big.NewInt(1), uint(max(-room, 0))))
 			p.slack, p.firstEqual = terms, firstEqual(p.values)
 			break
 		}
 	}
-	p.scale = exact.Float(scale)
+	p.scale = num.Float(scale)
 	var above, below big.Int
 	for _, value := range p.values {
 		above.Mul(value.Num(), scale.Num())
@@ -216,7 +217,8 @@ func (p *Payoffs) Mean(strategies *network.Colours) *big.Rat {
 	var times []int64
 	for i, last := 0, 0; i < p.Net.Nodes; i++ {
 		if divisor := p.divisor(uint32(i)); divisor != last {
-			if times, last = byDivisor[divisor], divisor; times == nil {
+			times, last = byDivisor[divisor], divisor
+			if times == nil {
 				times = make([]int64, len(p.values))
 				byDivisor[divisor] = times
 			}

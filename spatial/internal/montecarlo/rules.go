@@ -3,7 +3,7 @@ package montecarlo
 import (
 	"cmp"
 
-	"github.com/agon/agon/internal/portable"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial/internal/network"
 )
@@ -94,7 +94,7 @@ func (r *Rule) byGain(p *Payoffs, mine, theirs earner) chance {
 	}
 }
 
-func fermi(x float64) chance { return chanceOf(1 / (1 + portable.Exp(-x))) }
+func fermi(x float64) chance { return chanceOf(1 / (1 + num.Exp(-x))) }
 
 // leaders returns the first of the best among a node and its neighbours, how many are as good, and whether they differ in strategy.
 func (w *World) leaders(i uint32, around network.Nodes) (first uint32, count int, disagree bool) {

@@ -72,7 +72,8 @@ func (e *Engine) atOnce(next []uint8, i uint32, first uint64, draws *random.Stre
 		e.crowdsAtOnce(next, i, first)
 	}
 	for k, end := uint64(0), uint64(len(next)); k < end; k++ {
-		if k += e.beforeMutation(first+k, end-k); k < end {
+		k += e.beforeMutation(first+k, end-k)
+		if k < end {
 			next[k], _ = e.mutant(first + k)
 		}
 	}

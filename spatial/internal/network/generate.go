@@ -186,7 +186,8 @@ func (s edgeSet) slot(key uint64) int {
 }
 
 func (s edgeSet) after(i int) int {
-	if i++; i < len(s) {
+	i++
+	if i < len(s) {
 		return i
 	}
 	return 0

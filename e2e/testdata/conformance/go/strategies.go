@@ -128,7 +128,8 @@ func (h *handshake) Move(view *agent.View) agent.Move {
 	if partner.ID == 0 {
 		return walker{}.Move(view)
 	}
-	if h.tries[partner.ID]++; h.tries[partner.ID] == 3 {
+	h.tries[partner.ID]++
+	if h.tries[partner.ID] == 3 {
 		h.tries[partner.ID], h.pausedUntil[partner.ID] = 0, view.Turn+21
 	}
 	if partner.ID > view.ID {

@@ -38,7 +38,8 @@ func (h *hunt) observe(s *sight) {
 	if s.grown {
 		h.lastNews, h.sweep.steps = s.turn, 0
 	}
-	if h.inTangle = false; s.news != 0 {
+	h.inTangle = false
+	if s.news != 0 {
 		h.readTrails(s)
 	}
 }
@@ -53,7 +54,8 @@ func (h *hunt) readTrails(s *sight) {
 			return
 		}
 		h.ambush.notice(s, unit, trail)
-		if read++; read == trailsRead {
+		read++
+		if read == trailsRead {
 			return
 		}
 	}

@@ -41,7 +41,8 @@ func (p *pairPart) move(s *sight) (gather.Move, bool) {
 	}
 	for id, place := range s.Others() {
 		// A handshake ends the game, if the other is a champion.
-		if p.now = 0; id > s.ID() {
+		p.now = 0
+		if id > s.ID() {
 			return gather.Stay, true
 		}
 		return place, true

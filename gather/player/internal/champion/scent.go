@@ -59,7 +59,8 @@ func (n *nose) follow(s *sight, c *chart) (gather.Move, bool) {
 		}
 		// Ties go by lot, or all would follow a trail the same way and never meet.
 		if opened == most {
-			if ties++; s.Random().IntN(ties) == 0 {
+			ties++
+			if s.Random().IntN(ties) == 0 {
 				best = place
 			}
 		}
@@ -72,8 +73,11 @@ func (n *nose) follow(s *sight, c *chart) (gather.Move, bool) {
 	}
 	if best == gather.Stay || line.Empty() {
 		n.straight = 0
-	} else if n.straight++; n.straight == straightLimit {
-		n.straight, n.ignored, n.ignoredUntil = 0, n.ignored.Union(line), s.turn+grudge
+	} else {
+		n.straight++
+		if n.straight == straightLimit {
+			n.straight, n.ignored, n.ignoredUntil = 0, n.ignored.Union(line), s.turn+grudge
+		}
 	}
 	return best, best != gather.Stay
 }

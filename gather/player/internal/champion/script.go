@@ -49,7 +49,8 @@ func newPair(ctx context.Context, b gather.Board) (pair, error) {
 			draft[stream.IntN(2)].vary(max(b.L, b.W), stream)
 		}
 		turns := r.run(draft)
-		if work += turns; best == nil || turns <= least {
+		work += turns
+		if best == nil || turns <= least {
 			scripts, least, best = draft, turns, append(best[:0], r.tree...)
 		}
 	}

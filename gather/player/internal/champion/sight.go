@@ -25,7 +25,8 @@ func (s *sight) look(v *gather.View) {
 	s.marked, s.news, s.lacking = 0, 0, gather.Set{}
 	for place := range gather.NumMoves {
 		marks := &s.marks[place]
-		if *marks = v.Marks(place); marks.Empty() {
+		*marks = v.Marks(place)
+		if marks.Empty() {
 			continue
 		}
 		s.marked.add(place)

@@ -60,7 +60,8 @@ func (f *forecast) learn(context, known, action int) (probability float64) {
 			probability = (own + weighted) / (1 + n.odds)
 			n.odds = min(max(weighted/own, 1/maxOdds), maxOdds)
 		}
-		if n.counts[action]++; n.counts[action] > maxCount {
+		n.counts[action]++
+		if n.counts[action] > maxCount {
 			n.counts[0], n.counts[1] = n.counts[0]/2, n.counts[1]/2
 		}
 		n.refresh()

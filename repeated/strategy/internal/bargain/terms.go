@@ -4,8 +4,8 @@ import (
 	"math/big"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/exact"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 )
 
 // maxTypePairs bounds the work of a round, and what there is to learn.
@@ -122,9 +122,9 @@ func drawsOf(side game.Side) []draw {
 		p := g.Outcome(i).Play(side.Role())
 		d := &draws[p.Type*side.NumOpponentTypes()+p.OpponentType]
 		d.ownType, d.opponentType = p.Type, p.OpponentType
-		d.probability = exact.Float(new(big.Rat).Mul(side.TypeProbability(p.Type), side.OpponentTypeProbability(p.OpponentType)))
+		d.probability = num.Float(new(big.Rat).Mul(side.TypeProbability(p.Type), side.OpponentTypeProbability(p.OpponentType)))
 		above := new(big.Rat).Sub(side.ExactPayoff(p), least)
-		d.payoffs[p.Action][p.OpponentAction] = exact.Float(above.Quo(above, span))
+		d.payoffs[p.Action][p.OpponentAction] = num.Float(above.Quo(above, span))
 	}
 	return draws
 }

@@ -67,8 +67,11 @@ func (t *turns) observe(p game.Play) {
 		}
 		if p.OpponentAction == due[p.OpponentType] {
 			t.trust = min(t.trust+1, maxTrust)
-		} else if t.trust -= lapseCost; t.trust < 0 {
-			t.phase = over
+		} else {
+			t.trust -= lapseCost
+			if t.trust < 0 {
+				t.phase = over
+			}
 		}
 		t.myTurn = !t.myTurn
 	}

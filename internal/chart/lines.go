@@ -1,0 +1,151 @@
+package chart
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+)
+
+// Lines is a chart of curves, in panels that stand one above another.
+type Lines struct {
+	Title, Subtitle string
+	X               Axis
+	Panels          []Panel
+}
+
+// A Panel is some curves with their legend.
+type Panel struct {
+	Y      Axis
+	Curves []Curve
+}
+
+// A Curve has at least one point. Those of one name look alike in every panel.
+type Curve struct {
+	Name string
+	X, Y []float64
+	// Low and High bound a band about the curve, unless they are nil.
+	Low, High []float64
+}
+
+const (
+	linesWidth, panelHeight = 960, 360
+	legendRow, widestName   = 18, 220
+	// mostNamed is how many curves fit a legend. Those that stay lowest are left grey.
+	mostNamed = 20
+)
+
+// nthPen takes Okabe and Ito's colours, which stay distinct with the common kinds
+// of colour blindness, less the yellow. Each round of them has its own dashes.
+func nthPen(n int) pen {
+	inks := [...]uint32{blueInk, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, skyInk, blackInk}
+	dashes := [...][]float64{nil, {7, 5}, {0.5, 4.5}, {8, 4.5, 0.5, 4.5}, {3, 5}, {14, 5}}
+	return pen{rgb(inks[n%len(inks)]), 2, dashes[n/len(inks)%len(dashes)]}
+}
+
+func unnamedPen() pen { return pen{ink: rgb(0xc4c8d0), width: 1} }
+
+// split returns the curves that the legend names, the highest peak first, and the others.
+func (p Panel) split() (named, others []Curve) {
+	curves := slices.Clone(p.Curves)
+	if len(curves) > 7 { // with colours enough for all, their order is the caller's
+		slices.SortStableFunc(curves, func(a, b Curve) int { return cmp.Compare(slices.Max(b.Y), slices.Max(a.Y)) })
+	}
+	n := min(len(curves), mostNamed)
+	return curves[:n], curves[n:]
+}
+
+// Figure lays the chart out.
+func (l Lines) Figure() *Figure {
+	f := newFigure(linesWidth, l.Title, l.Subtitle)
+	pens, nameWidth := map[string]pen{}, 80.0
+	for _, p := range l.Panels {
+		named, _ := p.split()
+		for _, c := range named {
+			if _, ok := pens[c.Name]; !ok {
+				pens[c.Name] = nthPen(len(pens))
+			}
+			nameWidth = max(nameWidth, f.textWidth(f.fit(c.Name, smallSize, widestName), smallSize))
+		}
+	}
+	f.height = headHeight
+	for _, p := range l.Panels {
+		a := area{f, l.X, p.Y, vec{margin + 34, f.height + 36}, vec{linesWidth - 2*margin - 104 - math.Ceil(nameWidth), panelHeight}}
+		a.frame()
+		named, others := p.split()
+		for _, c := range others {
+			a.curve(c, unnamedPen())
+		}
+		for _, c := range named {
+			a.band(c, pens[c.Name])
+		}
+		for _, c := range slices.Backward(named) {
+			a.curve(c, pens[c.Name])
+		}
+		a.legend(named, pens, len(others))
+		f.height += 36 + panelHeight + 58
+	}
+	return f
+}
+
+// An area is a panel's place in a figure.
+type area struct {
+	*Figure
+	x, y         Axis
+	corner, size vec
+}
+
+func (a area) at(x, y float64) vec {
+	return a.corner.plus(vec{float64(a.x.share(x) * a.size.x), float64((1 - a.y.share(y)) * a.size.y)})
+}
+
+func (a area) points(xs, ys []float64) []vec {
+	points := make([]vec, len(xs))
+	for i, x := range xs {
+		points[i] = a.at(x, ys[i])
+	}
+	return thinned(points)
+}
+
+func (a area) frame() {
+	for _, y := range a.y.ticks(6) {
+		a.rule(a.at(a.x.Min, y), a.at(a.x.Max, y), gridInk)
+		a.text(a.at(a.x.Min, y).minus(vec{9, 0}), tickText(y), smallSize, quietInk, rightEnd)
+	}
+	for _, x := range a.x.ticks(10) {
+		foot := a.at(x, a.y.Min)
+		a.rule(foot, foot.plus(vec{0, 5}), axisInk)
+		a.text(foot.plus(vec{0, 17}), tickText(x), smallSize, quietInk, middle)
+	}
+	a.rule(a.at(a.x.Min, a.y.Min), a.at(a.x.Max, a.y.Min), axisInk)
+	a.text(vec{margin, a.corner.y - 22}, a.fit(a.y.Label, bodySize, a.size.x), bodySize, strongInk, leftEnd)
+	a.text(a.at(a.x.Min, a.y.Min).plus(vec{a.size.x, 76}.times(0.5)), a.fit(a.x.Label, bodySize, a.size.x), bodySize, strongInk, middle)
+}
+
+func (a area) curve(c Curve, p pen) { a.add(stroke{a.points(c.X, c.Y), p}) }
+
+func (a area) band(c Curve, p pen) {
+	if c.Low != nil {
+		back := a.points(c.X, c.Low)
+		slices.Reverse(back)
+		p.ink.A = 0x30
+		a.add(polygon{append(a.points(c.X, c.High), back...), p.ink})
+	}
+}
+
+// legend lists the curves in the order in which they end, from the top.
+func (a area) legend(named []Curve, pens map[string]pen, others int) {
+	at := a.corner.plus(vec{a.size.x + 24, 0})
+	key := func(name string, p pen) {
+		a.add(stroke{[]vec{at, at.plus(vec{32, 0})}, p})
+		a.text(at.plus(vec{42, 0}), a.fit(name, smallSize, widestName), smallSize, strongInk, leftEnd)
+		at.y += legendRow
+	}
+	slices.SortStableFunc(named, func(a, b Curve) int { return cmp.Compare(b.Y[len(b.Y)-1], a.Y[len(a.Y)-1]) })
+	for _, c := range named {
+		key(c.Name, pens[c.Name])
+	}
+	if others > 0 {
+		key(fmt.Sprint(others, " more"), unnamedPen())
+	}
+}

@@ -1,0 +1,211 @@
+package trails
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"image/color"
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/agon/agon/gather"
+	"github.com/agon/agon/internal/family/gather/replay"
+)
+
+const (
+	// maxFrames does not count the frame of the start.
+	maxFrames = 200
+	// byteBudget is shared out over the game. A frame is skipped while the file is past its share.
+	byteBudget = 12 << 20
+	// maxGlide is the most frames in which a short game's players make one step.
+	maxGlide = 4
+	// A tail has at most longestTail steps, and all together are at most tailPixels long.
+	longestTail = 24
+	tailPixels  = 12_000
+)
+
+// How long things show, in hundredths of a second.
+const (
+	firstDelay = 100
+	lastDelay  = 300
+	frameDelay = 6
+	jumpDelay  = 10 // of a frame that is a whole turn or more
+)
+
+// A movie draws a game while it is played again.
+type movie struct {
+	*Picture
+	game   *replay.Replay
+	inks   []color.RGBA
+	faces  faces
+	gif    *gifWriter
+	budget int
+	// stride is the turns from one frame to the next, and glide the frames in one turn. One of them is 1.
+	stride, glide int
+	// ground holds what never fades. Each frame starts as a copy of it.
+	ground, frame canvas
+	marked        []bool // by cell
+}
+
+// WriteGIF draws a game as an animation, of bounded length and size.
+func WriteGIF(ctx context.Context, w io.Writer, game *replay.Replay) error {
+	return writeGIF(ctx, w, game, byteBudget)
+}
+
+func writeGIF(ctx context.Context, w io.Writer, game *replay.Replay, budget int) (err error) {
+	turns := max(game.Played(), 1)
+	m := &movie{
+		Picture: New(game.Board, game.Players), game: game, budget: budget, marked: make([]bool, game.Board.L*game.Board.W),
+		stride: (turns-1)/maxFrames + 1, glide: min(max(maxFrames/turns, 1), maxGlide),
+	}
+	l := m.layout
+	m.limit = min(max(int(tailPixels/max(l.cell.x, l.cell.y))/l.N, 1), longestTail*m.stride)
+	if m.faces, err = newFaces(); err != nil {
+		return err
+	}
+	var keys []key
+	m.inks, keys = m.colours()
+	marks := key{"marked", func(c canvas, at vec) {
+		c.fill(image.Rect(-7, -7, 7, 7).Add(image.Pt(int(at.x), int(at.y))), tint(rgb(quietInk)))
+	}}
+	m.ground = m.sheet(append(keys, symbols(game.Result, marks)...), m.faces)
+	m.frame, m.gif = canvas{image.NewRGBA(m.ground.Rect)}, newGIFWriter(w, m.ground.Rect, shades(m.inks))
+	if err := game.Play(ctx, m.observe); err != nil {
+		return err
+	}
+	return m.gif.close()
+}
+
+func tint(ink color.RGBA) color.RGBA { return mix(rgb(fieldInk), ink, 0.2) }
+
+func (m *movie) observe(f *gather.Frame) error {
+	delay := frameDelay
+	if m.glide == 1 {
+		delay = jumpDelay
+	}
+	for part := 1; part < m.glide && f.Turn > 0; part++ {
+		if err := m.show(f.Moves, float64(part)/float64(m.glide), delay); err != nil {
+			return err
+		}
+	}
+	m.Observe(f)
+	m.mark()
+	switch {
+	case f.Turn == m.game.Played():
+		return m.show(nil, 0, lastDelay)
+	case f.Turn == 0:
+		return m.show(nil, 0, firstDelay)
+	case f.Turn%m.stride == 0:
+		return m.show(nil, 0, delay)
+	}
+	return nil
+}
+
+// mark tints each cell for the first player on it. To change it for later ones
+// would make a long game flicker, and its file large.
+func (m *movie) mark() {
+	for i, p := range m.positions {
+		if cell := p.Y*m.board.L + p.X; !m.marked[cell] {
+			m.marked[cell] = true
+			m.ground.fill(m.layout.square(p), tint(m.inks[i]))
+		}
+	}
+}
+
+// show adds a frame in which the players have made a share of their next moves, if any.
+func (m *movie) show(moves []gather.Move, share float64, delay int) error {
+	turns := m.game.Played()
+	over := m.turn == turns
+	if !over && m.turn > 0 && m.gif.written/(m.turn+1) > m.budget/turns {
+		m.gif.hold(delay)
+		return nil
+	}
+	c, l := m.frame, m.layout
+	copy(c.Pix, m.ground.Pix)
+	if over {
+		title, _ := m.captions(m.game.Result)
+		m.drawHeader(title, 1)
+	} else {
+		m.drawHeader(fmt.Sprintf("Turn %d", m.turn), (float64(m.turn)+share)/float64(turns))
+	}
+	for i, start := range m.starts {
+		drawStart(c, l.spot(start, i), l.scale(0.1, 3, 6), m.inks[i])
+	}
+	m.drawTrails(c.within(l.field), m.inks)
+	for _, cell := range m.meetings {
+		drawMeeting(c, l.centre(cell), m.meetingRadius())
+	}
+	if over && m.game.Result.Finished {
+		drawFinish(c, l.centre(m.finish), l.scale(0.7, 22, 34))
+	}
+	for i := range m.positions {
+		move := gather.Stay
+		if moves != nil {
+			move = moves[i]
+		}
+		m.drawPlayer(i, move, share)
+	}
+	return m.gif.add(c.RGBA, delay)
+}
+
+func (m *movie) drawHeader(title string, progress float64) {
+	drawCaptions(m.frame, m.faces, title, fmt.Sprintf("%s Most units held: %d.", m.scene(), slices.Max(m.counts)))
+	bar := image.Rect(margin, header-16, margin+m.layout.width, header-13)
+	m.frame.fill(bar, rgb(gridInk))
+	bar.Max.X = margin + int(progress*float64(bar.Dx()))
+	m.frame.fill(bar, rgb(quietInk))
+}
+
+// drawPlayer draws one that is crossing an edge on the side that it is nearer to.
+func (m *movie) drawPlayer(i int, move gather.Move, share float64) {
+	c, l, from := m.frame, m.layout, m.positions[i]
+	to := l.Step(from, move)
+	dx, dy := move.Delta()
+	step := vec{float64(dx*min(l.L-1, 1)) * l.cell.x, float64(dy*min(l.W-1, 1)) * l.cell.y}
+	at := l.spot(from, i).plus(step.times(share))
+	c.within(l.field).line(l.spot(from, i), at, m.trailWidth(), m.inks[i])
+	if share >= 0.5 {
+		at = l.spot(to, i).minus(step.times(1 - share))
+	}
+	radius := l.scale(0.3, 10, 13)
+	if m.crowded() {
+		radius = l.scale(0.15, 4, 7)
+	}
+	c.disc(at, radius+1.5, rgb(paper))
+	c.disc(at, radius, m.inks[i])
+	if !m.crowded() {
+		id := strconv.Itoa(i + 1)
+		c.text(at.minus(vec{textWidth(m.faces.body, id) / 2, 0}), m.faces.body, legible(m.inks[i]), id)
+	}
+}
+
+// legible returns the colour for text on an ink.
+func legible(ink color.RGBA) color.RGBA {
+	if color.GrayModel.Convert(ink).(color.Gray).Y > 150 {
+		return rgb(strongInk)
+	}
+	return rgb(paper)
+}
+
+// shades returns every colour that covers an area, and then blends for smooth edges.
+func shades(inks []color.RGBA) color.Palette {
+	var all color.Palette
+	add := func(c color.RGBA) {
+		if !slices.Contains(all, color.Color(c)) {
+			all = append(all, c)
+		}
+	}
+	for _, hex := range []uint32{paper, fieldInk, gridInk, borderInk, quietInk} {
+		add(rgb(hex))
+	}
+	// Nine inks and black, in 20 steps each, leave room in a GIF's 256.
+	const steps = 20
+	for _, ink := range append([]color.RGBA{rgb(strongInk)}, inks...) {
+		for step := range steps {
+			add(mix(rgb(fieldInk), ink, float64(step+1)/steps))
+		}
+	}
+	add(tint(rgb(quietInk)))
+	return all
+}

@@ -1,0 +1,100 @@
+package toolchain
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/agon/agon/fault"
+	"github.com/agon/agon/internal/proc/sandbox"
+)
+
+const (
+	compileTimeout = 5 * time.Minute
+	compileMemory  = 2 << 30
+	compileTries   = 3
+	maxCompilerLog = 32 << 10
+)
+
+var errTooSlow = fmt.Errorf("a tool did not finish within %v", compileTimeout)
+
+// run runs a tool to its end, or for as long as a compiler may take, and returns the start of what it printed.
+// It waits for a shortage on the machine to pass.
+func run(ctx context.Context, c sandbox.Command) (exit sandbox.Exit, log string, err error) {
+	err = sandbox.Retry(ctx, func() error {
+		exit, log, err = runOnce(ctx, c)
+		if err == nil && exit.Code != 0 && exit.Limit == "" && sandbox.MentionsShortage(log) {
+			return sandbox.CheckRoom(c.Memory)
+		}
+		return sandbox.AsShortage(err)
+	})
+	return exit, log, err
+}
+
+func runOnce(ctx context.Context, c sandbox.Command) (sandbox.Exit, string, error) {
+	output, w, err := os.Pipe()
+	if err != nil {
+		return sandbox.Exit{}, "", err
+	}
+	defer output.Close()
+	c.Stdout, c.Stderr = w, w
+	p, err := sandbox.Start(c)
+	w.Close()
+	if err != nil {
+		return sandbox.Exit{}, "", err
+	}
+	defer context.AfterFunc(ctx, p.Kill)()
+	clock := &sandbox.Clock{Process: p, Expire: p.Kill}
+	clock.Start(compileTimeout)
+	log, _ := io.ReadAll(io.LimitReader(output, maxCompilerLog))
+	io.Copy(io.Discard, output)
+	exit := p.Exit()
+	if clock.Close() {
+		err = errTooSlow
+	}
+	return exit, strings.ToValidUTF8(string(log), "?"), cmp.Or(ctx.Err(), err)
+}
+
+// compile runs a compiler in dir, which it may change.
+func (b *Builder) compile(ctx context.Context, dir string, c sandbox.Command) error {
+	c.Dir, c.Writable, c.Level, c.Compiler = dir, append(c.Writable, dir), b.Level, true
+	c.Env = b.environment(c.Env...)
+	if b.Level != sandbox.None {
+		c.Memory = compileMemory
+	}
+	exit, log, err := run(ctx, c)
+	// A failure that points at no source may be the work of a signal or a shortage, which the compiler
+	// or one of its own children met. It counts only if it keeps happening.
+	for tries := 1; tries < compileTries && err == nil && exit.Code != 0 && exit.Limit == "" && !pointsAtSource(log); tries++ {
+		exit, log, err = run(ctx, c)
+	}
+	f := &fault.Error{Kind: fault.DidNotStart, Detail: "it does not compile", Log: log}
+	switch {
+	case errors.Is(err, errTooSlow):
+		f.Detail = fmt.Sprint("it did not compile within ", compileTimeout)
+	case err != nil:
+		return err
+	case exit.Code == 0:
+		return nil
+	case exit.Code == 126 || exit.Code == 127:
+		return fmt.Errorf("%s cannot work here: %s", c.Args[0], f.Log)
+	case exit.Terminated():
+		// A compiler runs none of the agent's code, so the signal was not the agent's.
+		return fmt.Errorf("%s did not finish: %s", c.Args[0], cmp.Or(exit.Outside, "it was stopped by a signal from outside"))
+	}
+	// A full disk is no fault of the agent's. The compiler's words cannot tell, since they quote the agent's.
+	if err := checkRoom(dir); err != nil {
+		return fmt.Errorf("there is no room to compile in: %w", err)
+	}
+	return f
+}
+
+func pointsAtSource(log string) bool {
+	return regexp.MustCompile(`\.(go|mod|java):\d+:`).MatchString(log)
+}

@@ -1,0 +1,154 @@
+package toolchain
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/input/yamldoc"
+)
+
+const (
+	manifestName    = "agon.yaml"
+	manifestVersion = 1
+	maxEntry        = 4096
+)
+
+// A Manifest is what a folder may say about its agent.
+type Manifest struct {
+	Name string
+	// Path is the manifest's own, or "" if there is none.
+	Path string
+	// Game is the one to check it on, and Role its only one. Either may be "".
+	Game, Role string
+
+	// entry is a file below the folder, and class the agent's class.
+	entry, class  string
+	interpreter   []string
+	asWritten     string // the interpreter, before it is split into words
+	jars          []string
+	entryAt       input.Place
+	interpreterAt input.Place
+	jarsAt        input.Place
+}
+
+// IsManifest reports whether a file has a manifest's name.
+func IsManifest(path string) bool {
+	name := strings.ToLower(filepath.Base(path))
+	return name == manifestName || name == "agon.yml"
+}
+
+// readManifest reads the folder's manifest, if it has one.
+func (s *Source) readManifest(folder string) error {
+	entries, err := os.ReadDir(s.dir)
+	if err != nil {
+		return input.FileError(folder, "read", err)
+	}
+	for _, e := range entries {
+		if IsManifest(e.Name()) {
+			path := filepath.Join(folder, e.Name())
+			data, err := s.bytes(e.Name())
+			if err != nil {
+				return err
+			}
+			if err := s.Manifest.parse(path, data); err != nil {
+				return err
+			}
+			return s.splitInterpreter(folder)
+		}
+	}
+	return nil
+}
+
+// parse looks at no other file.
+func (m *Manifest) parse(path string, data []byte) error {
+	m.Path = path
+	root, err := yamldoc.Parse(path, data)
+	if yamldoc.IsEmpty(err) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	f, err := root.Fields("name", "version", "entry", "interpreter", "jars", "game", "role")
+	if err != nil {
+		return err
+	}
+	if err := f["version"].CheckVersion(manifestVersion); err != nil {
+		return err
+	}
+	if f["name"].Exists() {
+		if m.Name, err = f["name"].Name(); err != nil {
+			return err
+		}
+	}
+	for key, into := range map[string]*string{"game": &m.Game, "role": &m.Role, "entry": &m.entry, "interpreter": &m.asWritten} {
+		if *into, err = f[key].Text(); err != nil {
+			return err
+		}
+	}
+	if m.Role != "" {
+		if m.Role, err = input.Choose("role", m.Role, []string{"row", "column"}); err != nil {
+			return f["role"].Blame(err)
+		}
+	}
+	m.entryAt, m.interpreterAt, m.jarsAt = f["entry"].Place(), f["interpreter"].Place(), f["jars"].Place()
+	// It becomes an argument, and one that the system refuses would look like the host's failure.
+	if len(m.entry) > maxEntry || strings.ContainsRune(m.entry, 0) {
+		return m.entryAt.Errorf("%s is not the name of a file or class; correct it", input.Quote(m.entry))
+	}
+	if file, class, ok := strings.Cut(m.entry, ":"); ok && languageOf(file) == python {
+		m.entry, m.class = file, strings.TrimSpace(class)
+	}
+	if m.entry != "" {
+		if m.entry = localPath(m.entry); !filepath.IsLocal(m.entry) {
+			return m.entryAt.Errorf("the entry %s is outside the folder; move it inside", input.Quote(m.entry))
+		}
+	}
+	return m.parseJars(f["jars"])
+}
+
+func (m *Manifest) splitInterpreter(folder string) (err error) {
+	if m.asWritten == "" {
+		return nil
+	}
+	// A path with spaces needs no more quotes than YAML's own.
+	if _, err := os.Stat(inFolder(folder, m.asWritten)); err == nil {
+		m.interpreter = []string{m.asWritten}
+		return nil
+	}
+	if m.interpreter, err = splitWords(m.asWritten); err != nil {
+		return m.interpreterAt.Errorf("%v", err)
+	}
+	return nil
+}
+
+func (m *Manifest) parseJars(n yamldoc.Node) error {
+	if !n.Exists() {
+		return nil
+	}
+	items, err := n.List("")
+	if err != nil {
+		items = []yamldoc.Node{n}
+	}
+	for _, item := range items {
+		jar, err := item.Name()
+		if err != nil {
+			return err
+		}
+		m.jars = append(m.jars, localPath(jar))
+	}
+	return nil
+}
+
+// localPath reads a path that may have been written on another system.
+func localPath(path string) string {
+	return filepath.Clean(filepath.FromSlash(strings.ReplaceAll(path, `\`, "/")))
+}
+
+func inFolder(folder, path string) string {
+	if path = localPath(path); filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(folder, path)
+}

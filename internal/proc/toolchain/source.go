@@ -1,0 +1,180 @@
+// Package toolchain turns a source file, a folder or a command into a command
+// line that speaks the agent protocol. It finds the language's tools, compiles
+// once, and keeps the result in a cache.
+package toolchain
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/agon/agon/internal/input"
+)
+
+// A Source is an outside agent that has been found but not yet built.
+type Source struct {
+	Manifest
+	language language
+	// dir is the absolute folder in which it runs. If whole is false, only the entry is the agent's own.
+	dir   string
+	whole bool
+	// words is the command of an exec: agent.
+	words []string
+	// place names it in errors.
+	place input.Place
+
+	// layout is that of its working folders, and is made for the first.
+	layingOut sync.Mutex
+	layout    *layout
+}
+
+type language int
+
+const (
+	other language = iota
+	java
+	python
+	golang
+)
+
+const execPrefix = "exec:"
+
+func languageOf(file string) language {
+	switch strings.ToLower(filepath.Ext(file)) {
+	case ".java":
+		return java
+	case ".py":
+		return python
+	case ".go":
+		return golang
+	}
+	return other
+}
+
+// Claims reports whether an argument has the form of an outside agent.
+func Claims(spec string) bool {
+	if strings.HasPrefix(spec, execPrefix) || languageOf(spec) != other || IsManifest(spec) {
+		return true
+	}
+	info, err := os.Stat(spec)
+	return err == nil && info.IsDir()
+}
+
+// Locate finds the agent that an argument names. It runs nothing. A folder that
+// exists but is not in order gives a source, for its name, as well as an error.
+func Locate(spec string) (*Source, error) {
+	if command, ok := strings.CutPrefix(spec, execPrefix); ok {
+		return locateCommand(command)
+	}
+	info, err := os.Stat(spec)
+	if err != nil {
+		return nil, input.FileError(spec, "read", err)
+	}
+	if !info.IsDir() && IsManifest(spec) {
+		return Locate(filepath.Dir(spec))
+	}
+	path, err := filepath.Abs(spec)
+	if err != nil {
+		return nil, err
+	}
+	s := &Source{place: input.Place{Source: spec}}
+	if info.IsDir() {
+		s.dir, s.whole, s.Name = path, true, input.Line(filepath.Base(path))
+		return s, s.readFolder(spec)
+	}
+	if path, err = filepath.EvalSymlinks(path); err != nil {
+		return nil, input.FileError(spec, "read", err)
+	}
+	s.dir, s.entry, s.language, s.Name = filepath.Dir(path), filepath.Base(path), languageOf(spec), input.Stem(spec)
+	return s, nil
+}
+
+func locateCommand(command string) (*Source, error) {
+	words, err := splitWords(command)
+	if err != nil {
+		return nil, input.Errorf("%s: %v", input.Quote(execPrefix+command), err)
+	}
+	dir, err := os.Getwd()
+	name := []rune(input.Line(command))
+	return &Source{
+		Manifest: Manifest{Name: string(name[:min(len(name), input.MaxName)])},
+		dir:      dir, words: words, place: input.Place{Source: execPrefix + input.Line(command)},
+	}, err
+}
+
+// readFolder settles the language and the entry, from the manifest or else from the files.
+func (s *Source) readFolder(spec string) error {
+	if err := s.readManifest(spec); err != nil {
+		return err
+	}
+	if s.entry != "" {
+		if _, err := os.Stat(filepath.Join(s.dir, s.entry)); err == nil {
+			s.language = languageOf(s.entry)
+			return nil
+		}
+	}
+	files, err := s.files()
+	if err != nil {
+		return err
+	}
+	return s.settle(files, s.read)
+}
+
+// settle finds the language and the entry when the manifest names no file that exists.
+func (s *Source) settle(files []string, read func(file string) (string, error)) error {
+	found := map[language][]string{}
+	for _, file := range files {
+		found[languageOf(file)] = append(found[languageOf(file)], file)
+	}
+	if s.entry != "" {
+		if len(found[java]) == 0 || languageOf(s.entry) != other || strings.ContainsAny(s.entry, `/\`) {
+			return s.entryAt.Errorf("%s", input.Unknown("file", s.entry, files))
+		}
+		s.language, s.class, s.entry = java, s.entry, ""
+		return nil
+	}
+	delete(found, other)
+	switch {
+	case len(found) == 0:
+		return s.place.Errorf("this folder has no .java, .py or .go file; name the agent's own file, or give entry: and interpreter: in %s", manifestName)
+	case len(found) > 1:
+		return s.place.Errorf("this folder has sources in several languages; name the agent's file with entry: in %s", manifestName)
+	case found[java] != nil:
+		s.language = java
+	case found[golang] != nil:
+		s.language = golang
+	default:
+		s.language = python
+		return s.choosePythonEntry(found[python], read)
+	}
+	return nil
+}
+
+// choosePythonEntry takes the only file, or else the only one that uses the kit.
+func (s *Source) choosePythonEntry(files []string, read func(file string) (string, error)) error {
+	candidates := files
+	if len(files) > 1 {
+		candidates = slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+			text, _ := read(file)
+			return strings.HasPrefix(filepath.Base(file), "test_") || !strings.Contains(text, "import agon") && !strings.Contains(text, "from agon")
+		})
+	}
+	if len(candidates) != 1 {
+		return s.place.Errorf("cannot tell which of %s is the agent; name it with entry: in %s", input.List(files, "and"), manifestName)
+	}
+	s.entry = candidates[0]
+	return nil
+}
+
+// IsCommand reports whether the agent is a command that the user typed, and not files that someone handed in.
+func (s *Source) IsCommand() bool { return s.words != nil }
+
+// own returns what belongs to the agent, and nothing beside it.
+func (s *Source) own() string {
+	if s.whole {
+		return s.dir
+	}
+	return filepath.Join(s.dir, s.entry)
+}

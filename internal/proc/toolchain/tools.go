@@ -1,0 +1,91 @@
+package toolchain
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os/exec"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/agon/agon/internal/proc/sandbox"
+)
+
+// A Tool is a language's runtime, as found on this machine.
+type Tool struct {
+	Path, Version string
+	// roots are the files and folders that it needs to run.
+	roots []string
+	// caches are the variables that tell an unconfined Go where the user's modules and builds are.
+	caches []string
+}
+
+// A Finding says whether a language can be used here.
+type Finding struct {
+	Language string
+	Tool
+	// Problem says what is missing and how to get it, or is nil.
+	Problem error
+}
+
+// Survey looks for each language's tools.
+func Survey(ctx context.Context) []Finding {
+	var b Builder
+	findings := []Finding{{Language: "Java"}, {Language: "Python"}, {Language: "Go"}}
+	for i, find := range []func(context.Context) (Tool, error){b.findJava, b.findPython, b.findGo} {
+		findings[i].Tool, findings[i].Problem = find(ctx)
+	}
+	return findings
+}
+
+// ask returns all that one of the host's own tools prints, or "" if it fails.
+func ask(ctx context.Context, env []string, path string, args ...string) string {
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	var out []byte
+	err := sandbox.Retry(ctx, func() (err error) {
+		cmd := exec.CommandContext(ctx, path, args...)
+		cmd.Env, cmd.WaitDelay = env, time.Second
+		out, err = cmd.CombinedOutput()
+		if err != nil && sandbox.MentionsShortage(string(out)) {
+			return cmp.Or(sandbox.CheckRoom(0), err)
+		}
+		return sandbox.AsShortage(err)
+	})
+	if err != nil {
+		return ""
+	}
+	return string(out)
+}
+
+// askJSON reads the first JSON object among what a tool prints, and reports whether there was one.
+func askJSON(ctx context.Context, into any, env []string, path string, args ...string) bool {
+	_, rest, _ := strings.Cut(ask(ctx, env, path, args...), "{")
+	return json.NewDecoder(strings.NewReader("{"+rest)).Decode(into) == nil
+}
+
+// atLeast compares a version such as "3.11.7" or "17-ea" with a least one.
+func atLeast(version string, least ...int) bool {
+	parts := strings.FieldsFunc(version, func(r rune) bool { return r < '0' || r > '9' })
+	for i, want := range least {
+		if i == len(parts) {
+			return false
+		}
+		if got, _ := strconv.Atoi(parts[i]); got != want {
+			return got > want
+		}
+	}
+	return true
+}
+
+// missing says what is needed, what was found instead, and how to get it on this system.
+func missing(need, found string, byOS map[string]string, site string) error {
+	how := "get it from " + site
+	if command := byOS[runtime.GOOS]; command != "" {
+		how = fmt.Sprintf("install it with `%s`, or from %s", command, site)
+	}
+	return fmt.Errorf("%s is needed, but %s; %s", need, found, how)
+}

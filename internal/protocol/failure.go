@@ -1,0 +1,89 @@
+package protocol
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"github.com/agon/agon/fault"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/proc/sandbox"
+)
+
+// maxSent bounds each line that a fault quotes.
+const maxSent = 2000
+
+// fail ends the process and records why. A crash with no detail is described by how it ended.
+func (p *process) fail(kind fault.Kind, turn int, format string, args ...any) {
+	f := &fault.Error{Kind: kind, Turn: turn, Detail: fmt.Sprintf(format, args...), Sent: p.lastSent()}
+	p.err = f
+	// Only a process that is already dying gets time to finish its stack trace.
+	local := p.child != nil
+	if local && kind != fault.Crashed {
+		p.kill()
+	}
+	p.stop()
+	if err := p.ctx.Err(); err != nil {
+		p.err = err
+		return
+	}
+	evidence := f.Detail
+	f.Log = p.log.tail()
+	if f.Detail == "" {
+		f.Detail, evidence = p.ending(), p.log.evidence()
+	}
+	if local {
+		if err := p.hostsFailure(kind, evidence); err != nil {
+			p.err = err
+			return
+		}
+	}
+	f.Detail, f.Log = p.workdir.Uncover(f.Detail), p.workdir.Uncover(f.Log)
+	switch {
+	case kind == fault.Crashed && (p.exit.OutOfMemory || sandbox.MentionsMemory(evidence)):
+		f.Kind = fault.OutOfMemory
+		if p.host.Memory > 0 && p.line == nil {
+			f.Detail += "; its --agent-memory is " + ShowSize(p.host.Memory)
+		}
+	case !p.ready && kind != fault.Garbled:
+		f.Kind = fault.DidNotStart
+	}
+}
+
+func (p *process) failStray(turn int, line []byte, game string) {
+	p.fail(fault.Garbled, turn, `it sent %s where an answer with "game":%s belongs; answer each move once, and nothing else`, input.Quote(string(line)), game)
+}
+
+func (p *process) ending() string {
+	switch {
+	case p.exit.Limit != "":
+		return "it was stopped because it " + p.exit.Limit
+	case p.program.source == nil:
+		return "it stopped; see its own stack trace"
+	case p.expired:
+		return "it closed its standard output"
+	case p.exit.Signal != "":
+		return "it was ended by the signal " + p.exit.Signal
+	case p.exit.Code == 0:
+		return "it exited without answering; keep running until standard input ends"
+	}
+	return fmt.Sprint("it exited with code ", p.exit.Code)
+}
+
+// lastSent returns the unanswered lines, without the end of an earlier game.
+func (p *process) lastSent() string {
+	var lines []string
+	for line := range bytes.Lines(p.sent) {
+		if !bytes.HasPrefix(line, []byte(`{"type":"end"`)) {
+			lines = append(lines, clip(string(bytes.TrimSpace(line)), maxSent))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func clip(text string, bytes int) string {
+	if len(text) <= bytes {
+		return text
+	}
+	return strings.ToValidUTF8(text[:bytes], "") + "..."
+}

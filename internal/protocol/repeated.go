@@ -1,0 +1,195 @@
+package protocol
+
+import (
+	"encoding/json"
+	"strconv"
+	"time"
+
+	"github.com/agon/agon/fault"
+	"github.com/agon/agon/game"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/repeated"
+)
+
+// quick is the longest that an agent's last move may have taken for it to think
+// at the same time as its opponent. Slower ones take turns, so that they do not
+// compete for a CPU while on the clock.
+const quick = 2 * time.Millisecond
+
+// A Briefing is one side of a game in the protocol's words. It is immutable.
+type Briefing struct {
+	side game.Side
+	// start holds the start message's keys. The rest are values in JSON.
+	start                    []byte
+	actions, opponentActions []string
+	types, opponentTypes     []string
+	payoffs                  [][2]json.Number // by outcome: mine and the opponent's
+	index                    map[string]int   // of the actions, by folded name
+}
+
+// Brief words one side of a game.
+func Brief(side game.Side) *Briefing {
+	g, me, opponent := side.Game(), side.Me(), side.Opponent()
+	b := &Briefing{
+		side: side, index: input.Index(me.Actions), payoffs: make([][2]json.Number, g.NumOutcomes()),
+		actions: quoteAll(me.Actions), opponentActions: quoteAll(opponent.Actions), types: quoteAll(me.TypeNames()), opponentTypes: quoteAll(opponent.TypeNames()),
+	}
+	exact := make([][2]string, len(b.payoffs))
+	for i := range b.payoffs {
+		for j, role := range [2]game.Role{side.Role(), side.Role().Other()} {
+			p := g.Payoff(role, g.Outcome(i))
+			b.payoffs[i][j], exact[i][j] = report.Number(p), p.RatString()
+		}
+	}
+	keys, _ := json.Marshal(struct {
+		Name      string `json:"name"`
+		Role      string `json:"role"`
+		Symmetric bool   `json:"symmetric"`
+		Me        any    `json:"me"`
+		Opponent  any    `json:"opponent"`
+		Payoffs   any    `json:"payoffs"`
+		Exact     any    `json:"exact_payoffs"`
+	}{g.Name(), side.Role().String(), g.Symmetric(), describe(me), describe(opponent), nest(side, b.payoffs), nest(side, exact)})
+	b.start = append([]byte{','}, keys[1:len(keys)-1]...)
+	return b
+}
+
+// quoteAll gives a player without types the one type null.
+func quoteAll(names []string) []string {
+	if len(names) == 0 {
+		return []string{"null"}
+	}
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		text, _ := json.Marshal(name)
+		quoted[i] = string(text)
+	}
+	return quoted
+}
+
+func describe(p game.Player) any {
+	type ownType struct {
+		Name        string      `json:"name"`
+		Probability json.Number `json:"probability"`
+		Exact       string      `json:"exact"`
+	}
+	types := []ownType{}
+	for _, t := range p.Types {
+		types = append(types, ownType{t.Name, report.Number(t.Probability), t.Probability.RatString()})
+	}
+	return struct {
+		Name    string    `json:"name"`
+		Actions []string  `json:"actions"`
+		Types   []ownType `json:"types"`
+	}{p.Name, p.Actions, types}
+}
+
+// nest arranges values by own type, the opponent's, own action and the opponent's.
+func nest[T any](side game.Side, byOutcome []T) [][][][]T {
+	all := make([][][][]T, side.NumTypes())
+	for mine := range all {
+		all[mine] = make([][][]T, side.NumOpponentTypes())
+		for theirs := range all[mine] {
+			for action := range side.NumActions() {
+				row := make([]T, side.NumOpponentActions())
+				for reply := range row {
+					p := game.Play{Action: action, OpponentAction: reply, Type: mine, OpponentType: theirs}
+					row[reply] = byOutcome[side.Game().Index(p.Outcome(side.Role()))]
+				}
+				all[mine][theirs] = append(all[mine][theirs], row)
+			}
+		}
+	}
+	return all
+}
+
+func (b *Briefing) find(action json.RawMessage) (int, bool) {
+	for i, quoted := range b.actions {
+		if quoted == string(action) {
+			return i, true
+		}
+	}
+	var name string
+	json.Unmarshal(action, &name)
+	i, ok := b.index[input.Fold(name)]
+	return i, ok
+}
+
+func (b *Briefing) appendLast(m []byte, p game.Play, ok bool) []byte {
+	if !ok {
+		return append(m, `,"last":null`...)
+	}
+	payoffs := b.payoffs[b.side.Game().Index(p.Outcome(b.side.Role()))]
+	for _, part := range [...]string{
+		`,"last":{"action":`, b.actions[p.Action], `,"opponent_action":`, b.opponentActions[p.OpponentAction],
+		`,"my_type":`, b.types[p.Type], `,"opponent_type":`, b.opponentTypes[p.OpponentType],
+		`,"payoff":`, string(payoffs[0]), `,"opponent_payoff":`, string(payoffs[1]), "}",
+	} {
+		m = append(m, part...)
+	}
+	return m
+}
+
+// Agent returns the seat as an agent on one side of a repeated game.
+func (s *Seat) Agent(b *Briefing) repeated.Agent { return &agent{Seat: s, briefing: b} }
+
+type agent struct {
+	*Seat
+	briefing *Briefing
+	asked    int // the round last queued
+	state    json.RawMessage
+}
+
+func (a *agent) Prompt(v *repeated.View) {
+	if p := a.process; p.err == nil && p.line != nil {
+		a.ask(v)
+		p.flush()
+	} else if p.err == nil && a.asked > 0 && a.latest < quick && p.child != nil {
+		a.ask(v)
+		p.timed(a.limit(), p.flush) // if that fails, so does the answer
+	}
+}
+
+func (a *agent) ask(v *repeated.View) {
+	if a.game == "" {
+		a.queue(append(a.begin(Repeated, v.Random()), a.briefing.start...))
+		a.appendEnd = func(m []byte, _ bool) []byte {
+			last, ok := v.Last()
+			return a.briefing.appendLast(m, last, ok && v.Played() == a.asked)
+		}
+	}
+	a.asked = v.Played() + 1
+	m := strconv.AppendInt(append(a.open("move"), `,"round":`...), int64(a.asked), 10)
+	last, ok := v.Last()
+	a.queue(a.briefing.appendLast(append(append(m, `,"my_type":`...), a.briefing.types[v.Type()]...), last, ok))
+}
+
+func (a *agent) Act(v *repeated.View) int {
+	if a.process.err != nil {
+		return -1
+	}
+	if a.asked <= v.Played() {
+		a.ask(v)
+	}
+	reply, ok := a.answer(a.asked)
+	if !ok {
+		return -1
+	}
+	action, legal := a.briefing.find(reply.Action)
+	a.state = reply.State
+	if !legal {
+		a.process.fail(fault.IllegalMove, a.asked, "its action was %s, and in %s it must be %s",
+			quoteRaw(reply.Action), a.briefing.side.Game().Name(), input.List(a.briefing.actions, "or"))
+		return -1
+	}
+	return action
+}
+
+func (a *agent) State() string {
+	var label string
+	if json.Unmarshal(a.state, &label) != nil {
+		label = string(a.state)
+	}
+	return clip(label, 60)
+}

@@ -1,0 +1,172 @@
+package protocol
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/agon/agon/fault"
+	"github.com/agon/agon/game"
+	"github.com/agon/agon/gather"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/random"
+	"github.com/agon/agon/repeated"
+)
+
+// A Responder is the agent's end of one game, for a strategy in this process.
+// It appends the answer to a move's line, without a line break.
+type Responder func(answer, line []byte) ([]byte, error)
+
+// A Starter returns the responder for a game's start line. It and all its responders are for one goroutine.
+type Starter func(line []byte) (Responder, error)
+
+// startMessage holds the keys that a strategy cannot know beforehand.
+type startMessage struct {
+	Game        int
+	Seed        uint64 `json:",string"`
+	Role        string
+	N, L, W, ID int
+}
+
+// AgentStarter prepares a strategy for both roles of a game.
+func AgentStarter(ctx context.Context, s repeated.Strategy, g *game.Game) (Starter, error) {
+	roles := map[string]*hearing{}
+	for _, role := range [...]game.Role{game.Row, game.Column} {
+		side := g.Side(role)
+		if roles[side.Role().String()] != nil {
+			continue
+		}
+		newAgent, err := s.Prepare(ctx, side)
+		if err != nil {
+			return nil, err
+		}
+		roles[side.Role().String()] = &hearing{Brief(side), newAgent, map[string]heard{}}
+	}
+	return func(line []byte) (Responder, error) {
+		var m startMessage
+		if json.Unmarshal(line, &m) != nil || roles[m.Role] == nil {
+			return nil, errUnreadable(line)
+		}
+		h := roles[m.Role]
+		agent, relay, opening := h.newAgent(), repeated.NewRelay(h.side, random.StreamAt(m.Seed)), fmt.Sprintf(`{"game":%d,"action":`, m.Game)
+		return func(answer, line []byte) ([]byte, error) {
+			move, err := h.hear(line)
+			if err != nil {
+				return nil, err
+			}
+			if move.follows {
+				relay.Add(move.last)
+			}
+			action := agent.Act(relay.View(move.ownType))
+			if action < 0 || action >= len(h.actions) {
+				return nil, fault.Illegal(agent, 0, fmt.Sprintf("it chose action %d, and has only 0 to %d", action, len(h.actions)-1))
+			}
+			return append(append(append(answer, opening...), h.actions[action]...), '}'), nil
+		}, nil
+	}, nil
+}
+
+// A hearing reads the move lines of one side of a game.
+type hearing struct {
+	*Briefing
+	newAgent func() repeated.Agent
+	// known is by the text after the round, of which a game has few.
+	known map[string]heard
+}
+
+type heard struct {
+	ownType int
+	follows bool
+	last    game.Play
+}
+
+const mostKnown = 1 << 14
+
+func (h *hearing) hear(line []byte) (move heard, err error) {
+	_, rest, usual := bytes.Cut(line, []byte(`,"my_type":`))
+	if move, ok := h.known[string(rest)]; ok {
+		return move, nil
+	}
+	var m struct {
+		MyType json.RawMessage `json:"my_type"`
+		Last   map[string]json.RawMessage
+	}
+	err = json.Unmarshal(line, &m)
+	find := func(quoted []string, name json.RawMessage) int {
+		i := slices.Index(quoted, string(name))
+		if i < 0 {
+			err = errors.ErrUnsupported
+		}
+		return i
+	}
+	move.ownType, move.follows = find(h.types, m.MyType), m.Last != nil
+	if move.follows {
+		move.last = game.Play{
+			Action: find(h.actions, m.Last["action"]), OpponentAction: find(h.opponentActions, m.Last["opponent_action"]),
+			Type: find(h.types, m.Last["my_type"]), OpponentType: find(h.opponentTypes, m.Last["opponent_type"]),
+		}
+	}
+	if err != nil {
+		return move, errUnreadable(line)
+	}
+	if usual && len(h.known) < mostKnown {
+		h.known[string(rest)] = move
+	}
+	return move, nil
+}
+
+// PlayerStarter prepares a strategy for each board as it first comes.
+func PlayerStarter(ctx context.Context, s gather.Strategy) Starter {
+	prepared := map[gather.Board]func() gather.Player{}
+	return func(line []byte) (Responder, error) {
+		var m startMessage
+		if json.Unmarshal(line, &m) != nil {
+			return nil, errUnreadable(line)
+		}
+		board := gather.Board{N: m.N, L: m.L, W: m.W}
+		relay, err := gather.NewRelay(board, m.ID, random.StreamAt(m.Seed))
+		if err == nil && prepared[board] == nil {
+			prepared[board], err = s.Prepare(ctx, board)
+		}
+		if err != nil {
+			return nil, err
+		}
+		player, opening := prepared[board](), fmt.Sprintf(`{"game":%d,"move":`, m.Game)
+		return func(answer, line []byte) ([]byte, error) {
+			view, err := hearView(relay, line)
+			if err != nil {
+				return nil, err
+			}
+			move := player.Move(view)
+			if !move.Legal() {
+				return nil, fault.Illegal(player, 0, fmt.Sprintf("%v is not one of the nine moves", move))
+			}
+			return append(strconv.AppendQuote(append(answer, opening...), move.String()), '}'), nil
+		}, nil
+	}
+}
+
+func hearView(relay *gather.Relay, line []byte) (*gather.View, error) {
+	var m struct {
+		Turn  int
+		Units []int
+		View  [gather.NumMoves]struct{ Players, Marks []int }
+	}
+	if json.Unmarshal(line, &m) != nil {
+		return nil, errUnreadable(line)
+	}
+	var players, marks [gather.NumMoves]gather.Set
+	for i, seen := range m.View {
+		place := gather.MoveBy(i%3-1, i/3-1)
+		players[place], marks[place] = gather.SetOf(seen.Players...), gather.SetOf(seen.Marks...)
+	}
+	return relay.View(m.Turn, gather.SetOf(m.Units...), players, marks), nil
+}
+
+func errUnreadable(line []byte) error {
+	return fmt.Errorf("the message %s is not of the game that it joined", input.Quote(string(line)))
+}

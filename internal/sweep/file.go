@@ -1,0 +1,211 @@
+package sweep
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agon/agon/catalog"
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/input/yamldoc"
+	"github.com/agon/agon/internal/num"
+	"github.com/agon/agon/random"
+)
+
+const fileVersion = 1
+
+// Load reads an experiment file, and the files that it names.
+func Load(path string, c *catalog.Catalog) (*Study, error) {
+	data, err := input.ReadFile(path, yamldoc.MaxSize)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, data, c)
+}
+
+// Parse is [Load] for a file that has been read. The paths in it start from the folder of path.
+func Parse(path string, data []byte, c *catalog.Catalog) (*Study, error) {
+	root, err := yamldoc.Parse(path, data)
+	if err != nil {
+		return nil, err
+	}
+	if !root.IsMap() {
+		return nil, root.Expected("keys such as family: and settings:")
+	}
+	// The version comes first, since a newer file may have keys that are unknown here.
+	entries, err := root.Entries("an experiment")
+	for _, e := range entries {
+		if input.Fold(e.Name) == "version" {
+			err = e.Value.CheckVersion(fileVersion)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	f, err := root.Fields("version", "title", "family", "command", "seed", "repeats", "game", "agents", "players", "settings", "sweep", "keep")
+	if err != nil {
+		return nil, err
+	}
+	s := &Study{path: path, keepAt: f["keep"].Place(), repeatsAt: f["repeats"].Place()}
+	if s.source, err = input.Text(path, data); err != nil {
+		return nil, err
+	}
+	if err := s.parseHeading(root, f); err != nil {
+		return nil, err
+	}
+	if err := s.parseSettings(f); err != nil {
+		return nil, err
+	}
+	return s, s.findInputs(c)
+}
+
+func (s *Study) parseHeading(root yamldoc.Node, f yamldoc.Fields) (err error) {
+	var families, commands []string
+	for _, k := range experiment.Kinds() {
+		families = append(families, k.Family)
+	}
+	families = slices.Compact(families)
+	if !f["family"].Exists() {
+		return root.Errorf("family is missing; add a line such as \"family: spatial\", with %s", input.List(families, "or"))
+	}
+	if s.Family, err = choose(f["family"], "family", families); err != nil {
+		return err
+	}
+	for _, k := range experiment.Kinds() {
+		if k.Family == s.Family {
+			commands = append(commands, k.Command)
+		}
+	}
+	s.Command = commands[0]
+	if f["command"].Exists() {
+		if s.Command, err = choose(f["command"], "command", commands); err != nil {
+			return err
+		}
+	}
+	if s.Title, err = f["title"].Line(); err != nil {
+		return err
+	}
+	if f["repeats"].Exists() {
+		text, err := f["repeats"].Text()
+		if err != nil {
+			return err
+		}
+		repeats, err := num.ParseInt(text, 1, maxRepeats)
+		s.Repeats = int64(repeats)
+		if err != nil {
+			return f["repeats"].Blame(err)
+		}
+	}
+	s.Keep, err = parseValue(f["keep"])
+	return err
+}
+
+func choose(n yamldoc.Node, what string, known []string) (string, error) {
+	text, err := n.Text()
+	if err == nil {
+		text, err = input.Choose(what, text, known)
+	}
+	return text, n.Blame(err)
+}
+
+func (s *Study) parseSettings(f yamldoc.Fields) error {
+	k, seen := s.kind(), map[string]bool{}
+	names := settingNames(k)
+	name := func(key yamldoc.Node, text string) (string, error) {
+		base, parameter, dotted := strings.Cut(strings.TrimPrefix(strings.TrimSpace(text), "--"), ".")
+		base = strings.ReplaceAll(input.Fold(base), "_", "-")
+		switch {
+		case k.Entrants != "" && (base == "agents" || base == "players"):
+			base = k.Entrants
+		case slices.Contains([]string{"threads", "format", "out", "db"}, base):
+			return "", key.Errorf("%s is not part of an experiment; give --%s to agon run", base, base)
+		case strings.HasPrefix(base, "checkpoint"):
+			return "", key.Errorf("an experiment keeps its checkpoints in its database; remove this line, and see agon run --help")
+		case !slices.Contains(names, base):
+			return "", key.Errorf("%s", input.Unknown("setting", base, names))
+		}
+		if dotted {
+			base += "." + input.Fold(parameter)
+		}
+		if seen[base] {
+			return "", key.Errorf("%s is given twice; keep one, under settings or under sweep", base)
+		}
+		seen[base] = true
+		return base, nil
+	}
+	var fixed, swept []yamldoc.Entry
+	for _, key := range []string{"seed", "game", "agents", "players"} {
+		if f[key].Exists() && (key != "seed" || slices.Contains(names, key)) {
+			fixed = append(fixed, yamldoc.Entry{Name: key, Key: f[key], Value: f[key]})
+		}
+	}
+	for _, part := range []struct {
+		key  string
+		into *[]yamldoc.Entry
+	}{{"settings", &fixed}, {"sweep", &swept}} {
+		if f[part.key].Exists() {
+			entries, err := f[part.key].Entries("names with values, as in \"size: 200\"")
+			*part.into = append(*part.into, entries...)
+			if err != nil {
+				return err
+			}
+		}
+	}
+	for _, e := range fixed {
+		a := Axis{Values: make([]Value, 1), place: e.Value.Place()}
+		var err error
+		if a.Name, err = name(e.Key, e.Name); err != nil {
+			return err
+		}
+		if e.Value.IsMap() {
+			return e.Value.Errorf("a setting has one value; to try a range of them, move %s under sweep", a.Name)
+		}
+		if a.Values[0], err = parseValue(e.Value); err != nil {
+			return err
+		}
+		if len(a.Values[0]) == 0 {
+			return e.Key.Errorf("%s has no value; give it one, or remove the line", a.Name)
+		}
+		if a.Name != "seed" {
+			s.Settings = append(s.Settings, a)
+			continue
+		}
+		seed, err := random.ParseSeed(strings.Join(a.Values[0], ","))
+		s.Seed = seed.String()
+		if err != nil {
+			return e.Value.Blame(err)
+		}
+	}
+	for _, e := range swept {
+		a := Axis{place: e.Value.Place()}
+		var err error
+		if a.Name, err = name(e.Key, e.Name); err != nil {
+			return err
+		}
+		if a.Values, err = parseValues(e.Key, e.Value, spelling(k, a.Name)); err != nil {
+			return err
+		}
+		s.Sweep = append(s.Sweep, a)
+		if s.Points() > MaxPoints {
+			return e.Key.Errorf("the sweep is past the limit of %d points; take fewer values", MaxPoints)
+		}
+	}
+	if k.Game && !seen["game"] {
+		return input.Place{Source: s.path}.Errorf("the game is missing; add a line such as \"game: ipd\" under settings")
+	}
+	return nil
+}
+
+// settingNames lists a kind's flags, and its arguments.
+func settingNames(k experiment.Kind) (names []string) {
+	if k.Game {
+		names = append(names, "game")
+	}
+	if k.Entrants != "" {
+		names = append(names, k.Entrants)
+	}
+	for _, s := range k.New().Settings() {
+		names = append(names, s.Name)
+	}
+	return names
+}

@@ -1,0 +1,100 @@
+package sweep
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/agon/agon/catalog"
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/report"
+)
+
+// A lab is a folder with an experiment file in it.
+type lab struct {
+	testing.TB
+	experiment.Silent
+	dir     string
+	catalog *catalog.Catalog
+	threads int
+
+	mu    sync.Mutex
+	notes strings.Builder
+}
+
+func newLab(t testing.TB) *lab {
+	return &lab{TB: t, dir: t.TempDir(), catalog: catalog.Builtin(), threads: 2}
+}
+
+func (l *lab) Note(text string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.notes.WriteString(text + "\n")
+}
+
+func (l *lab) runtime() experiment.Runtime {
+	return experiment.Runtime{Catalog: l.catalog, Threads: l.threads, Monitor: l}
+}
+
+func (l *lab) path(name string) string { return filepath.Join(l.dir, name) }
+
+func (l *lab) must(err error) {
+	l.Helper()
+	if err != nil {
+		l.Fatal(err)
+	}
+}
+
+func (l *lab) write(name, text string) {
+	l.must(os.MkdirAll(filepath.Dir(l.path(name)), 0o777))
+	l.must(os.WriteFile(l.path(name), []byte(text), 0o666))
+}
+
+func (l *lab) begin(text, db string, shard Shard) *Run {
+	l.Helper()
+	s, err := Parse(l.path("x.yaml"), []byte(text), l.catalog)
+	l.must(err)
+	r, err := Begin(l.Context(), s, l.path(db), shard, l.runtime())
+	l.must(err)
+	return r
+}
+
+// run returns how many jobs it had to play.
+func (l *lab) run(text, db string, shard Shard) int64 {
+	l.Helper()
+	r := l.begin(text, db, shard)
+	left := r.Left()
+	l.must(r.PlayHere(l.Context(), BenchOptions{}))
+	l.must(r.Close())
+	return left
+}
+
+func (l *lab) open(db string) *Results {
+	l.Helper()
+	r, err := OpenResults(l.Context(), l.path(db))
+	l.must(err)
+	l.Cleanup(func() { r.Close() })
+	return r
+}
+
+func (l *lab) text(r report.Report, format string) string {
+	l.Helper()
+	var text bytes.Buffer
+	l.must(report.Write(l.Context(), &text, r, format))
+	return text.String()
+}
+
+// results returns the summary and every job.
+func (l *lab) results(db string) string {
+	l.Helper()
+	r := l.open(db)
+	defer r.Close()
+	summary, err := r.Summary(l.Context())
+	l.must(err)
+	text := l.text(summary, report.JSON) + l.text(r.Raw(l.Context()), report.CSV)
+	l.must(r.Err())
+	return text
+}

@@ -1,0 +1,145 @@
+package html
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/internal/sweep"
+)
+
+// The kinds of chart.
+const (
+	standings  = "standings"
+	headToHead = "head-to-head"
+	curves     = "curves"
+	phases     = "phases"
+	series     = "series"
+)
+
+// A Choice overrides what would be plotted. Its zero value overrides nothing.
+type Choice struct {
+	plot, measure, x, y string
+	at                  []pin
+}
+
+// A pin holds a swept setting or a label to one value.
+type pin struct{ name, value string }
+
+// Settings are bound to the choice.
+func (c *Choice) Settings() []*setting.Setting {
+	return []*setting.Setting{
+		setting.Choice(&c.plot, "plot", []string{standings, headToHead, curves, phases, series}, "the chart for a picture file (default: the report's first)"),
+		setting.Text(&c.measure, "measure", "NAME", "the figure to plot, by its name in JSON and CSV"),
+		setting.Text(&c.x, "x", "SETTING", "the swept setting to plot across"),
+		setting.Text(&c.y, "y", "SETTING", "the swept setting to plot up a phase diagram, or with a curve for each value"),
+		setting.New(&c.at, "at", "SETTING=VALUE", "plot only this value of a swept setting, or only this agent; may be repeated", func(text string) ([]pin, error) {
+			name, value, ok := strings.Cut(text, "=")
+			if !ok || strings.TrimSpace(name) == "" {
+				return nil, input.Errorf("%s is not a setting and a value; write both, as in noise=0.01", input.Quote(text))
+			}
+			return append(c.at, pin{strings.TrimSpace(name), strings.TrimSpace(value)}), nil
+		}, describePins),
+	}
+}
+
+// Given returns the name of a setting that has a value, or "".
+func (c *Choice) Given() string {
+	for _, s := range c.Settings() {
+		if s.String() != "" {
+			return s.Name
+		}
+	}
+	return ""
+}
+
+// Check finds, before any job is played, a name or a swept value that a study's results cannot have.
+// Measures, and the values of labels, are known only from the results.
+func (c *Choice) Check(s *sweep.Study) error {
+	var across, pinnable []string
+	for _, a := range s.Sweep {
+		across = append(across, a.Name)
+		if !slices.ContainsFunc(c.at, func(p pin) bool { return sameName(p.name, a.Name) }) {
+			continue
+		}
+		swept := sweep.SweptAxis{Name: a.Name}
+		for _, value := range a.Values {
+			swept.Values = append(swept.Values, strings.Join(value, ","))
+		}
+		if _, err := newAxis(swept, c.at); err != nil {
+			return err
+		}
+	}
+	switch s.Family {
+	case "spatial":
+		across = append(across, "strategy")
+	case "gather":
+		pinnable = []string{"n", "l", "w", "teams"}
+		fallthrough
+	default:
+		across = append(across, "agent")
+	}
+	return c.checkNames(across, slices.Concat(across, pinnable))
+}
+
+// checkNames holds the choice to what can be an axis, and to what can be pinned.
+func (c *Choice) checkNames(across, pinnable []string) error {
+	for _, p := range c.at {
+		if err := checkName("at", "swept setting", p.name, pinnable); err != nil {
+			return err
+		}
+	}
+	if c.x != "" && sameName(c.x, c.y) {
+		return setting.Errorf("y", "%s is plotted across already; name another setting", input.Quote(c.y))
+	}
+	return cmp.Or(checkName("x", "swept setting", c.x, across), checkName("y", "swept setting", c.y, across))
+}
+
+// flags returns those that make the same page.
+func (c Choice) flags() (words []string) {
+	for _, flag := range [][2]string{{"--measure", c.measure}, {"--x", c.x}, {"--y", c.y}} {
+		if flag[1] != "" {
+			words = append(words, flag[:]...)
+		}
+	}
+	for _, p := range c.at {
+		words = append(words, "--at", p.name+"="+p.value)
+	}
+	return words
+}
+
+func describePins(pins []pin) string {
+	var parts []string
+	for _, p := range pins {
+		parts = append(parts, p.name+" = "+p.value)
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (p pin) holds(value string) bool {
+	if input.Fold(value) == input.Fold(p.value) {
+		return true
+	}
+	wanted, isNumber := number(p.value)
+	if isNumber {
+		x, ok := number(value)
+		return ok && x == wanted
+	}
+	return false
+}
+
+func sameName(a, b string) bool {
+	return strings.ReplaceAll(input.Fold(a), "_", "-") == strings.ReplaceAll(input.Fold(b), "_", "-")
+}
+
+func checkName(flag, what, name string, known []string) error {
+	switch {
+	case name == "" || slices.ContainsFunc(known, func(k string) bool { return sameName(k, name) }):
+		return nil
+	case len(known) == 0:
+		return setting.Errorf(flag, "this experiment sweeps nothing; leave the flag out")
+	}
+	return setting.Errorf(flag, "%s", input.Unknown(what, name, known))
+}

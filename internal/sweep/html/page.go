@@ -1,0 +1,173 @@
+// Package html shows an experiment's results: it chooses the charts that suit
+// them, and writes those with the tables as one HTML page.
+//
+// [Read] goes through the points once, and holds a bounded part of what they
+// give. A [Page] needs the database no more, and depends on nothing but it.
+package html
+
+import (
+	"context"
+	"slices"
+
+	"github.com/agon/agon/internal/chart"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/internal/sweep"
+)
+
+// A Chart is a plot with its words.
+type Chart struct {
+	// Kind is one of the choices of the setting plot.
+	Kind, Title, Caption string
+	chart                chart.Chart
+}
+
+// Inline lays the chart out without its words, for a page that shows them itself.
+func (c Chart) Inline(width float64) *chart.Figure {
+	return c.chart.Figure(chart.Layout{Width: width, Title: c.Title, Inline: true})
+}
+
+// Figure lays the chart out to stand alone.
+func (c Chart) Figure() *chart.Figure {
+	return c.chart.Figure(chart.Layout{Width: 800, Title: c.Title, Subtitle: c.Caption})
+}
+
+// A Page is all that is shown of one experiment.
+type Page struct {
+	choice Choice
+	about  about
+	// measures has the chief one first.
+	measures []*measure
+	// names lists every measure, plotted or not.
+	names []string
+	// charts answer the experiment's question, and others show the other measures.
+	charts, others []Chart
+	headlines      []headline
+	faults         faults
+	kept           kept
+	tables         []table
+}
+
+// Read makes the page of some results. Its error is bad input if they have nothing that the choice names.
+func Read(ctx context.Context, r *sweep.Results, choice Choice) (*Page, error) {
+	p := &Page{choice: choice, about: describe(r, choice)}
+	s, err := newSurvey(r, choice)
+	if err != nil {
+		return nil, err
+	}
+	var tournaments sample
+	var own report.Report
+	var figures figureTable
+	var models sweep.Models
+	err = r.Points(ctx, func(point *sweep.PointResult) error {
+		place, wanted := s.place(point.ID)
+		if !wanted || point.Done == 0 {
+			return nil
+		}
+		measures := s.add(place, point.Measures())
+		figures.add(point, measures)
+		models.Add(point)
+		isTournament := r.Command == "tournament" || r.Command == "compare"
+		if isTournament || len(r.Axes) == 0 {
+			own = point.Report()
+		}
+		if isTournament && own != nil {
+			t := tournament{r.Family, phrase(report.Flatten(point.Sweep)), own.JSON()}
+			tournaments.add(t)
+			p.faults.add(t)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if p.measures, err = s.finish(); err != nil {
+		return nil, err
+	}
+	if models != nil {
+		p.about.Facts = append(p.about.Facts, [2]string{"Model", models.String()})
+	}
+	p.names = s.names.names
+	p.tables = []table{figures.table()}
+	if len(r.Axes) == 0 && own != nil {
+		p.tables = tablesOf(own.Text())
+	}
+	if err := p.choose(ctx, tournaments.kept, len(r.Axes) > 0); err != nil {
+		return nil, err
+	}
+	return p, p.kept.read(ctx, r, s)
+}
+
+// mostMeasures is how many get a chart or a headline.
+const mostMeasures = 8
+
+// choose takes a lone tournament's charts from its own report, which knows of roles and boards, and all others from the measures.
+func (p *Page) choose(ctx context.Context, tournaments []tournament, swept bool) error {
+	if p.choice.measure != "" || p.choice.x != "" && !swept {
+		tournaments = nil
+	}
+	for i, m := range p.measures[:min(len(p.measures), mostMeasures)] {
+		switch v := m.view(p.choice); {
+		case !swept && len(tournaments) > 0:
+		case v.single():
+			p.headlines = append(p.headlines, m.headline())
+		case i == 0:
+			p.charts = v.charts()
+		default:
+			p.others = append(p.others, v.charts()[0])
+		}
+	}
+	ranked := len(p.charts) > 0 && p.charts[0].Kind == standings
+	for _, t := range tournaments {
+		charts := t.charts(ctx, !swept)
+		p.charts = append(p.charts, slices.DeleteFunc(charts, func(c Chart) bool { return ranked && c.Kind == standings })...)
+	}
+	return ctx.Err()
+}
+
+// Charts returns them in the order of the page.
+func (p *Page) Charts() []Chart { return slices.Concat(p.charts, p.others, p.kept.series) }
+
+// captionAlone adds what the rest of the page would have said, so that no figure of a part passes for the whole.
+func (p *Page) captionAlone(c Chart) string {
+	all := []string{stopped(p.about.Title), c.Caption}
+	if len(p.choice.at) > 0 {
+		all = append(all, stopped("Only "+describePins(p.choice.at)))
+	}
+	for _, warning := range p.about.Warnings {
+		all = append(all, stopped(capital(warning)))
+	}
+	return sentences(all...)
+}
+
+// Chief returns the first chart, or the first of the chosen kind, which need not be on the page.
+func (p *Page) Chief() (Chart, error) {
+	if len(p.measures) == 0 {
+		return Chart{}, setting.Errorf("out", "no job has given a figure to plot yet; run the experiment further")
+	}
+	all, v := slices.Clone(p.charts), p.measures[0].view(p.choice)
+	if p.choice.plot == standings && !v.single() && len(all) > 0 && all[0].Kind != standings {
+		all = nil // those of the page are of a few points only
+	}
+	for _, kind := range []string{standings, curves, phases} {
+		if c, ok := v.chart(kind); ok {
+			all = append(all, c)
+		}
+	}
+	var kinds []string
+	for _, c := range slices.Concat(all, p.kept.series) {
+		if p.choice.plot == "" || c.Kind == p.choice.plot {
+			c.Caption = p.captionAlone(c)
+			return c, nil
+		}
+		if !slices.Contains(kinds, c.Kind) {
+			kinds = append(kinds, c.Kind)
+		}
+	}
+	needs := map[string]string{
+		headToHead: "a tournament of the repeated family, and no --measure", curves: "a swept setting",
+		phases: "two swept settings, or one and several agents", series: "keep: [series] in a spatial experiment",
+	}
+	return Chart{}, setting.Errorf("plot", "%s needs %s; these results have %s", p.choice.plot, needs[p.choice.plot], input.List(kinds, "and"))
+}

@@ -1,0 +1,190 @@
+package html
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/agon/agon/internal/chart"
+)
+
+// A dimension is a way in which a measure varies: with a swept setting, the board or the subject.
+type dimension struct {
+	chart.Scale
+	// slot is its place in an index, and picks holds what goes there for each of its values.
+	slot  int
+	picks []int
+	swept bool
+}
+
+// only returns the dimension with some of its values.
+func (d dimension) only(chosen []int) dimension {
+	part := dimension{Scale: chart.Scale{Label: d.Label}, slot: d.slot, swept: d.swept}
+	for _, i := range chosen {
+		part.Names, part.picks = append(part.Names, d.Names[i]), append(part.picks, d.picks[i])
+		if d.Values != nil {
+			part.Values = append(part.Values, d.Values[i])
+		}
+	}
+	return part
+}
+
+func (d dimension) size() int { return len(d.Names) }
+
+// The slots of an index. The swept settings follow, and a spare one is for a chart that needs more dimensions than there are.
+const (
+	spareSlot = iota
+	boardSlot
+	subjectSlot
+	firstAxisSlot
+)
+
+func nowhere() dimension { return dimension{Scale: chart.Scale{Names: []string{""}}, picks: []int{0}} }
+
+func (m *measure) at(index []int) chart.Estimate {
+	board, subject := m.estimates[index[boardSlot]], index[subjectSlot]
+	if subject >= len(board) || board[subject] == nil {
+		return chart.Unknown()
+	}
+	place := 0
+	for i := range m.axes {
+		place = place*len(m.axes[i].Names) + index[firstAxisSlot+i]
+	}
+	return board[subject][place]
+}
+
+// order returns the subjects: agents by their average with the best first, and strategies as they came.
+func (m *measure) order() []int {
+	order, means := spread(len(m.subjects.names), len(m.subjects.names)), make([]float64, len(m.subjects.names))
+	for subject := range means {
+		known := 0.0
+		for _, board := range m.estimates {
+			for i := 0; subject < len(board) && i < len(board[subject]); i++ {
+				if e := board[subject][i]; e.Known() {
+					means[subject], known = means[subject]+e.Mean, known+1
+				}
+			}
+		}
+		means[subject] /= known
+	}
+	if m.ranked() {
+		slices.SortStableFunc(order, func(a, b int) int { return m.compare(means[a], means[b]) })
+	}
+	return order
+}
+
+func (m *measure) ranked() bool { return m.key == "agent" }
+
+// compare puts the better first.
+func (m *measure) compare(a, b float64) int {
+	if lessIsBetter(m.family) {
+		return cmp.Compare(a, b)
+	}
+	return cmp.Compare(b, a)
+}
+
+// A view is a measure, with its dimensions given their parts in a chart.
+type view struct {
+	*measure
+	title string
+	// all holds those that have several values, or that the choice names.
+	all []dimension
+	// x goes across. y is the next swept setting, or what the choice names. Any of these may be [nowhere].
+	x, y, subject    dimension
+	chosenX, chosenY bool
+}
+
+func (m *measure) view(c Choice) view {
+	v := view{measure: m, title: measureTitle(m.family, m.name), x: nowhere(), y: nowhere(), subject: nowhere()}
+	include := func(s chart.Scale, slot int) {
+		d := dimension{s, slot, spread(len(s.Names), len(s.Names)), slot >= firstAxisSlot}
+		if slot == subjectSlot && m.key != "" {
+			d = d.only(m.order())
+			v.subject = d
+		}
+		isX, isY := c.x != "" && sameName(s.Label, c.x), c.y != "" && sameName(s.Label, c.y)
+		if isX {
+			v.x, v.chosenX = d, true
+		} else if isY {
+			v.y, v.chosenY = d, true
+		}
+		if isX || isY || d.size() > 1 {
+			v.all = append(v.all, d)
+		}
+	}
+	for i, a := range m.axes {
+		include(a.Scale, firstAxisSlot+i)
+	}
+	include(chart.Scale{Names: m.boards.names}, boardSlot)
+	include(chart.Scale{Label: m.key, Names: m.subjects.names}, subjectSlot)
+
+	// Numbers make a better axis than categories, and many values a better one than few.
+	merit := func(d dimension) int {
+		if d.Values != nil && d.size() > 2 {
+			return d.size() + mostHeld
+		}
+		return d.size()
+	}
+	for _, part := range []*dimension{&v.x, &v.y} {
+		if part.slot == spareSlot {
+			for _, d := range v.without(v.x, v.y) {
+				if d.swept && merit(d) > merit(*part) {
+					*part = d
+				}
+			}
+		}
+	}
+	return v
+}
+
+func (v view) single() bool { return len(v.all) == 0 }
+
+func (v view) without(a, b dimension) []dimension {
+	return slices.DeleteFunc(slices.Clone(v.all), func(d dimension) bool { return d.slot == a.slot || d.slot == b.slot })
+}
+
+// grids returns one for each of at most so many combinations of the other dimensions, and says how many have results.
+func (v view) grids(x, y dimension, most int) (grids []chart.Grid, total int) {
+	rest, combinations := v.without(x, y), 1
+	for _, d := range rest {
+		combinations *= d.size()
+	}
+	index := make([]int, firstAxisSlot+len(v.axes))
+	locate := func(index []int, combination int, each func(d dimension, value int)) {
+		for _, d := range slices.Backward(rest) {
+			index[d.slot] = d.picks[combination%d.size()]
+			each(d, combination%d.size())
+			combination /= d.size()
+		}
+	}
+	grid := func(index []int) chart.Grid {
+		return chart.Grid{X: x.Scale, Y: y.Scale, At: func(i, j int) chart.Estimate {
+			index[x.slot], index[y.slot] = x.picks[i], y.picks[j]
+			return v.at(index)
+		}}
+	}
+	var filled []int
+	probe, known := grid(index), false
+	for combination := range combinations {
+		locate(index, combination, func(dimension, int) {})
+		known = false
+		probe.Each(func(e chart.Estimate) { known = known || e.Known() })
+		if known {
+			filled = append(filled, combination)
+		}
+	}
+	for _, i := range spread(len(filled), most) {
+		own, parts := make([]int, len(index)), []string{}
+		locate(own, filled[i], func(d dimension, value int) {
+			if d.swept {
+				parts = slices.Insert(parts, 0, d.Label+" = "+d.Names[value])
+			} else {
+				parts = slices.Insert(parts, 0, d.Names[value])
+			}
+		})
+		g := grid(own)
+		g.Title = strings.Join(parts, ", ")
+		grids = append(grids, g)
+	}
+	return grids, len(filled)
+}

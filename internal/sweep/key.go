@@ -1,0 +1,76 @@
+package sweep
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/protocol"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/internal/sweep/store"
+)
+
+// noteDeciding adds a setting to those that go into the keys of a point's lanes.
+// Defaults are left out, so that a later version's new settings change no key.
+func (s *Study) noteDeciding(p *point, one *setting.Setting, usual string, value Value) {
+	switch now := one.String(); {
+	case slices.Contains([]string{"sandbox", "memory-budget", "kernel", retireAfter}, one.Name):
+	case one.Incidental && len(s.Keep) == 0:
+	case now == usual && one.Name != "seed" && (one.HasDefault == nil || one.HasDefault()):
+	case namesFiles(one.Name):
+		p.deciding[one.Name] = s.identify(value)
+	default:
+		p.deciding[one.Name] = now
+	}
+}
+
+// stored returns the point as the database keeps it.
+func (s *Study) stored(p *point) (store.Point, error) {
+	var failure error
+	text := func(value any) string {
+		data, err := report.Marshal(value)
+		failure = cmp.Or(failure, err)
+		return string(data)
+	}
+	out := store.Point{ID: p.id, Sweep: text(sweep(p.swept)), Facts: text(p.design.Facts), Repeats: p.design.Repeats}
+	// The limits on programs decide nothing in a lane that has none.
+	inProcess, limits := maps.Clone(p.deciding), new(protocol.Options)
+	for _, one := range append(limits.Settings(), limits.FreshSetting(), limits.ShareSetting()) {
+		delete(inProcess, one.Name)
+	}
+	usual, withPrograms := text(inProcess), text(p.deciding)
+	for _, lane := range p.design.Lanes {
+		names, deciding, settings, block := make([]string, len(lane.Entrants)), inProcess, usual, byte(1)
+		for i, spec := range lane.Entrants {
+			if in := p.inputs[spec]; in == nil {
+				names[i], p.named = spec, appendNew(p.named, spec)
+			} else {
+				names[i] = in.Name
+				if in.Program {
+					deciding, settings, block = p.deciding, withPrograms, experiment.ProcessGames
+				}
+			}
+		}
+		if p.hasVersions(lane.Entrants) {
+			versioned := maps.Clone(deciding)
+			p.addVersions(versioned, lane.Entrants)
+			settings = text(versioned)
+		}
+		l := store.Lane{Settings: settings, Labels: text(lane.Labels), Entrants: text(names)}
+		sum := sha256.Sum256([]byte(strings.Join([]string{s.Family, s.Command, l.Settings, l.Labels, l.Entrants}, "\n")))
+		l.Key = append(sum[:15:15], block) // see shard.go
+		out.Lanes = append(out.Lanes, l)
+	}
+	return out, failure
+}
+
+func appendNew(list []string, item string) []string {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}

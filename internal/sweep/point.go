@@ -1,0 +1,267 @@
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/setting"
+)
+
+// A point is one combination of the swept settings, planned.
+type point struct {
+	id     int64
+	swept  []Axis
+	plan   experiment.Plan
+	design experiment.Design
+	keep   []string
+	// deciding holds the settings that are not at their defaults, with inputs by their content.
+	deciding map[string]string
+	// inputs holds those that it uses, by where they are on this machine.
+	inputs map[string]*Input
+	// named lists the games and agents in its settings.
+	named []string
+	// versions holds the version of each entrant's behaviour.
+	versions map[string]int
+}
+
+// plan plans a point. Overrides take the place of the study's own settings, where its kind has them.
+func (s *Study) plan(ctx context.Context, rt experiment.Runtime, id int64, overrides map[string]string) (*point, error) {
+	p := &point{id: id, swept: s.at(id), deciding: map[string]string{}, inputs: map[string]*Input{}}
+	given := slices.Concat(s.Settings, p.swept)
+	if err := s.prepare(ctx, rt, p, given, overrides); err != nil {
+		return nil, s.blame(err, given, p.swept)
+	}
+	return p, nil
+}
+
+func (s *Study) prepare(ctx context.Context, rt experiment.Runtime, p *point, given []Axis, overrides map[string]string) (err error) {
+	k := s.kind()
+	e := k.New()
+	settings := e.Settings()
+	values, err := s.values(k, given)
+	if err != nil {
+		return err
+	}
+	var game string
+	var entrants []string
+	if k.Game {
+		game, p.deciding["game"] = strings.Join(s.locate(p, values["game"]), ","), s.identify(values["game"])
+	}
+	if k.Entrants != "" {
+		entrants = s.locate(p, values[k.Entrants])
+		if n := len(entrants); n < k.Least || k.Most >= 0 && n > k.Most {
+			return setting.Errorf(k.Entrants, "%s %s takes %s, not %d; list them under settings, as in \"%s: [a, b]\"", k.Family, k.Command, arity(k), n, k.Entrants)
+		}
+	}
+	usual := map[string]string{}
+	for _, one := range settings {
+		value, isGiven := values[one.Name]
+		if text, ok := overrides[one.Name]; ok {
+			value, isGiven = Value{text}, true
+		}
+		// Which inputs are programs is the study's own word, so that is not asked. A lattice takes the setting only with agents.
+		if one.Name == "sandbox" && s.Sandbox && (k.Family != "spatial" || values["agents"] != nil) {
+			value, isGiven = Value{"true"}, true
+		}
+		if !isGiven {
+			continue
+		}
+		text := value
+		usual[one.Name] = one.String()
+		if namesFiles(one.Name) {
+			text = s.locate(p, value)
+		}
+		joined := strings.Join(text, ",")
+		if isList(one.Name) && slices.ContainsFunc(text, func(spec string) bool { return strings.Contains(spec, ",") }) {
+			joined = strings.Join(text, ";") + ";"
+		}
+		if err := one.Set(joined); err != nil {
+			if len(value) > 1 && !slices.ContainsFunc(p.swept, func(a Axis) bool { return a.Name == one.Name }) {
+				return fmt.Errorf("%w. To try each of these values, move %s under sweep", err, one.Name)
+			}
+			return err
+		}
+	}
+	for _, one := range settings {
+		if one.Given {
+			s.noteDeciding(p, one, usual[one.Name], values[one.Name])
+		}
+	}
+	if p.plan, err = k.Plan(ctx, rt, e, settings, game, entrants, max(1, s.Repeats)); err != nil {
+		return err
+	}
+	p.design = p.plan.Design()
+	for _, name := range p.design.Spread {
+		delete(p.deciding, name)
+	}
+	for name, value := range p.design.Deciding {
+		if value == "" {
+			delete(p.deciding, name)
+		} else {
+			p.deciding[name] = value
+		}
+	}
+	if err := s.noteVersions(p, rt.Catalog, values); err != nil {
+		return err
+	}
+	return s.settleKeep(p)
+}
+
+func arity(k experiment.Kind) string {
+	thing := strings.TrimSuffix(k.Entrants, "s")
+	if k.Most < 0 {
+		return "at least " + report.Count(k.Least, thing)
+	}
+	return report.Count(k.Most, thing)
+}
+
+const retireAfter = "retire-after"
+
+// values gathers the value of each setting: the file's own, its parameters, its seed and its repeats.
+func (s *Study) values(k experiment.Kind, given []Axis) (map[string]Value, error) {
+	values := map[string]Value{"seed": {s.Seed}, retireAfter: {"0"}}
+	for _, a := range given {
+		if !strings.Contains(a.Name, ".") {
+			values[a.Name] = a.Values[0]
+		}
+	}
+	for _, a := range given {
+		name, parameter, dotted := strings.Cut(a.Name, ".")
+		if !dotted {
+			continue
+		}
+		if len(values[name]) != 1 || s.Inputs[values[name][0]] != nil {
+			return nil, setting.Errorf(a.Name, "this is a parameter of what %s names; give %s one name from the catalogue", name, name)
+		}
+		joint := ":"
+		if strings.Contains(values[name][0], ":") {
+			joint = ","
+		}
+		values[name] = Value{values[name][0] + joint + parameter + "=" + strings.Join(a.Values[0], ",")}
+	}
+	if values[retireAfter].canonical() != "0" {
+		return nil, setting.Errorf(retireAfter, "an experiment retires nobody, since no job may depend on another; remove this line")
+	}
+	if s.Repeats == 0 || k.Repeats == "" {
+		return values, nil
+	}
+	each := 1
+	if own := values[k.Repeats]; own != nil && k.Repeats == "repeats" {
+		return nil, setting.Errorf("repeats", "repeats is given twice; keep one")
+	} else if own != nil {
+		var err error
+		if each, err = num.ParseInt(strings.Join(own, ","), 1, maxRepeats); err != nil {
+			return nil, setting.Errorf(k.Repeats, "%v", err)
+		}
+	}
+	values[k.Repeats] = Value{strconv.FormatInt(s.Repeats*int64(each), 10)}
+	return values, nil
+}
+
+// locate returns a value with each input's place on this machine.
+func (s *Study) locate(p *point, v Value) []string {
+	located := slices.Clone(v)
+	for i, spec := range v {
+		if in := s.Inputs[spec]; in != nil {
+			located[i], p.inputs[in.location] = in.location, in
+		} else {
+			p.named = append(p.named, spec)
+		}
+	}
+	return located
+}
+
+// identify returns a value with each input's name and content.
+func (s *Study) identify(v Value) string {
+	names := slices.Clone(v)
+	for i, spec := range v {
+		if in := s.Inputs[spec]; in != nil {
+			names[i] = in.Name
+		}
+	}
+	return strings.Join(names, ",")
+}
+
+// settleKeep finds the files that the study asks to keep, by their names, stems or extensions.
+func (s *Study) settleKeep(p *point) error {
+	for _, wanted := range s.Keep {
+		word := strings.TrimSuffix(input.Fold(wanted), "s")
+		word = cmp.Or(map[string]string{"picture": "png", "animation": "gif"}[word], word)
+		i := slices.IndexFunc(p.design.Keeps, func(name string) bool {
+			stem, extension, _ := strings.Cut(name, ".")
+			return word == name || word == strings.TrimSuffix(stem, "s") || word == extension
+		})
+		if i < 0 && len(p.design.Keeps) == 0 {
+			return s.keepAt.Errorf("these jobs have no files to keep; remove this line")
+		} else if i < 0 {
+			return s.keepAt.Errorf("%s", input.Unknown("file to keep", wanted, p.design.Keeps))
+		}
+		p.keep = append(p.keep, p.design.Keeps[i])
+	}
+	slices.Sort(p.keep)
+	if len(p.keep) > 0 {
+		p.keep = slices.Compact(p.keep)
+		p.deciding["keep"] = strings.Join(p.keep, ",")
+	}
+	return nil
+}
+
+// blame moves a complaint about a flag to its line in the file, and says at which point it arose.
+func (s *Study) blame(err error, given, swept []Axis) error {
+	bad, ok := errors.AsType[*input.Error](err)
+	if !ok || s.path == "" || bad.Place.Source == s.path {
+		return err
+	}
+	place, message := input.Place{Source: s.path}, strings.TrimPrefix(err.Error(), "--")
+	name, isFlag := strings.CutPrefix(bad.Place.Source, "--")
+	if isFlag && name == s.kind().Repeats && s.Repeats > 0 {
+		place = s.repeatsAt
+	}
+	for _, a := range given {
+		mentioned := namesFiles(a.Name) && slices.ContainsFunc(a.Values[0], func(spec string) bool { return strings.Contains(message, spec) })
+		if isFlag && a.Name == name || !isFlag && mentioned && place.Line == 0 {
+			place = a.place
+		}
+	}
+	if len(swept) > 0 {
+		message += "\nThis is at " + describe(swept) + "."
+	}
+	return place.Errorf("%s", message)
+}
+
+func describe(swept []Axis) string {
+	parts := make([]string, len(swept))
+	for i, a := range swept {
+		parts[i] = a.Name + " = " + input.Line(strings.Join(a.Values[0], ","))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// json returns a value as tables and programs should see it.
+func (v Value) json(name string) any {
+	text := strings.Join(v, ",")
+	if r, err := num.Parse(text); err == nil && name != "seed" {
+		return report.Number(r)
+	}
+	if text == "true" || text == "false" {
+		return text == "true"
+	}
+	return text
+}
+
+// sweep returns the swept settings of a point.
+func sweep(swept []Axis) (o report.Object) {
+	for _, a := range swept {
+		o = o.With(a.Name, a.Values[0].json(a.Name))
+	}
+	return o
+}

@@ -1,0 +1,64 @@
+package sweep
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/input/yamldoc"
+	"github.com/agon/agon/internal/num"
+	"github.com/agon/agon/internal/setting"
+)
+
+// KindOf returns the kind of a command's experiment, if a file can name it.
+func KindOf(command string, e experiment.Experiment) (experiment.Kind, bool) {
+	for _, k := range experiment.Kinds() {
+		if k.Command == command && k.Type == reflect.TypeOf(e) {
+			return k, true
+		}
+	}
+	return experiment.Kind{}, false
+}
+
+// Print returns the experiment file that plays the same games as a command. Its paths start from the current folder.
+func Print(k experiment.Kind, e experiment.Experiment, settings []*setting.Setting) []byte {
+	usual, _ := kindOf(k.Family, "")
+	arguments := e.Arguments()
+	head, body := fmt.Sprintf("version: %d\nfamily: %s\n", fileVersion, k.Family), ""
+	if k.Command != usual.Command {
+		head += "command: " + k.Command + "\n"
+	}
+	if k.Game {
+		body, arguments = "  game: "+yamldoc.Scalar(arguments[0])+"\n", arguments[1:]
+	}
+	if len(arguments) > 0 {
+		var items []string
+		for _, spec := range arguments {
+			items = append(items, yamldoc.Scalar(spec))
+		}
+		body += "  " + k.Entrants + ": [" + strings.Join(items, ", ") + "]\n"
+	}
+	defaults := k.New().Settings()
+	for i, s := range settings {
+		switch {
+		case s.Name == "seed" || s.Name == "repeats" && k.Repeats == s.Name:
+			head += s.Name + ": " + s.String() + "\n"
+		case s.String() == "", s.Name == retireAfter, strings.HasPrefix(s.Name, "checkpoint"):
+		case s.Given || s.String() != defaults[i].String():
+			body += "  " + s.Name + ": " + scalar(s.String()) + "\n"
+		}
+	}
+	if body != "" {
+		head += "settings:\n" + body
+	}
+	return []byte(head)
+}
+
+// scalar leaves numbers bare, as a person would.
+func scalar(text string) string {
+	if _, err := num.Parse(text); err == nil || text == "true" || text == "false" {
+		return text
+	}
+	return yamldoc.Scalar(text)
+}

@@ -1,0 +1,144 @@
+package sweep
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/sweep/store"
+)
+
+// A Run is a study with its database open. It hands out the jobs that are not
+// done, and as a [Sink] stores what comes back. It is safe for concurrent use.
+type Run struct {
+	Study *Study
+	Build store.Build
+
+	db       *store.DB
+	monitor  experiment.Monitor
+	rt       experiment.Runtime
+	schedule *schedule
+	recorder *recorder
+	number   int64
+	// renewed says that the points are not those that the database had.
+	renewed bool
+
+	mu           sync.Mutex
+	added        int64
+	checkpointed map[int64][]int64
+	// checking lets one goroutine at a time look at the inputs.
+	checking sync.Mutex
+}
+
+// Jobs counts those of the study, or of its shard.
+func (r *Run) Jobs() int64 { return r.schedule.jobs }
+
+// Left counts the jobs that are not stored yet.
+func (r *Run) Left() int64 {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.schedule.left - r.added
+}
+
+// Next returns a task for one of so many threads in all. Each job is handed
+// out once in a run; after the last, the task has no spans.
+func (r *Run) Next(ctx context.Context, threads int) (Task, error) {
+	return r.schedule.next(ctx, max(1, threads))
+}
+
+// Timed passes on what [Bench.Play] returned, by which later tasks are sized.
+func (r *Run) Timed(t Task, seconds []float64) { r.schedule.timed(t, seconds) }
+
+// Put takes a job to store soon. A job that comes twice is stored once.
+func (r *Run) Put(j store.Job) error {
+	if j.Record == nil {
+		r.schedule.failed(j.Lane)
+	}
+	return r.recorder.put(j)
+}
+
+// Sync waits until all that has been put is stored.
+func (r *Run) Sync() error { return r.recorder.sync() }
+
+func (r *Run) inputsUnchanged() error {
+	r.checking.Lock()
+	defer r.checking.Unlock()
+	return r.Study.unchanged()
+}
+
+func (r *Run) commit(jobs []store.Job) error {
+	if err := r.inputsUnchanged(); err != nil {
+		return err
+	}
+	added, err := r.db.AddJobs(r.number, jobs)
+	if err != nil {
+		return err
+	}
+	r.monitor.Advance(added)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.added += added
+	return nil
+}
+
+// Checkpoint makes Run a [Sink].
+func (r *Run) Checkpoint(lane, repeat int64) ([]byte, error) {
+	r.mu.Lock()
+	known := slices.Contains(r.checkpointed[lane], repeat)
+	r.mu.Unlock()
+	if !known {
+		return nil, nil
+	}
+	return r.db.Checkpoint(context.Background(), lane, repeat)
+}
+
+// SetCheckpoint makes Run a [Sink].
+func (r *Run) SetCheckpoint(lane, repeat int64, checkpoint []byte) error {
+	r.mu.Lock()
+	if !slices.Contains(r.checkpointed[lane], repeat) {
+		r.checkpointed[lane] = append(r.checkpointed[lane], repeat)
+	}
+	r.mu.Unlock()
+	if err := r.inputsUnchanged(); err != nil {
+		return err
+	}
+	return r.db.SetCheckpoint(lane, repeat, checkpoint)
+}
+
+// Blob returns the content of an input's file.
+func (r *Run) Blob(ctx context.Context, hash string) ([]byte, error) { return r.db.Blob(ctx, hash) }
+
+// PlayHere plays every job that is left, on this machine's threads.
+func (r *Run) PlayHere(ctx context.Context, o BenchOptions) error {
+	bench := NewBench(r.Study, r.rt, o)
+	threads, ctx := errgroup.WithContext(ctx)
+	for range r.rt.Threads {
+		threads.Go(func() error {
+			for {
+				t, err := r.Next(ctx, r.rt.Threads)
+				if err != nil || len(t.Spans) == 0 {
+					return err
+				}
+				seconds, err := bench.Play(ctx, t, r)
+				if err != nil {
+					return err
+				}
+				r.Timed(t, seconds)
+			}
+		})
+	}
+	return threads.Wait()
+}
+
+// Close stores what is waiting, and lets go of the database.
+func (r *Run) Close() error {
+	err := r.recorder.close()
+	if err == nil && !r.Study.NoTidy && (r.added > 0 || r.renewed) {
+		err = setTidy(r.db)
+	}
+	return errors.Join(err, r.db.Close())
+}

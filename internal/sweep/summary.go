@@ -1,0 +1,167 @@
+package sweep
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/report"
+)
+
+// widestText is the most measures that a sweep shows to a person.
+const widestText = 2
+
+// Summary returns the report of the command itself if nothing is swept, and else each point's measures.
+// After writing it, ask [Results.Err].
+func (r *Results) Summary(ctx context.Context) (own report.Report, err error) {
+	if len(r.Axes) == 0 {
+		err = r.Points(ctx, func(p *PointResult) error {
+			if p.Done > 0 {
+				own = p.Report()
+			}
+			return nil
+		})
+	}
+	if own == nil {
+		own = &summary{Results: r, ctx: ctx}
+	}
+	return own, err
+}
+
+type summary struct {
+	*Results
+	ctx context.Context
+	// models are those of the rows that have been read.
+	models Models
+}
+
+// measuresOf returns nothing for a point that has no jobs yet.
+func measuresOf(p *PointResult) []experiment.Measure {
+	if p.Done == 0 {
+		return nil
+	}
+	return p.Measures()
+}
+
+// rows yields one for each point and subject, such as an agent. cells words the subject's measures.
+func (s *summary) rows(cells func([]experiment.Measure) []report.Cell) iter.Seq[[]report.Cell] {
+	return func(yield func([]report.Cell) bool) {
+		s.meet(s.Points(s.ctx, func(p *PointResult) error {
+			s.models.Add(p)
+			var subjects []string
+			measures := map[string][]experiment.Measure{}
+			for _, m := range measuresOf(p) {
+				labels, _ := report.Marshal(m.Labels)
+				if measures[string(labels)] == nil {
+					subjects = append(subjects, string(labels))
+				}
+				measures[string(labels)] = append(measures[string(labels)], m)
+			}
+			for _, subject := range subjects {
+				own := measures[subject]
+				row := extend(report.Flatten(p.Sweep), report.Flatten([]byte(subject)), laneMark)
+				row = append(row, report.Cell{Name: "jobs", Text: report.Int(own[0].Jobs), Plain: true})
+				if !yield(extend(row, cells(own), "mean_")) {
+					return errEnough
+				}
+			}
+			return nil
+		}))
+	}
+}
+
+func (s *summary) Text() []report.Table {
+	heading := fmt.Sprintf("%s %s: %d of %s", s.Family, s.Command, s.Done, report.Count(s.Jobs, "job"))
+	if s.Seed != "" {
+		heading += ", seed " + s.Seed
+	}
+	if s.Title != "" {
+		heading = input.Line(s.Title) + "\n" + heading
+	}
+	more := false
+	table := tabulate("", s.rows(func(measures []experiment.Measure) (cells []report.Cell) {
+		more = more || len(measures) > widestText
+		for _, m := range measures[:min(widestText, len(measures))] {
+			decimals, interval := 4, "-"
+			for size := math.Abs(m.Mean); size >= 10 && decimals > 1; size /= 10 {
+				decimals--
+			}
+			for size := math.Abs(m.Mean); size > 0 && size < 0.001 && decimals < 9; size *= 10 {
+				decimals++
+			}
+			if bounded(m) {
+				interval = report.Fixed(m.Low, decimals) + " to " + report.Fixed(m.High, decimals)
+			}
+			cells = append(cells,
+				report.Cell{Name: strings.ReplaceAll(m.Name, "_", " "), Text: report.Fixed(m.Mean, decimals), Plain: true},
+				report.Cell{Name: intervalOf + m.Name, Text: interval, Plain: true})
+		}
+		return cells
+	}))
+	for i, c := range table.Columns {
+		if strings.HasPrefix(c.Name, intervalOf) {
+			table.Columns[i].Name = "95% interval"
+		}
+	}
+	if s.models != nil {
+		heading += "\n" + s.models.String()
+	}
+	blocks := []report.Table{report.Paragraph(heading)}
+	if len(table.Columns) > 0 {
+		blocks = append(blocks, table)
+	}
+	if more {
+		blocks = append(blocks, report.Paragraph("--format csv and --format json have more measures."))
+	}
+	return blocks
+}
+
+// intervalOf keeps the columns of intervals apart until the table is made.
+const intervalOf = "\x00"
+
+func bounded(m experiment.Measure) bool {
+	return !math.IsNaN(m.Low+m.High) && !math.IsInf(m.Low+m.High, 0)
+}
+
+func (s *summary) CSV() report.Table {
+	return tabulate("", s.rows(func(measures []experiment.Measure) (cells []report.Cell) {
+		for _, m := range measures {
+			low, high := "", ""
+			if bounded(m) {
+				low, high = report.Float(m.Low), report.Float(m.High)
+			}
+			cells = append(cells,
+				report.Cell{Name: m.Name, Text: report.Float(m.Mean), Plain: true},
+				report.Cell{Name: m.Name + "_ci95_low", Text: low, Plain: true},
+				report.Cell{Name: m.Name + "_ci95_high", Text: high, Plain: true})
+		}
+		return cells
+	}))
+}
+
+func (s *summary) JSON() report.Object {
+	return s.headingJSON().With("points", report.List(func(yield func(any) bool) {
+		s.meet(s.Points(s.ctx, func(p *PointResult) error {
+			measures := []report.Object{}
+			for _, m := range measuresOf(p) {
+				var ci95 *[2]float64
+				if bounded(m) {
+					ci95 = &[2]float64{m.Low, m.High}
+				}
+				measures = append(measures, slices.Clone(m.Labels).With("name", m.Name).With("mean", m.Mean).With("ci95", ci95).With("jobs", m.Jobs))
+			}
+			o := report.Object{}.With("sweep", p.Sweep).With("jobs", p.Jobs).With("done", p.Done).With("measures", measures)
+			if p.Done > 0 {
+				if own := p.Report(); own != nil {
+					o = o.With("report", own.JSON())
+				}
+			}
+			return goOn(yield(o))
+		}))
+	}))
+}

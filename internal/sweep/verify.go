@@ -1,0 +1,217 @@
+package sweep
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agon/agon/game"
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/sweep/store"
+	"github.com/agon/agon/internal/tournament/moves"
+	"github.com/agon/agon/random"
+)
+
+const mostFindings = 20
+
+// An Audit is what came of working out a tournament's scores again.
+type Audit struct {
+	// Games counts those of the schedule, and Wrong those that differ or are not there.
+	Games, Wrong int64
+	// Missing counts the wrong games that are not there.
+	Missing int64
+	// Findings describe the first few, each on one line.
+	Findings []string
+}
+
+// Verify works out every stored score again from the seed, the stored game and the kept moves. It runs no entrant.
+func (r *Results) Verify(ctx context.Context, progress experiment.Monitor) (*Audit, error) {
+	if !r.kind.HasChronicle() {
+		return nil, input.Place{Source: r.db.Path}.Errorf("this holds %s %s, and only a tournament can be verified", r.Family, r.Command)
+	}
+	v := &verifier{Results: r, Audit: Audit{Findings: []string{}}, progress: progress}
+	progress.Begin(r.Jobs, "games verified")
+	defer progress.End(0, "")
+	if err := r.db.Points(ctx, func(p store.Point) error { return v.point(ctx, p) }); err != nil {
+		return nil, err
+	}
+	if v.Games == 0 && r.Shards == 0 {
+		return nil, r.db.Damaged(errors.New("it has no schedule"))
+	}
+	return &v.Audit, nil
+}
+
+// laneSettings are some of those that a lane stores.
+type laneSettings struct{ Game, Keep string }
+
+func settingsOf(ctx context.Context, db *store.DB, point int64) (s laneSettings, _ error) {
+	l, err := db.Lane(ctx, point, 0)
+	if err == nil && json.Unmarshal([]byte(l.Settings), &s) != nil {
+		err = db.Damaged(errors.New("a lane's settings cannot be read"))
+	}
+	return s, err
+}
+
+func chronicleOf(ctx context.Context, db *store.DB, k experiment.Kind, p store.Point) (experiment.Chronicle, error) {
+	c, err := k.Chronicle([]byte(p.Facts), func() (*game.Game, error) {
+		settings, err := settingsOf(ctx, db, p.ID)
+		if err != nil {
+			return nil, err
+		}
+		path, data, err := db.InputFile(ctx, settings.Game)
+		if err != nil {
+			return nil, err
+		}
+		return game.Parse(path, data)
+	})
+	if err != nil && !input.IsBad(err) {
+		err = db.Damaged(err)
+	}
+	return c, err
+}
+
+// retrace fails with the reason why a job is not what its moves give.
+func retrace(ctx context.Context, db *store.DB, c experiment.Chronicle, lane int, j store.Filed, w experiment.Watcher) (*moves.File, error) {
+	if j.Hash == "" {
+		return nil, errors.New("its moves are missing")
+	}
+	data, err := db.Blob(ctx, j.Hash)
+	if input.IsBad(err) {
+		return nil, errors.New("its moves are missing, or do not match their hash")
+	} else if err != nil {
+		return nil, &unreadable{err}
+	}
+	kept, err := moves.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	return kept, c.Retrace(ctx, lane, j.Repeat, j.Record, kept, w)
+}
+
+// An unreadable is a failure to read, which says nothing of the game.
+type unreadable struct{ error }
+
+func (u *unreadable) Unwrap() error { return u.error }
+
+type verifier struct {
+	*Results
+	Audit
+	progress experiment.Monitor
+}
+
+func (v *verifier) point(ctx context.Context, p store.Point) error {
+	c, err := chronicleOf(ctx, v.db, v.kind, p)
+	if err != nil {
+		return err
+	}
+	settings, err := settingsOf(ctx, v.db, p.ID)
+	if err != nil {
+		return err
+	}
+	if !slices.Contains(strings.Split(settings.Keep, ","), moves.Name) {
+		return input.Place{Source: v.db.Path}.Errorf(`this tournament kept no moves, so it cannot be verified; add "keep: moves" to its file, and run it again`)
+	}
+	seed, lanes, repeats := c.Schedule()
+	if lanes != len(p.Lanes) || repeats != p.Repeats {
+		return v.db.Damaged(errors.New("its lanes and repeats are not those of its tournament"))
+	}
+	// Whatever is wrong with a point or a lane is wrong with each of its games.
+	var ofPoint error
+	swept := struct{ Seed string }{v.Seed}
+	json.Unmarshal([]byte(p.Sweep), &swept)
+	if root, err := random.ParseSeed(swept.Seed); err != nil || root != seed {
+		ofPoint = errors.New("it was not played with the experiment's seed")
+	}
+	for position, l := range p.Lanes {
+		ofLane := ofPoint
+		if labels, _ := report.Marshal(c.Labels(position)); string(labels) != l.Labels {
+			ofLane = errors.New("it stands in the place of " + string(labels))
+		}
+		if err := v.lane(ctx, c, p, position, ofLane); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (v *verifier) lane(ctx context.Context, c experiment.Chronicle, p store.Point, position int, flaw error) error {
+	const page = 1024
+	l, shard := p.Lanes[position], Shard{v.Shard, v.Shards}
+	for first := int64(0); first < p.Repeats; first += page {
+		end := min(first+page, p.Repeats)
+		jobs, err := v.db.Filed(ctx, l.ID, first, end, moves.Name)
+		if err != nil {
+			return err
+		}
+		for repeat := first; repeat < end; repeat++ {
+			reason := flaw
+			switch stored := len(jobs) > 0 && jobs[0].Repeat == repeat; {
+			case stored && flaw == nil:
+				_, reason = retrace(ctx, v.db, c, position, jobs[0], experiment.Watcher{})
+				fallthrough
+			case stored:
+				jobs = jobs[1:]
+			case shard.next(dealOf(l.Key), repeat) != repeat:
+				continue
+			default:
+				v.Missing, reason = v.Missing+1, errMissing
+			}
+			if _, failed := errors.AsType[*unreadable](reason); ctx.Err() != nil {
+				return ctx.Err()
+			} else if failed || input.IsBad(reason) { // as when the game is missing
+				return reason
+			}
+			v.note(p, l, repeat, reason)
+		}
+	}
+	return nil
+}
+
+var errMissing = errors.New("it is missing, or was never played")
+
+func (v *verifier) note(p store.Point, l store.Lane, repeat int64, reason error) {
+	v.progress.Advance(1)
+	v.Games++
+	if reason == nil {
+		return
+	}
+	v.Wrong++
+	if len(v.Findings) < mostFindings {
+		v.Findings = append(v.Findings, DescribeFailure(store.Failure{Sweep: p.Sweep, Labels: l.Labels, Repeat: repeat, Message: reason.Error()}))
+	}
+}
+
+// Failure is nil if every game is right.
+func (a *Audit) Failure() error {
+	if a.Wrong == 0 {
+		return nil
+	}
+	return fmt.Errorf("%d of %s could not be verified", a.Wrong, report.Count(a.Games, "game"))
+}
+
+// Text makes Audit a [report.Report].
+func (a *Audit) Text() []report.Table {
+	if a.Wrong == 0 {
+		return []report.Table{report.Paragraph("Verified " + report.Count(a.Games, "game") + ": every score follows from the seed and the kept moves.")}
+	}
+	lines := append([]string{fmt.Sprintf("%s: %d right, %d wrong, %d missing.", report.Count(a.Games, "game"), a.Games-a.Wrong, a.Wrong-a.Missing, a.Missing)}, a.Findings...)
+	if more := a.Wrong - int64(len(a.Findings)); more > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more", more))
+	}
+	return []report.Table{report.Paragraph(lines...)}
+}
+
+func (a *Audit) counts() report.Object {
+	return report.Object{}.With("games", a.Games).With("wrong", a.Wrong).With("missing", a.Missing)
+}
+
+// JSON makes Audit a [report.Report].
+func (a *Audit) JSON() report.Object { return a.counts().With("findings", a.Findings) }
+
+// CSV makes Audit a [report.Report].
+func (a *Audit) CSV() report.Table { return a.counts().Row() }

@@ -1,0 +1,117 @@
+package sweep
+
+import (
+	"compress/gzip"
+	"io"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/agon/agon/catalog"
+	"github.com/agon/agon/internal/experiment"
+)
+
+const donationGame = "actions: [cooperate, defect]\npayoffs: [[[2, 2], [-1, 3]], [[3, -1], [0, 0]]]\n"
+
+// unpack copies a gzipped database into the lab.
+func (l *lab) unpack(path, name string) {
+	packed, err := os.Open(path)
+	l.must(err)
+	defer packed.Close()
+	unpacking, err := gzip.NewReader(packed)
+	l.must(err)
+	data, err := io.ReadAll(unpacking)
+	l.must(err)
+	l.write(name, string(data))
+}
+
+// These databases were made when every built-in and command had version 1. Never write them again.
+func TestReleasedJobsAreSetAsideOnlyIfTheirMeaningChanged(t *testing.T) {
+	for _, c := range []struct {
+		name string
+		// again counts the jobs that must be played again.
+		again int64
+	}{
+		// Each but the last two sweeps ipd and the donation game.
+		{"tournament", 6}, // 3 of the donation game's 4 seatings, twice
+		{"expect", 1},
+		{"lattice", 2},
+		{"explain", 1},
+		{"train", 1},
+		{"evolve", 1},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			l, db := newLab(t), c.name+".db"
+			l.unpack("testdata/version1/"+db+".gz", db)
+			l.write("donation.yaml", donationGame)
+			want, err := os.ReadFile("testdata/version1/" + c.name + ".csv")
+			l.must(err)
+			r := l.open(db)
+			if got := l.text(r.Raw(t.Context()), "csv"); got != strings.ReplaceAll(string(want), "\r", "") {
+				t.Errorf("the released jobs open as\n%s", got)
+			}
+			if c.name == "tournament" {
+				audit, err := r.Verify(t.Context(), experiment.Silent{})
+				l.must(err)
+				l.must(audit.Failure())
+			}
+			r.Close()
+			if again := l.run(r.Source, db, Shard{}); again != c.again || !strings.Contains(l.notes.String(), "set aside") {
+				t.Errorf("%d jobs were played again, not %d, with the notes: %s", again, c.again, &l.notes)
+			}
+			l.run(r.Source, "new.db", Shard{})
+			jobs := func(db string) string { return l.text(l.open(db).Raw(t.Context()), "csv") }
+			if jobs(db) != jobs("new.db") {
+				t.Errorf("old jobs are mixed with new ones: got\n%s\nwant\n%s", jobs(db), jobs("new.db"))
+			}
+		})
+	}
+}
+
+func TestRaisingAVersionPlaysOnlyItsJobsAgain(t *testing.T) {
+	agent := func(c *catalog.Catalog) { c.Agents.SetVersion("cycler", 2) }
+	player := func(c *catalog.Catalog) { c.Players.SetVersion("hunter", 2) }
+	const head = "seed: 1\nfamily: "
+	for _, c := range []struct {
+		text  string
+		raise func(*catalog.Catalog)
+		again int64
+	}{
+		{"repeated\nrepeats: 1\nsettings: {game: ipd, agents: ['Cycler:moves=CCD', defector]}", agent, 3},
+		{"repeated\nrepeats: 1\nsettings: {game: bos, rounds: 5}", func(c *catalog.Catalog) { c.Agents.SetVersion("follower", 2) }, 19},
+		{"repeated\ncommand: evolve\nsettings: {game: matching-pennies, rounds: 5, samples: 2}", func(c *catalog.Catalog) { c.Agents.SetVersion("random", 2) }, 1},
+		{"repeated\ncommand: evolve\nsettings: {game: matching-pennies, rounds: 5, samples: 2}", agent, 0},
+		{"repeated\ncommand: beat\nsettings: {game: ipd, rounds: 5, agents: [cycler]}", agent, 1},
+		{"spatial\nsettings: {size: 5, steps: 2, agents: [cycler, defector]}", agent, 1},
+		{"spatial\nsettings: {size: 5, steps: 2}\nsweep: {rule: [best, 'fermi:temperature=1']}", func(c *catalog.Catalog) { c.Rules.SetVersion("fermi", 2) }, 1},
+		{"spatial\nsettings: {size: 5, steps: 2}", func(c *catalog.Catalog) { c.Rules.SetVersion("best", 2) }, 1},
+		{"gather\nrepeats: 2\nsettings: {n: 2, l: 4, w: 4, players: [hunter, sweeper]}", player, 2},
+		{"gather\nrepeats: 2\nsettings: {n: 2, l: 4, w: 4, players: [random, sweeper], among: [hunter]}", player, 4},
+		{"gather\nrepeats: 2\nsettings: {n: 2, l: 4, w: 4, players: [random]}", func(c *catalog.Catalog) { c.Agents.SetVersion("random", 2) }, 0},
+		{"gather\ncommand: play\nsettings: {n: 2, l: 4, w: 4, players: [hunter]}", player, 1},
+	} {
+		t.Run("", func(t *testing.T) {
+			t.Parallel()
+			l := newLab(t)
+			l.run(head+c.text, "x.db", Shard{})
+			c.raise(l.catalog)
+			if again := l.run(head+c.text, "x.db", Shard{}); again != c.again {
+				t.Errorf("%s: %d jobs were played again, not %d", c.text, again, c.again)
+			}
+		})
+	}
+}
+
+func TestShardsOfDifferentVersionsAreNotMerged(t *testing.T) {
+	t.Parallel()
+	const text = "family: repeated\nseed: 1\nrepeats: 2\nsettings: {game: ipd, agents: [grudger, defector]}"
+	l := newLab(t)
+	l.run(text, "0.db", Shard{0, 2})
+	l.catalog.Agents.SetVersion("grudger", 2)
+	l.run(text, "1.db", Shard{1, 2})
+	err := Merge(t.Context(), l.path("all.db"), []string{l.path("0.db"), l.path("1.db")}, false, l.Note)
+	if err == nil || !strings.Contains(err.Error(), "built-ins differ") {
+		t.Errorf("got %v", err)
+	}
+}
