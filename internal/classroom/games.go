@@ -84,14 +84,10 @@ func (c *Class) Replay(ctx context.Context, who Caller, seat Seat, game string) 
 	}
 	replay, err := referee.Replay{}, referee.ErrNoGame
 	if l.entrant != "" {
-		replay, err = c.referee.Replay(ctx, l.folder, l.entrant, game)
+		replay, err = c.referee.Replay(ctx, l.folder, l.entrant, game, l.rename)
 	}
 	if errors.Is(err, referee.ErrNoGame) {
 		return referee.Replay{}, refuse(NotFound, "there is no such game that you may see; a new submission replaces the games of the last")
-	}
-	replay.Others = l.rename(replay.Others)
-	if replay.Gather != nil {
-		replay.Gather.Players = l.rename(replay.Gather.Players)
 	}
 	return replay, ownFailure(err)
 }

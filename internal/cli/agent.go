@@ -8,14 +8,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/family"
 	"github.com/agon/agon/internal/proc/scaffold"
-	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/internal/tournament"
 )
 
 func (a *app) newAgentCommand() *cobra.Command {
-	language, family := "", protocol.Repeated
+	families := tournament.Families(family.Formats())
+	language, familyName := "", families[0]
 	cmd := &cobra.Command{
 		Use: "new DIR --lang LANGUAGE", Short: "Write a working agent to start from", Args: arity(1, 1),
 		Long:    "Write a short working agent into a new folder, with a copy of its kit. The\nfolder is then an agent for any command, and a project for an IDE.",
@@ -26,7 +27,7 @@ func (a *app) newAgentCommand() *cobra.Command {
 			}
 			dir := args[0]
 			self, _ := os.Executable() // without it, practice games look on the PATH
-			project, err := scaffold.New(dir, language, family, self)
+			project, err := scaffold.New(dir, language, familyName, self)
 			if err != nil {
 				return err
 			}
@@ -34,10 +35,8 @@ func (a *app) newAgentCommand() *cobra.Command {
 			if a.catalog.Agents.Has(dir) || a.catalog.Players.Has(dir) || strings.HasPrefix(dir, "-") {
 				dir = "." + string(filepath.Separator) + dir
 			}
-			next := "repeated play bos " + setting.ShellQuote(dir) + " reluctant"
-			if family == protocol.Gather {
-				next = "gather play " + setting.ShellQuote(dir) + " --n 5 --l 20 --w 20"
-			}
+			chosen, _ := family.Find(familyName)
+			next := fmt.Sprintf(chosen.Tournament.Terms().FirstGame, setting.ShellQuote(dir))
 			_, err = fmt.Fprintf(a.stdout, "Wrote a working agent. Its code is in %s\n\nTry it:\n  agon %s\n\nThen, as you change it:\n  agon agent check %s\n",
 				filepath.Join(dir, project.Main), next, setting.ShellQuote(dir))
 			return err
@@ -45,12 +44,12 @@ func (a *app) newAgentCommand() *cobra.Command {
 	}
 	addFlags(cmd,
 		setting.Choice(&language, "lang", []string{"java", "python", "go"}, "the language"),
-		setting.Choice(&family, "family", []string{protocol.Repeated, protocol.Gather}, "what it plays"))
+		setting.Choice(&familyName, "family", families, "what it plays"))
 	return cmd
 }
 
 func (a *app) checkCommand() *cobra.Command {
-	c := experiment.NewCheck()
+	c := tournament.NewCheck(family.Formats())
 	return a.runs(&cobra.Command{
 		Use: "check AGENT", Short: "Try an agent against itself and the built-ins", Args: arity(1, 1),
 		Long: `Play an agent against itself and the built-ins, in both roles or on awkward

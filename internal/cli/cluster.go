@@ -76,7 +76,7 @@ func (s *sharing) addFlags(cmd *cobra.Command) {
 
 func (s *sharing) wanted() bool { return s.Listen != "" || s.URL != "" }
 
-func (s *sharing) check(experiment *sweep.Study) error {
+func (s *sharing) check(experiment *sweep.Definition) error {
 	switch {
 	case !s.wanted():
 		for _, one := range s.minor {

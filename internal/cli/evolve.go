@@ -3,11 +3,11 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/family/repeated/evolve"
 )
 
 func (a *app) evolveCommand() *cobra.Command {
-	e := experiment.NewEvolution()
+	e := evolve.NewEvolution()
 	return a.runs(&cobra.Command{
 		Use: "evolve GAME [AGENT...]", Short: "Let agents multiply by their payoffs, and see which survive", Args: arity(1, -1),
 		Long: `Find what each agent earns against each other, and follow their shares of a

@@ -8,9 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/setting"
+
+	spatialfamily "github.com/agon/agon/internal/family/spatial"
+	"github.com/agon/agon/internal/family/spatial/classify"
 )
 
 // figureCommands returns the commands that say why patterns do what they do.
@@ -28,11 +30,11 @@ With the same flags and seed, the lattice is that of spatial run after --steps.`
   agon spatial explain --init tumbler --b 3/2 --steps 1 --table
   agon spatial explain --game rock-paper-scissors --seed 7 --steps 20 --cell 10,10`,
 		ValidArgsFunction: cobra.NoFileCompletions,
-	}, experiment.NewExplanation(), func([]string) {}))
+	}, spatialfamily.NewExplanation(), func([]string) {}))
 }
 
 func (a *app) classifyCommand() *cobra.Command {
-	c := experiment.NewClassification()
+	c := classify.NewClassification()
 	cmd := a.runs(&cobra.Command{
 		Use: "classify PATTERN", Short: "Say whether a pattern dies, stands still, oscillates, walks or grows", Args: arity(0, 1),
 		Long: `Follow a pattern on an unbounded plane, and say what becomes of it and for which
@@ -59,7 +61,7 @@ around cooperators. Otherwise it is cooperators.`,
 }
 
 func (a *app) searchCommand() *cobra.Command {
-	s := experiment.NewSearch()
+	s := classify.NewSearch()
 	cmd := a.runs(&cobra.Command{
 		Use: "search", Short: "Find the walkers and oscillators that arise from small starts", Args: arity(0, 0),
 		Long: `Run every start that fits in a small square, both of defectors among cooperators

@@ -10,6 +10,7 @@ import (
 
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/family/solve"
 	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 )
@@ -23,7 +24,7 @@ func (a *app) completeGames() cobra.CompletionFunc {
 }
 
 func (a *app) gameSolveCommand() *cobra.Command {
-	e := new(experiment.Solving)
+	e := new(solve.Solving)
 	return a.runs(&cobra.Command{
 		Use: "solve GAME", Short: "List a game's equilibria, in exact fractions", Args: arity(1, 1),
 		Long: "List all extreme Nash equilibria of a game, or Bayes-Nash equilibria if it has types, in exact fractions.\n\n" +

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/agon/agon/internal/experiment"
+	gatherfamily "github.com/agon/agon/internal/family/gather"
 )
 
 const playerHelp = `
@@ -15,7 +15,7 @@ for "agon gather replay" (.replay).
 `
 
 func (a *app) gatherCommand() *cobra.Command {
-	return group("gather", "Let players on a torus meet and pool what they know", a.gatheringCommand(), a.teamsCommand(), a.compareCommand(), a.replayCommand())
+	return familyGroup("gather", "Let players on a torus meet and pool what they know", a.gatheringCommand(), a.teamsCommand(), a.compareCommand(), a.replayCommand())
 }
 
 func (a *app) completePlayers() cobra.CompletionFunc {
@@ -23,7 +23,7 @@ func (a *app) completePlayers() cobra.CompletionFunc {
 }
 
 func (a *app) gatheringCommand() *cobra.Command {
-	g := experiment.NewGathering()
+	g := gatherfamily.NewGame()
 	return a.runs(&cobra.Command{
 		Use: "play PLAYER...", Short: "Play one game", Args: arity(1, -1),
 		Long: "Play one game. The players are dealt to ids 1 to n in turn, starting over when\nthey run out.\n\n" + gameFilesHelp + playerHelp,
@@ -35,7 +35,7 @@ func (a *app) gatheringCommand() *cobra.Command {
 }
 
 func (a *app) teamsCommand() *cobra.Command {
-	t := experiment.NewTeamTournament()
+	t := gatherfamily.NewTeamTournament()
 	return a.runs(&cobra.Command{
 		Use: "tournament [PLAYER...]", Short: "Play many games, and rank the players", Args: arity(0, -1),
 		Long: `Play many games, and rank the players by mean turns. With no players named,
@@ -55,7 +55,7 @@ of --boards. Several settings also give overall standings.
 }
 
 func (a *app) compareCommand() *cobra.Command {
-	t := experiment.NewTeamComparison()
+	t := gatherfamily.NewTeamComparison()
 	return a.runs(&cobra.Command{
 		Use: "compare A B", Short: "Tell whether one player is better than another", Args: arity(2, 2),
 		Long: `Play two players from the same starts, and say whether the difference between
@@ -68,7 +68,7 @@ them is more than luck. With --among, both get the same teammates and ids.
 }
 
 func (a *app) replayCommand() *cobra.Command {
-	p := &experiment.Replaying{}
+	p := &gatherfamily.Replaying{}
 	return a.runs(&cobra.Command{
 		Use: "replay FILE", Short: "Check a saved game against the rules, and draw it again", Args: arity(1, 1),
 		Long: `Check a saved game against the rules, and show it again. FILE is a .replay or

@@ -15,6 +15,8 @@ import (
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
+
+	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 )
 
 func (a *app) listCommand() *cobra.Command {
@@ -109,7 +111,7 @@ func (a *app) findGames(ctx context.Context, agent *listed, only *game.Game) {
 	}
 	var roles []string
 	try := func(name string, g *game.Game) {
-		if playable := experiment.Roles(ctx, strategy, g); len(playable) > 0 {
+		if playable := repeatedfamily.PlayableRoles(ctx, strategy, g); len(playable) > 0 {
 			agent.Games = append(agent.Games, name)
 			for _, role := range playable {
 				roles = append(roles, role.String())

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/family/repeated/machines"
 	"github.com/agon/agon/internal/fsm"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
@@ -34,7 +35,7 @@ func (a *app) machineShowCommand() *cobra.Command {
 		Long:    "Check a machine file or a built-in machine, and show it as a table, in which a\nstate's first outcome that matches applies. As YAML it is the machine's own file,\nto read or to start from.",
 		Example: "  agon machine show punitive\n  agon machine show reluctant --out mine.yaml",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			c, err := experiment.CompileMachine(cmd.Context(), a.machineRuntime(), args[0], gameSpec)
+			c, err := machines.CompileMachine(cmd.Context(), a.machineRuntime(), args[0], gameSpec)
 			if err != nil {
 				return err
 			}
@@ -55,7 +56,7 @@ func seating(t *fsm.Table) string {
 	return t.Side.Game().Name()
 }
 
-type machineReport struct{ *experiment.CompiledMachine }
+type machineReport struct{ *machines.CompiledMachine }
 
 func (r machineReport) YAML() []byte { return r.Machine.Source() }
 

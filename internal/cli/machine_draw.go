@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/family/repeated/machines"
 	"github.com/agon/agon/internal/fsm/diagram"
 	"github.com/agon/agon/internal/fsutil"
 	"github.com/agon/agon/internal/input"
@@ -22,7 +22,7 @@ func (a *app) machineDrawCommand() *cobra.Command {
 		Long:    "Draw a machine, once for each role that it plays. SVG needs no other program, and\nopens in a browser. DOT is for Graphviz, and JSON lists the states and arrows.",
 		Example: "  agon machine draw punitive --out punitive.svg\n  agon machine draw mine.yaml --format dot | dot -Tpdf > mine.pdf",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			c, err := experiment.CompileMachine(cmd.Context(), a.machineRuntime(), args[0], gameSpec)
+			c, err := machines.CompileMachine(cmd.Context(), a.machineRuntime(), args[0], gameSpec)
 			if err != nil {
 				return err
 			}

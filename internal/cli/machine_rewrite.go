@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/family/repeated/machines"
 	"github.com/agon/agon/internal/fsm/axelrod"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
@@ -20,8 +20,8 @@ func (a *app) machineMinimizeCommand() *cobra.Command {
 		Example: "  agon machine minimize punitive-moods\n  agon machine minimize mine.yaml --out small.yaml",
 	}
 	a.takeMachine(cmd, &gameSpec)
-	a.writesMachine(cmd, func(spec string) (*experiment.RewrittenMachine, error) {
-		return experiment.MinimizeMachine(cmd.Context(), a.machineRuntime(), spec, gameSpec)
+	a.writesMachine(cmd, func(spec string) (*machines.RewrittenMachine, error) {
+		return machines.MinimizeMachine(cmd.Context(), a.machineRuntime(), spec, gameSpec)
 	})
 	return cmd
 }
@@ -38,8 +38,8 @@ func (a *app) machineImportCommand() *cobra.Command {
 		setting.Text(&gameSpec, "game", "GAME", "the game to play, whose first action stands for C and second for D"),
 		overrideSetting(&overrides.InitialState, "initial-state", "N", "the state to start in (default: the file's, else 1)", axelrod.ParseState),
 		overrideSetting(&overrides.InitialAction, "initial-action", "C|D", "the first move (default: the file's, else C)", axelrod.ParseMove))
-	a.writesMachine(cmd, func(path string) (*experiment.RewrittenMachine, error) {
-		return experiment.ImportMachine(cmd.Context(), a.machineRuntime(), path, gameSpec, overrides)
+	a.writesMachine(cmd, func(path string) (*machines.RewrittenMachine, error) {
+		return machines.ImportMachine(cmd.Context(), a.machineRuntime(), path, gameSpec, overrides)
 	})
 	return cmd
 }
@@ -58,7 +58,7 @@ func overrideSetting[T any](v **T, name, kind, help string, parse func(string) (
 }
 
 // writesMachine makes a command print or save the machine that it makes from its argument.
-func (a *app) writesMachine(cmd *cobra.Command, rewrite func(arg string) (*experiment.RewrittenMachine, error)) {
+func (a *app) writesMachine(cmd *cobra.Command, rewrite func(arg string) (*machines.RewrittenMachine, error)) {
 	out := a.newOutput().withRemadeYAML()
 	out.format = report.YAML
 	out.addFlags(cmd)

@@ -3,11 +3,11 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/agon/agon/internal/experiment"
+	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 )
 
 func (a *app) repeatedCommand() *cobra.Command {
-	return group("repeated", "Play a two-player game many times", a.matchCommand(), a.roundRobinCommand(), a.expectCommand(), a.beatCommand(), a.evolveCommand(), a.trainCommand())
+	return familyGroup("repeated", "Play a two-player game many times", a.matchCommand(), a.roundRobinCommand(), a.expectCommand(), a.beatCommand(), a.evolveCommand(), a.trainCommand())
 }
 
 const agentHelp = `
@@ -25,7 +25,7 @@ func (a *app) completeGameThenAgents() cobra.CompletionFunc {
 }
 
 func (a *app) matchCommand() *cobra.Command {
-	m := experiment.NewMatch()
+	m := repeatedfamily.NewMatch()
 	return a.runs(&cobra.Command{
 		Use: "play GAME A B", Short: "Play one match, and show it round by round", Args: arity(3, 3),
 		Long: "Play one match, with A as the row player and B as the column player.\n" + agentHelp,
@@ -36,7 +36,7 @@ func (a *app) matchCommand() *cobra.Command {
 }
 
 func (a *app) roundRobinCommand() *cobra.Command {
-	t := experiment.NewRoundRobin()
+	t := repeatedfamily.NewRoundRobin()
 	return a.runs(&cobra.Command{
 		Use: "tournament GAME [AGENT...]", Short: "Play a round robin, and rank the agents", Args: arity(1, -1),
 		Long: "Play a round robin, and rank the agents by mean payoff a round. With no\nagents named, every built-in that can play the game enters.\n" + agentHelp,

@@ -3,12 +3,12 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/family/repeated/machines"
 	"github.com/agon/agon/internal/setting"
 )
 
 func (a *app) expectCommand() *cobra.Command {
-	e := experiment.NewExpectation()
+	e := machines.NewExpectation()
 	cmd := a.runs(&cobra.Command{
 		Use: "expect GAME A B", Short: "Compute what two machines expect to score", Args: arity(3, 3),
 		Long: "Compute the expected scores of two machines, with A as the row player, from\ntheir Markov chain. Noise, mixed actions and types need no sampling.",
@@ -26,7 +26,7 @@ func (a *app) expectCommand() *cobra.Command {
 }
 
 func (a *app) beatCommand() *cobra.Command {
-	b := experiment.NewBeat()
+	b := machines.NewBeat()
 	return a.runs(&cobra.Command{
 		Use: "beat GAME MACHINE", Short: "Find the best reply to a machine", Args: arity(2, 2),
 		Long: "Find the reply that expects the highest score against a machine, or the largest\nlead over it. --out FILE.yaml saves it as a machine file.",
@@ -37,7 +37,7 @@ func (a *app) beatCommand() *cobra.Command {
 }
 
 func (a *app) trainCommand() *cobra.Command {
-	t := experiment.NewTraining()
+	t := machines.NewTraining()
 	return a.runs(&cobra.Command{
 		Use: "train GAME AGENT...", Short: "Breed a machine that does well against a field", Args: arity(2, -1),
 		Long: "Search for the machine of up to --states states that does best against some\nagents. --out FILE.yaml saves it, also after Ctrl-C.\n" + agentHelp,

@@ -5,6 +5,8 @@ import (
 	"io"
 	"slices"
 
+	"github.com/agon/agon/internal/family"
+
 	"github.com/spf13/cobra"
 
 	"github.com/agon/agon/internal/experiment"
@@ -28,15 +30,12 @@ func (a *app) runs(cmd *cobra.Command, e experiment.Experiment, take func(args [
 	addFlags(cmd, settings...)
 	addFlags(cmd, threadsSetting(&threads))
 	out.addFlags(cmd)
-	asFile := false
-	kind, isStudy := sweep.KindOf(cmd.Name(), e)
-	if isStudy {
-		addFlags(cmd, setting.Bool(&asFile, "print-experiment", "print this command as a file for agon run, and play nothing"))
-	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		take(args)
-		if asFile {
-			_, err := a.stdout.Write(sweep.Print(kind, e, settings))
+		if flag := cmd.Flags().Lookup(printFlag); flag != nil && flag.Value.String() == "true" {
+			f, _ := family.Find(cmd.Parent().Name())
+			command, _ := f.Command(cmd.Name())
+			_, err := a.stdout.Write(sweep.Print(command, e, settings))
 			return err
 		}
 		monitor := &progress{w: a.stderr, command: func() string {
@@ -99,4 +98,17 @@ func (a *app) run(ctx context.Context, e experiment.Experiment, threads int, mon
 		return f.Failure()
 	}
 	return ctx.Err()
+}
+
+const printFlag = "print-experiment"
+
+// familyGroup holds a family's commands. Those that an experiment file can name can also print one.
+func familyGroup(name, short string, commands ...*cobra.Command) *cobra.Command {
+	f, _ := family.Find(name)
+	for _, cmd := range commands {
+		if _, found := f.Command(cmd.Name()); found {
+			addFlags(cmd, setting.Bool(new(bool), printFlag, "print this command as a file for agon run, and play nothing"))
+		}
+	}
+	return group(name, short, commands...)
 }

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/agon/agon/internal/experiment"
+	spatialfamily "github.com/agon/agon/internal/family/spatial"
 )
 
 func (a *app) spatialCommand() *cobra.Command {
@@ -11,7 +11,7 @@ func (a *app) spatialCommand() *cobra.Command {
 	for _, cmd := range commands {
 		stateSelfPlay(cmd)
 	}
-	return group("spatial", "Let cells on a lattice or a graph imitate their neighbours", commands...)
+	return familyGroup("spatial", "Let cells on a lattice or a graph imitate their neighbours", commands...)
 }
 
 // stateSelfPlay sets --self to the value that it has, so that --print-experiment writes it even at its default.
@@ -27,7 +27,7 @@ func stateSelfPlay(cmd *cobra.Command) {
 }
 
 func (a *app) latticeCommand() *cobra.Command {
-	l := experiment.NewLattice()
+	l := spatialfamily.NewLattice()
 	return a.completeModel(a.runs(&cobra.Command{
 		Use: "run", Short: "Run a game on a lattice or a graph", Args: arity(0, 0),
 		Long: `Run a game on a lattice or a graph. The default is the spatial Prisoner's Dilemma
@@ -63,12 +63,12 @@ every 10 trials.`,
 		Example: `  agon spatial fixation --game donation --b 6 --neighbors von-neumann
   agon spatial fixation --game ipd --agents tit-for-tat,defector --graph ring:nodes=50,degree=2`,
 		ValidArgsFunction: cobra.NoFileCompletions,
-	}, experiment.NewFixation(), func([]string) {}))
+	}, spatialfamily.NewFixation(), func([]string) {}))
 }
 
 // completeModel offers the catalogue's names to the flags that take them.
 func (a *app) completeModel(cmd *cobra.Command) *cobra.Command {
 	cmd.RegisterFlagCompletionFunc("rule", completeNames(func(int) []string { return a.catalog.Rules.Names() }))
-	cmd.RegisterFlagCompletionFunc("game", completeNames(func(int) []string { return append(experiment.SpatialGames(), a.catalog.Games.Names()...) }))
+	cmd.RegisterFlagCompletionFunc("game", completeNames(func(int) []string { return append(spatialfamily.SpatialGames(), a.catalog.Games.Names()...) }))
 	return cmd
 }

@@ -27,13 +27,13 @@ type studyRun struct {
 	redo     bool
 	sandbox  bool
 	threads  int
-	bench    sweep.BenchOptions
+	bench    sweep.ExecutorOptions
 	sharing  sharing
 	out      *output
 }
 
 func (a *app) runCommand() *cobra.Command {
-	r := &studyRun{app: a, out: a.resultsOutput(), bench: sweep.BenchOptions{CheckpointEvery: time.Minute}}
+	r := &studyRun{app: a, out: a.resultsOutput(), bench: sweep.ExecutorOptions{CheckpointEvery: time.Minute}}
 	cmd := &cobra.Command{
 		Use: "run FILE.yaml", Short: "Run an experiment file, or carry on with it", Args: arity(1, 1),
 		Long: `Run an experiment file: settings, sweeps and repeats of any family. Every job
@@ -124,7 +124,7 @@ func (r *studyRun) run(cmd *cobra.Command, file string) error {
 	return cmp.Or(r.showResults(ctx, results, false, r.out), results.Failure())
 }
 
-func (r *studyRun) play(ctx context.Context, s *sweep.Study, rt experiment.Runtime) error {
+func (r *studyRun) play(ctx context.Context, s *sweep.Definition, rt experiment.Runtime) error {
 	r.waitOnInterrupt()
 	run, err := sweep.Begin(ctx, s, r.database, r.shard, rt)
 	if err != nil {
@@ -151,7 +151,7 @@ func (r *studyRun) play(ctx context.Context, s *sweep.Study, rt experiment.Runti
 	return cmp.Or(err, closing)
 }
 
-func (r *studyRun) preview(ctx context.Context, s *sweep.Study, rt experiment.Runtime) error {
+func (r *studyRun) preview(ctx context.Context, s *sweep.Definition, rt experiment.Runtime) error {
 	if len(r.out.paths) > 0 {
 		rt.Monitor.Note("A dry run writes no --out file")
 	}

@@ -25,7 +25,7 @@ type account struct {
 }
 
 func newAccount(run *sweep.Run, abort context.CancelCauseFunc, mu *sync.Mutex, note func(string)) (*account, error) {
-	text, err := json.Marshal(run.Study)
+	text, err := json.Marshal(run.Definition)
 	a := &account{run: run, study: text, studyHash: store.Hash(text), changed: newBell(), abort: abort, mu: mu}
 	a.ledger = newLedger(note, func(j store.Job) { a.check(run.Put(j)) })
 	return a, err
@@ -60,7 +60,7 @@ func (a *account) file(hash string) ([]byte, error) {
 	if hash == a.studyHash {
 		return a.study, nil
 	}
-	for _, in := range a.run.Study.Inputs {
+	for _, in := range a.run.Definition.Inputs {
 		for i := range in.Files {
 			if in.Files[i].Hash == hash {
 				data, err := a.run.Blob(context.Background(), hash)

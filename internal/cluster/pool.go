@@ -111,7 +111,7 @@ func (p *Pool) play(ctx context.Context, run *sweep.Run, it item) error {
 	if o == nil {
 		return ErrClosed
 	}
-	if err := run.Study.Portable(); err != nil || run.Left() == 0 {
+	if err := run.Definition.Portable(); err != nil || run.Left() == 0 {
 		return err
 	}
 	if err := o.play(ctx, run, it); err != nil {

@@ -129,7 +129,7 @@ type turn struct {
 // mostChecks is how many of the tests' checks fit in a worker's memory.
 const mostChecks = 4
 
-func (c *class) play(l *lab, isCheck bool, changes ...func(*sweep.Study)) *turn {
+func (c *class) play(l *lab, isCheck bool, changes ...func(*sweep.Definition)) *turn {
 	rt := experiment.Runtime{Catalog: new(hand).catalog(), Threads: 1, Monitor: experiment.Silent{}}
 	s, err := sweep.Load(l.path("e.yaml"), rt.Catalog)
 	c.must(err)

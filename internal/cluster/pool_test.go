@@ -171,7 +171,7 @@ func TestAWorkerRefusesOneRunAndServesTheOthers(t *testing.T) {
 	if strings.Count(w.await("(?s).*no sandbox works.*"), "no sandbox works") != 1 || c.count("no sandbox works") != 1 {
 		t.Error("each side should say so once:", c.all())
 	}
-	disguise := func(s *sweep.Study) { s.Inputs["entrant"].Program = false }
+	disguise := func(s *sweep.Definition) { s.Inputs["entrant"].Program = false }
 	if err := c.play(submit(t, "", "pass"), false, disguise).wait(); !errors.Is(err, cluster.ErrRefused) || !strings.Contains(err.Error(), "no sandbox works") {
 		t.Error("a program that its study does not declare:", err)
 	}

@@ -119,7 +119,7 @@ func (s *shift) play(ctx context.Context) error {
 		return err
 	}
 	s.study.Sandbox = s.Sandbox
-	bench := sweep.NewBench(s.study, s.Runtime, sweep.BenchOptions{CheckpointEvery: s.admission.CheckpointEvery})
+	bench := sweep.NewExecutor(s.study, s.Runtime, sweep.ExecutorOptions{CheckpointEvery: s.admission.CheckpointEvery})
 	q, err := newQueue(s.line)
 	if err != nil {
 		return err
@@ -149,7 +149,7 @@ func (s *shift) play(ctx context.Context) error {
 }
 
 // attempt claims a task and plays it. An error means that this machine cannot go on.
-func (s *shift) attempt(ctx context.Context, bench *sweep.Bench, o offer, m jetstream.Msg) error {
+func (s *shift) attempt(ctx context.Context, bench *sweep.Executor, o offer, m jetstream.Msg) error {
 	if !o.Alone {
 		s.floor.RLock()
 		defer s.floor.RUnlock()
@@ -171,7 +171,7 @@ func (s *shift) attempt(ctx context.Context, bench *sweep.Bench, o offer, m jets
 }
 
 // perform plays a task and reports on it. The caller shares the floor, unless the task is to be played alone.
-func (s *shift) perform(ctx context.Context, bench *sweep.Bench, a assignment) error {
+func (s *shift) perform(ctx context.Context, bench *sweep.Executor, a assignment) error {
 	out := &outbox{shift: s, careful: a.Offer.Careful, checkpointed: a.Checkpointed, bulletin: bulletin{Claim: a.Claim}, sent: time.Now()}
 	if a.Offer.Alone {
 		s.floor.Lock()

@@ -22,7 +22,7 @@ type stint struct {
 	tasks  sync.WaitGroup
 
 	// These are under the rota's lock. bench is nil until the run is prepared.
-	bench   *sweep.Bench
+	bench   *sweep.Executor
 	refusal error
 }
 
@@ -41,7 +41,7 @@ func (r *rota) attend(s *stint) {
 
 // equip fetches and builds. It takes one of the slots for each program, unless they are nil.
 func (r *rota) equip(s *stint, slots *semaphore.Weighted) error {
-	options := sweep.EquipOptions{Threads: r.Runtime.Threads, Confined: r.Sandbox, Lenient: true, Slots: slots}
+	options := sweep.BuildOptions{Threads: r.Runtime.Threads, Confined: r.Sandbox, Lenient: true, Slots: slots}
 	fetch := func(ctx context.Context, hash string) ([]byte, error) {
 		download := func() ([]byte, error) { return ask[[]byte](ctx, r.line, onRunFile, runFile{s.Run, hash}) }
 		if hash == s.Study { // which no later run will have
@@ -54,7 +54,7 @@ func (r *rota) equip(s *stint, slots *semaphore.Weighted) error {
 	if err != nil {
 		return err
 	}
-	if err := sent.Equip(s.ctx, options); err != nil {
+	if err := sent.BuildPrograms(s.ctx, options); err != nil {
 		return err
 	}
 	for _, in := range sent.Inputs {
@@ -70,7 +70,7 @@ func (r *rota) equip(s *stint, slots *semaphore.Weighted) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	sent.Sandbox = r.Sandbox
-	s.bench = sweep.NewBench(sent, rt, sweep.BenchOptions{})
+	s.bench = sweep.NewExecutor(sent, rt, sweep.ExecutorOptions{})
 	r.call.ring()
 	return nil
 }

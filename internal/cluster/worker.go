@@ -35,7 +35,7 @@ type Worker struct {
 	// heard is when a coordinator last answered, or the worker started.
 	heard time.Time
 	// study has that hash, and any files of its are in that folder.
-	study  *sweep.Study
+	study  *sweep.Definition
 	hash   string
 	folder *scratch
 	// cache holds the files of a pool's runs.
@@ -149,7 +149,7 @@ func (w *Worker) prepare(ctx context.Context, l *line, a admission) error {
 		if err != nil {
 			return err
 		}
-		if err := s.Equip(ctx, sweep.EquipOptions{Threads: w.Runtime.Threads, Confined: w.Sandbox}); err != nil {
+		if err := s.BuildPrograms(ctx, sweep.BuildOptions{Threads: w.Runtime.Threads, Confined: w.Sandbox}); err != nil {
 			return err
 		}
 		w.study, w.hash = s, a.Study
@@ -163,12 +163,12 @@ func (w *Worker) prepare(ctx context.Context, l *line, a admission) error {
 type fetcher = func(ctx context.Context, hash string) ([]byte, error)
 
 // unpack fetches a study, and its files if it has any. The caller must remove their folder, even after an error.
-func unpack(ctx context.Context, hash string, fetch fetcher) (s *sweep.Study, folder *scratch, err error) {
+func unpack(ctx context.Context, hash string, fetch fetcher) (s *sweep.Definition, folder *scratch, err error) {
 	text, err := fetch(ctx, hash)
 	if err != nil {
 		return nil, nil, err
 	}
-	s = new(sweep.Study)
+	s = new(sweep.Definition)
 	if err := json.Unmarshal(text, s); err != nil {
 		return nil, nil, err
 	}

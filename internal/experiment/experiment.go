@@ -1,8 +1,9 @@
-// Package experiment turns settings into results, for all three families.
+// Package experiment says what an experiment is, and knows no family of games.
 //
-// Each kind of experiment is a struct whose fields are its settings. It checks
-// them, divides its work into jobs that depend only on the settings and the
-// seed, and reports on the merged results.
+// An [Experiment] is a struct whose fields are its settings. Its Run checks them,
+// does the work and returns a report. A [Command] describes one kind of experiment
+// to experiment files, and turns it into a [Plan] of jobs that can be stored,
+// resumed and shared among machines. A [Tally] turns their records into a report.
 package experiment
 
 import (
@@ -13,6 +14,7 @@ import (
 	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/random"
 )
 
 // An Experiment is something to run.
@@ -53,8 +55,8 @@ type Runtime struct {
 	Stdio io.ReadWriter
 	// Laptops reach the agents of a live round, if this is one.
 	Laptops protocol.Laptops
-	// LaterSeeds are those of a live round that was taken up again.
-	LaterSeeds LaterSeeds
+	// LaterSeeds are the seeds that a live round drew each time that it was resumed.
+	LaterSeeds []random.Seed
 }
 
 // An Export is a file being written.

@@ -17,41 +17,41 @@ type Planner interface {
 	// Plan finds every fault in the settings and inputs. It is cheap, since a sweep
 	// plans every point before it plays any: the first Play does the heavy part.
 	Plan(context.Context, Runtime) (Plan, error)
-	// Tally returns an empty tally for a [Design]'s facts, as JSON. It reads no
+	// Tally returns an empty tally for a [JobGrid]'s metadata, as JSON. It reads no
 	// setting, file or catalogue, so stored results need none of them.
-	Tally(facts []byte) (Tally, error)
+	Tally(metadata []byte) (Tally, error)
 }
 
 // A Plan plays jobs. It is safe for concurrent use.
 type Plan interface {
-	Design() Design
+	Jobs() JobGrid
 	// Play plays a batch in order, and passes on each outcome as soon as it has it.
 	// An entrant's fault is part of an outcome, and retires nobody.
 	Play(ctx context.Context, b Batch, done func(Outcome) error) error
 }
 
-// A Design says which jobs there are.
-type Design struct {
+// A JobGrid says which jobs there are.
+type JobGrid struct {
 	Lanes   []Lane
 	Repeats int64
-	// Spread names the settings that only choose lanes and repeats, or shape the
+	// NotInKey names the settings that only choose lanes and repeats, or shape the
 	// report. To change one leaves the outcome of every job as it was.
-	Spread []string
-	// Deciding takes the place of what the settings themselves put into the lanes' keys, and
+	NotInKey []string
+	// KeySettings takes the place of what the settings themselves put into the lanes' keys, and
 	// an empty value leaves a name out. It keeps new jobs apart from stored ones whose settings
 	// read the same but meant something else, as when a default or a method has changed.
-	Deciding map[string]string
+	KeySettings map[string]string
 	// Keeps names the files that a job can keep, as in "series.csv".
 	Keeps []string
-	// Facts are all that a tally needs beside the records. They are stored as JSON,
-	// so later versions must read them. They hold names, and never paths.
-	Facts any
+	// Metadata is all that a tally needs beside the records. It is stored as JSON,
+	// so later versions must read it. It holds names, and never paths.
+	Metadata any
 }
 
 // A Lane is a series of jobs that differ only in their random numbers.
 type Lane struct {
-	// Labels tell it from the other lanes, in words and numbers. With the settings
-	// that are not spread, they say all that decides its jobs.
+	// Labels tell the lane from the other lanes, in words and numbers. With the settings
+	// that go into its key, they say all that decides its jobs.
 	Labels report.Object
 	// Entrants are the arguments whose code takes part.
 	Entrants []string
@@ -63,15 +63,15 @@ type Batch struct {
 	First, Count int64
 	// Threads may be used within one job.
 	Threads int
-	// Keep is some of the design's Keeps.
+	// Keep is some of the grid's Keeps.
 	Keep []string
-	// Shelf is nil if there is nowhere to keep checkpoints.
-	Shelf Shelf
+	// Checkpoints is nil if there is nowhere to keep checkpoints.
+	Checkpoints CheckpointStore
 }
 
-// A Shelf keeps the checkpoints of a lane's long jobs. A job saves one when it
+// A CheckpointStore keeps the checkpoints of a lane's long jobs. A job saves one when it
 // is due, and when its context ends.
-type Shelf interface {
+type CheckpointStore interface {
 	// Load returns nil if the job has no checkpoint.
 	Load(repeat int64) ([]byte, error)
 	// Due is cheap enough to ask at every step.
@@ -106,4 +106,12 @@ type Measure struct {
 	// Low and High are NaN if the jobs are too few to give an interval.
 	Mean, Low, High float64
 	Jobs            int64
+}
+
+// MaxRepeats is the most jobs in a lane.
+const MaxRepeats = 1_000_000_000
+
+// A ModelDescriber is a tally that can say how its jobs were played, where an experiment file need not show it.
+type ModelDescriber interface {
+	Model() string
 }

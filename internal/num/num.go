@@ -150,3 +150,12 @@ func Scale(r *big.Rat, unit *big.Int) *big.Int {
 	n := new(big.Int).Quo(unit, r.Denom())
 	return n.Mul(n, r.Num())
 }
+
+// List writes numbers exactly, with commas between.
+func List(numbers []*big.Rat) string {
+	texts := make([]string, len(numbers))
+	for i, r := range numbers {
+		texts[i] = String(r)
+	}
+	return strings.Join(texts, ",")
+}

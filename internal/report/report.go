@@ -5,6 +5,7 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"math/big"
 	"strconv"
@@ -118,4 +119,32 @@ func OrEmpty(text *string) string {
 		return ""
 	}
 	return *text
+}
+
+// Interval writes the two ends of an interval.
+func Interval(ends [2]float64, decimals int) string {
+	return Fixed(ends[0], decimals) + " to " + Fixed(ends[1], decimals)
+}
+
+// Score writes a score exactly if it is a decimal, and otherwise to a few figures.
+func Score(r *big.Rat) string {
+	if r.IsInt() {
+		return r.Num().String()
+	}
+	if digits, ok := r.FloatPrec(); ok {
+		return r.FloatString(digits)
+	}
+	if f := num.Float(r); f > -1 && f < 1 {
+		return fmt.Sprintf("%.4g", f)
+	}
+	return r.FloatString(3)
+}
+
+// Grouped writes a count with its thousands apart.
+func Grouped[N int | int64](n N) string {
+	text := Int(n)
+	for i := len(text) - 3; i > 0; i -= 3 {
+		text = text[:i] + "," + text[i:]
+	}
+	return text
 }

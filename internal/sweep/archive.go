@@ -11,19 +11,19 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/sweep/store"
+	"github.com/agon/agon/internal/tournament"
 	"github.com/agon/agon/internal/tournament/moves"
 )
 
 // An Archive finds one entrant's games in a tournament with no sweep, as it stood when it was opened.
 // Unlike [Results] it reads nobody else's. One goroutine may use it.
 type Archive struct {
-	db        *store.DB
-	placed    map[string]placement
-	point     store.Point
-	chronicle experiment.Chronicle
+	db     *store.DB
+	placed map[string]placement
+	point  store.Point
+	log    tournament.GameLog
 }
 
 // OpenArchive returns nil if the database holds no experiment yet. Otherwise the caller must call Close.
@@ -41,7 +41,7 @@ func OpenArchive(ctx context.Context, path string) (a *Archive, err error) {
 	if e == nil || err != nil {
 		return nil, err
 	}
-	k, known := kindOf(e.Family, e.Command)
+	k, known := findCommand(e.Family, e.Command)
 	if !known {
 		return nil, db.Damaged(errors.New("its command is unknown"))
 	}
@@ -49,7 +49,7 @@ func OpenArchive(ctx context.Context, path string) (a *Archive, err error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err := chronicleOf(ctx, db, k, p)
+	c, err := gameLogOf(ctx, db, k, p)
 	if err != nil {
 		return nil, err
 	}
@@ -66,8 +66,8 @@ func (a *Archive) Close() error { return a.db.Close() }
 // A Game is one stored game.
 type Game struct {
 	// ID comes from its lane's labels and its repeat, so it outlasts changes to other lanes, and tells nothing of the seed.
-	ID string
-	experiment.Played
+	ID    string
+	Seats []tournament.Seat
 
 	position int
 	job      store.Filed
@@ -75,7 +75,7 @@ type Game struct {
 
 // idPrefix starts the ID of each of a lane's games.
 func (a *Archive) idPrefix(position int) string {
-	labels, _ := report.Marshal(a.chronicle.Labels(position)) // of names and numbers
+	labels, _ := report.Marshal(a.log.Labels(position)) // of names and numbers
 	sum := sha256.Sum256(labels)
 	return fmt.Sprintf("%x-", sum[:8])
 }
@@ -83,15 +83,15 @@ func (a *Archive) idPrefix(position int) string {
 // Games returns up to count of an entrant's games after skipping some, and how many there are.
 // With faults, they are only those in which it faulted.
 func (a *Archive) Games(ctx context.Context, entrant string, faults bool, skip, count int) (games []Game, total int, _ error) {
-	faulted := func(s experiment.Seat) bool { return s.Name == entrant && s.Fault != nil }
-	for position, repeats := range a.chronicle.GamesOf(entrant) {
+	faulted := func(s tournament.Seat) bool { return s.Name == entrant && s.Fault != nil }
+	for position, repeats := range a.log.GamesOf(entrant) {
 		err := a.db.LaneRecords(ctx, a.point, position, repeats, func(repeat int64, record []byte) (err error) {
 			if faults && !bytes.Contains(record, []byte(`fault":`)) {
 				return nil
 			}
 			g, wanted := Game{position: position}, total >= skip && len(games) < count
 			if wanted || faults {
-				if g.Played, err = a.chronicle.Read(position, record); err != nil {
+				if g.Seats, err = a.log.Seats(position, record); err != nil {
 					return a.db.Damaged(err)
 				}
 			}
@@ -119,7 +119,7 @@ func (a *Archive) Game(ctx context.Context, entrant, id string) (*Game, error) {
 	if err != nil || repeat < 0 || repeat >= a.point.Repeats {
 		return nil, nil
 	}
-	for position, repeats := range a.chronicle.GamesOf(entrant) {
+	for position, repeats := range a.log.GamesOf(entrant) {
 		if id != a.idPrefix(position)+report.Int(repeat) || repeats != nil && !slices.Contains(repeats, repeat) {
 			continue
 		}
@@ -133,7 +133,7 @@ func (a *Archive) Game(ctx context.Context, entrant, id string) (*Game, error) {
 			return nil, err
 		}
 		g.job = jobs[0]
-		if g.Played, err = a.chronicle.Read(position, g.job.Record); err != nil {
+		if g.Seats, err = a.log.Seats(position, g.job.Record); err != nil {
 			return nil, a.db.Damaged(err)
 		}
 		return g, nil
@@ -141,16 +141,19 @@ func (a *Archive) Game(ctx context.Context, entrant, id string) (*Game, error) {
 	return nil, nil
 }
 
-// Retrace plays again a game that [Archive.Game] returned, and gives its seats their whole faults.
-func (a *Archive) Retrace(ctx context.Context, g *Game, w experiment.Watcher) error {
-	kept, err := retrace(ctx, a.db, a.chronicle, g.position, g.job, w)
-	if err != nil {
-		return fmt.Errorf("the game %s cannot be shown: %w", g.ID, err)
+// Replay is as in [tournament.GameLog], for a game from [Archive.Game]. It gives the game's seats their whole faults.
+func (a *Archive) Replay(ctx context.Context, g *Game, seat int, names []string) (moves report.Field, _ error) {
+	stored, err := readGame(ctx, a.db, g.position, g.job)
+	if err == nil {
+		moves, err = a.log.Replay(ctx, stored, seat, names)
 	}
-	for _, f := range kept.Faults {
+	if err != nil {
+		return moves, fmt.Errorf("the game %s cannot be shown: %w", g.ID, err)
+	}
+	for _, f := range stored.Moves.Faults {
 		g.Seats[f.Seat].Fault = &f.Error
 	}
-	return nil
+	return moves, nil
 }
 
 // Paths returns those in the experiment's file that lead to a seat's entrant, or a copy of it. A built-in has none.

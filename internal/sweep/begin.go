@@ -19,8 +19,8 @@ import (
 )
 
 // Begin checks the whole study, and only then opens or makes its database. The caller must call Close.
-func Begin(ctx context.Context, s *Study, path string, shard Shard, rt experiment.Runtime) (_ *Run, err error) {
-	r := &Run{Study: s, monitor: rt.Monitor, rt: forPoints(rt)}
+func Begin(ctx context.Context, s *Definition, path string, shard Shard, rt experiment.Runtime) (_ *Run, err error) {
+	r := &Run{Definition: s, monitor: rt.Monitor, rt: forPoints(rt)}
 	unseeded := s.Seed == ""
 	if err := s.settleSeed(ctx, path, shard); err != nil {
 		return nil, err
@@ -74,10 +74,10 @@ func Begin(ctx context.Context, s *Study, path string, shard Shard, rt experimen
 }
 
 // settleSeed gives a file with no seed that of its database, or else a fresh one.
-func (s *Study) settleSeed(ctx context.Context, path string, shard Shard) error {
+func (s *Definition) settleSeed(ctx context.Context, path string, shard Shard) error {
 	swept := slices.ContainsFunc(s.Sweep, func(a Axis) bool { return a.Name == "seed" })
 	switch {
-	case s.Seed != "" || swept || !slices.Contains(settingNames(s.kind()), "seed"):
+	case s.Seed != "" || swept || !slices.Contains(settingNames(s.command()), "seed"):
 		return nil
 	case shard.Count > 0:
 		return input.Place{Source: s.path}.Errorf("shards must agree on a seed; add a line such as \"seed: %v\"", s.freshSeed())
@@ -99,7 +99,7 @@ func (s *Study) settleSeed(ctx context.Context, path string, shard Shard) error 
 }
 
 // freshSeed is secret for any study with programs, since a later run or a worker may put them in a sandbox.
-func (s *Study) freshSeed() random.Seed {
+func (s *Definition) freshSeed() random.Seed {
 	if s.Sandbox || s.HasPrograms() {
 		return random.SecretSeed()
 	}
@@ -107,7 +107,7 @@ func (s *Study) freshSeed() random.Seed {
 }
 
 // fits refuses a database that is for something else.
-func (s *Study) fits(held *store.Experiment, path string, shard Shard) error {
+func (s *Definition) fits(held *store.Experiment, path string, shard Shard) error {
 	if held == nil {
 		return nil
 	}
@@ -124,7 +124,7 @@ func (s *Study) fits(held *store.Experiment, path string, shard Shard) error {
 
 // adopt makes the study the database's experiment.
 func (r *Run) adopt(ctx context.Context, before *store.Experiment, v *survey, shard Shard) error {
-	s := r.Study
+	s := r.Definition
 	if err := s.fits(before, r.db.Path, shard); err != nil {
 		return err
 	}

@@ -14,7 +14,7 @@ import (
 const builtinPath = "built-in.yaml"
 
 // storeBuiltins stores the files of the named games, and of the machines that the named agents are in the study's games.
-func (s *Study) storeBuiltins(db *store.DB, c *catalog.Catalog, named map[string]bool) error {
+func (s *Definition) storeBuiltins(db *store.DB, c *catalog.Catalog, named map[string]bool) error {
 	add := func(name, path string, data []byte) error {
 		return db.AddInput(store.Input{Name: name, Path: path, Hash: store.Hash(data)}, func() ([]byte, error) { return data, nil })
 	}
@@ -28,9 +28,9 @@ func (s *Study) storeBuiltins(db *store.DB, c *catalog.Catalog, named map[string
 			return err
 		}
 	}
-	inDefaultGame := s.kind().Builtins(c, "")
+	inDefaultGame := s.command().family.Builtins(c, "")
 	for _, spec := range s.gameSpecs() {
-		builtins := s.kind().Builtins(c, spec)
+		builtins := s.command().family.Builtins(c, spec)
 		for _, name := range names {
 			data := builtins.MachineFile(name)
 			if data == nil {
@@ -54,7 +54,7 @@ func (s *Study) storeBuiltins(db *store.DB, c *catalog.Catalog, named map[string
 }
 
 // gameSpec returns a value of the setting game as this machine finds it.
-func (s *Study) gameSpec(v Value) string {
+func (s *Definition) gameSpec(v Value) string {
 	spec := strings.Join(v, ",")
 	if in := s.Inputs[spec]; in != nil {
 		return in.location
@@ -63,7 +63,7 @@ func (s *Study) gameSpec(v Value) string {
 }
 
 // gameSpecs returns every game that the study names, or "" if it names none.
-func (s *Study) gameSpecs() (specs []string) {
+func (s *Definition) gameSpecs() (specs []string) {
 	for _, a := range slices.Concat(s.Settings, s.Sweep) {
 		if a.Name == "game" {
 			for _, value := range a.Values {

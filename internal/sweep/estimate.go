@@ -9,6 +9,7 @@ import (
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/parallel"
+	"github.com/agon/agon/internal/tournament"
 )
 
 const (
@@ -43,8 +44,8 @@ func (v *Preview) estimate(ctx context.Context, rt experiment.Runtime) error {
 // probe returns the seconds that one of a lane's jobs takes. It times a short form of a long job, and several of a short one.
 func (v *Preview) probe(ctx context.Context, rt experiment.Runtime, id int64, lane int) (float64, error) {
 	s := v.study
-	length, full := s.kind().Length, 1
-	for _, one := range s.kind().New().Settings() {
+	length, full := s.command().Length, 1
+	for _, one := range s.command().settings() {
 		if one.Name == length {
 			full, _ = strconv.Atoi(one.String())
 		}
@@ -67,8 +68,8 @@ func (v *Preview) probe(ctx context.Context, rt experiment.Runtime, id int64, la
 		if err != nil {
 			return 0, err
 		}
-		count = min(count, p.design.Repeats)
-		batch := experiment.Batch{Lane: min(lane, len(p.design.Lanes)-1), Count: count, Threads: 1, Keep: p.keep}
+		count = min(count, p.jobs.Repeats)
+		batch := experiment.Batch{Lane: min(lane, len(p.jobs.Lanes)-1), Count: count, Threads: 1, Keep: p.keep}
 		took, _, cut, err := timeBatch(ctx, p, batch, probeLimit)
 		if err == nil && !cut && count == 1 { // the first may have had tables to build
 			took, _, cut, err = timeBatch(ctx, p, batch, probeLimit)
@@ -82,7 +83,7 @@ func (v *Preview) probe(ctx context.Context, rt experiment.Runtime, id int64, la
 			before, beforeLength, short = each, float64(short), min(full, 4*short)
 		case short < full && !cut: // what does not grow with the length counts once
 			return each + max(each-before, each/4)/(float64(short)-beforeLength)*float64(full-short), nil
-		case took < probeTime && count < p.design.Repeats:
+		case took < probeTime && count < p.jobs.Repeats:
 			count *= 8
 		default:
 			return each * float64(max(1, full)) / float64(max(1, short)), nil
@@ -103,7 +104,7 @@ func (v *Preview) probePrograms(ctx context.Context, rt experiment.Runtime, id i
 		}
 	}
 	p := v.probed
-	batch := experiment.Batch{Lane: min(lane, len(p.design.Lanes)-1), Count: min(experiment.ProcessGames, p.design.Repeats), Threads: 1, Keep: p.keep}
+	batch := experiment.Batch{Lane: min(lane, len(p.jobs.Lanes)-1), Count: min(tournament.ProcessGames, p.jobs.Repeats), Threads: 1, Keep: p.keep}
 	took, done, _, err := timeBatch(ctx, p, batch, 2*probeLimit)
 	v.Cut = v.Cut || done == 0
 	return took.Seconds() / float64(max(1, done)), err

@@ -53,7 +53,7 @@ type placement struct {
 	Folder bool   `json:"folder"`
 }
 
-func (s *Study) placements() map[string]placement {
+func (s *Definition) placements() map[string]placement {
 	placed := map[string]placement{}
 	for spec, in := range s.Inputs {
 		if !in.Command {

@@ -4,8 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agon/agon/internal/family"
+
 	"github.com/agon/agon/catalog"
-	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/input/yamldoc"
 	"github.com/agon/agon/internal/num"
@@ -15,7 +16,7 @@ import (
 const fileVersion = 1
 
 // Load reads an experiment file, and the files that it names.
-func Load(path string, c *catalog.Catalog) (*Study, error) {
+func Load(path string, c *catalog.Catalog) (*Definition, error) {
 	data, err := input.ReadFile(path, yamldoc.MaxSize)
 	if err != nil {
 		return nil, err
@@ -24,7 +25,7 @@ func Load(path string, c *catalog.Catalog) (*Study, error) {
 }
 
 // Parse is [Load] for a file that has been read. The paths in it start from the folder of path.
-func Parse(path string, data []byte, c *catalog.Catalog) (*Study, error) {
+func Parse(path string, data []byte, c *catalog.Catalog) (*Definition, error) {
 	root, err := yamldoc.Parse(path, data)
 	if err != nil {
 		return nil, err
@@ -46,7 +47,7 @@ func Parse(path string, data []byte, c *catalog.Catalog) (*Study, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Study{path: path, keepAt: f["keep"].Place(), repeatsAt: f["repeats"].Place()}
+	s := &Definition{path: path, keepAt: f["keep"].Place(), repeatsAt: f["repeats"].Place()}
 	if s.source, err = input.Text(path, data); err != nil {
 		return nil, err
 	}
@@ -59,22 +60,20 @@ func Parse(path string, data []byte, c *catalog.Catalog) (*Study, error) {
 	return s, s.findInputs(c)
 }
 
-func (s *Study) parseHeading(root yamldoc.Node, f yamldoc.Fields) (err error) {
+func (s *Definition) parseHeading(root yamldoc.Node, f yamldoc.Fields) (err error) {
 	var families, commands []string
-	for _, k := range experiment.Kinds() {
-		families = append(families, k.Family)
+	for _, one := range family.All() {
+		families = append(families, one.Name)
 	}
-	families = slices.Compact(families)
 	if !f["family"].Exists() {
 		return root.Errorf("family is missing; add a line such as \"family: spatial\", with %s", input.List(families, "or"))
 	}
 	if s.Family, err = choose(f["family"], "family", families); err != nil {
 		return err
 	}
-	for _, k := range experiment.Kinds() {
-		if k.Family == s.Family {
-			commands = append(commands, k.Command)
-		}
+	chosen, _ := family.Find(s.Family)
+	for _, c := range chosen.Commands {
+		commands = append(commands, c.Name)
 	}
 	s.Command = commands[0]
 	if f["command"].Exists() {
@@ -108,8 +107,8 @@ func choose(n yamldoc.Node, what string, known []string) (string, error) {
 	return text, n.Blame(err)
 }
 
-func (s *Study) parseSettings(f yamldoc.Fields) error {
-	k, seen := s.kind(), map[string]bool{}
+func (s *Definition) parseSettings(f yamldoc.Fields) error {
+	k, seen := s.command(), map[string]bool{}
 	names := settingNames(k)
 	name := func(key yamldoc.Node, text string) (string, error) {
 		base, parameter, dotted := strings.Cut(strings.TrimPrefix(strings.TrimSpace(text), "--"), ".")
@@ -190,21 +189,21 @@ func (s *Study) parseSettings(f yamldoc.Fields) error {
 			return e.Key.Errorf("the sweep is past the limit of %d points; take fewer values", MaxPoints)
 		}
 	}
-	if k.Game && !seen["game"] {
+	if k.TakesGame && !seen["game"] {
 		return input.Place{Source: s.path}.Errorf("the game is missing; add a line such as \"game: ipd\" under settings")
 	}
 	return nil
 }
 
 // settingNames lists a kind's flags, and its arguments.
-func settingNames(k experiment.Kind) (names []string) {
-	if k.Game {
+func settingNames(k command) (names []string) {
+	if k.TakesGame {
 		names = append(names, "game")
 	}
 	if k.Entrants != "" {
 		names = append(names, k.Entrants)
 	}
-	for _, s := range k.New().Settings() {
+	for _, s := range k.settings() {
 		names = append(names, s.Name)
 	}
 	return names

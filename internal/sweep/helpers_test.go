@@ -67,7 +67,7 @@ func (l *lab) run(text, db string, shard Shard) int64 {
 	l.Helper()
 	r := l.begin(text, db, shard)
 	left := r.Left()
-	l.must(r.PlayHere(l.Context(), BenchOptions{}))
+	l.must(r.PlayHere(l.Context(), ExecutorOptions{}))
 	l.must(r.Close())
 	return left
 }

@@ -53,7 +53,7 @@ func namesFiles(name string) bool {
 func isList(name string) bool { return name == "agents" || name == "players" || name == "among" }
 
 // findInputs expands wildcards, and takes the fingerprint of every file that the settings name.
-func (s *Study) findInputs(c *catalog.Catalog) error {
+func (s *Definition) findInputs(c *catalog.Catalog) error {
 	s.Inputs = map[string]*Input{}
 	for _, a := range slices.Concat(s.Settings, s.Sweep) {
 		if !namesFiles(a.Name) {
@@ -81,7 +81,7 @@ func (s *Study) findInputs(c *catalog.Catalog) error {
 }
 
 // HasPrograms reports whether any input runs as another process.
-func (s *Study) HasPrograms() bool {
+func (s *Definition) HasPrograms() bool {
 	for _, in := range s.Inputs {
 		if in.Program {
 			return true
@@ -91,7 +91,7 @@ func (s *Study) HasPrograms() bool {
 }
 
 // splitList takes a list of agents in YAML's form, or as one line with commas.
-func (s *Study) splitList(v Value) Value {
+func (s *Definition) splitList(v Value) Value {
 	if len(v) == 1 && !strings.HasPrefix(v[0], "exec:") {
 		if _, err := os.Lstat(s.beside(v[0])); err != nil { // or the commas are in a file's name
 			return setting.Split(v[0])
@@ -101,7 +101,7 @@ func (s *Study) splitList(v Value) Value {
 }
 
 // beside returns where a path in the file leads.
-func (s *Study) beside(path string) string {
+func (s *Definition) beside(path string) string {
 	if filepath.IsAbs(path) {
 		return path
 	}
@@ -111,7 +111,7 @@ func (s *Study) beside(path string) string {
 	return filepath.Join(filepath.Dir(s.path), path)
 }
 
-func (s *Study) expand(specs Value) (all Value) {
+func (s *Definition) expand(specs Value) (all Value) {
 	for _, spec := range specs {
 		var matches []string
 		if _, err := os.Lstat(s.beside(spec)); err != nil && strings.Contains(spec, "*") {
@@ -133,7 +133,7 @@ func (s *Study) expand(specs Value) (all Value) {
 }
 
 // findInput returns nil for a name that is no file's.
-func (s *Study) findInput(spec string) (*Input, error) {
+func (s *Definition) findInput(spec string) (*Input, error) {
 	if protocol.IsLive(spec) {
 		return nil, nil
 	}
@@ -210,7 +210,7 @@ func (f *File) changed() error {
 }
 
 // unchanged fails if any input's content is no longer what its lanes' keys say. Only one goroutine may call it.
-func (s *Study) unchanged() error {
+func (s *Definition) unchanged() error {
 	for _, in := range s.Inputs {
 		for i := range in.Files {
 			f := &in.Files[i]
@@ -228,7 +228,7 @@ func (s *Study) unchanged() error {
 }
 
 // storeInputs stores the content of the files, and of the built-in games and machines that the study may use.
-func (s *Study) storeInputs(db *store.DB, c *catalog.Catalog, named map[string]bool) error {
+func (s *Definition) storeInputs(db *store.DB, c *catalog.Catalog, named map[string]bool) error {
 	for _, spec := range slices.Sorted(maps.Keys(s.Inputs)) {
 		for _, f := range s.Inputs[spec].Files {
 			err := db.AddInput(store.Input{Name: s.Inputs[spec].Name, Path: f.Path, Hash: f.Hash, Executable: f.Executable}, func() ([]byte, error) {

@@ -7,43 +7,43 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/sweep/store"
+	"github.com/agon/agon/internal/tournament"
 )
 
-// noteDeciding adds a setting to those that go into the keys of a point's lanes.
+// addToKey adds a setting to those that go into the keys of a point's lanes.
 // Defaults are left out, so that a later version's new settings change no key.
-func (s *Study) noteDeciding(p *point, one *setting.Setting, usual string, value Value) {
+func (s *Definition) addToKey(p *point, one *setting.Setting, usual string, value Value) {
 	switch now := one.String(); {
 	case slices.Contains([]string{"sandbox", "memory-budget", "kernel", retireAfter}, one.Name):
 	case one.Incidental && len(s.Keep) == 0:
 	case now == usual && one.Name != "seed" && (one.HasDefault == nil || one.HasDefault()):
 	case namesFiles(one.Name):
-		p.deciding[one.Name] = s.identify(value)
+		p.keySettings[one.Name] = s.identify(value)
 	default:
-		p.deciding[one.Name] = now
+		p.keySettings[one.Name] = now
 	}
 }
 
 // stored returns the point as the database keeps it.
-func (s *Study) stored(p *point) (store.Point, error) {
+func (s *Definition) stored(p *point) (store.Point, error) {
 	var failure error
 	text := func(value any) string {
 		data, err := report.Marshal(value)
 		failure = cmp.Or(failure, err)
 		return string(data)
 	}
-	out := store.Point{ID: p.id, Sweep: text(sweep(p.swept)), Facts: text(p.design.Facts), Repeats: p.design.Repeats}
+	out := store.Point{ID: p.id, Sweep: text(sweep(p.swept)), Metadata: text(p.jobs.Metadata), Repeats: p.jobs.Repeats}
 	// The limits on programs decide nothing in a lane that has none.
-	inProcess, limits := maps.Clone(p.deciding), new(protocol.Options)
+	inProcess, limits := maps.Clone(p.keySettings), new(protocol.Options)
 	for _, one := range append(limits.Settings(), limits.FreshSetting(), limits.ShareSetting()) {
 		delete(inProcess, one.Name)
 	}
-	usual, withPrograms := text(inProcess), text(p.deciding)
-	for _, lane := range p.design.Lanes {
+	usual, withPrograms := text(inProcess), text(p.keySettings)
+	for _, lane := range p.jobs.Lanes {
 		names, deciding, settings, block := make([]string, len(lane.Entrants)), inProcess, usual, byte(1)
 		for i, spec := range lane.Entrants {
 			if in := p.inputs[spec]; in == nil {
@@ -51,7 +51,7 @@ func (s *Study) stored(p *point) (store.Point, error) {
 			} else {
 				names[i] = in.Name
 				if in.Program {
-					deciding, settings, block = p.deciding, withPrograms, experiment.ProcessGames
+					deciding, settings, block = p.keySettings, withPrograms, tournament.ProcessGames
 				}
 			}
 		}

@@ -3,25 +3,25 @@ package sweep
 import (
 	"context"
 
-	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/protocol"
+	"github.com/agon/agon/internal/tournament"
 )
 
-// LiveBench returns a bench for the run on which agents on laptops can play.
-func (r *Run) LiveBench(laptops protocol.Laptops) *Bench {
+// LiveExecutor returns a bench for the run on which agents on laptops can play.
+func (r *Run) LiveExecutor(laptops protocol.Laptops) *Executor {
 	rt := r.rt
 	rt.Laptops = laptops
-	return NewBench(r.Study, rt, BenchOptions{})
+	return NewExecutor(r.Definition, rt, ExecutorOptions{})
 }
 
 // Demand returns what a span's first job needs before it can start.
-func (b *Bench) Demand(ctx context.Context, span Span) (protocol.Demand, error) {
+func (b *Executor) Demand(ctx context.Context, span Span) (protocol.Demand, error) {
 	p, err := b.point(ctx, span.Point)
 	if err != nil {
 		return protocol.Demand{}, err
 	}
-	plan, ok := p.plan.(experiment.LivePlan)
+	plan, ok := p.plan.(tournament.LivePlan)
 	if !ok {
 		return protocol.Demand{}, input.Errorf("only a tournament can be played live, and this is %s %s", b.study.Family, b.study.Command)
 	}

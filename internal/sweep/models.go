@@ -3,6 +3,8 @@ package sweep
 import (
 	"slices"
 	"strings"
+
+	"github.com/agon/agon/internal/experiment"
 )
 
 // mostModels bounds a heading, since every point of a sweep may have a graph of its own.
@@ -13,7 +15,7 @@ type Models []string
 
 // Add notes a point's model, if it has one.
 func (m *Models) Add(p *PointResult) {
-	described, ok := p.Tally.(interface{ Model() string })
+	described, ok := p.Tally.(experiment.ModelDescriber)
 	if ok && len(*m) <= mostModels && !slices.Contains(*m, described.Model()) {
 		*m = append(*m, described.Model())
 	}

@@ -18,13 +18,13 @@ import (
 
 // A point is one combination of the swept settings, planned.
 type point struct {
-	id     int64
-	swept  []Axis
-	plan   experiment.Plan
-	design experiment.Design
-	keep   []string
-	// deciding holds the settings that are not at their defaults, with inputs by their content.
-	deciding map[string]string
+	id    int64
+	swept []Axis
+	plan  experiment.Plan
+	jobs  experiment.JobGrid
+	keep  []string
+	// keySettings holds the settings that are not at their defaults, with inputs by their content.
+	keySettings map[string]string
 	// inputs holds those that it uses, by where they are on this machine.
 	inputs map[string]*Input
 	// named lists the games and agents in its settings.
@@ -34,8 +34,8 @@ type point struct {
 }
 
 // plan plans a point. Overrides take the place of the study's own settings, where its kind has them.
-func (s *Study) plan(ctx context.Context, rt experiment.Runtime, id int64, overrides map[string]string) (*point, error) {
-	p := &point{id: id, swept: s.at(id), deciding: map[string]string{}, inputs: map[string]*Input{}}
+func (s *Definition) plan(ctx context.Context, rt experiment.Runtime, id int64, overrides map[string]string) (*point, error) {
+	p := &point{id: id, swept: s.at(id), keySettings: map[string]string{}, inputs: map[string]*Input{}}
 	given := slices.Concat(s.Settings, p.swept)
 	if err := s.prepare(ctx, rt, p, given, overrides); err != nil {
 		return nil, s.blame(err, given, p.swept)
@@ -43,33 +43,32 @@ func (s *Study) plan(ctx context.Context, rt experiment.Runtime, id int64, overr
 	return p, nil
 }
 
-func (s *Study) prepare(ctx context.Context, rt experiment.Runtime, p *point, given []Axis, overrides map[string]string) (err error) {
-	k := s.kind()
-	e := k.New()
-	settings := e.Settings()
+func (s *Definition) prepare(ctx context.Context, rt experiment.Runtime, p *point, given []Axis, overrides map[string]string) (err error) {
+	k := s.command()
 	values, err := s.values(k, given)
 	if err != nil {
 		return err
 	}
-	var game string
-	var entrants []string
-	if k.Game {
-		game, p.deciding["game"] = strings.Join(s.locate(p, values["game"]), ","), s.identify(values["game"])
+	var args experiment.Arguments
+	if k.TakesGame {
+		args.Game, p.keySettings["game"] = strings.Join(s.locate(p, values["game"]), ","), s.identify(values["game"])
 	}
 	if k.Entrants != "" {
-		entrants = s.locate(p, values[k.Entrants])
-		if n := len(entrants); n < k.Least || k.Most >= 0 && n > k.Most {
-			return setting.Errorf(k.Entrants, "%s %s takes %s, not %d; list them under settings, as in \"%s: [a, b]\"", k.Family, k.Command, arity(k), n, k.Entrants)
+		args.Entrants = s.locate(p, values[k.Entrants])
+		if n := len(args.Entrants); n < k.Least || k.Most >= 0 && n > k.Most {
+			return setting.Errorf(k.Entrants, "%s %s takes %s, not %d; list them under settings, as in \"%s: [a, b]\"", k.Family, k.Name, arity(k), n, k.Entrants)
 		}
 	}
+	e := k.New(args)
+	settings := e.Settings()
 	usual := map[string]string{}
 	for _, one := range settings {
 		value, isGiven := values[one.Name]
 		if text, ok := overrides[one.Name]; ok {
 			value, isGiven = Value{text}, true
 		}
-		// Which inputs are programs is the study's own word, so that is not asked. A lattice takes the setting only with agents.
-		if one.Name == "sandbox" && s.Sandbox && (k.Family != "spatial" || values["agents"] != nil) {
+		// Which inputs are programs is the study's own word, so that is not asked. A command with no entrants takes the setting only with agents.
+		if one.Name == "sandbox" && s.Sandbox && (k.Entrants != "" || values["agents"] != nil) {
 			value, isGiven = Value{"true"}, true
 		}
 		if !isGiven {
@@ -93,21 +92,21 @@ func (s *Study) prepare(ctx context.Context, rt experiment.Runtime, p *point, gi
 	}
 	for _, one := range settings {
 		if one.Given {
-			s.noteDeciding(p, one, usual[one.Name], values[one.Name])
+			s.addToKey(p, one, usual[one.Name], values[one.Name])
 		}
 	}
-	if p.plan, err = k.Plan(ctx, rt, e, settings, game, entrants, max(1, s.Repeats)); err != nil {
+	if p.plan, err = k.Plan(ctx, rt, e, args, settings, max(1, s.Repeats)); err != nil {
 		return err
 	}
-	p.design = p.plan.Design()
-	for _, name := range p.design.Spread {
-		delete(p.deciding, name)
+	p.jobs = p.plan.Jobs()
+	for _, name := range p.jobs.NotInKey {
+		delete(p.keySettings, name)
 	}
-	for name, value := range p.design.Deciding {
+	for name, value := range p.jobs.KeySettings {
 		if value == "" {
-			delete(p.deciding, name)
+			delete(p.keySettings, name)
 		} else {
-			p.deciding[name] = value
+			p.keySettings[name] = value
 		}
 	}
 	if err := s.noteVersions(p, rt.Catalog, values); err != nil {
@@ -116,7 +115,7 @@ func (s *Study) prepare(ctx context.Context, rt experiment.Runtime, p *point, gi
 	return s.settleKeep(p)
 }
 
-func arity(k experiment.Kind) string {
+func arity(k command) string {
 	thing := strings.TrimSuffix(k.Entrants, "s")
 	if k.Most < 0 {
 		return "at least " + report.Count(k.Least, thing)
@@ -127,7 +126,7 @@ func arity(k experiment.Kind) string {
 const retireAfter = "retire-after"
 
 // values gathers the value of each setting: the file's own, its parameters, its seed and its repeats.
-func (s *Study) values(k experiment.Kind, given []Axis) (map[string]Value, error) {
+func (s *Definition) values(k command, given []Axis) (map[string]Value, error) {
 	values := map[string]Value{"seed": {s.Seed}, retireAfter: {"0"}}
 	for _, a := range given {
 		if !strings.Contains(a.Name, ".") {
@@ -168,7 +167,7 @@ func (s *Study) values(k experiment.Kind, given []Axis) (map[string]Value, error
 }
 
 // locate returns a value with each input's place on this machine.
-func (s *Study) locate(p *point, v Value) []string {
+func (s *Definition) locate(p *point, v Value) []string {
 	located := slices.Clone(v)
 	for i, spec := range v {
 		if in := s.Inputs[spec]; in != nil {
@@ -181,7 +180,7 @@ func (s *Study) locate(p *point, v Value) []string {
 }
 
 // identify returns a value with each input's name and content.
-func (s *Study) identify(v Value) string {
+func (s *Definition) identify(v Value) string {
 	names := slices.Clone(v)
 	for i, spec := range v {
 		if in := s.Inputs[spec]; in != nil {
@@ -192,38 +191,38 @@ func (s *Study) identify(v Value) string {
 }
 
 // settleKeep finds the files that the study asks to keep, by their names, stems or extensions.
-func (s *Study) settleKeep(p *point) error {
+func (s *Definition) settleKeep(p *point) error {
 	for _, wanted := range s.Keep {
 		word := strings.TrimSuffix(input.Fold(wanted), "s")
 		word = cmp.Or(map[string]string{"picture": "png", "animation": "gif"}[word], word)
-		i := slices.IndexFunc(p.design.Keeps, func(name string) bool {
+		i := slices.IndexFunc(p.jobs.Keeps, func(name string) bool {
 			stem, extension, _ := strings.Cut(name, ".")
 			return word == name || word == strings.TrimSuffix(stem, "s") || word == extension
 		})
-		if i < 0 && len(p.design.Keeps) == 0 {
+		if i < 0 && len(p.jobs.Keeps) == 0 {
 			return s.keepAt.Errorf("these jobs have no files to keep; remove this line")
 		} else if i < 0 {
-			return s.keepAt.Errorf("%s", input.Unknown("file to keep", wanted, p.design.Keeps))
+			return s.keepAt.Errorf("%s", input.Unknown("file to keep", wanted, p.jobs.Keeps))
 		}
-		p.keep = append(p.keep, p.design.Keeps[i])
+		p.keep = append(p.keep, p.jobs.Keeps[i])
 	}
 	slices.Sort(p.keep)
 	if len(p.keep) > 0 {
 		p.keep = slices.Compact(p.keep)
-		p.deciding["keep"] = strings.Join(p.keep, ",")
+		p.keySettings["keep"] = strings.Join(p.keep, ",")
 	}
 	return nil
 }
 
 // blame moves a complaint about a flag to its line in the file, and says at which point it arose.
-func (s *Study) blame(err error, given, swept []Axis) error {
+func (s *Definition) blame(err error, given, swept []Axis) error {
 	bad, ok := errors.AsType[*input.Error](err)
 	if !ok || s.path == "" || bad.Place.Source == s.path {
 		return err
 	}
 	place, message := input.Place{Source: s.path}, strings.TrimPrefix(err.Error(), "--")
 	name, isFlag := strings.CutPrefix(bad.Place.Source, "--")
-	if isFlag && name == s.kind().Repeats && s.Repeats > 0 {
+	if isFlag && name == s.command().Repeats && s.Repeats > 0 {
 		place = s.repeatsAt
 	}
 	for _, a := range given {

@@ -13,7 +13,7 @@ import (
 
 // A Preview is the jobs that a run would play. It is a report.
 type Preview struct {
-	study  *Study
+	study  *Definition
 	points []pointCount
 	total  pointCount
 	probed *point
@@ -25,7 +25,7 @@ type Preview struct {
 type pointCount struct{ lanes, repeats, jobs, done int64 }
 
 // NewPreview checks a study and counts its jobs. It plays a few of them to time them, and writes nothing.
-func NewPreview(ctx context.Context, s *Study, path string, shard Shard, rt experiment.Runtime) (*Preview, error) {
+func NewPreview(ctx context.Context, s *Definition, path string, shard Shard, rt experiment.Runtime) (*Preview, error) {
 	rt = forPoints(rt)
 	if err := s.settleSeed(ctx, path, shard); err != nil {
 		return nil, err

@@ -2,7 +2,6 @@ package sweep
 
 import (
 	"fmt"
-	"reflect"
 	"strings"
 
 	"github.com/agon/agon/internal/experiment"
@@ -11,25 +10,15 @@ import (
 	"github.com/agon/agon/internal/setting"
 )
 
-// KindOf returns the kind of a command's experiment, if a file can name it.
-func KindOf(command string, e experiment.Experiment) (experiment.Kind, bool) {
-	for _, k := range experiment.Kinds() {
-		if k.Command == command && k.Type == reflect.TypeOf(e) {
-			return k, true
-		}
-	}
-	return experiment.Kind{}, false
-}
-
 // Print returns the experiment file that plays the same games as a command. Its paths start from the current folder.
-func Print(k experiment.Kind, e experiment.Experiment, settings []*setting.Setting) []byte {
-	usual, _ := kindOf(k.Family, "")
+func Print(c experiment.Command, e experiment.Experiment, settings []*setting.Setting) []byte {
+	k, _ := findCommand(c.Family, c.Name)
 	arguments := e.Arguments()
 	head, body := fmt.Sprintf("version: %d\nfamily: %s\n", fileVersion, k.Family), ""
-	if k.Command != usual.Command {
-		head += "command: " + k.Command + "\n"
+	if k.Name != k.family.Commands[0].Name {
+		head += "command: " + k.Name + "\n"
 	}
-	if k.Game {
+	if k.TakesGame {
 		body, arguments = "  game: "+yamldoc.Scalar(arguments[0])+"\n", arguments[1:]
 	}
 	if len(arguments) > 0 {
@@ -39,7 +28,7 @@ func Print(k experiment.Kind, e experiment.Experiment, settings []*setting.Setti
 		}
 		body += "  " + k.Entrants + ": [" + strings.Join(items, ", ") + "]\n"
 	}
-	defaults := k.New().Settings()
+	defaults := k.settings()
 	for i, s := range settings {
 		switch {
 		case s.Name == "seed" || s.Name == "repeats" && k.Repeats == s.Name:

@@ -8,25 +8,31 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/sweep/store"
+	"github.com/agon/agon/internal/tournament"
 )
 
 var errLabels = errors.New("a lane's labels cannot be read")
 
 // forget removes the jobs that the study asks to play again, and then all that it asks to prune.
 func (r *Run) forget(ctx context.Context, v *survey) error {
-	s := r.Study
+	s := r.Definition
 	var parts []store.Part
 	for _, name := range s.Redo {
+		if !s.command().IsTournament() {
+			break
+		}
 		err := r.db.Labelled(ctx, inLabels(name), func(l store.Lane) error {
 			var entrants []string
-			labels, err := experiment.ParseLabels(l.Labels)
-			if err != nil || json.Unmarshal([]byte(l.Entrants), &entrants) != nil {
+			if json.Unmarshal([]byte(l.Entrants), &entrants) != nil {
 				return r.db.Damaged(errLabels)
 			}
-			if member, found := labels.Seats(name, len(entrants)); found {
+			member, found, err := s.command().family.Tournament.FindInLane([]byte(l.Labels), len(entrants), name)
+			if err != nil {
+				return r.db.Damaged(errLabels)
+			}
+			if found {
 				parts = append(parts, store.Part{Lane: l.ID, Member: member})
 			}
 			return nil
@@ -36,7 +42,7 @@ func (r *Run) forget(ctx context.Context, v *survey) error {
 		}
 	}
 	if len(parts) > 0 || s.RedoFaults {
-		if err := r.db.Forget(parts, s.RedoFaults, experiment.ProcessGames); err != nil {
+		if err := r.db.Forget(parts, s.RedoFaults, tournament.ProcessGames); err != nil {
 			return err
 		}
 	}

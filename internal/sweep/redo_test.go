@@ -14,7 +14,7 @@ import (
 )
 
 // runWith returns how many jobs it had to play.
-func (l *lab) runWith(text, db string, change func(*Study)) int64 {
+func (l *lab) runWith(text, db string, change func(*Definition)) int64 {
 	l.Helper()
 	s, err := Parse(l.path("x.yaml"), []byte(text), l.catalog)
 	l.must(err)
@@ -22,7 +22,7 @@ func (l *lab) runWith(text, db string, change func(*Study)) int64 {
 	r, err := Begin(l.Context(), s, l.path(db), Shard{}, l.runtime())
 	l.must(err)
 	left := r.Left()
-	l.must(r.PlayHere(l.Context(), BenchOptions{}))
+	l.must(r.PlayHere(l.Context(), ExecutorOptions{}))
 	l.must(r.Close())
 	return left
 }
@@ -40,7 +40,7 @@ func TestRedoPlaysOnlyAnEntrantsGames(t *testing.T) {
 		db := fmt.Sprint(i, ".db")
 		l.run(c.text, db, Shard{})
 		before, want := l.results(db), l.sql(db, "SELECT count(*) FROM result WHERE "+c.its)
-		if got := l.runWith(c.text, db, func(s *Study) { s.Redo = []string{c.name} }); fmt.Sprint(got) != want || l.results(db) != before {
+		if got := l.runWith(c.text, db, func(s *Definition) { s.Redo = []string{c.name} }); fmt.Sprint(got) != want || l.results(db) != before {
 			t.Errorf("%s: played %d games of %s again, not %s, or their results changed", c.text, got, c.name, want)
 		}
 	}
@@ -50,7 +50,7 @@ func TestAPrunedDatabaseHoldsWhatAFreshOneDoes(t *testing.T) {
 	t.Parallel()
 	l := newLab(t)
 	const text = "{family: repeated, seed: 5, repeats: %d, keep: moves, settings: {game: bos, noise: 0.1, agents: [a.yaml, punitive, %s]}}"
-	prune := func(s *Study) { s.Prune = true }
+	prune := func(s *Definition) { s.Prune = true }
 	l.write("a.yaml", stubborn)
 	l.runWith(fmt.Sprintf(text, 3, "reluctant"), "old.db", prune)
 	l.write("a.yaml", yielding)
@@ -100,7 +100,7 @@ func TestReadersComeAndGoWhileRunsDo(t *testing.T) {
 			})
 		}
 		for repeats := range 4 {
-			l.runWith(strings.Replace(moodyLeague, "repeats: 4", fmt.Sprint("repeats: ", repeats+1), 1), "x.db", func(s *Study) { s.Served, s.Prune = served, true })
+			l.runWith(strings.Replace(moodyLeague, "repeats: 4", fmt.Sprint("repeats: ", repeats+1), 1), "x.db", func(s *Definition) { s.Served, s.Prune = served, true })
 		}
 		stop()
 		l.must(readers.Wait())

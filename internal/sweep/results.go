@@ -13,6 +13,7 @@ import (
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/sweep/store"
+	"github.com/agon/agon/internal/tournament"
 )
 
 // Results are a database's experiment as it stood when they were opened. They
@@ -26,8 +27,8 @@ type Results struct {
 	Builds   []store.Build
 	Failures []store.Failure
 
-	db   *store.DB
-	kind experiment.Kind
+	db      *store.DB
+	command command
 	// err is the first that a table met while it was being written.
 	err error
 }
@@ -61,7 +62,7 @@ func (r *Results) read(ctx context.Context) error {
 	if e == nil {
 		return place.Errorf("this database holds no experiment yet; start one with agon run")
 	}
-	if r.kind, known = kindOf(e.Family, e.Command); !known {
+	if r.command, known = findCommand(e.Family, e.Command); !known {
 		return place.Errorf("this agon has no command %s; use the version that ran the experiment", input.Quote(e.Family+" "+e.Command))
 	}
 	r.Experiment = *e
@@ -70,7 +71,7 @@ func (r *Results) read(ctx context.Context) error {
 	if axes.Decode(&r.Axes) != nil {
 		return r.db.Damaged(errors.New("its sweep cannot be read"))
 	}
-	err = r.db.Standings(ctx, func(l store.Standing) error {
+	err = r.db.Progress(ctx, func(l store.LaneProgress) error {
 		r.Jobs, r.Done = r.Jobs+Shard{e.Shard, e.Shards}.jobs(dealOf(l.Key), l.Repeats), r.Done+l.Done
 		return nil
 	})
@@ -82,6 +83,18 @@ func (r *Results) read(ctx context.Context) error {
 	}
 	return err
 }
+
+// Legend says how to show the results.
+func (r *Results) Legend() experiment.Legend { return r.command.family.Legend }
+
+// IsTournament reports whether each point's report is a [tournament.Report].
+func (r *Results) IsTournament() bool { return r.command.IsTournament() }
+
+// Format returns that of the family's tournaments, or nil.
+func (r *Results) Format() tournament.Format { return r.command.family.Tournament }
+
+// PooledTrials is as in [experiment.Command].
+func (r *Results) PooledTrials() bool { return r.command.PooledTrials }
 
 // Close lets go of the database.
 func (r *Results) Close() error { return r.db.Close() }
@@ -105,7 +118,7 @@ type PointResult struct {
 func (r *Results) Points(ctx context.Context, f func(*PointResult) error) error {
 	return r.db.Points(ctx, func(p store.Point) (err error) {
 		out := &PointResult{ID: p.ID, Sweep: json.RawMessage(p.Sweep), Jobs: p.Repeats * int64(len(p.Lanes))}
-		if out.Tally, err = r.kind.Tally([]byte(p.Facts)); err != nil {
+		if out.Tally, err = r.command.Tally([]byte(p.Metadata)); err != nil {
 			return r.db.Damaged(err)
 		}
 		err = r.db.Records(ctx, p, func(lane int, repeat int64, record []byte) error {
@@ -118,7 +131,7 @@ func (r *Results) Points(ctx context.Context, f func(*PointResult) error) error 
 		if err != nil {
 			return err
 		}
-		if r.kind.Repeats == "" && p.Repeats == 1 && out.Done == 1 {
+		if r.command.Repeats == "" && p.Repeats == 1 && out.Done == 1 {
 			if out.stored, err = r.storedReport(ctx, p.Lanes[0].ID); err != nil {
 				return err
 			}

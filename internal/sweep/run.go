@@ -15,8 +15,8 @@ import (
 // A Run is a study with its database open. It hands out the jobs that are not
 // done, and as a [Sink] stores what comes back. It is safe for concurrent use.
 type Run struct {
-	Study *Study
-	Build store.Build
+	Definition *Definition
+	Build      store.Build
 
 	db       *store.DB
 	monitor  experiment.Monitor
@@ -50,7 +50,7 @@ func (r *Run) Next(ctx context.Context, threads int) (Task, error) {
 	return r.schedule.next(ctx, max(1, threads))
 }
 
-// Timed passes on what [Bench.Play] returned, by which later tasks are sized.
+// Timed passes on what [Executor.Play] returned, by which later tasks are sized.
 func (r *Run) Timed(t Task, seconds []float64) { r.schedule.timed(t, seconds) }
 
 // Put takes a job to store soon. A job that comes twice is stored once.
@@ -67,7 +67,7 @@ func (r *Run) Sync() error { return r.recorder.sync() }
 func (r *Run) inputsUnchanged() error {
 	r.checking.Lock()
 	defer r.checking.Unlock()
-	return r.Study.unchanged()
+	return r.Definition.unchanged()
 }
 
 func (r *Run) commit(jobs []store.Job) error {
@@ -113,8 +113,8 @@ func (r *Run) SetCheckpoint(lane, repeat int64, checkpoint []byte) error {
 func (r *Run) Blob(ctx context.Context, hash string) ([]byte, error) { return r.db.Blob(ctx, hash) }
 
 // PlayHere plays every job that is left, on this machine's threads.
-func (r *Run) PlayHere(ctx context.Context, o BenchOptions) error {
-	bench := NewBench(r.Study, r.rt, o)
+func (r *Run) PlayHere(ctx context.Context, o ExecutorOptions) error {
+	bench := NewExecutor(r.Definition, r.rt, o)
 	threads, ctx := errgroup.WithContext(ctx)
 	for range r.rt.Threads {
 		threads.Go(func() error {
@@ -137,7 +137,7 @@ func (r *Run) PlayHere(ctx context.Context, o BenchOptions) error {
 // Close stores what is waiting, and lets go of the database.
 func (r *Run) Close() error {
 	err := r.recorder.close()
-	if err == nil && !r.Study.NoTidy && (r.added > 0 || r.renewed) {
+	if err == nil && !r.Definition.NoTidy && (r.added > 0 || r.renewed) {
 		err = setTidy(r.db)
 	}
 	return errors.Join(err, r.db.Close())

@@ -12,13 +12,19 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/family"
+
+	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/proc/sandbox"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/sweep/store"
 	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/repeated"
+
+	repeatedfamily "github.com/agon/agon/internal/family/repeated"
+
+	gatherfamily "github.com/agon/agon/internal/family/gather"
 )
 
 const (
@@ -50,8 +56,9 @@ func TestAFileReportsWhatItsCommandDoes(t *testing.T) {
 		{"gather", []string{"hunter", "handshake", "random"}, "l=5 w=5 teams=mixed games=30"},
 		{"repeated", []string{"bos", "flaky", "follower"}, "repeats=20 self-play=false"},
 	} {
-		k, _ := kindOf(c.family, "")
-		e := k.New()
+		f, _ := family.Find(c.family)
+		k := f.Commands[0]
+		e := k.New(experiment.Arguments{})
 		settings := e.Settings()
 		for _, s := range settings {
 			for flag := range strings.FieldsSeq(c.flags + " seed=9 retire-after=0") {
@@ -61,9 +68,9 @@ func TestAFileReportsWhatItsCommandDoes(t *testing.T) {
 			}
 		}
 		switch e := e.(type) {
-		case *experiment.RoundRobin:
+		case *repeatedfamily.RoundRobin:
 			e.Game, e.Agents = c.arguments[0], c.arguments[1:]
-		case *experiment.TeamTournament:
+		case *gatherfamily.TeamTournament:
 			e.Players = c.arguments
 		}
 		file, db := string(Print(k, e, settings)), fmt.Sprint(i, ".db")
@@ -156,7 +163,7 @@ func TestEachJobIsHandedOutOnceAndStaysInItsShard(t *testing.T) {
 			for attempt := range 3 {
 				r := l.begin(file, fmt.Sprint(index, ".db"), Shard{index, 3})
 				keys, left := map[int64]string{}, r.Left()
-				l.must(r.db.Standings(t.Context(), func(s store.Standing) error { keys[s.Lane] = string(s.Key); return nil }))
+				l.must(r.db.Progress(t.Context(), func(s store.LaneProgress) error { keys[s.Lane] = string(s.Key); return nil }))
 				for {
 					task, err := r.Next(t.Context(), 2)
 					l.must(err)
@@ -262,7 +269,7 @@ func TestAnInputThatChangesStopsTheRun(t *testing.T) {
 	l.write("mine.yaml", stubborn)
 	r := l.begin(league(3, "0.1", "mine.yaml"), "x.db", Shard{})
 	l.write("mine.yaml", yielding)
-	err := errors.Join(r.PlayHere(t.Context(), BenchOptions{}), r.Close())
+	err := errors.Join(r.PlayHere(t.Context(), ExecutorOptions{}), r.Close())
 	if done := l.open("x.db").Done; err == nil || !strings.Contains(err.Error(), "changed during the run") || done != 0 {
 		t.Errorf("stored %d jobs: %v", done, err)
 	}
@@ -311,7 +318,7 @@ func TestFaultsCanBePlayedAgain(t *testing.T) {
 	r, err := Begin(t.Context(), s, l.path("x.db"), Shard{}, l.runtime())
 	l.must(err)
 	left := r.Left()
-	l.must(errors.Join(r.PlayHere(t.Context(), BenchOptions{}), r.Close()))
+	l.must(errors.Join(r.PlayHere(t.Context(), ExecutorOptions{}), r.Close()))
 	l.run(file, "fresh.db", Shard{})
 	if left != 6 || l.results("x.db") != l.results("fresh.db") {
 		t.Errorf("played %d jobs again, to give\n%s", left, l.results("x.db"))
@@ -372,12 +379,12 @@ func TestAStudyPlaysTheSameFromItsJSON(t *testing.T) {
 	file := league(3, "0.1", "deep/mine.yaml, random")
 	l.run(file, "here.db", Shard{})
 	r := l.begin(file, "there.db", Shard{})
-	data, err := json.Marshal(r.Study)
+	data, err := json.Marshal(r.Definition)
 	l.must(err)
-	sent := new(Study)
+	sent := new(Definition)
 	l.must(json.Unmarshal(data, sent))
 	l.must(sent.Unpack(t.Context(), t.TempDir(), r.Blob))
-	bench := NewBench(sent, l.runtime(), BenchOptions{})
+	bench := NewExecutor(sent, l.runtime(), ExecutorOptions{})
 	for task, _ := r.Next(t.Context(), 1); len(task.Spans) > 0; task, _ = r.Next(t.Context(), 1) {
 		for range 2 {
 			_, err := bench.Play(t.Context(), task, r)
@@ -403,7 +410,7 @@ func TestASecondRunWaitsItsTurn(t *testing.T) {
 	if _, err := store.Open(ctx, l.path("x.db"), store.Options{Note: func(string) { cancel() }}); !errors.Is(err, context.Canceled) {
 		t.Fatal("a second writer got in: ", err)
 	}
-	l.must(first.PlayHere(t.Context(), BenchOptions{}))
+	l.must(first.PlayHere(t.Context(), ExecutorOptions{}))
 	go first.Close()
 	if left := l.run(file, "x.db", Shard{}); left != 0 {
 		t.Errorf("the second run played %d jobs", left)

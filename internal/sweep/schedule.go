@@ -67,7 +67,7 @@ type schedule struct {
 
 func newSchedule(ctx context.Context, db *store.DB, shard Shard, points int64, lanes int) (*schedule, error) {
 	s := &schedule{db: db, shard: shard, slots: make([]slot, 0, lanes), low: maxRepeats, failures: map[int64]int{}}
-	err := db.Standings(ctx, func(l store.Standing) error {
+	err := db.Progress(ctx, func(l store.LaneProgress) error {
 		d := dealOf(l.Key)
 		jobs := shard.jobs(d, l.Repeats)
 		s.jobs += jobs

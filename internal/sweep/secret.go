@@ -9,7 +9,7 @@ import (
 )
 
 // CheckHidden refuses a database that a sandboxed agent could read, since it holds the seed.
-func (s *Study) CheckHidden(database string) error {
+func (s *Definition) CheckHidden(database string) error {
 	confines := func(a Axis) bool { return a.Name == "sandbox" }
 	if !s.Sandbox && !slices.ContainsFunc(s.Settings, confines) {
 		return nil

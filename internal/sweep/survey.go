@@ -17,7 +17,7 @@ import (
 const manyPoints = 20_000
 
 // walk plans every point, and passes them on in order.
-func (s *Study) walk(ctx context.Context, rt experiment.Runtime, f func(p store.Point, named []string) error) error {
+func (s *Definition) walk(ctx context.Context, rt experiment.Runtime, f func(p store.Point, named []string) error) error {
 	type planned struct {
 		store.Point
 		named []string
@@ -52,14 +52,14 @@ type survey struct {
 }
 
 // survey finds any fault in the study. It shows each point to see, unless that is nil.
-func (s *Study) survey(ctx context.Context, rt experiment.Runtime, see func(store.Point) error) (*survey, error) {
+func (s *Definition) survey(ctx context.Context, rt experiment.Runtime, see func(store.Point) error) (*survey, error) {
 	v, sum := &survey{named: map[string]bool{}}, sha256.New()
 	err := s.walk(ctx, rt, func(p store.Point, named []string) error {
 		v.lanes += len(p.Lanes)
 		if v.lanes > maxLanes {
 			return input.Place{Source: s.path}.Errorf("the sweep is past the limit of %d lanes (points times pairings or entrants); split it into several files", maxLanes)
 		}
-		fmt.Fprintln(sum, p.Sweep, p.Repeats, p.Facts)
+		fmt.Fprintln(sum, p.Sweep, p.Repeats, p.Metadata)
 		for _, l := range p.Lanes {
 			sum.Write(l.Key)
 		}

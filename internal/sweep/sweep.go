@@ -4,7 +4,6 @@ import (
 	"math/big"
 	"strings"
 
-	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input/yamldoc"
 	"github.com/agon/agon/internal/num"
 )
@@ -65,8 +64,8 @@ func parseValues(key, n yamldoc.Node, spell func(Value) string) (values []Value,
 }
 
 // spelling returns a function that writes equal values of a setting alike.
-func spelling(k experiment.Kind, name string) func(Value) string {
-	for _, s := range k.New().Settings() {
+func spelling(k command, name string) func(Value) string {
+	for _, s := range k.settings() {
 		if s.Name == name {
 			return func(v Value) string {
 				if s.Set(strings.Join(v, ",")) != nil {

@@ -13,7 +13,7 @@ import (
 )
 
 // Paths returns the inputs as this machine finds them.
-func (s *Study) Paths() (paths []string) {
+func (s *Definition) Paths() (paths []string) {
 	for _, in := range s.Inputs {
 		paths = append(paths, in.location)
 	}
@@ -21,7 +21,7 @@ func (s *Study) Paths() (paths []string) {
 }
 
 // Portable fails if some input cannot be sent to another machine.
-func (s *Study) Portable() error {
+func (s *Definition) Portable() error {
 	for _, spec := range slices.Sorted(maps.Keys(s.Inputs)) {
 		if s.Inputs[spec].Command {
 			return input.Errorf("%s cannot be sent to workers; put the agent in a folder whose agon.yaml gives its entry: and interpreter:", input.Quote(spec))
@@ -31,8 +31,8 @@ func (s *Study) Portable() error {
 }
 
 // Unpack writes the inputs of a study that came as JSON into an empty folder, and makes it use them there.
-func (s *Study) Unpack(ctx context.Context, folder string, fetch func(ctx context.Context, hash string) ([]byte, error)) error {
-	if _, known := kindOf(s.Family, s.Command); !known {
+func (s *Definition) Unpack(ctx context.Context, folder string, fetch func(ctx context.Context, hash string) ([]byte, error)) error {
+	if _, known := findCommand(s.Family, s.Command); !known {
 		return fmt.Errorf("this agon has no command %s %s", input.Quote(s.Family), input.Quote(s.Command))
 	}
 	if err := s.Portable(); err != nil {

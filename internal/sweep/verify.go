@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/sweep/store"
+	"github.com/agon/agon/internal/tournament"
 	"github.com/agon/agon/internal/tournament/moves"
 	"github.com/agon/agon/random"
 )
@@ -31,7 +31,7 @@ type Audit struct {
 
 // Verify works out every stored score again from the seed, the stored game and the kept moves. It runs no entrant.
 func (r *Results) Verify(ctx context.Context, progress experiment.Monitor) (*Audit, error) {
-	if !r.kind.HasChronicle() {
+	if !r.IsTournament() {
 		return nil, input.Place{Source: r.db.Path}.Errorf("this holds %s %s, and only a tournament can be verified", r.Family, r.Command)
 	}
 	v := &verifier{Results: r, Audit: Audit{Findings: []string{}}, progress: progress}
@@ -57,17 +57,16 @@ func settingsOf(ctx context.Context, db *store.DB, point int64) (s laneSettings,
 	return s, err
 }
 
-func chronicleOf(ctx context.Context, db *store.DB, k experiment.Kind, p store.Point) (experiment.Chronicle, error) {
-	c, err := k.Chronicle([]byte(p.Facts), func() (*game.Game, error) {
+func gameLogOf(ctx context.Context, db *store.DB, k command, p store.Point) (tournament.GameLog, error) {
+	if !k.IsTournament() {
+		return nil, input.Errorf("%s %s keeps no moves; only a tournament does", k.Family, k.Name)
+	}
+	c, err := k.family.Tournament.NewGameLog([]byte(p.Metadata), func() (string, []byte, error) {
 		settings, err := settingsOf(ctx, db, p.ID)
 		if err != nil {
-			return nil, err
+			return "", nil, err
 		}
-		path, data, err := db.InputFile(ctx, settings.Game)
-		if err != nil {
-			return nil, err
-		}
-		return game.Parse(path, data)
+		return db.InputFile(ctx, settings.Game)
 	})
 	if err != nil && !input.IsBad(err) {
 		err = db.Damaged(err)
@@ -75,22 +74,19 @@ func chronicleOf(ctx context.Context, db *store.DB, k experiment.Kind, p store.P
 	return c, err
 }
 
-// retrace fails with the reason why a job is not what its moves give.
-func retrace(ctx context.Context, db *store.DB, c experiment.Chronicle, lane int, j store.Filed, w experiment.Watcher) (*moves.File, error) {
+// readGame returns a job with its moves, or fails with the reason why those cannot be had.
+func readGame(ctx context.Context, db *store.DB, lane int, j store.Filed) (g tournament.StoredGame, _ error) {
 	if j.Hash == "" {
-		return nil, errors.New("its moves are missing")
+		return g, errors.New("its moves are missing")
 	}
 	data, err := db.Blob(ctx, j.Hash)
 	if input.IsBad(err) {
-		return nil, errors.New("its moves are missing, or do not match their hash")
+		return g, errors.New("its moves are missing, or do not match their hash")
 	} else if err != nil {
-		return nil, &unreadable{err}
+		return g, &unreadable{err}
 	}
 	kept, err := moves.Parse(data)
-	if err != nil {
-		return nil, err
-	}
-	return kept, c.Retrace(ctx, lane, j.Repeat, j.Record, kept, w)
+	return tournament.StoredGame{Lane: lane, Repeat: j.Repeat, Record: j.Record, Moves: kept}, err
 }
 
 // An unreadable is a failure to read, which says nothing of the game.
@@ -105,7 +101,7 @@ type verifier struct {
 }
 
 func (v *verifier) point(ctx context.Context, p store.Point) error {
-	c, err := chronicleOf(ctx, v.db, v.kind, p)
+	c, err := gameLogOf(ctx, v.db, v.command, p)
 	if err != nil {
 		return err
 	}
@@ -139,7 +135,7 @@ func (v *verifier) point(ctx context.Context, p store.Point) error {
 	return nil
 }
 
-func (v *verifier) lane(ctx context.Context, c experiment.Chronicle, p store.Point, position int, flaw error) error {
+func (v *verifier) lane(ctx context.Context, c tournament.GameLog, p store.Point, position int, flaw error) error {
 	const page = 1024
 	l, shard := p.Lanes[position], Shard{v.Shard, v.Shards}
 	for first := int64(0); first < p.Repeats; first += page {
@@ -152,7 +148,7 @@ func (v *verifier) lane(ctx context.Context, c experiment.Chronicle, p store.Poi
 			reason := flaw
 			switch stored := len(jobs) > 0 && jobs[0].Repeat == repeat; {
 			case stored && flaw == nil:
-				_, reason = retrace(ctx, v.db, c, position, jobs[0], experiment.Watcher{})
+				reason = v.game(ctx, c, position, jobs[0])
 				fallthrough
 			case stored:
 				jobs = jobs[1:]
@@ -170,6 +166,14 @@ func (v *verifier) lane(ctx context.Context, c experiment.Chronicle, p store.Poi
 		}
 	}
 	return nil
+}
+
+func (v *verifier) game(ctx context.Context, log tournament.GameLog, position int, job store.Filed) error {
+	g, err := readGame(ctx, v.db, position, job)
+	if err != nil {
+		return err
+	}
+	return log.Verify(ctx, g)
 }
 
 var errMissing = errors.New("it is missing, or was never played")

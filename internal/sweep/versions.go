@@ -1,21 +1,19 @@
 package sweep
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/agon/agon/catalog"
 )
 
 // noteVersions finds the built-ins of a planned point whose behaviour is past its first version.
 // The others add nothing to a key, so their stored jobs count as they always did.
-func (s *Study) noteVersions(p *point, c *catalog.Catalog, values map[string]Value) error {
-	builtins := s.kind().Builtins(c, s.gameSpec(values["game"]))
+func (s *Definition) noteVersions(p *point, c *catalog.Catalog, values map[string]Value) error {
+	builtins := s.command().family.Builtins(c, s.gameSpec(values["game"]))
 	p.versions = map[string]int{}
-	note := func(specs []string) error {
-		for _, spec := range specs {
+	for _, lane := range p.jobs.Lanes {
+		for _, spec := range lane.Entrants {
 			if p.versions[spec] > 0 {
 				continue
 			}
@@ -25,25 +23,7 @@ func (s *Study) noteVersions(p *point, c *catalog.Catalog, values map[string]Val
 			}
 			p.versions[spec] = version
 		}
-		return nil
 	}
-	for _, lane := range p.design.Lanes {
-		if err := note(lane.Entrants); err != nil {
-			return err
-		}
-	}
-	if s.Family != "spatial" {
-		return nil
-	}
-	// A lattice's rule and agents take part in all its jobs, whether or not a lane lists them.
-	rule := cmp.Or(strings.Join(values["rule"], ","), "best")
-	if version := c.Rules.Version(rule); version > 1 {
-		p.deciding["rule-version"] = strconv.Itoa(version)
-	}
-	if err := note(values["agents"]); err != nil {
-		return err
-	}
-	p.addVersions(p.deciding, values["agents"])
 	return nil
 }
 

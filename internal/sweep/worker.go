@@ -17,8 +17,8 @@ import (
 	"github.com/agon/agon/internal/proc/toolchain"
 )
 
-// EquipOptions say how a worker builds.
-type EquipOptions struct {
+// BuildOptions say how a worker builds.
+type BuildOptions struct {
 	Threads  int
 	Confined bool
 	// Lenient leaves an interpreter or a jar that is not found as the agent's fault, since a stranger named it.
@@ -28,9 +28,9 @@ type EquipOptions struct {
 	Slots *semaphore.Weighted
 }
 
-// Equip builds the programs of an unpacked study, and fails if this machine lacks
+// BuildPrograms builds the programs of an unpacked study, and fails if this machine lacks
 // something that one needs. A tournament would count that against the agent.
-func (s *Study) Equip(ctx context.Context, o EquipOptions) error {
+func (s *Definition) BuildPrograms(ctx context.Context, o BuildOptions) error {
 	specs := slices.DeleteFunc(slices.Sorted(maps.Keys(s.Inputs)), func(spec string) bool { return !s.Inputs[spec].Program })
 	builder := new(toolchain.Builder)
 	if o.Confined && len(specs) > 0 {

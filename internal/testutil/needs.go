@@ -26,3 +26,11 @@ func NeedProgram(t testing.TB, names ...string) {
 		}
 	}
 }
+
+// Must returns a value, and panics if it came with an error.
+func Must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}

@@ -12,6 +12,10 @@ import (
 	"github.com/agon/agon/internal/input/yamldoc"
 	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/setting"
+
+	repeatedfamily "github.com/agon/agon/internal/family/repeated"
+
+	gatherfamily "github.com/agon/agon/internal/family/gather"
 )
 
 const maxName = 40
@@ -24,8 +28,8 @@ type draft struct {
 	fields yamldoc.Fields
 	// The tournament holds the settings, and one of the two that follow is the same.
 	tournament experiment.Planner
-	repeated   *experiment.RoundRobin
-	gather     *experiment.TeamTournament
+	repeated   *repeatedfamily.RoundRobin
+	gather     *gatherfamily.TeamTournament
 	settings   []*setting.Setting
 
 	game, gameName string
@@ -178,10 +182,10 @@ func (d *draft) readGame() error {
 
 func (d *draft) readSettings() error {
 	if d.Family == protocol.Gather {
-		d.gather = experiment.NewTeamTournament()
+		d.gather = gatherfamily.NewTeamTournament()
 		d.tournament, d.gather.Teams = d.gather, singleTeams
 	} else {
-		d.repeated = experiment.NewRoundRobin()
+		d.repeated = repeatedfamily.NewRoundRobin()
 		d.tournament = d.repeated
 	}
 	d.settings = pick(d.tournament.Settings(), passedOn(d.Family)...)

@@ -117,7 +117,7 @@ func (d *draft) readHouse(ctx context.Context) error {
 	if err != nil || d.gather != nil {
 		return blame(at, err)
 	}
-	return checkRoles(at, plan.Design().Lanes, d.house)
+	return checkRoles(at, plan.Jobs().Lanes, d.house)
 }
 
 func (d *draft) houseAgent(i item) (spec string, err error) {

@@ -9,13 +9,14 @@ import (
 	"time"
 
 	"github.com/agon/agon/gather"
-	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/stats"
+
+	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 )
 
 const (
@@ -102,7 +103,7 @@ func (d *draft) readRounds(ctx context.Context) error {
 		if d.gather != nil {
 			return []*setting.Setting{count(v)}
 		}
-		return []*setting.Setting{count(v), experiment.OpponentsSetting(sample[kind], 2)}
+		return []*setting.Setting{count(v), repeatedfamily.OpponentsSetting(sample[kind], 2)}
 	}
 	d.Automatic = true
 	if err := cmp.Or(

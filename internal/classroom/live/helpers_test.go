@@ -273,7 +273,7 @@ func (r *room) play(events func(), agents ...string) (_ []record, took time.Dura
 func (r *room) sameAsOffline(live []record, agents ...string) {
 	r.Helper()
 	run := r.begin("offline.db", agents...)
-	r.must(run.PlayHere(r.Context(), sweep.BenchOptions{}))
+	r.must(run.PlayHere(r.Context(), sweep.ExecutorOptions{}))
 	r.must(run.Close())
 	offline := r.records("offline.db")
 	if len(live) != len(offline) || len(live) == 0 {

@@ -11,12 +11,12 @@ import (
 	"time"
 
 	"github.com/agon/agon/fault"
-	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/family"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/report"
-	"github.com/agon/agon/repeated"
+	"github.com/agon/agon/internal/tournament"
 )
 
 const (
@@ -44,7 +44,7 @@ type delivery struct {
 // A performer plays the agent's games in a goroutine of its own, so that pings are answered while it thinks.
 type performer struct {
 	name    string
-	entrant experiment.Entrant
+	entrant *tournament.Applicant
 	note    func(string)
 	inbox   chan delivery
 	ctx     context.Context
@@ -71,7 +71,7 @@ func newPerformer(ctx context.Context, l *Laptop, note func(string)) (_ *perform
 		return nil, input.Errorf("%s cannot join; name the agent's file or folder", input.Quote(l.Agent))
 	}
 	p := &performer{note: note, inbox: make(chan delivery, 1024), stopped: make(chan struct{}), games: map[int]protocol.Responder{}}
-	if p.entrant, err = experiment.FindEntrant(l.Catalog, l.Agent); err != nil {
+	if p.entrant, err = tournament.FindApplicant(experiment.Runtime{Catalog: l.Catalog}, family.Formats(), l.Agent); err != nil {
 		return nil, err
 	}
 	p.name = cmp.Or(l.Name, p.entrant.Name)
@@ -107,32 +107,13 @@ func (p *performer) close() {
 
 // prepare returns a stint on some terms, or why the agent cannot play on them.
 func (p *performer) prepare(ctx context.Context, t terms) (_ *stint, err error) {
-	s, e := &stint{terms: t}, p.entrant
-	switch {
-	case t.Family == protocol.Gather && e.Player != nil:
-		s.starter = protocol.PlayerStarter(p.ctx, e.Player)
-		return s, nil
-	case e.Program != nil && e.Program.Family != "" && e.Program.Family != t.Family, e.Program == nil && (t.Family != protocol.Repeated || e.Agent == nil):
+	candidate, program := p.entrant.Candidates[t.Family], p.entrant.Program
+	if candidate == nil || program != nil && program.Family != "" && program.Family != t.Family {
 		return nil, input.Errorf("%s cannot join: it is not for the family %s, which this competition is of", p.name, input.Quote(t.Family))
-	case t.Family != protocol.Repeated:
-		return s, nil
 	}
-	g, err := game.Parse("the server's game", []byte(t.GameFile))
-	if err != nil {
-		return nil, err
-	}
-	switch {
-	case e.Program == nil:
-		s.starter, err = protocol.AgentStarter(ctx, e.Agent, g)
-	case e.Game != nil && e.Game.Name() != g.Name():
-		err = fmt.Errorf("it is for %s; if it plays this game too, change the line with game: in %s", e.Game.Name(), e.Program.Path)
-	case e.Program.Role != "" && !g.Symmetric():
-		err = repeated.ErrOtherRole
-	}
-	if errors.Is(err, repeated.ErrOtherRole) {
-		return nil, input.Errorf("%s cannot join: it plays only one role of %s, and a live round seats it in both", p.name, g.Name())
-	} else if err != nil {
-		return nil, input.Errorf("%s cannot play %s: %v", p.name, g.Name(), err)
+	s := &stint{terms: t}
+	if s.starter, err = candidate.Join(p.ctx, t.GameFile); err != nil {
+		return nil, fmt.Errorf("%s %w", p.name, err)
 	}
 	return s, nil
 }

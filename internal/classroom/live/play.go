@@ -35,7 +35,7 @@ func (h *Hub) Play(ctx context.Context, run *sweep.Run) error {
 	if run.Left() > maxGames {
 		return input.Errorf("%d games are past a live round's limit of %d; lower its repeats", run.Left(), maxGames)
 	}
-	bench, q := run.LiveBench(laptops{h}), newQueue(h)
+	bench, q := run.LiveExecutor(laptops{h}), newQueue(h)
 	if err := fill(ctx, q, run, bench); err != nil {
 		return err
 	}
@@ -52,7 +52,7 @@ func (h *Hub) Play(ctx context.Context, run *sweep.Run) error {
 }
 
 // fill queues each job that a run lacks.
-func fill(ctx context.Context, q *queue, run *sweep.Run, bench *sweep.Bench) error {
+func fill(ctx context.Context, q *queue, run *sweep.Run, bench *sweep.Executor) error {
 	for {
 		task, err := run.Next(ctx, 1)
 		if err != nil || len(task.Spans) == 0 {

@@ -61,7 +61,7 @@ func TestLaptopsPlayOnlyInAClass(t *testing.T) {
 	r := onLoopback(t, "bos")
 	run := r.begin("x.db", "live:ada", "random")
 	defer run.Close()
-	err := run.PlayHere(t.Context(), sweep.BenchOptions{})
+	err := run.PlayHere(t.Context(), sweep.ExecutorOptions{})
 	r.contains(fmt.Sprint(err), `"live:ada" is on a student's laptop`)
 	if !input.IsBad(err) {
 		t.Errorf("%v is not bad input", err)

@@ -11,13 +11,12 @@ import (
 	"time"
 
 	"github.com/agon/agon/fault"
-	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/classroom/classfile"
-	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/proc/toolchain"
 	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/sweep"
+	"github.com/agon/agon/internal/tournament"
 	"github.com/agon/agon/random"
 )
 
@@ -80,7 +79,7 @@ func (r *Referee) try(ctx context.Context, rules classfile.Rules, spec string, v
 	}
 	defer os.RemoveAll(folder)
 	rules.Kind = classfile.Check
-	t := newTournament(rules, random.SecretSeed(), []Entrant{{"entrant-0", spec}})
+	t := newRoundSpec(rules, random.SecretSeed(), []Entrant{{"entrant-0", spec}})
 	t.keepMoves = toolchain.Claims(spec) // for the log of a fault, which a machine cannot have
 	delete(t.Settings, "self-play")
 	if t.Family == protocol.Gather {
@@ -159,7 +158,7 @@ func (r *Referee) scratchFolder() (string, error) {
 	return filepath.Abs(folder)
 }
 
-func (v *Verdict) refuse(ctx context.Context, l *ledger, f *experiment.PlacedFault, family string) (err error) {
+func (v *Verdict) refuse(ctx context.Context, l *ledger, f *tournament.PlacedFault, family string) (err error) {
 	if v.Fault, err = l.whole(ctx, f); err != nil {
 		return err
 	}
@@ -167,23 +166,11 @@ func (v *Verdict) refuse(ctx context.Context, l *ledger, f *experiment.PlacedFau
 	if f.Kind == fault.DidNotStart {
 		return nil
 	}
-	step, where := "round", ""
-	if family == protocol.Gather {
-		step = "turn"
-	} else if lane, err := l.db.Lane(ctx, l.point.ID, f.Lane); err != nil {
-		return err
-	} else if labels, err := experiment.ParseLabels(lane.Labels); err == nil {
-		opponent := [2]string{labels.Column, labels.Row}[f.Seat]
-		if labels.Row == labels.Column {
-			opponent = "itself"
-		}
-		where = fmt.Sprintf(" as %v against %s", game.Role(f.Seat), opponent)
-	}
-	when := fmt.Sprintf("in %s %d", step, max(1, f.Turn))
+	when := fmt.Sprintf("in %s %d", formatOf(family).Terms().Turn, max(1, f.Turn))
 	if f.AtEnd {
 		when = "at the end of a game"
 	}
-	v.Refusal = fmt.Sprintf("it faulted %s%s: %s", when, where, v.Refusal)
+	v.Refusal = fmt.Sprintf("it faulted %s: %s", strings.TrimSpace(when+" "+f.Where), v.Refusal)
 	return nil
 }
 

@@ -22,7 +22,7 @@ func (r *Referee) runtime() experiment.Runtime {
 }
 
 // crewFor keeps programs off this machine if there are workers.
-func (r *Referee) crewFor(s *sweep.Study, memory footprint) Pool {
+func (r *Referee) crewFor(s *sweep.Definition, memory footprint) Pool {
 	if r.Workers != nil && s.HasPrograms() {
 		return r.Workers
 	}
@@ -36,7 +36,7 @@ type localCrew struct {
 }
 
 func (c localCrew) Play(ctx context.Context, run *sweep.Run) error {
-	bench := sweep.NewBench(run.Study, c.runtime(), sweep.BenchOptions{})
+	bench := sweep.NewExecutor(run.Definition, c.runtime(), sweep.ExecutorOptions{})
 	threads, ctx := errgroup.WithContext(ctx)
 	for range c.Threads {
 		threads.Go(func() (err error) {
@@ -51,7 +51,7 @@ func (c localCrew) Play(ctx context.Context, run *sweep.Run) error {
 
 // Check plays one game at a time, and takes none of the rounds' slots.
 func (c localCrew) Check(ctx context.Context, run *sweep.Run, _ int64) error {
-	bench := sweep.NewBench(run.Study, c.runtime(), sweep.BenchOptions{})
+	bench := sweep.NewExecutor(run.Definition, c.runtime(), sweep.ExecutorOptions{})
 	progress := func() (done, left int64) {
 		left = run.Left()
 		return run.Jobs() - left, left
@@ -77,7 +77,7 @@ func (c localCrew) Check(ctx context.Context, run *sweep.Run, _ int64) error {
 }
 
 // playTask plays a round's next task, for which it holds a slot.
-func (c localCrew) playTask(ctx context.Context, run *sweep.Run, bench *sweep.Bench) (more bool, _ error) {
+func (c localCrew) playTask(ctx context.Context, run *sweep.Run, bench *sweep.Executor) (more bool, _ error) {
 	task, err := run.Next(ctx, c.Threads)
 	if err != nil || len(task.Spans) == 0 {
 		return false, err

@@ -9,11 +9,12 @@ import (
 	"strings"
 
 	"github.com/agon/agon/internal/classroom/classfile"
-	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/proc/sandbox"
 	"github.com/agon/agon/internal/sweep"
 	"github.com/agon/agon/random"
+
+	gatherfamily "github.com/agon/agon/internal/family/gather"
 )
 
 // Foresee plans a round without playing it, and returns what would keep it from giving grades.
@@ -26,7 +27,7 @@ func (r *Referee) Foresee(ctx context.Context, round Round, rules classfile.Rule
 	if err := r.Freeze(round.Folder, rules, seed); err != nil {
 		return err
 	}
-	t, unfit, err := r.tournamentOf(ctx, round)
+	t, unfit, err := r.specOf(ctx, round)
 	if err != nil {
 		return err
 	}
@@ -41,7 +42,7 @@ func (r *Referee) Foresee(ctx context.Context, round Round, rules classfile.Rule
 	if err != nil {
 		return inClassWords(err, path)
 	}
-	facts, err := s.Facts(ctx, r.runtime())
+	facts, err := s.Metadata(ctx, r.runtime())
 	if err != nil {
 		return inClassWords(err, path)
 	}
@@ -58,11 +59,11 @@ func (r *Referee) Foresee(ctx context.Context, round Round, rules classfile.Rule
 			delete(s.Inputs, relative(round.Folder, e.Spec))
 		}
 	}
-	return s.Equip(ctx, sweep.EquipOptions{Threads: r.Threads, Confined: r.Sandbox, Lenient: true})
+	return s.BuildPrograms(ctx, sweep.BuildOptions{Threads: r.Threads, Confined: r.Sandbox, Lenient: true})
 }
 
 // checkMachine finds what this machine lacks for a tournament's programs, if it is to run them.
-func (r *Referee) checkMachine(ctx context.Context, t *tournament, folder string) error {
+func (r *Referee) checkMachine(ctx context.Context, t *roundSpec, folder string) error {
 	if r.Workers != nil || !t.hasPrograms(folder) {
 		return nil
 	}
@@ -78,8 +79,8 @@ func (r *Referee) checkMachine(ctx context.Context, t *tournament, folder string
 	return f.check()
 }
 
-func checkDeal(facts []byte, t *tournament) error {
-	enough, err := experiment.DealGivesEffects(facts)
+func checkDeal(facts []byte, t *roundSpec) error {
+	enough, err := gatherfamily.DealGivesEffects(facts)
 	if err != nil || enough {
 		return err
 	}

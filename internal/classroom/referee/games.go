@@ -1,11 +1,11 @@
 package referee
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,9 +13,7 @@ import (
 	"slices"
 
 	"github.com/agon/agon/fault"
-	"github.com/agon/agon/game"
-	"github.com/agon/agon/gather"
-	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/sweep"
 )
 
@@ -84,7 +82,8 @@ func knownTo(entrant string, stored *sweep.Game) (g Game, own int) {
 		if s.Name == entrant {
 			g.Fault = cmp.Or(g.Fault, s.Fault)
 			if own < 0 {
-				own, g.Score = i, s.Score
+				own = i
+				g.Seat, g.Score, g.Theirs = s.Place, s.Score, s.OpponentScore
 			}
 			continue
 		}
@@ -95,50 +94,33 @@ func knownTo(entrant string, stored *sweep.Game) (g Game, own int) {
 			g.OtherFault = s.Fault.Kind
 		}
 	}
-	switch b := stored.Board; {
-	case b.N > 0:
-		g.Seat = fmt.Sprintf("%d on %d x %d", b.N, b.L, b.W)
-	case len(g.Others) == 0:
-		g.Seat, g.Theirs = "both", &stored.Seats[game.Column].Score
-	case own >= 0:
-		g.Seat, g.Theirs = game.Role(own).String(), &stored.Seats[game.Role(own).Other()].Score
-	}
 	return g, own
 }
 
-// A Replay is a game with its moves. It has Rounds or Gather.
+// A Replay is a game with its moves, whose key and shape are the family's own.
 type Replay struct {
 	Game
-	Rounds []Turn  `json:"rounds,omitempty"`
-	Gather *Gather `json:"gather,omitempty"`
+	Moves report.Field
 }
 
-// A Turn is one round of a match. Its pairs are the entrant's own, and then the opponent's.
-type Turn struct {
-	// Actions are as played, and Chosen as they were before noise.
-	Actions [2]string      `json:"actions"`
-	Chosen  [2]string      `json:"chosen"`
-	Types   [2]*string     `json:"types"`
-	Payoffs [2]json.Number `json:"payoffs"`
+// MarshalJSON puts the moves beside the game's own keys.
+func (r Replay) MarshalJSON() ([]byte, error) {
+	var keys map[string]any
+	game, err := json.Marshal(r.Game)
+	if err != nil {
+		return nil, err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(game))
+	decoder.UseNumber()
+	if err := decoder.Decode(&keys); err != nil {
+		return nil, err
+	}
+	keys[r.Moves.Key] = r.Moves.Value
+	return json.Marshal(keys)
 }
 
-// mostShown bounds the memory of one answer. It is past the turn cap of every board of the course.
-const mostShown = 2_000_000
-
-// A Gather is a game of gather. Its lists are by id.
-type Gather struct {
-	L        int      `json:"l"`
-	W        int      `json:"w"`
-	Players  []string `json:"players"`
-	Start    [][2]int `json:"start"`
-	Finished bool     `json:"finished"`
-	// Turns counts those that were played. Moves holds each one's [dx, dy], up to mostShown moves in all.
-	Turns int        `json:"turns"`
-	Moves [][][2]int `json:"moves"`
-}
-
-// Replay returns one of an entrant's games.
-func (r *Referee) Replay(ctx context.Context, folder, entrant, id string) (Replay, error) {
+// Replay returns one of an entrant's games, with everyone called as rename says.
+func (r *Referee) Replay(ctx context.Context, folder, entrant, id string, rename func(entrants []string) []string) (Replay, error) {
 	archive, err := openArchive(ctx, folder)
 	if archive == nil {
 		return Replay{}, cmp.Or(err, ErrNoGame)
@@ -153,20 +135,15 @@ func (r *Referee) Replay(ctx context.Context, folder, entrant, id string) (Repla
 		return Replay{}, ErrNoGame
 	}
 	var out Replay
-	watcher := experiment.Watcher{Round: func(round experiment.RetracedRound) {
-		out.Rounds = append(out.Rounds, Turn{from(seat, round.Actions), from(seat, round.Chosen), from(seat, round.Types), from(seat, round.Payoffs)})
-	}}
-	if b := stored.Board; b.N > 0 {
-		out.Gather = &Gather{L: b.L, W: b.W, Finished: stored.Finished, Moves: [][][2]int{}}
-		for _, s := range stored.Seats {
-			out.Gather.Players = append(out.Gather.Players, s.Name)
-		}
-		watcher.Frame = out.Gather.observe
+	var names []string
+	for _, s := range stored.Seats {
+		names = append(names, s.Name)
 	}
-	if err := archive.Retrace(ctx, stored, watcher); err != nil {
+	if out.Moves, err = archive.Replay(ctx, stored, seat, rename(names)); err != nil {
 		return Replay{}, err
 	}
 	out.Game, _ = knownTo(entrant, stored)
+	out.Others = rename(out.Others)
 	if out.Fault != nil {
 		out.Fault = forAuthor(*out.Fault, folder, archive.Paths(ctx, stored, seat))
 	}
@@ -187,24 +164,3 @@ func forAuthor(f fault.Error, folder string, specs []string) *fault.Error {
 }
 
 var sentSeed = regexp.MustCompile(`"seed":"\d*"?`)
-
-// from puts one role's half of a pair first.
-func from[T any](role int, pair [2]T) [2]T { return [2]T{pair[role], pair[1-role]} }
-
-func (g *Gather) observe(f *gather.Frame) error {
-	if f.Turn == 0 {
-		for _, p := range f.Positions {
-			g.Start = append(g.Start, [2]int{p.X, p.Y})
-		}
-		return nil
-	}
-	g.Turns = f.Turn
-	if f.Turn*len(f.Moves) <= mostShown {
-		deltas := make([][2]int, len(f.Moves))
-		for i, m := range f.Moves {
-			deltas[i][0], deltas[i][1] = m.Delta()
-		}
-		g.Moves = append(g.Moves, deltas)
-	}
-	return nil
-}

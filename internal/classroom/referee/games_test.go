@@ -29,15 +29,40 @@ func (telltale) Err() error {
 	return &fault.Error{Kind: fault.Crashed, Turn: 3, Detail: "private detail", Log: "private log", Sent: `{"seed":"1234567","private":1}`}
 }
 
+// replayJSON is a replay of either family, as a page reads it.
+type replayJSON struct {
+	Game
+	Rounds []struct {
+		Actions, Chosen [2]string
+		Payoffs         [2]json.Number
+	}
+	Gather struct {
+		L, W, Turns int
+		Players     []string
+		Start       [][2]int
+		Moves       [][][2]int
+		Finished    bool
+	}
+}
+
+func (s *school) replay(folder, entrant, id string) (out replayJSON, _ error) {
+	r, err := s.Replay(s.t.Context(), folder, entrant, id, slices.Clone)
+	if err != nil {
+		return out, err
+	}
+	err = json.Unmarshal(testutil.Must(json.Marshal(r)), &out)
+	return out, err
+}
+
 // replaysOf returns all of an entrant's games, and checks them against its list.
-func (s *school) replaysOf(folder, entrant string) (all []Replay) {
+func (s *school) replaysOf(folder, entrant string) (all []replayJSON) {
 	s.t.Helper()
 	games, total, err := s.Games(s.t.Context(), folder, entrant, Query{Count: 500})
 	if err != nil || total != len(games) {
 		s.t.Fatalf("%d of %d games: %v", len(games), total, err)
 	}
 	for _, g := range games {
-		r, err := s.Replay(s.t.Context(), folder, entrant, g.ID)
+		r, err := s.replay(folder, entrant, g.ID)
 		listed := r.Game
 		if f := listed.Fault; f != nil {
 			listed.Fault = &fault.Error{Kind: f.Kind, Turn: f.Turn, Detail: f.Detail}
@@ -70,7 +95,7 @@ func (s *school) checkPrivacy(folder, teller, other string) {
 		}
 	}
 	for _, id := range ids {
-		if _, err := s.Replay(s.t.Context(), folder, other, id); !errors.Is(err, ErrNoGame) {
+		if _, err := s.replay(folder, other, id); !errors.Is(err, ErrNoGame) {
 			s.t.Errorf("%s asks for %q: got %v", other, id, err)
 		}
 	}
@@ -107,7 +132,7 @@ func TestMatchesAsAnEntrantSeesThem(t *testing.T) {
 		if r.Seat == "both" {
 			continue
 		}
-		mirror, err := s.Replay(t.Context(), folder, r.Others[0], r.ID)
+		mirror, err := s.replay(folder, r.Others[0], r.ID)
 		if err != nil || mirror.Score != *r.Theirs || mirror.Seat == r.Seat || mirror.Rounds[7].Actions[1] != r.Rounds[7].Actions[0] {
 			t.Errorf("the opponent sees %+v as %+v: %v", r.Game, mirror.Game, err)
 		}
@@ -141,7 +166,7 @@ func TestMixedTeamsAsAnEntrantSeesThem(t *testing.T) {
 	// A new entrant changes every team.
 	s.played(Round{Folder: folder, Entrants: entrants})
 	for id := range ids {
-		if _, err := s.Replay(t.Context(), folder, "entrant-2-v1", id); !errors.Is(err, ErrNoGame) {
+		if _, err := s.replay(folder, "entrant-2-v1", id); !errors.Is(err, ErrNoGame) {
 			t.Errorf("the old game %s: got %v", id, err)
 		}
 	}
@@ -152,7 +177,7 @@ func TestGamesOfARollingRound(t *testing.T) {
 	s := newSchool(t)
 	folder, entrants := s.frozen(bosRules(classfile.Practice, 2, "follower")), s.machines(3)
 	name := entrants[2].Name
-	_, err := s.Replay(t.Context(), folder, name, "0-0")
+	_, err := s.replay(folder, name, "0-0")
 	if a, failure := s.Verify(t.Context(), folder); len(s.replaysOf(folder, name)) > 0 || !errors.Is(err, ErrNoGame) || a.Games != 0 || failure != nil {
 		t.Errorf("before any game: got %v, and %+v: %v", err, a, failure)
 	}
@@ -164,7 +189,7 @@ func TestGamesOfARollingRound(t *testing.T) {
 	}
 	table, _ := s.played(Round{Folder: folder, Entrants: entrants})
 	for _, old := range before {
-		if now, err := s.Replay(t.Context(), folder, name, old.ID); err != nil || !reflect.DeepEqual(now, old) {
+		if now, err := s.replay(folder, name, old.ID); err != nil || !reflect.DeepEqual(now, old) {
 			t.Errorf("%+v became %+v: %v", old.Game, now.Game, err)
 		}
 	}

@@ -126,6 +126,6 @@ func (f crewFunc) Check(ctx context.Context, run *sweep.Run, _ int64) error { re
 func countingCrew(games *atomic.Int64) Pool {
 	return crewFunc(func(ctx context.Context, run *sweep.Run) error {
 		games.Add(run.Left())
-		return run.PlayHere(ctx, sweep.BenchOptions{})
+		return run.PlayHere(ctx, sweep.ExecutorOptions{})
 	})
 }

@@ -4,14 +4,14 @@ import (
 	"context"
 
 	"github.com/agon/agon/fault"
-	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/sweep/store"
+	"github.com/agon/agon/internal/tournament"
 	"github.com/agon/agon/internal/tournament/moves"
 )
 
 // A ledger is a tournament's database as it stood when it was opened, with its records summed up.
 type ledger struct {
-	experiment.Ranking
+	tournament.Ranking
 	db    *store.DB
 	point store.Point
 	lanes int64
@@ -33,7 +33,7 @@ func withLedger(ctx context.Context, path, family string, use func(*ledger) erro
 	if l.lanes, err = db.Lanes(ctx, l.point.ID); err != nil {
 		return err
 	}
-	if l.Ranking, err = experiment.NewRanking(family, []byte(l.point.Facts)); err != nil {
+	if l.Ranking, err = formatOf(family).NewRanking([]byte(l.point.Metadata)); err != nil {
 		return db.Damaged(err)
 	}
 	err = db.RecordsByLane(ctx, l.point, func(lane int, repeat int64, record []byte) error {
@@ -61,7 +61,7 @@ func (l *ledger) failure(ctx context.Context) error {
 }
 
 // whole returns a fault with its log, which only the game's moves have.
-func (l *ledger) whole(ctx context.Context, f *experiment.PlacedFault) (*fault.Error, error) {
+func (l *ledger) whole(ctx context.Context, f *tournament.PlacedFault) (*fault.Error, error) {
 	lane, err := l.db.Lane(ctx, l.point.ID, f.Lane)
 	if err != nil {
 		return nil, err

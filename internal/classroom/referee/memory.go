@@ -6,9 +6,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/proc/toolchain"
 	"github.com/agon/agon/internal/protocol"
+
+	gatherfamily "github.com/agon/agon/internal/family/gather"
 )
 
 // A footprint is the memory that one game's programs may take, and the budget for all programs together.
@@ -20,9 +21,9 @@ type footprint struct {
 func (f footprint) bytes() int64 { return int64(f.processes) * f.each }
 
 // footprint returns that of the tournament's largest game. Paths start from the folder.
-func (t *tournament) footprint(folder string) (footprint, error) {
+func (t *roundSpec) footprint(folder string) (footprint, error) {
 	// Gather's settings include all the limits of a repeated game.
-	parsed := experiment.NewTeamTournament()
+	parsed := gatherfamily.NewTeamTournament()
 	parsed.Outside.Budget = protocol.DefaultBudget()
 	for _, s := range parsed.Settings() {
 		text, given := t.Settings[s.Name]

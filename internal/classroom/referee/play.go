@@ -11,12 +11,15 @@ import (
 	"time"
 
 	"github.com/agon/agon/internal/classroom/classfile"
-	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/sweep"
 	"github.com/agon/agon/random"
+
+	repeatedfamily "github.com/agon/agon/internal/family/repeated"
+
+	gatherfamily "github.com/agon/agon/internal/family/gather"
 )
 
 // A Round is a frozen folder, and who plays in it.
@@ -56,7 +59,7 @@ func (r *Referee) Play(ctx context.Context, round Round) (_ Table, err error) {
 	if round.Progress == nil {
 		round.Progress = func(Table) {}
 	}
-	t, unfit, err := r.tournamentOf(ctx, round)
+	t, unfit, err := r.specOf(ctx, round)
 	if err != nil {
 		return Table{}, err
 	}
@@ -64,7 +67,7 @@ func (r *Referee) Play(ctx context.Context, round Round) (_ Table, err error) {
 	if err != nil {
 		return Table{}, err
 	}
-	if t.Mixed() && t.Kind == classfile.Final && len(t.entrants) > 0 && !strings.HasPrefix(table.Measure, experiment.EffectMeasure) {
+	if t.Mixed() && t.Kind == classfile.Final && len(t.entrants) > 0 && !strings.HasPrefix(table.Measure, gatherfamily.EffectMeasure) {
 		return Table{}, errNoEffects
 	}
 	if t.teammates != nil {
@@ -79,8 +82,8 @@ func (r *Referee) Play(ctx context.Context, round Round) (_ Table, err error) {
 	return table, nil
 }
 
-// tournamentOf also returns the entrants that cannot play in it.
-func (r *Referee) tournamentOf(ctx context.Context, round Round) (_ *tournament, unfit []Entrant, _ error) {
+// specOf also returns the entrants that cannot play in it.
+func (r *Referee) specOf(ctx context.Context, round Round) (_ *roundSpec, unfit []Entrant, _ error) {
 	f, err := readFrozen(round.Folder)
 	if err != nil {
 		return nil, nil, err
@@ -89,12 +92,12 @@ func (r *Referee) tournamentOf(ctx context.Context, round Round) (_ *tournament,
 	if err != nil {
 		return nil, nil, err
 	}
-	t := newTournament(f.Rules, f.Seed, fit)
+	t := newRoundSpec(f.Rules, f.Seed, fit)
 	t.sample(max(round.Size, len(round.Entrants)))
 	// Only the rules that an earlier release froze have no sample.
-	if n := len(t.entrants) + len(t.unnamed); t.Family == protocol.Repeated && t.Opponents == 0 && n > experiment.MostUnsampled {
+	if n := len(t.entrants) + len(t.unnamed); t.Family == protocol.Repeated && t.Opponents == 0 && n > repeatedfamily.MostUnsampled {
 		return nil, nil, fmt.Errorf("its rules have all %d agents meet, which is past the limit of %d, so it can never be played. "+
-			"Cancel it, and start another with agon class round --%s, in which each meets a sample", n, experiment.MostUnsampled, t.Kind)
+			"Cancel it, and start another with agon class round --%s, in which each meets a sample", n, repeatedfamily.MostUnsampled, t.Kind)
 	}
 	if len(round.Seeds) > 0 {
 		t.seed, t.laterSeeds = round.Seeds[0], round.Seeds[1:]
@@ -125,7 +128,7 @@ func (r *Referee) sift(ctx context.Context, round Round, rules classfile.Rules) 
 	return fit, unfit, ctx.Err()
 }
 
-func (r *Referee) play(ctx context.Context, round Round, t *tournament) (Table, error) {
+func (r *Referee) play(ctx context.Context, round Round, t *roundSpec) (Table, error) {
 	table, began := emptyTable(t.Family), time.Now()
 	memory, err := t.footprint(round.Folder)
 	if err != nil {
@@ -151,7 +154,7 @@ func (r *Referee) play(ctx context.Context, round Round, t *tournament) (Table, 
 	tell()
 	// Until standings have been timed, what it took to plan their lanes is the best guess.
 	due, tallied := time.Now().Add(tallyShare*time.Since(began)), int64(0)
-	err = playOut(ctx, cmp.Or[Crew](round.Crew, r.crewFor(run.Study, memory)).Play, run, time.Second, func(ctx context.Context) error {
+	err = playOut(ctx, cmp.Or[Crew](round.Crew, r.crewFor(run.Definition, memory)).Play, run, time.Second, func(ctx context.Context) error {
 		if began := time.Now(); began.After(due) && run.Jobs()-run.Left() > tallied {
 			// A failure here costs only a glimpse, and one that lasts is met again at the end.
 			withLedger(ctx, database, t.Family, func(l *ledger) error {
@@ -182,7 +185,7 @@ func (r *Referee) play(ctx context.Context, round Round, t *tournament) (Table, 
 }
 
 // begin writes the experiment and opens its database. It returns nil if there is no game to play.
-func (r *Referee) begin(ctx context.Context, round Round, t *tournament) (*sweep.Run, error) {
+func (r *Referee) begin(ctx context.Context, round Round, t *roundSpec) (*sweep.Run, error) {
 	if !t.hasOpponents() {
 		return nil, nil
 	}

@@ -207,7 +207,7 @@ func (s lossySink) Put(j store.Job) error { return s.put(j) }
 
 func (s *school) crewThrough(put func(*sweep.Run, store.Job) error) Crew {
 	return crewFunc(func(ctx context.Context, run *sweep.Run) error {
-		bench := sweep.NewBench(run.Study, s.runtime(), sweep.BenchOptions{})
+		bench := sweep.NewExecutor(run.Definition, s.runtime(), sweep.ExecutorOptions{})
 		for {
 			task, err := run.Next(ctx, 1)
 			if err != nil || len(task.Spans) == 0 {

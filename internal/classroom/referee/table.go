@@ -5,8 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/agon/agon/internal/experiment"
-	"github.com/agon/agon/internal/protocol"
+	"github.com/agon/agon/internal/tournament"
 )
 
 // intervalMethod numbers the way in which intervals are worked out. Raise it when that changes.
@@ -48,14 +47,12 @@ type Standing struct {
 
 // emptyTable has no standings yet.
 func emptyTable(family string) Table {
-	if family == protocol.Gather {
-		return Table{Measure: experiment.TurnsMeasure, LowerIsBetter: true}
-	}
-	return Table{Measure: experiment.PayoffMeasure}
+	terms := formatOf(family).Terms()
+	return Table{Measure: terms.Measure, LowerIsBetter: terms.LowerIsBetter}
 }
 
 // fill ranks a tournament's standings, of which the first are the students'.
-func (t *Table) fill(all experiment.Standings, students int) {
+func (t *Table) fill(all tournament.Standings, students int) {
 	t.Measure, t.Notes, t.Standings = all.Measure, all.Notes, make([]Standing, len(all.Entrants))
 	t.IntervalMethod, t.SeedGames = intervalMethod, all.SeedGames
 	for i, s := range all.Entrants {

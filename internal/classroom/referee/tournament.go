@@ -15,8 +15,8 @@ import (
 	"github.com/agon/agon/random"
 )
 
-// A tournament is what an experiment file says, for a round or a check.
-type tournament struct {
+// A roundSpec is what an experiment file says, for a round or a check.
+type roundSpec struct {
 	classfile.Rules
 	seed       random.Seed
 	laterSeeds []random.Seed
@@ -27,8 +27,8 @@ type tournament struct {
 	keepMoves          bool
 }
 
-func newTournament(rules classfile.Rules, seed random.Seed, entrants []Entrant) *tournament {
-	t := &tournament{Rules: rules, seed: seed, entrants: entrants, unnamed: rules.House, keepMoves: true}
+func newRoundSpec(rules classfile.Rules, seed random.Seed, entrants []Entrant) *roundSpec {
+	t := &roundSpec{Rules: rules, seed: seed, entrants: entrants, unnamed: rules.House, keepMoves: true}
 	t.Settings = map[string]string{}
 	maps.Copy(t.Settings, rules.Settings)
 	if t.Kind == classfile.Trial || t.Kind == classfile.Final {
@@ -48,7 +48,7 @@ func newTournament(rules classfile.Rules, seed random.Seed, entrants []Entrant) 
 }
 
 // sample has the entrants of a class of some size meet only some of each other, if it is large.
-func (t *tournament) sample(size int) {
+func (t *roundSpec) sample(size int) {
 	opponents, repeats := t.Sample(size)
 	if opponents > 0 {
 		t.Settings["opponents"], t.Settings["house"], t.Repeats = strconv.Itoa(opponents), strconv.Itoa(len(t.unnamed)), repeats
@@ -56,13 +56,13 @@ func (t *tournament) sample(size int) {
 }
 
 // hasOpponents reports whether the entrants are enough for any game.
-func (t *tournament) hasOpponents() bool {
+func (t *roundSpec) hasOpponents() bool {
 	n := len(t.entrants) + len(t.unnamed)
 	return n > 1 || n == 1 && t.Settings["self-play"] != "false"
 }
 
 // hasPrograms reports whether any game would start one. Paths start from the folder.
-func (t *tournament) hasPrograms(folder string) bool {
+func (t *roundSpec) hasPrograms(folder string) bool {
 	return hasProgram(folder, t.House) || slices.ContainsFunc(t.entrants, func(e Entrant) bool { return isProgram(folder, e.Spec) })
 }
 
@@ -76,7 +76,7 @@ func isProgram(folder, spec string) bool {
 }
 
 // file returns the experiment file, for a folder. Go's escapes are among YAML's, so no text can break out of its quotes.
-func (t *tournament) file(folder string) []byte {
+func (t *roundSpec) file(folder string) []byte {
 	var b bytes.Buffer
 	line := func(indent, key, value string) { fmt.Fprintf(&b, "%s%s: %s\n", indent, key, strconv.Quote(value)) }
 	list := func(indent, key string, items []string) {

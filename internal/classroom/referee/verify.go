@@ -7,6 +7,7 @@ import (
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/sweep"
 	"github.com/agon/agon/internal/sweep/store"
+	"github.com/agon/agon/internal/tournament"
 )
 
 // An Audit is what came of working out every score again, from the seed and the recorded moves.
@@ -58,7 +59,7 @@ func laterSeeds(ctx context.Context, folder string) (texts []string, _ error) {
 	if err != nil {
 		return nil, err
 	}
-	seeds, err := experiment.LaterSeedsOf([]byte(point.Facts))
+	seeds, err := tournament.LaterSeedsOf([]byte(point.Metadata))
 	if err != nil {
 		return nil, db.Damaged(err)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agon/agon/internal/chart"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/sweep"
@@ -12,8 +13,8 @@ import (
 
 // The kinds of chart.
 const (
-	standings  = "standings"
-	headToHead = "head-to-head"
+	standings  = chart.StandingsKind
+	headToHead = chart.HeadToHeadKind
 	curves     = "curves"
 	phases     = "phases"
 	series     = "series"
@@ -57,8 +58,8 @@ func (c *Choice) Given() string {
 
 // Check finds, before any job is played, a name or a swept value that a study's results cannot have.
 // Measures, and the values of labels, are known only from the results.
-func (c *Choice) Check(s *sweep.Study) error {
-	var across, pinnable []string
+func (c *Choice) Check(s *sweep.Definition) error {
+	var across []string
 	for _, a := range s.Sweep {
 		across = append(across, a.Name)
 		if !slices.ContainsFunc(c.at, func(p pin) bool { return sameName(p.name, a.Name) }) {
@@ -72,16 +73,9 @@ func (c *Choice) Check(s *sweep.Study) error {
 			return err
 		}
 	}
-	switch s.Family {
-	case "spatial":
-		across = append(across, "strategy")
-	case "gather":
-		pinnable = []string{"n", "l", "w", "teams"}
-		fallthrough
-	default:
-		across = append(across, "agent")
-	}
-	return c.checkNames(across, slices.Concat(across, pinnable))
+	legend := s.Legend()
+	across = append(across, legend.Subject)
+	return c.checkNames(across, slices.Concat(across, legend.Labels))
 }
 
 // checkNames holds the choice to what can be an axis, and to what can be pinned.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/agon/agon/internal/chart"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/sweep"
 	"github.com/agon/agon/internal/sweep/store"
@@ -47,13 +48,13 @@ func describe(r *sweep.Results, choice Choice) about {
 		Source: input.Lines(r.Source), Command: setting.CommandLine("agon run", []string{r.File}, slices.Concat(seedFlag(r), choice.flags(), []string{"--out", "report.html"})),
 		Builds: r.Builds, Warnings: r.Warnings(), Failed: len(r.Failures),
 	}
-	jobs := grouped(r.Done)
+	jobs := report.Grouped(r.Done)
 	if r.Done < r.Jobs {
-		jobs += " of " + grouped(r.Jobs)
+		jobs += " of " + report.Grouped(r.Jobs)
 	}
 	a.Facts = [][2]string{{"Jobs", jobs}}
 	for _, axis := range r.Axes {
-		a.Facts = append(a.Facts, [2]string{"Values of " + axis.Name, grouped(len(axis.Values))})
+		a.Facts = append(a.Facts, [2]string{"Values of " + axis.Name, report.Grouped(len(axis.Values))})
 	}
 	if r.Seed != "" {
 		a.Facts = append(a.Facts, [2]string{"Seed", r.Seed})
@@ -71,14 +72,14 @@ func Style() string {
 
 // WriteHTML writes one file that has no script, and asks for no other.
 func (p *Page) WriteHTML(ctx context.Context, w io.Writer) error {
-	svg := func(width float64) func(Chart) (template.HTML, error) {
-		return func(c Chart) (template.HTML, error) {
+	svg := func(width float64) func(chart.Captioned) (template.HTML, error) {
+		return func(c chart.Captioned) (template.HTML, error) {
 			var b strings.Builder
 			err := c.Inline(width).WriteSVG(&b)
 			return template.HTML(b.String()), cmp.Or(err, ctx.Err()) // plot escapes all text
 		}
 	}
-	t, err := template.New("page").Funcs(template.FuncMap{"wide": svg(wide), "narrow": svg(narrow), "grouped": grouped[int64]}).Parse(pageTemplate)
+	t, err := template.New("page").Funcs(template.FuncMap{"wide": svg(wide), "narrow": svg(narrow), "grouped": report.Grouped[int64]}).Parse(pageTemplate)
 	if err != nil {
 		return err
 	}

@@ -32,7 +32,7 @@ type kept struct {
 	total    int64
 	pictures []snapshot
 	key      []picture.Swatch
-	series   []Chart
+	series   []chart.Captioned
 }
 
 type snapshot struct {
@@ -42,7 +42,7 @@ type snapshot struct {
 
 // chooseKept returns for each extension some files from all over the sweep, or the first repeats of a lone point.
 func chooseKept(ctx context.Context, r *sweep.Results, s *survey) (map[string][]sweep.KeptFile, error) {
-	chosen, targets := map[string][]sweep.KeptFile{}, spread(s.places, mostKept)
+	chosen, targets := map[string][]sweep.KeptFile{}, chart.Spread(s.places, mostKept)
 	return chosen, r.Kept(ctx, func(k sweep.KeptFile) error {
 		extension := path.Ext(k.Name)
 		files := chosen[extension]
@@ -90,7 +90,7 @@ func (k *kept) read(ctx context.Context, r *sweep.Results, s *survey) (err error
 		if s.places == 1 || file.Repeat > 0 {
 			cells = append(cells, report.Cell{Name: "repeat", Text: report.Int(file.Repeat)})
 		}
-		caption := phrase(cells)
+		caption := phrase(s.legend, cells)
 		if k.key == nil {
 			k.key = picture.Key(data)
 		}
@@ -113,7 +113,7 @@ func (k *kept) read(ctx context.Context, r *sweep.Results, s *survey) (err error
 		if len(grids[0].Y.Names) > 1 {
 			title = "Share of the cells"
 		}
-		k.series = []Chart{{series, title + " over time", "Each panel is one run. Where steps are too many to tell apart, a band covers their values.", chart.Curves{Measure: title, Grids: grids}}}
+		k.series = []chart.Captioned{{series, title + " over time", "Each panel is one run. Where steps are too many to tell apart, a band covers their values.", chart.Curves{Measure: title, Grids: grids}}}
 	}
 	return nil
 }

@@ -14,24 +14,8 @@ import (
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/sweep"
+	"github.com/agon/agon/internal/tournament"
 )
-
-// A Chart is a plot with its words.
-type Chart struct {
-	// Kind is one of the choices of the setting plot.
-	Kind, Title, Caption string
-	chart                chart.Chart
-}
-
-// Inline lays the chart out without its words, for a page that shows them itself.
-func (c Chart) Inline(width float64) *chart.Figure {
-	return c.chart.Figure(chart.Layout{Width: width, Title: c.Title, Inline: true})
-}
-
-// Figure lays the chart out to stand alone.
-func (c Chart) Figure() *chart.Figure {
-	return c.chart.Figure(chart.Layout{Width: 800, Title: c.Title, Subtitle: c.Caption})
-}
 
 // A Page is all that is shown of one experiment.
 type Page struct {
@@ -42,7 +26,7 @@ type Page struct {
 	// names lists every measure, plotted or not.
 	names []string
 	// charts answer the experiment's question, and others show the other measures.
-	charts, others []Chart
+	charts, others []chart.Captioned
 	headlines      []headline
 	faults         faults
 	kept           kept
@@ -66,16 +50,15 @@ func Read(ctx context.Context, r *sweep.Results, choice Choice) (*Page, error) {
 			return nil
 		}
 		measures := s.add(place, point.Measures())
-		figures.add(point, measures)
+		figures.add(s.legend, point, measures)
 		models.Add(point)
-		isTournament := r.Command == "tournament" || r.Command == "compare"
-		if isTournament || len(r.Axes) == 0 {
+		if r.IsTournament() || len(r.Axes) == 0 {
 			own = point.Report()
 		}
-		if isTournament && own != nil {
-			t := tournament{r.Family, phrase(report.Flatten(point.Sweep)), own.JSON()}
+		if standings, ok := own.(tournament.Report); ok {
+			t := pointReport{standings, phrase(s.legend, report.Flatten(point.Sweep))}
 			tournaments.add(t)
-			p.faults.add(t)
+			p.faults.add(t, r.Format().Terms().Turn)
 		}
 		return nil
 	})
@@ -103,7 +86,7 @@ func Read(ctx context.Context, r *sweep.Results, choice Choice) (*Page, error) {
 const mostMeasures = 8
 
 // choose takes a lone tournament's charts from its own report, which knows of roles and boards, and all others from the measures.
-func (p *Page) choose(ctx context.Context, tournaments []tournament, swept bool) error {
+func (p *Page) choose(ctx context.Context, tournaments []pointReport, swept bool) error {
 	if p.choice.measure != "" || p.choice.x != "" && !swept {
 		tournaments = nil
 	}
@@ -121,16 +104,16 @@ func (p *Page) choose(ctx context.Context, tournaments []tournament, swept bool)
 	ranked := len(p.charts) > 0 && p.charts[0].Kind == standings
 	for _, t := range tournaments {
 		charts := t.charts(ctx, !swept)
-		p.charts = append(p.charts, slices.DeleteFunc(charts, func(c Chart) bool { return ranked && c.Kind == standings })...)
+		p.charts = append(p.charts, slices.DeleteFunc(charts, func(c chart.Captioned) bool { return ranked && c.Kind == standings })...)
 	}
 	return ctx.Err()
 }
 
 // Charts returns them in the order of the page.
-func (p *Page) Charts() []Chart { return slices.Concat(p.charts, p.others, p.kept.series) }
+func (p *Page) Charts() []chart.Captioned { return slices.Concat(p.charts, p.others, p.kept.series) }
 
 // captionAlone adds what the rest of the page would have said, so that no figure of a part passes for the whole.
-func (p *Page) captionAlone(c Chart) string {
+func (p *Page) captionAlone(c chart.Captioned) string {
 	all := []string{stopped(p.about.Title), c.Caption}
 	if len(p.choice.at) > 0 {
 		all = append(all, stopped("Only "+describePins(p.choice.at)))
@@ -138,13 +121,13 @@ func (p *Page) captionAlone(c Chart) string {
 	for _, warning := range p.about.Warnings {
 		all = append(all, stopped(capital(warning)))
 	}
-	return sentences(all...)
+	return chart.Sentences(all...)
 }
 
 // Chief returns the first chart, or the first of the chosen kind, which need not be on the page.
-func (p *Page) Chief() (Chart, error) {
+func (p *Page) Chief() (chart.Captioned, error) {
 	if len(p.measures) == 0 {
-		return Chart{}, setting.Errorf("out", "no job has given a figure to plot yet; run the experiment further")
+		return chart.Captioned{}, setting.Errorf("out", "no job has given a figure to plot yet; run the experiment further")
 	}
 	all, v := slices.Clone(p.charts), p.measures[0].view(p.choice)
 	if p.choice.plot == standings && !v.single() && len(all) > 0 && all[0].Kind != standings {
@@ -169,5 +152,5 @@ func (p *Page) Chief() (Chart, error) {
 		headToHead: "a tournament of the repeated family, and no --measure", curves: "a swept setting",
 		phases: "two swept settings, or one and several agents", series: "keep: [series] in a spatial experiment",
 	}
-	return Chart{}, setting.Errorf("plot", "%s needs %s; these results have %s", p.choice.plot, needs[p.choice.plot], input.List(kinds, "and"))
+	return chart.Captioned{}, setting.Errorf("plot", "%s needs %s; these results have %s", p.choice.plot, needs[p.choice.plot], input.List(kinds, "and"))
 }

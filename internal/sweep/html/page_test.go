@@ -90,7 +90,7 @@ func TestEachEstimateIsPlottedAtItsOwnValues(t *testing.T) {
 	c := Choice{at: []pin{{"size", "30"}, {"size", "10"}, {"agent", "a1"}, {"agent", "a2"}}}
 	m := surveyed(t, c, 3, axisOf("size", 30, 20, 10), axisOf("b", "2", "0.3333333333333333", "1"))
 	var got []string
-	for _, g := range m.view(c).charts()[0].chart.(chart.Curves).Grids {
+	for _, g := range m.view(c).charts()[0].Chart.(chart.Curves).Grids {
 		for y, agent := range g.Y.Names {
 			for x, b := range g.X.Names {
 				got = append(got, fmt.Sprint(g.Title, " ", agent, " ", b, " ", g.At(x, y).Mean))

@@ -95,8 +95,9 @@ func (r *roll) number(name string) int {
 
 // A measure is one figure over the whole sweep.
 type measure struct {
-	family, name string
-	axes         []axis
+	legend experiment.Legend
+	name   string
+	axes   []axis
 	// A subject is an agent or a strategy, as key says. Any other labels make a board.
 	key              string
 	boards, subjects roll
@@ -108,7 +109,7 @@ type measure struct {
 
 // A survey collects the measures of a sweep's points.
 type survey struct {
-	family string
+	legend experiment.Legend
 	// pooled says that one job is many trials.
 	pooled bool
 	choice Choice
@@ -124,7 +125,7 @@ type survey struct {
 }
 
 func newSurvey(r *sweep.Results, choice Choice) (*survey, error) {
-	s := &survey{family: r.Family, pooled: r.Command == "fixation", choice: choice, places: 1, labelPins: slices.Clone(choice.at), labels: map[string]*roll{}}
+	s := &survey{legend: r.Legend(), pooled: r.PooledTrials(), choice: choice, places: 1, labelPins: slices.Clone(choice.at), labels: map[string]*roll{}}
 	for _, swept := range r.Axes {
 		a, err := newAxis(swept, choice.at)
 		if err != nil {
@@ -180,7 +181,7 @@ func (s *survey) add(place int, measures []experiment.Measure) []experiment.Meas
 	return slices.DeleteFunc(measures, func(one experiment.Measure) bool {
 		i, labels := s.names.number(one.Name), cellsOf(one.Labels)
 		if i == len(s.measures) {
-			s.measures = append(s.measures, &measure{family: s.family, name: one.Name, axes: s.axes})
+			s.measures = append(s.measures, &measure{legend: s.legend, name: one.Name, axes: s.axes})
 		}
 		if !s.admits(labels) || s.choice.measure != "" && !sameName(one.Name, s.choice.measure) {
 			return true
@@ -202,7 +203,7 @@ func (s *survey) add(place int, measures []experiment.Measure) []experiment.Meas
 func (s *survey) room(m *measure, labels []report.Cell) []chart.Estimate {
 	var board, subject string
 	if n := len(labels); n > 0 {
-		board, m.key, subject = phrase(labels[:n-1]), labels[n-1].Name, labels[n-1].Text
+		board, m.key, subject = phrase(s.legend, labels[:n-1]), labels[n-1].Name, labels[n-1].Text
 	}
 	b, knownBoard := m.boards.index[board]
 	if i, known := m.subjects.index[subject]; known && knownBoard && i < len(m.estimates[b]) && m.estimates[b][i] != nil {

@@ -48,7 +48,7 @@ func tablesOf(blocks []report.Table) (tables []table) {
 		}
 		room -= len(t.Rows)
 		if len(t.Rows) < total {
-			t.Note = fmt.Sprintf("These are the first %s of %s rows; %s", grouped(len(t.Rows)), grouped(total), elsewhere)
+			t.Note = fmt.Sprintf("These are the first %s of %s rows; %s", report.Grouped(len(t.Rows)), report.Grouped(total), elsewhere)
 		}
 		tables = append(tables, t)
 	}
@@ -67,7 +67,7 @@ type figureLine struct {
 	measures []experiment.Measure
 }
 
-func (t *figureTable) add(point *sweep.PointResult, measures []experiment.Measure) {
+func (t *figureTable) add(legend experiment.Legend, point *sweep.PointResult, measures []experiment.Measure) {
 	var subjects roll
 	first := len(t.lines)
 	for i := 0; i < len(measures) && !t.cut; i++ {
@@ -76,7 +76,7 @@ func (t *figureTable) add(point *sweep.PointResult, measures []experiment.Measur
 			continue
 		}
 		labels := cellsOf(m.Labels)
-		line := first + subjects.number(phrase(labels))
+		line := first + subjects.number(phrase(legend, labels))
 		if t.cut = line == mostLines; t.cut {
 			return
 		}
@@ -123,7 +123,7 @@ func (t *figureTable) table() table {
 		out.Rows = append(out.Rows, row)
 	}
 	if t.cut {
-		out.Note = fmt.Sprintf("These are the first %s rows; %s", grouped(mostLines), elsewhere)
+		out.Note = fmt.Sprintf("These are the first %s rows; %s", report.Grouped(mostLines), elsewhere)
 	}
 	return out
 }

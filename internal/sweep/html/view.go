@@ -55,7 +55,7 @@ func (m *measure) at(index []int) chart.Estimate {
 
 // order returns the subjects: agents by their average with the best first, and strategies as they came.
 func (m *measure) order() []int {
-	order, means := spread(len(m.subjects.names), len(m.subjects.names)), make([]float64, len(m.subjects.names))
+	order, means := chart.Spread(len(m.subjects.names), len(m.subjects.names)), make([]float64, len(m.subjects.names))
 	for subject := range means {
 		known := 0.0
 		for _, board := range m.estimates {
@@ -77,7 +77,7 @@ func (m *measure) ranked() bool { return m.key == "agent" }
 
 // compare puts the better first.
 func (m *measure) compare(a, b float64) int {
-	if lessIsBetter(m.family) {
+	if m.legend.LowerIsBetter {
 		return cmp.Compare(a, b)
 	}
 	return cmp.Compare(b, a)
@@ -95,9 +95,9 @@ type view struct {
 }
 
 func (m *measure) view(c Choice) view {
-	v := view{measure: m, title: measureTitle(m.family, m.name), x: nowhere(), y: nowhere(), subject: nowhere()}
+	v := view{measure: m, title: m.title(), x: nowhere(), y: nowhere(), subject: nowhere()}
 	include := func(s chart.Scale, slot int) {
-		d := dimension{s, slot, spread(len(s.Names), len(s.Names)), slot >= firstAxisSlot}
+		d := dimension{s, slot, chart.Spread(len(s.Names), len(s.Names)), slot >= firstAxisSlot}
 		if slot == subjectSlot && m.key != "" {
 			d = d.only(m.order())
 			v.subject = d
@@ -173,7 +173,7 @@ func (v view) grids(x, y dimension, most int) (grids []chart.Grid, total int) {
 			filled = append(filled, combination)
 		}
 	}
-	for _, i := range spread(len(filled), most) {
+	for _, i := range chart.Spread(len(filled), most) {
 		own, parts := make([]int, len(index)), []string{}
 		locate(own, filled[i], func(d dimension, value int) {
 			if d.swept {

@@ -23,10 +23,10 @@ type Experiment struct {
 // A Point is one combination of the swept settings. Its text is JSON.
 type Point struct {
 	// ID counts from 0, with the last axis changing fastest.
-	ID           int64
-	Sweep, Facts string
-	Repeats      int64
-	Lanes        []Lane
+	ID              int64
+	Sweep, Metadata string
+	Repeats         int64
+	Lanes           []Lane
 }
 
 // A Lane is a series of jobs. Its text is JSON.
@@ -59,7 +59,7 @@ func (db *DB) SetExperiment(e Experiment, points func(add func(Point) error) err
 		w.exec("DELETE FROM point")
 		next := w.number("SELECT coalesce(max(id), 0) + 1 FROM lane")
 		return points(func(p Point) error {
-			w.exec("INSERT INTO point VALUES (?, ?, ?, ?)", p.ID, p.Sweep, p.Repeats, p.Facts)
+			w.exec("INSERT INTO point VALUES (?, ?, ?, ?)", p.ID, p.Sweep, p.Repeats, p.Metadata)
 			ids := w.laneIDs(p.Lanes)
 			for position, l := range p.Lanes {
 				if ids[position] != 0 {
@@ -106,7 +106,7 @@ func (db *DB) Points(ctx context.Context, f func(Point) error) error {
 		var p Point
 		var l Lane
 		err := db.each(ctx, "SELECT id, sweep, repeats, facts FROM point WHERE id >= ? AND id < ? ORDER BY id", []any{first, first + page},
-			[]any{&p.ID, &p.Sweep, &p.Repeats, &p.Facts}, func() error {
+			[]any{&p.ID, &p.Sweep, &p.Repeats, &p.Metadata}, func() error {
 				if p.ID != first+int64(len(points)) {
 					return db.Damaged(errors.New("a point is missing"))
 				}

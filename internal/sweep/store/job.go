@@ -40,8 +40,8 @@ func (db *DB) AddJobs(run int64, jobs []Job) (added int64, err error) {
 	return added, err
 }
 
-// A Standing is how far a lane of the experiment has got.
-type Standing struct {
+// A LaneProgress is how far a lane of the experiment has got.
+type LaneProgress struct {
 	Lane int64
 	Key  []byte
 	// Point and Position find the lane in the point that repeats it most.
@@ -51,9 +51,9 @@ type Standing struct {
 	Done, End int64
 }
 
-// Standings calls f once for each lane of the experiment, in order of point and position.
-func (db *DB) Standings(ctx context.Context, f func(Standing) error) error {
-	var s Standing
+// Progress calls f once for each lane of the experiment, in order of point and position.
+func (db *DB) Progress(ctx context.Context, f func(LaneProgress) error) error {
+	var s LaneProgress
 	var points int64
 	if err := db.each(ctx, "SELECT count(*) FROM point", nil, []any{&points}, func() error { return nil }); err != nil {
 		return err

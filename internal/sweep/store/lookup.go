@@ -15,7 +15,7 @@ import (
 func (db *DB) Point(ctx context.Context, id int64) (p Point, _ error) {
 	found := false
 	err := db.each(ctx, "SELECT id, sweep, repeats, facts FROM point WHERE id = ?", []any{id},
-		[]any{&p.ID, &p.Sweep, &p.Repeats, &p.Facts}, func() error { found = true; return nil })
+		[]any{&p.ID, &p.Sweep, &p.Repeats, &p.Metadata}, func() error { found = true; return nil })
 	if err == nil && !found {
 		err = db.Damaged(errors.New("a point is missing"))
 	}

@@ -9,6 +9,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/agon/agon/internal/report"
+
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -110,21 +112,22 @@ func TestGatherReplayOnThePage(t *testing.T) {
 	tab := openBoard(t, &board, "/leaderboard")
 	browsertest.Eval[bool](tab, `import("/static/class/replay.js").then(({Replays}) => Boolean(window.replays = new Replays()))`)
 	for _, b := range []gather.Board{{N: 9, L: 2, W: 7}, {N: 3, L: 25, W: 1}, {N: 5, L: 15, W: 9}} {
-		record := &referee.Gather{L: b.L, W: b.W, Players: slices.Repeat([]string{"Walker"}, b.N)}
+		var starts [][2]int
+		var turns [][][2]int
 		var want []string
 		observe := func(f *gather.Frame) error {
 			var moves [][2]int
 			for seat, p := range f.Positions {
 				want = append(want, strings.Trim(fmt.Sprint(slices.Collect(f.Units[seat].All())), "[]"))
 				if f.Turn == 0 {
-					record.Start = append(record.Start, [2]int{p.X, p.Y})
+					starts = append(starts, [2]int{p.X, p.Y})
 					continue
 				}
 				dx, dy := f.Moves[seat].Delta()
 				moves = append(moves, [2]int{dx, dy})
 			}
 			if f.Turn > 0 {
-				record.Moves = append(record.Moves, moves)
+				turns = append(turns, moves)
 			}
 			return nil
 		}
@@ -135,7 +138,8 @@ func TestGatherReplayOnThePage(t *testing.T) {
 			t.Fatal(err)
 		}
 		crash := &fault.Error{Kind: fault.Crashed, Turn: 81, Detail: "it raised KeyError", Log: "Traceback (most recent call last):\n  File \"walker.py\", in <module>\nKeyError: 3"}
-		replay, _ := json.Marshal(referee.Replay{Game: referee.Game{Seat: fmt.Sprintf("%d on %d x %d", b.N, b.L, b.W), Score: "1000", Fault: crash}, Gather: record})
+		record := map[string]any{"l": b.L, "w": b.W, "players": slices.Repeat([]string{"Walker"}, b.N), "start": starts, "moves": turns, "turns": 0, "finished": false}
+		replay, _ := json.Marshal(referee.Replay{Game: referee.Game{Seat: fmt.Sprintf("%d on %d x %d", b.N, b.L, b.W), Score: "1000", Fault: crash}, Moves: report.Field{Key: "gather", Value: record}})
 		got := browsertest.Eval[[]string](tab, fmt.Sprintf(`(() => {
 			document.querySelector("#replay").close();
 			replays.open("Walker", %s);

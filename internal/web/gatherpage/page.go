@@ -15,6 +15,8 @@ import (
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/web/guard"
 	"github.com/agon/agon/internal/web/lab"
+
+	gatherfamily "github.com/agon/agon/internal/family/gather"
 )
 
 // The limits are what a browser can show and scrub through.
@@ -50,7 +52,7 @@ func play(r *http.Request, form *lab.Form) (_ any, err error) {
 	if len(request.Players) == 0 {
 		return nil, guard.InField("players", input.Errorf("the team is empty; name at least one player"))
 	}
-	g := experiment.NewGathering()
+	g := gatherfamily.NewGame()
 	if g.Players, err = form.Players("players", request.Players...); err != nil {
 		return nil, err
 	}

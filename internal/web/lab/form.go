@@ -17,6 +17,8 @@ import (
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/web/guard"
 	"github.com/agon/agon/spatial"
+
+	spatialfamily "github.com/agon/agon/internal/family/spatial"
 )
 
 // Values are settings as text, by their flags' names. In JSON they may also be numbers or booleans.
@@ -102,7 +104,7 @@ func (f *Form) vet(s *setting.Setting, text string) (string, error) {
 	case "N", "X", "WORD", setting.BoolKind, "CELLS", "X,Y", "X,Y,...", "WORD,...", "N|WxH", "R,S,T,P", "RULE", "STRATEGY", "SHARES":
 		return text, nil
 	case "GAME":
-		return resolve(f, gameKind, &f.Catalog.Games, text, experiment.SpatialGames())
+		return resolve(f, gameKind, &f.Catalog.Games, text, spatialfamily.SpatialGames())
 	case "START":
 		return resolve(f, patternKind, &f.Catalog.Patterns, text, plainStarts())
 	case "PATTERN":

@@ -10,6 +10,8 @@ import (
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/web/guard"
+
+	spatialfamily "github.com/agon/agon/internal/family/spatial"
 )
 
 // newLab lays out the same files twice, and loads one set.
@@ -52,19 +54,19 @@ func TestOnlyTheLibraryCanBeNamed(t *testing.T) {
 			settings := kind.New().Settings()
 			for _, s := range settings {
 				if f.Set(settings, Values{s.Name: name}, s.Name) == nil && !slices.Contains([]string{"rule", "mutant", "resident"}, s.Name) {
-					t.Errorf("%s %s took --%s %q", kind.Family, kind.Command, s.Name, name)
+					t.Errorf("%s %s took --%s %q", kind.Family, kind.Name, s.Name, name)
 				}
 			}
 		}
 	}
-	err := l.Form().Set(experiment.NewLattice().Settings(), Values{"b": "1.5"}, "size")
+	err := l.Form().Set(spatialfamily.NewLattice().Settings(), Values{"b": "1.5"}, "size")
 	if err == nil || guard.ProblemOf(err).Field != "b" {
 		t.Errorf("a setting that is not allowed got %v", err)
 	}
 }
 
 func TestCommandsNameTheFiles(t *testing.T) {
-	f, run := newLab(t).Form(), experiment.NewLattice()
+	f, run := newLab(t).Form(), spatialfamily.NewLattice()
 	values := Values{"game": "MY-GAME", "agents": "random, random-2", "init": "my-cells", "steps": "1", "seed": " "}
 	if err := f.Set(run.Settings(), values, "game", "agents", "init", "steps", "seed"); err != nil {
 		t.Fatal(err)

@@ -11,12 +11,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/web/guard"
 	"github.com/agon/agon/internal/web/lab"
 	"github.com/agon/agon/spatial"
+
+	spatialfamily "github.com/agon/agon/internal/family/spatial"
 )
 
 const (
@@ -52,14 +53,14 @@ type opening struct {
 }
 
 type answer struct {
-	Look       *experiment.LiveLook   `json:"look,omitempty"`
-	Step       int64                  `json:"step"`
-	Command    string                 `json:"command"`
-	Counts     []int64                `json:"counts"`
-	Series     experiment.LiveSeries  `json:"series"`
-	AbsorbedAt *int64                 `json:"absorbed_at,omitempty"`
-	Payoffs    []string               `json:"payoffs,omitempty"`
-	Choice     *experiment.LiveChoice `json:"choice,omitempty"`
+	Look       *spatialfamily.LiveLook   `json:"look,omitempty"`
+	Step       int64                     `json:"step"`
+	Command    string                    `json:"command"`
+	Counts     []int64                   `json:"counts"`
+	Series     spatialfamily.LiveSeries  `json:"series"`
+	AbsorbedAt *int64                    `json:"absorbed_at,omitempty"`
+	Payoffs    []string                  `json:"payoffs,omitempty"`
+	Choice     *spatialfamily.LiveChoice `json:"choice,omitempty"`
 }
 
 // A session is one socket's run.
@@ -67,8 +68,8 @@ type session struct {
 	lab *lab.Lab
 
 	form     *lab.Form
-	settings *experiment.Lattice
-	run      *experiment.LiveLattice
+	settings *spatialfamily.Lattice
+	run      *spatialfamily.LiveLattice
 	// body is the latest answer's frame or file.
 	body []byte
 }
@@ -114,7 +115,7 @@ func (s *session) answer(ctx context.Context, r request) (a answer, err error) {
 }
 
 func (s *session) open(ctx context.Context, o *opening) error {
-	form, settings := s.lab.Form(), experiment.NewLattice()
+	form, settings := s.lab.Form(), spatialfamily.NewLattice()
 	if o.Settings == nil {
 		o.Settings = lab.Values{}
 	}
@@ -131,7 +132,7 @@ func (s *session) open(ctx context.Context, o *opening) error {
 	if err := form.Set(all, o.Settings, allowedSettings()...); err != nil {
 		if guard.ProblemOf(err).Field == "size" { // whose own errors quote the command line's limit
 			return setting.Errorf("size", "%s is not a size that the lab takes; write a side up to %d, or a width and height, as in 200x120",
-				input.Quote(o.Settings["size"]), experiment.MaxLiveSide)
+				input.Quote(o.Settings["size"]), spatialfamily.MaxLiveSide)
 		}
 		return err
 	}
@@ -154,5 +155,5 @@ func unpack(cells string) (*spatial.Lattice, error) {
 	case len(data) > maxPatternFile:
 		return nil, guard.TooMuch("", "the file is past the lab's limit of %d MiB; use agon spatial run --init", maxPatternFile>>20)
 	}
-	return experiment.ParseLiveStart("the file", data)
+	return spatialfamily.ParseLiveStart("the file", data)
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/agon/agon/equilibrium"
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/family/solve"
 	"github.com/agon/agon/internal/input/yamldoc"
 	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/web/guard"
@@ -111,11 +111,11 @@ func starter(side game.Side) string {
 	return text
 }
 
-func solve(ctx context.Context, d *desk, q request) (any, error) {
+func solveGame(ctx context.Context, d *desk, q request) (any, error) {
 	if err := checkEquilibria(ctx, d.game); err != nil {
 		return nil, guard.InField(q.gameField(), err)
 	}
-	return d.run(ctx, q.gameField(), "agon game solve", &experiment.Solving{Game: d.gameSpec})
+	return d.run(ctx, q.gameField(), "agon game solve", &solve.Solving{Game: d.gameSpec})
 }
 
 // checkEquilibria stops at the limit. To coordinate on one of 20 actions has a million, and the command would list them until it held 600 MB.

@@ -6,13 +6,14 @@ import (
 	"slices"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/fsm"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/web/guard"
 	"github.com/agon/agon/internal/web/lab"
 	"github.com/agon/agon/repeated"
+
+	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 )
 
 type handRequest struct {
@@ -33,7 +34,7 @@ type handAnswer struct {
 // playByHand plays the person's moves so far as a machine. No round depends on
 // how many follow, so that is the start of the whole match, and tells nothing of the rest.
 func playByHand(ctx context.Context, d *desk, q handRequest) (any, error) {
-	m, seat := experiment.NewMatch(), game.Row.String()
+	m, seat := repeatedfamily.NewMatch(), game.Row.String()
 	side := setting.Choice(&seat, "role", []string{game.Row.String(), game.Column.String()}, "your role").AsIncidental()
 	d.Limit("rounds", maxSlowRounds)
 	if err := d.Set(append(m.Settings(), side), q.Settings, "rounds", "noise", "seed", "role"); err != nil {
@@ -53,7 +54,7 @@ func playByHand(ctx context.Context, d *desk, q handRequest) (any, error) {
 	}
 	a := handAnswer{answer: answer{Files: []file{}, Notes: []string{}}, Left: m.Rounds - len(q.Moves), Drawing: drawingOf(table)}
 	if types := d.game.Player(role).Types; len(types) > 0 && a.Left > 0 {
-		drawn, err := typeAfter(ctx, d.game, m.Repeated, role, len(q.Moves))
+		drawn, err := typeAfter(ctx, d.game, m.MatchSettings, role, len(q.Moves))
 		if err != nil {
 			return nil, err
 		}
@@ -99,7 +100,7 @@ func script(side game.Side, moves []int) *fsm.Table {
 }
 
 // typeAfter returns a role's type in the round after so many. Types do not depend on the play.
-func typeAfter(ctx context.Context, g *game.Game, r experiment.Repeated, role game.Role, played int) (drawn int, err error) {
+func typeAfter(ctx context.Context, g *game.Game, r repeatedfamily.MatchSettings, role game.Role, played int) (drawn int, err error) {
 	match, err := repeated.NewMatch(g, repeated.Rules{Rounds: played + 1, Noise: r.Noise})
 	if err != nil {
 		return 0, err

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/family/repeated/machines"
 	"github.com/agon/agon/internal/fsm"
 	"github.com/agon/agon/internal/fsm/diagram"
 	"github.com/agon/agon/internal/setting"
@@ -54,7 +54,7 @@ func draw(ctx context.Context, d *desk, q machineRequest) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err := experiment.CompileMachine(ctx, d.Runtime(), a.spec, d.gameSpec)
+	c, err := machines.CompileMachine(ctx, d.Runtime(), a.spec, d.gameSpec)
 	if err != nil {
 		return nil, guard.InField("agent", err)
 	}
@@ -83,7 +83,7 @@ type beatRequest struct {
 }
 
 func beat(ctx context.Context, d *desk, q beatRequest) (any, error) {
-	b := experiment.NewBeat()
+	b := machines.NewBeat()
 	d.Limit("rounds", maxSlowRounds)
 	if err := d.Set(b.Settings(), q.Settings, "rounds", "noise", "objective", "role", "steady"); err != nil {
 		return nil, err

@@ -4,11 +4,12 @@ import (
 	"context"
 
 	"github.com/agon/agon/game"
-	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/web/guard"
 	"github.com/agon/agon/internal/web/lab"
+
+	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 )
 
 type playRequest struct {
@@ -19,7 +20,7 @@ type playRequest struct {
 }
 
 func play(ctx context.Context, d *desk, q playRequest) (any, error) {
-	m, repeat := experiment.NewMatch(), 0
+	m, repeat := repeatedfamily.NewMatch(), 0
 	// The command needs only the seed that this leads to.
 	fromTournament := setting.Int(&repeat, "repeat", 1, maxTournamentRounds, "the repeat of a tournament").AsIncidental()
 	d.Limit("rounds", maxMatchRounds)
@@ -38,14 +39,14 @@ func play(ctx context.Context, d *desk, q playRequest) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		if names[role], err = experiment.AgentName(d.Runtime(), a.spec); err != nil {
+		if names[role], err = repeatedfamily.AgentName(d.Runtime(), a.spec); err != nil {
 			return nil, err
 		}
 		m.Agents, drawings[role] = append(m.Agents, a.spec), drawingOf(table)
 	}
 	m.Game = d.gameSpec
 	if repeat > 0 {
-		m.Seed = experiment.MatchSeed(m.Seed, names[game.Row], names[game.Column], repeat-1)
+		m.Seed = repeatedfamily.MatchSeed(m.Seed, names[game.Row], names[game.Column], repeat-1)
 	}
 	played, err := d.run(ctx, "", "agon repeated play", m)
 	return struct {
@@ -61,7 +62,7 @@ type tournamentRequest struct {
 }
 
 func tournament(ctx context.Context, d *desk, q tournamentRequest) (any, error) {
-	t, n := experiment.NewRoundRobin(), len(q.Agents)
+	t, n := repeatedfamily.NewRoundRobin(), len(q.Agents)
 	d.Limit("rounds", maxMatchRounds)
 	d.Limit("repeats", maxTournamentRounds)
 	if err := d.Set(t.Settings(), q.Settings, "rounds", "noise", "seed", "repeats", "self-play"); err != nil {
@@ -83,7 +84,7 @@ func tournament(ctx context.Context, d *desk, q tournamentRequest) (any, error) 
 		if err != nil {
 			return nil, err
 		}
-		name, err := experiment.AgentName(d.Runtime(), a.spec)
+		name, err := repeatedfamily.AgentName(d.Runtime(), a.spec)
 		if err != nil {
 			return nil, err
 		}

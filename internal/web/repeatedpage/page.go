@@ -32,7 +32,7 @@ func New(l *lab.Lab) lab.Page {
 		Summary: "Two agents play the same game many times. Who does best, and why?",
 		Routes: map[string]http.Handler{
 			"POST /api/repeated/game":       route(l, describe),
-			"POST /api/repeated/solve":      route(l, solve),
+			"POST /api/repeated/solve":      route(l, solveGame),
 			"POST /api/repeated/machine":    route(l, draw),
 			"POST /api/repeated/play":       route(l, play),
 			"POST /api/repeated/hand":       route(l, playByHand),

@@ -35,7 +35,7 @@ func TestThePageFollowsChangesThatKeepTheNumberOfJobs(t *testing.T) {
 		s.RedoFaults = true
 		r, err := sweep.Begin(t.Context(), s, path, sweep.Shard{}, experiment.Runtime{Catalog: c, Threads: 1, Monitor: experiment.Silent{}})
 		must(err)
-		must(r.PlayHere(t.Context(), sweep.BenchOptions{}))
+		must(r.PlayHere(t.Context(), sweep.ExecutorOptions{}))
 		must(r.Close())
 	}
 	reportOf := func(d *database) []byte {

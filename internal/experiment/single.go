@@ -1,0 +1,191 @@
+package experiment
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/random"
+)
+
+// mostListed is the longest list of figures that a record spreads over columns.
+const mostListed = 16
+
+// alwaysKept is the largest report, as JSON, that a first repeat keeps unasked.
+const alwaysKept = 1 << 20
+
+// A KeyDescriber is an experiment of a single job whose result depends on more than its settings say.
+type KeyDescriber interface {
+	DescribeKey(context.Context, Runtime) (Key, error)
+}
+
+// A Key is what a [KeyDescriber] adds to the key of its lane.
+type Key struct {
+	// Entrants are those that play if the arguments name none.
+	Entrants []string
+	// Settings are as [JobGrid.KeySettings].
+	Settings map[string]string
+}
+
+// A Summarizer is a report that adds figures of its own to the record of a single job.
+// A figure may come with two more for its interval, named with [LowSuffix] and [HighSuffix].
+type Summarizer interface {
+	Figures() report.Object
+}
+
+// A singleJobPlan plays a whole command as one job. The record holds the figures in
+// its report, and the job can keep the report itself.
+type singleJobPlan struct {
+	command  Command
+	rt       Runtime
+	args     Arguments
+	settings []*setting.Setting
+	repeats  int64
+	key      Key
+}
+
+// stopAtBegin ends a run as soon as its settings have proved good.
+type stopAtBegin struct {
+	Monitor
+	trial context.Context
+	stop  func()
+}
+
+func (m stopAtBegin) Begin(int64, string) { m.stop() }
+
+func (m stopAtBegin) Note(text string) {
+	if m.trial.Err() == nil {
+		m.Monitor.Note(text)
+	}
+}
+
+func (p *singleJobPlan) check(ctx context.Context) error {
+	trial, stop := context.WithCancel(ctx)
+	defer stop()
+	rt := p.rt
+	rt.Monitor = stopAtBegin{rt.Monitor, trial, stop}
+	if _, _, err := p.run(trial, rt, 0); trial.Err() == nil {
+		return err
+	}
+	return ctx.Err()
+}
+
+// run plays one repeat. The first has the experiment's own seed, as the command would.
+func (p *singleJobPlan) run(ctx context.Context, rt Runtime, repeat int64) (r report.Report, seed string, err error) {
+	e := p.command.New(Arguments{p.args.Game, slices.Clone(p.args.Entrants)})
+	for i, s := range e.Settings() {
+		text := p.settings[i].String()
+		if s.Name == "seed" {
+			if root, _ := random.ParseSeed(text); repeat > 0 {
+				text = root.Derive("repeat", strconv.FormatInt(repeat, 10)).String()
+			}
+			seed = text
+		}
+		if p.settings[i].Given {
+			if err := s.Set(text); err != nil {
+				return nil, "", err
+			}
+		}
+	}
+	rt.Formats = []string{report.JSON, report.Text, report.CSV}
+	r, err = e.Run(ctx, rt)
+	return r, seed, err
+}
+
+func (p *singleJobPlan) has(name string) bool {
+	return slices.ContainsFunc(p.settings, func(s *setting.Setting) bool { return s.Name == strings.ReplaceAll(name, "_", "-") })
+}
+
+func (p *singleJobPlan) Jobs() JobGrid {
+	d := JobGrid{
+		Lanes: []Lane{{Entrants: p.args.Entrants}}, Repeats: p.repeats, KeySettings: map[string]string{},
+		Keeps: []string{ReportFile(report.JSON)}, Metadata: singleJobMetadata{Chance: p.has("seed")},
+	}
+	maps.Copy(d.KeySettings, p.key.Settings)
+	if p.key.Entrants != nil {
+		d.Lanes[0].Entrants = p.key.Entrants
+	}
+	if p.command.Version > 1 {
+		d.KeySettings["command-version"] = strconv.Itoa(p.command.Version)
+	}
+	return d
+}
+
+func (p *singleJobPlan) Play(ctx context.Context, b Batch, done func(Outcome) error) error {
+	rt := p.rt
+	rt.Threads = b.Threads
+	for repeat := b.First; repeat < b.First+b.Count; repeat++ {
+		r, seed, err := p.run(ctx, rt, repeat)
+		if err != nil {
+			return err
+		}
+		var whole bytes.Buffer
+		if err := report.Write(ctx, &whole, r, report.JSON); err != nil { // also for a search that was cut short
+			return err
+		}
+		var record report.Object
+		if seed != "" {
+			record = record.With("seed", seed)
+		}
+		if f, ok := r.(Failure); ok && f.Failure() != nil {
+			first, _, _ := strings.Cut(f.Failure().Error(), "\n")
+			record = record.With("fault", first)
+		}
+		if e, ok := r.(Summarizer); ok {
+			record = append(record, e.Figures()...)
+		}
+		o := Outcome{Repeat: repeat, Record: append(record, p.figures(whole.Bytes())...)}
+		if len(b.Keep) > 0 {
+			o.Files = map[string][]byte{ReportFile(report.JSON): whole.Bytes()}
+		}
+		if repeat == 0 && whole.Len() <= alwaysKept {
+			if o.Files, err = everyForm(ctx, r); err != nil {
+				return err
+			}
+		}
+		if err := done(o); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// ReportFile names the file in which a whole command's job keeps its report.
+func ReportFile(format string) string {
+	if format == report.Text {
+		return "report.txt"
+	}
+	return "report." + format
+}
+
+func everyForm(ctx context.Context, r report.Report) (map[string][]byte, error) {
+	files := map[string][]byte{}
+	for _, format := range []string{report.Text, report.JSON, report.CSV} {
+		var text bytes.Buffer
+		if err := report.Write(ctx, &text, r, format); err != nil {
+			return nil, err
+		}
+		files[ReportFile(format)] = text.Bytes()
+	}
+	return files, nil
+}
+
+// figures picks the numbers and truth values that are not merely settings, and short lists of numbers.
+func (p *singleJobPlan) figures(object []byte) (figures report.Object) {
+	for key, value := range report.Members(object) {
+		var list []json.Number
+		switch {
+		case p.has(key):
+		case report.IsNumber(value), value[0] == 't', value[0] == 'f',
+			json.Unmarshal(value, &list) == nil && len(list) > 0 && len(list) <= mostListed:
+			figures = figures.With(key, json.RawMessage(value))
+		}
+	}
+	return figures
+}

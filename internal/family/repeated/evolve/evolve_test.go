@@ -1,0 +1,87 @@
+package evolve
+
+import (
+	"math"
+	"math/big"
+	"slices"
+	"testing"
+
+	"github.com/agon/agon/internal/experiment/experimenttest"
+	"github.com/agon/agon/random"
+)
+
+func evolve(t *testing.T, seed uint64, change func(*Evolution), agents ...string) *evolutionReport {
+	t.Helper()
+	e := NewEvolution()
+	e.Settings()
+	e.Game, e.Agents, e.Seed = "ipd", agents, random.NewSeed(seed)
+	change(e)
+	r, err := e.Run(t.Context(), experimenttest.Runtime(2))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r.(*evolutionReport)
+}
+
+func TestPopulationIntervalsTakeInSampledPayoffs(t *testing.T) {
+	const seeds = 20
+	// These are from 100,000 repeats.
+	const fixation, invasion, share = 0.2636, 0.0050, 0.249
+	var held [3]int
+	for seed := range uint64(seeds) {
+		moran := evolve(t, seed, func(e *Evolution) {
+			e.Noise, e.Repeats, e.Process, e.Runs, e.Generations = big.NewRat(1, 50), 30, moranProcess, 1, 1
+		}, "gradual", "soft-majority")
+		replicator := evolve(t, seed, func(e *Evolution) {
+			e.Noise, e.Repeats, e.Time, e.Samples = big.NewRat(1, 50), 30, big.NewRat(10, 1), 1
+		}, "gradual", "soft-majority")
+		if moran.fates[0].Fixation.Exact || moran.invasions[0][1].Exact {
+			t.Fatal("a probability from sampled payoffs is called exact")
+		}
+		for i, ok := range []bool{
+			holds(moran.fates[0].Fixation.CI95, fixation), holds(moran.invasions[0][1].CI95, invasion), holds(*replicator.fates[0].CI95, share),
+		} {
+			if ok {
+				held[i]++
+			}
+		}
+	}
+	if slices.Min(held[:]) < seeds*9/10 {
+		t.Errorf("of %d seeds, the intervals held in %v", seeds, held)
+	}
+}
+
+func TestRunsThatAreCutOffStillCountForFixation(t *testing.T) {
+	// Under drift each strategy takes over with its starting share.
+	r := evolve(t, 1, func(e *Evolution) {
+		e.Process, e.Size, e.Generations, e.Selection = moranProcess, 30, 1, new(big.Rat)
+	}, "cooperator", "defector", "tit-for-tat")
+	for _, f := range r.fates {
+		if x := f.Fixation; math.Abs(x.Probability-1.0/3) > 0.06 || x.CI95[1]-x.CI95[0] > 0.1 {
+			t.Errorf("%s: got %+v", f.Agent, *x)
+		}
+	}
+	if r.unfixed != int64(r.Runs) || r.undecided != 0 {
+		t.Errorf("%d runs were unfixed, and %d undecided", r.unfixed, r.undecided)
+	}
+
+	// Defectors die out, and the other two then drift for about as many generations as there are individuals.
+	r = evolve(t, 1, func(e *Evolution) {
+		e.Process, e.Size, e.Generations, e.Runs = moranProcess, 1000, 1, 30
+	}, "cooperator", "defector", "tit-for-tat")
+	if x := r.fates[0].Fixation; math.Abs(x.Probability-0.18) > 0.08 || !holds(x.CI95, 0.18) {
+		t.Errorf("cooperators: got %+v", *x)
+	}
+}
+
+func TestAnUndecidedRunCouldGoEitherWay(t *testing.T) {
+	tally := newTakeoverTally(3)
+	for range 100 {
+		tally.add([]float64{0.5, 0.5, 0}, false)
+	}
+	if open, absent := tally.takeover(0, 100), tally.takeover(2, 100); open.CI95 != [2]float64{0, 1} || absent.CI95[1] > 0.04 {
+		t.Errorf("got %+v and %+v", open, absent)
+	}
+}
+
+func holds(ci [2]float64, value float64) bool { return ci[0] <= value && value <= ci[1] }

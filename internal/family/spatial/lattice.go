@@ -1,0 +1,239 @@
+package spatial
+
+import (
+	"context"
+	"fmt"
+	"math/big"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agon/agon/internal/chart/picture"
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/random"
+	"github.com/agon/agon/spatial"
+)
+
+const (
+	// maxSteps keeps a run's sum of cooperators within 63 bits.
+	maxSteps = 1_000_000_000
+	// maxLatticeRepeats bounds a report, which lists every run.
+	maxLatticeRepeats = 1_000_000
+	defaultSide       = 60
+	randomStart       = "random"
+	CenterStart       = "center"
+)
+
+// A Lattice is a run of a spatial game, or several independent ones.
+type Lattice struct {
+	Spatial
+	Init string
+	P    *big.Rat
+	// Shares is nil unless it takes the place of P.
+	Shares        []*big.Rat
+	Steps, BurnIn int
+	Repeats       int
+	// Measure names the observables beyond the shares, which are read one step in Every.
+	Measure []string
+	Every   int
+	Kernel  spatial.Kernel
+	Palette picture.Palette
+
+	Checkpoint      string
+	CheckpointEvery time.Duration
+
+	settings []*setting.Setting
+}
+
+// NewLattice returns a run with the default settings.
+func NewLattice() *Lattice {
+	return &Lattice{Spatial: defaultSpatial(), Init: randomStart, P: big.NewRat(1, 10), Steps: 200, Repeats: 1, Every: 1, CheckpointEvery: time.Minute}
+}
+
+// Settings makes Lattice an [Experiment].
+func (l *Lattice) Settings() []*setting.Setting {
+	// Until a game is read, nothing says whether it has the two strategies that p is for.
+	twoAtRandom := func() bool {
+		return l.Shares == nil && !l.hasAgents() && (l.Game == "" || l.plays(SpatialGames()...))
+	}
+	l.settings = slices.Concat(l.basicSettings("a pattern's own, else 60"), []*setting.Setting{
+		setting.Text(&l.Init, "init", "START", "the start: random, center, a pattern's name or a file"),
+		defaultOnlyIf(twoAtRandom, setting.Number(&l.P, "p", num.ParseProbability, "the share of defectors in a random start")),
+		setting.New(&l.Shares, "shares", "X,Y,...", "each strategy's part of a random start, as in 8,1,1 (default: by --p for two, else equal)", parseShares, num.List),
+		setting.Int(&l.Steps, "steps", 0, maxSteps, "steps in the whole run"),
+		setting.Int(&l.BurnIn, "burn-in", 0, maxSteps, "steps to leave out of the mean"),
+	}, l.modelSettings(), []*setting.Setting{
+		setting.Number(&l.Model.Mutation, "mutation", num.ParseProbability, "the probability that an update takes a random strategy"),
+		setting.Int(&l.Repeats, "repeats", 1, maxLatticeRepeats, "independent runs, which give each figure its interval").AsMinor(),
+		setting.New(&l.Measure, "measure", "WORD,...", "also observe "+input.List(append(observables(), "all"), "or"), parseObservables, func(names []string) string { return strings.Join(names, ",") }),
+		setting.Int(&l.Every, "every", 1, maxSteps, "write the series, and read --measure, at one step in this many").AsMinor(),
+		setting.Seed(&l.Seed),
+		setting.Text(&l.Checkpoint, "checkpoint", "FILE", "save progress here, from which the same command resumes").AsIncidental(),
+	}, l.only(func() bool { return l.Checkpoint != "" }, "there is no file to save in; add --checkpoint FILE",
+		setting.Time(&l.CheckpointEvery, "checkpoint-every", time.Millisecond, setting.Forever, "how often to save it").AsIncidental(),
+	), []*setting.Setting{
+		kernelSetting(&l.Kernel),
+		setting.Enum(&l.Palette, "palette", "the colours of pictures").AsIncidental(),
+	}, l.matchSettings())
+	return l.settings
+}
+
+// Arguments makes Lattice an [Experiment].
+func (*Lattice) Arguments() []string { return nil }
+
+func (l *Lattice) given(name string) bool {
+	return slices.ContainsFunc(l.settings, func(s *setting.Setting) bool { return s.Name == name && s.Given })
+}
+
+func parseShares(text string) ([]*big.Rat, error) {
+	shares, err := parseNumbers(text)
+	switch {
+	case err != nil:
+		return nil, input.Errorf("%v; give one for each strategy in order, as in 8,1,1", err)
+	case slices.MinFunc(shares, (*big.Rat).Cmp).Sign() < 0:
+		return nil, input.Errorf("a share is negative; write 0 or more")
+	case slices.MaxFunc(shares, (*big.Rat).Cmp).Sign() == 0:
+		return nil, input.Errorf("every share is 0; give some strategy more")
+	}
+	return shares, nil
+}
+
+// Plan makes Lattice a [Planner].
+func (l *Lattice) Plan(ctx context.Context, rt experiment.Runtime) (experiment.Plan, error) {
+	if l.Checkpoint != "" {
+		return nil, setting.Errorf("checkpoint", "stored jobs have checkpoints of their own; leave it out")
+	}
+	p, err := l.plan(ctx, rt)
+	if err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+func (l *Lattice) plan(ctx context.Context, rt experiment.Runtime) (*latticePlan, error) {
+	if l.BurnIn > 0 && l.BurnIn >= l.Steps {
+		return nil, setting.Errorf("burn-in", "%d leaves none of the %s to average; --steps counts the whole run, so raise it", l.BurnIn, report.Count(l.Steps, "step"))
+	}
+	w, err := l.world(ctx, rt, l.Kernel)
+	if err != nil {
+		return nil, err
+	}
+	p := &latticePlan{world: w, palette: l.Palette}
+	if p.start, err = l.planStart(rt, p); err != nil {
+		return nil, err
+	}
+	if err := w.settleSize(l.Size); err != nil {
+		return nil, err
+	}
+	measure := l.Measure
+	if slices.Equal(measure, []string{"all"}) {
+		measure = slices.DeleteFunc(observables(), func(name string) bool { return name == driftObservable && !l.onLattice() })
+	} else if slices.Contains(measure, driftObservable) && !l.onLattice() {
+		return nil, setting.Errorf("measure", "a graph has no directions in which to drift; leave out drift, or --graph")
+	}
+	if w.metadata.Sampled && l.Repeats == 1 {
+		rt.Monitor.Note("warning: this run rests on one sample of the agents' payoffs, and another --seed draws another; spatial run --repeats gives intervals that allow for that")
+	}
+	p.latticeMetadata = latticeMetadata{w.metadata, filepath.Base(l.Init), l.P, l.Shares, int64(l.Steps), int64(l.BurnIn), int64(l.Every), measure, int64(l.Repeats), l.Seed}
+	return p, nil
+}
+
+// A starter makes the start of the run with a seed.
+type starter func(context.Context, random.Seed) (*spatial.Lattice, error)
+
+// planStart settles the size, and puts off the work that grows with it.
+func (l *Lattice) planStart(rt experiment.Runtime, p *latticePlan) (starter, error) {
+	strategies := p.world.metadata.names()
+	kind := strings.Replace(input.Fold(l.Init), "centre", CenterStart, 1)
+	if kind == randomStart || kind == CenterStart {
+		l.Init = kind
+		if l.Size == (Size{}) {
+			l.Size = Size{defaultSide, defaultSide}
+		}
+	}
+	if kind == randomStart {
+		return l.planRandomStart(rt.Monitor, strategies)
+	}
+	for _, name := range []string{"p", "shares"} {
+		if l.given(name) {
+			warnUnused(rt.Monitor, name, "the start is not random")
+		}
+	}
+	l.P, l.Shares = nil, nil
+	size := l.Size
+	if kind == CenterStart {
+		return func(context.Context, random.Seed) (*spatial.Lattice, error) {
+			return spatial.Center(size.Width, size.Height)
+		}, nil
+	}
+	starts := rt.Catalog.Patterns
+	starts.Add(randomStart, "", nil) // only so that a slip for one of these gets its suggestion
+	starts.Add(CenterStart, "", nil)
+	if name, _, _ := strings.Cut(kind, ":"); name == randomStart || name == CenterStart {
+		return nil, setting.Errorf("init", "%s takes no parameters; use --p and --size", name)
+	}
+	pattern, err := experiment.Find("start", &starts, l.Init, spatial.ReadPattern)
+	if err != nil {
+		return nil, err
+	}
+	// Scripts read a .txt as bare rows, so it gets the comment only from a file that had it.
+	p.backgrounds = map[string]spatial.Strategy{rleFile: pattern.Background()}
+	if !starts.Has(l.Init) {
+		p.backgrounds[textFile] = pattern.Background()
+	}
+	var own Size
+	own.Width, own.Height = pattern.Size()
+	if size == (Size{}) {
+		l.Size, size = own, own
+	}
+	switch held := len(pattern.Counts()); {
+	case held > len(strategies):
+		return nil, setting.Errorf("init", "%s holds %d strategies, and the game has %d; add the --game or --agents that it was made for", input.Quote(l.Init), held, len(strategies))
+	case !l.onLattice() && own != size:
+		return nil, setting.Errorf("init", "the pattern %s is %v; a graph needs one row, with a cell for each of its %d nodes", input.Quote(l.Init), own, size.Width)
+	case own.Width > size.Width || own.Height > size.Height:
+		return nil, setting.Errorf("size", "the pattern %s is %v and does not fit in %v; raise the size, or leave it out", input.Quote(l.Init), own, size)
+	}
+	return func(context.Context, random.Seed) (*spatial.Lattice, error) {
+		return pattern.Centered(size.Width, size.Height)
+	}, nil
+}
+
+func (l *Lattice) planRandomStart(m experiment.Monitor, strategies []string) (starter, error) {
+	switch n := len(strategies); {
+	case l.Shares != nil && len(l.Shares) != n:
+		return nil, setting.Errorf("shares", "%s for %d strategies; give one each for %s", report.Count(len(l.Shares), "share"), n, input.List(strategies, "and"))
+	case l.given("p") && l.Shares != nil:
+		warnUnused(m, "p", "--shares says how the start is made up")
+	case l.given("p") && n > 2:
+		warnUnused(m, "p", fmt.Sprintf("it is for two strategies; these %d start equal, unless --shares gives each its part", n))
+	}
+	size, p, shares := l.Size, l.P, l.Shares
+	if shares == nil && len(strategies) > 2 {
+		shares = slices.Repeat([]*big.Rat{big.NewRat(1, 1)}, len(strategies))
+	}
+	if shares != nil {
+		l.P = nil
+	}
+	return func(ctx context.Context, seed random.Seed) (*spatial.Lattice, error) {
+		if shares != nil {
+			return spatial.Mixed(ctx, size.Width, size.Height, shares, seed.Derive("start"))
+		}
+		return spatial.Random(ctx, size.Width, size.Height, p, seed.Derive("start"))
+	}, nil
+}
+
+// SomeSettings returns some of a run's settings, in the order of the names.
+func (l *Lattice) SomeSettings(names ...string) []*setting.Setting {
+	all := l.Settings()
+	some := make([]*setting.Setting, len(names))
+	for i, name := range names {
+		some[i] = all[slices.IndexFunc(all, func(s *setting.Setting) bool { return s.Name == name })]
+	}
+	return some
+}

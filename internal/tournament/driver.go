@@ -1,0 +1,198 @@
+// Package tournament plays many games among some entrants, whatever the game.
+//
+// A family supplies a [Schedule], which knows its lanes and can play their games.
+// The [Driver] does the rest: it builds and starts outside programs, spreads the
+// games over threads, and retires entrants that keep faulting. The same driver
+// serves a command that prints standings, and a sweep or a class that stores each game.
+//
+// A family's [Format] reads stored games back, as [Standings] or move by move,
+// and makes the trials of a [Check].
+package tournament
+
+import (
+	"context"
+
+	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/parallel"
+	"github.com/agon/agon/internal/protocol"
+)
+
+// ProcessGames is the most games that one process serves. They are repeats of one lane, from
+// a multiple of this on, so what an agent carries between games is the same in every run.
+const ProcessGames = 25
+
+// A Schedule is a family's part of a tournament. R is the result of one game.
+// It must be safe for concurrent use.
+type Schedule[R any] interface {
+	Jobs() experiment.JobGrid
+	Needs(experiment.Batch) Needs
+	// Play plays a block's games in order, and passes each result to done, which must not keep the pointer.
+	Play(ctx context.Context, b *Block, done func(repeat int64, result *R) error) error
+	// Outcome returns a game as it is stored.
+	Outcome(result *R) experiment.Outcome
+}
+
+// Needs says which outside programs some games of one lane call for.
+type Needs struct {
+	// Seats holds the program in each seat of each game, or nil for an entrant in this process.
+	// Games that seat the same entrants need be listed only once.
+	Seats []*protocol.Program
+	// Processes is the most that are of use at once.
+	Processes int
+}
+
+// A Setup is what the driver must know of a whole tournament.
+type Setup struct {
+	Family string
+	Limits protocol.Options
+	// Programs holds the outside entrants, and may hold nil for the others.
+	Programs []*protocol.Program
+	// MostProcesses is the most that any one game needs.
+	MostProcesses int
+}
+
+// A Driver plays a schedule. It is an [experiment.Plan] and a [LivePlan].
+type Driver[R any] struct {
+	Schedule[R]
+	rt       experiment.Runtime
+	programs *Programs
+}
+
+// NewDriver returns a driver. It builds no program until a game needs one.
+func NewDriver[R any](rt experiment.Runtime, s Schedule[R], setup Setup) *Driver[R] {
+	return &Driver[R]{s, rt, NewPrograms(rt, setup)}
+}
+
+// Play plays a batch to be stored. It retires nobody, since no stored job may depend on another.
+func (d *Driver[R]) Play(ctx context.Context, b experiment.Batch, done func(experiment.Outcome) error) error {
+	return d.playBlock(ctx, Block{Batch: b}, func(repeat int64, result *R) error {
+		outcome := d.Outcome(result)
+		outcome.Repeat = repeat
+		return done(outcome)
+	})
+}
+
+// playBlock gives programs new processes at each multiple of ProcessGames. If a block
+// begins between two multiples, the earlier games are played again, and their results dropped.
+func (d *Driver[R]) playBlock(ctx context.Context, b Block, done func(repeat int64, result *R) error) error {
+	first, end := b.First, b.First+b.Count
+	aligned := first - first%ProcessGames
+	needs := d.Needs(experiment.Batch{Lane: b.Lane, First: aligned, Count: end - aligned})
+	var err error
+	b.Processes, err = d.programs.Open(ctx, needs)
+	if err != nil {
+		return err
+	}
+	defer b.Processes.Close()
+	if needs.Processes == 0 {
+		return d.Schedule.Play(ctx, &b, done)
+	}
+	if b.Processes.Remembers(needs.Seats) {
+		b.First = aligned
+	}
+	for ; b.First < end; b.First += b.Count {
+		b.Count = min(end-b.First, ProcessGames-b.First%ProcessGames)
+		b.Processes.Renew()
+		err := d.Schedule.Play(ctx, &b, func(repeat int64, result *R) error {
+			if repeat < first {
+				return nil
+			}
+			return done(repeat, result)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A LivePlan is a plan that can say what a job needs, so that it is started only when its laptops have room.
+type LivePlan interface {
+	Demand(ctx context.Context, lane int, repeat int64) (protocol.Demand, error)
+}
+
+// Demand makes Driver a [LivePlan].
+func (d *Driver[R]) Demand(ctx context.Context, lane int, repeat int64) (protocol.Demand, error) {
+	host, err := d.programs.build(ctx)
+	if err != nil {
+		return protocol.Demand{}, err
+	}
+	needs := d.Needs(experiment.Batch{Lane: lane, First: repeat, Count: 1})
+	return host.Demand(needs.Seats, needs.Processes), nil
+}
+
+// TryPrograms builds every program and starts it once, and warns of those that cannot play.
+func (d *Driver[R]) TryPrograms(ctx context.Context) error { return d.programs.TryAll(ctx) }
+
+// A Run says how to play a whole tournament at once, with nothing stored.
+type Run[R any] struct {
+	Entrants, Lanes int
+	Repeats         int64
+	// BlockSize is the repeats in one job. With outside programs it must be a multiple of [ProcessGames].
+	BlockSize int64
+	// RetireAfter is the faults after which an entrant is retired, or 0 for never.
+	RetireAfter int
+	// Unit names the games in a line of progress, as in "matches".
+	Unit string
+	// NewSubtotal returns an empty subtotal for a block of one lane.
+	NewSubtotal func(lane int) Subtotal[R]
+}
+
+// A Subtotal sums up one block. Many are filled at once, and then merged one by one in the order of the schedule.
+type Subtotal[R any] interface {
+	Add(repeat int64, result *R)
+	Merge()
+}
+
+// Run plays every game, and reports which entrants were retired.
+// All lanes play one block before any plays the next.
+func (d *Driver[R]) Run(ctx context.Context, run Run[R]) (retired []bool, err error) {
+	if err := d.TryPrograms(ctx); err != nil {
+		return nil, err
+	}
+	tracker := newRetirementTracker(run.Entrants, run.RetireAfter)
+	lanes := int64(run.Lanes)
+	blocks := (run.Repeats + run.BlockSize - 1) / run.BlockSize
+	type played struct {
+		subtotal Subtotal[R]
+		strikes  *blockStrikes
+	}
+	play := func(ctx context.Context, job int64, progress experiment.Monitor) (played, error) {
+		first := job / lanes * run.BlockSize
+		batch := experiment.Batch{Lane: int(job % lanes), First: first, Count: min(run.BlockSize, run.Repeats-first)}
+		p := played{run.NewSubtotal(batch.Lane), &blockStrikes{tracker: tracker}}
+		return p, d.sumBlock(ctx, Block{Batch: batch, Summed: true, strikes: p.strikes}, p.subtotal, progress)
+	}
+	d.rt.Monitor.Begin(lanes*run.Repeats, run.Unit)
+	err = parallel.Ordered(ctx, d.programs.threads, lanes*blocks,
+		func(ctx context.Context, _ int, job int64) (played, error) { return play(ctx, job, d.rt.Monitor) },
+		func(job int64, p played) (err error) {
+			if tracker.isOutdated(p.strikes) {
+				p, err = play(ctx, job, experiment.Silent{})
+			}
+			if err != nil {
+				return err
+			}
+			tracker.commit(p.strikes)
+			p.subtotal.Merge()
+			return nil
+		})
+	return tracker.listRetired(), err
+}
+
+// sumBlock tells of its progress some dozens of times, since a game can take less time than telling does.
+func (d *Driver[R]) sumBlock(ctx context.Context, b Block, subtotal Subtotal[R], progress experiment.Monitor) error {
+	step, told := 1+b.Count/64, b.First
+	err := d.playBlock(ctx, b, func(repeat int64, result *R) error {
+		subtotal.Add(repeat, result)
+		if repeat+1-told >= step {
+			progress.Advance(repeat + 1 - told)
+			told = repeat + 1
+		}
+		return nil
+	})
+	if err == nil {
+		progress.Advance(b.First + b.Count - told)
+	}
+	return err
+}
