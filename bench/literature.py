@@ -1,4 +1,4 @@
-"""Run the models of docs/literature.md, check each result, and print that page's tables.
+"""Run the models of docs/researchers/literature.md, check each result, and print that page's tables.
 
     python3 bench/literature.py [--agon PROGRAM] [--threads N] [AUTHOR...]
 

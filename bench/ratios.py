@@ -1,4 +1,4 @@
-"""Measure agon beside its yardsticks, and print the tables of docs/performance.md.
+"""Measure agon beside its yardsticks, and print the tables of docs/researchers/performance.md.
 
     python3 bench/ratios.py [--numba PYTHON] [--fermi FILE.c] [--runs N] [--cpu] [PART...]
 

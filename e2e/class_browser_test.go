@@ -33,7 +33,7 @@ def readable(path):
         return False
 `
 
-// The steps are those of docs/class.md.
+// The steps are those of docs/instructors/class.md.
 func TestAClassFromTheRosterToTheGrades(t *testing.T) {
 	testutil.Long(t)
 	testutil.NeedProgram(t, "python3", "javac", "java", "chromium")

@@ -14,7 +14,7 @@ import (
 	"github.com/agon/agon/spatial/internal/bitmap"
 )
 
-// docs/rules.md describes the format.
+// docs/researchers/rules.md describes the format.
 const (
 	checkpointMagic   = "agon spatial checkpoint\n"
 	checkpointVersion = 1

@@ -10,7 +10,7 @@ import (
 	"github.com/agon/agon/spatial"
 )
 
-// A definition is a model as docs/rules.md words it. It shares no code with the engine.
+// A definition is a model as docs/researchers/rules.md words it. It shares no code with the engine.
 type definition struct {
 	spatial.Model
 	synergy    *big.Rat // of the public goods game

@@ -1,4 +1,4 @@
-# A competition entry for bos and bos-moods. docs/negotiator.md explains it.
+# A competition entry for bos and bos-moods. docs/researchers/negotiator.md explains it.
 name: diplomat
 description: Insists through three clashes, then tosses a coin for who gives way
 game: bos-moods

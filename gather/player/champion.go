@@ -9,5 +9,5 @@ import (
 // champions can gather soonest. It follows that plan until it sees signs of a
 // stranger, and then hunts. It accepts every legal board.
 //
-// docs/champion.md explains the ideas and gives its results.
+// docs/researchers/champion.md explains the ideas and gives its results.
 func Champion() gather.Strategy { return champion.Strategy{} }

@@ -2,7 +2,7 @@
 //
 // A [Host] serves one run, and holds a [Program] for each outside entrant. A
 // job opens a [Batch], which keeps processes alive over its games, and gets a
-// [Seat] for each place in each game. docs/protocol.md has the messages.
+// [Seat] for each place in each game. docs/students/protocol.md has the messages.
 package protocol
 
 import (

@@ -138,7 +138,7 @@ func TestNoAgentStallsAMatch(t *testing.T) {
 
 func TestTheProtocolPageIsTrue(t *testing.T) {
 	t.Parallel()
-	page, _ := os.ReadFile("../../docs/protocol.md")
+	page, _ := os.ReadFile("../../docs/students/protocol.md")
 	documented := regexp.MustCompile(`\n   +`).ReplaceAllString(strings.ReplaceAll(string(page), "\r", ""), "")
 	file := filepath.Join(t.TempDir(), "sent")
 	run(t.Context(), file, "repeated play bos-moods uncompromising @recorded --rounds 2")
@@ -325,7 +325,7 @@ func TestCheck(t *testing.T) {
 
 func TestTheAgentOnTheProtocolPagePlays(t *testing.T) {
 	testutil.NeedProgram(t, "python3")
-	page, _ := os.ReadFile("../../docs/protocol.md")
+	page, _ := os.ReadFile("../../docs/students/protocol.md")
 	_, code, _ := strings.Cut(string(page), "```python")
 	code, _, _ = strings.Cut(code, "```")
 	t.Chdir(t.TempDir())

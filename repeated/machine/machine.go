@@ -4,7 +4,7 @@
 // names. For each side of a game it is compiled to a table.
 //
 // [Load] and [Parse] return a [Machine], which is a [repeated.Strategy].
-// docs/repeated.md describes the file.
+// docs/researchers/repeated.md describes the file.
 package machine
 
 import (

@@ -100,7 +100,7 @@ func TestNegotiatorComesFirst(t *testing.T) {
 	}{
 		{"bos", false, "", 0.3},
 		{"bos", false, "--noise=0.02", 0.2},
-		{"bos", false, "--self-play=false --repeats=40", 0}, // docs/negotiator.md says why it is close
+		{"bos", false, "--self-play=false --repeats=40", 0}, // docs/researchers/negotiator.md says why it is close
 		{"bos-moods", false, "", 0.1},
 		{"bos-moods", false, "--noise=0.02", 0.05},
 		{"bos-moods", false, "--self-play=false", 0.1},

@@ -2,7 +2,7 @@
 //
 // [Read] and [Receive] drop litter, take off wrapping folders and enforce the limits. [Bundle.Inspect]
 // holds the files against a competition's offer, and [Bundle.Install] writes them as the toolchain wants
-// them. docs/submissions.md gives the rules as students see them.
+// them. docs/students/submissions.md gives the rules as students see them.
 package bundle
 
 import (

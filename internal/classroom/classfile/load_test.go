@@ -143,7 +143,7 @@ func TestLoadLeavesTheCatalogueAlone(t *testing.T) {
 }
 
 func TestTheManualsExampleLoads(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/class-file.md")
+	page, err := os.ReadFile("../../../docs/instructors/class-file.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/coder/websocket"
 )
 
-// A rogue is a client of a student's own, written from docs/live.md.
+// A rogue is a client of a student's own, written from docs/instructors/live.md.
 type rogue struct {
 	conn     *websocket.Conn
 	received int

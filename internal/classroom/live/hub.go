@@ -3,7 +3,7 @@
 // On the server a [Hub] keeps a desk for each entrant, which outlasts its
 // connections and keeps its time. [Hub.Play] starts each game of a run when its
 // desks have room, and the game's seats then reach them by package remote's
-// lines. The student's end is a [Laptop]. docs/live.md has the messages.
+// lines. The student's end is a [Laptop]. docs/instructors/live.md has the messages.
 package live
 
 import (

@@ -9,7 +9,7 @@ import (
 	"github.com/agon/agon/fault"
 )
 
-// version is that of docs/live.md.
+// version is that of docs/instructors/live.md.
 const version = 1
 
 const (

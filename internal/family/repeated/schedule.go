@@ -104,11 +104,15 @@ func (s *schedule) playMachines(ctx context.Context, b *tournament.Block, pair f
 	repeat := b.First
 	var doneErr error
 	err := runner.Play(ctx, pair, first.Plus(uint64(repeat)), int(matches), func(totals [2]int64) {
-		if doneErr == nil {
-			result.seed, result.small = first.Plus(uint64(repeat)), totals
-			doneErr = done(repeat, &result)
-			repeat++
+		if doneErr != nil {
+			return
 		}
+		if !b.Summed {
+			result.seed = first.Plus(uint64(repeat))
+		}
+		result.small = totals
+		doneErr = done(repeat, &result)
+		repeat++
 	})
 	return cmp.Or(doneErr, err)
 }

@@ -53,7 +53,7 @@ func remedy(level Level, err error) string {
 	}
 	cure := "it needs user namespaces, which most containers and some systems turn off"
 	if readProc("/proc/sys/kernel/apparmor_restrict_unprivileged_userns") == "1\n" {
-		cure = "AppArmor restricts user namespaces here, so load the profile bwrap-userns-restrict as docs/sandbox.md shows"
+		cure = "AppArmor restricts user namespaces here, so load the profile bwrap-userns-restrict as docs/instructors/sandbox.md shows"
 	}
 	return fmt.Sprintf("Bubblewrap does not work (%s): %s.", reason, cure)
 }

@@ -1,5 +1,5 @@
 // Package sandbox starts other people's programs, limits them, and sees to it that nothing they
-// started outlives them. docs/sandbox.md says what each level stops.
+// started outlives them. docs/instructors/sandbox.md says what each level stops.
 //
 // On Unix, Start runs the calling executable again, twice, and this package's init takes over:
 //

@@ -113,7 +113,10 @@ func (k *kept) read(ctx context.Context, r *sweep.Results, s *survey) (err error
 		if len(grids[0].Y.Names) > 1 {
 			title = "Share of the cells"
 		}
-		k.series = []chart.Captioned{{series, title + " over time", "Each panel is one run. Where steps are too many to tell apart, a band covers their values.", chart.Curves{Measure: title, Grids: grids}}}
+		k.series = []chart.Captioned{{
+			Kind: series, Title: title + " over time", Chart: chart.Curves{Measure: title, Grids: grids},
+			Caption: "Each panel is one run. Where steps are too many to tell apart, a band covers their values.",
+		}}
 	}
 	return nil
 }

@@ -2,7 +2,7 @@
 //
 // Jobs belong to lanes, and a lane's key is a hash of all that decides them.
 // An experiment that changes points at other lanes, and the old jobs stay.
-// docs/database.md has the schema.
+// docs/researchers/database.md has the schema.
 package store
 
 import (

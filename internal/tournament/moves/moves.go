@@ -1,6 +1,6 @@
 // Package moves keeps what each seat of a game chose, and its faults, in few
 // bytes. With the game's seed and rules that gives all else. A file holds neither,
-// so games with the same moves share one. docs/database.md has the format.
+// so games with the same moves share one. docs/researchers/database.md has the format.
 package moves
 
 import (

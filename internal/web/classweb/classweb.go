@@ -1,5 +1,5 @@
 // Package classweb serves a class: a thin front end over package classroom.
-// docs/api-class.md has the routes, and the pages are in ../static.
+// docs/instructors/api-class.md has the routes, and the pages are in ../static.
 package classweb
 
 import (

@@ -11,7 +11,7 @@ import (
 	"github.com/agon/agon/random"
 )
 
-// A game is all that the page needs to show any turn. docs/api.md has its keys.
+// A game is all that the page needs to show any turn. docs/contributors/api.md has its keys.
 type game struct {
 	N        int          `json:"n"`
 	L        int          `json:"l"`

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agon/agon/internal/family"
+
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/web/guard"
@@ -50,8 +52,12 @@ func TestOnlyTheLibraryCanBeNamed(t *testing.T) {
 			t.Errorf("%q: got %v, %v and %v", name, game, agent, player)
 		}
 		// Even if a page allowed every setting, only those that are matched against words in memory may take such text.
-		for _, kind := range experiment.Kinds() {
-			settings := kind.New().Settings()
+		var commands []experiment.Command
+		for _, f := range family.All() {
+			commands = append(commands, f.Commands...)
+		}
+		for _, kind := range commands {
+			settings := kind.New(experiment.Arguments{}).Settings()
 			for _, s := range settings {
 				if f.Set(settings, Values{s.Name: name}, s.Name) == nil && !slices.Contains([]string{"rule", "mutant", "resident"}, s.Name) {
 					t.Errorf("%s %s took --%s %q", kind.Family, kind.Name, s.Name, name)

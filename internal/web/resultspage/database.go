@@ -51,7 +51,7 @@ func (d *database) read(ctx context.Context, f func(*sweep.Results) error) error
 	return f(r)
 }
 
-// A status is how far an experiment has got. docs/api.md has its keys.
+// A status is how far an experiment has got. docs/contributors/api.md has its keys.
 type status struct {
 	Version    string   `json:"version"`
 	Unreadable string   `json:"unreadable,omitempty"`

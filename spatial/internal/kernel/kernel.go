@@ -1,6 +1,6 @@
 // Package kernel steps a lattice under the rule of Nowak and May, for any 2 x 2
 // game, in two ways that give the same result: literal loops, and a bit-sliced
-// kernel that docs/kernels.md explains.
+// kernel that docs/contributors/kernels.md explains.
 //
 // Throughout, a set bit is a cooperator, and a cell's block is the cell and its
 // neighbours.

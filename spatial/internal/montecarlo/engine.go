@@ -1,5 +1,5 @@
 // Package montecarlo steps every model that has no bit-sliced kernel, at a byte
-// a node. docs/rules.md defines the rules and explains the fast paths.
+// a node. docs/researchers/rules.md defines the rules and explains the fast paths.
 package montecarlo
 
 import (

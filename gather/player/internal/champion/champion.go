@@ -1,4 +1,4 @@
-// Package champion is agon's own entrant in gather. docs/champion.md has pictures.
+// Package champion is agon's own entrant in gather. docs/researchers/champion.md has pictures.
 //
 // A champion first follows a plan, by which a team of champions gathers quickly:
 // [oneArm], [twoArms], [pair] or [mingle]. An audition picks the plan for a board. When

@@ -1,4 +1,4 @@
-# A class, for agon class serve. docs/class-file.md explains every key.
+# A class, for agon class serve. docs/instructors/class-file.md explains every key.
 version: 1
 title: Class competition
 

@@ -1,4 +1,4 @@
--- docs/hosting.md describes these tables. A released migration never changes.
+-- docs/instructors/hosting.md describes these tables. A released migration never changes.
 
 CREATE TABLE instructor (
 	id         INTEGER PRIMARY KEY CHECK (id = 1),

@@ -1,5 +1,5 @@
 // Package replay saves a game of gather, and plays it again by the rules without
-// its players' code. docs/gather.md has the format.
+// its players' code. docs/researchers/gather.md has the format.
 package replay
 
 import (

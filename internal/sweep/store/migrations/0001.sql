@@ -1,4 +1,4 @@
--- docs/database.md describes these tables. A released migration never changes.
+-- docs/researchers/database.md describes these tables. A released migration never changes.
 
 CREATE TABLE run (
 	id      INTEGER PRIMARY KEY,

@@ -1,4 +1,4 @@
-// Package bargain is the play of strategy.Negotiator, which docs/negotiator.md explains.
+// Package bargain is the play of strategy.Negotiator, which docs/researchers/negotiator.md explains.
 //
 // [Terms] find each player's claim and concession in the payoffs. The agent
 // opens with its claim, and takes turns with an opponent as firm as itself.
