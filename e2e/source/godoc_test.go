@@ -33,7 +33,7 @@ func sourceFiles(t *testing.T, suffix string, skip ...string) (paths []string) {
 }
 
 func TestPublicPackagesHaveCommentsAndExamples(t *testing.T) {
-	t.Parallel()
+	t.Chdir(root)
 	positions, folders := token.NewFileSet(), map[string][]*ast.File{}
 	for _, path := range sourceFiles(t, ".go", "internal", "e2e") {
 		f, err := parser.ParseFile(positions, path, nil, parser.ParseComments|parser.SkipObjectResolution)
@@ -86,3 +86,6 @@ func uncommented(p *doc.Package) (names []string) {
 	}
 	return names
 }
+
+// root is the repository's folder, in which each test runs.
+const root = "../.."

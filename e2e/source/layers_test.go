@@ -66,7 +66,7 @@ func folderOf(path string) string {
 }
 
 func TestPackagesImportOnlyLowerLayers(t *testing.T) {
-	t.Parallel()
+	t.Chdir(root)
 	for folder, imports := range listPackages(t, `{{join .Imports " "}}`) {
 		if layerOf(folder) < 0 {
 			t.Errorf("%s is in no layer; add it to the list", folder)

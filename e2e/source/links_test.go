@@ -34,7 +34,7 @@ func anchors(page string) (all []string) {
 }
 
 func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
-	t.Parallel()
+	t.Chdir(root)
 	pages := map[string]string{}
 	for _, name := range sourceFiles(t, ".md") {
 		text, err := os.ReadFile(name)

@@ -31,7 +31,7 @@ func hidesAStep(first ast.Stmt, condition ast.Node) bool {
 }
 
 func TestNoConditionHidesAStep(t *testing.T) {
-	t.Parallel()
+	t.Chdir(root)
 	positions := token.NewFileSet()
 	for _, path := range sourceFiles(t, ".go") {
 		file, err := parser.ParseFile(positions, path, nil, parser.SkipObjectResolution)
