@@ -27,8 +27,8 @@ type teamLog struct {
 }
 
 // NewGameLog makes Format a [tournament.Format].
-func (Format) NewGameLog(facts []byte, _ func() (string, []byte, error)) (tournament.GameLog, error) {
-	f, err := parseTeamMetadata(facts)
+func (Format) NewGameLog(metadata []byte, _ func() (string, []byte, error)) (tournament.GameLog, error) {
+	f, err := parseTeamMetadata(metadata)
 	if err != nil {
 		return nil, err
 	}

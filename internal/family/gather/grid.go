@@ -44,7 +44,7 @@ type SettingGrid struct {
 // Sides are a board's width and height.
 type Sides struct{ L, W int }
 
-// A teamSetting is one setting of a tournament. It is stored, as part of the facts.
+// A teamSetting is one setting of a tournament. It is stored, as part of the metadata.
 type teamSetting struct {
 	N        int    `json:"n"`
 	L        int    `json:"l"`

@@ -36,7 +36,7 @@ type teamMetadata struct {
 	SparseEffects bool `json:"sparse_effects,omitempty"`
 }
 
-// A teamLane is one entrant's games at a venue, or all of them if teams are mixed.
+// A teamLane is one entrant's games at a setting, or all of them if teams are mixed.
 type teamLane struct{ setting, entrant int }
 
 // everyone is the entrant of a lane of mixed teams.
@@ -158,7 +158,7 @@ func parseTeamMetadata(data []byte) (f teamMetadata, _ error) {
 	return f, nil
 }
 
-// fits reports whether a record could be that of a game at the venue.
+// fits reports whether a record could be that of a game at the setting.
 func (g *teamGame) fits(v teamSetting, entrants int) bool {
 	return g.Turns >= 0 && g.Turns <= v.MaxTurns &&
 		(g.Fault == nil || g.Culprit >= 1 && g.Culprit <= v.N) &&

@@ -26,8 +26,8 @@ type teamRanking struct {
 }
 
 // NewRanking makes Format a [tournament.Format].
-func (Format) NewRanking(facts []byte) (tournament.Ranking, error) {
-	f, err := parseTeamMetadata(facts)
+func (Format) NewRanking(metadata []byte) (tournament.Ranking, error) {
+	f, err := parseTeamMetadata(metadata)
 	if err != nil {
 		return nil, err
 	}
@@ -145,7 +145,7 @@ func (r *teamRanking) notes(byEffect, unscored bool) (notes []string) {
 	say(r.tallies[0].effects != nil && !byEffect, "The games so far do not tell the entrants' own effects apart, so these are their teams' scores; play more games.")
 	say(byEffect && unscored, fmt.Sprintf("A player has no score with under %d games in a setting; play more games.", stats.LeastGames))
 	say(!byEffect && unscored, "A player has no score if no game counted for it in some setting.")
-	say(r.spoilt > 0, fmt.Sprintf("A teammate of the house faulted in %s, which the scores leave out.", report.Count(r.spoilt, "game")))
+	say(r.teammateFaults > 0, fmt.Sprintf("A teammate of the house faulted in %s, which the scores leave out.", report.Count(r.teammateFaults, "game")))
 	return notes
 }
 

@@ -15,9 +15,10 @@ type standingsTable struct {
 	comparison *comparison
 }
 
+// A teamReport is a finished tally, with a table of standings for each scope.
 type teamReport struct {
 	*teamTally
-	// top covers every venue. byTeams is empty unless these have several kinds of team.
+	// top covers every setting. byTeams is empty unless these have several kinds of team.
 	top           standingsTable
 	byTeams, each []standingsTable
 }
@@ -51,7 +52,7 @@ func (r *teamReport) tables() []standingsTable {
 	return slices.Concat([]standingsTable{r.top}, r.byTeams, r.each)
 }
 
-// teams returns the kind that all of a scope's venues have, or "all".
+// teams returns the kind that all of a scope's settings have, or "all".
 func (s scope) teams() string {
 	if slices.ContainsFunc(s.results, func(v *settingResult) bool { return v.Teams != s.results[0].Teams }) {
 		return "all"
@@ -67,6 +68,7 @@ func (p *playerStanding) float() *float64 {
 	return new(num.Float(p.mean))
 }
 
+// tableJSON is a standingsTable as JSON has it.
 type tableJSON struct {
 	Standings  []playerStanding `json:"standings"`
 	Comparison *comparison      `json:"comparison,omitempty"`
@@ -79,7 +81,7 @@ func (r *teamReport) JSON() report.Object {
 	}
 	o = o.With("seed", r.Seed).With("teams", r.top.teams()).With("games", r.Games).With("retire_after", r.RetireAfter)
 	if len(r.Teammates) > 0 {
-		o = o.With("among", r.Teammates).With("teammate_faults", r.spoilt)
+		o = o.With("among", r.Teammates).With("teammate_faults", r.teammateFaults)
 	}
 	if !r.top.overall && v.Seats > 0 {
 		o = o.With("seats", v.Seats)

@@ -17,7 +17,7 @@ const (
 	enoughScores = 4
 )
 
-// A teamRisk is what an entrant's games at a venue may have failed to show, in turns.
+// A teamRisk is what an entrant's games at a setting may have failed to show, in turns.
 type teamRisk struct {
 	// nextGame is how far from the mean one more game might well score.
 	nextGame stats.Reach

@@ -153,7 +153,7 @@ func (s *teamRun) Jobs() experiment.JobGrid {
 	return d
 }
 
-// ready prepares a lane's cast for its board, once for all lanes. The other players are nil.
+// ready prepares a lane's players for its board, once for all lanes. The other players are nil.
 func (s *teamRun) ready(ctx context.Context, l teamLane) (_ []*player, err error) {
 	g, players := &GameSettings{Board: s.Settings[l.setting].board()}, make([]*player, len(s.specs))
 	for _, i := range s.playersOf(l) {

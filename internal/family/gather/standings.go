@@ -35,15 +35,15 @@ type playerStanding struct {
 	mean        *big.Rat
 }
 
-// A settingResult is a venue's tally, with what is worked out from it only once.
+// A settingResult is a setting's tally, with what is worked out from it only once.
 type settingResult struct {
 	*settingTally
 	effects []*stats.Jackknife // by entrant; nil where there is no estimate
 	risks   []teamRisk         // by entrant
 }
 
-func (t *teamTally) result(venue int) *settingResult {
-	v := &t.tallies[venue]
+func (t *teamTally) result(setting int) *settingResult {
+	v := &t.tallies[setting]
 	r := &settingResult{settingTally: v, effects: make([]*stats.Jackknife, len(v.entrants))}
 	for entrant := range v.entrants {
 		r.risks = append(r.risks, t.risk(v, entrant))
@@ -55,7 +55,7 @@ func (t *teamTally) result(venue int) *settingResult {
 	return r
 }
 
-// reference returns the score by which a venue's are divided, to be averaged with
+// reference returns the score by which a setting's scores are divided, to be averaged with
 // others: the mean bound over fixed starts. It depends on the board alone.
 func (v teamSetting) reference() *big.Rat {
 	const starts = 1000
@@ -66,8 +66,8 @@ func (v teamSetting) reference() *big.Rat {
 	return big.NewRat(int64(max(total, starts)), starts)
 }
 
-// A scope is the venues that some standings cover. Those of one venue are in
-// turns, and overall ones are in multiples of each venue's reference.
+// A scope is the settings that some standings cover. The standings of one setting are in
+// turns, and overall standings are in multiples of each setting's reference.
 type scope struct {
 	results []*settingResult
 	overall bool
@@ -82,7 +82,7 @@ func (s scope) mixed() scope {
 	return s.only(func(v *settingResult) bool { return v.Teams == mixedTeams })
 }
 
-// unit returns the turns at a venue that the scope counts as 1.
+// unit returns the turns at a setting that the scope counts as 1.
 func (s scope) unit(v *settingResult) *big.Rat {
 	if s.overall {
 		return v.reference
@@ -90,13 +90,13 @@ func (s scope) unit(v *settingResult) *big.Rat {
 	return big.NewRat(1, 1)
 }
 
-// divisor returns what a venue's figure is divided by, in the scope's average.
+// divisor returns what a setting's figure is divided by, in the scope's average.
 func (s scope) divisor(v *settingResult) float64 {
 	return num.Float(s.unit(v)) * float64(len(s.results))
 }
 
-// mean averages a series, which no venue's is empty of, and which lies between
-// two multiples of the venue's cap.
+// mean averages a series over the settings. No setting's series may be empty,
+// and its values lie between least and most times that setting's cap.
 func (s scope) mean(of func(*settingResult) (*stats.Series, teamRisk), least, most float64) stats.Estimate {
 	mean, limit := new(big.Rat), 0.0
 	for _, v := range s.results {
@@ -117,7 +117,7 @@ func (s scope) margins(of func(*settingResult) (*stats.Series, teamRisk)) stats.
 		margins.Up += risk.meanBias
 		return margins
 	}
-	// The venues share their games' seeds, so their errors are correlated.
+	// The settings share their games' seeds, so their errors are correlated.
 	var sum stats.Jackknife
 	for _, v := range s.results {
 		series, risk := of(v)
@@ -228,7 +228,7 @@ func (s scope) percentile(scores stats.Histogram, percent int64) (*float64, *[2]
 	return &value, &[2]float64{low, high}
 }
 
-// effect averages an entrant's over venues of mixed teams, if it has one at each.
+// effect averages an entrant's effects over settings of mixed teams, if it has one at each.
 func (s scope) effect(entrant int) (*float64, *[2]float64) {
 	var sum stats.Jackknife
 	for _, v := range s.results {

@@ -30,8 +30,8 @@ type teamTally struct {
 	retired []bool // by entrant
 	// suspects lists the entrants that may fail to gather without another kind of player.
 	suspects []int
-	// spoilt counts the games that an unranked teammate's fault left without a score.
-	spoilt int64
+	// teammateFaults counts the games that an unranked teammate's fault left without a score.
+	teammateFaults int64
 	// playerTurns counts the moves in the games that no fault stopped.
 	playerTurns float64
 	// seats, by entrant, and shares are scratch.
@@ -39,6 +39,7 @@ type teamTally struct {
 	shares []stats.Share
 }
 
+// A settingTally sums up the games in one setting.
 type settingTally struct {
 	teamSetting
 	reference *big.Rat
@@ -58,6 +59,7 @@ type effectsFit interface {
 	Estimate(worst float64) []*stats.Jackknife
 }
 
+// An entrantTally sums up one entrant's games in one setting.
 type entrantTally struct {
 	turns, overBound stats.Series
 	histogram        stats.Histogram
@@ -77,8 +79,8 @@ type playedGame struct {
 }
 
 // Tally makes TeamTournament a [Planner].
-func (*TeamTournament) Tally(facts []byte) (experiment.Tally, error) {
-	f, err := parseTeamMetadata(facts)
+func (*TeamTournament) Tally(metadata []byte) (experiment.Tally, error) {
+	f, err := parseTeamMetadata(metadata)
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +109,7 @@ func newTeamTally(f teamMetadata) *teamTally {
 	return t
 }
 
-// count returns how many venues have these teams.
+// count returns how many settings have these teams.
 func (f *teamMetadata) count(teams string) (n int) {
 	for _, v := range f.Settings {
 		if v.Teams == teams {
@@ -169,7 +171,7 @@ func (t *teamTally) addFault(v *settingTally, p *playedGame) {
 	culprit := p.culprit(team)
 	if culprit >= len(t.Agents) {
 		if p.Fault.Forfeits() {
-			t.spoilt++
+			t.teammateFaults++
 		}
 		return
 	}

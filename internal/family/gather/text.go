@@ -123,8 +123,8 @@ func (r *teamReport) Warnings() (warnings []string) {
 	case slices.ContainsFunc(mixed, func(v *settingResult) bool { return slices.Contains(v.effects, nil) }):
 		warnings = append(warnings, fmt.Sprintf("an effect is left out for a player with under %d games in a setting, and for all if the teams do not tell them apart; raise --games", stats.LeastGames))
 	}
-	if r.spoilt > 0 {
-		warnings = append(warnings, fmt.Sprintf("a teammate from --among faulted in %s, which the standings leave out", report.Count(r.spoilt, "game")))
+	if r.teammateFaults > 0 {
+		warnings = append(warnings, fmt.Sprintf("a teammate from --among faulted in %s, which the standings leave out", report.Count(r.teammateFaults, "game")))
 	}
 	return warnings
 }

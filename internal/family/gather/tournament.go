@@ -127,9 +127,9 @@ func (s *teamRun) prepareAll(ctx context.Context, threads int) error {
 		s.rt.Monitor.Begin(int64(len(s.Settings)), "settings prepared")
 	}
 	return parallel.Ordered(ctx, threads, int64(len(s.Settings)),
-		func(ctx context.Context, _ int, venue int64) (none struct{}, err error) {
+		func(ctx context.Context, _ int, setting int64) (none struct{}, err error) {
 			for _, l := range s.lanes {
-				if l.setting == int(venue) && err == nil {
+				if l.setting == int(setting) && err == nil {
 					_, err = s.ready(ctx, l)
 				}
 			}

@@ -93,8 +93,8 @@ func TestAPlanOfTeamsReportsAsItsRunDoes(t *testing.T) {
 
 func TestATallyOfTeamsCopesWithWhatIsStored(t *testing.T) {
 	plan := testutil.Must(teamsOf(t, "random hunter --n 2,3 --l 4 --w 4 --games 2").Plan(t.Context(), teamsRuntime()))
-	facts := testutil.Must(json.Marshal(plan.Jobs().Metadata))
-	tally := testutil.Must(NewTeamTournament().Tally(facts))
+	metadata := testutil.Must(json.Marshal(plan.Jobs().Metadata))
+	tally := testutil.Must(NewTeamTournament().Tally(metadata))
 	if text := experimenttest.EveryFormat(t, tally.Report()); len(tally.Measures()) > 0 || !strings.Contains(text, `"rank":null`) {
 		t.Errorf("with no records:\n%s", text)
 	}
@@ -107,8 +107,8 @@ func TestATallyOfTeamsCopesWithWhatIsStored(t *testing.T) {
 	if tally.Add(0, 1, []byte(`{"turns":1,"fault":{},"culprit":3}`)) == nil {
 		t.Error("a culprit with no seat was accepted")
 	}
-	if _, err := NewTeamTournament().Tally(bytes.Replace(facts, []byte(`"version":1`), []byte(`"version":2`), 1)); err == nil || !strings.Contains(err.Error(), "newer") {
-		t.Errorf("newer facts: %v", err)
+	if _, err := NewTeamTournament().Tally(bytes.Replace(metadata, []byte(`"version":1`), []byte(`"version":2`), 1)); err == nil || !strings.Contains(err.Error(), "newer") {
+		t.Errorf("newer metadata: %v", err)
 	}
 }
 
@@ -233,7 +233,7 @@ func TestFaultingDoesNotBuyAGoodEffect(t *testing.T) {
 }
 
 func TestTheSettingsOfTeamsSurvivePrinting(t *testing.T) {
-	for line, venues := range map[string]int{
+	for line, count := range map[string]int{
 		"--preset course": 47, "--preset course --teams among": 5, "--n 2,3,2 --l 4,5 --w 6,7,8": 12, "--boards 3X4,5×6 --among a:x=1,y=2,b --seats 2": 2,
 	} {
 		first, second := teamsOf(t, line), NewTeamTournament()
@@ -243,7 +243,7 @@ func TestTheSettingsOfTeamsSurvivePrinting(t *testing.T) {
 				testutil.Must(0, settings[i].Set(s.String()))
 			}
 		}
-		if want := testutil.Must(first.list()); len(want) != venues || !slices.Equal(testutil.Must(second.list()), want) || !slices.Equal(second.Among, first.Among) {
+		if want := testutil.Must(first.list()); len(want) != count || !slices.Equal(testutil.Must(second.list()), want) || !slices.Equal(second.Among, first.Among) {
 			t.Errorf("%s: got %+v, want %+v", line, second.SettingGrid, first.SettingGrid)
 		}
 	}

@@ -28,10 +28,10 @@ type Agent struct {
 	// Strategy is set if the agent runs in this process, and else program is.
 	Strategy repeated.Strategy
 	program  *protocol.Program
-	// NewAgent holds nil for a role that it cannot play, or that was not asked for.
+	// NewAgent makes the agent for one match, by role. It is nil for a role that the agent cannot play, or was not prepared for.
 	// The seat is nil for a strategy.
 	NewAgent [2]func(*protocol.Seat) repeated.Agent
-	// Tables holds nil unless it plays the role as a machine.
+	// Tables is by role, and holds nil unless the agent plays that role as a machine.
 	Tables [2]*fsm.Table
 }
 

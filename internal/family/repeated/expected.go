@@ -28,53 +28,53 @@ const (
 	mostComputedEntrants = 100
 )
 
-// findExpected notes the true means of the fixtures that have chance in them, where they are quick to find.
-func (l *roundRobinRun) findExpected(ctx context.Context, threads int) error {
-	if len(l.agents) > mostComputedEntrants {
+// findExpected notes the true means of the lanes that have chance in them, where they are quick to find.
+func (run *roundRobinRun) findExpected(ctx context.Context, threads int) error {
+	if len(run.agents) > mostComputedEntrants {
 		return nil
 	}
-	model := markov.NewModel(l.game, l.Noise)
-	model.MaxStates = min(max(quickWork/l.Rounds, leastQuickStates), mostQuickStates)
-	fixtures := l.listLanes()
-	expected, found := make([]*[2]float64, len(fixtures)), false
+	model := markov.NewModel(run.game, run.Noise)
+	model.MaxStates = min(max(quickWork/run.Rounds, leastQuickStates), mostQuickStates)
+	lanes := run.listLanes()
+	expected, found := make([]*[2]float64, len(lanes)), false
 	// In a symmetric game the second seating is the first with the roles swapped.
-	mirrors := func(f matchLane) bool { return f.seating == 1 && l.game.Symmetric() }
-	err := parallel.Ordered(ctx, threads, int64(len(fixtures)), func(ctx context.Context, _ int, i int64) (PayoffCell, error) {
-		f := fixtures[i]
+	mirrors := func(f matchLane) bool { return f.seating == 1 && run.game.Symmetric() }
+	err := parallel.Ordered(ctx, threads, int64(len(lanes)), func(ctx context.Context, _ int, i int64) (PayoffCell, error) {
+		f := lanes[i]
 		if f.seatings[f.seating].certain || mirrors(f) {
 			return PayoffCell{}, nil
 		}
-		row, column := f.seated(f.seating)
-		return l.exactCell(ctx, model, row, column, l.Rounds <= mostQuickRounds)
+		row, column := f.entrantsByRole()
+		return run.exactCell(ctx, model, row, column, run.Rounds <= mostQuickRounds)
 	}, func(i int64, cell PayoffCell) error {
 		if cell.Exact {
 			expected[i], found = &cell.Mean, true
-		} else if mirrors(fixtures[i]) && expected[i-1] != nil {
+		} else if mirrors(lanes[i]) && expected[i-1] != nil {
 			expected[i] = &[2]float64{expected[i-1][game.Column], expected[i-1][game.Row]}
 		}
 		return nil
 	})
 	if found {
-		l.expect(expected)
+		run.expect(expected)
 	}
 	return err
 }
 
 // exactCell finds a seating's payoffs without sampling: from the model for two machines, or
 // else, if it may play, from a match. The cell is not exact if neither way gives them.
-func (l *roundRobinRun) exactCell(ctx context.Context, model *markov.Model, row, column int, mayPlay bool) (PayoffCell, error) {
-	a, b := l.agents[row].Tables[game.Row], l.agents[column].Tables[game.Column]
+func (run *roundRobinRun) exactCell(ctx context.Context, model *markov.Model, row, column int, mayPlay bool) (PayoffCell, error) {
+	a, b := run.agents[row].Tables[game.Row], run.agents[column].Tables[game.Column]
 	if a != nil && b != nil {
-		totals, err := model.Totals(ctx, a, b, l.Rounds, nil)
+		totals, err := model.Totals(ctx, a, b, run.Rounds, nil)
 		tooLarge := input.IsBad(err)
 		if !tooLarge {
-			return PayoffCell{Mean: [2]float64{totals[0] / float64(l.Rounds), totals[1] / float64(l.Rounds)}, Exact: true}, err
+			return PayoffCell{Mean: [2]float64{totals[0] / float64(run.Rounds), totals[1] / float64(run.Rounds)}, Exact: true}, err
 		}
 	}
 	if !mayPlay {
 		return PayoffCell{}, nil
 	}
-	return PlayCertain(ctx, l.selfMatch, l.model, l.agents[row], l.agents[column])
+	return PlayCertain(ctx, run.selfMatch, run.model, run.agents[row], run.agents[column])
 }
 
 // PlayCertain tries a match. If no random number had a part in it, every match

@@ -10,6 +10,7 @@ import (
 	"github.com/agon/agon/repeated/machine"
 )
 
+// GameFor returns the game that gameSpec names, or else the machine's own, or else the first in the catalogue that fits.
 func GameFor(rt experiment.Runtime, maker machine.Maker, path, gameSpec string) (*game.Game, error) {
 	if gameSpec != "" {
 		return experiment.FindGame(rt.Catalog, gameSpec)

@@ -35,8 +35,8 @@ type retraceRules struct {
 }
 
 // NewGameLog makes Format a [tournament.Format].
-func (Format) NewGameLog(facts []byte, gameFile func() (string, []byte, error)) (tournament.GameLog, error) {
-	f, err := parseMetadata(facts)
+func (Format) NewGameLog(metadata []byte, gameFile func() (string, []byte, error)) (tournament.GameLog, error) {
+	f, err := parseMetadata(metadata)
 	if err != nil {
 		return nil, err
 	}

@@ -33,6 +33,7 @@ type MatchSettings struct {
 	Outside protocol.Options
 }
 
+// DefaultMatchSettings returns the settings that apply unless others are given.
 func DefaultMatchSettings() MatchSettings {
 	return MatchSettings{Rounds: 100, Noise: new(big.Rat), Outside: protocol.DefaultOptions()}
 }
@@ -45,6 +46,7 @@ func (r *MatchSettings) Rules() []*setting.Setting {
 	}
 }
 
+// CommonSettings returns the rules, then a command's own settings, then the seed and the limits on programs.
 func (r *MatchSettings) CommonSettings(more ...*setting.Setting) []*setting.Setting {
 	return slices.Concat(r.Rules(), more, []*setting.Setting{setting.Seed(&r.Seed)}, r.Outside.Settings())
 }
@@ -52,6 +54,7 @@ func (r *MatchSettings) CommonSettings(more ...*setting.Setting) []*setting.Sett
 // Arguments returns the game and the agents.
 func (r *MatchSettings) Arguments() []string { return append([]string{r.Game}, r.Agents...) }
 
+// Describe words the rules, as in "100 rounds with noise 0.05".
 func (r *MatchSettings) Describe() string {
 	if r.Noise.Sign() == 0 {
 		return report.Count(r.Rounds, "round")
@@ -141,6 +144,7 @@ type trace struct {
 	numbers map[string]uint32
 }
 
+// A packedRound is one round of a trace, by role. Its state is a number in the trace's list.
 type packedRound [2]struct {
 	chosen, played, ownType uint16
 	state                   uint32

@@ -16,6 +16,7 @@ import (
 	"github.com/agon/agon/repeated"
 )
 
+// A matchReport is a finished match, with its trace if one was kept.
 type matchReport struct {
 	*Match
 	game   *game.Game

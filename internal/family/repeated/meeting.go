@@ -19,6 +19,7 @@ type meeting struct {
 	draws        int64
 }
 
+// A seating is the matches of a meeting in which one of its two entrants plays row.
 type seating struct {
 	scheduled, certain bool
 	// totals holds each match's score, times the game's denominator. In self-play

@@ -24,7 +24,7 @@ type roundRobinMetadata struct {
 	Unit     *big.Int   `json:"unit"`
 	Range    [2]float64 `json:"range"`
 	Decimals int        `json:"decimals"`
-	// Expected holds each fixture's true mean payoffs a round, by role, or nil. It is empty if none is known.
+	// Expected holds each lane's true mean payoffs a round, by role, or nil. It is empty if none is known.
 	Expected []*[2]float64 `json:"expected,omitempty"`
 	Sampling
 	LaterSeeds tournament.LaterSeeds `json:"later_seeds,omitempty"`

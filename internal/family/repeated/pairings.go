@@ -32,23 +32,23 @@ type Pairing struct {
 
 // Pairings works out what each agent of a symmetric game earns against each, row by row.
 func (t *RoundRobin) Pairings(ctx context.Context, rt experiment.Runtime) ([]Pairing, error) {
-	l, err := t.prepare(ctx, rt)
+	run, err := t.prepare(ctx, rt)
 	if err != nil {
 		return nil, err
 	}
-	p := newPayoffMatrix(l)
+	p := newPayoffMatrix(run)
 	// A match that is played gives a fraction, where a computed one would be rounded.
-	err = p.settle(ctx, l, rt.Threads, func(ctx context.Context, row, column int) (PayoffCell, error) {
-		a, b := l.agents[row].Tables[game.Row], l.agents[column].Tables[game.Column]
+	err = p.settle(ctx, run, rt.Threads, func(ctx context.Context, row, column int) (PayoffCell, error) {
+		a, b := run.agents[row].Tables[game.Row], run.agents[column].Tables[game.Column]
 		if a != nil && b != nil && len(a.Mixes)+len(b.Mixes) > 0 { // Machines that mix are always computed.
 			return PayoffCell{}, nil
 		}
-		return PlayCertain(ctx, l.selfMatch, l.model, l.agents[row], l.agents[column])
+		return PlayCertain(ctx, run.selfMatch, run.model, run.agents[row], run.agents[column])
 	})
 	if err != nil {
 		return nil, err
 	}
-	if err := p.fill(ctx, rt, l); err != nil {
+	if err := p.fill(ctx, rt, run); err != nil {
 		return nil, err
 	}
 	var all []Pairing
@@ -57,10 +57,10 @@ func (t *RoundRobin) Pairings(ctx context.Context, rt experiment.Runtime) ([]Pai
 			one := Pairing{Agent: p.Names[a], Opponent: p.Names[b], Fraction: cell.fraction[game.Row], Method: ExactPairing}
 			switch mean := cell.Mean[game.Row]; {
 			case !cell.Exact:
-				one.Method, one.CI95 = SampledPairing, &cell.Ci95[game.Row]
+				one.Method, one.CI95 = SampledPairing, &cell.CI95[game.Row]
 			case one.Fraction == nil:
-				unit := l.game.Denominator()
-				one.Method, one.Fraction = ComputedPairing, Nearest(new(big.Rat).SetFloat64(mean), unit.Mul(unit, big.NewInt(computedParts*int64(l.Rounds))))
+				unit := run.game.Denominator()
+				one.Method, one.Fraction = ComputedPairing, Nearest(new(big.Rat).SetFloat64(mean), unit.Mul(unit, big.NewInt(computedParts*int64(run.Rounds))))
 			}
 			one.Payoff = num.Float(one.Fraction)
 			all = append(all, one)
@@ -88,13 +88,13 @@ type Field struct {
 
 // Survey finds the agents, and whether all their pairings can be found without sampling.
 func (t *RoundRobin) Survey(ctx context.Context, rt experiment.Runtime) (Field, error) {
-	l, err := t.prepare(ctx, rt)
+	run, err := t.prepare(ctx, rt)
 	if err != nil {
 		return Field{}, err
 	}
-	p := newPayoffMatrix(l)
-	if err := p.compute(ctx, l, rt.Threads); err != nil {
+	p := newPayoffMatrix(run)
+	if err := p.compute(ctx, run, rt.Threads); err != nil {
 		return Field{}, err
 	}
-	return Field{Names: p.Names, HasPrograms: l.hasPrograms(), NeedsSampling: len(l.listLanes()) > 0, Range: l.model.Range}, nil
+	return Field{Names: p.Names, HasPrograms: run.hasPrograms(), NeedsSampling: len(run.listLanes()) > 0, Range: run.model.Range}, nil
 }

@@ -20,8 +20,8 @@ type roundRobinRanking struct {
 }
 
 // NewRanking makes Format a [tournament.Format].
-func (Format) NewRanking(facts []byte) (tournament.Ranking, error) {
-	f, err := parseMetadata(facts)
+func (Format) NewRanking(metadata []byte) (tournament.Ranking, error) {
+	f, err := parseMetadata(metadata)
 	if err != nil {
 		return nil, err
 	}

@@ -28,11 +28,11 @@ func TestOneRepeatIsCovered(t *testing.T) {
 		for i := range c.entrants {
 			f.Entrants = append(f.Entrants, entrantMetadata{Name: fmt.Sprint(i), Plays: [2]bool{true, i >= c.oneRole}})
 		}
-		facts, _ := json.Marshal(f)
+		metadata, _ := json.Marshal(f)
 		stream, outcomes := random.NewSeed(1).Stream(), [3][2]float64{{7, 3}, {3, 7}, {0, 0}}
 		var intervals, covered, width float64
 		for range trials {
-			ranking, err := Format{}.NewRanking(facts)
+			ranking, err := Format{}.NewRanking(metadata)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -40,11 +40,11 @@ func TestOneRepeatIsCovered(t *testing.T) {
 			for i := range strength {
 				strength[i] = 0.05 + stream.Float64()
 			}
-			for lane, fixture := range ranking.(*roundRobinRanking).lanes {
+			for i, lane := range ranking.(*roundRobinRanking).lanes {
 				if stream.Float64() < c.missed {
 					continue
 				}
-				row, column := fixture.seated(fixture.seating)
+				row, column := lane.entrantsByRole()
 				clash, first := 0.5*min(strength[row], strength[column]), strength[row]/(strength[row]+strength[column])
 				if c.lopsided {
 					first = (first + 1) / 2
@@ -57,7 +57,7 @@ func TestOneRepeatIsCovered(t *testing.T) {
 					sums[entrant] += chances[0]*outcomes[0][role] + chances[1]*outcomes[1][role]
 					seats[entrant]++
 				}
-				if err := ranking.Add(lane, 0, fmt.Appendf(nil, `{"row_score":%v,"column_score":%v}`, rounds*outcomes[outcome][0], rounds*outcomes[outcome][1])); err != nil {
+				if err := ranking.Add(i, 0, fmt.Appendf(nil, `{"row_score":%v,"column_score":%v}`, rounds*outcomes[outcome][0], rounds*outcomes[outcome][1])); err != nil {
 					t.Fatal(err)
 				}
 			}

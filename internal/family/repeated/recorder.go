@@ -20,13 +20,13 @@ type matchRecorder struct {
 	replay *matchReport
 }
 
-func (l *roundRobinRun) newRecorder(keep []string, agents [2]*Agent, seed random.Seed) *matchRecorder {
+func (run *roundRobinRun) newRecorder(keep []string, agents [2]*Agent, seed random.Seed) *matchRecorder {
 	r := new(matchRecorder)
 	if slices.Contains(keep, moves.Name) {
-		r.moves = moves.NewWriter(2, max(l.game.NumActions(game.Row), l.game.NumActions(game.Column)))
+		r.moves = moves.NewWriter(2, max(run.game.NumActions(game.Row), run.game.NumActions(game.Column)))
 	}
 	if slices.Contains(keep, keptMatch) {
-		r.replay = &matchReport{Match: &Match{l.MatchSettings, true}, game: l.game, names: [2]string{agents[0].Name, agents[1].Name}}
+		r.replay = &matchReport{Match: &Match{run.MatchSettings, true}, game: run.game, names: [2]string{agents[0].Name, agents[1].Name}}
 		r.replay.Seed = seed
 	}
 	return r

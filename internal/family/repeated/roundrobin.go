@@ -62,145 +62,145 @@ type roundRobinRun struct {
 
 // Run plays the tournament.
 func (t *RoundRobin) Run(ctx context.Context, rt experiment.Runtime) (report.Report, error) {
-	l, err := t.prepare(ctx, rt)
+	run, err := t.prepare(ctx, rt)
 	if err != nil {
 		return nil, err
 	}
-	if err := l.findExpected(ctx, rt.Threads); err != nil {
+	if err := run.findExpected(ctx, rt.Threads); err != nil {
 		return nil, err
 	}
-	if err := l.play(ctx, rt); err != nil {
+	if err := run.play(ctx, rt); err != nil {
 		return nil, err
 	}
-	return l.standings(), nil
+	return run.standings(), nil
 }
 
 // Plan makes RoundRobin an [experiment.Planner].
 func (t *RoundRobin) Plan(ctx context.Context, rt experiment.Runtime) (experiment.Plan, error) {
-	l, err := t.prepare(ctx, rt)
+	run, err := t.prepare(ctx, rt)
 	if err != nil {
 		return nil, err
 	}
-	if err := l.findExpected(ctx, rt.Threads); err != nil {
+	if err := run.findExpected(ctx, rt.Threads); err != nil {
 		return nil, err
 	}
-	driver, _ := l.newDriver(rt)
+	driver, _ := run.newDriver(rt)
 	return driver, nil
 }
 
 // play plays every scheduled seating, and adds its matches to the scoreboard.
-func (l *roundRobinRun) play(ctx context.Context, rt experiment.Runtime) error {
-	driver, lanes := l.newDriver(rt)
-	run := tournament.Run[matchResult]{
-		Entrants: len(l.agents), Lanes: len(lanes), Repeats: int64(l.Repeats), BlockSize: int64(max(1, jobRounds/l.Rounds)),
-		RetireAfter: l.RetireAfter, Unit: "matches",
-		NewSubtotal: func(lane int) tournament.Subtotal[matchResult] { return l.newSubtotal(lanes[lane]) },
+func (run *roundRobinRun) play(ctx context.Context, rt experiment.Runtime) error {
+	driver, lanes := run.newDriver(rt)
+	whole := tournament.Run[matchResult]{
+		Entrants: len(run.agents), Lanes: len(lanes), Repeats: int64(run.Repeats), BlockSize: int64(max(1, jobRounds/run.Rounds)),
+		RetireAfter: run.RetireAfter, Unit: "matches",
+		NewSubtotal: func(lane int) tournament.Subtotal[matchResult] { return run.newSubtotal(lanes[lane]) },
 	}
-	if l.hasPrograms() {
-		run.BlockSize = tournament.ProcessGames
+	if run.hasPrograms() {
+		whole.BlockSize = tournament.ProcessGames
 	}
-	retired, err := driver.Run(ctx, run)
+	retired, err := driver.Run(ctx, whole)
 	if err != nil {
 		return err
 	}
-	for entrant := range l.records {
-		l.records[entrant].Retired = retired[entrant]
+	for entrant := range run.records {
+		run.records[entrant].Retired = retired[entrant]
 	}
-	rt.Monitor.End(float64(l.simulated)*float64(l.Rounds), "rounds")
+	rt.Monitor.End(float64(run.simulated)*float64(run.Rounds), "rounds")
 	return nil
 }
 
 // prepare returns the tournament, scheduled but not yet played.
 func (t *RoundRobin) prepare(ctx context.Context, rt experiment.Runtime) (*roundRobinRun, error) {
-	l := &roundRobinRun{RoundRobin: t, laterSeeds: rt.LaterSeeds}
-	if err := l.enter(ctx, rt); err != nil {
+	run := &roundRobinRun{RoundRobin: t, laterSeeds: rt.LaterSeeds}
+	if err := run.enter(ctx, rt); err != nil {
 		return nil, err
 	}
-	return l, l.checkSchedule()
+	return run, run.checkSchedule()
 }
 
 // enter finds the game and the agents, and readies them to play.
-func (l *roundRobinRun) enter(ctx context.Context, rt experiment.Runtime) (err error) {
-	if l.game, err = experiment.FindGame(rt.Catalog, l.Game); err != nil {
+func (run *roundRobinRun) enter(ctx context.Context, rt experiment.Runtime) (err error) {
+	if run.game, err = experiment.FindGame(rt.Catalog, run.Game); err != nil {
 		return err
 	}
-	if len(l.Agents) == 0 {
-		l.Agents = DefaultField(ctx, rt, l.game)
+	if len(run.Agents) == 0 {
+		run.Agents = DefaultField(ctx, rt, run.game)
 	}
-	if l.Agents, err = l.Sampling.entrants(l.Agents); err != nil {
+	if run.Agents, err = run.Sampling.entrants(run.Agents); err != nil {
 		return err
 	}
-	if l.agents, err = FindAgents(rt, l.Agents, l.Names...); err != nil {
+	if run.agents, err = FindAgents(rt, run.Agents, run.Names...); err != nil {
 		return err
 	}
-	if l.match, err = repeated.NewMatch(l.game, repeated.Rules{Rounds: l.Rounds, Noise: l.Noise, PlayOn: true}); err != nil {
+	if run.match, err = repeated.NewMatch(run.game, repeated.Rules{Rounds: run.Rounds, Noise: run.Noise, PlayOn: true}); err != nil {
 		return err
 	}
-	l.selfMatch, _ = repeated.NewMatch(l.game, repeated.Rules{Rounds: l.Rounds, Noise: l.Noise})
-	l.model = matchrand.NewModel(l.game, l.Rounds, l.Noise)
-	l.arena = fsm.NewArena(l.model, l.Rounds)
-	for _, a := range l.agents {
-		if err := a.PrepareAll(ctx, l.game); err != nil {
+	run.selfMatch, _ = repeated.NewMatch(run.game, repeated.Rules{Rounds: run.Rounds, Noise: run.Noise})
+	run.model = matchrand.NewModel(run.game, run.Rounds, run.Noise)
+	run.arena = fsm.NewArena(run.model, run.Rounds)
+	for _, a := range run.agents {
+		if err := a.PrepareAll(ctx, run.game); err != nil {
 			return err
 		}
 	}
-	PassOnNotes(rt.Monitor, l.agents)
-	if err := l.describeRun().checkSize(); err != nil {
+	PassOnNotes(rt.Monitor, run.agents)
+	if err := run.describeRun().checkSize(); err != nil {
 		return err
 	}
-	l.scheduleMeetings()
+	run.scheduleMeetings()
 	return ctx.Err()
 }
 
 // scheduleMeetings lays out the meetings of the agents, and the tables of those that are machines.
-func (l *roundRobinRun) scheduleMeetings() {
-	l.contenders = make([][2]*fsm.Contender, len(l.agents))
-	for i, a := range l.agents {
+func (run *roundRobinRun) scheduleMeetings() {
+	run.contenders = make([][2]*fsm.Contender, len(run.agents))
+	for i, a := range run.agents {
 		for _, role := range Roles() {
-			if table := a.Tables[role]; table != nil && !l.General {
-				l.contenders[i][role] = l.arena.Contender(table, role)
+			if table := a.Tables[role]; table != nil && !run.General {
+				run.contenders[i][role] = run.arena.Contender(table, role)
 			}
 		}
 	}
-	l.scoreboard = newScoreboard(l.describeRun())
+	run.scoreboard = newScoreboard(run.describeRun())
 }
 
-func (l *roundRobinRun) describeRun() roundRobinMetadata {
+func (run *roundRobinRun) describeRun() roundRobinMetadata {
 	f := roundRobinMetadata{
-		Game: l.game.Name(), Seed: l.Seed, Rounds: l.Rounds, Noise: l.Noise, Repeats: l.Repeats, SelfPlay: l.SelfPlay, RetireAfter: l.RetireAfter,
-		Unit: l.game.Denominator(), Range: l.model.Range, Decimals: DecimalsFor(l.game), LaterSeeds: l.laterSeeds,
+		Game: run.game.Name(), Seed: run.Seed, Rounds: run.Rounds, Noise: run.Noise, Repeats: run.Repeats, SelfPlay: run.SelfPlay, RetireAfter: run.RetireAfter,
+		Unit: run.game.Denominator(), Range: run.model.Range, Decimals: DecimalsFor(run.game), LaterSeeds: run.laterSeeds,
 	}
-	for _, a := range l.agents {
+	for _, a := range run.agents {
 		e := entrantMetadata{Name: a.Name}
 		for role, table := range a.Tables {
-			e.Plays[role], e.Certain[role] = a.NewAgent[role] != nil, fsm.Deterministic(l.model, table, table)
+			e.Plays[role], e.Certain[role] = a.NewAgent[role] != nil, fsm.Deterministic(run.model, table, table)
 		}
 		f.Entrants = append(f.Entrants, e)
 	}
-	f.sample(l.Sampling)
+	f.sample(run.Sampling)
 	return f
 }
 
 // checkSchedule refuses a tournament in which somebody would not play.
-func (l *roundRobinRun) checkSchedule() error {
-	busy := make([]bool, len(l.agents))
-	for i := range l.meetings {
-		busy[l.meetings[i].entrants[0]], busy[l.meetings[i].entrants[1]] = true, true
+func (run *roundRobinRun) checkSchedule() error {
+	busy := make([]bool, len(run.agents))
+	for i := range run.meetings {
+		busy[run.meetings[i].entrants[0]], busy[run.meetings[i].entrants[1]] = true, true
 	}
-	for i, a := range l.agents {
+	for i, a := range run.agents {
 		if !busy[i] {
-			if role := l.metadata.Entrants[i].role(); role != BothRoles {
+			if role := run.metadata.Entrants[i].role(); role != BothRoles {
 				return input.Errorf("%s plays only %s, and has no opponent; add an agent that plays the other role", a.Name, role)
 			}
 			return input.Errorf("%s has no opponent; add an agent, or allow --self-play", a.Name)
 		}
 	}
-	if len(l.meetings) == 0 {
-		return input.Errorf("no agent in the catalogue plays %s; name some", l.game.Name())
+	if len(run.meetings) == 0 {
+		return input.Errorf("no agent in the catalogue plays %s; name some", run.game.Name())
 	}
 	return nil
 }
 
-func (l *roundRobinRun) hasPrograms() bool {
-	return slices.ContainsFunc(l.agents, func(a *Agent) bool { return a.program != nil })
+func (run *roundRobinRun) hasPrograms() bool {
+	return slices.ContainsFunc(run.agents, func(a *Agent) bool { return a.program != nil })
 }

@@ -73,7 +73,7 @@ func (s Sampling) entrants(specs []string) ([]string, error) {
 	return all, nil
 }
 
-// sample notes a sampling in the facts, unless it would have everyone meet.
+// sample notes a sampling in the metadata, unless it would have everyone meet.
 func (f *roundRobinMetadata) sample(s Sampling) {
 	f.Sampling = s
 	if f.circleSize() <= s.Opponents+1 {

@@ -27,8 +27,8 @@ func sampledField(seed uint64, students, opponents int) roundRobinMetadata {
 
 func seatingsOf(f roundRobinMetadata) map[[2]int]bool {
 	all := map[[2]int]bool{}
-	for _, fixture := range newScoreboard(f).listLanes() {
-		row, column := fixture.seated(fixture.seating)
+	for _, lane := range newScoreboard(f).listLanes() {
+		row, column := lane.entrantsByRole()
 		all[[2]int{row, column}] = true
 	}
 	return all
@@ -81,10 +81,10 @@ func TestASampledScoreEstimatesTheFullOne(t *testing.T) {
 		// Each entrant gets its mean against the other, give or take some chance.
 		play := func(f roundRobinMetadata, chance func() int64) *scoreboard {
 			b := newScoreboard(f)
-			for _, fixture := range b.listLanes() {
-				row, column := fixture.seated(fixture.seating)
+			for _, lane := range b.listLanes() {
+				row, column := lane.entrantsByRole()
 				for range f.Repeats {
-					fixture.add(fixture.seating, [2]int64{mean(row, column) + chance(), mean(column, row) + chance()})
+					lane.add(lane.seating, [2]int64{mean(row, column) + chance(), mean(column, row) + chance()})
 				}
 			}
 			return b

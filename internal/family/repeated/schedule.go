@@ -29,11 +29,11 @@ type schedule struct {
 }
 
 // newDriver returns a driver for the seatings that are still scheduled.
-func (l *roundRobinRun) newDriver(rt experiment.Runtime) (*tournament.Driver[matchResult], []matchLane) {
-	s := &schedule{roundRobinRun: l, lanes: l.listLanes()}
+func (run *roundRobinRun) newDriver(rt experiment.Runtime) (*tournament.Driver[matchResult], []matchLane) {
+	s := &schedule{roundRobinRun: run, lanes: run.listLanes()}
 	s.runners.New = func() any { return new(fsm.Runner) }
-	setup := tournament.Setup{Family: protocol.Repeated, Limits: l.Outside, Programs: ProgramsOf(l.agents...)}
-	for lane := 0; lane < len(s.lanes) && l.hasPrograms() && setup.MostProcesses < 2; lane++ {
+	setup := tournament.Setup{Family: protocol.Repeated, Limits: run.Outside, Programs: ProgramsOf(run.agents...)}
+	for lane := 0; lane < len(s.lanes) && run.hasPrograms() && setup.MostProcesses < 2; lane++ {
 		setup.MostProcesses = max(setup.MostProcesses, s.Needs(experiment.Batch{Lane: lane}).Processes)
 	}
 	return tournament.NewDriver(rt, s, setup), s.lanes
@@ -154,10 +154,10 @@ func (s *schedule) playAgents(ctx context.Context, b *tournament.Block, entrants
 }
 
 // totals returns the scores times the game's denominator, with the lowest payoff for rounds not played.
-func (l *roundRobinRun) totals(result repeated.Result) (totals [2]*big.Int) {
+func (run *roundRobinRun) totals(result repeated.Result) (totals [2]*big.Int) {
 	for role, score := range result.Scores {
-		unplayed := big.NewInt(int64(l.Rounds - result.Rounds))
-		totals[role] = unplayed.Mul(unplayed, l.model.Lowest).Add(unplayed, num.Scale(score, l.metadata.Unit))
+		unplayed := big.NewInt(int64(run.Rounds - result.Rounds))
+		totals[role] = unplayed.Mul(unplayed, run.model.Lowest).Add(unplayed, num.Scale(score, run.metadata.Unit))
 	}
 	return totals
 }

@@ -39,7 +39,7 @@ func newScoreboard(f roundRobinMetadata) *scoreboard {
 	return b
 }
 
-// expect notes the fixtures' true means.
+// expect notes the lanes' true means.
 func (b *scoreboard) expect(expected []*[2]float64) {
 	if len(expected) == 0 {
 		return

@@ -13,6 +13,7 @@ import (
 	"github.com/agon/agon/internal/tournament"
 )
 
+// BothRoles stands in the place of a role, for an agent that plays row and column.
 const BothRoles = "both"
 
 const faultPolicy = "After a fault an agent gets the game's lowest payoff for the rest of the match, and its opponent plays on against uniformly random actions."
@@ -67,10 +68,10 @@ type roundRobinReport struct {
 }
 
 // views returns each entrant's meetings, in the order of its opponents.
-func (l *scoreboard) views() [][]meetingSide {
-	against := make([][]meetingSide, len(l.metadata.Entrants))
-	for i := range l.meetings {
-		m := &l.meetings[i]
+func (board *scoreboard) views() [][]meetingSide {
+	against := make([][]meetingSide, len(board.metadata.Entrants))
+	for i := range board.meetings {
+		m := &board.meetings[i]
 		against[m.entrants[0]] = append(against[m.entrants[0]], meetingSide{m, 0})
 		if !m.selfPlay() {
 			against[m.entrants[1]] = append(against[m.entrants[1]], meetingSide{m, 1})
@@ -90,10 +91,10 @@ func (r *roundRobinReport) between(entrant, opponent int) (v meetingSide, met bo
 
 var _ tournament.Report = (*roundRobinReport)(nil)
 
-func (l *scoreboard) standings() *roundRobinReport {
-	r := &roundRobinReport{scoreboard: l, against: l.views()}
-	for i, a := range l.metadata.Entrants {
-		r.table = append(r.table, agentStanding{Agent: a.Name, Role: a.role(), score: r.overall(i), FaultRecord: l.records[i], entrant: i})
+func (board *scoreboard) standings() *roundRobinReport {
+	r := &roundRobinReport{scoreboard: board, against: board.views()}
+	for i, a := range board.metadata.Entrants {
+		r.table = append(r.table, agentStanding{Agent: a.Name, Role: a.role(), score: r.overall(i), FaultRecord: board.records[i], entrant: i})
 	}
 	group := func(s agentStanding) int {
 		return slices.Index([]string{BothRoles, game.Row.String(), game.Column.String()}, s.Role)

@@ -17,8 +17,8 @@ type roundRobinTally struct {
 }
 
 // Tally makes RoundRobin a [Planner].
-func (*RoundRobin) Tally(facts []byte) (experiment.Tally, error) {
-	f, err := parseMetadata(facts)
+func (*RoundRobin) Tally(metadata []byte) (experiment.Tally, error) {
+	f, err := parseMetadata(metadata)
 	if err != nil {
 		return nil, err
 	}

@@ -24,21 +24,21 @@ const (
 
 // dropTwins leaves one of each set of agents that play alike, since
 // together they would give their strategy several shares of the start.
-func (l *roundRobinRun) dropTwins(ctx context.Context, rt experiment.Runtime) error {
+func (run *roundRobinRun) dropTwins(ctx context.Context, rt experiment.Runtime) error {
 	// A family of strategies is there only by the defaults of its parameters, so it is the first to go.
 	isFamily := map[*Agent]int{}
 	for _, entry := range rt.Catalog.Agents.Entries() {
-		i := slices.IndexFunc(l.agents, func(a *Agent) bool { return a.Name == entry.Name })
+		i := slices.IndexFunc(run.agents, func(a *Agent) bool { return a.Name == entry.Name })
 		if i >= 0 {
-			isFamily[l.agents[i]] = min(1, len(entry.Defaults))
+			isFamily[run.agents[i]] = min(1, len(entry.Defaults))
 		}
 	}
 	var dropped []string
 	for _, role := range Roles() {
-		if role == game.Column && l.game.Symmetric() {
+		if role == game.Column && run.game.Symmetric() {
 			break
 		}
-		candidates := slices.DeleteFunc(slices.Clone(l.agents), func(a *Agent) bool { return a.NewAgent[role] == nil })
+		candidates := slices.DeleteFunc(slices.Clone(run.agents), func(a *Agent) bool { return a.NewAgent[role] == nil })
 		slices.SortStableFunc(candidates, func(a, b *Agent) int {
 			return cmp.Or(isFamily[a]-isFamily[b], cmp.Compare(a.states(role), b.states(role)))
 		})
@@ -47,10 +47,10 @@ func (l *roundRobinRun) dropTwins(ctx context.Context, rt experiment.Runtime) er
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
-			plain := l.trialMoves(a, role, false)
+			plain := run.trialMoves(a, role, false)
 			slipping := plain
-			if l.Noise.Sign() > 0 {
-				slipping = l.trialMoves(a, role, true)
+			if run.Noise.Sign() > 0 {
+				slipping = run.trialMoves(a, role, true)
 			}
 			twin := noisy[slipping]
 			if isFamily[a] > 0 {
@@ -61,7 +61,7 @@ func (l *roundRobinRun) dropTwins(ctx context.Context, rt experiment.Runtime) er
 				continue
 			}
 			a.NewAgent[role] = nil
-			if l.game.Symmetric() {
+			if run.game.Symmetric() {
 				a.NewAgent[game.Column] = nil
 				dropped = append(dropped, fmt.Sprintf("%s (like %s)", a.Name, twin.Name))
 			} else {
@@ -72,9 +72,9 @@ func (l *roundRobinRun) dropTwins(ctx context.Context, rt experiment.Runtime) er
 	if dropped != nil {
 		rt.Monitor.Note("Left out, since they play like another agent: " + strings.Join(dropped, ", "))
 	}
-	l.agents = slices.DeleteFunc(l.agents, func(a *Agent) bool { return a.NewAgent[game.Row] == nil && a.NewAgent[game.Column] == nil })
-	l.Agents = nil // An agent may be left out of one role only, which no list of names could repeat.
-	l.scheduleMeetings()
+	run.agents = slices.DeleteFunc(run.agents, func(a *Agent) bool { return a.NewAgent[game.Row] == nil && a.NewAgent[game.Column] == nil })
+	run.Agents = nil // An agent may be left out of one role only, which no list of names could repeat.
+	run.scheduleMeetings()
 	return nil
 }
 
@@ -88,15 +88,15 @@ func (a *Agent) states(role game.Role) int {
 
 // trialMoves returns a hash of an agent's moves against opponents that range from constant to
 // erratic. Every agent meets the same opponents and random numbers, whatever the run's seed.
-func (l *roundRobinRun) trialMoves(a *Agent, role game.Role, slips bool) [32]byte {
-	side, moves := l.game.Side(role), []byte(nil)
+func (run *roundRobinRun) trialMoves(a *Agent, role game.Role, slips bool) [32]byte {
+	side, moves := run.game.Side(role), []byte(nil)
 	for trial := range uint64(trialMatches) {
 		var streams [2]random.Stream
 		random.NewSeed(trial).Streams(streams[:])
 		chance, relay, player := &streams[0], repeated.NewRelay(side, streams[1]), a.NewAgent[role](nil)
 		usual := chance.IntN(side.NumOpponentActions())
 		erratic, slipping := chance.Float64(), chance.Float64()/4
-		for range min(l.Rounds, trialRounds) {
+		for range min(run.Rounds, trialRounds) {
 			p := game.Play{Type: chance.IntN(side.NumTypes()), OpponentType: chance.IntN(side.NumOpponentTypes()), OpponentAction: usual}
 			p.Action = tryAct(player, relay.View(p.Type))
 			if p.Action < 0 || p.Action >= side.NumActions() {

@@ -153,7 +153,7 @@ func (r *evolutionReport) payoffTables() (blocks []report.Table) {
 				all++
 				if !cell.Exact {
 					sampled++
-					widest = max(widest, cell.Ci95[role][1]-cell.Mean[role], cell.Mean[role]-cell.Ci95[role][0])
+					widest = max(widest, cell.CI95[role][1]-cell.Mean[role], cell.Mean[role]-cell.CI95[role][0])
 				}
 			}
 		}
