@@ -23,6 +23,7 @@ var layers = []string{
 	"internal/experiment",
 	"internal/tournament",
 	"internal/family",
+	"internal/lab",
 	"internal/sweep",
 	"internal/cluster",
 	"internal/classroom",

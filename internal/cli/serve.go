@@ -18,7 +18,6 @@ import (
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/web"
 	"github.com/agon/agon/internal/web/guard"
-	"github.com/agon/agon/internal/web/lab"
 )
 
 const (
@@ -41,11 +40,9 @@ for a token, which is in the address that it prints.`,
   agon serve diplomat.yaml MyPlayer.java cooperation.db
   agon serve --addr 127.0.0.1:0`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			library := lab.NewLibrary(a.catalog)
-			for _, path := range experiment.Expand(args) {
-				if err := library.Load(path); err != nil {
-					return err
-				}
+			lab, err := web.New(a.catalog, experiment.Expand(args)...)
+			if err != nil {
+				return err
 			}
 			token, err := fixedToken(tokenFile)
 			if err != nil {
@@ -56,7 +53,7 @@ for a token, which is in the address that it prints.`,
 				return err
 			}
 			defer listener.Close()
-			if token == "" && (g.Public || library.IsPrivate()) {
+			if token == "" && (g.Public || lab.IsPrivate()) {
 				token = guard.Token(rand.Text())
 			}
 			g.Client = token.Client
@@ -68,7 +65,7 @@ for a token, which is in the address that it prints.`,
 				fmt.Fprintln(a.stderr, "Paste that address into a browser. Whoever has its token can use the lab and the files that you named. Ctrl-C stops the lab.")
 			}
 			a.waitOnInterrupt()
-			return g.Serve(cmd.Context(), listener, token.Require(web.New(lab.New(library))))
+			return g.Serve(cmd.Context(), listener, token.Require(lab.Handler()))
 		},
 	}
 	s.addFlags(cmd)

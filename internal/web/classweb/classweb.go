@@ -12,6 +12,7 @@ import (
 	"github.com/agon/agon/internal/classroom"
 	"github.com/agon/agon/internal/classroom/bundle"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/input/jsonapi"
 	"github.com/agon/agon/internal/web/guard"
 	"github.com/agon/agon/internal/web/static"
 )
@@ -57,7 +58,7 @@ func New(class *classroom.Class, note func(string)) http.Handler {
 		})
 	}
 	mux.Handle("/api/", guard.API(func(r *http.Request) (any, error) {
-		return nil, guard.Refuse(http.StatusNotFound, "there is no route %s %s", r.Method, input.Quote(r.URL.Path))
+		return nil, jsonapi.Refuse(http.StatusNotFound, "there is no route %s %s", r.Method, input.Quote(r.URL.Path))
 	}))
 	// The pages hold nothing but the title, and ask the API for the rest.
 	site := static.Site{Name: class.Title(), Links: []static.Link{
@@ -101,18 +102,18 @@ func identify(class *classroom.Class, r *http.Request) (classroom.Caller, error)
 	if who, known := class.Identify(token); known && strings.EqualFold(scheme, "Bearer") {
 		return who, nil
 	}
-	return classroom.Caller{}, guard.Refuse(http.StatusUnauthorized, "this class does not know that token; check it, or ask your instructor for a new one")
+	return classroom.Caller{}, jsonapi.Refuse(http.StatusUnauthorized, "this class does not know that token; check it, or ask your instructor for a new one")
 }
 
 func (a access) admits(who classroom.Caller, public bool) error {
 	switch {
 	case a == anyone, a == spectators && public:
 	case who.Role == classroom.Stranger:
-		return guard.Refuse(http.StatusUnauthorized, "this needs a token; give the one that you have from your instructor")
+		return jsonapi.Refuse(http.StatusUnauthorized, "this needs a token; give the one that you have from your instructor")
 	case a == instructorOnly && who.Role != classroom.Instructor:
-		return guard.Refuse(http.StatusForbidden, "this is for the instructor, and the token is a student's")
+		return jsonapi.Refuse(http.StatusForbidden, "this is for the instructor, and the token is a student's")
 	case a == studentsOnly && who.Role != classroom.Pupil:
-		return guard.Refuse(http.StatusForbidden, "this is for students, and the token is the instructor's; to try it, put yourself on the roster")
+		return jsonapi.Refuse(http.StatusForbidden, "this is for students, and the token is the instructor's; to try it, put yourself on the roster")
 	}
 	return nil
 }
@@ -142,18 +143,18 @@ func (c call) explain(err error, note func(string)) error {
 		return err
 	}
 	if refusal, ok := errors.AsType[*classroom.Refusal](err); ok {
-		return guard.Refuse(map[classroom.Ground]int{
+		return jsonapi.Refuse(map[classroom.Ground]int{
 			classroom.NotFound: http.StatusNotFound, classroom.Forbidden: http.StatusForbidden,
 			classroom.Untimely: http.StatusConflict, classroom.TooOften: http.StatusTooManyRequests,
 		}[refusal.Ground], "%s", refusal.Message)
 	}
-	switch p := guard.ProblemOf(err); {
+	switch p := jsonapi.ProblemOf(err); {
 	case bundle.IsTooLarge(err):
-		return guard.TooMuch("", "%v", err)
+		return jsonapi.TooMuch("", "%v", err)
 	case p.Status == http.StatusUnauthorized:
 		c.w.Header().Set("WWW-Authenticate", "Bearer")
 	case p.Status == http.StatusBadRequest && p.Field == "":
-		return guard.Refuse(p.Status, "%v", err) // with its file and line
+		return jsonapi.Refuse(p.Status, "%v", err) // with its file and line
 	case p.Status == http.StatusInternalServerError && c.who.Role != classroom.Instructor:
 		note(fmt.Sprintf("warning: %s %s failed: %v", c.Method, input.Quote(c.URL.Path), err))
 		return errors.New("the server could not do that; try again, and tell your instructor if it goes on")

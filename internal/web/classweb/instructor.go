@@ -9,17 +9,17 @@ import (
 	"time"
 
 	"github.com/agon/agon/internal/classroom"
+	"github.com/agon/agon/internal/input/jsonapi"
 	"github.com/agon/agon/internal/report"
-	"github.com/agon/agon/internal/web/guard"
 )
 
 // options reads a body whose keys are all optional, so that there may be none.
 func (c call) options(v any) error {
-	data, err := guard.Body(c.Request, guard.MaxJSON)
+	data, err := jsonapi.ReadBody(c.Request.Body, jsonapi.MaxJSON)
 	if err != nil || len(data) == 0 {
 		return err
 	}
-	return guard.Unmarshal(data, v)
+	return jsonapi.Unmarshal(data, v)
 }
 
 func (c call) status() (any, error) { return c.class.Status(), nil }
@@ -41,7 +41,7 @@ func (c call) resume() (any, error) { return c.class.Resume(c.competition(), c.i
 
 func (c call) start() (any, error) {
 	var start classroom.Start
-	if err := guard.Decode(c.Request, &start); err != nil {
+	if err := jsonapi.Decode(c.Request.Body, &start); err != nil {
 		return nil, err
 	}
 	return c.class.StartRound(c.competition(), start)
@@ -95,7 +95,7 @@ func (c call) grades() (any, error) {
 	if c.flag("excel") {
 		table = report.ForExcel{Report: grades}
 	}
-	return guard.File{Name: "grades.csv", Type: "text/csv; charset=utf-8", Data: []byte(sheet(table))}, err
+	return jsonapi.File{Name: "grades.csv", Type: "text/csv; charset=utf-8", Data: []byte(sheet(table))}, err
 }
 
 func sheet(r report.Report) string {

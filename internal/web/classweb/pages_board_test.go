@@ -19,6 +19,7 @@ import (
 
 	"github.com/agon/agon/internal/classroom"
 	"github.com/agon/agon/internal/classroom/referee"
+	"github.com/agon/agon/internal/input/jsonapi"
 	"github.com/agon/agon/internal/sweep/store"
 	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/internal/web/browsertest"
@@ -76,7 +77,7 @@ func openBoard(t *testing.T, board *atomic.Pointer[classroom.Leaderboard], path 
 			if b := board.Load(); b != nil {
 				return view(b), nil
 			}
-			return nil, guard.Refuse(http.StatusBadGateway, "it is down")
+			return nil, jsonapi.Refuse(http.StatusBadGateway, "it is down")
 		})
 	}
 	mux := http.NewServeMux()

@@ -7,7 +7,7 @@ import (
 	"github.com/agon/agon/internal/classroom"
 	"github.com/agon/agon/internal/classroom/roster"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/web/guard"
+	"github.com/agon/agon/internal/input/jsonapi"
 )
 
 func (c call) members() (any, error) {
@@ -26,7 +26,7 @@ func (c call) members() (any, error) {
 func (c call) readImport() (classroom.Import, error) {
 	query := c.URL.Query()
 	in := classroom.Import{Competition: query.Get("competition"), Drop: c.flag("drop"), Yes: c.flag("yes"), Confirm: query.Get("confirm")}
-	data, err := guard.Body(c.Request, roster.MaxSize)
+	data, err := jsonapi.ReadBody(c.Request.Body, roster.MaxSize)
 	if err != nil {
 		return in, err
 	}

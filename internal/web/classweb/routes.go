@@ -10,6 +10,7 @@ import (
 	"github.com/agon/agon/internal/classroom"
 	"github.com/agon/agon/internal/classroom/referee"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/input/jsonapi"
 	"github.com/agon/agon/internal/web/guard"
 )
 
@@ -78,7 +79,7 @@ func (c call) number(name string, most int64) (*int64, error) {
 	}
 	n, err := strconv.ParseInt(text, 10, 64)
 	if err != nil || n < 0 || n > most {
-		return nil, guard.InField(name, input.Errorf("%s is not a whole number from 0 to %d", input.Quote(text), most))
+		return nil, jsonapi.InField(name, input.Errorf("%s is not a whole number from 0 to %d", input.Quote(text), most))
 	}
 	return &n, nil
 }
@@ -130,13 +131,13 @@ func (c call) submission() (any, error) {
 
 func (c call) files() (any, error) {
 	name, zip, err := c.class.Archive(c.who, c.id("submission"))
-	return guard.File{Name: name, Type: "application/zip", Data: zip}, err
+	return jsonapi.File{Name: name, Type: "application/zip", Data: zip}, err
 }
 
 func (c call) seat() (classroom.Seat, error) {
 	member, err := c.member()
 	if err == nil && member == 0 && c.who.Role == classroom.Instructor {
-		err = guard.InField("member", input.Errorf("name the member whose games these are"))
+		err = jsonapi.InField("member", input.Errorf("name the member whose games these are"))
 	}
 	return classroom.Seat{Competition: c.competition(), Round: c.id("round"), Member: member}, err
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/agon/agon/internal/classroom"
 	"github.com/agon/agon/internal/classroom/classfile"
-	"github.com/agon/agon/internal/web/guard"
+	"github.com/agon/agon/internal/input/jsonapi"
 )
 
 func TestANameCannotPoseOrBecomeAFormula(t *testing.T) {
@@ -83,7 +83,7 @@ func TestAStudentHasOnlyAShareOfTheServer(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if _, err := all.take(t.Context(), 1, false); err == nil || guard.ProblemOf(err).Status != http.StatusTooManyRequests {
+	if _, err := all.take(t.Context(), 1, false); err == nil || jsonapi.ProblemOf(err).Status != http.StatusTooManyRequests {
 		t.Error("past the limit:", err)
 	}
 	release()

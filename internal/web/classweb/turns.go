@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"sync"
 
-	"github.com/agon/agon/internal/web/guard"
+	"github.com/agon/agon/internal/input/jsonapi"
 )
 
 // mostOpen is how many requests one student may have under way.
@@ -24,7 +24,7 @@ func (t *turns) take(ctx context.Context, student int64, dear bool) (release fun
 	select {
 	case s.open <- struct{}{}:
 	default:
-		return nil, guard.Refuse(http.StatusTooManyRequests, "your token is at the limit of %d requests at once; let some finish", mostOpen)
+		return nil, jsonapi.Refuse(http.StatusTooManyRequests, "your token is at the limit of %d requests at once; let some finish", mostOpen)
 	}
 	if !dear {
 		return func() { <-s.open }, nil

@@ -11,7 +11,7 @@ import (
 	"github.com/agon/agon/internal/classroom/bundle"
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/web/guard"
+	"github.com/agon/agon/internal/input/jsonapi"
 )
 
 // overhead is what a form adds to a zip.
@@ -20,7 +20,7 @@ const overhead = 4 << 10
 // receive reads a form into memory. Nothing that a student sends touches the disk before it has been looked at.
 func (c call) receive(limits classfile.Uploads) (upload classroom.Upload, err error) {
 	most := bundle.MaxSent(limits) + overhead
-	tooLarge := guard.TooMuch("", "the upload is past this class's limit of %d KiB; leave out data and whatever tools have made", limits.Size>>10)
+	tooLarge := jsonapi.TooMuch("", "the upload is past this class's limit of %d KiB; leave out data and whatever tools have made", limits.Size>>10)
 	if c.ContentLength > most {
 		return upload, tooLarge
 	}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/agon/agon/internal/connlimit"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/input/jsonapi"
 )
 
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; connect-src 'self'; " +
@@ -56,11 +57,11 @@ func (g Guard) Wrap(next http.Handler) http.Handler {
 		client := g.client(r)
 		switch {
 		case !g.knows(r.Host):
-			Fail(w, Refuse(http.StatusForbidden, "this server does not answer to %s; call it by its address, or start it with --host", input.Quote(r.Host)))
+			Fail(w, jsonapi.Refuse(http.StatusForbidden, "this server does not answer to %s; call it by its address, or start it with --host", input.Quote(r.Host)))
 		case fromElsewhere(r):
-			Fail(w, Refuse(http.StatusForbidden, "requests from other sites are refused"))
+			Fail(w, jsonapi.Refuse(http.StatusForbidden, "requests from other sites are refused"))
 		case isAPI(r) && !rates.allow(client, time.Now()):
-			Fail(w, Refuse(http.StatusTooManyRequests, "requests are past the limit of %d a second; slow down", requestsPerSecond))
+			Fail(w, jsonapi.Refuse(http.StatusTooManyRequests, "requests are past the limit of %d a second; slow down", requestsPerSecond))
 		default:
 			next.ServeHTTP(w, r)
 		}

@@ -12,6 +12,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/agon/agon/internal/input/jsonapi"
 )
 
 func get(h http.Handler, method, host, path string, headers ...string) *httptest.ResponseRecorder {
@@ -77,7 +79,7 @@ func TestRateAndSlots(t *testing.T) {
 
 		slots := NewSlots(1, "runs")
 		release, _ := slots.Take(t.Context())
-		if _, err := slots.Take(t.Context()); err == nil || ProblemOf(err).Status != 503 {
+		if _, err := slots.Take(t.Context()); err == nil || jsonapi.ProblemOf(err).Status != 503 {
 			t.Errorf("a second run got %v", err)
 		}
 		time.AfterFunc(slotPatience/2, release)
@@ -105,7 +107,7 @@ func TestLeavingOrStoppingCancelsARun(t *testing.T) {
 	began, ended, stopped := make(chan bool), make(chan bool, 1), make(chan error)
 	go func() {
 		stopped <- Guard{Log: log.New(io.Discard, "", 0)}.Serve(serving, listener, API(func(r *http.Request) (any, error) {
-			err := Decode(r, new(any))
+			err := jsonapi.Decode(r.Body, new(any))
 			began <- true
 			<-r.Context().Done()
 			ended <- true

@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"sync"
 	"time"
+
+	"github.com/agon/agon/internal/input/jsonapi"
 )
 
 // What one client may ask of the API, steadily and at once.
@@ -59,6 +61,6 @@ func (s *Slots) Take(ctx context.Context) (release func(), err error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	case <-time.After(slotPatience):
-		return nil, Refuse(http.StatusServiceUnavailable, "the server is at its limit of %d %s at once; close a tab, or try again soon", cap(s.taken), s.what)
+		return nil, jsonapi.Refuse(http.StatusServiceUnavailable, "the server is at its limit of %d %s at once; close a tab, or try again soon", cap(s.taken), s.what)
 	}
 }

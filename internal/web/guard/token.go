@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/agon/agon/internal/input/jsonapi"
 )
 
 // A Token is the one secret that opens a whole server. A browser gives it once, in the address, and then has a cookie.
@@ -97,7 +99,7 @@ func refuseStranger(w http.ResponseWriter, r *http.Request) {
 	const advice = "Open the whole address that agon serve printed, which ends in ?token= and the token. A lab that was started again has a new one."
 	w.Header().Set("WWW-Authenticate", "Bearer")
 	if isAPI(r) {
-		Fail(w, Refuse(http.StatusUnauthorized, "this lab needs its token. %s A script sends it as Authorization: Bearer TOKEN.", advice))
+		Fail(w, jsonapi.Refuse(http.StatusUnauthorized, "this lab needs its token. %s A script sends it as Authorization: Bearer TOKEN.", advice))
 		return
 	}
 	http.Error(w, "This lab needs its token.\n\n"+advice, http.StatusUnauthorized)

@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/input/jsonapi"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/sweep"
 	"github.com/agon/agon/internal/sweep/store"
-	"github.com/agon/agon/internal/web/guard"
 )
 
 const (
@@ -114,11 +114,11 @@ func (d *database) keptFile(r *http.Request) (any, error) {
 	defer db.Close()
 	data, err := db.Blob(r.Context(), r.PathValue("hash"))
 	if err != nil {
-		return nil, &guard.Problem{Status: http.StatusNotFound, Field: "kept", Message: "the database has no such kept file; choose one on the Results page"}
+		return nil, &jsonapi.Problem{Status: http.StatusNotFound, Field: "kept", Message: "the database has no such kept file; choose one on the Results page"}
 	}
 	kind := http.DetectContentType(data)
 	if kind != "image/png" && kind != "image/gif" {
 		kind = "application/octet-stream"
 	}
-	return guard.File{Type: kind, Data: data}, nil
+	return jsonapi.File{Type: kind, Data: data}, nil
 }

@@ -10,11 +10,11 @@ import (
 	"time"
 
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/input/jsonapi"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/sweep"
 	"github.com/agon/agon/internal/sweep/html"
 	"github.com/agon/agon/internal/sweep/store"
-	"github.com/agon/agon/internal/web/guard"
 )
 
 // A database is used by one request at a time, and is open only then. To close
@@ -114,7 +114,7 @@ func (d *database) refresh(ctx context.Context) error {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case input.IsBad(err): // which is no failure, since a run may be about to make it
-		s.Unreadable, settled = guard.ProblemOf(err).Message, false
+		s.Unreadable, settled = jsonapi.ProblemOf(err).Message, false
 	case err != nil:
 		return err
 	}

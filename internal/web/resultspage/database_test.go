@@ -12,8 +12,8 @@ import (
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/input/jsonapi"
 	"github.com/agon/agon/internal/sweep"
-	"github.com/agon/agon/internal/web/guard"
 	"github.com/agon/agon/repeated"
 )
 
@@ -41,7 +41,7 @@ func TestThePageFollowsChangesThatKeepTheNumberOfJobs(t *testing.T) {
 	reportOf := func(d *database) []byte {
 		file, err := d.report(httptest.NewRequest("GET", "/", nil))
 		must(err)
-		return file.(guard.File).Data
+		return file.(jsonapi.File).Data
 	}
 	const illegal = 9
 	run(illegal)

@@ -7,21 +7,25 @@ import (
 
 	"github.com/agon/agon/internal/chart"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/input/jsonapi"
 	"github.com/agon/agon/internal/web/guard"
-	"github.com/agon/agon/internal/web/lab"
 )
 
-// New returns the page.
-func New(l *lab.Lab) lab.Page {
+// A Source is a database's name in the lab, and its file.
+type Source struct{ Name, Path string }
+
+// AddRoutes adds the page's routes. Those that compute go through limit.
+func AddRoutes(mux *http.ServeMux, sources []Source, limit func(guard.API) guard.API) {
 	names, databases := []string{}, map[string]*database{}
-	for _, source := range l.Library.Databases {
-		names, databases[source.Name] = append(names, source.Name), newDatabase(source.Path)
+	for _, source := range sources {
+		names = append(names, source.Name)
+		databases[source.Name] = newDatabase(source.Path)
 	}
 	route := func(answer func(*database, *http.Request) (any, error)) guard.API {
 		return func(r *http.Request) (any, error) {
 			d := databases[r.PathValue("db")]
 			if d == nil {
-				return nil, &guard.Problem{Status: http.StatusNotFound, Field: "db", Message: fmt.Sprintf(
+				return nil, &jsonapi.Problem{Status: http.StatusNotFound, Field: "db", Message: fmt.Sprintf(
 					"the lab has no database %s; name its file after agon serve", input.Quote(r.PathValue("db")))}
 			}
 			release, err := d.hold(r.Context())
@@ -32,24 +36,18 @@ func New(l *lab.Lab) lab.Page {
 			return answer(d, r)
 		}
 	}
-	return lab.Page{
-		Name: "results", Title: "Results",
-		Summary: "Browse an experiment's charts, jobs and replays, also while it runs.",
-		Routes: map[string]http.Handler{
-			"GET /api/results":                  guard.API(func(*http.Request) (any, error) { return map[string]any{"databases": names}, nil }),
-			"GET /api/results/{db}":             route((*database).status),
-			"GET /api/results/{db}/summary":     l.Run(route((*database).summary)),
-			"GET /api/results/{db}/report.html": l.Run(route((*database).report)),
-			"GET /api/results/{db}/jobs":        l.Run(route((*database).jobs)),
-			"GET /api/results/{db}/kept":        l.Run(route((*database).kept)),
-			"GET /api/results/{db}/kept/{hash}": route((*database).keptFile),
-			"GET /static/results/charts.css":    guard.API(chartStyle),
-		},
-	}
+	mux.Handle("GET /api/results", guard.API(func(*http.Request) (any, error) { return map[string]any{"databases": names}, nil }))
+	mux.Handle("GET /api/results/{db}", route((*database).status))
+	mux.Handle("GET /api/results/{db}/summary", limit(route((*database).summary)))
+	mux.Handle("GET /api/results/{db}/report.html", limit(route((*database).report)))
+	mux.Handle("GET /api/results/{db}/jobs", limit(route((*database).jobs)))
+	mux.Handle("GET /api/results/{db}/kept", limit(route((*database).kept)))
+	mux.Handle("GET /api/results/{db}/kept/{hash}", route((*database).keptFile))
+	mux.Handle("GET /static/results/charts.css", guard.API(chartStyle))
 }
 
 // chartStyle recolours charts in the dark theme, whether the switch or the system chose it.
 func chartStyle(*http.Request) (any, error) {
 	const form = `:root[data-theme="dark"] .chart {%[1]s} @media (prefers-color-scheme: dark) { :root:not([data-theme="light"]) .chart {%[1]s} }`
-	return guard.File{Type: "text/css", Data: fmt.Appendf(nil, form, chart.DarkStyle())}, nil
+	return jsonapi.File{Type: "text/css", Data: fmt.Appendf(nil, form, chart.DarkStyle())}, nil
 }

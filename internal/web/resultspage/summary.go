@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agon/agon/internal/input/jsonapi"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/sweep"
 	"github.com/agon/agon/internal/sweep/html"
-	"github.com/agon/agon/internal/web/guard"
 )
 
 // setFrom sets settings from a query. Those of this page only pick among results, and none is a path.
@@ -55,7 +55,7 @@ type (
 	summary struct {
 		Measures  []string   `json:"measures"`
 		Headlines []headline `json:"headlines"`
-		Charts    []drawing    `json:"charts"`
+		Charts    []drawing  `json:"charts"`
 		Faults    []faulter  `json:"faults"`
 		Tables    []table    `json:"tables"`
 		Command   string     `json:"command"`
@@ -141,5 +141,5 @@ func (d *database) report(r *http.Request) (any, error) {
 	}
 	var file bytes.Buffer
 	err := d.page.WriteHTML(r.Context(), &file)
-	return guard.File{Name: "report.html", Type: "text/html; charset=utf-8", Data: file.Bytes()}, err
+	return jsonapi.File{Name: "report.html", Type: "text/html; charset=utf-8", Data: file.Bytes()}, err
 }

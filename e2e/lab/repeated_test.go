@@ -1,0 +1,108 @@
+package lab
+
+import (
+	"fmt"
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/agon/agon/internal/web/browsertest"
+)
+
+// The name of the second state must stay text, in the diagram too.
+const markedUpMachine = `start: calm
+states:
+  calm:
+    play: stubborn
+    next: {compromise: calm, stubborn: "<img src=x>"}
+  "<img src=x>":
+    play: compromise
+    next: calm
+`
+
+func TestRepeatedGames(t *testing.T) {
+	tab := open(t, "/repeated?seed=7&round=1")
+	tab.ExpectStatus(400)
+	ready := func(command string) {
+		t.Helper()
+		tab.Wait(fmt.Sprintf(`!document.querySelector(".view:not([hidden])[aria-busy]") && document.querySelector("#command").textContent.includes(%q)`, command))
+	}
+	view := func(name, command string) {
+		t.Helper()
+		tab.Click("#views [value=" + name + "]")
+		ready(command)
+	}
+
+	ready("agon repeated play bos reluctant punitive --rounds 40 --noise 0 --seed 7")
+	tab.Press(kb.ArrowRight)
+	tab.WaitText("#seats .seat:last-child [data-state].lit", "first-concession")
+	tab.WaitText("#seats .score", "7")
+	tab.Shoot("repeated-match")
+
+	view("machine", "agon machine draw reluctant --game bos")
+	tab.Shoot("repeated-machine")
+	tab.Fill("#machine-editor textarea", strings.Replace(markedUpMachine, "play: stubborn", "play: stubbon", 1))
+	tab.WaitText("#machine-editor .wrong", "4")
+	tab.WaitText("#machine-editor .messages", `did you mean "stubborn"`)
+	tab.Shoot("repeated-machine-error")
+	tab.Fill("#machine-editor textarea", markedUpMachine)
+	ready("agon machine draw mine.yaml")
+	tab.WaitText(`#machine-drawings [data-state="1"] text`, "<img src=x>")
+
+	view("tournament", "agon repeated tournament bos mine.yaml accommodating")
+	tab.WaitText("#standings .own", "mine")
+	tab.Shoot("repeated-tournament")
+	tab.Click(`#heat [aria-label^="mine against random"]`)
+	ready("agon repeated play bos mine.yaml random")
+	tab.Press(kb.End)
+	tab.WaitText("#clock", "Round 40 of 40")
+	tab.Shoot("repeated-cell")
+	seen := tab.Text("#seats")
+	tab.Go(browsertest.Eval[string](tab, "location.pathname + location.search"))
+	tab.WaitText("#clock", "Round 40 of 40")
+	if again := tab.Text("#seats"); again != seen {
+		t.Errorf("the address shows\n%s\nin place of\n%s", again, seen)
+	}
+
+	tab.Fill("[name=rounds]", "many")
+	tab.WaitText(".field:has([name=rounds]) .error", "many")
+	tab.Fill("[name=rounds]", "100")
+	view("reply", "agon repeated beat bos punitive --rounds 100")
+	tab.WaitText("#reply-seats .score", "302")
+	tab.Shoot("repeated-reply")
+	tab.Do(chromedp.EmulateViewport(360, 740))
+	tab.Wait(`[...document.querySelectorAll("#views button")].every(e => e.getBoundingClientRect().right <= 360)`)
+	tab.Wait(`[...document.querySelectorAll("#command span")].some(e => e.textContent === "--rounds 100" && e.getClientRects().length === 1)`)
+	tab.Do(chromedp.EmulateViewport(1440, 900))
+	tab.Click("#watch-reply")
+	ready("agon repeated play bos reply.yaml punitive")
+	tab.Press(kb.End)
+	tab.WaitText("#seats .score", "302")
+
+	view("game", "agon game solve bos")
+	tab.WaitText("#equilibria", "stubborn 7/10")
+	tab.Shoot("repeated-game")
+	tab.Fill("#payoff-1-2", "lots")
+	tab.Wait(`document.querySelector("#grid [aria-invalid]").id === "payoff-1-2"`)
+	tab.Fill("#payoff-1-2", "1/2")
+	ready("agon game solve my-game.yaml")
+	tab.WaitText("#equilibria", "stubborn 1/7")
+
+	tab.Fill("[name=game]", "bos-moods")
+	ready("agon game solve bos-moods")
+	tab.Shoot("repeated-moods")
+	tab.Click("#views [value=hand]")
+	tab.Click("label:has([name=role][value=column])")
+	tab.WaitText("#prompt", "This round you are")
+	tab.Shoot("repeated-hand-start")
+	tab.Press("1211")
+	ready("you.yaml --rounds 4")
+	tab.WaitText("#turn", "Round 5 of 100")
+	tab.Shoot("repeated-hand")
+	if address, _ := url.Parse(browsertest.Eval[string](tab, "location.href")); address.Query().Get("moves") != "0100" {
+		t.Errorf("the address %v lacks the moves 0100", address)
+	}
+}
