@@ -3,21 +3,18 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/cluster"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/sweep"
 )
-
-const tokenVariable = "AGON_TOKEN"
 
 // A network holds the flags that a coordinator and its workers share.
 type network struct {
@@ -38,14 +35,14 @@ func (n *network) settings(tokenHelp string) []*setting.Setting {
 
 // settle checks the files, and takes the token from a file or the environment unless a flag gave it. There may be none.
 func (n *network) settle() (err error) {
-	switch text := os.Getenv(tokenVariable); {
+	switch text := os.Getenv(cmdutil.TokenVariable); {
 	case n.Token != "" && n.tokenFile != "":
 		return input.Errorf("--token and --token-file both give the token; keep one")
 	case n.tokenFile != "":
 		n.Token, err = cluster.ReadToken(n.tokenFile)
 	case n.Token == "" && text != "":
 		if n.Token, err = cluster.ParseToken(text); err != nil {
-			return input.Place{Source: tokenVariable}.Errorf("%v", err)
+			return input.Place{Source: cmdutil.TokenVariable}.Errorf("%v", err)
 		}
 	}
 	return cmp.Or(err, n.Check())
@@ -65,13 +62,13 @@ type sharing struct {
 func (s *sharing) addFlags(cmd *cobra.Command) {
 	s.lease = cluster.DefaultLease
 	same := func(text string) string { return text }
-	s.minor = append(s.settings("the secret that workers need (default: $"+tokenVariable+", or a new one, kept beside the database)"),
+	s.minor = append(s.settings("the secret that workers need (default: $"+cmdutil.TokenVariable+", or a new one, kept beside the database)"),
 		setting.Bool(&s.here, "play-here", "play on this machine too, beside the workers"),
 		timeSetting(&s.lease, "lease", 100*time.Millisecond, "how long a worker may be silent before its jobs go to others"))
-	addFlags(cmd,
+	cmdutil.AddFlags(cmd,
 		setting.New(&s.Listen, "listen", "ADDR", "give the jobs to workers, which join at this address, as in :4222", cluster.ParseAddress, same),
 		setting.New(&s.URL, "nats", "URL", "give the jobs to workers through an existing NATS cluster", cluster.ParseURL, same))
-	addFlags(cmd, s.minor...)
+	cmdutil.AddFlags(cmd, s.minor...)
 }
 
 func (s *sharing) wanted() bool { return s.Listen != "" || s.URL != "" }
@@ -97,7 +94,7 @@ func (s *sharing) check(experiment *sweep.Definition) error {
 }
 
 // coordinate has workers play a run.
-func (r *studyRun) coordinate(ctx context.Context, run *sweep.Run, rt experiment.Runtime) (err error) {
+func (r *sweepRun) coordinate(ctx context.Context, run *sweep.Run, rt experiment.Runtime) (err error) {
 	s, note := &r.sharing, rt.Monitor.Note
 	if s.Token == "" {
 		if s.Token, err = cluster.KeepToken(r.database + ".token"); err != nil {
@@ -107,54 +104,22 @@ func (r *studyRun) coordinate(ctx context.Context, run *sweep.Run, rt experiment
 	if s.Token.Guessable() {
 		note("warning: a token of under 16 characters could be guessed; give none, and agon makes a good one")
 	}
+	invitation := cmdutil.Invitation{Network: s.Network, TokenFile: s.tokenFile, Secret: s.secret}
 	c := cluster.Coordinator{
-		Network: s.Network, Lease: s.lease, CheckpointEvery: r.bench.CheckpointEvery, Note: note,
-		Ready: func(url, ca string) { note(s.invitation(url, ca)) },
+		Network: s.Network, Lease: s.lease, CheckpointEvery: r.executor.CheckpointEvery, Note: note,
+		Ready: func(url, ca string) { note(invitation.Text(url, ca)) },
 	}
 	if s.here {
-		c.Here = &cluster.Worker{Name: workerName(), Runtime: rt, Sandbox: r.sandbox, Note: func(string) {}}
+		c.Here = &cluster.Worker{Name: cmdutil.WorkerName(), Runtime: rt, Sandbox: r.sandbox, Note: func(string) {}}
 	}
 	return c.Play(ctx, run)
-}
-
-// invitation gives the command that joins the run.
-func (s *sharing) invitation(url, ca string) string {
-	line := "agon worker " + setting.ShellQuote(url)
-	var needs, files []string
-	flags := [][2]string{{"token-file", s.tokenFile}, {"tls-ca", ca}, {"nats-creds", s.Credentials}}
-	if s.Listen == "" {
-		flags = append(flags, [2]string{"tls-cert", s.Cert}, [2]string{"tls-key", s.Key})
-	}
-	if !s.secret {
-		line += " --token " + setting.ShellQuote(string(s.Token))
-	} else if s.tokenFile == "" {
-		needs = append(needs, "the same "+tokenVariable)
-	}
-	for _, f := range flags {
-		if f[1] != "" {
-			line, files = line+" --"+f[0]+" "+setting.ShellQuote(f[1]), append(files, input.Line(f[1]))
-		}
-	}
-	if len(files) > 0 {
-		needs = append(needs, "a copy of "+input.List(files, "and"))
-	}
-	head := "Waiting for workers. On each machine, "
-	if len(needs) > 0 {
-		head += "with " + strings.Join(needs, " and ") + ", "
-	}
-	return head + "run:\n  " + line
-}
-
-func workerName() string {
-	host, _ := os.Hostname()
-	return fmt.Sprintf("%s/%d", cmp.Or(host, "unnamed"), os.Getpid())
 }
 
 func (a *app) workerCommand() *cobra.Command {
 	var n network
 	threads, unsafe, wait := 0, false, 10*time.Minute
 	cmd := &cobra.Command{
-		Use: "worker URL", Short: "Play the jobs of an experiment or a class that runs on another machine", Args: arity(1, 1),
+		Use: "worker URL", Short: "Play the jobs of an experiment or a class that runs on another machine", Args: cmdutil.Arity(1, 1),
 		Long: `Play the jobs of an agon run that has --listen or --nats, and exit when it is
 finished. That run prints the whole command. A worker needs the same build of
 agon, and none of the experiment's files. It may be started or stopped at any time.
@@ -172,19 +137,19 @@ With --wait 0 it also waits out any restart of that server.`,
 				return err
 			}
 			if n.Token == "" {
-				return input.Errorf("a worker needs the token that agon run or agon class serve printed; give it with --token, --token-file or %s", tokenVariable)
+				return input.Errorf("a worker needs the token that agon run or agon class serve printed; give it with --token, --token-file or %s", cmdutil.TokenVariable)
 			}
-			a.waitOnInterrupt()
-			monitor := &progress{w: a.stderr}
+			a.WaitOnInterrupt()
+			monitor := &progress{w: a.Stderr}
 			w := cluster.Worker{
-				Network: n.Network, Name: workerName(), Sandbox: !unsafe, Wait: wait, Note: monitor.Note,
-				Runtime: experiment.Runtime{Catalog: a.catalog, Threads: threadsOrAll(threads), Monitor: monitor},
+				Network: n.Network, Name: cmdutil.WorkerName(), Sandbox: !unsafe, Wait: wait, Note: monitor.Note,
+				Runtime: experiment.Runtime{Catalog: a.Catalog, Threads: cmdutil.ThreadsOrAll(threads), Monitor: monitor},
 			}
 			return w.Work(cmd.Context())
 		},
 	}
-	addFlags(cmd, n.settings("the secret that agon run or agon class serve printed (default: $"+tokenVariable+")")...)
-	addFlags(cmd, threadsSetting(&threads),
+	cmdutil.AddFlags(cmd, n.settings("the secret that agon run or agon class serve printed (default: $"+cmdutil.TokenVariable+")")...)
+	cmdutil.AddFlags(cmd, cmdutil.ThreadsSetting(&threads),
 		timeSetting(&wait, "wait", 0, "how long to wait for a coordinator that is not there; 0 for ever"),
 		setting.Bool(&unsafe, "unsafe-no-sandbox", "run outside agents unconfined, with all your own rights"))
 	return cmd

@@ -10,27 +10,28 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/random"
 )
 
-// An act of the demo is an ordinary command, so that people can run it again and change it.
-type act struct {
+// A demoStep is an ordinary command, so that people can run it again and change it.
+type demoStep struct {
 	heading string
 	command func() *cobra.Command
 	line    string
 	files   []string
 }
 
-func (a *app) acts() []act {
-	return []act{
+func (a *app) demoSteps() []demoStep {
+	return []demoStep{
 		{"Battle of the Sexes", a.roundRobinCommand, "repeated tournament bos --noise 0.02 --repeats 100", []string{"bos.csv"}},
 		{"Battle of the Sexes, with Bob's moods", a.roundRobinCommand, "repeated tournament bos-moods --noise 0.02 --repeats 50", []string{"bos-moods.csv"}},
 		{"Cooperators survive on a lattice", a.latticeCommand, "spatial run --size 120 --steps 120 --burn-in 60", []string{"lattice.png", "lattice.gif", "lattice.csv"}},
 		{"One defector makes a kaleidoscope", a.latticeCommand, "spatial run --init kaleidoscope --edges fixed --steps 217", []string{"kaleidoscope.png", "kaleidoscope.gif"}},
-		{"Gather: which players find each other soonest?", a.teamsCommand, "gather tournament random handshake hunter --n 5 --l 20 --w 20 --games 1000", []string{"gather.csv"}},
-		{"One game of five hunters", a.gatheringCommand, "gather play hunter --n 5 --l 20 --w 20", []string{"trails.png"}},
+		{"Gather: which players find each other soonest?", a.gatherTournamentCommand, "gather tournament random handshake hunter --n 5 --l 20 --w 20 --games 1000", []string{"gather.csv"}},
+		{"One game of five hunters", a.gatherPlayCommand, "gather play hunter --n 5 --l 20 --w 20", []string{"trails.png"}},
 	}
 }
 
@@ -50,20 +51,20 @@ keep: [lattice.png, series]
 // checkDemo refuses a folder in which any of the demo's files would destroy work.
 func (a *app) checkDemo(folder string) error {
 	names := []string{demoReport, demoExperiment + ".db"}
-	for _, act := range a.acts() {
-		names = append(names, act.files...)
+	for _, step := range a.demoSteps() {
+		names = append(names, step.files...)
 	}
 	for _, name := range names {
-		if err := a.guard.Check(filepath.Join(folder, name)); err != nil {
+		if err := a.Guard.Check(filepath.Join(folder, name)); err != nil {
 			return err
 		}
 	}
-	return a.guard.CheckCopy(filepath.Join(folder, demoExperiment+".yaml"), []byte(demoSource))
+	return a.Guard.CheckCopy(filepath.Join(folder, demoExperiment+".yaml"), []byte(demoSource))
 }
 
 // saveDemoExperiment returns the file's path. A database that an earlier demo left keeps its jobs, which have another seed.
 func (a *app) saveDemoExperiment(folder string) (string, error) {
-	f, err := a.guard.Create(filepath.Join(folder, demoExperiment+".yaml"))
+	f, err := a.Guard.Create(filepath.Join(folder, demoExperiment+".yaml"))
 	if err != nil {
 		return "", err
 	}
@@ -76,9 +77,10 @@ func (a *app) saveDemoExperiment(folder string) (string, error) {
 
 func (a *app) demoCommand() *cobra.Command {
 	var seed random.Seed
-	folder, threads := "agon-demo", 0
+	var threads int
+	folder := "agon-demo"
 	cmd := &cobra.Command{
-		Use: "demo", Short: "Play all three families of games, and draw pictures and a report", Args: arity(0, 0),
+		Use: "demo", Short: "Play all three families of games, and draw pictures and a report", Args: cmdutil.Arity(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := a.checkDemo(folder); err != nil {
 				return err
@@ -86,23 +88,24 @@ func (a *app) demoCommand() *cobra.Command {
 			if err := os.MkdirAll(folder, 0o777); err != nil {
 				return setting.Errorf("out", "cannot make the folder %s (%v); name another", input.Quote(folder), err)
 			}
-			fmt.Fprintf(a.stderr, "To repeat: %s --seed %v\n", cmd.CommandPath(), seed)
+			fmt.Fprintf(a.Stderr, "To repeat: %s --seed %v\n", cmd.CommandPath(), seed)
 			var files []string
-			play := func(act act, command *cobra.Command, words []string) error {
-				fmt.Fprintf(a.stdout, "== %s ==\n\n", act.heading)
+			play := func(step demoStep, command *cobra.Command, words []string) error {
+				fmt.Fprintf(a.Stdout, "== %s ==\n\n", step.heading)
 				words = append(words, "--threads", strconv.Itoa(threads))
-				for _, file := range act.files {
-					words, files = append(words, "--out", filepath.Join(folder, file)), append(files, file)
+				for _, file := range step.files {
+					words = append(words, "--out", filepath.Join(folder, file))
+					files = append(files, file)
 				}
-				root := group(cmd.Root().Name(), "", command)
+				root := cmdutil.Group(cmd.Root().Name(), "", command)
 				root.SetArgs(words)
 				root.SilenceErrors, root.SilenceUsage = true, true
-				defer fmt.Fprintln(a.stdout)
+				defer fmt.Fprintln(a.Stdout)
 				return root.ExecuteContext(cmd.Context())
 			}
-			for _, act := range a.acts() {
-				words := strings.Fields(act.line)
-				if err := play(act, group(words[0], "", act.command()), append(words, "--seed", seed.String())); err != nil {
+			for _, step := range a.demoSteps() {
+				words := strings.Fields(step.line)
+				if err := play(step, cmdutil.Group(words[0], "", step.command()), append(words, "--seed", seed.String())); err != nil {
 					return err
 				}
 			}
@@ -110,17 +113,17 @@ func (a *app) demoCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			finale := act{heading: "An experiment: how much temptation can cooperators bear?", files: []string{demoReport}}
-			if err := play(finale, a.runCommand(), []string{"run", file, "--seed", seed.String()}); err != nil {
+			last := demoStep{heading: "An experiment: how much temptation can cooperators bear?", files: []string{demoReport}}
+			if err := play(last, a.runCommand(), []string{"run", file, "--seed", seed.String()}); err != nil {
 				return err
 			}
 			files = append(files, demoExperiment+".yaml", demoExperiment+".db")
 			slices.Sort(files)
-			fmt.Fprintf(a.stdout, "The pictures and tables are in the folder %s:\n  %s\n", folder, strings.Join(files, "\n  "))
-			fmt.Fprintf(a.stdout, "\nOpen %s in a browser.\n", filepath.Join(folder, demoReport))
+			fmt.Fprintf(a.Stdout, "The pictures and tables are in the folder %s:\n  %s\n", folder, strings.Join(files, "\n  "))
+			fmt.Fprintf(a.Stdout, "\nOpen %s in a browser.\n", filepath.Join(folder, demoReport))
 			return nil
 		},
 	}
-	addFlags(cmd, setting.Text(&folder, "out", "DIR", "the folder for pictures and tables"), setting.Seed(&seed), threadsSetting(&threads))
+	cmdutil.AddFlags(cmd, setting.Text(&folder, "out", "DIR", "the folder for pictures and tables"), setting.Seed(&seed), cmdutil.ThreadsSetting(&threads))
 	return cmd
 }

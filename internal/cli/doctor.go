@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/proc/sandbox"
 	"github.com/agon/agon/internal/proc/toolchain"
 	"github.com/agon/agon/internal/protocol"
@@ -15,9 +16,9 @@ import (
 )
 
 func (a *app) doctorCommand() *cobra.Command {
-	out := a.newOutput()
+	out := a.NewOutput()
 	cmd := &cobra.Command{
-		Use: "doctor", Short: "Report the Java, Python, Go and sandbox that agents can use", Args: arity(0, 0),
+		Use: "doctor", Short: "Report the Java, Python, Go and sandbox that agents can use", Args: cmdutil.Arity(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			var d diagnosis
 			for _, f := range toolchain.Survey(cmd.Context()) {
@@ -32,10 +33,10 @@ func (a *app) doctorCommand() *cobra.Command {
 			d = append(d, box, findingOf("Cache", cache, err),
 				finding{"Memory", true, "a budget of " + protocol.ShowSize(protocol.DefaultBudget()) + " for agents", ""},
 				finding{"agon", true, fmt.Sprintf("%s for %s/%s", sweep.Version(), runtime.GOOS, runtime.GOARCH), ""})
-			return out.show(cmd.Context(), a.stdout, d)
+			return out.Show(cmd.Context(), a.Stdout, d)
 		},
 	}
-	out.addFlags(cmd)
+	out.AddFlags(cmd)
 	return cmd
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agon/agon/game"
+	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/family/solve"
 	"github.com/agon/agon/internal/num"
@@ -16,17 +17,17 @@ import (
 )
 
 func (a *app) gameCommand() *cobra.Command {
-	return group("game", "Show, solve or convert a two-player game", a.gameShowCommand(), a.gameSolveCommand(), a.gameConvertCommand())
+	return cmdutil.Group("game", "Show, solve or convert a two-player game", a.gameShowCommand(), a.gameSolveCommand(), a.gameConvertCommand())
 }
 
 func (a *app) completeGames() cobra.CompletionFunc {
-	return completeNames(func(int) []string { return a.catalog.Games.Names() })
+	return completeNames(func(int) []string { return a.Catalog.Games.Names() })
 }
 
 func (a *app) gameSolveCommand() *cobra.Command {
 	e := new(solve.Solving)
-	return a.runs(&cobra.Command{
-		Use: "solve GAME", Short: "List a game's equilibria, in exact fractions", Args: arity(1, 1),
+	return a.experimentCommand(&cobra.Command{
+		Use: "solve GAME", Short: "List a game's equilibria, in exact fractions", Args: cmdutil.Arity(1, 1),
 		Long: "List all extreme Nash equilibria of a game, or Bayes-Nash equilibria if it has types, in exact fractions.\n\n" +
 			"It also shows dominated actions, minimax values, Pareto-optimal outcomes, the correlated equilibrium\n" +
 			"with the highest total payoff and, in a symmetric game, which equilibria are evolutionarily stable.",
@@ -36,29 +37,30 @@ func (a *app) gameSolveCommand() *cobra.Command {
 }
 
 func (a *app) gameShowCommand() *cobra.Command {
-	out := a.newOutput().withYAML()
+	out := a.NewOutput().WithYAML()
 	cmd := &cobra.Command{
-		Use: "show GAME", Short: "Show a game's actions, types and payoffs", Args: arity(1, 1),
+		Use: "show GAME", Short: "Show a game's actions, types and payoffs", Args: cmdutil.Arity(1, 1),
 		Example:           "  agon game show bos-moods\n  agon game show ipd --out my-game.yaml",
 		ValidArgsFunction: a.completeGames(),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			g, err := experiment.FindGame(a.catalog, args[0])
+			g, err := experiment.FindGame(a.Catalog, args[0])
 			if err != nil {
 				return err
 			}
-			return out.show(cmd.Context(), a.stdout, gameReport{g, [2]game.Player{g.Player(game.Row), g.Player(game.Column)}})
+			return out.Show(cmd.Context(), a.Stdout, gameReport{g, [2]game.Player{g.Player(game.Row), g.Player(game.Column)}})
 		},
 	}
-	out.addFlags(cmd)
+	out.AddFlags(cmd)
 	return cmd
 }
 
+// A gameReport shows a game's actions, types and payoffs.
 type gameReport struct {
 	*game.Game
 	players [2]game.Player
 }
 
-func (r gameReport) who(role game.Role) string {
+func (r gameReport) playerName(role game.Role) string {
 	if name := r.players[role].Name; name != "" {
 		return fmt.Sprintf("%s (%v)", name, role)
 	}
@@ -84,10 +86,10 @@ func (r gameReport) matrix(o game.Outcome) report.Table {
 	for role, p := range r.players {
 		if len(p.Types) > 0 {
 			t := p.Types[o.Types[role]]
-			conditions = append(conditions, fmt.Sprintf("%s is %s, with probability %s", r.who(game.Role(role)), t.Name, t.Probability.RatString()))
+			conditions = append(conditions, fmt.Sprintf("%s is %s, with probability %s", r.playerName(game.Role(role)), t.Name, t.Probability.RatString()))
 		}
 	}
-	t := report.Table{Columns: slices.Concat(report.Words(r.who(game.Row)+` \ `+r.who(game.Column)), report.Numbers(r.players[game.Column].Actions...))}
+	t := report.Table{Columns: slices.Concat(report.Words(r.playerName(game.Row)+` \ `+r.playerName(game.Column)), report.Numbers(r.players[game.Column].Actions...))}
 	if conditions != nil {
 		t.Title = "When " + strings.Join(conditions, ", and ") + ":"
 	}
@@ -106,17 +108,18 @@ func (r gameReport) matrix(o game.Outcome) report.Table {
 	return t
 }
 
-// A cell is one outcome in words. Its pairs are by role.
-type cell struct {
+// An outcome is one cell of the payoff matrix, in words. Its pairs are by role.
+type outcome struct {
 	Types   [2]*string     `json:"types"`
 	Actions [2]string      `json:"actions"`
 	Payoffs [2]json.Number `json:"payoffs"`
 }
 
-func (r gameReport) cell(index int) (c cell) {
+func (r gameReport) outcome(index int) (c outcome) {
 	o := r.Outcome(index)
 	for role, p := range r.players {
-		c.Actions[role], c.Payoffs[role] = p.Actions[o.Actions[role]], report.Number(r.Payoff(game.Role(role), o))
+		c.Actions[role] = p.Actions[o.Actions[role]]
+		c.Payoffs[role] = report.Number(r.Payoff(game.Role(role), o))
 		if len(p.Types) > 0 {
 			c.Types[role] = &p.Types[o.Types[role]].Name
 		}
@@ -142,7 +145,7 @@ func (r gameReport) JSON() report.Object {
 		}
 		o = o.With(game.Role(role).String(), shown)
 	}
-	return o.With("outcomes", report.ListOf(r.NumOutcomes(), r.cell))
+	return o.With("outcomes", report.ListOf(r.NumOutcomes(), r.outcome))
 }
 
 func (r gameReport) CSV() report.Table {
@@ -150,7 +153,7 @@ func (r gameReport) CSV() report.Table {
 		Columns: slices.Concat(report.Words("row_type", "column_type", "row_action", "column_action"), report.Numbers("row_payoff", "column_payoff")),
 		Rows: func(yield func([]string) bool) {
 			for i := range r.NumOutcomes() {
-				c := r.cell(i)
+				c := r.outcome(i)
 				if !yield([]string{report.OrEmpty(c.Types[0]), report.OrEmpty(c.Types[1]), c.Actions[0], c.Actions[1], string(c.Payoffs[0]), string(c.Payoffs[1])}) {
 					return
 				}

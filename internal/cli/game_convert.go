@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agon/agon/game"
+	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/fsutil"
 	"github.com/agon/agon/internal/input"
@@ -26,7 +27,7 @@ type conversion struct {
 func (a *app) gameConvertCommand() *cobra.Command {
 	c := &conversion{variant: "payoffs"}
 	cmd := &cobra.Command{
-		Use: "convert GAME", Short: "Write a game as a YAML file or in Gambit's .nfg format", Args: arity(1, 1),
+		Use: "convert GAME", Short: "Write a game as a YAML file or in Gambit's .nfg format", Args: cmdutil.Arity(1, 1),
 		Long: "Write a game as a YAML file or in Gambit's .nfg format.\n\n" +
 			"A .nfg file has no types, so a game with types becomes its strategic form,\nin which a player picks an action for each of its types at once.",
 		Example:           "  agon game convert bos --out bos.nfg\n  agon game convert from-gambit.nfg --out mine.yaml\n  agon game convert ipd --variant outcomes",
@@ -34,31 +35,31 @@ func (a *app) gameConvertCommand() *cobra.Command {
 		RunE:              func(cmd *cobra.Command, args []string) error { return a.convert(cmd.Context(), args[0], *c) },
 	}
 	cmd.Flags().StringArrayVar(&c.paths, "out", nil, "write a `FILE` that ends in .nfg, .yaml or .yml, in place of standard output; may be repeated")
-	addFlags(cmd,
+	cmdutil.AddFlags(cmd,
 		setting.Choice(&c.format, "format", []string{nfgFormat, report.YAML}, "the form of standard output (default: yaml from a .nfg file, else nfg)"),
 		setting.Choice(&c.variant, "variant", []string{"payoffs", "outcomes"}, "how a .nfg file gives its cells"))
 	return cmd
 }
 
 func (a *app) convert(ctx context.Context, spec string, c conversion) error {
-	g, err := experiment.FindGame(a.catalog, spec)
+	g, err := experiment.FindGame(a.Catalog, spec)
 	if err != nil {
 		return err
 	}
 	if c.format == "" && len(c.paths) == 0 {
 		c.format = nfgFormat
-		if extension(spec) == ".nfg" {
+		if cmdutil.Extension(spec) == ".nfg" {
 			c.format = report.YAML
 		}
 	}
 	// No file is put in place until all of them can be.
 	texts, files := map[string][]byte{}, map[string][]*fsutil.File{}
 	for _, path := range c.paths {
-		format := map[string]string{".nfg": nfgFormat, ".yaml": report.YAML, ".yml": report.YAML}[extension(path)]
+		format := map[string]string{".nfg": nfgFormat, ".yaml": report.YAML, ".yml": report.YAML}[cmdutil.Extension(path)]
 		if format == "" {
 			return setting.Errorf("out", "cannot write %s; end its name in .nfg, .yaml or .yml", input.Quote(path))
 		}
-		f, err := a.guard.Create(path)
+		f, err := a.Guard.Create(path)
 		if err != nil {
 			return err
 		}
@@ -75,16 +76,16 @@ func (a *app) convert(ctx context.Context, spec string, c conversion) error {
 			}
 		}
 		for _, f := range files[format] {
-			if err := a.guard.CheckRemake(f.Path, texts[format]); err != nil {
+			if err := a.Guard.CheckRemake(f.Path, texts[format]); err != nil {
 				return err
 			}
 		}
 	}
 	if texts[nfgFormat] != nil {
-		a.warn(g.NFGChanges()...)
+		a.Warn(g.NFGChanges()...)
 	}
 	if texts[nfgFormat] != nil && len(g.Player(game.Row).Types)+len(g.Player(game.Column).Types) > 0 {
-		fmt.Fprintln(a.stderr, "A .nfg file has no types, so this is the strategic form: each strategy is an action for every type.")
+		fmt.Fprintln(a.Stderr, "A .nfg file has no types, so this is the strategic form: each strategy is an action for every type.")
 	}
 	for _, format := range formats {
 		for _, f := range files[format] {
@@ -100,7 +101,7 @@ func (a *app) convert(ctx context.Context, spec string, c conversion) error {
 	if err := ctx.Err(); err != nil || c.format == "" {
 		return err
 	}
-	_, err = a.stdout.Write(texts[c.format])
+	_, err = a.Stdout.Write(texts[c.format])
 	return err
 }
 

@@ -3,6 +3,9 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/agon/agon/internal/cli/cmdutil"
+	"github.com/agon/agon/internal/experiment"
+
 	gatherfamily "github.com/agon/agon/internal/family/gather"
 )
 
@@ -15,29 +18,28 @@ for "agon gather replay" (.replay).
 `
 
 func (a *app) gatherCommand() *cobra.Command {
-	return familyGroup("gather", "Let players on a torus meet and pool what they know", a.gatheringCommand(), a.teamsCommand(), a.compareCommand(), a.replayCommand())
+	return familyGroup("gather", "Let players on a torus meet and pool what they know", a.gatherPlayCommand(), a.gatherTournamentCommand(), a.compareCommand(), a.replayCommand())
 }
 
-func (a *app) completePlayers() cobra.CompletionFunc {
-	return completeNames(func(int) []string { return a.catalog.Players.Names() })
+// withPlayers makes a command run an experiment whose arguments are players.
+func (a *app) withPlayers(e argumentTaker, cmd *cobra.Command) *cobra.Command {
+	cmd.ValidArgsFunction = completeNames(func(int) []string { return a.Catalog.Players.Names() })
+	return a.experimentCommand(cmd, e, func(args []string) { e.SetArguments(experiment.Arguments{Entrants: args}) })
 }
 
-func (a *app) gatheringCommand() *cobra.Command {
-	g := gatherfamily.NewGame()
-	return a.runs(&cobra.Command{
-		Use: "play PLAYER...", Short: "Play one game", Args: arity(1, -1),
+func (a *app) gatherPlayCommand() *cobra.Command {
+	return a.withPlayers(gatherfamily.NewGame(), &cobra.Command{
+		Use: "play PLAYER...", Short: "Play one game", Args: cmdutil.Arity(1, -1),
 		Long: "Play one game. The players are dealt to ids 1 to n in turn, starting over when\nthey run out.\n\n" + gameFilesHelp + playerHelp,
 		Example: `  agon gather play hunter --n 5 --l 20 --w 20 --out trails.png
   agon gather play hunter random --out game.gif --out game.replay
   agon gather play sweeper waiter --start "0,0;7,12" --format json`,
-		ValidArgsFunction: a.completePlayers(),
-	}, g, func(args []string) { g.Players = args })
+	})
 }
 
-func (a *app) teamsCommand() *cobra.Command {
-	t := gatherfamily.NewTeamTournament()
-	return a.runs(&cobra.Command{
-		Use: "tournament [PLAYER...]", Short: "Play many games, and rank the players", Args: arity(0, -1),
+func (a *app) gatherTournamentCommand() *cobra.Command {
+	return a.withPlayers(gatherfamily.NewTeamTournament(), &cobra.Command{
+		Use: "tournament [PLAYER...]", Short: "Play many games, and rank the players", Args: cmdutil.Arity(0, -1),
 		Long: `Play many games, and rank the players by mean turns. With no players named,
 every built-in enters. In single teams an entrant fills every seat; in mixed
 teams the seats are dealt to the entrants at random; and with --among an entrant
@@ -50,27 +52,24 @@ of --boards. Several settings also give overall standings.
   agon gather tournament --teams mixed --n 3 --games 5000
   agon gather tournament hunter sweeper --n 2,5 --boards 15x22,92x1 --out standings.csv
   agon gather tournament --preset course`,
-		ValidArgsFunction: a.completePlayers(),
-	}, t, func(args []string) { t.Players = args })
+	})
 }
 
 func (a *app) compareCommand() *cobra.Command {
-	t := gatherfamily.NewTeamComparison()
-	return a.runs(&cobra.Command{
-		Use: "compare A B", Short: "Tell whether one player is better than another", Args: arity(2, 2),
+	return a.withPlayers(gatherfamily.NewTeamComparison(), &cobra.Command{
+		Use: "compare A B", Short: "Tell whether one player is better than another", Args: cmdutil.Arity(2, 2),
 		Long: `Play two players from the same starts, and say whether the difference between
 them is more than luck. With --among, both get the same teammates and ids.
 ` + playerHelp,
 		Example: `  agon gather compare hunter handshake --n 5 --l 20 --w 20
   agon gather compare hunter sweeper --among random --n 9 --boards 15x22,92x1`,
-		ValidArgsFunction: a.completePlayers(),
-	}, t, func(args []string) { t.Players = args })
+	})
 }
 
 func (a *app) replayCommand() *cobra.Command {
 	p := &gatherfamily.Replaying{}
-	return a.runs(&cobra.Command{
-		Use: "replay FILE", Short: "Check a saved game against the rules, and draw it again", Args: arity(1, 1),
+	return a.experimentCommand(&cobra.Command{
+		Use: "replay FILE", Short: "Check a saved game against the rules, and draw it again", Args: cmdutil.Arity(1, 1),
 		Long: `Check a saved game against the rules, and show it again. FILE is a .replay or
 .json file from "agon gather play --out". No player's code is needed or run.
 

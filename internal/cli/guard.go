@@ -9,10 +9,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/fsutil"
-	"github.com/agon/agon/internal/proc/toolchain"
-	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/sweep"
 	"github.com/agon/agon/repeated/machine"
@@ -29,7 +27,7 @@ func (a *app) guardOutputs(cmd *cobra.Command) {
 	}
 	a.addForceFlag(cmd)
 	cmd.PersistentPreRun = func(cmd *cobra.Command, args []string) {
-		a.protect(args...)
+		a.Protect(args...)
 		cmd.Flags().Visit(a.protectFlag)
 	}
 }
@@ -43,40 +41,20 @@ func (a *app) protectFlag(f *pflag.Flag) {
 	if f.Name != "agents" && f.Name != "among" {
 		values = slices.DeleteFunc(values, fsutil.IsFolder)
 	}
-	a.protect(values...)
+	a.Protect(values...)
 }
 
 func (a *app) addForceFlag(cmd *cobra.Command) {
-	addFlags(cmd, setting.Bool(&a.guard.Force, "force", "let an output replace an input, a file of tokens or a file that was edited"))
-}
-
-// protect guards the files behind some names, which may be anything that a user typed.
-func (a *app) protect(specs ...string) {
-	for _, spec := range experiment.Expand(specs) {
-		if spec == "" || a.catalog.Games.Has(spec) || a.catalog.Agents.Has(spec) || a.catalog.Players.Has(spec) || a.catalog.Patterns.Has(spec) {
-			continue
-		}
-		a.guard.Protect(spec)
-		if !protocol.Claims(spec) || protocol.IsParent(spec) || protocol.IsLive(spec) {
-			continue
-		}
-		// An agent that cannot be read is the command's to report.
-		root, files, _ := toolchain.Contents(spec)
-		if root == "" {
-			a.guard.Protect(files...) // those that an exec: line names
-		} else {
-			a.guard.Protect(root)
-		}
-	}
+	cmdutil.AddFlags(cmd, setting.Bool(&a.Guard.Force, "force", "let an output replace an input, a file of tokens or a file that was edited"))
 }
 
 // protectGameOf guards the game that a machine's file names beside itself.
 func (a *app) protectGameOf(m *machine.Machine, spec string) {
-	if m.Game() == "" || a.catalog.Games.Has(m.Game()) {
+	if m.Game() == "" || a.Catalog.Games.Has(m.Game()) {
 		return
 	}
 	beside := filepath.Join(filepath.Dir(spec), m.Game())
-	a.guard.Protect(m.Game(), beside, beside+".yaml", beside+".yml")
+	a.Guard.Protect(m.Game(), beside, beside+".yaml", beside+".yml")
 }
 
 // databaseFiles returns a database's path, and those of the files that SQLite and its lock keep beside it.

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/game"
+	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
@@ -20,10 +20,11 @@ import (
 )
 
 func (a *app) listCommand() *cobra.Command {
-	kinds, out := []string{"games", "agents", "players", "patterns", "rules"}, a.newOutput()
+	kinds := []string{"games", "agents", "players", "patterns", "rules"}
+	out := a.NewOutput()
 	var gameSpec string
 	cmd := &cobra.Command{
-		Use: "list [games|agents|players|patterns|rules]", Short: "List what has a name", Args: arity(0, 1), ValidArgs: kinds,
+		Use: "list [games|agents|players|patterns|rules]", Short: "List what has a name", Args: cmdutil.Arity(0, 1), ValidArgs: kinds,
 		Example: "  agon list\n  agon list agents --game ipd",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 1 {
@@ -39,7 +40,7 @@ func (a *app) listCommand() *cobra.Command {
 					return input.Errorf("--game picks among agents, not %s; leave it out, or run agon list agents", kinds[0])
 				}
 				var err error
-				if only, err = experiment.FindGame(a.catalog, gameSpec); err != nil {
+				if only, err = experiment.FindGame(a.Catalog, gameSpec); err != nil {
 					return err
 				}
 				kinds = []string{"agents"}
@@ -48,28 +49,30 @@ func (a *app) listCommand() *cobra.Command {
 			for _, kind := range kinds {
 				l = append(l, a.section(cmd.Context(), kind, only))
 			}
-			return out.show(cmd.Context(), a.stdout, l)
+			return out.Show(cmd.Context(), a.Stdout, l)
 		},
 	}
-	addFlags(cmd, setting.Text(&gameSpec, "game", "GAME", "list only the agents that can play this game"))
-	out.addFlags(cmd)
+	cmdutil.AddFlags(cmd, setting.Text(&gameSpec, "game", "GAME", "list only the agents that can play this game"))
+	out.AddFlags(cmd)
 	return cmd
 }
 
 // A listing is some of the catalogue's lists.
 type listing []section
 
+// A section is one table of a listing.
 type section struct {
 	kind, title string
-	items       []listed
+	items       []listItem
 }
 
-type listed struct {
+// A listItem is one name of the catalogue.
+type listItem struct {
 	Name        string   `json:"name"`
 	Description string   `json:"description"`
 	Source      string   `json:"source,omitempty"`
 	Parameters  []string `json:"parameters,omitempty"`
-	// Games holds those that an agent plays, of the catalogue's or the one asked for, and Role its only role in them, if it has one.
+	// Games are the games that an agent plays. Role is set if it plays only one role in them.
 	Games []string `json:"games,omitempty"`
 	Role  string   `json:"role,omitempty"`
 	plays string
@@ -81,18 +84,18 @@ func (a *app) section(ctx context.Context, kind string, only *game.Game) section
 	var entries []catalog.Entry
 	switch kind {
 	case "games":
-		s.title, entries = "Games, for agon repeated", a.catalog.Games.Entries()
+		s.title, entries = "Games, for agon repeated", a.Catalog.Games.Entries()
 	case "agents":
-		s.title, entries = "Agents, for agon repeated", a.catalog.Agents.Entries()
+		s.title, entries = "Agents, for agon repeated", a.Catalog.Agents.Entries()
 	case "players":
-		s.title, entries = "Players, for agon gather", a.catalog.Players.Entries()
+		s.title, entries = "Players, for agon gather", a.Catalog.Players.Entries()
 	case "patterns":
-		s.title, entries = "Patterns, for agon spatial run --init", a.catalog.Patterns.Entries()
+		s.title, entries = "Patterns, for agon spatial run --init", a.Catalog.Patterns.Entries()
 	case "rules":
-		s.title, entries = "Update rules, for agon spatial run --rule", a.catalog.Rules.Entries()
+		s.title, entries = "Update rules, for agon spatial run --rule", a.Catalog.Rules.Entries()
 	}
 	for _, e := range entries {
-		item := listed{Name: e.Name, Description: e.Description, Source: e.Source, Parameters: e.Defaults}
+		item := listItem{Name: e.Name, Description: e.Description, Source: e.Source, Parameters: e.Defaults}
 		if kind == "agents" {
 			a.findGames(ctx, &item, only)
 			if only != nil && item.Games == nil {
@@ -104,8 +107,8 @@ func (a *app) section(ctx context.Context, kind string, only *game.Game) section
 	return s
 }
 
-func (a *app) findGames(ctx context.Context, agent *listed, only *game.Game) {
-	strategy, err := a.catalog.Agents.Get(agent.Name)
+func (a *app) findGames(ctx context.Context, agent *listItem, only *game.Game) {
+	strategy, err := a.Catalog.Agents.Get(agent.Name)
 	if err != nil {
 		return
 	}
@@ -118,12 +121,12 @@ func (a *app) findGames(ctx context.Context, agent *listed, only *game.Game) {
 			}
 		}
 	}
-	names := a.catalog.Games.Names()
+	names := a.Catalog.Games.Names()
 	if only != nil {
 		try(only.Name(), only)
 	} else {
 		for _, name := range names {
-			if g, err := a.catalog.Games.Get(name); err == nil {
+			if g, err := a.Catalog.Games.Get(name); err == nil {
 				try(name, g)
 			}
 		}
@@ -132,8 +135,10 @@ func (a *app) findGames(ctx context.Context, agent *listed, only *game.Game) {
 	if only == nil && len(agent.Games) == len(names) {
 		agent.plays = "any game"
 	}
-	if roles = slices.Compact(roles); len(roles) == 1 {
-		agent.Role, agent.plays = roles[0], fmt.Sprintf("%s as %s", agent.plays, roles[0])
+	roles = slices.Compact(roles)
+	if len(roles) == 1 {
+		agent.Role = roles[0]
+		agent.plays += " as " + roles[0]
 	}
 }
 
@@ -161,7 +166,8 @@ func (s section) groups() []section {
 		title := "Agents for " + cmp.Or(item.plays, "other games")
 		i := slices.IndexFunc(groups, func(g section) bool { return g.title == title })
 		if i < 0 {
-			i, groups = len(groups), append(groups, section{kind: s.kind, title: title})
+			i = len(groups)
+			groups = append(groups, section{kind: s.kind, title: title})
 		}
 		groups[i].items = append(groups[i].items, item)
 	}
@@ -171,7 +177,7 @@ func (s section) groups() []section {
 // table stars each second-hand source, and adds whoever cited it to citers.
 func (s section) table(citers *[]string) report.Table {
 	t := report.Table{Title: s.title, Columns: report.Words("name", "description")}
-	if slices.ContainsFunc(s.items, func(item listed) bool { return item.Source != "" }) {
+	if slices.ContainsFunc(s.items, func(item listItem) bool { return item.Source != "" }) {
 		t.Columns = report.Words("name", "source", "description")
 	}
 	var rows [][]string
@@ -196,7 +202,7 @@ func (s section) table(citers *[]string) report.Table {
 
 func (l listing) JSON() (o report.Object) {
 	for _, s := range l {
-		o = o.With(s.kind, report.ListOf(len(s.items), func(i int) listed { return s.items[i] }))
+		o = o.With(s.kind, report.ListOf(len(s.items), func(i int) listItem { return s.items[i] }))
 	}
 	return o
 }

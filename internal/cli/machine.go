@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/family/repeated/machines"
 	"github.com/agon/agon/internal/fsm"
@@ -14,22 +15,24 @@ import (
 )
 
 func (a *app) machineCommand() *cobra.Command {
-	return group("machine", "Show, minimize, draw or import a finite-state machine",
+	return cmdutil.Group("machine", "Show, minimize, draw or import a finite-state machine",
 		a.machineShowCommand(), a.machineMinimizeCommand(), a.machineDrawCommand(), a.machineImportCommand())
 }
 
-// takeMachine gives a command its one argument, a machine, and the flag for that machine's game.
-func (a *app) takeMachine(cmd *cobra.Command, gameSpec *string) {
-	cmd.Args, cmd.ValidArgsFunction = arity(1, 1), completeNames(func(int) []string { return a.catalog.Agents.Names() })
-	addFlags(cmd, setting.Text(gameSpec, "game", "GAME", "the game to play (default: the file's own, else the first in the catalogue that fits)"))
+// addMachineArgument gives a command its one argument, a machine, and the flag for that machine's game.
+func (a *app) addMachineArgument(cmd *cobra.Command, gameSpec *string) {
+	cmd.Args = cmdutil.Arity(1, 1)
+	cmd.ValidArgsFunction = completeNames(func(int) []string { return a.Catalog.Agents.Names() })
+	cmdutil.AddFlags(cmd, setting.Text(gameSpec, "game", "GAME", "the game to play (default: the file's own, else the first in the catalogue that fits)"))
 }
 
 func (a *app) machineRuntime() experiment.Runtime {
-	return experiment.Runtime{Catalog: a.catalog, Monitor: &progress{w: a.stderr}}
+	return experiment.Runtime{Catalog: a.Catalog, Monitor: &progress{w: a.Stderr}}
 }
 
 func (a *app) machineShowCommand() *cobra.Command {
-	out, gameSpec := a.newOutput().withYAML(), ""
+	var gameSpec string
+	out := a.NewOutput().WithYAML()
 	cmd := &cobra.Command{
 		Use: "show MACHINE", Short: "Check a machine, and show it as a table",
 		Long:    "Check a machine file or a built-in machine, and show it as a table, in which a\nstate's first outcome that matches applies. As YAML it is the machine's own file,\nto read or to start from.",
@@ -40,22 +43,23 @@ func (a *app) machineShowCommand() *cobra.Command {
 				return err
 			}
 			a.protectGameOf(c.Machine, args[0])
-			return out.show(cmd.Context(), a.stdout, machineReport{c})
+			return out.Show(cmd.Context(), a.Stdout, machineReport{c})
 		},
 	}
-	a.takeMachine(cmd, &gameSpec)
-	out.addFlags(cmd)
+	a.addMachineArgument(cmd, &gameSpec)
+	out.AddFlags(cmd)
 	return cmd
 }
 
-// seating words the game that a table plays, and its role if that matters.
-func seating(t *fsm.Table) string {
+// describeSide names the game that a table plays, and its role if that matters.
+func describeSide(t *fsm.Table) string {
 	if g := t.Side.Game(); !g.Symmetric() {
 		return fmt.Sprintf("%s as %v", g.Name(), t.Side.Role())
 	}
 	return t.Side.Game().Name()
 }
 
+// A machineReport shows a machine as a table of transitions.
 type machineReport struct{ *machines.CompiledMachine }
 
 func (r machineReport) YAML() []byte { return r.Machine.Source() }
@@ -96,7 +100,7 @@ func (r machineReport) Text() []report.Table {
 	blocks := []report.Table{report.Paragraph(strings.TrimSuffix(r.Machine.Name()+": "+r.Machine.Description(), ": "))}
 	for _, t := range r.Tables {
 		blocks = append(blocks, report.Table{
-			Title:   fmt.Sprintf("In %s: %s, starting in %s", seating(t), report.Count(len(t.States), "state"), t.States[t.Start]),
+			Title:   fmt.Sprintf("In %s: %s, starting in %s", describeSide(t), report.Count(len(t.States), "state"), t.States[t.Start]),
 			Columns: report.Words("state", "plays", "outcome", "next"),
 			Rows: func(yield func([]string) bool) {
 				last := ""

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/family/repeated/machines"
 	"github.com/agon/agon/internal/fsm/diagram"
 	"github.com/agon/agon/internal/fsutil"
@@ -29,26 +30,27 @@ func (a *app) machineDrawCommand() *cobra.Command {
 			a.protectGameOf(c.Machine, args[0])
 			d := drawing{machineReport: machineReport{c}}
 			for _, t := range c.Tables {
-				d.graphs = append(d.graphs, diagram.New(c.Machine.Name()+" in "+seating(t), t))
+				d.graphs = append(d.graphs, diagram.New(c.Machine.Name()+" in "+describeSide(t), t))
 			}
-			if err := d.save(cmd.Context(), &a.guard, paths); err != nil || savedOnly(cmd) {
+			if err := d.save(cmd.Context(), &a.Guard, paths); err != nil || savedOnly(cmd) {
 				return err
 			}
 			picture, err := d.render(cmd.Context(), "."+format)
 			if err == nil {
-				_, err = a.stdout.Write(picture)
+				_, err = a.Stdout.Write(picture)
 			}
 			return err
 		},
 	}
-	a.takeMachine(cmd, &gameSpec)
-	addFlags(cmd, setting.Choice(&format, "format", []string{"svg", "dot", report.JSON}, "the form of standard output"))
+	a.addMachineArgument(cmd, &gameSpec)
+	cmdutil.AddFlags(cmd, setting.Choice(&format, "format", []string{"svg", "dot", report.JSON}, "the form of standard output"))
 	cmd.Flags().StringArrayVar(&paths, "out", nil, "write a `FILE` that ends in "+drawingExtensions+" instead; may be repeated")
 	return cmd
 }
 
 const drawingExtensions = ".svg, .dot, .gv or .json"
 
+// A drawing is a machine's diagrams, one for each role that it plays.
 type drawing struct {
 	machineReport
 	graphs []*diagram.Graph
@@ -61,7 +63,7 @@ func (d drawing) JSON() report.Object {
 
 // render returns the contents for a file of this name.
 func (d drawing) render(ctx context.Context, path string) ([]byte, error) {
-	switch extension(path) {
+	switch cmdutil.Extension(path) {
 	case ".svg":
 		return diagram.SVG(d.graphs...)
 	case ".dot", ".gv":

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/family/repeated/machines"
 	"github.com/agon/agon/internal/fsm/axelrod"
 	"github.com/agon/agon/internal/report"
@@ -19,8 +20,8 @@ func (a *app) machineMinimizeCommand() *cobra.Command {
 		Long:    "Write the machine with the fewest states that plays the same after every history,\nincluding those that only noise can cause.",
 		Example: "  agon machine minimize punitive-moods\n  agon machine minimize mine.yaml --out small.yaml",
 	}
-	a.takeMachine(cmd, &gameSpec)
-	a.writesMachine(cmd, func(spec string) (*machines.RewrittenMachine, error) {
+	a.addMachineArgument(cmd, &gameSpec)
+	a.addMachineOutput(cmd, func(spec string) (*machines.RewrittenMachine, error) {
 		return machines.MinimizeMachine(cmd.Context(), a.machineRuntime(), spec, gameSpec)
 	})
 	return cmd
@@ -29,16 +30,16 @@ func (a *app) machineMinimizeCommand() *cobra.Command {
 func (a *app) machineImportCommand() *cobra.Command {
 	gameSpec, overrides := "ipd", axelrod.Overrides{}
 	cmd := &cobra.Command{
-		Use: "import FILE", Short: "Convert a machine from the Axelrod library", Args: arity(1, 1),
+		Use: "import FILE", Short: "Convert a machine from the Axelrod library", Args: cmdutil.Arity(1, 1),
 		Long: "Convert a machine from the Axelrod library for Python to a machine file. FILE holds\n" +
 			"its tuples of (state, opponent's last move, next state, my move), alone or in the\nclass or the call that defines it. The code is never run.",
 		Example: "  agon machine import fortress.py --out fortress.yaml\n  agon machine import tuples.txt --initial-state 0 --initial-action D",
 	}
-	addFlags(cmd,
+	cmdutil.AddFlags(cmd,
 		setting.Text(&gameSpec, "game", "GAME", "the game to play, whose first action stands for C and second for D"),
 		overrideSetting(&overrides.InitialState, "initial-state", "N", "the state to start in (default: the file's, else 1)", axelrod.ParseState),
 		overrideSetting(&overrides.InitialAction, "initial-action", "C|D", "the first move (default: the file's, else C)", axelrod.ParseMove))
-	a.writesMachine(cmd, func(path string) (*machines.RewrittenMachine, error) {
+	a.addMachineOutput(cmd, func(path string) (*machines.RewrittenMachine, error) {
 		return machines.ImportMachine(cmd.Context(), a.machineRuntime(), path, gameSpec, overrides)
 	})
 	return cmd
@@ -57,11 +58,11 @@ func overrideSetting[T any](v **T, name, kind, help string, parse func(string) (
 	})
 }
 
-// writesMachine makes a command print or save the machine that it makes from its argument.
-func (a *app) writesMachine(cmd *cobra.Command, rewrite func(arg string) (*machines.RewrittenMachine, error)) {
-	out := a.newOutput().withRemadeYAML()
-	out.format = report.YAML
-	out.addFlags(cmd)
+// addMachineOutput makes a command print or save the machine that it makes from its argument.
+func (a *app) addMachineOutput(cmd *cobra.Command, rewrite func(arg string) (*machines.RewrittenMachine, error)) {
+	out := a.NewOutput().WithRemadeYAML()
+	out.Format = report.YAML
+	out.AddFlags(cmd)
 	cmd.Flag("out").Usage = "write a `FILE` that ends in .yaml, .yml, .json, .csv or .txt instead; may be repeated"
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		r, err := rewrite(args[0])
@@ -69,15 +70,15 @@ func (a *app) writesMachine(cmd *cobra.Command, rewrite func(arg string) (*machi
 			return err
 		}
 		a.protectGameOf(r.Machine, args[0])
-		stdout := a.stdout
+		stdout := a.Stdout
 		if savedOnly(cmd) {
 			stdout = io.Discard
 		}
-		if err := out.show(cmd.Context(), stdout, rewrittenReport{machineReport{r.CompiledMachine}, r.Before}); err != nil {
+		if err := out.Show(cmd.Context(), stdout, rewrittenReport{machineReport{r.CompiledMachine}, r.Before}); err != nil {
 			return err
 		}
 		for i, t := range r.Tables {
-			fmt.Fprintf(a.stderr, "In %s: %s before, %d now\n", seating(t), report.Count(r.Before[i], "state"), len(t.States))
+			fmt.Fprintf(a.Stderr, "In %s: %s before, %d now\n", describeSide(t), report.Count(r.Before[i], "state"), len(t.States))
 		}
 		return nil
 	}
@@ -89,6 +90,7 @@ func savedOnly(cmd *cobra.Command) bool {
 	return cmd.Flags().Changed("out") && !cmd.Flags().Changed("format")
 }
 
+// A rewrittenReport is a new machine, with the number of states that each role had before.
 type rewrittenReport struct {
 	machineReport
 	before []int

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
@@ -18,7 +19,7 @@ import (
 func (a *app) mergeCommand() *cobra.Command {
 	partial := false
 	cmd := &cobra.Command{
-		Use: "merge OUT.db SHARD.db...", Short: "Join the shards of an experiment into one database", Args: arity(2, -1),
+		Use: "merge OUT.db SHARD.db...", Short: "Join the shards of an experiment into one database", Args: cmdutil.Arity(2, -1),
 		Example: "  agon merge phases.db phases.shard-*.db",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := a.merge(cmd.Context(), args[0], experiment.Expand(args[1:]), partial); err != nil {
@@ -29,36 +30,35 @@ func (a *app) mergeCommand() *cobra.Command {
 				return err
 			}
 			defer r.Close()
-			a.warn(r.Warnings()...)
-			fmt.Fprintf(a.stdout, "%s has %d of %s\n", input.Line(args[0]), r.Done, report.Count(r.Jobs, "job"))
+			a.Warn(r.Warnings()...)
+			fmt.Fprintf(a.Stdout, "%s has %d of %s\n", input.Line(args[0]), r.Done, report.Count(r.Jobs, "job"))
 			return nil
 		},
 	}
-	addFlags(cmd, setting.Bool(&partial, "partial", "merge even though shards are missing or unfinished"))
+	cmdutil.AddFlags(cmd, setting.Bool(&partial, "partial", "merge even though shards are missing or unfinished"))
 	a.addForceFlag(cmd)
 	return cmd
 }
 
 func (a *app) merge(ctx context.Context, out string, shards []string, partial bool) error {
-	note := func(text string) { fmt.Fprintln(a.stderr, input.Lines(text)) }
 	if r, err := sweep.OpenResults(ctx, out); err == nil {
 		r.Close()
 		// An earlier merge is only added to, even if a wildcard names it among the shards.
 		if r.Shards == 0 {
-			return sweep.Merge(ctx, out, shards, partial, note)
+			return sweep.Merge(ctx, out, shards, partial, a.Note)
 		}
-		if !a.guard.Force {
-			return a.guard.Refuse(out, "this is itself a shard, and the new database comes first, as in agon merge all.db SHARD.db...")
+		if !a.Guard.Force {
+			return a.Guard.Refuse(out, "this is itself a shard, and the new database comes first, as in agon merge all.db SHARD.db...")
 		}
 	}
 	for _, shard := range shards {
-		a.guard.Protect(databaseFiles(shard)...)
+		a.Guard.Protect(databaseFiles(shard)...)
 	}
-	if err := checkDatabase(&a.guard, out); err != nil {
+	if err := checkDatabase(&a.Guard, out); err != nil {
 		return err
 	}
-	if !a.guard.Force {
-		return sweep.Merge(ctx, out, shards, partial, note)
+	if !a.Guard.Force {
+		return sweep.Merge(ctx, out, shards, partial, a.Note)
 	}
 	// What is replaced may be one of the shards, so it stays until the merge is whole.
 	folder, err := os.MkdirTemp(filepath.Dir(out), ".agon-merge-")
@@ -67,7 +67,7 @@ func (a *app) merge(ctx context.Context, out string, shards []string, partial bo
 	}
 	defer os.RemoveAll(folder)
 	merged := filepath.Join(folder, filepath.Base(out))
-	if err := sweep.Merge(ctx, merged, shards, partial, note); err != nil {
+	if err := sweep.Merge(ctx, merged, shards, partial, a.Note); err != nil {
 		return err
 	}
 	for _, side := range databaseFiles(out)[1:] {

@@ -20,7 +20,7 @@ type progress struct {
 	w io.Writer
 	// command returns the line that repeats the run, once its defaults are settled. It is nil if there is none.
 	command func() string
-	// commandLast keeps that line until [progress.finish], since standard error may go to a file that an agent can read.
+	// commandLast keeps that line until [progress.awaitLeaderboard], since standard error may go to a file that an agent can read.
 	commandLast bool
 	done        atomic.Int64
 
@@ -64,7 +64,7 @@ func (p *progress) Begin(total int64, unit string) {
 	p.timer = time.AfterFunc(wait, p.tick)
 }
 
-// finish prints the line that repeats a run, if that began and the line was kept back.
+// awaitLeaderboard prints the line that repeats a run, if that began and the line was kept back.
 func (p *progress) finish() {
 	if p.commandLast && !p.began.IsZero() {
 		p.Note("To repeat: " + p.command())

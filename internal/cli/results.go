@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/agon/agon/internal/chart"
+	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
@@ -17,34 +19,48 @@ import (
 	"github.com/agon/agon/internal/sweep/html"
 )
 
-// chartOptions say what the exports of results plot, and how.
-type chartOptions struct {
-	html.Choice
+// A resultsOutput can also write the report's page and its plots.
+type resultsOutput struct {
+	*cmdutil.Output
+	plot     html.Choice
 	font     *chart.Font
 	fontPath string
 }
 
-func (c *chartOptions) settings() []*setting.Setting {
-	return append(c.Settings(), setting.New(&c.font, "font", "FILE", "a font for the characters of names that .png and .pdf lack, such as Chinese",
-		c.loadFont, func(*chart.Font) string { return c.fontPath }))
+func plotExtensions() []string { return append(chart.Extensions(), ".html") }
+
+func (a *app) newResultsOutput() *resultsOutput {
+	return &resultsOutput{Output: a.NewOutput(plotExtensions()...)}
 }
 
-func (c *chartOptions) loadFont(path string) (*chart.Font, error) {
-	c.fontPath = path
-	return chart.LoadFont(path)
+func (o *resultsOutput) addResultsFlags(cmd *cobra.Command) {
+	loadFont := func(path string) (*chart.Font, error) {
+		o.fontPath = path
+		return chart.LoadFont(path)
+	}
+	o.AddFlags(cmd)
+	cmdutil.AddFlags(cmd, o.plot.Settings()...)
+	cmdutil.AddFlags(cmd, setting.New(&o.font, "font", "FILE", "a font for the characters of names that .png and .pdf lack, such as Chinese",
+		loadFont, func(*chart.Font) string { return o.fontPath }))
 }
 
-// resultsOutput can also write the report's page and its plots.
-func (a *app) resultsOutput() *output {
-	o := a.newOutput(append(chart.Extensions(), ".html")...)
-	o.charts = new(chartOptions)
-	return o
+// checkFiles finds what is wrong with any file, and writes nothing.
+func (o *resultsOutput) checkFiles(ctx context.Context) error {
+	isPlot := func(path string) bool { return slices.Contains(plotExtensions(), cmdutil.Extension(path)) }
+	if flag := o.plot.Given(); flag != "" && !slices.ContainsFunc(o.Paths, isPlot) {
+		return setting.Errorf(flag, "this chooses a plot; add --out with a file that ends in %s", input.List(plotExtensions(), "or"))
+	}
+	defer o.Discard()
+	_, _, err := o.Open(ctx)
+	return err
 }
 
 func (a *app) resultsCommand() *cobra.Command {
-	out, raw, verify, folder := a.resultsOutput(), false, false, ""
+	var raw, verify bool
+	var folder string
+	out := a.newResultsOutput()
 	cmd := &cobra.Command{
-		Use: "results DB", Short: "Show an experiment's results, also while it runs", Args: arity(1, 1),
+		Use: "results DB", Short: "Show an experiment's results, also while it runs", Args: cmdutil.Arity(1, 1),
 		Example: `  agon results cooperation.db
   agon results cooperation.db --raw --format csv
   agon results cooperation.db --out report.html
@@ -53,14 +69,14 @@ func (a *app) resultsCommand() *cobra.Command {
 		ValidArgsFunction: cobra.FixedCompletions([]string{"db"}, cobra.ShellCompDirectiveFilterFileExt),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			path := args[0]
-			if ext := extension(path); ext == ".yaml" || ext == ".yml" {
+			if ext := cmdutil.Extension(path); ext == ".yaml" || ext == ".yml" {
 				path = sweep.Shard{}.Database(path)
 			}
 			if verify && raw {
 				return setting.Errorf("verify", "this gives its findings in place of the jobs; leave out --raw")
 			}
-			a.guard.Protect(databaseFiles(path)...)
-			if err := out.try(cmd.Context()); err != nil {
+			a.Guard.Protect(databaseFiles(path)...)
+			if err := out.checkFiles(cmd.Context()); err != nil {
 				return err
 			}
 			r, err := sweep.OpenResults(cmd.Context(), path)
@@ -69,17 +85,17 @@ func (a *app) resultsCommand() *cobra.Command {
 			}
 			defer r.Close()
 			if folder != "" {
-				if err := r.CheckExtract(cmd.Context(), folder, &a.guard); err != nil {
+				if err := r.CheckExtract(cmd.Context(), folder, &a.Guard); err != nil {
 					return err
 				}
 				files, err := r.Extract(cmd.Context(), folder)
 				if err != nil {
 					return err
 				}
-				fmt.Fprintf(a.stderr, "Wrote %s in %s\n", report.Count(files, "file"), input.Line(folder))
+				fmt.Fprintf(a.Stderr, "Wrote %s in %s\n", report.Count(files, "file"), input.Line(folder))
 			}
 			if failure := r.Failure(); failure != nil {
-				fmt.Fprintln(a.stderr, "warning:", failure)
+				fmt.Fprintln(a.Stderr, "warning:", failure)
 			}
 			if verify {
 				return a.verify(cmd.Context(), r, out)
@@ -87,41 +103,41 @@ func (a *app) resultsCommand() *cobra.Command {
 			return a.showResults(cmd.Context(), r, raw, out)
 		},
 	}
-	addFlags(cmd,
+	cmdutil.AddFlags(cmd,
 		setting.Bool(&raw, "raw", "give a row for each job"),
 		setting.Bool(&verify, "verify", "work out a tournament's scores again from its seed and the moves that it kept"),
 		setting.Text(&folder, "extract", "DIR", "write the experiment's inputs, and the files that its jobs kept, into a folder"))
-	out.addFlags(cmd)
+	out.addResultsFlags(cmd)
 	return cmd
 }
 
-func (a *app) verify(ctx context.Context, r *sweep.Results, out *output) error {
-	defer out.discard()
-	exports, _, err := out.open(ctx)
+func (a *app) verify(ctx context.Context, r *sweep.Results, out *resultsOutput) error {
+	defer out.Discard()
+	exports, _, err := out.Open(ctx)
 	if err != nil {
 		return err
 	} else if len(exports) > 0 {
 		return setting.Errorf("out", "--verify draws nothing; name a file that ends in .txt, .json or .csv")
 	}
-	a.warn(r.Warnings()...)
-	monitor := &progress{w: a.stderr}
+	a.Warn(r.Warnings()...)
+	monitor := &progress{w: a.Stderr}
 	audit, err := r.Verify(ctx, monitor)
 	monitor.stop()
 	if err != nil {
 		return err
 	}
-	return cmp.Or(out.write(ctx, a.stdout, audit), audit.Failure())
+	return cmp.Or(out.Write(ctx, a.Stdout, audit), audit.Failure())
 }
 
-// showResults closes the results.
-func (a *app) showResults(ctx context.Context, r *sweep.Results, raw bool, out *output) (err error) {
-	defer out.discard()
-	exports, _, err := out.open(ctx)
+// showResults writes the summary or the raw jobs, and closes the results.
+func (a *app) showResults(ctx context.Context, r *sweep.Results, raw bool, out *resultsOutput) (err error) {
+	defer out.Discard()
+	exports, _, err := out.Open(ctx)
 	if err != nil {
 		return err
 	}
-	a.warn(r.Warnings()...)
-	if err := a.draw(ctx, r, *out.charts, exports); err != nil {
+	a.Warn(r.Warnings()...)
+	if err := a.draw(ctx, r, out, exports); err != nil {
 		return err
 	}
 	table := r.Raw(ctx)
@@ -135,9 +151,9 @@ func (a *app) showResults(ctx context.Context, r *sweep.Results, raw bool, out *
 			return err
 		}
 	}
-	out.check = r.Err
-	stdout := &spool{to: a.stdout}
-	err = cmp.Or(out.write(ctx, stdout, table), r.Err())
+	out.Check = r.Err
+	stdout := &outputBuffer{to: a.Stdout}
+	err = cmp.Or(out.Write(ctx, stdout, table), r.Err())
 	r.Close()
 	return cmp.Or(err, stdout.flush())
 }
@@ -159,41 +175,44 @@ func (a *app) warnOfPoints(ctx context.Context, r *sweep.Results) error {
 			for _, cell := range report.Flatten(p.Sweep) {
 				values = append(values, cell.Name+" = "+cell.Text)
 			}
-			a.warn("at " + strings.Join(values, ", ") + ": " + warning)
+			a.Warn("at " + strings.Join(values, ", ") + ": " + warning)
 		}
 		return nil
 	})
 	if count > most {
-		a.warn("the points have " + report.Count(count-most, "more warning"))
+		a.Warn("the points have " + report.Count(count-most, "more warning"))
 	}
 	return err
 }
 
-// draw writes the page, and the chief plot, into the files that ask for them.
-func (a *app) draw(ctx context.Context, r *sweep.Results, options chartOptions, exports []experiment.Export) error {
+// draw writes the page, and the main plot, into the files that ask for them.
+func (a *app) draw(ctx context.Context, r *sweep.Results, out *resultsOutput, exports []experiment.Export) error {
 	if len(exports) == 0 {
 		return nil
 	}
-	p, err := html.Read(ctx, r, options.Choice)
-	for i := 0; i < len(exports) && err == nil; i++ {
-		if exports[i].Extension == ".html" {
-			err = p.WriteHTML(ctx, exports[i])
-		} else {
-			err = a.drawChief(ctx, p, options.font, exports[i])
+	p, err := html.Read(ctx, r, out.plot)
+	for _, file := range exports {
+		switch {
+		case err != nil:
+			return err
+		case file.Extension == ".html":
+			err = p.WriteHTML(ctx, file)
+		default:
+			err = a.drawMainPlot(ctx, p, out.font, file)
 		}
 	}
 	return err
 }
 
-func (a *app) drawChief(ctx context.Context, p *html.Page, font *chart.Font, out experiment.Export) error {
-	chief, err := p.Chief()
+func (a *app) drawMainPlot(ctx context.Context, p *html.Page, font *chart.Font, out experiment.Export) error {
+	plot, err := p.Chief()
 	if err != nil {
 		return err
 	}
-	figure := chief.Figure()
+	figure := plot.Figure()
 	figure.UseFont(font)
 	if out.Extension != ".svg" && figure.Spells() {
-		fmt.Fprintf(a.stderr, "warning: %s gives by number the characters that its font lacks; name another with --font, or write .svg\n", input.Line(out.Path))
+		fmt.Fprintf(a.Stderr, "warning: %s gives by number the characters that its font lacks; name another with --font, or write .svg\n", input.Line(out.Path))
 	}
 	return figure.Write(ctx, out, out.Extension)
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"github.com/agon/agon/catalog"
 )
 
 func TestASandboxedRunHasASecretSeed(t *testing.T) {
@@ -48,4 +50,13 @@ func TestASandboxedRunHasASecretSeed(t *testing.T) {
 			t.Errorf("agon %s has no seed like %s:\n%s", c.line, c.seed, out)
 		}
 	}
+}
+
+func expect(t *testing.T, code int, line, want string) string {
+	t.Helper()
+	var out strings.Builder
+	if got := Run(t.Context(), catalog.Builtin(), strings.Fields(line), nil, &out, &out); got != code || !strings.Contains(out.String(), want) {
+		t.Fatalf("agon %s ended with %d, want %d and %q:\n%s", line, got, code, want, &out)
+	}
+	return out.String()
 }

@@ -4,18 +4,20 @@ import (
 	"github.com/spf13/cobra"
 
 	spatialfamily "github.com/agon/agon/internal/family/spatial"
+
+	"github.com/agon/agon/internal/cli/cmdutil"
 )
 
 func (a *app) spatialCommand() *cobra.Command {
-	commands := append([]*cobra.Command{a.latticeCommand(), a.fixationCommand()}, a.figureCommands()...)
+	commands := []*cobra.Command{a.latticeCommand(), a.fixationCommand(), a.explainCommand(), a.classifyCommand(), a.searchCommand()}
 	for _, cmd := range commands {
-		stateSelfPlay(cmd)
+		alwaysPrintSelfPlay(cmd)
 	}
 	return familyGroup("spatial", "Let cells on a lattice or a graph imitate their neighbours", commands...)
 }
 
-// stateSelfPlay sets --self to the value that it has, so that --print-experiment writes it even at its default.
-func stateSelfPlay(cmd *cobra.Command) {
+// alwaysPrintSelfPlay sets --self to the value that it has, so that --print-experiment writes it even at its default.
+func alwaysPrintSelfPlay(cmd *cobra.Command) {
 	run := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		self := cmd.Flags().Lookup("self").Value
@@ -28,8 +30,8 @@ func stateSelfPlay(cmd *cobra.Command) {
 
 func (a *app) latticeCommand() *cobra.Command {
 	l := spatialfamily.NewLattice()
-	return a.completeModel(a.runs(&cobra.Command{
-		Use: "run", Short: "Run a game on a lattice or a graph", Args: arity(0, 0),
+	return a.completeModel(a.experimentCommand(&cobra.Command{
+		Use: "run", Short: "Run a game on a lattice or a graph", Args: cmdutil.Arity(0, 0),
 		Long: `Run a game on a lattice or a graph. The default is the spatial Prisoner's Dilemma
 of Nowak and May: each cell plays its 3 x 3 block, itself included, and then
 copies the best cell in it. In any other game, and on a graph, a cell does not
@@ -45,14 +47,14 @@ shares and whatever --measure adds at each step (.csv), or the summary (.json).`
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}, l, func([]string) {
 		if l.Checkpoint != "" {
-			a.waitOnInterrupt()
+			a.WaitOnInterrupt()
 		}
 	}))
 }
 
 func (a *app) fixationCommand() *cobra.Command {
-	return a.completeModel(a.runs(&cobra.Command{
-		Use: "fixation", Short: "Estimate how likely one mutant is to take over", Args: arity(0, 0),
+	return a.completeModel(a.experimentCommand(&cobra.Command{
+		Use: "fixation", Short: "Estimate how likely one mutant is to take over", Args: cmdutil.Arity(0, 0),
 		Long: `Put one mutant at a random cell among residents, and run until it is lost or holds
 every cell. The share of trials in which it fixes is given with its 95% interval,
 and times the N cells: that is 1 for a neutral mutant, and more if selection favours it.
@@ -68,7 +70,7 @@ every 10 trials.`,
 
 // completeModel offers the catalogue's names to the flags that take them.
 func (a *app) completeModel(cmd *cobra.Command) *cobra.Command {
-	cmd.RegisterFlagCompletionFunc("rule", completeNames(func(int) []string { return a.catalog.Rules.Names() }))
-	cmd.RegisterFlagCompletionFunc("game", completeNames(func(int) []string { return append(spatialfamily.SpatialGames(), a.catalog.Games.Names()...) }))
+	cmd.RegisterFlagCompletionFunc("rule", completeNames(func(int) []string { return a.Catalog.Rules.Names() }))
+	cmd.RegisterFlagCompletionFunc("game", completeNames(func(int) []string { return append(spatialfamily.SpatialGames(), a.Catalog.Games.Names()...) }))
 	return cmd
 }

@@ -5,26 +5,28 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/version"
 )
 
 func (a *app) versionCommand() *cobra.Command {
-	out := a.newOutput()
+	out := a.NewOutput()
 	cmd := &cobra.Command{
-		Use: "version", Short: "Name this build: its version, commit, and the id that workers must share", Args: arity(0, 0),
+		Use: "version", Short: "Name this build: its version, commit, and the id that workers must share", Args: cmdutil.Arity(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			id, portable, err := version.ID()
 			if err != nil {
 				return err
 			}
-			return out.show(cmd.Context(), a.stdout, buildReport{version.This(), id, portable})
+			return out.Show(cmd.Context(), a.Stdout, buildReport{version.This(), id, portable})
 		},
 	}
-	out.addFlags(cmd)
+	out.AddFlags(cmd)
 	return cmd
 }
 
+// A buildReport names this build of agon.
 type buildReport struct {
 	version.Info
 	id       string
@@ -61,9 +63,4 @@ func (b buildReport) JSON() report.Object {
 		With("go", b.Go).With("system", b.System).With("build", b.id).With("portable", b.portable)
 }
 
-func (b buildReport) CSV() report.Table {
-	return report.Table{
-		Columns: report.Words("version", "program", "commit", "date", "modified", "go", "system", "build", "portable"),
-		Rows:    report.Rows([]string{b.Version, b.Program, b.Commit, b.Date, fmt.Sprint(b.Modified), b.Go, b.System, b.id, fmt.Sprint(b.portable)}),
-	}
-}
+func (b buildReport) CSV() report.Table { return b.JSON().Row() }

@@ -1,4 +1,5 @@
-package cli
+// Package classcmd holds the commands of a class: the instructor's, below agon class, and the students' submit and join.
+package classcmd
 
 import (
 	"context"
@@ -15,15 +16,25 @@ import (
 	"github.com/agon/agon/internal/classroom"
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/classroom/client"
+	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/setting"
 )
 
-func (a *app) classCommand() *cobra.Command {
-	cmd := group("class", "Host a class competition, from the roster to the grades",
-		a.classInitCommand(), a.rosterCommand(), a.tokenCommand(), a.classServeCommand(), a.statusCommand(), a.leaderboardCommand(),
-		a.gateCommand("close", "Take no more submissions"), a.gateCommand("open", "Take submissions again, even past the deadline"),
+// An app makes the commands, for one run of the command line.
+type app struct{ *cmdutil.Env }
+
+// Commands returns agon class, agon submit and agon join.
+func Commands(env *cmdutil.Env) []*cobra.Command {
+	a := &app{env}
+	return []*cobra.Command{a.groupCommand(), a.submitCommand(), a.joinCommand()}
+}
+
+func (a *app) groupCommand() *cobra.Command {
+	cmd := cmdutil.Group("class", "Host a class competition, from the roster to the grades",
+		a.initCommand(), a.rosterCommand(), a.tokenCommand(), a.serveCommand(), a.statusCommand(), a.leaderboardCommand(),
+		a.openOrCloseCommand("close", "Take no more submissions"), a.openOrCloseCommand("open", "Take submissions again, even past the deadline"),
 		a.roundCommand(), a.cancelCommand(), a.resumeCommand(), a.rejudgeCommand(), a.recheckCommand(),
 		a.disqualifyCommand(), a.reinstateCommand(), a.verifyCommand(), a.gradesCommand(), a.backupCommand())
 	cmd.Long = cmd.Short + `.
@@ -38,10 +49,10 @@ A class is a folder with a class.yaml. Run these commands there, or name it with
 	return cmd
 }
 
-func (a *app) classInitCommand() *cobra.Command {
+func (a *app) initCommand() *cobra.Command {
 	var presets []string
 	cmd := &cobra.Command{
-		Use: "init [FOLDER]", Short: "Write a class file to edit", Args: arity(0, 1),
+		Use: "init [FOLDER]", Short: "Write a class file to edit", Args: cmdutil.Arity(0, 1),
 		Example: `  agon class init
   agon class init spring --preset bos,bos-moods,gather`,
 		RunE: func(_ *cobra.Command, args []string) error {
@@ -57,7 +68,7 @@ func (a *app) classInitCommand() *cobra.Command {
 			if err := os.MkdirAll(folder, 0o777); err != nil {
 				return input.FileError(folder, "write", err)
 			}
-			f, err := a.guard.Create(path)
+			f, err := a.Guard.Create(path)
 			if err != nil {
 				return err
 			}
@@ -65,11 +76,11 @@ func (a *app) classInitCommand() *cobra.Command {
 			if err := f.Commit(); err != nil {
 				return err
 			}
-			fmt.Fprintf(a.stdout, "Wrote %s. Edit it, and then:\n", input.Line(path))
+			fmt.Fprintf(a.Stdout, "Wrote %s. Edit it, and then:\n", input.Line(path))
 			if folder != "." {
-				fmt.Fprintln(a.stdout, "  cd", setting.ShellQuote(folder))
+				fmt.Fprintln(a.Stdout, "  cd", setting.ShellQuote(folder))
 			}
-			fmt.Fprintln(a.stdout, "  agon class roster students.csv --out tokens.csv\n  agon class serve")
+			fmt.Fprintln(a.Stdout, "  agon class roster students.csv --out tokens.csv\n  agon class serve")
 			return nil
 		},
 	}
@@ -81,30 +92,30 @@ func (a *app) classInitCommand() *cobra.Command {
 func (a *app) backupCommand() *cobra.Command {
 	var folder classFolder
 	cmd := &cobra.Command{
-		Use: "backup FOLDER", Short: "Copy the class to a new folder, also while it is served", Args: arity(1, 1),
+		Use: "backup FOLDER", Short: "Copy the class to a new folder, also while it is served", Args: cmdutil.Arity(1, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			from, err := folder.find()
 			if err == nil {
 				err = classroom.Backup(from, args[0])
 			}
 			if err == nil {
-				fmt.Fprintf(a.stdout, "Copied the class to %s. Keep beside it any games, agents and jars that %s names.\n", input.Line(args[0]), classfile.Name)
+				fmt.Fprintf(a.Stdout, "Copied the class to %s. Keep beside it any games, agents and jars that %s names.\n", input.Line(args[0]), classfile.Name)
 			}
 			return err
 		},
 	}
-	addFlags(cmd, folder.setting())
+	cmdutil.AddFlags(cmd, folder.setting())
 	return cmd
 }
 
-// A classFolder is as the user named it, perhaps by its class file.
+// A classFolder is the value of --class: a folder, or the class file in it.
 type classFolder string
 
 func (f *classFolder) setting() *setting.Setting {
 	return setting.Text((*string)(f), "class", "FOLDER", "the folder with "+classfile.Name+" (default: the current one)")
 }
 
-// find returns its absolute path.
+// find returns the folder's absolute path.
 func (f classFolder) find() (string, error) {
 	folder := string(f)
 	if filepath.Base(folder) == classfile.Name {
@@ -118,73 +129,74 @@ func (f classFolder) find() (string, error) {
 	return filepath.Abs(folder)
 }
 
-// A classCall is one of the instructor's commands at work.
-type classCall struct {
+// A call is one of the instructor's commands at work.
+type call struct {
 	*app
 	*client.Client
 	ctx context.Context
-	out *output
-	// competition is as the flag gave it, until [classCall.choose].
+	out *cmdutil.Output
+	// competition is as the flag gave it, until [call.chooseCompetition].
 	competition string
-	// unserved says that this command has opened the class itself.
-	unserved bool
+	// noServer says that this command has opened the class itself.
+	noServer bool
 }
 
-// needs says what a command needs beside the class.
-type needs struct {
-	// competition is for one that is about a single competition, and play for one that waits for games.
+// callOptions say what a command needs beside the class.
+type callOptions struct {
+	// competition says that the command is about a single competition, and play that it waits for games.
 	competition, play bool
-	out               *output
+	out               *cmdutil.Output
 }
 
-// instruct makes a command call the class: on its server, or else in this process.
-func (a *app) instruct(cmd *cobra.Command, n needs, run func(c *classCall, args []string) error) *cobra.Command {
+// withClass makes a command call the class: on its server, or else in this process.
+func (a *app) withClass(cmd *cobra.Command, options callOptions, run func(c *call, args []string) error) *cobra.Command {
 	var folder classFolder
-	var key keyFlags
-	c := &classCall{app: a, out: n.out}
-	if n.competition {
-		addFlags(cmd, competitionSetting(&c.competition))
+	var key clientFlags
+	c := &call{app: a, out: options.out}
+	if options.competition {
+		cmdutil.AddFlags(cmd, competitionSetting(&c.competition))
 	}
-	if n.out != nil {
-		n.out.addFlags(cmd)
+	if options.out != nil {
+		options.out.AddFlags(cmd)
 	}
-	addFlags(cmd, folder.setting(), key.urlSetting("call a class on another machine, with the instructor's token"))
-	addFlags(cmd, key.settings()...)
+	cmdutil.AddFlags(cmd, folder.setting(), key.urlSetting("call a class on another machine, with the instructor's token"))
+	cmdutil.AddFlags(cmd, key.settings()...)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		switch {
-		case key.address.URL == "" && key != keyFlags{}:
+		case key.address.URL == "" && key != clientFlags{}:
 			return input.Errorf("--token, --tls-ca and --unsafe-no-tls are for a class on another machine; add its --url, or leave them out")
 		case key.address.URL != "" && folder != "":
 			return input.Errorf("--class and --url each name a class; keep one")
 		}
 		c.ctx = cmd.Context()
-		if n.out != nil {
+		if options.out != nil {
 			c.protectClass(folder)
-			defer n.out.discard()
-			if _, _, err := n.out.open(c.ctx); err != nil {
+			defer options.out.Discard()
+			if _, _, err := options.out.Open(c.ctx); err != nil {
 				return err
 			}
-			for _, f := range n.out.files {
+			for _, f := range options.out.Files {
 				f.SetMode(0o600) // every report of a class has tokens, grades or students' names
 			}
 		}
 		if key.address.URL != "" {
-			c.Client, _, err = key.connect(c.ctx, a.stderr)
+			c.Client, _, err = key.connect(c.ctx, a.Stderr)
 		} else {
-			var leave func()
-			if c.Client, leave, err = a.reach(c.ctx, folder, n.play); leave != nil {
-				c.unserved = true
-				defer leave()
+			var closeClass func()
+			c.Client, closeClass, err = a.connectLocally(c.ctx, folder, options.play)
+			if closeClass != nil {
+				c.noServer = true
+				defer closeClass()
 			}
 		}
-		if err == nil && !c.unserved {
+		if err == nil && !c.noServer {
 			// Any trouble with this call shows again in the command's own.
 			if status, _ := client.Get[classroom.Status](c.ctx, c.Client, client.Path("status")); status.Outdated {
-				c.warn(classroom.Outdated)
+				c.Warn(classroom.Outdated)
 			}
 		}
-		if err == nil && n.competition {
-			err = c.choose()
+		if err == nil && options.competition {
+			err = c.chooseCompetition()
 		}
 		if err != nil {
 			return err
@@ -195,25 +207,25 @@ func (a *app) instruct(cmd *cobra.Command, n needs, run func(c *classCall, args 
 }
 
 // protectClass guards a class's file, all that it names and all that the class has stored.
-func (c *classCall) protectClass(named classFolder) {
+func (c *call) protectClass(named classFolder) {
 	folder, err := named.find()
 	if err != nil {
 		return // the class is on another machine, or the command will say what is wrong
 	}
 	path := filepath.Join(folder, classfile.Name)
-	c.guard.Protect(path, filepath.Join(folder, classroom.DataFolder))
-	if len(c.out.paths) == 0 {
+	c.Guard.Protect(path, filepath.Join(folder, classroom.DataFolder))
+	if len(c.out.Paths) == 0 {
 		return
 	}
-	class, err := classfile.Load(c.ctx, path, c.catalog)
+	class, err := classfile.Load(c.ctx, path, c.Catalog)
 	if err != nil {
 		return
 	}
 	for _, competition := range class.Competitions {
-		c.protect(competition.Offer.Jars...)
+		c.Protect(competition.Offer.Jars...)
 		for _, rules := range competition.Rules {
-			c.protect(rules.Game)
-			c.protect(rules.House...)
+			c.Protect(rules.Game)
+			c.Protect(rules.House...)
 		}
 	}
 }
@@ -235,7 +247,7 @@ func parseRound(text string) (int, error) {
 	return num.ParseInt(text, 0, 1_000_000)
 }
 
-func (c *classCall) choose() error {
+func (c *call) chooseCompetition() error {
 	overview, err := client.Get[classroom.Overview](c.ctx, c.Client, client.Path("class"))
 	if err != nil {
 		return err
@@ -261,11 +273,7 @@ func chooseCompetition(o classroom.Overview, name string) (classroom.Competition
 	return classroom.Competition{}, input.Errorf("this class has several competitions; add --competition with %s", input.List(names, "or"))
 }
 
-// path returns that of a route below the competition.
-func (c *classCall) path(parts ...any) string {
+// path returns the path of a route below the competition.
+func (c *call) path(parts ...any) string {
 	return client.Path(append([]any{"competitions", c.competition}, parts...)...)
-}
-
-func (c *classCall) say(format string, args ...any) {
-	fmt.Fprintln(c.stderr, input.Lines(fmt.Sprintf(format, args...)))
 }

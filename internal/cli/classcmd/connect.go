@@ -1,4 +1,4 @@
-package cli
+package classcmd
 
 import (
 	"cmp"
@@ -20,18 +20,18 @@ const (
 	classTokenVariable = "AGON_CLASS_TOKEN"
 )
 
-// keyFlags name a class's server, and say who is calling.
-type keyFlags struct {
+// clientFlags name a class's server, and say who is calling.
+type clientFlags struct {
 	address   client.Address
 	token, ca string
 	noTLS     bool
 }
 
-func (k *keyFlags) urlSetting(help string) *setting.Setting {
+func (k *clientFlags) urlSetting(help string) *setting.Setting {
 	return setting.New(&k.address, "url", "URL", help, client.ParseAddress, client.Address.String)
 }
 
-func (k *keyFlags) settings() []*setting.Setting {
+func (k *clientFlags) settings() []*setting.Setting {
 	return []*setting.Setting{
 		setting.New(&k.token, "token", "WORD", "your token, which is then remembered for this server (default: $"+classTokenVariable+")", client.ParseToken, func(string) string { return "" }),
 		setting.Text(&k.ca, "tls-ca", "FILE", "the certificate that signed the server's (default: the system's authorities)"),
@@ -40,7 +40,7 @@ func (k *keyFlags) settings() []*setting.Setting {
 }
 
 // given returns what the flags and the environment say.
-func (k *keyFlags) given() (key client.Key, err error) {
+func (k *clientFlags) given() (key client.Key, err error) {
 	address, token := k.address, k.token
 	if text := os.Getenv(classURLVariable); address.URL == "" && text != "" {
 		address, err = client.ParseAddress(text)
@@ -58,7 +58,7 @@ func (k *keyFlags) given() (key client.Key, err error) {
 }
 
 // connect completes the key from the keyring, and tries it. It remembers the server's certificate, but only a token that a flag gave.
-func (k *keyFlags) connect(ctx context.Context, stderr io.Writer) (_ *client.Client, o classroom.Overview, err error) {
+func (k *clientFlags) connect(ctx context.Context, stderr io.Writer) (_ *client.Client, o classroom.Overview, err error) {
 	key, err := k.given()
 	if err != nil {
 		return nil, o, err
@@ -91,7 +91,7 @@ func (k *keyFlags) connect(ctx context.Context, stderr io.Writer) (_ *client.Cli
 	if err == nil {
 		kept.Token = cmp.Or(k.token, kept.Token)
 	}
-	// A certificate that was announced as trusted stays so, even if the token had a slip in it.
+	// A certificate that was announced as trusted stays so, even if the token had a mistake in it.
 	if err == nil || key.Fingerprint != "" {
 		key.Token = kept.Token
 		remember(ring, key, stderr)

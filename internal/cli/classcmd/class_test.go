@@ -1,4 +1,4 @@
-package cli
+package classcmd
 
 import (
 	"os"
@@ -7,18 +7,27 @@ import (
 	"testing"
 
 	"github.com/agon/agon/catalog"
+	"github.com/agon/agon/internal/cli/cmdutil"
+	"github.com/agon/agon/internal/input"
 )
 
-func expect(t *testing.T, code int, line, want string) string {
+const done, badInput = false, true
+
+func expect(t *testing.T, refused bool, line, want string) string {
 	t.Helper()
 	var out strings.Builder
-	if got := Run(t.Context(), catalog.Builtin(), strings.Fields(line), nil, &out, &out); got != code || !strings.Contains(out.String(), want) {
-		t.Fatalf("agon %s ended with %d, want %d and %q:\n%s", line, got, code, want, &out)
+	root := cmdutil.Group("agon", "", Commands(&cmdutil.Env{Catalog: catalog.Builtin(), Stdout: &out, Stderr: &out})...)
+	root.SetArgs(strings.Fields(line))
+	root.SetErr(&out)
+	root.SilenceUsage = true
+	err := root.ExecuteContext(t.Context())
+	if (err != nil) != refused || input.IsBad(err) != refused || !strings.Contains(out.String(), want) {
+		t.Fatalf("agon %s ended with %v, want %q:\n%s", line, err, want, &out)
 	}
 	return out.String()
 }
 
-func TestClassSlipsNameTheirCure(t *testing.T) {
+func TestMistakesInArgumentsGetAdvice(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for line, want := range map[string]string{
 		"class status bos":                         "did you mean --competition bos?",
@@ -55,7 +64,7 @@ func TestClassCommandsSayWhatTheyLeaveUndone(t *testing.T) {
 	expect(t, done, "class backup "+filepath.Join("backups", "week-3"), "Copied")
 	expect(t, done, "class status --class "+filepath.Join("backups", "week-3"), "Red")
 
-	h, err := (&app{catalog: catalog.Builtin(), stderr: t.Output()}).hostBriefly(t.Context(), folder, true)
+	h, err := (&app{&cmdutil.Env{Catalog: catalog.Builtin(), Stderr: t.Output()}}).openForCommand(t.Context(), folder, true)
 	if err != nil {
 		t.Fatal(err)
 	}

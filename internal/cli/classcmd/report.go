@@ -1,4 +1,4 @@
-package cli
+package classcmd
 
 import (
 	"cmp"
@@ -13,16 +13,16 @@ import (
 	"github.com/agon/agon/internal/report"
 )
 
-// A readyReport is one whose forms are all made at once.
-type readyReport struct {
+// A staticReport is a report whose forms are all made at once.
+type staticReport struct {
 	text []report.Table
 	json report.Object
 	csv  report.Table
 }
 
-func (r readyReport) Text() []report.Table { return r.text }
-func (r readyReport) JSON() report.Object  { return r.json }
-func (r readyReport) CSV() report.Table    { return r.csv }
+func (r staticReport) Text() []report.Table { return r.text }
+func (r staticReport) JSON() report.Object  { return r.json }
+func (r staticReport) CSV() report.Table    { return r.csv }
 
 // fieldsOf returns a struct's JSON, so that a command prints just what the API gives.
 func fieldsOf(value any) (o report.Object) {
@@ -33,12 +33,12 @@ func fieldsOf(value any) (o report.Object) {
 	return o
 }
 
-// lines is a paragraph of what came from a server, which must not drive the terminal.
-func lines(text ...string) report.Table {
+// paragraph cleans text that came from a server, which must not drive the terminal.
+func paragraph(text ...string) report.Table {
 	return report.Paragraph(input.Lines(strings.Join(text, "\n")))
 }
 
-func figure(f *float64, show func(float64) string) string {
+func formatOptional(f *float64, show func(float64) string) string {
 	if f == nil {
 		return ""
 	}
@@ -55,18 +55,21 @@ func describeRound(r classroom.Round) string {
 	return text + ", " + report.Count(r.Games, "game")
 }
 
-func (c *classCall) writeLeaderboard(b classroom.Leaderboard) error {
-	c.warn(b.Notes...)
-	return c.out.write(c.ctx, c.stdout, leaderboardReport(b))
+func (c *call) writeLeaderboard(b classroom.Leaderboard) error {
+	c.Warn(b.Notes...)
+	return c.out.Write(c.ctx, c.Stdout, leaderboardReport(b))
 }
 
 func leaderboardReport(b classroom.Leaderboard) report.Report {
 	var text, csv [][]string
 	for _, s := range b.Standings {
 		var low, high *float64
-		interval, owner, ranks := "", s.Owner, []string{report.Int(s.Rank), report.Int(s.Ranks[0]), report.Int(s.Ranks[1])}
+		var interval string
+		owner := s.Owner
+		ranks := []string{report.Int(s.Rank), report.Int(s.Ranks[0]), report.Int(s.Ranks[1])}
 		if s.CI95 != nil {
-			low, high, interval = &s.CI95[0], &s.CI95[1], threeDecimals(s.CI95[0])+" to "+threeDecimals(s.CI95[1])
+			low, high = &s.CI95[0], &s.CI95[1]
+			interval = report.Interval(*s.CI95, 3)
 		}
 		if s.House {
 			owner = "(house)"
@@ -75,10 +78,10 @@ func leaderboardReport(b classroom.Leaderboard) report.Report {
 			ranks = make([]string, 3)
 		}
 		counts := []string{report.Int(s.Games), report.Int(s.Missed), report.Int(s.Faults)}
-		text = append(text, append([]string{classroom.ShowRanks(s.Standing), s.Agent, owner, figure(s.Score, threeDecimals), interval}, counts...))
-		csv = append(csv, slices.Concat(ranks, []string{s.Agent, owner, figure(s.Score, report.Float), figure(low, report.Float), figure(high, report.Float)}, counts))
+		text = append(text, append([]string{classroom.ShowRanks(s.Standing), s.Agent, owner, formatOptional(s.Score, threeDecimals), interval}, counts...))
+		csv = append(csv, slices.Concat(ranks, []string{s.Agent, owner, formatOptional(s.Score, report.Float), formatOptional(low, report.Float), formatOptional(high, report.Float)}, counts))
 	}
-	blocks := []report.Table{lines(b.Title + ": " + describeRound(b.Round))}
+	blocks := []report.Table{paragraph(b.Title + ": " + describeRound(b.Round))}
 	var notes []string
 	if len(text) > 0 {
 		blocks = append(blocks, report.Table{Rows: report.Rows(text...), Columns: slices.Concat(
@@ -91,9 +94,9 @@ func leaderboardReport(b classroom.Leaderboard) report.Report {
 		notes = append(notes, "The seed was "+*b.Round.Seed+".")
 	}
 	if len(notes) > 0 {
-		blocks = append(blocks, lines(notes...))
+		blocks = append(blocks, paragraph(notes...))
 	}
-	return readyReport{blocks, fieldsOf(b), report.Table{Rows: report.Rows(csv...), Columns: slices.Concat(
+	return staticReport{blocks, fieldsOf(b), report.Table{Rows: report.Rows(csv...), Columns: slices.Concat(
 		report.Numbers("rank", "best_rank", "worst_rank"), report.Words("agent", "owner"), report.Numbers("score", "ci95_low", "ci95_high", "games", "missed", "faults"))}}
 }
 
@@ -106,10 +109,10 @@ func auditReport(a classroom.Audit) report.Report {
 		summary = fmt.Sprintf("Round %d does not match its record: %d of %s differ.", a.Round.Number, a.Wrong, report.Count(a.Games, "game"))
 	}
 	row := report.Object{}.With("round", a.Round.Number).With("games", a.Games).With("wrong", a.Wrong).With("seed", a.Seed)
-	return readyReport{[]report.Table{lines(append([]string{summary}, a.Findings...)...)}, fieldsOf(a), row.Row()}
+	return staticReport{[]report.Table{paragraph(append([]string{summary}, a.Findings...)...)}, fieldsOf(a), row.Row()}
 }
 
-func gateOf(c classroom.Competition) string {
+func describeOpen(c classroom.Competition) string {
 	switch {
 	case !c.Open:
 		return "closed to submissions"
@@ -120,10 +123,11 @@ func gateOf(c classroom.Competition) string {
 }
 
 func statusReport(c classroom.Competition, entries []classroom.Entry, status classroom.Status, served bool) report.Report {
-	head := []string{fmt.Sprintf("%s is %s. %s", c.Name, gateOf(c), c.Summary), "No server is running."}
+	head := []string{fmt.Sprintf("%s is %s. %s", c.Name, describeOpen(c), c.Summary), "No server is running."}
 	var server *classroom.Status
 	if served {
-		server, head[1] = &status, "Code runs: "+string(status.Code)+"."
+		server = &status
+		head[1] = "Code runs: " + string(status.Code) + "."
 	}
 	if len(status.Workers) > 0 {
 		head = append(head, "Workers: "+input.List(status.Workers, "and")+".")
@@ -150,20 +154,20 @@ func statusReport(c classroom.Competition, entries []classroom.Entry, status cla
 	}
 	table := report.Table{Rows: report.Rows(rows...), Columns: slices.Concat(
 		report.Numbers("number"), report.Words("member", "agent"), report.Numbers("version", "latest"), report.Words("state", "laptop", "disqualified"))}
-	return readyReport{[]report.Table{lines(head...), table}, report.Object{}.With("competition", c).With("server", server).With("entries", entries), table}
+	return staticReport{[]report.Table{paragraph(head...), table}, report.Object{}.With("competition", c).With("server", server).With("entries", entries), table}
 }
 
 // submissionReport leaves out a refusal, which is the command's error.
 func submissionReport(s classroom.Submission) report.Report {
-	blocks := []report.Table{lines(fmt.Sprintf("%s, version %d in %s: %s", s.Agent, s.Version, s.Competition, s.State))}
+	blocks := []report.Table{paragraph(fmt.Sprintf("%s, version %d in %s: %s", s.Agent, s.Version, s.Competition, s.State))}
 	csv := report.Table{Columns: slices.Concat(report.Words("against"), report.Numbers("mean", "theirs", "games")), Rows: report.Rows()}
 	if s.Verdict == nil || len(s.Verdict.Scores) == 0 {
-		return readyReport{blocks, fieldsOf(s), csv}
+		return staticReport{blocks, fieldsOf(s), csv}
 	}
 	var text, exact [][]string
 	for _, score := range s.Verdict.Scores {
-		text = append(text, []string{input.Line(score.Against), threeDecimals(score.Mean), figure(score.Theirs, threeDecimals), report.Int(score.Games)})
-		exact = append(exact, []string{score.Against, report.Float(score.Mean), figure(score.Theirs, report.Float), report.Int(score.Games)})
+		text = append(text, []string{input.Line(score.Against), threeDecimals(score.Mean), formatOptional(score.Theirs, threeDecimals), report.Int(score.Games)})
+		exact = append(exact, []string{score.Against, report.Float(score.Mean), formatOptional(score.Theirs, report.Float), report.Int(score.Games)})
 	}
 	table := report.Table{Columns: slices.Concat(report.Words("against"), report.Numbers(input.Line(s.Verdict.Measure), "theirs", "games")), Rows: report.Rows(text...)}
 	if s.Verdict.Scores[0].Theirs == nil {
@@ -172,6 +176,6 @@ func submissionReport(s classroom.Submission) report.Report {
 		}
 		table.Columns = slices.Concat(report.Words("board"), table.Columns[1:2], table.Columns[3:])
 	}
-	blocks, csv.Rows = append(blocks, table), report.Rows(exact...)
-	return readyReport{blocks, fieldsOf(s), csv}
+	csv.Rows = report.Rows(exact...)
+	return staticReport{append(blocks, table), fieldsOf(s), csv}
 }

@@ -1,4 +1,4 @@
-package cli
+package classcmd
 
 import (
 	"cmp"
@@ -13,6 +13,7 @@ import (
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/classroom/client"
 	"github.com/agon/agon/internal/classroom/register"
+	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
@@ -20,12 +21,12 @@ import (
 
 const lastRoundHelp = "the round's number, or practice (default: the last)"
 
-// gateCommand is open or close.
-func (a *app) gateCommand(name, short string) *cobra.Command {
-	return a.instruct(&cobra.Command{Use: name, Short: short, Args: arity(0, 0)}, needs{competition: true}, func(c *classCall, _ []string) error {
+// openOrCloseCommand makes agon class open, or agon class close.
+func (a *app) openOrCloseCommand(name, short string) *cobra.Command {
+	return a.withClass(&cobra.Command{Use: name, Short: short, Args: cmdutil.Arity(0, 0)}, callOptions{competition: true}, func(c *call, _ []string) error {
 		competition, err := client.Post[classroom.Competition](c.ctx, c.Client, c.path(name), nil)
 		if err == nil {
-			fmt.Fprintf(c.stdout, "%s is %s.\n", competition.Name, gateOf(competition))
+			fmt.Fprintf(c.Stdout, "%s is %s.\n", competition.Name, describeOpen(competition))
 		}
 		return err
 	})
@@ -35,20 +36,20 @@ func (a *app) roundCommand() *cobra.Command {
 	var trial, final, live, detach bool
 	var start classroom.Start
 	cmd := &cobra.Command{
-		Use: "round", Short: "Play a round, and print its standings", Args: arity(0, 0),
+		Use: "round", Short: "Play a round, and print its standings", Args: cmdutil.Arity(0, 0),
 		Long: `Play a round, and print its standings. With no flag it brings the practice round up
 to date, by playing only the games of new submissions. Ctrl-C ends the wait, and
 not the round; without a server, the round then waits for agon class serve or resume.`,
 		Example: `  agon class round --live
   agon class round --final --competition bos`,
 	}
-	addFlags(cmd,
+	cmdutil.AddFlags(cmd,
 		setting.Bool(&final, "final", "close submissions, and play the round that gives the grades"),
 		setting.Bool(&trial, "trial", "play as in a final, but close nothing"),
 		setting.Bool(&live, "live", "play among the laptops that have joined"),
 		setting.Bool(&start.SkipHeld, "skip-held", "leave out submissions that the server could not check"),
 		setting.Bool(&detach, "no-wait", "only start it"))
-	return a.instruct(cmd, needs{competition: true, play: true, out: a.newOutput()}, func(c *classCall, _ []string) error {
+	return a.withClass(cmd, callOptions{competition: true, play: true, out: a.NewOutput()}, func(c *call, _ []string) error {
 		for kind, chosen := range map[classfile.Kind]bool{classfile.Trial: trial, classfile.Final: final, classfile.Live: live} {
 			if chosen && start.Kind != "" {
 				return input.Errorf("a round is of one kind; give only one of --final, --trial and --live")
@@ -62,36 +63,42 @@ not the round; without a server, the round then waits for agon class serve or re
 			return err
 		}
 		if r.Number > 0 {
-			c.say("Round %d (%s) has started. Its seed is secret until it ends, and has the SHA-256\n  %s", r.Number, r.Kind, r.SeedHash)
+			c.Notef("Round %d (%s) has started. Its seed is secret until it ends, and has the SHA-256\n  %s", r.Number, r.Kind, r.SeedHash)
 		}
 		if detach {
-			c.sayLeft(r.Number)
+			c.sayRoundContinues(r.Number)
 			return c.showLeaderboard(int(r.Number))
 		}
-		return c.finish(r.Number)
+		return c.awaitLeaderboard(r.Number)
 	})
 }
 
 // await returns a round's standings when it is done, and says now and then how far it is.
-func (c *classCall) await(round int64) (classroom.Leaderboard, error) {
-	said, pause, problem := time.Now(), 2*time.Second, ""
+func (c *call) await(round int64) (classroom.Leaderboard, error) {
+	var problem string
+	lastNote, pause := time.Now(), 2*time.Second
+	noteAfter := func(wait time.Duration, text string) {
+		if time.Since(lastNote) > wait {
+			c.Note(text)
+			lastNote = time.Now()
+			pause = min(2*pause, time.Minute)
+		}
+	}
 	board, err := c.Outcome(c.ctx, c.competition, round, func(r classroom.Round) {
 		if r.State == register.Waiting && r.Problem != problem {
 			problem = r.Problem
-			c.say("Waiting: %s", problem)
+			c.Notef("Waiting: %s", problem)
 		}
-		if r.State == register.Waiting && problem == "" && time.Since(said) > 2*pause {
-			said, pause = time.Now(), min(2*pause, time.Minute)
-			c.say("Waiting for submissions to be checked, or for another round to end.")
+		if r.State == register.Waiting && problem == "" {
+			noteAfter(2*pause, "Waiting for submissions to be checked, or for another round to end.")
 		}
-		if r.State == register.Playing && r.Games > 0 && time.Since(said) > pause {
-			said, pause = time.Now(), min(2*pause, time.Minute)
-			c.say("%d of %s", r.Done, report.Count(r.Games, "game"))
+		if r.State == register.Playing && r.Games > 0 {
+			noteAfter(pause, fmt.Sprintf("%d of %s", r.Done, report.Count(r.Games, "game")))
 		}
 	})
 	switch {
 	case err != nil && c.ctx.Err() != nil:
-		c.sayLeft(round)
+		c.sayRoundContinues(round)
 	case err == nil && board.Round.State == register.Failed:
 		err = fmt.Errorf("round %d failed, and agon class resume tries again: %s", round, board.Round.Problem)
 	case err == nil && board.Round.State == register.Cancelled:
@@ -100,16 +107,16 @@ func (c *classCall) await(round int64) (classroom.Leaderboard, error) {
 	return board, err
 }
 
-// sayLeft tells what becomes of a round that the command does not wait for.
-func (c *classCall) sayLeft(round int64) {
-	if c.unserved {
-		c.say("No server is running, so round %d waits for agon class serve or agon class resume.", round)
+// sayRoundContinues tells what becomes of a round that the command does not wait for.
+func (c *call) sayRoundContinues(round int64) {
+	if c.noServer {
+		c.Notef("No server is running, so round %d waits for agon class serve or agon class resume.", round)
 	} else {
-		c.say("Round %d goes on in the server. agon class status shows how far it is, and agon class cancel stops it.", round)
+		c.Notef("Round %d goes on in the server. agon class status shows how far it is, and agon class cancel stops it.", round)
 	}
 }
 
-func (c *classCall) finish(round int64) error {
+func (c *call) awaitLeaderboard(round int64) error {
 	board, err := c.await(round)
 	if err != nil {
 		return err
@@ -117,8 +124,8 @@ func (c *classCall) finish(round int64) error {
 	return c.writeLeaderboard(board)
 }
 
-// rounds returns the competition's, the newest first.
-func (c *classCall) rounds() ([]classroom.Round, error) {
+// rounds returns the competition's rounds, the newest first.
+func (c *call) rounds() ([]classroom.Round, error) {
 	overview, err := client.Get[classroom.Overview](c.ctx, c.Client, client.Path("class"))
 	if err != nil {
 		return nil, err
@@ -128,7 +135,7 @@ func (c *classCall) rounds() ([]classroom.Round, error) {
 }
 
 // roundOrLast returns the number of the last round in place of a negative one.
-func (c *classCall) roundOrLast(number int) (int, error) {
+func (c *call) roundOrLast(number int) (int, error) {
 	if number >= 0 {
 		return number, nil
 	}
@@ -139,8 +146,8 @@ func (c *classCall) roundOrLast(number int) (int, error) {
 	return int(rounds[0].Number), nil
 }
 
-// onRound posts to a route of the round with a number, or of the last if that is negative.
-func onRound[T any](c *classCall, number int, action string, body any) (answer T, err error) {
+// postToRound posts to a route of the round with a number, or of the last if that is negative.
+func postToRound[T any](c *call, number int, action string, body any) (answer T, err error) {
 	if number, err = c.roundOrLast(number); err != nil {
 		return answer, err
 	}
@@ -149,12 +156,12 @@ func onRound[T any](c *classCall, number int, action string, body any) (answer T
 
 func (a *app) cancelCommand() *cobra.Command {
 	var number int
-	cmd := &cobra.Command{Use: "cancel", Short: "Stop a round, and keep its games", Args: arity(0, 0)}
-	addFlags(cmd, roundSetting(&number, lastRoundHelp))
-	return a.instruct(cmd, needs{competition: true}, func(c *classCall, _ []string) error {
-		r, err := onRound[classroom.Round](c, number, "cancel", nil)
+	cmd := &cobra.Command{Use: "cancel", Short: "Stop a round, and keep its games", Args: cmdutil.Arity(0, 0)}
+	cmdutil.AddFlags(cmd, roundSetting(&number, lastRoundHelp))
+	return a.withClass(cmd, callOptions{competition: true}, func(c *call, _ []string) error {
+		r, err := postToRound[classroom.Round](c, number, "cancel", nil)
 		if err == nil {
-			fmt.Fprintf(c.stdout, "Round %d is cancelled. agon class resume would carry on with it.\n", r.Number)
+			fmt.Fprintf(c.Stdout, "Round %d is cancelled. agon class resume would carry on with it.\n", r.Number)
 		}
 		return err
 	})
@@ -162,25 +169,25 @@ func (a *app) cancelCommand() *cobra.Command {
 
 func (a *app) resumeCommand() *cobra.Command {
 	var number int
-	cmd := &cobra.Command{Use: "resume", Short: "Play the games that a round lacks, and print its standings", Args: arity(0, 0)}
-	addFlags(cmd, roundSetting(&number, lastRoundHelp))
-	return a.instruct(cmd, needs{competition: true, play: true, out: a.newOutput()}, func(c *classCall, _ []string) error {
-		r, err := onRound[classroom.Round](c, number, "resume", nil)
+	cmd := &cobra.Command{Use: "resume", Short: "Play the games that a round lacks, and print its standings", Args: cmdutil.Arity(0, 0)}
+	cmdutil.AddFlags(cmd, roundSetting(&number, lastRoundHelp))
+	return a.withClass(cmd, callOptions{competition: true, play: true, out: a.NewOutput()}, func(c *call, _ []string) error {
+		r, err := postToRound[classroom.Round](c, number, "resume", nil)
 		if err != nil {
 			return err
 		}
-		return c.finish(r.Number)
+		return c.awaitLeaderboard(r.Number)
 	})
 }
 
 func (a *app) rejudgeCommand() *cobra.Command {
 	var number int
 	cmd := &cobra.Command{
-		Use: "rejudge [WHO]", Short: "Play a student's games in a round again, or all that had a fault", Args: arity(0, 1),
+		Use: "rejudge [WHO]", Short: "Play a student's games in a round again, or all that had a fault", Args: cmdutil.Arity(0, 1),
 		Long: "Play a student's games in a round again, or with no WHO every game that had a fault,\nas after the machine was overloaded. The submissions stay the same, and so does the seed,\nexcept in a live round, whose laptops could know it.\n" + whoHelp,
 	}
-	addFlags(cmd, roundSetting(&number, lastRoundHelp))
-	return a.instruct(cmd, needs{competition: true, play: true, out: a.newOutput()}, func(c *classCall, args []string) error {
+	cmdutil.AddFlags(cmd, roundSetting(&number, lastRoundHelp))
+	return a.withClass(cmd, callOptions{competition: true, play: true, out: a.NewOutput()}, func(c *call, args []string) error {
 		number, err := c.roundOrLast(number)
 		if err != nil {
 			return err
@@ -189,22 +196,22 @@ func (a *app) rejudgeCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		r, err := onRound[classroom.Round](c, number, "rejudge", map[string]int64{"member": append(members, classroom.Member{})[0].ID})
+		r, err := postToRound[classroom.Round](c, number, "rejudge", map[string]int64{"member": append(members, classroom.Member{})[0].ID})
 		if err != nil {
 			return err
 		}
-		return c.finish(r.Number)
+		return c.awaitLeaderboard(r.Number)
 	})
 }
 
 func (a *app) verifyCommand() *cobra.Command {
 	var number int
-	cmd := &cobra.Command{Use: "verify", Short: "Work out a round's scores again, from its seed and its recorded moves", Args: arity(0, 0)}
-	addFlags(cmd, roundSetting(&number, lastRoundHelp))
-	return a.instruct(cmd, needs{competition: true, out: a.newOutput()}, func(c *classCall, _ []string) error {
-		audit, err := onRound[classroom.Audit](c, number, "verify", nil)
+	cmd := &cobra.Command{Use: "verify", Short: "Work out a round's scores again, from its seed and its recorded moves", Args: cmdutil.Arity(0, 0)}
+	cmdutil.AddFlags(cmd, roundSetting(&number, lastRoundHelp))
+	return a.withClass(cmd, callOptions{competition: true, out: a.NewOutput()}, func(c *call, _ []string) error {
+		audit, err := postToRound[classroom.Audit](c, number, "verify", nil)
 		if err == nil {
-			err = c.out.write(c.ctx, c.stdout, auditReport(audit))
+			err = c.out.Write(c.ctx, c.Stdout, auditReport(audit))
 		}
 		if err == nil && len(audit.Findings) > 0 {
 			err = fmt.Errorf("round %d does not match its record", audit.Round.Number)
@@ -215,9 +222,9 @@ func (a *app) verifyCommand() *cobra.Command {
 
 func (a *app) leaderboardCommand() *cobra.Command {
 	var number int
-	cmd := &cobra.Command{Use: "leaderboard", Short: "Print a round's standings", Args: arity(0, 0)}
-	addFlags(cmd, roundSetting(&number, "the round's number, or practice (default: the one that the leaderboard page shows)"))
-	return a.instruct(cmd, needs{competition: true, out: a.newOutput()}, func(c *classCall, _ []string) error { return c.showLeaderboard(number) })
+	cmd := &cobra.Command{Use: "leaderboard", Short: "Print a round's standings", Args: cmdutil.Arity(0, 0)}
+	cmdutil.AddFlags(cmd, roundSetting(&number, "the round's number, or practice (default: the one that the leaderboard page shows)"))
+	return a.withClass(cmd, callOptions{competition: true, out: a.NewOutput()}, func(c *call, _ []string) error { return c.showLeaderboard(number) })
 }
 
 // roundQuery names a round, unless its number is negative.
@@ -228,7 +235,7 @@ func roundQuery(number int) url.Values {
 	return url.Values{"round": {fmt.Sprint(number)}}
 }
 
-func (c *classCall) showLeaderboard(number int) error {
+func (c *call) showLeaderboard(number int) error {
 	board, err := client.Get[classroom.Leaderboard](c.ctx, c.Client, c.path("leaderboard")+"?"+roundQuery(number).Encode())
 	if err != nil {
 		return err
@@ -237,11 +244,11 @@ func (c *classCall) showLeaderboard(number int) error {
 }
 
 func (a *app) statusCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "status", Short: "List a competition's rounds, and who has submitted or is present", Args: arity(0, 0)}
-	return a.instruct(cmd, needs{competition: true, out: a.newOutput()}, func(c *classCall, _ []string) error { return c.showStatus() })
+	cmd := &cobra.Command{Use: "status", Short: "List a competition's rounds, and who has submitted or is present", Args: cmdutil.Arity(0, 0)}
+	return a.withClass(cmd, callOptions{competition: true, out: a.NewOutput()}, func(c *call, _ []string) error { return c.showStatus() })
 }
 
-func (c *classCall) showStatus() error {
+func (c *call) showStatus() error {
 	overview, err := client.Get[classroom.Overview](c.ctx, c.Client, client.Path("class"))
 	competition, chooseErr := chooseCompetition(overview, c.competition)
 	status, statusErr := client.Get[classroom.Status](c.ctx, c.Client, client.Path("status"))
@@ -249,22 +256,25 @@ func (c *classCall) showStatus() error {
 	if err := cmp.Or(err, chooseErr, statusErr, listErr); err != nil {
 		return err
 	}
-	c.warn(status.Warnings...)
-	return c.out.write(c.ctx, c.stdout, statusReport(competition, list.Entries, status, !c.unserved))
+	c.Warn(status.Warnings...)
+	return c.out.Write(c.ctx, c.Stdout, statusReport(competition, list.Entries, status, !c.noServer))
 }
 
 func (a *app) gradesCommand() *cobra.Command {
-	number, competition, excel, out := 0, "", false, a.newOutput()
+	var number int
+	var competition string
+	var excel bool
+	out := a.NewOutput()
 	cmd := &cobra.Command{
-		Use: "grades", Short: "Export each student's rank and score as CSV", Args: arity(0, 0),
+		Use: "grades", Short: "Export each student's rank and score as CSV", Args: cmdutil.Arity(0, 0),
 		Example: `  agon class grades --out grades.csv --excel
   agon class grades --competition bos --round 2`,
 	}
-	addFlags(cmd, setting.Text(&competition, "competition", "NAME", "only this one (default: all that have the round)"),
+	cmdutil.AddFlags(cmd, setting.Text(&competition, "competition", "NAME", "only this one (default: all that have the round)"),
 		roundSetting(&number, "the round's number, or practice (default: the last final)"),
 		setting.Bool(&excel, "excel", "begin CSV with a byte-order mark, which Excel needs for accents"))
-	out.format = report.CSV
-	return a.instruct(cmd, needs{out: out}, func(c *classCall, _ []string) error {
+	out.Format = report.CSV
+	return a.withClass(cmd, callOptions{out: out}, func(c *call, _ []string) error {
 		query := roundQuery(number)
 		query.Set("competition", competition)
 		query.Set("format", report.JSON)
@@ -278,14 +288,14 @@ func (a *app) gradesCommand() *cobra.Command {
 			}
 		}
 		if excel {
-			return out.write(c.ctx, c.stdout, report.ForExcel{Report: all.Grades})
+			return out.Write(c.ctx, c.Stdout, report.ForExcel{Report: all.Grades})
 		}
-		return out.write(c.ctx, c.stdout, all.Grades)
+		return out.Write(c.ctx, c.Stdout, all.Grades)
 	})
 }
 
 // sayUngraded names the competitions that grades lack, lest they be taken for the whole class's.
-func (c *classCall) sayUngraded(grades classroom.Grades) error {
+func (c *call) sayUngraded(grades classroom.Grades) error {
 	overview, err := client.Get[classroom.Overview](c.ctx, c.Client, client.Path("class"))
 	var lacking []string
 	for _, k := range overview.Competitions {
@@ -294,7 +304,7 @@ func (c *classCall) sayUngraded(grades classroom.Grades) error {
 		}
 	}
 	if len(lacking) > 0 {
-		c.say("Left out, with no such round to grade: %s.", input.List(lacking, "and"))
+		c.Notef("Left out, with no such round to grade: %s.", input.List(lacking, "and"))
 	}
 	return err
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/setting"
 
@@ -15,14 +16,9 @@ import (
 	"github.com/agon/agon/internal/family/spatial/classify"
 )
 
-// figureCommands returns the commands that say why patterns do what they do.
-func (a *app) figureCommands() []*cobra.Command {
-	return []*cobra.Command{a.explainCommand(), a.classifyCommand(), a.searchCommand()}
-}
-
 func (a *app) explainCommand() *cobra.Command {
-	return a.completeModel(a.runs(&cobra.Command{
-		Use: "explain", Short: "Say why a cell chose as it did", Args: arity(0, 0),
+	return a.completeModel(a.experimentCommand(&cobra.Command{
+		Use: "explain", Short: "Say why a cell chose as it did", Args: cmdutil.Arity(0, 0),
 		Long: `Show a cell's block with each strategy and exact payoff, whom the cell copies, and
 whether a tie decides it. It covers the best rule with sync updates on a lattice.
 With the same flags and seed, the lattice is that of spatial run after --steps.`,
@@ -35,8 +31,8 @@ With the same flags and seed, the lattice is that of spatial run after --steps.`
 
 func (a *app) classifyCommand() *cobra.Command {
 	c := classify.NewClassification()
-	cmd := a.runs(&cobra.Command{
-		Use: "classify PATTERN", Short: "Say whether a pattern dies, stands still, oscillates, walks or grows", Args: arity(0, 1),
+	cmd := a.experimentCommand(&cobra.Command{
+		Use: "classify PATTERN", Short: "Say whether a pattern dies, stands still, oscillates, walks or grows", Args: cmdutil.Arity(0, 1),
 		Long: `Follow a pattern on an unbounded plane, and say what becomes of it and for which
 exact interval of b. Growth is only observed; every other fate is proved.
 
@@ -45,7 +41,7 @@ around cooperators. Otherwise it is cooperators.`,
 		Example: `  agon spatial classify glider
   agon spatial classify tumbler --b 3/2 --all
   agon spatial classify mine.rle --background defectors`,
-		ValidArgsFunction: completeNames(func(int) []string { return a.catalog.Patterns.Names() }),
+		ValidArgsFunction: completeNames(func(int) []string { return a.Catalog.Patterns.Names() }),
 	}, c, func([]string) {})
 	cmd.Flags().String("seed", "", "has no effect, and lets a script give every command the same flags")
 	cmd.Flags().MarkHidden("seed")
@@ -62,8 +58,8 @@ around cooperators. Otherwise it is cooperators.`,
 
 func (a *app) searchCommand() *cobra.Command {
 	s := classify.NewSearch()
-	cmd := a.runs(&cobra.Command{
-		Use: "search", Short: "Find the walkers and oscillators that arise from small starts", Args: arity(0, 0),
+	cmd := a.experimentCommand(&cobra.Command{
+		Use: "search", Short: "Find the walkers and oscillators that arise from small starts", Args: cmdutil.Arity(0, 0),
 		Long: `Run every start that fits in a small square, both of defectors among cooperators
 and the reverse, and list the walkers and oscillators that they leave. Each is
 tried alone, and listed once for all its phases and mirror images.
@@ -95,10 +91,10 @@ tried alone, and listed once for all its phases and mirror images.
 	return cmd
 }
 
-// namesFolder takes a new name for a folder's unless it ends in a dot and letters.
+// namesFolder reports whether a path is a folder, or is new and has no extension with a letter in it.
 func namesFolder(path string) bool {
 	if info, err := os.Stat(path); err == nil {
 		return info.IsDir()
 	}
-	return path != "" && !strings.ContainsFunc(extension(path), unicode.IsLetter)
+	return path != "" && !strings.ContainsFunc(cmdutil.Extension(path), unicode.IsLetter)
 }

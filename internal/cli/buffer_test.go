@@ -5,11 +5,11 @@ import (
 	"testing"
 )
 
-func TestASpoolHoldsAllBackAndKeepsItsOrder(t *testing.T) {
+func TestAnOutputBufferHoldsAllBackAndKeepsItsOrder(t *testing.T) {
 	var got, want bytes.Buffer
-	s := &spool{to: &got}
+	s := &outputBuffer{to: &got}
 	for i := range 7 {
-		part := bytes.Repeat([]byte{byte(i)}, spoolMemory/4)
+		part := bytes.Repeat([]byte{byte(i)}, maxBufferMemory/4)
 		s.Write(part)
 		want.Write(part)
 	}

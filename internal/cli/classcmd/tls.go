@@ -1,4 +1,4 @@
-package cli
+package classcmd
 
 import (
 	"crypto/tls"
@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/agon/agon/internal/classroom/certificate"
+	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/cluster"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/setting"
@@ -95,18 +96,18 @@ type pagesTLS struct {
 }
 
 // forPages keeps what it makes in the folder. exposed says that nothing else protects the traffic.
-func (f *tlsFlags) forPages(folder string, where site, exposed bool) (pagesTLS, error) {
+func (f *tlsFlags) forPages(folder string, where cmdutil.ListenFlags, exposed bool) (pagesTLS, error) {
 	switch {
 	case f.files.Cert != "":
 		config, err := f.fromFiles()
 		return pagesTLS{config: config}, err
 	case f.acme:
-		authority := certificate.NewAuthority(f.directory, f.email, setting.Split(where.hosts), folder)
+		authority := certificate.NewAuthority(f.directory, f.email, setting.Split(where.Hosts), folder)
 		return pagesTLS{config: authority.TLS(), authority: authority}, nil
 	case f.off || !exposed:
 		return pagesTLS{}, nil
 	}
-	own, err := certificate.In(folder, "server").Keep(machineNames(where.address, where.hosts))
+	own, err := certificate.In(folder, "server").Keep(machineNames(where.Address, where.Hosts))
 	if err != nil {
 		return pagesTLS{}, err
 	}
@@ -115,15 +116,15 @@ func (f *tlsFlags) forPages(folder string, where site, exposed bool) (pagesTLS, 
 
 // forWorkers returns the certificate for their port, or no files for no TLS. Workers check the server's name, so
 // theirs is made again when the class moves. That is why it is not the pages' certificate, which must never change.
-func (f *tlsFlags) forWorkers(folder string, where site) (certificate.Files, error) {
-	bound, err := net.ResolveTCPAddr("tcp", where.address)
+func (f *tlsFlags) forWorkers(folder string, where cmdutil.ListenFlags) (certificate.Files, error) {
+	bound, err := net.ResolveTCPAddr("tcp", where.Address)
 	if err != nil {
 		return certificate.Files{}, setting.Errorf("workers", "%v; choose an address of this machine", err)
 	}
 	if f.files.Cert != "" || f.off || bound.IP.IsLoopback() {
 		return f.files, nil
 	}
-	files, names := certificate.In(folder, "workers"), machineNames(where.address, where.hosts)
+	files, names := certificate.In(folder, "workers"), machineNames(where.Address, where.Hosts)
 	kept, err := files.Keep(names)
 	if err != nil || kept.Leaf.VerifyHostname(names[0]) != nil {
 		_, err = files.Make(names)

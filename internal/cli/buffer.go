@@ -6,18 +6,18 @@ import (
 	"os"
 )
 
-// spoolMemory is the most that a spool holds without a file.
-const spoolMemory = 4 << 20
+// maxBufferMemory is the most that an outputBuffer holds without a file.
+const maxBufferMemory = 4 << 20
 
-// A spool holds output back, so that a pager that pauses does not keep a database locked.
-type spool struct {
+// An outputBuffer holds output back, so that a pager that pauses does not keep a database locked.
+type outputBuffer struct {
 	to     io.Writer
 	memory bytes.Buffer
 	file   *os.File
 }
 
-func (s *spool) Write(p []byte) (n int, err error) {
-	if s.file == nil && s.memory.Len() > spoolMemory {
+func (s *outputBuffer) Write(p []byte) (n int, err error) {
+	if s.file == nil && s.memory.Len() > maxBufferMemory {
 		if s.file, err = os.CreateTemp("", "agon-output-"); err == nil {
 			os.Remove(s.file.Name()) // where the system allows it, so that no crash leaves the file
 		} else if _, err := s.memory.WriteTo(s.to); err != nil {
@@ -31,7 +31,7 @@ func (s *spool) Write(p []byte) (n int, err error) {
 }
 
 // flush passes everything on.
-func (s *spool) flush() error {
+func (s *outputBuffer) flush() error {
 	_, err := s.memory.WriteTo(s.to)
 	if s.file != nil {
 		defer os.Remove(s.file.Name())

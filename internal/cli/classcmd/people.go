@@ -1,4 +1,4 @@
-package cli
+package classcmd
 
 import (
 	"cmp"
@@ -13,6 +13,7 @@ import (
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/classroom/client"
 	"github.com/agon/agon/internal/classroom/register"
+	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
@@ -20,12 +21,12 @@ import (
 
 const whoHelp = "WHO is a student's ID, address or name, or a team's name."
 
-const rulingRoundHelp = "the round whose teams are meant, or practice for the present ones (default: the last final, if any)"
+const teamRoundHelp = "the round whose teams are meant, or practice for the present ones (default: the last final, if any)"
 
-// guardTokens wants a file of tokens to be new, since any file there is likely to be a roster or older tokens.
-func (c *classCall) guardTokens() error {
-	for _, f := range c.out.files {
-		if err := c.guard.CheckCopy(f.Path, nil); err != nil {
+// checkTokenFiles wants a file of tokens to be new, since any file there is likely to be a roster or older tokens.
+func (c *call) checkTokenFiles() error {
+	for _, f := range c.out.Files {
+		if err := c.Guard.CheckCopy(f.Path, nil); err != nil {
 			return err
 		}
 	}
@@ -33,20 +34,21 @@ func (c *classCall) guardTokens() error {
 }
 
 func (a *app) tokenCommand() *cobra.Command {
-	own, competition := false, ""
+	var own bool
+	var competition string
 	cmd := &cobra.Command{
 		Use: "token WHO...", Short: "Replace the tokens of students or teams, or your own",
 		Long: "Print new tokens, for a team one for each of its students. The old ones stop working.\n" + whoHelp,
 		Example: `  agon class token s1024
   agon class token --instructor`,
 	}
-	addFlags(cmd, setting.Bool(&own, "instructor", "replace your own"),
+	cmdutil.AddFlags(cmd, setting.Bool(&own, "instructor", "replace your own"),
 		setting.Text(&competition, "competition", "NAME", "whose teams are meant (default: the class's)"))
-	return a.instruct(cmd, needs{out: a.newOutput()}, func(c *classCall, args []string) error {
+	return a.withClass(cmd, callOptions{out: a.NewOutput()}, func(c *call, args []string) error {
 		if own == (len(args) > 0) {
 			return input.Errorf("name the students or teams, or else give --instructor")
 		}
-		if err := c.guardTokens(); err != nil {
+		if err := c.checkTokenFiles(); err != nil {
 			return err
 		}
 		if own {
@@ -55,7 +57,7 @@ func (a *app) tokenCommand() *cobra.Command {
 				return err
 			}
 			fields := report.Object{}.With("token", issued.Token)
-			return c.out.write(c.ctx, c.stdout, readyReport{[]report.Table{report.Paragraph(issued.Token)}, fields, fields.Row()})
+			return c.out.Write(c.ctx, c.Stdout, staticReport{[]report.Table{report.Paragraph(issued.Token)}, fields, fields.Row()})
 		}
 		members, err := c.listMembers(competition, 0)
 		if err != nil {
@@ -70,12 +72,12 @@ func (a *app) tokenCommand() *cobra.Command {
 			students = append(students, named...)
 		}
 		issued, err := c.reissue(students)
-		return cmp.Or(c.out.write(c.ctx, c.stdout, issued), err)
+		return cmp.Or(c.out.Write(c.ctx, c.Stdout, issued), err)
 	})
 }
 
 // reissue replaces each student's token once. It returns those that it has issued, also with an error.
-func (c *classCall) reissue(students []int64) (issued classroom.Invitations, _ error) {
+func (c *call) reissue(students []int64) (issued classroom.Invitations, _ error) {
 	for _, number := range students {
 		if slices.ContainsFunc(issued, func(i classroom.Invitation) bool { return i.Students[0].Number == number }) {
 			continue
@@ -85,22 +87,22 @@ func (c *classCall) reissue(students []int64) (issued classroom.Invitations, _ e
 			return issued, err
 		}
 		if len(answer.Invitations) > 1 {
-			c.say("The old token was a team's, so each student who shared it now has their own.")
+			c.Notef("The old token was a team's, so each student who shared it now has their own.")
 		}
 		issued = append(issued, answer.Invitations...)
 	}
 	return issued, nil
 }
 
-// listMembers returns those of a round, of which 0 has the competition's present ones, or with no competition the class's.
-func (c *classCall) listMembers(competition string, round int64) ([]classroom.Member, error) {
+// listMembers returns the members of a round. Round 0 has the competition's present members, and no competition means the class's.
+func (c *call) listMembers(competition string, round int64) ([]classroom.Member, error) {
 	query := url.Values{"competition": {competition}, "round": {fmt.Sprint(round)}}
 	list, err := client.Get[struct{ Members []classroom.Member }](c.ctx, c.Client, client.Path("members")+"?"+query.Encode())
 	return list.Members, err
 }
 
-// members finds each of those named among the members of a round, once.
-func (c *classCall) members(round int64, names ...string) (found []classroom.Member, _ error) {
+// members finds each name among the members of a round, once.
+func (c *call) members(round int64, names ...string) (found []classroom.Member, _ error) {
 	then, thenErr := c.listMembers(c.competition, round)
 	now, nowErr := c.listMembers("", 0)
 	if err := cmp.Or(thenErr, nowErr); err != nil {
@@ -108,7 +110,7 @@ func (c *classCall) members(round int64, names ...string) (found []classroom.Mem
 	}
 	for _, name := range names {
 		m, err := findMember(then, name)
-		if err != nil && !slices.ContainsFunc(then, func(m classroom.Member) bool { return answersTo(m, name) }) {
+		if err != nil && !slices.ContainsFunc(then, func(m classroom.Member) bool { return hasName(m, name) }) {
 			m, err = findRenamed(then, now, name, err)
 		}
 		if err != nil {
@@ -164,7 +166,7 @@ func isAmong(name string, names ...string) bool {
 	return input.Line(name) != "" && input.Find(names, input.Line(name)) >= 0
 }
 
-func answersTo(m classroom.Member, name string) bool {
+func hasName(m classroom.Member, name string) bool {
 	return isAmong(name, m.Name, fmt.Sprint("#", m.ID)) ||
 		slices.ContainsFunc(m.Students, func(s classroom.Enrolled) bool { return isAmong(name, s.ID, s.Email, s.Name) })
 }
@@ -183,8 +185,9 @@ func findMember(members []classroom.Member, name string) (classroom.Member, erro
 		}
 		names = slices.DeleteFunc(names, func(n string) bool { return n == "" })
 		known = append(known, m.Name)
-		if answersTo(m, name) {
-			found, meant = m, append(meant, fmt.Sprintf("#%d (%s)", m.ID, strings.Join(names, ", ")))
+		if hasName(m, name) {
+			found = m
+			meant = append(meant, fmt.Sprintf("#%d (%s)", m.ID, strings.Join(names, ", ")))
 		}
 	}
 	switch len(meant) {
@@ -197,28 +200,29 @@ func findMember(members []classroom.Member, name string) (classroom.Member, erro
 }
 
 func (a *app) disqualifyCommand() *cobra.Command {
-	reason, round := "", 0
+	var reason string
+	var round int
 	cmd := &cobra.Command{
-		Use: "disqualify WHO", Short: "Take a student or team out of a competition", Args: arity(1, 1),
+		Use: "disqualify WHO", Short: "Take a student or team out of a competition", Args: cmdutil.Arity(1, 1),
 		Long: "Take a student or team out of a competition. Practice and the last final are scored\nagain without its games. agon class reinstate undoes this.\n" + whoHelp,
 	}
-	addFlags(cmd, setting.Text(&reason, "reason", "TEXT", "why, which the student sees"), roundSetting(&round, rulingRoundHelp))
-	return a.instruct(cmd, needs{competition: true, play: true}, func(c *classCall, args []string) error {
-		return c.rule(args[0], round, "disqualify", map[string]string{"reason": reason}, "%s is disqualified from %s.")
+	cmdutil.AddFlags(cmd, setting.Text(&reason, "reason", "TEXT", "why, which the student sees"), roundSetting(&round, teamRoundHelp))
+	return a.withClass(cmd, callOptions{competition: true, play: true}, func(c *call, args []string) error {
+		return c.setDisqualified(args[0], round, "disqualify", map[string]string{"reason": reason}, "%s is disqualified from %s.")
 	})
 }
 
 func (a *app) reinstateCommand() *cobra.Command {
 	var round int
-	cmd := &cobra.Command{Use: "reinstate WHO", Short: "Undo a disqualification", Long: "Undo a disqualification.\n" + whoHelp, Args: arity(1, 1)}
-	addFlags(cmd, roundSetting(&round, rulingRoundHelp))
-	return a.instruct(cmd, needs{competition: true, play: true}, func(c *classCall, args []string) error {
-		return c.rule(args[0], round, "reinstate", nil, "%s is in %s.")
+	cmd := &cobra.Command{Use: "reinstate WHO", Short: "Undo a disqualification", Long: "Undo a disqualification.\n" + whoHelp, Args: cmdutil.Arity(1, 1)}
+	cmdutil.AddFlags(cmd, roundSetting(&round, teamRoundHelp))
+	return a.withClass(cmd, callOptions{competition: true, play: true}, func(c *call, args []string) error {
+		return c.setDisqualified(args[0], round, "reinstate", nil, "%s is in %s.")
 	})
 }
 
-// rule makes a ruling on a member, and waits until any final that had ended has its new scores.
-func (c *classCall) rule(who string, round int, ruling string, body any, outcome string) error {
+// setDisqualified disqualifies or reinstates a member, and waits until any final that had ended has its new scores.
+func (c *call) setDisqualified(who string, round int, action string, body any, outcome string) error {
 	rounds, err := c.rounds()
 	if err != nil {
 		return err
@@ -232,17 +236,17 @@ func (c *classCall) rule(who string, round int, ruling string, body any, outcome
 	if err != nil {
 		return err
 	}
-	entry, err := client.Post[classroom.Entry](c.ctx, c.Client, c.path("entries", members[0].ID, ruling), body)
+	entry, err := client.Post[classroom.Entry](c.ctx, c.Client, c.path("entries", members[0].ID, action), body)
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(c.stdout, outcome+"\n", members[0].Name, c.competition)
+	fmt.Fprintf(c.Stdout, outcome+"\n", members[0].Name, c.competition)
 	if entry.Former {
-		c.say("That is the team as it was in round %d. --round practice means the present teams.", number)
+		c.Notef("That is the team as it was in round %d. --round practice means the present teams.", number)
 	}
 	rounds, err = c.rounds()
 	for _, r := range rounds {
-		if err == nil && r.Ended != nil && r.State != register.Cancelled && (r.Kind == classfile.Final || r.Number == 0 && c.unserved) {
+		if err == nil && r.Ended != nil && r.State != register.Cancelled && (r.Kind == classfile.Final || r.Number == 0 && c.noServer) {
 			_, err = c.await(r.Number)
 		}
 	}
@@ -255,8 +259,8 @@ func (a *app) recheckCommand() *cobra.Command {
 		Use: "recheck [WHO...]", Short: "Check submissions again, as after installing a package",
 		Long: "Check again the latest submission of each student named, or of all. A round that has\nstarted keeps the entrants that it has.\n" + whoHelp,
 	}
-	addFlags(cmd, setting.Int(&version, "version", 1, 1_000_000, "this version (default: the latest)"))
-	return a.instruct(cmd, needs{competition: true, play: true, out: a.newOutput()}, func(c *classCall, args []string) error {
+	cmdutil.AddFlags(cmd, setting.Int(&version, "version", 1, 1_000_000, "this version (default: the latest)"))
+	return a.withClass(cmd, callOptions{competition: true, play: true, out: a.NewOutput()}, func(c *call, args []string) error {
 		members, err := c.members(0, args...)
 		if err != nil {
 			return err
@@ -270,7 +274,8 @@ func (a *app) recheckCommand() *cobra.Command {
 		for _, s := range all.Submissions {
 			named := len(args) == 0 || slices.ContainsFunc(members, func(m classroom.Member) bool { return m.ID == s.Member })
 			if named && !seen[s.Member] && (version == 0 || s.Version == int64(version)) {
-				seen[s.Member], chosen = true, append(chosen, s.ID)
+				seen[s.Member] = true
+				chosen = append(chosen, s.ID)
 			}
 		}
 		if len(chosen) == 0 {

@@ -1,4 +1,4 @@
-package cli
+package classcmd
 
 import (
 	"errors"
@@ -12,23 +12,24 @@ import (
 	"github.com/agon/agon/internal/classroom/bundle"
 	"github.com/agon/agon/internal/classroom/client"
 	"github.com/agon/agon/internal/classroom/live"
+	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/setting"
 )
 
-// An entry holds the flags of a student's commands.
-type entry struct {
-	keyFlags
+// studentFlags are the flags of a student's commands.
+type studentFlags struct {
+	clientFlags
 	competition, name string
 }
 
-func (e *entry) addFlags(cmd *cobra.Command) {
-	addFlags(cmd, e.settings()...)
-	addFlags(cmd, competitionSetting(&e.competition), setting.Text(&e.name, "name", "TEXT", "what the leaderboard calls the agent (default: its own name)"))
+func (e *studentFlags) addFlags(cmd *cobra.Command) {
+	cmdutil.AddFlags(cmd, e.settings()...)
+	cmdutil.AddFlags(cmd, competitionSetting(&e.competition), setting.Text(&e.name, "name", "TEXT", "what the leaderboard calls the agent (default: its own name)"))
 }
 
-// enter finds the server and the competition.
-func (e *entry) enter(cmd *cobra.Command) (c *client.Client, o classroom.Overview, competition classroom.Competition, err error) {
+// findCompetition finds the server and the competition.
+func (e *studentFlags) findCompetition(cmd *cobra.Command) (c *client.Client, o classroom.Overview, competition classroom.Competition, err error) {
 	if c, o, err = e.connect(cmd.Context(), cmd.ErrOrStderr()); err == nil {
 		competition, err = chooseCompetition(o, e.competition)
 	}
@@ -36,21 +37,21 @@ func (e *entry) enter(cmd *cobra.Command) (c *client.Client, o classroom.Overvie
 }
 
 func (a *app) submitCommand() *cobra.Command {
-	var e entry
-	out := a.newOutput()
+	var e studentFlags
+	out := a.NewOutput()
 	cmd := &cobra.Command{
-		Use: "submit AGENT", Short: "Hand in an agent to a class competition", Args: arity(1, 1),
+		Use: "submit AGENT", Short: "Hand in an agent to a class competition", Args: cmdutil.Arity(1, 1),
 		Long: `Hand in a machine file, a source file, a folder or a zip. The server checks it, and
 answers with its scores. If it is refused, your last version stays in the competition.`,
 		Example: `  agon submit my-agent --url https://games.example.edu --token 7GXQ2MZK4TRWB5NHV3YDLC6PFA
   agon submit my-agent --name "Second Thoughts"`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			ctx, notes := cmd.Context(), &progress{w: a.stderr}
-			defer out.discard()
-			if _, _, err := out.open(ctx); err != nil {
+			ctx := cmd.Context()
+			defer out.Discard()
+			if _, _, err := out.Open(ctx); err != nil {
 				return err
 			}
-			c, overview, competition, err := e.enter(cmd)
+			c, overview, competition, err := e.findCompetition(cmd)
 			if err != nil {
 				return err
 			}
@@ -63,9 +64,9 @@ answers with its scores. If it is refused, your last version stays in the compet
 				return err
 			}
 			if competition.Member != nil {
-				notes.Note(fmt.Sprintf("%s has stored version %d from %s.", c.URL, s.Version, competition.Member.Name))
+				a.Notef("%s has stored version %d from %s.", c.URL, s.Version, competition.Member.Name)
 			}
-			slow := time.AfterFunc(5*time.Second, func() { notes.Note("It is being checked. If you stop waiting, it still counts.") })
+			slow := time.AfterFunc(5*time.Second, func() { a.Note("It is being checked. If you stop waiting, it still counts.") })
 			s, err = c.Verdict(ctx, s.ID)
 			slow.Stop()
 			if err != nil {
@@ -73,15 +74,15 @@ answers with its scores. If it is refused, your last version stays in the compet
 			}
 			if s.Verdict != nil {
 				for _, note := range s.Verdict.Notes {
-					notes.Note(note)
+					a.Note(note)
 				}
 			}
-			return errors.Join(out.write(ctx, a.stdout, submissionReport(s)), refusalOf(s))
+			return errors.Join(out.Write(ctx, a.Stdout, submissionReport(s)), refusalOf(s))
 		},
 	}
-	addFlags(cmd, e.urlSetting("the class's server (default: $"+classURLVariable+", or the last one)"))
+	cmdutil.AddFlags(cmd, e.urlSetting("the class's server (default: $"+classURLVariable+", or the last one)"))
 	e.addFlags(cmd)
-	out.addFlags(cmd)
+	out.AddFlags(cmd)
 	return cmd
 }
 
@@ -104,14 +105,14 @@ func refusalOf(s classroom.Submission) error {
 }
 
 func (a *app) joinCommand() *cobra.Command {
-	var e entry
+	var e studentFlags
 	cmd := &cobra.Command{
-		Use: "join URL AGENT", Short: "Play a class's live rounds from this machine", Args: arity(2, 2),
+		Use: "join URL AGENT", Short: "Play a class's live rounds from this machine", Args: cmdutil.Arity(2, 2),
 		Long: `Stay connected to a class, and play whenever the instructor starts a live round, until
 Ctrl-C. The agent runs here, and its code is sent nowhere.`,
 		Example: "  agon join https://games.example.edu my-agent --token 7GXQ2MZK4TRWB5NHV3YDLC6PFA",
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if isURL(args[1]) && !isURL(args[0]) { // an agent's name would pass for a host's, and be sent the token
+			if cmdutil.IsURL(args[1]) && !cmdutil.IsURL(args[0]) { // an agent's name would pass for a host's, and be sent the token
 				return input.Errorf("the address comes first; the form is: agon join URL AGENT")
 			}
 			if e.address, err = client.ParseAddress(args[0]); err != nil {
@@ -122,13 +123,13 @@ Ctrl-C. The agent runs here, and its code is sent nowhere.`,
 					return setting.Errorf("name", "%v", err)
 				}
 			}
-			c, _, competition, err := e.enter(cmd)
+			c, _, competition, err := e.findCompetition(cmd)
 			if err != nil {
 				return err
 			}
 			laptop := live.Laptop{
 				URL: c.URL + client.Path("competitions", competition.Name, "join"), Token: c.Token, Client: c.HTTP,
-				Catalog: a.catalog, Agent: args[1], Name: e.name, Note: (&progress{w: a.stderr}).Note,
+				Catalog: a.Catalog, Agent: args[1], Name: e.name, Note: a.Note,
 			}
 			return laptop.Play(cmd.Context())
 		},

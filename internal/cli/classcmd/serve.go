@@ -1,4 +1,4 @@
-package cli
+package classcmd
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/agon/agon/internal/classroom/bundle"
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/classroom/client"
+	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/cluster"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
@@ -23,13 +25,13 @@ import (
 	"github.com/agon/agon/internal/web/classweb"
 )
 
-// A classServer is one agon class serve.
+// A classServer holds the flags and the state of one agon class serve.
 type classServer struct {
 	*app
 	folder          classFolder
-	site            site
+	listen          cmdutil.ListenFlags
 	tls             tlsFlags
-	workers         sharing
+	workers         cluster.Network
 	threads         int
 	proxied, unsafe bool
 
@@ -38,10 +40,10 @@ type classServer struct {
 	pool    *cluster.Pool
 }
 
-func (a *app) classServeCommand() *cobra.Command {
-	s := &classServer{app: a, site: site{address: loopback + ":8422"}}
+func (a *app) serveCommand() *cobra.Command {
+	s := &classServer{app: a, listen: cmdutil.ListenFlags{Address: cmdutil.Loopback + ":8422"}}
 	cmd := &cobra.Command{
-		Use: "serve", Short: "Take submissions, play rounds and show the leaderboard", Args: arity(0, 0),
+		Use: "serve", Short: "Take submissions, play rounds and show the leaderboard", Args: cmdutil.Arity(0, 0),
 		Long: `Serve a class until Ctrl-C. It carries on where it stopped, even after a crash.
 It reads class.yaml once, so start it again after a change.
 
@@ -57,13 +59,13 @@ and run agon worker on Linux; or else the class takes machine files and laptops 
   agon class serve --host games.example.edu --behind-proxy --workers :4222`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return s.serve(cmd.Context()) },
 	}
-	addFlags(cmd, s.folder.setting())
-	s.site.addFlags(cmd)
-	addFlags(cmd, s.tls.settings()...)
-	addFlags(cmd,
+	cmdutil.AddFlags(cmd, s.folder.setting())
+	s.listen.AddFlags(cmd)
+	cmdutil.AddFlags(cmd, s.tls.settings()...)
+	cmdutil.AddFlags(cmd,
 		setting.Bool(&s.proxied, "behind-proxy", "leave TLS to a reverse proxy, and take callers' addresses from its X-Forwarded-For"),
 		setting.New(&s.workers.Listen, "workers", "ADDR", "let workers join at this address, as in :4222", cluster.ParseAddress, func(a string) string { return a }),
-		threadsSetting(&s.threads),
+		cmdutil.ThreadsSetting(&s.threads),
 		setting.Bool(&s.unsafe, "unsafe-no-sandbox", "run students' code unconfined: it can then read and change all that you can, grades included"))
 	return cmd
 }
@@ -76,17 +78,17 @@ func (s *classServer) serve(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if s.file, err = classfile.Load(ctx, filepath.Join(folder, classfile.Name), s.catalog); err != nil {
+	if s.file, err = classfile.Load(ctx, filepath.Join(folder, classfile.Name), s.Catalog); err != nil {
 		return err
 	}
-	if err := s.tls.check(setting.Split(s.site.hosts)); err != nil {
+	if err := s.tls.check(setting.Split(s.listen.Hosts)); err != nil {
 		return err
 	}
-	s.options = classroom.Options{Threads: threadsOrAll(s.threads), Note: stamped(s.stderr)}
-	if err := s.placeCode(ctx); err != nil {
+	s.options = classroom.Options{Threads: cmdutil.ThreadsOrAll(s.threads), Note: s.log}
+	if err := s.chooseWhereCodeRuns(ctx); err != nil {
 		return err
 	}
-	h, err := s.openHost(ctx, s.file, s.options)
+	h, err := s.startLocalServer(ctx, s.file, s.options)
 	if errors.Is(err, classroom.ErrInUse) {
 		return fmt.Errorf("%w; stop that one first", err)
 	} else if err != nil {
@@ -96,12 +98,12 @@ func (s *classServer) serve(ctx context.Context) error {
 		defer s.pool.Close() // after the rounds have stopped, so that none takes this for a failure
 	}
 	defer h.close()
-	listener, g, err := s.site.listen(s.stderr)
+	listener, g, err := s.listen.Listen(s.Stderr)
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
-	pages, err := s.tls.forPages(s.tlsFolder(), s.site, g.Public && !s.proxied)
+	pages, err := s.tls.forPages(s.tlsFolder(), s.listen, g.Public && !s.proxied)
 	if err != nil {
 		return err
 	}
@@ -122,8 +124,10 @@ func (s *classServer) serve(ctx context.Context) error {
 			g.Hosts = append(g.Hosts, c.Leaf.DNSNames...)
 		}
 	}
-	g.Client, g.Proxied, g.TLS = classweb.Client(h.class), s.proxied, pages.config
-	if err := s.greet(h.class, listener, pages); err != nil {
+	g.Client = classweb.Client(h.class)
+	g.Proxied = s.proxied
+	g.TLS = pages.config
+	if err := s.printInstructions(h.class, listener, pages); err != nil {
 		return err
 	}
 	if pages.authority != nil {
@@ -132,18 +136,22 @@ func (s *classServer) serve(ctx context.Context) error {
 	return g.Serve(ctx, listener, classweb.Announce(pages.fingerprint, classweb.New(h.class, s.options.Note)))
 }
 
+// log prints a line that begins with the time.
+func (s *classServer) log(text string) { s.Note(time.Now().Format(time.DateTime) + " " + text) }
+
 func (s *classServer) tlsFolder() string {
 	return filepath.Join(s.file.Folder, classroom.DataFolder, classroom.TLSFolder)
 }
 
-// placeCode settles where submitted code runs.
-func (s *classServer) placeCode(ctx context.Context) error {
+// chooseWhereCodeRuns settles where submitted code runs.
+func (s *classServer) chooseWhereCodeRuns(ctx context.Context) error {
 	o := &s.options
 	if s.unsafe {
-		o.Code, o.Warnings = classroom.Unconfined, []string{"Students' code runs with no sandbox. It can read and change all that you can, the seeds and the grades included."}
+		o.Code = classroom.Unconfined
+		o.Warnings = []string{"Students' code runs with no sandbox. It can read and change all that you can, the seeds and the grades included."}
 		return s.checkOffers(ctx)
 	}
-	here, support, err := confinement(ctx, s.file)
+	here, support, err := probeSandbox(ctx, s.file)
 	o.Code = here
 	if err != nil {
 		return err
@@ -157,10 +165,10 @@ func (s *classServer) placeCode(ctx context.Context) error {
 	}
 	switch {
 	case here == classroom.InSandbox && s.pool != nil:
-		s.pool.Here = &cluster.Worker{Name: workerName(), Sandbox: true, Runtime: experiment.Runtime{Catalog: s.catalog, Threads: o.Threads, Monitor: experiment.Silent{}}}
+		s.pool.Here = &cluster.Worker{Name: cmdutil.WorkerName(), Sandbox: true, Runtime: experiment.Runtime{Catalog: s.Catalog, Threads: o.Threads, Monitor: experiment.Silent{}}}
 		return s.checkOffers(ctx)
 	case here == classroom.InSandbox:
-		fmt.Fprintf(s.stderr, "Sandbox: %v. %s\n", support.Level, support.Gaps)
+		fmt.Fprintf(s.Stderr, "Sandbox: %v. %s\n", support.Level, support.Gaps)
 		return s.checkOffers(ctx)
 	case s.pool == nil && offersCode(s.file):
 		o.Warnings = []string{"No sandbox works here, so the class takes only machine files and laptops. " + support.Advice +
@@ -186,22 +194,24 @@ func (s *classServer) openPool(ctx context.Context) (err error) {
 	if s.workers.Token, err = cluster.KeepToken(filepath.Join(s.file.Folder, classroom.DataFolder, "workers.token")); err != nil {
 		return err
 	}
-	files, err := s.tls.forWorkers(s.tlsFolder(), site{s.workers.Listen, s.site.hosts})
+	files, err := s.tls.forWorkers(s.tlsFolder(), cmdutil.ListenFlags{Address: s.workers.Listen, Hosts: s.listen.Hosts})
 	if err != nil {
 		return err
 	}
 	s.workers.Cert, s.workers.Key = files.Cert, files.Key
-	s.pool.Network = s.workers.Network
+	s.pool.Network = s.workers
 	url, ca, err := s.pool.Open(ctx)
 	if err == nil {
-		fmt.Fprintln(s.stderr, input.Lines(s.workers.invitation(url, ca)), "--wait 0") // a class's workers outlast any pause of its server
+		fmt.Fprintln(s.Stderr, input.Lines(cmdutil.Invitation{Network: s.workers}.Text(url, ca)), "--wait 0") // a class's workers outlast any pause of its server
 	}
 	return err
 }
 
 // addresses returns where this machine's own browser finds the class, and where students do.
 func (s *classServer) addresses(l net.Listener, pages pagesTLS) (own, students client.Address) {
-	scheme, hosts, bound := "http://", setting.Split(s.site.hosts), l.Addr().(*net.TCPAddr)
+	hosts := setting.Split(s.listen.Hosts)
+	bound := l.Addr().(*net.TCPAddr)
+	scheme := "http://"
 	if pages.config != nil {
 		scheme = "https://"
 	}
@@ -214,12 +224,12 @@ func (s *classServer) addresses(l net.Listener, pages pagesTLS) (own, students c
 		name, _ = os.Hostname()
 	}
 	name = cmp.Or(append(hosts, name)...)
-	own = client.Address{URL: scheme + reachedAt(l), Fingerprint: pages.fingerprint}
+	own = client.Address{URL: scheme + cmdutil.ReachedAt(l), Fingerprint: pages.fingerprint}
 	return own, client.Address{URL: scheme + net.JoinHostPort(name, fmt.Sprint(bound.Port)), Fingerprint: pages.fingerprint}
 }
 
-// greet prints the address on standard output, and the rest for the instructor on standard error.
-func (s *classServer) greet(class *classroom.Class, l net.Listener, pages pagesTLS) error {
+// printInstructions prints the address on standard output, and the rest for the instructor on standard error.
+func (s *classServer) printInstructions(class *classroom.Class, l net.Listener, pages pagesTLS) error {
 	own, students := s.addresses(l, pages)
 	bound := l.Addr().(*net.TCPAddr)
 	var lines []string
@@ -252,7 +262,7 @@ func (s *classServer) greet(class *classroom.Class, l net.Listener, pages pagesT
 	if len(class.Members()) == 0 {
 		lines = append(lines, "The class has no students yet. Add them on the instructor's page, or with agon class roster FILE.")
 	}
-	fmt.Fprintln(s.stderr, input.Lines(strings.Join(append(lines, "Ctrl-C stops the server."), "\n")))
-	_, err := fmt.Fprintln(s.stdout, own)
+	fmt.Fprintln(s.Stderr, input.Lines(strings.Join(append(lines, "Ctrl-C stops the server."), "\n")))
+	_, err := fmt.Fprintln(s.Stdout, own)
 	return err
 }

@@ -1,8 +1,7 @@
-package cli
+package cmdutil
 
 import (
 	"runtime"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,7 +11,8 @@ import (
 
 const maxThreads = 4096
 
-func addFlags(cmd *cobra.Command, settings ...*setting.Setting) {
+// AddFlags gives a command a flag for each setting, in this order.
+func AddFlags(cmd *cobra.Command, settings ...*setting.Setting) {
 	cmd.Flags().SortFlags = false
 	for _, s := range settings {
 		f := cmd.Flags().VarPF(s, s.Name, "", s.Help)
@@ -28,20 +28,15 @@ func addFlags(cmd *cobra.Command, settings ...*setting.Setting) {
 	}
 }
 
-func threadsSetting(v *int) *setting.Setting {
+// ThreadsSetting is --threads.
+func ThreadsSetting(v *int) *setting.Setting {
 	return setting.Int(v, "threads", 0, maxThreads, "threads to use, which never changes the result (default: one for each CPU)")
 }
 
-func threadsOrAll(n int) int {
+// ThreadsOrAll returns the number of CPUs in place of 0.
+func ThreadsOrAll(n int) int {
 	if n == 0 {
 		return runtime.GOMAXPROCS(0)
 	}
 	return n
-}
-
-// completeNames offers names, and files if none of them fits.
-func completeNames(names func(position int) []string) cobra.CompletionFunc {
-	return func(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
-		return slices.DeleteFunc(names(len(args)), func(name string) bool { return !strings.HasPrefix(name, typed) }), cobra.ShellCompDirectiveDefault
-	}
 }
