@@ -12,6 +12,7 @@ import (
 	"github.com/agon/agon/internal/cluster"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/proc"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/sweep"
 )
@@ -143,7 +144,7 @@ With --wait 0 it also waits out any restart of that server.`,
 			monitor := &progress{w: a.Stderr}
 			w := cluster.Worker{
 				Network: n.Network, Name: cmdutil.WorkerName(), Sandbox: !unsafe, Wait: wait, Note: monitor.Note,
-				Runtime: experiment.Runtime{Catalog: a.Catalog, Threads: cmdutil.ThreadsOrAll(threads), Monitor: monitor},
+				Runtime: experiment.Runtime{Catalog: a.Catalog, System: proc.System{}, Threads: cmdutil.ThreadsOrAll(threads), Monitor: monitor},
 			}
 			return w.Work(cmd.Context())
 		},

@@ -11,6 +11,7 @@ import (
 	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/family"
+	"github.com/agon/agon/internal/proc"
 	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/sweep"
@@ -88,7 +89,7 @@ func (a *app) run(ctx context.Context, e experiment.Experiment, threads int, mon
 	if err := out.CheckYAML(nil); err != nil {
 		return err
 	}
-	rt := experiment.Runtime{Catalog: a.Catalog, Threads: threads, Monitor: monitor, Exports: exports, Formats: formats}
+	rt := experiment.Runtime{Catalog: a.Catalog, System: proc.System{}, Threads: threads, Monitor: monitor, Exports: exports, Formats: formats}
 	stdout := a.Stdout
 	if slices.ContainsFunc(e.Arguments(), protocol.IsParent) {
 		stdout = a.Stderr // since standard output carries the protocol

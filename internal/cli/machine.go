@@ -10,6 +10,7 @@ import (
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/family/repeated/machines"
 	"github.com/agon/agon/internal/fsm"
+	"github.com/agon/agon/internal/proc"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 )
@@ -27,7 +28,7 @@ func (a *app) addMachineArgument(cmd *cobra.Command, gameSpec *string) {
 }
 
 func (a *app) machineRuntime() experiment.Runtime {
-	return experiment.Runtime{Catalog: a.Catalog, Monitor: &progress{w: a.Stderr}}
+	return experiment.Runtime{Catalog: a.Catalog, System: proc.System{}, Monitor: &progress{w: a.Stderr}}
 }
 
 func (a *app) machineShowCommand() *cobra.Command {

@@ -12,6 +12,7 @@ import (
 	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/proc"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/sweep"
@@ -92,7 +93,7 @@ func (r *sweepRun) run(cmd *cobra.Command, file string) error {
 		return line
 	}}
 	defer monitor.stop()
-	rt := experiment.Runtime{Catalog: r.Catalog, Threads: cmdutil.ThreadsOrAll(r.threads), Monitor: monitor}
+	rt := experiment.Runtime{Catalog: r.Catalog, System: proc.System{}, Threads: cmdutil.ThreadsOrAll(r.threads), Monitor: monitor}
 	r.database = cmp.Or(r.database, r.shard.Database(file))
 	r.Protect(s.Paths()...)
 	if r.dryRun {

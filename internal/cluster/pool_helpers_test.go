@@ -18,6 +18,7 @@ import (
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/cluster"
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/proc"
 	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/sweep"
 	"github.com/agon/agon/repeated"
@@ -110,7 +111,7 @@ func (c *class) hire(name, url string, threads int) *hand {
 	h.release = sync.OnceFunc(func() { close(h.gate) })
 	w := &cluster.Worker{
 		Network: cluster.Network{URL: url, Token: c.pool.Network.Token}, Name: name, Sandbox: true, Note: h.note,
-		Runtime: experiment.Runtime{Catalog: h.catalog(), Threads: threads, Monitor: experiment.Silent{}},
+		Runtime: experiment.Runtime{Catalog: h.catalog(), System: proc.System{}, Threads: threads, Monitor: experiment.Silent{}},
 	}
 	var working sync.WaitGroup
 	working.Go(func() { w.Work(c.Context()) })
@@ -130,7 +131,7 @@ type turn struct {
 const mostChecks = 4
 
 func (c *class) play(l *lab, isCheck bool, changes ...func(*sweep.Definition)) *turn {
-	rt := experiment.Runtime{Catalog: new(hand).catalog(), Threads: 1, Monitor: experiment.Silent{}}
+	rt := experiment.Runtime{Catalog: new(hand).catalog(), System: proc.System{}, Threads: 1, Monitor: experiment.Silent{}}
 	s, err := sweep.Load(l.path("e.yaml"), rt.Catalog)
 	c.must(err)
 	run, err := sweep.Begin(c.Context(), s, l.path("e.db"), sweep.Shard{}, rt)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/agon/agon/internal/cluster"
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/proc"
 	"github.com/agon/agon/internal/proc/sandbox"
 	"github.com/agon/agon/internal/sweep"
 	"github.com/agon/agon/internal/testutil"
@@ -110,7 +111,7 @@ func TestAWorkerOutlivesItsPool(t *testing.T) {
 func TestAPoolPlaysHere(t *testing.T) {
 	t.Parallel()
 	c := newClass(t, func(p *cluster.Pool) {
-		p.Here = &cluster.Worker{Name: "here", Sandbox: true, Runtime: experiment.Runtime{Catalog: testCatalog(), Threads: 2}}
+		p.Here = &cluster.Worker{Name: "here", Sandbox: true, Runtime: experiment.Runtime{Catalog: testCatalog(), System: proc.System{}, Threads: 2}}
 	})
 	c.play(newLab(t, tournament(5)), true).succeeds()
 	c.play(newLab(t, "{family: spatial, seed: 7, repeats: 3, settings: {size: 10, steps: 3}}"), false).succeeds()

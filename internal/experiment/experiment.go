@@ -51,6 +51,8 @@ type Runtime struct {
 	Exports []Export
 	// Formats are those in which the report will be written.
 	Formats []string
+	// System starts outside agents. Where it is nil, as in a browser, naming one is bad input.
+	System protocol.System
 	// Stdio reaches an agent that started this process, if there is one.
 	Stdio io.ReadWriter
 	// Laptops reach the agents of a live round, if this is one.

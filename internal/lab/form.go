@@ -205,7 +205,7 @@ func (f *Form) Command(command string, arguments ...string) string {
 
 // Runtime returns where to run the experiment. It leaves half of the CPUs to the browser.
 func (f *Form) Runtime() experiment.Runtime {
-	return experiment.Runtime{Catalog: &f.Catalog, Threads: max(1, runtime.GOMAXPROCS(0)/2), Monitor: noter{form: f}}
+	return experiment.Runtime{Catalog: &f.Catalog, System: f.System, Threads: max(1, runtime.GOMAXPROCS(0)/2), Monitor: noter{form: f}}
 }
 
 // Notes returns the run's first warnings and remarks. It is never nil.

@@ -9,6 +9,7 @@ import (
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/repeated"
 	"github.com/agon/agon/spatial"
 )
@@ -17,6 +18,8 @@ import (
 type Library struct {
 	// Catalog also holds the games, machines and patterns of those files.
 	Catalog catalog.Catalog
+	// System starts the programs. It is nil where there can be none, as in a browser.
+	System protocol.System
 
 	// programs are the names of outside agents and players.
 	programs []string

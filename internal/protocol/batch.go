@@ -9,7 +9,7 @@ import (
 	"github.com/agon/agon/internal/input"
 )
 
-// Usage is what a batch's programs took.
+// Usage is the time that a batch's programs took.
 type Usage struct {
 	// Moves counts their answers, which took Thinking in all and Slowest at most.
 	Moves             int
@@ -28,7 +28,7 @@ type Batch struct {
 	ctx      context.Context
 	family   string
 	reserved int64
-	live     []*process // the longest unused first
+	running  []*process // the longest unused first
 	seats    []*Seat
 }
 
@@ -47,35 +47,42 @@ func (h *Host) Open(ctx context.Context, family string, processes int) (*Batch, 
 // Seat returns a seat in the next game for each program, and nil for each nil.
 // A program that does not start still gets one, which faults at its first move.
 func (b *Batch) Seat(programs []*Program) ([]*Seat, error) {
-	b.retire(func(p *process) bool { return p.err != nil || b.host.Fresh })
+	b.stopProcesses(func(p *process) bool { return p.err != nil || b.host.Fresh })
 	b.seats = make([]*Seat, len(programs))
 	var busy, started []*process
 	for i, program := range programs {
 		if program == nil {
 			continue
 		}
-		of := func(p *process) bool { return p.program == program }
-		b.seats[i] = b.newSeat(nil)
-		switch shared, idle := slices.IndexFunc(busy, of), slices.IndexFunc(b.live, of); {
+		isOfProgram := func(p *process) bool { return p.program == program }
+		shared := slices.IndexFunc(busy, isOfProgram)
+		idle := slices.IndexFunc(b.running, isOfProgram)
+		var p *process
+		switch {
 		case program.Failure != nil:
-			b.seats[i].process = &process{err: program.Failure}
+			p = &process{err: program.Failure}
 		case program.isLive():
-			b.seats[i].process = b.connect(program)
+			p = b.connect(program)
 		case program.source == nil:
-			b.seats[i].process = b.host.attach(b.ctx, program, b.family)
+			p = b.host.attachParent(b.ctx, program, b.family)
 		case shared >= 0 && b.host.Share:
-			b.seats[i].process = busy[shared]
+			p = busy[shared]
 		case idle >= 0:
-			b.seats[i].process = b.live[idle]
-			busy, b.live = append(busy, b.live[idle]), slices.Delete(b.live, idle, idle+1)
+			p = b.running[idle]
+			b.running = slices.Delete(b.running, idle, idle+1)
+			busy = append(busy, p)
 		default:
-			p := &process{host: b.host, ctx: b.ctx, program: program}
-			b.seats[i].process, busy, started = p, append(busy, p), append(started, p)
+			p = b.host.newProcess(b.ctx, program)
+			busy = append(busy, p)
+			started = append(started, p)
 		}
+		b.seats[i] = b.newSeat(p)
 	}
-	surplus := slices.Clone(b.live[:max(0, min(len(b.live), len(b.live)+len(busy)-int(b.reserved)))])
-	b.retire(func(p *process) bool { return slices.Contains(surplus, p) })
-	b.live = append(b.live, busy...)
+	// Idle processes make way for the new ones, so that the batch stays within what it reserved.
+	excess := len(b.running) + len(busy) - int(b.reserved)
+	surplus := slices.Clone(b.running[:max(0, min(len(b.running), excess))])
+	b.stopProcesses(func(p *process) bool { return slices.Contains(surplus, p) })
+	b.running = append(b.running, busy...)
 	if err := b.start(started); err != nil {
 		return nil, err
 	}
@@ -83,19 +90,20 @@ func (b *Batch) Seat(programs []*Program) ([]*Seat, error) {
 }
 
 func (b *Batch) newSeat(p *process) *Seat {
-	return &Seat{process: p, batch: b, bank: b.host.Bank(), allowance: b.host.GameTimeout}
+	return &Seat{process: p, batch: b, bank: b.host.Bank(), gameTimeLeft: b.host.GameTimeout}
 }
 
 // start starts some processes, and waits until each is ready or has faulted.
-func (b *Batch) start(processes []*process) (err error) {
+func (b *Batch) start(processes []*process) error {
 	for _, p := range processes {
-		if !b.needsWorkdir(p) {
+		if !b.needsCopy(p) {
 			continue
 		}
-		p.workdir, err = p.program.source.NewWorkdir(b.ctx)
+		copied, err := p.executable.Copy(b.ctx)
 		if err != nil {
 			return err
 		}
+		p.executable = copied
 	}
 	began := time.Now()
 	for _, p := range processes {
@@ -112,16 +120,16 @@ func (b *Batch) start(processes []*process) (err error) {
 	return nil
 }
 
-// single reports whether the batch is for one game, whose author sees what the programs print and write.
-func (b *Batch) single() bool { return b.host.Echo != nil }
+// isSingleGame reports whether the batch is for one game, whose author sees what the programs print and write.
+func (b *Batch) isSingleGame() bool { return b.host.Echo != nil }
 
-// needsWorkdir reports whether a process must be kept from writing to the agent's real folder.
+// needsCopy reports whether a process must be kept from writing to the agent's real folder.
 // A sandbox sees to that itself, and in a single game it matters only if another seat has that folder.
-func (b *Batch) needsWorkdir(p *process) bool {
+func (b *Batch) needsCopy(p *process) bool {
 	if b.host.Sandbox {
 		return false
 	}
-	return !b.single() || slices.ContainsFunc(b.live, func(other *process) bool {
+	return !b.isSingleGame() || slices.ContainsFunc(b.running, func(other *process) bool {
 		return other != p && other.program.source.Dir() == p.program.source.Dir()
 	})
 }
@@ -135,16 +143,16 @@ func (b *Batch) Remembers(programs []*Program) bool {
 }
 
 // Renew stops all the processes, so that the next game gets new ones.
-func (b *Batch) Renew() { b.retire(func(*process) bool { return true }) }
+func (b *Batch) Renew() { b.stopProcesses(func(*process) bool { return true }) }
 
-// retire stops some of the processes, all at once.
-func (b *Batch) retire(which func(*process) bool) {
-	if len(b.live) == 0 {
+// stopProcesses stops some of the processes, all at once.
+func (b *Batch) stopProcesses(which func(*process) bool) {
+	if len(b.running) == 0 {
 		return
 	}
 	var stopping sync.WaitGroup
 	var stopped []*process
-	b.live = slices.DeleteFunc(b.live, func(p *process) bool {
+	b.running = slices.DeleteFunc(b.running, func(p *process) bool {
 		if !which(p) {
 			return false
 		}
@@ -155,12 +163,12 @@ func (b *Batch) retire(which func(*process) bool) {
 	stopping.Wait()
 	for _, p := range stopped {
 		b.CPU += p.exit.CPU
-		if b.single() {
-			if err := p.workdir.KeepWrites(); err != nil {
+		if b.isSingleGame() {
+			if err := p.executable.KeepWrites(); err != nil {
 				b.host.Note("warning: not all that " + p.program.Name + " wrote is kept: " + input.Line(err.Error()))
 			}
 		}
-		p.workdir.Remove()
+		p.executable.Remove()
 	}
 }
 
@@ -168,7 +176,7 @@ func (b *Batch) retire(which func(*process) bool) {
 func (b *Batch) Close() {
 	for _, s := range b.seats {
 		if s != nil && s.process.line != nil { // of a game that could not start
-			s.hangUp(false)
+			s.closeLine(false)
 		}
 	}
 	b.Renew()

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/agon/agon/fault"
-	"github.com/agon/agon/internal/proc/sandbox"
+	"github.com/agon/agon/internal/protocol/exits"
 )
 
 // Whoever stops a service signals its processes one by one, in any order. So when an agent dies,
@@ -22,25 +22,25 @@ const (
 // A shortage may have passed by the time that agon looks for it. So an agent that
 // blames one for not starting gets a few more tries, if they are quick.
 const (
-	mostDoubts          = 4
-	longestDoubtedStart = 5 * time.Second
+	maxStartRetries     = 4
+	longestRetriedStart = 5 * time.Second
 )
 
-// hostsFailure returns an error if what looks like the fault of a process, which has ended, is the host's.
+// hostError returns an error if what looks like the fault of a process, which has ended, is the host's.
 // The evidence is what the process said of it.
-func (p *process) hostsFailure(kind fault.Kind, evidence string) error {
+func (p *process) hostError(kind fault.Kind, evidence string) error {
 	if p.exit.Limit != "" {
 		return nil
 	}
-	if sandbox.MentionsShortage(evidence + p.log.tail()) {
-		if err := sandbox.CheckRoom(p.host.Memory); err != nil {
+	if exits.MentionsShortage(evidence + p.log.tail()) {
+		if err := p.host.System.CheckRoom(p.host.Memory); err != nil {
 			return fmt.Errorf("cannot run %s: %w", p.program.Name, err)
 		}
 	}
 	if kind != fault.Crashed {
 		return nil
 	}
-	if err := p.awaitStop(p.workdir.Uncover(evidence)); err != nil {
+	if err := p.awaitStop(p.executable.RealPaths(evidence)); err != nil {
 		return err
 	}
 	if p.exit.Outside != "" {
@@ -49,14 +49,14 @@ func (p *process) hostsFailure(kind fault.Kind, evidence string) error {
 	return nil
 }
 
-// blamesShortage reports whether an error is the fault of an agent that says it was refused something.
-func blamesShortage(err error) bool {
+// reportsShortage reports whether an error is the fault of an agent that says it was refused something.
+func reportsShortage(err error) bool {
 	f, isFault := errors.AsType[*fault.Error](err)
-	return isFault && sandbox.MentionsShortage(f.Detail+f.Log)
+	return isFault && exits.MentionsShortage(f.Detail+f.Log)
 }
 
 // awaitStop returns the context's error if that ends soon. So that no program can hold up a run, it gets
-// the long wait only until that has once been in vain, and none if it dies with the same words as last time.
+// the long wait only until that has once been in vain, and none if it dies with the same message as last time.
 func (p *process) awaitStop(evidence string) error {
 	signalled := p.exit.Terminated() && !p.expired || p.exit.Outside != "" || strings.Contains(evidence, "KeyboardInterrupt")
 	if !signalled && p.program.lastCrash.Load() == evidence {

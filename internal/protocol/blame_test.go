@@ -4,7 +4,7 @@ import (
 	"context"
 	"testing"
 
-	"github.com/agon/agon/internal/proc/sandbox"
+	"github.com/agon/agon/internal/protocol/exits"
 )
 
 func TestOnlyACrashThatIsNewWaitsForAStop(t *testing.T) {
@@ -22,7 +22,7 @@ func TestOnlyACrashThatIsNewWaitsForAStop(t *testing.T) {
 		words, signal string
 		waits         bool
 	}{{"KeyError: 1", "", false}, {"KeyError: 1", "SIGTERM", true}, {"SystemExit", "", true}, {"", "", true}} {
-		p := &process{ctx: stopped, program: program, exit: sandbox.Exit{Signal: c.signal}}
+		p := &process{ctx: stopped, program: program, exit: exits.Status{Signal: c.signal}}
 		if err := p.awaitStop(c.words); (err != nil) != c.waits {
 			t.Errorf("%+v gives %v", c, err)
 		}

@@ -16,7 +16,7 @@ import (
 const askToConfirm = `,"confirm":true`
 
 // End tells the seats that their game is over, and returns each seat's fault at
-// the end, or nil. finished is for gather. An error is the host's.
+// the end, or nil. finished says that a game of gather reached its goal. An error is the host's.
 func (b *Batch) End(finished bool) (faults []*fault.Error, err error) {
 	faults = make([]*fault.Error, len(b.seats))
 	for i, s := range b.seats {
@@ -40,7 +40,7 @@ func (s *Seat) end(finished bool) error {
 	case playing && p.confirms:
 		return s.confirmEnd(finished)
 	case p.line != nil:
-		s.hangUp(finished)
+		s.closeLine(finished)
 	case playing:
 		// The message goes with the next game's start, or as the process is stopped.
 		s.queue(s.appendEnd(s.open("end"), finished))
@@ -76,7 +76,9 @@ func (p *process) awaitEnded(game string, turn int, limit time.Duration) error {
 	}
 	// The process keeps the original, since the parent's later games fail by it at their start.
 	atEnd := *f
-	atEnd.AtEnd, atEnd.Turn, atEnd.Sent = true, turn, sent
+	atEnd.AtEnd = true
+	atEnd.Turn = turn
+	atEnd.Sent = sent
 	return &atEnd
 }
 
@@ -113,10 +115,11 @@ func (s *Seat) answerAfterEnd(turn int) (answer, time.Duration) {
 
 // replace starts a new process for the seats of one that has failed.
 func (b *Batch) replace(old *process) {
-	p := &process{host: b.host, ctx: b.ctx, program: old.program, games: old.games}
-	place := slices.Index(b.live, old)
-	b.retire(func(live *process) bool { return live == old })
-	b.live = slices.Insert(b.live, place, p)
+	p := b.host.newProcess(b.ctx, old.program)
+	p.games = old.games
+	place := slices.Index(b.running, old)
+	b.stopProcesses(func(other *process) bool { return other == old })
+	b.running = slices.Insert(b.running, place, p)
 	for _, s := range b.seats {
 		if s != nil && s.process == old {
 			s.process = p
@@ -125,48 +128,4 @@ func (b *Batch) replace(old *process) {
 	if err := b.start([]*process{p}); err != nil {
 		p.err = err
 	}
-}
-
-// ConfirmsEnds reports whether the program answers an end message that asks it to.
-func (m *Multiplexer) ConfirmsEnds() bool { return m.process.confirms }
-
-// FailsAtEnds reports whether a process has been lost to a game's end. The games in progress
-// paid for that with their time, so later games should be ended apart: see Detach.
-func (m *Multiplexer) FailsAtEnds() bool { return m.lostToEnd }
-
-// End passes on a game's last line, unless the process never heard of the game.
-// If the line asks for confirmation, End waits for that and returns any fault.
-func (m *Multiplexer) End(game int, line []byte, confirm bool, limit time.Duration) error {
-	t := m.games[game]
-	delete(m.games, game)
-	if t == nil {
-		return nil
-	}
-	if !confirm {
-		if p := m.process; t.in == p && p.err == nil {
-			p.pending, m.ended = append(p.pending, line...), true
-			p.timed(limit, p.flush) // if that fails, so does the next answer
-		}
-		return nil
-	}
-	for t.err == nil {
-		t.err = m.revive()
-		if t.err == nil && m.remind(t, limit) {
-			m.process.pending = append(m.process.pending, line...)
-			t.err = m.process.awaitEnded(t.game, 0, limit)
-			if t.err == nil {
-				return nil
-			}
-			m.lostToEnd = true
-		}
-	}
-	return t.err
-}
-
-// Detach moves a game to a multiplexer of its own, which another goroutine may use and must close.
-func (m *Multiplexer) Detach(game int) *Multiplexer {
-	stopped := &process{err: errors.New("stopped")}
-	apart := &Multiplexer{host: m.host, ctx: m.ctx, program: m.program, process: stopped, games: map[int]*transcript{game: m.games[game]}}
-	delete(m.games, game)
-	return apart
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/proc/sandbox"
+	"github.com/agon/agon/internal/protocol/exits"
 )
 
 // maxSent bounds each line that a fault quotes.
@@ -20,7 +20,7 @@ func (p *process) fail(kind fault.Kind, turn int, format string, args ...any) {
 	// Only a process that is already dying gets time to finish its stack trace.
 	local := p.child != nil
 	if local && kind != fault.Crashed {
-		p.kill()
+		p.child.Kill()
 	}
 	p.stop()
 	if err := p.ctx.Err(); err != nil {
@@ -30,17 +30,21 @@ func (p *process) fail(kind fault.Kind, turn int, format string, args ...any) {
 	evidence := f.Detail
 	f.Log = p.log.tail()
 	if f.Detail == "" {
-		f.Detail, evidence = p.ending(), p.log.evidence()
+		f.Detail = p.describeExit()
+		evidence = p.log.evidence()
 	}
 	if local {
-		if err := p.hostsFailure(kind, evidence); err != nil {
+		if err := p.hostError(kind, evidence); err != nil {
 			p.err = err
 			return
 		}
 	}
-	f.Detail, f.Log = p.workdir.Uncover(f.Detail), p.workdir.Uncover(f.Log)
+	if p.executable != nil {
+		f.Detail = p.executable.RealPaths(f.Detail)
+		f.Log = p.executable.RealPaths(f.Log)
+	}
 	switch {
-	case kind == fault.Crashed && (p.exit.OutOfMemory || sandbox.MentionsMemory(evidence)):
+	case kind == fault.Crashed && (p.exit.OutOfMemory || exits.MentionsMemory(evidence)):
 		f.Kind = fault.OutOfMemory
 		if p.host.Memory > 0 && p.line == nil {
 			f.Detail += "; its --agent-memory is " + ShowSize(p.host.Memory)
@@ -50,11 +54,12 @@ func (p *process) fail(kind fault.Kind, turn int, format string, args ...any) {
 	}
 }
 
+// failStray fails a process that answered for another game than the one that was asked.
 func (p *process) failStray(turn int, line []byte, game string) {
 	p.fail(fault.Garbled, turn, `it sent %s where an answer with "game":%s belongs; answer each move once, and nothing else`, input.Quote(string(line)), game)
 }
 
-func (p *process) ending() string {
+func (p *process) describeExit() string {
 	switch {
 	case p.exit.Limit != "":
 		return "it was stopped because it " + p.exit.Limit

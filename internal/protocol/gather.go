@@ -19,6 +19,7 @@ func (s *Seat) Player() gather.Player {
 	return player{s}
 }
 
+// A player is a seat as a [gather.Player].
 type player struct{ *Seat }
 
 // A livePlayer is asked along with all the others, so that a turn waits for the network only once.
@@ -31,6 +32,7 @@ func (p livePlayer) Prompt(v *gather.View) {
 	}
 }
 
+// ask queues the move message, after the start message if this is the first.
 func (p player) ask(v *gather.View) {
 	if p.game == "" {
 		b := v.Board()

@@ -2,7 +2,8 @@
 //
 // A [Host] serves one run, and holds a [Program] for each outside entrant. A
 // job opens a [Batch], which keeps processes alive over its games, and gets a
-// [Seat] for each place in each game. docs/students/protocol.md has the messages.
+// [Seat] for each place in each game. A [System] starts the processes, so that this
+// package needs no operating system. docs/students/protocol.md has the messages.
 package protocol
 
 import (
@@ -13,9 +14,6 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strings"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -23,9 +21,6 @@ import (
 
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/proc/sandbox"
-	"github.com/agon/agon/internal/proc/toolchain"
-	"github.com/agon/agon/internal/setting"
 )
 
 // The families, as the protocol names them.
@@ -34,61 +29,16 @@ const (
 	Gather   = "gather"
 )
 
-const stdioPrefix = "stdio:"
-
-// Claims reports whether an argument has the form of an outside agent.
-func Claims(spec string) bool { return IsParent(spec) || IsLive(spec) || toolchain.Claims(spec) }
-
-// IsParent reports whether an argument names the process that started agon,
-// which then has agon's standard input and output to itself.
-func IsParent(spec string) bool { return strings.HasPrefix(spec, stdioPrefix) }
-
-// A Program is an outside entrant.
-type Program struct {
-	toolchain.Manifest
-	// Family is what it said that it plays, or "".
-	Family string
-	// Failure is why it cannot play at all, or nil.
-	Failure *fault.Error
-
-	source  *toolchain.Source // nil for the parent, and for a laptop
-	entrant string            // whose laptop it is on, or ""
-	command sandbox.Command
-	// disorder is what is wrong with its folder.
-	disorder error
-	// warnOfEnd tells once of a failure after an end that was not confirmed.
-	warnOfEnd sync.Once
-	// stopsItself says that a process of it has been told to stop when agon was not.
-	stopsItself atomic.Bool
-	// lastCrash holds the words of the latest crash that proved to be its own, as a string.
-	lastCrash atomic.Value
-}
-
-func (p *Program) isLive() bool { return p.entrant != "" }
-
-// Locate finds the program that an argument names. It runs nothing.
-func Locate(spec string) (*Program, error) {
-	if name, ok := strings.CutPrefix(spec, stdioPrefix); ok {
-		return &Program{Manifest: toolchain.Manifest{Name: name}}, input.CheckName(name)
-	}
-	if name, ok := strings.CutPrefix(spec, LivePrefix); ok {
-		return &Program{Manifest: toolchain.Manifest{Name: name}, entrant: name}, input.CheckName(name)
-	}
-	source, err := toolchain.Locate(spec)
-	if source == nil {
-		return nil, err
-	}
-	return &Program{Manifest: source.Manifest, source: source, disorder: err}, nil
-}
-
-// A Host runs the programs of one run. Set its fields, and then call Enter.
+// A Host runs the programs of one run. Set its fields, and then call Build.
 type Host struct {
 	Options
-	// Note hears remarks for the user.
+	// System is nil where no local program can be started.
+	System System
+	// Note receives remarks for the user.
 	Note func(string)
-	// Echo, if not nil, hears each line that a program prints, as it comes.
+	// Echo, if not nil, receives each line that a program prints, as it comes.
 	Echo func(string)
-	// Lenient makes a folder that is not in order its entrant's fault, and not bad input.
+	// Lenient makes a folder that holds no valid agent its entrant's fault, and not bad input.
 	Lenient bool
 	// Stdio reaches the parent process.
 	Stdio io.ReadWriter
@@ -101,26 +51,25 @@ type Host struct {
 	parent *process
 }
 
-// Enter builds the programs, for games of up to this many processes. A program
+// Build builds the programs, for games of up to this many processes. A program
 // that does not compile gets a Failure; an error means that none can play.
-func (h *Host) Enter(ctx context.Context, programs []*Program, processes, threads int) error {
+func (h *Host) Build(ctx context.Context, programs []*Program, processes, threads int) error {
 	if i := slices.IndexFunc(programs, (*Program).isLive); i >= 0 && h.Laptops == nil {
 		return errNoClass(programs[i])
 	}
-	if programs = slices.DeleteFunc(slices.Clone(programs), (*Program).isLive); len(programs) == 0 {
+	programs = slices.DeleteFunc(slices.Clone(programs), (*Program).isLive)
+	if len(programs) == 0 {
 		return nil
 	}
-	if err := h.Plan(processes); err != nil {
+	if h.System == nil {
+		return errNoSystem(programs[0].Name)
+	}
+	if err := h.SetBudget(processes); err != nil {
 		return err
 	}
-	builder := &toolchain.Builder{Memory: h.Memory}
-	if h.Sandbox {
-		support := sandbox.Probe(ctx)
-		if support.Level == sandbox.None {
-			return setting.Errorf("sandbox", "no sandbox works on this machine. %s", support.Advice)
-		}
-		builder.Level = support.Level
-		h.Note(fmt.Sprintf("Sandbox: %v. %s", support.Level, support.Gaps))
+	builder, err := h.System.NewBuilder(ctx, h.Options, h.Note)
+	if err != nil {
+		return err
 	}
 	errs, parents := make([]error, len(programs)), 0
 	var builds errgroup.Group
@@ -134,17 +83,7 @@ func (h *Host) Enter(ctx context.Context, programs []*Program, processes, thread
 			continue
 		}
 		builds.Go(func() error {
-			defer time.AfterFunc(3*time.Second, func() { h.Note("Compiling " + p.Name + "...") }).Stop()
-			err := p.disorder
-			if err == nil {
-				p.command, err = builder.Build(ctx, p.source)
-			}
-			if h.Lenient && input.IsBad(err) && !p.source.IsCommand() {
-				err = &fault.Error{Kind: fault.DidNotStart, Detail: err.Error()}
-			}
-			if !errors.As(err, &p.Failure) {
-				errs[i] = err
-			}
+			errs[i] = h.buildOne(ctx, builder, p)
 			return nil
 		})
 	}
@@ -152,22 +91,41 @@ func (h *Host) Enter(ctx context.Context, programs []*Program, processes, thread
 	return cmp.Or(ctx.Err(), cmp.Or(errs...))
 }
 
-// Plan refuses a game that could never have all its seats at once. Enter calls it.
-func (h *Host) Plan(processes int) error {
-	each, budget := cmp.Or(h.Memory, toolchain.DefaultMemory), h.Budget
+// buildOne gives a program its executable or its Failure, or else returns an error.
+func (h *Host) buildOne(ctx context.Context, build Builder, p *Program) error {
+	defer time.AfterFunc(3*time.Second, func() { h.Note("Compiling " + p.Name + "...") }).Stop()
+	err := p.folderErr
+	if err == nil {
+		p.executable, err = build(ctx, p.source)
+	}
+	if h.Lenient && input.IsBad(err) && !p.source.IsCommand() {
+		err = &fault.Error{Kind: fault.DidNotStart, Detail: err.Error()}
+	}
+	if errors.As(err, &p.Failure) {
+		return nil
+	}
+	return err
+}
+
+// SetBudget works out how many processes may run at once. It refuses
+// a game that could never have all its seats at once. Build calls it.
+func (h *Host) SetBudget(processes int) error {
+	each, budget := cmp.Or(h.Memory, DefaultMemory), h.Budget
 	if budget == unset {
 		budget = DefaultBudget()
 	}
 	h.slots = cmp.Or(budget, math.MaxInt32*each) / each
-	if need := int64(processes) * each; int64(processes) > h.slots {
-		ways := fmt.Sprintf("allow it with --memory-budget %s, or lower --agent-memory", ShowSize(need))
+	if int64(processes) > h.slots {
+		ways := fmt.Sprintf("allow it with --memory-budget %s, or lower --agent-memory", ShowSize(int64(processes)*each))
 		if processes > 2 && !h.Share {
 			ways += ", or let trusted teammates use one process with --share-process"
 		}
 		return input.Errorf("a game needs %d processes of %s each, which is past the memory budget of %s; %s", processes, ShowSize(each), ShowSize(budget), ways)
 	}
-	// Jobs that each held a part of the descriptors that they need would wait for each other in vain.
-	h.slots = min(h.slots, max(sandbox.MostPrograms(), int64(processes), 1))
+	if h.System != nil {
+		// Jobs that each held a part of the descriptors that they need would wait for each other in vain.
+		h.slots = min(h.slots, max(h.System.MaxProcesses(), int64(processes), 1))
+	}
 	h.budget = semaphore.NewWeighted(h.slots)
 	return nil
 }
@@ -201,12 +159,13 @@ func (h *Host) Try(ctx context.Context, programs []*Program, family string, thre
 	return tries.Wait()
 }
 
-// Processes returns how many a game with these programs in its seats needs. A built-in's seat is nil.
+// Processes returns how many processes a game with these programs in its seats needs. A built-in's seat is nil.
 func (o *Options) Processes(seats []*Program) int {
 	n, seen := 0, map[*Program]bool{}
 	for _, p := range seats {
 		if p != nil && p.source != nil && !(o.Share && seen[p]) {
-			n, seen[p] = n+1, true
+			n++
+			seen[p] = true
 		}
 	}
 	return n

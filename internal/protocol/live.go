@@ -21,7 +21,7 @@ func IsLive(spec string) bool { return strings.HasPrefix(spec, LivePrefix) }
 
 // Laptops reach the agents of a live round.
 type Laptops interface {
-	// Open does not wait. Whoever starts a game has seen to its [Demand].
+	// Open returns a line to an entrant's laptop. It does not wait, since a game starts only when its [Demand] is met.
 	Open(entrant string) Line
 }
 
@@ -51,7 +51,7 @@ type Demand struct {
 	Processes, Slots int
 }
 
-// Demand returns that of a game with these seats, in a batch of so many processes.
+// Demand returns what a game with these seats needs, in a batch of so many processes.
 func (h *Host) Demand(seats []*Program, processes int) Demand {
 	d := Demand{Processes: processes, Slots: int(h.slots)}
 	for _, p := range seats {
@@ -65,28 +65,31 @@ func (h *Host) Demand(seats []*Program, processes int) Demand {
 // connect returns a process that stands for one seat on a laptop, which has been greeted already.
 func (b *Batch) connect(program *Program) *process {
 	line := b.host.Laptops.Open(program.entrant)
-	return &process{host: b.host, ctx: b.ctx, program: program, line: line, in: line, log: &log{}, ready: true, confirms: line.ConfirmsEnd(), games: line.Game() - 1}
+	return &process{host: b.host, ctx: b.ctx, program: program, line: line, in: line, ready: true, confirms: line.ConfirmsEnd(), games: line.Game() - 1}
 }
 
-// call is exchange for a seat on a laptop.
-func (p *process) call(limit time.Duration, turn int) (a answer, took time.Duration) {
+// exchangeWithLaptop is exchange for a seat on a laptop.
+func (p *process) exchangeWithLaptop(limit time.Duration, turn int) (answer, time.Duration) {
 	p.flush()
-	var err error
-	if a.line, took, err = p.line.Answer(limit); err == nil {
-		p.judge(&a, turn)
-	} else if f, isFault := errors.AsType[*fault.Error](err); isFault {
+	line, took, err := p.line.Answer(limit)
+	a := answer{line: line}
+	f, isFault := errors.AsType[*fault.Error](err)
+	switch {
+	case err == nil:
+		p.parseAnswer(&a, turn)
+	case isFault:
 		p.fail(f.Kind, turn, "%s", f.Detail)
-	} else if errors.Is(err, ErrLate) {
+	case errors.Is(err, ErrLate):
 		p.fail(fault.TimedOut, turn, "its laptop sent no answer %s; the games that a laptop plays at once share its time", p.deadline())
-	} else {
+	default:
 		p.err = err
 	}
 	return a, took
 }
 
-// confessed returns the kind of fault in an error message. Only a laptop, which
+// reportedKind returns the kind of fault in an error message. Only a laptop, which
 // watches its own program, may say that it was other than a crash.
-func (p *process) confessed(line []byte) fault.Kind {
+func (p *process) reportedKind(line []byte) fault.Kind {
 	var said struct{ Kind fault.Kind }
 	kinds := []fault.Kind{fault.DidNotStart, fault.TimedOut, fault.IllegalMove, fault.Garbled, fault.OutOfMemory}
 	if p.line != nil && json.Unmarshal(line, &said) == nil && slices.Contains(kinds, said.Kind) {
@@ -95,8 +98,8 @@ func (p *process) confessed(line []byte) fault.Kind {
 	return fault.Crashed
 }
 
-// hangUp ends a laptop's game even after a fault, since the laptop plays on in its others.
-func (s *Seat) hangUp(finished bool) {
+// closeLine ends a laptop's game even after a fault, since the laptop plays on in its others.
+func (s *Seat) closeLine(finished bool) {
 	p := s.process
 	p.pending = p.pending[:0]
 	if s.game != "" {

@@ -2,50 +2,45 @@ package protocol
 
 import (
 	"bytes"
-	"os"
+	"io"
 	"strings"
-	"time"
 
 	"github.com/agon/agon/internal/input"
 )
 
 const (
-	// shown is how much of standard error a fault keeps.
-	shown = 4 << 10
-	// kept is more, since Go's runtime says why it died and then lists every goroutine.
-	kept = 64 << 10
+	// shownLog is how much of standard error a fault keeps.
+	shownLog = 4 << 10
+	// keptLog is how much a log keeps. It is more, since Go's runtime says why it died and then lists every goroutine.
+	keptLog = 64 << 10
 )
 
-// A log drains a process's standard error, so that it never blocks, and keeps the end.
-type log struct {
-	pipe *os.File
-	done chan struct{}
-	text []byte
-}
+// A log is the end of what a process wrote to its standard error.
+type log []byte
 
-func drain(pipe *os.File, name string, echo func(string)) *log {
-	l := &log{pipe: pipe, done: make(chan struct{})}
-	go func() {
-		defer close(l.done)
-		var line []byte
-		for buffer, err := make([]byte, 16<<10), error(nil); err == nil; {
-			var n int
-			n, err = pipe.Read(buffer)
-			if l.text = append(l.text, buffer[:n]...); len(l.text) > 2*kept {
-				l.text = l.text[:copy(l.text, l.text[len(l.text)-kept:])]
-			}
-			if echo != nil {
-				line = echoLines(append(line, buffer[:n]...), err != nil, "["+name+"] ", echo)
-			}
+// drain reads a process's standard error to its end, so that the process never blocks on it. echo may be nil.
+func drain(stderr io.Reader, name string, echo func(string)) log {
+	var text, line []byte
+	buffer := make([]byte, 16<<10)
+	for {
+		n, err := stderr.Read(buffer)
+		text = append(text, buffer[:n]...)
+		if len(text) > 2*keptLog {
+			text = text[:copy(text, text[len(text)-keptLog:])]
 		}
-	}()
-	return l
+		if echo != nil {
+			line = echoLines(append(line, buffer[:n]...), err != nil, "["+name+"] ", echo)
+		}
+		if err != nil {
+			return text
+		}
+	}
 }
 
 // echoLines passes on the whole lines of some text, and returns the rest.
 func echoLines(text []byte, all bool, prefix string, echo func(string)) []byte {
 	end := bytes.LastIndexByte(text, '\n') + 1
-	if all || len(text) > kept {
+	if all || len(text) > keptLog {
 		end = len(text)
 	}
 	if end > 0 {
@@ -54,26 +49,20 @@ func echoLines(text []byte, all bool, prefix string, echo func(string)) []byte {
 	return text[:copy(text, text[end:])]
 }
 
-// wait returns when the log is complete. The process must have ended.
-func (l *log) wait() {
-	l.pipe.SetDeadline(time.Now().Add(grace))
-	<-l.done
-}
-
 // evidence returns the part of the log that may say how the process died.
-func (l *log) evidence() string {
-	if _, dump, isGo := strings.Cut(string(l.text), "fatal error: "); isGo {
+func (l log) evidence() string {
+	if _, dump, isGo := strings.Cut(string(l), "fatal error: "); isGo {
 		return dump
 	}
 	return l.tail()
 }
 
 // tail returns the last whole lines, fit for a terminal.
-func (l *log) tail() string {
-	text := l.text
-	if len(text) > shown {
-		text = text[len(text)-shown:]
-		if _, rest, _ := bytes.Cut(text, []byte("\n")); len(rest) > shown/2 {
+func (l log) tail() string {
+	text := []byte(l)
+	if len(text) > shownLog {
+		text = text[len(text)-shownLog:]
+		if _, rest, _ := bytes.Cut(text, []byte("\n")); len(rest) > shownLog/2 {
 			text = rest
 		}
 	}

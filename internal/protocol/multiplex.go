@@ -34,34 +34,35 @@ type Multiplexer struct {
 type transcript struct {
 	game  string
 	lines []byte
-	// in is the process that has heard them. cut says that they were too many to keep.
-	in  *process
-	cut bool
-	err error
+	// sentTo is the process that has been sent the lines.
+	sentTo *process
+	// tooLong says that the lines were too many to keep.
+	tooLong bool
+	err     error
 }
 
-// Multiplex starts a program that has been entered, and learns its family.
+// Multiplex starts a program that has been built, and learns its family.
 func (h *Host) Multiplex(ctx context.Context, program *Program) (*Multiplexer, error) {
 	if program.Failure != nil {
 		return nil, program.Failure
 	}
 	m := &Multiplexer{host: h, ctx: ctx, program: program, games: map[int]*transcript{}}
-	if err := m.revive(); err != nil {
+	if err := m.ensureProcess(); err != nil {
 		return nil, err
 	}
 	program.Family = m.process.family
 	return m, nil
 }
 
-// revive starts a process unless there is a sound one.
-func (m *Multiplexer) revive() error {
+// ensureProcess starts a process unless there is one that has not failed.
+func (m *Multiplexer) ensureProcess() error {
 	if m.process != nil && m.process.err == nil {
 		return nil
 	}
-	m.process, m.latest, m.ended = &process{host: m.host, ctx: m.ctx, program: m.program}, nil, false
-	if m.process.start() != nil {
-		m.process.stop()
-	} else {
+	m.process = m.host.newProcess(m.ctx, m.program)
+	m.latest = nil
+	m.ended = false
+	if m.process.start() == nil {
 		m.process.greet(m.program.Family)
 	}
 	return m.process.err
@@ -79,15 +80,16 @@ func (m *Multiplexer) Move(game int, line []byte, limit time.Duration) ([]byte, 
 		return nil, errors.New("the game has not started")
 	}
 	for t.err == nil {
-		if t.err = m.revive(); t.err != nil {
+		if t.err = m.ensureProcess(); t.err != nil {
 			break
 		}
 		var answer []byte
-		if m.remind(t, limit) {
+		if m.catchUp(t, limit) {
 			answer = m.ask(t, line, limit)
 		}
 		if answer != nil {
-			if t.cut = t.cut || len(t.lines) > maxTranscript; t.cut {
+			t.tooLong = t.tooLong || len(t.lines) > maxTranscript
+			if t.tooLong {
 				t.lines = nil
 			} else {
 				t.lines = append(t.lines, line...)
@@ -98,18 +100,19 @@ func (m *Multiplexer) Move(game int, line []byte, limit time.Duration) ([]byte, 
 	return nil, t.err
 }
 
-// remind brings the process up to date with a game, and reports whether it could.
-func (m *Multiplexer) remind(t *transcript, limit time.Duration) bool {
+// catchUp brings the process up to date with a game, and reports whether it could.
+func (m *Multiplexer) catchUp(t *transcript, limit time.Duration) bool {
 	p := m.process
-	if t.in == p {
+	if t.sentTo == p {
 		return true
 	}
-	if t.cut {
+	if t.tooLong {
 		t.err = &fault.Error{Kind: fault.Crashed, Detail: "it failed in another game, and this one was too long to take up in a new process"}
 		return false
 	}
 	start := bytes.IndexByte(t.lines, '\n') + 1
-	t.in, p.pending = p, append(p.pending, t.lines[:start]...)
+	t.sentTo = p
+	p.pending = append(p.pending, t.lines[:start]...)
 	for line := range bytes.Lines(t.lines[start:]) {
 		if m.ask(t, line, limit) == nil {
 			return false
@@ -118,13 +121,14 @@ func (m *Multiplexer) remind(t *transcript, limit time.Duration) bool {
 	return true
 }
 
-// ask returns nil if the process failed, and blames the game unless another may be the cause.
+// ask returns the answer to a line. It returns nil if the process failed, and blames the game unless another may be the cause.
 func (m *Multiplexer) ask(t *transcript, line []byte, limit time.Duration) []byte {
 	p := m.process
 	p.pending = append(p.pending, line...)
 	a, _ := p.exchange(limit, 0)
 	if p.err == nil && string(a.Game) == t.game {
-		m.latest, m.ended = t, false
+		m.latest = t
+		m.ended = false
 		return a.line
 	}
 	if p.err == nil {
@@ -150,4 +154,49 @@ func (m *Multiplexer) Close() {
 		m.process.stop()
 		m.process.err = errors.New("stopped")
 	}
+}
+
+// ConfirmsEnds reports whether the program answers an end message that asks it to.
+func (m *Multiplexer) ConfirmsEnds() bool { return m.process.confirms }
+
+// FailsAtEnds reports whether a process has been lost to a game's end. The games in progress
+// paid for that with their time, so later games should be ended apart: see Detach.
+func (m *Multiplexer) FailsAtEnds() bool { return m.lostToEnd }
+
+// End passes on a game's last line, unless the process was never told of the game.
+// If the line asks for confirmation, End waits for that and returns any fault.
+func (m *Multiplexer) End(game int, line []byte, confirm bool, limit time.Duration) error {
+	t := m.games[game]
+	delete(m.games, game)
+	if t == nil {
+		return nil
+	}
+	if !confirm {
+		if p := m.process; t.sentTo == p && p.err == nil {
+			p.pending = append(p.pending, line...)
+			m.ended = true
+			p.timed(limit, p.flush) // if that fails, so does the next answer
+		}
+		return nil
+	}
+	for t.err == nil {
+		t.err = m.ensureProcess()
+		if t.err == nil && m.catchUp(t, limit) {
+			m.process.pending = append(m.process.pending, line...)
+			t.err = m.process.awaitEnded(t.game, 0, limit)
+			if t.err == nil {
+				return nil
+			}
+			m.lostToEnd = true
+		}
+	}
+	return t.err
+}
+
+// Detach moves a game to a multiplexer of its own, which another goroutine may use and must close.
+func (m *Multiplexer) Detach(game int) *Multiplexer {
+	stopped := &process{err: errors.New("stopped")}
+	apart := &Multiplexer{host: m.host, ctx: m.ctx, program: m.program, process: stopped, games: map[int]*transcript{game: m.games[game]}}
+	delete(m.games, game)
+	return apart
 }

@@ -4,11 +4,14 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
+
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/proc/sandbox"
-	"github.com/agon/agon/internal/proc/toolchain"
 	"github.com/agon/agon/internal/setting"
 )
+
+// DefaultMemory is an agent's limit in bytes unless a run sets another.
+const DefaultMemory = 256 << 20
 
 const (
 	// leastBank covers a JVM's first move and a hiccup of the scheduler.
@@ -36,7 +39,7 @@ type Options struct {
 
 // DefaultOptions returns the limits that apply unless set.
 func DefaultOptions() Options {
-	return Options{StartTimeout: 30 * time.Second, MoveTimeout: time.Second, TimeBank: unset, Memory: toolchain.DefaultMemory, Budget: unset}
+	return Options{StartTimeout: 30 * time.Second, MoveTimeout: time.Second, TimeBank: unset, Memory: DefaultMemory, Budget: unset}
 }
 
 // Settings returns settings that are bound to the options.
@@ -52,12 +55,12 @@ func (o *Options) Settings() []*setting.Setting {
 	}
 }
 
-// FreshSetting is for experiments of many games.
+// FreshSetting returns the setting of Fresh, for experiments of many games.
 func (o *Options) FreshSetting() *setting.Setting {
 	return setting.Bool(&o.Fresh, "fresh", "start an outside agent anew for every game, not for every batch").AsMinor()
 }
 
-// ShareSetting is for games with teammates.
+// ShareSetting returns the setting of Share, for games with teammates.
 func (o *Options) ShareSetting() *setting.Setting {
 	return setting.Bool(&o.Share, "share-process", "run all of an outside player's seats in one process, where they could share variables").AsMinor()
 }
@@ -70,12 +73,16 @@ func (o *Options) Bank() time.Duration {
 	return o.TimeBank
 }
 
-// DefaultBudget returns the memory for agents unless set.
+// DefaultBudget returns the memory for agents unless set: half of the machine's, or of the cgroup's if that is less.
 func DefaultBudget() int64 {
-	if memory := sandbox.PhysicalMemory(); memory > 0 {
-		return max(memory/2>>20<<20, 2*toolchain.DefaultMemory)
+	memory, err := memlimit.FromSystem()
+	if err != nil {
+		return 4 << 30
 	}
-	return 4 << 30
+	if limit, err := memlimit.FromCgroup(); err == nil {
+		memory = min(memory, limit)
+	}
+	return max(int64(memory)/2>>20<<20, 2*DefaultMemory)
 }
 
 // parseSize rounds down to whole MiB.

@@ -12,13 +12,13 @@ import (
 	"github.com/agon/agon/repeated"
 )
 
-// quick is the longest that an agent's last move may have taken for it to think
+// quickMove is the longest that an agent's last move may have taken for it to think
 // at the same time as its opponent. Slower ones take turns, so that they do not
 // compete for a CPU while on the clock.
-const quick = 2 * time.Millisecond
+const quickMove = 2 * time.Millisecond
 
-// A Briefing is one side of a game in the protocol's words. It is immutable.
-type Briefing struct {
+// An EncodedSide is one side of a game, written in JSON ahead of the messages that need it. It is immutable.
+type EncodedSide struct {
 	side game.Side
 	// start holds the start message's keys. The rest are values in JSON.
 	start                    []byte
@@ -28,10 +28,10 @@ type Briefing struct {
 	index                    map[string]int   // of the actions, by folded name
 }
 
-// Brief words one side of a game.
-func Brief(side game.Side) *Briefing {
+// EncodeSide encodes one side of a game.
+func EncodeSide(side game.Side) *EncodedSide {
 	g, me, opponent := side.Game(), side.Me(), side.Opponent()
-	b := &Briefing{
+	b := &EncodedSide{
 		side: side, index: input.Index(me.Actions), payoffs: make([][2]json.Number, g.NumOutcomes()),
 		actions: quoteAll(me.Actions), opponentActions: quoteAll(opponent.Actions), types: quoteAll(me.TypeNames()), opponentTypes: quoteAll(opponent.TypeNames()),
 	}
@@ -55,7 +55,7 @@ func Brief(side game.Side) *Briefing {
 	return b
 }
 
-// quoteAll gives a player without types the one type null.
+// quoteAll writes each name in JSON. It gives a player without types the one type null.
 func quoteAll(names []string) []string {
 	if len(names) == 0 {
 		return []string{"null"}
@@ -104,7 +104,8 @@ func nest[T any](side game.Side, byOutcome []T) [][][][]T {
 	return all
 }
 
-func (b *Briefing) find(action json.RawMessage) (int, bool) {
+// find returns the number of the action that an answer names.
+func (b *EncodedSide) find(action json.RawMessage) (int, bool) {
 	for i, quoted := range b.actions {
 		if quoted == string(action) {
 			return i, true
@@ -116,7 +117,7 @@ func (b *Briefing) find(action json.RawMessage) (int, bool) {
 	return i, ok
 }
 
-func (b *Briefing) appendLast(m []byte, p game.Play, ok bool) []byte {
+func (b *EncodedSide) appendLast(m []byte, p game.Play, ok bool) []byte {
 	if !ok {
 		return append(m, `,"last":null`...)
 	}
@@ -132,37 +133,40 @@ func (b *Briefing) appendLast(m []byte, p game.Play, ok bool) []byte {
 }
 
 // Agent returns the seat as an agent on one side of a repeated game.
-func (s *Seat) Agent(b *Briefing) repeated.Agent { return &agent{Seat: s, briefing: b} }
+func (s *Seat) Agent(b *EncodedSide) repeated.Agent { return &agent{Seat: s, encoded: b} }
 
+// An agent is a seat as a [repeated.Agent].
 type agent struct {
 	*Seat
-	briefing *Briefing
-	asked    int // the round last queued
-	state    json.RawMessage
+	encoded *EncodedSide
+	asked   int // the round last queued
+	state   json.RawMessage
 }
 
+// Prompt sends the move early, so that the agent thinks while its opponent does.
 func (a *agent) Prompt(v *repeated.View) {
 	if p := a.process; p.err == nil && p.line != nil {
 		a.ask(v)
 		p.flush()
-	} else if p.err == nil && a.asked > 0 && a.latest < quick && p.child != nil {
+	} else if p.err == nil && a.asked > 0 && a.lastTook < quickMove && p.child != nil {
 		a.ask(v)
 		p.timed(a.limit(), p.flush) // if that fails, so does the answer
 	}
 }
 
+// ask queues the move message, after the start message if this is the first.
 func (a *agent) ask(v *repeated.View) {
 	if a.game == "" {
-		a.queue(append(a.begin(Repeated, v.Random()), a.briefing.start...))
+		a.queue(append(a.begin(Repeated, v.Random()), a.encoded.start...))
 		a.appendEnd = func(m []byte, _ bool) []byte {
 			last, ok := v.Last()
-			return a.briefing.appendLast(m, last, ok && v.Played() == a.asked)
+			return a.encoded.appendLast(m, last, ok && v.Played() == a.asked)
 		}
 	}
 	a.asked = v.Played() + 1
 	m := strconv.AppendInt(append(a.open("move"), `,"round":`...), int64(a.asked), 10)
 	last, ok := v.Last()
-	a.queue(a.briefing.appendLast(append(append(m, `,"my_type":`...), a.briefing.types[v.Type()]...), last, ok))
+	a.queue(a.encoded.appendLast(append(append(m, `,"my_type":`...), a.encoded.types[v.Type()]...), last, ok))
 }
 
 func (a *agent) Act(v *repeated.View) int {
@@ -176,11 +180,11 @@ func (a *agent) Act(v *repeated.View) int {
 	if !ok {
 		return -1
 	}
-	action, legal := a.briefing.find(reply.Action)
+	action, legal := a.encoded.find(reply.Action)
 	a.state = reply.State
 	if !legal {
 		a.process.fail(fault.IllegalMove, a.asked, "its action was %s, and in %s it must be %s",
-			quoteRaw(reply.Action), a.briefing.side.Game().Name(), input.List(a.briefing.actions, "or"))
+			quoteRaw(reply.Action), a.encoded.side.Game().Name(), input.List(a.encoded.actions, "or"))
 		return -1
 	}
 	return action

@@ -34,7 +34,7 @@ type startMessage struct {
 
 // AgentStarter prepares a strategy for both roles of a game.
 func AgentStarter(ctx context.Context, s repeated.Strategy, g *game.Game) (Starter, error) {
-	roles := map[string]*hearing{}
+	roles := map[string]*moveReader{}
 	for _, role := range [...]game.Role{game.Row, game.Column} {
 		side := g.Side(role)
 		if roles[side.Role().String()] != nil {
@@ -44,7 +44,7 @@ func AgentStarter(ctx context.Context, s repeated.Strategy, g *game.Game) (Start
 		if err != nil {
 			return nil, err
 		}
-		roles[side.Role().String()] = &hearing{Brief(side), newAgent, map[string]heard{}}
+		roles[side.Role().String()] = &moveReader{EncodeSide(side), newAgent, map[string]moveMessage{}}
 	}
 	return func(line []byte) (Responder, error) {
 		var m startMessage
@@ -54,11 +54,11 @@ func AgentStarter(ctx context.Context, s repeated.Strategy, g *game.Game) (Start
 		h := roles[m.Role]
 		agent, relay, opening := h.newAgent(), repeated.NewRelay(h.side, random.StreamAt(m.Seed)), fmt.Sprintf(`{"game":%d,"action":`, m.Game)
 		return func(answer, line []byte) ([]byte, error) {
-			move, err := h.hear(line)
+			move, err := h.read(line)
 			if err != nil {
 				return nil, err
 			}
-			if move.follows {
+			if move.hasLast {
 				relay.Add(move.last)
 			}
 			action := agent.Act(relay.View(move.ownType))
@@ -70,23 +70,24 @@ func AgentStarter(ctx context.Context, s repeated.Strategy, g *game.Game) (Start
 	}, nil
 }
 
-// A hearing reads the move lines of one side of a game.
-type hearing struct {
-	*Briefing
+// A moveReader reads the move lines of one side of a game.
+type moveReader struct {
+	*EncodedSide
 	newAgent func() repeated.Agent
 	// known is by the text after the round, of which a game has few.
-	known map[string]heard
+	known map[string]moveMessage
 }
 
-type heard struct {
+// A moveMessage is what a move line says. last is set only if hasLast is.
+type moveMessage struct {
 	ownType int
-	follows bool
+	hasLast bool
 	last    game.Play
 }
 
 const mostKnown = 1 << 14
 
-func (h *hearing) hear(line []byte) (move heard, err error) {
+func (h *moveReader) read(line []byte) (move moveMessage, err error) {
 	_, rest, usual := bytes.Cut(line, []byte(`,"my_type":`))
 	if move, ok := h.known[string(rest)]; ok {
 		return move, nil
@@ -103,8 +104,8 @@ func (h *hearing) hear(line []byte) (move heard, err error) {
 		}
 		return i
 	}
-	move.ownType, move.follows = find(h.types, m.MyType), m.Last != nil
-	if move.follows {
+	move.ownType, move.hasLast = find(h.types, m.MyType), m.Last != nil
+	if move.hasLast {
 		move.last = game.Play{
 			Action: find(h.actions, m.Last["action"]), OpponentAction: find(h.opponentActions, m.Last["opponent_action"]),
 			Type: find(h.types, m.Last["my_type"]), OpponentType: find(h.opponentTypes, m.Last["opponent_type"]),
@@ -137,7 +138,7 @@ func PlayerStarter(ctx context.Context, s gather.Strategy) Starter {
 		}
 		player, opening := prepared[board](), fmt.Sprintf(`{"game":%d,"move":`, m.Game)
 		return func(answer, line []byte) ([]byte, error) {
-			view, err := hearView(relay, line)
+			view, err := readView(relay, line)
 			if err != nil {
 				return nil, err
 			}
@@ -150,7 +151,7 @@ func PlayerStarter(ctx context.Context, s gather.Strategy) Starter {
 	}
 }
 
-func hearView(relay *gather.Relay, line []byte) (*gather.View, error) {
+func readView(relay *gather.Relay, line []byte) (*gather.View, error) {
 	var m struct {
 		Turn  int
 		Units []int

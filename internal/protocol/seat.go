@@ -16,9 +16,9 @@ type Seat struct {
 	batch   *Batch
 	game    json.Number // "" until it has been sent its start
 	turn    int         // the last that it answered
-	// bank and allowance are what is left of TimeBank and GameTimeout.
-	bank, allowance time.Duration
-	latest          time.Duration // what its last answer took
+	// bank and gameTimeLeft are what is left of TimeBank and GameTimeout.
+	bank, gameTimeLeft time.Duration
+	lastTook           time.Duration // what its last answer took
 	// appendEnd adds the family's own keys to the end message.
 	appendEnd func(message []byte, finished bool) []byte
 }
@@ -49,8 +49,8 @@ func (s *Seat) limit() (limit time.Duration) {
 	if s.process.host.MoveTimeout > 0 {
 		limit = s.process.host.MoveTimeout + s.bank
 	}
-	if s.process.host.GameTimeout > 0 && (limit == 0 || s.allowance < limit) {
-		limit = max(s.allowance, 1)
+	if s.process.host.GameTimeout > 0 && (limit == 0 || s.gameTimeLeft < limit) {
+		limit = max(s.gameTimeLeft, 1)
 	}
 	return limit
 }
@@ -65,17 +65,18 @@ func (s *Seat) answer(turn int) (answer, bool) {
 	a, took := exchange(turn)
 	p := s.process
 	if p.child != nil && p.host.GameTimeout > 0 {
-		s.allowance += p.clock.Refund()
+		s.gameTimeLeft += p.child.Refund()
 	}
-	s.allowance -= took
-	if p.err == nil && p.host.GameTimeout > 0 && s.allowance < 0 && p.child != nil {
+	s.gameTimeLeft -= took
+	if p.err == nil && p.host.GameTimeout > 0 && s.gameTimeLeft < 0 && p.child != nil {
 		p.fail(fault.TimedOut, turn, "its moves took more than the --game-timeout of %v", p.host.GameTimeout)
 	}
 	if p.err != nil {
 		return a, false
 	}
 	s.bank = max(0, s.bank-max(0, took-p.host.MoveTimeout))
-	s.turn, s.latest = turn, took
+	s.turn = turn
+	s.lastTook = took
 	s.batch.Moves++
 	s.batch.Thinking += took
 	s.batch.Slowest = max(s.batch.Slowest, took)

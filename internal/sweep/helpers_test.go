@@ -10,6 +10,7 @@ import (
 
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/proc"
 	"github.com/agon/agon/internal/report"
 )
 
@@ -36,7 +37,7 @@ func (l *lab) Note(text string) {
 }
 
 func (l *lab) runtime() experiment.Runtime {
-	return experiment.Runtime{Catalog: l.catalog, Threads: l.threads, Monitor: l}
+	return experiment.Runtime{Catalog: l.catalog, System: proc.System{}, Threads: l.threads, Monitor: l}
 }
 
 func (l *lab) path(name string) string { return filepath.Join(l.dir, name) }

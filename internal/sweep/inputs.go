@@ -158,7 +158,7 @@ func (s *Definition) findInput(spec string) (*Input, error) {
 		in.Folder = info.IsDir()
 	}
 	root, files := in.location, []string(nil)
-	if in.Program = protocol.Claims(in.location); in.Program {
+	if in.Program = protocol.IsProgram(in.location); in.Program {
 		var err error
 		if root, files, err = toolchain.Contents(in.location); err != nil {
 			return nil, err

@@ -73,7 +73,7 @@ func (c *Check) Run(ctx context.Context, rt experiment.Runtime) (report.Report, 
 		return nil, err
 	}
 	host, programs := NewHost(rt, c.Outside), distinct([]*protocol.Program{a.Program})
-	if err := host.Enter(ctx, programs, 2, 1); err != nil {
+	if err := host.Build(ctx, programs, 2, 1); err != nil {
 		return nil, err
 	}
 	if err := host.Try(ctx, programs, c.Family, 1); err != nil {
@@ -89,7 +89,7 @@ func (c *Check) Run(ctx context.Context, rt experiment.Runtime) (report.Report, 
 	if r.startFault != nil {
 		return r, nil
 	}
-	if err := host.Plan(host.Processes(slices.Repeat(programs, r.terms.CheckSeats))); err != nil {
+	if err := host.SetBudget(host.Processes(slices.Repeat(programs, r.terms.CheckSeats))); err != nil {
 		return nil, err
 	}
 	if r.trials, err = a.Candidates[r.terms.Family].Trials(ctx, c.Game); err != nil {

@@ -25,9 +25,9 @@ type Entrant[T any] struct {
 
 // FindEntrant looks in the list, then for a program, and then for a file that load can read. It names
 // the entrant by the catalogue's spelling, with the parameters as given, or else as it names itself.
-func FindEntrant[T any](what string, list *catalog.List[T], spec string, load func(path string) (T, error)) (e Entrant[T], err error) {
-	if !list.Has(spec) && protocol.Claims(spec) {
-		if e.Program, err = protocol.Locate(spec); err == nil {
+func FindEntrant[T any](system protocol.System, what string, list *catalog.List[T], spec string, load func(path string) (T, error)) (e Entrant[T], err error) {
+	if !list.Has(spec) && protocol.IsProgram(spec) {
+		if e.Program, err = protocol.Locate(system, spec); err == nil {
 			e.Name = e.Program.Name
 		}
 		return e, err

@@ -73,9 +73,9 @@ func FindApplicant(rt experiment.Runtime, formats []Format, spec string) (*Appli
 	possible := slices.DeleteFunc(slices.Clone(formats), func(f Format) bool { return !f.HasBuiltin(rt.Catalog, spec) })
 	switch {
 	case len(possible) > 0:
-	case protocol.Claims(spec):
+	case protocol.IsProgram(spec):
 		var err error
-		if a.Program, err = protocol.Locate(spec); err != nil {
+		if a.Program, err = protocol.Locate(rt.System, spec); err != nil {
 			return nil, err
 		}
 		possible = formats

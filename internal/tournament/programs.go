@@ -13,14 +13,14 @@ import (
 
 // NewHost returns a host for outside programs under some limits.
 func NewHost(rt experiment.Runtime, limits protocol.Options) *protocol.Host {
-	return &protocol.Host{Options: limits, Note: rt.Monitor.Note, Stdio: rt.Stdio, Laptops: rt.Laptops}
+	return &protocol.Host{Options: limits, System: rt.System, Note: rt.Monitor.Note, Stdio: rt.Stdio, Laptops: rt.Laptops}
 }
 
 // OpenGame returns the processes for a single game, whose prints are passed on to the user.
 func OpenGame(ctx context.Context, rt experiment.Runtime, limits protocol.Options, family string, seats []*protocol.Program) (*protocol.Batch, error) {
 	host := NewHost(rt, limits)
 	host.Echo = rt.Monitor.Note
-	if err := host.Enter(ctx, distinct(seats), host.Processes(seats), rt.Threads); err != nil {
+	if err := host.Build(ctx, distinct(seats), host.Processes(seats), rt.Threads); err != nil {
 		return nil, err
 	}
 	return host.Open(ctx, family, host.Processes(seats))
@@ -59,7 +59,7 @@ func (p *Programs) Threads() int { return p.threads }
 
 func (p *Programs) build(ctx context.Context) (*protocol.Host, error) {
 	_, err := p.built.Get(func() (bool, error) {
-		return true, p.host.Enter(ctx, p.setup.Programs, p.setup.MostProcesses, p.threads)
+		return true, p.host.Build(ctx, p.setup.Programs, p.setup.MostProcesses, p.threads)
 	})
 	return p.host, err
 }

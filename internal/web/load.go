@@ -23,7 +23,7 @@ import (
 // file for its database, a pattern, a game or a machine. Never pass it a request's text.
 func (l *Lab) load(path string) error {
 	switch ext := strings.ToLower(filepath.Ext(path)); {
-	case protocol.Claims(path):
+	case protocol.IsProgram(path):
 		return l.addProgram(path)
 	case ext == ".db" || isDatabase(path):
 		l.addDatabase(path) // which a run may be about to make
@@ -44,7 +44,7 @@ func (l *Lab) addProgram(spec string) error {
 	if protocol.IsParent(spec) {
 		return input.Place{Source: spec}.Errorf("the lab cannot play its parent process; name a file, a folder or exec:COMMAND")
 	}
-	p, err := protocol.Locate(spec)
+	p, err := protocol.Locate(l.library.System, spec)
 	if err != nil {
 		return err
 	}

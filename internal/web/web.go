@@ -27,6 +27,7 @@ import (
 	"github.com/agon/agon/internal/lab/gatherpage"
 	"github.com/agon/agon/internal/lab/latticepage"
 	"github.com/agon/agon/internal/lab/repeatedpage"
+	"github.com/agon/agon/internal/proc"
 	"github.com/agon/agon/internal/web/guard"
 	"github.com/agon/agon/internal/web/resultspage"
 	"github.com/agon/agon/internal/web/static"
@@ -48,6 +49,7 @@ func New(c *catalog.Catalog, paths ...string) (*Lab, error) {
 		runs:    guard.NewSlots(max(4, runtime.GOMAXPROCS(0)), "runs"),
 		sockets: guard.NewSlots(maxSockets, "live views"),
 	}
+	l.library.System = proc.System{}
 	for _, path := range paths {
 		if err := l.load(path); err != nil {
 			return nil, err

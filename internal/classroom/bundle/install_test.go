@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/agon/agon/internal/classroom/classfile"
+	"github.com/agon/agon/internal/proc"
 	"github.com/agon/agon/internal/proc/scaffold"
 	"github.com/agon/agon/internal/proc/toolchain"
 	"github.com/agon/agon/internal/protocol"
@@ -39,12 +40,12 @@ func install(t *testing.T, b Bundle, offer classfile.Offer) string {
 // start fails unless an agent builds and greets agon.
 func start(t *testing.T, spec, family string) {
 	t.Helper()
-	p, err := protocol.Locate(spec)
+	p, err := protocol.Locate(proc.System{}, spec)
 	if err != nil {
 		t.Fatal(err)
 	}
-	host := &protocol.Host{Options: protocol.DefaultOptions(), Note: func(string) {}}
-	if err = host.Enter(t.Context(), []*protocol.Program{p}, 1, 1); err == nil && p.Failure == nil {
+	host := &protocol.Host{Options: protocol.DefaultOptions(), System: proc.System{}, Note: func(string) {}}
+	if err = host.Build(t.Context(), []*protocol.Program{p}, 1, 1); err == nil && p.Failure == nil {
 		err = host.Try(t.Context(), []*protocol.Program{p}, family, 1)
 	}
 	if err != nil || p.Failure != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/input/yamldoc"
+	"github.com/agon/agon/internal/proc"
 	"github.com/agon/agon/internal/proc/toolchain"
 	"github.com/agon/agon/repeated/machine"
 	"github.com/agon/agon/repeated/strategy"
@@ -69,7 +70,7 @@ func (d *draft) plan(ctx context.Context, house ...string) (experiment.Plan, err
 	} else {
 		d.repeated.Game, d.repeated.Agents = d.game, entrants
 	}
-	return d.tournament.Plan(ctx, experiment.Runtime{Catalog: d.catalog, Threads: 1, Monitor: experiment.Silent{}})
+	return d.tournament.Plan(ctx, experiment.Runtime{Catalog: d.catalog, System: proc.System{}, Threads: 1, Monitor: experiment.Silent{}})
 }
 
 // checkBoards finds what is wrong with the settings of gather as a whole.

@@ -20,6 +20,7 @@ import (
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/proc"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/sweep"
 	"github.com/agon/agon/repeated"
@@ -224,7 +225,7 @@ func (r *room) begin(db string, agents ...string) *sweep.Run {
 		r.competition.Family, entrants, strings.Join(agents, "', '"), r.settings, count, r.repeats, rules.Settings["move-timeout"], rules.Settings["time-bank"], rules.Settings["game-timeout"])
 	s, err := sweep.Parse(filepath.Join(r.dir, "round.yaml"), []byte(text), r.catalog)
 	r.must(err)
-	run, err := sweep.Begin(r.Context(), s, filepath.Join(r.dir, db), sweep.Shard{}, experiment.Runtime{Catalog: r.catalog, Threads: 2, Monitor: experiment.Silent{}})
+	run, err := sweep.Begin(r.Context(), s, filepath.Join(r.dir, db), sweep.Shard{}, experiment.Runtime{Catalog: r.catalog, System: proc.System{}, Threads: 2, Monitor: experiment.Silent{}})
 	r.must(err)
 	return run
 }

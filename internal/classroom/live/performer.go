@@ -14,6 +14,7 @@ import (
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/family"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/proc"
 	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/tournament"
@@ -71,7 +72,7 @@ func newPerformer(ctx context.Context, l *Laptop, note func(string)) (_ *perform
 		return nil, input.Errorf("%s cannot join; name the agent's file or folder", input.Quote(l.Agent))
 	}
 	p := &performer{note: note, inbox: make(chan delivery, 1024), stopped: make(chan struct{}), games: map[int]protocol.Responder{}}
-	if p.entrant, err = tournament.FindApplicant(experiment.Runtime{Catalog: l.Catalog}, family.Formats(), l.Agent); err != nil {
+	if p.entrant, err = tournament.FindApplicant(experiment.Runtime{Catalog: l.Catalog, System: proc.System{}}, family.Formats(), l.Agent); err != nil {
 		return nil, err
 	}
 	p.name = cmp.Or(l.Name, p.entrant.Name)
@@ -81,9 +82,9 @@ func newPerformer(ctx context.Context, l *Laptop, note func(string)) (_ *perform
 	p.ctx, p.stop = context.WithCancel(ctx)
 	if program := p.entrant.Program; program != nil {
 		// The laptop is the student's own, and one process holds many games.
-		host := &protocol.Host{Options: protocol.DefaultOptions(), Note: note, Echo: note}
+		host := &protocol.Host{Options: protocol.DefaultOptions(), System: proc.System{}, Note: note, Echo: note}
 		host.Memory, host.Budget = 0, 0
-		if err = host.Enter(ctx, []*protocol.Program{program}, 1, 1); err == nil {
+		if err = host.Build(ctx, []*protocol.Program{program}, 1, 1); err == nil {
 			p.program, err = host.Multiplex(p.ctx, program)
 		}
 		if err != nil {

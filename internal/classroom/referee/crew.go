@@ -12,13 +12,14 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/proc"
 	"github.com/agon/agon/internal/sweep"
 	"github.com/agon/agon/internal/sweep/store"
 )
 
 // runtime has one thread, since whoever uses it holds at most one slot.
 func (r *Referee) runtime() experiment.Runtime {
-	return experiment.Runtime{Catalog: r.Catalog, Threads: 1, Monitor: experiment.Silent{}}
+	return experiment.Runtime{Catalog: r.Catalog, System: proc.System{}, Threads: 1, Monitor: experiment.Silent{}}
 }
 
 // crewFor keeps programs off this machine if there are workers.

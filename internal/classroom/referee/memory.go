@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/agon/agon/internal/proc/toolchain"
 	"github.com/agon/agon/internal/protocol"
 
 	gatherfamily "github.com/agon/agon/internal/family/gather"
@@ -35,7 +34,7 @@ func (t *roundSpec) footprint(folder string) (footprint, error) {
 		}
 	}
 	limits := parsed.Outside
-	f := footprint{each: cmp.Or(limits.Memory, toolchain.DefaultMemory), budget: cmp.Or(limits.Budget, math.MaxInt64)}
+	f := footprint{each: cmp.Or(limits.Memory, protocol.DefaultMemory), budget: cmp.Or(limits.Budget, math.MaxInt64)}
 	switch {
 	case !t.hasPrograms(folder):
 	case t.Family != protocol.Gather:

@@ -21,6 +21,7 @@ import (
 	"github.com/agon/agon/internal/cluster"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/proc"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/web/classweb"
 )
@@ -165,7 +166,7 @@ func (s *classServer) chooseWhereCodeRuns(ctx context.Context) error {
 	}
 	switch {
 	case here == classroom.InSandbox && s.pool != nil:
-		s.pool.Here = &cluster.Worker{Name: cmdutil.WorkerName(), Sandbox: true, Runtime: experiment.Runtime{Catalog: s.Catalog, Threads: o.Threads, Monitor: experiment.Silent{}}}
+		s.pool.Here = &cluster.Worker{Name: cmdutil.WorkerName(), Sandbox: true, Runtime: experiment.Runtime{Catalog: s.Catalog, System: proc.System{}, Threads: o.Threads, Monitor: experiment.Silent{}}}
 		return s.checkOffers(ctx)
 	case here == classroom.InSandbox:
 		fmt.Fprintf(s.Stderr, "Sandbox: %v. %s\n", support.Level, support.Gaps)

@@ -67,7 +67,7 @@ func (e *Env) Protect(specs ...string) {
 			continue
 		}
 		e.Guard.Protect(spec)
-		if !protocol.Claims(spec) || protocol.IsParent(spec) || protocol.IsLive(spec) {
+		if !protocol.IsProgram(spec) || protocol.IsParent(spec) || protocol.IsLive(spec) {
 			continue
 		}
 		// An agent that cannot be read is the command's to report.

@@ -79,7 +79,7 @@ type player struct {
 }
 
 func findPlayer(rt experiment.Runtime, spec string) (tournament.Entrant[gather.Strategy], error) {
-	return tournament.FindEntrant("player", &rt.Catalog.Players, spec, func(path string) (gather.Strategy, error) {
+	return tournament.FindEntrant(rt.System, "player", &rt.Catalog.Players, spec, func(path string) (gather.Strategy, error) {
 		return nil, input.Place{Source: path}.Errorf("this is no player; name a .java, .py or .go file, a folder, exec:COMMAND, or one from agon list players")
 	})
 }

@@ -72,7 +72,7 @@ func (t *TeamTournament) prepare(rt experiment.Runtime) (_ *teamRun, err error) 
 	}
 	s.lanes = s.listLanes()
 	s.SparseEffects = s.count(mixedTeams) > 0 && len(s.Agents) > maxDenseEntrants
-	return s, tournament.NewHost(rt, s.outside).Plan(s.mostProcesses())
+	return s, tournament.NewHost(rt, s.outside).SetBudget(s.mostProcesses())
 }
 
 func (s *teamRun) findPlayers(entrants int, given []string) (err error) {

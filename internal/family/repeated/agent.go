@@ -36,7 +36,7 @@ type Agent struct {
 }
 
 func findAgent(rt experiment.Runtime, spec string) (tournament.Entrant[repeated.Strategy], error) {
-	return tournament.FindEntrant("agent", &rt.Catalog.Agents, spec, func(path string) (repeated.Strategy, error) {
+	return tournament.FindEntrant(rt.System, "agent", &rt.Catalog.Agents, spec, func(path string) (repeated.Strategy, error) {
 		m, err := machine.Load(path)
 		if ext := strings.ToLower(filepath.Ext(path)); err != nil && !slices.Contains([]string{".yaml", ".yml", ".txt", ".json", ""}, ext) {
 			err = fmt.Errorf("%w\nIt was read as a machine file. For a program, write \"exec:INTERPRETER %s\"", err, path)
@@ -81,8 +81,8 @@ func (a *Agent) prepare(ctx context.Context, g *game.Game, role game.Role) (err 
 	case err != nil:
 		return fmt.Errorf("%s cannot play %s: %w", a.Name, g.Name(), err)
 	case a.program != nil:
-		briefing := protocol.Brief(g.Side(role))
-		a.NewAgent[role] = func(seat *protocol.Seat) repeated.Agent { return seat.Agent(briefing) }
+		encoded := protocol.EncodeSide(g.Side(role))
+		a.NewAgent[role] = func(seat *protocol.Seat) repeated.Agent { return seat.Agent(encoded) }
 	default:
 		a.NewAgent[role], a.Tables[role] = func(*protocol.Seat) repeated.Agent { return newOrAbsent(newAgent) }, fsm.TableOf(newOrAbsent(newAgent))
 	}

@@ -4,6 +4,8 @@ import (
 	"os"
 	"sync"
 	"time"
+
+	"github.com/agon/agon/internal/protocol/exits"
 )
 
 const (
@@ -226,7 +228,7 @@ func (c *Clock) pauseIfBusy() {
 	wait := idleInterval
 	switch {
 	case c.paused != nil && sample.cpu-c.cpuAtPause > pausedCPU:
-		c.Process.killFor(Exit{Limit: "kept running while it was paused between its moves"})
+		c.Process.killFor(exits.Status{Limit: "kept running while it was paused between its moves"})
 	case sample.runnable || worked:
 		if c.paused == nil {
 			c.cpuAtPause = sample.cpu

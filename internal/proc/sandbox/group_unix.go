@@ -7,6 +7,8 @@ import (
 	"errors"
 	"os"
 	"syscall"
+
+	"github.com/agon/agon/internal/protocol/exits"
 )
 
 // Without a subreaper, a process group is all that holds a tree together. There are no limits.
@@ -31,7 +33,7 @@ func startInBubblewrap(context.Context, plan, []*os.File) (*Process, error) {
 	return nil, errors.ErrUnsupported
 }
 
-func inspect(plan) Exit { return Exit{} }
+func inspect(plan) exits.Status { return exits.Status{} }
 
 func memoryKills() int { return 0 }
 

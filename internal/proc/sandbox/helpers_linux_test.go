@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/agon/agon/internal/protocol/exits"
 	"github.com/agon/agon/internal/testutil"
 )
 
@@ -101,14 +102,14 @@ func (r running) line(t *testing.T) string {
 }
 
 // finish reads until no process holds the pipe.
-func (r running) finish(t *testing.T) (string, Exit) {
+func (r running) finish(t *testing.T) (string, exits.Status) {
 	t.Helper()
 	out, err := io.ReadAll(r.output)
 	must(t, err)
 	return strings.TrimSpace(string(out)), r.Exit()
 }
 
-func (s setup) run(t *testing.T, c Command) (string, Exit) {
+func (s setup) run(t *testing.T, c Command) (string, exits.Status) {
 	t.Helper()
 	return s.start(t, c).finish(t)
 }

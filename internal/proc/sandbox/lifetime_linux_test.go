@@ -15,6 +15,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/agon/agon/internal/protocol/exits"
 )
 
 // strays leaves three processes that hold standard output: a child, an orphan, and an orphan with
@@ -57,16 +59,16 @@ func TestExit(t *testing.T) {
 		text := write(t, filepath.Join(dir, "text"), "not a program")
 		for _, test := range []struct {
 			command Command
-			want    Exit
+			want    exits.Status
 			output  string
 		}{
-			{shell("echo hello"), Exit{}, "hello"},
-			{shell("exit 139"), Exit{Code: 139}, ""},
-			{shell("kill -TERM $$"), Exit{Code: -1, Signal: "SIGTERM"}, ""},
-			{shell("kill -KILL 0"), Exit{Code: -1, Signal: "SIGKILL"}, ""},
-			{Command{Args: []string{filepath.Join(dir, "missing")}}, Exit{Code: 127}, "cannot run"},
-			{Command{Args: []string{text}}, Exit{Code: 126}, "permission denied"},
-			{Command{Args: []string{"/bin/sh"}, Dir: filepath.Join(dir, "missing")}, Exit{Code: 127}, "chdir"},
+			{shell("echo hello"), exits.Status{}, "hello"},
+			{shell("exit 139"), exits.Status{Code: 139}, ""},
+			{shell("kill -TERM $$"), exits.Status{Code: -1, Signal: "SIGTERM"}, ""},
+			{shell("kill -KILL 0"), exits.Status{Code: -1, Signal: "SIGKILL"}, ""},
+			{Command{Args: []string{filepath.Join(dir, "missing")}}, exits.Status{Code: 127}, "cannot run"},
+			{Command{Args: []string{text}}, exits.Status{Code: 126}, "permission denied"},
+			{Command{Args: []string{"/bin/sh"}, Dir: filepath.Join(dir, "missing")}, exits.Status{Code: 127}, "chdir"},
 		} {
 			out, exit := s.run(t, test.command)
 			if exit.CPU <= 0 {

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"testing/fstest"
 )
 
 // fakeBubblewrap leaves a script as the only program on the PATH.
@@ -64,26 +63,5 @@ func TestCancelledTrial(t *testing.T) {
 	cancel()
 	if err := trial(ctx, Bubblewrap); !errors.Is(err, context.Canceled) {
 		t.Errorf("trial = %v", err)
-	}
-}
-
-func TestCgroupLimit(t *testing.T) {
-	for _, test := range []struct {
-		groups, file, limit string
-		want                int64
-	}{
-		{"0::/a/b\n", "a/b/memory.max", "max\n", 1000},
-		{"0::/a/b\n", "a/memory.max", "300\n", 300},
-		{"0::/\n", "memory.max", "2000\n", 1000},
-		{"5:cpu:/x\n4:memory:/docker/id\n0::/\n", "memory/memory.limit_in_bytes", "200\n", 200},
-		{"", "memory.max", "1\n", 1000},
-	} {
-		root := fstest.MapFS{
-			"proc/self/cgroup":           {Data: []byte(test.groups)},
-			"sys/fs/cgroup/" + test.file: {Data: []byte(test.limit)},
-		}
-		if got := withinCgroup(root, 1000); got != test.want {
-			t.Errorf("%+v: got %d", test, got)
-		}
 	}
 }

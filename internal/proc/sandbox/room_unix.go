@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"sync"
 	"syscall"
+
+	"github.com/agon/agon/internal/protocol/exits"
 )
 
 // What a trial takes: all the threads that an agent is promised, and the descriptors that a runtime needs.
@@ -18,7 +20,7 @@ const trialThreads, trialFiles = 64, 16
 
 const trialMemoryVariable = "TRIAL_MEMORY"
 
-// CheckRoom returns [ErrShortage] unless a new process can have what an agent with this much memory is promised.
+// CheckRoom returns [exits.ErrShortage] unless a new process can have what an agent with this much memory is promised.
 func CheckRoom(memory int64) error {
 	self, err := executable()
 	if err != nil {
@@ -27,7 +29,7 @@ func CheckRoom(memory int64) error {
 	trial := &exec.Cmd{Path: self, Args: []string{"trial", trialRole}}
 	trial.Env = append(roleEnv(), fmt.Sprint(trialMemoryVariable, "=", memory))
 	if trial.Run() != nil {
-		return ErrShortage
+		return exits.ErrShortage
 	}
 	return nil
 }

@@ -20,6 +20,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"github.com/agon/agon/internal/protocol/exits"
 )
 
 // A Level is a way to confine a program. Greater is stronger.
@@ -65,35 +67,16 @@ type Command struct {
 	Stdin, Stdout, Stderr *os.File
 }
 
-// Exit says how a program ended.
-type Exit struct {
-	Code        int           // -1 after a signal
-	Signal      string        // "" or a name such as "SIGSEGV"
-	CPU         time.Duration // of the program and all that it started
-	OutOfMemory bool          // it was killed for its memory; a refused allocation does not show here
-	Limit       string        // "" or why the sandbox killed it, such as "used more than 64 MiB of memory"
-	// Outside is "" or what ended it that was surely not its own doing, such as "the machine ran out of memory".
-	Outside string
-}
-
-// Terminated reports whether the program ended as one does that is told to stop. It may have told itself.
-func (e Exit) Terminated() bool {
-	const shellBase = 128 // shells and Java exit with this plus the signal's number
-	bySignal := slices.Contains([]string{"SIGHUP", "SIGINT", "SIGKILL", "SIGTERM"}, e.Signal)
-	byCode := slices.Contains([]int{1, 2, 9, 15}, e.Code-shellBase)
-	return e.Limit == "" && (bySignal || byCode)
-}
-
 // A Process is a running program with all that it started. Any goroutine may call its methods.
 type Process struct {
 	kill func()
 	done chan struct{}
-	exit Exit
+	exit exits.Status
 
 	pid           int // of the supervisor, or of the bubblewrap around it
 	level         Level
-	watchedMemory int64                // the memory limit, if the kernel lets the program pass it
-	broken        atomic.Pointer[Exit] // the limit for which agon, and not the watchdog, killed it
+	watchedMemory int64                        // the memory limit, if the kernel lets the program pass it
+	broken        atomic.Pointer[exits.Status] // the limit for which agon, and not the watchdog, killed it
 }
 
 // Start starts a program. An error is the host's failure: a program that cannot be executed
@@ -107,7 +90,7 @@ func Start(c Command) (*Process, error) {
 	defer cancel()
 	p, err := start(ctx, c)
 	if err != nil {
-		return nil, AsShortage(fmt.Errorf("cannot start %s at sandbox level %v: %w", c.Args[0], c.Level, err))
+		return nil, exits.AsShortage(fmt.Errorf("cannot start %s at sandbox level %v: %w", c.Args[0], c.Level, err))
 	}
 	return p, nil
 }
@@ -119,7 +102,7 @@ func (p *Process) Kill() { p.kill() }
 func (p *Process) Done() <-chan struct{} { return p.done }
 
 // Exit waits for Done and says how the program ended.
-func (p *Process) Exit() Exit {
+func (p *Process) Exit() exits.Status {
 	<-p.done
 	exit := p.exit
 	if broken := p.broken.Load(); broken != nil {
@@ -129,7 +112,7 @@ func (p *Process) Exit() Exit {
 }
 
 // killFor kills the program for breaking a limit.
-func (p *Process) killFor(broken Exit) {
+func (p *Process) killFor(broken exits.Status) {
 	p.broken.Store(&broken)
 	p.kill()
 }

@@ -37,12 +37,6 @@ func TestOwnExecutable(t *testing.T) {
 	p.Kill() // harmless after the end
 }
 
-func TestPhysicalMemory(t *testing.T) {
-	if got := PhysicalMemory(); got < 1<<26 || got > 1<<50 {
-		t.Errorf("PhysicalMemory() = %d", got)
-	}
-}
-
 func TestProbeObeysTheEnvironment(t *testing.T) {
 	t.Setenv("AGON_SANDBOX", "none")
 	if s := Probe(t.Context()); s.Level != None || s.Stops == "" || s.Gaps == "" || !strings.Contains(s.Advice, "AGON_SANDBOX=none") {

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/agon/agon/internal/protocol/exits"
 )
 
 func start(ctx context.Context, c Command) (*Process, error) {
@@ -96,14 +98,14 @@ func startSupervisor(ctx context.Context, cmd *exec.Cmd, p plan, streams []*os.F
 	go func() {
 		defer close(process.done)
 		if reports.Decode(&process.exit) != nil {
-			process.exit = Exit{Code: -1, Signal: "SIGKILL"}
+			process.exit = exits.Status{Code: -1, Signal: "SIGKILL"}
 			if p.Level != Bubblewrap { // where the supervisor took its namespace with it
 				first.cleanUp()
 			}
 		}
 		cmd.Wait()
-		if MentionsShortage(complaints.String()) {
-			process.exit.Outside = ErrShortage.Error()
+		if exits.MentionsShortage(complaints.String()) {
+			process.exit.Outside = exits.ErrShortage.Error()
 		}
 		// No program in a sandbox can signal the process that agon started.
 		if p.Level != None && cmd.ProcessState != nil && !cmd.ProcessState.Exited() {

@@ -16,6 +16,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/windows"
+
+	"github.com/agon/agon/internal/protocol/exits"
 )
 
 // attributeJobList is PROC_THREAD_ATTRIBUTE_JOB_LIST. A process made with it is born in its job,
@@ -58,7 +60,7 @@ func start(_ context.Context, c Command) (*Process, error) {
 		var code uint32
 		windows.WaitForSingleObject(program, windows.INFINITE)
 		windows.GetExitCodeProcess(program, &code)
-		process.exit = Exit{Code: int(code), CPU: j.drain()}
+		process.exit = exits.Status{Code: int(code), CPU: j.drain()}
 	}()
 	return process, nil
 }
@@ -66,11 +68,11 @@ func start(_ context.Context, c Command) (*Process, error) {
 // MostPrograms returns no real limit, since Windows has none on open files that agon could reach.
 func MostPrograms() int64 { return math.MaxInt32 }
 
-// CheckRoom returns [ErrShortage] unless the machine can commit this much more memory.
+// CheckRoom returns [exits.ErrShortage] unless the machine can commit this much more memory.
 func CheckRoom(memory int64) error {
 	address, err := windows.VirtualAlloc(0, uintptr(max(memory, 1)), windows.MEM_RESERVE|windows.MEM_COMMIT, windows.PAGE_READWRITE)
 	if err != nil {
-		return ErrShortage
+		return exits.ErrShortage
 	}
 	return windows.VirtualFree(address, 0, windows.MEM_RELEASE)
 }

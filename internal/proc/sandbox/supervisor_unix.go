@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/agon/agon/internal/protocol/exits"
 )
 
 // How often the supervisor checks the limits that the kernel does not keep. Checks add up over a
@@ -124,7 +126,7 @@ func startLauncher(p plan, reports *gob.Encoder) (*tree, error) {
 	case ready:
 		err = reports.Encode(started{Group: pid, Temp: p.Temp})
 	case "":
-		err = errors.New(launcherEnded)
+		err = errors.New(exits.LauncherEnded)
 	default:
 		err = errors.New(string(answer))
 	}
@@ -151,7 +153,7 @@ func (p plan) withTemp() plan {
 }
 
 // await returns when the program has ended or has to, and says which limit it broke, if any.
-func (t *tree) await(p plan, ended, stop <-chan os.Signal) Exit {
+func (t *tree) await(p plan, ended, stop <-chan os.Signal) exits.Status {
 	var tick <-chan time.Time
 	if p.Level != None {
 		tick = time.Tick(sandboxInterval)
@@ -165,16 +167,16 @@ func (t *tree) await(p plan, ended, stop <-chan os.Signal) Exit {
 		case received := <-stop:
 			// Only Landlock keeps the program from sending the signal itself.
 			if received != syscall.SIGPIPE && p.Level == Landlock {
-				return Exit{Outside: stoppedFromOutside}
+				return exits.Status{Outside: stoppedFromOutside}
 			}
-			return Exit{}
+			return exits.Status{}
 		case <-tick:
 			if exit := inspect(p); exit.Limit != "" {
 				return exit
 			}
 		}
 	}
-	return Exit{}
+	return exits.Status{}
 }
 
 // reap collects the children that have ended, and reports whether any are left.

@@ -8,25 +8,27 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	"github.com/agon/agon/internal/protocol/exits"
 )
 
 // inspect checks what resource limits miss: RLIMIT_NPROC does not bind root, RLIMIT_DATA is for
 // one process's private memory, and RLIMIT_FSIZE is for one file. It sets Limit if one is broken.
-func inspect(p plan) Exit {
+func inspect(p plan) exits.Status {
 	processes, tasks := census(os.Getpid(), p.Limits.Tasks)
 	switch l := p.Limits; {
 	case l.Tasks > 0 && tasks > l.Tasks:
-		return Exit{Limit: fmt.Sprintf("ran more than %d processes and threads", l.Tasks)}
+		return exits.Status{Limit: fmt.Sprintf("ran more than %d processes and threads", l.Tasks)}
 	case l.Memory > 0 && overMemory(processes, l.Memory):
 		return memoryExit(l.Memory)
 	case l.Temp > 0 && overTemp(p, processes):
-		return Exit{Limit: fmt.Sprintf("kept more than %d MiB of temporary files", l.Temp>>20)}
+		return exits.Status{Limit: fmt.Sprintf("kept more than %d MiB of temporary files", l.Temp>>20)}
 	}
-	return Exit{}
+	return exits.Status{}
 }
 
-func memoryExit(limit int64) Exit {
-	return Exit{Limit: fmt.Sprintf("used more than %d MiB of memory", limit>>20), OutOfMemory: true}
+func memoryExit(limit int64) exits.Status {
+	return exits.Status{Limit: fmt.Sprintf("used more than %d MiB of memory", limit>>20), OutOfMemory: true}
 }
 
 // census finds the /proc folder of each of the supervisor's descendants, and counts their threads.

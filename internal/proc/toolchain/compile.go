@@ -13,6 +13,7 @@ import (
 
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/internal/proc/sandbox"
+	"github.com/agon/agon/internal/protocol/exits"
 )
 
 const (
@@ -26,28 +27,28 @@ var errTooSlow = fmt.Errorf("a tool did not finish within %v", compileTimeout)
 
 // run runs a tool to its end, or for as long as a compiler may take, and returns the start of what it printed.
 // It waits for a shortage on the machine to pass.
-func run(ctx context.Context, c sandbox.Command) (exit sandbox.Exit, log string, err error) {
-	err = sandbox.Retry(ctx, func() error {
+func run(ctx context.Context, c sandbox.Command) (exit exits.Status, log string, err error) {
+	err = exits.Retry(ctx, func() error {
 		exit, log, err = runOnce(ctx, c)
-		if err == nil && exit.Code != 0 && exit.Limit == "" && sandbox.MentionsShortage(log) {
+		if err == nil && exit.Code != 0 && exit.Limit == "" && exits.MentionsShortage(log) {
 			return sandbox.CheckRoom(c.Memory)
 		}
-		return sandbox.AsShortage(err)
+		return exits.AsShortage(err)
 	})
 	return exit, log, err
 }
 
-func runOnce(ctx context.Context, c sandbox.Command) (sandbox.Exit, string, error) {
+func runOnce(ctx context.Context, c sandbox.Command) (exits.Status, string, error) {
 	output, w, err := os.Pipe()
 	if err != nil {
-		return sandbox.Exit{}, "", err
+		return exits.Status{}, "", err
 	}
 	defer output.Close()
 	c.Stdout, c.Stderr = w, w
 	p, err := sandbox.Start(c)
 	w.Close()
 	if err != nil {
-		return sandbox.Exit{}, "", err
+		return exits.Status{}, "", err
 	}
 	defer context.AfterFunc(ctx, p.Kill)()
 	clock := &sandbox.Clock{Process: p, Expire: p.Kill}

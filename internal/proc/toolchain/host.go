@@ -10,10 +10,8 @@ import (
 
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/proc/sandbox"
+	"github.com/agon/agon/internal/protocol"
 )
-
-// DefaultMemory is an agent's limit in bytes unless a run sets another.
-const DefaultMemory = 256 << 20
 
 // HasPackages fails unless a Python agent could import these packages, together,
 // at this level and within the default memory limit.
@@ -21,7 +19,7 @@ func HasPackages(ctx context.Context, level sandbox.Level, names []string) error
 	if len(names) == 0 {
 		return nil
 	}
-	b := &Builder{Level: level, Memory: DefaultMemory}
+	b := &Builder{Level: level, Memory: protocol.DefaultMemory}
 	t, err := b.findPython(ctx)
 	if err != nil {
 		return err
@@ -48,7 +46,7 @@ for name in sys.argv[1:]:
 	}
 	name, why, _ := strings.Cut(log[at+len(mark):], "\n")
 	return fmt.Errorf("agents cannot import the Python package %s with %s and %d MiB of memory (%s); install it in a virtual environment, and activate that before you start agon",
-		input.Quote(strings.TrimSpace(name)), t.Path, DefaultMemory>>20, input.Line(why+" "+exit.Limit+" "+exit.Signal))
+		input.Quote(strings.TrimSpace(name)), t.Path, protocol.DefaultMemory>>20, input.Line(why+" "+exit.Limit+" "+exit.Signal))
 }
 
 // Hidden fails if every sandboxed agent, or every one in some language, could read a folder. It need not exist yet.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/input/yamldoc"
+	"github.com/agon/agon/internal/protocol"
 )
 
 const (
@@ -17,11 +18,7 @@ const (
 
 // A Manifest is what a folder may say about its agent.
 type Manifest struct {
-	Name string
-	// Path is the manifest's own, or "" if there is none.
-	Path string
-	// Game is the one to check it on, and Role its only one. Either may be "".
-	Game, Role string
+	protocol.Manifest
 
 	// entry is a file below the folder, and class the agent's class.
 	entry, class  string
@@ -34,10 +31,7 @@ type Manifest struct {
 }
 
 // IsManifest reports whether a file has a manifest's name.
-func IsManifest(path string) bool {
-	name := strings.ToLower(filepath.Base(path))
-	return name == manifestName || name == "agon.yml"
-}
+func IsManifest(path string) bool { return protocol.IsManifest(path) }
 
 // readManifest reads the folder's manifest, if it has one.
 func (s *Source) readManifest(folder string) error {

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/protocol"
 )
 
 // A Source is an outside agent that has been found but not yet built.
@@ -39,8 +40,6 @@ const (
 	golang
 )
 
-const execPrefix = "exec:"
-
 func languageOf(file string) language {
 	switch strings.ToLower(filepath.Ext(file)) {
 	case ".java":
@@ -54,18 +53,12 @@ func languageOf(file string) language {
 }
 
 // Claims reports whether an argument has the form of an outside agent.
-func Claims(spec string) bool {
-	if strings.HasPrefix(spec, execPrefix) || languageOf(spec) != other || IsManifest(spec) {
-		return true
-	}
-	info, err := os.Stat(spec)
-	return err == nil && info.IsDir()
-}
+func Claims(spec string) bool { return protocol.IsLocal(spec) }
 
 // Locate finds the agent that an argument names. It runs nothing. A folder that
 // exists but is not in order gives a source, for its name, as well as an error.
 func Locate(spec string) (*Source, error) {
-	if command, ok := strings.CutPrefix(spec, execPrefix); ok {
+	if command, ok := strings.CutPrefix(spec, protocol.ExecPrefix); ok {
 		return locateCommand(command)
 	}
 	info, err := os.Stat(spec)
@@ -94,13 +87,13 @@ func Locate(spec string) (*Source, error) {
 func locateCommand(command string) (*Source, error) {
 	words, err := splitWords(command)
 	if err != nil {
-		return nil, input.Errorf("%s: %v", input.Quote(execPrefix+command), err)
+		return nil, input.Errorf("%s: %v", input.Quote(protocol.ExecPrefix+command), err)
 	}
 	dir, err := os.Getwd()
 	name := []rune(input.Line(command))
 	return &Source{
-		Manifest: Manifest{Name: string(name[:min(len(name), input.MaxName)])},
-		dir:      dir, words: words, place: input.Place{Source: execPrefix + input.Line(command)},
+		Manifest: Manifest{Manifest: protocol.Manifest{Name: string(name[:min(len(name), input.MaxName)])}},
+		dir:      dir, words: words, place: input.Place{Source: protocol.ExecPrefix + input.Line(command)},
 	}, err
 }
 

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/agon/agon/internal/proc/sandbox"
+	"github.com/agon/agon/internal/protocol/exits"
 )
 
 // A Tool is a language's runtime, as found on this machine.
@@ -46,14 +47,14 @@ func ask(ctx context.Context, env []string, path string, args ...string) string 
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	var out []byte
-	err := sandbox.Retry(ctx, func() (err error) {
+	err := exits.Retry(ctx, func() (err error) {
 		cmd := exec.CommandContext(ctx, path, args...)
 		cmd.Env, cmd.WaitDelay = env, time.Second
 		out, err = cmd.CombinedOutput()
-		if err != nil && sandbox.MentionsShortage(string(out)) {
+		if err != nil && exits.MentionsShortage(string(out)) {
 			return cmp.Or(sandbox.CheckRoom(0), err)
 		}
-		return sandbox.AsShortage(err)
+		return exits.AsShortage(err)
 	})
 	if err != nil {
 		return ""

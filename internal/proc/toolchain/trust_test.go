@@ -15,6 +15,7 @@ import (
 
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/internal/proc/sandbox"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/testutil"
 )
 
@@ -34,7 +35,7 @@ func atEachLevel(t *testing.T, test func(t *testing.T, c class)) {
 			if sandbox.Probe(t.Context()).Level != level {
 				t.Skip("this level does not work here")
 			}
-			c := class{&Builder{Level: level, Memory: DefaultMemory}, t, t.TempDir()}
+			c := class{&Builder{Level: level, Memory: protocol.DefaultMemory}, t, t.TempDir()}
 			t.Setenv("AGON_CACHE", c.path("cache"))
 			t.Setenv("CLASS_SECRET", canary)
 			c.write(".", tree{"class.db": canary, "agents/sibling/agent.py": canary, "cache/java-other/A.class": canary, "cache/go-build/other": canary})

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/agon/agon/internal/proc/sandbox"
+	"github.com/agon/agon/internal/protocol/exits"
 )
 
 const (
@@ -39,18 +40,18 @@ func (s *Source) NewWorkdir(ctx context.Context) (*Workdir, error) {
 	if err != nil {
 		cache = os.TempDir() // a command needs a cache for nothing else
 	}
-	// A process learns its folder's name without links, and Uncover must know that name.
+	// A process learns its folder's name without links, and RealPaths must know that name.
 	cache, err = filepath.EvalSymlinks(cache)
 	if err != nil {
 		return nil, err
 	}
 	w := new(Workdir)
-	err = sandbox.Retry(ctx, func() error {
+	err = exits.Retry(ctx, func() error {
 		err := w.create(s, cache)
 		if err != nil {
 			w.Remove()
 		}
-		return sandbox.AsShortage(err)
+		return exits.AsShortage(err)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("cannot copy the folder of %s into %s: %w", s.Name, cache, err)
@@ -149,8 +150,8 @@ func (w *Workdir) Command(c sandbox.Command) sandbox.Command {
 	return c
 }
 
-// Uncover turns the copy's paths in a message into the originals.
-func (w *Workdir) Uncover(text string) string {
+// RealPaths turns the copy's paths in a message into the originals.
+func (w *Workdir) RealPaths(text string) string {
 	if w == nil {
 		return text
 	}

@@ -1,4 +1,4 @@
-package sandbox
+package exits
 
 import (
 	"context"
@@ -11,19 +11,19 @@ import (
 // ErrShortage says that the machine, or agon's share of it, cannot hold another program.
 var ErrShortage = errors.New("this machine is short of processes, open files or memory; lower --threads, or raise the limits that agon runs under")
 
-// launcherEnded is all that a supervisor learns of a launcher that was refused a thread.
-const launcherEnded = "the launcher ended early"
+// LauncherEnded is all that a supervisor learns of a launcher that was refused a thread.
+const LauncherEnded = "the launcher ended early"
 
 // shortagePatience is how long Retry waits for a shortage to pass.
 const shortagePatience = 30 * time.Second
 
 // MentionsShortage looks for what systems and runtimes say when they are refused a process, a thread,
-// a descriptor or memory. A program can say the same falsely, so ask [CheckRoom] before believing one.
+// a descriptor or memory. A program can say the same falsely, so check that the machine has no room before believing one.
 func MentionsShortage(text string) bool {
 	return MentionsMemory(text) || mentions(text,
 		"resource temporarily unavailable", "too many open files", "cannot fork", "can't fork",
 		"new thread", "new os thread", "native thread", "[os,thread]", "pthread_create", "uv_thread_create",
-		"initialization of vm", "insufficient system resources", "paging file is too small", launcherEnded)
+		"initialization of vm", "insufficient system resources", "paging file is too small", LauncherEnded)
 }
 
 // MentionsMemory looks for the last words of Java, Python, Go, C, C++, Rust and Node.js.

@@ -1,4 +1,4 @@
-package protocol_test
+package agents
 
 import (
 	"encoding/json"

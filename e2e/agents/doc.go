@@ -1,0 +1,2 @@
+// Package agents tests outside agents through the command line: their faults, their limits and their files.
+package agents
