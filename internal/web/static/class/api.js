@@ -1,7 +1,7 @@
 // Calls the class server with the caller's token.
 import { Problem, request } from "../lib/api.js";
 import { save } from "../lib/dom.js";
-import { forgetToken, token } from "./token.js";
+import { forgetToken, isLeaving, token } from "./token.js";
 
 /** Says "refused" when the server does not know the token, which is then forgotten. */
 export const session = new EventTarget();
@@ -18,6 +18,8 @@ export const serverAddress = () => (fingerprint ? `"${location.origin}/#sha256=$
  * @param {AbortSignal} [signal]
  */
 async function send(path, body, signal) {
+  // A page that has signed out sends nothing more. Its callers wait here until it is gone.
+  if (isLeaving()) await new Promise(() => {});
   const sent = token();
   try {
     const response = await request(path, body, signal, sent ? { Authorization: `Bearer ${sent}` } : {});

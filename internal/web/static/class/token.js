@@ -35,8 +35,12 @@ function catchUp() {
 // This tab may have been closed, asleep or on another site at the time.
 catchUp();
 let current = stores.map((store) => withStore(store, (s) => s.getItem(key))).find(Boolean) ?? "";
+let leaving = false;
 
 export const token = () => current;
+
+/** Reports whether this tab has signed out, and only waits for the page to load again. Nothing may keep it open then. */
+export const isLeaving = () => leaving;
 
 /**
  * @param {string} text a token or a link with one, and whatever blanks a mail program put in it
@@ -58,17 +62,19 @@ export function forgetToken() {
 
 /** Signs out every tab of this browser. */
 export function signOut() {
+  // The page is asked about unsaved work first, since there is no way back afterwards.
+  const isSaved = dispatchEvent(new Event("beforeunload", { cancelable: true }));
+  if (!isSaved && !confirm("Sign out, and lose what you have not saved?")) return;
   for (const store of stores) withStore(store, (s) => s.removeItem(key));
   withStore("localStorage", (s) => s.setItem(markKey, crypto.getRandomValues(new Uint32Array(2)).join()));
-  current = "";
-  location.reload();
+  leave();
 }
 
-/** Follows another tab's signing out. Neither a slow server nor a question about unsaved work may leave this one open. */
+/** Loads the page again with no token. It is hidden at once, since the server may be slow. */
 function leave() {
+  leaving = true;
   current = "";
   document.body.style.display = "none";
-  addEventListener("beforeunload", (event) => event.stopImmediatePropagation(), { capture: true });
   location.reload();
 }
 
@@ -82,4 +88,5 @@ export function takeLink() {
 }
 
 takeLink();
-for (const event of ["storage", "pageshow", "visibilitychange"]) addEventListener(event, () => catchUp() && leave());
+// Capturing puts this ahead of the polls, which start when the page comes back into view.
+for (const event of ["storage", "pageshow", "visibilitychange"]) addEventListener(event, () => catchUp() && leave(), { capture: true });

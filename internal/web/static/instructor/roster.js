@@ -1,6 +1,7 @@
 // The students of the class, with their teams and tokens.
 import { ask, query } from "../class/api.js";
 import { action, actionsCell, attempt, name, table } from "../class/parts.js";
+import { isLeaving } from "../class/token.js";
 import { matches } from "../class/words.js";
 import { fill, find, h, save } from "../lib/dom.js";
 import { count } from "../lib/numbers.js";
@@ -42,7 +43,7 @@ function showTokens(invitations, csv, file) {
   find("[data-act=save]", HTMLElement, card).focus();
 }
 
-addEventListener("beforeunload", (event) => document.querySelector(".tokens.unsaved") && event.preventDefault());
+addEventListener("beforeunload", (event) => !isLeaving() && document.querySelector(".tokens.unsaved") && event.preventDefault());
 
 export class Roster {
   #filter = find("#members-filter", HTMLInputElement);
