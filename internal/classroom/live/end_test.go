@@ -10,7 +10,7 @@ func TestAFailureAtTheEndIsAsOffline(t *testing.T) {
 	testutil.Long(t)
 	testutil.NeedProgram(t, "python3")
 	r := onLoopback(t, "bos")
-	r.limit("3s", "15s", 4)
+	r.limit("1m", "5m", 4)
 	r.settings, r.repeats = "rounds: 10, self-play: false", 4
 	path := r.write("saver.py", `import agon
 

@@ -57,12 +57,17 @@ func simulate(t *testing.T, game string, test func(*room)) {
 	})
 }
 
+// onLoopback runs in real time, so its limits are too long for a busy machine to reach.
 func onLoopback(t testing.TB, game string) *room {
 	l, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
-	return newRoom(t, game, l, func() (net.Conn, error) { return net.Dial("tcp", l.Addr().String()) })
+	r := newRoom(t, game, l, func() (net.Conn, error) { return net.Dial("tcp", l.Addr().String()) })
+	r.competition.Rules[classfile.Live].Settings["game-timeout"] = "10m"
+	r.competition.Live.Grace = 5 * time.Minute
+	r.limit("1m", "5m", 32)
+	return r
 }
 
 // newRoom takes the game "" for gather.
@@ -192,6 +197,18 @@ func (s *student) heard() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.notes
+}
+
+// awaitHeard waits until a laptop has shown some text so many times. What a program prints arrives apart from its answers.
+func (r *room) awaitHeard(s *student, text string, times int) {
+	r.Helper()
+	deadline := time.Now().Add(time.Minute)
+	for strings.Count(s.heard(), text) < times {
+		if time.Now().After(deadline) {
+			r.Fatalf("%q is not %d times in:\n%s", text, times, s.heard())
+		}
+		time.Sleep(2 * time.Millisecond)
+	}
 }
 
 // refused waits for a laptop to give up.

@@ -82,11 +82,15 @@ func TestAProgramsFaultCostsOneMatch(t *testing.T) {
 				testutil.Long(t)
 			}
 			r := onLoopback(t, "bos")
-			r.limit("3s", "15s", 4)
+			r.limit("1m", "5m", 4)
+			if vice == "hang" {
+				r.limit("1s", "25s", 4) // The laptop waits for 6s, and the other games have 20s to spare.
+			}
 			r.settings, r.repeats, r.delay = "rounds: 10, self-play: false", 3, 5*time.Millisecond
 			s := r.join("ada", mockAgent(vice))
 			records, _ := r.play(nil, "live:ada", "random")
 			r.expect(records, 6, "ada", c.faults, c.fault)
+			r.awaitHeard(s, "started", c.starts)
 			s.quit()
 			<-s.ended
 			if starts := strings.Count(s.heard(), "started"); c.starts > 0 && starts != c.starts {
@@ -133,5 +137,5 @@ class Echo(agon.Agent):
 	records, _ := r.play(nil, append(r.joinAll("negotiator"), "live:echo")...)
 	r.expect(records, 4, "", 0, "")
 	r.sameAsOffline(records, "negotiator", path)
-	r.contains(s.heard(), "[echo] here I am")
+	r.awaitHeard(s, "[echo] here I am", 1)
 }

@@ -99,14 +99,20 @@ func (s *school) aside(folder string) int64 {
 	return games
 }
 
+// patient is a time limit that a busy machine does not reach.
+const patient = "5m"
+
 func bosRules(kind classfile.Kind, repeats int, house ...string) classfile.Rules {
-	return classfile.Rules{Kind: kind, Family: "repeated", Game: "bos", House: house, Repeats: repeats, Settings: map[string]string{"rounds": "20"}}
+	return classfile.Rules{
+		Kind: kind, Family: "repeated", Game: "bos", House: house, Repeats: repeats,
+		Settings: map[string]string{"rounds": "20", "move-timeout": patient, "start-timeout": patient},
+	}
 }
 
 func gatherRules(kind classfile.Kind, teams string, games int, house ...string) classfile.Rules {
 	return classfile.Rules{
 		Kind: kind, Family: "gather", House: house, Repeats: games, PerEntrant: teams == "mixed",
-		Settings: map[string]string{"teams": teams, "n": "3", "boards": "6x6,9x1", "max-turns": "200"},
+		Settings: map[string]string{"teams": teams, "n": "3", "boards": "6x6,9x1", "max-turns": "200", "move-timeout": patient, "start-timeout": patient},
 	}
 }
 

@@ -262,7 +262,7 @@ func TestProgressAndResuming(t *testing.T) {
 	var seen Table
 	round.Progress = func(table Table) {
 		seen = table
-		if table.Standings != nil {
+		if table.Done == 9 && table.Standings != nil && table.Standings[0].Score != nil { // The first repeat is played.
 			cancel()
 		}
 	}

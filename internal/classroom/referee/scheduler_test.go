@@ -72,7 +72,7 @@ func TestSlowChecksMakeWayAndStillEnd(t *testing.T) {
 
 func TestSlowProgramsHoldUpNoCheck(t *testing.T) {
 	testutil.Long(t)
-	for name, delay := range map[string]string{"asleep": "time.sleep(20)", "busy": "while time.process_time() < 20: pass"} {
+	for name, delay := range map[string]string{"asleep": "time.sleep(3600)", "busy": "while True: pass"} {
 		t.Run(name, func(t *testing.T) {
 			s, rules := newSchool(t), bosRules(classfile.Check, 1, "follower", "random")
 			honest, _ := s.python("honest", "Agent", `return "stubborn"`)

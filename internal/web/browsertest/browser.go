@@ -30,7 +30,7 @@ func (b *Browser) start(t testing.TB) context.Context {
 	testutil.NeedProgram(t, "chromium")
 	b.once.Do(func() {
 		path, _ := exec.LookPath("chromium")
-		options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
+		options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience),
 			chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
 		if os.Geteuid() == 0 {
 			options = append(options, chromedp.NoSandbox)

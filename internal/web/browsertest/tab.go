@@ -17,7 +17,7 @@ import (
 )
 
 // patience is only ever spent by a test that fails.
-const patience = 40 * time.Second
+const patience = 2 * time.Minute
 
 // A Tab is one test's page. Its methods end the test if they fail. Selectors are CSS.
 type Tab struct {
@@ -55,7 +55,10 @@ func (b *Browser) Open(t testing.TB, origin, path string) *Tab {
 		brief, stop := context.WithTimeout(ctx, patience)
 		defer stop()
 		if chromedp.Do(brief, chromedp.Evaluate[chromedp.Void](fmt.Sprintf("console.log(%q)", last))) == nil {
-			<-drained
+			select {
+			case <-drained:
+			case <-brief.Done(): // A page that was leaving may never deliver the message.
+			}
 		}
 		cancel()
 		for _, message := range tab.unexpected() {
@@ -111,17 +114,42 @@ func (tab *Tab) Go(path string) {
 	run(tab, "opening "+path, chromedp.Navigate(tab.Origin+path))
 }
 
+// Back goes back in the history. Wait for what the page should then show.
+func (tab *Tab) Back() {
+	// The page may be gone before it answers, so an error means nothing.
+	tab.try("history.back()")
+}
+
+// try reports whether an expression is true. One that throws, or whose page goes away, is not.
+func (tab *Tab) try(expression string) bool {
+	ctx, cancel := context.WithTimeout(tab.Context, patience)
+	defer cancel()
+	ok, _ := chromedp.Run(ctx, chromedp.Evaluate[bool]("Boolean("+expression+")"))
+	return ok
+}
+
 // Wait waits until an expression is true, also across a change of page. One that throws is not true yet.
 func (tab *Tab) Wait(expression string) {
 	tab.t.Helper()
-	ctx, cancel := context.WithTimeout(tab.Context, patience)
-	defer cancel()
-	for ; ctx.Err() == nil && len(tab.unexpected()) == 0; time.Sleep(15 * time.Millisecond) {
-		if ok, _ := chromedp.Run(ctx, chromedp.Evaluate[bool]("Boolean("+expression+")")); ok {
+	deadline := time.Now().Add(patience)
+	for time.Now().Before(deadline) && len(tab.unexpected()) == 0 {
+		if tab.try(expression) {
 			return
 		}
+		time.Sleep(15 * time.Millisecond)
 	}
-	tab.t.Fatalf("never true: %s\nThe page says:\n%.2000s", expression, tab.Text("main"))
+	tab.t.Fatalf("never true: %s\nThe page says:\n%.2000s", expression, tab.describe())
+}
+
+// describe returns the page's text for a failure's message, whatever state the page is in.
+func (tab *Tab) describe() string {
+	ctx, cancel := context.WithTimeout(tab.Context, patience)
+	defer cancel()
+	text, err := chromedp.Run(ctx, chromedp.Evaluate[string](`(document.querySelector("main") ?? document.body)?.innerText ?? location.href`))
+	if err != nil {
+		return err.Error()
+	}
+	return text
 }
 
 func quote(text string) []byte {
@@ -167,11 +195,12 @@ const aim = `(selector => {
 func (tab *Tab) Click(selector string) {
 	tab.t.Helper()
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); {
-		tab.Wait(query(selector) + ".checkVisibility()")
-		at := Eval[[2]float64](tab, fmt.Sprintf("%s(%s)", aim, quote(selector)))
+		// One expression finds the element and aims, or the page could replace it in between.
+		tab.Wait(fmt.Sprintf("%s.checkVisibility() && (window.aimedAt = %s(%s))", query(selector), aim, quote(selector)))
+		at := Eval[[2]float64](tab, "aimedAt")
 		tab.Do(chromedp.MouseClickXY(at[0], at[1]))
-		// This fails only if the click has left the page.
-		if missed, _ := chromedp.Run(tab.Context, chromedp.Evaluate[bool]("window.aiming?.signal.aborted === false")); !missed {
+		missed := tab.try("window.aiming?.signal.aborted === false")
+		if !missed {
 			return
 		}
 	}
@@ -181,9 +210,9 @@ func (tab *Tab) Click(selector string) {
 // Fill gives a control a value, as if it had been typed or chosen.
 func (tab *Tab) Fill(selector, value string) {
 	tab.t.Helper()
-	tab.Wait(query(selector))
-	Eval[chromedp.Void](tab, fmt.Sprintf(`(e => { e.value = %s;
-		for (const type of ["input", "change"]) e.dispatchEvent(new Event(type, {bubbles: true})) })(%s)`, quote(value), query(selector)))
+	tab.Wait(fmt.Sprintf(`(e => { e.value = %s;
+		for (const type of ["input", "change"]) e.dispatchEvent(new Event(type, {bubbles: true}));
+		return true })(%s)`, quote(value), query(selector)))
 }
 
 // Press presses keys, of which package kb names the special ones.

@@ -28,7 +28,8 @@ func (s *school) join(member int, agent string) (leave func()) {
 func (s *school) awaitLaptops(count int) {
 	s.Helper()
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
-		if _, answer := s.ask(s.instructor, "GET "+bos+"/entries"); strings.Count(answer, `"connected"`) == count {
+		status, answer := s.ask(s.instructor, "GET "+bos+"/entries")
+		if status == http.StatusOK && strings.Count(answer, `"connected"`) == count {
 			return
 		}
 	}

@@ -18,10 +18,10 @@ import (
 	"github.com/agon/agon/internal/sweep"
 )
 
-// query asks one of the class's databases, which must not be in use.
+// query asks one of the class's databases.
 func (s *school) query(file, statement string) (answer string) {
 	s.Helper()
-	db, _ := sql.Open("sqlite", "file:"+filepath.ToSlash(filepath.Join(s.folder, classroom.DataFolder, file))+"?mode=rw")
+	db, _ := sql.Open("sqlite", "file:"+filepath.ToSlash(filepath.Join(s.folder, classroom.DataFolder, file))+"?mode=rw&_pragma=busy_timeout(60000)")
 	defer db.Close()
 	s.must(db.QueryRow(statement).Scan(&answer))
 	return answer

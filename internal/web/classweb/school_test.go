@@ -35,6 +35,7 @@ competitions:
     languages: [machine, python]
     practice: {repeats: 2}
     final: {repeats: 2}
+    live: {move-timeout: 1m}
 `
 
 const (

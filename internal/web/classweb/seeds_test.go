@@ -71,7 +71,7 @@ func TestALiveRoundIsRejudgedFromAFreshSeed(t *testing.T) {
 
 func TestMixedLiveTeamsAreDealtAgainFromAFreshSeed(t *testing.T) {
 	t.Parallel()
-	s := newSchool(t, "competitions: [{name: bos, teams: mixed, n: 2, boards: 3x3, max-turns: 5, house: [hunter], live: {games: 3}}]", 3)
+	s := newSchool(t, "competitions: [{name: bos, teams: mixed, n: 2, boards: 3x3, max-turns: 5, house: [hunter], live: {games: 3, move-timeout: 1m}}]", 3)
 	s.joinAll(3, "random")
 	s.outcome(s.begin("live").Number)
 	ask[classroom.Entry](s, s.instructor, "POST "+bos+`/entries/3/disqualify {"reason":"copied"}`)
