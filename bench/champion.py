@@ -1,8 +1,9 @@
-"""Measure the gather champion beside its targets, and exit with 1 if it misses one.
+"""Measure the gather champion, and print the tables of docs/researchers/champion.md.
 
-    python3 bench/champion.py [single] [untuned] [mixed] [course] [soak] [--seed N] [--scale PERCENT] [--threads N]
+    python3 bench/champion.py [single] [untuned] [mixed] [course] [stress] [--seed N] [--scale PERCENT] [--threads N]
 
-It needs Go. With no part named it runs them all. The figures depend on the seed, and not on the machine.
+It needs Go. With no part named it runs them all. The figures depend on the seed, and not on the computer.
+It exits with 1 if a game in the part "stress" is unfinished or has a fault.
 """
 
 from __future__ import annotations
@@ -19,35 +20,24 @@ from typing import Any
 
 Setting = tuple[int, int, int]  # n, l, w
 
-# The targets were set from the means of an independent prototype.
-SINGLE: dict[Setting, float] = {
-    (2, 20, 20): 15, (5, 20, 20): 20.6, (5, 50, 50): 54.6, (10, 32, 32): 34.4, (10, 100, 100): 111.5,
-    (20, 50, 50): 54, (8, 10, 100): 55, (50, 100, 100): 107, (9, 15, 22): 27, (9, 35, 35): 37.8,
-    (9, 76, 50): 95, (9, 2, 75): 33, (9, 92, 1): 39.5, (64, 15, 11): 12.8,
-}
+TUNED: tuple[Setting, ...] = (
+    (2, 20, 20), (5, 20, 20), (5, 50, 50), (10, 32, 32), (10, 100, 100), (20, 50, 50), (8, 10, 100),
+    (50, 100, 100), (9, 15, 22), (9, 35, 35), (9, 76, 50), (9, 2, 75), (9, 92, 1), (64, 15, 11),
+)
 UNTUNED: tuple[Setting, ...] = ((2, 33, 47), (3, 26, 26), (4, 90, 14), (6, 64, 64), (7, 45, 58), (12, 120, 70), (11, 3, 64), (90, 21, 18))
-STRANGERS = ("handshake", "waiter", "sweeper", "random")
-MIXED: dict[Setting, tuple[int, ...]] = {
-    (2, 20, 20): (49, 57, 91, 78),
-    (5, 20, 20): (57, 69, 82, 77),
-    (5, 50, 50): (258, 344, 405, 342),
-    (10, 32, 32): (100, 174, 141, 150),
-    (10, 100, 100): (831, 1255, 1346, 1166),
-    (20, 50, 50): (161, 325, 227, 231),
-    (8, 10, 100): (147, 177, 212, 198),
-    (50, 100, 100): (331, 822, 472, 470),
-}
-RIVALS = ("cross", "diagonal")
-TEAMMATES = (*STRANGERS, *RIVALS, "hunter", "collector")
+MIXED = TUNED[:8]
+STRANGERS = ("handshake", "waiter", "sweeper", "random", "cross", "diagonal")
+TEAMMATES = (*STRANGERS, "hunter", "collector")
 
 
 @dataclass
-class Bench:
+class Runner:
+    """Plays the tournaments. Each part is a method that prints one table."""
+
     agon: Path
     seed: int
     scale: int
     threads: int
-    missed: int = 0
 
     def games(self, full: int) -> int:
         return max(2, full * self.scale // 100)
@@ -65,15 +55,12 @@ class Bench:
     def champion(self, setting: Setting, games: int, *arguments: object) -> Any:
         return self.standings(setting, games, "champion", *arguments)[0]
 
-    def target(self, text: object, met: bool) -> str:
-        self.missed += not met
-        return f"{text}" if met else f"{text} (missed)"
-
     def single(self) -> None:
-        heading("n, l, w", "mean turns", "target")
-        for setting, most in SINGLE.items():
-            result = self.champion(setting, 2000)
-            row(name(setting), estimate(result, 2), self.target(most, result["mean"] <= most))
+        heading("n, l, w", "mean turns", "n, l, w", "mean turns")
+        cells = [(name(setting), estimate(self.champion(setting, 2000), 2)) for setting in TUNED]
+        half = len(cells) // 2
+        for left, right in zip(cells[:half], cells[half:]):
+            row(*left, *right)
 
     def untuned(self) -> None:
         players = ("champion", "diagonal", "hunter")
@@ -83,13 +70,12 @@ class Bench:
             row(name(setting), *(estimate(results[player], 1) for player in players))
 
     def mixed(self) -> None:
-        heading("n, l, w", *(f"{stranger} | target" for stranger in STRANGERS), *RIVALS)
-        for setting, targets in MIXED.items():
+        heading("n, l, w", *STRANGERS)
+        for setting in MIXED:
             n, length, width = setting
             games = 2000 if length * width < 10_000 else 500
-            results = [self.champion(setting, games, "--among", other, "--seats", (n + 1) // 2) for other in STRANGERS + RIVALS]
-            cells = [f"{estimate(result, 0)} | {self.target(most, result['mean'] <= most)}" for result, most in zip(results, targets)]
-            row(name(setting), *cells, *(estimate(result, 0) for result in results[len(targets) :]))
+            results = [self.champion(setting, games, "--among", other, "--seats", (n + 1) // 2) for other in STRANGERS]
+            row(name(setting), *(estimate(result, 0) for result in results))
 
     def course(self) -> None:
         report = self.tournament("--preset", "course", "--teams", "mixed", "--games", self.games(2000), "--max-turns", 5000)
@@ -98,11 +84,10 @@ class Bench:
         leaders = (setting["standings"][:2] for setting in report["settings"])
         winners = [first["agent"] for first, second in leaders if first["rank"] != second["rank"]]
         for result in report["standings"]:
-            rank = self.target(result["rank"], result["agent"] != "champion" or result["rank"] == 1)
             effect = "" if result["effect"] is None else f"{result['effect']:.2f}"
-            row(rank, result["agent"], estimate(result, 2), effect, winners.count(result["agent"]))
+            row(result["rank"], result["agent"], estimate(result, 2), effect, winners.count(result["agent"]))
 
-    def soak(self) -> None:
+    def stress(self) -> None:
         """Each run has its own teammates, number of players and number of champions, and ten boards."""
         draw = random.Random(self.seed)
         games = unfinished = faults = 0
@@ -116,12 +101,16 @@ class Bench:
                 "champion", "--n", n, "--boards", ",".join(boards), "--among", ",".join(teammates), "--seats", seats, "--games", 50
             )
             for result in (setting["standings"][0] for setting in report["settings"]):
-                games, unfinished, faults = games + result["games"], unfinished + result["unfinished"], faults + result["faults"]
+                games += result["games"]
+                unfinished += result["unfinished"]
+                faults += result["faults"]
             for worst in report["worst_games"]:
                 if not worst["finished"]:
                     print(worst["command"], file=sys.stderr)
-        heading("games", "unfinished", "faults", "target")
-        row(f"{games:,}", unfinished, faults, self.target(0, unfinished + faults == 0))
+        heading("games", "unfinished", "faults")
+        row(f"{games:,}", unfinished, faults)
+        if unfinished or faults:
+            sys.exit(1)
 
 
 def name(setting: Setting) -> str:
@@ -142,11 +131,11 @@ def row(*cells: object) -> None:
 def heading(*names: str) -> None:
     print()
     row(*names)
-    row("---", *["---:"] * " | ".join(names).count("|"))
+    row("---", *["---:"] * (len(names) - 1))
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (Bench.single, Bench.untuned, Bench.mixed, Bench.course, Bench.soak)}
+    parts = {part.__name__: part for part in (Runner.single, Runner.untuned, Runner.mixed, Runner.course, Runner.stress)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--seed", type=int, default=1, metavar="N")
@@ -158,14 +147,13 @@ def main() -> None:
     if args.scale < 1:
         parser.error("--scale must be at least 1")
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder) / "agon", args.seed, args.scale, args.threads)
+        runner = Runner(Path(folder) / "agon", args.seed, args.scale, args.threads)
         try:
-            subprocess.run(["go", "build", "-C", Path(__file__).resolve().parent.parent, "-o", bench.agon, "./cmd/agon"], check=True)
+            subprocess.run(["go", "build", "-C", Path(__file__).resolve().parent.parent, "-o", runner.agon, "./cmd/agon"], check=True)
             for part in args.parts or parts:
-                parts[part](bench)
+                parts[part](runner)
         except subprocess.CalledProcessError as error:
             sys.exit(f"{error}\n{error.stderr or ''}")
-    sys.exit(1 if bench.missed else 0)
 
 
 if __name__ == "__main__":

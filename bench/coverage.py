@@ -2,7 +2,7 @@
 
     python3 bench/coverage.py [WORD...] [--seeds N] [--agon PATH]
 
-It needs Go. With words, it runs only the cases whose command has them all. The figures do not depend on the machine.
+It needs Go. With words, it runs only the cases whose command has them all. The figures do not depend on the computer.
 """
 
 from __future__ import annotations
@@ -120,7 +120,7 @@ class Agon:
         return truth
 
 
-def study(agon: Agon, case: Case, seeds: int) -> bool:
+def report_coverage(agon: Agon, case: Case, seeds: int) -> bool:
     """Prints a case's row, and returns whether every figure was held often enough."""
     truth = agon.truth(case)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -140,7 +140,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("words", nargs="*", metavar="WORD")
     parser.add_argument("--seeds", type=int, default=200, metavar="N")
-    parser.add_argument("--agon", type=Path, metavar="PATH", help="a binary to study (default: build this one)")
+    parser.add_argument("--agon", type=Path, metavar="PATH", help="a binary to test (default: build this one)")
     args = parser.parse_args()
     cases = [case for case in CASES if set(args.words) <= set(case.command.split())]
     if not cases or args.seeds < 1:
@@ -151,7 +151,7 @@ def main() -> None:
             if not args.agon:
                 subprocess.run(["go", "build", "-C", Path(__file__).resolve().parent.parent, "-o", agon.path, "./cmd/agon"], check=True)
             print("| Command | Figures | Held on average | Held least | Mean width |\n| --- | --- | --- | --- | --- |")
-            passed = [study(agon, case, args.seeds) for case in cases]
+            passed = [report_coverage(agon, case, args.seeds) for case in cases]
         except subprocess.CalledProcessError as error:
             sys.exit(f"{error}\n{error.stderr or ''}")
     sys.exit(0 if all(passed) else 1)

@@ -1,4 +1,4 @@
-"""Run the models of docs/researchers/literature.md, check each result, and print that page's tables.
+"""Run the models of docs/researchers/literature.md, check each result, and print that page's table.
 
     python3 bench/literature.py [--agon PROGRAM] [--threads N] [AUTHOR...]
 
@@ -71,7 +71,7 @@ SURVIVES = Expected("survives", share, lambda r: all(run["cooperators"] > 0 for 
 
 
 @dataclass
-class Study:
+class Paper:
     authors: str
     command: str
     # Each case has its own flags, what was published, and what is expected.
@@ -80,8 +80,8 @@ class Study:
 
 SQUARE = "--neighbors von-neumann --update async --p 0.5"
 
-STUDIES = [
-    Study(
+PAPERS = [
+    Paper(
         "Nowak and May 1992",
         "run --steps 1300 --burn-in 300 --repeats 10",
         [
@@ -91,12 +91,12 @@ STUDIES = [
             ("--size 200 --b 1.8 --neighbors von-neumann", "0.374", near(0.373, 0.003)),
         ],
     ),
-    Study(
+    Paper(
         "Huberman and Glance 1993",
         "run --init kaleidoscope --edges fixed --steps 300 --repeats 10",
         [("--update async", "all defect", ALL_DEFECT)],
     ),
-    Study(
+    Paper(
         "Szabó and Tőke 1998",
         f"run --size 256 {SQUARE} --rule fermi --temperature 0.1 --steps 8000 --burn-in 5000 --repeats 3",
         [
@@ -105,7 +105,7 @@ STUDIES = [
             ("--b 1.86", "dies out above it", ALL_DEFECT),
         ],
     ),
-    Study(
+    Paper(
         "Szabó, Vukov and Szolnoki 2005",
         f"run --size 256 {SQUARE} --self=false --rule fermi --steps 10000 --burn-in 7000 --repeats 3",
         [
@@ -117,7 +117,7 @@ STUDIES = [
             ("--temperature 1 --b 1.06", "", ALL_DEFECT),
         ],
     ),
-    Study(
+    Paper(
         "Hauert and Doebeli 2004",
         f"run --size 256 {SQUARE} --self=false --game snowdrift --rule proportional --steps 3000 --burn-in 2000 --repeats 3",
         [
@@ -127,7 +127,7 @@ STUDIES = [
             ("--r 0.6", "below 1 - r", near(0.18, 0.02)),
         ],
     ),
-    Study(
+    Paper(
         "Szolnoki, Perc and Szabó 2009",
         f"run --size 200 {SQUARE} --game public-goods --rule fermi --temperature 0.5 --steps 10000 --burn-in 8000 --repeats 3",
         [
@@ -137,7 +137,7 @@ STUDIES = [
             ("--r 5.55 --steps 30000", "takes over above r = 5.49", ALL_COOPERATE),
         ],
     ),
-    Study(
+    Paper(
         "Ohtsuki and others 2006",
         "fixation --size 10 --neighbors von-neumann --game donation --rule death-birth --selection 0.01 --trials 400000",
         [
@@ -146,7 +146,7 @@ STUDIES = [
             ("--b 6", "favoured when b/c > k", fixation(1.89, 0.06)),
         ],
     ),
-    Study(
+    Paper(
         "Santos and Pacheco 2005",
         "run --b 1.2 --p 0.5 --self=false --rule proportional --steps 11000 --burn-in 10000 --repeats 5",
         [
@@ -157,21 +157,21 @@ STUDIES = [
 ]
 
 
-def reproduce(agon: str, threads: int, study: Study) -> bool:
-    """Print a study's table, and return whether every case is as expected."""
-    line = f"spatial {study.command} --seed 1"
-    print(f"\n## {study.authors}\n\n```sh\nagon {line}\n```\n")
-    print("| Add | Published | Expected | agon |\n| --- | --- | --- | --- |")
+def reproduce(agon: str, threads: int, paper: Paper) -> bool:
+    """Print a paper's rows, and return whether every case is as expected."""
+    line = f"spatial {paper.command} --seed 1"
+    label = paper.authors
     good = True
-    for flags, published, expected in study.cases:
+    for flags, published, expected in paper.cases:
         command = [agon, *line.split(), *flags.split(), "--threads", str(threads), "--format", "json"]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode:
             sys.exit(done.stderr)
         result = json.loads(done.stdout)
-        verdict = "" if expected.holds(result) else " **(missed)**"
+        verdict = "" if expected.holds(result) else " **(check failed)**"
         good = good and not verdict
-        print(f"| `{flags}` | {published} | {expected.words} | {expected.show(result)}{verdict} |", flush=True)
+        print(f"| {label} | `{flags}` | {published} | {expected.words} | {expected.show(result)}{verdict} |", flush=True)
+        label = ""
     return good
 
 
@@ -179,16 +179,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--agon", help="the program to run")
     parser.add_argument("--threads", type=int, default=0, help="threads to use (default: one for each CPU)")
-    parser.add_argument("authors", nargs="*", metavar="AUTHOR", help="run only these studies, as in Hauert or 1998")
+    parser.add_argument("authors", nargs="*", metavar="AUTHOR", help="run only these papers, as in Hauert or 1998")
     args = parser.parse_args()
-    studies = [s for s in STUDIES if not args.authors or any(a.casefold() in s.authors.casefold() for a in args.authors)]
-    if not studies:
-        parser.error("no study is by " + " or ".join(args.authors))
+    papers = [s for s in PAPERS if not args.authors or any(a.casefold() in s.authors.casefold() for a in args.authors)]
+    if not papers:
+        parser.error("no paper is by " + " or ".join(args.authors))
     with tempfile.TemporaryDirectory() as folder:
         agon = args.agon or str(Path(folder) / "agon")
         if not args.agon:
             subprocess.run(["go", "build", "-o", agon, "./cmd/agon"], cwd=ROOT, check=True)
-        verdicts = [reproduce(agon, args.threads, study) for study in studies]
+        print("| Paper | Add | Published | Check | agon |\n| --- | --- | --- | --- | --- |")
+        verdicts = [reproduce(agon, args.threads, paper) for paper in papers]
     sys.exit(0 if all(verdicts) else 1)
 
 

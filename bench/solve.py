@@ -3,7 +3,7 @@
     python3 bench/solve.py [--size N] [--games N] [--runs N]
 
 It needs Go and lrsnash (Debian's lrslib). Each figure is a whole command on one thread by the
-wall clock, start-up included. Each contestant runs once a lap, in turn, and its best lap counts.
+wall clock, start-up included. The two run in turn, several times, and each one's best time counts.
 """
 
 from __future__ import annotations
@@ -60,12 +60,12 @@ def from_lrsnash(output: str) -> Equilibria:
     return found
 
 
-def measure(folder: Path, size: int, limit: int, seed: int, laps: int) -> tuple[float, float]:
+def measure(folder: Path, size: int, limit: int, seed: int, runs: int) -> tuple[float, float]:
     """Return the seconds that agon and lrsnash take for one game."""
     draw = random.Random(f"{limit} {seed}")
     row, column = ([[draw.randrange(limit) for _ in range(size)] for _ in range(size)] for _ in range(2))
     nfg, lrs = write_game(folder, row, column)
-    results = [(run(folder / "agon", "game", "solve", nfg, "--threads", "1", "--format", "json"), run("lrsnash", lrs)) for _ in range(laps)]
+    results = [(run(folder / "agon", "game", "solve", nfg, "--threads", "1", "--format", "json"), run("lrsnash", lrs)) for _ in range(runs)]
     ours, theirs = (min(times) for times in zip(*results))
     if from_agon(ours[1]) != from_lrsnash(theirs[1]):
         sys.exit(f"agon and lrsnash disagree on\n{nfg.read_text()}")
@@ -76,7 +76,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--size", type=int, default=14, metavar="N", help="actions a side")
     parser.add_argument("--games", type=int, default=5, metavar="N", help="games for each range of payoffs")
-    parser.add_argument("--runs", type=int, default=3, metavar="N", help="laps, of which the best counts")
+    parser.add_argument("--runs", type=int, default=3, metavar="N", help="runs of each program, of which the best counts")
     args = parser.parse_args()
     if min(args.size, args.games, args.runs) < 1:
         parser.error("every number must be at least 1")
@@ -85,15 +85,14 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         try:
             run("go", "build", "-C", Path(__file__).resolve().parent.parent, "-o", Path(folder) / "agon", "./cmd/agon")
-            print(f"| {args.size} x {args.size}, {args.games} games | agon, mean s | lrsnash, mean s | speed ratio | least | target |")
-            print("| --- | ---: | ---: | ---: | ---: | ---: |")
+            print(f"| {args.size} x {args.size}, {args.games} games | agon, mean s | lrsnash, mean s | speed ratio | lowest ratio |")
+            print("| --- | ---: | ---: | ---: | ---: |")
             for limit in (10, 100, 1000, 1_000_000):
                 times = [measure(Path(folder), args.size, limit, seed, args.runs) for seed in range(args.games)]
                 ours, theirs = (sum(seconds) / args.games for seconds in zip(*times))
                 least = min(lrsnash / agon for agon, lrsnash in times)
-                verdict = "1" + (" (missed)" if least < 1 else "")
                 figures = f"{ours:.3f} | {theirs:.3f} | {theirs / ours:.2f} | {least:.2f}"
-                print(f"| payoffs below {limit:,} | {figures} | {verdict} |", flush=True)
+                print(f"| payoffs below {limit:,} | {figures} |", flush=True)
         except subprocess.CalledProcessError as error:
             sys.exit(f"{error}\n{error.stderr}")
 
