@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/agon/agon/internal/classroom"
+	"github.com/agon/agon/internal/classroom/classdb"
 	"github.com/agon/agon/internal/classroom/client"
-	"github.com/agon/agon/internal/classroom/register"
 	"github.com/agon/agon/internal/testutil"
 )
 
@@ -80,7 +80,7 @@ func TestAClassOf200SubmitsWhileARoundRuns(t *testing.T) {
 	submitters.Wait()
 	stop()
 	watchers.Wait()
-	if now := progress(); now.State != register.Playing || now.Done <= before {
+	if now := progress(); now.State != classdb.Playing || now.Done <= before {
 		t.Errorf("the round had played %d games, and is now %+v", before, now)
 	}
 	for what, times := range took {

@@ -22,8 +22,8 @@ import (
 	"time"
 
 	"github.com/agon/agon/internal/classroom"
-	"github.com/agon/agon/internal/classroom/bundle"
 	"github.com/agon/agon/internal/classroom/client"
+	"github.com/agon/agon/internal/classroom/submission"
 	"github.com/agon/agon/internal/proc/sandbox"
 	"github.com/agon/agon/internal/testutil"
 )
@@ -164,7 +164,7 @@ func (c *course) submit(code int, student, agent string, flags ...string) string
 
 // hand gives the server a file, and does not wait for the verdict.
 func (c *course) hand(student int, file, content string) (classroom.Submission, error) {
-	return client.New(c.url, c.tokens[fmt.Sprint(student)], nil).Submit(c.Context(), "bos", fmt.Sprint("Agent ", student), bundle.Bundle{{Path: file, Data: []byte(content)}})
+	return client.New(c.url, c.tokens[fmt.Sprint(student)], nil).Submit(c.Context(), "bos", fmt.Sprint("Agent ", student), submission.Files{{Path: file, Data: []byte(content)}})
 }
 
 func (c *course) leaderboard(args ...string) (board classroom.Leaderboard) {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/agon/agon/internal/classroom/register"
+	"github.com/agon/agon/internal/classroom/classdb"
 	"github.com/agon/agon/internal/classroom/roster"
 	"github.com/agon/agon/internal/input"
 )
@@ -17,12 +17,12 @@ func (c *Class) Verify(ctx context.Context, competition string, number int64) (A
 	if err != nil {
 		return Audit{}, err
 	}
-	if r.State != register.Done {
-		return Audit{}, refuse(Untimely, "round %d is %s, so there is nothing to verify yet", number, r.State)
+	if r.State != classdb.Done {
+		return Audit{}, refuse(Conflict, "round %d is %s, so there is nothing to verify yet", number, r.State)
 	} else if r.Result == nil || r.Result.Table.Done == 0 {
-		return Audit{}, refuse(Untimely, "round %d has no games, so there is nothing to verify", number)
+		return Audit{}, refuse(Conflict, "round %d has no games, so there is nothing to verify", number)
 	}
-	audit, err := c.referee.Verify(ctx, k.folder(r))
+	audit, err := c.runner.Verify(ctx, k.folder(r))
 	if err != nil {
 		return Audit{}, err
 	}
@@ -36,7 +36,7 @@ func (c *Class) Verify(ctx context.Context, competition string, number int64) (A
 	case !playedFrom(r, audit):
 		audit.Findings = append(audit.Findings, "the games were played from another seed than the one whose hash was announced")
 	default:
-		wrong, err := c.referee.Recount(ctx, k.folder(r), table)
+		wrong, err := c.runner.Recount(ctx, k.folder(r), table)
 		if err != nil {
 			return Audit{}, err
 		}
@@ -45,21 +45,21 @@ func (c *Class) Verify(ctx context.Context, competition string, number int64) (A
 		}
 	}
 	audit.Findings = append(audit.Findings, k.checkTeams(r)...)
-	if now := k.state.Load().rounds[number]; now.State != register.Done || now.Result != r.Result {
-		return Audit{}, refuse(Untimely, "round %d was played again meanwhile; verify it when that is done", number)
+	if now := k.state.Load().rounds[number]; now.State != classdb.Done || now.Result != r.Result {
+		return Audit{}, refuse(Conflict, "round %d was played again meanwhile; verify it when that is done", number)
 	}
-	if !revealed(r) {
+	if !seedIsPublic(r) {
 		audit.Seed = ""
 	}
-	return Audit{k.roundView(r, Caller{Role: Instructor}), audit}, nil
+	return Audit{k.roundView(r, Caller{Role: RoleInstructor}), audit}, nil
 }
 
 // checkTeams finds where a round's teams, which its grades go to, are not those who handed in its agents.
-func (k *contest) checkTeams(r register.Round) (findings []string) {
+func (k *hostedCompetition) checkTeams(r classdb.Round) (findings []string) {
 	if r.Number == practice {
 		return nil
 	}
-	roll, s := k.class.roll.Load(), k.state.Load()
+	roll, s := k.class.directory.Load(), k.state.Load()
 	var wrongTeams, wrongEntrants []string
 	members, students := map[int64]bool{}, map[int64]bool{}
 	for _, team := range r.Teams {
@@ -74,7 +74,7 @@ func (k *contest) checkTeams(r register.Round) (findings []string) {
 			wrongTeams = append(wrongTeams, input.Quote(team.Name))
 		}
 	}
-	planned := map[register.Entrant]bool{}
+	planned := map[classdb.Entrant]bool{}
 	for _, e := range r.Entrants {
 		planned[e] = true
 	}
@@ -97,7 +97,7 @@ func (k *contest) checkTeams(r register.Round) (findings []string) {
 }
 
 // accountedFor returns in order the students that a round has in a team, and those who had left it.
-func accountedFor(team register.RoundTeam) []int64 {
+func accountedFor(team classdb.RoundTeam) []int64 {
 	numbers := slices.Clone(team.Without)
 	for _, s := range team.Students {
 		numbers = append(numbers, s.Number)
@@ -107,6 +107,6 @@ func accountedFor(team register.RoundTeam) []int64 {
 }
 
 // isRecordOf reports whether a student has ever had the name and the ID that a round remembers.
-func isRecordOf(then register.RoundStudent, s *register.Student) bool {
+func isRecordOf(then classdb.RoundStudent, s *classdb.Student) bool {
 	return s != nil && slices.Contains(s.Names, then.Name) && (then.ID == "" || then.ID == s.ID || slices.Contains(s.IDs, roster.Canonical(then.ID)))
 }

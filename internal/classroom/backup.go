@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agon/agon/internal/classroom/classdb"
 	"github.com/agon/agon/internal/classroom/classfile"
-	"github.com/agon/agon/internal/classroom/register"
 	"github.com/agon/agon/internal/input"
 )
 
@@ -23,7 +23,7 @@ func Backup(folder, to string) error {
 		return input.Place{Source: to}.Errorf("this exists already; name a new folder for the backup")
 	}
 	data := filepath.Join(folder, DataFolder)
-	if _, err := os.Stat(filepath.Join(data, registerFile)); err != nil {
+	if _, err := os.Stat(filepath.Join(data, databaseFile)); err != nil {
 		return input.Place{Source: folder}.Errorf("this class has no %s yet, so there is nothing to back up", DataFolder)
 	}
 	if err := os.MkdirAll(filepath.Dir(filepath.Clean(to)), 0o777); err != nil {
@@ -35,7 +35,7 @@ func Backup(folder, to string) error {
 	}
 	defer os.RemoveAll(unfinished)
 	// The register goes first, so that every round that it knows has all the games that it counts.
-	for _, part := range []string{classfile.Name, filepath.Join(DataFolder, registerFile), filepath.Join(DataFolder, roundsFolder), filepath.Join(DataFolder, TLSFolder)} {
+	for _, part := range []string{classfile.Name, filepath.Join(DataFolder, databaseFile), filepath.Join(DataFolder, roundsFolder), filepath.Join(DataFolder, TLSFolder)} {
 		err := filepath.WalkDir(filepath.Join(folder, part), func(path string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() && !isTransient(entry.Name()) {
 				relative, _ := filepath.Rel(folder, path)
@@ -61,8 +61,8 @@ func copyFile(from, to string) error {
 	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil {
 		return err
 	}
-	if name := filepath.Base(from); name == registerFile || name == "round.db" {
-		return register.Copy(from, to)
+	if name := filepath.Base(from); name == databaseFile || name == "round.db" {
+		return classdb.Copy(from, to)
 	}
 	info, err := os.Stat(from)
 	if err != nil {

@@ -8,9 +8,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/agon/agon/internal/classroom/classdb"
 	"github.com/agon/agon/internal/classroom/classfile"
-	"github.com/agon/agon/internal/classroom/referee"
-	"github.com/agon/agon/internal/classroom/register"
+	"github.com/agon/agon/internal/classroom/runner"
 	"github.com/agon/agon/internal/parallel"
 )
 
@@ -22,8 +22,8 @@ const (
 	openChecks = 100
 )
 
-// A desk hands out the submissions that wait for a check.
-type desk struct {
+// A checkQueue hands out the submissions that wait for a check.
+type checkQueue struct {
 	mu sync.Mutex
 	// busy holds the members that have one being checked, so that nobody's many versions hold up the rest.
 	busy map[int64]bool
@@ -32,12 +32,12 @@ type desk struct {
 }
 
 // take returns the oldest that is due, of machine files or of programs.
-func (d *desk) take(c *Class, machines bool) (k *contest, next register.Submission, found bool) {
+func (d *checkQueue) take(c *Class, machines bool) (k *hostedCompetition, next classdb.Submission, found bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	for _, other := range c.contests {
+	for _, other := range c.competitions {
 		all := other.state.Load().submissions
-		i := slices.IndexFunc(all, func(s register.Submission) bool {
+		i := slices.IndexFunc(all, func(s classdb.Submission) bool {
 			return s.Pending && (s.Language == classfile.Machine) == machines && !d.busy[s.Member] && (s.Problem == "" || time.Since(d.tried[s.ID]) >= retryEvery)
 		})
 		if i >= 0 && (!found || all[i].ID < next.ID) {
@@ -50,7 +50,7 @@ func (d *desk) take(c *Class, machines bool) (k *contest, next register.Submissi
 	return k, next, found
 }
 
-func (d *desk) release(member int64) {
+func (d *checkQueue) release(member int64) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	delete(d.busy, member)
@@ -58,7 +58,7 @@ func (d *desk) release(member int64) {
 
 // runChecks keeps machine files in a queue of their own, since they take no time and need no worker.
 func (c *Class) runChecks(ctx context.Context) {
-	d := &desk{busy: map[int64]bool{}, tried: map[int64]time.Time{}}
+	d := &checkQueue{busy: map[int64]bool{}, tried: map[int64]time.Time{}}
 	var queues sync.WaitGroup
 	queues.Go(func() { c.runQueue(ctx, d, true, 1) })
 	queues.Go(func() { c.runQueue(ctx, d, false, openChecks) })
@@ -66,7 +66,7 @@ func (c *Class) runChecks(ctx context.Context) {
 }
 
 // runQueue checks up to so many machine files, or programs, at once.
-func (c *Class) runQueue(ctx context.Context, d *desk, machines bool, most int64) {
+func (c *Class) runQueue(ctx context.Context, d *checkQueue, machines bool, most int64) {
 	var checks sync.WaitGroup
 	defer checks.Wait()
 	var open atomic.Int64
@@ -78,10 +78,10 @@ func (c *Class) runQueue(ctx context.Context, d *desk, machines bool, most int64
 			}
 			open.Add(1)
 			checks.Go(func() {
-				c.persist(ctx, k.check(ctx, s))
+				c.pauseAfterError(ctx, k.check(ctx, s))
 				d.release(s.Member)
 				open.Add(-1)
-				c.announce()
+				c.notifyChanged()
 			})
 		}
 		return false
@@ -94,8 +94,8 @@ func (c *Class) runQueue(ctx context.Context, d *desk, machines bool, most int64
 	}
 }
 
-// persist reports that the background could not store its work, and waits before it goes on.
-func (c *Class) persist(ctx context.Context, err error) {
+// pauseAfterError reports that the background could not store its work, and waits before it goes on.
+func (c *Class) pauseAfterError(ctx context.Context, err error) {
 	if err == nil || ctx.Err() != nil {
 		return
 	}
@@ -107,17 +107,17 @@ func (c *Class) persist(ctx context.Context, err error) {
 }
 
 // check stores a verdict, or else why there is none. It fails only if it cannot store that.
-func (k *contest) check(ctx context.Context, s register.Submission) error {
-	var verdict *referee.Verdict
+func (k *hostedCompetition) check(ctx context.Context, s classdb.Submission) error {
+	var verdict *runner.Verdict
 	problem := parallel.Contain(func() (err error) {
-		verdict, err = k.judge(ctx, s)
+		verdict, err = k.runCheck(ctx, s)
 		return err
 	})
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return k.change(func(now *state, change *register.Change) error {
-		whose := fmt.Sprintf("%s: version %d from %s", k.Name, s.Version, k.class.roll.Load().name(s.Member))
+	return k.change(func(now *snapshot, change *classdb.Change) error {
+		whose := fmt.Sprintf("%s: version %d from %s", k.Name, s.Version, k.class.directory.Load().name(s.Member))
 		change.Submission = &s
 		if problem != nil {
 			if s.Problem != problem.Error() {
@@ -130,15 +130,15 @@ func (k *contest) check(ctx context.Context, s register.Submission) error {
 		s.Pending, s.Problem, s.Accepted, s.Verdict = false, "", verdict.Refusal == "", verdict
 		k.class.note("%s is %s", whose, stageOf(s))
 		// To store practice again with all its standings would be most of the work in a large class.
-		if k.Automatic && s.Accepted != was && now.rounds[practice].State != register.Waiting {
-			change.Rounds = []register.Round{again(now.rounds[practice])}
+		if k.Automatic && s.Accepted != was && now.rounds[practice].State != classdb.Waiting {
+			change.Rounds = []classdb.Round{asWaiting(now.rounds[practice])}
 		}
 		return nil
 	})
 }
 
-func (k *contest) judge(ctx context.Context, s register.Submission) (*referee.Verdict, error) {
-	files, err := k.class.register.Files(s.ID)
+func (k *hostedCompetition) runCheck(ctx context.Context, s classdb.Submission) (*runner.Verdict, error) {
+	files, err := k.class.db.Files(s.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -150,13 +150,13 @@ func (k *contest) judge(ctx context.Context, s register.Submission) (*referee.Ve
 	if err != nil {
 		return nil, err
 	}
-	verdict, err := k.class.referee.Check(ctx, k.Rules[classfile.Check], spec)
+	verdict, err := k.class.runner.Check(ctx, k.Rules[classfile.Check], spec)
 	return &verdict, err
 }
 
 // install returns the path of an entrant's submission, which it writes out from the register if need be.
-func (k *contest) install(e register.Entrant) (string, error) {
-	files, err := k.class.register.Files(e.Submission)
+func (k *hostedCompetition) install(e classdb.Entrant) (string, error) {
+	files, err := k.class.db.Files(e.Submission)
 	if err != nil {
 		return "", err
 	}
@@ -167,12 +167,12 @@ func (k *contest) install(e register.Entrant) (string, error) {
 
 // Recheck has a submission checked again. It keeps its place until the new verdict.
 func (c *Class) Recheck(id int64) (view Submission, err error) {
-	instructor := Caller{Role: Instructor}
-	k, _, err := c.submission(instructor, id)
+	instructor := Caller{Role: RoleInstructor}
+	k, _, err := c.findSubmission(instructor, id)
 	if err != nil {
 		return view, err
 	}
-	err = k.change(func(s *state, change *register.Change) error {
+	err = k.change(func(s *snapshot, change *classdb.Change) error {
 		i, _ := s.find(id)
 		one := s.submissions[i]
 		one.Pending, one.Problem = true, ""

@@ -24,9 +24,9 @@ import (
 	"time"
 
 	"github.com/agon/agon/catalog"
+	"github.com/agon/agon/internal/classroom/classdb"
 	"github.com/agon/agon/internal/classroom/classfile"
-	"github.com/agon/agon/internal/classroom/referee"
-	"github.com/agon/agon/internal/classroom/register"
+	"github.com/agon/agon/internal/classroom/runner"
 	"github.com/agon/agon/internal/fsutil"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
@@ -37,7 +37,7 @@ const DataFolder = "class-data"
 
 // What is in it.
 const (
-	registerFile  = "class.db"
+	databaseFile  = "class.db"
 	lockFile      = "class.lock"
 	agentsFolder  = "agents"
 	roundsFolder  = "rounds"
@@ -60,7 +60,7 @@ func InUse(folder string) bool {
 type Options struct {
 	Catalog *catalog.Catalog
 	Threads int
-	Code    Venue
+	Code    CodeLocation
 	// Workers is nil unless Code is [OnWorkers].
 	Workers Workers
 	// Warnings are for the instructor's page.
@@ -74,14 +74,14 @@ type Options struct {
 type Class struct {
 	file *classfile.Class
 	// text is the file's, as it was when the class was opened.
-	text     string
-	options  Options
-	register *register.Register
-	referee  *referee.Referee
-	unlock   func()
-	contests []*contest
-	roll     atomic.Pointer[roll]
-	uploads  uploads
+	text         string
+	options      Options
+	db           *classdb.DB
+	runner       *runner.Runner
+	unlock       func()
+	competitions []*hostedCompetition
+	directory    atomic.Pointer[directory]
+	uploads      uploadLimiter
 
 	// changing is held from looking at the state until the change is stored.
 	changing sync.Mutex
@@ -105,7 +105,7 @@ func Open(file *classfile.Class, o Options) (_ *Class, err error) {
 	} else if c.unlock == nil {
 		return nil, ErrInUse
 	}
-	if c.register, err = c.openRegister(); err != nil {
+	if c.db, err = c.openDB(); err != nil {
 		c.unlock()
 		return nil, err
 	}
@@ -116,15 +116,15 @@ func Open(file *classfile.Class, o Options) (_ *Class, err error) {
 	return c, nil
 }
 
-// openRegister does not start afresh among a class's files, since new rounds would take the old ones' folders.
-func (c *Class) openRegister() (*register.Register, error) {
-	path := c.path(registerFile)
+// openDB does not start afresh among a class's files, since new rounds would take the old ones' folders.
+func (c *Class) openDB() (*classdb.DB, error) {
+	path := c.path(databaseFile)
 	if info, err := os.Stat(path); errors.Is(err, os.ErrNotExist) || err == nil && info.Size() == 0 {
 		if agents, _ := os.ReadDir(c.path(agentsFolder)); len(agents) > 0 {
 			return nil, input.Place{Source: path}.Errorf("the class has submissions, but its database is missing or empty; restore it from a backup, or move %s away to start again", DataFolder)
 		}
 	}
-	return register.Open(path)
+	return classdb.Open(path)
 }
 
 func (c *Class) load() error {
@@ -135,21 +135,21 @@ func (c *Class) load() error {
 	c.text = c.readFile()
 	c.changed.Store(new(make(chan struct{})))
 	o := c.options
-	c.referee = referee.New(referee.Options{Catalog: o.Catalog, Threads: o.Threads, Sandbox: o.Code != Unconfined, Workers: o.Workers, Scratch: c.path(scratchFolder)})
+	c.runner = runner.New(runner.Options{Catalog: o.Catalog, Threads: o.Threads, Sandbox: o.Code != Unconfined, Workers: o.Workers, Scratch: c.path(scratchFolder)})
 	for _, rules := range c.file.Competitions {
-		k, err := c.openContest(rules)
+		k, err := c.openCompetition(rules)
 		if err != nil {
 			return err
 		}
-		c.contests = append(c.contests, k)
+		c.competitions = append(c.competitions, k)
 	}
-	return c.loadRoll("")
+	return c.loadDirectory("")
 }
 
 // Close must come after Run has returned.
 func (c *Class) Close() error {
 	defer c.unlock()
-	return c.register.Close()
+	return c.db.Close()
 }
 
 func (c *Class) path(names ...string) string {
@@ -160,8 +160,8 @@ func (c *Class) now() time.Time { return c.options.Now().UTC().Truncate(time.Sec
 
 func (c *Class) note(format string, args ...any) { c.options.Note(fmt.Sprintf(format, args...)) }
 
-// announce wakes all who wait for a change.
-func (c *Class) announce() { close(*c.changed.Swap(new(make(chan struct{})))) }
+// notifyChanged wakes all who wait for a change.
+func (c *Class) notifyChanged() { close(*c.changed.Swap(new(make(chan struct{})))) }
 
 // watch calls look now and after each change, until it says so or the context ends.
 func (c *Class) watch(ctx context.Context, look func() (enough bool)) {
@@ -182,7 +182,7 @@ func (c *Class) watch(ctx context.Context, look func() (enough bool)) {
 func (c *Class) Run(ctx context.Context) {
 	var work sync.WaitGroup
 	work.Go(func() { c.runChecks(ctx) })
-	for _, k := range c.contests {
+	for _, k := range c.competitions {
 		work.Go(func() { k.runRounds(ctx) })
 	}
 	work.Wait()
@@ -190,11 +190,11 @@ func (c *Class) Run(ctx context.Context) {
 
 // Refresh tries the rounds that failed again, and has practice follow any change to the class file.
 func (c *Class) Refresh() error {
-	for _, k := range c.contests {
-		err := k.change(func(s *state, change *register.Change) error {
+	for _, k := range c.competitions {
+		err := k.change(func(s *snapshot, change *classdb.Change) error {
 			for _, r := range s.rounds {
-				if r.State == register.Failed || r.Kind == classfile.Practice && k.Automatic && r.State == register.Done && len(s.submissions) > 0 {
-					change.Rounds = append(change.Rounds, again(r))
+				if r.State == classdb.Failed || r.Kind == classfile.Practice && k.Automatic && r.State == classdb.Done && len(s.submissions) > 0 {
+					change.Rounds = append(change.Rounds, asWaiting(r))
 				}
 			}
 			return nil
@@ -215,11 +215,11 @@ func (c *Class) Public() bool { return c.file.Public }
 // Overview describes the class to a caller.
 func (c *Class) Overview(who Caller) Overview {
 	o := Overview{Title: c.file.Title, Role: who.Role, Uploads: c.file.Uploads, Competitions: []Competition{}}
-	if r := c.roll.Load(); who.Role == Pupil {
-		o.Member, o.Student = r.introduce(who)
+	if r := c.directory.Load(); who.Role == RoleStudent {
+		o.Member, o.Student = r.callerView(who)
 	}
-	if who.Role != Stranger || c.file.Public {
-		for _, k := range c.contests {
+	if who.Role != RoleStranger || c.file.Public {
+		for _, k := range c.competitions {
 			o.Competitions = append(o.Competitions, k.view(who))
 		}
 	}
@@ -246,8 +246,8 @@ func (c *Class) Status() Status {
 			status.Warnings = append(status.Warnings, "No worker has joined, so submitted code waits for one.")
 		}
 	}
-	for _, k := range c.contests {
-		var held []register.Submission
+	for _, k := range c.competitions {
+		var held []classdb.Submission
 		for _, s := range k.state.Load().submissions {
 			if stageOf(s) == Checking {
 				status.Checking++
@@ -262,13 +262,13 @@ func (c *Class) Status() Status {
 	return status
 }
 
-func (c *Class) contest(name string) (*contest, error) {
+func (c *Class) competition(name string) (*hostedCompetition, error) {
 	var names []string
-	for _, k := range c.contests {
+	for _, k := range c.competitions {
 		names = append(names, k.Name)
 	}
 	if i := input.Find(names, name); i >= 0 {
-		return c.contests[i], nil
+		return c.competitions[i], nil
 	}
 	return nil, refuse(NotFound, "%s", input.Unknown("competition", name, names))
 }

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agon/agon/internal/classroom/classdb"
 	"github.com/agon/agon/internal/classroom/classfile"
-	"github.com/agon/agon/internal/classroom/register"
 	"github.com/agon/agon/internal/classroom/roster"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/sweep/store"
@@ -33,11 +33,11 @@ type importPlan struct {
 	// teamNames holds the team column, by the numbers of the students whom the file lists.
 	teamNames map[int64]string
 	// memberOf finds a member by its students.
-	memberOf map[string]int64
-	copies   []register.Submission
-	rulings  []register.Competition
+	memberOf          map[string]int64
+	copies            []classdb.Submission
+	disqualifications []classdb.Competition
 	// changes need the instructor's consent, and notes do not.
-	changes, notes remarks
+	changes, notes messageList
 }
 
 // Preview says what an import would do, and changes nothing.
@@ -54,8 +54,8 @@ func (c *Class) Preview(in Import) (Enrolment, error) {
 // Enrol imports a roster. It refuses one that would move, merge or drop anyone, unless the import agrees to that.
 func (c *Class) Enrol(in Import) (Enrolment, error) {
 	var e Enrolment
-	var before *roll
-	err := c.changeRoll(func(r *roll) error {
+	var before *directory
+	err := c.changeDirectory(func(r *directory) error {
 		p, err := c.planImport(&in)
 		if err != nil {
 			return err
@@ -65,10 +65,10 @@ func (c *Class) Enrol(in Import) (Enrolment, error) {
 			return err
 		}
 		e.Invitations = p.invite(in.Competition)
-		if err := c.register.SetPeople(p.People, p.copies, p.rulings); err != nil {
+		if err := c.db.SetPeople(p.People, p.copies, p.disqualifications); err != nil {
 			return err
 		}
-		for _, k := range c.contests {
+		for _, k := range c.competitions {
 			if err := k.reload(); err != nil {
 				return err
 			}
@@ -84,7 +84,7 @@ func (c *Class) Enrol(in Import) (Enrolment, error) {
 			break
 		}
 	}
-	for _, k := range c.contests {
+	for _, k := range c.competitions {
 		err = errors.Join(err, k.followRoster(before))
 	}
 	return e, err
@@ -95,9 +95,9 @@ func (in Import) agreesTo(e Enrolment) error {
 	case len(e.Changes) == 0, in.Yes, in.Confirm == e.Confirm:
 		return nil
 	case in.Confirm != "":
-		return refuse(Untimely, "the class has changed since the preview, so nothing was changed; import the roster again")
+		return refuse(Conflict, "the class has changed since the preview, so nothing was changed; import the roster again")
 	}
-	return refuse(Untimely, "nothing was changed, since this roster would move, merge or drop students; send it again with yes=true (--yes on the command line) to agree: %s",
+	return refuse(Conflict, "nothing was changed, since this roster would move, merge or drop students; send it again with yes=true (--yes on the command line) to agree: %s",
 		strings.Join(e.Changes, " "))
 }
 
@@ -111,13 +111,13 @@ func (p *importPlan) enrolment(in Import) Enrolment {
 // planImport also gives the import's competition its proper spelling.
 func (c *Class) planImport(in *Import) (*importPlan, error) {
 	if in.Competition != wholeClass {
-		k, err := c.contest(in.Competition)
+		k, err := c.competition(in.Competition)
 		if err != nil {
 			return nil, err
 		}
 		in.Competition = k.Name
 	}
-	p := &importPlan{people: c.roll.Load().draft(), teamNames: map[int64]string{}, memberOf: map[string]int64{}}
+	p := &importPlan{people: c.directory.Load().clonePeople(), teamNames: map[int64]string{}, memberOf: map[string]int64{}}
 	for _, m := range p.Members {
 		p.memberOf[fmt.Sprint(m.Students)] = m.ID
 	}
@@ -128,8 +128,8 @@ func (c *Class) planImport(in *Import) (*importPlan, error) {
 	var kept []string
 	for i := range p.Lineups {
 		l := &p.Lineups[i]
-		k, _ := c.contest(l.Competition) // the class's own lineup has none, and nor has one that left the class file
-		follows := l.Competition == wholeClass || k != nil && !l.Own && k.closure(k.state.Load()) == nil
+		k, _ := c.competition(l.Competition) // the class's own lineup has none, and nor has one that left the class file
+		follows := l.Competition == wholeClass || k != nil && !l.Own && k.checkOpen(k.state.Load()) == nil
 		named := in.Competition != wholeClass && l.Competition == in.Competition
 		plain := in.Competition == wholeClass && in.Roster.HasTeams
 		l.Own = l.Own || named
@@ -138,7 +138,7 @@ func (c *Class) planImport(in *Import) (*importPlan, error) {
 			kept = append(kept, k.Name)
 		}
 	}
-	hasTeams := slices.ContainsFunc(p.Lineups[0].Teams, func(t register.Team) bool { return t.Name != "" })
+	hasTeams := slices.ContainsFunc(p.Lineups[0].Teams, func(t classdb.Team) bool { return t.Name != "" })
 	if hasTeams && in.Competition == wholeClass && !in.Roster.HasTeams {
 		p.notes.add("", "There is no team column, so the teams stay as they are. An empty one would have everyone work alone.")
 	}
@@ -167,7 +167,7 @@ func (p *importPlan) enrol(file roster.Roster) error {
 		if i == roster.New {
 			last++
 			i = len(p.Students)
-			p.Students = append(p.Students, register.Student{Number: last})
+			p.Students = append(p.Students, classdb.Student{Number: last})
 		}
 		s := &p.Students[i]
 		was := s.Known
@@ -203,35 +203,35 @@ func (p *importPlan) leaveOut(drop bool) {
 }
 
 // followRoster sends away the laptops of teams that have changed, and has practice played by the present ones.
-func (k *contest) followRoster(before *roll) error {
+func (k *hostedCompetition) followRoster(before *directory) error {
 	was, now := before.lineups[k.Name], k.lineup()
 	// A laptop stays for a live round that it is playing, since that round keeps its teams.
-	isLive := slices.ContainsFunc(k.state.Load().rounds, func(r register.Round) bool { return r.Kind == classfile.Live && underWay(r) })
-	roll, changed := k.class.roll.Load(), len(was.teams) != len(now.teams)
+	isLive := slices.ContainsFunc(k.state.Load().rounds, func(r classdb.Round) bool { return r.Kind == classfile.Live && underWay(r) })
+	roll, changed := k.class.directory.Load(), len(was.teams) != len(now.teams)
 	for _, team := range was.teams {
-		lostStudent := slices.ContainsFunc(team.Students, func(s register.RoundStudent) bool { return roll.student(s.Number).Dropped })
+		lostStudent := slices.ContainsFunc(team.Students, func(s classdb.RoundStudent) bool { return roll.student(s.Number).Dropped })
 		if lostStudent || !now.has(team.Member) && !isLive {
 			k.hub.Dismiss(laptopName(team.Member), "your team or the roster has changed; join again")
 		}
 		changed = changed || !now.has(team.Member)
 	}
-	return k.change(func(s *state, change *register.Change) error {
+	return k.change(func(s *snapshot, change *classdb.Change) error {
 		r := s.rounds[practice]
-		if changed && k.Automatic && r.State != register.Cancelled && !slices.Equal(k.entrants(s, r), r.Entrants) {
-			change.Rounds = []register.Round{again(r)}
+		if changed && k.Automatic && r.State != classdb.Cancelled && !slices.Equal(k.entrants(s, r), r.Entrants) {
+			change.Rounds = []classdb.Round{asWaiting(r)}
 		}
 		return nil
 	})
 }
 
-// remarks are sentences for the instructor. One that holds in several competitions is said once.
-type remarks struct {
+// messageList are sentences for the instructor. One that holds in several competitions is said once.
+type messageList struct {
 	texts  []string
 	scopes map[string][]string
 }
 
 // add takes the scope "" for what holds everywhere.
-func (r *remarks) add(scope, text string) {
+func (r *messageList) add(scope, text string) {
 	if r.scopes == nil {
 		r.scopes = map[string][]string{}
 	}
@@ -241,7 +241,7 @@ func (r *remarks) add(scope, text string) {
 	r.scopes[text] = append(r.scopes[text], scope)
 }
 
-func (r *remarks) lines() []string {
+func (r *messageList) lines() []string {
 	lines := []string{}
 	for _, text := range r.texts {
 		if scopes := r.scopes[text]; scopes[0] != "" {
@@ -252,4 +252,4 @@ func (r *remarks) lines() []string {
 	return lines
 }
 
-func scopeOf(l *register.Lineup) string { return cmp.Or(l.Competition, "the class list") }
+func scopeOf(l *classdb.Lineup) string { return cmp.Or(l.Competition, "the class list") }

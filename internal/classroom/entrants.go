@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/agon/agon/internal/classroom/register"
+	"github.com/agon/agon/internal/classroom/classdb"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
 )
@@ -13,17 +13,17 @@ import (
 const maxReason = 1000
 
 // entrantOf has the version in the name, from which games take their seeds: what one version saw tells the next nothing.
-func entrantOf(s *register.Submission) register.Entrant {
-	return register.Entrant{Name: fmt.Sprintf("%s-v%d", laptopName(s.Member), s.Version), Agent: s.Agent, Member: s.Member, Submission: s.ID, Version: s.Version}
+func entrantOf(s *classdb.Submission) classdb.Entrant {
+	return classdb.Entrant{Name: fmt.Sprintf("%s-v%d", laptopName(s.Member), s.Version), Agent: s.Agent, Member: s.Member, Submission: s.ID, Version: s.Version}
 }
 
 // entrants returns the agents that a round's teams handed in before its cutoff. It is never nil.
-func (k *contest) entrants(s *state, r register.Round) []register.Entrant {
+func (k *hostedCompetition) entrants(s *snapshot, r classdb.Round) []classdb.Entrant {
 	cutoff := r.Cutoff
 	if r.Number == practice {
 		cutoff = s.lastSubmission()
 	}
-	entrants, current := []register.Entrant{}, s.current(cutoff)
+	entrants, current := []classdb.Entrant{}, s.current(cutoff)
 	for _, team := range k.teamsOf(r) {
 		if one := current[team.Member]; one != nil && len(team.Students) > 0 {
 			entrants = append(entrants, entrantOf(one))
@@ -32,13 +32,13 @@ func (k *contest) entrants(s *state, r register.Round) []register.Entrant {
 	return entrants
 }
 
-// fielded leaves out the disqualified.
-func (s *state) fielded(entrants []register.Entrant) []register.Entrant {
-	return slices.DeleteFunc(slices.Clone(entrants), func(e register.Entrant) bool { return s.disqualified(e.Member) })
+// eligible leaves out the disqualified.
+func (s *snapshot) eligible(entrants []classdb.Entrant) []classdb.Entrant {
+	return slices.DeleteFunc(slices.Clone(entrants), func(e classdb.Entrant) bool { return s.disqualified(e.Member) })
 }
 
 // unchecked counts the submissions that a round must wait for: those in time that could still be the ones to play.
-func (k *contest) unchecked(s *state, r register.Round) (checking, held int) {
+func (k *hostedCompetition) unchecked(s *snapshot, r classdb.Round) (checking, held int) {
 	current, inRound := s.current(r.Cutoff), map[int64]bool{}
 	for _, team := range k.teamsOf(r) {
 		inRound[team.Member] = len(team.Students) > 0
@@ -62,7 +62,7 @@ func heldProblem(held int) string {
 
 // Entries says how each member stands in a competition. With former, the last final's teams that no longer exist follow.
 func (c *Class) Entries(competition string, former bool) ([]Entry, error) {
-	k, err := c.contest(competition)
+	k, err := c.competition(competition)
 	if err != nil {
 		return nil, err
 	}
@@ -78,17 +78,17 @@ func (c *Class) Entries(competition string, former bool) ([]Entry, error) {
 	return k.entries(s, teams), nil
 }
 
-func (k *contest) entries(s *state, teams []register.RoundTeam) []Entry {
-	latest, laptops, l := map[int64]*register.Submission{}, k.laptops(), k.lineup()
+func (k *hostedCompetition) entries(s *snapshot, teams []classdb.RoundTeam) []Entry {
+	latest, laptops, l := map[int64]*classdb.Submission{}, k.laptops(), k.lineup()
 	for i, one := range s.submissions {
 		latest[one.Member] = &s.submissions[i]
 	}
 	current, entries := s.current(s.lastSubmission()), []Entry{}
-	view := func(one *register.Submission) *Submission {
+	view := func(one *classdb.Submission) *Submission {
 		if one == nil {
 			return nil
 		}
-		return new(submissionView(*one, current[one.Member], Caller{Role: Instructor}))
+		return new(submissionView(*one, current[one.Member], Caller{Role: RoleInstructor}))
 	}
 	for _, team := range teams {
 		m := team.Member
@@ -100,15 +100,15 @@ func (k *contest) entries(s *state, teams []register.RoundTeam) []Entry {
 // Disqualify takes a member out of a competition, or with a nil reason puts it back. Practice, the last
 // final and any trial under way are then scored without or with its games.
 func (c *Class) Disqualify(competition string, member int64, reason *string) (Entry, error) {
-	k, err := c.contest(competition)
+	k, err := c.competition(competition)
 	if err != nil {
 		return Entry{}, err
 	}
 	if reason != nil && len(*reason) > maxReason {
 		return Entry{}, input.Errorf("the reason is past the limit of %d characters; shorten it", maxReason)
 	}
-	var team register.RoundTeam
-	err = k.change(func(s *state, change *register.Change) (err error) {
+	var team classdb.RoundTeam
+	err = k.change(func(s *snapshot, change *classdb.Change) (err error) {
 		if team, err = k.findTeam(s, member); err != nil {
 			return err
 		}
@@ -118,9 +118,9 @@ func (c *Class) Disqualify(competition string, member int64, reason *string) (En
 		}
 		final, _ := s.lastFinal()
 		for _, r := range s.rounds {
-			concerns := slices.ContainsFunc(r.Entrants, func(e register.Entrant) bool { return e.Member == member && e.Submission != 0 })
+			concerns := slices.ContainsFunc(r.Entrants, func(e classdb.Entrant) bool { return e.Member == member && e.Submission != 0 })
 			if concerns && s.disqualified(member) != (reason != nil) && (r.Number == practice || r.Number == final.Number || underWay(r)) {
-				k.interrupt(change, again(r))
+				k.interrupt(change, asWaiting(r))
 			}
 		}
 		return nil
@@ -131,5 +131,5 @@ func (c *Class) Disqualify(competition string, member int64, reason *string) (En
 	if reason != nil {
 		k.hub.Dismiss(laptopName(member), "you are disqualified; ask your instructor")
 	}
-	return k.entries(k.state.Load(), []register.RoundTeam{team})[0], nil
+	return k.entries(k.state.Load(), []classdb.RoundTeam{team})[0], nil
 }

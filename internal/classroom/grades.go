@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/agon/agon/internal/classroom/classdb"
 	"github.com/agon/agon/internal/classroom/classfile"
-	"github.com/agon/agon/internal/classroom/referee"
-	"github.com/agon/agon/internal/classroom/register"
+	"github.com/agon/agon/internal/classroom/runner"
 	"github.com/agon/agon/internal/report"
 )
 
@@ -34,13 +34,13 @@ type Grades []Grade
 
 // Grades returns those of one competition, or with "" of all that have the round. With no number that is the last final.
 func (c *Class) Grades(competition string, number *int64) (Grades, error) {
-	contests := c.contests
+	contests := c.competitions
 	if competition != "" {
-		k, err := c.contest(competition)
+		k, err := c.competition(competition)
 		if err != nil {
 			return nil, err
 		}
-		contests = []*contest{k}
+		contests = []*hostedCompetition{k}
 	}
 	grades, lacking := Grades{}, 0
 	var lack error
@@ -50,10 +50,10 @@ func (c *Class) Grades(competition string, number *int64) (Grades, error) {
 		switch {
 		case err != nil:
 			lack, lacking = err, lacking+1
-		case r.State != register.Done:
-			return nil, refuse(Untimely, "round %d of %s is %s, so its grades are not settled; see agon class status", r.Number, k.Name, r.State)
-		case r.Kind != classfile.Live && r.Result != nil && !slices.Equal(r.Result.Entrants, s.fielded(r.Entrants)):
-			return nil, refuse(Untimely, "round %d of %s was scored before someone was disqualified or reinstated; resume it to score it again", r.Number, k.Name)
+		case r.State != classdb.Done:
+			return nil, refuse(Conflict, "round %d of %s is %s, so its grades are not settled; see agon class status", r.Number, k.Name, r.State)
+		case r.Kind != classfile.Live && r.Result != nil && !slices.Equal(r.Result.Entrants, s.eligible(r.Entrants)):
+			return nil, refuse(Conflict, "round %d of %s was scored before someone was disqualified or reinstated; resume it to score it again", r.Number, k.Name)
 		default:
 			grades = append(grades, k.grade(s, r)...)
 		}
@@ -64,19 +64,19 @@ func (c *Class) Grades(competition string, number *int64) (Grades, error) {
 	return grades, nil
 }
 
-func (s *state) graded(number *int64) (register.Round, error) {
+func (s *snapshot) graded(number *int64) (classdb.Round, error) {
 	if number != nil {
 		return s.round(*number)
 	}
 	if final, ok := s.lastFinal(); ok {
 		return final, nil
 	}
-	return register.Round{}, refuse(Untimely, "%s has had no final; play one with agon class round --final, or grade another round with --round", s.Name)
+	return classdb.Round{}, refuse(Conflict, "%s has had no final; play one with agon class round --final, or grade another round with --round", s.Name)
 }
 
-func (k *contest) grade(s *state, r register.Round) (grades Grades) {
-	result := cmp.Or(r.Result, &register.Result{})
-	entrants, standings := map[int64]register.Entrant{}, map[string]referee.Standing{}
+func (k *hostedCompetition) grade(s *snapshot, r classdb.Round) (grades Grades) {
+	result := cmp.Or(r.Result, &classdb.Result{})
+	entrants, standings := map[int64]classdb.Entrant{}, map[string]runner.Standing{}
 	for _, e := range result.Entrants {
 		entrants[e.Member] = e
 	}
@@ -98,7 +98,7 @@ func (k *contest) grade(s *state, r register.Round) (grades Grades) {
 	return grades
 }
 
-func (g *Grade) enter(e register.Entrant, s referee.Standing) {
+func (g *Grade) enter(e classdb.Entrant, s runner.Standing) {
 	g.Status, g.Agent, g.Version = "unscored", e.Agent, e.Version
 	g.Games, g.Missed, g.Faults = s.Games, s.Missed, s.Faults
 	if s.Score != nil {

@@ -5,31 +5,31 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/agon/agon/internal/classroom/referee"
-	"github.com/agon/agon/internal/classroom/register"
+	"github.com/agon/agon/internal/classroom/classdb"
+	"github.com/agon/agon/internal/classroom/runner"
 )
 
 // Leaderboard returns a round's standings, or with no number those of the round that matters most now.
 func (c *Class) Leaderboard(who Caller, competition string, number *int64) (Leaderboard, error) {
-	k, err := c.contest(competition)
+	k, err := c.competition(competition)
 	if err != nil {
 		return Leaderboard{}, err
 	}
 	s := k.state.Load()
-	r := k.topical(s)
+	r := k.defaultRound(s)
 	if number != nil {
 		if r, err = s.round(*number); err != nil {
 			return Leaderboard{}, err
 		}
 	}
 	// Standings that were whole stay up while a round is played again.
-	result := cmp.Or(r.Result, k.sofar(r), &register.Result{})
+	result := cmp.Or(r.Result, k.provisional(r), &classdb.Result{})
 	t := result.Table
 	board := Leaderboard{
 		Competition: k.Name, Title: k.Title, Round: k.roundView(r, who), Measure: t.Measure, LowerIsBetter: t.LowerIsBetter,
-		Provisional: r.State != register.Done, StudentNames: c.file.StudentNames, Standings: []Standing{}, Notes: append([]string{}, t.Notes...),
+		Provisional: r.State != classdb.Done, StudentNames: c.file.StudentNames, Standings: []Standing{}, Notes: append([]string{}, t.Notes...),
 	}
-	names, entrants, roll := k.agentNames(r, result.Entrants), map[string]register.Entrant{}, c.roll.Load()
+	names, entrants, roll := k.agentNames(r, result.Entrants), map[string]classdb.Entrant{}, c.directory.Load()
 	for _, e := range result.Entrants {
 		entrants[e.Name] = e
 	}
@@ -40,7 +40,7 @@ func (c *Class) Leaderboard(who Caller, competition string, number *int64) (Lead
 	for _, standing := range t.Standings {
 		line := Standing{Standing: standing, Agent: names.of(standing.Entrant)}
 		if e, isMember := entrants[standing.Entrant]; isMember {
-			line.Mine = roll.within(who, e.Member)
+			line.Mine = roll.belongsTo(who, e.Member)
 			if roll.owns(who, e.Member) {
 				line.Member, line.Version = e.Member, e.Version
 			}
@@ -48,7 +48,7 @@ func (c *Class) Leaderboard(who Caller, competition string, number *int64) (Lead
 				line.Owner = cmp.Or(owners[e.Member], roll.name(e.Member)) // practice may not have caught up with the roster
 			}
 		}
-		if who.Role != Instructor {
+		if who.Role != RoleInstructor {
 			line.Entrant = line.Agent // a member's number gives away its place in the roster
 		}
 		board.Standings = append(board.Standings, line)
@@ -56,14 +56,14 @@ func (c *Class) Leaderboard(who Caller, competition string, number *int64) (Lead
 	return board, nil
 }
 
-// topical returns the round that a projector should show.
-func (k *contest) topical(s *state) register.Round {
+// defaultRound returns the round that a projector should show.
+func (k *hostedCompetition) defaultRound(s *snapshot) classdb.Round {
 	for _, r := range slices.Backward(s.rounds[1:]) {
 		if underWay(r) && r.Ended == nil {
 			return r
 		}
 	}
-	if final, ok := s.lastFinal(); ok && k.closure(s) != nil {
+	if final, ok := s.lastFinal(); ok && k.checkOpen(s) != nil {
 		return final
 	}
 	for _, r := range slices.Backward(s.rounds[1:]) {
@@ -75,7 +75,7 @@ func (k *contest) topical(s *state) register.Round {
 }
 
 // ShowRanks writes a rank, with those that the intervals cannot tell it from.
-func ShowRanks(s referee.Standing) string {
+func ShowRanks(s runner.Standing) string {
 	switch {
 	case s.Rank == 0:
 		return ""

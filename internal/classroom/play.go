@@ -6,52 +6,52 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/agon/agon/internal/classroom/classdb"
 	"github.com/agon/agon/internal/classroom/classfile"
-	"github.com/agon/agon/internal/classroom/referee"
-	"github.com/agon/agon/internal/classroom/register"
+	"github.com/agon/agon/internal/classroom/runner"
 	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/internal/report"
 )
 
 // runRounds gives a sitting to each round that is to be played. They share the referee's threads.
-func (k *contest) runRounds(ctx context.Context) {
+func (k *hostedCompetition) runRounds(ctx context.Context) {
 	var sittings sync.WaitGroup
 	defer sittings.Wait()
 	k.class.watch(ctx, func() bool {
 		for _, r := range k.state.Load().rounds {
-			if !underWay(r) || k.sitting(r.Number) != nil || ctx.Err() != nil {
+			if !underWay(r) || k.attempt(r.Number) != nil || ctx.Err() != nil {
 				continue
 			}
 			playing, stop := context.WithCancel(ctx)
-			s := &sitting{stop: stop}
-			k.sittings.Store(r.Number, s)
+			s := &roundAttempt{stop: stop}
+			k.attempts.Store(r.Number, s)
 			sittings.Go(func() {
-				k.class.persist(playing, k.sit(playing, s, r.Number))
+				k.class.pauseAfterError(playing, k.runAttempt(playing, s, r.Number))
 				stop()
-				k.sittings.Delete(r.Number)
-				k.class.announce()
+				k.attempts.Delete(r.Number)
+				k.class.notifyChanged()
 			})
 		}
 		return false
 	})
 }
 
-// sit plays a round, and stores how that went. It fails only if it is stopped, or cannot store that.
-func (k *contest) sit(ctx context.Context, s *sitting, number int64) error {
+// runAttempt plays a round, and stores how that went. It fails only if it is stopped, or cannot store that.
+func (k *hostedCompetition) runAttempt(ctx context.Context, s *roundAttempt, number int64) error {
 	if err := k.awaitChecks(ctx, number); err != nil {
 		return err
 	}
-	var r register.Round
-	var entrants []register.Entrant
-	err := k.update(ctx, number, func(now *state, round *register.Round) {
+	var r classdb.Round
+	var entrants []classdb.Entrant
+	err := k.update(ctx, number, func(now *snapshot, round *classdb.Round) {
 		if number == practice || round.Entrants == nil {
 			round.Entrants = k.entrants(now, *round)
 		}
-		if round.Kind == classfile.Live && referee.HasBegun(k.folder(*round)) {
+		if round.Kind == classfile.Live && runner.HasBegun(k.folder(*round)) {
 			round.LaterSeeds = append(slices.Clip(round.LaterSeeds), k.drawLaterSeed(now, *round))
 		}
-		round.State, round.Problem = register.Playing, ""
-		r, entrants = *round, now.fielded(round.Entrants)
+		round.State, round.Problem = classdb.Playing, ""
+		r, entrants = *round, now.eligible(round.Entrants)
 	})
 	if err != nil {
 		return err
@@ -59,24 +59,24 @@ func (k *contest) sit(ctx context.Context, s *sitting, number int64) error {
 	if number != practice {
 		k.class.note("%s: playing round %d (%s) with %s", k.Name, number, r.Kind, report.Count(len(entrants), "entrant"))
 	}
-	s.sofar.Store(&register.Result{Entrants: entrants})
-	var table referee.Table
+	s.provisional.Store(&classdb.Result{Entrants: entrants})
+	var table runner.Table
 	problem := parallel.Contain(func() (err error) {
 		table, err = k.play(ctx, s, r, entrants)
 		return err
 	})
-	err = k.update(ctx, number, func(_ *state, round *register.Round) {
+	err = k.update(ctx, number, func(_ *snapshot, round *classdb.Round) {
 		if problem == nil {
 			noteSeeds(r, &table)
-			round.Result = &register.Result{Table: table, Entrants: entrants}
+			round.Result = &classdb.Result{Table: table, Entrants: entrants}
 		}
 		switch {
-		case round.State != register.Playing: // a submission came meanwhile
+		case round.State != classdb.Playing: // a submission came meanwhile
 		case problem != nil:
-			round.State, round.Problem = register.Failed, problem.Error()
+			round.State, round.Problem = classdb.Failed, problem.Error()
 			k.class.note("warning: %s: round %d failed: %v", k.Name, number, problem)
 		default:
-			round.State, round.Ended = register.Done, new(k.class.now())
+			round.State, round.Ended = classdb.Done, new(k.class.now())
 		}
 	})
 	if err == nil && problem == nil && number != practice {
@@ -87,22 +87,22 @@ func (k *contest) sit(ctx context.Context, s *sitting, number int64) error {
 }
 
 // update changes a round for its sitting, unless that has been stopped by another change.
-func (k *contest) update(ctx context.Context, number int64, edit func(*state, *register.Round)) error {
-	return k.change(func(s *state, change *register.Change) error {
+func (k *hostedCompetition) update(ctx context.Context, number int64, edit func(*snapshot, *classdb.Round)) error {
+	return k.change(func(s *snapshot, change *classdb.Change) error {
 		r := s.rounds[number]
 		if !underWay(r) {
-			k.stopSitting(number) // it was cancelled just before the sitting began
+			k.stopAttempt(number) // it was cancelled just before the sitting began
 		}
 		if ctx.Err() == nil {
 			edit(s, &r)
-			change.Rounds = []register.Round{r}
+			change.Rounds = []classdb.Round{r}
 		}
 		return ctx.Err()
 	})
 }
 
 // awaitChecks returns when the submissions that came in time for a round have their verdicts.
-func (k *contest) awaitChecks(ctx context.Context, number int64) (err error) {
+func (k *hostedCompetition) awaitChecks(ctx context.Context, number int64) (err error) {
 	k.class.watch(ctx, func() bool {
 		s := k.state.Load()
 		r := s.rounds[number]
@@ -111,49 +111,49 @@ func (k *contest) awaitChecks(ctx context.Context, number int64) (err error) {
 		}
 		checking, held := k.unchecked(s, r)
 		if held > 0 && r.Problem != heldProblem(held) {
-			err = k.update(ctx, number, func(_ *state, r *register.Round) { r.Problem = heldProblem(held) })
+			err = k.update(ctx, number, func(_ *snapshot, r *classdb.Round) { r.Problem = heldProblem(held) })
 		}
 		return checking+held == 0 || err != nil
 	})
 	return err
 }
 
-func (k *contest) play(ctx context.Context, s *sitting, r register.Round, entrants []register.Entrant) (_ referee.Table, err error) {
-	round := referee.Round{Folder: k.folder(r), Size: len(r.Entrants), Redo: r.Redo, RedoFaults: r.RedoFaults}
+func (k *hostedCompetition) play(ctx context.Context, s *roundAttempt, r classdb.Round, entrants []classdb.Entrant) (_ runner.Table, err error) {
+	round := runner.Round{Folder: k.folder(r), Size: len(r.Entrants), Redo: r.Redo, RedoFaults: r.RedoFaults}
 	if r.Number == practice {
-		if err := k.class.referee.Freeze(round.Folder, k.Rules[classfile.Practice], r.Seed); err != nil {
-			return referee.Table{}, err
+		if err := k.class.runner.Freeze(round.Folder, k.Rules[classfile.Practice], r.Seed); err != nil {
+			return runner.Table{}, err
 		}
 	}
 	if r.Kind == classfile.Live {
 		seeds, dealer := seedsOf(r)
-		round.Crew, round.Seeds = k.hub, seeds[dealer:]
+		round.Jobs, round.Seeds = k.hub, seeds[dealer:]
 		for _, e := range entrants {
-			round.Entrants = append(round.Entrants, referee.Entrant{Name: e.Name, Spec: "live:" + e.Name})
+			round.Entrants = append(round.Entrants, runner.Entrant{Name: e.Name, Spec: "live:" + e.Name})
 		}
 	} else if round.Entrants, err = k.installAll(ctx, entrants); err != nil {
-		return referee.Table{}, err
+		return runner.Table{}, err
 	}
 	// If this is not stored, the games are merely forgotten once more.
 	forgotten := sync.OnceFunc(func() {
 		if r.RedoFaults || r.Redo != nil {
-			k.update(ctx, r.Number, func(_ *state, r *register.Round) { r.Redo, r.RedoFaults = nil, false })
+			k.update(ctx, r.Number, func(_ *snapshot, r *classdb.Round) { r.Redo, r.RedoFaults = nil, false })
 		}
 	})
-	round.Progress = func(t referee.Table) {
+	round.Progress = func(t runner.Table) {
 		forgotten()
-		s.sofar.Store(&register.Result{Table: t, Entrants: entrants})
+		s.provisional.Store(&classdb.Result{Table: t, Entrants: entrants})
 	}
-	return k.class.referee.Play(ctx, round)
+	return k.class.runner.Play(ctx, round)
 }
 
-func (k *contest) installAll(ctx context.Context, entrants []register.Entrant) (installed []referee.Entrant, _ error) {
+func (k *hostedCompetition) installAll(ctx context.Context, entrants []classdb.Entrant) (installed []runner.Entrant, _ error) {
 	for _, e := range entrants {
 		spec, err := k.install(e)
 		if err := cmp.Or(ctx.Err(), err); err != nil {
 			return nil, err
 		}
-		installed = append(installed, referee.Entrant{Name: e.Name, Spec: spec})
+		installed = append(installed, runner.Entrant{Name: e.Name, Spec: spec})
 	}
 	return installed, nil
 }

@@ -2,26 +2,26 @@ package classroom
 
 import "fmt"
 
-// A Ground is why a request that is well formed is refused.
-type Ground int
+// A RefusalKind is why a request that is well formed is refused.
+type RefusalKind int
 
 // The grounds. What is another student's is not found, so that nobody learns what others have.
 const (
-	NotFound Ground = iota
+	NotFound RefusalKind = iota
 	Forbidden
-	// Untimely is for what the state of things does not allow now.
-	Untimely
-	TooOften
+	// Conflict is for what the state of things does not allow now.
+	Conflict
+	RateLimited
 )
 
 // A Refusal is an error whose message is fit for the caller.
 type Refusal struct {
-	Ground  Ground
+	Kind    RefusalKind
 	Message string
 }
 
 func (r *Refusal) Error() string { return r.Message }
 
-func refuse(g Ground, format string, args ...any) error {
+func refuse(g RefusalKind, format string, args ...any) error {
 	return &Refusal{g, fmt.Sprintf(format, args...)}
 }

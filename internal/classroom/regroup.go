@@ -7,28 +7,28 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agon/agon/internal/classroom/classdb"
 	"github.com/agon/agon/internal/classroom/classfile"
-	"github.com/agon/agon/internal/classroom/register"
 	"github.com/agon/agon/internal/input"
 )
 
-// A group is the students who are to be one team, with the teams that they come from.
-type group struct {
+// A newTeam is the students who are to be one team, with the teams that they come from.
+type newTeam struct {
 	name     string
 	students []int64
-	from     []register.Team
+	from     []classdb.Team
 }
 
 // groups sorts the enrolled students into teams: by the file's team column if that applies, and else as they were.
-func (p *importPlan) groups(l *register.Lineup, applies bool) []*group {
-	was := map[int64]register.Team{}
+func (p *importPlan) groups(l *classdb.Lineup, applies bool) []*newTeam {
+	was := map[int64]classdb.Team{}
 	for _, team := range l.Teams {
 		for _, number := range p.member(team.Member).Students {
 			was[number] = team
 		}
 	}
-	var groups []*group
-	byKey := map[string]*group{}
+	var groups []*newTeam
+	byKey := map[string]*newTeam{}
 	for _, s := range p.Students {
 		if s.Dropped {
 			continue
@@ -46,7 +46,7 @@ func (p *importPlan) groups(l *register.Lineup, applies bool) []*group {
 		}
 		g := byKey[key]
 		if g == nil {
-			g = &group{name: name}
+			g = &newTeam{name: name}
 			byKey[key], groups = g, append(groups, g)
 		}
 		if listed && applies {
@@ -61,8 +61,8 @@ func (p *importPlan) groups(l *register.Lineup, applies bool) []*group {
 }
 
 // regroup gives a lineup its new teams, and says what changes. k is nil for a lineup of no hosted competition.
-func (p *importPlan) regroup(l *register.Lineup, k *contest, applies bool) {
-	teams, taken := []register.Team{}, map[string]bool{}
+func (p *importPlan) regroup(l *classdb.Lineup, k *hostedCompetition, applies bool) {
+	teams, taken := []classdb.Team{}, map[string]bool{}
 	for _, old := range l.Teams {
 		if len(p.enrolled(old.Member)) == 0 {
 			teams = append(teams, old) // its students may return
@@ -72,7 +72,7 @@ func (p *importPlan) regroup(l *register.Lineup, k *contest, applies bool) {
 	}
 	h := newHandover(k)
 	for _, g := range p.groups(l, applies) {
-		team := register.Team{Name: g.name}
+		team := classdb.Team{Name: g.name}
 		var outcome []string
 		unchanged := p.isUnchanged(g)
 		if unchanged {
@@ -85,28 +85,28 @@ func (p *importPlan) regroup(l *register.Lineup, k *contest, applies bool) {
 		switch {
 		case len(g.from) == 0, unchanged && g.name == g.from[0].Name:
 		case p.moves(g, taken):
-			p.changes.add(scopeOf(l), p.sayTeam(g))
+			p.changes.add(scopeOf(l), p.describeTeam(g))
 			for _, text := range outcome {
 				p.changes.add(scopeOf(l), text)
 			}
 		case unchanged:
 			p.notes.add(scopeOf(l), fmt.Sprintf("%s is now called %s.", g.from[0].Name, g.name))
 		default:
-			for _, text := range append([]string{p.sayTeam(g)}, outcome...) {
+			for _, text := range append([]string{p.describeTeam(g)}, outcome...) {
 				p.notes.add(scopeOf(l), text)
 			}
 		}
 	}
-	slices.SortFunc(teams, func(a, b register.Team) int { return cmp.Compare(a.Member, b.Member) })
+	slices.SortFunc(teams, func(a, b classdb.Team) int { return cmp.Compare(a.Member, b.Member) })
 	l.Teams = teams
-	if h != nil && len(h.rulings.Disqualified) != len(h.state.Disqualified) {
-		p.rulings = append(p.rulings, h.rulings)
+	if h != nil && len(h.updated.Disqualified) != len(h.state.Disqualified) {
+		p.disqualifications = append(p.disqualifications, h.updated)
 	}
 }
 
 // isUnchanged reports whether a group is an old team, less any who were dropped.
 // A student who now works alone shares nothing with a dropped partner, who may return.
-func (p *importPlan) isUnchanged(g *group) bool {
+func (p *importPlan) isUnchanged(g *newTeam) bool {
 	if len(g.from) != 1 || !slices.Equal(g.students, p.enrolled(g.from[0].Member)) {
 		return false
 	}
@@ -114,11 +114,11 @@ func (p *importPlan) isUnchanged(g *group) bool {
 }
 
 // moves reports whether a group is more than an old team with newcomers, or with a name that no other team had.
-func (p *importPlan) moves(g *group, taken map[string]bool) bool {
+func (p *importPlan) moves(g *newTeam, taken map[string]bool) bool {
 	old := g.from[0]
 	enrolled := p.enrolled(old.Member)
 	switch {
-	case len(g.from) > 1, shared(enrolled, g.students) < len(enrolled):
+	case len(g.from) > 1, countShared(enrolled, g.students) < len(enrolled):
 		return true
 	case input.Fold(g.name) == input.Fold(old.Name):
 		return false
@@ -131,13 +131,13 @@ func (p *importPlan) memberFor(students []int64) int64 {
 	key := fmt.Sprint(students)
 	if p.memberOf[key] == 0 {
 		p.memberOf[key] = int64(len(p.Members) + 1)
-		p.Members = append(p.Members, register.Member{ID: p.memberOf[key], Students: students})
+		p.Members = append(p.Members, classdb.Member{ID: p.memberOf[key], Students: students})
 	}
 	return p.memberOf[key]
 }
 
-// sayTeam says who is in a group, and where they come from.
-func (p *importPlan) sayTeam(g *group) string {
+// describeTeam says who is in a group, and where they come from.
+func (p *importPlan) describeTeam(g *newTeam) string {
 	if g.name == "" {
 		return fmt.Sprintf("%s leaves %s, and works alone.", p.student(g.students[0]).Known, g.from[0].Name)
 	}
@@ -162,19 +162,19 @@ func (p *importPlan) sayTeam(g *group) string {
 
 // A handover passes agents and disqualifications from a competition's old teams to its new ones.
 type handover struct {
-	state   *state
-	rulings register.Competition
+	state   *snapshot
+	updated classdb.Competition
 	// inPlay holds each member's last accepted submission, and any later ones that wait for their check.
-	inPlay map[int64][]register.Submission
+	inPlay map[int64][]classdb.Submission
 }
 
-func newHandover(k *contest) *handover {
+func newHandover(k *hostedCompetition) *handover {
 	if k == nil {
 		return nil
 	}
 	s := k.state.Load()
-	h := &handover{state: s, rulings: s.Competition, inPlay: map[int64][]register.Submission{}}
-	h.rulings.Disqualified = maps.Clone(s.Disqualified)
+	h := &handover{state: s, updated: s.Competition, inPlay: map[int64][]classdb.Submission{}}
+	h.updated.Disqualified = maps.Clone(s.Disqualified)
 	for _, one := range s.submissions {
 		if one.Accepted {
 			h.inPlay[one.Member] = nil
@@ -198,36 +198,36 @@ func (h *handover) latest(member int64) int64 {
 // madeWithout reports whether all of some students had left a member when it handed in its newest work.
 func (h *handover) madeWithout(member int64, students []int64) bool {
 	all := h.inPlay[member]
-	return shared(students, all[len(all)-1].Without) == len(students)
+	return countShared(students, all[len(all)-1].Without) == len(students)
 }
 
 // hasGrade reports whether a member was in a final or a live round, whose grades no roster may change.
 func (h *handover) hasGrade(member int64) bool {
-	return slices.ContainsFunc(h.state.rounds, func(r register.Round) bool {
-		counts := r.Kind != classfile.Trial && r.State != register.Cancelled
-		return counts && slices.ContainsFunc(r.Teams, func(t register.RoundTeam) bool { return t.Member == member })
+	return slices.ContainsFunc(h.state.rounds, func(r classdb.Round) bool {
+		counts := r.Kind != classfile.Trial && r.State != classdb.Cancelled
+		return counts && slices.ContainsFunc(r.Teams, func(t classdb.RoundTeam) bool { return t.Member == member })
 	})
 }
 
 // original returns the ID under which a submission's files were handed in.
-func original(s register.Submission) int64 { return cmp.Or(s.CopyOf, s.ID) }
+func original(s classdb.Submission) int64 { return cmp.Or(s.CopyOf, s.ID) }
 
 // handOver gives a group's member the agent of the old team that it continues, or else the newest agent
 // of the old teams that mostly join it. It returns what the instructor should know of that.
-func (h *handover) handOver(p *importPlan, g *group, member int64) (outcome []string) {
+func (h *handover) handOver(p *importPlan, g *newTeam, member int64) (outcome []string) {
 	if h == nil {
 		return nil
 	}
 	title := cmp.Or(g.name, p.names(g.students))
-	var source register.Team
+	var source classdb.Team
 	sourceContinues, hadWork := false, false
 	for _, old := range g.from {
 		enrolled := p.enrolled(old.Member)
-		common := shared(enrolled, g.students)
+		common := countShared(enrolled, g.students)
 		continues := len(g.from) == 1 || g.name != "" && input.Fold(g.name) == input.Fold(old.Name)
 		hadWork = hadWork || h.latest(old.Member) != 0
 		if reason := h.state.reason(old.Member); reason != nil && continues && (h.state.disqualified(member) || !h.hasGrade(member)) {
-			h.rulings.Disqualified[member] = *reason
+			h.updated.Disqualified[member] = *reason
 		} else if reason != nil {
 			outcome = append(outcome, fmt.Sprintf("The disqualification of %s does not pass to %s, and nor does that agent.", p.title(old), title))
 			continue
@@ -239,7 +239,7 @@ func (h *handover) handOver(p *importPlan, g *group, member int64) (outcome []st
 			source, sourceContinues = old, continues
 		}
 	}
-	if _, disqualified := h.rulings.Disqualified[member]; disqualified {
+	if _, disqualified := h.updated.Disqualified[member]; disqualified {
 		outcome = append(outcome, title+" is disqualified, until you reinstate it.")
 	}
 	// A team that has been together before may have newer work of its own.
@@ -262,4 +262,4 @@ func (h *handover) handOver(p *importPlan, g *group, member int64) (outcome []st
 	return outcome
 }
 
-func (p people) title(t register.Team) string { return cmp.Or(t.Name, p.name(t.Member)) }
+func (p people) title(t classdb.Team) string { return cmp.Or(t.Name, p.name(t.Member)) }

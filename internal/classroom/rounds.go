@@ -6,63 +6,63 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/agon/agon/internal/classroom/classdb"
 	"github.com/agon/agon/internal/classroom/classfile"
-	"github.com/agon/agon/internal/classroom/register"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/random"
 )
 
-func (k *contest) newRound(kind classfile.Kind, number int64) register.Round {
-	return register.Round{Competition: k.Name, Number: number, Kind: kind, State: register.Waiting, Started: k.class.now(), Seed: random.SecretSeed()}
+func (k *hostedCompetition) newRound(kind classfile.Kind, number int64) classdb.Round {
+	return classdb.Round{Competition: k.Name, Number: number, Kind: kind, State: classdb.Waiting, Started: k.class.now(), Seed: random.SecretSeed()}
 }
 
-// again returns a round that is to be played once more, which takes only the games that it lacks.
-func again(r register.Round) register.Round {
-	r.State, r.Problem = register.Waiting, ""
+// asWaiting returns a round that is to be played once more, which takes only the games that it lacks.
+func asWaiting(r classdb.Round) classdb.Round {
+	r.State, r.Problem = classdb.Waiting, ""
 	return r
 }
 
-func underWay(r register.Round) bool {
-	return r.State == register.Waiting || r.State == register.Playing
+func underWay(r classdb.Round) bool {
+	return r.State == classdb.Waiting || r.State == classdb.Playing
 }
 
-// revealed reports whether a round's seed is out. That of practice never is, since the round never ends.
-func revealed(r register.Round) bool { return r.Ended != nil && r.Number != practice }
+// seedIsPublic reports whether a round's seed is out. That of practice never is, since the round never ends.
+func seedIsPublic(r classdb.Round) bool { return r.Ended != nil && r.Number != practice }
 
-func (k *contest) folder(r register.Round) string {
+func (k *hostedCompetition) folder(r classdb.Round) string {
 	return k.class.path(roundsFolder, k.Name, fmt.Sprint(r.Number))
 }
 
-func (k *contest) sitting(number int64) *sitting {
-	s, _ := k.sittings.Load(number)
-	playing, _ := s.(*sitting)
+func (k *hostedCompetition) attempt(number int64) *roundAttempt {
+	s, _ := k.attempts.Load(number)
+	playing, _ := s.(*roundAttempt)
 	return playing
 }
 
-// stopSitting stops a round if it is being played. A sitting may end at any moment, so this looks only once.
-func (k *contest) stopSitting(number int64) {
-	if s := k.sitting(number); s != nil {
+// stopAttempt stops a round if it is being played. A sitting may end at any moment, so this looks only once.
+func (k *hostedCompetition) stopAttempt(number int64) {
+	if s := k.attempt(number); s != nil {
 		s.stop()
 	}
 }
 
-// sofar returns a round's provisional standings, or nil if it is not being played.
-func (k *contest) sofar(r register.Round) *register.Result {
-	if s := k.sitting(r.Number); s != nil && underWay(r) {
-		return s.sofar.Load()
+// provisional returns a round's provisional standings, or nil if it is not being played.
+func (k *hostedCompetition) provisional(r classdb.Round) *classdb.Result {
+	if s := k.attempt(r.Number); s != nil && underWay(r) {
+		return s.provisional.Load()
 	}
 	return nil
 }
 
-func (k *contest) roundView(r register.Round, who Caller) Round {
+func (k *hostedCompetition) roundView(r classdb.Round, who Caller) Round {
 	view := Round{Number: r.Number, Kind: r.Kind, State: r.State, Started: r.Started, Ended: r.Ended, SeedHash: seedHash(r.Seed), LaterSeeds: laterSeedViews(r)}
-	if result := cmp.Or(k.sofar(r), r.Result); result != nil {
+	if result := cmp.Or(k.provisional(r), r.Result); result != nil {
 		view.Games, view.Done = result.Table.Games, result.Table.Done
 	}
-	if revealed(r) {
+	if seedIsPublic(r) {
 		view.Seed = new(r.Seed.String())
 	}
-	if who.Role == Instructor {
+	if who.Role == RoleInstructor {
 		view.Problem = r.Problem
 	}
 	return view
@@ -77,7 +77,7 @@ type Start struct {
 
 // StartRound starts a round, or brings practice up to date. A final closes submissions, unless it could not be played.
 func (c *Class) StartRound(competition string, start Start) (Round, error) {
-	k, err := c.contest(competition)
+	k, err := c.competition(competition)
 	if err != nil {
 		return Round{}, err
 	}
@@ -88,56 +88,56 @@ func (c *Class) StartRound(competition string, start Start) (Round, error) {
 	kind := classfile.Kind(word)
 	r := k.newRound(kind, int64(len(k.state.Load().rounds)))
 	if kind == classfile.Trial || kind == classfile.Final {
-		if err := k.foresee(context.Background(), r); err != nil {
+		if err := k.dryRun(context.Background(), r); err != nil {
 			return Round{}, err
 		}
 	}
-	err = k.change(func(s *state, change *register.Change) (err error) {
+	err = k.change(func(s *snapshot, change *classdb.Change) (err error) {
 		if kind == classfile.Practice {
-			r = again(s.rounds[practice])
+			r = asWaiting(s.rounds[practice])
 		} else {
 			r, err = k.freeze(s, r, start.SkipHeld)
 		}
 		if kind == classfile.Final {
 			s.edit(change).Closed = true
 		}
-		change.Rounds = []register.Round{r}
+		change.Rounds = []classdb.Round{r}
 		return err
 	})
-	return k.roundView(r, Caller{Role: Instructor}), err
+	return k.roundView(r, Caller{Role: RoleInstructor}), err
 }
 
 // freeze makes a new round the next, whose rules and cutoff nothing can change any more.
-func (k *contest) freeze(s *state, r register.Round, skipHeld bool) (register.Round, error) {
+func (k *hostedCompetition) freeze(s *snapshot, r classdb.Round, skipHeld bool) (classdb.Round, error) {
 	kind := r.Kind
 	r.Number = int64(len(s.rounds))
 	r.Teams = k.teamsNow()
-	if i := slices.IndexFunc(s.rounds, func(other register.Round) bool { return other.Kind == kind && underWay(other) }); i >= 0 {
-		return r, refuse(Untimely, "round %d of %s is a %s round that has not ended; wait for it, or cancel it", i, k.Name, kind)
+	if i := slices.IndexFunc(s.rounds, func(other classdb.Round) bool { return other.Kind == kind && underWay(other) }); i >= 0 {
+		return r, refuse(Conflict, "round %d of %s is a %s round that has not ended; wait for it, or cancel it", i, k.Name, kind)
 	}
 	if kind == classfile.Live {
-		if r.Entrants = k.present(s); len(r.Entrants) == 0 {
-			return r, refuse(Untimely, "no laptop has joined %s; students join with agon join URL AGENT, while agon class serve runs", k.Name)
+		if r.Entrants = k.liveEntrants(s); len(r.Entrants) == 0 {
+			return r, refuse(Conflict, "no laptop has joined %s; students join with agon join URL AGENT, while agon class serve runs", k.Name)
 		}
 	} else {
 		r.Cutoff, r.SkipHeld = s.lastSubmission(), skipHeld
 		if checking, held := k.unchecked(s, r); held > 0 {
-			return r, refuse(Untimely, "%s", heldProblem(held))
-		} else if checking == 0 && len(s.fielded(k.entrants(s, r))) == 0 {
-			return r, refuse(Untimely, "%s has no accepted submission yet; students hand one in with agon submit", k.Name)
+			return r, refuse(Conflict, "%s", heldProblem(held))
+		} else if checking == 0 && len(s.eligible(k.entrants(s, r))) == 0 {
+			return r, refuse(Conflict, "%s has no accepted submission yet; students hand one in with agon submit", k.Name)
 		}
 	}
-	return r, k.class.referee.Freeze(k.folder(r), k.Rules[kind], r.Seed)
+	return r, k.class.runner.Freeze(k.folder(r), k.Rules[kind], r.Seed)
 }
 
-// amend changes a round, and stops any sitting of it, which then starts again if the round is still to be played.
-func (c *Class) amend(competition string, number int64, edit func(*state, *register.Round) error) (Round, error) {
-	k, err := c.contest(competition)
+// editRound changes a round, and stops any sitting of it, which then starts again if the round is still to be played.
+func (c *Class) editRound(competition string, number int64, edit func(*snapshot, *classdb.Round) error) (Round, error) {
+	k, err := c.competition(competition)
 	if err != nil {
 		return Round{}, err
 	}
-	var r register.Round
-	err = k.change(func(s *state, change *register.Change) (err error) {
+	var r classdb.Round
+	err = k.change(func(s *snapshot, change *classdb.Change) (err error) {
 		if r, err = s.round(number); err == nil {
 			err = edit(s, &r)
 		}
@@ -146,22 +146,22 @@ func (c *Class) amend(competition string, number int64, edit func(*state, *regis
 		}
 		return err
 	})
-	return k.roundView(r, Caller{Role: Instructor}), err
+	return k.roundView(r, Caller{Role: RoleInstructor}), err
 }
 
 // interrupt adds a round to a change that its sitting must heed.
-func (k *contest) interrupt(change *register.Change, r register.Round) {
+func (k *hostedCompetition) interrupt(change *classdb.Change, r classdb.Round) {
 	change.Rounds = append(change.Rounds, r)
-	k.stopSitting(r.Number)
+	k.stopAttempt(r.Number)
 }
 
 // Cancel stops a round, and keeps its games.
 func (c *Class) Cancel(competition string, number int64) (Round, error) {
-	return c.amend(competition, number, func(_ *state, r *register.Round) error {
-		if r.State == register.Done {
-			return refuse(Untimely, "round %d has ended, so there is nothing to cancel", number)
+	return c.editRound(competition, number, func(_ *snapshot, r *classdb.Round) error {
+		if r.State == classdb.Done {
+			return refuse(Conflict, "round %d has ended, so there is nothing to cancel", number)
 		}
-		r.State, r.Problem = register.Cancelled, ""
+		r.State, r.Problem = classdb.Cancelled, ""
 		return nil
 	})
 }
@@ -173,24 +173,24 @@ func (c *Class) Resume(competition string, number int64) (Round, error) {
 		return Round{}, err
 	}
 	if underWay(r) {
-		return k.roundView(r, Caller{Role: Instructor}), nil
+		return k.roundView(r, Caller{Role: RoleInstructor}), nil
 	}
 	if r.Kind == classfile.Live && k.mustDealAgain(k.state.Load(), r) {
 		if err := k.checkPresent(r); err != nil {
 			return Round{}, err
 		}
 	}
-	return c.amend(competition, number, (*state).requeue)
+	return c.editRound(competition, number, (*snapshot).requeue)
 }
 
 // requeue keeps a competition to one live round at a time, since its laptops can play only one.
-func (s *state) requeue(r *register.Round) error {
+func (s *snapshot) requeue(r *classdb.Round) error {
 	for _, other := range s.rounds {
 		if r.Kind == classfile.Live && other.Kind == classfile.Live && other.Number != r.Number && underWay(other) {
-			return refuse(Untimely, "the laptops are playing round %d; wait for it, or cancel it", other.Number)
+			return refuse(Conflict, "the laptops are playing round %d; wait for it, or cancel it", other.Number)
 		}
 	}
-	*r = again(*r)
+	*r = asWaiting(*r)
 	return nil
 }
 
@@ -202,8 +202,8 @@ func (c *Class) Rejudge(competition string, number, member int64) (Round, error)
 			return Round{}, err
 		}
 	}
-	return c.amend(competition, number, func(s *state, r *register.Round) error {
-		i := slices.IndexFunc(r.Entrants, func(e register.Entrant) bool { return e.Member == member })
+	return c.editRound(competition, number, func(s *snapshot, r *classdb.Round) error {
+		i := slices.IndexFunc(r.Entrants, func(e classdb.Entrant) bool { return e.Member == member })
 		switch {
 		case member == 0:
 			r.RedoFaults = true
@@ -216,10 +216,10 @@ func (c *Class) Rejudge(competition string, number, member int64) (Round, error)
 	})
 }
 
-func (c *Class) round(competition string, number int64) (*contest, register.Round, error) {
-	k, err := c.contest(competition)
+func (c *Class) round(competition string, number int64) (*hostedCompetition, classdb.Round, error) {
+	k, err := c.competition(competition)
 	if err != nil {
-		return nil, register.Round{}, err
+		return nil, classdb.Round{}, err
 	}
 	r, err := k.state.Load().round(number)
 	return k, r, err

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/agon/agon/internal/classroom/referee"
-	"github.com/agon/agon/internal/classroom/register"
+	"github.com/agon/agon/internal/classroom/classdb"
+	"github.com/agon/agon/internal/classroom/runner"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/sweep/store"
@@ -29,12 +29,12 @@ type LaterSeed struct {
 func seedHash(seed random.Seed) string { return store.Hash([]byte(seed.String())) }
 
 // drawLaterSeed returns the seed for the games that a live round is about to play.
-func (k *contest) drawLaterSeed(s *state, r register.Round) register.LaterSeed {
-	later := register.LaterSeed{Seed: random.SecretSeed(), Without: leftOut(r, s.fielded(r.Entrants)), Deals: k.mustDealAgain(s, r)}
+func (k *hostedCompetition) drawLaterSeed(s *snapshot, r classdb.Round) classdb.LaterSeed {
+	later := classdb.LaterSeed{Seed: random.SecretSeed(), Without: leftOut(r, s.eligible(r.Entrants)), Deals: k.mustDealAgain(s, r)}
 	var redone []string
-	names := k.agentNames(r, s.fielded(r.Entrants))
+	names := k.agentNames(r, s.eligible(r.Entrants))
 	for _, entrant := range r.Redo {
-		redone = append(redone, "the games of "+lookout{names: names}.rename([]string{entrant})[0])
+		redone = append(redone, "the games of "+roundReader{names: names}.rename([]string{entrant})[0])
 	}
 	if r.RedoFaults {
 		redone = append(redone, "the games with a fault")
@@ -51,7 +51,7 @@ func (k *contest) drawLaterSeed(s *state, r register.Round) register.LaterSeed {
 }
 
 // leftOut returns the members that have an agent in a round, but are not among some of its entrants.
-func leftOut(r register.Round, fielded []register.Entrant) (members []int64) {
+func leftOut(r classdb.Round, fielded []classdb.Entrant) (members []int64) {
 	for _, e := range r.Entrants {
 		if !slices.Contains(fielded, e) {
 			members = append(members, e.Member)
@@ -61,18 +61,18 @@ func leftOut(r register.Round, fielded []register.Entrant) (members []int64) {
 }
 
 // mustDealAgain reports whether a live round has mixed teams, and other entrants than when it was last played.
-func (k *contest) mustDealAgain(s *state, r register.Round) bool {
+func (k *hostedCompetition) mustDealAgain(s *snapshot, r classdb.Round) bool {
 	var before []int64
 	if n := len(r.LaterSeeds); n > 0 {
 		before = r.LaterSeeds[n-1].Without
 	} else if r.Result != nil {
 		before = leftOut(r, r.Result.Entrants)
 	}
-	return !slices.Equal(before, leftOut(r, s.fielded(r.Entrants))) && referee.IsMixed(k.folder(r))
+	return !slices.Equal(before, leftOut(r, s.eligible(r.Entrants))) && runner.IsMixed(k.folder(r))
 }
 
 // seedsOf returns a round's seeds in order, and the number of the one that says who plays with whom.
-func seedsOf(r register.Round) (seeds []random.Seed, dealer int) {
+func seedsOf(r classdb.Round) (seeds []random.Seed, dealer int) {
 	seeds = []random.Seed{r.Seed}
 	for _, later := range r.LaterSeeds {
 		if later.Deals {
@@ -84,14 +84,14 @@ func seedsOf(r register.Round) (seeds []random.Seed, dealer int) {
 }
 
 // playedFrom reports whether an audit found exactly the seeds that a round announced for its games.
-func playedFrom(r register.Round, audit referee.Audit) bool {
+func playedFrom(r classdb.Round, audit runner.Audit) bool {
 	seeds, dealer := seedsOf(r)
 	return slices.EqualFunc(seeds[dealer:], append([]string{audit.Seed}, audit.LaterSeeds...),
 		func(seed random.Seed, found string) bool { return seed.String() == found })
 }
 
 // noteSeeds makes the table of a round that has just ended count its games by all of its seeds, and say so.
-func noteSeeds(r register.Round, table *referee.Table) {
+func noteSeeds(r classdb.Round, table *runner.Table) {
 	seeds, dealer := seedsOf(r)
 	if len(seeds) == 1 {
 		return
@@ -113,10 +113,10 @@ func noteSeeds(r register.Round, table *referee.Table) {
 }
 
 // laterSeedViews shows each seed only when the round has ended since it was drawn.
-func laterSeedViews(r register.Round) (views []LaterSeed) {
+func laterSeedViews(r classdb.Round) (views []LaterSeed) {
 	for i, later := range r.LaterSeeds {
 		view := LaterSeed{Purpose: later.Purpose, SeedHash: seedHash(later.Seed)}
-		if revealed(r) && r.Result != nil && i+1 < len(r.Result.Table.SeedGames) {
+		if seedIsPublic(r) && r.Result != nil && i+1 < len(r.Result.Table.SeedGames) {
 			view.Games, view.Seed = r.Result.Table.SeedGames[i+1], new(later.Seed.String())
 		}
 		views = append(views, view)

@@ -8,10 +8,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/agon/agon/internal/classroom/bundle"
+	"github.com/agon/agon/internal/classroom/classdb"
 	"github.com/agon/agon/internal/classroom/classfile"
-	"github.com/agon/agon/internal/classroom/referee"
-	"github.com/agon/agon/internal/classroom/register"
+	"github.com/agon/agon/internal/classroom/runner"
+	"github.com/agon/agon/internal/classroom/submission"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
 )
@@ -19,17 +19,17 @@ import (
 // An Upload is what a student sent. Name is "" to take the agent's own.
 type Upload struct {
 	Name  string
-	Files []bundle.File
+	Files []submission.File
 }
 
-// uploads keeps each member to one at a time, which bounds the server's memory, and to so many an hour.
-type uploads struct {
+// uploadLimiter keeps each member to one at a time, which bounds the server's memory, and to so many an hour.
+type uploadLimiter struct {
 	mu      sync.Mutex
 	sending map[int64]bool
 	recent  map[int64][]time.Time
 }
 
-func (u *uploads) begin(member int64, perHour int, now time.Time) (end func(), err error) {
+func (u *uploadLimiter) begin(member int64, perHour int, now time.Time) (end func(), err error) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	if u.recent == nil {
@@ -39,10 +39,10 @@ func (u *uploads) begin(member int64, perHour int, now time.Time) (end func(), e
 	u.recent[member] = recent
 	switch {
 	case u.sending[member]:
-		return nil, refuse(TooOften, "another upload of yours or your team's is under way; let it finish")
+		return nil, refuse(RateLimited, "another upload of yours or your team's is under way; let it finish")
 	case len(recent) >= perHour:
 		minutes := int(recent[0].Add(time.Hour).Sub(now)/time.Minute) + 1
-		return nil, refuse(TooOften, "you are at the limit of %s an hour; try again in %s", report.Count(perHour, "upload"), report.Count(minutes, "minute"))
+		return nil, refuse(RateLimited, "you are at the limit of %s an hour; try again in %s", report.Count(perHour, "upload"), report.Count(minutes, "minute"))
 	}
 	u.sending[member], u.recent[member] = true, append(recent, now)
 	return func() {
@@ -52,14 +52,14 @@ func (u *uploads) begin(member int64, perHour int, now time.Time) (end func(), e
 	}, nil
 }
 
-// admit returns the team for which a student may hand something in.
-func (k *contest) admit(who Caller) (register.RoundTeam, error) {
+// uploadingTeam returns the team for which a student may hand something in.
+func (k *hostedCompetition) uploadingTeam(who Caller) (classdb.RoundTeam, error) {
 	s := k.state.Load()
 	team, err := k.teamFor(who)
-	return team, cmp.Or(err, s.barred(team.Member), k.closure(s))
+	return team, cmp.Or(err, s.checkEligible(team.Member), k.checkOpen(s))
 }
 
-func (s *state) barred(member int64) error {
+func (s *snapshot) checkEligible(member int64) error {
 	if s.disqualified(member) {
 		return refuse(Forbidden, "you are disqualified from %s; ask your instructor", s.Name)
 	}
@@ -68,11 +68,11 @@ func (s *state) barred(member int64) error {
 
 // Submit stores the next version of a student's team, to be checked. It calls receive only if the team may hand one in.
 func (c *Class) Submit(who Caller, competition string, receive func(classfile.Uploads) (Upload, error)) (Submission, error) {
-	k, err := c.contest(competition)
+	k, err := c.competition(competition)
 	if err != nil {
 		return Submission{}, err
 	}
-	team, err := k.admit(who)
+	team, err := k.uploadingTeam(who)
 	if err != nil {
 		return Submission{}, err
 	}
@@ -85,7 +85,7 @@ func (c *Class) Submit(who Caller, competition string, receive func(classfile.Up
 	if err != nil {
 		return Submission{}, err
 	}
-	files, err := bundle.Receive(upload.Files, c.file.Uploads)
+	files, err := submission.Receive(upload.Files, c.file.Uploads)
 	if err != nil {
 		return Submission{}, err
 	}
@@ -94,10 +94,10 @@ func (c *Class) Submit(who Caller, competition string, receive func(classfile.Up
 		return Submission{}, err
 	}
 	if verdict == nil && !c.options.Code.takes(agent.Language) {
-		verdict = &referee.Verdict{Refusal: "this server has no sandbox, so it runs no code; hand in a machine file, or play live with agon join"}
+		verdict = &runner.Verdict{Refusal: "this server has no sandbox, so it runs no code; hand in a machine file, or play live with agon join"}
 	}
-	s := register.Submission{Competition: k.Name, Language: agent.Language, Pending: verdict == nil, Verdict: verdict}
-	s.Agent = cmp.Or(legible(upload.Name), legible(agent.Name), legible(input.Stem(files[0].Path)))
+	s := classdb.Submission{Competition: k.Name, Language: agent.Language, Pending: verdict == nil, Verdict: verdict}
+	s.Agent = cmp.Or(displayName(upload.Name), displayName(agent.Name), displayName(input.Stem(files[0].Path)))
 	if err := input.CheckName(s.Agent); err != nil {
 		return Submission{}, err
 	}
@@ -108,31 +108,31 @@ func (c *Class) Submit(who Caller, competition string, receive func(classfile.Up
 }
 
 // inspect returns a verdict only if the offer does not cover the files.
-func (k *contest) inspect(files bundle.Bundle) (bundle.Agent, *referee.Verdict, error) {
+func (k *hostedCompetition) inspect(files submission.Files) (submission.Agent, *runner.Verdict, error) {
 	agent, err := files.Inspect(k.Offer)
 	if input.IsBad(err) {
-		return agent, &referee.Verdict{Refusal: err.Error()}, nil
+		return agent, &runner.Verdict{Refusal: err.Error()}, nil
 	}
 	return agent, nil, err
 }
 
 // add asks again whose it is and whether it is in time, so that nothing slips in after a final's cutoff.
-func (k *contest) add(who Caller, s *register.Submission, files bundle.Bundle) error {
+func (k *hostedCompetition) add(who Caller, s *classdb.Submission, files submission.Files) error {
 	k.class.changing.Lock()
 	defer k.class.changing.Unlock()
-	team, err := k.admit(who)
+	team, err := k.uploadingTeam(who)
 	if err != nil {
 		return err
 	}
 	s.Member, s.Without, s.Received = team.Member, team.Without, k.class.now()
-	if err := k.class.register.AddSubmission(s, files); err != nil {
+	if err := k.class.db.AddSubmission(s, files); err != nil {
 		return err
 	}
-	k.publish(register.Change{Submission: s})
+	k.publish(classdb.Change{Submission: s})
 	return nil
 }
 
-func stageOf(s register.Submission) Stage {
+func stageOf(s classdb.Submission) Stage {
 	switch {
 	case s.Pending && s.Problem != "":
 		return Held
@@ -145,16 +145,16 @@ func stageOf(s register.Submission) Stage {
 }
 
 // submissionView takes its member's current submission, which may be nil.
-func submissionView(s register.Submission, current *register.Submission, who Caller) Submission {
+func submissionView(s classdb.Submission, current *classdb.Submission, who Caller) Submission {
 	view := Submission{
 		ID: s.ID, Competition: s.Competition, Member: s.Member, Version: s.Version, Agent: s.Agent, Language: s.Language,
 		Received: s.Received, State: stageOf(s), Current: current != nil && current.ID == s.ID, CopyOf: s.CopyOf,
 	}
 	if !s.Pending {
 		view.Verdict = new(*s.Verdict)
-		view.Verdict.Scores = append([]referee.Score{}, s.Verdict.Scores...)
+		view.Verdict.Scores = append([]runner.Score{}, s.Verdict.Scores...)
 	}
-	if who.Role == Instructor {
+	if who.Role == RoleInstructor {
 		view.Problem = s.Problem
 	}
 	return view
@@ -162,59 +162,59 @@ func submissionView(s register.Submission, current *register.Submission, who Cal
 
 // Submissions lists a member's, or with 0 all that the caller may see, the newest first.
 func (c *Class) Submissions(who Caller, competition string, member int64) ([]Submission, error) {
-	k, err := c.contest(competition)
+	k, err := c.competition(competition)
 	if err != nil {
 		return nil, err
 	}
-	s, roll, views := k.state.Load(), c.roll.Load(), []Submission{}
+	s, roll, views := k.state.Load(), c.directory.Load(), []Submission{}
 	if member != 0 && !roll.owns(who, member) {
 		return nil, refuse(Forbidden, "only the instructor may name another member")
 	}
-	current := k.playing(s)
+	current := k.currentSubmissions(s)
 	for _, one := range slices.Backward(s.submissions) {
-		if roll.sees(who, one) && (member == 0 || one.Member == member) {
+		if roll.canSee(who, one) && (member == 0 || one.Member == member) {
 			views = append(views, submissionView(one, current[one.Member], who))
 		}
 	}
 	return views, nil
 }
 
-func (c *Class) submission(who Caller, id int64) (*contest, register.Submission, error) {
-	for _, k := range c.contests {
+func (c *Class) findSubmission(who Caller, id int64) (*hostedCompetition, classdb.Submission, error) {
+	for _, k := range c.competitions {
 		s := k.state.Load()
-		if i, found := s.find(id); found && c.roll.Load().sees(who, s.submissions[i]) {
+		if i, found := s.find(id); found && c.directory.Load().canSee(who, s.submissions[i]) {
 			return k, s.submissions[i], nil
 		}
 	}
-	return nil, register.Submission{}, refuse(NotFound, "there is no submission %d that you may see", id)
+	return nil, classdb.Submission{}, refuse(NotFound, "there is no submission %d that you may see", id)
 }
 
 // Submission returns one when it is no longer being checked, or as it is when patience ends.
 func (c *Class) Submission(patience context.Context, who Caller, id int64) (Submission, error) {
-	k, one, err := c.submission(who, id)
+	k, one, err := c.findSubmission(who, id)
 	if err != nil {
 		return Submission{}, err
 	}
-	var s *state
+	var s *snapshot
 	c.watch(patience, func() bool {
 		s = k.state.Load()
 		i, _ := s.find(id)
 		one = s.submissions[i]
 		return stageOf(one) != Checking
 	})
-	return submissionView(one, k.playing(s)[one.Member], who), nil
+	return submissionView(one, k.currentSubmissions(s)[one.Member], who), nil
 }
 
 // Archive returns a submission's files as a zip, with a name for it. A student gets only what was handed in while they were in the team.
 func (c *Class) Archive(who Caller, id int64) (name string, zip []byte, err error) {
-	_, s, err := c.submission(who, id)
+	_, s, err := c.findSubmission(who, id)
 	if err != nil {
 		return "", nil, err
 	}
-	if _, _, err := c.submission(who, original(s)); err != nil {
+	if _, _, err := c.findSubmission(who, original(s)); err != nil {
 		return "", nil, refuse(Forbidden, "this version was handed in before you joined the team; ask those who wrote it for the files")
 	}
-	files, err := c.register.Files(id)
+	files, err := c.db.Files(id)
 	if err != nil {
 		return "", nil, err
 	}

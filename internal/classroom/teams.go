@@ -3,16 +3,16 @@ package classroom
 import (
 	"slices"
 
-	"github.com/agon/agon/internal/classroom/register"
+	"github.com/agon/agon/internal/classroom/classdb"
 )
 
-func (k *contest) lineup() lineup { return k.class.roll.Load().lineups[k.Name] }
+func (k *hostedCompetition) lineup() lineup { return k.class.directory.Load().lineups[k.Name] }
 
 // teamsNow returns the competition's teams as the roster has them.
-func (k *contest) teamsNow() []register.RoundTeam { return k.lineup().teams }
+func (k *hostedCompetition) teamsNow() []classdb.RoundTeam { return k.lineup().teams }
 
 // teamsOf returns the teams that a round started with, or for practice those of the roster.
-func (k *contest) teamsOf(r register.Round) []register.RoundTeam {
+func (k *hostedCompetition) teamsOf(r classdb.Round) []classdb.RoundTeam {
 	if r.Number == practice {
 		return k.teamsNow()
 	}
@@ -20,8 +20,8 @@ func (k *contest) teamsOf(r register.Round) []register.RoundTeam {
 }
 
 // teamFor returns the team for which a student's token acts now.
-func (k *contest) teamFor(who Caller) (register.RoundTeam, error) {
-	r := k.class.roll.Load()
+func (k *hostedCompetition) teamFor(who Caller) (classdb.RoundTeam, error) {
+	r := k.class.directory.Load()
 	team, found := r.lineups[k.Name].teamOf(r.holders(who))
 	if !found {
 		return team, refuse(Forbidden, "this token's students are no longer one team in %s; use your own token, which your instructor has", k.Name)
@@ -30,30 +30,30 @@ func (k *contest) teamFor(who Caller) (register.RoundTeam, error) {
 }
 
 // teamIn returns the team that a student was in when a round started.
-func (k *contest) teamIn(r register.Round, who Caller) (register.RoundTeam, bool) {
-	roll := k.class.roll.Load()
+func (k *hostedCompetition) teamIn(r classdb.Round, who Caller) (classdb.RoundTeam, bool) {
+	roll := k.class.directory.Load()
 	for _, team := range k.teamsOf(r) {
-		if len(team.Students) > 0 && roll.within(who, team.Member) {
+		if len(team.Students) > 0 && roll.belongsTo(who, team.Member) {
 			return team, true
 		}
 	}
-	return register.RoundTeam{}, false
+	return classdb.RoundTeam{}, false
 }
 
 // findTeam returns a member's team as it is now, or else as it was in the last round that had it.
-func (k *contest) findTeam(s *state, member int64) (register.RoundTeam, error) {
+func (k *hostedCompetition) findTeam(s *snapshot, member int64) (classdb.RoundTeam, error) {
 	if l := k.lineup(); l.has(member) {
 		return l.teams[l.byMember[member]], nil
 	}
 	for _, r := range slices.Backward(s.rounds) {
-		if i := slices.IndexFunc(r.Teams, func(t register.RoundTeam) bool { return t.Member == member }); i >= 0 {
+		if i := slices.IndexFunc(r.Teams, func(t classdb.RoundTeam) bool { return t.Member == member }); i >= 0 {
 			return r.Teams[i], nil
 		}
 	}
-	return register.RoundTeam{}, refuse(NotFound, "%s has no member %d", k.Name, member)
+	return classdb.RoundTeam{}, refuse(NotFound, "%s has no member %d", k.Name, member)
 }
 
-func memberView(team register.RoundTeam) Member {
+func memberView(team classdb.RoundTeam) Member {
 	view := Member{ID: team.Member, Name: team.Name, Students: []Enrolled{}}
 	for _, s := range team.Students {
 		view.Students = append(view.Students, Enrolled{Student{s.ID, s.Name, s.Email, s.Team}, s.Number})
@@ -61,7 +61,7 @@ func memberView(team register.RoundTeam) Member {
 	return view
 }
 
-func memberViews(teams []register.RoundTeam) []Member {
+func memberViews(teams []classdb.RoundTeam) []Member {
 	views := []Member{}
 	for _, team := range teams {
 		if len(team.Students) > 0 {
@@ -72,7 +72,7 @@ func memberViews(teams []register.RoundTeam) []Member {
 }
 
 // Members lists the class's teams, and its students who are in none.
-func (c *Class) Members() []Member { return memberViews(c.roll.Load().lineups[wholeClass].teams) }
+func (c *Class) Members() []Member { return memberViews(c.directory.Load().lineups[wholeClass].teams) }
 
 // Teams lists the members of a round. Those of practice are the competition's present ones.
 func (c *Class) Teams(competition string, number int64) ([]Member, error) {
@@ -83,14 +83,14 @@ func (c *Class) Teams(competition string, number int64) ([]Member, error) {
 	return memberViews(k.teamsOf(r)), nil
 }
 
-// introduce returns a caller's team in the class list, and the student if the token is their own.
-func (r *roll) introduce(who Caller) (*Member, *Enrolled) {
+// callerView returns a caller's team in the class list, and the student if the token is their own.
+func (r *directory) callerView(who Caller) (*Member, *Enrolled) {
 	team, found := r.lineups[wholeClass].teamOf(r.holders(who))
 	if !found && who.Shared == 0 { // dropped since the request came
 		return nil, nil
 	}
 	if !found {
-		team = r.describe(register.Team{Member: who.Shared})
+		team = r.describe(classdb.Team{Member: who.Shared})
 	}
 	view := memberView(team)
 	if who.Shared != 0 {

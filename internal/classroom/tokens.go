@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agon/agon/internal/classroom/register"
+	"github.com/agon/agon/internal/classroom/classdb"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/sweep/store"
 )
@@ -15,9 +15,9 @@ type Role string
 
 // The roles.
 const (
-	Stranger   Role = "stranger"
-	Pupil      Role = "student"
-	Instructor Role = "instructor"
+	RoleStranger   Role = "stranger"
+	RoleStudent    Role = "student"
+	RoleInstructor Role = "instructor"
 )
 
 // A Caller is whoever makes a request.
@@ -39,34 +39,34 @@ func hashToken(token string) string {
 
 // Identify returns whose a token is, or false.
 func (c *Class) Identify(token string) (Caller, bool) {
-	who, known := c.roll.Load().callers[hashToken(token)]
+	who, known := c.directory.Load().callers[hashToken(token)]
 	return who, known
 }
 
-// Pass returns a token with the instructor's rights that is stored nowhere. It replaces any earlier one.
-func (c *Class) Pass() (string, error) {
+// TemporaryToken returns a token with the instructor's rights that is stored nowhere. It replaces any earlier one.
+func (c *Class) TemporaryToken() (string, error) {
 	c.changing.Lock()
 	defer c.changing.Unlock()
 	token, hash := newToken()
-	return token, c.loadRoll(hash)
+	return token, c.loadDirectory(hash)
 }
 
 // HasInstructor reports whether the instructor's token has been issued.
-func (c *Class) HasInstructor() bool { return c.roll.Load().instructor != "" }
+func (c *Class) HasInstructor() bool { return c.directory.Load().instructor != "" }
 
 // IssueInstructor returns a new token for the instructor, and ends the old one.
 func (c *Class) IssueInstructor() (string, error) {
 	token, hash := newToken()
-	return token, c.changeRoll(func(*roll) error { return c.register.SetInstructorToken(hash) })
+	return token, c.changeDirectory(func(*directory) error { return c.db.SetInstructorToken(hash) })
 }
 
 // invite gives a token to each student who has none that acts for them in every competition.
 // The invitations name the students' teams in one competition.
 func (p people) invite(competition string) Invitations {
-	r, served := newRoll(p), map[int64]bool{}
+	r, served := newDirectory(p), map[int64]bool{}
 	for _, who := range r.callers {
 		holders := r.holders(who)
-		parted := who.Shared != 0 && slices.ContainsFunc(p.Lineups, func(l register.Lineup) bool {
+		parted := who.Shared != 0 && slices.ContainsFunc(p.Lineups, func(l classdb.Lineup) bool {
 			_, together := r.lineups[l.Competition].teamOf(holders)
 			return !together
 		})
@@ -90,7 +90,7 @@ func (p people) invite(competition string) Invitations {
 
 // ReissueMember replaces the token of each of a member's students, as [Class.Reissue] does.
 func (c *Class) ReissueMember(member int64) (Invitations, error) {
-	r := c.roll.Load()
+	r := c.directory.Load()
 	if r.member(member) == nil || len(r.enrolled(member)) == 0 {
 		return nil, refuse(NotFound, "the class has no member %d", member)
 	}
@@ -100,8 +100,8 @@ func (c *Class) ReissueMember(member int64) (Invitations, error) {
 // Reissue gives students new tokens, and ends their old ones and what those have connected.
 // Anyone who shared such a token gets a new one too. The first invitation is for one of those named.
 func (c *Class) Reissue(students ...int64) (invitations Invitations, err error) {
-	err = c.changeRoll(func(r *roll) error {
-		p := r.draft()
+	err = c.changeDirectory(func(r *directory) error {
+		p := r.clonePeople()
 		for _, number := range students {
 			s := p.student(number)
 			if s == nil || s.Dropped {
@@ -110,12 +110,12 @@ func (c *Class) Reissue(students ...int64) (invitations Invitations, err error) 
 			s.TokenHash = ""
 		}
 		for i, m := range p.Members {
-			if shared(students, m.Students) > 0 {
+			if countShared(students, m.Students) > 0 {
 				p.Members[i].TokenHash = ""
 			}
 		}
 		invitations = p.invite(wholeClass)
-		return c.register.SetPeople(p.People, nil, nil)
+		return c.db.SetPeople(p.People, nil, nil)
 	})
 	if err != nil {
 		return nil, err

@@ -3,9 +3,9 @@ package classroom
 import (
 	"time"
 
+	"github.com/agon/agon/internal/classroom/classdb"
 	"github.com/agon/agon/internal/classroom/classfile"
-	"github.com/agon/agon/internal/classroom/referee"
-	"github.com/agon/agon/internal/classroom/register"
+	"github.com/agon/agon/internal/classroom/runner"
 )
 
 // What a class shows of itself. These are the API's JSON, so keys may be added but never changed.
@@ -84,7 +84,7 @@ type Round struct {
 	// Number is 0 for the practice round, and counts the others from 1.
 	Number int64          `json:"number"`
 	Kind   classfile.Kind `json:"kind"`
-	State  register.State `json:"state"`
+	State  classdb.State  `json:"state"`
 	// Problem is why it waits or failed. Only the instructor sees it.
 	Problem string     `json:"problem,omitempty"`
 	Started time.Time  `json:"started"`
@@ -115,7 +115,7 @@ type Leaderboard struct {
 
 // A Standing is one agent's line. Its entrant is the name in the round's database only for the instructor.
 type Standing struct {
-	referee.Standing
+	runner.Standing
 	Agent string `json:"agent"`
 	// Member and Owner are there for the instructor and on the caller's own line. Owner also is if the class shows names.
 	Member  int64  `json:"member,omitempty"`
@@ -150,16 +150,16 @@ type Submission struct {
 	// CopyOf is the submission that it was carried over from, when teams changed.
 	CopyOf int64 `json:"copy_of,omitempty"`
 	// Verdict is null until it is accepted or refused.
-	Verdict *referee.Verdict `json:"verdict"`
+	Verdict *runner.Verdict `json:"verdict"`
 	// Problem is why it is held. Only the instructor sees it.
 	Problem string `json:"problem,omitempty"`
 }
 
 // Games are some of one member's in a round. Others and players go by their agents' names.
 type Games struct {
-	Agent string         `json:"agent"`
-	Total int            `json:"total"`
-	Games []referee.Game `json:"games"`
+	Agent string        `json:"agent"`
+	Total int           `json:"total"`
+	Games []runner.Game `json:"games"`
 }
 
 // An Entry is how one member stands in a competition, for the instructor.
@@ -184,8 +184,8 @@ type Laptop struct {
 
 // A Status is how the server is doing, for the instructor.
 type Status struct {
-	Code    Venue    `json:"code"`
-	Workers []string `json:"workers"`
+	Code    CodeLocation `json:"code"`
+	Workers []string     `json:"workers"`
 	// Checking counts the submissions that wait for their verdict.
 	Checking int      `json:"checking"`
 	Warnings []string `json:"warnings"`
@@ -196,5 +196,5 @@ type Status struct {
 // An Audit is a round's scores, worked out again.
 type Audit struct {
 	Round Round `json:"round"`
-	referee.Audit
+	runner.Audit
 }

@@ -20,8 +20,8 @@ import (
 
 const maxName = 40
 
-// A draft is a competition that is being read.
-type draft struct {
+// A reader is a competition that is being read.
+type reader struct {
 	loader
 	*Competition
 	node   yamldoc.Node
@@ -93,7 +93,7 @@ func refusal(key, family string) string {
 }
 
 func (l loader) competition(ctx context.Context, n yamldoc.Node) (*Competition, error) {
-	d := &draft{loader: l, Competition: &Competition{}, node: n}
+	d := &reader{loader: l, Competition: &Competition{}, node: n}
 	for _, step := range []func() error{
 		d.readKeys, d.readName, d.readGame, d.readSettings, d.readOffer,
 		func() error { return d.readHouse(ctx) }, func() error { return d.readRounds(ctx) }, d.readDeadline,
@@ -106,7 +106,7 @@ func (l loader) competition(ctx context.Context, n yamldoc.Node) (*Competition, 
 }
 
 // readKeys starts with the family, since that decides which keys there are.
-func (d *draft) readKeys() error {
+func (d *reader) readKeys() error {
 	entries, err := d.node.Entries("a competition's keys, such as name:")
 	if err != nil {
 		return err
@@ -128,14 +128,14 @@ func (d *draft) readKeys() error {
 }
 
 // need refuses a competition that lacks a key.
-func (d *draft) need(key, example string) error {
+func (d *reader) need(key, example string) error {
 	if d.fields[key].Exists() {
 		return nil
 	}
 	return d.node.Errorf("the competition has no %s; add a line such as %[1]s: %s", key, example)
 }
 
-func (d *draft) readName() (err error) {
+func (d *reader) readName() (err error) {
 	n := d.fields["name"]
 	if err := d.need("name", "week-1"); err != nil {
 		return err
@@ -157,7 +157,7 @@ func (d *draft) readName() (err error) {
 	return set(d.fields, titleSetting(&d.Title))
 }
 
-func (d *draft) readGame() error {
+func (d *reader) readGame() error {
 	if d.Family == protocol.Gather {
 		return cmp.Or(d.need("boards", "[15x22, 35x35]"), d.need("n", "[2, 5]"))
 	}
@@ -180,7 +180,7 @@ func (d *draft) readGame() error {
 	return nil
 }
 
-func (d *draft) readSettings() error {
+func (d *reader) readSettings() error {
 	if d.Family == protocol.Gather {
 		d.gather = gatherfamily.NewTeamTournament()
 		d.tournament, d.gather.Teams = d.gather, singleTeams
@@ -209,16 +209,16 @@ func pick(settings []*setting.Setting, names ...string) []*setting.Setting {
 	return slices.DeleteFunc(slices.Clone(settings), func(s *setting.Setting) bool { return !slices.Contains(names, s.Name) })
 }
 
-func (d *draft) mixed() bool { return d.gather != nil && d.gather.Teams == mixedTeams }
+func (d *reader) mixed() bool { return d.gather != nil && d.gather.Teams == mixedTeams }
 
-func (d *draft) limits() *protocol.Options {
+func (d *reader) limits() *protocol.Options {
 	if d.gather != nil {
 		return &d.gather.Outside
 	}
 	return &d.repeated.Outside
 }
 
-func (d *draft) readDeadline() error {
+func (d *reader) readDeadline() error {
 	n := d.fields["deadline"]
 	text, err := n.Line()
 	if err == nil && text != "" {

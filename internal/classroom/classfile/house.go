@@ -63,7 +63,7 @@ func resolve[T any](l loader, i item, what string, list *catalog.List[T]) (strin
 }
 
 // plan plans the tournament of one student and a house.
-func (d *draft) plan(ctx context.Context, house ...string) (experiment.Plan, error) {
+func (d *reader) plan(ctx context.Context, house ...string) (experiment.Plan, error) {
 	entrants := append([]string{standIn}, house...)
 	if d.gather != nil {
 		d.gather.Players = entrants
@@ -74,7 +74,7 @@ func (d *draft) plan(ctx context.Context, house ...string) (experiment.Plan, err
 }
 
 // checkBoards finds what is wrong with the settings of gather as a whole.
-func (d *draft) checkBoards(ctx context.Context, at yamldoc.Node) error {
+func (d *reader) checkBoards(ctx context.Context, at yamldoc.Node) error {
 	if d.gather == nil {
 		return nil
 	}
@@ -82,7 +82,7 @@ func (d *draft) checkBoards(ctx context.Context, at yamldoc.Node) error {
 	return blame(at, err)
 }
 
-func (d *draft) readHouse(ctx context.Context) error {
+func (d *reader) readHouse(ctx context.Context) error {
 	at := cmp.Or(d.fields["house"], d.node)
 	items, err := itemsOf(d.fields["house"])
 	switch err = cmp.Or(err, d.checkBoards(ctx, d.fields["boards"])); {
@@ -121,7 +121,7 @@ func (d *draft) readHouse(ctx context.Context) error {
 	return checkRoles(at, plan.Jobs().Lanes, d.house)
 }
 
-func (d *draft) houseAgent(i item) (spec string, err error) {
+func (d *reader) houseAgent(i item) (spec string, err error) {
 	if kind, _, ok := strings.Cut(input.Fold(i.text), ":"); ok && slices.Contains([]string{"exec", "stdio", "live"}, kind) {
 		return "", i.Errorf("a round keeps a copy of each house agent, which it cannot do for %s:; name a built-in, a file or a folder", kind)
 	}

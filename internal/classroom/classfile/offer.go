@@ -10,7 +10,7 @@ import (
 	"github.com/agon/agon/internal/setting"
 )
 
-func (d *draft) readOffer() error {
+func (d *reader) readOffer() error {
 	if err := d.readLanguages(); err != nil {
 		return err
 	}
@@ -44,7 +44,7 @@ func (d *draft) readOffer() error {
 	return set(d.fields, setting.Int(&d.Offer.States, "max-states", 1, 100_000, ""))
 }
 
-func (d *draft) readLanguages() error {
+func (d *reader) readLanguages() error {
 	n := d.fields["languages"]
 	items, err := itemsOf(n)
 	switch {

@@ -42,7 +42,7 @@ func countKey(family string) string {
 }
 
 // longest returns the most moves that a seat makes in a game.
-func (d *draft) longest() (moves int) {
+func (d *reader) longest() (moves int) {
 	if d.gather == nil {
 		return d.repeated.Rounds
 	}
@@ -53,18 +53,18 @@ func (d *draft) longest() (moves int) {
 }
 
 // defaultGameTimeout keeps an agent that takes just under the limit on every move from holding up a round.
-func (d *draft) defaultGameTimeout() time.Duration {
+func (d *reader) defaultGameTimeout() time.Duration {
 	return min(max(10*time.Second, 10*d.limits().MoveTimeout, 5*time.Millisecond*time.Duration(d.longest())), 24*time.Hour)
 }
 
 // liveGameTimeout is defaultGameTimeout for laptops. A move's quarter of a second is for the network, and for its turn among the laptop's games.
-func (d *draft) liveGameTimeout() time.Duration {
+func (d *reader) liveGameTimeout() time.Duration {
 	o := d.limits()
 	return min(o.MoveTimeout+o.Bank()+250*time.Millisecond*time.Duration(d.longest()), 24*time.Hour)
 }
 
 // rules returns a kind's rules, by the settings as they stand.
-func (d *draft) rules(kind Kind, count, opponents int) Rules {
+func (d *reader) rules(kind Kind, count, opponents int) Rules {
 	r := Rules{Kind: kind, Family: d.Family, Game: d.game, House: append([]string{}, d.house...), Settings: map[string]string{}, Repeats: count}
 	for _, s := range d.settings {
 		if value := s.String(); value != "" && (s.Given || s.Kind != setting.BoolKind) {
@@ -88,7 +88,7 @@ func (d *draft) rules(kind Kind, count, opponents int) Rules {
 }
 
 // readRounds reads the blocks, and makes the rules of every kind.
-func (d *draft) readRounds(ctx context.Context) error {
+func (d *reader) readRounds(ctx context.Context) error {
 	check, practice, final, live, least := 1, 5, 20, 1, leastRepeats
 	if d.gather != nil {
 		check, practice, final = 2, 10, 50
@@ -140,7 +140,7 @@ func (d *draft) readRounds(ctx context.Context) error {
 	return d.checkBoards(ctx, d.fields["live"])
 }
 
-func (d *draft) summary() string {
+func (d *reader) summary() string {
 	var play string
 	if t := d.gather; t != nil {
 		var sizes, boards []string

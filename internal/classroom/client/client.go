@@ -21,8 +21,8 @@ import (
 // maxAnswer bounds what a server can make a student's machine hold.
 const maxAnswer = 256 << 20
 
-// patience is how long a GET may take.
-const patience = time.Minute
+// getTimeout is how long a GET may take.
+const getTimeout = time.Minute
 
 // A Client is one caller at one server.
 type Client struct {
@@ -81,7 +81,7 @@ func Post[T any](ctx context.Context, c *Client, path string, body any) (answer 
 func call[T any](ctx context.Context, c *Client, method, path, kind string, body []byte) (answer T, err error) {
 	if method == http.MethodGet { // the others may have much to send, or to do
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, patience)
+		ctx, cancel = context.WithTimeout(ctx, getTimeout)
 		defer cancel()
 	}
 	header := http.Header{"Authorization": {"Bearer " + c.Token}}

@@ -39,7 +39,7 @@ func Connect(ctx context.Context, given Key, last *Trust, note func(string)) (*C
 			key.Trust = *last
 		}
 	}
-	c, err := key.meet(ctx)
+	c, err := key.probe(ctx)
 	unverified, isUnverified := errors.AsType[*tls.CertificateVerificationError](err)
 	switch {
 	case err == nil && last != nil && given.Fingerprint != "" && given.Fingerprint != last.Fingerprint:
@@ -50,11 +50,11 @@ func Connect(ctx context.Context, given Key, last *Trust, note func(string)) (*C
 		key.Fingerprint = certificate.Fingerprint(unverified.UnverifiedCertificates[0])
 		note(fmt.Sprintf("This is the first visit to %s, and the address has no fingerprint. Its certificate is now trusted, and no other will be.\n"+
 			"The address from your instructor should end in %s%s", key.URL, fingerprintMark, key.Fingerprint))
-		c, err = key.meet(ctx)
+		c, err = key.probe(ctx)
 	case key.Fingerprint != "":
 		// The class may have moved on to a certificate from an authority.
 		vouched := Key{URL: key.URL, Token: key.Token}
-		if c, err := vouched.meet(ctx); err == nil {
+		if c, err := vouched.probe(ctx); err == nil {
 			note(fmt.Sprintf("%s has a new certificate, for which one of this system's authorities vouches.", key.URL))
 			return c, vouched, nil
 		}
@@ -65,8 +65,8 @@ func Connect(ctx context.Context, given Key, last *Trust, note func(string)) (*C
 	return c, key, nil
 }
 
-// meet makes a request with no token. It returns a client even if it fails.
-func (k Key) meet(ctx context.Context) (*Client, error) {
+// probe makes a request with no token. It returns a client even if it fails.
+func (k Key) probe(ctx context.Context) (*Client, error) {
 	config, err := k.tls()
 	c := New(k.URL, k.Token, config)
 	if err != nil {
@@ -76,7 +76,7 @@ func (k Key) meet(ctx context.Context) (*Client, error) {
 		return c, input.Errorf("%s would carry your token in the clear, so nothing was sent. Write the address with https://, as the server prints it. "+
 			"If the class really has no TLS, add --unsafe-no-tls", k.URL)
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, getTimeout)
 	defer cancel()
 	// Pages are outside the limit on requests, which a whole class may share with strangers.
 	response, data, err := c.send(ctx, http.MethodGet, "/", nil, nil)

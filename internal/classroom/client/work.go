@@ -10,15 +10,15 @@ import (
 	"time"
 
 	"github.com/agon/agon/internal/classroom"
-	"github.com/agon/agon/internal/classroom/bundle"
-	"github.com/agon/agon/internal/classroom/register"
+	"github.com/agon/agon/internal/classroom/classdb"
+	"github.com/agon/agon/internal/classroom/submission"
 )
 
 // outage is how long a wait goes on while the server does not answer, as when it is restarted.
 const outage = time.Minute
 
 // Submit returns when the server has stored a submission. name is "" to take the agent's own.
-func (c *Client) Submit(ctx context.Context, competition, name string, files bundle.Bundle) (classroom.Submission, error) {
+func (c *Client) Submit(ctx context.Context, competition, name string, files submission.Files) (classroom.Submission, error) {
 	zip, err := files.Zip()
 	if err != nil {
 		return classroom.Submission{}, err
@@ -42,7 +42,7 @@ func (c *Client) Verdict(ctx context.Context, id int64) (classroom.Submission, e
 func (c *Client) Outcome(ctx context.Context, competition string, round int64, meanwhile func(classroom.Round)) (classroom.Leaderboard, error) {
 	return poll(ctx, c, fmt.Sprint(Path("competitions", competition, "leaderboard"), "?round=", round), func(l classroom.Leaderboard) bool {
 		meanwhile(l.Round)
-		return l.Round.State != register.Waiting && l.Round.State != register.Playing
+		return l.Round.State != classdb.Waiting && l.Round.State != classdb.Playing
 	})
 }
 

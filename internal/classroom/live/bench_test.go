@@ -20,26 +20,26 @@ class Copycat(agon.Agent):
 `
 
 // BenchmarkLabHour is a round of 80 laptops, each 30 ms from the server: 6,400 matches of 100 rounds.
-// The laptops share the server's CPUs, and in "python" each has a process of the kit's.
+// The hubLines share the server's CPUs, and in "python" each has a process of the kit's.
 func BenchmarkLabHour(b *testing.B) {
 	b.Run("builtin", func(b *testing.B) {
-		labHour(b, func(_ *room, i int) string { return []string{"reluctant", "punitive", "follower", "random"}[i%4] })
+		labHour(b, func(_ *testServer, i int) string { return []string{"reluctant", "punitive", "follower", "random"}[i%4] })
 	})
 	b.Run("python", func(b *testing.B) {
 		if _, err := exec.LookPath("python3"); err != nil {
 			b.Skip(err)
 		}
 		b.Setenv("AGON_CACHE", b.TempDir())
-		labHour(b, func(r *room, _ int) string { return r.write("copycat.py", copycat) })
+		labHour(b, func(r *testServer, _ int) string { return r.write("copycat.py", copycat) })
 	})
 }
 
-func labHour(b *testing.B, agent func(r *room, i int) string) {
+func labHour(b *testing.B, agent func(r *testServer, i int) string) {
 	for b.Loop() {
 		r := onLoopback(b, "bos")
 		r.settings, r.delay = "rounds: 100", 30*time.Millisecond
 		var specs []string
-		var students []*student
+		var students []*testLaptop
 		for i := range *labSize {
 			students = append(students, r.join(fmt.Sprint("entrant-", i), agent(r, i)))
 			specs = append(specs, fmt.Sprint("live:entrant-", i))

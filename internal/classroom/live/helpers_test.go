@@ -26,8 +26,8 @@ import (
 	"github.com/agon/agon/repeated"
 )
 
-// A room is a server with its laptops. An entrant's token is its name.
-type room struct {
+// A testServer is a server with its laptops. An entrant's token is its name.
+type testServer struct {
 	testing.TB
 	dir         string
 	catalog     *catalog.Catalog
@@ -47,32 +47,32 @@ type room struct {
 }
 
 // simulate runs a test in fake time, with 30 ms of delay each way.
-func simulate(t *testing.T, game string, test func(*room)) {
+func simulate(t *testing.T, game string, test func(*testServer)) {
 	synctest.Test(t, func(t *testing.T) {
 		t.Cleanup(func() { time.Sleep(time.Minute) }) // for the last timers
 		pipes := listenOnPipes()
-		r := newRoom(t, game, pipes, pipes.dial)
+		r := newTestServer(t, game, pipes, pipes.dial)
 		r.delay = 30 * time.Millisecond
 		test(r)
 	})
 }
 
 // onLoopback runs in real time, so its limits are too long for a busy machine to reach.
-func onLoopback(t testing.TB, game string) *room {
+func onLoopback(t testing.TB, game string) *testServer {
 	l, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := newRoom(t, game, l, func() (net.Conn, error) { return net.Dial("tcp", l.Addr().String()) })
+	r := newTestServer(t, game, l, func() (net.Conn, error) { return net.Dial("tcp", l.Addr().String()) })
 	r.competition.Rules[classfile.Live].Settings["game-timeout"] = "10m"
 	r.competition.Live.Grace = 5 * time.Minute
 	r.limit("1m", "5m", 32)
 	return r
 }
 
-// newRoom takes the game "" for gather.
-func newRoom(t testing.TB, game string, l net.Listener, reach func() (net.Conn, error)) *room {
-	r := &room{TB: t, dir: t.TempDir(), catalog: catalog.Builtin(), competition: &classfile.Competition{Family: "repeated"}, settings: "rounds: 20", repeats: 1, reach: reach}
+// newTestServer takes the game "" for gather.
+func newTestServer(t testing.TB, game string, l net.Listener, reach func() (net.Conn, error)) *testServer {
+	r := &testServer{TB: t, dir: t.TempDir(), catalog: catalog.Builtin(), competition: &classfile.Competition{Family: "repeated"}, settings: "rounds: 20", repeats: 1, reach: reach}
 	if game == "" {
 		r.competition.Family = "gather"
 	}
@@ -85,7 +85,7 @@ func newRoom(t testing.TB, game string, l net.Listener, reach func() (net.Conn, 
 	return r
 }
 
-func (r *room) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+func (r *testServer) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	r.mu.Lock()
 	hub, life, status := r.hub, r.life, r.status
 	r.mu.Unlock()
@@ -97,14 +97,14 @@ func (r *room) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	}
 }
 
-func (r *room) answerAll(status int) {
+func (r *testServer) answerAll(status int) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.status = status
 }
 
 // restart begins a new hub, with the competition as it now is.
-func (r *room) restart() {
+func (r *testServer) restart() {
 	hub, err := NewHub(r.catalog, r.competition)
 	r.must(err)
 	r.mu.Lock()
@@ -116,20 +116,20 @@ func (r *room) restart() {
 	r.life, r.shut = context.WithCancel(context.Background())
 }
 
-func (r *room) limit(moveTimeout, timeBank string, matches int) {
+func (r *testServer) limit(moveTimeout, timeBank string, matches int) {
 	settings := r.competition.Rules[classfile.Live].Settings
 	settings["move-timeout"], settings["time-bank"], r.competition.Live.Matches = moveTimeout, timeBank, matches
 	r.restart()
 }
 
-func (r *room) must(err error) {
+func (r *testServer) must(err error) {
 	r.Helper()
 	if err != nil {
 		r.Fatal(err)
 	}
 }
 
-func (r *room) write(name, text string) string {
+func (r *testServer) write(name, text string) string {
 	path := filepath.Join(r.dir, name)
 	r.must(os.MkdirAll(filepath.Dir(path), 0o777))
 	r.must(os.WriteFile(path, []byte(text), 0o666))
@@ -137,7 +137,7 @@ func (r *room) write(name, text string) string {
 }
 
 // addAgent adds one that calls a function before each move, and then plays at random.
-func (r *room) addAgent(name string, think func(*repeated.View)) {
+func (r *testServer) addAgent(name string, think func(*repeated.View)) {
 	r.catalog.Agents.Add(name, "", repeated.StrategyFunc(func(game.Side) repeated.Agent {
 		return repeated.AgentFunc(func(v *repeated.View) int {
 			think(v)
@@ -146,9 +146,9 @@ func (r *room) addAgent(name string, think func(*repeated.View)) {
 	}))
 }
 
-// A student is a laptop that is playing.
-type student struct {
-	*wifi
+// A testLaptop is a laptop that is playing.
+type testLaptop struct {
+	*network
 	quit  context.CancelFunc
 	ended chan struct{}
 	err   error
@@ -157,15 +157,15 @@ type student struct {
 	notes string
 }
 
-func (r *room) client() (*wifi, *http.Client) {
-	w := &wifi{reach: r.reach, delay: r.delay}
+func (r *testServer) httpClient() (*network, *http.Client) {
+	w := &network{reach: r.reach, delay: r.delay}
 	return w, &http.Client{Transport: &http.Transport{DialContext: w.dial}}
 }
 
-func (r *room) arrive(entrant, agent string) *student {
-	w, client := r.client()
+func (r *testServer) arrive(entrant, agent string) *testLaptop {
+	w, client := r.httpClient()
 	ctx, quit := context.WithCancel(context.Background())
-	s := &student{wifi: w, quit: quit, ended: make(chan struct{})}
+	s := &testLaptop{network: w, quit: quit, ended: make(chan struct{})}
 	laptop := &Laptop{URL: "http://class.test/join", Token: entrant, Client: client, Catalog: r.catalog, Agent: agent, Note: func(text string) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -180,7 +180,7 @@ func (r *room) arrive(entrant, agent string) *student {
 }
 
 // join returns when the laptop has been welcomed.
-func (r *room) join(entrant, agent string) *student {
+func (r *testServer) join(entrant, agent string) *testLaptop {
 	r.Helper()
 	s := r.arrive(entrant, agent)
 	for !strings.Contains(s.heard(), "Joined as") {
@@ -193,14 +193,14 @@ func (r *room) join(entrant, agent string) *student {
 	return s
 }
 
-func (s *student) heard() string {
+func (s *testLaptop) heard() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.notes
 }
 
 // awaitHeard waits until a laptop has shown some text so many times. What a program prints arrives apart from its answers.
-func (r *room) awaitHeard(s *student, text string, times int) {
+func (r *testServer) awaitHeard(s *testLaptop, text string, times int) {
 	r.Helper()
 	deadline := time.Now().Add(time.Minute)
 	for strings.Count(s.heard(), text) < times {
@@ -212,7 +212,7 @@ func (r *room) awaitHeard(s *student, text string, times int) {
 }
 
 // refused waits for a laptop to give up.
-func (r *room) refused(s *student, reason string) {
+func (r *testServer) refused(s *testLaptop, reason string) {
 	r.Helper()
 	select {
 	case <-s.ended:
@@ -222,7 +222,7 @@ func (r *room) refused(s *student, reason string) {
 	}
 }
 
-func (r *room) contains(text string, parts ...string) {
+func (r *testServer) contains(text string, parts ...string) {
 	r.Helper()
 	for _, part := range parts {
 		if !strings.Contains(text, part) {
@@ -231,7 +231,7 @@ func (r *room) contains(text string, parts ...string) {
 	}
 }
 
-func (r *room) begin(db string, agents ...string) *sweep.Run {
+func (r *testServer) begin(db string, agents ...string) *sweep.Run {
 	r.Helper()
 	rules := r.competition.Rules[classfile.Live]
 	entrants, count := "game: "+rules.Game+"\nagents", "repeats"
@@ -250,7 +250,7 @@ func (r *room) begin(db string, agents ...string) *sweep.Run {
 // A record is one stored game, by column.
 type record = map[string]string
 
-func (r *room) records(db string) (all []record) {
+func (r *testServer) records(db string) (all []record) {
 	results, err := sweep.OpenResults(r.Context(), filepath.Join(r.dir, db))
 	r.must(err)
 	defer results.Close()
@@ -271,7 +271,7 @@ func (r *room) records(db string) (all []record) {
 }
 
 // play plays a live round, and meanwhile some events.
-func (r *room) play(events func(), agents ...string) (_ []record, took time.Duration) {
+func (r *testServer) play(events func(), agents ...string) (_ []record, took time.Duration) {
 	r.Helper()
 	run := r.begin("live.db", agents...)
 	var meanwhile sync.WaitGroup
@@ -288,7 +288,7 @@ func (r *room) play(events func(), agents ...string) (_ []record, took time.Dura
 }
 
 // sameAsOffline compares a round with the tournament of the agents that its entrants are named after.
-func (r *room) sameAsOffline(live []record, agents ...string) {
+func (r *testServer) sameAsOffline(live []record, agents ...string) {
 	r.Helper()
 	run := r.begin("offline.db", agents...)
 	r.must(run.PlayHere(r.Context(), sweep.ExecutorOptions{}))
@@ -317,7 +317,7 @@ func faultsOf(entrant string, records []record) (faults []string) {
 }
 
 // expect checks the number of games, and that only one entrant has faults: so many, all with some words.
-func (r *room) expect(records []record, games int, entrant string, faults int, words string) {
+func (r *testServer) expect(records []record, games int, entrant string, faults int, words string) {
 	r.Helper()
 	if len(records) != games {
 		r.Errorf("%d games were played, not %d", len(records), games)

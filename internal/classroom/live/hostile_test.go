@@ -13,28 +13,28 @@ import (
 	"github.com/coder/websocket"
 )
 
-// A rogue is a client of a student's own, written from docs/instructors/live.md.
-type rogue struct {
+// A rawClient is a client of a student's own, written from docs/instructors/live.md.
+type rawClient struct {
 	conn     *websocket.Conn
 	received int
-	// heard is all that came, once done is closed.
+	// lastActivity is all that came, once done is closed.
 	heard string
 	done  chan struct{}
 }
 
-func (g *rogue) say(format string, args ...any) {
+func (g *rawClient) say(format string, args ...any) {
 	g.conn.Write(context.Background(), websocket.MessageText, fmt.Appendf(nil, format, args...))
 }
 
 const ready = `{"type":"ready","live":1,"name":"Rogue"}`
 
-// rogue joins as "rogue", and answers pings as it should.
-func (r *room) rogue(ready string, move func(g *rogue, game int)) *rogue {
-	w, client := r.client()
+// joinRaw joins as "rogue", and answers pings as it should.
+func (r *testServer) joinRaw(ready string, move func(g *rawClient, game int)) *rawClient {
+	w, client := r.httpClient()
 	conn, _, err := websocket.Dial(r.Context(), "http://class.test/join", &websocket.DialOptions{HTTPClient: client, HTTPHeader: http.Header{"Authorization": {"Bearer rogue"}}})
 	r.must(err)
 	conn.SetReadLimit(-1)
-	g := &rogue{conn: conn, done: make(chan struct{})}
+	g := &rawClient{conn: conn, done: make(chan struct{})}
 	go func() {
 		defer close(g.done)
 		for {
@@ -65,7 +65,7 @@ func (r *room) rogue(ready string, move func(g *rogue, game int)) *rogue {
 	return g
 }
 
-func (g *rogue) leave() string {
+func (g *rawClient) leave() string {
 	g.conn.CloseNow()
 	<-g.done
 	return g.heard
@@ -74,8 +74,8 @@ func (g *rogue) leave() string {
 const stubborn = `{"game":%d,"action":"stubborn"}`
 
 func TestAClientOfOnesOwnLearnsNothingOfOthers(t *testing.T) {
-	simulate(t, "bos", func(r *room) {
-		g := r.rogue(ready, func(g *rogue, game int) { g.say(" {\"action\": \"Stubborn\", \"game\": %d}\r\n", game) })
+	simulate(t, "bos", func(r *testServer) {
+		g := r.joinRaw(ready, func(g *rawClient, game int) { g.say(" {\"action\": \"Stubborn\", \"game\": %d}\r\n", game) })
 		r.join("grace-hopper", "negotiator")
 		records, _ := r.play(nil, "live:rogue", "live:grace-hopper", "reluctant")
 		r.expect(records, 9, "", 0, "")
@@ -93,29 +93,29 @@ func TestAClientOfOnesOwnLearnsNothingOfOthers(t *testing.T) {
 
 func TestAHostileLaptopHurtsOnlyItself(t *testing.T) {
 	for name, c := range map[string]struct {
-		move  func(g *rogue, game int)
+		move  func(g *rawClient, game int)
 		fault string
 	}{
-		"silent":  {func(*rogue, int) {}, "timed-out: its laptop sent no answer"},
-		"illegal": {func(g *rogue, game int) { g.say(`{"game":%d,"action":"fly"}`, game) }, `illegal-move: its action was "fly"`},
-		"garbled": {func(g *rogue, game int) { g.say(`{"game":%d,oops`, game) }, "garbled: it sent"},
-		"twice":   {func(g *rogue, game int) { g.say(stubborn+"\n"+stubborn, game, game) }, "unasked"},
-		"other games": {func(g *rogue, game int) {
+		"silent":  {func(*rawClient, int) {}, "timed-out: its laptop sent no answer"},
+		"illegal": {func(g *rawClient, game int) { g.say(`{"game":%d,"action":"fly"}`, game) }, `illegal-move: its action was "fly"`},
+		"garbled": {func(g *rawClient, game int) { g.say(`{"game":%d,oops`, game) }, "garbled: it sent"},
+		"twice":   {func(g *rawClient, game int) { g.say(stubborn+"\n"+stubborn, game, game) }, "unasked"},
+		"other games": {func(g *rawClient, game int) {
 			g.say(stubborn+"\n"+stubborn, game+2, -game)
 		}, "timed-out"},
-		"long line":  {func(g *rogue, game int) { g.say(`{"game":%d,"state":"%s"}`, game, strings.Repeat("x", maxLine)) }, "past the limit of 64 KiB"},
-		"long frame": {func(g *rogue, _ int) { g.say("%s", strings.Repeat("x", 2*maxFrame)) }, "away for longer"},
-		"flood":      {func(g *rogue, _ int) { g.say("%s", strings.Repeat("{}\n", 1000)) }, "too many lines that answer nothing"},
-		"pongs":      {func(g *rogue, _ int) { g.say("%s", strings.Repeat(`{"type":"pong"}`+"\n", 1000)) }, "the server has ended this session"},
-		"miscount":   {func(g *rogue, _ int) { g.received = 1 << 30 }, "count of lines"},
-		"error": {func(g *rogue, game int) {
+		"long line":  {func(g *rawClient, game int) { g.say(`{"game":%d,"state":"%s"}`, game, strings.Repeat("x", maxLine)) }, "past the limit of 64 KiB"},
+		"long frame": {func(g *rawClient, _ int) { g.say("%s", strings.Repeat("x", 2*maxFrame)) }, "away for longer"},
+		"flood":      {func(g *rawClient, _ int) { g.say("%s", strings.Repeat("{}\n", 1000)) }, "too many lines that answer nothing"},
+		"pongs":      {func(g *rawClient, _ int) { g.say("%s", strings.Repeat(`{"type":"pong"}`+"\n", 1000)) }, "the server has ended this session"},
+		"miscount":   {func(g *rawClient, _ int) { g.received = 1 << 30 }, "count of lines"},
+		"error": {func(g *rawClient, game int) {
 			g.say(`{"type":"error","game":%d,"kind":"host","message":"\u001b[2J\n%s"}`, game, strings.Repeat("x", 9000))
 		}, "crashed: "},
 	} {
 		t.Run(name, func(t *testing.T) {
-			simulate(t, "bos", func(r *room) {
+			simulate(t, "bos", func(r *testServer) {
 				r.settings = "rounds: 5, self-play: false"
-				r.rogue(ready, c.move)
+				r.joinRaw(ready, c.move)
 				r.join("ada", "random")
 				records, took := r.play(nil, "live:rogue", "live:ada")
 				r.expect(records, 2, "rogue", 2, c.fault)
@@ -133,7 +133,7 @@ func TestAHostileLaptopHurtsOnlyItself(t *testing.T) {
 }
 
 func TestABadGreetingIsRefused(t *testing.T) {
-	simulate(t, "bos", func(r *room) {
+	simulate(t, "bos", func(r *testServer) {
 		for ready, reason := range map[string]string{
 			`hello`:                                "answer hello with",
 			`{"type":"ready","live":2,"name":"x"}`: "version 1 of the live protocol",
@@ -141,7 +141,7 @@ func TestABadGreetingIsRefused(t *testing.T) {
 			`{"type":"ready","live":1,"name":"a\u001b[2J"}`:                        "name",
 			`{"type":"ready","live":1,"name":"` + strings.Repeat("x", 9000) + `"}`: "name",
 		} {
-			_, last, _ := strings.Cut(r.rogue(ready, nil).leave(), `{"type":"bye"`)
+			_, last, _ := strings.Cut(r.joinRaw(ready, nil).leave(), `{"type":"bye"`)
 			r.contains(last, reason)
 			if len(last) > 500 || r.hub.Present() != nil {
 				r.Errorf("%v is present, after %q", r.hub.Present(), last)
@@ -151,10 +151,10 @@ func TestABadGreetingIsRefused(t *testing.T) {
 }
 
 func TestWhatIsKeptForALaptopIsBounded(t *testing.T) {
-	simulate(t, "bos", func(r *room) {
+	simulate(t, "bos", func(r *testServer) {
 		s := r.join("ada", "random")
 		s.fail(false)
-		d := r.hub.desk("ada")
+		d := r.hub.endpoint("ada")
 		d.mu.Lock()
 		for range 2 * maxKept / frameSize {
 			d.send(append(make([]byte, frameSize), '\n'))
@@ -169,7 +169,7 @@ func TestWhatIsKeptForALaptopIsBounded(t *testing.T) {
 }
 
 func TestConnectionsAreRationed(t *testing.T) {
-	simulate(t, "bos", func(r *room) {
+	simulate(t, "bos", func(r *testServer) {
 		r.delay = 0
 		for range 20 {
 			r.join("ada", "random")

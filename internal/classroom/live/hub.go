@@ -2,8 +2,8 @@
 //
 // On the server a [Hub] keeps a desk for each entrant, which outlasts its
 // connections and keeps its time. [Hub.Play] starts each game of a run when its
-// desks have room, and the game's seats then reach them by package remote's
-// lines. The student's end is a [Laptop]. docs/instructors/live.md has the messages.
+// endpoints have room, and the game's seats then reach them by package remote's
+// seats. The student's end is a [Laptop]. docs/instructors/live.md has the messages.
 package live
 
 import (
@@ -24,22 +24,22 @@ import (
 
 // A Hub holds the laptops of one competition. It is safe for concurrent use.
 type Hub struct {
-	terms   terms
+	rules   helloRules
 	grace   time.Duration
 	matches int
 	// id opens the names of its sessions, to tell them from those of an earlier server.
 	id string
-	// turn is held by the run that is being played.
-	turn chan struct{}
+	// playing is held by the run that is being played.
+	playing chan struct{}
 
-	mu    sync.Mutex
-	desks map[string]*desk
+	mu        sync.Mutex
+	endpoints map[string]*endpoint
 }
 
 // NewHub returns a hub for a competition's live rules.
 func NewHub(c *catalog.Catalog, competition *classfile.Competition) (*Hub, error) {
 	rules := competition.Rules[classfile.Live]
-	h := &Hub{grace: competition.Live.Grace, matches: max(1, competition.Live.Matches), id: rand.Text(), turn: make(chan struct{}, 1), desks: map[string]*desk{}}
+	h := &Hub{grace: competition.Live.Grace, matches: max(1, competition.Live.Matches), id: rand.Text(), playing: make(chan struct{}, 1), endpoints: map[string]*endpoint{}}
 	limits := protocol.DefaultOptions()
 	for _, s := range limits.Settings() {
 		if value, given := rules.Settings[s.Name]; given {
@@ -48,33 +48,33 @@ func NewHub(c *catalog.Catalog, competition *classfile.Competition) (*Hub, error
 			}
 		}
 	}
-	h.terms = terms{
+	h.rules = helloRules{
 		Family: cmp.Or(rules.Family, competition.Family), Grace: h.grace.Seconds(), Matches: h.matches,
 		MoveTimeout: limits.MoveTimeout.Seconds(), TimeBank: limits.Bank().Seconds(), GameTimeout: limits.GameTimeout.Seconds(),
 	}
-	if h.terms.Family == protocol.Repeated {
+	if h.rules.Family == protocol.Repeated {
 		g, err := experiment.FindGame(c, rules.Game)
 		if err != nil {
 			return nil, err
 		}
-		h.terms.GameFile = string(g.YAML())
+		h.rules.GameFile = string(g.YAML())
 	}
 	return h, nil
 }
 
-func (h *Hub) desk(entrant string) *desk {
+func (h *Hub) endpoint(entrant string) *endpoint {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.desks[entrant] == nil {
-		h.desks[entrant] = newDesk(h, entrant)
+	if h.endpoints[entrant] == nil {
+		h.endpoints[entrant] = newEndpoint(h, entrant)
 	}
-	return h.desks[entrant]
+	return h.endpoints[entrant]
 }
 
-func (h *Hub) allDesks() []*desk {
+func (h *Hub) allEndpoints() []*endpoint {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return slices.Collect(maps.Values(h.desks))
+	return slices.Collect(maps.Values(h.endpoints))
 }
 
 // A Presence is a laptop that is connected, or within its grace period.
@@ -88,7 +88,7 @@ type Presence struct {
 
 // Present lists the laptops, in order of entrant.
 func (h *Hub) Present() (all []Presence) {
-	for _, d := range h.allDesks() {
+	for _, d := range h.allEndpoints() {
 		if p, there := d.presence(); there {
 			all = append(all, p)
 		}
@@ -99,7 +99,7 @@ func (h *Hub) Present() (all []Presence) {
 
 // Tell shows a line on an entrant's laptop, if it is there.
 func (h *Hub) Tell(entrant, text string) {
-	d := h.desk(entrant)
+	d := h.endpoint(entrant)
 	if _, there := d.presence(); there {
 		d.mu.Lock()
 		defer d.mu.Unlock()
@@ -110,7 +110,7 @@ func (h *Hub) Tell(entrant, text string) {
 // Dismiss ends an entrant's connection for good, with a reason to show. Whether
 // another laptop may then join for the entrant is up to the caller of Serve.
 func (h *Hub) Dismiss(entrant, reason string) {
-	d := h.desk(entrant)
+	d := h.endpoint(entrant)
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.dismiss(reason)

@@ -46,34 +46,34 @@ type refusal struct{ error }
 
 func (r refusal) Unwrap() error { return r.error }
 
-// A visit is one call of Play.
-type visit struct {
+// A client is one call of Play.
+type client struct {
 	*Laptop
-	note      func(string)
-	performer *performer
-	// stint is nil until the first welcome.
-	stint *stint
+	note  func(string)
+	agent *agentRunner
+	// session is nil until the first welcome.
+	session *clientSession
 }
 
 // Play stays connected, and plays when asked, until the context ends or the server refuses it.
 // In the first case it returns the context's error. It does not retry a server that it has never reached.
 func (l *Laptop) Play(ctx context.Context) (err error) {
 	var noting sync.Mutex
-	v := &visit{Laptop: l, note: func(text string) {
+	v := &client{Laptop: l, note: func(text string) {
 		noting.Lock()
 		defer noting.Unlock()
 		if l.Note != nil {
 			l.Note(text)
 		}
 	}}
-	if v.performer, err = newPerformer(ctx, l, v.note); err != nil {
+	if v.agent, err = newAgentRunner(ctx, l, v.note); err != nil {
 		return err
 	}
-	defer v.performer.close()
+	defer v.agent.close()
 	for wait := firstRetry; ; wait = min(2*wait, slowestRetry) {
 		began := time.Now()
 		joined, err := v.connect(ctx)
-		if r, final := errors.AsType[refusal](err); ctx.Err() != nil || final || v.stint == nil {
+		if r, final := errors.AsType[refusal](err); ctx.Err() != nil || final || v.session == nil {
 			return cmp.Or(ctx.Err(), r.error, err)
 		}
 		if joined {
@@ -90,14 +90,14 @@ func (l *Laptop) Play(ctx context.Context) (err error) {
 	}
 }
 
-func (v *visit) dial(ctx context.Context) (*link, error) {
-	ctx, cancel := context.WithTimeout(ctx, dead)
+func (v *client) dial(ctx context.Context) (*connection, error) {
+	ctx, cancel := context.WithTimeout(ctx, disconnectAfter)
 	defer cancel()
 	conn, response, err := websocket.Dial(ctx, v.URL, &websocket.DialOptions{HTTPClient: v.Client, HTTPHeader: http.Header{"Authorization": {"Bearer " + v.Token}}})
 	untrusted, isUntrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	switch {
 	case err == nil:
-		return newLink(conn, maxKept), nil
+		return newConnection(conn, maxKept), nil
 	case isUntrusted:
 		return nil, refusal{untrusted.Err}
 	case response == nil || response.Body == nil:
@@ -116,17 +116,17 @@ func (v *visit) dial(ctx context.Context) (*link, error) {
 }
 
 // connect plays over one connection, until it ends.
-func (v *visit) connect(ctx context.Context) (joined bool, err error) {
+func (v *client) connect(ctx context.Context) (joined bool, err error) {
 	l, err := v.dial(ctx)
 	if err != nil {
 		return false, err
 	}
-	defer l.cut()
-	defer context.AfterFunc(ctx, func() { l.part(message{Type: "bye"}.line()) })()
+	defer l.close()
+	defer context.AfterFunc(ctx, func() { l.closeWith(message{Type: "bye"}.line()) })()
 	l.pace.Store(int64(answerPace))
 	var frames atomic.Int64
 	go watchForSilence(l, &frames)
-	var next *stint
+	var next *clientSession
 	for {
 		frame, err := l.read()
 		if err != nil {
@@ -144,7 +144,7 @@ func (v *visit) connect(ctx context.Context) (joined bool, err error) {
 				return joined, refusal{errors.New(input.Line(m.Message))}
 			case m.Type == "hello" && next == nil:
 				if next, err = v.greet(ctx, l, m); err != nil {
-					l.part(message{Type: "bye"}.line())
+					l.closeWith(message{Type: "bye"}.line())
 					return false, refusal{err}
 				}
 			case m.Type == "welcome" && next != nil && !joined:
@@ -154,17 +154,17 @@ func (v *visit) connect(ctx context.Context) (joined bool, err error) {
 				}
 			case !joined:
 			case m.Type == "ping":
-				if !v.stint.outbox.acknowledge(m.received()) {
+				if !v.session.outbox.acknowledge(m.received()) {
 					return true, errMiscounted
 				}
-				l.say(message{Type: "pong", Received: &v.stint.received}.line())
+				l.sendControl(message{Type: "pong", Received: &v.session.received}.line())
 			default:
 				numbered = append(numbered, line...)
-				v.stint.received++
+				v.session.received++
 			}
 		}
 		if len(numbered) > 0 {
-			v.performer.take(v.stint, numbered)
+			v.agent.enqueue(v.session, numbered)
 		}
 	}
 }
@@ -172,10 +172,10 @@ func (v *visit) connect(ctx context.Context) (joined bool, err error) {
 var errMiscounted = refusal{errors.New("the server has lost count of this laptop's answers; join again")}
 
 // watchForSilence cuts a link that has gone half open. The server pings a sound one.
-func watchForSilence(l *link, frames *atomic.Int64) {
+func watchForSilence(l *connection, frames *atomic.Int64) {
 	ticks := time.NewTicker(pingEvery)
 	defer ticks.Stop()
-	for silence := time.Duration(0); silence < dead; silence += pingEvery {
+	for silence := time.Duration(0); silence < disconnectAfter; silence += pingEvery {
 		select {
 		case <-ticks.C:
 		case <-l.ctx.Done():
@@ -185,42 +185,42 @@ func watchForSilence(l *link, frames *atomic.Int64) {
 			silence = 0
 		}
 	}
-	l.cut()
+	l.close()
 }
 
 // greet answers a hello, and returns the stint to begin if the server does not resume the present one.
-func (v *visit) greet(ctx context.Context, l *link, hello message) (*stint, error) {
+func (v *client) greet(ctx context.Context, l *connection, hello message) (*clientSession, error) {
 	if hello.Live != version {
 		return nil, fmt.Errorf("the server speaks version %d of the live protocol, and this agon version %d; use the same version of agon as the server", hello.Live, version)
 	}
-	next, err := v.performer.prepare(ctx, hello.terms)
+	next, err := v.agent.prepare(ctx, hello.helloRules)
 	if err != nil {
 		return nil, err
 	}
-	ready := message{Type: "ready", Protocol: 1, Live: version, Name: v.performer.name, ConfirmsEnd: v.performer.confirmsEnd}
-	if v.stint != nil {
-		ready.Session, ready.Received = v.stint.session, &v.stint.received
+	ready := message{Type: "ready", Protocol: 1, Live: version, Name: v.agent.name, ConfirmsEnd: v.agent.confirmsEnd}
+	if v.session != nil {
+		ready.Session, ready.Received = v.session.id, &v.session.received
 	}
-	l.say(ready.line())
+	l.sendControl(ready.line())
 	return next, nil
 }
 
 // begin takes a welcome, and reports whether its count is possible.
-func (v *visit) begin(l *link, next *stint, welcome message) bool {
-	next.session = welcome.Session
+func (v *client) begin(l *connection, next *clientSession, welcome message) bool {
+	next.id = welcome.Session
 	switch {
-	case v.stint == nil:
-		v.note(fmt.Sprintf("Joined as %s. Leave this running: it plays when the instructor starts a round.", v.performer.name))
-		v.stint = next
-	case v.stint.session != welcome.Session:
+	case v.session == nil:
+		v.note(fmt.Sprintf("Joined as %s. Leave this running: it plays when the instructor starts a round.", v.agent.name))
+		v.session = next
+	case v.session.id != welcome.Session:
 		v.note("Connected again, to a server that has restarted. Games that were in progress start again.")
-		v.stint = next
+		v.session = next
 	default:
 		v.note("Connected again.")
 	}
-	if !v.stint.outbox.acknowledge(welcome.received()) {
+	if !v.session.outbox.acknowledge(welcome.received()) {
 		return false
 	}
-	v.stint.outbox.attach(l)
+	v.session.outbox.attach(l)
 	return true
 }

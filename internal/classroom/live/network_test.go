@@ -44,8 +44,8 @@ func (l *pipeListener) dial() (net.Conn, error) {
 	}
 }
 
-// A wifi is one laptop's way to the server. It delays all that passes, and can fail.
-type wifi struct {
+// A network is one laptop's way to the server. It delays all that passes, and can fail.
+type network struct {
 	reach func() (net.Conn, error)
 	delay time.Duration
 
@@ -54,7 +54,7 @@ type wifi struct {
 	conns []*slowConn
 }
 
-func (w *wifi) dial(context.Context, string, string) (net.Conn, error) {
+func (w *network) dial(context.Context, string, string) (net.Conn, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.down {
@@ -70,7 +70,7 @@ func (w *wifi) dial(context.Context, string, string) (net.Conn, error) {
 }
 
 // fail loses whatever is on its way. If it fails silently, neither end is told.
-func (w *wifi) fail(silently bool) {
+func (w *network) fail(silently bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, c := range w.conns {
@@ -83,14 +83,14 @@ func (w *wifi) fail(silently bool) {
 	w.down = true
 }
 
-func (w *wifi) mend() {
+func (w *network) mend() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.down = false
 }
 
 // outage fails for a while.
-func (w *wifi) outage(length time.Duration, silently bool) {
+func (w *network) outage(length time.Duration, silently bool) {
 	w.fail(silently)
 	time.Sleep(length)
 	w.mend()

@@ -13,7 +13,7 @@ import (
 
 func TestAnOutageWithinTheGraceLosesNothing(t *testing.T) {
 	for _, silently := range []bool{false, true} {
-		simulate(t, "bos-moods", func(r *room) {
+		simulate(t, "bos-moods", func(r *testServer) {
 			r.limit("1s", "0s", 4)
 			r.repeats = 4
 			s := r.join("exponential-weights", "exponential-weights")
@@ -40,7 +40,7 @@ func TestAfterTheGraceOnlyMatchesInProgressAreLost(t *testing.T) {
 		games  int
 	}{{40 * time.Second, 8}, {time.Hour, 4}} {
 		for _, silently := range []bool{false, true} {
-			simulate(t, "bos", func(r *room) {
+			simulate(t, "bos", func(r *testServer) {
 				r.limit("3s", "15s", 2)
 				r.settings, r.repeats = "rounds: 20, self-play: false", 4
 				s := r.join("ada", "random")
@@ -61,7 +61,7 @@ func TestAfterTheGraceOnlyMatchesInProgressAreLost(t *testing.T) {
 }
 
 func TestALaptopMayComeLateOrNever(t *testing.T) {
-	simulate(t, "bos", func(r *room) {
+	simulate(t, "bos", func(r *testServer) {
 		r.join("a", "random")
 		records, took := r.play(func() {
 			time.Sleep(20 * time.Second)
@@ -75,11 +75,11 @@ func TestALaptopMayComeLateOrNever(t *testing.T) {
 }
 
 func TestANewProcessLosesOnlyMatchesInProgress(t *testing.T) {
-	for detail, stop := range map[string]func(*student){
-		"its laptop left during the game":        func(s *student) { s.quit() },
-		"its laptop joined anew during the game": func(s *student) { s.fail(true); s.quit() },
+	for detail, stop := range map[string]func(*testLaptop){
+		"its laptop left during the game":        func(s *testLaptop) { s.quit() },
+		"its laptop joined anew during the game": func(s *testLaptop) { s.fail(true); s.quit() },
 	} {
-		simulate(t, "bos", func(r *room) {
+		simulate(t, "bos", func(r *testServer) {
 			r.limit("3s", "15s", 2)
 			r.settings, r.repeats = "rounds: 20, self-play: false", 4
 			s := r.join("ada", "random")
@@ -98,7 +98,7 @@ func TestANewProcessLosesOnlyMatchesInProgress(t *testing.T) {
 }
 
 func TestARoundResumesAfterTheServerRestarts(t *testing.T) {
-	simulate(t, "bos-moods", func(r *room) {
+	simulate(t, "bos-moods", func(r *testServer) {
 		r.limit("3s", "15s", 2)
 		r.repeats = 2
 		s := r.join("negotiator", "negotiator")
@@ -118,10 +118,10 @@ func TestARoundResumesAfterTheServerRestarts(t *testing.T) {
 }
 
 func TestDroppingBuysLittleTime(t *testing.T) {
-	simulate(t, "bos", func(r *room) {
+	simulate(t, "bos", func(r *testServer) {
 		r.limit("3s", "15s", 1)
 		r.settings = "rounds: 20, self-play: false"
-		laptop := make(chan *student, 1)
+		laptop := make(chan *testLaptop, 1)
 		r.addAgent("dropper", func(*repeated.View) {
 			s := <-laptop
 			s.outage(25*time.Second, false)

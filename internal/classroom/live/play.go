@@ -14,35 +14,35 @@ const (
 	// maxGames bounds a run, whose games are all queued at once.
 	maxGames   = 1_000_000
 	watchEvery = 100 * time.Millisecond
-	// graces is how many grace periods one laptop's outages, or the waits for absent laptops, may add up to in a round.
-	graces = 2
+	// maxGracePeriods is how many grace periods one laptop's outages, or the waits for absent laptops, may add up to in a round.
+	maxGracePeriods = 2
 )
 
-// laptops is a hub as package remote sees it.
-type laptops struct{ *Hub }
+// hubLines is a hub as package remote sees it.
+type hubLines struct{ *Hub }
 
-func (l laptops) Open(entrant string) protocol.Line { return l.desk(entrant).open() }
+func (l hubLines) Open(entrant string) protocol.Line { return l.endpoint(entrant).open() }
 
 // Play plays a run whose agents "live:ENTRANT" are on the laptops, one run at a time. It leaves
 // unplayed the games that an absent laptop had not begun.
 func (h *Hub) Play(ctx context.Context, run *sweep.Run) error {
 	select {
-	case h.turn <- struct{}{}:
-		defer func() { <-h.turn }()
+	case h.playing <- struct{}{}:
+		defer func() { <-h.playing }()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 	if run.Left() > maxGames {
 		return input.Errorf("%d games are past a live round's limit of %d; lower its repeats", run.Left(), maxGames)
 	}
-	bench, q := run.LiveExecutor(laptops{h}), newQueue(h)
+	bench, q := run.LiveExecutor(hubLines{h}), newQueue(h)
 	if err := fill(ctx, q, run, bench); err != nil {
 		return err
 	}
-	desks := h.allDesks()
+	desks := h.allEndpoints()
 	for _, d := range desks {
 		d.mu.Lock()
-		d.clock.allowance = graces * h.grace
+		d.clock.allowance = maxGracePeriods * h.grace
 		d.mu.Unlock()
 	}
 	return cmp.Or(h.dispatch(ctx, q, desks, func(ctx context.Context, job sweep.Span) error {
@@ -72,11 +72,11 @@ func fill(ctx context.Context, q *queue, run *sweep.Run, bench *sweep.Executor) 
 }
 
 // dispatch plays the queue's jobs as their laptops have room, and keeps the desks' time.
-func (h *Hub) dispatch(ctx context.Context, q *queue, desks []*desk, play func(context.Context, sweep.Span) error) error {
+func (h *Hub) dispatch(ctx context.Context, q *queue, desks []*endpoint, play func(context.Context, sweep.Span) error) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	finished, running := make(chan *group, 64), 0
-	start := func(g *group, job sweep.Span) {
+	finished, running := make(chan *jobGroup, 64), 0
+	start := func(g *jobGroup, job sweep.Span) {
 		running++
 		go func() {
 			if err := play(ctx, job); err != nil {
@@ -92,7 +92,7 @@ func (h *Hub) dispatch(ctx context.Context, q *queue, desks []*desk, play func(c
 	if ctx.Err() == nil {
 		q.startAll(start)
 	}
-	for running > 0 || q.left > 0 && ctx.Err() == nil && idle < h.grace && allIdle < graces*h.grace {
+	for running > 0 || q.left > 0 && ctx.Err() == nil && idle < h.grace && allIdle < maxGracePeriods*h.grace {
 		select {
 		case g := <-finished:
 			running--

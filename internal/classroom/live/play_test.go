@@ -18,7 +18,7 @@ import (
 )
 
 // joinAll has each agent join under its own name, and returns the arguments for them.
-func (r *room) joinAll(agents ...string) (specs []string) {
+func (r *testServer) joinAll(agents ...string) (specs []string) {
 	for _, agent := range agents {
 		r.join(agent, agent)
 		specs = append(specs, "live:"+agent)
@@ -28,7 +28,7 @@ func (r *room) joinAll(agents ...string) (specs []string) {
 
 func TestLiveMatchesAreTheOfflineOnes(t *testing.T) {
 	for _, game := range []string{"bos", "bos-moods"} {
-		simulate(t, game, func(r *room) {
+		simulate(t, game, func(r *testServer) {
 			r.settings, r.repeats = "rounds: 20, noise: 0.1", 2
 			specs := r.joinAll("random", "exponential-weights", "negotiator")
 			follower, _ := r.catalog.Agents.Get("follower")
@@ -45,7 +45,7 @@ func TestLiveMatchesAreTheOfflineOnes(t *testing.T) {
 
 func TestLiveGatherIsTheOfflineOne(t *testing.T) {
 	for _, teams := range []string{"single", "mixed"} {
-		simulate(t, "", func(r *room) {
+		simulate(t, "", func(r *testServer) {
 			r.limit("3s", "15s", 4) // fewer than a team
 			r.settings, r.repeats = "n: 5, boards: '7x6,2x9,8x1', max-turns: 12, teams: "+teams, 2
 			records, took := r.play(nil, append(r.joinAll("random", "hunter", "champion"), "sweeper")...)
@@ -69,7 +69,7 @@ func TestLaptopsPlayOnlyInAClass(t *testing.T) {
 }
 
 func TestTheServerKeepsTheTime(t *testing.T) {
-	simulate(t, "bos", func(r *room) {
+	simulate(t, "bos", func(r *testServer) {
 		r.limit("3s", "15s", 1)
 		r.settings = "rounds: 5, self-play: false"
 		r.addAgent("banker", func(v *repeated.View) { time.Sleep(5500 * time.Millisecond) })
@@ -90,7 +90,7 @@ func TestTheServerKeepsTheTime(t *testing.T) {
 }
 
 func TestALaptopJustWithinEachMovesLimitCannotStretchTheRound(t *testing.T) {
-	simulate(t, "bos", func(r *room) {
+	simulate(t, "bos", func(r *testServer) {
 		r.limit("3s", "15s", 1)
 		r.settings = "rounds: 100, self-play: false"
 		r.addAgent("dawdler", func(*repeated.View) { time.Sleep(2900 * time.Millisecond) })
@@ -104,7 +104,7 @@ func TestALaptopJustWithinEachMovesLimitCannotStretchTheRound(t *testing.T) {
 }
 
 func TestAnOutageIsNotChargedToTheGame(t *testing.T) {
-	simulate(t, "bos", func(r *room) {
+	simulate(t, "bos", func(r *testServer) {
 		r.competition.Rules[classfile.Live].Settings["game-timeout"] = "3s"
 		r.restart()
 		s := r.join("ada", "random")
@@ -117,7 +117,7 @@ func TestAnOutageIsNotChargedToTheGame(t *testing.T) {
 }
 
 func TestASlowLaptopDoesNotHoldUpTheOthers(t *testing.T) {
-	simulate(t, "bos", func(r *room) {
+	simulate(t, "bos", func(r *testServer) {
 		r.limit("3s", "15s", 4)
 		r.settings, r.repeats = "rounds: 5", 6
 		var quick atomic.Int64
@@ -137,7 +137,7 @@ func TestASlowLaptopDoesNotHoldUpTheOthers(t *testing.T) {
 }
 
 func TestAPanicCostsOneMatch(t *testing.T) {
-	simulate(t, "bos-moods", func(r *room) {
+	simulate(t, "bos-moods", func(r *testServer) {
 		r.addAgent("fragile", func(v *repeated.View) {
 			if v.Role() == 1 && v.Played() == 3 {
 				panic("oops")
@@ -149,7 +149,7 @@ func TestAPanicCostsOneMatch(t *testing.T) {
 }
 
 func TestAStoppedRoundStoresNoFault(t *testing.T) {
-	simulate(t, "bos", func(r *room) {
+	simulate(t, "bos", func(r *testServer) {
 		r.limit("3s", "15s", 2)
 		specs := r.joinAll("random", "negotiator")
 		run := r.begin("live.db", specs...)
@@ -165,7 +165,7 @@ func TestAStoppedRoundStoresNoFault(t *testing.T) {
 }
 
 func TestPresenceAndNotes(t *testing.T) {
-	simulate(t, "bos", func(r *room) {
+	simulate(t, "bos", func(r *testServer) {
 		b, a := r.join("b", "reluctant"), r.join("a", "random")
 		present := func(want string) {
 			r.Helper()
@@ -189,7 +189,7 @@ func TestPresenceAndNotes(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	simulate(t, "bos-moods", func(r *room) {
+	simulate(t, "bos-moods", func(r *testServer) {
 		for agent, reason := range map[string]string{
 			"hunter":       "it is not for the family \"repeated\"",
 			"tit-for-tat":  "cannot play bos-moods",
@@ -230,7 +230,7 @@ func TestRefusals(t *testing.T) {
 // A class's laptops should all be busy until near the end: here, 6 waves of matches are the least that could do.
 func TestSeatsAreKeptFull(t *testing.T) {
 	testutil.Long(t)
-	simulate(t, "bos", func(r *room) {
+	simulate(t, "bos", func(r *testServer) {
 		r.limit("3s", "15s", 8)
 		r.settings, r.delay = "rounds: 2", 200*time.Millisecond
 		var specs []string

@@ -18,43 +18,43 @@ const mostProcesses = 64
 type queue struct {
 	hub   *Hub
 	left  int
-	seats map[string]*supply // by entrant
+	seats map[string]*resource // by entrant
 	// processes are the house's, and threads are for games with no laptop.
-	processes, threads *supply
-	supplies           []*supply
-	groups             map[string]*group
+	processes, threads *resource
+	resources          []*resource
+	groups             map[string]*jobGroup
 }
 
-// A supply is something that games share, such as one laptop's seats.
-type supply struct {
-	desk           *desk // nil if it is the server's
+// A resource is something that games share, such as one laptop's seats.
+type resource struct {
+	endpoint       *endpoint // nil if it is the server's
 	capacity, used int
 	// wanted is by the games that have not begun.
 	wanted int
-	groups []*group
+	groups []*jobGroup
 }
 
-// A group is the games that need the same things.
-type group struct {
-	claims  []claim
+// A jobGroup is the games that need the same things.
+type jobGroup struct {
+	needs   []need
 	jobs    []sweep.Span
 	running int
 }
 
-type claim struct {
-	*supply
+type need struct {
+	*resource
 	amount int
 }
 
 func newQueue(h *Hub) *queue {
-	q := &queue{hub: h, seats: map[string]*supply{}, groups: map[string]*group{}}
-	q.processes, q.threads = q.supply(nil, mostProcesses), q.supply(nil, runtime.GOMAXPROCS(0))
+	q := &queue{hub: h, seats: map[string]*resource{}, groups: map[string]*jobGroup{}}
+	q.processes, q.threads = q.addResource(nil, mostProcesses), q.addResource(nil, runtime.GOMAXPROCS(0))
 	return q
 }
 
-func (q *queue) supply(d *desk, capacity int) *supply {
-	s := &supply{desk: d, capacity: capacity}
-	q.supplies = append(q.supplies, s)
+func (q *queue) addResource(d *endpoint, capacity int) *resource {
+	s := &resource{endpoint: d, capacity: capacity}
+	q.resources = append(q.resources, s)
 	return s
 }
 
@@ -63,47 +63,47 @@ func (q *queue) add(job sweep.Span, d protocol.Demand) {
 	key := fmt.Sprintf("%d%q", d.Processes, d.Laptops)
 	g := q.groups[key]
 	if g == nil {
-		g = &group{claims: q.claims(d)}
+		g = &jobGroup{needs: q.needsOf(d)}
 		q.groups[key] = g
-		for _, c := range g.claims {
+		for _, c := range g.needs {
 			c.groups = append(c.groups, g)
 		}
 	}
-	for _, c := range g.claims {
+	for _, c := range g.needs {
 		c.wanted += c.amount
 	}
 	g.jobs, q.left = append(g.jobs, job), q.left+1
 }
 
-func (q *queue) claims(d protocol.Demand) (all []claim) {
+func (q *queue) needsOf(d protocol.Demand) (all []need) {
 	for i, entrant := range d.Laptops {
 		if q.seats[entrant] == nil {
-			q.seats[entrant] = q.supply(q.hub.desk(entrant), q.hub.matches)
+			q.seats[entrant] = q.addResource(q.hub.endpoint(entrant), q.hub.matches)
 		}
 		if i == 0 || entrant != d.Laptops[i-1] {
-			all = append(all, claim{supply: q.seats[entrant]})
+			all = append(all, need{resource: q.seats[entrant]})
 		}
 		all[len(all)-1].amount++
 	}
 	if all == nil {
-		all = append(all, claim{q.threads, 1})
+		all = append(all, need{q.threads, 1})
 	}
 	if d.Processes > 0 {
 		q.processes.capacity = min(q.processes.capacity, d.Slots)
-		all = append(all, claim{q.processes, d.Processes})
+		all = append(all, need{q.processes, d.Processes})
 	}
 	return all
 }
 
 // fits lets a game that needs more than there is, such as a large team, have it all to itself.
-func (g *group) fits() bool {
-	return len(g.jobs) > 0 && !slices.ContainsFunc(g.claims, func(c claim) bool { return c.used > 0 && c.used+c.amount > c.capacity })
+func (g *jobGroup) fits() bool {
+	return len(g.jobs) > 0 && !slices.ContainsFunc(g.needs, func(c need) bool { return c.used > 0 && c.used+c.amount > c.capacity })
 }
 
 // before puts first the group with the fewest games in progress, so that a slow laptop
 // fills no more than its share of another's seats. Next is the one whose laptops
 // have the most left to play, so that all finish together.
-func (g *group) before(other *group, s *supply) bool {
+func (g *jobGroup) before(other *jobGroup, s *resource) bool {
 	if g.running != other.running {
 		return g.running < other.running
 	}
@@ -111,9 +111,9 @@ func (g *group) before(other *group, s *supply) bool {
 }
 
 // backlog leaves out the supply that is being filled, unless it is the only one.
-func (g *group) backlog(s *supply) (n int) {
-	for _, c := range g.claims {
-		if c.supply != s || len(g.claims) == 1 {
+func (g *jobGroup) backlog(s *resource) (n int) {
+	for _, c := range g.needs {
+		if c.resource != s || len(g.needs) == 1 {
 			n = max(n, c.wanted)
 		}
 	}
@@ -121,22 +121,22 @@ func (g *group) backlog(s *supply) (n int) {
 }
 
 // startOne starts the best game that uses a supply, and reports whether any could start.
-func (q *queue) startOne(s *supply, start func(*group, sweep.Span)) bool {
+func (q *queue) startOne(s *resource, start func(*jobGroup, sweep.Span)) bool {
 	now := time.Now()
-	absent := func(c claim) bool { return c.desk != nil && !c.desk.ready(now) }
-	if s.used >= s.capacity || s.wanted == 0 || absent(claim{supply: s}) {
+	absent := func(c need) bool { return c.endpoint != nil && !c.endpoint.ready(now) }
+	if s.used >= s.capacity || s.wanted == 0 || absent(need{resource: s}) {
 		return false
 	}
-	var best *group
+	var best *jobGroup
 	for _, g := range s.groups {
-		if g.fits() && (best == nil || g.before(best, s)) && !slices.ContainsFunc(g.claims, absent) {
+		if g.fits() && (best == nil || g.before(best, s)) && !slices.ContainsFunc(g.needs, absent) {
 			best = g
 		}
 	}
 	if best == nil {
 		return false
 	}
-	for _, c := range best.claims {
+	for _, c := range best.needs {
 		c.used, c.wanted = c.used+c.amount, c.wanted-c.amount
 	}
 	job := best.jobs[0]
@@ -146,26 +146,26 @@ func (q *queue) startOne(s *supply, start func(*group, sweep.Span)) bool {
 }
 
 // startAll gives the supplies a game each in turn, until none can start.
-func (q *queue) startAll(start func(*group, sweep.Span)) {
+func (q *queue) startAll(start func(*jobGroup, sweep.Span)) {
 	for more := true; more; {
 		more = false
-		for _, s := range q.supplies {
+		for _, s := range q.resources {
 			more = q.startOne(s, start) || more
 		}
 	}
 }
 
 // startAfter starts what can follow one of a group's games.
-func (q *queue) startAfter(g *group, start func(*group, sweep.Span)) {
-	for _, c := range g.claims {
-		for q.startOne(c.supply, start) {
+func (q *queue) startAfter(g *jobGroup, start func(*jobGroup, sweep.Span)) {
+	for _, c := range g.needs {
+		for q.startOne(c.resource, start) {
 		}
 	}
 }
 
-func (q *queue) release(g *group) {
+func (q *queue) release(g *jobGroup) {
 	g.running--
-	for _, c := range g.claims {
+	for _, c := range g.needs {
 		c.used -= c.amount
 	}
 }

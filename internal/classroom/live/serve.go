@@ -18,15 +18,15 @@ func (h *Hub) Serve(w http.ResponseWriter, r *http.Request, entrant string) erro
 	if !strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
 		return input.Errorf("this address is for a WebSocket; use agon join, and let any proxy pass the Upgrade header")
 	}
-	d := h.desk(entrant)
+	d := h.endpoint(entrant)
 	if !d.joins.Allow() {
 		http.Error(w, "this laptop has connected too often; wait a few seconds", http.StatusTooManyRequests)
 		return nil
 	}
-	var l *link
+	var l *connection
 	control := func() bool {
-		if !d.strays.Allow() {
-			l.cut()
+		if !d.unsolicited.Allow() {
+			l.close()
 			return false
 		}
 		return true
@@ -38,11 +38,11 @@ func (h *Hub) Serve(w http.ResponseWriter, r *http.Request, entrant string) erro
 	if err != nil {
 		return nil // Accept has answered
 	}
-	l = newLink(conn, maxFrame)
-	defer l.cut()
-	defer context.AfterFunc(r.Context(), l.cut)()
+	l = newConnection(conn, maxFrame)
+	defer l.close()
+	defer context.AfterFunc(r.Context(), l.close)()
 	if refusal := h.greet(d, l); refusal != nil {
-		l.part(refusal)
+		l.closeWith(refusal)
 		l.drain()
 		return nil
 	}
@@ -63,7 +63,7 @@ func (h *Hub) Serve(w http.ResponseWriter, r *http.Request, entrant string) erro
 		if err != nil {
 			return nil
 		}
-		if !d.hear(l, frame) {
+		if !d.receive(l, frame) {
 			l.drain()
 			return nil
 		}
@@ -71,22 +71,22 @@ func (h *Hub) Serve(w http.ResponseWriter, r *http.Request, entrant string) erro
 }
 
 // greet makes the handshake, and returns a last line for a laptop that may not join.
-func (h *Hub) greet(d *desk, l *link) (refusal []byte) {
-	l.say(message{Type: "hello", Protocol: 1, Live: version, terms: h.terms}.line())
-	late := time.AfterFunc(handshakeTime, l.cut)
+func (h *Hub) greet(d *endpoint, l *connection) (refusal []byte) {
+	l.sendControl(message{Type: "hello", Protocol: 1, Live: version, helloRules: h.rules}.line())
+	late := time.AfterFunc(handshakeTime, l.close)
 	frame, err := l.read()
 	late.Stop()
 	var m message
 	switch {
 	case err != nil:
-		l.cut()
+		l.close()
 		fallthrough
 	case json.Unmarshal(frame, &m) != nil || m.Type != "ready":
 		return bye(`answer hello with one line such as {"type":"ready","live":%d,"name":"My agent"}`, version)
 	case m.Live != version || m.Protocol > 1:
 		return bye("this server speaks version %d of the live protocol, and the laptop version %d; use the same version of agon as the server", version, m.Live)
-	case m.Family != "" && m.Family != h.terms.Family:
-		return bye("the agent is for the family %s, and this competition is of %s", input.Quote(m.Family), h.terms.Family)
+	case m.Family != "" && m.Family != h.rules.Family:
+		return bye("the agent is for the family %s, and this competition is of %s", input.Quote(m.Family), h.rules.Family)
 	}
 	if err := input.CheckName(m.Name); err != nil {
 		return bye("%v", err)

@@ -15,11 +15,11 @@ const version = 1
 const (
 	pingEvery = 500 * time.Millisecond
 	// A silence longer than quiet is an outage, and one longer than dead ends the connection.
-	quiet = 3 * pingEvery
-	dead  = 6 * time.Second
-	// handshakeTime is for each end's part in joining, and partingTime for a bye to arrive.
+	outageAfter     = 3 * pingEvery
+	disconnectAfter = 6 * time.Second
+	// handshakeTime is for each end's part in joining, and closeTime for a bye to arrive.
 	handshakeTime = 20 * time.Second
-	partingTime   = time.Second
+	closeTime     = time.Second
 
 	// A frame is filled up to frameSize, and a laptop's may have maxFrame.
 	frameSize = 64 << 10
@@ -34,7 +34,7 @@ type message struct {
 	Type     string `json:"type"`
 	Protocol int    `json:"protocol,omitempty"`
 	Live     int    `json:"live,omitempty"`
-	terms
+	helloRules
 	Name        string       `json:"name,omitempty"`
 	ConfirmsEnd bool         `json:"confirms_end,omitempty"`
 	Confirm     bool         `json:"confirm,omitempty"`
@@ -46,8 +46,8 @@ type message struct {
 	Fault       *fault.Error `json:"fault,omitempty"`
 }
 
-// terms are what a hello says of the competition. The times are in seconds.
-type terms struct {
+// helloRules are what a hello says of the competition. The times are in seconds.
+type helloRules struct {
 	Family      string  `json:"family,omitempty"`
 	GameFile    string  `json:"game_file,omitempty"`
 	MoveTimeout float64 `json:"move_timeout,omitempty"`

@@ -21,7 +21,7 @@ var (
 
 // skipAssignments stops reading the columns that hold marks, though they have headings such as "Team".
 // The row is the header, or one that is no student's.
-func (l *list) skipAssignments(r row) {
+func (l *parser) skipAssignments(r row) {
 	isPoints := pointsLabel.MatchString(strings.Join(words(r.filled()[0]), " "))
 	for _, column := range slices.Sorted(slices.Values(slices.Concat(l.columns[:]...))) {
 		if column == 0 { // no gradebook begins with marks, but a list may begin with "Students (25)"

@@ -143,7 +143,7 @@ func (h header) score() (n int) {
 }
 
 // findHeader takes the row and the separator that give the most fields, since a title may have one too.
-func (l *list) findHeader(text, separators string) error {
+func (l *parser) findHeader(text, separators string) error {
 	for _, separator := range []byte(separators) {
 		count := 0
 		for r := range rows(text, separator) {
@@ -164,7 +164,7 @@ func (l *list) findHeader(text, separators string) error {
 }
 
 // assumeNames takes a file with no header if its lines can be nothing but names.
-func (l *list) assumeNames(text string) error {
+func (l *parser) assumeNames(text string) error {
 	var first row
 	for r := range rows(text, '\t') {
 		if first.line == 0 {

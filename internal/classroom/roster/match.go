@@ -95,7 +95,7 @@ func (r Roster) Match(known []Known) (Matching, error) {
 			return Matching{}, err
 		}
 	}
-	err := m.correctNames()
+	err := m.matchMisspelt()
 	return m.Matching, err
 }
 
@@ -222,7 +222,7 @@ func (m *matcher) check(row int) error {
 	switch {
 	case len(rivals) > 0:
 		return m.ambiguous(s, "%s could be %s or %s", s, k, m.known[rivals[0]])
-	case renamed && differ(s.ID, k.ID) && !alike(s.Name, k.Name):
+	case renamed && differ(s.ID, k.ID) && !isSimilarName(s.Name, k.Name):
 		return m.ambiguous(s, "%s shares an address or a login with %s, but has another name and ID", s, k)
 	case renamed && readdressed:
 		m.Guesses = append(m.Guesses, fmt.Sprintf("Line %d, %s, has another name and address than %s, but takes their token and work.", s.Line, s, k))
@@ -240,8 +240,8 @@ func (m *matcher) checkNew(s Student) error {
 	return nil
 }
 
-// correctNames matches a row to a student whom the file lacks, if nothing but a slip in the name tells them apart.
-func (m *matcher) correctNames() error {
+// matchMisspelt matches a row to a student whom the file lacks, if nothing but a slip in the name tells them apart.
+func (m *matcher) matchMisspelt() error {
 	var lacking []int
 	for i, k := range m.known {
 		if _, listed := m.rowOf[i]; !listed && !k.Dropped {
@@ -253,7 +253,9 @@ func (m *matcher) correctNames() error {
 	}
 	before := slices.Clone(m.Known)
 	err := m.assign(func(s Student) []int {
-		return slices.DeleteFunc(slices.Clone(lacking), func(i int) bool { return m.known[i].contradicts(s) || !s.Named() || !alike(s.Name, m.known[i].Name) })
+		return slices.DeleteFunc(slices.Clone(lacking), func(i int) bool {
+			return m.known[i].contradicts(s) || !s.Named() || !isSimilarName(s.Name, m.known[i].Name)
+		})
 	})
 	for row, s := range m.Students {
 		if i := m.Known[row]; i != before[row] {
@@ -263,8 +265,8 @@ func (m *matcher) correctNames() error {
 	return err
 }
 
-// alike reports whether one name is another with a slip of a letter or two, or with a middle name.
-func alike(a, b string) bool {
+// isSimilarName reports whether one name is another with a slip of a letter or two, or with a middle name.
+func isSimilarName(a, b string) bool {
 	digits := func(name string) []string {
 		return strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsDigit(r) })
 	}

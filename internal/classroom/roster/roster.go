@@ -45,8 +45,8 @@ type Roster struct {
 	Notes []string
 }
 
-// A list is a roster that is being read.
-type list struct {
+// A parser is a roster that is being read.
+type parser struct {
 	source string
 	header
 	students []Student
@@ -82,12 +82,12 @@ func Parse(source string, data []byte, sheet string) (Roster, error) {
 	return l.roster(), nil
 }
 
-func (l *list) roster() Roster { return Roster{l.source, l.students, l.hasTeams, l.notes} }
+func (l *parser) roster() Roster { return Roster{l.source, l.students, l.hasTeams, l.notes} }
 
 // readList returns the list as far as it was read, also with an error.
-func readList(source, text, separators string) (*list, error) {
+func readList(source, text, separators string) (*parser, error) {
 	file := input.Place{Source: source}
-	l := &list{source: source, byKey: map[string]int{}, byName: map[string]int{}, byEmail: map[string]int{}, byTeam: map[string]int{}}
+	l := &parser{source: source, byKey: map[string]int{}, byName: map[string]int{}, byEmail: map[string]int{}, byTeam: map[string]int{}}
 	if err := l.findHeader(text, separators); err != nil {
 		return l, err
 	}
@@ -108,19 +108,19 @@ func readList(source, text, separators string) (*list, error) {
 	return l, nil
 }
 
-func (l *list) errorf(r row, format string, args ...any) error {
+func (l *parser) errorf(r row, format string, args ...any) error {
 	return input.Place{Source: l.source, Line: r.line}.Errorf(format, args...)
 }
 
-func (l *list) notef(r row, format string, args ...any) {
+func (l *parser) notef(r row, format string, args ...any) {
 	l.notes = append(l.notes, fmt.Sprintf("Line %d ", r.line)+fmt.Sprintf(format, args...)+".")
 }
 
-func (l *list) leaveOut(r row, why string) {
+func (l *parser) leaveOut(r row, why string) {
 	l.notef(r, "is left out, since %s: %s", why, input.Quote(strings.Join(r.filled(), ", ")))
 }
 
-func (l *list) read(r row) error {
+func (l *parser) read(r row) error {
 	switch {
 	case len(r.cells) > maxColumns:
 		return l.errorf(r, "this row is past the limit of %d columns", maxColumns)
@@ -166,7 +166,7 @@ func (l *list) read(r row) error {
 }
 
 // add takes a student, unless an earlier row may be the same one.
-func (l *list) add(r row, s Student) error {
+func (l *parser) add(r row, s Student) error {
 	same := func(a, b string) bool { return input.Fold(a) == input.Fold(b) }
 	key := Canonical(cmp.Or(s.ID, s.Email, s.Name))
 	if i, seen := l.byKey[key]; seen {
@@ -208,13 +208,13 @@ func (l *list) add(r row, s Student) error {
 
 func (s Student) identified() bool { return s.ID != "" || s.Email != "" }
 
-func (l *list) ambiguous(r row, earlier int, shared string) error {
+func (l *parser) ambiguous(r row, earlier int, shared string) error {
 	return l.errorf(r, "lines %d and %d both have %s, but differ otherwise; if they are one student remove a line, and if they are two give each an ID of their own",
 		l.rows[earlier].line, r.line, input.Quote(shared))
 }
 
 // noteTeams says what the team column did, since a course system's groups may be its tutorials.
-func (l *list) noteTeams() {
+func (l *parser) noteTeams() {
 	members := 0
 	for _, s := range l.students {
 		if s.Team != "" {

@@ -128,7 +128,7 @@ func (h header) notStudent(r row, s Student) string {
 }
 
 // check refuses a row that has been damaged.
-func (l *list) check(r row, s Student) error {
+func (l *parser) check(r row, s Student) error {
 	if len(r.cells) > l.width && slices.ContainsFunc(r.cells[l.width:], func(cell string) bool { return cell != "" }) && !l.aligned(s) {
 		return l.errorf(r, "this row has more cells than the header's %d; put quotation marks around a name that holds %q, or name the extra column", l.width, string(l.separator))
 	}

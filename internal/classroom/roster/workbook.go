@@ -63,7 +63,7 @@ func parseWorkbook(source string, data []byte, sheet string) (Roster, error) {
 // A sheetList is what came of reading one sheet.
 type sheetList struct {
 	name string
-	list *list
+	list *parser
 	err  error
 }
 

@@ -14,9 +14,9 @@ import (
 	"time"
 
 	"github.com/agon/agon/internal/classroom"
-	"github.com/agon/agon/internal/classroom/bundle"
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/classroom/client"
+	"github.com/agon/agon/internal/classroom/submission"
 	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/connlimit"
 	"github.com/agon/agon/internal/proc/sandbox"
@@ -55,7 +55,7 @@ func (a *app) startLocalServer(ctx context.Context, file *classfile.Class, o cla
 	a.WaitOnInterrupt()
 	h.ctx, h.stop = context.WithCancel(ctx)
 	var listener net.Listener
-	if h.key.Token, err = h.class.Pass(); err == nil {
+	if h.key.Token, err = h.class.TemporaryToken(); err == nil {
 		listener, err = net.Listen("tcp", cmdutil.Loopback+":0")
 	}
 	if err != nil {
@@ -138,7 +138,7 @@ func (a *app) openForCommand(ctx context.Context, folder string, play bool) (*lo
 }
 
 // probeSandbox says whether this machine can run a class's code, and what its sandbox is or lacks.
-func probeSandbox(ctx context.Context, file *classfile.Class) (classroom.Venue, sandbox.Support, error) {
+func probeSandbox(ctx context.Context, file *classfile.Class) (classroom.CodeLocation, sandbox.Support, error) {
 	support := sandbox.Probe(ctx)
 	if support.Level == sandbox.None {
 		return classroom.Nowhere, support, nil
@@ -146,7 +146,7 @@ func probeSandbox(ctx context.Context, file *classfile.Class) (classroom.Venue, 
 	if !offersCode(file) {
 		return classroom.InSandbox, support, nil
 	}
-	return classroom.InSandbox, support, bundle.Hidden(ctx, file.Folder)
+	return classroom.InSandbox, support, submission.Hidden(ctx, file.Folder)
 }
 
 func offersCode(file *classfile.Class) bool {

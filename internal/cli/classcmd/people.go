@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agon/agon/internal/classroom"
+	"github.com/agon/agon/internal/classroom/classdb"
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/classroom/client"
-	"github.com/agon/agon/internal/classroom/register"
 	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
@@ -228,7 +228,7 @@ func (c *call) setDisqualified(who string, round int, action string, body any, o
 		return err
 	}
 	number := int64(max(round, 0))
-	final := slices.IndexFunc(rounds, func(r classroom.Round) bool { return r.Kind == classfile.Final && r.State != register.Cancelled })
+	final := slices.IndexFunc(rounds, func(r classroom.Round) bool { return r.Kind == classfile.Final && r.State != classdb.Cancelled })
 	if round < 0 && final >= 0 {
 		number = rounds[final].Number
 	}
@@ -246,7 +246,7 @@ func (c *call) setDisqualified(who string, round int, action string, body any, o
 	}
 	rounds, err = c.rounds()
 	for _, r := range rounds {
-		if err == nil && r.Ended != nil && r.State != register.Cancelled && (r.Kind == classfile.Final || r.Number == 0 && c.noServer) {
+		if err == nil && r.Ended != nil && r.State != classdb.Cancelled && (r.Kind == classfile.Final || r.Number == 0 && c.noServer) {
 			_, err = c.await(r.Number)
 		}
 	}

@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agon/agon/internal/classroom"
+	"github.com/agon/agon/internal/classroom/classdb"
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/classroom/client"
-	"github.com/agon/agon/internal/classroom/register"
 	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
@@ -85,23 +85,23 @@ func (c *call) await(round int64) (classroom.Leaderboard, error) {
 		}
 	}
 	board, err := c.Outcome(c.ctx, c.competition, round, func(r classroom.Round) {
-		if r.State == register.Waiting && r.Problem != problem {
+		if r.State == classdb.Waiting && r.Problem != problem {
 			problem = r.Problem
 			c.Notef("Waiting: %s", problem)
 		}
-		if r.State == register.Waiting && problem == "" {
+		if r.State == classdb.Waiting && problem == "" {
 			noteAfter(2*pause, "Waiting for submissions to be checked, or for another round to end.")
 		}
-		if r.State == register.Playing && r.Games > 0 {
+		if r.State == classdb.Playing && r.Games > 0 {
 			noteAfter(pause, fmt.Sprintf("%d of %s", r.Done, report.Count(r.Games, "game")))
 		}
 	})
 	switch {
 	case err != nil && c.ctx.Err() != nil:
 		c.sayRoundContinues(round)
-	case err == nil && board.Round.State == register.Failed:
+	case err == nil && board.Round.State == classdb.Failed:
 		err = fmt.Errorf("round %d failed, and agon class resume tries again: %s", round, board.Round.Problem)
-	case err == nil && board.Round.State == register.Cancelled:
+	case err == nil && board.Round.State == classdb.Cancelled:
 		err = fmt.Errorf("round %d was cancelled", round)
 	}
 	return board, err

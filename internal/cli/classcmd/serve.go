@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agon/agon/internal/classroom"
-	"github.com/agon/agon/internal/classroom/bundle"
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/classroom/client"
+	"github.com/agon/agon/internal/classroom/submission"
 	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/cluster"
 	"github.com/agon/agon/internal/experiment"
@@ -181,7 +181,7 @@ func (s *classServer) chooseWhereCodeRuns(ctx context.Context) error {
 // checkOffers only warns, since a class may never use what is missing.
 func (s *classServer) checkOffers(ctx context.Context) error {
 	for _, c := range s.file.Competitions {
-		if err := bundle.Ready(ctx, c.Offer, !s.unsafe); err != nil {
+		if err := submission.Ready(ctx, c.Offer, !s.unsafe); err != nil {
 			s.options.Warnings = append(s.options.Warnings, fmt.Sprintf("%s offers what this machine lacks: %v", c.Name, err))
 		}
 	}

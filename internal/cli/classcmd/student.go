@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agon/agon/internal/classroom"
-	"github.com/agon/agon/internal/classroom/bundle"
 	"github.com/agon/agon/internal/classroom/client"
 	"github.com/agon/agon/internal/classroom/live"
+	"github.com/agon/agon/internal/classroom/submission"
 	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/setting"
@@ -55,7 +55,7 @@ answers with its scores. If it is refused, your last version stays in the compet
 			if err != nil {
 				return err
 			}
-			files, err := bundle.Read(args[0], overview.Uploads)
+			files, err := submission.Read(args[0], overview.Uploads)
 			if err != nil {
 				return err
 			}

@@ -1,10 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"errors"
-	"fmt"
 	"io/fs"
 	"net/url"
 	"os"
@@ -13,6 +13,7 @@ import (
 	sqlitelib "modernc.org/sqlite/lib"
 
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/sweep/sqlitedb"
 )
 
 // Format is the schema's version: the number of migrations.
@@ -54,7 +55,7 @@ func formatOf(path string) (int, error) {
 // the file would drop the locks of every connection to it. As an immutable file it is
 // neither locked nor written to. A writable schema excuses a length that a writer is changing.
 func readHeader(path string) (application, format int, err error) {
-	conn, err := dial(path, url.Values{"mode": {"ro"}, "immutable": {"1"}, "_pragma": {"writable_schema(1)"}})
+	conn, err := sqlitedb.Open(path, url.Values{"mode": {"ro"}, "immutable": {"1"}}, "writable_schema(1)")
 	if err != nil {
 		return 0, 0, err
 	}
@@ -104,15 +105,6 @@ func migrate(ctx context.Context, path string, from int, pragmas ...string) erro
 	if err != nil {
 		return err
 	}
-	defer conn.Close()
-	for format := from + 1; format <= Format; format++ {
-		script, err := migrations.ReadFile(fmt.Sprintf("migrations/%04d.sql", format))
-		if err != nil {
-			return err
-		}
-		if _, err := conn.Exec(fmt.Sprintf("BEGIN; %s PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT", script, applicationID, format)); err != nil {
-			return err
-		}
-	}
-	return conn.Close()
+	err = sqlitedb.Migrate(conn, migrations, applicationID, from, Format)
+	return cmp.Or(err, conn.Close())
 }

@@ -13,13 +13,13 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 
 	"modernc.org/sqlite"
 	sqlitelib "modernc.org/sqlite/lib"
 
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/sweep/sqlitedb"
 )
 
 // A DB is one database. It is safe for concurrent use.
@@ -129,20 +129,8 @@ func Read(ctx context.Context, path string) (*DB, error) {
 	return &DB{Path: path, sql: conn}, nil
 }
 
-func dial(path string, query url.Values) (*sql.DB, error) {
-	abs, err := filepath.Abs(path)
-	if err != nil {
-		return nil, err
-	}
-	conn, err := sql.Open("sqlite", URI(abs, query))
-	if err == nil {
-		conn.SetMaxOpenConns(1)
-	}
-	return conn, err
-}
-
 func connect(ctx context.Context, path, mode string, pragmas ...string) (*sql.DB, error) {
-	conn, err := dial(path, url.Values{"mode": {mode}, "_pragma": append([]string{"busy_timeout(60000)", "cache_size(-16384)", "trusted_schema(0)"}, pragmas...)})
+	conn, err := sqlitedb.Open(path, url.Values{"mode": {mode}}, append(pragmas, "cache_size(-16384)")...)
 	if err != nil {
 		return nil, err
 	}
@@ -294,9 +282,4 @@ func explain(path string, err error) error {
 		return input.Place{Source: path}.Errorf("cannot write here (%v); check the permissions of the file and its folder", err)
 	}
 	return fmt.Errorf("%s: %w", path, err)
-}
-
-// URI returns the name by which the driver opens the file at an absolute path, whatever characters that has.
-func URI(path string, query url.Values) string {
-	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query.Encode()}).String()
 }

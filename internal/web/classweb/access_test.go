@@ -10,13 +10,13 @@ import (
 	"testing"
 
 	"github.com/agon/agon/internal/classroom"
-	"github.com/agon/agon/internal/classroom/referee"
+	"github.com/agon/agon/internal/classroom/runner"
 )
 
 // Every route is tried on what belongs to student 1, but that which would end that student's token.
 func TestEveryRouteChecksItsCaller(t *testing.T) {
 	t.Parallel()
-	s := newSchool(t, smallClass, 3)
+	s := newTestClass(t, smallClass, 3)
 	s.submit(1, "Mine", "m.yaml", stubborn)
 	s.outcome(s.begin("trial").Number)
 	game := ask[classroom.Games](s, s.tokens[1], "GET "+bos+"/rounds/1/games").Games[0].ID
@@ -89,7 +89,7 @@ func TestEveryRouteChecksItsCaller(t *testing.T) {
 
 func TestAPrivateLeaderboardNeedsAToken(t *testing.T) {
 	t.Parallel()
-	s := newSchool(t, "leaderboard: {public: false, student-names: true}\n"+smallClass, 2)
+	s := newTestClass(t, "leaderboard: {public: false, student-names: true}\n"+smallClass, 2)
 	s.submit(1, "Mine", "m.yaml", stubborn)
 	s.outcome(0)
 	s.refuses("", "GET "+bos+"/leaderboard", http.StatusUnauthorized, "needs a token")
@@ -99,7 +99,7 @@ func TestAPrivateLeaderboardNeedsAToken(t *testing.T) {
 
 func TestAStudentLearnsNothingOfAnother(t *testing.T) {
 	t.Parallel()
-	s := newSchool(t, smallClass, 2)
+	s := newTestClass(t, smallClass, 2)
 	s.submit(1, "Same", "m.yaml", "states: {SECRETSTATE: {play: stubborn, next: SECRETSTATE}}")
 	s.submit(2, "same", "m.yaml", compromiser)
 	if got := ranking(s.outcome(0)); got != "Same, same #2" && got != "same #2, Same" {
@@ -110,7 +110,7 @@ func TestAStudentLearnsNothingOfAnother(t *testing.T) {
 	for _, g := range games {
 		requests = append(requests, bos+"/rounds/0/games/"+g.ID)
 	}
-	if !slices.ContainsFunc(games, func(g referee.Game) bool { return slices.Equal(g.Others, []string{"Same"}) }) {
+	if !slices.ContainsFunc(games, func(g runner.Game) bool { return slices.Equal(g.Others, []string{"Same"}) }) {
 		t.Errorf("no game is against the other student: %+v", games)
 	}
 	for _, request := range requests {
@@ -130,7 +130,7 @@ func TestAStudentLearnsNothingOfAnother(t *testing.T) {
 
 func TestNoTokenIsStored(t *testing.T) {
 	t.Parallel()
-	s := newSchool(t, smallClass, 2)
+	s := newTestClass(t, smallClass, 2)
 	reissued := ask[classroom.Invitation](s, s.instructor, "POST /api/members/2/token").Token
 	s.restart(true)
 	s.refuses(s.tokens[2], "GET /api/class", http.StatusUnauthorized, "")
@@ -150,7 +150,7 @@ func TestNoTokenIsStored(t *testing.T) {
 
 func TestOneStudentsRequestsDoNotCountAgainstAnother(t *testing.T) {
 	t.Parallel()
-	s := newSchool(t, smallClass, 2)
+	s := newTestClass(t, smallClass, 2)
 	key := func(token string) string {
 		request, _ := http.NewRequest("GET", "/api/class", nil)
 		request.Header.Set("Authorization", fmt.Sprint("Bearer ", token))

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/agon/agon/internal/classroom"
-	"github.com/agon/agon/internal/classroom/bundle"
+	"github.com/agon/agon/internal/classroom/submission"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/input/jsonapi"
 	"github.com/agon/agon/internal/web/guard"
@@ -44,14 +44,14 @@ type route struct {
 	answer  func(call) (any, error)
 }
 
-// dear reports whether a route reads a round's games or a submission's files.
-func (r route) dear() bool {
+// isExpensive reports whether a route reads a round's games or a submission's files.
+func (r route) isExpensive() bool {
 	return strings.Contains(r.pattern, "/games") || strings.HasSuffix(r.pattern, "/files")
 }
 
 // New returns a class's pages and API, to be served behind a guard. note hears of the server's own failures.
 func New(class *classroom.Class, note func(string)) http.Handler {
-	mux, turns := http.NewServeMux(), new(turns)
+	mux, turns := http.NewServeMux(), new(requestLimiter)
 	for _, r := range routes() {
 		mux.HandleFunc(r.pattern, func(w http.ResponseWriter, request *http.Request) {
 			r.serve(call{Request: request, w: w, class: class}, turns, note)
@@ -86,7 +86,7 @@ func Announce(fingerprint string, next http.Handler) http.Handler {
 // Client is for [guard.Guard]. It counts requests by token, since a lecture hall may share one address.
 func Client(class *classroom.Class) func(*http.Request) string {
 	return func(r *http.Request) string {
-		if who, err := identify(class, r); err == nil && who.Role != classroom.Stranger {
+		if who, err := identify(class, r); err == nil && who.Role != classroom.RoleStranger {
 			return fmt.Sprint(who)
 		}
 		return ""
@@ -96,7 +96,7 @@ func Client(class *classroom.Class) func(*http.Request) string {
 func identify(class *classroom.Class, r *http.Request) (classroom.Caller, error) {
 	header := r.Header.Get("Authorization")
 	if header == "" {
-		return classroom.Caller{Role: classroom.Stranger}, nil
+		return classroom.Caller{Role: classroom.RoleStranger}, nil
 	}
 	scheme, token, _ := strings.Cut(header, " ")
 	if who, known := class.Identify(token); known && strings.EqualFold(scheme, "Bearer") {
@@ -108,24 +108,24 @@ func identify(class *classroom.Class, r *http.Request) (classroom.Caller, error)
 func (a access) admits(who classroom.Caller, public bool) error {
 	switch {
 	case a == anyone, a == spectators && public:
-	case who.Role == classroom.Stranger:
+	case who.Role == classroom.RoleStranger:
 		return jsonapi.Refuse(http.StatusUnauthorized, "this needs a token; give the one that you have from your instructor")
-	case a == instructorOnly && who.Role != classroom.Instructor:
+	case a == instructorOnly && who.Role != classroom.RoleInstructor:
 		return jsonapi.Refuse(http.StatusForbidden, "this is for the instructor, and the token is a student's")
-	case a == studentsOnly && who.Role != classroom.Pupil:
+	case a == studentsOnly && who.Role != classroom.RoleStudent:
 		return jsonapi.Refuse(http.StatusForbidden, "this is for students, and the token is the instructor's; to try it, put yourself on the roster")
 	}
 	return nil
 }
 
-func (r route) serve(c call, turns *turns, note func(string)) {
+func (r route) serve(c call, turns *requestLimiter, note func(string)) {
 	var err error
 	if c.who, err = identify(c.class, c.Request); err == nil {
 		err = r.access.admits(c.who, c.class.Public())
 	}
-	if err == nil && c.who.Role == classroom.Pupil {
+	if err == nil && c.who.Role == classroom.RoleStudent {
 		var release func()
-		if release, err = turns.take(c.Context(), c.who.Student, r.dear()); err == nil {
+		if release, err = turns.take(c.Context(), c.who.Student, r.isExpensive()); err == nil {
 			defer release()
 		}
 	}
@@ -143,19 +143,19 @@ func (c call) explain(err error, note func(string)) error {
 		return err
 	}
 	if refusal, ok := errors.AsType[*classroom.Refusal](err); ok {
-		return jsonapi.Refuse(map[classroom.Ground]int{
+		return jsonapi.Refuse(map[classroom.RefusalKind]int{
 			classroom.NotFound: http.StatusNotFound, classroom.Forbidden: http.StatusForbidden,
-			classroom.Untimely: http.StatusConflict, classroom.TooOften: http.StatusTooManyRequests,
-		}[refusal.Ground], "%s", refusal.Message)
+			classroom.Conflict: http.StatusConflict, classroom.RateLimited: http.StatusTooManyRequests,
+		}[refusal.Kind], "%s", refusal.Message)
 	}
 	switch p := jsonapi.ProblemOf(err); {
-	case bundle.IsTooLarge(err):
+	case submission.IsTooLarge(err):
 		return jsonapi.TooMuch("", "%v", err)
 	case p.Status == http.StatusUnauthorized:
 		c.w.Header().Set("WWW-Authenticate", "Bearer")
 	case p.Status == http.StatusBadRequest && p.Field == "":
 		return jsonapi.Refuse(p.Status, "%v", err) // with its file and line
-	case p.Status == http.StatusInternalServerError && c.who.Role != classroom.Instructor:
+	case p.Status == http.StatusInternalServerError && c.who.Role != classroom.RoleInstructor:
 		note(fmt.Sprintf("warning: %s %s failed: %v", c.Method, input.Quote(c.URL.Path), err))
 		return errors.New("the server could not do that; try again, and tell your instructor if it goes on")
 	}

@@ -21,7 +21,7 @@ func TestAClassInFormat1StillOpens(t *testing.T) {
 		}
 		return string(data)
 	}
-	s := newSchool(t, read(classfile.Name), 0, func(s *school) { s.must(os.CopyFS(s.folder, os.DirFS("testdata/class1"))) })
+	s := newTestClass(t, read(classfile.Name), 0, func(s *testClass) { s.must(os.CopyFS(s.folder, os.DirFS("testdata/class1"))) })
 	check := func(compared func(grades string) string) {
 		t.Helper()
 		if _, grades := s.ask(s.instructor, "GET /api/grades"); compared(grades) != compared(read("grades.csv")) {

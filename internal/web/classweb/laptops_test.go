@@ -13,7 +13,7 @@ import (
 )
 
 // join starts the only laptop. It and leave return once the server has noticed.
-func (s *school) join(member int, agent string) (leave func()) {
+func (s *testClass) join(member int, agent string) (leave func()) {
 	ctx, cancel := context.WithCancel(s.Context())
 	var playing sync.WaitGroup
 	playing.Go(func() {
@@ -25,7 +25,7 @@ func (s *school) join(member int, agent string) (leave func()) {
 	return func() { cancel(); s.awaitLaptops(0) }
 }
 
-func (s *school) awaitLaptops(count int) {
+func (s *testClass) awaitLaptops(count int) {
 	s.Helper()
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
 		status, answer := s.ask(s.instructor, "GET "+bos+"/entries")
@@ -38,7 +38,7 @@ func (s *school) awaitLaptops(count int) {
 
 func TestRejudgingALiveRoundNeedsItsLaptops(t *testing.T) {
 	t.Parallel()
-	s := newSchool(t, smallClass, 1)
+	s := newTestClass(t, smallClass, 1)
 	leave := s.join(1, "punitive")
 	s.outcome(s.begin("live").Number)
 	const rejudge = "POST " + bos + `/rounds/1/rejudge {"member":1}`

@@ -18,7 +18,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/agon/agon/internal/classroom"
-	"github.com/agon/agon/internal/classroom/referee"
+	"github.com/agon/agon/internal/classroom/runner"
 	"github.com/agon/agon/internal/input/jsonapi"
 	"github.com/agon/agon/internal/sweep/store"
 	"github.com/agon/agon/internal/testutil"
@@ -43,7 +43,7 @@ func madeUpBoard(names ...string) *classroom.Leaderboard {
 		if i < len(names) {
 			line.Agent = names[i]
 		}
-		line.Standing = referee.Standing{Rank: i + 1, Score: &score, CI95: &[2]float64{score - reach, score + reach}, Games: 4840}
+		line.Standing = runner.Standing{Rank: i + 1, Score: &score, CI95: &[2]float64{score - reach, score + reach}, Games: 4840}
 		lines = append(lines, line)
 	}
 	for i := range lines {
@@ -62,7 +62,7 @@ func madeUpBoard(names ...string) *classroom.Leaderboard {
 		below int
 	}{{"punitive", 22}, {"fictitious-play", 7}} {
 		score := (*lines[house.below-1].Score + *lines[house.below].Score) / 2
-		standing := referee.Standing{House: true, Score: &score, CI95: &[2]float64{score - 0.03, score + 0.03}, Games: 4840}
+		standing := runner.Standing{House: true, Score: &score, CI95: &[2]float64{score - 0.03, score + 0.03}, Games: 4840}
 		lines = slices.Insert(lines, house.below, classroom.Standing{Agent: house.name, Standing: standing})
 	}
 	board.Standings = lines
@@ -86,7 +86,7 @@ func openBoard(t *testing.T, board *atomic.Pointer[classroom.Leaderboard], path 
 	mux.Handle("/api/competitions/bos/leaderboard", answer(func(b *classroom.Leaderboard) any { return b }))
 	mux.Handle("/api/class", answer(func(b *classroom.Leaderboard) any {
 		c := classroom.Competition{Name: b.Competition, Title: b.Title, Deadline: new(time.Date(2020, 3, 5, 23, 59, 0, 0, time.UTC)), Rounds: []classroom.Round{b.Round}}
-		return classroom.Overview{Role: classroom.Instructor, Competitions: []classroom.Competition{c}}
+		return classroom.Overview{Role: classroom.RoleInstructor, Competitions: []classroom.Competition{c}}
 	}))
 	server := httptest.NewServer(guard.Guard{Log: log.New(t.Output(), "", 0)}.Wrap(mux))
 	t.Cleanup(server.Close)

@@ -13,7 +13,7 @@ import (
 
 func TestInstructorPage(t *testing.T) {
 	testutil.Long(t)
-	s := newSchool(t, pagesClass, 0)
+	s := newTestClass(t, pagesClass, 0)
 	tab := browser.Open(t, s.url, "/instructor#token="+s.instructor)
 	tab.ExpectStatus(http.StatusBadRequest)
 	tab.ExpectStatus(http.StatusConflict)

@@ -11,7 +11,7 @@ import (
 
 func TestTheRosterPageAsksBeforeItChangesTeams(t *testing.T) {
 	testutil.Long(t)
-	s := newSchool(t, twoLabs, 0)
+	s := newTestClass(t, twoLabs, 0)
 	s.enrol(teams("Red", "Red", "Blue", "Blue"), "")
 	s.submit(1, "Reds", "m.yaml", stubborn)
 	s.outcome(s.begin("final").Number)

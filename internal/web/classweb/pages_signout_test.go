@@ -8,7 +8,7 @@ import (
 )
 
 func TestSigningOutReachesEveryTab(t *testing.T) {
-	s := newSchool(t, pagesClass, 1)
+	s := newTestClass(t, pagesClass, 1)
 	for page, token := range map[string]string{"/student": s.tokens[1], "/instructor": s.instructor} {
 		var tabs [3]*browsertest.Tab
 		for i := range tabs {
@@ -38,7 +38,7 @@ func TestSigningOutReachesEveryTab(t *testing.T) {
 }
 
 func TestSigningOutAsksAboutUnsavedTokens(t *testing.T) {
-	s := newSchool(t, pagesClass, 0)
+	s := newTestClass(t, pagesClass, 0)
 	tab := browser.Open(t, s.url, "/instructor?view=roster#token="+s.instructor)
 	tab.WaitText("#members", "no members yet")
 	pickFile(t, tab, "#roster", "roster.csv", "Name\nAda Test\nBo Test\n")

@@ -18,7 +18,7 @@ import (
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/gather"
 	"github.com/agon/agon/internal/classroom"
-	"github.com/agon/agon/internal/classroom/referee"
+	"github.com/agon/agon/internal/classroom/runner"
 	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/internal/web/browsertest"
 )
@@ -35,7 +35,7 @@ func dropOnPage(t *testing.T, tab *browsertest.Tab, path string) {
 
 func TestStudentPage(t *testing.T) {
 	testutil.Long(t)
-	s := newSchool(t, pagesClass, 2)
+	s := newTestClass(t, pagesClass, 2)
 	s.submit(2, "<b>Rival</b>", "a.yaml", tosser)
 	tab := browser.Open(t, s.url, "/student#token="+s.tokens[1])
 	tab.WaitText("#versions", "Nothing has been submitted")
@@ -139,7 +139,7 @@ func TestGatherReplayOnThePage(t *testing.T) {
 		}
 		crash := &fault.Error{Kind: fault.Crashed, Turn: 81, Detail: "it raised KeyError", Log: "Traceback (most recent call last):\n  File \"walker.py\", in <module>\nKeyError: 3"}
 		record := map[string]any{"l": b.L, "w": b.W, "players": slices.Repeat([]string{"Walker"}, b.N), "start": starts, "moves": turns, "turns": 0, "finished": false}
-		replay, _ := json.Marshal(referee.Replay{Game: referee.Game{Seat: fmt.Sprintf("%d on %d x %d", b.N, b.L, b.W), Score: "1000", Fault: crash}, Moves: report.Field{Key: "gather", Value: record}})
+		replay, _ := json.Marshal(runner.Replay{Game: runner.Game{Seat: fmt.Sprintf("%d on %d x %d", b.N, b.L, b.W), Score: "1000", Fault: crash}, Moves: report.Field{Key: "gather", Value: record}})
 		got := browsertest.Eval[[]string](tab, fmt.Sprintf(`(() => {
 			document.querySelector("#replay").close();
 			replays.open("Walker", %s);

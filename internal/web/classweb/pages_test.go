@@ -70,7 +70,7 @@ func waitShown(tab *browsertest.Tab, selector string) {
 }
 
 func TestSigningInToThePages(t *testing.T) {
-	s := newSchool(t, pagesClass, 1)
+	s := newTestClass(t, pagesClass, 1)
 	token := s.tokens[1]
 	tab := browser.Open(t, s.url, "/")
 	tab.ExpectStatus(http.StatusUnauthorized)

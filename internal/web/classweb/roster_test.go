@@ -24,7 +24,7 @@ func teams(names ...string) string {
 	return roster
 }
 
-func (s *school) get(token, path string) string {
+func (s *testClass) get(token, path string) string {
 	s.Helper()
 	status, answer := s.ask(token, "GET "+path)
 	if status != http.StatusOK {
@@ -34,7 +34,7 @@ func (s *school) get(token, path string) string {
 }
 
 // lineup describes a competition's entries, as in "Red s1 s2: Agent".
-func (s *school) lineup(competition string) string {
+func (s *testClass) lineup(competition string) string {
 	var lines []string
 	for _, e := range ask[struct{ Entries []classroom.Entry }](s, s.instructor, "GET /api/competitions/"+competition+"/entries").Entries {
 		line := e.Students[0].Team
@@ -52,7 +52,7 @@ func (s *school) lineup(competition string) string {
 	return strings.Join(lines, ", ")
 }
 
-func (s *school) wantLineup(competition, want string) {
+func (s *testClass) wantLineup(competition, want string) {
 	s.Helper()
 	if got := s.lineup(competition); got != want {
 		s.Errorf("%s has %q, want %q", competition, got, want)
@@ -61,7 +61,7 @@ func (s *school) wantLineup(competition, want string) {
 
 func TestAFinishedRoundIsHistory(t *testing.T) {
 	t.Parallel()
-	s := newSchool(t, "leaderboard: {student-names: true}\n"+smallClass, 0)
+	s := newTestClass(t, "leaderboard: {student-names: true}\n"+smallClass, 0)
 	s.enrol(teams("Red", "Red", "Blue", "Blue", ""), "")
 	s.submit(1, "Reds", "m.yaml", stubborn)
 	s.submit(3, "Blues", "m.yaml", compromiser)
@@ -100,7 +100,7 @@ func TestAFinishedRoundIsHistory(t *testing.T) {
 
 func TestARoundKeepsTheTeamsThatItStartedWith(t *testing.T) {
 	t.Parallel()
-	s := newSchool(t, smallClass, 2, func(s *school) { s.idle = true })
+	s := newTestClass(t, smallClass, 2, func(s *testClass) { s.idle = true })
 	s.submit(1, "One", "m.yaml", stubborn)
 	s.begin("final")
 	s.enrol(teams("Red", "Red"), "?yes=true&competition=bos")
@@ -114,7 +114,7 @@ func TestARoundKeepsTheTeamsThatItStartedWith(t *testing.T) {
 
 func TestWorkFollowsItsAuthors(t *testing.T) {
 	t.Parallel()
-	s := newSchool(t, twoLabs, 4)
+	s := newTestClass(t, twoLabs, 4)
 	files := func(student int, id int64, status int) {
 		t.Helper()
 		s.refuses(s.tokens[student], fmt.Sprintf("GET /api/submissions/%d/files", id), status, "")
@@ -161,7 +161,7 @@ func TestWorkFollowsItsAuthors(t *testing.T) {
 
 func TestAStudentWhoReturnsAsARivalReadsNothingFromMeanwhile(t *testing.T) {
 	t.Parallel()
-	s := newSchool(t, smallClass, 0)
+	s := newTestClass(t, smallClass, 0)
 	s.enrol(teams("Red", "Red"), "")
 	s.submit(1, "Joint", "m.yaml", stubborn)
 	s.enrol(teams("Red"), "?yes=true&drop=true")
@@ -179,7 +179,7 @@ func TestAStudentWhoReturnsAsARivalReadsNothingFromMeanwhile(t *testing.T) {
 
 func TestPartnersWhoPartEachKeepTheAgent(t *testing.T) {
 	t.Parallel()
-	s := newSchool(t, smallClass, 2)
+	s := newTestClass(t, smallClass, 2)
 	s.submit(1, "Early", "m.yaml", stubborn)
 	s.enrol(teams("Red", "Red"), "?yes=true")
 	s.submit(2, "Joint", "m.yaml", tosser)
@@ -189,7 +189,7 @@ func TestPartnersWhoPartEachKeepTheAgent(t *testing.T) {
 
 func TestARosterDisqualifiesNobodyFromAFinishedFinal(t *testing.T) {
 	t.Parallel()
-	s := newSchool(t, smallClass, 2)
+	s := newTestClass(t, smallClass, 2)
 	s.submit(1, "One", "m.yaml", stubborn)
 	s.outcome(s.begin("final").Number)
 	grades := s.get(s.instructor, "/api/grades")
@@ -203,7 +203,7 @@ func TestARosterDisqualifiesNobodyFromAFinishedFinal(t *testing.T) {
 
 func TestAnImportAsksBeforeItMovesAnyone(t *testing.T) {
 	t.Parallel()
-	s := newSchool(t, smallClass, 0)
+	s := newTestClass(t, smallClass, 0)
 	s.enrol(teams("Red", "Red", "Blue", ""), "")
 	before := s.lineup("bos")
 	for roster, change := range map[string]string{
@@ -237,7 +237,7 @@ func TestVerifyNoticesGradesThatGoToOthers(t *testing.T) {
 		`plan = json_remove(plan, '$.teams[0].students[0]')`,
 		`result = json_set(result, '$.entrants[0].member', 2, '$.entrants[1].member', 1)`,
 	} {
-		s := newSchool(t, smallClass, 2)
+		s := newTestClass(t, smallClass, 2)
 		s.submit(1, "One", "m.yaml", stubborn)
 		s.submit(2, "Two", "m.yaml", compromiser)
 		s.outcome(s.begin("final").Number)
@@ -256,7 +256,7 @@ func TestVerifyNoticesGradesThatGoToOthers(t *testing.T) {
 
 func TestVerifyAllowsForAStudentWhoHadLeft(t *testing.T) {
 	t.Parallel()
-	s := newSchool(t, smallClass, 0)
+	s := newTestClass(t, smallClass, 0)
 	s.enrol(teams("Red", "Red"), "")
 	s.submit(1, "Reds", "m.yaml", stubborn)
 	s.enrol(teams("Red"), "?yes=true&drop=true")
@@ -275,7 +275,7 @@ func TestTeamsInFormat1KeepTheirGradesAndTokens(t *testing.T) {
 		}
 		return string(data)
 	}
-	s := newSchool(t, read(classfile.Name), 0, func(s *school) { s.must(os.CopyFS(s.folder, os.DirFS("testdata/class1-teams"))) })
+	s := newTestClass(t, read(classfile.Name), 0, func(s *testClass) { s.must(os.CopyFS(s.folder, os.DirFS("testdata/class1-teams"))) })
 	old := map[string]string{}
 	for line := range strings.Lines(read("tokens.csv")) {
 		cells := strings.Split(strings.TrimSpace(line), ",")

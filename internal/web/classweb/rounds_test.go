@@ -14,12 +14,12 @@ import (
 	"testing"
 
 	"github.com/agon/agon/internal/classroom"
-	"github.com/agon/agon/internal/classroom/register"
+	"github.com/agon/agon/internal/classroom/classdb"
 	"github.com/agon/agon/internal/sweep"
 )
 
 // query asks one of the class's databases.
-func (s *school) query(file, statement string) (answer string) {
+func (s *testClass) query(file, statement string) (answer string) {
 	s.Helper()
 	db, _ := sql.Open("sqlite", "file:"+filepath.ToSlash(filepath.Join(s.folder, classroom.DataFolder, file))+"?mode=rw&_pragma=busy_timeout(60000)")
 	defer db.Close()
@@ -28,14 +28,14 @@ func (s *school) query(file, statement string) (answer string) {
 }
 
 // lastRun counts the games that a round's last sitting played.
-func (s *school) lastRun(round int) string {
+func (s *testClass) lastRun(round int) string {
 	s.Helper()
 	return s.query(fmt.Sprintf("rounds/bos/%d/round.db", round), "SELECT count(*) FROM job WHERE run = (SELECT max(id) FROM run)")
 }
 
 func TestANewSubmissionPlaysOnlyItsOwnGames(t *testing.T) {
 	t.Parallel()
-	s := newSchool(t, smallClass, 3)
+	s := newTestClass(t, smallClass, 3)
 	for member := 1; member <= 3; member++ {
 		s.submit(member, "Same", "m.yaml", tosser)
 	}
@@ -49,7 +49,7 @@ func TestANewSubmissionPlaysOnlyItsOwnGames(t *testing.T) {
 
 func TestAFinalIsFrozenAndSecretUntilItEnds(t *testing.T) {
 	t.Parallel()
-	s := newSchool(t, smallClass, 3)
+	s := newTestClass(t, smallClass, 3)
 	s.refuses(s.instructor, "POST "+bos+`/rounds {"kind":"final"}`, http.StatusConflict, "no accepted submission")
 	s.refuses(s.instructor, "GET /api/grades", http.StatusConflict, "no final")
 	s.submit(1, "Early", "m.yaml", compromiser)
@@ -87,7 +87,7 @@ func TestAFinalIsFrozenAndSecretUntilItEnds(t *testing.T) {
 
 func TestRulingsScoreAFinalAgain(t *testing.T) {
 	t.Parallel()
-	s := newSchool(t, smallClass, 3)
+	s := newTestClass(t, smallClass, 3)
 	for member, machine := range []string{tosser, stubborn, compromiser} {
 		s.submit(member+1, fmt.Sprint("Agent ", member+1), "m.yaml", machine)
 	}
@@ -122,7 +122,7 @@ func TestVerifyingFindsTampering(t *testing.T) {
 		{"class.db", "UPDATE round SET seed = '7' WHERE number = 1 RETURNING 1"}:                                                   "another seed",
 		{"rounds/bos/1/round.db", "UPDATE job SET record = json_set(record, '$.row_score', 69) WHERE repeat = 0 RETURNING 1"}:      "69",
 	} {
-		s := newSchool(t, smallClass, 1)
+		s := newTestClass(t, smallClass, 1)
 		s.submit(1, "", "m.yaml", tosser)
 		s.outcome(s.begin("final").Number)
 		s.stop()
@@ -148,7 +148,7 @@ func (brokenWorkers) Play(context.Context, *sweep.Run) error {
 
 func TestTheHostsFailureIsNoRefusal(t *testing.T) {
 	t.Parallel()
-	s := newSchool(t, smallClass, 2, func(s *school) { s.options.Code, s.options.Workers = classroom.OnWorkers, brokenWorkers{} })
+	s := newTestClass(t, smallClass, 2, func(s *testClass) { s.options.Code, s.options.Workers = classroom.OnWorkers, brokenWorkers{} })
 	s.submit(1, "Machine", "m.yaml", stubborn)
 	if held := s.submit(1, "Program", "agent.py", "import agon\n"); held.State != classroom.Held {
 		t.Fatalf("%+v", held)
@@ -167,17 +167,17 @@ func TestTheHostsFailureIsNoRefusal(t *testing.T) {
 
 func TestACancelledRoundCanBeResumed(t *testing.T) {
 	t.Parallel()
-	s := newSchool(t, smallClass, 1)
+	s := newTestClass(t, smallClass, 1)
 	s.submit(1, "Only", "m.yaml", stubborn)
 	s.restart(true)
 	s.begin("trial")
 	s.ask(s.instructor, "POST "+bos+"/rounds/1/cancel")
 	s.restart(false)
-	if board := s.outcome(1); board.Round.State != register.Cancelled || board.Round.Seed != nil {
+	if board := s.outcome(1); board.Round.State != classdb.Cancelled || board.Round.Seed != nil {
 		t.Errorf("%+v", board)
 	}
 	s.ask(s.instructor, "POST "+bos+"/rounds/1/resume")
-	if board := s.outcome(1); board.Round.State != register.Done || ranking(board) != "Only" {
+	if board := s.outcome(1); board.Round.State != classdb.Done || ranking(board) != "Only" {
 		t.Errorf("%+v", board)
 	}
 	s.refuses(s.instructor, "POST "+bos+"/rounds/1/cancel", http.StatusConflict, "has ended")
@@ -188,7 +188,7 @@ func TestACancelledRoundCanBeResumed(t *testing.T) {
 
 func TestABackupOfARunningClassIsWhole(t *testing.T) {
 	t.Parallel()
-	s := newSchool(t, smallClass, 2)
+	s := newTestClass(t, smallClass, 2)
 	s.submit(1, "", "m.yaml", tosser)
 	s.submit(2, "", "m.yaml", stubborn)
 	s.outcome(s.begin("final").Number)

@@ -8,15 +8,15 @@ import (
 	"time"
 
 	"github.com/agon/agon/internal/classroom"
-	"github.com/agon/agon/internal/classroom/referee"
+	"github.com/agon/agon/internal/classroom/runner"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/input/jsonapi"
 	"github.com/agon/agon/internal/web/guard"
 )
 
 const (
-	// patience for a verdict stays below the half minute after which proxies give up.
-	patience = 25 * time.Second
+	// verdictWait for a verdict stays below the half minute after which proxies give up.
+	verdictWait = 25 * time.Second
 	// The games on a page, unless asked and at most.
 	usualGames, mostGames = 50, 500
 )
@@ -121,7 +121,7 @@ func (c call) submissions() (any, error) {
 }
 
 func (c call) submission() (any, error) {
-	ctx, cancel := context.WithTimeout(c.Context(), patience)
+	ctx, cancel := context.WithTimeout(c.Context(), verdictWait)
 	defer cancel()
 	if !c.flag("wait") {
 		cancel()
@@ -134,28 +134,28 @@ func (c call) files() (any, error) {
 	return jsonapi.File{Name: name, Type: "application/zip", Data: zip}, err
 }
 
-func (c call) seat() (classroom.Seat, error) {
+func (c call) memberInRound() (classroom.MemberInRound, error) {
 	member, err := c.member()
-	if err == nil && member == 0 && c.who.Role == classroom.Instructor {
+	if err == nil && member == 0 && c.who.Role == classroom.RoleInstructor {
 		err = jsonapi.InField("member", input.Errorf("name the member whose games these are"))
 	}
-	return classroom.Seat{Competition: c.competition(), Round: c.id("round"), Member: member}, err
+	return classroom.MemberInRound{Competition: c.competition(), Round: c.id("round"), Member: member}, err
 }
 
 func (c call) games() (any, error) {
-	seat, seatErr := c.seat()
+	seat, seatErr := c.memberInRound()
 	skip, skipErr := c.number("skip", math.MaxInt32)
 	count, countErr := c.number("count", mostGames)
 	if err := cmp.Or(seatErr, skipErr, countErr); err != nil {
 		return nil, err
 	}
-	return c.class.Games(c.Context(), c.who, seat, referee.Query{
+	return c.class.Games(c.Context(), c.who, seat, runner.Query{
 		Faults: c.flag("faults"), Skip: int(*cmp.Or(skip, new(int64))), Count: int(*cmp.Or(count, new(int64(usualGames)))),
 	})
 }
 
 func (c call) replay() (any, error) {
-	seat, err := c.seat()
+	seat, err := c.memberInRound()
 	if err != nil {
 		return nil, err
 	}

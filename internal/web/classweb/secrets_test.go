@@ -34,7 +34,7 @@ func TestAStudentLearnsNothingFromAnothersCrash(t *testing.T) {
 	testutil.Long(t)
 	testutil.NeedProgram(t, "python3")
 	t.Parallel()
-	s := newSchool(t, twoFamilies, 2, func(s *school) { s.options.Code = classroom.Unconfined })
+	s := newTestClass(t, twoFamilies, 2, func(s *testClass) { s.options.Code = classroom.Unconfined })
 	trigger := filepath.Join(t.TempDir(), "crash")
 	kits := map[string][3]string{"bos": {"Agent", "act", `"stubborn"`}, "mix": {"Player", "move", "agon.Move.STAY"}}
 	for name, kit := range kits {

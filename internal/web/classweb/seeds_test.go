@@ -12,7 +12,7 @@ import (
 )
 
 // joinAll has the first members' laptops play one agent until the test ends.
-func (s *school) joinAll(members int, agent string) {
+func (s *testClass) joinAll(members int, agent string) {
 	s.Helper()
 	var playing sync.WaitGroup
 	ctx, leave := context.WithCancel(s.Context())
@@ -30,7 +30,7 @@ func (s *school) joinAll(members int, agent string) {
 }
 
 // gameSeeds returns those of the games that count in round 1.
-func (s *school) gameSeeds() map[string]bool {
+func (s *testClass) gameSeeds() map[string]bool {
 	seeds := map[string]bool{}
 	for _, seed := range strings.Split(s.query("rounds/bos/1/round.db", "SELECT group_concat(record ->> 'seed') FROM result"), ",") {
 		seeds[seed] = true
@@ -39,7 +39,7 @@ func (s *school) gameSeeds() map[string]bool {
 }
 
 // replay makes a request that plays round 1 again, and checks how many games are then from a seed that is new.
-func (s *school) replay(request, purpose string, games int64) {
+func (s *testClass) replay(request, purpose string, games int64) {
 	s.Helper()
 	before := s.gameSeeds()
 	ask[classroom.Round](s, s.instructor, "POST "+bos+"/rounds/1/"+request)
@@ -61,7 +61,7 @@ func (s *school) replay(request, purpose string, games int64) {
 
 func TestALiveRoundIsRejudgedFromAFreshSeed(t *testing.T) {
 	t.Parallel()
-	s := newSchool(t, smallClass, 2)
+	s := newTestClass(t, smallClass, 2)
 	s.joinAll(2, "random")
 	s.outcome(s.begin("live").Number)
 	s.replay(`rejudge {"member":1}`, "to rejudge the games of random", 5)
@@ -71,7 +71,7 @@ func TestALiveRoundIsRejudgedFromAFreshSeed(t *testing.T) {
 
 func TestMixedLiveTeamsAreDealtAgainFromAFreshSeed(t *testing.T) {
 	t.Parallel()
-	s := newSchool(t, "competitions: [{name: bos, teams: mixed, n: 2, boards: 3x3, max-turns: 5, house: [hunter], live: {games: 3, move-timeout: 1m}}]", 3)
+	s := newTestClass(t, "competitions: [{name: bos, teams: mixed, n: 2, boards: 3x3, max-turns: 5, house: [hunter], live: {games: 3, move-timeout: 1m}}]", 3)
 	s.joinAll(3, "random")
 	s.outcome(s.begin("live").Number)
 	ask[classroom.Entry](s, s.instructor, "POST "+bos+`/entries/3/disqualify {"reason":"copied"}`)
@@ -82,7 +82,7 @@ func TestMixedLiveTeamsAreDealtAgainFromAFreshSeed(t *testing.T) {
 
 func TestAFinalThatCannotBePlayedClosesNothing(t *testing.T) {
 	t.Parallel()
-	s := newSchool(t, smallClass, 2)
+	s := newTestClass(t, smallClass, 2)
 	s.submit(1, "Firm", "a.yaml", stubborn)
 	s.write(strings.NewReplacer("game: bos", "game: ipd", "reluctant", "random").Replace(smallClass))
 	s.restart(false)

@@ -19,7 +19,7 @@ type submissions struct{ Submissions []classroom.Submission }
 
 func TestARefusalLeavesTheLastVersionAndEveryVersionIsKept(t *testing.T) {
 	t.Parallel()
-	s := newSchool(t, smallClass, 1)
+	s := newTestClass(t, smallClass, 1)
 	versions := []struct{ file, content, refusal string }{
 		{"first.yaml", stubborn, ""},
 		{"broken.yaml", "states: {only: {play: stubborn, next: nowhere}}", "nowhere"},
@@ -54,7 +54,7 @@ func TestARefusalLeavesTheLastVersionAndEveryVersionIsKept(t *testing.T) {
 
 func TestTheCheckGivesScores(t *testing.T) {
 	t.Parallel()
-	s := newSchool(t, smallClass, 1)
+	s := newTestClass(t, smallClass, 1)
 	got := s.submit(1, "  Zoe\u0308’s\nエージェント ", "m.yaml", compromiser)
 	if got.Agent != "Zoë’s エージェント" {
 		t.Errorf("it is called %q", got.Agent)
@@ -81,7 +81,7 @@ func zipOf(name string, content []byte) string {
 
 func TestUploadsHaveLimits(t *testing.T) {
 	t.Parallel()
-	s := newSchool(t, "uploads: {size: 64K, files: 2, per-hour: 8}\n"+smallClass, 2)
+	s := newTestClass(t, "uploads: {size: 64K, files: 2, per-hour: 8}\n"+smallClass, 2)
 	for _, c := range []struct {
 		what   string
 		status int
@@ -120,7 +120,7 @@ func TestTheDeadlineAndTheInstructorCloseSubmissions(t *testing.T) {
 	deadline := func(after time.Duration) string {
 		return smallClass + "    deadline: " + time.Now().Add(after).UTC().Format(time.RFC3339) + "\n"
 	}
-	s := newSchool(t, deadline(time.Hour), 1)
+	s := newTestClass(t, deadline(time.Hour), 1)
 	takes := func(when, refusal string) {
 		t.Helper()
 		status, answer := s.upload(s.tokens[1], "bos", "", "m.yaml", stubborn)
@@ -147,7 +147,7 @@ func TestTheDeadlineAndTheInstructorCloseSubmissions(t *testing.T) {
 
 func TestANewerRosterKeepsTokensAndTeamsShareAnAgent(t *testing.T) {
 	t.Parallel()
-	s := newSchool(t, smallClass, 2)
+	s := newTestClass(t, smallClass, 2)
 	s.submit(2, "Leaver", "m.yaml", stubborn)
 	const roster = "ID;Name;Team\ns1;Renamed;\ns3;Third;=Red\ns4;Fourth;=red\n"
 	e := s.enrol(roster, "")

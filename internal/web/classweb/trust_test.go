@@ -17,7 +17,7 @@ import (
 
 func TestANameCannotPoseOrBecomeAFormula(t *testing.T) {
 	t.Parallel()
-	s := newSchool(t, smallClass, 4)
+	s := newTestClass(t, smallClass, 4)
 	for i, name := range []string{"reluc\u200btant", "\u202eab\xff", "\u200b\u3164", "x;=1+1"} {
 		s.submit(i+1, name, "m.yaml", stubborn)
 	}
@@ -33,7 +33,7 @@ func TestANameCannotPoseOrBecomeAFormula(t *testing.T) {
 
 func TestStandingsFollowRulingsAndTheRoster(t *testing.T) {
 	t.Parallel()
-	s := newSchool(t, smallClass, 2)
+	s := newTestClass(t, smallClass, 2)
 	s.submit(1, "One", "m.yaml", stubborn)
 	s.submit(2, "Two", "m.yaml", compromiser)
 	s.enrol("id,name\ns1,Student 1\n", "?drop=true&yes=true")
@@ -52,7 +52,7 @@ func TestStandingsFollowRulingsAndTheRoster(t *testing.T) {
 
 func TestDamagedFilesShowNoPathsAndStartNoNewClass(t *testing.T) {
 	t.Parallel()
-	s := newSchool(t, smallClass, 1)
+	s := newTestClass(t, smallClass, 1)
 	s.submit(1, "One", "m.yaml", stubborn)
 	s.outcome(s.begin("final").Number)
 	s.restart(true)
@@ -71,7 +71,7 @@ func TestDamagedFilesShowNoPathsAndStartNoNewClass(t *testing.T) {
 }
 
 func TestAStudentHasOnlyAShareOfTheServer(t *testing.T) {
-	var all turns
+	var all requestLimiter
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
 	release, _ := all.take(t.Context(), 1, true)

@@ -8,8 +8,8 @@ import (
 	"net/http"
 
 	"github.com/agon/agon/internal/classroom"
-	"github.com/agon/agon/internal/classroom/bundle"
 	"github.com/agon/agon/internal/classroom/classfile"
+	"github.com/agon/agon/internal/classroom/submission"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/input/jsonapi"
 )
@@ -19,7 +19,7 @@ const overhead = 4 << 10
 
 // receive reads a form into memory. Nothing that a student sends touches the disk before it has been looked at.
 func (c call) receive(limits classfile.Uploads) (upload classroom.Upload, err error) {
-	most := bundle.MaxSent(limits) + overhead
+	most := submission.MaxSent(limits) + overhead
 	tooLarge := jsonapi.TooMuch("", "the upload is past this class's limit of %d KiB; leave out data and whatever tools have made", limits.Size>>10)
 	if c.ContentLength > most {
 		return upload, tooLarge
@@ -53,7 +53,7 @@ func readPart(part *multipart.Part, upload *classroom.Upload) error {
 	case "file":
 		// FileName would drop the folders.
 		_, parameters, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition"))
-		upload.Files = append(upload.Files, bundle.File{Path: parameters["filename"], Data: data})
+		upload.Files = append(upload.Files, submission.File{Path: parameters["filename"], Data: data})
 	default:
 		return errors.New(input.Unknown("part", part.FormName(), []string{"file", "name"}))
 	}

@@ -1,0 +1,81 @@
+package classdb
+
+import (
+	"database/sql"
+	"time"
+)
+
+// A Competition holds what the instructor has done to one, beside the class file.
+type Competition struct {
+	Name, Family string
+	Closed       bool
+	// Waived is a deadline after which the instructor opened it again.
+	Waived *time.Time
+	// Disqualified holds the reasons, by member.
+	Disqualified map[int64]string
+}
+
+// Competition returns one, and first adds it with this family if it is new.
+func (r *DB) Competition(name, family string) (Competition, error) {
+	c := Competition{Name: name, Disqualified: map[int64]string{}}
+	if err := r.exec("INSERT OR IGNORE INTO competition (name, family) VALUES (?, ?)", name, family); err != nil {
+		return c, err
+	}
+	if err := r.reader.QueryRow("SELECT family, closed, waived FROM competition WHERE name = ?", name).Scan(&c.Family, &c.Closed, &c.Waived); err != nil {
+		return c, r.explain(err)
+	}
+	type row struct {
+		member int64
+		reason string
+	}
+	rows, err := all(r, func(d *row) []any { return []any{&d.member, &d.reason} }, "SELECT member, reason FROM disqualification WHERE competition = ?", name)
+	for _, d := range rows {
+		c.Disqualified[d.member] = d.reason
+	}
+	return c, err
+}
+
+// A Change is what is stored together, or not at all. Any part may be missing.
+type Change struct {
+	Competition *Competition
+	// Submission is stored but for its files, which never change.
+	Submission *Submission
+	Rounds     []Round
+}
+
+// Store makes a change.
+func (r *DB) Store(c Change) error {
+	return r.write(func(tx *sql.Tx) error {
+		if c.Competition != nil {
+			if err := putCompetition(tx, c.Competition); err != nil {
+				return err
+			}
+		}
+		if c.Submission != nil {
+			if err := putSubmission(tx, c.Submission); err != nil {
+				return err
+			}
+		}
+		for _, round := range c.Rounds {
+			if err := putRound(tx, round); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func putCompetition(tx *sql.Tx, c *Competition) error {
+	if _, err := tx.Exec("UPDATE competition SET family = ?, closed = ?, waived = ? WHERE name = ?", c.Family, c.Closed, c.Waived, c.Name); err != nil {
+		return err
+	}
+	if _, err := tx.Exec("DELETE FROM disqualification WHERE competition = ?", c.Name); err != nil {
+		return err
+	}
+	for member, reason := range c.Disqualified {
+		if _, err := tx.Exec("INSERT INTO disqualification VALUES (?, ?, ?)", c.Name, member, reason); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,246 @@
+package classroom
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/agon/agon/internal/classroom/classdb"
+	"github.com/agon/agon/internal/classroom/classfile"
+	"github.com/agon/agon/internal/classroom/live"
+	"github.com/agon/agon/internal/input"
+)
+
+// practice is the number of the round that every competition has.
+const practice = 0
+
+// A hostedCompetition is a competition that is being hosted.
+type hostedCompetition struct {
+	*classfile.Competition
+	class *Class
+	hub   *live.Hub
+	state atomic.Pointer[snapshot]
+	// attempts holds a *sitting for the number of each round that is being played.
+	attempts sync.Map
+}
+
+// A snapshot is a competition as it is stored. It never changes, but is replaced.
+type snapshot struct {
+	classdb.Competition
+	// submissions are the oldest first, and rounds by number.
+	submissions []classdb.Submission
+	rounds      []classdb.Round
+}
+
+// A roundAttempt is one attempt to play a round to its end.
+type roundAttempt struct {
+	stop context.CancelFunc
+	// provisional has the provisional standings.
+	provisional atomic.Pointer[classdb.Result]
+}
+
+func (c *Class) openCompetition(rules *classfile.Competition) (_ *hostedCompetition, err error) {
+	k, s := &hostedCompetition{Competition: rules, class: c}, new(snapshot)
+	if s.Competition, err = c.db.Competition(rules.Name, rules.Family); err != nil {
+		return nil, err
+	}
+	if s.submissions, err = c.db.Submissions(rules.Name); err != nil {
+		return nil, err
+	}
+	if s.rounds, err = c.db.Rounds(rules.Name); err != nil {
+		return nil, err
+	}
+	if was := s.Family; was != rules.Family && (len(s.submissions) > 0 || len(s.rounds) > 1) {
+		return nil, input.Place{Source: filepath.Join(c.file.Folder, classfile.Name)}.Errorf(
+			"the competition %s has been played with the family %s; change that back, or give the new one another name", rules.Name, was)
+	}
+	if k.hub, err = live.NewHub(c.options.Catalog, rules); err != nil {
+		return nil, err
+	}
+	k.state.Store(s)
+	if len(s.rounds) > 0 && s.Family == rules.Family {
+		return k, nil
+	}
+	return k, k.change(func(s *snapshot, change *classdb.Change) error {
+		first := k.newRound(classfile.Practice, practice)
+		first.State = classdb.Done
+		change.Rounds, s.edit(change).Family = []classdb.Round{first}, rules.Family
+		return nil
+	})
+}
+
+// change stores what decide makes of the present state, which nothing alters meanwhile.
+func (k *hostedCompetition) change(decide func(*snapshot, *classdb.Change) error) error {
+	k.class.changing.Lock()
+	defer k.class.changing.Unlock()
+	var change classdb.Change
+	if err := decide(k.state.Load(), &change); err != nil || change.Competition == nil && change.Submission == nil && change.Rounds == nil {
+		return err
+	}
+	if err := k.class.db.Store(change); err != nil {
+		return err
+	}
+	k.publish(change)
+	return nil
+}
+
+// publish brings the state into line with a change that is stored.
+func (k *hostedCompetition) publish(change classdb.Change) {
+	s := *k.state.Load()
+	if change.Competition != nil {
+		s.Competition = *change.Competition
+	}
+	if change.Submission != nil {
+		i, _ := s.find(change.Submission.ID)
+		s.submissions = put(s.submissions, i, *change.Submission)
+	}
+	for _, r := range change.Rounds {
+		s.rounds = put(s.rounds, int(r.Number), r)
+	}
+	k.state.Store(&s)
+	k.class.notifyChanged()
+}
+
+// reload brings the state into line with what a roster has stored for its new teams.
+func (k *hostedCompetition) reload() (err error) {
+	s := *k.state.Load()
+	if s.Competition, err = k.class.db.Competition(k.Name, k.Family); err != nil {
+		return err
+	}
+	if s.submissions, err = k.class.db.Submissions(k.Name); err != nil {
+		return err
+	}
+	k.state.Store(&s)
+	return nil
+}
+
+// put returns a copy of a list with one item replaced, or added at its end.
+func put[T any](list []T, i int, item T) []T {
+	return slices.Concat(list[:i], []T{item}, list[min(i+1, len(list)):])
+}
+
+// edit adds a copy of the competition to a change, and returns that.
+func (s *snapshot) edit(change *classdb.Change) *classdb.Competition {
+	if change.Competition == nil {
+		change.Competition = new(s.Competition)
+		change.Competition.Disqualified = maps.Clone(s.Disqualified)
+	}
+	return change.Competition
+}
+
+func (s *snapshot) find(submission int64) (int, bool) {
+	return slices.BinarySearchFunc(s.submissions, submission, func(one classdb.Submission, id int64) int { return cmp.Compare(one.ID, id) })
+}
+
+func (s *snapshot) round(number int64) (classdb.Round, error) {
+	if number < 0 || number >= int64(len(s.rounds)) {
+		return classdb.Round{}, refuse(NotFound, "%s has no round %d; its last is %d", s.Name, number, len(s.rounds)-1)
+	}
+	return s.rounds[number], nil
+}
+
+// lastFinal returns the last that was not cancelled.
+func (s *snapshot) lastFinal() (classdb.Round, bool) {
+	for _, r := range slices.Backward(s.rounds) {
+		if r.Kind == classfile.Final && r.State != classdb.Cancelled {
+			return r, true
+		}
+	}
+	return classdb.Round{}, false
+}
+
+func (s *snapshot) lastSubmission() int64 {
+	if len(s.submissions) == 0 {
+		return 0
+	}
+	return s.submissions[len(s.submissions)-1].ID
+}
+
+// current returns each member's last submission, up to a cutoff, that was accepted.
+func (s *snapshot) current(cutoff int64) map[int64]*classdb.Submission {
+	current := map[int64]*classdb.Submission{}
+	for i, one := range s.submissions {
+		if one.Accepted && one.ID <= cutoff {
+			current[one.Member] = &s.submissions[i]
+		}
+	}
+	return current
+}
+
+// currentSubmissions returns the current submissions of the competition's present teams.
+func (k *hostedCompetition) currentSubmissions(s *snapshot) map[int64]*classdb.Submission {
+	current, l := s.current(s.lastSubmission()), k.lineup()
+	maps.DeleteFunc(current, func(member int64, _ *classdb.Submission) bool { return !l.has(member) })
+	return current
+}
+
+func (s *snapshot) disqualified(member int64) bool { return s.reason(member) != nil }
+
+// reason returns nil unless a member is disqualified.
+func (s *snapshot) reason(member int64) *string {
+	if reason, ok := s.Disqualified[member]; ok {
+		return &reason
+	}
+	return nil
+}
+
+func (k *hostedCompetition) overdue() bool {
+	return !k.Deadline.IsZero() && k.class.options.Now().After(k.Deadline)
+}
+
+// checkOpen says why nothing can be handed in, or is nil.
+func (k *hostedCompetition) checkOpen(s *snapshot) error {
+	switch {
+	case s.Closed:
+		return refuse(Conflict, "the instructor has closed %s to submissions", k.Name)
+	case k.overdue() && (s.Waived == nil || !s.Waived.Equal(k.Deadline)):
+		return refuse(Conflict, "the deadline of %s was %s", k.Name, k.Deadline.Format(time.DateTime+" MST"))
+	}
+	return nil
+}
+
+// SetOpen opens a competition to submissions, even past its deadline, or closes it.
+func (c *Class) SetOpen(competition string, open bool) (Competition, error) {
+	k, err := c.competition(competition)
+	if err != nil {
+		return Competition{}, err
+	}
+	err = k.change(func(s *snapshot, change *classdb.Change) error {
+		s.edit(change).Closed = !open
+		if open && k.overdue() {
+			s.edit(change).Waived = new(k.Deadline.UTC())
+		}
+		return nil
+	})
+	return k.view(Caller{Role: RoleInstructor}), err
+}
+
+func (k *hostedCompetition) view(who Caller) Competition {
+	s := k.state.Load()
+	view := Competition{
+		Name: k.Name, Title: k.Title, Family: k.Family, Summary: k.Summary, Open: k.checkOpen(s) == nil,
+		Languages: k.class.options.Code.languages(k.Offer), Packages: append([]string{}, k.Offer.Python...),
+	}
+	if team, err := k.teamFor(who); err == nil {
+		view.Member, view.Disqualified = new(memberView(team)), s.reason(team.Member)
+	}
+	if final, ok := s.lastFinal(); ok && who.Role == RoleStudent && len(s.Disqualified) > 0 {
+		team, _ := k.teamIn(final, who)
+		view.Disqualified = cmp.Or(view.Disqualified, s.reason(team.Member))
+	}
+	for _, jar := range k.Offer.Jars {
+		view.Packages = append(view.Packages, filepath.Base(jar))
+	}
+	if !k.Deadline.IsZero() {
+		view.Deadline = &k.Deadline
+	}
+	for _, r := range slices.Backward(s.rounds) {
+		view.Rounds = append(view.Rounds, k.roundView(r, who))
+	}
+	return view
+}

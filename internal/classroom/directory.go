@@ -1,0 +1,207 @@
+package classroom
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/agon/agon/internal/classroom/classdb"
+	"github.com/agon/agon/internal/input"
+)
+
+// wholeClass stands for a competition's name in the lineup that holds the class's own teams.
+const wholeClass = ""
+
+// people looks up students and members, and returns nil for a number that nobody has.
+type people struct{ classdb.People }
+
+func (p people) student(number int64) *classdb.Student {
+	i, found := slices.BinarySearchFunc(p.Students, number, func(s classdb.Student, n int64) int { return cmp.Compare(s.Number, n) })
+	if !found {
+		return nil
+	}
+	return &p.Students[i]
+}
+
+func (p people) member(id int64) *classdb.Member {
+	i, found := slices.BinarySearchFunc(p.Members, id, func(m classdb.Member, n int64) int { return cmp.Compare(m.ID, n) })
+	if !found {
+		return nil
+	}
+	return &p.Members[i]
+}
+
+// enrolled returns those of a member's students who have not been dropped.
+func (p people) enrolled(member int64) []int64 {
+	return slices.DeleteFunc(slices.Clone(p.member(member).Students), func(number int64) bool { return p.student(number).Dropped })
+}
+
+func (p people) names(students []int64) string {
+	var names []string
+	for _, number := range students {
+		names = append(names, p.student(number).Name)
+	}
+	return input.List(names, "and")
+}
+
+// name calls a member by its students, also if they have left.
+func (p people) name(member int64) string {
+	if m := p.member(member); m != nil {
+		return p.names(m.Students)
+	}
+	return ""
+}
+
+// describe gives a team its students as they are now.
+func (p people) describe(t classdb.Team) classdb.RoundTeam {
+	team := classdb.RoundTeam{Member: t.Member, Name: cmp.Or(t.Name, p.names(p.enrolled(t.Member)))}
+	for _, number := range p.member(t.Member).Students {
+		s := p.student(number)
+		if s.Dropped {
+			team.Without = append(team.Without, number)
+			continue
+		}
+		team.Students = append(team.Students, classdb.RoundStudent{Number: number, ID: s.ID, Name: s.Name, Email: s.Email, Team: t.Name})
+	}
+	return team
+}
+
+// A directory is who is in the class. It never changes, but is replaced.
+type directory struct {
+	people
+	// lineups are by competition, and callers by their tokens' hashes.
+	lineups map[string]lineup
+	callers map[string]Caller
+	// instructor is that token's hash, and pass that of one which lasts as long as the process.
+	instructor, temporary string
+}
+
+// A lineup holds the teams of one competition that have a student left.
+type lineup struct {
+	teams []classdb.RoundTeam
+	// byStudent and byMember hold indices of teams.
+	byStudent, byMember map[int64]int
+}
+
+func (p people) lineup(stored classdb.Lineup) lineup {
+	l := lineup{teams: []classdb.RoundTeam{}, byStudent: map[int64]int{}, byMember: map[int64]int{}}
+	for _, t := range stored.Teams {
+		team := p.describe(t)
+		if len(team.Students) == 0 {
+			continue
+		}
+		for _, s := range team.Students {
+			l.byStudent[s.Number] = len(l.teams)
+		}
+		l.byMember[team.Member] = len(l.teams)
+		l.teams = append(l.teams, team)
+	}
+	return l
+}
+
+func (l lineup) has(member int64) bool {
+	_, found := l.byMember[member]
+	return found
+}
+
+// teamOf returns the team that all of some students are in, if there is one.
+func (l lineup) teamOf(students []int64) (classdb.RoundTeam, bool) {
+	if len(students) == 0 {
+		return classdb.RoundTeam{}, false
+	}
+	first := l.byStudent[students[0]]
+	for _, number := range students {
+		if i, found := l.byStudent[number]; !found || i != first {
+			return classdb.RoundTeam{}, false
+		}
+	}
+	return l.teams[first], true
+}
+
+func newDirectory(p people) *directory {
+	r := &directory{people: p, lineups: map[string]lineup{}, callers: map[string]Caller{}}
+	for _, l := range p.Lineups {
+		r.lineups[l.Competition] = p.lineup(l)
+	}
+	for _, s := range p.Students {
+		if !s.Dropped && s.TokenHash != "" {
+			r.callers[s.TokenHash] = Caller{Role: RoleStudent, Student: s.Number}
+		}
+	}
+	// A countShared token stops working when any of its students is dropped, since that student still knows it.
+	for _, m := range p.Members {
+		if m.TokenHash != "" && len(p.enrolled(m.ID)) == len(m.Students) {
+			r.callers[m.TokenHash] = Caller{Role: RoleStudent, Student: m.Students[0], Shared: m.ID}
+		}
+	}
+	return r
+}
+
+func (c *Class) loadDirectory(pass string) error {
+	stored, err := c.db.People()
+	if err != nil {
+		return err
+	}
+	r := newDirectory(people{stored})
+	if r.instructor, err = c.db.InstructorToken(); err != nil {
+		return err
+	}
+	r.temporary = pass
+	r.callers[r.instructor], r.callers[pass] = Caller{Role: RoleInstructor}, Caller{Role: RoleInstructor}
+	c.directory.Store(r)
+	return nil
+}
+
+// changeDirectory stores a change to who is in the class.
+func (c *Class) changeDirectory(change func(*directory) error) error {
+	c.changing.Lock()
+	defer c.changing.Unlock()
+	r := c.directory.Load()
+	if err := change(r); err != nil {
+		return err
+	}
+	defer c.notifyChanged() // a round may be waiting for someone who has left
+	return c.loadDirectory(r.temporary)
+}
+
+// clonePeople returns a copy of the people to edit.
+func (r *directory) clonePeople() people {
+	return people{classdb.People{Students: slices.Clone(r.Students), Members: slices.Clone(r.Members), Lineups: slices.Clone(r.Lineups)}}
+}
+
+// holders returns the students whose token a caller has.
+func (r *directory) holders(who Caller) []int64 {
+	switch {
+	case who.Role != RoleStudent:
+		return nil
+	case who.Shared != 0:
+		return r.member(who.Shared).Students
+	}
+	return []int64{who.Student}
+}
+
+// belongsTo reports whether a caller is one of a member's students. A shared token is if all who hold it are.
+func (r *directory) belongsTo(who Caller, member int64) bool {
+	m := r.member(member)
+	return who.Role == RoleStudent && m != nil && countShared(r.holders(who), m.Students) == len(r.holders(who))
+}
+
+// owns reports whether a caller may see what is a member's.
+func (r *directory) owns(who Caller, member int64) bool {
+	return who.Role == RoleInstructor || r.belongsTo(who, member)
+}
+
+// canSee reports whether a caller may see a submission. One that came while they were dropped is theirs only while they are back in its team.
+func (r *directory) canSee(who Caller, s classdb.Submission) bool {
+	wasAway := countShared(r.holders(who), s.Without) > 0
+	return r.owns(who, s.Member) && (!wasAway || r.lineups[s.Competition].has(s.Member))
+}
+
+// countShared counts the students who are in both lists, of which the second is sorted.
+func countShared(some, sorted []int64) (n int) {
+	for _, number := range some {
+		if _, found := slices.BinarySearch(sorted, number); found {
+			n++
+		}
+	}
+	return n
+}

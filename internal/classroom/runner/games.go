@@ -1,0 +1,166 @@
+package runner
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"github.com/agon/agon/fault"
+	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/sweep"
+)
+
+// ErrNoGame is for a game that does not exist, or that the entrant had no part in.
+var ErrNoGame = errors.New("there is no such game")
+
+// A Game is as one entrant may know it: with no seed, and nothing that another printed.
+type Game struct {
+	// ID is safe in a URL.
+	ID string `json:"id"`
+	// Others are the opponent or the teammates, each once. There are none in a game among copies of itself.
+	Others []string `json:"others"`
+	// Seat is "row", "column" or "both"; in gather the board, as in "3 on 15 x 22".
+	Seat string `json:"seat"`
+	// Score is its total payoff, or the turns. Theirs is the opponent's, and nil in gather.
+	Score  json.Number  `json:"score"`
+	Theirs *json.Number `json:"theirs"`
+	// Fault is its own, and has its log only in a [Replay]. OtherFault is the kind of another's.
+	Fault      *fault.Error `json:"fault"`
+	OtherFault fault.Kind   `json:"other_fault,omitempty"`
+}
+
+// A Query chooses among an entrant's games.
+type Query struct {
+	// Faults chooses those in which the entrant itself faulted.
+	Faults      bool
+	Skip, Count int
+}
+
+// Games returns some of an entrant's games and how many match, also while the round is played.
+func (r *Runner) Games(ctx context.Context, folder, entrant string, q Query) (games []Game, total int, err error) {
+	games = []Game{}
+	archive, err := openArchive(ctx, folder)
+	if archive == nil {
+		return games, 0, err
+	}
+	defer archive.Close()
+	stored, total, err := archive.Games(ctx, entrant, q.Faults, q.Skip, q.Count)
+	for i := range stored {
+		g, seat := gameFor(entrant, &stored[i])
+		if seat < 0 { // its record was changed
+			total--
+			continue
+		}
+		if f := g.Fault; f != nil {
+			g.Fault = forAuthor(*f.Brief(), folder, archive.Paths(ctx, &stored[i], seat))
+		}
+		games = append(games, g)
+	}
+	return games, total, err
+}
+
+// openArchive returns nil if the round has no games yet.
+func openArchive(ctx context.Context, folder string) (*sweep.Archive, error) {
+	path := filepath.Join(folder, databaseFile)
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return sweep.OpenArchive(ctx, path)
+}
+
+// gameFor returns a game from the entrant's side, and its first seat, or -1 if it had none.
+func gameFor(entrant string, stored *sweep.Game) (g Game, own int) {
+	g, own = Game{ID: stored.ID, Others: []string{}}, -1
+	for i, s := range stored.Seats {
+		if s.Name == entrant {
+			g.Fault = cmp.Or(g.Fault, s.Fault)
+			if own < 0 {
+				own = i
+				g.Seat, g.Score, g.Theirs = s.Place, s.Score, s.OpponentScore
+			}
+			continue
+		}
+		if !slices.Contains(g.Others, s.Name) {
+			g.Others = append(g.Others, s.Name)
+		}
+		if s.Fault != nil {
+			g.OtherFault = s.Fault.Kind
+		}
+	}
+	return g, own
+}
+
+// A Replay is a game with its moves, whose key and shape are the family's own.
+type Replay struct {
+	Game
+	Moves report.Field
+}
+
+// MarshalJSON puts the moves beside the game's own keys.
+func (r Replay) MarshalJSON() ([]byte, error) {
+	var keys map[string]any
+	game, err := json.Marshal(r.Game)
+	if err != nil {
+		return nil, err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(game))
+	decoder.UseNumber()
+	if err := decoder.Decode(&keys); err != nil {
+		return nil, err
+	}
+	keys[r.Moves.Key] = r.Moves.Value
+	return json.Marshal(keys)
+}
+
+// Replay returns one of an entrant's games, with everyone called as rename says.
+func (r *Runner) Replay(ctx context.Context, folder, entrant, id string, rename func(entrants []string) []string) (Replay, error) {
+	archive, err := openArchive(ctx, folder)
+	if archive == nil {
+		return Replay{}, cmp.Or(err, ErrNoGame)
+	}
+	defer archive.Close()
+	stored, err := archive.Game(ctx, entrant, id)
+	if stored == nil {
+		return Replay{}, cmp.Or(err, ErrNoGame)
+	}
+	_, seat := gameFor(entrant, stored)
+	if seat < 0 {
+		return Replay{}, ErrNoGame
+	}
+	var out Replay
+	var names []string
+	for _, s := range stored.Seats {
+		names = append(names, s.Name)
+	}
+	if out.Moves, err = archive.Replay(ctx, stored, seat, rename(names)); err != nil {
+		return Replay{}, err
+	}
+	out.Game, _ = gameFor(entrant, stored)
+	out.Others = rename(out.Others)
+	if out.Fault != nil {
+		out.Fault = forAuthor(*out.Fault, folder, archive.Paths(ctx, stored, seat))
+	}
+	return out, nil
+}
+
+// forAuthor returns a fault without the server's paths, or the seed that its agent was sent.
+func forAuthor(f fault.Error, folder string, specs []string) *fault.Error {
+	for _, spec := range specs {
+		if !filepath.IsAbs(spec) {
+			spec, _ = filepath.Abs(filepath.Join(folder, spec))
+		}
+		hide := pathHider(spec)
+		f.Detail, f.Log = hide(f.Detail), hide(f.Log)
+	}
+	f.Sent = sentSeed.ReplaceAllLiteralString(f.Sent, `"seed":null`)
+	return &f
+}
+
+var sentSeed = regexp.MustCompile(`"seed":"\d*"?`)

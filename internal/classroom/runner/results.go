@@ -1,0 +1,90 @@
+package runner
+
+import (
+	"context"
+
+	"github.com/agon/agon/fault"
+	"github.com/agon/agon/internal/sweep/store"
+	"github.com/agon/agon/internal/tournament"
+	"github.com/agon/agon/internal/tournament/moves"
+)
+
+// A results is a tournament's database as it stood when it was opened, with its records summed up.
+type results struct {
+	tournament.Ranking
+	db    *store.DB
+	point store.Point
+	lanes int64
+	// done counts the records.
+	done int64
+}
+
+// withResults reads a database, also while it is being played.
+func withResults(ctx context.Context, path, family string, use func(*results) error) error {
+	db, err := store.Read(ctx, path)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	l := &results{db: db}
+	if l.point, err = db.Point(ctx, 0); err != nil {
+		return err
+	}
+	if l.lanes, err = db.Lanes(ctx, l.point.ID); err != nil {
+		return err
+	}
+	if l.Ranking, err = formatOf(family).NewRanking([]byte(l.point.Metadata)); err != nil {
+		return db.Damaged(err)
+	}
+	err = db.RecordsByLane(ctx, l.point, func(lane int, repeat int64, record []byte) error {
+		if err := l.Add(lane, repeat, record); err != nil {
+			return db.Damaged(err)
+		}
+		l.done++
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return use(l)
+}
+
+func (l *results) games() int64 { return l.point.Repeats * l.lanes }
+
+// failure returns the first of the jobs that the host could not play, or nil.
+func (l *results) failure(ctx context.Context) error {
+	failures, err := l.db.Failures(ctx)
+	if err != nil || len(failures) == 0 {
+		return err
+	}
+	return hostFailure(failures[0].Message)
+}
+
+// faultWithLog returns a fault with its log, which only the game's moves have.
+func (l *results) faultWithLog(ctx context.Context, f *tournament.PlacedFault) (*fault.Error, error) {
+	lane, err := l.db.Lane(ctx, l.point.ID, f.Lane)
+	if err != nil {
+		return nil, err
+	}
+	kept, err := l.db.Kept(ctx, lane.ID, f.Repeat+1)
+	if err != nil {
+		return nil, err
+	}
+	for _, k := range kept {
+		if k.Repeat != f.Repeat || k.Name != moves.Name {
+			continue
+		}
+		data, err := l.db.Blob(ctx, k.Hash)
+		if err != nil {
+			return nil, err
+		}
+		file, err := moves.Parse(data)
+		if err != nil {
+			return nil, l.db.Damaged(err)
+		}
+		if found := file.Fault(f.Seat); found != nil {
+			return &found.Error, nil
+		}
+	}
+	return f.Error, nil
+}

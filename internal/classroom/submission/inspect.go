@@ -1,0 +1,190 @@
+package submission
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/agon/agon/internal/classroom/classfile"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/proc/toolchain"
+)
+
+// An Agent is what a bundle holds.
+type Agent struct {
+	// Name is the one that it gives itself, or else its chief file's.
+	Name, Language string
+}
+
+// A project is a bundle, understood. A machine's Entry is its file.
+type project struct {
+	toolchain.Outline
+	// files are those below the folder that holds the agent, and paths their sorted keys.
+	files map[string][]byte
+	paths []string
+}
+
+// Inspect says what the bundle is, or as bad input why the offer does not cover it. It runs nothing.
+func (b Files) Inspect(offer classfile.Offer) (Agent, error) {
+	if err := b.checkCompiled(offer); err != nil {
+		return Agent{}, err
+	}
+	p, err := b.project(offer)
+	if err != nil {
+		return Agent{}, err
+	}
+	if !slices.Contains(offer.Languages, p.Language) {
+		return Agent{}, input.Errorf("this is %s, but this competition takes only %s", describe(p.Language), wanted(offer))
+	}
+	chief := p.Entry
+	switch p.Language {
+	case classfile.Machine:
+		var name string
+		name, err = p.checkMachine(offer.States)
+		p.Name = cmp.Or(p.Name, name)
+	case classfile.Python:
+		err = p.checkPython(offer.Python)
+	case classfile.Java:
+		chief, err = p.javaMainFile(), p.checkJars(offer)
+	case classfile.Go:
+		chief, err = p.checkGo()
+	}
+	if err != nil {
+		return Agent{}, err
+	}
+	return Agent{Name: norm.NFC.String(cmp.Or(p.Name, input.Stem(chief), "agent")), Language: p.Language}, nil
+}
+
+func describe(language string) string {
+	switch language {
+	case classfile.Machine:
+		return "a machine file (.yaml)"
+	case classfile.Python:
+		return "Python (.py)"
+	case classfile.Java:
+		return "Java (.java)"
+	case classfile.Go:
+		return "Go (.go)"
+	}
+	return language
+}
+
+func wanted(offer classfile.Offer) string {
+	var kinds []string
+	for _, language := range offer.Languages {
+		kinds = append(kinds, describe(language))
+	}
+	return input.List(kinds, "or")
+}
+
+func extension(file string) string { return strings.ToLower(path.Ext(file)) }
+
+func isSource(file string) bool { return toolchain.LanguageOf(file) != "" }
+
+// isSetup reports whether a file says how the folder that holds it is built.
+func isSetup(file string) bool { return toolchain.IsManifest(file) || path.Base(file) == "go.mod" }
+
+// project finds the agent among the files. The offer only words its errors.
+func (b Files) project(offer classfile.Offer) (p project, err error) {
+	p.files = map[string][]byte{}
+	root := b.root()
+	for _, f := range b {
+		if below, ok := strings.CutPrefix(f.Path, root); ok {
+			p.files[below] = f.Data
+		}
+	}
+	p.paths = slices.Sorted(maps.Keys(p.files))
+	for _, file := range p.paths {
+		if top, _, nested := strings.Cut(strings.ToLower(file), "/"); nested && isSetup(top) || top == jarFolder {
+			return p, input.Errorf("%s uses the name %s, which agon needs for itself; rename it", input.Quote(file), top)
+		}
+	}
+	if !slices.ContainsFunc(p.paths, isSource) {
+		return p, p.findMachine(offer)
+	}
+	if p.Outline, err = toolchain.OutlineOf(p.files); err != nil || p.Language != "" {
+		return p, err
+	}
+	p.Language = classfile.Machine
+	if !mayBeMachine(p.Entry) {
+		return p, notAnAgent([]string{p.Entry}, offer)
+	}
+	return p, nil
+}
+
+// root returns the prefix of the folder that holds the project, which may have been handed in beside a report.
+func (b Files) root() string {
+	common, first, onlyGo := "", true, true
+	for _, f := range b {
+		if !isSource(f.Path) {
+			continue
+		}
+		if first {
+			common, _ = path.Split(f.Path)
+		}
+		for !strings.HasPrefix(f.Path, common) {
+			common = parentDir(common)
+		}
+		first, onlyGo = false, onlyGo && toolchain.LanguageOf(f.Path) == classfile.Go
+	}
+	for dir := common; ; dir = parentDir(dir) {
+		if slices.ContainsFunc(b, func(f File) bool { return isSetup(f.Path) && parentDir(f.Path) == dir }) {
+			return dir
+		}
+		if dir == "" {
+			break
+		}
+	}
+	if onlyGo {
+		return common
+	}
+	return ""
+}
+
+// parentDir returns the prefix of the folder that holds a file or folder, which is "" at the top.
+func parentDir(p string) string {
+	dir, _ := path.Split(strings.TrimSuffix(p, "/"))
+	return dir
+}
+
+func notAnAgent(files []string, offer classfile.Offer) error {
+	for _, file := range files {
+		var advice string
+		switch extension(file) {
+		case ".zip", ".tar", ".gz", ".tgz", ".rar", ".7z":
+			advice = "is an archive inside what you handed in, and those are not unpacked; hand in what it holds"
+		case ".ipynb":
+			advice = "is a notebook; export it as a .py file, and hand in that"
+		case ".rtf", ".doc", ".docx", ".odt", ".pages", ".pdf":
+			if len(files) == 1 {
+				advice = "is a document; save the agent as plain text, and hand in " + wanted(offer)
+			}
+		case ".txt":
+			if name := file[:len(file)-len(".txt")]; isSource(name) {
+				advice = "has gained the ending .txt; rename it to " + input.Quote(path.Base(name))
+			}
+		}
+		if advice != "" {
+			return input.Errorf("%s %s", input.Quote(file), advice)
+		}
+	}
+	return input.Errorf("there is no agent in %s; hand in %s", quoteAll(files), wanted(offer))
+}
+
+func quoteAll(names []string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = input.Quote(name)
+	}
+	return input.List(quoted, "and")
+}
+
+// text returns a source in UTF-8 with "\n" line ends, or "" if it is not text, which its compiler will say.
+func (p project) text(file string) string {
+	text, _ := input.Decode(file, p.files[file])
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+}

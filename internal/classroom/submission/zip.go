@@ -1,0 +1,116 @@
+package submission
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"hash/crc32"
+	"io"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agon/agon/internal/classroom/classfile"
+	"github.com/agon/agon/internal/input"
+)
+
+// Zip returns an archive that [Receive] turns into the same bundle. The same bundle gives the same bytes.
+func (b Files) Zip() ([]byte, error) {
+	var archive bytes.Buffer
+	w := zip.NewWriter(&archive)
+	for _, f := range b {
+		header := &zip.FileHeader{Name: f.Path, Method: zip.Deflate, Modified: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)}
+		if absolute.MatchString(f.Path) { // a folder with a colon in its name
+			header.Name = "./" + f.Path
+		}
+		to, err := w.CreateHeader(header)
+		if err == nil {
+			_, err = to.Write(f.Data)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	err := w.Close()
+	return archive.Bytes(), err
+}
+
+// MaxSent is the size of the largest zip that [Receive] takes. It leaves room for the
+// archive's own headers, so that any bundle within the limits can be sent.
+func MaxSent(limits classfile.Uploads) int64 {
+	limits = bounded(limits)
+	return limits.Size + limits.Size/1000 + int64(limits.Files)*(256+8*maxPath)
+}
+
+// unpack reports whether a file is an archive, and if so makes a bundle of it or refuses it.
+func unpack(name string, r io.ReaderAt, size, most int64, limits classfile.Uploads) (b Files, archive bool, err error) {
+	head := make([]byte, 8)
+	r.ReadAt(head, 0)
+	starts := func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }
+	switch ext := strings.ToLower(path.Ext(name)); {
+	case slices.Contains([]string{".jar", ".docx", ".xlsx", ".pptx", ".odt"}, ext): // zips only inside
+		return nil, false, nil
+	case starts("PK\x03\x04"):
+	case slices.Contains([]string{".tar", ".gz", ".tgz", ".bz2", ".xz", ".zst", ".rar", ".7z"}, ext),
+		slices.ContainsFunc([]string{"\x1f\x8b", "Rar!\x1a", "7z\xbc\xaf"}, starts):
+		return nil, true, input.Errorf("%s is a kind of archive that agon does not open; hand in the folder itself, or make a .zip of it", input.Quote(name))
+	case ext != ".zip":
+		return nil, false, nil
+	}
+	if size > most {
+		return nil, true, tooLarge("%s is past the limit of %s; zip only what the agent needs, or hand in its folder with agon submit, which leaves out what tools have put there",
+			input.Quote(name), showSize(limits.Size))
+	}
+	entries, err := listZip(name, r, size)
+	if err == nil {
+		entries, err = cleanEntries(entries)
+	}
+	if err == nil {
+		b, err = pack(entries, limits)
+	}
+	return b, true, err
+}
+
+func listZip(name string, r io.ReaderAt, size int64) ([]entry, error) {
+	damaged := input.Errorf("%s is not a whole zip; zip the folder again", input.Quote(name))
+	z, err := zip.NewReader(r, size)
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
+		return nil, damaged
+	}
+	entries, left := make([]entry, len(z.File)), uint64(size)
+	for i, f := range z.File {
+		// Entries that share their bytes could make a small zip take long to read.
+		if f.CompressedSize64 > left {
+			return nil, damaged
+		}
+		left -= f.CompressedSize64
+		entries[i] = entry{name: nameOf(f), kind: f.Mode().Type(), open: func() (io.ReadCloser, error) {
+			const encrypted = 1
+			if f.Flags&encrypted != 0 {
+				return nil, input.Errorf("%s is encrypted; zip the folder again without a password", input.Quote(f.Name))
+			}
+			r, err := f.Open()
+			if errors.Is(err, zip.ErrAlgorithm) {
+				return nil, input.Errorf("%s is compressed in an unusual way; zip the folder again with the usual method, Deflate", input.Quote(f.Name))
+			}
+			return r, err
+		}}
+	}
+	return entries, nil
+}
+
+// nameOf prefers Info-ZIP's Unicode Path field, which tools add to a name in a local code page.
+func nameOf(f *zip.File) string {
+	const unicodePath = 0x7075
+	le := binary.LittleEndian
+	for extra := f.Extra; len(extra) >= 4; {
+		tag, field := le.Uint16(extra), extra[4:min(len(extra), 4+int(le.Uint16(extra[2:])))]
+		if tag == unicodePath && len(field) > 5 && field[0] == 1 && le.Uint32(field[1:]) == crc32.ChecksumIEEE([]byte(f.Name)) {
+			return string(field[5:])
+		}
+		extra = extra[4+len(field):]
+	}
+	return f.Name
+}
