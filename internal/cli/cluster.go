@@ -17,13 +17,13 @@ import (
 	"github.com/agon/agon/internal/sweep"
 )
 
-// A network holds the flags that a coordinator and its workers share.
-type network struct {
+// networkFlags holds the flags that a coordinator and its workers share.
+type networkFlags struct {
 	cluster.Network
 	tokenFile string
 }
 
-func (n *network) settings(tokenHelp string) []*setting.Setting {
+func (n *networkFlags) settings(tokenHelp string) []*setting.Setting {
 	return []*setting.Setting{
 		setting.New(&n.Token, "token", "WORD", tokenHelp, cluster.ParseToken, func(cluster.Token) string { return "" }),
 		setting.Text(&n.tokenFile, "token-file", "FILE", "read the token from a file, which keeps it out of ps"),
@@ -34,8 +34,8 @@ func (n *network) settings(tokenHelp string) []*setting.Setting {
 	}
 }
 
-// settle checks the files, and takes the token from a file or the environment unless a flag gave it. There may be none.
-func (n *network) settle() (err error) {
+// load checks the files, and takes the token from a file or the environment unless a flag gave it. There may be none.
+func (n *networkFlags) load() (err error) {
 	switch text := os.Getenv(cmdutil.TokenVariable); {
 	case n.Token != "" && n.tokenFile != "":
 		return input.Errorf("--token and --token-file both give the token; keep one")
@@ -49,35 +49,35 @@ func (n *network) settle() (err error) {
 	return cmp.Or(err, n.Check())
 }
 
-// A sharing holds the flags by which agon run has workers.
-type sharing struct {
-	network
+// coordinatorFlags holds the flags by which agon run has workers.
+type coordinatorFlags struct {
+	networkFlags
 	lease time.Duration
 	here  bool
 	// secret says that the token came by a way that keeps it out of sight.
 	secret bool
-	// minor are those that mean nothing without --listen or --nats.
-	minor []*setting.Setting
+	// dependent lists the flags that mean nothing without --listen or --nats.
+	dependent []*setting.Setting
 }
 
-func (s *sharing) addFlags(cmd *cobra.Command) {
+func (s *coordinatorFlags) addFlags(cmd *cobra.Command) {
 	s.lease = cluster.DefaultLease
 	same := func(text string) string { return text }
-	s.minor = append(s.settings("the secret that workers need (default: $"+cmdutil.TokenVariable+", or a new one, kept beside the database)"),
+	s.dependent = append(s.settings("the secret that workers need (default: $"+cmdutil.TokenVariable+", or a new one, kept beside the database)"),
 		setting.Bool(&s.here, "play-here", "play on this machine too, beside the workers"),
 		timeSetting(&s.lease, "lease", 100*time.Millisecond, "how long a worker may be silent before its jobs go to others"))
 	cmdutil.AddFlags(cmd,
 		setting.New(&s.Listen, "listen", "ADDR", "give the jobs to workers, which join at this address, as in :4222", cluster.ParseAddress, same),
 		setting.New(&s.URL, "nats", "URL", "give the jobs to workers through an existing NATS cluster", cluster.ParseURL, same))
-	cmdutil.AddFlags(cmd, s.minor...)
+	cmdutil.AddFlags(cmd, s.dependent...)
 }
 
-func (s *sharing) wanted() bool { return s.Listen != "" || s.URL != "" }
+func (s *coordinatorFlags) wanted() bool { return s.Listen != "" || s.URL != "" }
 
-func (s *sharing) check(experiment *sweep.Definition) error {
+func (s *coordinatorFlags) check(definition *sweep.Definition) error {
 	switch {
 	case !s.wanted():
-		for _, one := range s.minor {
+		for _, one := range s.dependent {
 			if one.Given {
 				return setting.Errorf(one.Name, "this is for a run with workers; add --listen ADDR or --nats URL, or leave it out")
 			}
@@ -89,14 +89,15 @@ func (s *sharing) check(experiment *sweep.Definition) error {
 		return setting.Errorf("nats-creds", "this is for an existing cluster, with --nats; the server of --listen needs only the token")
 	}
 	byFlag := s.Token != ""
-	err := cmp.Or(s.settle(), experiment.Portable())
+	err := cmp.Or(s.load(), definition.Portable())
 	s.secret = s.Token != "" && !byFlag
 	return err
 }
 
 // coordinate has workers play a run.
 func (r *sweepRun) coordinate(ctx context.Context, run *sweep.Run, rt experiment.Runtime) (err error) {
-	s, note := &r.sharing, rt.Monitor.Note
+	s := &r.sharing
+	note := rt.Monitor.Note
 	if s.Token == "" {
 		if s.Token, err = cluster.KeepToken(r.database + ".token"); err != nil {
 			return err
@@ -106,19 +107,18 @@ func (r *sweepRun) coordinate(ctx context.Context, run *sweep.Run, rt experiment
 		note("warning: a token of under 16 characters could be guessed; give none, and agon makes a good one")
 	}
 	invitation := cmdutil.Invitation{Network: s.Network, TokenFile: s.tokenFile, Secret: s.secret}
-	c := cluster.Coordinator{
-		Network: s.Network, Lease: s.lease, CheckpointEvery: r.executor.CheckpointEvery, Note: note,
-		Ready: func(url, ca string) { note(invitation.Text(url, ca)) },
-	}
+	c := cluster.Coordinator{Network: s.Network, Lease: s.lease, CheckpointEvery: r.executor.CheckpointEvery, Note: note}
 	if s.here {
-		c.Here = &cluster.Worker{Name: cmdutil.WorkerName(), Runtime: rt, Sandbox: r.sandbox, Note: func(string) {}}
+		c.Here = &cluster.Worker{Name: cmdutil.WorkerName(), Runtime: rt, Sandbox: r.sandbox}
 	}
-	return c.Play(ctx, run)
+	return c.PlayOnly(ctx, run, func(url, ca string) { note(invitation.Text(url, ca)) })
 }
 
 func (a *app) workerCommand() *cobra.Command {
-	var n network
-	threads, unsafe, wait := 0, false, 10*time.Minute
+	var n networkFlags
+	var threads int
+	var unsafe bool
+	wait := 10 * time.Minute
 	cmd := &cobra.Command{
 		Use: "worker URL", Short: "Play the jobs of an experiment or a class that runs on another machine", Args: cmdutil.Arity(1, 1),
 		Long: `Play the jobs of an agon run that has --listen or --nats, and exit when it is
@@ -134,7 +134,7 @@ With --wait 0 it also waits out any restart of that server.`,
 			if n.URL, err = cluster.ParseURL(args[0]); err != nil {
 				return err
 			}
-			if err := n.settle(); err != nil {
+			if err := n.load(); err != nil {
 				return err
 			}
 			if n.Token == "" {

@@ -30,7 +30,7 @@ type sweepRun struct {
 	sandbox  bool
 	threads  int
 	executor sweep.ExecutorOptions
-	sharing  sharing
+	sharing  coordinatorFlags
 	out      *resultsOutput
 }
 

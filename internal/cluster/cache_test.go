@@ -2,20 +2,21 @@ package cluster
 
 import (
 	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/agon/agon/internal/sweep/store"
 )
 
 func TestTheCacheFetchesOnlyWhatItLacks(t *testing.T) {
-	var c cache
+	var c fileCache
 	defer c.clear()
 	want := func(words, fetches string) {
 		t.Helper()
 		fetched := ""
 		for _, word := range words {
 			content := []byte{byte(word)}
-			data, err := c.get(store.Hash(content), func() ([]byte, error) { fetched += string(word); return content, nil })
+			data, err := c.get(store.Hash(content), func(string) ([]byte, error) { fetched += string(word); return content, nil })
 			if err != nil || string(data) != string(word) {
 				t.Fatalf("%c came as %q, %v", word, data, err)
 			}
@@ -25,9 +26,10 @@ func TestTheCacheFetchesOnlyWhatItLacks(t *testing.T) {
 		}
 	}
 	want("abcab", "abc")
-	c.trim(2)
-	want("abc", "c")
-	if err := os.WriteFile(c.find(store.Hash([]byte("a"))), []byte("damaged"), 0o600); err != nil {
+	c.bytes = cacheBytes
+	want("adda", "da")
+	want("b", "b")
+	if err := os.WriteFile(filepath.Join(c.folder.path, store.Hash([]byte("a"))), []byte("damaged"), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	want("aab", "a")

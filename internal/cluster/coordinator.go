@@ -3,202 +3,237 @@ package cluster
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
+	"errors"
+	"slices"
 	"sync"
 	"time"
 
+	"github.com/nats-io/nats.go"
+
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/internal/sweep"
+	"github.com/agon/agon/internal/sweep/store"
+)
+
+var (
+	// ErrRefused is behind the error of a run that none of the workers can play.
+	ErrRefused = errors.New("no worker can play this")
+	// ErrClosed ends a run whose coordinator is not open.
+	ErrClosed = errors.New("the coordinator of the workers is closed")
 )
 
 // leastStay lets every worker that was waiting for a coordinator hear from it, however little is left to do.
 const leastStay = 5 * retryEvery
 
-// A Coordinator has workers play a run's jobs.
+// A Coordinator shares workers among runs, and stores what they play. Set its
+// exported fields, and call Open or PlayOnly once. It is safe for concurrent use.
 type Coordinator struct {
 	Network Network
-	// Lease is how long a worker may be silent, and CheckpointEvery how often its long jobs save their state.
+	// Lease is how long a worker may be silent, and CheckpointEvery how often long jobs save their state. 0 is the default.
 	Lease, CheckpointEvery time.Duration
 	// Note hears who comes and goes.
 	Note func(string)
-	// Ready hears how workers can join, once they can. ca is a file that they need, or "".
-	Ready func(url, ca string)
-	// Here, if not nil, plays in this process. Its Network is not used.
+	// Here, if not nil, plays in this process. Its Network, Wait and Note are not used.
 	Here *Worker
+	// Python lists the packages that agents may import. A worker that lacks one does not join.
+	Python []string
+
+	id    string
+	build store.Build
+	// experiment names the run of PlayOnly. It is "" for a class.
+	experiment string
+	warn       func(string)
+	client     *rpcClient
+	queue      *queue
+	// cleanups undo the steps of Open.
+	cleanups []func()
+	// left wakes dismiss when a worker has gone.
+	left wakeup
+
+	// mu guards the fields below, and the state of every member and run.
+	mu sync.Mutex
+	// life is nil before Open, and ends at Close.
+	life    context.Context
+	status  status
+	members map[string]*member
+	// runs are in the order in which they came, and lastRun is the newest one's number.
+	runs    []*coordinatorRun
+	lastRun int
 }
 
-// A coordination is one call of Play.
-type coordination struct {
-	*Coordinator
-	*account
-	queue  *queue
-	refuse func(string)
-	// verdict is under the account's lock.
-	verdict verdict
-}
-
-// Play returns when every job is stored or has failed. If the context ends first,
-// it collects the workers' checkpoints, and they wait for the run to be resumed.
-func (c *Coordinator) Play(ctx context.Context, run *sweep.Run) error {
-	if err := c.play(ctx, run); err != nil {
-		return cmp.Or(ctx.Err(), err)
+// Open lets workers join at url. ca is a file that they need, or "". The caller must call Close, even after an error.
+func (c *Coordinator) Open(ctx context.Context) (url, ca string, err error) {
+	c.id = rand.Text()
+	c.Lease = cmp.Or(c.Lease, DefaultLease)
+	c.warn = onceEach(c.Note)
+	c.left = make(wakeup, 1)
+	if c.build, err = sweep.ThisBuild(); err != nil {
+		return "", "", err
 	}
-	return nil
+	if url, ca, err = c.connect(ctx); err != nil {
+		return "", "", err
+	}
+	life, end := context.WithCancelCause(context.WithoutCancel(ctx))
+	c.locked(func() {
+		c.life = life
+		c.members = map[string]*member{}
+	})
+	// Listening comes before the stream is made, because others take a stream with no listener for abandoned.
+	server := c.newRPCServer()
+	var background sync.WaitGroup
+	c.cleanups = append(c.cleanups, func() {
+		end(ErrClosed)
+		background.Wait()
+		c.queue.remove(c.queue.stream())
+		server.close()
+		c.locked(func() { clear(c.members) })
+	})
+	if err := server.listen(c.client.conn); err != nil {
+		return "", "", err
+	}
+	background.Go(func() { end(c.keepTime(life)) })
+	if c.Here != nil {
+		c.Here.Wait = 0
+		c.Here.Note = func(string) {} // it tells the coordinator of any problem
+		background.Go(func() { c.Here.work(life, c.client, c.build) })
+	}
+	return url, ca, nil
 }
 
-func (c *Coordinator) play(ctx context.Context, run *sweep.Run) (err error) {
-	ctx, abort := context.WithCancelCause(ctx)
-	defer abort(nil)
-	o := &coordination{Coordinator: c, refuse: onceEach(c.Note)}
-	if o.account, err = newAccount(run, abort, new(sync.Mutex), c.Note); err != nil {
-		return err
-	}
+// connect starts a NATS server, or reaches an existing one.
+func (c *Coordinator) connect(ctx context.Context) (url, ca string, err error) {
 	k, err := c.Network.Token.keys()
 	if err != nil {
-		return err
+		return "", "", err
 	}
-	if c.Network.Listen == "" {
-		conn, err := c.Network.dial(ctx, "", c.Note)
+	var conn *nats.Conn
+	if c.Network.Listen != "" {
+		server, err := embed(&c.Network, k, c.Note)
 		if err != nil {
-			return err
+			return "", "", err
 		}
-		defer conn.Close()
-		l := newLine(conn, k)
-		if _, err := l.try(ctx, onBeat, envelope{Body: encode(beat{})}, time.Second); err == nil {
-			return input.Errorf("another agon run is using this token on %s; give each experiment a token of its own", c.Network.where())
+		c.cleanups = append(c.cleanups, server.Shutdown)
+		conn, url, ca = server.conn, server.url, server.ca
+	} else {
+		if conn, err = c.Network.dial(ctx, "", c.Note); err != nil {
+			return "", "", err
 		}
-		return o.serve(ctx, l, c.Network.URL, c.Network.CA)
+		url, ca = c.Network.URL, c.Network.CA
 	}
-	server, err := embed(&c.Network, k, c.Note)
-	if err != nil {
-		return err
+	c.cleanups = append(c.cleanups, conn.Close)
+	c.client = newRPCClient(conn, k)
+	if c.queue, err = newQueue(c.client); err != nil {
+		return "", "", err
 	}
-	defer server.Shutdown()
-	defer server.conn.Close()
-	return o.serve(ctx, newLine(server.conn, k), server.url, server.ca)
+	if c.Network.Listen == "" && c.queue.hasCoordinator(ctx) {
+		return "", "", input.Errorf("another agon run is using this token on %s; give each experiment a token of its own", c.Network.where())
+	}
+	return url, ca, nil
 }
 
-func (o *coordination) serve(ctx context.Context, l *line, url, ca string) (err error) {
-	if o.queue, err = newQueue(l); err != nil {
+// Close ends every run. Workers then wait for another coordinator, unless they were told that the experiment is finished.
+func (c *Coordinator) Close() {
+	for _, cleanup := range slices.Backward(c.cleanups) {
+		cleanup()
+	}
+	c.cleanups = nil
+}
+
+// Play returns when every job of a run is stored or has failed. It waits while there is no worker, and fails
+// with [ErrRefused] if no worker that is there can play the run. However it ends, it has then let go of the run.
+func (c *Coordinator) Play(ctx context.Context, run *sweep.Run) error {
+	return c.play(ctx, &coordinatorRun{sweep: run})
+}
+
+// Check is like Play, for a small run that someone waits for. One worker plays it beside its other
+// work, as soon as it has so many bytes of memory to spare. So slow runs hold up no check.
+func (c *Coordinator) Check(ctx context.Context, run *sweep.Run, memory int64) error {
+	return c.play(ctx, &coordinatorRun{sweep: run, info: runInfo{Check: true}, memory: memory})
+}
+
+func (c *Coordinator) play(ctx context.Context, r *coordinatorRun) error {
+	if err := r.sweep.Definition.Portable(); err != nil || r.sweep.Left() == 0 {
 		return err
 	}
-	// Listening comes first, because other runs take a stream with no listener for abandoned.
-	d := o.desk(l.keys)
-	if err := d.listen(l.conn); err != nil {
+	if err := c.addRun(ctx, r); err != nil {
 		return err
 	}
-	defer d.close()
-	defer o.queue.remove(o.queue.stream())
-	if err := o.queue.reset(ctx, o.claimTime(), o.Note); err != nil {
-		return err
-	}
-	began := time.Now()
-	if o.run.Left() > 0 {
-		o.Ready(url, ca)
-	}
-	if o.Here != nil {
-		// It obeys the coordinator like any other, and tells it of any problem.
-		playing, stop := context.WithCancel(context.WithoutCancel(ctx))
-		var here sync.WaitGroup
-		here.Go(func() { o.Here.work(playing, l, o.run.Build) })
-		defer here.Wait()
-		defer stop()
-	}
-	if err = o.dispatch(ctx); err == nil {
-		err = o.run.Sync()
-	}
+	defer c.removeRun(r)
+	return c.dispatch(ctx, r)
+}
+
+// PlayOnly opens the coordinator for one run, tells the workers when that is finished, and closes. ready hears what
+// Open returned. If the context ends first, it collects the workers' checkpoints, and they wait for the run to be resumed.
+func (c *Coordinator) PlayOnly(ctx context.Context, run *sweep.Run, ready func(url, ca string)) error {
+	c.experiment = cmp.Or(run.Definition.Title, run.Definition.Family+" "+run.Definition.Command)
+	defer c.Close()
+	url, ca, err := c.Open(ctx)
 	if err != nil {
-		o.dismiss(stopping, handBackTime)
+		return cmp.Or(ctx.Err(), err)
+	}
+	r := &coordinatorRun{sweep: run}
+	if err := c.addRun(ctx, r); err != nil {
 		return err
 	}
-	o.dismiss(finished, min(o.Lease, 2*time.Second))
-	pause(ctx, leastStay-time.Since(began))
+	defer c.removeRun(r)
+	began := time.Now()
+	if run.Left() > 0 {
+		ready(url, ca)
+	}
+	if err := c.dispatch(ctx, r); err != nil {
+		c.dismiss(stopping, handBackTime)
+		return err
+	}
+	c.dismiss(finished, DefaultLease)
+	parallel.Sleep(ctx, leastStay-time.Since(began))
 	return nil
 }
 
-// dispatch keeps the queue stocked until nothing is left.
-func (o *coordination) dispatch(ctx context.Context) error {
-	ticker := time.NewTicker(o.Lease / beatsInLease)
-	defer ticker.Stop()
-	// A long lease must not put off mending the queue.
-	checks := time.NewTicker(min(o.Lease, DefaultLease) / beatsInLease)
-	defer checks.Stop()
-	warn := onceEach(o.Note)
-	for {
-		if over, err := o.stock(ctx); over || err != nil {
-			return cmp.Or(context.Cause(ctx), err)
-		}
+// dismiss tells the workers to stop, and gives them some time to leave.
+func (c *Coordinator) dismiss(s status, patience time.Duration) {
+	c.locked(func() {
+		c.status = s
+		c.wakeWorkers()
+	})
+	deadline := time.After(patience)
+	for len(c.Workers()) > 0 {
 		select {
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-o.changed:
-		case <-ticker.C:
-			if conn := o.queue.conn; conn.IsClosed() {
-				return closure(conn)
-			} else if !conn.IsConnected() { // then the silence is not the workers'
-				warn("warning: the connection to NATS is lost; trying again")
-			} else {
-				o.locked(o.ledger.tick)
-			}
-		case <-checks.C:
-			o.mendQueue(ctx, warn)
-		}
-	}
-}
-
-// claimTime is how long a worker has to claim an offer that it has taken.
-func (o *coordination) claimTime() time.Duration { return min(o.Lease, DefaultLease) / 2 }
-
-// mendQueue makes the offers again if they do not reach idle workers, as when a server has lost them.
-func (o *coordination) mendQueue(ctx context.Context, warn func(string)) {
-	o.mu.Lock()
-	stuck := o.ledger.checkQueue()
-	o.mu.Unlock()
-	if !stuck || !o.queue.conn.IsConnected() {
-		return
-	}
-	err := o.queue.reset(ctx, o.claimTime(), warn)
-	if err != nil && ctx.Err() == nil {
-		warn("warning: " + err.Error())
-	}
-	o.locked(o.ledger.resend)
-}
-
-func (o *coordination) stock(ctx context.Context) (over bool, err error) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	exhausted := o.run.Left() == 0
-	for !exhausted && o.ledger.hungry() {
-		t, err := o.run.Next(ctx, o.ledger.threads)
-		if err != nil {
-			return false, err
-		}
-		exhausted = len(t.Spans) == 0
-		o.ledger.add(t, 0)
-	}
-	for _, next := range o.ledger.offers() {
-		o.queue.put(next)
-	}
-	return exhausted && o.ledger.idle(), nil
-}
-
-// dismiss gives the workers a verdict, and waits for a while for them to leave.
-func (o *coordination) dismiss(v verdict, patience time.Duration) {
-	o.locked(func() { o.verdict = v })
-	o.queue.conn.Publish(o.queue.subject(onNudge), nil)
-	ticker, deadline := time.NewTicker(o.Lease/beatsInLease), time.After(patience)
-	defer ticker.Stop()
-	for {
-		attended := false
-		o.locked(func() { attended = o.ledger.attended() })
-		if !attended {
-			return
-		}
-		select {
-		case <-o.changed:
-		case <-ticker.C:
-			o.locked(o.ledger.tick)
+		case <-c.left:
 		case <-deadline:
 			return
 		}
 	}
+}
+
+// wakeWorkers waits for no receipt, since the next heartbeat brings the same news. The end of
+// the experiment is in the message itself, for a worker that is too slow to ask in time. The caller holds the lock.
+func (c *Coordinator) wakeWorkers() {
+	id := ""
+	if c.status == finished {
+		id = c.id
+	}
+	c.client.publish(onWake, id)
+}
+
+// keepTime ticks until the context ends, or the connection gives up.
+func (c *Coordinator) keepTime(ctx context.Context) error {
+	for parallel.Sleep(ctx, heartbeatInterval(c.Lease)) == nil {
+		switch conn := c.client.conn; {
+		case conn.IsClosed():
+			return whyClosed(conn)
+		case conn.IsConnected():
+			c.locked(c.tick)
+		default: // the silence is not the workers' fault
+			c.warn("warning: the connection to NATS is lost; trying again")
+		}
+	}
+	return nil
+}
+
+func (c *Coordinator) locked(f func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	f()
 }

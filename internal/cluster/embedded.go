@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"crypto/tls"
 	"crypto/x509"
-	"errors"
-	"fmt"
 	"net"
 	"os"
 	"strconv"
-	"time"
 
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
@@ -17,8 +14,8 @@ import (
 	"github.com/agon/agon/internal/setting"
 )
 
-// An embedded is a NATS server in this process.
-type embedded struct {
+// An embeddedServer is a NATS server in this process.
+type embeddedServer struct {
 	*server.Server
 	listener net.Listener
 	conn     *nats.Conn
@@ -26,7 +23,8 @@ type embedded struct {
 	url, ca string
 }
 
-func embed(n *Network, k *keys, note func(string)) (*embedded, error) {
+// embed starts a server, and connects to it.
+func embed(n *Network, k *keys, note func(string)) (*embeddedServer, error) {
 	config, err := n.TLS()
 	if err != nil {
 		return nil, err
@@ -41,8 +39,8 @@ func embed(n *Network, k *keys, note func(string)) (*embedded, error) {
 	if err != nil {
 		return nil, setting.Errorf("listen", "%v; choose an address of this machine, and a free port or port 0", err)
 	}
-	e := &embedded{listener: listener}
-	e.Server, err = startServer(server.Options{
+	e := &embeddedServer{listener: listener}
+	e.Server, err = server.NewServer(&server.Options{
 		DontListen: true, NoSigs: true, Authorization: k.password, AuthTimeout: joinTime.Seconds(),
 		JetStream: true, StoreDir: folder, JetStreamMaxMemory: 2 * queueBytes, JetStreamMaxStore: 1,
 	})
@@ -50,6 +48,7 @@ func embed(n *Network, k *keys, note func(string)) (*embedded, error) {
 		listener.Close()
 		return nil, err
 	}
+	e.Start() // which returns once the server is ready
 	if e.conn, err = nats.Connect("", append(connectionOptions(note), nats.InProcessServer(e), nats.Token(k.password))...); err != nil {
 		e.Shutdown()
 		return nil, err
@@ -61,7 +60,8 @@ func embed(n *Network, k *keys, note func(string)) (*embedded, error) {
 	}
 	scheme := "nats://"
 	if config != nil {
-		scheme, host = "tls://", certified(config.Certificates[0].Leaf, host)
+		scheme = "tls://"
+		host = certifiedHost(config.Certificates[0].Leaf, host)
 		if e.ca = n.CA; e.ca == "" && !publiclyTrusted(config.Certificates[0]) {
 			e.ca = n.Cert
 		}
@@ -71,7 +71,7 @@ func embed(n *Network, k *keys, note func(string)) (*embedded, error) {
 }
 
 // Shutdown closes the port and every connection.
-func (e *embedded) Shutdown() {
+func (e *embeddedServer) Shutdown() {
 	e.listener.Close()
 	e.Server.Shutdown()
 }
@@ -87,30 +87,8 @@ func listen(address string, preferred int) (net.Listener, error) {
 	return net.Listen("tcp", address)
 }
 
-func startServer(options server.Options) (*server.Server, error) {
-	s, err := server.NewServer(&options)
-	if err != nil {
-		return nil, err
-	}
-	log := &fatalLog{make(chan error, 1)}
-	s.SetLogger(log, false, false)
-	s.Start() // which returns once it is ready or has failed
-	select {
-	case err = <-log.fatal:
-	default:
-		if !s.ReadyForConnections(10 * time.Second) {
-			err = errors.New("the server did not start")
-		}
-	}
-	if err != nil {
-		s.Shutdown()
-		return nil, err
-	}
-	return s, nil
-}
-
-// certified returns the host, or else a name that the certificate is good for.
-func certified(leaf *x509.Certificate, host string) string {
+// certifiedHost returns the host, or else a name that the certificate is good for.
+func certifiedHost(leaf *x509.Certificate, host string) string {
 	if leaf.VerifyHostname(host) == nil {
 		return host
 	}
@@ -135,25 +113,3 @@ func publiclyTrusted(c tls.Certificate) bool {
 	_, err := c.Leaf.Verify(x509.VerifyOptions{Intermediates: chain})
 	return err == nil
 }
-
-// A fatalLog keeps only why the server could not start.
-type fatalLog struct{ fatal chan error }
-
-func (l *fatalLog) Fatalf(format string, args ...any) {
-	err := fmt.Errorf(format, args...)
-	for _, arg := range args {
-		if cause, ok := arg.(error); ok {
-			err = cause
-		}
-	}
-	select {
-	case l.fatal <- err:
-	default:
-	}
-}
-
-func (*fatalLog) Noticef(string, ...any) {}
-func (*fatalLog) Warnf(string, ...any)   {}
-func (*fatalLog) Errorf(string, ...any)  {}
-func (*fatalLog) Debugf(string, ...any)  {}
-func (*fatalLog) Tracef(string, ...any)  {}

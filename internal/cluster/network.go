@@ -120,7 +120,7 @@ func (n *Network) TLS() (*tls.Config, error) {
 	return config, nil
 }
 
-// dial makes one attempt. The connection that it returns mends itself. The password is for an embedded server, or "".
+// dial makes one attempt. The connection that it returns reconnects by itself. The password is for an embedded server, or "".
 func (n *Network) dial(ctx context.Context, password string, note func(string)) (*nats.Conn, error) {
 	options := connectionOptions(note)
 	if n.Credentials != "" {
@@ -236,12 +236,12 @@ func explain(where string, err error) error {
 	return fmt.Errorf("cannot reach %s: %w", where, err)
 }
 
-// closure says why a connection has given up.
-func closure(conn *nats.Conn) error {
+// whyClosed says why a connection has given up.
+func whyClosed(conn *nats.Conn) error {
 	return explain("the server", cmp.Or(conn.LastError(), nats.ErrConnectionClosed))
 }
 
-// onceEach passes on each remark once, and only so many, since strangers can cause them.
+// onceEach passes on each message once, and only so many, since strangers can cause them.
 func onceEach(note func(string)) func(string) {
 	var mu sync.Mutex
 	said := map[string]bool{}

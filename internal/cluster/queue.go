@@ -3,70 +3,87 @@ package cluster
 import (
 	"context"
 	"errors"
+	"strconv"
+	"sync"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
-
-	"github.com/agon/agon/internal/sweep"
 )
 
 const (
-	// mostOffers keep any number of workers busy, and fit in queueBytes many times over.
+	// mostOffers of a run keep any number of workers busy, and fit in queueBytes many times over.
 	mostOffers = 256
 	queueBytes = 1 << 20
-	// consumerName is shared by all workers, so that each offer goes to one of them.
-	consumerName = "workers"
-	fetchTime    = 2 * time.Second
+	// fetchTime is how long one request for an offer waits. A request to a server that has died is never answered.
+	fetchTime = 2 * time.Second
 )
 
-// A queue is a run's JetStream stream of offers.
+// A queue is a coordinator's JetStream stream of offers. Each run has a subject
+// in it, and a consumer that all workers share, so that each offer goes to one of them.
 type queue struct {
+	*rpcClient
 	js jetstream.JetStream
-	*line
+
+	// resetting lets one run at a time change the stream, and guards replicas.
+	resetting sync.Mutex
 	// replicas is how many this process last asked for, or 0.
 	replicas int
 }
 
-func newQueue(l *line) (*queue, error) {
-	js, err := jetstream.New(l.conn, jetstream.WithDefaultTimeout(requestTime))
-	return &queue{js: js, line: l}, err
+func newQueue(client *rpcClient) (*queue, error) {
+	js, err := jetstream.New(client.conn, jetstream.WithDefaultTimeout(requestTime))
+	return &queue{rpcClient: client, js: js}, err
 }
 
-// put waits for no receipt. The ledger notices an offer that nobody claims, whatever became of it.
-func (q *queue) put(o offer) {
-	o.Task = sweep.Task{} // it may not fit in a message, so it goes in the grant
-	q.conn.Publish(q.subject(onOffer), q.seal(q.subject(onOffer), o))
-}
+// consumerName is the same when a run is resumed, so an account that allows one consumer is enough.
+func consumerName(run int) string { return "run-" + strconv.Itoa(run) }
 
-// A taker draws offers from a queue. Only one goroutine may use it.
-type taker struct {
+func offersOf(run int) string { return onOffer + strconv.Itoa(run) }
+
+// offer waits for no receipt. The lease table notices an offer that nobody claims, whatever became of it.
+// The task itself may not fit in a message, so it goes in the reply to the claim.
+func (q *queue) offer(run int, task uint64) { q.publish(offersOf(run), task) }
+
+// An offerReader takes the offers of one run. Only one goroutine may use it.
+type offerReader struct {
 	*queue
+	run      int
 	consumer jetstream.Consumer
 }
 
-// take passes on up to so many offers as they come, for a short while. Each message must then be acknowledged.
-func (t *taker) take(ctx context.Context, most int, f func(offer, jetstream.Msg)) (err error) {
+// An offer names a task that waits for a worker. JetStream delivers it again unless it is acknowledged.
+type offer struct {
+	jetstream.Msg
+	task uint64
+}
+
+// next returns an offer, or nil if there is none. With wait, it waits a short while for one to come.
+func (r *offerReader) next(ctx context.Context, wait bool) (_ *offer, err error) {
 	ctx, cancel := context.WithTimeout(ctx, fetchTime)
 	defer cancel()
-	if t.consumer == nil {
-		if t.consumer, err = t.js.Consumer(ctx, t.stream(), consumerName); err != nil {
-			return err
+	if r.consumer == nil {
+		if r.consumer, err = r.js.Consumer(ctx, r.stream(), consumerName(r.run)); err != nil {
+			return nil, err
 		}
 	}
-	batch, err := t.consumer.Fetch(most, jetstream.FetchContext(ctx))
+	var batch jetstream.MessageBatch
+	if wait {
+		batch, err = r.consumer.Fetch(1, jetstream.FetchContext(ctx))
+	} else {
+		batch, err = r.consumer.FetchNoWait(1)
+	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-	for m := range batch.Messages() {
-		var o offer
-		if t.open(t.subject(onOffer), m.Data(), &o) != nil {
-			m.Ack()
-			continue
+	for message := range batch.Messages() {
+		o := &offer{Msg: message}
+		if r.open(r.subject(offersOf(r.run)), message.Data(), &o.task) == nil {
+			return o, nil
 		}
-		f(o, m)
+		message.Ack() // a stranger sent it
 	}
 	if errors.Is(batch.Error(), context.DeadlineExceeded) {
-		return nil
+		return nil, nil
 	}
-	return batch.Error()
+	return nil, batch.Error()
 }

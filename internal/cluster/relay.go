@@ -71,7 +71,7 @@ func (r relay) pass(conn *connlimit.Conn) {
 	if err != nil {
 		return
 	}
-	if !r.admits(connect) {
+	if !r.hasPassword(connect) {
 		r.note(fmt.Sprintf("Refused a connection from %v, which lacks this run's token", conn.RemoteAddr().(*net.TCPAddr).IP))
 		io.WriteString(worker, "-ERR 'Authorization Violation'\r\n")
 		return
@@ -87,8 +87,8 @@ func (r relay) pass(conn *connlimit.Conn) {
 	io.Copy(worker, fromServer)
 }
 
-// admits reports whether a CONNECT line has the password.
-func (r relay) admits(connect []byte) bool {
+// hasPassword reports whether a CONNECT line has the password.
+func (r relay) hasPassword(connect []byte) bool {
 	var options server.ClientOpts
 	err := json.Unmarshal(bytes.TrimPrefix(connect, []byte("CONNECT")), &options)
 	return err == nil && subtle.ConstantTimeCompare([]byte(options.Token), []byte(r.password)) == 1

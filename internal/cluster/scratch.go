@@ -1,20 +1,24 @@
 package cluster
 
 import (
+	"crypto/rand"
 	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/agon/agon/internal/fsutil"
 )
 
-// A scratch is a temporary folder for a study's files. Its worker holds a lock
-// in it, so that the next can tell the folder of one that was killed.
+// A scratch is a temporary folder of a worker's, or nil for none. The worker holds
+// the lock of a file beside it, so that the next can tell the folder of one that was killed.
 type scratch struct {
 	path string
-	lock *os.File
+	// unlock is nil on a file system that has no locks.
+	unlock func()
 }
 
-const lockName = "lock"
+const lockSuffix = ".lock"
 
 // newScratch first removes those that are abandoned. It looks only at this host's, since a shared disk's locks may not reach others.
 func newScratch(parent string) (*scratch, error) {
@@ -22,48 +26,39 @@ func newScratch(parent string) (*scratch, error) {
 	prefix := "agon-worker-" + url.QueryEscape(host) + "@"
 	entries, _ := os.ReadDir(parent)
 	for _, e := range entries {
-		if e.IsDir() && strings.HasPrefix(e.Name(), prefix) {
-			removeAbandoned(filepath.Join(parent, e.Name()))
+		if name, isLock := strings.CutSuffix(e.Name(), lockSuffix); isLock && strings.HasPrefix(name, prefix) && e.Type().IsRegular() {
+			if unlock, _ := fsutil.TryLock(filepath.Join(parent, e.Name())); unlock != nil {
+				(&scratch{filepath.Join(parent, name), unlock}).remove()
+			}
 		}
 	}
-	path, err := os.MkdirTemp(parent, prefix)
-	if err != nil {
-		return nil, err
+	path := filepath.Join(parent, prefix+rand.Text())
+	unlock, err := fsutil.TryLock(path + lockSuffix)
+	if unlock == nil && err == nil {
+		return newScratch(parent) // another worker took the new file for abandoned before it was locked
 	}
-	s := &scratch{path: path}
-	if s.lock, err = os.CreateTemp(path, lockName); err != nil {
+	s := &scratch{path, unlock}
+	if err := os.Mkdir(path, 0o700); err != nil {
 		s.remove()
 		return nil, err
-	}
-	// The file gets its name only once it is locked, so that nobody finds it free meanwhile.
-	if tryLock(s.lock) {
-		os.Rename(s.lock.Name(), filepath.Join(path, lockName))
 	}
 	return s, nil
 }
 
-func removeAbandoned(path string) {
-	lock, err := os.OpenFile(filepath.Join(path, lockName), os.O_RDWR, 0)
-	if err != nil {
+func (s *scratch) remove() {
+	if s == nil {
 		return
 	}
-	free := tryLock(lock)
-	lock.Close()
-	if free {
-		os.RemoveAll(path)
+	os.RemoveAll(s.path)
+	if s.unlock != nil {
+		s.unlock()
 	}
 }
 
-// remove does nothing for nil.
-func (s *scratch) remove() {
-	if s != nil {
-		s.lock.Close()
-		os.RemoveAll(s.path)
+func (s *scratch) exists() bool {
+	if s == nil {
+		return false
 	}
-}
-
-// intact reports whether the folder is still there.
-func (s *scratch) intact() bool {
 	_, err := os.Stat(s.path)
 	return err == nil
 }

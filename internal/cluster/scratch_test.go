@@ -1,8 +1,7 @@
-//go:build unix
-
 package cluster
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,14 +18,17 @@ func TestOnlyAbandonedFoldersAreSwept(t *testing.T) {
 		t.Cleanup(s.remove)
 		return s
 	}
-	living, killed, foreign := another(), another(), another()
-	elsewhere := filepath.Join(parent, "agon-worker-another-host@1")
-	os.Rename(foreign.path, elsewhere)
-	foreign.lock.Close()
-	killed.lock.Close()
+	living := another()
+	// A worker that is killed leaves its folder and its lock file, with the lock free.
+	killed, elsewhere := living.path+"-killed", filepath.Join(parent, "agon-worker-another-host@1")
+	for _, path := range []string{killed, elsewhere} {
+		if err := errors.Join(os.Mkdir(path, 0o700), os.WriteFile(path+lockSuffix, nil, 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
 	another().remove()
 	left, _ := filepath.Glob(filepath.Join(parent, "*"))
-	if len(left) != 2 || !slices.Contains(left, living.path) || !slices.Contains(left, elsewhere) {
+	if len(left) != 4 || !slices.Contains(left, living.path) || !slices.Contains(left, elsewhere) {
 		t.Error("these are left:", left)
 	}
 }

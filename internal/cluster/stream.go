@@ -11,6 +11,8 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/agon/agon/internal/parallel"
 )
 
 const (
@@ -40,17 +42,21 @@ var streamPattern = regexp.MustCompile("^" + streamPrefix + "[0-9a-f]{24}$")
 
 func (q *queue) stream() string { return streamPrefix + q.name }
 
-// reset leaves the queue empty, and makes it if need be. An offer that is taken and not claimed comes again after claimTime.
-func (q *queue) reset(ctx context.Context, claimTime time.Duration, note func(string)) error {
+func (q *queue) subjects() []string { return []string{q.subject(onOffer + "*")} }
+
+// reset leaves a run's queue empty, and makes the stream and the consumer if need be.
+func (q *queue) reset(ctx context.Context, run int, lease time.Duration, note func(string)) error {
+	q.resetting.Lock()
+	defer q.resetting.Unlock()
 	began := time.Now()
 	silentSince := began
 	for {
-		err := q.tryReset(ctx, claimTime, note)
+		err := q.tryReset(ctx, run, lease, note)
 		switch {
-		case err == nil, errors.Is(err, errStreamRefused):
+		case err == nil, errors.Is(err, errStreamRefused), ctx.Err() != nil:
 			return err
 		case q.conn.IsClosed():
-			return closure(q.conn)
+			return whyClosed(q.conn)
 		case errors.Is(q.conn.LastError(), nats.ErrPermissionViolation):
 			return fmt.Errorf("%w: %w", errStreamRefused, q.conn.LastError())
 		case time.Since(began) > resetTime:
@@ -60,16 +66,20 @@ func (q *queue) reset(ctx context.Context, claimTime time.Duration, note func(st
 			q.remove(q.stream())
 			silentSince = time.Now()
 		}
-		if err := pause(ctx, retryEvery); err != nil {
+		if err := parallel.Sleep(ctx, retryEvery); err != nil {
 			return err
 		}
 	}
 }
 
-func (q *queue) tryReset(ctx context.Context, claimTime time.Duration, note func(string)) error {
+func (q *queue) tryReset(ctx context.Context, run int, lease time.Duration, note func(string)) error {
 	stream, err := q.js.Stream(ctx, q.stream())
 	if errors.Is(err, nats.ErrNoResponders) || errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount) {
 		return fmt.Errorf("%w: JetStream is off for this server or account; turn it on, as with nats-server -js", errStreamRefused)
+	}
+	if err == nil && !slices.Equal(stream.CachedInfo().Config.Subjects, q.subjects()) {
+		q.remove(q.stream()) // another version of agon left it
+		err = jetstream.ErrStreamNotFound
 	}
 	if errors.Is(err, jetstream.ErrStreamNotFound) {
 		stream, err = q.create(ctx)
@@ -80,14 +90,16 @@ func (q *queue) tryReset(ctx context.Context, claimTime time.Duration, note func
 	if err != nil {
 		return err
 	}
-	if err := stream.Purge(ctx); err != nil {
+	subject := q.subject(offersOf(run))
+	if err := stream.Purge(ctx, jetstream.WithPurgeSubject(subject)); err != nil {
 		return err
 	}
 	// Old servers count even an update against the account's limit on consumers.
-	_, err = stream.Consumer(ctx, consumerName)
+	_, err = stream.Consumer(ctx, consumerName(run))
 	if errors.Is(err, jetstream.ErrConsumerNotFound) {
 		_, err = stream.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
-			Durable: consumerName, AckPolicy: jetstream.AckExplicitPolicy, AckWait: claimTime, MaxWaiting: 1 << 16,
+			Durable: consumerName(run), FilterSubject: subject, AckPolicy: jetstream.AckExplicitPolicy, MaxWaiting: 1 << 16,
+			AckWait: min(lease, DefaultLease) / 2, // an offer that is taken and not claimed comes again after this
 		})
 	}
 	if refusal, ok := errors.AsType[*jetstream.APIError](err); ok && refusal.Code == 400 {
@@ -103,7 +115,7 @@ func (q *queue) create(ctx context.Context) (jetstream.Stream, error) {
 		earlier := len(reasons)
 		for _, storage := range []jetstream.StorageType{jetstream.MemoryStorage, jetstream.FileStorage} {
 			stream, err := q.js.CreateStream(ctx, jetstream.StreamConfig{
-				Name: q.stream(), Description: "tasks of an agon run", Subjects: []string{q.subject(onOffer)},
+				Name: q.stream(), Description: "tasks of an agon run", Subjects: q.subjects(),
 				Retention: jetstream.WorkQueuePolicy, Storage: storage, Replicas: q.replicas, MaxBytes: queueBytes, MaxAge: 24 * time.Hour,
 			})
 			refusal, ok := errors.AsType[*jetstream.APIError](err)
@@ -132,17 +144,37 @@ func (q *queue) remove(stream string) {
 	q.js.DeleteStream(ctx, stream)
 }
 
+// removeConsumer waits only a moment, like remove.
+func (q *queue) removeConsumer(run int) {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	q.js.DeleteConsumer(ctx, q.stream(), consumerName(run))
+}
+
+// hasCoordinator reports whether one is already using the token. A request that goes unanswered has reached either
+// a stranger who listens to everything, or a coordinator that is busy. The second has a stream, and is given longer.
+func (q *queue) hasCoordinator(ctx context.Context) bool {
+	probe := envelope{Body: encode(heartbeat{})}
+	_, err := q.try(ctx, onHeartbeat, probe, time.Second)
+	if errors.Is(err, context.DeadlineExceeded) {
+		if _, missing := q.js.Stream(ctx, q.stream()); missing == nil {
+			_, err = q.try(ctx, onHeartbeat, probe, reconnectTime)
+		}
+	}
+	return err == nil
+}
+
 // removeAbandoned deletes the streams that killed coordinators have left, and reports whether there were any.
 func (q *queue) removeAbandoned(ctx context.Context, note func(string)) bool {
 	var streams []string
-	for stream := range q.js.StreamNames(ctx, jetstream.WithStreamListSubject(subjectOf("*", onOffer))).Name() {
+	for stream := range q.js.StreamNames(ctx, jetstream.WithStreamListSubject(subjectOf("*", ">"))).Name() {
 		if streamPattern.MatchString(stream) {
 			streams = append(streams, stream)
 		}
 	}
 	for began := time.Now(); len(streams) > 0 && time.Since(began) < reconnectTime; {
 		streams = slices.DeleteFunc(streams, q.mayBeInUse)
-		if pause(ctx, retryEvery) != nil {
+		if parallel.Sleep(ctx, retryEvery) != nil {
 			return false
 		}
 	}
@@ -156,6 +188,6 @@ func (q *queue) removeAbandoned(ctx context.Context, note func(string)) bool {
 // mayBeInUse is false only if the server says that nobody listens for the requests of a stream's run.
 // A coordinator that is busy or frozen still listens, and none answers a request that is not sealed.
 func (q *queue) mayBeInUse(stream string) bool {
-	_, err := q.conn.Request(subjectOf(strings.TrimPrefix(stream, streamPrefix), onBeat), nil, time.Second)
+	_, err := q.conn.Request(subjectOf(strings.TrimPrefix(stream, streamPrefix), onHeartbeat), nil, time.Second)
 	return !errors.Is(err, nats.ErrNoResponders)
 }

@@ -8,7 +8,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
-	"errors"
 	"os"
 	"strings"
 	"unicode"
@@ -16,7 +15,7 @@ import (
 	"github.com/agon/agon/internal/input"
 )
 
-// A Token is the secret that a run shares with its workers. It never travels itself.
+// A Token is the secret that a coordinator shares with its workers. It never travels itself.
 type Token string
 
 // ParseToken ignores blanks around a token. Its errors do not quote it.
@@ -68,9 +67,9 @@ func KeepToken(path string) (Token, error) {
 // Guessable reports whether a token is too short to withstand someone who has recorded the traffic.
 func (t Token) Guessable() bool { return len(t) < 16 }
 
-// keys are what a token gives. None of them reveals another.
+// keys are the secrets and names that are derived from a token. None of them reveals another.
 type keys struct {
-	// name tells this run's subjects and stream from those of others on a cluster.
+	// name tells a coordinator's subjects and stream from those of others on a cluster.
 	name string
 	// password opens the embedded server.
 	password string
@@ -98,22 +97,21 @@ func (t Token) keys() (*keys, error) {
 
 func (k *keys) subject(on string) string { return subjectOf(k.name, on) }
 
-func subjectOf(run, on string) string { return "agon." + run + "." + on }
+func subjectOf(name, on string) string { return "agon." + name + "." + on }
 
 // seal encrypts a value, which then opens only for the same purpose.
 func (k *keys) seal(purpose string, value any) []byte {
 	return k.cipher.Seal(nil, nil, encode(value), []byte(purpose))
 }
 
-var errUnsealed = errors.New("a message was not sealed with the token")
-
+// open fails for anything that seal did not make with this token and purpose.
 func (k *keys) open(purpose string, sealed []byte, value any) error {
 	plain, err := k.cipher.Open(nil, nil, sealed, []byte(purpose))
 	if err != nil {
-		return errUnsealed
+		return err
 	}
 	return decode(plain, value)
 }
 
-// answering is the purpose of a reply. A request begins with its nonce, so no old reply fits a new one.
-func answering(request []byte) string { return "reply " + string(request[:12]) }
+// replyPurpose binds a reply to its request. A request begins with its nonce, so no old reply fits a new one.
+func replyPurpose(request []byte) string { return "reply " + string(request[:12]) }

@@ -12,6 +12,7 @@ import (
 	"github.com/agon/agon/internal/classroom"
 	"github.com/agon/agon/internal/classroom/classdb"
 	"github.com/agon/agon/internal/classroom/submission"
+	"github.com/agon/agon/internal/parallel"
 )
 
 // outage is how long a wait goes on while the server does not answer, as when it is restarted.
@@ -46,19 +47,24 @@ func (c *Client) Outcome(ctx context.Context, competition string, round int64, m
 	})
 }
 
+// poll gets a path again and again, ever more slowly, until the answer is enough.
 func poll[T any](ctx context.Context, c *Client, path string, enough func(T) bool) (T, error) {
-	for heard, pause := time.Now(), 20*time.Millisecond; ; pause = min(pause*3/2, time.Second) {
+	heard := time.Now()
+	delay := 20 * time.Millisecond
+	for {
 		answer, err := Get[T](ctx, c, path)
-		if _, down := errors.AsType[Unreachable](err); err == nil && enough(answer) || err != nil && (!down || time.Since(heard) > outage) {
+		_, down := errors.AsType[Unreachable](err)
+		switch {
+		case err == nil && enough(answer):
+			return answer, nil
+		case err == nil:
+			heard = time.Now()
+		case !down || time.Since(heard) > outage:
 			return answer, err
 		}
-		if err == nil {
-			heard = time.Now()
-		}
-		select {
-		case <-ctx.Done():
+		if parallel.Sleep(ctx, delay) != nil {
 			return answer, ctx.Err()
-		case <-time.After(pause):
 		}
+		delay = min(delay*3/2, time.Second)
 	}
 }

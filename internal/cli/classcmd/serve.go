@@ -38,7 +38,7 @@ type classServer struct {
 
 	file    *classfile.Class
 	options classroom.Options
-	pool    *cluster.Pool
+	pool    *cluster.Coordinator
 }
 
 func (a *app) serveCommand() *cobra.Command {
@@ -158,7 +158,7 @@ func (s *classServer) chooseWhereCodeRuns(ctx context.Context) error {
 		return err
 	}
 	if s.workers.Listen != "" {
-		s.pool = &cluster.Pool{Note: o.Note}
+		s.pool = &cluster.Coordinator{Note: o.Note}
 		o.Code, o.Workers = classroom.OnWorkers, s.pool
 		for _, c := range s.file.Competitions {
 			s.pool.Python = append(s.pool.Python, c.Offer.Python...)

@@ -15,7 +15,7 @@ import (
 const longestStall = 30 * time.Second
 
 // metaLeader returns the node that leads the cluster. Each node logs when it takes that part, and when another does.
-func (l *lab) metaLeader(nodes []node) (leader node) {
+func (l *workDir) metaLeader(nodes []node) (leader node) {
 	l.until("a leader", func() bool {
 		for _, leader = range nodes {
 			said := leader.said()
@@ -29,7 +29,7 @@ func (l *lab) metaLeader(nodes []node) (leader node) {
 }
 
 // stall returns the longest time in which no job is stored. It watches for long enough that the jobs in hand cannot hide one.
-func (l *lab) stall() (longest time.Duration) {
+func (l *workDir) stall() (longest time.Duration) {
 	stored := func() int { return strings.Count(l.raw("e.db"), "\n") }
 	began, last, count := time.Now(), time.Now(), stored()
 	for last.Sub(began) < 15*time.Second && longest < 2*longestStall {
@@ -65,7 +65,7 @@ func TestARunOutlivesAnyOneOfThreeNodes(t *testing.T) {
 	} {
 		t.Run(c.tier+" "+c.victim+" "+c.signal.String(), func(t *testing.T) {
 			t.Parallel()
-			l := newLab(t, tournament(1000))
+			l := newWorkDir(t, tournament(1000))
 			config := onlySystemUser
 			if c.tier != "" {
 				config = l.tieredAccount(c.tier)
@@ -81,7 +81,7 @@ func TestARunOutlivesAnyOneOfThreeNodes(t *testing.T) {
 			js := l.client(nodes[2].url)
 			stream, err := js.Stream(t.Context(), l.streams(js)[0])
 			l.must(err)
-			consumer, err := stream.Consumer(t.Context(), "workers")
+			consumer, err := stream.Consumer(t.Context(), "run-1")
 			l.must(err)
 			meta := l.metaLeader(nodes).name
 			name := map[string]string{
@@ -107,7 +107,7 @@ func TestARunStartsJustAfterTheClustersLeaderDies(t *testing.T) {
 	for _, tier := range []string{"", "R1", "R3"} {
 		t.Run("tier "+tier, func(t *testing.T) {
 			t.Parallel()
-			l := newLab(t, tournament(20))
+			l := newWorkDir(t, tournament(20))
 			config := onlySystemUser
 			if tier != "" {
 				config = l.tieredAccount(tier)
@@ -131,7 +131,7 @@ func TestARunStartsJustAfterTheClustersLeaderDies(t *testing.T) {
 func TestAClusterThatHasLostTwoNodesIsNotSaidToLackJetStream(t *testing.T) {
 	t.Parallel()
 	testutil.Long(t)
-	l := newLab(t, tournament(1))
+	l := newWorkDir(t, tournament(1))
 	nodes := l.threeNodes(onlySystemUser)
 	nodes[1].kill()
 	nodes[2].kill()

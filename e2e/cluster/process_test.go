@@ -39,11 +39,11 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// dawdle is slow for as long as the file that TEST_HOLD names is there, so that a test decides when
+// slowDown is slow for as long as the file that TEST_HOLD names is there, so that a test decides when
 // a run may end. Each call is slower than the last, so a few hundred outlast any delay on a busy machine.
 // With TEST_STEADY, every call is as slow as the third.
-func dawdle() {
-	naps := dawdles.Add(1)
+func slowDown() {
+	naps := slowCalls.Add(1)
 	if os.Getenv("TEST_STEADY") != "" {
 		naps = 3
 	}
@@ -57,8 +57,8 @@ func dawdle() {
 }
 
 var (
-	dawdles atomic.Int64
-	sayHeld = sync.OnceFunc(func() { fmt.Fprintln(os.Stderr, "held") })
+	slowCalls atomic.Int64
+	sayHeld   = sync.OnceFunc(func() { fmt.Fprintln(os.Stderr, "held") })
 )
 
 // drew reports whether a draw is the number in a variable, by which a test picks out one job.
@@ -75,7 +75,7 @@ func testCatalog() *catalog.Catalog {
 				os.Exit(9)
 			}
 			if v.Played() == 1 { // planning a tournament tries the first round, up to a draw
-				dawdle()
+				slowDown()
 			}
 			return v.Random().IntN(2)
 		})
@@ -90,7 +90,7 @@ func (moodyRule) String() string { return "moody" }
 
 func (moodyRule) Next(c spatial.Cell, draws *random.Stream) spatial.Strategy {
 	if draws.IntN(100) == 0 {
-		dawdle()
+		slowDown()
 	}
 	if drew(draws, 5000, "TEST_PANIC") {
 		panic("out of sorts")
@@ -98,44 +98,44 @@ func (moodyRule) Next(c spatial.Cell, draws *random.Stream) spatial.Strategy {
 	return spatial.Strategy(draws.IntN(2))
 }
 
-// A lab is a folder with an experiment in it.
-type lab struct {
+// A workDir is a folder with an experiment in it.
+type workDir struct {
 	*testing.T
 	dir, program string
 }
 
-func newLab(t *testing.T, experiment string) *lab {
+func newWorkDir(t *testing.T, experiment string) *workDir {
 	program, err := os.Executable()
-	l := &lab{t, t.TempDir(), program}
+	l := &workDir{t, t.TempDir(), program}
 	l.must(err)
 	l.write("e.yaml", experiment)
 	return l
 }
 
-func (l *lab) must(err error) {
+func (l *workDir) must(err error) {
 	l.Helper()
 	if err != nil {
 		l.Fatal(err)
 	}
 }
 
-func (l *lab) path(name string) string { return filepath.Join(l.dir, name) }
+func (l *workDir) path(name string) string { return filepath.Join(l.dir, name) }
 
-func (l *lab) write(name, content string) {
+func (l *workDir) write(name, content string) {
 	l.must(os.MkdirAll(filepath.Dir(l.path(name)), 0o777))
 	l.must(os.WriteFile(l.path(name), []byte(content), 0o777))
 }
 
-// hold returns the setting that makes a process dawdle until release.
-func (l *lab) hold() string {
+// hold returns the setting that makes a process slow until release.
+func (l *workDir) hold() string {
 	l.write("hold", "")
 	return "TEST_HOLD=" + l.path("hold")
 }
 
-func (l *lab) release() { l.must(os.Remove(l.path("hold"))) }
+func (l *workDir) release() { l.must(os.Remove(l.path("hold"))) }
 
 // here runs a command in this process, and returns what it prints.
-func (l *lab) here(args ...string) string {
+func (l *workDir) here(args ...string) string {
 	l.Helper()
 	var stdout, stderr strings.Builder
 	if code := agon.Run(l.Context(), testCatalog(), args, &stdout, &stderr); code != 0 {
@@ -144,14 +144,16 @@ func (l *lab) here(args ...string) string {
 	return stdout.String()
 }
 
-func (l *lab) raw(db string) string { return l.here("results", l.path(db), "--raw", "--format", "csv") }
+func (l *workDir) raw(db string) string {
+	return l.here("results", l.path(db), "--raw", "--format", "csv")
+}
 
-func (l *lab) rawOfLocalRun() string {
+func (l *workDir) rawOfLocalRun() string {
 	l.here("run", l.path("e.yaml"), "--db", l.path("local.db"), "--threads", "1")
 	return l.raw("local.db")
 }
 
-func (l *lab) wantLocalResults() {
+func (l *workDir) wantLocalResults() {
 	l.Helper()
 	if got, want := l.raw("e.db"), l.rawOfLocalRun(); got != want || strings.Count(want, "\n") < 2 {
 		l.Errorf("the workers gave\n%.1000s\nand one machine\n%.1000s", got, want)
@@ -159,7 +161,7 @@ func (l *lab) wantLocalResults() {
 }
 
 type process struct {
-	*lab
+	*workDir
 	cmd   *exec.Cmd
 	ended chan struct{}
 
@@ -168,9 +170,9 @@ type process struct {
 }
 
 // start starts a command line. A worker gets a folder of its own, so it has none of the files.
-func (l *lab) start(line string, env ...string) *process {
+func (l *workDir) start(line string, env ...string) *process {
 	l.Helper()
-	p := &process{lab: l, cmd: exec.Command(l.program, strings.Fields(line)...), ended: make(chan struct{})}
+	p := &process{workDir: l, cmd: exec.Command(l.program, strings.Fields(line)...), ended: make(chan struct{})}
 	own := l.TempDir()
 	p.cmd.Dir = l.dir
 	if strings.HasPrefix(line, "worker") {
@@ -216,7 +218,7 @@ func (p *process) hasEnded() bool {
 	}
 }
 
-func (l *lab) until(what string, done func() bool) {
+func (l *workDir) until(what string, done func() bool) {
 	l.Helper()
 	for began := time.Now(); !done(); time.Sleep(20 * time.Millisecond) {
 		if time.Since(began) > time.Minute {

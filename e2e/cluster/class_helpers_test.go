@@ -24,64 +24,67 @@ import (
 	"github.com/agon/agon/repeated"
 )
 
-// A diary keeps what a pool or a worker says.
-type diary struct {
+// A noteLog keeps what a coordinator or a worker says.
+type noteLog struct {
 	mu    sync.Mutex
 	lines []string
 }
 
-func (d *diary) note(text string) {
+func (d *noteLog) note(text string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.lines = append(d.lines, text)
 }
 
-func (d *diary) all() []string {
+func (d *noteLog) all() []string {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	return slices.Clone(d.lines)
 }
 
-func (d *diary) count(words string) int { return strings.Count(strings.Join(d.all(), "\n"), words) }
+func (d *noteLog) count(words string) int { return strings.Count(strings.Join(d.all(), "\n"), words) }
 
-// A class is an open pool on loopback.
+// A class is an open coordinator on loopback.
 type class struct {
-	*lab
-	diary
-	pool *cluster.Pool
-	url  string
+	*workDir
+	noteLog
+	coordinator *cluster.Coordinator
+	url         string
 }
 
-func newClass(t *testing.T, change func(*cluster.Pool)) *class {
-	c := &class{lab: newLab(t, "")}
-	c.pool = &cluster.Pool{Network: cluster.Network{Listen: "127.0.0.1:0", Token: cluster.Token(c.dir)}, Note: c.note}
-	if change != nil {
-		change(c.pool)
-	}
-	c.open()
-	t.Cleanup(c.pool.Close)
+func newClass(t *testing.T, change func(*cluster.Coordinator)) *class {
+	c := &class{workDir: newWorkDir(t, "")}
+	c.open("127.0.0.1:0", change)
 	return c
 }
 
-func (c *class) open() {
-	url, _, err := c.pool.Open(c.Context())
+// open gives the class a new coordinator. Its lease is long, so that a busy machine loses no worker.
+func (c *class) open(address string, change func(*cluster.Coordinator)) {
+	c.coordinator = &cluster.Coordinator{Network: cluster.Network{Listen: address, Token: cluster.Token(c.dir)}, Lease: time.Minute, Note: c.note}
+	if change != nil {
+		change(c.coordinator)
+	}
+	c.Cleanup(c.coordinator.Close)
+	url, _, err := c.coordinator.Open(c.Context())
 	c.must(err)
-	c.url, c.pool.Network.Listen = url, strings.TrimPrefix(url, "nats://")
+	c.url = url
 }
 
-func shortLease(p *cluster.Pool) { p.Lease = 800 * time.Millisecond }
+func (c *class) address() string { return strings.TrimPrefix(c.url, "nats://") }
 
-// A hand is a worker in this process. Its matches of moody and hasty begin only as the test lets them.
-type hand struct {
-	diary
+func shortLease(p *cluster.Coordinator) { p.Lease = 2 * time.Second }
+
+// A gatedWorker is a worker in this process. Its matches of moody and hasty begin only as the test lets them.
+type gatedWorker struct {
+	noteLog
 	// begun names the agent of each match, and gate lets one through, or all once it is closed.
-	begun     diary
+	begun     noteLog
 	gate      chan struct{}
 	release   func()
 	now, most atomic.Int64
 }
 
-func (h *hand) catalog() *catalog.Catalog {
+func (h *gatedWorker) catalog() *catalog.Catalog {
 	c := catalog.Builtin()
 	for _, name := range []string{"moody", "hasty"} {
 		c.Agents.Add(name, "", repeated.StrategyFunc(func(game.Side) repeated.Agent {
@@ -105,24 +108,24 @@ func (h *hand) catalog() *catalog.Catalog {
 	return c
 }
 
-// hire starts a worker, and waits until it has joined.
-func (c *class) hire(name, url string, threads int) *hand {
-	h := &hand{gate: make(chan struct{})}
+// startGatedWorker starts a worker, and waits until it has joined.
+func (c *class) startGatedWorker(name, url string, threads int) *gatedWorker {
+	h := &gatedWorker{gate: make(chan struct{})}
 	h.release = sync.OnceFunc(func() { close(h.gate) })
 	w := &cluster.Worker{
-		Network: cluster.Network{URL: url, Token: c.pool.Network.Token}, Name: name, Sandbox: true, Note: h.note,
+		Network: cluster.Network{URL: url, Token: c.coordinator.Network.Token}, Name: name, Sandbox: true, Note: h.note,
 		Runtime: experiment.Runtime{Catalog: h.catalog(), System: proc.System{}, Threads: threads, Monitor: experiment.Silent{}},
 	}
 	var working sync.WaitGroup
 	working.Go(func() { w.Work(c.Context()) })
 	c.Cleanup(func() { h.release(); working.Wait() })
-	c.until(name, func() bool { return slices.Contains(c.pool.Workers(), name) })
+	c.until(name, func() bool { return slices.Contains(c.coordinator.Workers(), name) })
 	return h
 }
 
-// A turn is a call of Play, on the experiment in a lab.
-type turn struct {
-	*lab
+// A playCall is a call of Play, on the experiment in a folder.
+type playCall struct {
+	*workDir
 	cancel func()
 	ended  chan error
 }
@@ -130,8 +133,8 @@ type turn struct {
 // mostChecks is how many of the tests' checks fit in a worker's memory.
 const mostChecks = 4
 
-func (c *class) play(l *lab, isCheck bool, changes ...func(*sweep.Definition)) *turn {
-	rt := experiment.Runtime{Catalog: new(hand).catalog(), System: proc.System{}, Threads: 1, Monitor: experiment.Silent{}}
+func (c *class) play(l *workDir, isCheck bool, changes ...func(*sweep.Definition)) *playCall {
+	rt := experiment.Runtime{Catalog: new(gatedWorker).catalog(), System: proc.System{}, Threads: 1, Monitor: experiment.Silent{}}
 	s, err := sweep.Load(l.path("e.yaml"), rt.Catalog)
 	c.must(err)
 	run, err := sweep.Begin(c.Context(), s, l.path("e.db"), sweep.Shard{}, rt)
@@ -140,14 +143,14 @@ func (c *class) play(l *lab, isCheck bool, changes ...func(*sweep.Definition)) *
 		change(s)
 	}
 	ctx, cancel := context.WithCancel(c.Context())
-	t := &turn{l, cancel, make(chan error, 1)}
+	t := &playCall{l, cancel, make(chan error, 1)}
 	var playing sync.WaitGroup
 	playing.Go(func() {
 		var err error
 		if isCheck {
-			err = c.pool.Check(ctx, run, protocol.DefaultBudget()/mostChecks)
+			err = c.coordinator.Check(ctx, run, protocol.DefaultBudget()/mostChecks)
 		} else {
-			err = c.pool.Play(ctx, run)
+			err = c.coordinator.Play(ctx, run)
 		}
 		if err == nil && run.Left() > 0 {
 			err = fmt.Errorf("%d jobs are left", run.Left())
@@ -159,36 +162,36 @@ func (c *class) play(l *lab, isCheck bool, changes ...func(*sweep.Definition)) *
 	return t
 }
 
-func (t *turn) wait() error {
+func (t *playCall) wait() error {
 	t.Helper()
 	t.until("the end of a run", func() bool { return len(t.ended) > 0 })
 	return <-t.ended
 }
 
-func (t *turn) succeeds() {
+func (t *playCall) succeeds() {
 	t.Helper()
 	t.must(t.wait())
 	t.wantLocalResults()
 }
 
-// A cable joins one worker to the pool, and counts the bytes that go to the worker.
-type cable struct {
+// A proxy joins one worker to the coordinator, and counts the bytes that go to the worker.
+type proxy struct {
 	url   string
 	bytes atomic.Int64
 	cut   func()
 }
 
-func (c *cable) Write(data []byte) (int, error) {
+func (c *proxy) Write(data []byte) (int, error) {
 	c.bytes.Add(int64(len(data)))
 	return len(data), nil
 }
 
-func (c *class) cable() *cable {
+func (c *class) proxy() *proxy {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	c.must(err)
 	ctx, cut := context.WithCancel(c.Context())
 	context.AfterFunc(ctx, func() { listener.Close() })
-	line, address := &cable{url: "nats://" + listener.Addr().String(), cut: cut}, c.pool.Network.Listen
+	line, address := &proxy{url: "nats://" + listener.Addr().String(), cut: cut}, c.address()
 	go func() {
 		for {
 			near, err := listener.Accept()

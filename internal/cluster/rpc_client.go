@@ -10,7 +10,9 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
+	"golang.org/x/sync/semaphore"
 
+	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/internal/sweep/store"
 )
 
@@ -27,14 +29,14 @@ const (
 // Ask once: for a moment after reconnecting, the library reports the server's limit and not the account's.
 func partSizeFor(conn *nats.Conn) int { return min(largestPart, int(conn.MaxPayload())-envelopeBytes) }
 
-// An envelope is one NATS message. A request or reply past the size of a part is a parcel,
-// which goes in parts under its hash, and the envelope only names it.
+// An envelope is one NATS message. A request or reply that is too large for one
+// is a transfer. That goes in parts under its hash, and the envelope only names it.
 type envelope struct {
 	Body []byte
 	// Sender keeps apart two uploads of the same content.
 	Hash, Sender string
 	Offset, Size int
-	// Again says that the parcel has been forgotten.
+	// Again says that the transfer has been forgotten.
 	Again bool
 }
 
@@ -50,26 +52,27 @@ func decode(data []byte, value any) error {
 	return gob.NewDecoder(bytes.NewReader(data)).Decode(value)
 }
 
-// A line carries a worker's requests, of any size.
-type line struct {
+// An rpcClient sends sealed requests of any size.
+type rpcClient struct {
 	conn *nats.Conn
 	*keys
-	// bulk lets one part at a time onto the connection.
-	bulk     chan struct{}
+	// parts lets one part at a time onto the connection.
+	parts    *semaphore.Weighted
 	partSize int
 }
 
-func newLine(conn *nats.Conn, k *keys) *line {
-	return &line{conn, k, make(chan struct{}, 1), partSizeFor(conn)}
+func newRPCClient(conn *nats.Conn, k *keys) *rpcClient {
+	return &rpcClient{conn, k, semaphore.NewWeighted(1), partSizeFor(conn)}
 }
 
-var errAgain = errors.New("a parcel was lost")
+var errAgain = errors.New("a transfer was lost")
 
 // ask repeats a request until it is answered or the context ends, so every request is one that may arrive twice.
-func ask[Reply any](ctx context.Context, l *line, on string, request any) (reply Reply, err error) {
-	c, body := &call{line: l, patience: time.Second}, encode(request)
+func ask[Reply any](ctx context.Context, client *rpcClient, on string, request any) (reply Reply, err error) {
+	c := &call{rpcClient: client, patience: time.Second}
+	body := encode(request)
 	for {
-		answer, err := c.make(ctx, on, body)
+		answer, err := c.send(ctx, on, body)
 		if err == nil {
 			return reply, decode(answer, &reply)
 		} else if err != errAgain {
@@ -78,36 +81,42 @@ func ask[Reply any](ctx context.Context, l *line, on string, request any) (reply
 	}
 }
 
-// tell sends a small request once, and wants no answer.
-func (l *line) tell(on string, request any) {
-	l.conn.Publish(l.subject(on), l.seal(l.subject(on), envelope{Body: encode(request)}))
-	if l.conn.IsConnected() {
-		l.conn.FlushTimeout(time.Second)
+// publish sends a small value once, to whoever listens.
+func (c *rpcClient) publish(on string, value any) {
+	c.conn.Publish(c.subject(on), c.seal(c.subject(on), value))
+}
+
+// tell sends a small request once, and waits only until the NATS server has it.
+func (c *rpcClient) tell(on string, request any) {
+	c.publish(on, envelope{Body: encode(request)})
+	if c.conn.IsConnected() {
+		c.conn.FlushTimeout(time.Second)
 	}
 }
 
 // try sends one envelope once.
-func (l *line) try(ctx context.Context, on string, out envelope, patience time.Duration) (in envelope, err error) {
+func (c *rpcClient) try(ctx context.Context, on string, out envelope, patience time.Duration) (in envelope, err error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	request := l.seal(l.subject(on), out)
-	reply, err := l.conn.RequestWithContext(ctx, l.subject(on), request)
+	request := c.seal(c.subject(on), out)
+	reply, err := c.conn.RequestWithContext(ctx, c.subject(on), request)
 	if err != nil {
 		return in, err
 	}
-	return in, l.open(answering(request), reply.Data, &in)
+	return in, c.open(replyPurpose(request), reply.Data, &in)
 }
 
-// A call is one request. Its patience grows, since a large parcel may take long to store.
+// A call is one request. Its patience grows, since a large request may take long to store.
 type call struct {
-	*line
+	*rpcClient
 	patience time.Duration
 }
 
-func (c *call) make(ctx context.Context, on string, body []byte) ([]byte, error) {
+func (c *call) send(ctx context.Context, on string, body []byte) ([]byte, error) {
 	out := envelope{Body: body}
 	if len(body) > c.partSize {
-		out, c.patience = envelope{Hash: store.Hash(body), Sender: rand.Text()}, max(c.patience, 5*time.Second)
+		out = envelope{Hash: store.Hash(body), Sender: rand.Text()}
+		c.patience = max(c.patience, 5*time.Second)
 		for part := range slices.Chunk(body, c.partSize) {
 			if _, err := c.part(ctx, onUpload, envelope{Body: part, Hash: out.Hash, Sender: out.Sender, Offset: out.Size, Size: len(body)}); err != nil {
 				return nil, err
@@ -134,15 +143,14 @@ func (c *call) make(ctx context.Context, on string, body []byte) ([]byte, error)
 }
 
 func (c *call) part(ctx context.Context, on string, out envelope) (envelope, error) {
-	select {
-	case c.bulk <- struct{}{}:
-		defer func() { <-c.bulk }()
-		return c.exchange(ctx, on, out)
-	case <-ctx.Done():
-		return envelope{}, context.Cause(ctx)
+	if err := c.parts.Acquire(ctx, 1); err != nil {
+		return envelope{}, err
 	}
+	defer c.parts.Release(1)
+	return c.exchange(ctx, on, out)
 }
 
+// exchange repeats one envelope until it is answered.
 func (c *call) exchange(ctx context.Context, on string, out envelope) (envelope, error) {
 	for {
 		in, err := c.try(ctx, on, out, c.patience)
@@ -152,11 +160,13 @@ func (c *call) exchange(ctx context.Context, on string, out envelope) (envelope,
 		case err == nil:
 			return in, nil
 		case c.conn.IsClosed():
-			return in, closure(c.conn)
-		case errors.Is(err, context.DeadlineExceeded) && on != onJoin: // joining may be waiting for a coordinator to start
+			return in, whyClosed(c.conn)
+		case errors.Is(err, context.DeadlineExceeded) && on == onJoin: // a coordinator may start at any moment
+			c.patience = min(2*c.patience, DefaultLease)
+		case errors.Is(err, context.DeadlineExceeded):
 			c.patience = min(2*c.patience, 10*time.Minute)
 		}
-		if err := pause(ctx, retryEvery); err != nil {
+		if err := parallel.Sleep(ctx, retryEvery); err != nil {
 			return in, err
 		}
 	}

@@ -30,8 +30,8 @@ import (
 	"github.com/agon/agon/internal/testutil"
 )
 
-// refuses runs a command in this process, and wants it to be bad input. @NAME is a file in the lab.
-func (l *lab) refuses(line, message string) {
+// refuses runs a command in this process, and wants it to be bad input. @NAME is a file in the folder.
+func (l *workDir) refuses(line, message string) {
 	l.Helper()
 	var out strings.Builder
 	if code := agon.Run(l.Context(), testCatalog(), strings.Fields(strings.ReplaceAll(line, " @", " "+l.dir+"/")), &out, &out); code != 2 || !strings.Contains(out.String(), message) {
@@ -41,7 +41,7 @@ func (l *lab) refuses(line, message string) {
 
 func TestBadFlags(t *testing.T) {
 	t.Parallel()
-	l := newLab(t, tournament(1))
+	l := newWorkDir(t, tournament(1))
 	l.write("exec.yaml", `{family: repeated, settings: {game: bos, agents: [reluctant, "exec:true"]}}`)
 	l.write("blank", "\r\n")
 	for line, message := range map[string]string{
@@ -94,7 +94,7 @@ func TestAnInterruptDoesNotWaitForASilentServer(t *testing.T) {
 	}
 }
 
-func (l *lab) certify(cert, key string) {
+func (l *workDir) certify(cert, key string) {
 	private, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	l.must(err)
 	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}}
@@ -108,7 +108,7 @@ func (l *lab) certify(cert, key string) {
 
 func TestOnlyTheRightTokenCertificateAndBuildAreAdmitted(t *testing.T) {
 	t.Parallel()
-	l := newLab(t, tournament(20))
+	l := newWorkDir(t, tournament(20))
 	l.certify("cert.pem", "key.pem")
 	l.certify("other.pem", "other-key.pem")
 	l.write("token", "\ufeffa-token-saved-by-notepad \r\n")
@@ -155,7 +155,7 @@ func TestAWorkerThatCannotRunAnAgentRefuses(t *testing.T) {
 	if sandbox.Probe(t.Context()).Level == sandbox.None {
 		testutil.Skip(t, "no sandbox works here")
 	}
-	l := newLab(t, "{family: repeated, seed: 7, settings: {game: bos, agents: [shy, reluctant], rounds: 5, self-play: false, move-timeout: 30s}, repeats: 1}")
+	l := newWorkDir(t, "{family: repeated, seed: 7, settings: {game: bos, agents: [shy, reluctant], rounds: 5, self-play: false, move-timeout: 30s}, repeats: 1}")
 	l.write("shy/agon.yaml", "entry: shy.py\ninterpreter: python3\n")
 	l.write("shy/data", strings.Repeat("0123456789", 150_000))
 	l.write("shy/shy.py", `import os
@@ -179,7 +179,7 @@ class Shy(Agent):
 
 func TestExperimentsShareAnExistingClusterWithStrangers(t *testing.T) {
 	t.Parallel()
-	a, b := newLab(t, strings.Replace(tournament(100), "{", "{title: confidential, ", 1)), newLab(t, tournament(30))
+	a, b := newWorkDir(t, strings.Replace(tournament(100), "{", "{title: confidential, ", 1)), newWorkDir(t, tournament(30))
 	s, err := server.NewServer(&server.Options{Host: "127.0.0.1", Port: server.RANDOM_PORT, NoSigs: true, JetStream: true, StoreDir: t.TempDir(), Username: "lab", Password: "pw"})
 	a.must(err)
 	s.Start()
@@ -208,7 +208,7 @@ func TestExperimentsShareAnExistingClusterWithStrangers(t *testing.T) {
 	const token = "the-first-experiment"
 	early := a.start("worker "+url+" --threads 2 --token "+token, a.hold())
 	a.until("its request to join", func() bool { return stranger.Stats().InMsgs > 0 })
-	first, second := a.start("run e.yaml --lease 800ms --nats "+url, "AGON_TOKEN="+token), b.start("run e.yaml --nats "+url)
+	first, second := a.start("run e.yaml --lease 2s --nats "+url, "AGON_TOKEN="+token), b.start("run e.yaml --lease 1m --nats "+url)
 	astray := b.start("worker " + url + " --token of-no-experiment --wait 200ms")
 	first.await("with the same AGON_TOKEN, run")
 	early.await("(?s)Waiting for a coordinator.*held")
@@ -227,15 +227,14 @@ func TestExperimentsShareAnExistingClusterWithStrangers(t *testing.T) {
 		}
 		return names
 	}
+	a.until("the end of the second stream", func() bool { return len(streams()) == 1 })
 	a.must(js.DeleteStream(t.Context(), streams()[0]))
 	a.release()
 	first.exits(0)
 	early.exits(0, "play confidential")
 	a.wantLocalResults()
 	b.wantLocalResults()
-	if left := streams(); len(left) > 0 {
-		t.Error("streams are left:", left)
-	}
+	a.until("the end of both streams", func() bool { return len(streams()) == 0 })
 	mu.Lock()
 	defer mu.Unlock()
 	for _, secret := range []string{token, "confidential", "row_score"} {

@@ -22,7 +22,7 @@ func limitedAccount(settings string) string {
 	return "no_auth_user: lab\naccounts {lab {users: [{user: lab, password: pw}], " + settings + "}}"
 }
 
-func (l *lab) runThrough(url string) {
+func (l *workDir) runThrough(url string) {
 	l.Helper()
 	run := l.start("run e.yaml --nats " + url + l.login())
 	l.start(run.invitation()).exits(0)
@@ -32,7 +32,7 @@ func (l *lab) runThrough(url string) {
 
 func TestAServerWithOnlyASystemUserNeedsNoLogin(t *testing.T) {
 	t.Parallel()
-	l := newLab(t, strings.Replace(tournament(5), "{", "{title: confidential, ", 1))
+	l := newWorkDir(t, strings.Replace(tournament(5), "{", "{title: confidential, ", 1))
 	url := l.server(l.jetStreamConfig() + onlySystemUser)
 	listener := l.client(url).Conn()
 	heard, err := listener.SubscribeSync(">")
@@ -57,7 +57,7 @@ func TestLargeFilesFitAnAccountsLimitOnMessages(t *testing.T) {
 	for _, limit := range []int{4 << 10, 64 << 10} {
 		t.Run(fmt.Sprint(limit), func(t *testing.T) {
 			t.Parallel()
-			l := newLab(t, "{family: spatial, seed: 7, settings: {init: start.txt, steps: 1}, keep: [lattice]}")
+			l := newWorkDir(t, "{family: spatial, seed: 7, settings: {init: start.txt, steps: 1}, keep: [lattice]}")
 			cells, draws := make([]byte, 401*400), rand.New(rand.NewPCG(1, 2))
 			for i := range cells {
 				cells[i] = "CCCD"[draws.IntN(4)]
@@ -79,28 +79,28 @@ func TestATaskOfManySpansFitsAnAccountsLimitOnMessages(t *testing.T) {
 	for rate := range 101 {
 		agents = append(agents, fmt.Sprintf(`"exponential-weights:rate=%d"`, rate+1))
 	}
-	l := newLab(t, "{family: repeated, seed: 7, repeats: 1, settings: {game: bos, rounds: 1, agents: ["+strings.Join(agents, ", ")+"]}}")
+	l := newWorkDir(t, "{family: repeated, seed: 7, repeats: 1, settings: {game: bos, rounds: 1, agents: ["+strings.Join(agents, ", ")+"]}}")
 	l.runThrough(l.server(l.jetStreamConfig() + limitedAccount("jetstream: on, limits {max_payload: 4096}")))
 }
 
 func TestAServerThatCannotServeARunSaysWhy(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {
-		config  func(*lab) string
+		config  func(*workDir) string
 		code    int
 		message string
 	}{
-		{func(l *lab) string { return "" }, 1, "JetStream is off"},
-		{func(l *lab) string { return l.jetStreamConfig() + limitedAccount("jetstream: off") }, 1, "JetStream is off"},
-		{func(l *lab) string {
+		{func(l *workDir) string { return "" }, 1, "JetStream is off"},
+		{func(l *workDir) string { return l.jetStreamConfig() + limitedAccount("jetstream: off") }, 1, "JetStream is off"},
+		{func(l *workDir) string {
 			return l.jetStreamConfig() + limitedAccount("jetstream {max_mem: 1000, max_file: 1000}")
 		}, 1, "of 1 MiB.*insufficient memory.*insufficient storage"},
-		{func(l *lab) string { return l.jetStreamConfig() + l.tieredAccount("R3") }, 1, "needs R1, or R3 on a cluster"},
-		{func(l *lab) string { return limitedAccount("limits {max_payload: 2000}") }, 2, "only 2000 bytes.*max_payload"},
+		{func(l *workDir) string { return l.jetStreamConfig() + l.tieredAccount("R3") }, 1, "needs R1, or R3 on a cluster"},
+		{func(l *workDir) string { return limitedAccount("limits {max_payload: 2000}") }, 2, "only 2000 bytes.*max_payload"},
 	} {
 		t.Run(c.message, func(t *testing.T) {
 			t.Parallel()
-			l := newLab(t, tournament(1))
+			l := newWorkDir(t, tournament(1))
 			url := l.server(c.config(l))
 			l.start("run e.yaml --nats "+url+l.login()).exits(c.code, c.message)
 		})
@@ -109,7 +109,7 @@ func TestAServerThatCannotServeARunSaysWhy(t *testing.T) {
 
 func TestAWrongLoginIsNamedThoughAServerIsDown(t *testing.T) {
 	t.Parallel()
-	l := newLab(t, tournament(1))
+	l := newWorkDir(t, tournament(1))
 	urls := l.server("authorization {user: lab, password: pw}") + "," + l.freeAddress()
 	for range 8 { // the servers are tried in a random order
 		l.refuses("run @e.yaml --nats "+urls, "refused the token or login")
@@ -118,7 +118,7 @@ func TestAWrongLoginIsNamedThoughAServerIsDown(t *testing.T) {
 
 func TestBadCredentialsAreRefusedBeforeConnecting(t *testing.T) {
 	t.Parallel()
-	l := newLab(t, tournament(1))
+	l := newWorkDir(t, tournament(1))
 	account, _ := l.newKey(nkeys.PrefixByteAccount)
 	const seedLine = "-----BEGIN USER NKEY SEED"
 	good := l.credentials(account, 0)
@@ -148,7 +148,7 @@ func TestBadCredentialsAreRefusedBeforeConnecting(t *testing.T) {
 
 func TestTheStreamOfALiveRunIsNeverDeleted(t *testing.T) {
 	t.Parallel()
-	l := newLab(t, tournament(5))
+	l := newWorkDir(t, tournament(5))
 	url := l.server(l.jetStreamConfig() + l.tieredAccount("R1"))
 	first := l.start("run e.yaml --nats " + url + l.login())
 	join := first.invitation()
@@ -167,7 +167,7 @@ func TestTheStreamOfALiveRunIsNeverDeleted(t *testing.T) {
 func TestTheStreamOfARunThatIsAwayForAMomentIsNotDeleted(t *testing.T) {
 	t.Parallel()
 	testutil.Long(t)
-	l := newLab(t, tournament(5))
+	l := newWorkDir(t, tournament(5))
 	line := "run e.yaml --nats " + l.server(l.jetStreamConfig()+l.tieredAccount("R1")) + l.login()
 	first := l.start(line)
 	first.invitation()
@@ -185,7 +185,7 @@ func TestTheStreamOfARunThatIsAwayForAMomentIsNotDeleted(t *testing.T) {
 func TestAKilledRunsStreamMakesWayForTheNext(t *testing.T) {
 	t.Parallel()
 	testutil.Long(t)
-	l := newLab(t, tournament(5))
+	l := newWorkDir(t, tournament(5))
 	url := l.server(l.jetStreamConfig() + limitedAccount("jetstream {max_mem: 0, max_file: 1500000}"))
 	js := l.client(url)
 	_, err := js.CreateStream(t.Context(), jetstream.StreamConfig{Name: "agon-notes", Subjects: []string{"agon.notes.*"}})
@@ -197,5 +197,52 @@ func TestAKilledRunsStreamMakesWayForTheNext(t *testing.T) {
 	l.runThrough(url)
 	if left := l.streams(js); !slices.Equal(left, []string{"agon-notes"}) {
 		t.Error("the streams that are left:", left)
+	}
+}
+
+func TestASlowRunKeepsItsToken(t *testing.T) {
+	t.Parallel()
+	l := newWorkDir(t, tournament(1))
+	line := "run e.yaml --token one-for-two-experiments --nats " + l.server(l.jetStreamConfig())
+	first := l.start(line)
+	first.invitation()
+	first.signal(syscall.SIGSTOP)
+	second := l.start(line + " --db second.db")
+	second.await("2 jobs")
+	time.Sleep(2 * time.Second)
+	first.signal(syscall.SIGCONT)
+	second.exits(2, "another agon run is using this token")
+}
+
+func TestASlowWorkerLearnsThatTheExperimentIsFinished(t *testing.T) {
+	t.Parallel()
+	l := newWorkDir(t, tournament(200))
+	run := l.start("run e.yaml --lease 2s --nats " + l.server(l.jetStreamConfig()))
+	slow := l.start(run.invitation(), l.hold())
+	slow.await("held")
+	slow.signal(syscall.SIGSTOP)
+	l.start(run.invitation()).exits(0)
+	run.exits(0)
+	l.release()
+	slow.signal(syscall.SIGCONT)
+	slow.exits(0, "finished")
+}
+
+func TestAKilledRunIsResumedWithWhateverStreamItLeft(t *testing.T) {
+	t.Parallel()
+	for _, ofAnotherVersion := range []bool{false, true} {
+		l := newWorkDir(t, tournament(5))
+		url := l.server(l.jetStreamConfig() + l.tieredAccount("R1")) // which allows one stream and one consumer
+		killed := l.start("run e.yaml --nats " + url + l.login())
+		killed.invitation()
+		killed.kill()
+		if ofAnotherVersion {
+			js := l.client(url)
+			name := l.streams(js)[0]
+			l.must(js.DeleteStream(t.Context(), name))
+			_, err := js.CreateStream(t.Context(), jetstream.StreamConfig{Name: name, Subjects: []string{"agon.other.offer"}, MaxBytes: 1 << 20})
+			l.must(err)
+		}
+		l.runThrough(url)
 	}
 }

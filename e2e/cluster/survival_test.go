@@ -11,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 )
 
 const listen = "run e.yaml --listen 127.0.0.1:0"
@@ -21,8 +22,8 @@ func tournament(repeats int) string {
 
 func TestWorkersAndTheCoordinatorMayDieFreezeAndReturn(t *testing.T) {
 	t.Parallel()
-	l := newLab(t, tournament(200))
-	hold, line := l.hold(), listen+" --lease 800ms"
+	l := newWorkDir(t, tournament(200))
+	hold, line := l.hold(), listen+" --lease 2s"
 	first := l.start(line)
 	join := first.invitation()
 	doomed, sleeper := l.start(join, hold), l.start(join, hold)
@@ -56,13 +57,13 @@ func TestWorkersAndTheCoordinatorMayDieFreezeAndReturn(t *testing.T) {
 
 func TestALongJobKeepsItsLeaseAndMovesByCheckpoints(t *testing.T) {
 	t.Parallel()
-	l := newLab(t, "{family: spatial, seed: 7, settings: {size: 10, steps: 300, rule: moody}, keep: [series]}")
-	hold, line := l.hold(), listen+" --lease 1500ms"
+	l := newWorkDir(t, "{family: spatial, seed: 7, settings: {size: 10, steps: 300, rule: moody}, keep: [series]}")
+	hold, line := l.hold(), listen+" --lease 4s"
 	first := l.start(line)
 	join := first.invitation()
 	leaver := l.start(join, hold)
 	leaver.await("held")
-	first.await("0 of 1 jobs in") // which comes after two seconds
+	time.Sleep(5 * time.Second) // which is more than the lease
 	leaver.signal(syscall.SIGTERM)
 	leaver.exits(130, "handed back")
 	heir := l.start(join, hold)
@@ -81,7 +82,7 @@ func TestALongJobKeepsItsLeaseAndMovesByCheckpoints(t *testing.T) {
 }
 
 // wantLocalFiles compares the kept files, of which one must be past some size.
-func (l *lab) wantLocalFiles(size int) {
+func (l *workDir) wantLocalFiles(size int) {
 	l.Helper()
 	kept := func(db string) (files []string) {
 		l.here("results", l.path(db), "--extract", l.path(db+"-files"))
@@ -100,7 +101,7 @@ func (l *lab) wantLocalFiles(size int) {
 
 func TestLargeFilesTravelBothWays(t *testing.T) {
 	t.Parallel()
-	l := newLab(t, "{family: spatial, seed: 7, settings: {init: start.txt, steps: 1}, keep: [lattice]}")
+	l := newWorkDir(t, "{family: spatial, seed: 7, settings: {init: start.txt, steps: 1}, keep: [lattice]}")
 	cells, draws := make([]byte, 1101*1100), rand.New(rand.NewPCG(1, 2))
 	for i := range cells {
 		cells[i] = "CCCD"[draws.IntN(4)]
@@ -115,7 +116,7 @@ func TestLargeFilesTravelBothWays(t *testing.T) {
 }
 
 // wantAllButOne wants the local results, less one job.
-func (l *lab) wantAllButOne() {
+func (l *workDir) wantAllButOne() {
 	l.Helper()
 	got, want := strings.Split(l.raw("e.db"), "\n"), strings.Split(l.rawOfLocalRun(), "\n")
 	rows := len(want)
@@ -126,8 +127,8 @@ func (l *lab) wantAllButOne() {
 
 func TestAJobThatKillsItsWorkersIsReportedAlone(t *testing.T) {
 	t.Parallel()
-	l := newLab(t, tournament(30))
-	c := l.start(listen + " --lease 400ms")
+	l := newWorkDir(t, tournament(30))
+	c := l.start(listen + " --lease 2s")
 	for range 5 {
 		l.start(c.invitation(), "TEST_DIE=1").exits(9)
 	}
@@ -138,7 +139,7 @@ func TestAJobThatKillsItsWorkersIsReportedAlone(t *testing.T) {
 
 func TestAJobThatAlwaysFailsIsReportedAlone(t *testing.T) {
 	t.Parallel()
-	l := newLab(t, "{family: spatial, seed: 7, repeats: 50, settings: {size: 10, steps: 1, rule: moody}}")
+	l := newWorkDir(t, "{family: spatial, seed: 7, repeats: 50, settings: {size: 10, steps: 1, rule: moody}}")
 	l.start(listen+" --play-here", "TEST_PANIC=5").exits(1, `1 job failed.*\n.*out of sorts`)
 	l.wantAllButOne()
 }

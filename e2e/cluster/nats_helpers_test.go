@@ -36,7 +36,7 @@ func serveNATS(config string) {
 }
 
 // server starts one in this process, and returns its URL.
-func (l *lab) server(config string) string {
+func (l *workDir) server(config string) string {
 	l.Helper()
 	l.write("nats.conf", "listen: \"127.0.0.1:-1\"\n"+config)
 	options, err := server.ProcessConfigFile(l.path("nats.conf"))
@@ -49,12 +49,12 @@ func (l *lab) server(config string) string {
 	return s.ClientURL()
 }
 
-func (l *lab) jetStreamConfig() string {
+func (l *workDir) jetStreamConfig() string {
 	return fmt.Sprintf("jetstream {store_dir: %q, max_mem: 1GB, max_file: 1GB}\n", l.TempDir())
 }
 
 // newKey returns a key and its public half.
-func (l *lab) newKey(kind nkeys.PrefixByte) (nkeys.KeyPair, string) {
+func (l *workDir) newKey(kind nkeys.PrefixByte) (nkeys.KeyPair, string) {
 	key, err := nkeys.CreatePair(kind)
 	l.must(err)
 	public, err := key.PublicKey()
@@ -62,14 +62,14 @@ func (l *lab) newKey(kind nkeys.PrefixByte) (nkeys.KeyPair, string) {
 	return key, public
 }
 
-func (l *lab) sign(claims jwt.Claims, key nkeys.KeyPair) string {
+func (l *workDir) sign(claims jwt.Claims, key nkeys.KeyPair) string {
 	token, err := claims.Encode(key)
 	l.must(err)
 	return token
 }
 
 // credentials returns the text of a .creds file for a new user.
-func (l *lab) credentials(account nkeys.KeyPair, expires int64) string {
+func (l *workDir) credentials(account nkeys.KeyPair, expires int64) string {
 	key, public := l.newKey(nkeys.PrefixByteUser)
 	user := jwt.NewUserClaims(public)
 	user.Expires = expires
@@ -81,7 +81,7 @@ func (l *lab) credentials(account nkeys.KeyPair, expires int64) string {
 }
 
 // tieredAccount returns the settings of a server whose account has only one tier, and writes its user.creds.
-func (l *lab) tieredAccount(tier string) string {
+func (l *workDir) tieredAccount(tier string) string {
 	operator, operatorID := l.newKey(nkeys.PrefixByteOperator)
 	_, systemID := l.newKey(nkeys.PrefixByteAccount)
 	key, id := l.newKey(nkeys.PrefixByteAccount)
@@ -92,8 +92,8 @@ func (l *lab) tieredAccount(tier string) string {
 		l.sign(jwt.NewOperatorClaims(operatorID), operator), systemID, l.sign(jwt.NewAccountClaims(systemID), operator), id, l.sign(account, operator))
 }
 
-// client connects with user.creds, if the lab has it.
-func (l *lab) client(url string) jetstream.JetStream {
+// client connects with user.creds, if the folder has it.
+func (l *workDir) client(url string) jetstream.JetStream {
 	var options []nats.Option
 	if l.login() != "" {
 		options = append(options, nats.UserCredentials(l.path("user.creds")))
@@ -106,15 +106,15 @@ func (l *lab) client(url string) jetstream.JetStream {
 	return js
 }
 
-// login returns the flag for user.creds, if the lab has it.
-func (l *lab) login() string {
+// login returns the flag for user.creds, if the folder has it.
+func (l *workDir) login() string {
 	if _, err := os.Stat(l.path("user.creds")); err != nil {
 		return ""
 	}
 	return " --nats-creds " + l.path("user.creds")
 }
 
-func (l *lab) streams(js jetstream.JetStream) (names []string) {
+func (l *workDir) streams(js jetstream.JetStream) (names []string) {
 	list := js.StreamNames(l.Context())
 	for name := range list.Name() {
 		names = append(names, name)
@@ -133,7 +133,7 @@ type node struct {
 var portsTried atomic.Int64
 
 // freeAddress returns one whose port is below those that the system hands out, so that it stays free.
-func (l *lab) freeAddress() (address string) {
+func (l *workDir) freeAddress() (address string) {
 	l.until("a free port", func() bool {
 		address = fmt.Sprint("127.0.0.1:", 10_000+(int64(os.Getpid())*100+portsTried.Add(1))%10_000)
 		listener, err := net.Listen("tcp", address)
@@ -143,7 +143,7 @@ func (l *lab) freeAddress() (address string) {
 }
 
 // threeNodes starts a cluster on loopback, and waits until it is ready.
-func (l *lab) threeNodes(config string) (nodes []node) {
+func (l *workDir) threeNodes(config string) (nodes []node) {
 	cluster, routes := rand.Text(), []string{l.freeAddress(), l.freeAddress(), l.freeAddress()}
 	for i, route := range routes {
 		name := fmt.Sprint("node", i)
