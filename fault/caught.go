@@ -3,7 +3,6 @@ package fault
 import (
 	"fmt"
 	"runtime/debug"
-
 )
 
 // Illegal returns the error for an illegal move by who: its own account if it

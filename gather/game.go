@@ -102,10 +102,16 @@ func (g *Game) check(team []func() Player, setup Setup) error {
 		return input.Errorf("the team is empty; name at least one player")
 	case len(team) > n:
 		return input.Errorf("n is %d but %d players are named; name fewer, or raise n", n, len(team))
-	case setup.MaxTurns < 0:
-		return input.Errorf("the turn cap is %d; use 1 or more", setup.MaxTurns)
-	case setup.Starts != nil:
-		return g.torus.CheckStarts(setup.Starts)
+	}
+	return setup.check(g.torus.Board)
+}
+
+func (s Setup) check(b Board) error {
+	switch {
+	case s.MaxTurns < 0:
+		return input.Errorf("the turn cap is %d; use 1 or more", s.MaxTurns)
+	case s.Starts != nil:
+		return b.CheckStarts(s.Starts)
 	}
 	return nil
 }
@@ -199,12 +205,17 @@ func (g *Game) ask(views []View, turn int) error {
 		g.acting = i + 1
 		m := p.Move(&views[i])
 		if !m.Legal() {
-			return fault.Illegal(p, turn, fmt.Sprintf("%v is not one of the nine moves; step by -1, 0 or 1 on each axis", m))
+			return illegal(p, turn, m)
 		}
 		g.moves[i] = m
 	}
 	g.acting = nobody
 	return nil
+}
+
+// illegal returns the error for a player that made an illegal move.
+func illegal(p Player, turn int, m Move) error {
+	return fault.Illegal(p, turn, fmt.Sprintf("%v is not one of the nine moves; step by -1, 0 or 1 on each axis", m))
 }
 
 // snapshot copies the state, so that an observer cannot change the game.
@@ -215,7 +226,8 @@ func (g *Game) snapshot() *Frame {
 		f.Moves = append(f.Moves, g.moves...)
 	}
 	for i, w := range t.walkers {
-		f.Positions, f.Units = append(f.Positions, Point{w.x, w.y}), append(f.Units, t.units(i+1))
+		f.Positions = append(f.Positions, Point{w.x, w.y})
+		f.Units = append(f.Units, t.units(i+1))
 	}
 	return f
 }

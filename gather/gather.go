@@ -11,6 +11,7 @@
 //
 // To write a player, implement [Player], which turns a [View] into a [Move],
 // and wrap it in a [Strategy]. To play, make a [Game] on a [Board].
+// To play a turn at a time, see [NewEngineGame].
 package gather
 
 import "context"

@@ -20,9 +20,13 @@ func NewRelay(b Board, id int, stream random.Stream) (*Relay, error) {
 	if id < 1 || id > b.N {
 		return nil, input.Errorf("the id is %d; use one from 1 to %d", id, b.N)
 	}
+	return newRelay(b, id, stream), nil
+}
+
+func newRelay(b Board, id int, stream random.Stream) *Relay {
 	t := newTorus(Board{N: b.N, L: 3, W: 3})
 	t.walkers[id-1] = walker{x: 1, y: 1}
-	return &Relay{View{board: b, id: id, stream: stream, torus: func() *torus { return t }}, t}, nil
+	return &Relay{View{board: b, id: id, stream: stream, torus: func() *torus { return t }}, t}
 }
 
 // View returns the view for a turn, counting from 1. Players and marks are by

@@ -1,8 +1,10 @@
 package gather
 
 import (
+	"encoding/json"
 	"iter"
 	"math/bits"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -91,3 +93,6 @@ func (s Set) String() string {
 	}
 	return "{" + strings.Join(members, ", ") + "}"
 }
+
+// MarshalJSON writes the members as an array, in rising order.
+func (s Set) MarshalJSON() ([]byte, error) { return json.Marshal(slices.AppendSeq([]int{}, s.All())) }

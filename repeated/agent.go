@@ -3,6 +3,7 @@
 // An [Agent] is one method: shown a [View], it returns an action. A [Strategy]
 // makes a fresh agent for each match, and a [Match] plays them. An agent may
 // also be a [Stater], to label the trace, a [Prompter] or a [fault.Reporter].
+// To play a round at a time, see [Match.EngineGame].
 package repeated
 
 import (
@@ -93,7 +94,7 @@ func (v *View) Last() (game.Play, bool) {
 // else repeats its play for the same seed.
 func (v *View) Random() *random.Stream { return &v.stream }
 
-// A history is kept small, since a match may have many millions of rounds.
+// A history holds a match's outcomes. It is kept small, since a match may have many millions of rounds.
 type history []struct{ actions, types [2]uint16 }
 
 func (h *history) add(o game.Outcome) {

@@ -34,8 +34,8 @@ type Rules struct {
 // A Match is a game and its rules, ready to be played any number of times, from
 // any number of goroutines.
 type Match struct {
-	rules  Rules
-	nature *matchrand.Model
+	rules Rules
+	model *matchrand.Model
 }
 
 // NewMatch checks the rules and returns the match.
@@ -84,7 +84,7 @@ func (m *Match) Trace(ctx context.Context, seed random.Seed, row, column Agent, 
 	p.history = make(history, 0, min(m.rules.Rounds, 1<<12))
 	for _, r := range roles() {
 		p.prompters[r], _ = p.agents[r].(Prompter)
-		p.views[r] = View{Side: m.nature.Game.Side(r), seat: r, history: &p.history, stream: streams[matchrand.AgentStream+r]}
+		p.views[r] = View{Side: m.model.Game.Side(r), seat: r, history: &p.history, stream: streams[matchrand.AgentStream+r]}
 	}
 	done := ctx.Done()
 	for len(p.history) < m.rules.Rounds {
@@ -101,14 +101,32 @@ func (m *Match) Trace(ctx context.Context, seed random.Seed, row, column Agent, 
 			break
 		}
 		p.history.add(round.Outcome)
-		p.pay(round.Outcome)
+		m.pay(&p.totals, round.Outcome, round.StandIn)
 		if watch != nil {
 			watch(round)
 		}
 	}
-	unit := m.nature.Game.Denominator()
-	scores := [2]*big.Rat{new(big.Rat).SetFrac(&p.totals[0], unit), new(big.Rat).SetFrac(&p.totals[1], unit)}
-	return Result{scores, len(p.history), p.faults}, nil
+	return Result{[2]*big.Rat{m.unscale(&p.totals[0]), m.unscale(&p.totals[1])}, len(p.history), p.faults}, nil
+}
+
+// pay adds an outcome's payoffs to the totals. A role that has forfeited gets the game's lowest.
+func (m *Match) pay(totals *[2]big.Int, o game.Outcome, forfeited [2]bool) {
+	for r, payoff := range m.model.Payoffs[m.model.Game.Index(o)] {
+		if forfeited[r] {
+			payoff = m.model.Lowest
+		}
+		totals[r].Add(&totals[r], payoff)
+	}
+}
+
+// unscale turns a sum of the model's whole payoffs into a score.
+func (m *Match) unscale(total *big.Int) *big.Rat {
+	return new(big.Rat).SetFrac(total, m.model.Game.Denominator())
+}
+
+// illegal returns the error for an agent that chose an action which it does not have.
+func illegal(a Agent, v *View, action int) error {
+	return fault.Illegal(a, v.Played()+1, fmt.Sprintf("it chose action %d, and has only 0 to %d", action, v.NumActions()-1))
 }
 
 func roles() [2]game.Role { return [2]game.Role{game.Row, game.Column} }
@@ -125,8 +143,9 @@ type play struct {
 	faults    [2]*fault.Error
 }
 
+// round asks both agents, and returns what happens. With labelled it also asks for their states.
 func (p *play) round(labelled bool) (round Round, err error) {
-	event := p.nature.Draw(p.draws.At(len(p.history)))
+	event := p.model.Draw(p.draws.At(len(p.history)))
 	for _, r := range roles() {
 		p.views[r].ownType = int(event.Types[r])
 		if prompter := p.prompters[r]; prompter != nil {
@@ -135,10 +154,12 @@ func (p *play) round(labelled bool) (round Round, err error) {
 	}
 	for _, r := range roles() {
 		err := p.call(r, func(v *View) error {
-			a, actions := p.agents[r], v.NumActions()
-			if round.Chosen[r] = a.Act(v); round.Chosen[r] < 0 || round.Chosen[r] >= actions {
-				return fault.Illegal(a, v.Played()+1, fmt.Sprintf("it chose action %d, and has only 0 to %d", round.Chosen[r], actions-1))
+			a := p.agents[r]
+			action := a.Act(v)
+			if action < 0 || action >= v.NumActions() {
+				return illegal(a, v, action)
 			}
+			round.Chosen[r] = action
 			if s, ok := a.(Stater); ok && labelled {
 				round.States[r] = s.State()
 			}
@@ -151,7 +172,7 @@ func (p *play) round(labelled bool) (round Round, err error) {
 			round.Chosen[r], round.StandIn[r] = v.stream.IntN(v.NumActions()), true
 		}
 	}
-	round.Outcome = p.nature.Outcome(event, round.Chosen)
+	round.Outcome = p.model.Outcome(event, round.Chosen)
 	return round, nil
 }
 
@@ -171,13 +192,4 @@ func (p *play) call(r game.Role, code func(*View) error) (err error) {
 		}
 	}
 	return err
-}
-
-func (p *play) pay(o game.Outcome) {
-	for r, payoff := range p.nature.Payoffs[p.nature.Game.Index(o)] {
-		if p.faults[r] != nil {
-			payoff = p.nature.Lowest
-		}
-		p.totals[r].Add(&p.totals[r], payoff)
-	}
 }
