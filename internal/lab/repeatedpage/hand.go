@@ -2,20 +2,69 @@ package repeatedpage
 
 import (
 	"context"
-	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/fsm"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/lab"
 	"github.com/agon/agon/internal/setting"
-	"github.com/agon/agon/repeated"
+	"github.com/agon/agon/random"
 
 	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 	"github.com/agon/agon/internal/input/jsonapi"
 )
 
+// maxHandMatches is how many matches by hand are kept between requests.
+const maxHandMatches = 16
+
+// handMatches keeps the latest matches by hand. The zero value is ready to use, by many goroutines at once.
+type handMatches struct {
+	mu      sync.Mutex
+	matches []handMatch // the oldest first
+}
+
+// A handMatch is one match that is kept.
+type handMatch struct {
+	key      handKey
+	progress *repeatedfamily.HandProgress
+}
+
+// A handKey holds all that decides a match by hand, apart from the person's moves.
+type handKey struct {
+	request
+	opponent string
+	rounds   int
+	noise    string
+	seed     random.Seed
+	role     game.Role
+}
+
+// take returns a match that can go on to these moves, or nil. It is no longer kept, so no two requests share one.
+func (kept *handMatches) take(key handKey, moves []int) *repeatedfamily.HandProgress {
+	kept.mu.Lock()
+	defer kept.mu.Unlock()
+	for i, m := range slices.Backward(kept.matches) {
+		if m.key == key && m.progress.LeadsTo(moves) {
+			kept.matches = slices.Delete(kept.matches, i, i+1)
+			return m.progress
+		}
+	}
+	return nil
+}
+
+// put keeps a match, in place of the oldest if there is no room.
+func (kept *handMatches) put(key handKey, progress *repeatedfamily.HandProgress) {
+	kept.mu.Lock()
+	defer kept.mu.Unlock()
+	if len(kept.matches) == maxHandMatches {
+		kept.matches = slices.Delete(kept.matches, 0, 1)
+	}
+	kept.matches = append(kept.matches, handMatch{key, progress})
+}
+
+// A handRequest holds a match's settings, and all the person's moves so far.
 type handRequest struct {
 	request
 	Opponent string     `json:"opponent"`
@@ -23,6 +72,7 @@ type handRequest struct {
 	Settings lab.Values `json:"settings"`
 }
 
+// A handAnswer is the match so far, and what the person may know of its next round.
 type handAnswer struct {
 	answer
 	// Left counts the rounds still to play, and Type is the person's own in the next.
@@ -31,9 +81,9 @@ type handAnswer struct {
 	Drawing *drawing `json:"drawing"`
 }
 
-// playByHand plays the person's moves so far as a machine. No round depends on
-// how many follow, so that is the start of the whole match, and tells nothing of the rest.
-func playByHand(ctx context.Context, w *workspace, q handRequest) (any, error) {
+// playByHand steps the person's match through their new moves. A request holds all the moves so far,
+// so a match that is not kept, as after an undo or at a shared address, is stepped again from its seed.
+func (kept *handMatches) playByHand(ctx context.Context, w *workspace, q handRequest) (any, error) {
 	m, seat := repeatedfamily.NewMatch(), game.Row.String()
 	side := setting.Choice(&seat, "role", []string{game.Row.String(), game.Column.String()}, "your role").AsIncidental()
 	w.Limit("rounds", maxSlowRounds)
@@ -53,29 +103,36 @@ func playByHand(ctx context.Context, w *workspace, q handRequest) (any, error) {
 		return nil, err
 	}
 	a := handAnswer{answer: answer{Files: []file{}, Notes: []string{}}, Left: m.Rounds - len(q.Moves), Drawing: drawingOf(table)}
-	if types := w.game.Player(role).Types; len(types) > 0 && a.Left > 0 {
-		drawn, err := typeAfter(ctx, w.game, m.MatchSettings, role, len(q.Moves))
-		if err != nil {
+	h := &repeatedfamily.HandMatch{Match: m, Role: role, Length: m.Rounds, Moves: q.Moves}
+	key := handKey{q.request, opponent.spec, m.Rounds, m.Noise.RatString(), m.Seed, role}
+	if len(q.Moves) > 0 {
+		h.Progress = kept.take(key, q.Moves)
+		if a.answer, err = runByHand(ctx, w, h, opponent.spec); err != nil {
 			return nil, err
 		}
-		a.Type = &types[drawn].Name
+		defer kept.put(key, h.Progress) // only once this request has done with it
 	}
-	if len(q.Moves) == 0 {
-		return a, nil
+	ownType, err := h.NextType(w.game)
+	if ownType != "" {
+		a.Type = &ownType
 	}
-	text := fsm.File("Repeats moves that were made by hand", "", script(w.game.Side(role), q.Moves))
+	return a, err
+}
+
+// runByHand steps the match, and answers with the command that repeats it, in which the person is a machine.
+func runByHand(ctx context.Context, w *workspace, h *repeatedfamily.HandMatch, opponent string) (answer, error) {
+	text := fsm.File("Repeats moves that were made by hand", "", script(w.game.Side(h.Role), h.Moves))
 	name, err := w.addMachine("you", string(text))
 	if err != nil {
-		return nil, err
+		return answer{}, err
 	}
 	person, err := w.agent("moves", name)
 	if err != nil {
-		return nil, err
+		return answer{}, err
 	}
-	m.Game, m.Rounds, m.Agents = w.gameSpec, len(q.Moves), make([]string, 2)
-	m.Agents[role], m.Agents[role.Other()] = person.spec, opponent.spec
-	a.answer, err = w.run(ctx, "opponent", "agon repeated play", m)
-	return a, err
+	h.Game, h.Rounds, h.Agents = w.gameSpec, len(h.Moves), make([]string, 2)
+	h.Agents[h.Role], h.Agents[h.Role.Other()] = person.spec, opponent
+	return w.run(ctx, "opponent", "agon repeated play", h)
 }
 
 func checkMoves(moves []int, rounds, actions int) error {
@@ -92,20 +149,9 @@ func checkMoves(moves []int, rounds, actions int) error {
 func script(side game.Side, moves []int) *fsm.Table {
 	t := &fsm.Table{Side: side, Sight: fsm.NewSight(side, [fsm.Parts]bool{})}
 	for i, move := range moves {
-		t.States = append(t.States, fmt.Sprint("round-", i+1))
+		t.States = append(t.States, repeatedfamily.HandState(i))
 		t.Choices = append(t.Choices, slices.Repeat([]int32{int32(move)}, side.NumTypes())...)
 		t.Next = append(t.Next, int32(min(i+1, len(moves)-1)))
 	}
 	return t
-}
-
-// typeAfter returns a role's type in the round after so many. Types do not depend on the play.
-func typeAfter(ctx context.Context, g *game.Game, r repeatedfamily.MatchSettings, role game.Role, played int) (drawn int, err error) {
-	match, err := repeated.NewMatch(g, repeated.Rules{Rounds: played + 1, Noise: r.Noise})
-	if err != nil {
-		return 0, err
-	}
-	anyone := repeated.AgentFunc(func(*repeated.View) int { return 0 })
-	_, err = match.Trace(ctx, r.Seed, anyone, anyone, func(round repeated.Round) { drawn = round.Types[role] })
-	return drawn, err
 }

@@ -1,6 +1,6 @@
 // Package repeatedpage answers the lab's Repeated games page.
 //
-// It keeps nothing between requests. Each brings any game or machine that was
+// No request depends on an earlier one. Each brings any game or machine that was
 // typed in the browser, and its answer has the command and files that repeat it.
 package repeatedpage
 
@@ -31,7 +31,7 @@ func Routes() map[string]lab.Route {
 		"/api/repeated/solve":      route(solveGame),
 		"/api/repeated/machine":    route(draw),
 		"/api/repeated/play":       route(play),
-		"/api/repeated/hand":       route(playByHand),
+		"/api/repeated/hand":       route(new(handMatches).playByHand),
 		"/api/repeated/beat":       route(beat),
 		"/api/repeated/tournament": route(tournament),
 	}

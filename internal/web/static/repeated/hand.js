@@ -1,4 +1,4 @@
-// Play by hand. The moves so far are in the address, a character each, and the server replays them.
+// Play by hand. The moves so far are in the address, a character each, so a reload or a shared address gives the same match.
 import { fill, find, h } from "../lib/dom.js";
 import { onKey } from "../lib/keys.js";
 import { deed, runningTotals, tint } from "../lib/match/rounds.js";
