@@ -32,6 +32,7 @@ type List[T any] struct {
 	items []item[T]
 }
 
+// An item is one thing in a list, not yet built.
 type item[T any] struct {
 	name, description, source string
 	key                       string // the folded name

@@ -76,7 +76,8 @@ func (b *basis) ratioTest(ctx context.Context, point, edge *vector) (variable, e
 		}
 	}
 	// The doubt comes first and wins a tie, since it ends the path.
-	if tied = soonest(tied, point); tied[0].kind == doubt {
+	tied = soonest(tied, point)
+	if tied[0].kind == doubt {
 		return tied[0].variable, nil
 	}
 	for move := 0; move < len(b.moves) && len(tied) > 1; move++ {

@@ -33,6 +33,7 @@ type tracing struct {
 // An agent is one type of one player.
 type agent struct{ actions, key int }
 
+// A tracedMove is one agent's action, with what it pays.
 type tracedMove struct {
 	agent int
 	// payoffs is against the opponent's moves, which begin at opponent.
@@ -58,6 +59,7 @@ type variable struct {
 	move int
 }
 
+// A kind says which of those four a variable is.
 type kind int
 
 const (
@@ -87,7 +89,8 @@ func newTracing(f *agentForm) *tracing {
 				m.slope.Neg(&m.prior)
 			}
 			key := from + argmax(s.actions, (*big.Int).Cmp, func(a int) *big.Int { return &t.moves[from+a].prior })
-			t.agents, t.moves[key].weighted = append(t.agents, agent{s.actions, key}), true
+			t.agents = append(t.agents, agent{s.actions, key})
+			t.moves[key].weighted = true
 		}
 	}
 	for _, a := range t.agents {
@@ -130,7 +133,8 @@ func (t *tracing) basic() iter.Seq[variable] {
 // exchange makes the next variable basic in place of another, whose partner enters next.
 func (t *tracing) exchange(leaving variable) {
 	if t.next.kind == weight {
-		t.mixed, t.moves[t.next.move].weighted = append(t.mixed, t.next.move), true
+		t.mixed = append(t.mixed, t.next.move)
+		t.moves[t.next.move].weighted = true
 	}
 	if leaving.kind == regret {
 		t.next = variable{weight, leaving.move}

@@ -20,6 +20,7 @@ type vector struct {
 	product   big.Int
 }
 
+// A term is an amount for one move.
 type term struct {
 	move   int
 	amount *big.Int
@@ -70,7 +71,8 @@ func (p *vector) addTerms(sum, terms []term, times *big.Int) []term {
 	for _, t := range terms {
 		k := slices.IndexFunc(sum, func(s term) bool { return s.move == t.move })
 		if k < 0 {
-			k, sum = len(sum), append(sum, term{t.move, new(big.Int)})
+			k = len(sum)
+			sum = append(sum, term{t.move, new(big.Int)})
 		}
 		p.addProduct(sum[k].amount, t.amount, times)
 	}

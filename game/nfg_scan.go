@@ -8,6 +8,7 @@ import (
 	"github.com/agon/agon/internal/input"
 )
 
+// A tokenKind says what a token of a .nfg file is.
 type tokenKind int
 
 const (
@@ -48,7 +49,8 @@ func (s *scanner) advance() {
 	case ',':
 		s.kind = commaToken
 	case '"':
-		for s.kind = unclosedToken; length < len(rest) && s.kind == unclosedToken; length++ {
+		s.kind = unclosedToken
+		for ; length < len(rest) && s.kind == unclosedToken; length++ {
 			if rest[length] == '"' && rest[length-1] != '\\' {
 				s.kind = stringToken
 			}

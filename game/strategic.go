@@ -25,7 +25,8 @@ func (g *Game) StrategicForm() (*Game, error) {
 	}
 	var plans [2][][]int
 	for role := range Role(2) {
-		if plans[role] = g.plans(role); plans[role] == nil {
+		plans[role] = g.plans(role)
+		if plans[role] == nil {
 			return nil, input.Errorf("the strategic form would give the %v player %d^%d plans, an action for each type, which is past the limit of %d",
 				role, g.NumActions(role), g.NumTypes(role), maxActions)
 		}

@@ -12,6 +12,7 @@ func Collector() gather.Strategy {
 	})
 }
 
+// A collector is one player of [Collector].
 type collector struct {
 	lanes
 	back gather.Move // to the lane, after a call

@@ -8,6 +8,7 @@ func Handshake() gather.Strategy {
 	return gather.StrategyFunc(func(b gather.Board) gather.Player { return &handshaker{newHandshake(b)} })
 }
 
+// A handshaker is one player of [Handshake].
 type handshaker struct{ handshake }
 
 func (p *handshaker) Move(v *gather.View) gather.Move {
@@ -26,13 +27,14 @@ const (
 
 // A handshake is one player's memory of whom it has met, and tried to meet.
 type handshake struct {
-	others []acquaintance // by id
+	others []handshakeRecord // by id
 }
 
-type acquaintance struct{ tries, pausedUntil int }
+// A handshakeRecord holds the attempts to meet one other player.
+type handshakeRecord struct{ tries, pausedUntil int }
 
 func newHandshake(b gather.Board) handshake {
-	return handshake{make([]acquaintance, 1+b.N)}
+	return handshake{make([]handshakeRecord, 1+b.N)}
 }
 
 // offer returns the player's half of a handshake, if there is anyone to meet.

@@ -17,11 +17,12 @@ const maxChartBytes = 1 << 30
 //
 // Each hunter keeps a chart of 4 bytes a cell, so it refuses a board on which N
 // charts would pass 1 GiB.
-func Hunter() gather.Strategy { return hunting{} }
+func Hunter() gather.Strategy { return hunterStrategy{} }
 
-type hunting struct{}
+// A hunterStrategy is the strategy that [Hunter] returns.
+type hunterStrategy struct{}
 
-func (hunting) Prepare(_ context.Context, b gather.Board) (func() gather.Player, error) {
+func (hunterStrategy) Prepare(_ context.Context, b gather.Board) (func() gather.Player, error) {
 	if err := b.Check(); err != nil {
 		return nil, err
 	}
@@ -35,11 +36,12 @@ func (hunting) Prepare(_ context.Context, b gather.Board) (func() gather.Player,
 	}, nil
 }
 
+// A hunter is one player of that strategy.
 type hunter struct {
-	chart  chart
-	swaths *swaths
-	chase  chase
-	nose   nose
+	chart   chart
+	swaths  *swaths
+	chase   chase
+	tracker tracker
 
 	units    gather.Set
 	lastNews int // the turn in which units last grew
@@ -63,7 +65,7 @@ func (h *hunter) choose(v *gather.View) gather.Move {
 		h.steps = 0
 		return m
 	}
-	if m, ok := h.nose.sniff(v, &h.chart); ok {
+	if m, ok := h.tracker.follow(v, &h.chart); ok {
 		h.heading, h.steps = m, 0
 		return m
 	}

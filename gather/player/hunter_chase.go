@@ -15,10 +15,11 @@ const maxDoublings = 20
 // with a handshake, and then steps onto the other's cell again and again, which
 // keeps the other in view.
 type chase struct {
-	others []quarry // by id
+	others []chaseRecord // by id
 }
 
-type quarry struct {
+// A chaseRecord holds the attempts to catch one other player.
+type chaseRecord struct {
 	tries, lastTry int
 	pausedUntil    int
 	// The pause doubles each time, or a hunter in a crowd would keep going
@@ -26,7 +27,7 @@ type quarry struct {
 	doublings int
 }
 
-func newChase(b gather.Board) chase { return chase{make([]quarry, 1+b.N)} }
+func newChase(b gather.Board) chase { return chase{make([]chaseRecord, 1+b.N)} }
 
 // meet returns a move towards meeting someone, if anyone in view is worth it.
 func (c *chase) meet(v *gather.View) (gather.Move, bool) {
@@ -52,7 +53,7 @@ func (c *chase) meet(v *gather.View) (gather.Move, bool) {
 	return c.others[target].pursue(v, target, there), true
 }
 
-func (q *quarry) pursue(v *gather.View, id int, there gather.Move) gather.Move {
+func (q *chaseRecord) pursue(v *gather.View, id int, there gather.Move) gather.Move {
 	turn := v.Turn()
 	if q.lastTry != turn-1 {
 		q.tries = 0

@@ -7,6 +7,7 @@ func Random() gather.Strategy {
 	return gather.StrategyFunc(func(gather.Board) gather.Player { return new(walker) })
 }
 
+// A walker is one player of [Random].
 type walker struct{}
 
 func (*walker) Move(v *gather.View) gather.Move { return randomMove(v) }

@@ -11,6 +11,7 @@ func Sweeper() gather.Strategy {
 	return gather.StrategyFunc(func(b gather.Board) gather.Player { return &sweeper{newHandshake(b), newLanes(b)} })
 }
 
+// A sweeper is one player of [Sweeper].
 type sweeper struct {
 	handshake
 	lanes

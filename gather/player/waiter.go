@@ -4,9 +4,7 @@ import "github.com/agon/agon/gather"
 
 // Waiter never moves.
 func Waiter() gather.Strategy {
-	return gather.StrategyFunc(func(gather.Board) gather.Player { return waiter{} })
+	return gather.StrategyFunc(func(gather.Board) gather.Player { return gather.PlayerFunc(stay) })
 }
 
-type waiter struct{}
-
-func (waiter) Move(*gather.View) gather.Move { return gather.Stay }
+func stay(*gather.View) gather.Move { return gather.Stay }

@@ -12,7 +12,7 @@ const maxContender = 1 << 22
 
 // An Arena holds what all matches between machines share, under one set of rules.
 type Arena struct {
-	nature *matchrand.Model
+	model  *matchrand.Model
 	rounds int
 	events *matchrand.Classes
 	// packed holds each outcome's payoffs in one word, or is nil if a batch's sums might not fit.
@@ -20,13 +20,13 @@ type Arena struct {
 }
 
 // NewArena returns nil for a game that is too large to tabulate, or whose totals need more than 64 bits.
-func NewArena(n *matchrand.Model, rounds int) *Arena {
-	a := &Arena{nature: n, rounds: rounds, events: matchrand.Classify(n.Dist)}
-	if n.Small == nil || a.events == nil {
+func NewArena(m *matchrand.Model, rounds int) *Arena {
+	a := &Arena{model: m, rounds: rounds, events: matchrand.Classify(m.Dist)}
+	if m.Small == nil || a.events == nil {
 		return nil
 	}
-	if max(n.Lowest.BitLen(), n.Highest.BitLen())+batchBits < 32 {
-		for _, p := range n.Small {
+	if max(m.Lowest.BitLen(), m.Highest.BitLen())+batchBits < 32 {
+		for _, p := range m.Small {
 			a.packed = append(a.packed, p[0]<<32+p[1])
 		}
 	}
@@ -40,7 +40,7 @@ func unpack(sum int64) (row, column int64) {
 
 // A Contender is a table laid out for one seat of an arena. Each state has a
 // row, in two parts. The first gives the offset of the next state's row for
-// each outcome. The second gives, for each class of nature's draw and of the
+// each outcome. The second gives, for each class of the match's draw and of the
 // machine's own, this seat's share of the outcome's index.
 type Contender struct {
 	rows         []uint32
@@ -58,8 +58,9 @@ func (a *Arena) Contender(t *Table, seat game.Role) *Contender {
 	if a == nil || c.draws == nil {
 		return nil
 	}
-	g := a.nature.Game
-	if c.width = g.NumOutcomes() + a.events.Len()*c.draws.Len(); c.width > min(math.MaxUint16, maxContender/len(t.States)) {
+	g := a.model.Game
+	c.width = g.NumOutcomes() + a.events.Len()*c.draws.Len()
+	if c.width > min(math.MaxUint16, maxContender/len(t.States)) {
 		return nil
 	}
 	c.start, c.rows = t.Start*c.width, make([]uint32, 0, len(t.States)*c.width)
@@ -68,11 +69,11 @@ func (a *Arena) Contender(t *Table, seat game.Role) *Contender {
 			c.rows = append(c.rows, uint32(t.After(state, g.Outcome(outcome).Play(seat))*c.width))
 		}
 		for class := range a.events.Len() {
-			event := a.nature.Draw(a.events.Example(class))
+			event := a.model.Draw(a.events.Example(class))
 			for draw := range c.draws.Len() {
 				var chosen [2]int
 				chosen[seat] = t.choose(state, int(event.Types[seat]), c.draws.Example(draw))
-				o := a.nature.Outcome(event, chosen)
+				o := a.model.Outcome(event, chosen)
 				o.Actions[seat.Other()], o.Types[seat.Other()] = 0, 0
 				c.rows = append(c.rows, uint32(g.Index(o)))
 			}
@@ -84,6 +85,6 @@ func (a *Arena) Contender(t *Table, seat game.Role) *Contender {
 func (c *Contender) mixes() bool { return c.draws.Len() > 1 }
 
 // Deterministic reports whether two agents are machines whose every match is the same.
-func Deterministic(n *matchrand.Model, row, column *Table) bool {
-	return row != nil && column != nil && len(row.Mixes)+len(column.Mixes) == 0 && n.Dist.Certain()
+func Deterministic(m *matchrand.Model, row, column *Table) bool {
+	return row != nil && column != nil && len(row.Mixes)+len(column.Mixes) == 0 && m.Dist.Certain()
 }

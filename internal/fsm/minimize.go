@@ -12,16 +12,17 @@ import (
 func (t *Table) Minimize() *Table {
 	reached := t.Reachable()
 	classes := t.refine(t.byChoices())
-	// speaker gives, for each class, the state that stands for it.
-	speaker := map[int32]int{classes[t.Start]: t.Start}
+	// representative gives, for each class, the state that stands for it.
+	representative := map[int32]int{classes[t.Start]: t.Start}
 	number := make([]int32, len(t.States))
 	var kept []int
 	for state, class := range classes {
-		if _, ok := speaker[class]; !ok && reached[state] {
-			speaker[class] = state
+		if _, ok := representative[class]; !ok && reached[state] {
+			representative[class] = state
 		}
-		if reached[state] && speaker[class] == state {
-			number[class], kept = int32(len(kept)), append(kept, state)
+		if reached[state] && representative[class] == state {
+			number[class] = int32(len(kept))
+			kept = append(kept, state)
 		}
 	}
 	small := &Table{Side: t.Side, Start: int(number[classes[t.Start]]), Sight: t.Sight}
@@ -30,7 +31,8 @@ func (t *Table) Minimize() *Table {
 		small.States = append(small.States, t.States[state])
 		for _, choice := range t.choicesIn(state) {
 			if _, copied := mixes[choice]; choice < 0 && !copied {
-				mixes[choice], small.Mixes = ^int32(len(small.Mixes)), append(small.Mixes, t.Mixes[^choice])
+				mixes[choice] = ^int32(len(small.Mixes))
+				small.Mixes = append(small.Mixes, t.Mixes[^choice])
 			}
 			if choice < 0 {
 				choice = mixes[choice]
@@ -70,7 +72,8 @@ func (t *Table) byChoices() (groups [][]int32) {
 		}
 		i, ok := index[string(key)]
 		if !ok {
-			i, groups = len(groups), append(groups, nil)
+			i = len(groups)
+			groups = append(groups, nil)
 			index[string(key)] = i
 		}
 		groups[i] = append(groups[i], int32(state))
@@ -124,6 +127,7 @@ type stateBlocks struct {
 	blockOf, place []int32 // by state
 }
 
+// A stateRange is a run of places in the order of the states.
 type stateRange struct{ from, to int32 }
 
 func (p *stateBlocks) states(r stateRange) []int32 { return p.order[r.from:r.to] }

@@ -26,6 +26,7 @@ type Pair struct {
 // next. The zero Runner is ready to use.
 type Runner struct{ *workspace }
 
+// A workspace is a Runner's memory, which is too large to make before it is needed.
 type workspace struct {
 	Pair
 	joint joint
@@ -99,7 +100,7 @@ func (w *workspace) draw(lane, first, rounds int, joint bool) {
 
 // walk plays a batch on the two machines' own tables.
 func (w *workspace) walk(active, rounds int) {
-	payoffs := w.nature.Small
+	payoffs := w.model.Small
 	rows, columns, outcomes := w.Row.rows, w.Column.rows, uint32(len(payoffs))
 	for i := range uint8(rounds) {
 		for lane := range min(active, lanes) {

@@ -66,7 +66,7 @@ func Stationary(side game.Side, byType [][]*big.Rat) *Table {
 func (t *Table) DescribeChoices(state int) []string {
 	me := t.Side.Me()
 	var lines []string
-	for _, choice := range t.Choices[state*t.Side.NumTypes():][:t.Side.NumTypes()] {
+	for _, choice := range t.choicesIn(state) {
 		if choice >= 0 {
 			lines = append(lines, me.Actions[choice])
 			continue
@@ -107,9 +107,10 @@ func (t *Table) Reachable() []bool {
 	reached := make([]bool, len(t.States))
 	reached[t.Start] = true
 	for todo := []int{t.Start}; len(todo) > 0; todo = todo[1:] {
-		for _, next := range t.Next[todo[0]*t.Sight.width:][:t.Sight.width] {
+		for _, next := range t.nextFrom(todo[0]) {
 			if !reached[next] {
-				reached[next], todo = true, append(todo, int(next))
+				reached[next] = true
+				todo = append(todo, int(next))
 			}
 		}
 	}
@@ -127,6 +128,7 @@ func TableOf(a repeated.Agent) *Table {
 	return nil
 }
 
+// An agent plays a table in one match.
 type agent struct {
 	table *Table
 	state int

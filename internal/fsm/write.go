@@ -70,7 +70,8 @@ func distinctNames(names []string) []string {
 	}
 	number := 0
 	for _, i := range unfit {
-		for names[i] = ""; names[i] == "" || taken[names[i]]; {
+		names[i] = ""
+		for names[i] == "" || taken[names[i]] {
 			number++
 			names[i] = fmt.Sprint("s", number)
 		}

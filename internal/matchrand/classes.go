@@ -67,7 +67,8 @@ func (c *Classes) Append(numbers []uint16, from *random.Stream) {
 	for base := uint16(c.Len()); len(numbers) > 0; {
 		plain := appendPlain(numbers, from.State(), base, c.guide)
 		from.Skip(uint64(plain))
-		if numbers = numbers[plain:]; len(numbers) > 0 {
+		numbers = numbers[plain:]
+		if len(numbers) > 0 {
 			draw := from.Uint64()
 			numbers[0] = numbers[0]*base + c.search(c.guide[draw>>(64-guideBits)]-split, draw)
 			numbers = numbers[1:]

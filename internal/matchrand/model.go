@@ -6,7 +6,6 @@ import (
 	"math/big"
 
 	"github.com/agon/agon/game"
-
 	"github.com/agon/agon/internal/num"
 )
 
@@ -44,16 +43,16 @@ type Model struct {
 
 // NewModel returns the model of matches of this many rounds.
 func NewModel(g *game.Game, rounds int, noise *big.Rat) *Model {
-	n := &Model{Game: g, actions: [2]int{g.NumActions(game.Row), g.NumActions(game.Column)}}
-	n.tabulateEvents(noise)
-	n.scalePayoffs(rounds)
-	return n
+	m := &Model{Game: g, actions: [2]int{g.NumActions(game.Row), g.NumActions(game.Column)}}
+	m.tabulateEvents(noise)
+	m.scalePayoffs(rounds)
+	return m
 }
 
 // tabulateEvents numbers events like outcomes, with shifts in place of actions.
 // Types come first, so a seed gives the same types at any noise.
-func (n *Model) tabulateEvents(noise *big.Rat) {
-	g := n.Game
+func (m *Model) tabulateEvents(noise *big.Rat) {
+	g := m.Game
 	var types, shifts [2][]*big.Int
 	for _, r := range []game.Role{game.Row, game.Column} {
 		var ofType []*big.Rat
@@ -62,7 +61,7 @@ func (n *Model) tabulateEvents(noise *big.Rat) {
 		}
 		one := big.NewRat(1, 1)
 		ofShift := []*big.Rat{one}
-		if others := n.actions[r] - 1; others > 0 {
+		if others := m.actions[r] - 1; others > 0 {
 			one.Sub(one, noise)
 			for range others {
 				ofShift = append(ofShift, new(big.Rat).Quo(noise, big.NewRat(int64(others), 1)))
@@ -70,51 +69,51 @@ func (n *Model) tabulateEvents(noise *big.Rat) {
 		}
 		types[r], shifts[r] = num.Whole(ofType), num.Whole(ofShift)
 	}
-	n.Events = make([]Event, g.NumOutcomes())
-	for i := range n.Events {
+	m.Events = make([]Event, g.NumOutcomes())
+	for i := range m.Events {
 		o := g.Outcome(i)
-		n.Events[i] = Event{[2]uint16{uint16(o.Types[0]), uint16(o.Types[1])}, [2]uint16{uint16(o.Actions[0]), uint16(o.Actions[1])}}
+		m.Events[i] = Event{[2]uint16{uint16(o.Types[0]), uint16(o.Types[1])}, [2]uint16{uint16(o.Actions[0]), uint16(o.Actions[1])}}
 	}
-	n.Dist = NewDist(len(n.Events), func(i int) *big.Int {
-		e := n.Events[i]
+	m.Dist = NewDist(len(m.Events), func(i int) *big.Int {
+		e := m.Events[i]
 		w := new(big.Int).Mul(types[0][e.Types[0]], types[1][e.Types[1]])
 		return w.Mul(w, shifts[0][e.Shifts[0]]).Mul(w, shifts[1][e.Shifts[1]])
 	})
 }
 
-func (n *Model) scalePayoffs(rounds int) {
-	g, unit := n.Game, n.Game.Denominator()
-	n.Payoffs, n.Small = make([][2]*big.Int, g.NumOutcomes()), make([][2]int64, g.NumOutcomes())
+func (m *Model) scalePayoffs(rounds int) {
+	g, unit := m.Game, m.Game.Denominator()
+	m.Payoffs, m.Small = make([][2]*big.Int, g.NumOutcomes()), make([][2]int64, g.NumOutcomes())
 	most, fits := big.NewInt(1<<61/int64(rounds)), true
-	for i := range n.Payoffs {
+	for i := range m.Payoffs {
 		for role := range 2 {
 			p := num.Scale(g.Payoff(game.Role(role), g.Outcome(i)), unit)
-			n.Payoffs[i][role], n.Small[i][role] = p, p.Int64()
+			m.Payoffs[i][role], m.Small[i][role] = p, p.Int64()
 			fits = fits && p.CmpAbs(most) <= 0
-			if n.Lowest == nil || p.Cmp(n.Lowest) < 0 {
-				n.Lowest = p
+			if m.Lowest == nil || p.Cmp(m.Lowest) < 0 {
+				m.Lowest = p
 			}
-			if n.Highest == nil || p.Cmp(n.Highest) > 0 {
-				n.Highest = p
+			if m.Highest == nil || p.Cmp(m.Highest) > 0 {
+				m.Highest = p
 			}
 		}
 	}
-	n.Range = [2]float64{num.Float(new(big.Rat).SetFrac(n.Lowest, unit)), num.Float(new(big.Rat).SetFrac(n.Highest, unit))}
+	m.Range = [2]float64{num.Float(new(big.Rat).SetFrac(m.Lowest, unit)), num.Float(new(big.Rat).SetFrac(m.Highest, unit))}
 	if !fits {
-		n.Small = nil
+		m.Small = nil
 	}
 }
 
 // Draw returns the event of a draw.
-func (n *Model) Draw(draw uint64) Event { return n.Events[n.Dist.Pick(draw)] }
+func (m *Model) Draw(draw uint64) Event { return m.Events[m.Dist.Pick(draw)] }
 
 // Outcome returns what happens when the agents choose these actions.
-func (n *Model) Outcome(e Event, chosen [2]int) game.Outcome {
+func (m *Model) Outcome(e Event, chosen [2]int) game.Outcome {
 	o := game.Outcome{Types: [2]int{int(e.Types[0]), int(e.Types[1])}}
 	for role, action := range chosen {
 		action += int(e.Shifts[role])
-		if action >= n.actions[role] {
-			action -= n.actions[role]
+		if action >= m.actions[role] {
+			action -= m.actions[role]
 		}
 		o.Actions[role] = action
 	}

@@ -227,7 +227,8 @@ func (r *resolved) warnOfUnreachable(t *fsm.Table) {
 		if reached {
 			continue
 		}
-		if names = append(names, input.Quote(t.States[i])); len(names) == 1 {
+		names = append(names, input.Quote(t.States[i]))
+		if len(names) == 1 {
 			first = r.states[i].name.place
 		}
 	}

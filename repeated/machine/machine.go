@@ -51,6 +51,7 @@ type word struct {
 	place input.Place
 }
 
+// A state is one state of a diagram: what it plays, and where it goes next.
 type state struct {
 	name word
 	// choices has one entry with no ownType, or one for each type.

@@ -39,6 +39,8 @@ func (FictitiousPlay) Prepare(_ context.Context, side game.Side) (func() repeate
 	}, nil
 }
 
+// A fictitious is the agent that plays FictitiousPlay in one match.
+//
 // Weighting each type's action frequencies by the type's own frequency comes
 // to weighting all past rounds equally. So the best reply is the action that
 // would have earned most, and whole numbers decide ties exactly.

@@ -33,6 +33,7 @@ func (w ExponentialWeights) Prepare(_ context.Context, side game.Side) (func() r
 	}, nil
 }
 
+// A weights is the agent that plays ExponentialWeights in one match.
 type weights struct {
 	ExponentialWeights
 	rewards [][]rewards // by own type, then opponent's type and action; nil until that type has played
@@ -40,6 +41,7 @@ type weights struct {
 	scratch []float64   // by action
 }
 
+// A rewards holds the sum and the number of the rewards credited to one action.
 type rewards struct{ sum, count float64 }
 
 func (w *weights) Act(v *repeated.View) int {

@@ -177,7 +177,8 @@ func (d *dictionary) addSlack(v int) (summed int) {
 		}
 	}
 	d.matrix.AppendRow(row)
-	d.place[v], d.basic = len(d.basic), append(d.basic, v)
+	d.place[v] = len(d.basic)
+	d.basic = append(d.basic, v)
 	return summed
 }
 

@@ -162,7 +162,8 @@ func (m *Machine) Table(side game.Side) (*fsm.Table, error) {
 		for _, seen := range []Move{C, D} {
 			next := m.next[step{now.state, seen}]
 			if _, ok := numbers[next]; !ok {
-				numbers[next], todo = int32(len(numbers)), append(todo, next)
+				numbers[next] = int32(len(numbers))
+				todo = append(todo, next)
 			}
 			t.Next = append(t.Next, numbers[next])
 		}

@@ -21,6 +21,7 @@ type parser struct {
 	initialStates, initialActions [][]token
 }
 
+// A row is one transition, with its line in the file.
 type row struct {
 	from, to step
 	line     int

@@ -22,6 +22,7 @@ type token struct {
 	children []token
 }
 
+// A kind says which of those four a token is.
 type kind uint8
 
 const (
@@ -72,7 +73,8 @@ func tokenize(source, text string) ([]token, error) {
 			if len(open) > maxDepth {
 				return nil, at.Errorf("the nesting is past the limit of %d levels", maxDepth)
 			}
-			open, text = append(open, t), text[size:]
+			open = append(open, t)
+			text = text[size:]
 			continue
 		case strings.ContainsRune(closers, r):
 			if len(open) == 1 {
@@ -97,7 +99,8 @@ func tokenize(source, text string) ([]token, error) {
 			t.kind, t.text = word, text[:size]
 		}
 		parent := &open[len(open)-1]
-		parent.children, text = append(parent.children, t), text[size:]
+		parent.children = append(parent.children, t)
+		text = text[size:]
 	}
 	if inner := open[len(open)-1]; len(open) > 1 {
 		return nil, input.Place{Source: source, Line: inner.line}.Errorf("this %s is never closed; close each bracket", inner.text)
@@ -139,7 +142,8 @@ func items(tokens []token) (all [][]token) {
 	from := 0
 	for i, t := range tokens {
 		if t.is(",") {
-			all, from = append(all, tokens[from:i]), i+1
+			all = append(all, tokens[from:i])
+			from = i + 1
 		}
 	}
 	if from < len(tokens) {

@@ -39,7 +39,8 @@ func (s *solution) unroll(choose policy, timed bool) *draft {
 				number, known := numbers[[2]int32{round, b.next}]
 				if !known {
 					number = d.addState()
-					numbers[[2]int32{round, b.next}], found = number, append(found, situation{round, b.next, number})
+					numbers[[2]int32{round, b.next}] = number
+					found = append(found, situation{round, b.next, number})
 				}
 				d.next[i*d.width+int(b.observation)] = number
 				return true
@@ -99,7 +100,8 @@ func (m *merger) root(state int32) int32 {
 
 // fold joins two states and all that this forces, or changes nothing if two that act differently would be joined.
 func (m *merger) fold(a, b int32) bool {
-	m.undo, m.pairs = m.undo[:0], append(m.pairs[:0], [2]int32{a, b})
+	m.undo = m.undo[:0]
+	m.pairs = append(m.pairs[:0], [2]int32{a, b})
 	for i := 0; i < len(m.pairs); i++ {
 		a, b := m.root(m.pairs[i][0]), m.root(m.pairs[i][1])
 		a, b = min(a, b), max(a, b)
@@ -113,12 +115,14 @@ func (m *merger) fold(a, b int32) bool {
 			}
 			return false
 		}
-		m.parent[b], m.undo = a, append(m.undo, &m.parent[b])
+		m.parent[b] = a
+		m.undo = append(m.undo, &m.parent[b])
 		for observation, to := range m.next[int(b)*m.width:][:m.width] {
 			switch entry := &m.next[int(a)*m.width+observation]; {
 			case to == open:
 			case *entry == open:
-				*entry, m.undo = to, append(m.undo, entry)
+				*entry = to
+				m.undo = append(m.undo, entry)
 			default:
 				m.pairs = append(m.pairs, [2]int32{*entry, to})
 			}

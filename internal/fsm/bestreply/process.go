@@ -33,6 +33,7 @@ type process struct {
 	denominator   *big.Int
 }
 
+// An option is what follows from playing one action, in one state and with one type.
 type option struct {
 	// reward is the weighted sum of what its branches pay, times the game's denominator.
 	reward   big.Int
@@ -147,7 +148,8 @@ func (m *process) longestHorizon(work float64) int {
 		terms += float64(3 + len(m.options[i].branches))
 	}
 	rounds := max(1, maxCells/(m.states*m.types))
-	for t := float64(rounds); rounds > 1 && terms*t*(30+t*words*max(1, words)) > work; t = float64(rounds) {
+	cost := func(t float64) float64 { return terms * t * (30 + t*words*max(1, words)) }
+	for rounds > 1 && cost(float64(rounds)) > work {
 		rounds = rounds * 9 / 10
 	}
 	return rounds

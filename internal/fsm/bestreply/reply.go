@@ -65,7 +65,8 @@ func best(ctx context.Context, p Problem, searchUpTo, shares int) (*Reply, error
 		r.Optimum = s.value
 		r.Table, r.Smallest = s.smallest(ctx, searchUpTo, shares)
 	}
-	if r.Optimal = r.Table != nil; !r.Optimal {
+	r.Optimal = r.Table != nil
+	if !r.Optimal {
 		r.Table = r.Steady
 	}
 	return r, ctx.Err()

@@ -51,7 +51,8 @@ func (f *search) mark(x situation) (*uint8, uint8) {
 
 func (f *search) reach(x situation) {
 	if marks, bit := f.mark(x); *marks&bit == 0 {
-		*marks, f.todo = *marks|bit, append(f.todo, x)
+		*marks = *marks | bit
+		f.todo = append(f.todo, x)
 	}
 }
 
@@ -89,7 +90,8 @@ func (f *search) extend(i int) bool {
 				continue
 			}
 			settled := f.each(int(x.opponent), ownType, action, func(b branch) bool {
-				if cell = int(x.own)*f.width + int(b.observation); f.next[cell] != open {
+				cell = int(x.own)*f.width + int(b.observation)
+				if f.next[cell] != open {
 					f.reach(situation{x.round + 1, b.next, f.next[cell]})
 				}
 				return f.next[cell] != open

@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// A solution knows every optimal action.
+// A solution is a solved process, with every optimal action.
 type solution struct {
 	*process
 	horizon int
@@ -59,7 +59,8 @@ func (m *process) solve(ctx context.Context, horizon int) (*solution, error) {
 				number, known := numbers[string(key)]
 				if !known {
 					number = int32(len(s.sets))
-					numbers[string(key)], s.sets = number, append(s.sets, slices.Clone(set))
+					numbers[string(key)] = number
+					s.sets = append(s.sets, slices.Clone(set))
 				}
 				s.optimal[(round*m.states+state)*m.types+ownType] = number
 				now[state].Add(&now[state], term.Mul(weight, &top))

@@ -68,20 +68,22 @@ func (s *Search) parent() *genome {
 	return s.population[min(s.Stream.IntN(len(s.population)), s.Stream.IntN(len(s.population)))]
 }
 
-func (s *Search) offspring() *genome {
+func (s *Search) newOffspring() *genome {
 	if len(s.population) == 0 || s.Stream.IntN(10) == 0 {
 		return s.random()
 	}
 	p := s.parent()
 	g := &genome{start: p.start, actions: slices.Clone(p.actions), next: slices.Clone(p.next)}
 	if s.Stream.IntN(5) == 0 {
-		for other, state := s.parent(), 0; state < s.States; state++ {
+		other := s.parent()
+		for state := range s.States {
 			if s.Stream.IntN(2) == 0 {
 				s.copyState(g, state, other, state)
 			}
 		}
 	}
-	for active := slices.Clone(p.reachable); ; {
+	active := slices.Clone(p.reachable)
+	for {
 		active = s.mutate(g, active)
 		if s.Stream.IntN(2) == 0 {
 			return g
@@ -122,8 +124,8 @@ func (s *Search) mutate(g *genome, active []int) []int {
 	return append(active, target)
 }
 
-// express makes a genome's table and key.
-func (s *Search) express(g *genome) {
+// decode makes a genome's table and key.
+func (s *Search) decode(g *genome) {
 	t := &fsm.Table{Side: s.Side, Sight: s.sight}
 	numbers := make([]int32, s.States) // from 1
 	g.reachable, numbers[g.start] = []int{g.start}, 1

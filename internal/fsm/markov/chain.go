@@ -77,14 +77,15 @@ func (m *Model) appendMoves(moves []move, t *fsm.Table, role game.Role, state in
 	return moves
 }
 
+// An edge is a transition to a state, with its probability.
 type edge struct {
 	to int32
 	p  float64
 }
 
-// A chain starts in state 0.
+// A chain is a Markov chain whose states pay rewards. It starts in state 0.
 type chain struct {
-	// edges holds each state's, in order of where they lead.
+	// edges holds each state's edges, in order of where they lead.
 	edges   [][]edge
 	rewards [][2]float64
 	size    int // of all the edges
@@ -119,7 +120,8 @@ func (m *Model) explore(ctx context.Context, row, column *fsm.Table, rounds int)
 				to, known := numbers[next]
 				if !known {
 					to = int32(len(pairs))
-					numbers[next], pairs = to, append(pairs, next)
+					numbers[next] = to
+					pairs = append(pairs, next)
 				}
 				edges = append(edges, edge{to, p})
 			}

@@ -70,6 +70,7 @@ type graph struct {
 	underflow bool
 }
 
+// A candidate is a state, with the cost of removing it when it was queued.
 type candidate struct {
 	state int32
 	cost  int64

@@ -8,6 +8,7 @@ import (
 	"github.com/agon/agon/repeated"
 )
 
+// A move is cooperate or defect, whichever action that is in the game.
 type move bool
 
 const cooperate, defect move = false, true
@@ -18,7 +19,8 @@ type moves struct{ myDefect, theirDefect int }
 func findMoves(side game.Side) (moves, error) {
 	var found [2]int
 	for i, actions := range [][]string{side.Me().Actions, side.Opponent().Actions} {
-		if found[i] = input.Find(actions, "defect"); found[i] < 0 || input.Find(actions, "cooperate") < 0 || len(actions) != 2 {
+		found[i] = input.Find(actions, "defect")
+		if found[i] < 0 || input.Find(actions, "cooperate") < 0 || len(actions) != 2 {
 			return moves{}, input.Errorf("it needs a game such as ipd, whose only actions are cooperate and defect, not %s", input.List(actions, "and"))
 		}
 	}

@@ -65,8 +65,8 @@ const (
 	mostCells    = 1 << 20 // a game on more takes much memory, and too few can be played to tell plans apart
 )
 
-// A contender is a plan, and the turns that it has taken so far.
-type contender struct {
+// A candidate is a plan, and the turns that it has taken so far.
+type candidate struct {
 	plan  plan
 	team  []func() gather.Player
 	turns int64
@@ -74,7 +74,7 @@ type contender struct {
 
 // audition plays the same games with each plan, drops those that fall behind,
 // and returns the quickest. If even a few games cost too much, it returns the first.
-func audition(ctx context.Context, g *ground, plans []plan) (plan, error) {
+func audition(ctx context.Context, g *layout, plans []plan) (plan, error) {
 	b := g.board
 	long := max(b.L, b.W)
 	setupWork := b.N * (g.sheet.L * g.sheet.W / 256) // for fresh charts
@@ -86,9 +86,9 @@ func audition(ctx context.Context, g *ground, plans []plan) (plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	var field []contender
+	var field []candidate
 	for _, p := range plans {
-		field = append(field, contender{plan: p, team: []func() gather.Player{seat(g, p)}})
+		field = append(field, candidate{plan: p, team: []func() gather.Player{seat(g, p)}})
 	}
 	best, budget := field[0], min(auditionWork, cellWork*b.L*b.W)
 	for games, work := 1, 0; len(field) > 1 && games <= mostGames && work < budget; games++ {
@@ -105,8 +105,8 @@ func audition(ctx context.Context, g *ground, plans []plan) (plan, error) {
 			}
 			work += turnWork*result.Turns + setupWork
 		}
-		best = slices.MinFunc(field, func(a, b contender) int { return cmp.Compare(a.turns, b.turns) })
-		field = slices.DeleteFunc(field, func(c contender) bool {
+		best = slices.MinFunc(field, func(a, b candidate) int { return cmp.Compare(a.turns, b.turns) })
+		field = slices.DeleteFunc(field, func(c candidate) bool {
 			// Luck explains a lag of up to half the total over the root of the games.
 			lag := c.turns - best.turns
 			return games >= max(4, leastSeats/b.N) && 4*lag*lag*int64(games) > best.turns*best.turns

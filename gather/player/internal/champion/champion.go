@@ -24,7 +24,7 @@ func (Strategy) Prepare(ctx context.Context, b gather.Board) (func() gather.Play
 	if err != nil {
 		return nil, err
 	}
-	g := newGround(b)
+	g := newLayout(b)
 	best, err := audition(ctx, g, plans)
 	if err != nil {
 		return nil, err
@@ -45,7 +45,7 @@ type part interface {
 }
 
 // seat returns the maker of players who follow a plan.
-func seat(g *ground, p plan) func() gather.Player {
+func seat(g *layout, p plan) func() gather.Player {
 	return func() gather.Player {
 		c := &player{hunt: newHunt(g)}
 		if p != nil {
@@ -55,6 +55,7 @@ func seat(g *ground, p plan) func() gather.Player {
 	}
 }
 
+// A player is one champion in one game.
 type player struct {
 	sight sight
 	part  part // nil once given up

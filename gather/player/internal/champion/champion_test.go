@@ -28,7 +28,7 @@ func walking(m gather.Move) func() gather.Player {
 
 // watched returns the maker of champions that note the first turn in which one gives up its plan.
 func watched(b gather.Board, p plan, gaveUp *int) func() gather.Player {
-	fresh := seat(newGround(b), p)
+	fresh := seat(newLayout(b), p)
 	return func() gather.Player {
 		c := fresh().(*player)
 		return gather.PlayerFunc(func(v *gather.View) gather.Move {
@@ -56,7 +56,7 @@ func TestARehearsalAgreesWithTheGame(t *testing.T) {
 			continue // some starts are left to the hunt
 		}
 		compared++
-		fresh := seat(newGround(b), r.tree)
+		fresh := seat(newLayout(b), r.tree)
 		for cell := range b.L * b.W {
 			got += play(t, b, gather.Setup{Starts: []gather.Point{{}, {X: cell % b.L, Y: cell / b.L}}}, fresh).Turns
 		}
@@ -133,18 +133,18 @@ func TestAnAuditionPicksTheQuickest(t *testing.T) {
 	long, square := gather.Board{N: 6, L: 8, W: 40}, gather.Board{N: 8, L: 24, W: 24}
 	for b, best := range map[gather.Board]plan{long: oneArm{long, 4}, square: twoArms{square, across(square), 21}} {
 		plans := []plan{nil, mingle{b, 1}, oneArm{b, 4}, twoArms{b, across(b), max(b.L, b.W) - 3}}
-		if got, err := audition(t.Context(), newGround(b), plans); got != best || err != nil {
+		if got, err := audition(t.Context(), newLayout(b), plans); got != best || err != nil {
 			t.Errorf("%+v: got %#v, %v", b, got, err)
 		}
 	}
 }
 
 func TestAHuntEndsWithAChartSmallerThanTheBoard(t *testing.T) {
-	if g := newGround(gather.Board{N: 64, L: 4096, W: 4096}); 64*g.sheet.L*g.sheet.W > teamCells {
+	if g := newLayout(gather.Board{N: 64, L: 4096, W: 4096}); 64*g.sheet.L*g.sheet.W > teamCells {
 		t.Errorf("64 charts of %+v are too large", g.sheet)
 	}
 	b, sheet := gather.Board{N: 2, L: 32, W: 24}, gather.Board{N: 2, L: 16, W: 12}
-	fresh := seat(&ground{b, sheet, newSwaths(sheet)}, nil)
+	fresh := seat(&layout{b, sheet, newSwaths(sheet)}, nil)
 	var turns []int
 	for seed := range uint64(40) {
 		turns = append(turns, play(t, b, gather.Setup{Seed: random.NewSeed(seed)}, fresh, walking(gather.Stay)).Turns)

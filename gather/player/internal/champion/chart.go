@@ -5,8 +5,8 @@ import "github.com/agon/agon/gather"
 // teamCells limits the cells in the charts of a whole team, to 128 MiB.
 const teamCells = 1 << 24
 
-// The ground is what all champions on a board can share.
-type ground struct {
+// A layout holds the size of the charts and their swaths, which all champions on a board share.
+type layout struct {
 	board gather.Board
 	// The sheet is the size of a chart. If the board is larger, its chart wraps
 	// round early. Hunting is then less tidy, but no less sure.
@@ -14,7 +14,7 @@ type ground struct {
 	swaths swaths
 }
 
-func newGround(b gather.Board) *ground {
+func newLayout(b gather.Board) *layout {
 	sheet := b
 	for sheet.L*sheet.W > teamCells/b.N {
 		if sheet.L > sheet.W {
@@ -23,17 +23,18 @@ func newGround(b gather.Board) *ground {
 			sheet.W /= 2
 		}
 	}
-	return &ground{b, sheet, newSwaths(sheet)}
+	return &layout{b, sheet, newSwaths(sheet)}
 }
 
 // A chart is a player's own map of the torus, with its start as the origin.
 type chart struct {
-	*ground
+	*layout
 	here  gather.Point
 	now   uint32
 	cells []cell
 }
 
+// A cell is what a player remembers of one cell of the torus.
 type cell struct {
 	seen   uint32 // the last turn in which it was, or 0
 	scent  uint16 // a unit whose tangle is next to it, or 0
@@ -41,7 +42,7 @@ type cell struct {
 	stood  bool   // on, by the player
 }
 
-func newChart(g *ground) chart { return chart{ground: g, cells: make([]cell, g.sheet.L*g.sheet.W)} }
+func newChart(g *layout) chart { return chart{layout: g, cells: make([]cell, g.sheet.L*g.sheet.W)} }
 
 // follow records the player's last move, and the cells now in view.
 func (c *chart) follow(s *sight) {

@@ -9,13 +9,13 @@ const trailsRead = 8
 // meets a player in view, lays an ambush, joins a rival, follows a trail, calls
 // on a mailbox, and sweeps.
 type hunt struct {
-	chart  chart
-	chase  chase
-	ring   ring
-	ambush ambush
-	nose   nose
-	sweep  sweep
-	mail   mail
+	chart   chart
+	chase   chase
+	ring    ring
+	ambush  ambush
+	tracker tracker
+	sweep   sweep
+	mail    mail
 
 	lastNews int  // the turn in which the player's units last grew
 	inTangle bool // in this turn
@@ -24,7 +24,7 @@ type hunt struct {
 // huntTurns returns roughly how long a hunt takes.
 func huntTurns(b gather.Board) int { return b.L * b.W / (2 * b.N) }
 
-func newHunt(g *ground) hunt {
+func newHunt(g *layout) hunt {
 	return hunt{chart: newChart(g), chase: newChase(g.board), mail: newMail(g.board)}
 }
 
@@ -48,7 +48,8 @@ func (h *hunt) readTrails(s *sight) {
 	read := 0
 	for unit := range s.lacking.All() {
 		trail := s.bearing(unit)
-		if h.inTangle = isTangle(trail); h.inTangle {
+		h.inTangle = isTangle(trail)
+		if h.inTangle {
 			scent(&h.chart, unit, trail)
 			h.sweep.steps = 0
 			return
@@ -77,7 +78,7 @@ func (h *hunt) move(s *sight) gather.Move {
 		m, ok = joinRival(s)
 	}
 	if !ok && !h.inTangle {
-		m, ok = h.nose.follow(s, &h.chart)
+		m, ok = h.tracker.follow(s, &h.chart)
 	}
 	if ok {
 		h.sweep = sweep{heading: m}

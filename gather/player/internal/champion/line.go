@@ -23,11 +23,11 @@ func across(b gather.Board) gather.Move {
 // miss for ever. Each step cuts two of their paths, and sight adds a cell at each end.
 func reach(b gather.Board) int { return max(max(b.L, b.W)/2-2, 0) }
 
-// A courtesy keeps two who walk the line head-on from swapping cells: the one
+// A rightOfWay keeps two who walk the line head-on from swapping cells: the one
 // who is going down waits a turn.
-type courtesy struct{ waitedFor int }
+type rightOfWay struct{ waitedFor int }
 
-func (c *courtesy) descend(s *sight) gather.Move {
+func (c *rightOfWay) descend(s *sight) gather.Move {
 	for id, place := range s.Others() {
 		if place != down {
 			continue

@@ -16,6 +16,7 @@ type mail struct {
 	next   int   // the first turn for another
 }
 
+// A box is where one other player was last seen, and for how long it has stood there.
 type box struct {
 	at        gather.Point // on the chart
 	sightings int          // on that cell

@@ -12,7 +12,7 @@ const (
 // A chase meets players in view, whether or not they want to be met. It opens
 // with the handshake, in which the lower id stays. Then it steps onto the other's
 // cell again and again, which keeps the other in view.
-type chase []quarry // by id
+type chase []chaseRecord // by id
 
 func newChase(b gather.Board) chase { return make(chase, 1+b.N) }
 
@@ -22,7 +22,8 @@ type manner bool
 
 const polite, wary manner = false, true
 
-type quarry struct {
+// A chaseRecord holds the attempts to catch one other player.
+type chaseRecord struct {
 	tries, lastTry int
 	swaps          int // in a row
 	pausedUntil    int
@@ -58,7 +59,7 @@ func (c chase) meet(s *sight, m manner) (gather.Move, bool) {
 }
 
 // waits counts one more try, and reports whether to let the other come.
-func (q *quarry) waits(s *sight, m manner, id int, there gather.Move) bool {
+func (q *chaseRecord) waits(s *sight, m manner, id int, there gather.Move) bool {
 	if q.lastTry != s.turn-1 {
 		q.tries = 0
 	}

@@ -13,6 +13,7 @@ type mingle struct {
 
 func (p mingle) join() part { return &minglePart{p, newChase(p.board)} }
 
+// A minglePart is one player's part in [mingle].
 type minglePart struct {
 	mingle
 	chase chase

@@ -12,10 +12,11 @@ type oneArm struct {
 
 func (p oneArm) join() part { return &oneArmPart{oneArm: p, drawUntil: reach(p.board)} }
 
+// A oneArmPart is one player's part in [oneArm].
 type oneArmPart struct {
 	oneArm
 	search
-	courtesy
+	rightOfWay
 
 	// The rest is the leader's.
 	drawUntil int

@@ -27,6 +27,7 @@ func (p pair) after(before int32, trail places) int32 {
 
 func (p pair) join() part { return &pairPart{pair: p} }
 
+// A pairPart is one player's part in a [pair].
 type pairPart struct {
 	pair
 	now int32

@@ -17,7 +17,7 @@ type rehearsal struct {
 	trails  []spot  // the memory for the worlds' trails
 
 	tree     pair
-	postures []posture                 // by moment
+	statuses []status                  // by moment
 	votes    [][gather.NumMoves]uint64 // by moment of this turn
 }
 
@@ -35,8 +35,8 @@ type world [2]struct {
 	now    int32  // its moment
 }
 
-// A posture is what a player knows of itself at a moment.
-type posture struct {
+// A status is what a player knows of itself at a moment.
+type status struct {
 	here   gather.Point
 	chased int // the turns since it left its script, this one included
 }
@@ -88,7 +88,7 @@ func (r *rehearsal) cast(a *actor, s script) {
 
 // deal makes a world for each start, and a tree of only the roots.
 func (r *rehearsal) deal() {
-	r.tree, r.postures = append(r.tree[:0], make(pair, 3)...), append(r.postures[:0], make([]posture, 3)...)
+	r.tree, r.statuses = append(r.tree[:0], make(pair, 3)...), append(r.statuses[:0], make([]status, 3)...)
 	r.worlds = r.worlds[:0]
 	b, free := r.board, r.trails
 	for y := range b.W {
@@ -111,14 +111,14 @@ func (r *rehearsal) look(turn int) {
 			trail := r.seen(me.origin-me.trail[turn], other.trail[:turn+1])
 			next := r.tree.after(me.now, trail)
 			if next == 0 {
-				m, p := moment{trail: trail, sibling: r.tree[me.now].child}, r.postures[me.now]
+				m, p := moment{trail: trail, sibling: r.tree[me.now].child}, r.statuses[me.now]
 				if p.chased > 0 || trail != 0 || turn >= len(r.actors[i].moves) {
 					p.chased++
 				} else {
 					m.move = r.actors[i].moves[turn]
 				}
 				next = int32(len(r.tree))
-				r.tree, r.postures = append(r.tree, m), append(r.postures, p)
+				r.tree, r.statuses = append(r.tree, m), append(r.statuses, p)
 				r.tree[me.now].child = next
 			}
 			me.now = next
@@ -133,13 +133,13 @@ func (r *rehearsal) vote(turn, first int) {
 	for w := range r.worlds {
 		for i := range 2 {
 			me, other := &r.worlds[w][i], &r.worlds[w][1-i]
-			p := &r.postures[me.now]
+			p := &r.statuses[me.now]
 			// Two who chase each other may never meet, so after half a lap player 1 stands still.
 			if p.chased == 0 || i == 0 && p.chased > r.horizon/4 {
 				continue
 			}
 			route := other.trail[turn : turn+1] // there is no telling where another chaser will go
-			if r.postures[other.now].chased == 0 {
+			if r.statuses[other.now].chased == 0 {
 				route = r.actors[1-i].route[turn+1:][:r.actors[i].foresight]
 			}
 			for m := range gather.NumMoves {
@@ -154,7 +154,7 @@ func (r *rehearsal) vote(turn, first int) {
 // advance counts the votes, and makes the moves.
 func (r *rehearsal) advance(turn, first int) {
 	for i := first; i < len(r.tree); i++ {
-		p, votes := &r.postures[i], r.votes[i-first][:]
+		p, votes := &r.statuses[i], r.votes[i-first][:]
 		if p.chased > 0 { // with no votes it stays
 			r.tree[i].move = gather.Move(slices.Index(votes, slices.Max(votes)))
 		}
@@ -163,7 +163,7 @@ func (r *rehearsal) advance(turn, first int) {
 	for w := range r.worlds {
 		for i := range 2 {
 			me := &r.worlds[w][i]
-			me.trail[turn+1] = r.spot(r.postures[me.now].here)
+			me.trail[turn+1] = r.spot(r.statuses[me.now].here)
 		}
 	}
 }

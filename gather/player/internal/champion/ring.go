@@ -29,7 +29,8 @@ func (r *ring) move(s *sight) gather.Move {
 			r.heading = reverse(r.heading)
 		}
 	}
-	if r.followed = r.followed.Intersect(s.lacking); r.followed.Empty() {
+	r.followed = r.followed.Intersect(s.lacking)
+	if r.followed.Empty() {
 		r.followed, r.run = s.lacking, 0
 	}
 	r.run++

@@ -4,15 +4,15 @@ import "github.com/agon/agon/gather"
 
 const (
 	straightLimit = 2  // sightings in a row of a straight trail, before it is dropped
-	grudge        = 30 // turns for which it is then ignored
+	ignoreTurns   = 30 // turns for which it is then ignored
 	leastOpened   = 2  // cells that a step along a trail must open to be worth taking
 )
 
-// A nose makes use of the marks of units that the player lacks. A random walker
+// A tracker makes use of the marks of units that the player lacks. A random walker
 // leaves a tangle and is never far from it, so a tangle is scented on the chart
 // for the sweep to comb. A thinner trail is followed, unless it runs straight:
 // then whoever laid it is as quick as the player, and cannot be caught from behind.
-type nose struct {
+type tracker struct {
 	straight     int // sightings in a row
 	ignored      gather.Set
 	ignoredUntil int
@@ -39,7 +39,7 @@ func scent(c *chart, unit int, tangle places) {
 }
 
 // follow returns the step along a trail that opens most ground, if there is one.
-func (n *nose) follow(s *sight, c *chart) (gather.Move, bool) {
+func (n *tracker) follow(s *sight, c *chart) (gather.Move, bool) {
 	if s.news == 0 {
 		n.straight = 0
 		return gather.Stay, false
@@ -71,13 +71,12 @@ func (n *nose) follow(s *sight, c *chart) (gather.Move, bool) {
 			line = line.Union(s.common(p, &dull))
 		}
 	}
+	n.straight++
 	if best == gather.Stay || line.Empty() {
 		n.straight = 0
-	} else {
-		n.straight++
-		if n.straight == straightLimit {
-			n.straight, n.ignored, n.ignoredUntil = 0, n.ignored.Union(line), s.turn+grudge
-		}
+	} else if n.straight == straightLimit {
+		n.straight = 0
+		n.ignored, n.ignoredUntil = n.ignored.Union(line), s.turn+ignoreTurns
 	}
 	return best, best != gather.Stay
 }

@@ -14,6 +14,7 @@ type script struct {
 	foresight int
 }
 
+// A leg is a number of steps in one direction.
 type leg struct {
 	heading gather.Move
 	length  int
@@ -51,7 +52,9 @@ func newPair(ctx context.Context, b gather.Board) (pair, error) {
 		turns := r.run(draft)
 		work += turns
 		if best == nil || turns <= least {
-			scripts, least, best = draft, turns, append(best[:0], r.tree...)
+			scripts = draft
+			least = turns
+			best = append(best[:0], r.tree...)
 		}
 	}
 	return best, nil

@@ -9,6 +9,7 @@ const lookahead = 6
 // three a step along an axis, and five along a diagonal.
 type swaths [gather.NumMoves][]patch
 
+// A patch is one cell of a swath.
 type patch struct {
 	offset gather.Point
 	weight int64 // more for the nearer

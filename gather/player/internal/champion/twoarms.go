@@ -18,6 +18,7 @@ type twoArms struct {
 
 func (p twoArms) join() part { return &twoArmsPart{twoArms: p} }
 
+// A stage is how far a player has got in [twoArms].
 type stage int
 
 const (
@@ -27,10 +28,11 @@ const (
 	oriented         // it has been home, and counts its steps from there
 )
 
+// A twoArmsPart is one player's part in [twoArms].
 type twoArmsPart struct {
 	twoArms
 	search
-	courtesy
+	rightOfWay
 	stage stage
 	own   gather.Set // the units held at the start, and so on the player's own trail
 

@@ -21,6 +21,7 @@ const (
 	standRounds = 13
 )
 
+// An agent is the negotiator in one match.
 type agent struct {
 	*Terms
 	turns turns

@@ -21,6 +21,7 @@ const (
 // The node for a context's lowest d bits is at index 1<<d plus those bits.
 type forecast [2 * contexts]node
 
+// A node holds what the opponent has done in one context.
 type node struct {
 	counts [2]float64 // by the opponent's action
 	odds   float64    // that the children predict better than this node

@@ -16,6 +16,7 @@ const (
 	maxTrust  = 4 * lapseCost
 )
 
+// A phase is how far the offer to take turns has got.
 type phase int
 
 const (
@@ -69,9 +70,9 @@ func (t *turns) observe(p game.Play) {
 			t.trust = min(t.trust+1, maxTrust)
 		} else {
 			t.trust -= lapseCost
-			if t.trust < 0 {
-				t.phase = over
-			}
+		}
+		if t.trust < 0 {
+			t.phase = over
 		}
 		t.myTurn = !t.myTurn
 	}

@@ -44,26 +44,26 @@ func (s *Search) Best() (*fsm.Table, float64) {
 	return s.population[0].table, s.population[0].fitness
 }
 
-// Step breeds one generation. After an error the population is as it was.
+// Step runs one generation. After an error the population is as it was.
 func (s *Search) Step(ctx context.Context) error {
-	var young []*genome
+	var offspring []*genome
 	if s.population == nil {
 		s.sight = Sight(s.Side, s.Noisy)
 		for _, t := range s.Founders {
 			if len(t.States) <= s.States && len(t.Mixes) == 0 {
-				young = append(young, s.genomeOf(t))
+				offspring = append(offspring, s.genomeOf(t))
 			}
 		}
 	}
-	for len(young) < s.Size {
-		young = append(young, s.offspring())
+	for len(offspring) < s.Size {
+		offspring = append(offspring, s.newOffspring())
 	}
-	if err := s.judge(ctx, young); err != nil {
+	if err := s.evaluate(ctx, offspring); err != nil {
 		return err
 	}
-	all, seen := append(young, s.population...), map[string]bool{}
+	all, seen := append(offspring, s.population...), map[string]bool{}
 	slices.SortStableFunc(all, func(a, b *genome) int { return cmp.Compare(b.fitness, a.fitness) })
-	// The smallest of the best leads, and the rest keep their order of youth.
+	// The smallest of the best leads, and the rest keep their order, the newest first.
 	leader := 0
 	for i, g := range all {
 		if g.fitness == all[0].fitness && len(g.table.States) < len(all[leader].table.States) {
@@ -90,8 +90,8 @@ func Sight(side game.Side, noisy bool) fsm.Sight {
 	return fsm.NewSight(side, [fsm.Parts]bool{noisy, true, side.NumTypes() > 1, side.NumOpponentTypes() > 1})
 }
 
-// judge gives each genome its fitness, and asks only about machines that are new.
-func (s *Search) judge(ctx context.Context, genomes []*genome) error {
+// evaluate gives each genome its fitness, and asks only about machines that are new.
+func (s *Search) evaluate(ctx context.Context, genomes []*genome) error {
 	if s.known == nil || s.remembered > maxRemembered {
 		s.known, s.remembered = map[string]float64{}, 0
 	}
@@ -99,9 +99,11 @@ func (s *Search) judge(ctx context.Context, genomes []*genome) error {
 	var tables []*fsm.Table
 	asked := map[string]bool{}
 	for _, g := range genomes {
-		s.express(g)
+		s.decode(g)
 		if _, known := s.known[g.key]; !known && !asked[g.key] {
-			keys, tables, asked[g.key] = append(keys, g.key), append(tables, g.table), true
+			keys = append(keys, g.key)
+			tables = append(tables, g.table)
+			asked[g.key] = true
 		}
 	}
 	fitnesses, err := s.Fitness(ctx, tables)

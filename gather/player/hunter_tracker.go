@@ -9,14 +9,14 @@ const straightLimit = 3
 // leastOpened is how many cells a step must open to be worth taking.
 const leastOpened = 2
 
-// A nose is how a hunter follows the marks of units that it lacks.
-type nose struct {
+// A tracker is how a hunter follows the marks of units that it lacks.
+type tracker struct {
 	ignored  gather.Set
 	straight int // sightings in a row
 }
 
-// sniff returns the step along a trail that opens most ground, if there is one.
-func (n *nose) sniff(v *gather.View, c *chart) (gather.Move, bool) {
+// follow returns the step along a trail that opens most ground, if there is one.
+func (n *tracker) follow(v *gather.View, c *chart) (gather.Move, bool) {
 	dull := v.Units().Union(n.ignored)
 	best, most, ties := gather.Stay, leastOpened, 0
 	for place := gather.North; place < gather.NumMoves; place++ {
@@ -40,13 +40,12 @@ func (n *nose) sniff(v *gather.View, c *chart) (gather.Move, bool) {
 		n.straight = 0
 		return best, false
 	}
-	if line := straightTrail(v).Minus(dull); line.Empty() {
+	line := straightTrail(v).Minus(dull)
+	n.straight++
+	if line.Empty() {
 		n.straight = 0
-	} else {
-		n.straight++
-		if n.straight == straightLimit {
-			n.ignored, n.straight = n.ignored.Union(line), 0
-		}
+	} else if n.straight == straightLimit {
+		n.ignored, n.straight = n.ignored.Union(line), 0
 	}
 	return best, true
 }
