@@ -1,7 +1,6 @@
 package sweep
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -17,11 +16,11 @@ import (
 	"github.com/agon/agon/internal/tournament/moves"
 )
 
-// An Archive finds one entrant's games in a tournament with no sweep, as it stood when it was opened.
+// An Archive finds one entrant's games in a tournament of one point, as it stood when it was opened.
 // Unlike [Results] it reads nobody else's. One goroutine may use it.
 type Archive struct {
 	db     *store.DB
-	placed map[string]placement
+	inputs map[string]inputRef
 	point  store.Point
 	log    tournament.GameLog
 }
@@ -41,7 +40,7 @@ func OpenArchive(ctx context.Context, path string) (a *Archive, err error) {
 	if e == nil || err != nil {
 		return nil, err
 	}
-	k, known := findCommand(e.Family, e.Command)
+	cmd, known := findCommand(e.Family, e.Command)
 	if !known {
 		return nil, db.Damaged(errors.New("its command is unknown"))
 	}
@@ -49,15 +48,15 @@ func OpenArchive(ctx context.Context, path string) (a *Archive, err error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err := gameLogOf(ctx, db, k, p)
+	c, err := gameLogOf(ctx, db, cmd, p)
 	if err != nil {
 		return nil, err
 	}
-	var placed map[string]placement
-	if err := json.Unmarshal([]byte(e.Inputs), &placed); err != nil {
+	var inputs map[string]inputRef
+	if err := json.Unmarshal([]byte(e.Inputs), &inputs); err != nil {
 		return nil, db.Damaged(err)
 	}
-	return &Archive{db, placed, p, c}, nil
+	return &Archive{db: db, inputs: inputs, point: p, log: c}, nil
 }
 
 // Close lets go of the database.
@@ -70,7 +69,7 @@ type Game struct {
 	Seats []tournament.Seat
 
 	position int
-	job      store.Filed
+	job      store.JobWithFile
 }
 
 // idPrefix starts the ID of each of a lane's games.
@@ -86,10 +85,8 @@ func (a *Archive) Games(ctx context.Context, entrant string, faults bool, skip, 
 	faulted := func(s tournament.Seat) bool { return s.Name == entrant && s.Fault != nil }
 	for position, repeats := range a.log.GamesOf(entrant) {
 		err := a.db.LaneRecords(ctx, a.point, position, repeats, func(repeat int64, record []byte) (err error) {
-			if faults && !bytes.Contains(record, []byte(`fault":`)) {
-				return nil
-			}
-			g, wanted := Game{position: position}, total >= skip && len(games) < count
+			g := Game{position: position}
+			wanted := total >= skip && len(games) < count
 			if wanted || faults {
 				if g.Seats, err = a.log.Seats(position, record); err != nil {
 					return a.db.Damaged(err)
@@ -128,7 +125,7 @@ func (a *Archive) Game(ctx context.Context, entrant, id string) (*Game, error) {
 		if err != nil {
 			return nil, err
 		}
-		jobs, err := a.db.Filed(ctx, l.ID, repeat, repeat+1, moves.Name)
+		jobs, err := a.db.JobsWithFile(ctx, l.ID, repeat, repeat+1, moves.Name)
 		if err != nil || len(jobs) == 0 {
 			return nil, err
 		}
@@ -163,7 +160,7 @@ func (a *Archive) Paths(ctx context.Context, g *Game, seat int) (paths []string)
 	if err != nil || json.Unmarshal([]byte(l.Entrants), &entrants) != nil || g.Seats[seat].Entrant >= len(entrants) {
 		return nil
 	}
-	for path, p := range a.placed {
+	for path, p := range a.inputs {
 		if p.Name == entrants[g.Seats[seat].Entrant] {
 			paths = append(paths, path)
 		}

@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -15,23 +18,26 @@ import (
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/sweep/store"
+	"github.com/agon/agon/internal/tournament"
+	"github.com/agon/agon/internal/version"
 	"github.com/agon/agon/random"
 )
 
-// Begin checks the whole study, and only then opens or makes its database. The caller must call Close.
+// Begin checks the whole sweep, and only then opens or makes its database. The caller must call Close.
 func Begin(ctx context.Context, s *Definition, path string, shard Shard, rt experiment.Runtime) (_ *Run, err error) {
-	r := &Run{Definition: s, monitor: rt.Monitor, rt: forPoints(rt)}
+	r := &Run{Definition: s, monitor: rt.Monitor, rt: withUniqueNotes(rt)}
 	unseeded := s.Seed == ""
-	if err := s.settleSeed(ctx, path, shard); err != nil {
+	if err := s.chooseSeed(ctx, path, shard); err != nil {
 		return nil, err
 	}
 	var identifying errgroup.Group
 	identifying.Go(func() (err error) { r.Build, err = ThisBuild(); return err })
-	v, err := s.survey(ctx, r.rt, nil)
+	checked, err := s.check(ctx, r.rt)
 	if err := cmp.Or(err, identifying.Wait()); err != nil {
 		return nil, err
 	}
-	if r.db, err = store.Open(ctx, path, store.Options{Networked: shard.Count > 0, Served: s.Served, Scratch: s.Scratch, Note: rt.Monitor.Note}); err != nil {
+	options := store.Options{Networked: shard.Count > 0, Served: s.Served, Scratch: s.Scratch, Note: rt.Monitor.Note}
+	if r.db, err = store.Open(ctx, path, options); err != nil {
 		return nil, err
 	}
 	defer func() {
@@ -45,17 +51,17 @@ func Begin(ctx context.Context, s *Definition, path string, shard Shard, rt expe
 	}
 	if unseeded && before != nil && before.Seed != s.Seed && before.Seed != "" { // another run got there first
 		s.Seed = before.Seed
-		if v, err = s.survey(ctx, r.rt, nil); err != nil {
+		if checked, err = s.check(ctx, r.rt); err != nil {
 			return nil, err
 		}
 	}
-	if err := r.adopt(ctx, before, v, shard); err != nil {
+	if err := r.storeExperiment(ctx, before, checked, shard); err != nil {
 		return nil, err
 	}
-	if err := r.forget(ctx, v); err != nil {
+	if err := r.deleteJobs(ctx, checked.named); err != nil {
 		return nil, err
 	}
-	if r.schedule, err = newSchedule(ctx, r.db, shard, s.Points(), v.lanes); err != nil {
+	if r.schedule, err = newSchedule(ctx, r.db, shard, s.Points(), checked.lanes); err != nil {
 		return nil, err
 	}
 	if r.Left() > 0 {
@@ -69,12 +75,15 @@ func Begin(ctx context.Context, s *Definition, path string, shard Shard, rt expe
 			return nil, err
 		}
 	}
-	r.recorder = newRecorder(r.commit)
+	for _, p := range checked.held {
+		r.plans = append(r.plans, p.plan)
+	}
+	r.recorder = &store.Recorder{Commit: r.commit}
 	return r, nil
 }
 
-// settleSeed gives a file with no seed that of its database, or else a fresh one.
-func (s *Definition) settleSeed(ctx context.Context, path string, shard Shard) error {
+// chooseSeed gives a file with no seed that of its database, or else a fresh one.
+func (s *Definition) chooseSeed(ctx context.Context, path string, shard Shard) error {
 	swept := slices.ContainsFunc(s.Sweep, func(a Axis) bool { return a.Name == "seed" })
 	switch {
 	case s.Seed != "" || swept || !slices.Contains(settingNames(s.command()), "seed"):
@@ -98,7 +107,7 @@ func (s *Definition) settleSeed(ctx context.Context, path string, shard Shard) e
 	return err
 }
 
-// freshSeed is secret for any study with programs, since a later run or a worker may put them in a sandbox.
+// freshSeed is secret for any sweep with programs, since a later run or a worker may put them in a sandbox.
 func (s *Definition) freshSeed() random.Seed {
 	if s.Sandbox || s.HasPrograms() {
 		return random.SecretSeed()
@@ -106,12 +115,12 @@ func (s *Definition) freshSeed() random.Seed {
 	return random.ShortSeed()
 }
 
-// fits refuses a database that is for something else.
-func (s *Definition) fits(held *store.Experiment, path string, shard Shard) error {
+// checkDatabase refuses a database that is for something else.
+func (s *Definition) checkDatabase(held *store.Experiment, path string, shard Shard) error {
 	if held == nil {
 		return nil
 	}
-	switch was, place := (Shard{held.Shard, held.Shards}), (input.Place{Source: path}); {
+	switch was, place := (Shard{Index: held.Shard, Count: held.Shards}), (input.Place{Source: path}); {
 	case was != shard && was.Count == 0:
 		return place.Errorf("this database is of the whole experiment, and no shard; leave out --shard, or name another with --db")
 	case was != shard:
@@ -122,44 +131,41 @@ func (s *Definition) fits(held *store.Experiment, path string, shard Shard) erro
 	return nil
 }
 
-// adopt makes the study the database's experiment.
-func (r *Run) adopt(ctx context.Context, before *store.Experiment, v *survey, shard Shard) error {
+// storeExperiment makes the sweep the database's experiment.
+func (r *Run) storeExperiment(ctx context.Context, before *store.Experiment, checked *checkedSweep, shard Shard) error {
 	s := r.Definition
-	if err := s.fits(before, r.db.Path, shard); err != nil {
+	if err := s.checkDatabase(before, r.db.Path, shard); err != nil {
 		return err
 	}
-	inputs, err := json.Marshal(s.placements())
+	inputs, err := json.Marshal(s.inputRefs())
 	if err != nil {
 		return err
 	}
-	var axes []report.Object
+	axes := []report.Object{}
 	for _, a := range s.Sweep {
 		axes = append(axes, report.Object{}.With("name", a.Name).With("values", report.ListOf(len(a.Values), func(i int) any { return a.Values[i].json(a.Name) })))
 	}
-	axesText, err := report.Marshal(append([]report.Object{}, axes...))
+	axesText, err := report.Marshal(axes)
 	if err != nil {
 		return err
 	}
-	if err := s.storeInputs(r.db, r.rt.Catalog, v.named); err != nil {
+	if err := s.storeInputs(r.db, r.rt.Catalog, checked.named); err != nil {
 		return err
 	}
 	err = r.db.SetExperiment(store.Experiment{
 		Title: s.Title, File: filepath.Base(s.path), Source: s.source, Family: s.Family, Command: s.Command, Seed: s.Seed,
-		Axes: string(axesText), Inputs: string(inputs), Digest: v.digest, Shard: shard.Index, Shards: shard.Count,
+		Axes: string(axesText), Inputs: string(inputs), Digest: checked.digest, Shard: shard.Index, Shards: shard.Count,
 	}, func(add func(store.Point) error) error {
-		if v.only != nil {
-			return cmp.Or(add(*v.only), s.unchanged())
-		}
-		return cmp.Or(s.walk(ctx, r.rt, func(p store.Point, _ []string) error { return add(p) }), s.unchanged())
+		return cmp.Or(checked.eachPoint(ctx, add), s.checkUnchanged())
 	})
-	if err != nil || before == nil || before.Digest == v.digest {
+	if err != nil || before == nil || before.Digest == checked.digest {
 		return err
 	}
-	r.renewed = true
+	r.pointsChanged = true
 	if s.Prune {
 		return nil
 	}
-	aside, err := r.db.Aside(ctx)
+	aside, err := r.db.CountSetAside(ctx)
 	if aside > 0 {
 		r.monitor.Note(fmt.Sprintf("warning: the settings, the agents' files or what a built-in does have changed, so this run has set aside %s in %s. Undoing the change brings them back.",
 			report.Count(aside, "job"), input.Line(r.db.Path)))
@@ -177,4 +183,62 @@ func (r *Run) noteOtherBuild(ctx context.Context) error {
 			builds[i].Version, builds[i].ID, r.Build.ID))
 	}
 	return err
+}
+
+// Version returns the version of agon in the running program.
+func Version() string { return version.This().Version }
+
+// ThisBuild identifies the running program, as [version.ID] does.
+func ThisBuild() (store.Build, error) {
+	id, _, err := version.ID()
+	return store.Build{Version: Version(), ID: id}, err
+}
+
+var errLabels = errors.New("a lane's labels cannot be read")
+
+// deleteJobs removes the jobs that the sweep asks to play again, and then all that it asks to prune.
+func (r *Run) deleteJobs(ctx context.Context, named map[string]bool) error {
+	s := r.Definition
+	var selections []store.Selection
+	for _, name := range s.Redo {
+		if !s.command().IsTournament() {
+			break
+		}
+		err := r.db.LanesWithLabel(ctx, inLabels(name), func(l store.Lane) error {
+			var entrants []string
+			if json.Unmarshal([]byte(l.Entrants), &entrants) != nil {
+				return r.db.Damaged(errLabels)
+			}
+			member, found, err := s.command().family.Tournament.FindInLane([]byte(l.Labels), len(entrants), name)
+			if err != nil {
+				return r.db.Damaged(errLabels)
+			}
+			if found {
+				selections = append(selections, store.Selection{Lane: l.ID, Member: member})
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	if len(selections) > 0 || s.RedoFaults {
+		if err := r.db.DeleteJobs(selections, s.RedoFaults, tournament.ProcessGames); err != nil {
+			return err
+		}
+	}
+	if !s.Prune {
+		return nil
+	}
+	inputs := slices.Collect(maps.Keys(named))
+	for _, in := range s.Inputs {
+		inputs = append(inputs, in.Name)
+	}
+	return r.db.Prune(inputs)
+}
+
+// inLabels returns a name as the JSON of labels spells it.
+func inLabels(name string) string {
+	text, _ := report.Marshal(name) // a string cannot fail
+	return strings.TrimSuffix(strings.TrimPrefix(string(text), `"`), `"`)
 }

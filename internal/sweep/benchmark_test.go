@@ -14,15 +14,15 @@ func manyRepeats(jobs int) string {
 }
 
 // BenchmarkJob is the cost of scheduling and storing a job that itself takes next to no time.
-func BenchmarkJob(b *testing.B) { newLab(b).run(manyRepeats(b.N), "x.db", Shard{}) }
+func BenchmarkJob(b *testing.B) { newFixture(b).run(manyRepeats(b.N), "x.db", Shard{}) }
 
 // BenchmarkPoint is the same for a job that is a point of its own.
 func BenchmarkPoint(b *testing.B) {
-	newLab(b).run(fmt.Sprintf("{family: spatial, seed: 1, settings: {size: 4, steps: 1}, sweep: {b: {from: 1, to: %d}}}", b.N), "x.db", Shard{})
+	newFixture(b).run(fmt.Sprintf("{family: spatial, seed: 1, settings: {size: 4, steps: 1}, sweep: {b: {from: 1, to: %d}}}", b.N), "x.db", Shard{})
 }
 
 func BenchmarkResults(b *testing.B) {
-	l := newLab(b)
+	l := newFixture(b)
 	l.run(manyRepeats(20_000), "x.db", Shard{})
 	r := l.open("x.db")
 	b.Run("summary", func(b *testing.B) {
@@ -38,12 +38,12 @@ func BenchmarkResults(b *testing.B) {
 }
 
 func BenchmarkSmallLattice(b *testing.B) {
-	newLab(b).run(fmt.Sprintf("{family: spatial, seed: 1, repeats: %d, settings: {size: 8, steps: 2}}", b.N), "x.db", Shard{})
+	newFixture(b).run(fmt.Sprintf("{family: spatial, seed: 1, repeats: %d, settings: {size: 8, steps: 2}}", b.N), "x.db", Shard{})
 }
 
 // BenchmarkClass has 200 entrants, and so 40,000 lanes.
 func BenchmarkClass(b *testing.B) {
-	l := newLab(b)
+	l := newFixture(b)
 	for i := range 200 {
 		l.write(fmt.Sprintf("agents/a%d.yaml", i), []string{stubborn, yielding}[i%2])
 	}

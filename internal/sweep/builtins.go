@@ -13,7 +13,7 @@ import (
 
 const builtinPath = "built-in.yaml"
 
-// storeBuiltins stores the files of the named games, and of the machines that the named agents are in the study's games.
+// storeBuiltins stores the files of the named games, and of the machines that the named agents are in the sweep's games.
 func (s *Definition) storeBuiltins(db *store.DB, c *catalog.Catalog, named map[string]bool) error {
 	add := func(name, path string, data []byte) error {
 		return db.AddInput(store.Input{Name: name, Path: path, Hash: store.Hash(data)}, func() ([]byte, error) { return data, nil })
@@ -62,7 +62,7 @@ func (s *Definition) gameSpec(v Value) string {
 	return spec
 }
 
-// gameSpecs returns every game that the study names, or "" if it names none.
+// gameSpecs returns every game that the sweep names, or "" if it names none.
 func (s *Definition) gameSpecs() (specs []string) {
 	for _, a := range slices.Concat(s.Settings, s.Sweep) {
 		if a.Name == "game" {

@@ -1,10 +1,10 @@
-// Package sweep runs experiment files: sweeps of any kind of experiment, whose
+// Package sweep runs experiment files: sweeps of any command, whose
 // jobs are stored, resumed and shared out.
 //
-// A [Definition] is a file, read. Each combination of its swept settings is a point,
-// which an [experiment.Plan] divides into lanes and repeats. A [Run] hands out
-// the jobs that its database lacks, a [Executor] plays them, and [Results] sums
-// them up. None of these holds all of the points or jobs in memory.
+// [Load] reads a file into a [Definition]. Each combination of its swept settings is a
+// point, which an [experiment.Plan] divides into lanes and repeats. [Begin] checks and
+// stores the points. Its [Run] hands out the jobs that the database lacks, an [Executor]
+// plays them, and [Results] sums them up. None of these holds all plans or jobs in memory.
 package sweep
 
 import (
@@ -17,14 +17,14 @@ import (
 	"github.com/agon/agon/internal/input"
 )
 
-// Limits on one study.
+// Limits on one sweep.
 const (
 	MaxPoints  = 2_000_000
 	maxLanes   = 5_000_000
 	maxRepeats = 1_000_000_000
 )
 
-// A Definition says which jobs there are. As JSON it is all that a worker needs, beside the files' content.
+// A Definition is an experiment file that has been read. As JSON it is all that a worker needs, beside the files' content.
 type Definition struct {
 	Title, Family, Command string
 	// Seed is "" until [Begin] settles it, if the file gives none.
@@ -49,7 +49,7 @@ type Definition struct {
 	Served bool `json:"-"`
 	// Scratch is for a database that is deleted after the run: see [store.Options].
 	Scratch bool `json:"-"`
-	// NoTidy leaves the view tidy as it is, since to renew it takes a look at every lane.
+	// NoTidy leaves the database's view "tidy" as it is, since to renew it reads every lane.
 	NoTidy bool `json:"-"`
 
 	// path and source are the file's, and are empty on a worker.
@@ -69,7 +69,7 @@ type Axis struct {
 // A Value is one piece of text, or for a list several.
 type Value []string
 
-// A command is one that an experiment file can name, with its family.
+// A command is an [experiment.Command] with its family.
 type command struct {
 	experiment.Command
 	family family.Family
@@ -107,7 +107,8 @@ func (s *Definition) at(point int64) []Axis {
 	chosen := slices.Clone(s.Sweep)
 	for i, a := range slices.Backward(s.Sweep) {
 		n := int64(len(a.Values))
-		chosen[i].Values, point = a.Values[point%n:][:1], point/n
+		chosen[i].Values = a.Values[point%n:][:1]
+		point /= n
 	}
 	return chosen
 }

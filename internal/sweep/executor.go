@@ -12,11 +12,13 @@ import (
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/parallel"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/sweep/store"
+	"github.com/agon/agon/internal/tournament"
 )
 
-// A Sink takes what a bench produces. An error from it ends the task.
+// A Sink takes what an executor produces. An error from it ends the task.
 type Sink interface {
 	Put(store.Job) error
 	// Checkpoint is asked before every long job, and returns nil if there is none.
@@ -30,67 +32,72 @@ type ExecutorOptions struct {
 	CheckpointEvery time.Duration
 }
 
-// A Executor plays a study's tasks on this machine. It is safe for concurrent use.
+// An Executor plays a sweep's tasks on this machine. It is safe for concurrent use.
 type Executor struct {
-	study *Definition
-	rt    experiment.Runtime
-	every time.Duration
+	definition *Definition
+	rt         experiment.Runtime
+	every      time.Duration
 
 	mu     sync.Mutex
-	recent []*planning // the latest last
+	recent []cachedPlan // the latest last
 }
 
-type planning struct {
-	id   int64
-	once sync.Once
-	p    *point
-	err  error
+// A cachedPlan plans a point when it is first asked, and then gives the same plan.
+type cachedPlan struct {
+	id  int64
+	get func() (*point, error)
 }
 
-// NewExecutor returns a bench for a study whose seed is settled.
+// cachedPlans is how many plans an executor keeps. They are few, since each may hold a large graph or table.
+func cachedPlans(rt experiment.Runtime) int { return rt.Threads + 1 }
+
+// NewExecutor returns an executor for a sweep whose seed is settled.
 func NewExecutor(s *Definition, rt experiment.Runtime, o ExecutorOptions) *Executor {
-	return &Executor{study: s, rt: forPoints(rt), every: cmp.Or(o.CheckpointEvery, time.Minute)}
+	return &Executor{definition: s, rt: withUniqueNotes(rt), every: cmp.Or(o.CheckpointEvery, time.Minute)}
 }
 
-// point keeps only a few plans, since each may hold a large graph or table.
-func (b *Executor) point(ctx context.Context, id int64) (*point, error) {
-	b.mu.Lock()
-	entry := &planning{id: id}
-	if i := slices.IndexFunc(b.recent, func(e *planning) bool { return e.id == id }); i >= 0 {
-		entry = b.recent[i]
-		b.recent = slices.Delete(b.recent, i, i+1)
-	} else if len(b.recent) > b.rt.Threads {
-		b.recent = slices.Delete(b.recent, 0, 1)
+// point returns a point's plan, which it makes unless that was used recently.
+func (e *Executor) point(ctx context.Context, id int64) (*point, error) {
+	var entry cachedPlan
+	e.mu.Lock()
+	if i := slices.IndexFunc(e.recent, func(c cachedPlan) bool { return c.id == id }); i >= 0 {
+		entry = e.recent[i]
+		e.recent = slices.Delete(e.recent, i, i+1)
+	} else {
+		// Planning is quick, and must not fail for other tasks because this one was withdrawn.
+		plan := func() (*point, error) { return e.definition.plan(context.WithoutCancel(ctx), e.rt, id, nil) }
+		entry = cachedPlan{id: id, get: sync.OnceValues(plan)}
 	}
-	b.recent = append(b.recent, entry)
-	b.mu.Unlock()
-	// Planning is quick, and must not fail for other tasks because this one was withdrawn.
-	entry.once.Do(func() { entry.p, entry.err = b.study.plan(context.WithoutCancel(ctx), b.rt, id, nil) })
-	return entry.p, entry.err
+	e.recent = append(e.recent, entry)
+	if len(e.recent) > cachedPlans(e.rt) {
+		e.recent = slices.Delete(e.recent, 0, 1)
+	}
+	e.mu.Unlock()
+	return entry.get()
 }
 
 // Play plays a task, and returns the seconds that each span took. A job that
 // fails goes to the sink as such. An error means that this machine cannot go on:
 // the context ended, the sink refused, or something that the jobs need is missing.
-func (b *Executor) Play(ctx context.Context, t Task, sink Sink) (seconds []float64, err error) {
-	shelf := &taskCheckpoints{sink: sink, monitor: b.rt.Monitor, every: b.every}
-	shelf.timer = time.AfterFunc(b.every, func() { shelf.due.Store(true) })
-	defer shelf.timer.Stop()
+func (e *Executor) Play(ctx context.Context, t Task, sink Sink) (seconds []float64, err error) {
+	checkpoints := &taskCheckpoints{sink: sink, monitor: e.rt.Monitor, every: e.every}
+	checkpoints.timer = time.AfterFunc(e.every, func() { checkpoints.due.Store(true) })
+	defer checkpoints.timer.Stop()
 	for _, span := range t.Spans {
 		began := time.Now()
-		if span.Point < 0 || span.Point >= b.study.Points() {
+		if span.Point < 0 || span.Point >= e.definition.Points() {
 			return nil, fmt.Errorf("the experiment has no point %d", span.Point)
 		}
-		p, err := b.point(ctx, span.Point)
+		p, err := e.point(ctx, span.Point)
 		if err != nil {
 			return nil, err
 		}
-		shelf.lane = span.Lane
+		checkpoints.lane = span.Lane
 		batch := experiment.Batch{
 			Lane: span.Position, First: span.First, Count: span.Count,
-			Threads: min(cmp.Or(t.Threads, b.rt.Threads), b.rt.Threads), Keep: p.keep, Checkpoints: shelf,
+			Threads: min(cmp.Or(t.Threads, e.rt.Threads), e.rt.Threads), Keep: p.keep, Checkpoints: checkpoints,
 		}
-		if err := playBatch(ctx, p, batch, shelf); err != nil {
+		if err := playBatch(ctx, p, batch, checkpoints); err != nil {
 			return nil, err
 		}
 		seconds = append(seconds, time.Since(began).Seconds())
@@ -99,7 +106,7 @@ func (b *Executor) Play(ctx context.Context, t Task, sink Sink) (seconds []float
 }
 
 // playBatch carries on after a job that fails, a few times.
-func playBatch(ctx context.Context, p *point, batch experiment.Batch, shelf *taskCheckpoints) error {
+func playBatch(ctx context.Context, p *point, batch experiment.Batch, checkpoints *taskCheckpoints) error {
 	for failures := 0; batch.Count > 0 && failures < MostFailures; failures++ {
 		next := batch.First
 		err := parallel.Contain(func() error {
@@ -109,22 +116,23 @@ func playBatch(ctx context.Context, p *point, batch experiment.Batch, shelf *tas
 					return err
 				}
 				next = o.Repeat + 1
-				shelf.restart()
-				return shelf.note(shelf.sink.Put(store.Job{Lane: shelf.lane, Repeat: o.Repeat, Record: record, Files: o.Files}))
+				checkpoints.restart()
+				return checkpoints.recordError(checkpoints.sink.Put(store.Job{Lane: checkpoints.lane, Repeat: o.Repeat, Record: record, Files: o.Files}))
 			})
 		})
-		if err == nil || ctx.Err() != nil || shelf.refusal != nil || input.IsBad(err) {
-			return cmp.Or(shelf.refusal, ctx.Err(), err)
+		if err == nil || ctx.Err() != nil || checkpoints.sinkErr != nil || input.IsBad(err) {
+			return cmp.Or(checkpoints.sinkErr, ctx.Err(), err)
 		}
-		if err := shelf.sink.Put(store.Job{Lane: shelf.lane, Repeat: next, Failure: err.Error()}); err != nil {
+		if err := checkpoints.sink.Put(store.Job{Lane: checkpoints.lane, Repeat: next, Failure: err.Error()}); err != nil {
 			return err
 		}
-		batch.First, batch.Count = next+1, batch.First+batch.Count-next-1
+		batch.Count -= next + 1 - batch.First
+		batch.First = next + 1
 	}
 	return nil
 }
 
-// A taskCheckpoints serves one task.
+// A taskCheckpoints is the [experiment.CheckpointStore] of one task. It keeps checkpoints in the task's sink.
 type taskCheckpoints struct {
 	sink    Sink
 	monitor experiment.Monitor
@@ -132,11 +140,11 @@ type taskCheckpoints struct {
 	every   time.Duration
 	timer   *time.Timer
 	due     atomic.Bool
-	refusal error // the sink's, which is no job's failure
+	sinkErr error // the sink's, which is no job's failure
 }
 
-func (s *taskCheckpoints) note(err error) error {
-	s.refusal = cmp.Or(s.refusal, err)
+func (s *taskCheckpoints) recordError(err error) error {
+	s.sinkErr = cmp.Or(s.sinkErr, err)
 	return err
 }
 
@@ -152,10 +160,23 @@ func (s *taskCheckpoints) Load(repeat int64) ([]byte, error) {
 	if checkpoint != nil {
 		s.monitor.Note("Carrying on from a checkpoint")
 	}
-	return checkpoint, s.note(err)
+	return checkpoint, s.recordError(err)
 }
 
 func (s *taskCheckpoints) Save(repeat int64, checkpoint []byte) error {
 	defer s.restart()
-	return s.note(s.sink.SetCheckpoint(s.lane, repeat, checkpoint))
+	return s.recordError(s.sink.SetCheckpoint(s.lane, repeat, checkpoint))
+}
+
+// Demand returns what a span's first job needs before it can start.
+func (e *Executor) Demand(ctx context.Context, span Span) (protocol.Demand, error) {
+	p, err := e.point(ctx, span.Point)
+	if err != nil {
+		return protocol.Demand{}, err
+	}
+	plan, ok := p.plan.(tournament.LivePlan)
+	if !ok {
+		return protocol.Demand{}, input.Errorf("only a tournament can be played live, and this is %s %s", e.definition.Family, e.definition.Command)
+	}
+	return plan.Demand(ctx, span.Position, span.First)
 }

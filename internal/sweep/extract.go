@@ -33,7 +33,7 @@ func (r *Results) Kept(ctx context.Context, f func(KeptFile) error) error {
 			files, err := r.db.Kept(ctx, l.ID, p.Repeats)
 			for _, k := range files {
 				if err == nil {
-					err = f(KeptFile{p.ID, p.Sweep, l.Labels, position, k})
+					err = f(KeptFile{Point: p.ID, Sweep: p.Sweep, Labels: l.Labels, Position: position, Kept: k})
 				}
 			}
 			if err != nil {
@@ -47,97 +47,63 @@ func (r *Results) Kept(ctx context.Context, f func(KeptFile) error) error {
 // Blob returns a kept file's content.
 func (r *Results) Blob(ctx context.Context, hash string) ([]byte, error) { return r.db.Blob(ctx, hash) }
 
-// A placement says what a path in the experiment file leads to. It is stored.
-type placement struct {
+// An inputRef says what a path in the experiment file leads to. It is stored.
+type inputRef struct {
 	Name   string `json:"name"`
 	Folder bool   `json:"folder"`
 }
 
-func (s *Definition) placements() map[string]placement {
-	placed := map[string]placement{}
+func (s *Definition) inputRefs() map[string]inputRef {
+	refs := map[string]inputRef{}
 	for spec, in := range s.Inputs {
 		if !in.Command {
-			placed[spec] = placement{in.Name, in.Folder}
+			refs[spec] = inputRef{Name: in.Name, Folder: in.Folder}
 		}
 	}
-	return placed
+	return refs
 }
 
-// An extracted is one file that [Results.Extract] writes.
-type extracted struct {
-	// names lead to it from the folder.
-	names []string
-	// hash is "" for the experiment file.
-	hash string
+// An extractedFile is one file that [Results.Extract] writes.
+type extractedFile struct {
+	path string
+	read func() ([]byte, error)
 	// input says that it is a file which people edit, and no job's result.
 	input, executable bool
 }
 
 // CheckExtract fails if the guard refuses any file that [Results.Extract] would write.
 func (r *Results) CheckExtract(ctx context.Context, folder string, guard *fsutil.Guard) error {
-	files, err := r.toExtract(ctx)
-	if err != nil {
-		return err
-	}
-	for _, f := range files {
-		if err := r.checkExtracted(ctx, f, folder, guard); err != nil {
+	return r.eachExtracted(ctx, folder, func(f extractedFile) error {
+		if !f.input {
+			return guard.Check(f.path)
+		}
+		data, err := f.read()
+		if err != nil || fsutil.HasExactly(f.path, data) {
 			return err
 		}
-	}
-	return nil
+		return guard.CheckCopy(f.path, data)
+	})
 }
 
 // Extract writes the experiment file, its inputs and the files that jobs kept into a
 // folder, and counts them. For a user's folder, ask [Results.CheckExtract] first.
-func (r *Results) Extract(ctx context.Context, folder string) (int, error) {
-	files, err := r.toExtract(ctx)
-	if err != nil {
-		return 0, err
-	}
-	for _, f := range files {
-		if err := r.writeExtracted(ctx, f, folder); err != nil {
-			return 0, err
-		}
-	}
-	return len(files), nil
+func (r *Results) Extract(ctx context.Context, folder string) (count int, err error) {
+	err = r.eachExtracted(ctx, folder, func(f extractedFile) error {
+		count++
+		return f.write()
+	})
+	return count, err
 }
 
-func (f extracted) path(folder string) string {
-	for _, name := range f.names {
-		folder = filepath.Join(folder, fileName(name))
-	}
-	return folder
-}
-
-func (r *Results) content(ctx context.Context, f extracted) ([]byte, error) {
-	if f.hash == "" {
-		return []byte(r.Source), nil
-	}
-	return r.db.Blob(ctx, f.hash)
-}
-
-func (r *Results) checkExtracted(ctx context.Context, f extracted, folder string, guard *fsutil.Guard) error {
-	path := f.path(folder)
-	if !f.input {
-		return guard.Check(path)
-	}
-	data, err := r.content(ctx, f)
-	if err != nil || fsutil.HasExactly(path, data) {
-		return err
-	}
-	return guard.CheckCopy(path, data)
-}
-
-func (r *Results) writeExtracted(ctx context.Context, f extracted, folder string) error {
-	data, err := r.content(ctx, f)
+func (f extractedFile) write() error {
+	data, err := f.read()
 	if err != nil {
 		return err
 	}
-	path := f.path(folder)
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return input.FileError(path, "write", err)
+	if err := os.MkdirAll(filepath.Dir(f.path), 0o777); err != nil {
+		return input.FileError(f.path, "write", err)
 	}
-	out, err := fsutil.Create(path)
+	out, err := fsutil.Create(f.path)
 	if err != nil {
 		return err
 	}
@@ -148,30 +114,40 @@ func (r *Results) writeExtracted(ctx context.Context, f extracted, folder string
 	return out.Commit()
 }
 
-func (r *Results) toExtract(ctx context.Context) ([]extracted, error) {
-	var placed map[string]placement
-	if err := json.Unmarshal([]byte(r.Inputs), &placed); err != nil {
-		return nil, r.db.Damaged(err)
+// eachExtracted calls f for each file that belongs in the folder.
+func (r *Results) eachExtracted(ctx context.Context, folder string, f func(extractedFile) error) error {
+	var refs map[string]inputRef
+	if err := json.Unmarshal([]byte(r.Inputs), &refs); err != nil {
+		return r.db.Damaged(err)
 	}
-	files := []extracted{{names: []string{"experiment", r.File}, input: true}}
 	inputs, err := r.db.Inputs(ctx)
 	if err != nil {
-		return nil, err
+		return err
+	}
+	source := func() ([]byte, error) { return []byte(r.Source), nil }
+	if err := f(extractedFile{path: safePath(folder, "experiment", r.File), read: source, input: true}); err != nil {
+		return err
+	}
+	blob := func(hash string) func() ([]byte, error) {
+		return func() ([]byte, error) { return r.db.Blob(ctx, hash) }
 	}
 	for _, in := range inputs {
 		// The experiment's own go where its file looks for them.
 		path := "inputs/" + in.Name + "/" + in.Path
-		for _, spec := range slices.Sorted(maps.Keys(placed)) {
-			if p, local := placed[spec], filepath.ToSlash(filepath.Clean(spec)); p.Name == in.Name && filepath.IsLocal(spec) {
+		for _, spec := range slices.Sorted(maps.Keys(refs)) {
+			if p, local := refs[spec], filepath.ToSlash(filepath.Clean(spec)); p.Name == in.Name && filepath.IsLocal(spec) {
 				path = "experiment/" + local
 				if p.Folder {
 					path += "/" + in.Path
 				}
 			}
 		}
-		files = append(files, extracted{names: strings.Split(path, "/"), hash: in.Hash, input: true, executable: in.Executable})
+		err := f(extractedFile{path: safePath(folder, strings.Split(path, "/")...), read: blob(in.Hash), input: true, executable: in.Executable})
+		if err != nil {
+			return err
+		}
 	}
-	err = r.Kept(ctx, func(k KeptFile) error {
+	return r.Kept(ctx, func(k KeptFile) error {
 		var names []string
 		// The numbers keep apart names that look alike once they are fit for a file system.
 		for i, object := range []string{k.Sweep, k.Labels} {
@@ -183,10 +159,17 @@ func (r *Results) toExtract(ctx context.Context) ([]extracted, error) {
 				names = append(names, name)
 			}
 		}
-		files = append(files, extracted{names: append(names, fmt.Sprintf("%d-%s", k.Repeat, k.Name)), hash: k.Hash})
-		return nil
+		names = append(names, fmt.Sprintf("%d-%s", k.Repeat, k.Name))
+		return f(extractedFile{path: safePath(folder, names...), read: blob(k.Hash)})
 	})
-	return files, err
+}
+
+// safePath joins stored names to a folder, so that none leads out of it.
+func safePath(folder string, names ...string) string {
+	for _, name := range names {
+		folder = filepath.Join(folder, fileName(name))
+	}
+	return folder
 }
 
 // fileName returns text as one name that any system takes.
@@ -203,3 +186,6 @@ func fileName(text string) string {
 	}
 	return text
 }
+
+// CountKept says how often [Results.Kept] would call back, in a small part of its time.
+func (r *Results) CountKept(ctx context.Context) (int64, error) { return r.db.CountKept(ctx) }

@@ -108,14 +108,14 @@ func choose(n yamldoc.Node, what string, known []string) (string, error) {
 }
 
 func (s *Definition) parseSettings(f yamldoc.Fields) error {
-	k, seen := s.command(), map[string]bool{}
-	names := settingNames(k)
+	cmd, seen := s.command(), map[string]bool{}
+	names := settingNames(cmd)
 	name := func(key yamldoc.Node, text string) (string, error) {
 		base, parameter, dotted := strings.Cut(strings.TrimPrefix(strings.TrimSpace(text), "--"), ".")
 		base = strings.ReplaceAll(input.Fold(base), "_", "-")
 		switch {
-		case k.Entrants != "" && (base == "agents" || base == "players"):
-			base = k.Entrants
+		case cmd.Entrants != "" && (base == "agents" || base == "players"):
+			base = cmd.Entrants
 		case slices.Contains([]string{"threads", "format", "out", "db"}, base):
 			return "", key.Errorf("%s is not part of an experiment; give --%s to agon run", base, base)
 		case strings.HasPrefix(base, "checkpoint"):
@@ -138,16 +138,18 @@ func (s *Definition) parseSettings(f yamldoc.Fields) error {
 			fixed = append(fixed, yamldoc.Entry{Name: key, Key: f[key], Value: f[key]})
 		}
 	}
-	for _, part := range []struct {
-		key  string
-		into *[]yamldoc.Entry
-	}{{"settings", &fixed}, {"sweep", &swept}} {
-		if f[part.key].Exists() {
-			entries, err := f[part.key].Entries("names with values, as in \"size: 200\"")
-			*part.into = append(*part.into, entries...)
-			if err != nil {
-				return err
-			}
+	const form = "names with values, as in \"size: 200\""
+	if f["settings"].Exists() {
+		entries, err := f["settings"].Entries(form)
+		if err != nil {
+			return err
+		}
+		fixed = append(fixed, entries...)
+	}
+	if f["sweep"].Exists() {
+		var err error
+		if swept, err = f["sweep"].Entries(form); err != nil {
+			return err
 		}
 	}
 	for _, e := range fixed {
@@ -181,7 +183,7 @@ func (s *Definition) parseSettings(f yamldoc.Fields) error {
 		if a.Name, err = name(e.Key, e.Name); err != nil {
 			return err
 		}
-		if a.Values, err = parseValues(e.Key, e.Value, spelling(k, a.Name)); err != nil {
+		if a.Values, err = parseValues(e.Key, e.Value, normalizer(cmd, a.Name)); err != nil {
 			return err
 		}
 		s.Sweep = append(s.Sweep, a)
@@ -189,21 +191,21 @@ func (s *Definition) parseSettings(f yamldoc.Fields) error {
 			return e.Key.Errorf("the sweep is past the limit of %d points; take fewer values", MaxPoints)
 		}
 	}
-	if k.TakesGame && !seen["game"] {
+	if cmd.TakesGame && !seen["game"] {
 		return input.Place{Source: s.path}.Errorf("the game is missing; add a line such as \"game: ipd\" under settings")
 	}
 	return nil
 }
 
-// settingNames lists a kind's flags, and its arguments.
-func settingNames(k command) (names []string) {
-	if k.TakesGame {
+// settingNames lists a command's flags, and its arguments.
+func settingNames(cmd command) (names []string) {
+	if cmd.TakesGame {
 		names = append(names, "game")
 	}
-	if k.Entrants != "" {
-		names = append(names, k.Entrants)
+	if cmd.Entrants != "" {
+		names = append(names, cmd.Entrants)
 	}
-	for _, s := range k.settings() {
+	for _, s := range cmd.settings() {
 		names = append(names, s.Name)
 	}
 	return names

@@ -8,19 +8,19 @@ import (
 )
 
 func TestBadFiles(t *testing.T) {
-	l := newLab(t)
+	l := newFixture(t)
 	testutil.RunBadExamples(t, "testdata/bad.txt", func(data []byte) error {
 		s, err := Parse(l.path("x.yaml"), data, l.catalog)
 		if err == nil {
 			s.Seed = "1"
-			_, err = s.survey(t.Context(), forPoints(l.runtime()), nil)
+			_, err = s.check(t.Context(), withUniqueNotes(l.runtime()))
 		}
 		return err
 	})
 }
 
 func TestValues(t *testing.T) {
-	l := newLab(t)
+	l := newFixture(t)
 	l.write("in/a.yaml", stubborn)
 	l.write("in/b.yaml", stubborn)
 	for axis, want := range map[string]string{

@@ -16,7 +16,7 @@ func TestReleasedDatabasesOpenWholeAndResume(t *testing.T) {
 	for _, path := range paths {
 		t.Run(path, func(t *testing.T) {
 			t.Parallel()
-			l := newLab(t)
+			l := newFixture(t)
 			l.unpack(path, "old.db")
 			want, err := os.ReadFile(strings.TrimSuffix(path, "db.gz") + "csv")
 			l.must(err)
@@ -42,7 +42,7 @@ func TestReleasedDatabasesOpenWholeAndResume(t *testing.T) {
 
 func TestTheExamplesAreInOrder(t *testing.T) {
 	t.Parallel()
-	l := newLab(t)
+	l := newFixture(t)
 	paths, _ := filepath.Glob("../../examples/experiments/*.yaml")
 	for _, path := range paths {
 		s, err := Load(path, l.catalog)
@@ -50,7 +50,7 @@ func TestTheExamplesAreInOrder(t *testing.T) {
 		if s.Title == "" {
 			t.Error(path, "has no title")
 		}
-		_, err = s.survey(t.Context(), forPoints(l.runtime()), nil)
+		_, err = s.check(t.Context(), withUniqueNotes(l.runtime()))
 		l.must(err)
 	}
 	if len(paths) < 5 || strings.Contains(l.notes.String(), "warning") {

@@ -14,8 +14,8 @@ import (
 	"github.com/agon/agon/internal/report"
 )
 
-// A lab is a folder with an experiment file in it.
-type lab struct {
+// A fixture is a folder with an experiment file in it.
+type fixture struct {
 	testing.TB
 	experiment.Silent
 	dir     string
@@ -26,35 +26,35 @@ type lab struct {
 	notes strings.Builder
 }
 
-func newLab(t testing.TB) *lab {
-	return &lab{TB: t, dir: t.TempDir(), catalog: catalog.Builtin(), threads: 2}
+func newFixture(t testing.TB) *fixture {
+	return &fixture{TB: t, dir: t.TempDir(), catalog: catalog.Builtin(), threads: 2}
 }
 
-func (l *lab) Note(text string) {
+func (l *fixture) Note(text string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.notes.WriteString(text + "\n")
 }
 
-func (l *lab) runtime() experiment.Runtime {
+func (l *fixture) runtime() experiment.Runtime {
 	return experiment.Runtime{Catalog: l.catalog, System: proc.System{}, Threads: l.threads, Monitor: l}
 }
 
-func (l *lab) path(name string) string { return filepath.Join(l.dir, name) }
+func (l *fixture) path(name string) string { return filepath.Join(l.dir, name) }
 
-func (l *lab) must(err error) {
+func (l *fixture) must(err error) {
 	l.Helper()
 	if err != nil {
 		l.Fatal(err)
 	}
 }
 
-func (l *lab) write(name, text string) {
+func (l *fixture) write(name, text string) {
 	l.must(os.MkdirAll(filepath.Dir(l.path(name)), 0o777))
 	l.must(os.WriteFile(l.path(name), []byte(text), 0o666))
 }
 
-func (l *lab) begin(text, db string, shard Shard) *Run {
+func (l *fixture) begin(text, db string, shard Shard) *Run {
 	l.Helper()
 	s, err := Parse(l.path("x.yaml"), []byte(text), l.catalog)
 	l.must(err)
@@ -64,7 +64,7 @@ func (l *lab) begin(text, db string, shard Shard) *Run {
 }
 
 // run returns how many jobs it had to play.
-func (l *lab) run(text, db string, shard Shard) int64 {
+func (l *fixture) run(text, db string, shard Shard) int64 {
 	l.Helper()
 	r := l.begin(text, db, shard)
 	left := r.Left()
@@ -73,7 +73,7 @@ func (l *lab) run(text, db string, shard Shard) int64 {
 	return left
 }
 
-func (l *lab) open(db string) *Results {
+func (l *fixture) open(db string) *Results {
 	l.Helper()
 	r, err := OpenResults(l.Context(), l.path(db))
 	l.must(err)
@@ -81,7 +81,7 @@ func (l *lab) open(db string) *Results {
 	return r
 }
 
-func (l *lab) text(r report.Report, format string) string {
+func (l *fixture) text(r report.Report, format string) string {
 	l.Helper()
 	var text bytes.Buffer
 	l.must(report.Write(l.Context(), &text, r, format))
@@ -89,7 +89,7 @@ func (l *lab) text(r report.Report, format string) string {
 }
 
 // results returns the summary and every job.
-func (l *lab) results(db string) string {
+func (l *fixture) results(db string) string {
 	l.Helper()
 	r := l.open(db)
 	defer r.Close()

@@ -93,15 +93,15 @@ func (s *Definition) HasPrograms() bool {
 // splitList takes a list of agents in YAML's form, or as one line with commas.
 func (s *Definition) splitList(v Value) Value {
 	if len(v) == 1 && !strings.HasPrefix(v[0], "exec:") {
-		if _, err := os.Lstat(s.beside(v[0])); err != nil { // or the commas are in a file's name
+		if _, err := os.Lstat(s.resolvePath(v[0])); err != nil { // or the commas are in a file's name
 			return setting.Split(v[0])
 		}
 	}
 	return setting.Rejoin(v)
 }
 
-// beside returns where a path in the file leads.
-func (s *Definition) beside(path string) string {
+// resolvePath returns where a path in the file leads.
+func (s *Definition) resolvePath(path string) string {
 	if filepath.IsAbs(path) {
 		return path
 	}
@@ -114,8 +114,8 @@ func (s *Definition) beside(path string) string {
 func (s *Definition) expand(specs Value) (all Value) {
 	for _, spec := range specs {
 		var matches []string
-		if _, err := os.Lstat(s.beside(spec)); err != nil && strings.Contains(spec, "*") {
-			matches, _ = filepath.Glob(s.beside(spec))
+		if _, err := os.Lstat(s.resolvePath(spec)); err != nil && strings.Contains(spec, "*") {
+			matches, _ = filepath.Glob(s.resolvePath(spec))
 		}
 		if matches == nil {
 			all = append(all, spec)
@@ -142,7 +142,7 @@ func (s *Definition) findInput(spec string) (*Input, error) {
 	}
 	in := &Input{Base: spec, Command: strings.HasPrefix(spec, "exec:"), location: spec}
 	if !in.Command {
-		in.location = s.beside(spec)
+		in.location = s.resolvePath(spec)
 		info, err := os.Stat(in.location)
 		if name, _, hasParameters := strings.Cut(spec, ":"); err != nil && strings.ContainsAny(spec, `./\`) && (!hasParameters || len(name) == 1) {
 			return nil, input.FileError(in.location, "read", err)
@@ -201,7 +201,9 @@ func (f *File) fingerprint() error {
 	if _, err := io.Copy(sum, file); err != nil {
 		return input.FileError(f.location, "read", err)
 	}
-	f.Hash, f.Executable, f.size, f.modified = hex.EncodeToString(sum.Sum(nil)), info.Mode()&0o100 != 0, info.Size(), info.ModTime()
+	f.Hash = hex.EncodeToString(sum.Sum(nil))
+	f.Executable = info.Mode()&0o100 != 0
+	f.size, f.modified = info.Size(), info.ModTime()
 	return nil
 }
 
@@ -209,8 +211,8 @@ func (f *File) changed() error {
 	return fmt.Errorf("%s changed during the run. No job that may have seen the change was stored; run the same command again to play the new version", f.location)
 }
 
-// unchanged fails if any input's content is no longer what its lanes' keys say. Only one goroutine may call it.
-func (s *Definition) unchanged() error {
+// checkUnchanged fails if any input's content is no longer what its lanes' keys say. Only one goroutine may call it.
+func (s *Definition) checkUnchanged() error {
 	for _, in := range s.Inputs {
 		for i := range in.Files {
 			f := &in.Files[i]
@@ -227,7 +229,7 @@ func (s *Definition) unchanged() error {
 	return nil
 }
 
-// storeInputs stores the content of the files, and of the built-in games and machines that the study may use.
+// storeInputs stores the content of the files, and of the built-in games and machines that the sweep may use.
 func (s *Definition) storeInputs(db *store.DB, c *catalog.Catalog, named map[string]bool) error {
 	for _, spec := range slices.Sorted(maps.Keys(s.Inputs)) {
 		for _, f := range s.Inputs[spec].Files {
@@ -244,4 +246,43 @@ func (s *Definition) storeInputs(db *store.DB, c *catalog.Catalog, named map[str
 		}
 	}
 	return s.storeBuiltins(db, c, named)
+}
+
+// Paths returns the inputs as this machine finds them.
+func (s *Definition) Paths() (paths []string) {
+	for _, in := range s.Inputs {
+		paths = append(paths, in.location)
+	}
+	return paths
+}
+
+// CheckHidden refuses a database that a sandboxed agent could read, since it holds the seed.
+func (s *Definition) CheckHidden(database string) error {
+	confines := func(a Axis) bool { return a.Name == "sandbox" }
+	if !s.Sandbox && !slices.ContainsFunc(s.Settings, confines) {
+		return nil
+	}
+	for spec, in := range s.Inputs {
+		if !in.Program || !in.Folder {
+			continue
+		}
+		root, _, err := toolchain.Contents(in.location)
+		if err != nil {
+			return err
+		}
+		within, err := filepath.Rel(resolved(root), resolved(filepath.Dir(database)))
+		if err == nil && filepath.IsLocal(within) {
+			return input.Place{Source: database}.Errorf("the agent %s could read the seed in this database, which is in its folder; name another with --db", input.Quote(spec))
+		}
+	}
+	return nil
+}
+
+// resolved returns a folder's absolute path, without links if it exists.
+func resolved(folder string) string {
+	absolute, _ := filepath.Abs(folder)
+	if real, err := filepath.EvalSymlinks(absolute); err == nil {
+		return real
+	}
+	return absolute
 }

@@ -5,8 +5,10 @@ import (
 	"crypto/sha256"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
@@ -28,15 +30,15 @@ func (s *Definition) addToKey(p *point, one *setting.Setting, usual string, valu
 	}
 }
 
-// stored returns the point as the database keeps it.
-func (s *Definition) stored(p *point) (store.Point, error) {
+// toStored returns the point as the database keeps it.
+func (s *Definition) toStored(p *point) (store.Point, error) {
 	var failure error
 	text := func(value any) string {
 		data, err := report.Marshal(value)
 		failure = cmp.Or(failure, err)
 		return string(data)
 	}
-	out := store.Point{ID: p.id, Sweep: text(sweep(p.swept)), Metadata: text(p.jobs.Metadata), Repeats: p.jobs.Repeats}
+	out := store.Point{ID: p.id, Sweep: text(sweptObject(p.swept)), Metadata: text(p.jobs.Metadata), Repeats: p.jobs.Repeats}
 	// The limits on programs decide nothing in a lane that has none.
 	inProcess, limits := maps.Clone(p.keySettings), new(protocol.Options)
 	for _, one := range append(limits.Settings(), limits.FreshSetting(), limits.ShareSetting()) {
@@ -44,10 +46,12 @@ func (s *Definition) stored(p *point) (store.Point, error) {
 	}
 	usual, withPrograms := text(inProcess), text(p.keySettings)
 	for _, lane := range p.jobs.Lanes {
-		names, deciding, settings, block := make([]string, len(lane.Entrants)), inProcess, usual, byte(1)
+		names := make([]string, len(lane.Entrants))
+		deciding, settings, block := inProcess, usual, byte(1)
 		for i, spec := range lane.Entrants {
 			if in := p.inputs[spec]; in == nil {
-				names[i], p.named = spec, appendNew(p.named, spec)
+				names[i] = spec
+				p.named[spec] = true
 			} else {
 				names[i] = in.Name
 				if in.Program {
@@ -68,9 +72,36 @@ func (s *Definition) stored(p *point) (store.Point, error) {
 	return out, failure
 }
 
-func appendNew(list []string, item string) []string {
-	if slices.Contains(list, item) {
-		return list
+// findVersions finds the built-ins of a planned point whose behaviour is past its first version.
+// The others add nothing to a key, so their stored jobs count as they always did.
+func (s *Definition) findVersions(p *point, c *catalog.Catalog, values map[string]Value) error {
+	builtins := s.command().family.Builtins(c, s.gameSpec(values["game"]))
+	p.versions = map[string]int{}
+	for _, lane := range p.jobs.Lanes {
+		for _, spec := range lane.Entrants {
+			if p.versions[spec] > 0 {
+				continue
+			}
+			version, err := builtins.Version(spec)
+			if err != nil {
+				return err
+			}
+			p.versions[spec] = version
+		}
 	}
-	return append(list, item)
+	return nil
+}
+
+// hasVersions reports whether any of some entrants is past its first version.
+func (p *point) hasVersions(specs []string) bool {
+	return slices.ContainsFunc(specs, func(spec string) bool { return p.versions[spec] > 1 })
+}
+
+// addVersions adds to a lane's settings each entrant that is past its first version.
+func (p *point) addVersions(settings map[string]string, specs []string) {
+	for _, spec := range specs {
+		if version := p.versions[spec]; version > 1 {
+			settings["version of "+spec] = strconv.Itoa(version)
+		}
+	}
 }

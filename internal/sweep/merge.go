@@ -44,12 +44,12 @@ func Merge(ctx context.Context, out string, shards []string, partial bool, note 
 			return err
 		}
 		if !fsutil.Same(path, out) {
-			if err := db.Absorb(path); err != nil {
+			if err := db.MergeShard(path); err != nil {
 				return err
 			}
 		}
 	}
-	return errors.Join(setTidy(db), db.Close())
+	return errors.Join(db.UpdateTidyView(), db.Close())
 }
 
 // checkShards returns the first of them, if they belong together.
@@ -80,7 +80,7 @@ func checkShards(ctx context.Context, out string, paths []string, partial bool, 
 		case r.Digest != first.Digest:
 			return nil, place.Errorf("this shard's settings, repeats, agents' files or built-ins differ from those of %s; run both again with the same experiment file and the same agon", firstPath)
 		case holders[r.Shard] != "":
-			return nil, place.Errorf("this is shard %v, and so is %s; name each shard once", Shard{r.Shard, r.Shards}, holders[r.Shard])
+			return nil, place.Errorf("this is shard %v, and so is %s; name each shard once", r.shard(), holders[r.Shard])
 		}
 		holders[r.Shard] = path
 		if r.Done < r.Jobs {
@@ -96,16 +96,14 @@ func checkShards(ctx context.Context, out string, paths []string, partial bool, 
 			missing = append(missing, i)
 		}
 	}
-	complaint := ""
+	var complaints []string
 	if len(missing) > 0 {
-		complaint = fmt.Sprintf("of %d shards, these are missing: %s", first.Shards, ranges(missing))
+		complaints = append(complaints, fmt.Sprintf("of %d shards, these are missing: %s", first.Shards, ranges(missing)))
 	}
 	if len(unfinished) > 0 {
-		if complaint != "" {
-			complaint += "; "
-		}
-		complaint += "these shards are unfinished: " + input.List(unfinished, "and")
+		complaints = append(complaints, "these shards are unfinished: "+input.List(unfinished, "and"))
 	}
+	complaint := strings.Join(complaints, "; ")
 	if complaint != "" && !partial {
 		return nil, input.Errorf("%s. Run them, or merge what there is with --partial", complaint)
 	} else if complaint != "" {

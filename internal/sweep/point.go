@@ -27,39 +27,40 @@ type point struct {
 	keySettings map[string]string
 	// inputs holds those that it uses, by where they are on this machine.
 	inputs map[string]*Input
-	// named lists the games and agents in its settings.
-	named []string
+	// named holds the games and agents that it uses, and that are no files.
+	named map[string]bool
 	// versions holds the version of each entrant's behaviour.
 	versions map[string]int
 }
 
-// plan plans a point. Overrides take the place of the study's own settings, where its kind has them.
+// plan plans a point. Overrides take the place of the sweep's own settings, where its command has them.
 func (s *Definition) plan(ctx context.Context, rt experiment.Runtime, id int64, overrides map[string]string) (*point, error) {
-	p := &point{id: id, swept: s.at(id), keySettings: map[string]string{}, inputs: map[string]*Input{}}
+	p := &point{id: id, swept: s.at(id), keySettings: map[string]string{}, inputs: map[string]*Input{}, named: map[string]bool{}}
 	given := slices.Concat(s.Settings, p.swept)
 	if err := s.prepare(ctx, rt, p, given, overrides); err != nil {
-		return nil, s.blame(err, given, p.swept)
+		return nil, s.locateError(err, given, p.swept)
 	}
 	return p, nil
 }
 
 func (s *Definition) prepare(ctx context.Context, rt experiment.Runtime, p *point, given []Axis, overrides map[string]string) (err error) {
-	k := s.command()
-	values, err := s.values(k, given)
+	cmd := s.command()
+	values, err := s.values(cmd, given)
 	if err != nil {
 		return err
 	}
 	var args experiment.Arguments
-	if k.TakesGame {
-		args.Game, p.keySettings["game"] = strings.Join(s.locate(p, values["game"]), ","), s.identify(values["game"])
+	if cmd.TakesGame {
+		args.Game = strings.Join(s.locate(p, values["game"]), ",")
+		p.keySettings["game"] = s.identify(values["game"])
 	}
-	if k.Entrants != "" {
-		args.Entrants = s.locate(p, values[k.Entrants])
-		if n := len(args.Entrants); n < k.Least || k.Most >= 0 && n > k.Most {
-			return setting.Errorf(k.Entrants, "%s %s takes %s, not %d; list them under settings, as in \"%s: [a, b]\"", k.Family, k.Name, arity(k), n, k.Entrants)
+	if cmd.Entrants != "" {
+		args.Entrants = s.locate(p, values[cmd.Entrants])
+		if n := len(args.Entrants); n < cmd.Least || cmd.Most >= 0 && n > cmd.Most {
+			return setting.Errorf(cmd.Entrants, "%s %s takes %s, not %d; list them under settings, as in \"%s: [a, b]\"", cmd.Family, cmd.Name, arity(cmd), n, cmd.Entrants)
 		}
 	}
-	e := k.New(args)
+	e := cmd.New(args)
 	settings := e.Settings()
 	usual := map[string]string{}
 	for _, one := range settings {
@@ -67,8 +68,9 @@ func (s *Definition) prepare(ctx context.Context, rt experiment.Runtime, p *poin
 		if text, ok := overrides[one.Name]; ok {
 			value, isGiven = Value{text}, true
 		}
-		// Which inputs are programs is the study's own word, so that is not asked. A command with no entrants takes the setting only with agents.
-		if one.Name == "sandbox" && s.Sandbox && (k.Entrants != "" || values["agents"] != nil) {
+		// A worker does not trust the definition to say which inputs are programs, so it confines them all.
+		// A command with no entrants takes the setting only with agents.
+		if one.Name == "sandbox" && s.Sandbox && (cmd.Entrants != "" || values["agents"] != nil) {
 			value, isGiven = Value{"true"}, true
 		}
 		if !isGiven {
@@ -95,7 +97,7 @@ func (s *Definition) prepare(ctx context.Context, rt experiment.Runtime, p *poin
 			s.addToKey(p, one, usual[one.Name], values[one.Name])
 		}
 	}
-	if p.plan, err = k.Plan(ctx, rt, e, args, settings, max(1, s.Repeats)); err != nil {
+	if p.plan, err = cmd.Plan(ctx, rt, e, args, settings, max(1, s.Repeats)); err != nil {
 		return err
 	}
 	p.jobs = p.plan.Jobs()
@@ -109,24 +111,24 @@ func (s *Definition) prepare(ctx context.Context, rt experiment.Runtime, p *poin
 			p.keySettings[name] = value
 		}
 	}
-	if err := s.noteVersions(p, rt.Catalog, values); err != nil {
+	if err := s.findVersions(p, rt.Catalog, values); err != nil {
 		return err
 	}
-	return s.settleKeep(p)
+	return s.resolveKeep(p)
 }
 
-func arity(k command) string {
-	thing := strings.TrimSuffix(k.Entrants, "s")
-	if k.Most < 0 {
-		return "at least " + report.Count(k.Least, thing)
+func arity(cmd command) string {
+	thing := strings.TrimSuffix(cmd.Entrants, "s")
+	if cmd.Most < 0 {
+		return "at least " + report.Count(cmd.Least, thing)
 	}
-	return report.Count(k.Most, thing)
+	return report.Count(cmd.Most, thing)
 }
 
 const retireAfter = "retire-after"
 
 // values gathers the value of each setting: the file's own, its parameters, its seed and its repeats.
-func (s *Definition) values(k command, given []Axis) (map[string]Value, error) {
+func (s *Definition) values(cmd command, given []Axis) (map[string]Value, error) {
 	values := map[string]Value{"seed": {s.Seed}, retireAfter: {"0"}}
 	for _, a := range given {
 		if !strings.Contains(a.Name, ".") {
@@ -150,19 +152,19 @@ func (s *Definition) values(k command, given []Axis) (map[string]Value, error) {
 	if values[retireAfter].canonical() != "0" {
 		return nil, setting.Errorf(retireAfter, "an experiment retires nobody, since no job may depend on another; remove this line")
 	}
-	if s.Repeats == 0 || k.Repeats == "" {
+	if s.Repeats == 0 || cmd.Repeats == "" {
 		return values, nil
 	}
 	each := 1
-	if own := values[k.Repeats]; own != nil && k.Repeats == "repeats" {
+	if own := values[cmd.Repeats]; own != nil && cmd.Repeats == "repeats" {
 		return nil, setting.Errorf("repeats", "repeats is given twice; keep one")
 	} else if own != nil {
 		var err error
 		if each, err = num.ParseInt(strings.Join(own, ","), 1, maxRepeats); err != nil {
-			return nil, setting.Errorf(k.Repeats, "%v", err)
+			return nil, setting.Errorf(cmd.Repeats, "%v", err)
 		}
 	}
-	values[k.Repeats] = Value{strconv.FormatInt(s.Repeats*int64(each), 10)}
+	values[cmd.Repeats] = Value{strconv.FormatInt(s.Repeats*int64(each), 10)}
 	return values, nil
 }
 
@@ -171,9 +173,10 @@ func (s *Definition) locate(p *point, v Value) []string {
 	located := slices.Clone(v)
 	for i, spec := range v {
 		if in := s.Inputs[spec]; in != nil {
-			located[i], p.inputs[in.location] = in.location, in
+			located[i] = in.location
+			p.inputs[in.location] = in
 		} else {
-			p.named = append(p.named, spec)
+			p.named[spec] = true
 		}
 	}
 	return located
@@ -190,8 +193,8 @@ func (s *Definition) identify(v Value) string {
 	return strings.Join(names, ",")
 }
 
-// settleKeep finds the files that the study asks to keep, by their names, stems or extensions.
-func (s *Definition) settleKeep(p *point) error {
+// resolveKeep finds the files that the sweep asks to keep, by their names, stems or extensions.
+func (s *Definition) resolveKeep(p *point) error {
 	for _, wanted := range s.Keep {
 		word := strings.TrimSuffix(input.Fold(wanted), "s")
 		word = cmp.Or(map[string]string{"picture": "png", "animation": "gif"}[word], word)
@@ -214,8 +217,8 @@ func (s *Definition) settleKeep(p *point) error {
 	return nil
 }
 
-// blame moves a complaint about a flag to its line in the file, and says at which point it arose.
-func (s *Definition) blame(err error, given, swept []Axis) error {
+// locateError moves a complaint about a flag to its line in the file, and says at which point it arose.
+func (s *Definition) locateError(err error, given, swept []Axis) error {
 	bad, ok := errors.AsType[*input.Error](err)
 	if !ok || s.path == "" || bad.Place.Source == s.path {
 		return err
@@ -245,22 +248,12 @@ func describe(swept []Axis) string {
 	return strings.Join(parts, ", ")
 }
 
-// json returns a value as tables and programs should see it.
-func (v Value) json(name string) any {
-	text := strings.Join(v, ",")
-	if r, err := num.Parse(text); err == nil && name != "seed" {
-		return report.Number(r)
+// Metadata plans the first point of a sweep that has a seed, and returns what would be stored for its tally.
+// It finds the same faults in that point as [Begin], and touches no database.
+func (s *Definition) Metadata(ctx context.Context, rt experiment.Runtime) ([]byte, error) {
+	p, err := s.plan(ctx, rt, 0, nil)
+	if err != nil {
+		return nil, err
 	}
-	if text == "true" || text == "false" {
-		return text == "true"
-	}
-	return text
-}
-
-// sweep returns the swept settings of a point.
-func sweep(swept []Axis) (o report.Object) {
-	for _, a := range swept {
-		o = o.With(a.Name, a.Values[0].json(a.Name))
-	}
-	return o
+	return report.Marshal(p.jobs.Metadata)
 }

@@ -12,26 +12,27 @@ import (
 
 // Print returns the experiment file that plays the same games as a command. Its paths start from the current folder.
 func Print(c experiment.Command, e experiment.Experiment, settings []*setting.Setting) []byte {
-	k, _ := findCommand(c.Family, c.Name)
+	cmd, _ := findCommand(c.Family, c.Name)
 	arguments := e.Arguments()
-	head, body := fmt.Sprintf("version: %d\nfamily: %s\n", fileVersion, k.Family), ""
-	if k.Name != k.family.Commands[0].Name {
-		head += "command: " + k.Name + "\n"
+	head, body := fmt.Sprintf("version: %d\nfamily: %s\n", fileVersion, cmd.Family), ""
+	if cmd.Name != cmd.family.Commands[0].Name {
+		head += "command: " + cmd.Name + "\n"
 	}
-	if k.TakesGame {
-		body, arguments = "  game: "+yamldoc.Scalar(arguments[0])+"\n", arguments[1:]
+	if cmd.TakesGame {
+		body = "  game: " + yamldoc.Scalar(arguments[0]) + "\n"
+		arguments = arguments[1:]
 	}
 	if len(arguments) > 0 {
 		var items []string
 		for _, spec := range arguments {
 			items = append(items, yamldoc.Scalar(spec))
 		}
-		body += "  " + k.Entrants + ": [" + strings.Join(items, ", ") + "]\n"
+		body += "  " + cmd.Entrants + ": [" + strings.Join(items, ", ") + "]\n"
 	}
-	defaults := k.settings()
+	defaults := cmd.settings()
 	for i, s := range settings {
 		switch {
-		case s.Name == "seed" || s.Name == "repeats" && k.Repeats == s.Name:
+		case s.Name == "seed" || s.Name == "repeats" && cmd.Repeats == s.Name:
 			head += s.Name + ": " + s.String() + "\n"
 		case s.String() == "", s.Name == retireAfter, strings.HasPrefix(s.Name, "checkpoint"):
 		case s.Given || s.String() != defaults[i].String():

@@ -12,44 +12,28 @@ import (
 )
 
 // Raw returns a report with a row for each job: by point, then repeat, then lane. After writing it, ask [Results.Err].
-func (r *Results) Raw(ctx context.Context) report.Report { return &raw{r, ctx} }
+func (r *Results) Raw(ctx context.Context) report.Report { return &rawReport{r, ctx} }
 
-type raw struct {
+// A rawReport reads the jobs from the database as it is written.
+type rawReport struct {
 	*Results
 	ctx context.Context
 }
 
-// eachJob passes on each job's cells: those that say which it is, and those of its record.
-func eachJob(ctx context.Context, db *store.DB, f func(sweep, labels []report.Cell, repeat int64, record []report.Cell) error) error {
-	return db.Points(ctx, func(p store.Point) error {
-		sweep, labels := report.Flatten([]byte(p.Sweep)), make([][]report.Cell, len(p.Lanes))
-		return db.Records(ctx, p, func(lane int, repeat int64, record []byte) error {
-			cells := report.Flatten(record)
-			if lane >= len(labels) || len(cells) == 0 && string(record) != "{}" {
-				return db.Damaged(errors.New("a job's record cannot be read"))
-			}
-			if labels[lane] == nil {
-				labels[lane] = report.Flatten([]byte(p.Lanes[lane].Labels))
-			}
-			return f(sweep, labels[lane], repeat, cells)
-		})
-	})
-}
-
 func jobRow(sweep, labels []report.Cell, repeat int64, record []report.Cell) []report.Cell {
-	row := extend(append(make([]report.Cell, 0, len(sweep)+len(labels)+1+len(record)), sweep...), labels, laneMark)
+	row := appendCells(append(make([]report.Cell, 0, len(sweep)+len(labels)+1+len(record)), sweep...), labels, store.LanePrefix)
 	row = append(row, report.Cell{Name: "repeat", Text: report.Int(repeat), Plain: true})
-	return extend(row, record, "job_")
+	return appendCells(row, record, store.JobPrefix)
 }
 
-func (r *raw) rows(yield func([]report.Cell) bool) {
-	r.meet(eachJob(r.ctx, r.db, func(sweep, labels []report.Cell, repeat int64, record []report.Cell) error {
-		return goOn(yield(jobRow(sweep, labels, repeat, record)))
+func (r *rawReport) rows(yield func([]report.Cell) bool) {
+	r.recordError(r.db.EachJob(r.ctx, func(sweep, labels []report.Cell, repeat int64, record []report.Cell) error {
+		return stopUnless(yield(jobRow(sweep, labels, repeat, record)))
 	}))
 }
 
-func (r *raw) Text() []report.Table {
-	return []report.Table{tabulate("", func(yield func([]report.Cell) bool) {
+func (r *rawReport) Text() []report.Table {
+	return []report.Table{tabulate(func(yield func([]report.Cell) bool) {
 		r.rows(func(row []report.Cell) bool {
 			for i := range row {
 				row[i].Text = input.Line(row[i].Text)
@@ -59,9 +43,9 @@ func (r *raw) Text() []report.Table {
 	})}
 }
 
-func (r *raw) CSV() report.Table { return tabulate("", r.rows) }
+func (r *rawReport) CSV() report.Table { return tabulate(r.rows) }
 
-func (r *raw) JSON() report.Object {
+func (r *rawReport) JSON() report.Object {
 	return r.headingJSON().With("rows", report.List(func(yield func(any) bool) {
 		r.rows(func(row []report.Cell) bool {
 			o := make(report.Object, len(row))
@@ -79,38 +63,47 @@ func (r *raw) JSON() report.Object {
 	}))
 }
 
-// tidySample is how many jobs show which columns the view needs.
-const tidySample = 2000
+// Browse returns up to count rows of [Results.Raw], after skipping some, from
+// the points whose sweep is wanted. A job that is skipped is never decoded.
+func (r *Results) Browse(ctx context.Context, wanted func(sweep string) bool, skip, count int) (report.Table, error) {
+	var rows [][]report.Cell
+	err := r.db.Points(ctx, func(p store.Point) error {
+		if !wanted(p.Sweep) {
+			return nil
+		}
+		return r.db.Records(ctx, p, func(lane int, repeat int64, record []byte) error {
+			skip--
+			if skip >= 0 {
+				return nil
+			}
+			if lane >= len(p.Lanes) {
+				return r.db.Damaged(errors.New("a job has no lane"))
+			}
+			rows = append(rows, jobRow(report.Flatten([]byte(p.Sweep)), report.Flatten([]byte(p.Lanes[lane].Labels)), repeat, report.Flatten(record)))
+			return stopUnless(len(rows) < count)
+		})
+	})
+	if errors.Is(err, errStop) {
+		err = nil
+	}
+	return tabulate(slices.Values(rows)), err
+}
 
-// setTidy gives the database a view with a column for each of the usual cells of a job.
-func setTidy(db *store.DB) error {
-	var columns []store.Column
-	add := func(from, mark string, cells []report.Cell) {
-		for _, cell := range cells {
-			c := store.Column{Name: cell.Name, From: from, Path: cell.Path}
-			taken := func(other store.Column) bool { return input.Fold(other.Name) == input.Fold(c.Name) }
-			if slices.ContainsFunc(columns, func(other store.Column) bool { return other.From == from && other.Path == c.Path }) {
-				continue
-			}
-			if slices.ContainsFunc(columns, taken) {
-				c.Name = mark + c.Name
-			}
-			if !slices.ContainsFunc(columns, taken) && len(columns) < 1000 {
-				columns = append(columns, c)
+// appendCells adds cells to a row, with a prefix for those whose names are taken.
+// It leaves out a lane's label that only repeats a swept setting.
+func appendCells(row, more []report.Cell, prefix string) []report.Cell {
+	before := row
+more:
+	for _, cell := range more {
+		for _, earlier := range before {
+			if earlier.Name == cell.Name {
+				if prefix == store.LanePrefix && earlier.Text == cell.Text {
+					continue more
+				}
+				cell.Name = prefix + cell.Name
 			}
 		}
+		row = append(row, cell)
 	}
-	jobs := 0
-	err := eachJob(context.Background(), db, func(sweep, labels []report.Cell, _ int64, record []report.Cell) error {
-		add("sweep", "", sweep)
-		add("labels", laneMark, labels)
-		add("repeat", "job_", []report.Cell{{Name: "repeat"}})
-		add("record", "job_", record)
-		jobs++
-		return goOn(jobs < tidySample)
-	})
-	if err != nil && !errors.Is(err, errEnough) || jobs == 0 {
-		return err
-	}
-	return db.SetTidy(columns)
+	return row
 }

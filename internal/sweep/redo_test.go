@@ -14,7 +14,7 @@ import (
 )
 
 // runWith returns how many jobs it had to play.
-func (l *lab) runWith(text, db string, change func(*Definition)) int64 {
+func (l *fixture) runWith(text, db string, change func(*Definition)) int64 {
 	l.Helper()
 	s, err := Parse(l.path("x.yaml"), []byte(text), l.catalog)
 	l.must(err)
@@ -29,10 +29,10 @@ func (l *lab) runWith(text, db string, change func(*Definition)) int64 {
 
 func TestRedoPlaysOnlyAnEntrantsGames(t *testing.T) {
 	t.Parallel()
-	l := flakyLab(t)
+	l := flakyFixture(t)
 	for i, c := range []struct{ text, name, its string }{
-		{moodyLeague, "flaky", "labels LIKE '%flaky%'"},
-		{moodyLeague, "mood", "false"},
+		{moodyTournament, "flaky", "labels LIKE '%flaky%'"},
+		{moodyTournament, "mood", "false"},
 		{mixedTeams, "hunter", "record -> 'team' LIKE '%1%'"},
 		{strings.Replace(mixedTeams, "mixed", "single", 1), "hunter", "labels LIKE '%hunter%'"},
 		{strings.Replace(mixedTeams, "teams: mixed", "among: [waiter, sweeper]", 1), "sweeper", "true"},
@@ -48,7 +48,7 @@ func TestRedoPlaysOnlyAnEntrantsGames(t *testing.T) {
 
 func TestAPrunedDatabaseHoldsWhatAFreshOneDoes(t *testing.T) {
 	t.Parallel()
-	l := newLab(t)
+	l := newFixture(t)
 	const text = "{family: repeated, seed: 5, repeats: %d, keep: moves, settings: {game: bos, noise: 0.1, agents: [a.yaml, punitive, %s]}}"
 	prune := func(s *Definition) { s.Prune = true }
 	l.write("a.yaml", stubborn)
@@ -72,7 +72,7 @@ func TestAPrunedDatabaseHoldsWhatAFreshOneDoes(t *testing.T) {
 func TestReadersComeAndGoWhileRunsDo(t *testing.T) {
 	t.Parallel()
 	for _, served := range []bool{false, true} {
-		l := flakyLab(t)
+		l := flakyFixture(t)
 		ctx, stop := context.WithCancel(t.Context())
 		defer stop()
 		var readers errgroup.Group
@@ -100,7 +100,7 @@ func TestReadersComeAndGoWhileRunsDo(t *testing.T) {
 			})
 		}
 		for repeats := range 4 {
-			l.runWith(strings.Replace(moodyLeague, "repeats: 4", fmt.Sprint("repeats: ", repeats+1), 1), "x.db", func(s *Definition) { s.Served, s.Prune = served, true })
+			l.runWith(strings.Replace(moodyTournament, "repeats: 4", fmt.Sprint("repeats: ", repeats+1), 1), "x.db", func(s *Definition) { s.Served, s.Prune = served, true })
 		}
 		stop()
 		l.must(readers.Wait())

@@ -58,10 +58,11 @@ func (r *Results) read(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	place, known := input.Place{Source: r.db.Path}, false
+	place := input.Place{Source: r.db.Path}
 	if e == nil {
 		return place.Errorf("this database holds no experiment yet; start one with agon run")
 	}
+	var known bool
 	if r.command, known = findCommand(e.Family, e.Command); !known {
 		return place.Errorf("this agon has no command %s; use the version that ran the experiment", input.Quote(e.Family+" "+e.Command))
 	}
@@ -72,7 +73,8 @@ func (r *Results) read(ctx context.Context) error {
 		return r.db.Damaged(errors.New("its sweep cannot be read"))
 	}
 	err = r.db.Progress(ctx, func(l store.LaneProgress) error {
-		r.Jobs, r.Done = r.Jobs+Shard{e.Shard, e.Shards}.jobs(dealOf(l.Key), l.Repeats), r.Done+l.Done
+		r.Jobs += r.shard().jobs(assignmentOf(l.Key), l.Repeats)
+		r.Done += l.Done
 		return nil
 	})
 	if err == nil {
@@ -83,6 +85,8 @@ func (r *Results) read(ctx context.Context) error {
 	}
 	return err
 }
+
+func (r *Results) shard() Shard { return Shard{Index: r.Shard, Count: r.Shards} }
 
 // Legend says how to show the results.
 func (r *Results) Legend() experiment.Legend { return r.command.family.Legend }
@@ -165,7 +169,7 @@ func (r *Results) storedReport(ctx context.Context, lane int64) (report.Stored, 
 // Warnings say why the figures may not be the experiment's final ones.
 func (r *Results) Warnings() (warnings []string) {
 	if r.Shards > 0 {
-		warnings = append(warnings, fmt.Sprintf("this is only shard %v; join the shards with agon merge", Shard{r.Shard, r.Shards}))
+		warnings = append(warnings, fmt.Sprintf("this is only shard %v; join the shards with agon merge", r.shard()))
 	}
 	if r.Done < r.Jobs {
 		warnings = append(warnings, fmt.Sprintf("only %d of %s are done", r.Done, report.Count(r.Jobs, "job")))
@@ -202,20 +206,22 @@ func DescribeFailure(f store.Failure) string {
 // Err returns any error that cut a report's table short.
 func (r *Results) Err() error { return r.err }
 
-var errEnough = errors.New("enough")
+// errStop ends a walk over the database early, and is no failure.
+var errStop = errors.New("stop")
 
-// meet notes an error that an iterator cannot return.
-func (r *Results) meet(err error) {
-	if !errors.Is(err, errEnough) {
+// recordError notes an error that an iterator cannot return.
+func (r *Results) recordError(err error) {
+	if !errors.Is(err, errStop) {
 		r.err = cmp.Or(r.err, err)
 	}
 }
 
-func goOn(more bool) error {
+// stopUnless turns what an iterator's yield returned into the result of a callback.
+func stopUnless(more bool) error {
 	if more {
 		return nil
 	}
-	return errEnough
+	return errStop
 }
 
 func (r *Results) headingJSON() report.Object {

@@ -9,10 +9,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/sweep/store"
 )
 
-// A Run is a study with its database open. It hands out the jobs that are not
+// A Run is a sweep with its database open. It hands out the jobs that are not
 // done, and as a [Sink] stores what comes back. It is safe for concurrent use.
 type Run struct {
 	Definition *Definition
@@ -22,10 +23,13 @@ type Run struct {
 	monitor  experiment.Monitor
 	rt       experiment.Runtime
 	schedule *schedule
-	recorder *recorder
-	number   int64
-	// renewed says that the points are not those that the database had.
-	renewed bool
+	recorder *store.Recorder
+	// number is the run's in the database.
+	number int64
+	// plans are those from checking the sweep, if it has few points.
+	plans []*point
+	// pointsChanged says that the points are not those that the database had.
+	pointsChanged bool
 
 	mu           sync.Mutex
 	added        int64
@@ -34,7 +38,7 @@ type Run struct {
 	checking sync.Mutex
 }
 
-// Jobs counts those of the study, or of its shard.
+// Jobs counts those of the sweep, or of its shard.
 func (r *Run) Jobs() int64 { return r.schedule.jobs }
 
 // Left counts the jobs that are not stored yet.
@@ -58,16 +62,16 @@ func (r *Run) Put(j store.Job) error {
 	if j.Record == nil {
 		r.schedule.failed(j.Lane)
 	}
-	return r.recorder.put(j)
+	return r.recorder.Put(j)
 }
 
 // Sync waits until all that has been put is stored.
-func (r *Run) Sync() error { return r.recorder.sync() }
+func (r *Run) Sync() error { return r.recorder.Flush() }
 
 func (r *Run) inputsUnchanged() error {
 	r.checking.Lock()
 	defer r.checking.Unlock()
-	return r.Definition.unchanged()
+	return r.Definition.checkUnchanged()
 }
 
 func (r *Run) commit(jobs []store.Job) error {
@@ -114,7 +118,10 @@ func (r *Run) Blob(ctx context.Context, hash string) ([]byte, error) { return r.
 
 // PlayHere plays every job that is left, on this machine's threads.
 func (r *Run) PlayHere(ctx context.Context, o ExecutorOptions) error {
-	bench := NewExecutor(r.Definition, r.rt, o)
+	executor := NewExecutor(r.Definition, r.rt, o)
+	for _, p := range r.plans {
+		executor.recent = append(executor.recent, cachedPlan{id: p.id, get: func() (*point, error) { return p, nil }})
+	}
 	threads, ctx := errgroup.WithContext(ctx)
 	for range r.rt.Threads {
 		threads.Go(func() error {
@@ -123,7 +130,7 @@ func (r *Run) PlayHere(ctx context.Context, o ExecutorOptions) error {
 				if err != nil || len(t.Spans) == 0 {
 					return err
 				}
-				seconds, err := bench.Play(ctx, t, r)
+				seconds, err := executor.Play(ctx, t, r)
 				if err != nil {
 					return err
 				}
@@ -136,9 +143,25 @@ func (r *Run) PlayHere(ctx context.Context, o ExecutorOptions) error {
 
 // Close stores what is waiting, and lets go of the database.
 func (r *Run) Close() error {
-	err := r.recorder.close()
-	if err == nil && !r.Definition.NoTidy && (r.added > 0 || r.renewed) {
-		err = setTidy(r.db)
+	err := r.recorder.Flush()
+	if err == nil && !r.Definition.NoTidy && (r.added > 0 || r.pointsChanged) {
+		err = r.db.UpdateTidyView()
 	}
 	return errors.Join(err, r.db.Close())
+}
+
+// LiveExecutor returns an executor for the run on which agents on laptops can play.
+func (r *Run) LiveExecutor(laptops protocol.Laptops) *Executor {
+	rt := r.rt
+	rt.Laptops = laptops
+	return NewExecutor(r.Definition, rt, ExecutorOptions{})
+}
+
+// Checkpointed lists the repeats in a span that may have checkpoints, so that a worker need not ask about each.
+func (r *Run) Checkpointed(span Span) []int64 {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(r.checkpointed[span.Lane]), func(repeat int64) bool {
+		return repeat < span.First || repeat >= span.First+span.Count
+	})
 }

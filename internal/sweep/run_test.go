@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/agon/agon/internal/experiment"
@@ -32,13 +33,13 @@ const (
 	yielding = "states:\n  only: {play: compromise, next: only}\n"
 )
 
-func league(repeats int, noises, agents string) string {
+func tournamentFile(repeats int, noises, agents string) string {
 	return fmt.Sprintf("{family: repeated, seed: 5, repeats: %d, settings: {game: bos, rounds: 10, agents: [%s]}, sweep: {noise: [%s]}}", repeats, agents, noises)
 }
 
 func TestAFileReportsWhatItsCommandDoes(t *testing.T) {
 	t.Parallel()
-	l := newLab(t)
+	l := newFixture(t)
 	l.write("thirds.yaml", "actions: [stubborn, compromise]\npayoffs: [[[0, 0], [7e30, 1/3]], [[3, 2/7], [0, -1]]]")
 	l.catalog.Agents.Add("flaky", "", repeated.StrategyFunc(func(game.Side) repeated.Agent {
 		return repeated.AgentFunc(func(v *repeated.View) int { return v.Random().IntN(201) / 100 })
@@ -91,24 +92,24 @@ func TestAFileReportsWhatItsCommandDoes(t *testing.T) {
 
 func TestOnlyNewJobsAreRun(t *testing.T) {
 	t.Parallel()
-	l := newLab(t)
+	l := newFixture(t)
 	l.write("mine.yaml", stubborn)
 	for _, step := range []struct {
 		file, mine string
 		jobs       int64
 		aside      bool
 	}{
-		{league(3, "0.1", "random, mine.yaml"), stubborn, 12, false},
-		{league(3, "1/10", "random, mine.yaml"), stubborn, 0, false},
-		{league(5, "0.1", "random, mine.yaml"), stubborn, 8, false},
-		{strings.Replace(league(5, "0.1", "random, mine.yaml"), "rounds", "move-timeout: 9s, rounds", 1), stubborn, 0, false},
-		{league(5, "0.2, 0.1", "random, mine.yaml"), stubborn, 20, false},
-		{league(5, "0.2, 0.1", "follower, mine.yaml, random"), stubborn, 50, false},
-		{league(2, "0.2, 0.1", "follower, mine.yaml, random"), stubborn, 0, false},
-		{league(2, "0.2, 0.1", "follower, mine.yaml, random"), yielding, 20, true},
-		{league(5, "0.2, 0.1", "follower, mine.yaml, random"), stubborn, 0, true},
-		{strings.Replace(league(1, "0.2", "random"), "rounds: 10", "rounds: 11", 1), stubborn, 1, true},
-		{strings.Replace(league(1, "0.2", "random"), "seed: 5", "seed: 6", 1), stubborn, 1, true},
+		{tournamentFile(3, "0.1", "random, mine.yaml"), stubborn, 12, false},
+		{tournamentFile(3, "1/10", "random, mine.yaml"), stubborn, 0, false},
+		{tournamentFile(5, "0.1", "random, mine.yaml"), stubborn, 8, false},
+		{strings.Replace(tournamentFile(5, "0.1", "random, mine.yaml"), "rounds", "move-timeout: 9s, rounds", 1), stubborn, 0, false},
+		{tournamentFile(5, "0.2, 0.1", "random, mine.yaml"), stubborn, 20, false},
+		{tournamentFile(5, "0.2, 0.1", "follower, mine.yaml, random"), stubborn, 50, false},
+		{tournamentFile(2, "0.2, 0.1", "follower, mine.yaml, random"), stubborn, 0, false},
+		{tournamentFile(2, "0.2, 0.1", "follower, mine.yaml, random"), yielding, 20, true},
+		{tournamentFile(5, "0.2, 0.1", "follower, mine.yaml, random"), stubborn, 0, true},
+		{strings.Replace(tournamentFile(1, "0.2", "random"), "rounds: 10", "rounds: 11", 1), stubborn, 1, true},
+		{strings.Replace(tournamentFile(1, "0.2", "random"), "seed: 5", "seed: 6", 1), stubborn, 1, true},
 	} {
 		l.write("mine.yaml", step.mine)
 		l.notes.Reset()
@@ -126,7 +127,7 @@ func TestOnlyNewJobsAreRun(t *testing.T) {
 
 func TestADefaultThatIsWrittenOutCountsOnlyWhereItMatters(t *testing.T) {
 	t.Parallel()
-	l := newLab(t)
+	l := newFixture(t)
 	for _, step := range []struct {
 		settings string
 		jobs     int64
@@ -144,8 +145,8 @@ func TestADefaultThatIsWrittenOutCountsOnlyWhereItMatters(t *testing.T) {
 
 func TestAFileWithNoSeedKeepsItsFirst(t *testing.T) {
 	t.Parallel()
-	l := newLab(t)
-	file := strings.Replace(league(2, "0.1", "random"), "seed: 5, ", "", 1)
+	l := newFixture(t)
+	file := strings.Replace(tournamentFile(2, "0.1", "random"), "seed: 5, ", "", 1)
 	if first, second := l.run(file, "x.db", Shard{}), l.run(file, "x.db", Shard{}); first != 2 || second != 0 {
 		t.Errorf("ran %d jobs, and then %d", first, second)
 	}
@@ -154,10 +155,10 @@ func TestAFileWithNoSeedKeepsItsFirst(t *testing.T) {
 // Shards are run with jobs lost at random, as after crashes, while the experiment grows.
 func TestEachJobIsHandedOutOnceAndStaysInItsShard(t *testing.T) {
 	t.Parallel()
-	l, chance := newLab(t), rand.New(rand.NewPCG(1, 2))
+	l, chance := newFixture(t), rand.New(rand.NewPCG(1, 2))
 	l.write("program.py", "") // never started, but its lanes come in blocks
 	owners, stored := map[string]int{}, map[string]bool{}
-	for _, file := range []string{league(30, "0.1", "random, program.py"), league(83, "0.3, 0.1", "program.py, random")} {
+	for _, file := range []string{tournamentFile(30, "0.1", "random, program.py"), tournamentFile(83, "0.3, 0.1", "program.py, random")} {
 		total := int64(0)
 		for index := range 3 {
 			for attempt := range 3 {
@@ -202,8 +203,8 @@ func TestEachJobIsHandedOutOnceAndStaysInItsShard(t *testing.T) {
 
 func TestTheFirstJobsCoverTheSweep(t *testing.T) {
 	t.Parallel()
-	l := newLab(t)
-	r := l.begin(league(100, "{from: 0, to: 0.63, step: 0.01}", "random"), "x.db", Shard{})
+	l := newFixture(t)
+	r := l.begin(tournamentFile(100, "{from: 0, to: 0.63, step: 0.01}", "random"), "x.db", Shard{})
 	defer r.Close()
 	quarters := map[int64]bool{}
 	for jobs := 0; jobs < 64; {
@@ -225,8 +226,8 @@ func TestTheFirstJobsCoverTheSweep(t *testing.T) {
 
 func TestShardsMergeToTheWhole(t *testing.T) {
 	t.Parallel()
-	l := newLab(t)
-	file := strings.Replace(league(7, "0.1, 0.2", "random, follower"), "seed", "keep: replay, seed", 1)
+	l := newFixture(t)
+	file := strings.Replace(tournamentFile(7, "0.1, 0.2", "random, follower"), "seed", "keep: replay, seed", 1)
 	var shards []string
 	for index := range 5 {
 		l.run(file, fmt.Sprint(index, ".db"), Shard{index, 5})
@@ -265,9 +266,9 @@ func TestShardsMergeToTheWhole(t *testing.T) {
 
 func TestAnInputThatChangesStopsTheRun(t *testing.T) {
 	t.Parallel()
-	l := newLab(t)
+	l := newFixture(t)
 	l.write("mine.yaml", stubborn)
-	r := l.begin(league(3, "0.1", "mine.yaml"), "x.db", Shard{})
+	r := l.begin(tournamentFile(3, "0.1", "mine.yaml"), "x.db", Shard{})
 	l.write("mine.yaml", yielding)
 	err := errors.Join(r.PlayHere(t.Context(), ExecutorOptions{}), r.Close())
 	if done := l.open("x.db").Done; err == nil || !strings.Contains(err.Error(), "changed during the run") || done != 0 {
@@ -287,9 +288,9 @@ func (b broken) Err() error {
 
 func TestAFailingJobIsReportedAndTriedAgainLater(t *testing.T) {
 	t.Parallel()
-	l, mended := newLab(t), false
+	l, mended := newFixture(t), false
 	l.catalog.Agents.Add("broken", "", repeated.StrategyFunc(func(game.Side) repeated.Agent { return broken{&mended} }))
-	file := league(200, "0", "broken, random")
+	file := tournamentFile(200, "0", "broken, random")
 	l.run(file, "x.db", Shard{})
 	r := l.open("x.db")
 	if err := r.Failure(); err == nil || !strings.Contains(err.Error(), "row = broken, column = broken, repeat 0: no more files") || r.Done < 200 || len(r.Failures) > 300 {
@@ -305,11 +306,11 @@ func TestAFailingJobIsReportedAndTriedAgainLater(t *testing.T) {
 
 func TestFaultsCanBePlayedAgain(t *testing.T) {
 	t.Parallel()
-	l, action := newLab(t), -1
+	l, action := newFixture(t), -1
 	l.catalog.Agents.Add("ill", "", repeated.StrategyFunc(func(game.Side) repeated.Agent {
 		return repeated.AgentFunc(func(*repeated.View) int { return action })
 	}))
-	file := strings.Replace(league(2, "0", "ill, random"), "seed", "keep: replay, seed", 1)
+	file := strings.Replace(tournamentFile(2, "0", "ill, random"), "seed", "keep: replay, seed", 1)
 	l.run(file, "x.db", Shard{})
 	action = 0
 	s, err := Parse(l.path("x.yaml"), []byte(file), l.catalog)
@@ -331,10 +332,10 @@ func TestTheSandboxAlsoHoldsInADryRun(t *testing.T) {
 	if sandbox.Probe(t.Context()).Level == sandbox.None {
 		testutil.Skip(t, "no sandbox works here")
 	}
-	l := newLab(t)
+	l := newFixture(t)
 	l.write("bot.py", fmt.Sprintf("open(%q, 'w')", l.path("trace")))
 	for _, confined := range []bool{true, false} {
-		s, err := Parse(l.path("x.yaml"), []byte(league(1, "0", "bot.py")), l.catalog)
+		s, err := Parse(l.path("x.yaml"), []byte(tournamentFile(1, "0", "bot.py")), l.catalog)
 		l.must(err)
 		s.Sandbox = confined
 		_, err = NewPreview(t.Context(), s, l.path("x.db"), Shard{}, l.runtime())
@@ -347,7 +348,7 @@ func TestTheSandboxAlsoHoldsInADryRun(t *testing.T) {
 
 func TestAPathInAListMayHoldAComma(t *testing.T) {
 	t.Parallel()
-	l := newLab(t)
+	l := newFixture(t)
 	l.write("a,b.yaml", stubborn)
 	l.run("{family: spatial, settings: {game: bos, agents: ['a,b.yaml', follower], size: 3, steps: 1}}", "x.db", Shard{})
 	if l.open("x.db").Done != 1 {
@@ -357,26 +358,26 @@ func TestAPathInAListMayHoldAComma(t *testing.T) {
 
 func TestLinks(t *testing.T) {
 	t.Parallel()
-	l := newLab(t)
+	l := newFixture(t)
 	l.write("bot/main.py", "")
 	l.write("scratch/helper.py", "")
 	if errors.Join(os.Symlink("scratch/real.db", l.path("x.db")), os.Symlink("../scratch/helper.py", l.path("bot/helper.py"))) != nil {
 		t.Skip("this system allows no links")
 	}
-	l.run(league(2, "0", "random"), "x.db", Shard{})
+	l.run(tournamentFile(2, "0", "random"), "x.db", Shard{})
 	if l.open("scratch/real.db").Done != 2 {
 		t.Error("the database is not where its link leads")
 	}
-	if _, err := Parse(l.path("x.yaml"), []byte(league(2, "0", "bot")), l.catalog); err == nil || !strings.Contains(err.Error(), "leads out") {
+	if _, err := Parse(l.path("x.yaml"), []byte(tournamentFile(2, "0", "bot")), l.catalog); err == nil || !strings.Contains(err.Error(), "leads out") {
 		t.Errorf("got %v", err)
 	}
 }
 
-func TestAStudyPlaysTheSameFromItsJSON(t *testing.T) {
+func TestASweepPlaysTheSameFromItsJSON(t *testing.T) {
 	t.Parallel()
-	l := newLab(t)
+	l := newFixture(t)
 	l.write("deep/mine.yaml", stubborn)
-	file := league(3, "0.1", "deep/mine.yaml, random")
+	file := tournamentFile(3, "0.1", "deep/mine.yaml, random")
 	l.run(file, "here.db", Shard{})
 	r := l.begin(file, "there.db", Shard{})
 	data, err := json.Marshal(r.Definition)
@@ -384,10 +385,10 @@ func TestAStudyPlaysTheSameFromItsJSON(t *testing.T) {
 	sent := new(Definition)
 	l.must(json.Unmarshal(data, sent))
 	l.must(sent.Unpack(t.Context(), t.TempDir(), r.Blob))
-	bench := NewExecutor(sent, l.runtime(), ExecutorOptions{})
+	executor := NewExecutor(sent, l.runtime(), ExecutorOptions{})
 	for task, _ := r.Next(t.Context(), 1); len(task.Spans) > 0; task, _ = r.Next(t.Context(), 1) {
 		for range 2 {
-			_, err := bench.Play(t.Context(), task, r)
+			_, err := executor.Play(t.Context(), task, r)
 			l.must(err)
 		}
 	}
@@ -403,8 +404,8 @@ func TestAStudyPlaysTheSameFromItsJSON(t *testing.T) {
 
 func TestASecondRunWaitsItsTurn(t *testing.T) {
 	t.Parallel()
-	l := newLab(t)
-	file := league(3, "0.1", "random")
+	l := newFixture(t)
+	file := tournamentFile(3, "0.1", "random")
 	first := l.begin(file, "x.db", Shard{})
 	ctx, cancel := context.WithCancel(t.Context())
 	if _, err := store.Open(ctx, l.path("x.db"), store.Options{Note: func(string) { cancel() }}); !errors.Is(err, context.Canceled) {
@@ -414,5 +415,41 @@ func TestASecondRunWaitsItsTurn(t *testing.T) {
 	go first.Close()
 	if left := l.run(file, "x.db", Shard{}); left != 0 {
 		t.Errorf("the second run played %d jobs", left)
+	}
+}
+
+// A planCounter is a strategy that counts how often it is prepared for a game, as it is in each plan.
+type planCounter struct{ count *atomic.Int64 }
+
+func (c planCounter) Prepare(context.Context, game.Side) (func() repeated.Agent, error) {
+	c.count.Add(1)
+	return func() repeated.Agent { return repeated.AgentFunc(func(*repeated.View) int { return 0 }) }, nil
+}
+
+func TestAPointIsPlannedOnceToBeCheckedAndStored(t *testing.T) {
+	t.Parallel()
+	l := newFixture(t)
+	var count atomic.Int64
+	l.catalog.Agents.Add("counter", "", planCounter{&count})
+	l.must(l.begin(tournamentFile(1, "0.1", "counter"), "one.db", Shard{}).Close())
+	each := count.Swap(0)
+	l.must(l.begin(tournamentFile(1, "{from: 0.01, to: 0.2, step: 0.01}", "counter"), "many.db", Shard{}).Close())
+	if got := count.Swap(0); each == 0 || got != 20*each || l.open("many.db").Jobs != 20 {
+		t.Errorf("one plan prepares the agent %d times, and storing 20 points did so %d times", each, got)
+	}
+	l.run(tournamentFile(1, "0.1, 0.2", "counter"), "few.db", Shard{})
+	if got := count.Load(); got != 2*each {
+		t.Errorf("one plan prepares the agent %d times, and playing 2 points did so %d times", each, got)
+	}
+}
+
+func TestAMistakeAtTheLastPointMakesNoDatabase(t *testing.T) {
+	t.Parallel()
+	l := newFixture(t)
+	s, err := Parse(l.path("x.yaml"), []byte(tournamentFile(1, "{from: 0, to: 1.1, step: 0.1}", "random")), l.catalog)
+	l.must(err)
+	_, err = Begin(t.Context(), s, l.path("x.db"), Shard{}, l.runtime())
+	if files, _ := os.ReadDir(l.dir); err == nil || len(files) > 0 {
+		t.Errorf("got %v, and the files %v", err, files)
 	}
 }

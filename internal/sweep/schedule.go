@@ -30,20 +30,20 @@ type Task struct {
 // A Span is consecutive repeats of one lane.
 type Span struct {
 	Point int64
-	// Position finds the lane in the point, Lane in the database, and Slot in the schedule.
-	Position, Slot int
-	Lane           int64
-	First, Count   int64
+	// Position finds the lane in the point, Lane in the database, and Index in the schedule.
+	Position, Index int
+	Lane            int64
+	First, Count    int64
 }
 
-// A slot is a lane with jobs left. There may be millions.
-type slot struct {
+// A pendingLane is a lane with jobs left. There may be millions.
+type pendingLane struct {
 	lane            uint32
 	point, position int32
 	// The jobs from next up to repeats are yet to be handed out, but some below end may be done.
 	next, end, repeats int32
 	seconds            float32 // for each job, or 0 if not known
-	deal               deal
+	assignment         assignment
 }
 
 // A schedule hands out jobs in waves. A wave takes the next few repeats of every
@@ -55,9 +55,9 @@ type schedule struct {
 	jobs, left int64
 
 	mu        sync.Mutex
-	slots     []slot
+	lanes     []pendingLane
 	low, high int64 // the wave's repeats
-	at        int   // the slot whose turn is next
+	at        int   // the lane whose turn is next
 	spans     []Span
 	issued    int64
 	idle      bool    // nothing has been issued in this wave
@@ -66,28 +66,29 @@ type schedule struct {
 }
 
 func newSchedule(ctx context.Context, db *store.DB, shard Shard, points int64, lanes int) (*schedule, error) {
-	s := &schedule{db: db, shard: shard, slots: make([]slot, 0, lanes), low: maxRepeats, failures: map[int64]int{}}
+	s := &schedule{db: db, shard: shard, lanes: make([]pendingLane, 0, lanes), low: maxRepeats, idle: true, failures: map[int64]int{}}
 	err := db.Progress(ctx, func(l store.LaneProgress) error {
-		d := dealOf(l.Key)
+		d := assignmentOf(l.Key)
 		jobs := shard.jobs(d, l.Repeats)
 		s.jobs += jobs
 		if l.Done >= jobs {
 			return nil
 		}
 		s.left += jobs - l.Done
-		next := slot{lane: uint32(l.Lane), point: int32(l.Point), position: int32(l.Position), repeats: int32(l.Repeats), end: int32(l.End), deal: d}
+		next := pendingLane{lane: uint32(l.Lane), point: int32(l.Point), position: int32(l.Position), repeats: int32(l.Repeats), end: int32(l.End), assignment: d}
 		if l.Done == shard.jobs(d, l.End) {
 			next.next = next.end
 		}
-		s.low, s.slots = min(s.low, int64(next.next)), append(s.slots, next)
+		s.low = min(s.low, int64(next.next))
+		s.lanes = append(s.lanes, next)
 		return nil
 	})
 	// Even the first wave jumps about the sweep, but by groups of points, whose rows lie together in the database.
 	group := points/4096 + 1
-	slices.SortStableFunc(s.slots, func(a, b slot) int {
+	slices.SortStableFunc(s.lanes, func(a, b pendingLane) int {
 		return cmp.Compare(bits.Reverse32(uint32(int64(a.point)/group)), bits.Reverse32(uint32(int64(b.point)/group)))
 	})
-	s.high, s.idle = s.low+1, true
+	s.high = s.low + 1
 	return s, err
 }
 
@@ -109,42 +110,47 @@ func (s *schedule) next(ctx context.Context, threads int) (t Task, err error) {
 			continue
 		}
 		span := s.spans[0]
-		l := &s.slots[span.Slot]
+		l := &s.lanes[span.Index]
 		if s.failures[span.Lane] >= MostFailures {
 			s.spans = s.spans[1:]
 			continue
 		}
 		each := cmp.Or(float64(l.seconds), s.seconds, taskSeconds)
-		if block := int64(l.deal.block); block > 1 {
+		if block := int64(l.assignment.block); block > 1 {
 			span.Count = min(span.Count, block-span.First%block)
 		} else {
 			span.Count = min(span.Count, room, int64(seconds/each)+1)
 		}
-		s.spans[0].First, s.spans[0].Count = span.First+span.Count, s.spans[0].Count-span.Count
+		s.spans[0].First += span.Count
+		s.spans[0].Count -= span.Count
 		if s.spans[0].Count == 0 {
 			s.spans = s.spans[1:]
 		}
-		t.Spans, s.issued, s.idle = append(t.Spans, span), s.issued+span.Count, false
-		room, seconds = room-span.Count, seconds-each*float64(span.Count)
+		t.Spans = append(t.Spans, span)
+		s.issued += span.Count
+		s.idle = false
+		room -= span.Count
+		seconds -= each * float64(span.Count)
 	}
 	return t, nil
 }
 
 // advance lists the next lane's share of the wave, which may be nothing.
 func (s *schedule) advance(ctx context.Context) (more bool, err error) {
-	if s.at == len(s.slots) {
-		if !slices.ContainsFunc(s.slots, func(l slot) bool { return l.next < l.repeats }) {
+	if s.at == len(s.lanes) {
+		if !slices.ContainsFunc(s.lanes, func(l pendingLane) bool { return l.next < l.repeats }) {
 			return false, nil
 		}
 		width := 2 * (s.high - s.low)
 		if !s.idle {
 			width = min(width, int64(waveSeconds/cmp.Or(s.seconds, waveSeconds))+1)
 		}
-		s.low, s.high, s.at, s.idle = s.high, s.high+min(width, 1<<16), 0, true
+		s.low, s.high = s.high, s.high+min(width, 1<<16)
+		s.at, s.idle = 0, true
 	}
-	l := &s.slots[s.at]
+	l := &s.lanes[s.at]
 	s.at++
-	block := int64(l.deal.block)
+	block := int64(l.assignment.block)
 	first, end := int64(l.next), min((s.high+block-1)/block*block, int64(l.repeats))
 	l.next = int32(max(first, end))
 	var done []int64
@@ -153,14 +159,14 @@ func (s *schedule) advance(ctx context.Context) (more bool, err error) {
 			return false, err
 		}
 	}
-	for repeat := s.shard.next(l.deal, first); repeat < end; repeat = s.shard.next(l.deal, repeat+1) {
+	for repeat := s.shard.next(l.assignment, first); repeat < end; repeat = s.shard.next(l.assignment, repeat+1) {
 		if _, found := slices.BinarySearch(done, repeat); found {
 			continue
 		}
 		if last := len(s.spans) - 1; last >= 0 && s.spans[last].First+s.spans[last].Count == repeat {
 			s.spans[last].Count++
 		} else {
-			s.spans = append(s.spans, Span{int64(l.point), int(l.position), s.at - 1, int64(l.lane), repeat, 1})
+			s.spans = append(s.spans, Span{Point: int64(l.point), Position: int(l.position), Index: s.at - 1, Lane: int64(l.lane), First: repeat, Count: 1})
 		}
 	}
 	return true, ctx.Err()
@@ -172,9 +178,10 @@ func (s *schedule) timed(t Task, seconds []float64) {
 	defer s.mu.Unlock()
 	var all, jobs float64
 	for i, span := range t.Spans[:min(len(t.Spans), len(seconds))] {
-		if span.Slot >= 0 && span.Slot < len(s.slots) && span.Count > 0 && seconds[i] > 0 {
-			s.slots[span.Slot].seconds = float32(seconds[i] / float64(span.Count))
-			all, jobs = all+seconds[i], jobs+float64(span.Count)
+		if span.Index >= 0 && span.Index < len(s.lanes) && span.Count > 0 && seconds[i] > 0 {
+			s.lanes[span.Index].seconds = float32(seconds[i] / float64(span.Count))
+			all += seconds[i]
+			jobs += float64(span.Count)
 		}
 	}
 	if jobs > 0 {
@@ -186,4 +193,18 @@ func (s *schedule) failed(lane int64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.failures[lane]++
+}
+
+// Only leaves out of the run each lane that has no jobs yet, unless it is wanted. Call it before any is played.
+func (r *Run) Only(wanted func(point int64, position int) bool) {
+	s := r.schedule
+	s.lanes = slices.DeleteFunc(s.lanes, func(l pendingLane) bool {
+		if l.end > 0 || wanted(int64(l.point), int(l.position)) {
+			return false
+		}
+		jobs := s.shard.jobs(l.assignment, int64(l.repeats))
+		s.jobs -= jobs
+		s.left -= jobs
+		return true
+	})
 }

@@ -12,7 +12,7 @@ import (
 
 const maxShards = 100_000
 
-// A Shard is one of Count parts of a study, from 0. The zero Shard is the whole.
+// A Shard is one of Count parts of a sweep, from 0. The zero Shard is the whole.
 type Shard struct{ Index, Count int }
 
 // ParseShard reads "I/N".
@@ -46,24 +46,24 @@ func (s Shard) Database(file string) string {
 	return fmt.Sprintf("%s.shard-%d-of-%d.db", stem, s.Index, s.Count)
 }
 
-// A deal says which shard has each of a lane's jobs. Blocks of repeats go round
+// An assignment says which shard has each of a lane's jobs. Blocks of repeats go round
 // the shards, from one that the lane's key picks. So a job's shard depends on
 // neither the number of repeats nor the other lanes.
-type deal struct {
+type assignment struct {
 	first uint32
 	block uint8
 }
 
-// dealOf reads a lane's key, whose last byte is its block.
-func dealOf(key []byte) deal {
+// assignmentOf reads a lane's key, whose last byte is its block.
+func assignmentOf(key []byte) assignment {
 	if len(key) < 5 {
-		return deal{block: 1}
+		return assignment{block: 1}
 	}
-	return deal{binary.BigEndian.Uint32(key), max(1, key[len(key)-1])}
+	return assignment{binary.BigEndian.Uint32(key), max(1, key[len(key)-1])}
 }
 
 // next returns the shard's first job from a repeat on.
-func (s Shard) next(d deal, repeat int64) int64 {
+func (s Shard) next(d assignment, repeat int64) int64 {
 	if s.Count <= 1 {
 		return repeat
 	}
@@ -73,7 +73,7 @@ func (s Shard) next(d deal, repeat int64) int64 {
 }
 
 // jobs counts the shard's jobs among a lane's first repeats.
-func (s Shard) jobs(d deal, repeats int64) int64 {
+func (s Shard) jobs(d assignment, repeats int64) int64 {
 	if s.Count <= 1 {
 		return repeats
 	}

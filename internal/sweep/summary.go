@@ -11,6 +11,7 @@ import (
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/sweep/store"
 )
 
 // widestText is the most measures that a sweep shows to a person.
@@ -28,12 +29,13 @@ func (r *Results) Summary(ctx context.Context) (own report.Report, err error) {
 		})
 	}
 	if own == nil {
-		own = &summary{Results: r, ctx: ctx}
+		own = &summaryReport{Results: r, ctx: ctx}
 	}
 	return own, err
 }
 
-type summary struct {
+// A summaryReport has each point's measures, which it tallies as it is written.
+type summaryReport struct {
 	*Results
 	ctx context.Context
 	// models are those of the rows that have been read.
@@ -49,9 +51,9 @@ func measuresOf(p *PointResult) []experiment.Measure {
 }
 
 // rows yields one for each point and subject, such as an agent. cells words the subject's measures.
-func (s *summary) rows(cells func([]experiment.Measure) []report.Cell) iter.Seq[[]report.Cell] {
+func (s *summaryReport) rows(cells func([]experiment.Measure) []report.Cell) iter.Seq[[]report.Cell] {
 	return func(yield func([]report.Cell) bool) {
-		s.meet(s.Points(s.ctx, func(p *PointResult) error {
+		s.recordError(s.Points(s.ctx, func(p *PointResult) error {
 			s.models.Add(p)
 			var subjects []string
 			measures := map[string][]experiment.Measure{}
@@ -64,10 +66,10 @@ func (s *summary) rows(cells func([]experiment.Measure) []report.Cell) iter.Seq[
 			}
 			for _, subject := range subjects {
 				own := measures[subject]
-				row := extend(report.Flatten(p.Sweep), report.Flatten([]byte(subject)), laneMark)
+				row := appendCells(report.Flatten(p.Sweep), report.Flatten([]byte(subject)), store.LanePrefix)
 				row = append(row, report.Cell{Name: "jobs", Text: report.Int(own[0].Jobs), Plain: true})
-				if !yield(extend(row, cells(own), "mean_")) {
-					return errEnough
+				if !yield(appendCells(row, cells(own), "mean_")) {
+					return errStop
 				}
 			}
 			return nil
@@ -75,7 +77,7 @@ func (s *summary) rows(cells func([]experiment.Measure) []report.Cell) iter.Seq[
 	}
 }
 
-func (s *summary) Text() []report.Table {
+func (s *summaryReport) Text() []report.Table {
 	heading := fmt.Sprintf("%s %s: %d of %s", s.Family, s.Command, s.Done, report.Count(s.Jobs, "job"))
 	if s.Seed != "" {
 		heading += ", seed " + s.Seed
@@ -84,7 +86,7 @@ func (s *summary) Text() []report.Table {
 		heading = input.Line(s.Title) + "\n" + heading
 	}
 	more := false
-	table := tabulate("", s.rows(func(measures []experiment.Measure) (cells []report.Cell) {
+	table := tabulate(s.rows(func(measures []experiment.Measure) (cells []report.Cell) {
 		more = more || len(measures) > widestText
 		for _, m := range measures[:min(widestText, len(measures))] {
 			decimals, interval := 4, "-"
@@ -95,7 +97,7 @@ func (s *summary) Text() []report.Table {
 				decimals++
 			}
 			if bounded(m) {
-				interval = report.Fixed(m.Low, decimals) + " to " + report.Fixed(m.High, decimals)
+				interval = report.Interval([2]float64{m.Low, m.High}, decimals)
 			}
 			cells = append(cells,
 				report.Cell{Name: strings.ReplaceAll(m.Name, "_", " "), Text: report.Fixed(m.Mean, decimals), Plain: true},
@@ -128,8 +130,8 @@ func bounded(m experiment.Measure) bool {
 	return !math.IsNaN(m.Low+m.High) && !math.IsInf(m.Low+m.High, 0)
 }
 
-func (s *summary) CSV() report.Table {
-	return tabulate("", s.rows(func(measures []experiment.Measure) (cells []report.Cell) {
+func (s *summaryReport) CSV() report.Table {
+	return tabulate(s.rows(func(measures []experiment.Measure) (cells []report.Cell) {
 		for _, m := range measures {
 			low, high := "", ""
 			if bounded(m) {
@@ -137,16 +139,16 @@ func (s *summary) CSV() report.Table {
 			}
 			cells = append(cells,
 				report.Cell{Name: m.Name, Text: report.Float(m.Mean), Plain: true},
-				report.Cell{Name: m.Name + "_ci95_low", Text: low, Plain: true},
-				report.Cell{Name: m.Name + "_ci95_high", Text: high, Plain: true})
+				report.Cell{Name: m.Name + experiment.LowSuffix, Text: low, Plain: true},
+				report.Cell{Name: m.Name + experiment.HighSuffix, Text: high, Plain: true})
 		}
 		return cells
 	}))
 }
 
-func (s *summary) JSON() report.Object {
+func (s *summaryReport) JSON() report.Object {
 	return s.headingJSON().With("points", report.List(func(yield func(any) bool) {
-		s.meet(s.Points(s.ctx, func(p *PointResult) error {
+		s.recordError(s.Points(s.ctx, func(p *PointResult) error {
 			measures := []report.Object{}
 			for _, m := range measuresOf(p) {
 				var ci95 *[2]float64
@@ -161,7 +163,28 @@ func (s *summary) JSON() report.Object {
 					o = o.With("report", own.JSON())
 				}
 			}
-			return goOn(yield(o))
+			return stopUnless(yield(o))
 		}))
 	}))
+}
+
+// mostModels bounds a heading, since every point of a sweep may have a graph of its own.
+const mostModels = 4
+
+// Models lists the ways in which a sweep's points were played that its file need not show, such as with self-play.
+type Models []string
+
+// Add notes a point's model, if it has one.
+func (m *Models) Add(p *PointResult) {
+	described, ok := p.Tally.(experiment.ModelDescriber)
+	if ok && len(*m) <= mostModels && !slices.Contains(*m, described.Model()) {
+		*m = append(*m, described.Model())
+	}
+}
+
+func (m Models) String() string {
+	if len(m) > mostModels {
+		return strings.Join(m[:mostModels], "; ") + "; and more, which JSON gives for each point"
+	}
+	return strings.Join(m, "; ")
 }

@@ -46,7 +46,7 @@ func (r *Results) Verify(ctx context.Context, progress experiment.Monitor) (*Aud
 	return &v.Audit, nil
 }
 
-// laneSettings are some of those that a lane stores.
+// laneSettings are those of a lane's stored settings that verifying needs.
 type laneSettings struct{ Game, Keep string }
 
 func settingsOf(ctx context.Context, db *store.DB, point int64) (s laneSettings, _ error) {
@@ -57,11 +57,11 @@ func settingsOf(ctx context.Context, db *store.DB, point int64) (s laneSettings,
 	return s, err
 }
 
-func gameLogOf(ctx context.Context, db *store.DB, k command, p store.Point) (tournament.GameLog, error) {
-	if !k.IsTournament() {
-		return nil, input.Errorf("%s %s keeps no moves; only a tournament does", k.Family, k.Name)
+func gameLogOf(ctx context.Context, db *store.DB, cmd command, p store.Point) (tournament.GameLog, error) {
+	if !cmd.IsTournament() {
+		return nil, input.Errorf("%s %s keeps no moves; only a tournament does", cmd.Family, cmd.Name)
 	}
-	c, err := k.family.Tournament.NewGameLog([]byte(p.Metadata), func() (string, []byte, error) {
+	c, err := cmd.family.Tournament.NewGameLog([]byte(p.Metadata), func() (string, []byte, error) {
 		settings, err := settingsOf(ctx, db, p.ID)
 		if err != nil {
 			return "", nil, err
@@ -75,7 +75,7 @@ func gameLogOf(ctx context.Context, db *store.DB, k command, p store.Point) (tou
 }
 
 // readGame returns a job with its moves, or fails with the reason why those cannot be had.
-func readGame(ctx context.Context, db *store.DB, lane int, j store.Filed) (g tournament.StoredGame, _ error) {
+func readGame(ctx context.Context, db *store.DB, lane int, j store.JobWithFile) (g tournament.StoredGame, _ error) {
 	if j.Hash == "" {
 		return g, errors.New("its moves are missing")
 	}
@@ -83,17 +83,18 @@ func readGame(ctx context.Context, db *store.DB, lane int, j store.Filed) (g tou
 	if input.IsBad(err) {
 		return g, errors.New("its moves are missing, or do not match their hash")
 	} else if err != nil {
-		return g, &unreadable{err}
+		return g, &readError{err}
 	}
 	kept, err := moves.Parse(data)
 	return tournament.StoredGame{Lane: lane, Repeat: j.Repeat, Record: j.Record, Moves: kept}, err
 }
 
-// An unreadable is a failure to read, which says nothing of the game.
-type unreadable struct{ error }
+// A readError is a failure to read, which says nothing of the game.
+type readError struct{ error }
 
-func (u *unreadable) Unwrap() error { return u.error }
+func (u *readError) Unwrap() error { return u.error }
 
+// A verifier goes through the stored games, and fills in an audit.
 type verifier struct {
 	*Results
 	Audit
@@ -117,58 +118,59 @@ func (v *verifier) point(ctx context.Context, p store.Point) error {
 		return v.db.Damaged(errors.New("its lanes and repeats are not those of its tournament"))
 	}
 	// Whatever is wrong with a point or a lane is wrong with each of its games.
-	var ofPoint error
+	var pointErr error
 	swept := struct{ Seed string }{v.Seed}
 	json.Unmarshal([]byte(p.Sweep), &swept)
 	if root, err := random.ParseSeed(swept.Seed); err != nil || root != seed {
-		ofPoint = errors.New("it was not played with the experiment's seed")
+		pointErr = errors.New("it was not played with the experiment's seed")
 	}
 	for position, l := range p.Lanes {
-		ofLane := ofPoint
+		laneErr := pointErr
 		if labels, _ := report.Marshal(c.Labels(position)); string(labels) != l.Labels {
-			ofLane = errors.New("it stands in the place of " + string(labels))
+			laneErr = errors.New("it stands in the place of " + string(labels))
 		}
-		if err := v.lane(ctx, c, p, position, ofLane); err != nil {
+		if err := v.lane(ctx, c, p, position, laneErr); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (v *verifier) lane(ctx context.Context, c tournament.GameLog, p store.Point, position int, flaw error) error {
+func (v *verifier) lane(ctx context.Context, c tournament.GameLog, p store.Point, position int, laneErr error) error {
 	const page = 1024
-	l, shard := p.Lanes[position], Shard{v.Shard, v.Shards}
+	l, shard := p.Lanes[position], v.shard()
 	for first := int64(0); first < p.Repeats; first += page {
 		end := min(first+page, p.Repeats)
-		jobs, err := v.db.Filed(ctx, l.ID, first, end, moves.Name)
+		jobs, err := v.db.JobsWithFile(ctx, l.ID, first, end, moves.Name)
 		if err != nil {
 			return err
 		}
 		for repeat := first; repeat < end; repeat++ {
-			reason := flaw
+			reason := laneErr
 			switch stored := len(jobs) > 0 && jobs[0].Repeat == repeat; {
-			case stored && flaw == nil:
+			case stored && laneErr == nil:
 				reason = v.game(ctx, c, position, jobs[0])
-				fallthrough
+				jobs = jobs[1:]
 			case stored:
 				jobs = jobs[1:]
-			case shard.next(dealOf(l.Key), repeat) != repeat:
+			case shard.next(assignmentOf(l.Key), repeat) != repeat:
 				continue
 			default:
-				v.Missing, reason = v.Missing+1, errMissing
+				v.Missing++
+				reason = errMissing
 			}
-			if _, failed := errors.AsType[*unreadable](reason); ctx.Err() != nil {
+			if _, failed := errors.AsType[*readError](reason); ctx.Err() != nil {
 				return ctx.Err()
 			} else if failed || input.IsBad(reason) { // as when the game is missing
 				return reason
 			}
-			v.note(p, l, repeat, reason)
+			v.count(p, l, repeat, reason)
 		}
 	}
 	return nil
 }
 
-func (v *verifier) game(ctx context.Context, log tournament.GameLog, position int, job store.Filed) error {
+func (v *verifier) game(ctx context.Context, log tournament.GameLog, position int, job store.JobWithFile) error {
 	g, err := readGame(ctx, v.db, position, job)
 	if err != nil {
 		return err
@@ -178,7 +180,7 @@ func (v *verifier) game(ctx context.Context, log tournament.GameLog, position in
 
 var errMissing = errors.New("it is missing, or was never played")
 
-func (v *verifier) note(p store.Point, l store.Lane, repeat int64, reason error) {
+func (v *verifier) count(p store.Point, l store.Lane, repeat int64, reason error) {
 	v.progress.Advance(1)
 	v.Games++
 	if reason == nil {

@@ -17,13 +17,13 @@ import (
 )
 
 const (
-	moodyLeague = "{family: repeated, seed: 5, repeats: 4, keep: moves, settings: {game: bos-moods, rounds: 30, noise: 0.1, agents: [flaky, mood-swinger, reluctant-moods]}}"
-	mixedTeams  = "{family: gather, seed: 5, repeats: 12, keep: moves, settings: {n: 3, l: 7, w: 6, max-turns: 60, teams: mixed, players: [flaky, hunter, random]}}"
+	moodyTournament = "{family: repeated, seed: 5, repeats: 4, keep: moves, settings: {game: bos-moods, rounds: 30, noise: 0.1, agents: [flaky, mood-swinger, reluctant-moods]}}"
+	mixedTeams      = "{family: gather, seed: 5, repeats: 12, keep: moves, settings: {n: 3, l: 7, w: 6, max-turns: 60, teams: mixed, players: [flaky, hunter, random]}}"
 )
 
-// flakyLab has an agent and a player that draw from their streams, and now and then fault.
-func flakyLab(t testing.TB) *lab {
-	l := newLab(t)
+// flakyFixture has an agent and a player that draw from their streams, and now and then fault.
+func flakyFixture(t testing.TB) *fixture {
+	l := newFixture(t)
 	l.catalog.Agents.Add("flaky", "", repeated.StrategyFunc(func(game.Side) repeated.Agent {
 		return repeated.AgentFunc(func(v *repeated.View) int { return v.Random().IntN(41) / 20 })
 	}))
@@ -34,7 +34,7 @@ func flakyLab(t testing.TB) *lab {
 }
 
 // sql runs a statement as another program would, and returns the first value that it gives.
-func (l *lab) sql(db, statement string, args ...any) (value string) {
+func (l *fixture) sql(db, statement string, args ...any) (value string) {
 	l.Helper()
 	conn, err := sql.Open("sqlite", l.path(db))
 	l.must(err)
@@ -48,7 +48,7 @@ func (l *lab) sql(db, statement string, args ...any) (value string) {
 	return value
 }
 
-func (l *lab) verify(db string) (*Audit, error) {
+func (l *fixture) verify(db string) (*Audit, error) {
 	r := l.open(db)
 	defer r.Close()
 	return r.Verify(l.Context(), experiment.Silent{})
@@ -56,10 +56,10 @@ func (l *lab) verify(db string) (*Audit, error) {
 
 func TestHonestTournamentsAreVerified(t *testing.T) {
 	t.Parallel()
-	l := flakyLab(t)
+	l := flakyFixture(t)
 	l.write("thirds.yaml", "actions: [a, b, c]\npayoffs: [[[0, 0], [7e30, 1/3], [1, 1]], [[3, 2/7], [0, -1], [2, 2]], [[1, 0], [0, 1], [5, 5]]]")
 	for i, text := range []string{
-		moodyLeague, mixedTeams,
+		moodyTournament, mixedTeams,
 		"{family: repeated, repeats: 2, keep: [moves, replay], settings: {game: thirds.yaml, noise: 1/7, rounds: 9, agents: [random, flaky]}, sweep: {seed: [1, 2]}}",
 		"{family: repeated, seed: 1, repeats: 3, keep: moves, settings: {game: ipd, rounds: 9000, self-play: false, agents: [flaky, tit-for-tat]}}",
 		"{family: gather, seed: 1, repeats: 4, keep: [moves, replay], settings: {n: [1, 4], boards: [30x30, 1x1], max-turns: 1500, players: [random, flaky]}}",
@@ -71,7 +71,7 @@ func TestHonestTournamentsAreVerified(t *testing.T) {
 			t.Errorf("%s: got %+v: %v", text, a, err)
 		}
 	}
-	jobs := l.run(moodyLeague, "shard.db", Shard{1, 2})
+	jobs := l.run(moodyTournament, "shard.db", Shard{1, 2})
 	if a, err := l.verify("shard.db"); err != nil || a.Games != jobs || a.Wrong != 0 {
 		t.Errorf("a shard of %d jobs: got %+v: %v", jobs, a, err)
 	}
@@ -79,8 +79,8 @@ func TestHonestTournamentsAreVerified(t *testing.T) {
 
 func TestKeepingMovesChangesNoGame(t *testing.T) {
 	t.Parallel()
-	l := flakyLab(t)
-	for i, text := range []string{moodyLeague, mixedTeams} {
+	l := flakyFixture(t)
+	for i, text := range []string{moodyTournament, mixedTeams} {
 		kept, plain := fmt.Sprint(i, "kept.db"), fmt.Sprint(i, "plain.db")
 		l.run(text, kept, Shard{})
 		l.run(strings.Replace(text, "keep: moves,", "", 1), plain, Shard{})
@@ -95,8 +95,8 @@ func TestKeepingMovesChangesNoGame(t *testing.T) {
 
 func TestTamperingIsFound(t *testing.T) {
 	t.Parallel()
-	l := flakyLab(t)
-	l.run(moodyLeague, "league.db", Shard{})
+	l := flakyFixture(t)
+	l.run(moodyTournament, "league.db", Shard{})
 	l.run(mixedTeams, "teams.db", Shard{})
 	const (
 		clean   = " WHERE (lane, repeat) = (SELECT lane, repeat FROM job WHERE record NOT LIKE '%fault%' AND record NOT LIKE '%false%' AND record NOT LIKE '%\"turns\":0%' ORDER BY 1, 2)"

@@ -14,7 +14,7 @@ import (
 const donationGame = "actions: [cooperate, defect]\npayoffs: [[[2, 2], [-1, 3]], [[3, -1], [0, 0]]]\n"
 
 // unpack copies a gzipped database into the lab.
-func (l *lab) unpack(path, name string) {
+func (l *fixture) unpack(path, name string) {
 	packed, err := os.Open(path)
 	l.must(err)
 	defer packed.Close()
@@ -42,7 +42,7 @@ func TestReleasedJobsAreSetAsideOnlyIfTheirMeaningChanged(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			l, db := newLab(t), c.name+".db"
+			l, db := newFixture(t), c.name+".db"
 			l.unpack("testdata/version1/"+db+".gz", db)
 			l.write("donation.yaml", donationGame)
 			want, err := os.ReadFile("testdata/version1/" + c.name + ".csv")
@@ -93,7 +93,7 @@ func TestRaisingAVersionPlaysOnlyItsJobsAgain(t *testing.T) {
 	} {
 		t.Run("", func(t *testing.T) {
 			t.Parallel()
-			l := newLab(t)
+			l := newFixture(t)
 			l.run(head+c.text, "x.db", Shard{})
 			c.raise(l.catalog)
 			if again := l.run(head+c.text, "x.db", Shard{}); again != c.again {
@@ -106,7 +106,7 @@ func TestRaisingAVersionPlaysOnlyItsJobsAgain(t *testing.T) {
 func TestShardsOfDifferentVersionsAreNotMerged(t *testing.T) {
 	t.Parallel()
 	const text = "family: repeated\nseed: 1\nrepeats: 2\nsettings: {game: ipd, agents: [grudger, defector]}"
-	l := newLab(t)
+	l := newFixture(t)
 	l.run(text, "0.db", Shard{0, 2})
 	l.catalog.Agents.SetVersion("grudger", 2)
 	l.run(text, "1.db", Shard{1, 2})

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -15,6 +17,7 @@ import (
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/proc/sandbox"
 	"github.com/agon/agon/internal/proc/toolchain"
+	"github.com/agon/agon/internal/sweep/store"
 )
 
 // BuildOptions say how a worker builds.
@@ -28,7 +31,7 @@ type BuildOptions struct {
 	Slots *semaphore.Weighted
 }
 
-// BuildPrograms builds the programs of an unpacked study, and fails if this machine lacks
+// BuildPrograms builds the programs of an unpacked sweep, and fails if this machine lacks
 // something that one needs. A tournament would count that against the agent.
 func (s *Definition) BuildPrograms(ctx context.Context, o BuildOptions) error {
 	specs := slices.DeleteFunc(slices.Sorted(maps.Keys(s.Inputs)), func(spec string) bool { return !s.Inputs[spec].Program })
@@ -69,11 +72,56 @@ func (s *Definition) BuildPrograms(ctx context.Context, o BuildOptions) error {
 	return cmp.Or(ctx.Err(), cmp.Or(errs...))
 }
 
-// Checkpointed lists the repeats in a span that may have checkpoints, so that a worker need not ask about each.
-func (r *Run) Checkpointed(span Span) []int64 {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(r.checkpointed[span.Lane]), func(repeat int64) bool {
-		return repeat < span.First || repeat >= span.First+span.Count
-	})
+// Portable fails if some input cannot be sent to another machine.
+func (s *Definition) Portable() error {
+	for _, spec := range slices.Sorted(maps.Keys(s.Inputs)) {
+		if s.Inputs[spec].Command {
+			return input.Errorf("%s cannot be sent to workers; put the agent in a folder whose agon.yaml gives its entry: and interpreter:", input.Quote(spec))
+		}
+	}
+	return nil
+}
+
+// Unpack writes the inputs of a sweep that came as JSON into an empty folder, and makes it use them there.
+func (s *Definition) Unpack(ctx context.Context, folder string, fetch func(ctx context.Context, hash string) ([]byte, error)) error {
+	if _, known := findCommand(s.Family, s.Command); !known {
+		return fmt.Errorf("this agon has no command %s %s", input.Quote(s.Family), input.Quote(s.Command))
+	}
+	if err := s.Portable(); err != nil {
+		return err
+	}
+	for i, spec := range slices.Sorted(maps.Keys(s.Inputs)) {
+		in := s.Inputs[spec]
+		root := filepath.Join(folder, fmt.Sprint(i))
+		in.location = filepath.Join(root, in.Base)
+		if in.Folder {
+			root = in.location
+		}
+		if !filepath.IsLocal(in.Base) || slices.ContainsFunc(in.Files, func(f File) bool { return !filepath.IsLocal(filepath.FromSlash(f.Path)) }) {
+			return fmt.Errorf("%s has a file whose name leads outside its folder", input.Quote(spec))
+		}
+		if err := os.MkdirAll(root, 0o777); err != nil {
+			return err
+		}
+		for _, f := range in.Files {
+			data, err := fetch(ctx, f.Hash)
+			if err != nil {
+				return err
+			}
+			if store.Hash(data) != f.Hash {
+				return fmt.Errorf("%s of %s arrived damaged", input.Quote(f.Path), input.Quote(spec))
+			}
+			path, mode := filepath.Join(root, filepath.FromSlash(f.Path)), os.FileMode(0o666)
+			if f.Executable {
+				mode = 0o777
+			}
+			if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+				return err
+			}
+			if err := os.WriteFile(path, data, mode); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

@@ -92,7 +92,7 @@ func (s *testClass) aside(folder string) int64 {
 		s.t.Fatal(err)
 	}
 	defer db.Close()
-	games, err := db.Aside(s.t.Context())
+	games, err := db.CountSetAside(s.t.Context())
 	if err != nil {
 		s.t.Fatal(err)
 	}

@@ -16,8 +16,8 @@ func Hash(data []byte) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// parts calls f for each part, of which there is at least one.
-func parts(data []byte, f func(part int, data []byte)) {
+// eachPart calls f for each part, of which there is at least one.
+func eachPart(data []byte, f func(part int, data []byte)) {
 	for part := 0; part == 0 || len(data) > 0; part++ {
 		n := min(len(data), partSize)
 		if n == 0 {
@@ -30,13 +30,13 @@ func parts(data []byte, f func(part int, data []byte)) {
 
 func (w *writer) blob(data []byte) (hash string) {
 	hash = Hash(data)
-	parts(data, func(part int, data []byte) {
+	eachPart(data, func(part int, data []byte) {
 		w.exec("INSERT OR IGNORE INTO blob VALUES (?, ?, ?)", hash, part, data)
 	})
 	return hash
 }
 
-func (db *DB) join(ctx context.Context, query string, args ...any) (whole []byte, err error) {
+func (db *DB) joinParts(ctx context.Context, query string, args ...any) (whole []byte, err error) {
 	var part []byte
 	err = db.each(ctx, query, args, []any{&part}, func() error {
 		if whole == nil {
@@ -51,7 +51,7 @@ func (db *DB) join(ctx context.Context, query string, args ...any) (whole []byte
 
 // Blob returns the content with a hash.
 func (db *DB) Blob(ctx context.Context, hash string) ([]byte, error) {
-	data, err := db.join(ctx, "SELECT data FROM blob WHERE hash = ? ORDER BY part", hash)
+	data, err := db.joinParts(ctx, "SELECT data FROM blob WHERE hash = ? ORDER BY part", hash)
 	if err == nil && Hash(data) != hash {
 		return nil, db.Damaged(fmt.Errorf("it lacks the content %.12s", hash))
 	}
@@ -82,18 +82,15 @@ func (db *DB) AddInput(in Input, read func() ([]byte, error)) error {
 }
 
 // Inputs lists every file that any run has used.
-func (db *DB) Inputs(ctx context.Context) (all []Input, err error) {
+func (db *DB) Inputs(ctx context.Context) ([]Input, error) {
 	var in Input
-	err = db.each(ctx, "SELECT name, path, hash, executable FROM input ORDER BY 1, 2, 3", nil, []any{&in.Name, &in.Path, &in.Hash, &in.Executable}, func() error {
-		all = append(all, in)
-		return nil
-	})
-	return all, err
+	return queryList(ctx, db, &in, []any{&in.Name, &in.Path, &in.Hash, &in.Executable},
+		"SELECT name, path, hash, executable FROM input ORDER BY 1, 2, 3")
 }
 
 // Checkpoint returns a job's checkpoint, or nil.
 func (db *DB) Checkpoint(ctx context.Context, lane, repeat int64) ([]byte, error) {
-	return db.join(ctx, "SELECT data FROM checkpoint WHERE lane = ? AND repeat = ? ORDER BY part", lane, repeat)
+	return db.joinParts(ctx, "SELECT data FROM checkpoint WHERE lane = ? AND repeat = ? ORDER BY part", lane, repeat)
 }
 
 // SetCheckpoint replaces the checkpoint of a job that is not finished.
@@ -101,7 +98,7 @@ func (db *DB) SetCheckpoint(lane, repeat int64, checkpoint []byte) error {
 	return db.write(func(w *writer) error {
 		if w.number("SELECT count(*) FROM job WHERE lane = ? AND repeat = ?", lane, repeat) == 0 {
 			w.exec("DELETE FROM checkpoint WHERE lane = ? AND repeat = ?", lane, repeat)
-			parts(checkpoint, func(part int, data []byte) {
+			eachPart(checkpoint, func(part int, data []byte) {
 				w.exec("INSERT INTO checkpoint VALUES (?, ?, ?, ?)", lane, repeat, part, data)
 			})
 		}

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// An Experiment is the one that a database was last asked to run.
+// An Experiment describes the experiment file that a database was last asked to run.
 type Experiment struct {
 	Title, File, Source   string
 	Family, Command, Seed string
@@ -132,7 +132,7 @@ func (db *DB) Points(ctx context.Context, f func(Point) error) error {
 	}
 }
 
-// A Build tells one agon from another.
+// A Build identifies the agon program that played some jobs.
 type Build struct{ Version, ID string }
 
 // BeginRun notes that a run has work to do, forgets old failures, and returns the run's number.
@@ -146,21 +146,18 @@ func (db *DB) BeginRun(b Build, source string) (run int64, err error) {
 }
 
 // LatestRun returns text that tells the last run that had work to do from every other, or "" if there was none.
-func (db *DB) LatestRun(ctx context.Context) (text string, err error) {
-	err = db.each(ctx, "SELECT id || ' ' || started FROM run ORDER BY id DESC LIMIT 1", nil, []any{&text}, func() error { return nil })
-	return text, err
+func (db *DB) LatestRun(ctx context.Context) (string, error) {
+	return queryValue[string](ctx, db, "SELECT id || ' ' || started FROM run ORDER BY id DESC LIMIT 1")
 }
 
 // HasOtherBuild reports whether any run was of another build. Unlike [DB.Builds] it looks at no job.
-func (db *DB) HasOtherBuild(ctx context.Context, b Build) (found bool, err error) {
-	err = db.each(ctx, "SELECT EXISTS (SELECT 1 FROM run WHERE build != ?)", []any{b.ID}, []any{&found}, func() error { return nil })
-	return found, err
+func (db *DB) HasOtherBuild(ctx context.Context, b Build) (bool, error) {
+	return queryValue[bool](ctx, db, "SELECT EXISTS (SELECT 1 FROM run WHERE build != ?)", b.ID)
 }
 
-// Builds returns those that played the experiment's jobs.
-func (db *DB) Builds(ctx context.Context) (all []Build, err error) {
+// Builds returns the builds that played the experiment's jobs.
+func (db *DB) Builds(ctx context.Context) ([]Build, error) {
 	var b Build
-	err = db.each(ctx, "SELECT DISTINCT version, build FROM run WHERE id IN (SELECT run FROM point_lane JOIN job USING (lane)) ORDER BY 1, 2", nil,
-		[]any{&b.Version, &b.ID}, func() error { all = append(all, b); return nil })
-	return all, err
+	return queryList(ctx, db, &b, []any{&b.Version, &b.ID},
+		"SELECT DISTINCT version, build FROM run WHERE id IN (SELECT run FROM point_lane JOIN job USING (lane)) ORDER BY 1, 2")
 }

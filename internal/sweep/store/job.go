@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"strings"
 )
 
 // A Job is a finished job, or one that failed.
@@ -54,8 +53,8 @@ type LaneProgress struct {
 // Progress calls f once for each lane of the experiment, in order of point and position.
 func (db *DB) Progress(ctx context.Context, f func(LaneProgress) error) error {
 	var s LaneProgress
-	var points int64
-	if err := db.each(ctx, "SELECT count(*) FROM point", nil, []any{&points}, func() error { return nil }); err != nil {
+	points, err := queryValue[int64](ctx, db, "SELECT count(*) FROM point")
+	if err != nil {
 		return err
 	}
 	into := []any{&s.Lane, &s.Key, &s.Point, &s.Position, &s.Repeats, &s.Done, &s.End}
@@ -82,17 +81,15 @@ func (db *DB) Progress(ctx context.Context, f func(LaneProgress) error) error {
 }
 
 // Done returns in order a lane's finished repeats from first up to end.
-func (db *DB) Done(ctx context.Context, lane, first, end int64) (repeats []int64, err error) {
+func (db *DB) Done(ctx context.Context, lane, first, end int64) ([]int64, error) {
 	var repeat int64
-	err = db.each(ctx, "SELECT repeat FROM job WHERE lane = ? AND repeat >= ? AND repeat < ? ORDER BY repeat", []any{lane, first, end},
-		[]any{&repeat}, func() error { repeats = append(repeats, repeat); return nil })
-	return repeats, err
+	return queryList(ctx, db, &repeat, []any{&repeat},
+		"SELECT repeat FROM job WHERE lane = ? AND repeat >= ? AND repeat < ? ORDER BY repeat", lane, first, end)
 }
 
-// Aside counts the jobs whose lanes are not the experiment's.
-func (db *DB) Aside(ctx context.Context) (n int64, err error) {
-	err = db.each(ctx, "SELECT count(*) FROM job WHERE lane IN (SELECT id FROM lane EXCEPT SELECT lane FROM point_lane)", nil, []any{&n}, func() error { return nil })
-	return n, err
+// CountSetAside counts the jobs whose lanes are not the experiment's.
+func (db *DB) CountSetAside(ctx context.Context) (int64, error) {
+	return queryValue[int64](ctx, db, "SELECT count(*) FROM job WHERE lane IN (SELECT id FROM lane EXCEPT SELECT lane FROM point_lane)")
 }
 
 // Records calls f for each of a point's jobs, by repeat and then by the lane's position. f must not keep the record.
@@ -111,7 +108,7 @@ func (db *DB) Records(ctx context.Context, p Point, f func(position int, repeat 
 		err := db.each(ctx, "SELECT position, repeat, record FROM point_lane JOIN job USING (lane) WHERE point = ? AND repeat >= ? AND repeat < ? ORDER BY repeat, position",
 			[]any{p.ID, first, min(first+slice, p.Repeats)}, []any{&position, &repeat, &record}, func() error { found = true; return pass() })
 		if err == nil && !found {
-			err = db.each(ctx, "SELECT 1 FROM point_lane JOIN job USING (lane) WHERE point = ? AND repeat >= ? LIMIT 1", []any{p.ID, first}, []any{&position}, func() error { found = true; return nil })
+			found, err = queryValue[bool](ctx, db, "SELECT 1 FROM point_lane JOIN job USING (lane) WHERE point = ? AND repeat >= ? LIMIT 1", p.ID, first)
 		}
 		if err != nil || !found {
 			return err
@@ -135,11 +132,10 @@ type Kept struct {
 }
 
 // Kept lists the files of a lane's first repeats.
-func (db *DB) Kept(ctx context.Context, lane, repeats int64) (all []Kept, err error) {
+func (db *DB) Kept(ctx context.Context, lane, repeats int64) ([]Kept, error) {
 	var k Kept
-	err = db.each(ctx, "SELECT repeat, name, hash FROM kept WHERE lane = ? AND repeat < ? ORDER BY repeat, name", []any{lane, repeats},
-		[]any{&k.Repeat, &k.Name, &k.Hash}, func() error { all = append(all, k); return nil })
-	return all, err
+	return queryList(ctx, db, &k, []any{&k.Repeat, &k.Name, &k.Hash},
+		"SELECT repeat, name, hash FROM kept WHERE lane = ? AND repeat < ? ORDER BY repeat, name", lane, repeats)
 }
 
 // A Failure is a job that could not be played. Its sweep and labels are JSON.
@@ -149,40 +145,21 @@ type Failure struct {
 	Message       string
 }
 
-// Failures lists those of the last run.
-func (db *DB) Failures(ctx context.Context) (all []Failure, err error) {
+// Failures lists the jobs that failed in the last run.
+func (db *DB) Failures(ctx context.Context) ([]Failure, error) {
 	var f Failure
-	err = db.each(ctx, `
+	return queryList(ctx, db, &f, []any{&f.Sweep, &f.Labels, &f.Repeat, &f.Message}, `
 		SELECT sweep, labels, repeat, message FROM failure JOIN point_lane USING (lane) JOIN point ON point.id = point JOIN lane ON lane.id = lane
 		WHERE repeat < repeats AND NOT EXISTS (SELECT 1 FROM job WHERE job.lane = failure.lane AND job.repeat = failure.repeat)
-		ORDER BY point, position, repeat`,
-		nil, []any{&f.Sweep, &f.Labels, &f.Repeat, &f.Message}, func() error { all = append(all, f); return nil })
-	return all, err
+		ORDER BY point, position, repeat`)
 }
 
-// A Column of the view tidy is a value at a JSON path in a result's sweep, labels or record.
-type Column struct{ Name, From, Path string }
-
-// SetTidy replaces the view that has a row for each job.
-func (db *DB) SetTidy(columns []Column) error {
-	quote := func(mark, text string) string { return mark + strings.ReplaceAll(text, mark, mark+mark) + mark }
-	var list []string
-	for _, c := range columns {
-		value := quote(`"`, c.From)
-		if c.Path != "" {
-			value = "json_extract(" + value + ", " + quote("'", c.Path) + ")"
-		}
-		list = append(list, value+" AS "+quote(`"`, c.Name))
-	}
-	return db.write(func(w *writer) error {
-		w.exec("DROP VIEW IF EXISTS tidy")
-		w.exec("CREATE VIEW tidy AS SELECT " + strings.Join(list, ", ") + " FROM result")
-		return nil
-	})
+// CountDone counts the finished jobs among the first repeats of the lane with a key.
+func (db *DB) CountDone(ctx context.Context, key []byte, repeats int64) (int64, error) {
+	return queryValue[int64](ctx, db, "SELECT count(*) FROM lane JOIN job ON lane = id WHERE key = ? AND repeat < ?", key, repeats)
 }
 
-// DoneOf counts the finished jobs among the first repeats of the lane with a key.
-func (db *DB) DoneOf(ctx context.Context, key []byte, repeats int64) (n int64, err error) {
-	err = db.each(ctx, "SELECT count(*) FROM lane JOIN job ON lane = id WHERE key = ? AND repeat < ?", []any{key, repeats}, []any{&n}, func() error { return nil })
-	return n, err
+// CountKept counts the files that the experiment's jobs kept.
+func (db *DB) CountKept(ctx context.Context) (int64, error) {
+	return queryValue[int64](ctx, db, "SELECT count(*) FROM point_lane JOIN kept USING (lane) JOIN point ON id = point WHERE repeat < repeats")
 }

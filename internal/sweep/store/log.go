@@ -9,19 +9,21 @@ import (
 // longLog is far past the size at which SQLite starts a log again, if readers let it.
 const longLog = 64 << 20
 
-// A log is the write-ahead log. It would grow for as long as readers overlap.
-type log struct {
+// A writeAheadLog watches the size of SQLite's -wal file, which would grow for as long as readers overlap.
+type writeAheadLog struct {
 	path string
 
 	mu    sync.Mutex
 	limit int64
 }
 
-func newLog(database string) *log { return &log{path: database + "-wal", limit: longLog} }
+func newWriteAheadLog(database string) *writeAheadLog {
+	return &writeAheadLog{path: database + "-wal", limit: longLog}
+}
 
 // trim empties a long log. It waits briefly for the readers that need it, and holds up no new ones.
 // If one stays, it tries again at twice the size.
-func (l *log) trim(conn *sql.DB) {
+func (l *writeAheadLog) trim(conn *sql.DB) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.size() > l.limit {
@@ -31,7 +33,7 @@ func (l *log) trim(conn *sql.DB) {
 	}
 }
 
-func (l *log) size() int64 {
+func (l *writeAheadLog) size() int64 {
 	if info, err := os.Stat(l.path); err == nil {
 		return info.Size()
 	}

@@ -22,10 +22,9 @@ func (db *DB) Point(ctx context.Context, id int64) (p Point, _ error) {
 	return p, err
 }
 
-// Lanes counts a point's, from the last position.
-func (db *DB) Lanes(ctx context.Context, point int64) (n int64, err error) {
-	err = db.each(ctx, "SELECT coalesce(max(position) + 1, 0) FROM point_lane WHERE point = ?", []any{point}, []any{&n}, func() error { return nil })
-	return n, err
+// Lanes counts a point's lanes.
+func (db *DB) Lanes(ctx context.Context, point int64) (int64, error) {
+	return queryValue[int64](ctx, db, "SELECT coalesce(max(position) + 1, 0) FROM point_lane WHERE point = ?", point)
 }
 
 // Lane returns the lane at a position in a point.
@@ -52,21 +51,19 @@ func (db *DB) LaneRecords(ctx context.Context, p Point, position int, repeats []
 	return db.each(ctx, query+" ORDER BY repeat", args, []any{&repeat, &record}, func() error { return f(repeat, record) })
 }
 
-// A Filed is a finished job with the hash of one of its files, which is "" if it kept none of that name.
-type Filed struct {
+// A JobWithFile is a finished job with the hash of one of its files, which is "" if it kept none of that name.
+type JobWithFile struct {
 	Repeat int64
 	Record []byte
 	Hash   string
 }
 
-// Filed returns in order a lane's finished jobs from first up to end.
-func (db *DB) Filed(ctx context.Context, lane, first, end int64, name string) (all []Filed, err error) {
-	var j Filed
-	err = db.each(ctx, `
+// JobsWithFile returns in order a lane's finished jobs from first up to end.
+func (db *DB) JobsWithFile(ctx context.Context, lane, first, end int64, name string) ([]JobWithFile, error) {
+	var j JobWithFile
+	return queryList(ctx, db, &j, []any{&j.Repeat, &j.Record, &j.Hash}, `
 		SELECT job.repeat, record, coalesce(hash, '') FROM job LEFT JOIN kept ON kept.lane = job.lane AND kept.repeat = job.repeat AND name = ?
-		WHERE job.lane = ? AND job.repeat >= ? AND job.repeat < ? ORDER BY job.repeat`,
-		[]any{name, lane, first, end}, []any{&j.Repeat, &j.Record, &j.Hash}, func() error { all = append(all, j); return nil })
-	return all, err
+		WHERE job.lane = ? AND job.repeat >= ? AND job.repeat < ? ORDER BY job.repeat`, name, lane, first, end)
 }
 
 // InputFile returns the path and content of an input that is one file. Of a built-in that has changed, it is the last.

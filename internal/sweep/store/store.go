@@ -30,7 +30,7 @@ type DB struct {
 	unlock func()
 	served bool
 	// log is nil unless this writes with a write-ahead log.
-	log *log
+	log *writeAheadLog
 	// queries holds a *sql.Stmt for each, since most take longer to prepare than to run.
 	queries sync.Map
 }
@@ -71,7 +71,7 @@ func Open(ctx context.Context, path string, o Options) (_ *DB, err error) {
 	if o.Networked {
 		pragmas = []string{"journal_mode(delete)", "synchronous(full)"}
 	} else {
-		db.log = newLog(path)
+		db.log = newWriteAheadLog(path)
 	}
 	if o.Scratch {
 		// In one text, since the driver sorts pragmas, and to start the log would wait for the disk.
@@ -251,6 +251,21 @@ func (db *DB) each(ctx context.Context, query string, args, into []any, f func()
 		}
 	}
 	return explain(db.Path, rows.Err())
+}
+
+// queryValue returns the one value that a query gives, or zero if it gives no row.
+func queryValue[T any](ctx context.Context, db *DB, query string, args ...any) (value T, err error) {
+	err = db.each(ctx, query, args, []any{&value}, func() error { return nil })
+	return value, err
+}
+
+// queryList returns a value for each row of a query, which it scans into the fields of row.
+func queryList[T any](ctx context.Context, db *DB, row *T, fields []any, query string, args ...any) (all []T, err error) {
+	err = db.each(ctx, query, args, fields, func() error {
+		all = append(all, *row)
+		return nil
+	})
+	return all, err
 }
 
 // Damaged reports content that agon would not have written.

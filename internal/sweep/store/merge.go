@@ -2,8 +2,8 @@ package store
 
 import "path/filepath"
 
-// Absorb copies all that a shard holds, or nothing, and makes its experiment this database's, as a whole.
-func (db *DB) Absorb(shard string) error {
+// MergeShard copies all that a shard holds, or nothing, and makes its experiment this database's, as a whole.
+func (db *DB) MergeShard(shard string) error {
 	path, err := filepath.Abs(shard) // or a name such as "file:x" would be taken for an address
 	if err != nil {
 		return err

@@ -10,14 +10,17 @@ import (
 const rowsInMemory = 20_000
 
 // tabulate makes a table of rows whose cells may differ, with a column for each name that any has.
-func tabulate(title string, rows iter.Seq[[]report.Cell]) report.Table {
-	t, index, count := report.Table{Title: title}, map[string]int{}, 0
+func tabulate(rows iter.Seq[[]report.Cell]) report.Table {
+	var t report.Table
+	index, count := map[string]int{}, 0
 	var kept [][]report.Cell
 	for row := range rows {
 		for _, cell := range row {
 			i, known := index[cell.Name]
 			if !known {
-				i, index[cell.Name], t.Columns = len(index), len(index), append(t.Columns, report.Column{Name: cell.Name, Numeric: true})
+				i = len(index)
+				index[cell.Name] = i
+				t.Columns = append(t.Columns, report.Column{Name: cell.Name, Numeric: true})
 			}
 			t.Columns[i].Numeric = t.Columns[i].Numeric && cell.Plain
 		}
@@ -47,25 +50,4 @@ func tabulate(title string, rows iter.Seq[[]report.Cell]) report.Table {
 		}
 	}
 	return t
-}
-
-// laneMark is for the labels of a lane, which mostly repeat a swept setting whose name they share.
-const laneMark = "lane_"
-
-// extend adds cells to a row, and marks those whose names are taken.
-func extend(row, more []report.Cell, mark string) []report.Cell {
-	before := row
-more:
-	for _, cell := range more {
-		for _, earlier := range before {
-			if earlier.Name == cell.Name {
-				if mark == laneMark && earlier.Text == cell.Text {
-					continue more
-				}
-				cell.Name = mark + cell.Name
-			}
-		}
-		row = append(row, cell)
-	}
-	return row
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/agon/agon/internal/input/yamldoc"
 	"github.com/agon/agon/internal/num"
+	"github.com/agon/agon/internal/report"
 )
 
 // parseValue reads one piece of text, or a list of them.
@@ -50,7 +51,8 @@ func parseValues(key, n yamldoc.Node, spell func(Value) string) (values []Value,
 		for _, v := range more {
 			// Ranges may overlap, so that a sweep can be made finer in one part.
 			if same := spell(v); !seen[same] {
-				seen[same], values = true, append(values, v)
+				seen[same] = true
+				values = append(values, v)
 			}
 		}
 		if len(values) > MaxPoints {
@@ -63,9 +65,9 @@ func parseValues(key, n yamldoc.Node, spell func(Value) string) (values []Value,
 	return values, nil
 }
 
-// spelling returns a function that writes equal values of a setting alike.
-func spelling(k command, name string) func(Value) string {
-	for _, s := range k.settings() {
+// normalizer returns a function that writes equal values of a setting alike.
+func normalizer(cmd command, name string) func(Value) string {
+	for _, s := range cmd.settings() {
 		if s.Name == name {
 			return func(v Value) string {
 				if s.Set(strings.Join(v, ",")) != nil {
@@ -118,4 +120,24 @@ func parseRange(n yamldoc.Node) (values []Value, err error) {
 		from.Add(from, step)
 	}
 	return values, nil
+}
+
+// json returns a value as tables and programs should see it.
+func (v Value) json(name string) any {
+	text := strings.Join(v, ",")
+	if r, err := num.Parse(text); err == nil && name != "seed" {
+		return report.Number(r)
+	}
+	if text == "true" || text == "false" {
+		return text == "true"
+	}
+	return text
+}
+
+// sweptObject returns the swept settings of a point.
+func sweptObject(swept []Axis) (o report.Object) {
+	for _, a := range swept {
+		o = o.With(a.Name, a.Values[0].json(a.Name))
+	}
+	return o
 }
