@@ -20,6 +20,7 @@ const (
 	checkpointVersion = 1
 )
 
+// A checkpointHeader is the part of a checkpoint that has a fixed size.
 type checkpointHeader struct {
 	Model, Seed    [sha256.Size]byte
 	Width, Height  uint32
@@ -136,7 +137,7 @@ func unpackLattices(in io.Reader, width, height int, m Model) (current, previous
 func (m Model) fingerprint() [sha256.Size]byte {
 	hash := sha256.New()
 	out := bufio.NewWriter(hash)
-	game, mutation := m.earning(), "0"
+	game, mutation := m.monteCarloGame(), "0"
 	if m.mutates() {
 		mutation = m.Mutation.RatString()
 	}

@@ -11,7 +11,7 @@ import (
 // An engine holds the current lattice and the one before it.
 type engine interface {
 	// step works out the given step, counted from 0. If it fails, the current
-	// lattice is untouched and the previous one is spoilt.
+	// lattice is untouched and the previous one is spoiled.
 	step(ctx context.Context, step int64) error
 	// rest ends any goroutines that step started.
 	rest()
@@ -53,7 +53,7 @@ func newBitEngine(ctx context.Context, start *Lattice, m Model, o Options) (engi
 
 // canTie reports whether a cooperator and a defector on a lattice might earn the same.
 func (m Model) canTie() bool {
-	game, most := m.earning(), int64(len(m.Neighbors.shifts()))
+	game, most := m.monteCarloGame(), int64(len(m.Neighbors.shifts()))
 	least := most
 	if m.Edges == EdgesFixed {
 		least = 0
@@ -108,22 +108,22 @@ func (e *bitEngine) lattice(previous bool) *Lattice {
 
 // A byteEngine runs every other model.
 type byteEngine struct {
-	carlo         *montecarlo.Engine
+	engine        *montecarlo.Engine
 	width, height int
 }
 
 func newByteEngine(start *Lattice, p montecarlo.Process, o Options) engine {
-	e := &byteEngine{carlo: montecarlo.New(p)}
+	e := &byteEngine{engine: montecarlo.New(p)}
 	e.width, e.height = start.Size()
-	e.carlo.Reset(start.bytes(), o.Seed.Derive("spatial", "updates"))
+	e.engine.Reset(start.bytes(), o.Seed.Derive("spatial", "updates"))
 	return e
 }
 
-func (e *byteEngine) step(ctx context.Context, step int64) error { return e.carlo.Step(ctx, step) }
+func (e *byteEngine) step(ctx context.Context, step int64) error { return e.engine.Step(ctx, step) }
 
 func (e *byteEngine) rest()           {}
-func (e *byteEngine) counts() []int64 { return e.carlo.Counts() }
-func (e *byteEngine) frozen() bool    { return e.carlo.Frozen() }
+func (e *byteEngine) counts() []int64 { return e.engine.Counts() }
+func (e *byteEngine) frozen() bool    { return e.engine.Frozen() }
 func (e *byteEngine) changes() int64  { return differences(e.cells(false), e.cells(true)) }
 
 func differences(a, b []uint8) (n int64) {
@@ -135,9 +135,9 @@ func differences(a, b []uint8) (n int64) {
 
 func (e *byteEngine) cells(previous bool) []uint8 {
 	if previous {
-		return e.carlo.Previous()
+		return e.engine.Previous()
 	}
-	return e.carlo.Current()
+	return e.engine.Current()
 }
 
 func (e *byteEngine) at(x, y int, previous bool) Strategy {

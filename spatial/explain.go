@@ -80,7 +80,7 @@ func (s *Simulation) choice(x, y int) *Choice {
 		p := &c.Block[i]
 		p.Payoff, p.Meets = s.Payoff(p.X, p.Y), make([]int, s.model.Strategies())
 		for _, other := range s.block(p.X, p.Y) {
-			if !other.middle() || s.model.earning().Self {
+			if !other.middle() || s.model.monteCarloGame().Self {
 				p.Meets[other.Strategy]++
 			}
 		}

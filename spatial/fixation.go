@@ -8,8 +8,8 @@ import (
 	"github.com/agon/agon/spatial/internal/montecarlo"
 )
 
-// briefCells is the trials times cells below which tables take longer to make than they save.
-const briefCells = 2000
+// minCellsForTables is the trials times cells below which tables take longer to make than they save.
+const minCellsForTables = 2000
 
 // Fixation is a series of trials. Each puts one mutant at a random cell among
 // residents, and runs the model until one of the two holds every cell.
@@ -79,7 +79,7 @@ func (f Fixation) Run(ctx context.Context, options Options, progress func(Fates)
 	process := f.Model.process(f.Model.payoffs(f.size()), options)
 	invasions := make([]*montecarlo.Invasion, process.Threads)
 	process.Threads = 1
-	process.Brief = f.Trials < briefCells/int64(process.Payoffs.Net.Nodes)
+	process.Brief = f.Trials < minCellsForTables/int64(process.Payoffs.Net.Nodes)
 	seed := options.Seed.Derive("spatial", "fixation")
 	batch := int64(max(1, 1<<16/process.Payoffs.Net.Nodes))
 	var fates Fates

@@ -108,7 +108,7 @@ func (m Model) checkRule(degree int, onGraph bool) error {
 	if m.whyNotSliced(onGraph) == "" {
 		return nil
 	}
-	game := m.earning()
+	game := m.monteCarloGame()
 	least, most := game.Range(degree)
 	if size := max(-num.Float(least), num.Float(most)); size > 1e100 || size < 1e-100 && (least.Sign() != 0 || most.Sign() != 0) {
 		return input.Errorf("the payoffs are too large or too small for this model; scale them so that the largest is between 1e-100 and 1e100")
@@ -204,16 +204,16 @@ func (m Model) rule() Rule {
 
 func (m Model) mutates() bool { return m.Mutation != nil && m.Mutation.Sign() > 0 }
 
-func (m Model) earning() montecarlo.Game {
+func (m Model) monteCarloGame() montecarlo.Game {
 	g := m.game()
 	return montecarlo.Game{Strategies: g.strategies, Matrix: g.matrix, Synergy: g.synergy, Self: !m.NoSelf || g.matrix == nil, Average: m.Average}
 }
 
 func (m Model) payoffs(width, height int) *montecarlo.Payoffs {
 	if m.Graph != nil {
-		return montecarlo.NewPayoffs(m.earning(), m.Graph.net)
+		return montecarlo.NewPayoffs(m.monteCarloGame(), m.Graph.net)
 	}
-	return montecarlo.NewPayoffs(m.earning(), network.Lattice(width, height, m.Neighbors.shifts(), m.Edges == EdgesWrap))
+	return montecarlo.NewPayoffs(m.monteCarloGame(), network.Lattice(width, height, m.Neighbors.shifts(), m.Edges == EdgesWrap))
 }
 
 func (m Model) process(payoffs *montecarlo.Payoffs, o Options) montecarlo.Process {

@@ -33,13 +33,15 @@ func (l *Lattice) differences(other *Lattice) int64 {
 // Payoff returns exactly what a cell earns in the current lattice. It panics if there is no such cell.
 func (s *Simulation) Payoff(x, y int) *big.Rat {
 	checkCell(x, y, s.width, s.height)
-	return s.earnings().Exact(func(i uint32) uint8 {
+	return s.payoffCalculator().Exact(func(i uint32) uint8 {
 		return uint8(s.engine.at(int(i)%s.width, int(i)/s.width, false))
 	}, uint32(y*s.width+x))
 }
 
 // MeanPayoff returns exactly what the cells of the current lattice earn on average. It reads every cell.
-func (s *Simulation) MeanPayoff() *big.Rat { return s.earnings().Mean(s.Current().Lattice().colours()) }
+func (s *Simulation) MeanPayoff() *big.Rat {
+	return s.payoffCalculator().Mean(s.Current().Lattice().colours())
+}
 
 // A ClusterSize says how many clusters have a certain number of cells.
 type ClusterSize struct{ Cells, Clusters int64 }
@@ -52,7 +54,7 @@ func (s *Simulation) Clusters() [][]ClusterSize {
 	for i := range tallies {
 		tallies[i] = map[int64]int64{}
 	}
-	network.Clusters(s.earnings().Net, s.Current().Lattice().colours(), func(strategy uint8, cells int64) { tallies[strategy][cells]++ })
+	network.Clusters(s.payoffCalculator().Net, s.Current().Lattice().colours(), func(strategy uint8, cells int64) { tallies[strategy][cells]++ })
 	sizes := make([][]ClusterSize, len(tallies))
 	for i, tally := range tallies {
 		for _, cells := range slices.Sorted(maps.Keys(tally)) {

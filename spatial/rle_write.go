@@ -72,6 +72,7 @@ func (l *Lattice) runAt(x, y int) (strategy uint8, count int) {
 	return strategy, min(count, rest)
 }
 
+// An rleWriter writes runs of cells in lines of a limited length.
 type rleWriter struct {
 	*bufio.Writer
 	token  []byte

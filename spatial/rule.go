@@ -101,6 +101,7 @@ func fitnessRule(name string, kind montecarlo.Kind, selection *big.Rat) Rule {
 	return r
 }
 
+// A builtInRule is one of this package's rules, with its parameter.
 type builtInRule struct {
 	name      string
 	parameter *big.Rat // the temperature or the strength of selection

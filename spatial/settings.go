@@ -115,6 +115,7 @@ func (t *Ties) UnmarshalText(text []byte) error { return parseName(t, "tie rule"
 // UnmarshalText reads a name, in any letter case.
 func (k *Kernel) UnmarshalText(text []byte) error { return parseName(k, "kernel", text) }
 
+// A named is an enumeration whose values have names.
 type named interface {
 	~int
 	Names() []string

@@ -64,15 +64,15 @@ func NewSimulation(ctx context.Context, start *Lattice, model Model, options Opt
 		if options.Kernel == KernelAuto {
 			options.Kernel = KernelPortable
 		}
-		s.engine = newByteEngine(start, model.process(s.earnings(), options), options)
+		s.engine = newByteEngine(start, model.process(s.payoffCalculator(), options), options)
 	}
 	s.kernel = options.Kernel
 	s.count(0)
 	return s, nil
 }
 
-// earnings is made on demand, since a bit-sliced run seldom needs it.
-func (s *Simulation) earnings() *montecarlo.Payoffs {
+// payoffCalculator is made on demand, since a bit-sliced run seldom needs it.
+func (s *Simulation) payoffCalculator() *montecarlo.Payoffs {
 	if s.payoffs == nil {
 		s.payoffs = s.model.payoffs(s.width, s.height)
 	}

@@ -123,6 +123,7 @@ func parseLetters(source, text string) (*Lattice, error) {
 	return &Lattice{cells: &bitmap.Bitmap{Width: p.width, Height: p.height, Words: append(p.words, 0)}}, nil
 }
 
+// A patternReader gathers the cells of a pattern in C and D, line by line.
 type patternReader struct {
 	source        string
 	width, height int

@@ -179,11 +179,12 @@ func everyForm(ctx context.Context, r report.Report) (map[string][]byte, error) 
 // figures picks the numbers and truth values that are not merely settings, and short lists of numbers.
 func (p *singleJobPlan) figures(object []byte) (figures report.Object) {
 	for key, value := range report.Members(object) {
+		if p.has(key) || string(value) == "null" {
+			continue
+		}
 		var list []json.Number
-		switch {
-		case p.has(key):
-		case report.IsNumber(value), value[0] == 't', value[0] == 'f',
-			json.Unmarshal(value, &list) == nil && len(list) > 0 && len(list) <= mostListed:
+		isList := json.Unmarshal(value, &list) == nil && len(list) > 0 && len(list) <= mostListed
+		if isList || json.Unmarshal(value, new(float64)) == nil || json.Unmarshal(value, new(bool)) == nil {
 			figures = figures.With(key, json.RawMessage(value))
 		}
 	}

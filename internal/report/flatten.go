@@ -5,62 +5,7 @@ import (
 	"encoding/json"
 	"iter"
 	"strconv"
-	"strings"
 )
-
-// MarshalJSON lets an object stand inside another value.
-func (o Object) MarshalJSON() ([]byte, error) {
-	text := []byte{'{'}
-	for i, f := range o {
-		if i > 0 {
-			text = append(text, ',')
-		}
-		key, _ := Marshal(f.Key)
-		value, err := Marshal(f.Value)
-		if err != nil {
-			return nil, err
-		}
-		text = append(append(append(text, key...), ':'), value...)
-	}
-	return append(text, '}'), nil
-}
-
-// MarshalJSON lets a list stand inside another value.
-func (l List) MarshalJSON() ([]byte, error) {
-	text := []byte{'['}
-	for item := range l {
-		if len(text) > 1 {
-			text = append(text, ',')
-		}
-		value, err := Marshal(item)
-		if err != nil {
-			return nil, err
-		}
-		text = append(text, value...)
-	}
-	return append(text, ']'), nil
-}
-
-// Marshal is json.Marshal, but leaves <, > and & as they are.
-func Marshal(value any) ([]byte, error) {
-	// These two make up the labels of every lane of an experiment.
-	switch v := value.(type) {
-	case Object:
-		return v.MarshalJSON()
-	case string:
-		if !strings.ContainsFunc(v, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
-			return append(append(append(make([]byte, 0, len(v)+2), '"'), v...), '"'), nil
-		}
-	}
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSuffix(text.Bytes(), []byte("\n")), err
-}
-
-// IsNumber reports whether a JSON value is one.
-func IsNumber(value []byte) bool { return value[0] == '-' || value[0] >= '0' && value[0] <= '9' }
 
 // Members yields in order the keys and values of a JSON object, or the indices
 // and items of a list. It yields nothing for any other text.
@@ -72,7 +17,8 @@ func Members(data []byte) iter.Seq2[string, []byte] {
 	}
 }
 
-// members takes valid JSON. It is many times as fast as a json.Decoder's tokens.
+// members takes valid JSON. With a json.Decoder in its place, agon results --raw takes
+// about 1.7 times as long (BenchmarkResults/raw/csv in package sweep).
 func members(data []byte, yield func(string, []byte) bool) {
 	if data[0] != '{' && data[0] != '[' {
 		return
@@ -146,9 +92,9 @@ func flatten(cells []Cell, name, path string, value []byte) []Cell {
 		})
 		return cells
 	case value[0] == '"':
-		return append(cells, Cell{name, path, unquote(value), false})
+		return append(cells, Cell{Name: name, Path: path, Text: unquote(value)})
 	case value[0] == 'n':
-		return append(cells, Cell{name, path, "", true})
+		return append(cells, Cell{Name: name, Path: path, Plain: true})
 	}
-	return append(cells, Cell{name, path, string(value), value[0] != '['})
+	return append(cells, Cell{Name: name, Path: path, Text: string(value), Plain: value[0] != '['})
 }

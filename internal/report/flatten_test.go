@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"reflect"
 	"testing"
+	"unicode/utf8"
 
 	"pgregory.net/rapid"
 )
@@ -33,6 +34,24 @@ func TestMembersAgreesWithTheLibrary(t *testing.T) {
 		json.Unmarshal(data, &want)
 		if !reflect.DeepEqual(got, want) {
 			t.Errorf("got %s from %s", got, data)
+		}
+	})
+}
+
+func FuzzMembers(f *testing.F) {
+	f.Add(`{"a": [1, {"b": "x\"},"}], "\u00e9": null}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		Flatten([]byte(text))
+		var want map[string]json.RawMessage
+		if json.Unmarshal([]byte(text), &want) != nil || want == nil || !utf8.ValidString(text) {
+			return
+		}
+		got := map[string]json.RawMessage{}
+		for key, value := range Members([]byte(text)) {
+			got[key] = value
+		}
+		if !reflect.DeepEqual(got, want) {
+			t.Errorf("got %s from %s", got, text)
 		}
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"iter"
+	"strings"
 )
 
 // An Object is a JSON object whose keys keep their order.
@@ -31,27 +32,81 @@ func ListOf[T any](n int, item func(i int) T) List {
 	}
 }
 
-func (o Object) write(w *bufio.Writer) error {
-	var buffer bytes.Buffer
-	encoder := json.NewEncoder(&buffer)
-	encoder.SetEscapeHTML(false)
-	write := func(before string, value any) error {
-		buffer.Reset()
-		if err := encoder.Encode(value); err != nil {
-			return err
-		}
-		w.WriteString(before)
-		_, err := w.Write(bytes.TrimSuffix(buffer.Bytes(), []byte("\n")))
-		return err
+// Row returns an object of single values as a table of one row.
+func (o Object) Row() Table {
+	var t Table
+	var row []string
+	for _, f := range o {
+		_, isText := f.Value.(string)
+		t.Columns = append(t.Columns, Column{Name: f.Key, Numeric: !isText})
+		row = append(row, fmt.Sprint(f.Value))
 	}
+	t.Rows = Rows(row)
+	return t
+}
+
+// MarshalJSON lets an object stand inside another value.
+func (o Object) MarshalJSON() ([]byte, error) {
+	text := []byte{'{'}
+	for i, f := range o {
+		if i > 0 {
+			text = append(text, ',')
+		}
+		key, _ := Marshal(f.Key)
+		value, err := Marshal(f.Value)
+		if err != nil {
+			return nil, err
+		}
+		text = append(append(append(text, key...), ':'), value...)
+	}
+	return append(text, '}'), nil
+}
+
+// MarshalJSON lets a list stand inside another value.
+func (l List) MarshalJSON() ([]byte, error) {
+	text := []byte{'['}
+	for item := range l {
+		if len(text) > 1 {
+			text = append(text, ',')
+		}
+		value, err := Marshal(item)
+		if err != nil {
+			return nil, err
+		}
+		text = append(text, value...)
+	}
+	return append(text, ']'), nil
+}
+
+// Marshal is json.Marshal, but leaves <, > and & as they are.
+func Marshal(value any) ([]byte, error) {
+	// These two make up every row of agon results --raw as JSON. Without the second,
+	// that takes about a quarter longer (BenchmarkResults/raw/json in package sweep).
+	switch v := value.(type) {
+	case Object:
+		return v.MarshalJSON()
+	case string:
+		if !strings.ContainsFunc(v, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
+			return append(append(append(make([]byte, 0, len(v)+2), '"'), v...), '"'), nil
+		}
+	}
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSuffix(text.Bytes(), []byte("\n")), err
+}
+
+// write puts each field, and each item of a [List], on a line of its own.
+func (o Object) write(w *bufio.Writer) error {
 	before := "\n  "
 	w.WriteByte('{')
 	for _, f := range o {
-		err := write(before, f.Key)
+		err := writeValue(w, before, f.Key)
 		if list, ok := f.Value.(List); ok && err == nil {
-			err = list.write(w, write)
+			err = list.write(w)
 		} else if err == nil {
-			err = write(": ", f.Value)
+			err = writeValue(w, ": ", f.Value)
 		}
 		if err != nil {
 			return err
@@ -62,11 +117,11 @@ func (o Object) write(w *bufio.Writer) error {
 	return err
 }
 
-func (l List) write(w *bufio.Writer, write func(before string, value any) error) error {
+func (l List) write(w *bufio.Writer) error {
 	w.WriteString(": [")
 	before, end := "\n    ", "]"
 	for item := range l {
-		if err := write(before, item); err != nil {
+		if err := writeValue(w, before, item); err != nil {
 			return err
 		}
 		before, end = ",\n    ", "\n  ]"
@@ -75,14 +130,11 @@ func (l List) write(w *bufio.Writer, write func(before string, value any) error)
 	return err
 }
 
-// Row returns an object of single values as a table of one row.
-func (o Object) Row() Table {
-	var t Table
-	var row []string
-	for _, f := range o {
-		_, isText := f.Value.(string)
-		t.Columns, row = append(t.Columns, Column{f.Key, !isText}), append(row, fmt.Sprint(f.Value))
+func writeValue(w *bufio.Writer, before string, value any) error {
+	text, err := Marshal(value)
+	if err == nil {
+		w.WriteString(before)
+		_, err = w.Write(text)
 	}
-	t.Rows = Rows(row)
-	return t
+	return err
 }

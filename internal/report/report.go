@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -63,6 +64,7 @@ func Write(ctx context.Context, w io.Writer, r Report, format string) error {
 	return b.Flush()
 }
 
+// An interruptible is a writer that fails once its context has ended.
 type interruptible struct {
 	ctx context.Context
 	io.Writer
@@ -147,4 +149,31 @@ func Grouped[N int | int64](n N) string {
 		text = text[:i] + "," + text[i:]
 	}
 	return text
+}
+
+// A Warner is a report that may have warnings. The command line prints them on
+// standard error in every format, so its text need not repeat them.
+type Warner interface {
+	// Warnings returns sentences that read well after "warning: ".
+	Warnings() []string
+}
+
+// warningsKey is where a report's JSON has its warnings, so that a stored report keeps them.
+const warningsKey = "warnings"
+
+// Warnings returns a report's warnings, if it has any.
+func Warnings(r Report) []string {
+	if w, ok := r.(Warner); ok {
+		return w.Warnings()
+	}
+	return nil
+}
+
+// jsonWithWarnings adds no key to a report that has no warnings, or that lists them itself.
+func jsonWithWarnings(r Report) Object {
+	o, warnings := r.JSON(), Warnings(r)
+	if len(warnings) == 0 || slices.ContainsFunc(o, func(f Field) bool { return f.Key == warningsKey }) {
+		return o
+	}
+	return o.With(warningsKey, warnings)
 }

@@ -19,7 +19,7 @@ type Table struct {
 	Rows iter.Seq[[]string]
 }
 
-// A Column is a heading.
+// A Column is the heading and alignment of a table's column.
 type Column struct {
 	Name string
 	// Numeric cells are set flush right.
@@ -35,7 +35,7 @@ func Numbers(names ...string) []Column { return columns(names, true) }
 func columns(names []string, numeric bool) []Column {
 	all := make([]Column, len(names))
 	for i, name := range names {
-		all[i] = Column{name, numeric}
+		all[i] = Column{Name: name, Numeric: numeric}
 	}
 	return all
 }
@@ -118,4 +118,50 @@ func width(cell string) int {
 		}
 	}
 	return len(cell)
+}
+
+// rowsInMemory is the most that a table keeps. A longer one is made again each time that it is read.
+const rowsInMemory = 20_000
+
+// Tabulate makes a table of rows whose cells may differ, with a column for each name that any has.
+func Tabulate(rows iter.Seq[[]Cell]) Table {
+	var t Table
+	index, count := map[string]int{}, 0
+	var kept [][]Cell
+	for row := range rows {
+		for _, cell := range row {
+			i, known := index[cell.Name]
+			if !known {
+				i = len(index)
+				index[cell.Name] = i
+				t.Columns = append(t.Columns, Column{Name: cell.Name, Numeric: true})
+			}
+			t.Columns[i].Numeric = t.Columns[i].Numeric && cell.Plain
+		}
+		count++
+		if count <= rowsInMemory {
+			kept = append(kept, row)
+		} else {
+			kept = nil
+		}
+	}
+	t.Rows = func(yield func([]string) bool) {
+		line := make([]string, len(index))
+		emit := func(row []Cell) bool {
+			clear(line)
+			for _, cell := range row {
+				line[index[cell.Name]] = cell.Text
+			}
+			return yield(line)
+		}
+		if count > rowsInMemory {
+			rows(emit)
+		}
+		for _, row := range kept {
+			if !emit(row) {
+				return
+			}
+		}
+	}
+	return t
 }

@@ -6,13 +6,14 @@ import (
 	"encoding"
 	"math/big"
 	"strconv"
+	"strings"
 
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/random"
 )
 
-// A Setting is bound to a variable, whose value at that time is the default.
+// A Setting is one flag, key or form field. It is bound to a variable, whose value at that time is the default.
 type Setting struct {
 	Name, Help string
 	// Kind names the form of the value in help, as in "N".
@@ -75,12 +76,29 @@ func (s *Setting) AsMinor() *Setting {
 	return s
 }
 
+// DefaultOnlyIf gives the setting no default unless a condition holds,
+// so that settings which are written out never contradict each other.
+func (s *Setting) DefaultOnlyIf(holds func() bool) *Setting {
+	text := s.text
+	if usual := text(); !holds() && usual != "" && s.Kind != BoolKind && !strings.Contains(s.Help, "(default") {
+		s.Help += " (default " + usual + ")"
+	}
+	s.HasDefault = holds
+	s.text = func() string {
+		if s.Given || holds() {
+			return text()
+		}
+		return ""
+	}
+	return s
+}
+
 // Errorf returns bad input in the named setting.
 func Errorf(name, format string, args ...any) error {
 	return input.Place{Source: "--" + name}.Errorf(format, args...)
 }
 
-// Int is a whole number from least to most. A variable outside that range has no value yet.
+// Int returns a setting for a whole number from least to most. A variable outside that range has no value yet.
 func Int(v *int, name string, least, most int, help string) *Setting {
 	return New(v, name, "N", help, func(text string) (int, error) { return num.ParseInt(text, least, most) }, func(n int) string {
 		if n < least {
@@ -90,7 +108,7 @@ func Int(v *int, name string, least, most int, help string) *Setting {
 	})
 }
 
-// Number is an exact number that parse accepts.
+// Number returns a setting for an exact number that parse accepts.
 func Number(v **big.Rat, name string, parse func(string) (*big.Rat, error), help string) *Setting {
 	return New(v, name, "X", help, parse, func(r *big.Rat) string {
 		if r == nil {
@@ -100,7 +118,7 @@ func Number(v **big.Rat, name string, parse func(string) (*big.Rat, error), help
 	})
 }
 
-// Text is any text.
+// Text returns a setting for any text.
 func Text(v *string, name, kind, help string) *Setting {
 	return New(v, name, kind, help, func(text string) (string, error) { return text, nil }, func(text string) string { return text })
 }
@@ -108,20 +126,23 @@ func Text(v *string, name, kind, help string) *Setting {
 // BoolKind is the Kind of a setting whose flag needs no value.
 const BoolKind = "bool"
 
-// Bool is true or false.
+// Bool returns a setting for true or false.
 func Bool(v *bool, name, help string) *Setting {
-	return New(v, name, BoolKind, help, func(text string) (bool, error) {
-		switch input.Fold(text) {
-		case "true", "yes", "on", "1":
-			return true, nil
-		case "false", "no", "off", "0":
-			return false, nil
-		}
-		return false, input.Errorf("%s is neither true nor false; write one of those", input.Quote(text))
-	}, strconv.FormatBool)
+	return New(v, name, BoolKind, help, ParseBool, strconv.FormatBool)
 }
 
-// Choice is one of some words.
+// ParseBool reads true or false, or another usual word for either.
+func ParseBool(text string) (bool, error) {
+	switch input.Fold(text) {
+	case "true", "yes", "on", "1":
+		return true, nil
+	case "false", "no", "off", "0":
+		return false, nil
+	}
+	return false, input.Errorf("%s is neither true nor false; write one of those", input.Quote(text))
+}
+
+// Choice returns a setting for one of some words.
 func Choice(v *string, name string, words []string, help string) *Setting {
 	s := New(v, name, "WORD", help+": "+input.List(words, "or"),
 		func(text string) (string, error) { return input.Choose("value", text, words) }, func(word string) string { return word })
@@ -136,7 +157,7 @@ type Enumeration interface {
 	Names() []string
 }
 
-// Enum is one of an enumeration's values.
+// Enum returns a setting for one of an enumeration's values.
 func Enum(v Enumeration, name, help string) *Setting {
 	return &Setting{
 		Name: name, Kind: "WORD", Help: help + ": " + input.List(v.Names(), "or"), Choices: v.Names(),
@@ -144,7 +165,7 @@ func Enum(v Enumeration, name, help string) *Setting {
 	}
 }
 
-// Seed is a run's seed. Its default is fresh each time.
+// Seed returns a setting for a run's seed. Its default is fresh each time.
 func Seed(v *random.Seed) *Setting {
 	*v = random.ShortSeed()
 	return New(v, "seed", "N", "the seed of all randomness, of up to 128 bits (default: a fresh one)", random.ParseSeed, random.Seed.String)

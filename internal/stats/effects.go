@@ -77,7 +77,7 @@ func (e *Effects) Observe(repeat int64, team []Share, score int64) {
 	}
 }
 
-// Lose charges a member for its seats in a game that it spoilt. Such a game is
+// Lose charges a member for its seats in a game that it spoiled. Such a game is
 // no part of the fit, so it costs the other members nothing.
 func (e *Effects) Lose(repeat int64, s Share) { e.part(repeat).lost[s.Member] += int64(s.Seats) }
 
@@ -123,7 +123,7 @@ func jackknifeEffects(all *normalSums, parts []*normalSums, effects func(leftOut
 	for m, j := range estimates {
 		// A long tail on one side is that of a slow team, which may be slower still.
 		seen := j.Seen()
-		tail := seen.lopsided()
+		tail := seen.excess()
 		j.Unseen = Reach{min(3*tail.Down, seen.Down+tail.Down), min(3*tail.Up, seen.Up+tail.Up)}
 		if j.support < LeastGames || math.IsInf(j.Margins().Up, 1) {
 			estimates[m] = nil
@@ -170,7 +170,7 @@ func (s *normalSums) effectsOf(fitted []int, costs []float64, worst float64) []f
 	return effects
 }
 
-// anchored adds, for each member that spoilt most of its seats, one seat alone at the mean cost. Two that
+// anchored adds, for each member that spoiled most of its seats, one seat alone at the mean cost. Two that
 // spoil all their games but those with each other cannot be told apart, and must not leave everyone without an effect.
 func (s *normalSums) anchored() *normalSums {
 	t, seats := newNormalSums(len(s.held)), int64(0)

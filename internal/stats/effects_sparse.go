@@ -15,13 +15,16 @@ type SparseEffects struct {
 	losses []sparseLoss
 }
 
+// A sparseGame is one game, whose team is the next size of the shares.
 type sparseGame struct {
 	score       int64
 	group, size int32
 }
 
+// A sparseShare is a [Share] in half the memory.
 type sparseShare struct{ member, seats int32 }
 
+// A sparseLoss is the seats of a member that spoiled a game.
 type sparseLoss struct {
 	Share
 	group int

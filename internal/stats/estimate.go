@@ -46,7 +46,7 @@ func (s Stratum) weight() float64 {
 // A sample cannot show an outcome that it lacks. So the interval also reaches to where
 // the known means put the answer, and for the other strata it allows for unseen outcomes.
 func Mean(strata []Stratum, divisor *big.Int, least, most float64) Estimate {
-	d := design{divisor: divisor, least: least, most: most}
+	d := strataTotals{divisor: divisor, least: least, most: most}
 	total := new(big.Int)
 	for _, s := range strata {
 		total.Add(total, s.Sum())
@@ -67,7 +67,7 @@ func Mean(strata []Stratum, divisor *big.Int, least, most float64) Estimate {
 	if math.Abs(knownError) <= rounding*max(most, -least) {
 		knownError = 0
 	}
-	centre := mean + float64(knownError*spare)
+	centre := mean + float64(knownError*headroom)
 
 	unknown = pool(unknown)
 	margin := d.margin(unknown)
@@ -84,8 +84,8 @@ func Mean(strata []Stratum, divisor *big.Int, least, most float64) Estimate {
 const (
 	// rounding is the relative error of a mean that was computed with floats.
 	rounding = 1e-12
-	// spare keeps a known mean off the very end of an interval, where printing could round it out.
-	spare = 1.05
+	// headroom keeps a known mean off the very end of an interval, where printing could round it out.
+	headroom = 1.05
 )
 
 // pool leaves out the strata that are certain, and merges those of one observation.
@@ -106,8 +106,8 @@ func pool(strata []Stratum) (varying []Stratum) {
 	return varying
 }
 
-// A design is what turns the sums of some strata into a mean.
-type design struct {
+// A strataTotals holds what turns the sums of some strata into a mean.
+type strataTotals struct {
 	divisor     *big.Int
 	least, most float64
 	// weight is that of all the observations together.
@@ -115,7 +115,7 @@ type design struct {
 }
 
 // margin returns half the width of Student's interval for the part of the mean that is from these strata.
-func (d design) margin(strata []Stratum) float64 {
+func (d strataTotals) margin(strata []Stratum) float64 {
 	square := new(big.Int).Mul(d.divisor, d.divisor)
 	var variance, squaresPerFreedom float64
 	for _, s := range strata {
@@ -130,12 +130,12 @@ func (d design) margin(strata []Stratum) float64 {
 	if variance == 0 {
 		return 0
 	}
-	return float64(student(variance*variance/squaresPerFreedom) * math.Sqrt(variance))
+	return float64(studentQuantile(variance*variance/squaresPerFreedom) * math.Sqrt(variance))
 }
 
 // allowance returns how far unseen outcomes could move the mean down and up. It is
 // that of the worst stratum, since outcomes that many strata hid would show in some.
-func (d design) allowance(strata []Stratum) (below, above float64) {
+func (d strataTotals) allowance(strata []Stratum) (below, above float64) {
 	for _, s := range strata {
 		if s.n < 2 {
 			continue
@@ -160,9 +160,9 @@ func ratio(a, b *big.Int) float64 {
 	return f
 }
 
-// student returns the 97.5% point of Student's t. It is rounded, because its
+// studentQuantile returns the 97.5% point of Student's t. It is rounded, because its
 // last bits differ between CPUs.
-func student(freedom float64) float64 {
+func studentQuantile(freedom float64) float64 {
 	if !(freedom >= 1) {
 		freedom = 1
 	}

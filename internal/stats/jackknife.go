@@ -51,8 +51,8 @@ func (j *Jackknife) Margins() Reach {
 	if j.support < 2 || math.IsNaN(squares) {
 		return Reach{math.Inf(1), math.Inf(1)}
 	}
-	margin := student(float64(j.support-1)) * math.Sqrt(squares*(used-1)/used)
-	r := withOneMore(margin, j.Unseen.Max(j.Seen().lopsided()))
+	margin := studentQuantile(float64(j.support-1)) * math.Sqrt(squares*(used-1)/used)
+	r := withOneMore(margin, j.Unseen.Max(j.Seen().excess()))
 	return Reach{r.Down + j.Bias.Down, r.Up + j.Bias.Up}
 }
 
@@ -91,7 +91,7 @@ func (s *Series) Margins(next Reach) Reach {
 	}
 	mean := ratio(s.Sum(), big.NewInt(s.n))
 	seen := Reach{mean - float64(s.lowest), float64(s.highest) - mean}
-	return s.marginsWithOneMore(big.NewInt(1), next.Max(seen.lopsided()))
+	return s.marginsWithOneMore(big.NewInt(1), next.Max(seen.excess()))
 }
 
 func groupOf[T any](parts *[]T, repeat int64) *T {

@@ -17,9 +17,9 @@ func (r Reach) Max(s Reach) Reach { return Reach{max(r.Down, s.Down), max(r.Up, 
 // Over divides both distances.
 func (r Reach) Over(divisor float64) Reach { return Reach{r.Down / divisor, r.Up / divisor} }
 
-// lopsided returns by how much the longer side exceeds the shorter. It is small
+// excess returns by how much the longer side exceeds the shorter. It is small
 // for a sample without skew, which Student's interval already suits.
-func (r Reach) lopsided() Reach { return Reach{max(0, r.Down-r.Up), max(0, r.Up-r.Down)} }
+func (r Reach) excess() Reach { return Reach{max(0, r.Down-r.Up), max(0, r.Up-r.Down)} }
 
 // withOneMore widens a margin on each side as if the sample had one more
 // observation, which moves the estimate by r and adds to its variance.
@@ -39,7 +39,7 @@ func withOneMore(margin float64, r Reach) Reach {
 func (s *Sample) marginsWithOneMore(unit *big.Int, next Reach) Reach {
 	divisor := new(big.Int).Mul(unit, big.NewInt(s.n))
 	divisor.Mul(divisor, divisor).Mul(divisor, big.NewInt(s.n-1))
-	margin := student(float64(s.n-1)) * math.Sqrt(ratio(s.spread(), divisor))
+	margin := studentQuantile(float64(s.n-1)) * math.Sqrt(ratio(s.spread(), divisor))
 	return withOneMore(margin, next.Over(float64(s.n+1)))
 }
 
@@ -74,7 +74,7 @@ func (o *Outcomes) Mean(unit *big.Int, least, most float64, plausible ...float64
 		return e
 	}
 	mean, _ := e.Mean.Float64()
-	next := Reach{mean - ratio(o.lowest, unit), ratio(o.highest, unit) - mean}.lopsided()
+	next := Reach{mean - ratio(o.lowest, unit), ratio(o.highest, unit) - mean}.excess()
 	for _, x := range plausible {
 		next = next.Max(Reach{mean - x, x - mean})
 	}

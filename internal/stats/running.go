@@ -40,6 +40,6 @@ func (r *Running) Margin() float64 {
 		return math.NaN()
 	}
 	n := float64(r.n)
-	margin := float64(student(n-1) * math.Sqrt(r.squares/(n-1)/n))
+	margin := float64(studentQuantile(n-1) * math.Sqrt(r.squares/(n-1)/n))
 	return Combine(margin, r.seen.unseen(r.n)*(r.most-r.least)/n)
 }

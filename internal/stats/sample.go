@@ -2,6 +2,10 @@
 //
 // Sums are exact, so an estimate does not depend on how its observations were
 // divided among threads, or on the order in which the parts were merged.
+//
+// A sample may lack a rare outcome, and intervals allow for that in one of two ways.
+// [Mean] and [Running] add a margin that shrinks as the sample's values vary (unseen.go).
+// [Outcomes], [Series] and [Jackknife] add one more observation, whose value the caller knows to be plausible (reach.go).
 package stats
 
 import (
@@ -25,7 +29,9 @@ func (s *Sample) Add(x int64) {
 	if x > -1<<31 && x < 1<<31 {
 		// The squares overflow first, since |x| is at most x*x.
 		if squares := s.squares + uint64(x*x); squares <= math.MaxInt64 {
-			s.n, s.sum, s.squares = s.n+1, s.sum+x, squares
+			s.n++
+			s.sum += x
+			s.squares = squares
 			s.seen.add(uint64(x))
 			return
 		}
@@ -58,7 +64,9 @@ func (s *Sample) Merge(t *Sample) {
 	if s.squares+t.squares > math.MaxInt64 || t.spilled != nil {
 		s.spill()
 	}
-	s.n, s.sum, s.squares = s.n+t.n, s.sum+t.sum, s.squares+t.squares
+	s.n += t.n
+	s.sum += t.sum
+	s.squares += t.squares
 	s.seen |= t.seen
 	if t.spilled != nil {
 		s.spilled[0].Add(&s.spilled[0], &t.spilled[0])

@@ -38,7 +38,7 @@ func TestSampleEqualsBigArithmetic(t *testing.T) {
 
 func TestTextbookIntervals(t *testing.T) {
 	for freedom, want := range map[float64]float64{1: 12.7062, 4: 2.7764, 8: 2.3060, 10: 2.2281, 12: 2.1788, 19: 2.0930, 120: 1.9799, 30: 2.0423, 1e9: 1.96} {
-		if got := student(freedom); got != want {
+		if got := studentQuantile(freedom); got != want {
 			t.Errorf("t(%v) = %v, want %v", freedom, got, want)
 		}
 	}

@@ -30,11 +30,13 @@ func BenchmarkResults(b *testing.B) {
 			r.Summary(b.Context())
 		}
 	})
-	b.Run("raw", func(b *testing.B) {
-		for b.Loop() {
-			report.Write(b.Context(), io.Discard, r.Raw(b.Context()), report.CSV)
-		}
-	})
+	for _, format := range []string{report.CSV, report.JSON} {
+		b.Run("raw/"+format, func(b *testing.B) {
+			for b.Loop() {
+				report.Write(b.Context(), io.Discard, r.Raw(b.Context()), format)
+			}
+		})
+	}
 }
 
 func BenchmarkSmallLattice(b *testing.B) {

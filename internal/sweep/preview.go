@@ -80,7 +80,7 @@ func (v *Preview) row(id int) report.Object {
 
 // CSV makes Preview a report.
 func (v *Preview) CSV() report.Table {
-	return tabulate(func(yield func([]report.Cell) bool) {
+	return report.Tabulate(func(yield func([]report.Cell) bool) {
 		for id := range v.points {
 			if object, _ := report.Marshal(v.row(id)); !yield(report.Flatten(object)) {
 				return

@@ -33,7 +33,7 @@ func (r *rawReport) rows(yield func([]report.Cell) bool) {
 }
 
 func (r *rawReport) Text() []report.Table {
-	return []report.Table{tabulate(func(yield func([]report.Cell) bool) {
+	return []report.Table{report.Tabulate(func(yield func([]report.Cell) bool) {
 		r.rows(func(row []report.Cell) bool {
 			for i := range row {
 				row[i].Text = input.Line(row[i].Text)
@@ -43,7 +43,7 @@ func (r *rawReport) Text() []report.Table {
 	})}
 }
 
-func (r *rawReport) CSV() report.Table { return tabulate(r.rows) }
+func (r *rawReport) CSV() report.Table { return report.Tabulate(r.rows) }
 
 func (r *rawReport) JSON() report.Object {
 	return r.headingJSON().With("rows", report.List(func(yield func(any) bool) {
@@ -86,7 +86,7 @@ func (r *Results) Browse(ctx context.Context, wanted func(sweep string) bool, sk
 	if errors.Is(err, errStop) {
 		err = nil
 	}
-	return tabulate(slices.Values(rows)), err
+	return report.Tabulate(slices.Values(rows)), err
 }
 
 // appendCells adds cells to a row, with a prefix for those whose names are taken.

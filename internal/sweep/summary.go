@@ -14,6 +14,11 @@ import (
 	"github.com/agon/agon/internal/sweep/store"
 )
 
+var (
+	_ report.Warner      = (*summaryReport)(nil)
+	_ experiment.Failure = (*summaryReport)(nil)
+)
+
 // widestText is the most measures that a sweep shows to a person.
 const widestText = 2
 
@@ -86,7 +91,7 @@ func (s *summaryReport) Text() []report.Table {
 		heading = input.Line(s.Title) + "\n" + heading
 	}
 	more := false
-	table := tabulate(s.rows(func(measures []experiment.Measure) (cells []report.Cell) {
+	table := report.Tabulate(s.rows(func(measures []experiment.Measure) (cells []report.Cell) {
 		more = more || len(measures) > widestText
 		for _, m := range measures[:min(widestText, len(measures))] {
 			decimals, interval := 4, "-"
@@ -131,7 +136,7 @@ func bounded(m experiment.Measure) bool {
 }
 
 func (s *summaryReport) CSV() report.Table {
-	return tabulate(s.rows(func(measures []experiment.Measure) (cells []report.Cell) {
+	return report.Tabulate(s.rows(func(measures []experiment.Measure) (cells []report.Cell) {
 		for _, m := range measures {
 			low, high := "", ""
 			if bounded(m) {

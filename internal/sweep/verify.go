@@ -17,6 +17,8 @@ import (
 	"github.com/agon/agon/random"
 )
 
+var _ experiment.Failure = (*Audit)(nil)
+
 const mostFindings = 20
 
 // An Audit is what came of working out a tournament's scores again.

@@ -96,7 +96,7 @@ func TestKeepingMovesChangesNoGame(t *testing.T) {
 func TestTamperingIsFound(t *testing.T) {
 	t.Parallel()
 	l := flakyFixture(t)
-	l.run(moodyTournament, "league.db", Shard{})
+	l.run(moodyTournament, "matches.db", Shard{})
 	l.run(mixedTeams, "teams.db", Shard{})
 	const (
 		clean   = " WHERE (lane, repeat) = (SELECT lane, repeat FROM job WHERE record NOT LIKE '%fault%' AND record NOT LIKE '%false%' AND record NOT LIKE '%\"turns\":0%' ORDER BY 1, 2)"
@@ -134,11 +134,11 @@ func TestTamperingIsFound(t *testing.T) {
 		{"", "UPDATE experiment SET seed = '6'", "experiment's seed", true},
 		{"", "UPDATE experiment SET seed = '6'; UPDATE point SET facts = json_set(facts, '$.seed', '6')", "its seed is not", true},
 		{"", "UPDATE lane SET labels = '{}'", "in the place of", true},
-		{"league.db", add("row_score") + clean, "its moves give", false},
-		{"league.db", add("column_score") + faulted, "its moves give", false},
-		{"league.db", "UPDATE job SET record = json_set(record, '$.row_exact', '900/1')" + clean, "stored as 900/1", false},
-		{"league.db", still, "its moves give", false},
-		{"league.db", forge(faulted, func(f *moves.File, move int) int { f.Faults[0].After = f.Turns; return move }), "its moves give", false},
+		{"matches.db", add("row_score") + clean, "its moves give", false},
+		{"matches.db", add("column_score") + faulted, "its moves give", false},
+		{"matches.db", "UPDATE job SET record = json_set(record, '$.row_exact', '900/1')" + clean, "stored as 900/1", false},
+		{"matches.db", still, "its moves give", false},
+		{"matches.db", forge(faulted, func(f *moves.File, move int) int { f.Faults[0].After = f.Turns; return move }), "its moves give", false},
 		{"teams.db", add("turns") + clean, "is said to score", false},
 		{"teams.db", add("bound") + clean, "its starts give", false},
 		{"teams.db", "UPDATE job SET record = json_set(record, '$.team[0]', ((record ->> '$.team[0]') + 1) % 3)" + clean, "its team", false},
@@ -146,7 +146,7 @@ func TestTamperingIsFound(t *testing.T) {
 		{"teams.db", still, "nobody holding every unit", false},
 		{"teams.db", forge(clean, func(*moves.File, int) int { return 15 }), "not those of such a game", false},
 	} {
-		for _, db := range []string{"league.db", "teams.db"} {
+		for _, db := range []string{"matches.db", "teams.db"} {
 			if c.only != "" && c.only != db {
 				continue
 			}
@@ -165,8 +165,8 @@ func TestTamperingIsFound(t *testing.T) {
 			}
 		}
 	}
-	l.sql("league.db", "UPDATE point SET repeats = 3")
-	if _, err := l.verify("league.db"); err == nil {
+	l.sql("matches.db", "UPDATE point SET repeats = 3")
+	if _, err := l.verify("matches.db"); err == nil {
 		t.Error("a repeat was hidden")
 	}
 }

@@ -13,7 +13,7 @@ import (
 
 const donationGame = "actions: [cooperate, defect]\npayoffs: [[[2, 2], [-1, 3]], [[3, -1], [0, 0]]]\n"
 
-// unpack copies a gzipped database into the lab.
+// unpack copies a gzipped database into the folder.
 func (l *fixture) unpack(path, name string) {
 	packed, err := os.Open(path)
 	l.must(err)

@@ -1,10 +1,14 @@
+// Package solve has the command that says what theory says of a game of two players: its equilibria,
+// dominated actions, minimax values and Pareto-optimal outcomes. Package equilibrium does the mathematics.
 package solve
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/big"
 	"math/bits"
+	"slices"
 
 	"github.com/agon/agon/equilibrium"
 	"github.com/agon/agon/game"
@@ -33,12 +37,12 @@ type Solving struct {
 	One bool
 }
 
-// Settings implements [Experiment].
+// Settings implements [experiment.Experiment].
 func (s *Solving) Settings() []*setting.Setting {
 	return []*setting.Setting{setting.Bool(&s.One, "one", "find just one equilibrium, for a game too large to list them all").AsMinor()}
 }
 
-// Arguments implements [Experiment].
+// Arguments implements [experiment.Experiment].
 func (s *Solving) Arguments() []string { return []string{s.Game} }
 
 // A solution is the report of a [Solving].
@@ -63,12 +67,13 @@ type solution struct {
 	notComputed map[string]string
 }
 
+// A guarantee is a player's minimax value, with the strategy that secures it.
 type guarantee struct {
 	value    *big.Rat
 	strategy [][]*big.Rat
 }
 
-// Run implements [Experiment].
+// Run implements [experiment.Experiment].
 func (s *Solving) Run(ctx context.Context, rt experiment.Runtime) (report.Report, error) {
 	g, err := experiment.FindGame(rt.Catalog, s.Game)
 	if err != nil {
@@ -215,4 +220,29 @@ func (r *solution) findCorrelated(ctx context.Context) (err error) {
 		r.correlated, err = equilibrium.Correlated(ctx, r.strategic)
 	}
 	return err
+}
+
+// paretoOptimal returns the outcomes on which no other with the same types
+// improves for one player at no cost to the other. For each pair of types they
+// are in order of the row's payoff, highest first.
+func paretoOptimal(g *game.Game) (optimal []game.Outcome) {
+	type cell struct {
+		index       int
+		row, column *big.Int
+	}
+	cells, unit := make([]cell, g.NumActions(game.Row)*g.NumActions(game.Column)), g.Denominator()
+	for first := 0; first < g.NumOutcomes(); first += len(cells) {
+		for i := range cells {
+			o := g.Outcome(first + i)
+			cells[i] = cell{first + i, num.Scale(g.Payoff(game.Row, o), unit), num.Scale(g.Payoff(game.Column, o), unit)}
+		}
+		slices.SortFunc(cells, func(a, b cell) int { return cmp.Or(b.row.Cmp(a.row), b.column.Cmp(a.column), a.index-b.index) })
+		last := cells[0]
+		for _, c := range cells {
+			if order := c.column.Cmp(last.column); order > 0 || order == 0 && c.row.Cmp(last.row) == 0 {
+				optimal, last = append(optimal, g.Outcome(c.index)), c
+			}
+		}
+	}
+	return optimal
 }

@@ -28,14 +28,14 @@ type Explanation struct {
 	run *Lattice // up to the step before the one that is explained
 }
 
-// NewExplanation returns one with the default settings.
+// NewExplanation returns an explanation with the default settings.
 func NewExplanation() *Explanation {
 	e := &Explanation{run: NewLattice()}
 	e.run.Steps = 0
 	return e
 }
 
-// Settings makes Explanation an [Experiment].
+// Settings makes Explanation an [experiment.Experiment].
 func (e *Explanation) Settings() []*setting.Setting {
 	shared := e.run.SomeSettings("steps", "init", "size", "b", "p", "shares", "edges", "ties", "neighbors",
 		"payoffs", "game", "c", "r", "self", "average", "update", "rule", "seed", "kernel")
@@ -46,7 +46,7 @@ func (e *Explanation) Settings() []*setting.Setting {
 	}, shared, e.run.matchSettings())
 }
 
-// Arguments makes Explanation an [Experiment].
+// Arguments makes Explanation an [experiment.Experiment].
 func (*Explanation) Arguments() []string { return nil }
 
 func parseCell(text string) (*[2]int, error) {
@@ -77,13 +77,13 @@ var _ experiment.KeyDescriber = (*Explanation)(nil)
 // DescribeKey makes Explanation an [experiment.KeyDescriber].
 func (e *Explanation) DescribeKey(ctx context.Context, rt experiment.Runtime) (experiment.Key, error) {
 	// Finding the game fills in defaults, which must not reach the settings.
-	s := e.run.Spatial
+	s := e.run.ModelSettings
 	rt.Monitor = experiment.Silent{}
-	w, err := s.world(ctx, rt, e.run.Kernel)
+	setup, err := s.newSetup(ctx, rt, e.run.Kernel)
 	if err != nil {
 		return experiment.Key{}, err
 	}
-	return experiment.Key{Settings: w.keySettings()}, nil
+	return experiment.Key{Settings: setup.keySettings()}, nil
 }
 
 // Run takes the steps, and then one more.
@@ -92,7 +92,7 @@ func (e *Explanation) Run(ctx context.Context, rt experiment.Runtime) (report.Re
 	if err != nil {
 		return nil, err
 	}
-	if err := p.world.model.CheckExplain(); err != nil {
+	if err := p.setup.model.CheckExplain(); err != nil {
 		return nil, err
 	}
 	table := e.Table || e.Cell == nil
@@ -116,7 +116,7 @@ func (e *Explanation) Run(ctx context.Context, rt experiment.Runtime) (report.Re
 	}
 	r := &explainReport{latticeMetadata: p.latticeMetadata, pairings: j.Pairings}
 	r.Init = e.run.Init
-	if r.model, err = p.world.modelFor(ctx, p.Seed, j.Pairings); err != nil {
+	if r.model, err = p.setup.modelFor(ctx, p.Seed, j.Pairings); err != nil {
 		return nil, err
 	}
 	if table {

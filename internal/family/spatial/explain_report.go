@@ -14,6 +14,7 @@ import (
 	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 )
 
+// An explainReport is the report of an [Explanation].
 type explainReport struct {
 	latticeMetadata
 	model    spatial.Model
@@ -40,15 +41,15 @@ func (r *explainReport) Text() []report.Table {
 	}
 	blocks := []report.Table{r.describe(start)}
 	if c := r.choice; c != nil {
-		blocks = append(blocks, r.block(c, fmt.Sprintf("The block of cell %s, %s, with each cell's payoff:", where(c.Block[c.Own]), r.when())), prose(r.story(c)...))
+		blocks = append(blocks, r.block(c, fmt.Sprintf("The block of cell %s, %s, with each cell's payoff:", where(c.Block[c.Own]), r.when())), prose(r.describeChoice(c)...))
 		if m := c.Mirror; m != nil {
-			blocks = append(blocks, r.block(m, fmt.Sprintf("Cell %s has the same block in mirror image:", where(m.Block[m.Own]))), prose(r.mirrorStory(m)...))
+			blocks = append(blocks, r.block(m, fmt.Sprintf("Cell %s has the same block in mirror image:", where(m.Block[m.Own]))), prose(r.describeMirror(m)...))
 		}
 	}
 	if r.lattice != nil {
 		blocks = append(blocks, r.wholeTables()...)
 	}
-	if slices.ContainsFunc(r.pairings, func(p repeatedfamily.Pairing) bool { return p.CI95 != nil }) {
+	if hasSampled(r.pairings) {
 		blocks = append(blocks, report.Paragraph("Some pairs of agents were sampled. These payoffs rest on this seed's sample, and a close choice may go the other way with another."))
 	}
 	return blocks
@@ -59,6 +60,11 @@ func (r *explainReport) when() string {
 		return "at the start"
 	}
 	return "after " + report.Count(r.Steps, "step")
+}
+
+// isCopied reports whether a cell is known to have copied this other place in its block.
+func (r *explainReport) isCopied(c *spatial.Choice, place int) bool {
+	return place == c.Copied && place != c.Own && !(c.Tie && r.model.Ties == spatial.TiesRandom)
 }
 
 // block lays out a block as it lies on the lattice, with brackets around its own cell.
@@ -72,12 +78,14 @@ func (r *explainReport) block(c *spatial.Choice, title string) report.Table {
 		} else {
 			text = " " + text
 		}
-		if i == c.Copied && i != c.Own && !(c.Tie && r.model.Ties == spatial.TiesRandom) {
+		if r.isCopied(c, i) {
 			text += " (copied)"
 		} else if p.Best {
 			text += " (best)"
 		}
-		grid[p.DY+1][0], grid[p.DY+1][p.DX+2], headings[p.DX+2] = fmt.Sprint("y = ", p.Y), text, fmt.Sprint(" x = ", p.X)
+		grid[p.DY+1][0] = fmt.Sprint("y = ", p.Y)
+		grid[p.DY+1][p.DX+2] = text
+		headings[p.DX+2] = fmt.Sprint(" x = ", p.X)
 	}
 	rows := slices.DeleteFunc([][]string{grid[0][:], grid[1][:], grid[2][:]}, func(row []string) bool { return row[0] == "" })
 	return report.Table{Title: title + "\n", Columns: report.Words(headings...), Rows: report.Rows(rows...)}
@@ -88,7 +96,8 @@ func (r *explainReport) wholeTables() []report.Table {
 	marks, key := map[[2]int]string{}, ""
 	for i, c := 0, r.choice; c != nil; i, c = i+1, c.Mirror {
 		own, mark := c.Block[c.Own], "*#"[i:i+1]
-		marks[[2]int{own.X, own.Y}], key = mark, fmt.Sprintf("%s; %s marks cell %s", key, mark, where(own))
+		marks[cellOf(own)] = mark
+		key += fmt.Sprintf("; %s marks cell %s", mark, where(own))
 	}
 	headings := []string{`y\x`}
 	for x := range r.Width {
@@ -121,6 +130,7 @@ func (r *explainReport) wholeTables() []report.Table {
 	}
 }
 
+// A placeJSON is one cell of a block, as the report's JSON gives it.
 type placeJSON struct {
 	Cell     [2]int      `json:"cell"`
 	Offset   [2]int      `json:"offset"`
@@ -143,7 +153,7 @@ func (r *explainReport) JSON() report.Object {
 		}
 		o = o.With("block", report.ListOf(len(c.Block), func(i int) placeJSON {
 			p := c.Block[i]
-			return placeJSON{cellOf(p), [2]int{p.DX, p.DY}, r.label(p.Strategy), report.Number(p.Payoff), p.Payoff.RatString(), p.Best}
+			return placeJSON{Cell: cellOf(p), Offset: [2]int{p.DX, p.DY}, Strategy: r.label(p.Strategy), Payoff: report.Number(p.Payoff), Fraction: p.Payoff.RatString(), Best: p.Best}
 		}))
 	}
 	if r.lattice == nil {

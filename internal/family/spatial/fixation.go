@@ -7,14 +7,18 @@ import (
 	"strings"
 
 	"github.com/agon/agon/internal/experiment"
+	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial"
+)
 
-	repeatedfamily "github.com/agon/agon/internal/family/repeated"
+var (
+	_ experiment.Planner        = (*Fixation)(nil)
+	_ experiment.ModelDescriber = (*fixationTally)(nil)
 )
 
 const (
@@ -27,7 +31,7 @@ const (
 
 // A Fixation estimates how likely one mutant is to take over a lattice or a graph.
 type Fixation struct {
-	Spatial
+	ModelSettings
 	// Mutant and Resident are "" for the first strategy that the other is not.
 	Mutant, Resident string
 	Trials, MaxSteps int
@@ -36,12 +40,12 @@ type Fixation struct {
 
 // NewFixation returns trials with the default settings, whose dynamics are those of Ohtsuki and others (2006).
 func NewFixation() *Fixation {
-	f := &Fixation{Spatial: defaultSpatial(), Trials: 100_000, MaxSteps: 1_000_000}
+	f := &Fixation{ModelSettings: defaultModelSettings(), Trials: 100_000, MaxSteps: 1_000_000}
 	f.Rule, f.Model.Update, f.Model.NoSelf = "death-birth", spatial.UpdateAsync, true
 	return f
 }
 
-// Settings makes Fixation an [Experiment].
+// Settings makes Fixation an [experiment.Experiment].
 func (f *Fixation) Settings() []*setting.Setting {
 	return slices.Concat(f.basicSettings(report.Int(fixationSide)), []*setting.Setting{
 		setting.Text(&f.Mutant, "mutant", "STRATEGY", "the strategy of the one cell (default: the first, a cooperator)"),
@@ -51,39 +55,35 @@ func (f *Fixation) Settings() []*setting.Setting {
 	}, f.modelSettings(), []*setting.Setting{setting.Seed(&f.Seed), kernelSetting(&f.Kernel)}, f.matchSettings())
 }
 
-// Arguments makes Fixation an [Experiment].
+// Arguments makes Fixation an [experiment.Experiment].
 func (*Fixation) Arguments() []string { return nil }
 
 // A fixationPlan plays blocks of trials.
 type fixationPlan struct {
 	fixationMetadata
-	world            *spatialWorld
+	setup            *modelSetup
 	mutant, resident int
 }
 
-// Plan makes Fixation a [Planner].
+// Plan makes Fixation a [experiment.Planner].
 func (f *Fixation) Plan(ctx context.Context, rt experiment.Runtime) (experiment.Plan, error) {
-	p, err := f.plan(ctx, rt)
-	if err != nil {
-		return nil, err
-	}
-	return p, nil
+	return f.plan(ctx, rt)
 }
 
 func (f *Fixation) plan(ctx context.Context, rt experiment.Runtime) (*fixationPlan, error) {
-	w, err := f.world(ctx, rt, f.Kernel)
+	setup, err := f.newSetup(ctx, rt, f.Kernel)
 	if err != nil {
 		return nil, err
 	}
-	w.dropVectorKernel()
+	setup.dropVectorKernel()
 	if f.Size == (Size{}) {
 		f.Size = Size{fixationSide, fixationSide}
 	}
 	if cells := f.Size.cells(); cells < 2 || cells > spatial.MaxNodes {
 		return nil, setting.Errorf("size", "a mutant and its residents need 2 to %d cells, not %d", spatial.MaxNodes, cells)
 	}
-	w.metadata.Width, w.metadata.Height = f.Size.Width, f.Size.Height
-	p, names := &fixationPlan{world: w}, w.metadata.Strategies
+	setup.metadata.Width, setup.metadata.Height = f.Size.Width, f.Size.Height
+	p, names := &fixationPlan{setup: setup}, setup.metadata.Strategies
 	if names == nil {
 		names = []string{"cooperator", "defector"}
 	}
@@ -102,7 +102,10 @@ func (f *Fixation) plan(ctx context.Context, rt experiment.Runtime) (*fixationPl
 	default:
 		return nil, setting.Errorf("mutant", "%s is also the residents' strategy; change one of them", names[p.mutant])
 	}
-	p.fixationMetadata = fixationMetadata{w.metadata, names[p.mutant], names[p.resident], int64(f.Trials), int64(f.MaxSteps), f.Seed, w.graph.varies()}
+	p.fixationMetadata = fixationMetadata{
+		modelMetadata: setup.metadata, Mutant: names[p.mutant], Resident: names[p.resident],
+		Trials: int64(f.Trials), MaxSteps: int64(f.MaxSteps), Seed: f.Seed, Redrawn: setup.graph.varies(),
+	}
 	return p, nil
 }
 
@@ -119,7 +122,7 @@ func findStrategy(flag, name string, names []string) (int, error) {
 }
 
 func (p *fixationPlan) Jobs() experiment.JobGrid {
-	d := experiment.JobGrid{Lanes: p.world.lanes(), Repeats: (p.Trials-1)/blockTrials + 1, KeySettings: p.world.keySettings(), Metadata: p.fixationMetadata}
+	d := experiment.JobGrid{Lanes: p.setup.lanes(), Repeats: (p.Trials-1)/blockTrials + 1, KeySettings: p.setup.keySettings(), Metadata: p.fixationMetadata}
 	if p.Redrawn {
 		d.KeySettings["trials-per-graph"] = report.Int(graphTrials)
 	}
@@ -131,7 +134,7 @@ func (p *fixationPlan) Jobs() experiment.JobGrid {
 
 func (p *fixationPlan) Play(ctx context.Context, b experiment.Batch, done func(experiment.Outcome) error) error {
 	for block := b.First; block < b.First+b.Count; block++ {
-		record, err := p.play(ctx, block, b.Threads, onlyNotes{to: p.world.rt.Monitor})
+		record, err := p.play(ctx, block, b.Threads, onlyNotes{to: p.setup.rt.Monitor})
 		if err == nil {
 			err = done(experiment.Outcome{Repeat: block, Record: record})
 		}
@@ -149,7 +152,7 @@ func (p *fixationPlan) play(ctx context.Context, block int64, threads int, progr
 		parts = min(independentSamples, trials)
 	}
 	for part := range parts {
-		pairings, err := p.world.findPairings(ctx, repeatSeed(p.Seed, part), progress)
+		pairings, err := p.setup.findPairings(ctx, repeatSeed(p.Seed, part), progress)
 		if err != nil {
 			return r, err
 		}
@@ -160,27 +163,27 @@ func (p *fixationPlan) play(ctx context.Context, block int64, threads int, progr
 		if p.Sampled {
 			seed = seed.Derive("sample").Plus(uint64(part))
 		}
-		fates, err := p.try(ctx, seed, (trials+part)/parts, pairings, threads, progress)
+		counts, err := p.try(ctx, seed, (trials+part)/parts, pairings, threads, progress)
 		if err != nil {
 			return r, err
 		}
-		r.add(fates)
+		r.add(counts)
 		if p.Sampled {
-			r.BySample = append(r.BySample, fates)
+			r.BySample = append(r.BySample, counts)
 		}
 	}
 	return r, nil
 }
 
 // try plays trials with one set of payoffs. It draws a random graph again after every few.
-func (p *fixationPlan) try(ctx context.Context, seed random.Seed, trials int64, pairings []repeatedfamily.Pairing, threads int, progress experiment.Monitor) (all fateCounts, _ error) {
+func (p *fixationPlan) try(ctx context.Context, seed random.Seed, trials int64, pairings []repeatedfamily.Pairing, threads int, progress experiment.Monitor) (all trialCounts, _ error) {
 	if !p.Redrawn {
 		return p.tryOnOneGraph(ctx, seed, trials, pairings, threads, progress)
 	}
 	first := seed.Derive("graphs")
-	err := parallel.Ordered(ctx, threads, (trials-1)/graphTrials+1, func(ctx context.Context, _ int, graph int64) (fateCounts, error) {
+	err := parallel.Ordered(ctx, threads, (trials-1)/graphTrials+1, func(ctx context.Context, _ int, graph int64) (trialCounts, error) {
 		return p.tryOnOneGraph(ctx, first.Plus(uint64(graph)), min(graphTrials, trials-graph*graphTrials), pairings, 1, progress)
-	}, func(_ int64, f fateCounts) error {
+	}, func(_ int64, f trialCounts) error {
 		f.FixedAndNot, f.LostAndNot = f.Fixed*(f.trials()-f.Fixed), f.Lost*(f.trials()-f.Lost)
 		all.add(f)
 		return nil
@@ -191,21 +194,21 @@ func (p *fixationPlan) try(ctx context.Context, seed random.Seed, trials int64, 
 	return all, err
 }
 
-func (p *fixationPlan) tryOnOneGraph(ctx context.Context, seed random.Seed, trials int64, pairings []repeatedfamily.Pairing, threads int, progress experiment.Monitor) (fateCounts, error) {
-	model, err := p.world.modelFor(ctx, seed, pairings)
+func (p *fixationPlan) tryOnOneGraph(ctx context.Context, seed random.Seed, trials int64, pairings []repeatedfamily.Pairing, threads int, progress experiment.Monitor) (trialCounts, error) {
+	model, err := p.setup.modelFor(ctx, seed, pairings)
 	if err != nil {
-		return fateCounts{}, err
+		return trialCounts{}, err
 	}
 	f := spatial.Fixation{
 		Model: model, Width: p.Width, Height: p.Height, Resident: spatial.Strategy(p.resident), Mutant: spatial.Strategy(p.mutant),
 		Trials: trials, MaxSteps: p.MaxSteps,
 	}
 	var counted int64
-	fates, err := f.Run(ctx, spatial.Options{Seed: seed, Threads: threads, Kernel: p.world.kernel}, func(f spatial.Fates) {
+	counts, err := f.Run(ctx, spatial.Options{Seed: seed, Threads: threads, Kernel: p.setup.kernel}, func(f spatial.Fates) {
 		progress.Advance(f.Trials() - counted)
 		counted = f.Trials()
 	})
-	return fateCounts{Fixed: fates.Fixed, Lost: fates.Lost, Undecided: fates.Undecided}, err
+	return trialCounts{Fixed: counts.Fixed, Lost: counts.Lost, Undecided: counts.Undecided}, err
 }
 
 // Run plays the trials.
@@ -214,7 +217,7 @@ func (f *Fixation) Run(ctx context.Context, rt experiment.Runtime) (report.Repor
 	if err != nil {
 		return nil, err
 	}
-	if _, err := p.world.findSamples(ctx, p.Seed, p.Trials, rt.Monitor); err != nil {
+	if _, err := p.setup.findSamples(ctx, p.Seed, p.Trials, rt.Monitor); err != nil {
 		return nil, err
 	}
 	tally, blocks := &fixationTally{fixationMetadata: p.fixationMetadata}, p.Jobs().Repeats

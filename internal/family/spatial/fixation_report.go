@@ -14,8 +14,9 @@ import (
 	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 )
 
+// A fixationMetadata describes a series of trials. It is stored as JSON.
 type fixationMetadata struct {
-	spatialFacts
+	modelMetadata
 	Mutant   string      `json:"mutant"`
 	Resident string      `json:"resident"`
 	Trials   int64       `json:"trials"`
@@ -25,8 +26,8 @@ type fixationMetadata struct {
 	Redrawn bool `json:"redrawn,omitempty"`
 }
 
-// fateCounts say how some trials ended.
-type fateCounts struct {
+// trialCounts say how some trials ended.
+type trialCounts struct {
 	Fixed     int64 `json:"fixed"`
 	Lost      int64 `json:"lost"`
 	Undecided int64 `json:"undecided"`
@@ -35,32 +36,35 @@ type fateCounts struct {
 	LostAndNot  int64 `json:"lost_and_not,omitempty"`
 }
 
-func (f *fateCounts) add(g fateCounts) {
-	f.Fixed, f.Lost, f.Undecided = f.Fixed+g.Fixed, f.Lost+g.Lost, f.Undecided+g.Undecided
-	f.FixedAndNot, f.LostAndNot = f.FixedAndNot+g.FixedAndNot, f.LostAndNot+g.LostAndNot
+func (f *trialCounts) add(g trialCounts) {
+	f.Fixed += g.Fixed
+	f.Lost += g.Lost
+	f.Undecided += g.Undecided
+	f.FixedAndNot += g.FixedAndNot
+	f.LostAndNot += g.LostAndNot
 }
 
-func (f *fateCounts) trials() int64 { return f.Fixed + f.Lost + f.Undecided }
+func (f *trialCounts) trials() int64 { return f.Fixed + f.Lost + f.Undecided }
 
 // A fixationRecord says how a block of trials ended. Only the first block's has the pairings.
 type fixationRecord struct {
-	fateCounts
+	trialCounts
 	// BySample splits the counts by the sample of payoffs that the trials used. It is nil if none is sampled.
-	BySample []fateCounts             `json:"by_sample,omitempty"`
+	BySample []trialCounts            `json:"by_sample,omitempty"`
 	Pairings []repeatedfamily.Pairing `json:"pairings,omitempty"`
 }
 
-// A fixationTally is also the report.
+// A fixationTally sums the records of blocks of trials, and is also their report.
 type fixationTally struct {
 	fixationMetadata
 	fixationRecord
 	blocks int64
 }
 
-// Tally makes Fixation a [Planner].
+// Tally makes Fixation a [experiment.Planner].
 func (*Fixation) Tally(data []byte) (experiment.Tally, error) {
 	t := &fixationTally{}
-	if err := readFacts(data, &t.fixationMetadata, &t.spatialFacts); err != nil {
+	if err := readMetadata(data, &t.fixationMetadata, &t.modelMetadata); err != nil {
 		return nil, err
 	}
 	return t, nil
@@ -71,13 +75,13 @@ func (t *fixationTally) Add(_ int, block int64, record []byte) error {
 	if err := json.Unmarshal(record, &r); err != nil {
 		return fmt.Errorf("the record of block %d is damaged: %w", block, err)
 	}
-	t.add(r.fateCounts)
+	t.add(r.trialCounts)
 	t.blocks++
-	for i, fates := range r.BySample {
+	for i, counts := range r.BySample {
 		if i == len(t.BySample) {
-			t.BySample = append(t.BySample, fateCounts{})
+			t.BySample = append(t.BySample, trialCounts{})
 		}
-		t.BySample[i].add(fates)
+		t.BySample[i].add(counts)
 	}
 	if r.Pairings != nil {
 		t.Pairings = r.Pairings
@@ -87,7 +91,7 @@ func (t *fixationTally) Add(_ int, block int64, record []byte) error {
 
 func (t *fixationTally) Report() report.Report { return t }
 
-// interval returns the 95% interval for the probability of a fate that some count of the trials met.
+// interval returns the 95% interval for the probability of an ending that count of the trials had.
 func (t *fixationTally) interval(count, mixedPairs int64) [2]float64 {
 	trials := t.trials()
 	if !t.Redrawn {
@@ -122,14 +126,16 @@ func chanceInterval(successes, trials int64) [2]float64 {
 func (t *fixationTally) estimates() (probability, relative experiment.Measure) {
 	m := experiment.Measure{Name: "fixation_probability", High: 1, Jobs: t.blocks}
 	if n := t.trials(); n > 0 {
-		m.Mean, m.Low, m.High = float64(t.Fixed)/float64(n), t.interval(t.Fixed, t.FixedAndNot)[0], t.interval(t.Fixed+t.Undecided, t.LostAndNot)[1]
+		m.Mean = float64(t.Fixed) / float64(n)
+		m.Low = t.interval(t.Fixed, t.FixedAndNot)[0]
+		m.High = t.interval(t.Fixed+t.Undecided, t.LostAndNot)[1]
 	}
 	for _, s := range t.BySample {
 		n := float64(max(1, s.trials()))
 		m.Low, m.High = min(m.Low, float64(s.Fixed)/n), max(m.High, float64(s.Fixed+s.Undecided)/n)
 	}
 	cells := float64(t.cells())
-	return m, experiment.Measure{Labels: nil, Name: "relative_fixation", Mean: float64(t.Fixed) * cells / float64(max(1, t.trials())), Low: m.Low * cells, High: m.High * cells, Jobs: m.Jobs}
+	return m, experiment.Measure{Name: "relative_fixation", Mean: float64(t.Fixed) * cells / float64(max(1, t.trials())), Low: m.Low * cells, High: m.High * cells, Jobs: m.Jobs}
 }
 
 func (t *fixationTally) Measures() []experiment.Measure {
@@ -143,28 +149,28 @@ func (t *fixationTally) Measures() []experiment.Measure {
 func (t *fixationTally) Text() []report.Table {
 	probability, relative := t.estimates()
 	row := func(name string, m experiment.Measure, decimals int) []string {
-		return []string{name, report.Fixed(m.Mean, decimals), report.Fixed(m.Low, decimals) + " to " + report.Fixed(m.High, decimals)}
+		return []string{name, report.Fixed(m.Mean, decimals), report.Interval([2]float64{m.Low, m.High}, decimals)}
 	}
-	verdict := "The trials do not tell it from a neutral mutant, for which that is 1."
+	conclusion := "The trials do not tell it from a neutral mutant, for which that is 1."
 	if relative.Low > 1 {
-		verdict = "Selection favours the mutant: for a neutral one that is 1."
+		conclusion = "Selection favours the mutant: for a neutral one that is 1."
 	} else if relative.High < 1 {
-		verdict = "Selection opposes the mutant: for a neutral one that is 1."
+		conclusion = "Selection opposes the mutant: for a neutral one that is 1."
 	}
-	fates := fmt.Sprintf("Mutant %s, residents %s: fixed in %d of %s", t.Mutant, t.Resident, t.Fixed, report.Count(t.trials(), "trial"))
+	counts := fmt.Sprintf("Mutant %s, residents %s: fixed in %d of %s", t.Mutant, t.Resident, t.Fixed, report.Count(t.trials(), "trial"))
 	if t.Undecided > 0 {
-		fates += fmt.Sprintf("\nUndecided, as frozen or still mixed after %s: %d. The intervals allow for either fate.", report.Count(t.MaxSteps, "step"), t.Undecided)
+		counts += fmt.Sprintf("\nUndecided, as frozen or still mixed after %s: %d. The intervals allow for either fate.", report.Count(t.MaxSteps, "step"), t.Undecided)
 	}
 	if t.Redrawn {
-		fates += fmt.Sprintf("\nA new graph was drawn for every %d trials.", graphTrials)
+		counts += fmt.Sprintf("\nA new graph was drawn for every %d trials.", graphTrials)
 	}
 	if t.Sampled {
-		fates += "\n" + samplesNote("trials", t.trials())
+		counts += "\n" + samplesNote("trials", t.trials())
 	}
-	return slices.Concat([]report.Table{t.describe()}, pairingTables(t.Pairings, t.Samples), []report.Table{report.Paragraph(fates), {
+	return slices.Concat([]report.Table{t.describe()}, pairingTables(t.Pairings, t.Samples), []report.Table{report.Paragraph(counts), {
 		Columns: slices.Concat(report.Words(""), report.Numbers("estimate", "95% interval")),
 		Rows:    report.Rows(row("fixation probability", probability, 2+len(report.Int(t.cells()))), row(fmt.Sprintf("times N = %d", t.cells()), relative, 3)),
-	}, report.Paragraph(verdict)})
+	}, report.Paragraph(conclusion)})
 }
 
 // row returns the keys that hold one value each, with each interval as add writes it.

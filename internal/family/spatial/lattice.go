@@ -1,3 +1,8 @@
+// Package spatial has the commands that let cells imitate their neighbours: a [Lattice] run, the
+// [Fixation] of a mutant, and the [Explanation] of a step. A [LiveLattice] is a run that the lab shows.
+//
+// All start from [ModelSettings], which a plan checks and turns into a setup. A job plays one repeat on
+// that, and a tally sums the jobs' records into a report. The simulation itself is in the public package spatial.
 package spatial
 
 import (
@@ -11,12 +16,19 @@ import (
 
 	"github.com/agon/agon/internal/chart/picture"
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/family/spatial/observable"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial"
+)
+
+var (
+	_ experiment.Planner        = (*Lattice)(nil)
+	_ experiment.Exporter       = (*Lattice)(nil)
+	_ experiment.ModelDescriber = (*latticeTally)(nil)
 )
 
 const (
@@ -26,12 +38,13 @@ const (
 	maxLatticeRepeats = 1_000_000
 	defaultSide       = 60
 	randomStart       = "random"
-	CenterStart       = "center"
+	// CenterStart names the start of one defector among cooperators.
+	CenterStart = "center"
 )
 
 // A Lattice is a run of a spatial game, or several independent ones.
 type Lattice struct {
-	Spatial
+	ModelSettings
 	Init string
 	P    *big.Rat
 	// Shares is nil unless it takes the place of P.
@@ -52,10 +65,10 @@ type Lattice struct {
 
 // NewLattice returns a run with the default settings.
 func NewLattice() *Lattice {
-	return &Lattice{Spatial: defaultSpatial(), Init: randomStart, P: big.NewRat(1, 10), Steps: 200, Repeats: 1, Every: 1, CheckpointEvery: time.Minute}
+	return &Lattice{ModelSettings: defaultModelSettings(), Init: randomStart, P: big.NewRat(1, 10), Steps: 200, Repeats: 1, Every: 1, CheckpointEvery: time.Minute}
 }
 
-// Settings makes Lattice an [Experiment].
+// Settings makes Lattice an [experiment.Experiment].
 func (l *Lattice) Settings() []*setting.Setting {
 	// Until a game is read, nothing says whether it has the two strategies that p is for.
 	twoAtRandom := func() bool {
@@ -63,14 +76,14 @@ func (l *Lattice) Settings() []*setting.Setting {
 	}
 	l.settings = slices.Concat(l.basicSettings("a pattern's own, else 60"), []*setting.Setting{
 		setting.Text(&l.Init, "init", "START", "the start: random, center, a pattern's name or a file"),
-		defaultOnlyIf(twoAtRandom, setting.Number(&l.P, "p", num.ParseProbability, "the share of defectors in a random start")),
+		setting.Number(&l.P, "p", num.ParseProbability, "the share of defectors in a random start").DefaultOnlyIf(twoAtRandom),
 		setting.New(&l.Shares, "shares", "X,Y,...", "each strategy's part of a random start, as in 8,1,1 (default: by --p for two, else equal)", parseShares, num.List),
 		setting.Int(&l.Steps, "steps", 0, maxSteps, "steps in the whole run"),
 		setting.Int(&l.BurnIn, "burn-in", 0, maxSteps, "steps to leave out of the mean"),
 	}, l.modelSettings(), []*setting.Setting{
 		setting.Number(&l.Model.Mutation, "mutation", num.ParseProbability, "the probability that an update takes a random strategy"),
 		setting.Int(&l.Repeats, "repeats", 1, maxLatticeRepeats, "independent runs, which give each figure its interval").AsMinor(),
-		setting.New(&l.Measure, "measure", "WORD,...", "also observe "+input.List(append(observables(), "all"), "or"), parseObservables, func(names []string) string { return strings.Join(names, ",") }),
+		setting.New(&l.Measure, "measure", "WORD,...", "also observe "+input.List(append(observable.All(), "all"), "or"), observable.Parse, func(names []string) string { return strings.Join(names, ",") }),
 		setting.Int(&l.Every, "every", 1, maxSteps, "write the series, and read --measure, at one step in this many").AsMinor(),
 		setting.Seed(&l.Seed),
 		setting.Text(&l.Checkpoint, "checkpoint", "FILE", "save progress here, from which the same command resumes").AsIncidental(),
@@ -83,7 +96,7 @@ func (l *Lattice) Settings() []*setting.Setting {
 	return l.settings
 }
 
-// Arguments makes Lattice an [Experiment].
+// Arguments makes Lattice an [experiment.Experiment].
 func (*Lattice) Arguments() []string { return nil }
 
 func (l *Lattice) given(name string) bool {
@@ -103,60 +116,59 @@ func parseShares(text string) ([]*big.Rat, error) {
 	return shares, nil
 }
 
-// Plan makes Lattice a [Planner].
+// Plan makes Lattice a [experiment.Planner].
 func (l *Lattice) Plan(ctx context.Context, rt experiment.Runtime) (experiment.Plan, error) {
 	if l.Checkpoint != "" {
 		return nil, setting.Errorf("checkpoint", "stored jobs have checkpoints of their own; leave it out")
 	}
-	p, err := l.plan(ctx, rt)
-	if err != nil {
-		return nil, err
-	}
-	return p, nil
+	return l.plan(ctx, rt)
 }
 
 func (l *Lattice) plan(ctx context.Context, rt experiment.Runtime) (*latticePlan, error) {
 	if l.BurnIn > 0 && l.BurnIn >= l.Steps {
 		return nil, setting.Errorf("burn-in", "%d leaves none of the %s to average; --steps counts the whole run, so raise it", l.BurnIn, report.Count(l.Steps, "step"))
 	}
-	w, err := l.world(ctx, rt, l.Kernel)
+	setup, err := l.newSetup(ctx, rt, l.Kernel)
 	if err != nil {
 		return nil, err
 	}
-	p := &latticePlan{world: w, palette: l.Palette}
+	p := &latticePlan{setup: setup, palette: l.Palette}
 	if p.start, err = l.planStart(rt, p); err != nil {
 		return nil, err
 	}
-	if err := w.settleSize(l.Size); err != nil {
+	if err := setup.setSize(l.Size); err != nil {
 		return nil, err
 	}
 	measure := l.Measure
 	if slices.Equal(measure, []string{"all"}) {
-		measure = slices.DeleteFunc(observables(), func(name string) bool { return name == driftObservable && !l.onLattice() })
-	} else if slices.Contains(measure, driftObservable) && !l.onLattice() {
+		measure = slices.DeleteFunc(observable.All(), func(name string) bool { return name == observable.Drift && !l.onLattice() })
+	} else if slices.Contains(measure, observable.Drift) && !l.onLattice() {
 		return nil, setting.Errorf("measure", "a graph has no directions in which to drift; leave out drift, or --graph")
 	}
-	if w.metadata.Sampled && l.Repeats == 1 {
+	if setup.metadata.Sampled && l.Repeats == 1 {
 		rt.Monitor.Note("warning: this run rests on one sample of the agents' payoffs, and another --seed draws another; spatial run --repeats gives intervals that allow for that")
 	}
-	p.latticeMetadata = latticeMetadata{w.metadata, filepath.Base(l.Init), l.P, l.Shares, int64(l.Steps), int64(l.BurnIn), int64(l.Every), measure, int64(l.Repeats), l.Seed}
+	p.latticeMetadata = latticeMetadata{
+		modelMetadata: setup.metadata, Init: filepath.Base(l.Init), P: l.P, Shares: l.Shares, Seed: l.Seed,
+		Steps: int64(l.Steps), BurnIn: int64(l.BurnIn), Every: int64(l.Every), Measure: measure, Repeats: int64(l.Repeats),
+	}
 	return p, nil
 }
 
-// A starter makes the start of the run with a seed.
-type starter func(context.Context, random.Seed) (*spatial.Lattice, error)
+// A startFunc makes the start of the run with a seed.
+type startFunc func(context.Context, random.Seed) (*spatial.Lattice, error)
 
 // planStart settles the size, and puts off the work that grows with it.
-func (l *Lattice) planStart(rt experiment.Runtime, p *latticePlan) (starter, error) {
-	strategies := p.world.metadata.names()
-	kind := strings.Replace(input.Fold(l.Init), "centre", CenterStart, 1)
-	if kind == randomStart || kind == CenterStart {
-		l.Init = kind
+func (l *Lattice) planStart(rt experiment.Runtime, p *latticePlan) (startFunc, error) {
+	strategies := p.setup.metadata.names()
+	start := strings.Replace(input.Fold(l.Init), "centre", CenterStart, 1)
+	if start == randomStart || start == CenterStart {
+		l.Init = start
 		if l.Size == (Size{}) {
 			l.Size = Size{defaultSide, defaultSide}
 		}
 	}
-	if kind == randomStart {
+	if start == randomStart {
 		return l.planRandomStart(rt.Monitor, strategies)
 	}
 	for _, name := range []string{"p", "shares"} {
@@ -166,7 +178,7 @@ func (l *Lattice) planStart(rt experiment.Runtime, p *latticePlan) (starter, err
 	}
 	l.P, l.Shares = nil, nil
 	size := l.Size
-	if kind == CenterStart {
+	if start == CenterStart {
 		return func(context.Context, random.Seed) (*spatial.Lattice, error) {
 			return spatial.Center(size.Width, size.Height)
 		}, nil
@@ -174,7 +186,7 @@ func (l *Lattice) planStart(rt experiment.Runtime, p *latticePlan) (starter, err
 	starts := rt.Catalog.Patterns
 	starts.Add(randomStart, "", nil) // only so that a slip for one of these gets its suggestion
 	starts.Add(CenterStart, "", nil)
-	if name, _, _ := strings.Cut(kind, ":"); name == randomStart || name == CenterStart {
+	if name, _, _ := strings.Cut(start, ":"); name == randomStart || name == CenterStart {
 		return nil, setting.Errorf("init", "%s takes no parameters; use --p and --size", name)
 	}
 	pattern, err := experiment.Find("start", &starts, l.Init, spatial.ReadPattern)
@@ -204,7 +216,7 @@ func (l *Lattice) planStart(rt experiment.Runtime, p *latticePlan) (starter, err
 	}, nil
 }
 
-func (l *Lattice) planRandomStart(m experiment.Monitor, strategies []string) (starter, error) {
+func (l *Lattice) planRandomStart(m experiment.Monitor, strategies []string) (startFunc, error) {
 	switch n := len(strategies); {
 	case l.Shares != nil && len(l.Shares) != n:
 		return nil, setting.Errorf("shares", "%s for %d strategies; give one each for %s", report.Count(len(l.Shares), "share"), n, input.List(strategies, "and"))

@@ -1,3 +1,5 @@
+// Package evolve has the command in which agents multiply by their payoffs. An [Evolution] finds those
+// in a round robin, and then follows the replicator dynamics or a Moran process, which package population computes.
 package evolve
 
 import (
@@ -9,15 +11,19 @@ import (
 
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/chart"
+	"github.com/agon/agon/internal/experiment"
+	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
-	"github.com/agon/agon/repeated/population"
-
-	"github.com/agon/agon/internal/experiment"
-	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 	"github.com/agon/agon/internal/tournament"
+	"github.com/agon/agon/repeated/population"
+)
+
+var (
+	_ experiment.Exporter     = (*Evolution)(nil)
+	_ experiment.KeyDescriber = (*Evolution)(nil)
 )
 
 const (
@@ -61,7 +67,7 @@ func NewEvolution() *Evolution {
 	return e
 }
 
-// Settings makes Evolution an [Experiment].
+// Settings makes Evolution an [experiment.Experiment].
 func (e *Evolution) Settings() []*setting.Setting {
 	e.only = map[string][]*setting.Setting{
 		replicatorProcess: {
@@ -102,34 +108,34 @@ func parseSelection(text string) (*big.Rat, error) {
 	return r, err
 }
 
-// A strain is an agent in one population.
-type strain struct {
+// A strategy is an agent in one population.
+type strategy struct {
 	agent int
 	name  string
 	role  game.Role
 }
 
-// An ecology is an evolution whose payoffs are known.
-type ecology struct {
+// A populationGame is an evolution whose payoffs are known.
+type populationGame struct {
 	*Evolution
 	matrix  *repeatedfamily.PayoffMatrix
 	payoffs population.Payoffs
 	// populations holds the one of a symmetric game, or else the row's and the column's.
-	populations [][]strain
-	// strains is all of those, in the order of a state.
-	strains []strain
+	populations [][]strategy
+	// strategies is all of those, in the order of a state.
+	strategies []strategy
 }
 
 // A trajectory is a run's shares at each of its times.
 type trajectory struct {
 	times  []float64
-	shares [][]float64 // by strain, then time
+	shares [][]float64 // by strategy, then time
 	// low and high bound the shares' 95% intervals, if chance had a part in them. first is a Moran process's first run.
 	low, high, first [][]float64
 }
 
-func (c *ecology) newSeries(times int) [][]float64 {
-	series := make([][]float64, len(c.strains))
+func (g *populationGame) newSeries(times int) [][]float64 {
+	series := make([][]float64, len(g.strategies))
 	for i := range series {
 		series[i] = make([]float64, times)
 	}
@@ -138,20 +144,20 @@ func (c *ecology) newSeries(times int) [][]float64 {
 
 // Run finds the payoffs, and then follows the dynamics.
 func (e *Evolution) Run(ctx context.Context, rt experiment.Runtime) (report.Report, error) {
-	if err := e.settle(rt); err != nil {
+	if err := e.applyDefaults(rt); err != nil {
 		return nil, err
 	}
 	matrix, err := e.PayoffMatrix(ctx, rt)
 	if err != nil {
 		return nil, err
 	}
-	c := e.ecology(matrix)
-	if err := c.check(); err != nil {
+	g := e.newPopulationGame(matrix)
+	if err := g.check(); err != nil {
 		return nil, err
 	}
-	run := c.replicate
+	run := g.replicate
 	if e.Process == moranProcess {
-		run = c.simulate
+		run = g.simulate
 	}
 	r, err := run(ctx, rt)
 	if err != nil {
@@ -160,8 +166,8 @@ func (e *Evolution) Run(ctx context.Context, rt experiment.Runtime) (report.Repo
 	return r, r.export(ctx, rt.Exports)
 }
 
-// settle fills in defaults, and finds what is wrong without the payoffs, which may take long to play.
-func (e *Evolution) settle(rt experiment.Runtime) error {
+// applyDefaults fills in defaults, and finds what is wrong without the payoffs, which may take long to play.
+func (e *Evolution) applyDefaults(rt experiment.Runtime) error {
 	for _, process := range []string{replicatorProcess, moranProcess} {
 		for _, s := range e.only[process] {
 			if s.Minor = process != e.Process; s.Minor && s.Given {
@@ -192,60 +198,60 @@ func checkSimplex(agents int) error {
 	return setting.Errorf("plot", "a simplex has a corner for each of 3 agents, not %d; name three, or use --plot time", agents)
 }
 
-func (e *Evolution) ecology(m *repeatedfamily.PayoffMatrix) *ecology {
-	c := &ecology{Evolution: e, matrix: m, populations: make([][]strain, 2)}
+func (e *Evolution) newPopulationGame(m *repeatedfamily.PayoffMatrix) *populationGame {
+	g := &populationGame{Evolution: e, matrix: m, populations: make([][]strategy, 2)}
 	if m.Game.Symmetric() {
-		c.populations = c.populations[:1]
+		g.populations = g.populations[:1]
 	}
-	for role := range c.populations {
+	for role := range g.populations {
 		for agent, name := range m.Names {
 			if m.Plays[agent][role] {
-				c.populations[role] = append(c.populations[role], strain{agent, name, game.Role(role)})
+				g.populations[role] = append(g.populations[role], strategy{agent: agent, name: name, role: game.Role(role)})
 			}
 		}
 	}
-	c.strains = slices.Concat(c.populations...)
-	c.payoffs = c.payoffsBy(func(cell repeatedfamily.PayoffCell, role game.Role) float64 { return cell.Mean[role] })
-	return c
+	g.strategies = slices.Concat(g.populations...)
+	g.payoffs = g.payoffsBy(func(cell repeatedfamily.PayoffCell, role game.Role) float64 { return cell.Mean[role] })
+	return g
 }
 
-func (c *ecology) twoPopulations() bool { return len(c.populations) == 2 }
+func (g *populationGame) twoPopulations() bool { return len(g.populations) == 2 }
 
-func (c *ecology) opponents(role game.Role) []strain {
-	return c.populations[len(c.populations)-1-int(role)]
+func (g *populationGame) opponents(role game.Role) []strategy {
+	return g.populations[len(g.populations)-1-int(role)]
 }
 
-func (c *ecology) cell(s, opponent strain) repeatedfamily.PayoffCell {
+func (g *populationGame) cell(s, opponent strategy) repeatedfamily.PayoffCell {
 	if s.role == game.Column {
 		s, opponent = opponent, s
 	}
-	return c.matrix.Cells[s.agent][opponent.agent]
+	return g.matrix.Cells[s.agent][opponent.agent]
 }
 
-func (c *ecology) populationName(role game.Role) string {
-	if c.twoPopulations() {
+func (g *populationGame) populationName(role game.Role) string {
+	if g.twoPopulations() {
 		return role.String()
 	}
 	return repeatedfamily.BothRoles
 }
 
-func (c *ecology) check() error {
-	if c.Plot == simplexPlot {
-		if c.twoPopulations() {
-			return setting.Errorf("plot", "a simplex shows one population, but %s is not symmetric, and so has two; use --plot time", c.matrix.Game.Name())
-		} else if err := checkSimplex(len(c.strains)); err != nil {
+func (g *populationGame) check() error {
+	if g.Plot == simplexPlot {
+		if g.twoPopulations() {
+			return setting.Errorf("plot", "a simplex shows one population, but %s is not symmetric, and so has two; use --plot time", g.matrix.Game.Name())
+		} else if err := checkSimplex(len(g.strategies)); err != nil {
 			return err
 		}
 	}
-	if most := maxTrajectory / len(c.strains); c.Samples > most {
-		return setting.Errorf("samples", "%d is past the limit of %d for %d strategies", c.Samples, most, len(c.strains))
+	if most := maxTrajectory / len(g.strategies); g.Samples > most {
+		return setting.Errorf("samples", "%d is past the limit of %d for %d strategies", g.Samples, most, len(g.strategies))
 	}
-	return c.Start.check(c.matrix.Game, c.populations)
+	return g.Start.check(g.matrix.Game, g.populations)
 }
 
 // extent returns the widest range of one population's payoffs, and the size of the largest payoff.
-func (c *ecology) extent() (widest, largest float64) {
-	for _, matrix := range [][][]float64{c.payoffs.A, c.payoffs.B} {
+func (g *populationGame) extent() (widest, largest float64) {
+	for _, matrix := range [][][]float64{g.payoffs.A, g.payoffs.B} {
 		least, most := math.Inf(1), math.Inf(-1)
 		for _, row := range matrix {
 			least, most = min(least, slices.Min(row)), max(most, slices.Max(row))
@@ -258,12 +264,12 @@ func (c *ecology) extent() (widest, largest float64) {
 	return widest, largest
 }
 
-func (c *ecology) replicate(ctx context.Context, rt experiment.Runtime) (_ *evolutionReport, err error) {
-	dynamics := population.Replicator{Payoffs: c.payoffs, Mutation: num.Float(c.Mutation)}
-	widest, largest := c.extent()
+func (g *populationGame) replicate(ctx context.Context, rt experiment.Runtime) (_ *evolutionReport, err error) {
+	dynamics := population.Replicator{Payoffs: g.payoffs, Mutation: num.Float(g.Mutation)}
+	widest, largest := g.extent()
 	pace, duration := max(widest, dynamics.Mutation), 100.0
-	if c.Time != nil {
-		duration = num.Float(c.Time)
+	if g.Time != nil {
+		duration = num.Float(g.Time)
 	} else if pace > 0 {
 		duration = chart.RoundUp(300 / pace)
 	}
@@ -271,37 +277,37 @@ func (c *ecology) replicate(ctx context.Context, rt experiment.Runtime) (_ *evol
 		return nil, setting.Errorf("time", "%g is past the limit of %.3g for these payoffs", duration, maxPace/pace)
 	}
 	t := &trajectory{}
-	for sample := range c.Samples + 1 {
-		t.times = append(t.times, duration*float64(sample)/float64(c.Samples))
+	for sample := range g.Samples + 1 {
+		t.times = append(t.times, duration*float64(sample)/float64(g.Samples))
 	}
 	follow := func(ctx context.Context, payoffs population.Payoffs, progress experiment.Monitor) ([][]float64, error) {
-		series, process := c.newSeries(len(t.times)), population.Replicator{Payoffs: payoffs, Mutation: dynamics.Mutation}
-		return series, process.Run(ctx, c.Start.shares(c.populations), duration, c.Samples, func(sample int, shares []float64) {
+		series, process := g.newSeries(len(t.times)), population.Replicator{Payoffs: payoffs, Mutation: dynamics.Mutation}
+		return series, process.Run(ctx, g.Start.shares(g.populations), duration, g.Samples, func(sample int, shares []float64) {
 			for i, x := range shares {
 				series[i][sample] = x
 			}
 			progress.Advance(int64(min(sample, 1)))
 		})
 	}
-	rt.Monitor.Begin(int64(c.Samples), "samples")
-	if t.shares, err = follow(ctx, c.payoffs, rt.Monitor); err != nil {
+	rt.Monitor.Begin(int64(g.Samples), "samples")
+	if t.shares, err = follow(ctx, g.payoffs, rt.Monitor); err != nil {
 		return nil, err
 	}
 	rt.Monitor.End(0, "samples")
-	if c.sampled() {
-		t.low, t.high, err = c.extremes(ctx, rt, t.shares, func(ctx context.Context, payoffs population.Payoffs) ([][]float64, error) {
+	if g.sampled() {
+		t.low, t.high, err = g.extremes(ctx, rt, t.shares, func(ctx context.Context, payoffs population.Payoffs) ([][]float64, error) {
 			return follow(ctx, payoffs, experiment.Silent{})
 		})
 		if err != nil {
 			return nil, err
 		}
 	}
-	r := &evolutionReport{ecology: c, trajectory: t, velocity: dynamics.Velocity, noise: 1e-15 * largest}
+	r := &evolutionReport{populationGame: g, trajectory: t, velocity: dynamics.Velocity, noise: 1e-15 * largest}
 	r.heading = fmt.Sprintf("Replicator dynamics for time %s", report.Float(duration))
 	r.settings = report.Object{}.With("time", duration)
-	r.fates = c.fatesOf(t)
+	r.finalShares = g.finalSharesOf(t)
 	atRest := func(sample int) bool {
-		shares := make([]float64, len(c.strains))
+		shares := make([]float64, len(g.strategies))
 		for i := range shares {
 			shares[i] = t.shares[i][sample]
 		}
@@ -314,16 +320,14 @@ func (c *ecology) replicate(ctx context.Context, rt experiment.Runtime) (_ *evol
 		}
 		return true
 	}
-	r.settled = atRest(c.Samples)
-	if r.settled && atRest(0) && pace > 0 && len(c.strains) > len(c.populations) {
+	r.atRest = atRest(g.Samples)
+	if r.atRest && atRest(0) && pace > 0 && len(g.strategies) > len(g.populations) {
 		r.remark = "The start is a rest point, so nothing moves. Try another with --start."
-	} else if !r.settled {
+	} else if !r.atRest {
 		r.remark = "The shares have not come to rest: they cycle, or need more --time. --out FILE.svg plots them."
 	}
 	return r, nil
 }
-
-var _ experiment.KeyDescriber = (*Evolution)(nil)
 
 // DescribeKey names the default field, since a stored job means something else once that has changed.
 func (e *Evolution) DescribeKey(ctx context.Context, rt experiment.Runtime) (experiment.Key, error) {

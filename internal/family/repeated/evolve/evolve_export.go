@@ -43,7 +43,7 @@ func (r trajectoryReport) CSV() report.Table {
 	}
 	t.Rows = func(yield func([]string) bool) {
 		for sample, time := range r.times {
-			for i, f := range r.fates {
+			for i, f := range r.finalShares {
 				row := []string{report.Float(time), f.Population, f.Agent}
 				for _, series := range values {
 					row = append(row, report.Float(series[i][sample]))
@@ -76,7 +76,7 @@ func (r *evolutionReport) lines() chart.Lines {
 		}
 	}
 	l.X.Max = r.times[n-1]
-	for i, s := range r.strains {
+	for i, s := range r.strategies {
 		panel, curve := &l.Panels[s.role], chart.Curve{Name: s.name, X: r.times[:n], Y: r.shares[i][:n]}
 		panel.Y = (chart.Axis{Label: "Share of the population", Max: 1})
 		if r.twoPopulations() {
@@ -118,7 +118,7 @@ func (r *evolutionReport) simplex() chart.Simplex {
 	if r.Process == moranProcess {
 		path, s.Jagged, s.FlowName, s.PathName = r.first, true, "expected change", "first run"
 	}
-	for i, strain := range r.strains {
+	for i, strain := range r.strategies {
 		s.Corners[i] = strain.name
 	}
 	for sample := range r.times {

@@ -35,11 +35,11 @@ func TestPopulationIntervalsTakeInSampledPayoffs(t *testing.T) {
 		replicator := evolve(t, seed, func(e *Evolution) {
 			e.Noise, e.Repeats, e.Time, e.Samples = big.NewRat(1, 50), 30, big.NewRat(10, 1), 1
 		}, "gradual", "soft-majority")
-		if moran.fates[0].Fixation.Exact || moran.invasions[0][1].Exact {
+		if moran.finalShares[0].Fixation.Exact || moran.invasions[0][1].Exact {
 			t.Fatal("a probability from sampled payoffs is called exact")
 		}
 		for i, ok := range []bool{
-			holds(moran.fates[0].Fixation.CI95, fixation), holds(moran.invasions[0][1].CI95, invasion), holds(*replicator.fates[0].CI95, share),
+			holds(moran.finalShares[0].Fixation.CI95, fixation), holds(moran.invasions[0][1].CI95, invasion), holds(*replicator.finalShares[0].CI95, share),
 		} {
 			if ok {
 				held[i]++
@@ -56,7 +56,7 @@ func TestRunsThatAreCutOffStillCountForFixation(t *testing.T) {
 	r := evolve(t, 1, func(e *Evolution) {
 		e.Process, e.Size, e.Generations, e.Selection = moranProcess, 30, 1, new(big.Rat)
 	}, "cooperator", "defector", "tit-for-tat")
-	for _, f := range r.fates {
+	for _, f := range r.finalShares {
 		if x := f.Fixation; math.Abs(x.Probability-1.0/3) > 0.06 || x.CI95[1]-x.CI95[0] > 0.1 {
 			t.Errorf("%s: got %+v", f.Agent, *x)
 		}
@@ -69,17 +69,17 @@ func TestRunsThatAreCutOffStillCountForFixation(t *testing.T) {
 	r = evolve(t, 1, func(e *Evolution) {
 		e.Process, e.Size, e.Generations, e.Runs = moranProcess, 1000, 1, 30
 	}, "cooperator", "defector", "tit-for-tat")
-	if x := r.fates[0].Fixation; math.Abs(x.Probability-0.18) > 0.08 || !holds(x.CI95, 0.18) {
+	if x := r.finalShares[0].Fixation; math.Abs(x.Probability-0.18) > 0.08 || !holds(x.CI95, 0.18) {
 		t.Errorf("cooperators: got %+v", *x)
 	}
 }
 
 func TestAnUndecidedRunCouldGoEitherWay(t *testing.T) {
-	tally := newTakeoverTally(3)
+	tally := newFixationTally(3)
 	for range 100 {
 		tally.add([]float64{0.5, 0.5, 0}, false)
 	}
-	if open, absent := tally.takeover(0, 100), tally.takeover(2, 100); open.CI95 != [2]float64{0, 1} || absent.CI95[1] > 0.04 {
+	if open, absent := tally.estimate(0, 100), tally.estimate(2, 100); open.CI95 != [2]float64{0, 1} || absent.CI95[1] > 0.04 {
 		t.Errorf("got %+v and %+v", open, absent)
 	}
 }

@@ -9,15 +9,20 @@ import (
 	"strings"
 
 	"github.com/agon/agon/game"
+	"github.com/agon/agon/internal/experiment"
+	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 	"github.com/agon/agon/internal/fsm"
 	"github.com/agon/agon/internal/fsm/bestreply"
 	"github.com/agon/agon/internal/fsm/markov"
 	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
+)
 
-	"github.com/agon/agon/internal/experiment"
-	repeatedfamily "github.com/agon/agon/internal/family/repeated"
+var (
+	_ experiment.Author = (*Beat)(nil)
+	_ report.Source     = (*beatReport)(nil)
+	_ report.Warner     = (*beatReport)(nil)
 )
 
 // The objectives.
@@ -45,19 +50,19 @@ type Beat struct {
 	Steady bool
 }
 
-// NewBeat returns one with the default settings.
+// NewBeat returns a search with the default settings.
 func NewBeat() *Beat {
 	return &Beat{MatchSettings: repeatedfamily.DefaultMatchSettings(), Objective: mostPayoff}
 }
 
-// Settings makes Beat an [Experiment].
+// Settings makes Beat an [experiment.Experiment].
 func (b *Beat) Settings() []*setting.Setting {
 	return append(b.Rules(), objectiveSetting(&b.Objective),
 		setting.Choice(&b.Role, "role", []string{game.Row.String(), game.Column.String()}, "the reply's role (default: row, if the machine can play column)"),
 		setting.Bool(&b.Steady, "steady", "ignore how near the end is, if that gives a smaller reply; it may score less").AsMinor())
 }
 
-// WritesYAML makes Beat an [Author].
+// WritesYAML makes Beat an [experiment.Author].
 func (*Beat) WritesYAML() {}
 
 // Run finds the reply.
@@ -112,7 +117,9 @@ func (r *beatReport) choose(ctx context.Context, model *markov.Model, p bestrepl
 	}
 	switch {
 	case r.Beat.Steady || loss <= negligible*math.Abs(num.Float(r.Optimum)):
-		r.passedOver, r.Table, r.scores, r.Optimal, r.Smallest = len(r.Table.States), steady, scores, false, false
+		r.passedOver = len(r.Table.States)
+		r.Table, r.scores = steady, scores
+		r.Optimal, r.Smallest = false, false
 	case len(r.Table.States) > 2*len(steady.States):
 		r.alternative = fmt.Sprintf("\nMost of its states count the rounds. --steady gives one of %s, which does worse by %.3g.", report.Count(len(steady.States), "state"), loss)
 	}
@@ -135,6 +142,7 @@ func machineBlock(file []byte) report.Table {
 	return report.Paragraph(strings.TrimSpace(string(file)))
 }
 
+// A beatReport is the report of a [Beat].
 type beatReport struct {
 	*Beat
 	*bestreply.Reply
@@ -151,7 +159,7 @@ func (r *beatReport) aim() string {
 	return map[string]string{mostPayoff: "highest score", largestLead: "largest lead"}[r.Objective]
 }
 
-func (r *beatReport) verdict() string {
+func (r *beatReport) conclusion() string {
 	states := report.Count(len(r.Table.States), "state")
 	switch {
 	case r.Optimal && len(r.Table.States) == 1:
@@ -175,7 +183,7 @@ func (r *beatReport) Warnings() []string {
 	if r.Optimal || r.passedOver > 0 {
 		return nil
 	}
-	return []string{r.verdict()}
+	return []string{r.conclusion()}
 }
 
 func (r *beatReport) better() string { return strings.Replace(r.aim(), "est ", "er ", 1) }
@@ -190,7 +198,7 @@ func (r *beatReport) Text() []report.Table {
 	if !r.game.Symmetric() {
 		title += ", as " + r.Role
 	}
-	return []report.Table{report.Paragraph(title), expectedScores(r.game, [2]string{"the reply", r.opponent}, r.scores, r.Rounds), report.Paragraph(r.verdict() + r.alternative), machineBlock(r.YAML())}
+	return []report.Table{report.Paragraph(title), expectedScores(r.game, [2]string{"the reply", r.opponent}, r.scores, r.Rounds), report.Paragraph(r.conclusion() + r.alternative), machineBlock(r.YAML())}
 }
 
 func (r *beatReport) JSON() report.Object {

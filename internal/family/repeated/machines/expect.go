@@ -24,12 +24,12 @@ type Expectation struct {
 	LongRun bool
 }
 
-// NewExpectation returns one with the default settings.
+// NewExpectation returns an expectation with the default settings.
 func NewExpectation() *Expectation {
 	return &Expectation{MatchSettings: repeatedfamily.DefaultMatchSettings()}
 }
 
-// Settings makes Expectation an [Experiment].
+// Settings makes Expectation an [experiment.Experiment].
 func (e *Expectation) Settings() []*setting.Setting {
 	return append(e.Rules(), setting.Bool(&e.LongRun, "long-run", "give the payoff a round of an endless match, in place of --rounds").AsMinor())
 }
@@ -84,6 +84,7 @@ func expectedScores(g *game.Game, names [2]string, totals [2]float64, rounds int
 	return report.Table{Columns: slices.Concat(report.Words("agent"), report.Numbers("expected score", "a round")), Rows: report.Rows(rows...)}
 }
 
+// An expectationReport is the report of an [Expectation].
 type expectationReport struct {
 	*Expectation
 	game   *game.Game

@@ -1,3 +1,5 @@
+// Package machines has the commands about finite-state machines: the exact scores of two ([Expectation]), the best
+// reply to one ([Beat]), the search for one that does well ([Training]), and compiling, minimizing and importing their files.
 package machines
 
 import (

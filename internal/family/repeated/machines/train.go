@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/agon/agon/game"
+	"github.com/agon/agon/internal/experiment"
+	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 	"github.com/agon/agon/internal/fsm"
 	"github.com/agon/agon/internal/fsm/bestreply"
 	"github.com/agon/agon/internal/fsm/genetic"
@@ -15,11 +17,14 @@ import (
 	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
-	"github.com/agon/agon/repeated"
-
-	"github.com/agon/agon/internal/experiment"
-	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 	"github.com/agon/agon/internal/tournament"
+	"github.com/agon/agon/repeated"
+)
+
+var (
+	_ experiment.Author  = (*Training)(nil)
+	_ experiment.Anytime = (*Training)(nil)
+	_ report.Source      = (*trainingReport)(nil)
 )
 
 const (
@@ -34,17 +39,17 @@ type Training struct {
 	repeatedfamily.MatchSettings
 	States, Population, Generations, Repeats int
 	Objective                                string
-	// Role is bothRoles for each role that has opponents.
+	// Role is "both" for each role that has opponents.
 	Role        string
 	FromScratch bool
 }
 
-// NewTraining returns one with the default settings.
+// NewTraining returns a training with the default settings.
 func NewTraining() *Training {
 	return &Training{MatchSettings: repeatedfamily.DefaultMatchSettings(), States: 4, Population: 100, Generations: 100, Repeats: 5, Objective: mostPayoff, Role: repeatedfamily.BothRoles}
 }
 
-// Settings makes Training an [Experiment].
+// Settings makes Training an [experiment.Experiment].
 func (t *Training) Settings() []*setting.Setting {
 	return t.CommonSettings(
 		setting.Int(&t.States, "states", 1, 1000, "the most states that the machine may have"),
@@ -57,14 +62,14 @@ func (t *Training) Settings() []*setting.Setting {
 	)
 }
 
-// WritesYAML makes Training an [Author].
+// WritesYAML makes Training an [experiment.Author].
 func (*Training) WritesYAML() {}
 
-// SurvivesInterruption makes Training [Anytime].
+// SurvivesInterruption makes Training [experiment.Anytime].
 func (*Training) SurvivesInterruption() {}
 
-// A camp is the training for one role.
-type camp struct {
+// A roleSearch is the training for one role.
+type roleSearch struct {
 	*Training
 	genetic.Search
 	rt        experiment.Runtime
@@ -80,32 +85,15 @@ type camp struct {
 
 // Run breeds the machine. If it is interrupted after the first generation, it reports the best so far.
 func (t *Training) Run(ctx context.Context, rt experiment.Runtime) (report.Report, error) {
-	camps, err := t.camps(ctx, rt)
+	searches, err := t.newSearches(ctx, rt)
 	if err != nil {
 		return nil, err
 	}
 	rt.Monitor.Begin(int64(t.Generations), "generations")
-	r := &trainingReport{Training: t, camps: camps}
-	for err == nil && r.bred < t.Generations {
-		for _, c := range camps {
-			if err == nil {
-				err = c.step(ctx, r.bred+1)
-			}
-		}
-		if err == nil {
-			r.bred++
-			rt.Monitor.Advance(1)
-		}
-	}
-	for _, c := range camps {
-		if err == nil {
-			var results []trainingResult
-			results, err = c.results(ctx)
-			r.results = append(r.results, results...)
-		}
-	}
+	r := &trainingReport{Training: t, searches: searches}
+	err = r.train(ctx, rt.Monitor)
 	rt.Monitor.End(0, "")
-	if ctx.Err() != nil && r.bred > 0 {
+	if ctx.Err() != nil && r.generationsDone > 0 {
 		r.interrupted, r.results = true, nil
 		return r, nil
 	}
@@ -115,7 +103,28 @@ func (t *Training) Run(ctx context.Context, rt experiment.Runtime) (report.Repor
 	return r, err
 }
 
-func (t *Training) camps(ctx context.Context, rt experiment.Runtime) (camps []*camp, err error) {
+// train breeds every generation, and then judges the winners.
+func (r *trainingReport) train(ctx context.Context, progress experiment.Monitor) error {
+	for r.generationsDone < r.Generations {
+		for _, s := range r.searches {
+			if err := s.step(ctx, r.generationsDone+1); err != nil {
+				return err
+			}
+		}
+		r.generationsDone++
+		progress.Advance(1)
+	}
+	for _, s := range r.searches {
+		results, err := s.results(ctx)
+		if err != nil {
+			return err
+		}
+		r.results = append(r.results, results...)
+	}
+	return nil
+}
+
+func (t *Training) newSearches(ctx context.Context, rt experiment.Runtime) (newSearches []*roleSearch, err error) {
 	g, err := experiment.FindGame(rt.Catalog, t.Game)
 	if err != nil {
 		return nil, err
@@ -143,79 +152,79 @@ func (t *Training) camps(ctx context.Context, rt experiment.Runtime) (camps []*c
 	}
 	rt.Threads = programs.Threads()
 	for _, role := range repeatedfamily.Roles() {
-		c := &camp{Training: t, rt: rt, game: g, role: role, model: markov.NewModel(g, t.Noise), match: match, programs: programs}
-		c.opponents = slices.DeleteFunc(slices.Clone(field), func(a *repeatedfamily.Agent) bool { return a.NewAgent[role.Other()] == nil })
-		if t.Role == role.Other().String() || len(c.opponents) == 0 || g.Symmetric() && len(camps) > 0 {
+		s := &roleSearch{Training: t, rt: rt, game: g, role: role, model: markov.NewModel(g, t.Noise), match: match, programs: programs}
+		s.opponents = slices.DeleteFunc(slices.Clone(field), func(a *repeatedfamily.Agent) bool { return a.NewAgent[role.Other()] == nil })
+		if t.Role == role.Other().String() || len(s.opponents) == 0 || g.Symmetric() && len(newSearches) > 0 {
 			continue
 		}
 		sight := genetic.Sight(g.Side(role), t.Noise.Sign() > 0)
 		if genes := int64(t.Population) * int64(t.States) * int64(sight.Width()); genes > maxGenes {
 			return nil, input.Errorf("a population of %d transitions is past the limit of %d; lower --population or --states", genes, maxGenes)
 		}
-		c.Search = genetic.Search{
+		s.Search = genetic.Search{
 			Side: g.Side(role), Noisy: t.Noise.Sign() > 0, States: t.States, Size: t.Population,
-			Stream: t.Seed.Derive("breed", role.String()).Stream(), Fitness: c.fitness,
+			Stream: t.Seed.Derive("breed", role.String()).Stream(), Fitness: s.fitness,
 		}
-		camps = append(camps, c)
+		newSearches = append(newSearches, s)
 	}
-	if len(camps) == 0 {
+	if len(newSearches) == 0 {
 		return nil, setting.Errorf("role", "every agent of the field plays only %s itself; use the other role", t.Role)
 	}
-	return camps, nil
+	return newSearches, nil
 }
 
-func (c *camp) step(ctx context.Context, generation int) error {
-	if generation == 1 && !c.FromScratch {
-		if err := c.addFounders(ctx); err != nil {
+func (s *roleSearch) step(ctx context.Context, generation int) error {
+	if generation == 1 && !s.FromScratch {
+		if err := s.addFounders(ctx); err != nil {
 			return err
 		}
 	}
-	_, before := c.Best()
-	if err := c.Step(ctx); err != nil {
+	_, before := s.Best()
+	if err := s.Step(ctx); err != nil {
 		return err
 	}
-	if _, after := c.Best(); generation == 1 || after > before {
-		c.found = generation
+	if _, after := s.Best(); generation == 1 || after > before {
+		s.found = generation
 	}
 	return nil
 }
 
 // addFounders starts from the small replies to each machine, for up to half of a generation.
-func (c *camp) addFounders(ctx context.Context) error {
-	for _, a := range c.opponents[:min(len(c.opponents), max(1, c.Population/4))] {
-		if table := a.Tables[c.role.Other()]; table != nil {
-			problem := bestreply.Problem{Opponent: table, Role: c.role, Rounds: c.Rounds, Noise: c.Noise, Margin: c.Objective == largestLead}
-			founders, err := bestreply.Within(ctx, problem, c.Training.States, len(c.opponents))
+func (s *roleSearch) addFounders(ctx context.Context) error {
+	for _, a := range s.opponents[:min(len(s.opponents), max(1, s.Population/4))] {
+		if table := a.Tables[s.role.Other()]; table != nil {
+			problem := bestreply.Problem{Opponent: table, Role: s.role, Rounds: s.Rounds, Noise: s.Noise, Margin: s.Objective == largestLead}
+			founders, err := bestreply.Within(ctx, problem, s.Training.States, len(s.opponents))
 			if err != nil && !input.IsBad(err) {
 				return err
 			}
-			c.Founders = append(c.Founders, founders...)
+			s.Founders = append(s.Founders, founders...)
 		}
 	}
 	return nil
 }
 
 // seat returns a machine and its opponent, by role.
-func (c *camp) seat(table *fsm.Table, opponent *repeatedfamily.Agent) (seated [2]*repeatedfamily.Agent) {
-	seated[c.role], seated[c.role.Other()] = &repeatedfamily.Agent{}, opponent
-	seated[c.role].NewAgent[c.role] = func(*protocol.Seat) repeated.Agent { return table.NewAgent() }
+func (s *roleSearch) seat(table *fsm.Table, opponent *repeatedfamily.Agent) (seated [2]*repeatedfamily.Agent) {
+	seated[s.role], seated[s.role.Other()] = &repeatedfamily.Agent{}, opponent
+	seated[s.role].NewAgent[s.role] = func(*protocol.Seat) repeated.Agent { return table.NewAgent() }
 	return seated
 }
 
 // sample plays a machine against an opponent that is none, and returns each match's totals, its own first.
-func (c *camp) sample(ctx context.Context, b *protocol.Batch, table *fsm.Table, opponent *repeatedfamily.Agent, purpose string, matches int, each func(own, theirs *big.Rat)) error {
-	seated := c.seat(table, opponent)
+func (s *roleSearch) sample(ctx context.Context, b *protocol.Batch, table *fsm.Table, opponent *repeatedfamily.Agent, purpose string, matches int, each func(own, theirs *big.Rat)) error {
+	seated := s.seat(table, opponent)
 	// Every candidate meets the same luck.
-	seed := c.Seed.Derive(purpose, c.role.String(), opponent.Name)
+	seed := s.Seed.Derive(purpose, s.role.String(), opponent.Name)
 	for i := range matches {
-		result, err := repeatedfamily.PlayMatch(ctx, b, c.match, seed.Plus(uint64(i)), seated, nil)
-		if f := result.Faults[c.role.Other()]; f != nil {
+		result, err := repeatedfamily.PlayMatch(ctx, b, s.match, seed.Plus(uint64(i)), seated, nil)
+		if f := result.Faults[s.role.Other()]; f != nil {
 			err = fmt.Errorf("cannot train against an agent that faults: %w", tournament.DescribeFault(opponent.Name, f, "round", false))
 		}
 		if err != nil {
 			return err
 		}
-		each(result.Scores[c.role], result.Scores[c.role.Other()])
+		each(result.Scores[s.role], result.Scores[s.role.Other()])
 	}
 	return nil
 }

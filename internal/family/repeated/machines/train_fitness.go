@@ -19,18 +19,18 @@ import (
 // jobCandidates is how many machines one job tries against one opponent.
 const jobCandidates = 10
 
-func (c *camp) open(ctx context.Context, opponent *repeatedfamily.Agent) (*protocol.Batch, error) {
+func (s *roleSearch) open(ctx context.Context, opponent *repeatedfamily.Agent) (*protocol.Batch, error) {
 	seats := repeatedfamily.ProgramsOf(opponent)
-	return c.programs.Open(ctx, tournament.Needs{Seats: seats, Processes: c.Outside.Processes(seats)})
+	return s.programs.Open(ctx, tournament.Needs{Seats: seats, Processes: s.Outside.Processes(seats)})
 }
 
 // fitness returns each machine's objective for a match, averaged over the opponents.
-func (c *camp) fitness(ctx context.Context, tables []*fsm.Table) ([]float64, error) {
-	fitnesses, opponents := make([]float64, len(tables)), int64(len(c.opponents))
-	err := parallel.Ordered(ctx, c.rt.Threads, opponents*int64((len(tables)+jobCandidates-1)/jobCandidates),
+func (s *roleSearch) fitness(ctx context.Context, tables []*fsm.Table) ([]float64, error) {
+	fitnesses, opponents := make([]float64, len(tables)), int64(len(s.opponents))
+	err := parallel.Ordered(ctx, s.rt.Threads, opponents*int64((len(tables)+jobCandidates-1)/jobCandidates),
 		func(ctx context.Context, _ int, job int64) ([]float64, error) {
 			first := int(job/opponents) * jobCandidates
-			return c.objectives(ctx, tables[first:min(first+jobCandidates, len(tables))], c.opponents[job%opponents])
+			return s.objectives(ctx, tables[first:min(first+jobCandidates, len(tables))], s.opponents[job%opponents])
 		},
 		func(job int64, objectives []float64) error {
 			for i, objective := range objectives {
@@ -44,8 +44,8 @@ func (c *camp) fitness(ctx context.Context, tables []*fsm.Table) ([]float64, err
 	return fitnesses, err
 }
 
-func (c *camp) objectives(ctx context.Context, tables []*fsm.Table, opponent *repeatedfamily.Agent) ([]float64, error) {
-	b, err := c.open(ctx, opponent)
+func (s *roleSearch) objectives(ctx context.Context, tables []*fsm.Table, opponent *repeatedfamily.Agent) ([]float64, error) {
+	b, err := s.open(ctx, opponent)
 	if err != nil {
 		return nil, err
 	}
@@ -53,19 +53,19 @@ func (c *camp) objectives(ctx context.Context, tables []*fsm.Table, opponent *re
 	objectives := make([]float64, len(tables))
 	for i, table := range tables {
 		var totals [2]float64
-		if known := opponent.Tables[c.role.Other()]; known != nil {
-			totals, err = expectAs(ctx, c.model, c.role, table, known, c.Rounds)
+		if known := opponent.Tables[s.role.Other()]; known != nil {
+			totals, err = expectAs(ctx, s.model, s.role, table, known, s.Rounds)
 		} else {
-			err = c.sample(ctx, b, table, opponent, "training", c.Repeats, func(own, theirs *big.Rat) {
-				totals[0] += num.Float(own) / float64(c.Repeats)
-				totals[1] += num.Float(theirs) / float64(c.Repeats)
+			err = s.sample(ctx, b, table, opponent, "training", s.Repeats, func(own, theirs *big.Rat) {
+				totals[0] += num.Float(own) / float64(s.Repeats)
+				totals[1] += num.Float(theirs) / float64(s.Repeats)
 			})
 		}
 		if err != nil {
 			return nil, err
 		}
 		objectives[i] = totals[0]
-		if c.Objective == largestLead {
+		if s.Objective == largestLead {
 			objectives[i] -= totals[1]
 		}
 	}
@@ -81,31 +81,31 @@ type trainingResult struct {
 }
 
 // results judges the winner afresh, since its fitness holds the luck for which it was chosen.
-func (c *camp) results(ctx context.Context) (results []trainingResult, err error) {
-	winner, _ := c.Best()
-	n, unit := matchrand.NewModel(c.game, c.Rounds, c.Noise), c.game.Denominator()
-	err = parallel.Ordered(ctx, c.rt.Threads, int64(len(c.opponents)), func(ctx context.Context, _ int, job int64) (r trainingResult, err error) {
-		opponent := c.opponents[job]
-		r.role, r.opponent = c.role.String(), opponent.Name
-		if known := opponent.Tables[c.role.Other()]; known != nil {
-			r.totals, err = expectAs(ctx, c.model, c.role, winner, known, c.Rounds)
+func (s *roleSearch) results(ctx context.Context) (results []trainingResult, err error) {
+	winner, _ := s.Best()
+	n, unit := matchrand.NewModel(s.game, s.Rounds, s.Noise), s.game.Denominator()
+	err = parallel.Ordered(ctx, s.rt.Threads, int64(len(s.opponents)), func(ctx context.Context, _ int, job int64) (r trainingResult, err error) {
+		opponent := s.opponents[job]
+		r.role, r.opponent = s.role.String(), opponent.Name
+		if known := opponent.Tables[s.role.Other()]; known != nil {
+			r.totals, err = expectAs(ctx, s.model, s.role, winner, known, s.Rounds)
 			r.exact, r.intervals = true, [2][2]float64{{r.totals[0], r.totals[0]}, {r.totals[1], r.totals[1]}}
 			return r, err
 		}
-		seated := c.seat(winner, opponent)
-		cell, err := repeatedfamily.PlayCertain(ctx, c.match, n, seated[game.Row], seated[game.Column])
+		seated := s.seat(winner, opponent)
+		cell, err := repeatedfamily.PlayCertain(ctx, s.match, n, seated[game.Row], seated[game.Column])
 		if err != nil {
 			return r, err
 		}
 		r.exact = cell.Exact
-		b, err := c.open(ctx, opponent)
+		b, err := s.open(ctx, opponent)
 		if err != nil {
 			return r, err
 		}
 		defer b.Close()
 		var samples [2]stats.Sample
-		matches := finalRepeats * c.Repeats
-		if err := c.sample(ctx, b, winner, opponent, "final", matches, func(own, theirs *big.Rat) {
+		matches := finalRepeats * s.Repeats
+		if err := s.sample(ctx, b, winner, opponent, "final", matches, func(own, theirs *big.Rat) {
 			samples[0].AddBig(num.Scale(own, unit), 1)
 			samples[1].AddBig(num.Scale(theirs, unit), 1)
 		}); err != nil {
@@ -113,7 +113,7 @@ func (c *camp) results(ctx context.Context) (results []trainingResult, err error
 		}
 		for i := range samples {
 			stratum := stats.Stratum{Sample: &samples[i], Certain: r.exact, Brittle: true}
-			e := stats.Mean([]stats.Stratum{stratum}, new(big.Int).Mul(unit, big.NewInt(int64(matches))), n.Range[0]*float64(c.Rounds), n.Range[1]*float64(c.Rounds))
+			e := stats.Mean([]stats.Stratum{stratum}, new(big.Int).Mul(unit, big.NewInt(int64(matches))), n.Range[0]*float64(s.Rounds), n.Range[1]*float64(s.Rounds))
 			r.totals[i], r.intervals[i] = num.Float(e.Mean), [2]float64{e.Low, e.High}
 		}
 		return r, nil

@@ -13,18 +13,19 @@ import (
 	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 )
 
+// A trainingReport is the report of a [Training].
 type trainingReport struct {
 	*Training
-	camps       []*camp
-	bred        int
-	interrupted bool
+	searches        []*roleSearch
+	generationsDone int
+	interrupted     bool
 	// results is empty after an interruption.
 	results []trainingResult
 }
 
 func (r *trainingReport) winners() (tables []*fsm.Table) {
-	for _, c := range r.camps {
-		best, _ := c.Best()
+	for _, s := range r.searches {
+		best, _ := s.Best()
 		tables = append(tables, best.Minimize())
 	}
 	return tables
@@ -32,8 +33,8 @@ func (r *trainingReport) winners() (tables []*fsm.Table) {
 
 func (r *trainingReport) YAML() []byte {
 	var names []string
-	for _, c := range r.camps {
-		for _, a := range c.opponents {
+	for _, s := range r.searches {
+		for _, a := range s.opponents {
 			if !slices.Contains(names, a.Name) {
 				names = append(names, a.Name)
 			}
@@ -48,23 +49,25 @@ func (r *trainingReport) overall() (totals, ci [2]float64) {
 	squares, n := 0.0, float64(len(r.results))
 	for _, x := range r.results {
 		margin := max(x.intervals[0][1]-x.totals[0], x.totals[0]-x.intervals[0][0])
-		totals[0], totals[1], squares = totals[0]+x.totals[0]/n, totals[1]+x.totals[1]/n, squares+float64(margin*margin)
+		totals[0] += x.totals[0] / n
+		totals[1] += x.totals[1] / n
+		squares += float64(margin * margin)
 	}
 	return totals, [2]float64{totals[0] - math.Sqrt(squares)/n, totals[0] + math.Sqrt(squares)/n}
 }
 
 func (r *trainingReport) Text() []report.Table {
-	g := r.camps[0].game
+	g := r.searches[0].game
 	decimals := repeatedfamily.DecimalsFor(g)
-	lines := []string{fmt.Sprintf("%s: the best machine of up to %s after %s, %s", g.Name(), report.Count(r.States, "state"), report.Count(r.bred, "generation"), r.Describe())}
-	for i, c := range r.camps {
-		_, fitness := c.Best()
+	lines := []string{fmt.Sprintf("%s: the best machine of up to %s after %s, %s", g.Name(), report.Count(r.States, "state"), report.Count(r.generationsDone, "generation"), r.Describe())}
+	for i, s := range r.searches {
+		_, fitness := s.Best()
 		who := "It"
 		if !g.Symmetric() {
-			who = "As " + c.role.String() + " it"
+			who = "As " + s.role.String() + " it"
 		}
 		lines = append(lines, fmt.Sprintf("%s has %s, was found in generation %d, and had a %s of %s a match in training.",
-			who, report.Count(len(r.winners()[i].States), "state"), c.found, r.Objective, report.Fixed(fitness, decimals)))
+			who, report.Count(len(r.winners()[i].States), "state"), s.found, r.Objective, report.Fixed(fitness, decimals)))
 	}
 	if r.interrupted {
 		return []report.Table{report.Paragraph(append(lines, "The search was interrupted, so the winner was not judged afresh. Against agents that are not machines, its figure in training flatters it.")...), machineBlock(r.YAML())}
@@ -108,17 +111,17 @@ func (r *trainingReport) JSON() report.Object {
 		CI95     [2]json.Number `json:"ci95"`
 		Exact    bool           `json:"exact"`
 	}
-	o := report.Object{}.With("game", r.camps[0].game.Name()).With("seed", r.Seed).With("objective", r.Objective).With("rounds", r.Rounds).
-		With("noise", report.Number(r.Noise)).With("generations", r.bred).With("interrupted", r.interrupted)
+	o := report.Object{}.With("game", r.searches[0].game.Name()).With("seed", r.Seed).With("objective", r.Objective).With("rounds", r.Rounds).
+		With("noise", report.Number(r.Noise)).With("generations", r.generationsDone).With("interrupted", r.interrupted)
 	if totals, ci := r.overall(); !r.interrupted {
 		o = o.With("scores", computedPair(totals)).With("ci95", computedPair(ci))
 	}
-	return o.With("winners", report.ListOf(len(r.camps), func(i int) winner {
-		_, fitness := r.camps[i].Best()
-		return winner{r.camps[i].role.String(), len(r.winners()[i].States), computed(fitness), r.camps[i].found}
+	return o.With("winners", report.ListOf(len(r.searches), func(i int) winner {
+		_, fitness := r.searches[i].Best()
+		return winner{Role: r.searches[i].role.String(), States: len(r.winners()[i].States), Fitness: computed(fitness), Found: r.searches[i].found}
 	})).With("opponents", report.ListOf(len(r.results), func(i int) result {
 		x := r.results[i]
-		return result{x.opponent, x.role, computedPair(x.totals), computedPair(x.intervals[0]), x.exact}
+		return result{Opponent: x.opponent, Role: x.role, Scores: computedPair(x.totals), CI95: computedPair(x.intervals[0]), Exact: x.exact}
 	})).With("machine", string(r.YAML()))
 }
 

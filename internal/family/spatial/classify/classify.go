@@ -1,3 +1,5 @@
+// Package classify has the commands about finite patterns on an unbounded lattice: the [Classification]
+// of one, and the [Search] for those that walk or oscillate. Package pattern does the work.
 package classify
 
 import (
@@ -15,9 +17,9 @@ import (
 )
 
 const (
-	// maxFigureSide bounds the lattice in which a figure is given.
-	maxFigureSide = 1024
-	ownBackground = "auto"
+	// maxPatternSide bounds the lattice in which a pattern is given.
+	maxPatternSide = 1024
+	ownBackground  = "auto"
 )
 
 // A Classification finds what becomes of a pattern on an unbounded plane.
@@ -31,12 +33,12 @@ type Classification struct {
 	run *spatialfamily.Lattice // holds the rule
 }
 
-// NewClassification returns one with the default settings.
+// NewClassification returns a classification with the default settings.
 func NewClassification() *Classification {
 	return &Classification{Background: ownBackground, Limits: pattern.Limits{Steps: 2000, Spread: 200}, run: spatialfamily.NewLattice()}
 }
 
-// Settings makes Classification an [Experiment].
+// Settings makes Classification an [experiment.Experiment].
 func (c *Classification) Settings() []*setting.Setting {
 	return slices.Concat([]*setting.Setting{
 		setting.Text(&c.Pattern, "init", "PATTERN", "a pattern's name or file, in place of the argument"),
@@ -44,32 +46,32 @@ func (c *Classification) Settings() []*setting.Setting {
 		setting.Bool(&c.All, "all", "also list what becomes of it for every b").AsMinor(),
 		setting.Choice(&c.Background, "background", append([]string{ownBackground}, backgrounds()...), "what surrounds the pattern").AsMinor(),
 		setting.Int(&c.Limits.Steps, "steps", 1, 1_000_000, "the most steps to follow it for").AsMinor(),
-		setting.Int(&c.Limits.Spread, "spread", 1, maxFigureSide, "the cells by which it must widen to count as growing").AsMinor(),
+		setting.Int(&c.Limits.Spread, "spread", 1, maxPatternSide, "the cells by which it must widen to count as growing").AsMinor(),
 	})
 }
 
-// Arguments makes Classification an [Experiment].
+// Arguments makes Classification an [experiment.Experiment].
 func (*Classification) Arguments() []string { return nil }
 
 // Run follows the pattern.
 func (c *Classification) Run(ctx context.Context, rt experiment.Runtime) (report.Report, error) {
-	rule, err := figureRule(c.run)
+	rule, err := patternRule(c.run)
 	if err != nil {
 		return nil, err
 	}
 	r := &classifyReport{Classification: c}
-	if r.start, r.background, err = c.findFigure(rt); err != nil {
+	if r.start, r.background, err = c.findPattern(rt); err != nil {
 		return nil, err
 	}
 	rule.Background = r.background
 	rt.Monitor.Begin(0, "")
-	if r.verdict, err = pattern.Classify(ctx, r.start, rule, c.Limits); err == nil && c.All {
-		r.ranges, err = pattern.Survey(ctx, r.start, rule, c.Limits, rt.Threads)
+	if r.result, err = pattern.Classify(ctx, r.start, rule, c.Limits); err == nil && c.All {
+		r.ranges, err = pattern.ClassifyAll(ctx, r.start, rule, c.Limits, rt.Threads)
 	}
 	return r, err
 }
 
-func (c *Classification) findFigure(rt experiment.Runtime) (f pattern.Figure, background spatial.Strategy, err error) {
+func (c *Classification) findPattern(rt experiment.Runtime) (f pattern.Pattern, background spatial.Strategy, err error) {
 	if c.Pattern == "" {
 		return f, 0, input.Errorf("the pattern is missing; give a file, or a name from agon list patterns")
 	}
@@ -83,8 +85,8 @@ func (c *Classification) findFigure(rt experiment.Runtime) (f pattern.Figure, ba
 	}
 	place := input.Place{Source: input.Line(c.Pattern)}
 	width, height := l.Size()
-	if max(width, height) > maxFigureSide {
-		return f, 0, place.Errorf("a pattern of %d x %d is past the limit of %d cells a side for classifying; cut out the part that matters", width, height, maxFigureSide)
+	if max(width, height) > maxPatternSide {
+		return f, 0, place.Errorf("a pattern of %d x %d is past the limit of %d cells a side for classifying; cut out the part that matters", width, height, maxPatternSide)
 	}
 	background = backgroundOf(l)
 	if c.Background != ownBackground {

@@ -10,16 +10,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agon/agon/internal/experiment"
+	spatialfamily "github.com/agon/agon/internal/family/spatial"
 	"github.com/agon/agon/internal/family/spatial/pattern"
 	"github.com/agon/agon/internal/fsutil"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial"
-
-	"github.com/agon/agon/internal/experiment"
-	spatialfamily "github.com/agon/agon/internal/family/spatial"
 )
 
 const bothBackgrounds = "both"
@@ -34,7 +34,7 @@ type Search struct {
 	Show int
 	// Folder, unless it is empty, gets a file for each find.
 	Folder string
-	// Name writes the words that follow "agon spatial run" as a line for a shell.
+	// Command writes the words that follow "agon spatial run" as a line for a shell.
 	Command func(words []string) string
 
 	run  *spatialfamily.Lattice // holds the rule
@@ -46,7 +46,7 @@ func NewSearch() *Search {
 	return &Search{Background: bothBackgrounds, Box: 4, Starts: 100_000, Limits: pattern.Limits{Steps: 256, Spread: 40}, Show: 4, run: spatialfamily.NewLattice()}
 }
 
-// Settings makes Search an [Experiment].
+// Settings makes Search an [experiment.Experiment].
 func (s *Search) Settings() []*setting.Setting {
 	s.seed = setting.Seed(&s.Seed)
 	return append(ruleSettings(s.run),
@@ -59,19 +59,19 @@ func (s *Search) Settings() []*setting.Setting {
 		setting.Int(&s.Show, "show", 0, 1_000_000, "how many of each kind the table draws").AsMinor())
 }
 
-// Arguments makes Search an [Experiment].
+// Arguments makes Search an [experiment.Experiment].
 func (*Search) Arguments() []string { return nil }
 
-// A specimen is a find with its name, and its file if it was saved.
-type specimen struct {
-	pattern.Find
+// A namedDiscovery is a discovery with its name, and its file if it was saved.
+type namedDiscovery struct {
+	pattern.Discovery
 	background          spatial.Strategy
 	name, file, command string
 }
 
 // Run searches, and saves what it finds.
 func (s *Search) Run(ctx context.Context, rt experiment.Runtime) (report.Report, error) {
-	rule, err := figureRule(s.run)
+	rule, err := patternRule(s.run)
 	if err != nil {
 		return nil, err
 	}
@@ -89,18 +89,19 @@ func (s *Search) Run(ctx context.Context, rt experiment.Runtime) (report.Report,
 	}
 	total := r.starts.Count() * int64(len(r.backgrounds))
 	rt.Monitor.Begin(total, "starts")
-	for _, rule.Background = range r.backgrounds {
+	for _, background := range r.backgrounds {
+		rule.Background = background
 		finds, err := pattern.Search(ctx, rule, r.starts, s.Limits, rt.Threads, rt.Monitor.Advance)
 		if err != nil {
 			return nil, err
 		}
 		for _, find := range finds {
-			r.specimens = append(r.specimens, specimen{Find: find, background: rule.Background, name: nameFind(find, rule.Background)})
+			r.found = append(r.found, namedDiscovery{Discovery: find, background: rule.Background, name: nameOf(find, rule.Background)})
 		}
 	}
 	rt.Monitor.End(float64(total), "starts")
-	for i := 0; i < len(r.specimens) && s.Folder != ""; i++ {
-		if err := cmp.Or(s.save(&r.specimens[i]), ctx.Err()); err != nil {
+	for i := 0; i < len(r.found) && s.Folder != ""; i++ {
+		if err := cmp.Or(s.save(&r.found[i]), ctx.Err()); err != nil {
 			return nil, err
 		}
 	}
@@ -122,43 +123,129 @@ func (s *Search) makeFolder() error {
 	return err
 }
 
-func kindOf(fate pattern.Fate) string {
-	if fate == pattern.Walks {
+func kindOf(behavior pattern.Behavior) string {
+	if behavior == pattern.Walks {
 		return "walker"
 	}
 	return "oscillator"
 }
 
-// nameFind names a find after its shape and motion, so that searches can share a folder.
-func nameFind(f pattern.Find, background spatial.Strategy) string {
-	sum := sha256.Sum256(fmt.Append(nil, figureRows(f.Phases[0], background, pattern.Point{}), f.Period(), f.Shift, f.Interval))
-	return fmt.Sprintf("%s-%d%c-%x", kindOf(f.Fate()), f.Phases[0].Cells(), "dc"[background], sum[:4])
+// nameOf names a find after its shape and motion, so that searches can share a folder.
+func nameOf(f pattern.Discovery, background spatial.Strategy) string {
+	sum := sha256.Sum256(fmt.Append(nil, patternRows(f.Phases[0], background, pattern.Point{}), f.Period(), f.Shift, f.Interval))
+	return fmt.Sprintf("%s-%d%c-%x", kindOf(f.Behavior()), f.Phases[0].Cells(), "dc"[background], sum[:4])
 }
 
 // save writes a pattern with margins so wide that, even on a torus of its own
 // size, no phase meets itself.
-func (s *Search) save(sp *specimen) error {
-	first, width, height := sp.Phases[0], 0, 0
-	for _, f := range sp.Phases {
+func (s *Search) save(d *namedDiscovery) error {
+	first, width, height := d.Phases[0], 0, 0
+	for _, f := range d.Phases {
 		width, height = max(width, f.Width), max(height, f.Height)
 	}
-	rows := figureRows(first, sp.background, pattern.Point{X: 2 + (width-first.Width+1)/2, Y: 2 + (height-first.Height+1)/2})
+	rows := patternRows(first, d.background, pattern.Point{X: 2 + (width-first.Width+1)/2, Y: 2 + (height-first.Height+1)/2})
 	// The run ends as it began, so that its animation loops.
 	side := (max(len(rows), len(rows[0]), 30) + 9) / 10 * 10
-	turns := (side + sp.Period() - 1) / sp.Period()
-	if sp.Fate() == pattern.Walks {
-		for turns = 1; turns*sp.Shift.X%side != 0 || turns*sp.Shift.Y%side != 0; turns++ {
+	turns := (side + d.Period() - 1) / d.Period()
+	if d.Behavior() == pattern.Walks {
+		for turns = 1; turns*d.Shift.X%side != 0 || turns*d.Shift.Y%side != 0; turns++ {
 		}
 	}
-	stem := filepath.Join(s.Folder, sp.name)
-	sp.file = stem + ".txt"
-	sp.command = s.Command(slices.Concat([]string{"--init", sp.file}, ruleFlags(s.run),
-		[]string{"--size", report.Int(side), "--steps", report.Int(turns * sp.Period()), "--out", stem + ".gif"}))
-	f, err := fsutil.Create(sp.file)
+	stem := filepath.Join(s.Folder, d.name)
+	d.file = stem + ".txt"
+	d.command = s.Command(slices.Concat([]string{"--init", d.file}, ruleFlags(s.run),
+		[]string{"--size", report.Int(side), "--steps", report.Int(turns * d.Period()), "--out", stem + ".gif"}))
+	f, err := fsutil.Create(d.file)
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(f, "# %s. It %s for %v (%s).\n# %s\n# background: %c\n%s\n", among(first.Cells(), sp.background),
-		motion(sp.Period(), sp.Shift), sp.Interval, ruleWords(s.run), strings.NewReplacer("\n", " ", "\r", " ").Replace(sp.command), "CD"[sp.background], strings.Join(rows, "\n"))
+	fmt.Fprintf(f, "# %s. It %s for %v (%s).\n# %s\n# background: %c\n%s\n", among(first.Cells(), d.background),
+		motion(d.Period(), d.Shift), d.Interval, ruleWords(s.run), strings.NewReplacer("\n", " ", "\r", " ").Replace(d.command), "CD"[d.background], strings.Join(rows, "\n"))
 	return f.Commit()
+}
+
+// A searchReport is the report of a [Search].
+type searchReport struct {
+	*Search
+	starts      pattern.Starts
+	backgrounds []spatial.Strategy
+	found       []namedDiscovery
+}
+
+func (r *searchReport) Text() []report.Table {
+	tried := fmt.Sprintf("%s at random", report.Count(r.starts.Count(), "start"))
+	if r.starts.Exhaustive() {
+		tried = fmt.Sprintf("all %d starts", r.starts.Count())
+	}
+	blocks := []report.Table{report.Paragraph(fmt.Sprintf("b = %s, %s: %s in a square of %d x %[4]d", num.String(r.run.Model.B), ruleWords(r.run), tried, r.Box))}
+	for _, background := range r.backgrounds {
+		for _, behavior := range []pattern.Behavior{pattern.Walks, pattern.Oscillates} {
+			blocks = append(blocks, r.section(background, behavior)...)
+		}
+	}
+	switch {
+	case len(r.found) == 0:
+		return append(blocks, report.Paragraph("Try another --b, or a larger --box."))
+	case r.Folder == "":
+		return append(blocks, report.Paragraph("--out DIR saves each find, with the command that shows it."))
+	}
+	return append(blocks, report.Paragraph(fmt.Sprintf("Saved %s in %s.", report.Count(len(r.found), "pattern"), input.Line(r.Folder))))
+}
+
+func (r *searchReport) section(background spatial.Strategy, behavior pattern.Behavior) []report.Table {
+	these := slices.DeleteFunc(slices.Clone(r.found), func(s namedDiscovery) bool { return s.background != background || s.Behavior() != behavior })
+	title := fmt.Sprintf("%s of %s among %s", report.Count(len(these), kindOf(behavior)), backgrounds()[1-background], backgrounds()[background])
+	if len(these) > r.Show && r.Show > 0 {
+		title += fmt.Sprintf("; the smallest %d (--show draws more)", r.Show)
+	}
+	blocks := []report.Table{report.Paragraph(title)}
+	for _, s := range these[:min(len(these), r.Show)] {
+		blocks = append(blocks, sketch(s.Phases[0], background, s.name+", from "+report.Count(s.Starts, "start"),
+			motion(s.Period(), s.Shift)+" for "+s.Interval.String()))
+		if s.command != "" {
+			blocks[len(blocks)-1].Title += "\n  " + input.Lines(s.command)
+		}
+	}
+	return blocks
+}
+
+// A discoveryJSON is one of the "finds" in a search's JSON.
+type discoveryJSON struct {
+	Name       string `json:"name"`
+	Background string `json:"background"`
+	cycleJSON
+	Interval intervalJSON `json:"interval"`
+	Starts   int64        `json:"starts"`
+	File     string       `json:"file,omitempty"`
+	Command  string       `json:"command,omitempty"`
+}
+
+func (s namedDiscovery) data() discoveryJSON {
+	return discoveryJSON{
+		Name: s.name, Background: backgrounds()[s.background], cycleJSON: cycleData(s.Cycle, s.background),
+		Interval: intervalData(s.Interval), Starts: s.Starts, File: s.file, Command: s.command,
+	}
+}
+
+func (r *searchReport) JSON() report.Object {
+	o := ruleJSON(r.run).With("box", r.Box).With("starts", r.starts.Count()).With("exhaustive", r.starts.Exhaustive())
+	if !r.starts.Exhaustive() {
+		o = o.With("seed", r.Seed)
+	}
+	return o.With("finds", report.ListOf(len(r.found), func(i int) discoveryJSON { return r.found[i].data() }))
+}
+
+func (r *searchReport) CSV() report.Table {
+	var rows [][]string
+	for _, s := range r.found {
+		d := s.data()
+		rows = append(rows, slices.Concat([]string{d.Name, d.Background, string(d.Behavior)},
+			[]string{report.Int(d.Period), report.Int(s.Shift.X), report.Int(s.Shift.Y), report.Int(d.Cells), report.Int(d.Starts)},
+			d.Interval.cells(), []string{strings.Join(d.Rows, " "), d.File, d.Command}))
+	}
+	return report.Table{
+		Columns: slices.Concat(report.Words("name", "background", "fate"), report.Numbers("period", "dx", "dy", "cells", "starts"),
+			intervalColumns(), report.Words("rows", "file", "command")),
+		Rows: report.Rows(rows...),
+	}
 }

@@ -19,9 +19,9 @@ const (
 )
 
 func TestClassify(t *testing.T) {
-	right, left := drawn(glider), symmetry(1).figure(drawn(glider))
+	right, left := drawn(glider), symmetry(1).pattern(drawn(glider))
 	for _, c := range []struct {
-		f     Figure
+		f     Pattern
 		b     string
 		among spatial.Strategy
 		want  string
@@ -39,7 +39,7 @@ func TestClassify(t *testing.T) {
 		{union(right, left.moved(280, 0)), "1.85", spatial.Defect, "unsettled 0 0 {0 0} 5/3 < b < 2"},
 	} {
 		v := must(Classify(t.Context(), c.f, Rule{B: rat(c.b), Background: c.among}, Limits{100, 60}))
-		got := fmt.Sprintln(v.Fate, v.Growth.Direction(), v.Transient, v.Period, v.Shift, v.Alike)
+		got := fmt.Sprintln(v.Behavior, v.Growth.Direction(), v.Transient, v.Period, v.Shift, v.Alike)
 		for _, part := range v.Parts {
 			got += fmt.Sprintf(" %d%v", part.Period(), part.Shift)
 		}
@@ -69,24 +69,24 @@ func (i Interval) probes() []*big.Rat {
 	return all
 }
 
-func TestVerdictsHoldOnALattice(t *testing.T) {
-	r, limits, seen := rand.New(rand.NewPCG(3, 3)), Limits{40, 12}, map[Fate]int{}
+func TestResultsHoldOnALattice(t *testing.T) {
+	r, limits, seen := rand.New(rand.NewPCG(3, 3)), Limits{40, 12}, map[Behavior]int{}
 	for range 60 {
-		rule, f := randomRule(r), randomFigure(r, 4, 4)
+		rule, f := randomRule(r), randomPattern(r, 4, 4)
 		rule.B = big.NewRat(24+r.Int64N(25), 24)
 		v := must(Classify(t.Context(), f, rule, limits))
-		seen[v.Fate]++
+		seen[v.Behavior]++
 		then := plainSteps(t, rule, f, v.Transient)
-		if v.Fate.Proved() && !plainSteps(t, rule, then, max(1, v.Period)).equal(then.moved(v.Shift.X, v.Shift.Y)) || then.empty() != (v.Fate == Dies) {
+		if v.Behavior.Proved() && !plainSteps(t, rule, then, max(1, v.Period)).equal(then.moved(v.Shift.X, v.Shift.Y)) || then.empty() != (v.Behavior == Dies) {
 			t.Fatalf("%+v, %v: %+v is not so", rule, f, v)
 		}
 		if v.Transient > 0 && plainSteps(t, rule, f, v.Transient-1).sameShape(plainSteps(t, rule, f, v.Transient-1+max(1, v.Period))) {
 			t.Fatalf("%+v, %v: the transient is less than %d", rule, f, v.Transient)
 		}
-		ranges, other := must(Survey(t.Context(), f, rule, limits, 2)), rule
+		ranges, other := must(ClassifyAll(t.Context(), f, rule, limits, 2)), rule
 		for _, each := range ranges {
 			if each.contains(rule.B) != (each.Interval.String() == v.Alike.String()) {
-				t.Fatalf("%+v, %v: the survey has %v, and the verdict %v", rule, f, each.Interval, v.Alike)
+				t.Fatalf("%+v, %v: ClassifyAll has %v, and Classify %v", rule, f, each.Interval, v.Alike)
 			}
 		}
 		for _, other.B = range append(v.Alike.probes(), v.Identical.probes()...) {
@@ -102,14 +102,14 @@ func TestVerdictsHoldOnALattice(t *testing.T) {
 		}
 	}
 	if min(seen[Dies], seen[Still], seen[Oscillates], seen[Grows]) == 0 {
-		t.Errorf("some fate was not tried: %v", seen)
+		t.Errorf("some behavior was not tried: %v", seen)
 	}
 }
 
 func TestASplitDatesFromWhenItsPartsAreWhole(t *testing.T) {
 	rule := Rule{B: rat("1.85"), Background: spatial.Defect}
-	f := union(drawn(glider), symmetry(4).figure(drawn(glider)).moved(0, 12), drawn("##").moved(-9, 0))
-	if v := must(Classify(t.Context(), f, rule, Limits{100, 100})); v.Fate != Splits || v.Transient != 1 || len(v.Parts) != 2 {
+	f := union(drawn(glider), symmetry(4).pattern(drawn(glider)).moved(0, 12), drawn("##").moved(-9, 0))
+	if v := must(Classify(t.Context(), f, rule, Limits{100, 100})); v.Behavior != Splits || v.Transient != 1 || len(v.Parts) != 2 {
 		t.Errorf("got %+v", v)
 	}
 }
@@ -119,9 +119,9 @@ func TestCancelIsHeeded(t *testing.T) {
 	cancel()
 	rule, limits := Rule{B: rat("1.85")}, Limits{1e6, 1e6}
 	_, classify := Classify(ctx, drawn("#"), rule, limits)
-	_, survey := Survey(ctx, drawn("#"), rule, limits, 1)
+	_, all := ClassifyAll(ctx, drawn("#"), rule, limits, 1)
 	_, search := Search(ctx, rule, Starts{Box: 8, Most: 1e9}, limits, 1, func(int64) {})
-	for _, err := range []error{classify, survey, search} {
+	for _, err := range []error{classify, all, search} {
 		if !errors.Is(err, context.Canceled) {
 			t.Errorf("got %v", err)
 		}

@@ -5,31 +5,31 @@ import (
 	"slices"
 )
 
-// A Cycle is a figure that comes back, perhaps elsewhere.
+// A Cycle is a pattern that comes back, perhaps elsewhere.
 type Cycle struct {
-	// Phases has the figure at each step of one period.
-	Phases []Figure
+	// Phases has the pattern at each step of one period.
+	Phases []Pattern
 	// Shift is how far it moves in a period.
 	Shift Point
 }
 
-// Period returns the number of steps after which the figure is back.
+// Period returns the number of steps after which the pattern is back.
 func (c Cycle) Period() int { return len(c.Phases) }
 
-// Fate is [Still], [Oscillates] or [Walks].
-func (c Cycle) Fate() Fate { return periodic(c.Period(), c.Shift) }
+// Behavior is [Still], [Oscillates] or [Walks].
+func (c Cycle) Behavior() Behavior { return periodic(c.Period(), c.Shift) }
 
-// at returns the figure at any step, even one before the first.
-func (c Cycle) at(step int) Figure {
+// at returns the pattern at any step, even one before the first.
+func (c Cycle) at(step int) Pattern {
 	phase := (step%c.Period() + c.Period()) % c.Period()
 	turns := (step - phase) / c.Period()
 	return c.Phases[phase].moved(turns*c.Shift.X, turns*c.Shift.Y)
 }
 
-// run steps a figure until it is seen to repeat itself or passes a limit, and
+// run steps a pattern until it is seen to repeat itself or passes a limit, and
 // returns a copy of it then. It remembers only the start and the latest step that
 // was a power of two, as in Brent's way of finding a cycle.
-func (a *automaton) run(start Figure, limits Limits, s *scratch) Figure {
+func (a *automaton) run(start Pattern, limits Limits, s *scratch) Pattern {
 	f, mark := start, start
 	for t := 1; t <= limits.Steps; t++ {
 		if f = a.step(f, s); f.empty() || f.sameShape(start) || f.sameShape(mark) || limits.outgrown(start, f) {
@@ -42,16 +42,16 @@ func (a *automaton) run(start Figure, limits Limits, s *scratch) Figure {
 	return f.clone()
 }
 
-// swell is how much a figure may widen before cycle gives up on its coming back.
-const swell = 24
+// maxCycleSpread is how much a pattern may widen before cycle gives up on its coming back.
+const maxCycleSpread = 24
 
-// cycle reports whether a figure itself comes back within so many steps.
-func (a *automaton) cycle(first Figure, steps int, s *scratch) (Cycle, bool) {
-	last := a.run(first, Limits{steps, swell}, s)
+// cycle reports whether a pattern itself comes back within so many steps.
+func (a *automaton) cycle(first Pattern, steps int, s *scratch) (Cycle, bool) {
+	last := a.run(first, Limits{Steps: steps, Spread: maxCycleSpread}, s)
 	if first.empty() || !last.sameShape(first) {
 		return Cycle{}, false
 	}
-	c := Cycle{[]Figure{first}, Point{last.X - first.X, last.Y - first.Y}}
+	c := Cycle{Phases: []Pattern{first}, Shift: Point{last.X - first.X, last.Y - first.Y}}
 	for f := a.step(first, s); !f.sameShape(first); f = a.step(f, s) {
 		c.Phases = append(c.Phases, f.clone())
 	}
@@ -82,8 +82,8 @@ func (a *automaton) objects(c Cycle, s *scratch) []Cycle {
 }
 
 // groupings returns one side of each way to divide the islands in two.
-func groupings(islands []Figure) []Figure {
-	all := []Figure{{}}
+func groupings(islands []Pattern) []Pattern {
+	all := []Pattern{{}}
 	for _, island := range islands[1:] {
 		for _, others := range all {
 			all = append(all, union(others, island))
@@ -93,7 +93,7 @@ func groupings(islands []Figure) []Figure {
 }
 
 // divide reports whether a part of one phase and the rest of it are cycles that add up to c.
-func (a *automaton) divide(c Cycle, step int, part Figure, s *scratch) (one, other Cycle, ok bool) {
+func (a *automaton) divide(c Cycle, step int, part Pattern, s *scratch) (one, other Cycle, ok bool) {
 	if one, ok = a.cycle(part, c.Period(), s); !ok {
 		return one, other, false
 	}
@@ -118,7 +118,7 @@ func (a *automaton) standard(c Cycle, s *scratch) Cycle {
 	for sym := range symmetry(symmetries) {
 		image := Cycle{Shift: sym.point(c.Shift)}
 		for _, f := range c.Phases {
-			image.Phases = append(image.Phases, sym.figure(f))
+			image.Phases = append(image.Phases, sym.pattern(f))
 		}
 		if !a.follows(image, s) {
 			continue

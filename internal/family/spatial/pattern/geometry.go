@@ -2,30 +2,30 @@ package pattern
 
 import "encoding/binary"
 
-// reach is the greatest distance, in king's moves, at which two figures can
+// reach is the greatest distance, in king's moves, at which two patterns can
 // affect each other in a step. Only a neighbour of one can join it, and that
 // cell's choice depends on nothing more than two cells further.
 const reach = 3
 
-func union(figures ...Figure) Figure {
-	var box Figure
-	for _, f := range figures {
+func union(patterns ...Pattern) Pattern {
+	var box Pattern
+	for _, f := range patterns {
 		if box.empty() {
 			box = f
 		} else if !f.empty() {
 			x, y := min(box.X, f.X), min(box.Y, f.Y)
-			box = Figure{X: x, Y: y, Width: max(box.X+box.Width, f.X+f.Width) - x, Height: max(box.Y+box.Height, f.Y+f.Height) - y}
+			box = Pattern{X: x, Y: y, Width: max(box.X+box.Width, f.X+f.Width) - x, Height: max(box.Y+box.Height, f.Y+f.Height) - y}
 		}
 	}
 	all := blank(box.X, box.Y, box.Width, box.Height, nil)
-	for _, f := range figures {
+	for _, f := range patterns {
 		all.draw(f)
 	}
 	return all
 }
 
 // without returns the cells of f that are not in g.
-func (f Figure) without(g Figure) Figure {
+func (f Pattern) without(g Pattern) Pattern {
 	rest := blank(f.X, f.Y, f.Width, f.Height, nil)
 	rest.draw(g)
 	for i, word := range f.words {
@@ -35,7 +35,7 @@ func (f Figure) without(g Figure) Figure {
 }
 
 // near returns the cells of f within a distance of some cell of g.
-func (f Figure) near(g Figure, distance int) Figure {
+func (f Pattern) near(g Pattern, distance int) Pattern {
 	found := blank(g.X-distance, g.Y-distance, g.Width+2*distance, g.Height+2*distance, nil)
 	wide := make([]uint64, found.Height+2*distance)
 	for i := range found.strips() {
@@ -56,11 +56,11 @@ func (f Figure) near(g Figure, distance int) Figure {
 	return found.trimmed(nil)
 }
 
-// pieces divides a figure wherever its cells are more than a distance apart.
-func (f Figure) pieces(distance int) []Figure {
-	var all []Figure
+// pieces divides a pattern wherever its cells are more than a distance apart.
+func (f Pattern) pieces(distance int) []Pattern {
+	var all []Pattern
 	for !f.empty() {
-		piece := Figure{Width: 1, Height: 1, words: []uint64{1}}
+		piece := Pattern{Width: 1, Height: 1, words: []uint64{1}}
 		for p := range f.points() {
 			piece.X, piece.Y = p.X, p.Y
 			break
@@ -91,7 +91,7 @@ func (s symmetry) point(p Point) Point {
 	return p
 }
 
-func (s symmetry) figure(f Figure) Figure {
+func (s symmetry) pattern(f Pattern) Pattern {
 	a, b := s.point(Point{f.X, f.Y}), s.point(Point{f.X + f.Width - 1, f.Y + f.Height - 1})
 	x, y := min(a.X, b.X), min(a.Y, b.Y)
 	image := blank(x, y, max(a.X, b.X)-x+1, max(a.Y, b.Y)-y+1, nil)
@@ -102,8 +102,8 @@ func (s symmetry) figure(f Figure) Figure {
 	return image
 }
 
-// key is the same for two figures just when their shapes are.
-func (f Figure) key() string {
+// key is the same for two patterns just when their shapes are.
+func (f Pattern) key() string {
 	key := binary.AppendUvarint(make([]byte, 0, 64), uint64(f.Height))
 	for _, word := range f.words {
 		key = binary.AppendUvarint(key, word)

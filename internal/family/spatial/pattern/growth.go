@@ -2,19 +2,19 @@ package pattern
 
 import "strings"
 
-// Growth is how many cells each side of a figure's rectangle moved outward in
+// Growth is how many cells each side of a pattern's rectangle moved outward in
 // the second half of its run. A side that moved inward has a negative number.
 type Growth struct {
 	Left, Right, Up, Down int
 	Steps                 int
 }
 
-func edgesOf(f Figure) Growth {
+func edgesOf(f Pattern) Growth {
 	return Growth{Left: -f.X, Right: f.X + f.Width, Up: -f.Y, Down: f.Y + f.Height}
 }
 
 func (g Growth) since(h Growth, steps int) Growth {
-	return Growth{g.Left - h.Left, g.Right - h.Right, g.Up - h.Up, g.Down - h.Down, steps}
+	return Growth{Left: g.Left - h.Left, Right: g.Right - h.Right, Up: g.Up - h.Up, Down: g.Down - h.Down, Steps: steps}
 }
 
 // Sides names the sides that moved out at least a quarter as far as the fastest.

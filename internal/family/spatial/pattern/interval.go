@@ -35,16 +35,16 @@ func (i Interval) String() string {
 	return i.Low.RatString() + less(i.LowClosed) + "b" + less(i.HighClosed) + i.High.RatString()
 }
 
-// A scale divides all b into classes within which the rule is the same. Class 2i
+// A ruleClasses divides all b into classes within which the rule is the same. Class 2i
 // is the ith value at which a cooperator and a defector can tie, and class 2i+1
 // is all between that and the next.
-type scale struct {
-	ties    []*big.Rat
-	classes []*automaton
+type ruleClasses struct {
+	ties     []*big.Rat
+	automata []*automaton
 }
 
-func newScale(r Rule) *scale {
-	s := &scale{ties: []*big.Rat{new(big.Rat)}}
+func newRuleClasses(r Rule) *ruleClasses {
+	s := &ruleClasses{ties: []*big.Rat{new(big.Rat)}}
 	for c := 1; c <= r.block(); c++ {
 		for d := 1; d < r.block(); d++ {
 			s.ties = append(s.ties, big.NewRat(r.earns(c), int64(d)))
@@ -55,13 +55,13 @@ func newScale(r Rule) *scale {
 	for _, b := range s.ties {
 		// Two fractions with denominators up to 8 differ by at least 1/56.
 		for _, r.B = range []*big.Rat{b, new(big.Rat).Add(b, big.NewRat(1, 100))} {
-			s.classes = append(s.classes, newAutomaton(r))
+			s.automata = append(s.automata, newAutomaton(r))
 		}
 	}
 	return s
 }
 
-func (s *scale) class(b *big.Rat) int {
+func (s *ruleClasses) class(b *big.Rat) int {
 	i, tie := slices.BinarySearchFunc(s.ties, b, (*big.Rat).Cmp)
 	if tie {
 		return 2 * i
@@ -70,7 +70,7 @@ func (s *scale) class(b *big.Rat) int {
 }
 
 // interval returns the classes from low to high.
-func (s *scale) interval(low, high int) Interval {
+func (s *ruleClasses) interval(low, high int) Interval {
 	i := Interval{Low: s.ties[low/2], LowClosed: low%2 == 0, HighClosed: high%2 == 0}
 	if end := (high + 1) / 2; end < len(s.ties) {
 		i.High = s.ties[end]
@@ -78,30 +78,32 @@ func (s *scale) interval(low, high int) Interval {
 	return i
 }
 
-// agreement narrows a range of classes to those in which one figure steps to
+// A classRange is a range of classes. It narrows to those in which one pattern steps to
 // another. Raising b can only turn a cell's choice toward defecting, so they
 // have no gap, and only the ends need trying.
-type agreement struct {
-	*scale
+type classRange struct {
+	*ruleClasses
 	low, high int
 	scratch   scratch
 }
 
-func (s *scale) agreement() *agreement { return &agreement{scale: s, high: len(s.classes) - 1} }
+func (s *ruleClasses) fullRange() *classRange {
+	return &classRange{ruleClasses: s, high: len(s.automata) - 1}
+}
 
 // require takes a step that is true of some class in the range.
-func (a *agreement) require(from, to Figure) {
-	for a.low < a.high && !a.classes[a.low].step(from, &a.scratch).equal(to) {
+func (a *classRange) require(from, to Pattern) {
+	for a.low < a.high && !a.automata[a.low].step(from, &a.scratch).equal(to) {
 		a.low++
 	}
-	for a.low < a.high && !a.classes[a.high].step(from, &a.scratch).equal(to) {
+	for a.low < a.high && !a.automata[a.high].step(from, &a.scratch).equal(to) {
 		a.high--
 	}
 }
 
-func (a *agreement) interval() Interval { return a.scale.interval(a.low, a.high) }
+func (a *classRange) interval() Interval { return a.ruleClasses.interval(a.low, a.high) }
 
-func (a *agreement) requireCycle(c Cycle) {
+func (a *classRange) requireCycle(c Cycle) {
 	for t, f := range c.Phases {
 		a.require(f, c.at(t+1))
 	}

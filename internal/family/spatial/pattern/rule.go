@@ -7,7 +7,7 @@ import (
 	"github.com/agon/agon/spatial"
 )
 
-// A Rule is the game that a figure plays, and what surrounds it.
+// A Rule is the game that a pattern plays, and what surrounds it.
 type Rule struct {
 	B *big.Rat
 	// Stay is true for [spatial.TiesStay], and false for [spatial.TiesFirst].
@@ -35,22 +35,22 @@ func (r Rule) earns(n int) int64 {
 	return int64(n)
 }
 
-// nobody is more cooperators than any block has.
-const nobody = 10
+// never is more cooperators than any block has.
+const never = 10
 
 // A level is a range of payoffs within which no difference matters. It starts
 // at a cooperator with c cooperators in its block, or at a defector with d.
 // It has both only where they tie.
 type level struct{ c, d int }
 
-func (l level) tie() bool { return l.c != nobody && l.d != nobody }
+func (l level) tie() bool { return l.c != never && l.d != never }
 
 // levels returns the levels from the highest down.
 func (r Rule) levels() []level {
 	var all []level
 	for c, d := r.block(), r.block()-1; c >= 1 || d >= 0; {
 		order := new(big.Rat).Mul(r.B, big.NewRat(int64(d), 1)).Cmp(big.NewRat(r.earns(c), 1))
-		l := level{nobody, nobody}
+		l := level{never, never}
 		if c >= 1 && (d < 0 || order <= 0) {
 			l.c = c
 		}
@@ -61,10 +61,10 @@ func (r Rule) levels() []level {
 			}
 			d = l.d - 1
 		}
-		if l.c != nobody {
+		if l.c != never {
 			c--
 		}
-		if n := len(all) - 1; n >= 0 && !l.tie() && !all[n].tie() && (l.c == nobody) == (all[n].c == nobody) {
+		if n := len(all) - 1; n >= 0 && !l.tie() && !all[n].tie() && (l.c == never) == (all[n].c == never) {
 			all = all[:n]
 		}
 		all = append(all, l)
@@ -72,5 +72,5 @@ func (r Rule) levels() []level {
 	return all
 }
 
-// symmetric reports whether every figure's mirror images do as it does.
+// symmetric reports whether every pattern's mirror images do as it does.
 func (r Rule) symmetric() bool { return r.Stay || !slices.ContainsFunc(r.levels(), level.tie) }

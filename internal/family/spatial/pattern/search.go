@@ -19,7 +19,7 @@ const (
 	maxRemembered = 1 << 16
 )
 
-// Starts are the figures that a search begins with: all that fit in a square of
+// Starts are the patterns that a search begins with: all that fit in a square of
 // side Box if there are at most Most, or else Most random ones.
 type Starts struct {
 	Box  int
@@ -39,16 +39,16 @@ func (s Starts) Count() int64 {
 }
 
 // start returns the square whose cells, in reading order, are the bits of a word.
-func (s Starts) start(cells uint64) Figure {
+func (s Starts) start(cells uint64) Pattern {
 	var rows [MaxBox]uint64
 	for y := range s.Box {
 		rows[y] = cells >> (y * s.Box) & (1<<s.Box - 1)
 	}
-	return Figure{0, 0, s.Box, s.Box, rows[:s.Box]}.trimmed(nil)
+	return Pattern{Width: s.Box, Height: s.Box, words: rows[:s.Box]}.trimmed(nil)
 }
 
-// A Find is an object that cannot be divided, in its standard form.
-type Find struct {
+// A Discovery is an object that cannot be divided, in its standard form.
+type Discovery struct {
 	Cycle
 	// Interval is the values of b for which it goes through the same phases.
 	Interval Interval
@@ -58,22 +58,22 @@ type Find struct {
 
 // Search returns the walkers and oscillators that arise from some starts:
 // walkers first, and then the smallest first. advance is told of starts as they are done.
-func Search(ctx context.Context, rule Rule, starts Starts, limits Limits, threads int, advance func(starts int64)) ([]Find, error) {
-	scale, symmetric := newScale(rule), rule.symmetric()
+func Search(ctx context.Context, rule Rule, starts Starts, limits Limits, threads int, advance func(starts int64)) ([]Discovery, error) {
+	classes, symmetric := newRuleClasses(rule), rule.symmetric()
 	searchers := make([]*searcher, max(1, threads))
-	all := tally{}
-	err := parallel.Ordered(ctx, threads, (starts.Count()+startsPerJob-1)/startsPerJob, func(ctx context.Context, thread int, job int64) (tally, error) {
+	all := discoveries{}
+	err := parallel.Ordered(ctx, threads, (starts.Count()+startsPerJob-1)/startsPerJob, func(ctx context.Context, thread int, job int64) (discoveries, error) {
 		if searchers[thread] == nil {
-			searchers[thread] = &searcher{automaton: scale.classes[scale.class(rule.B)], limits: limits, fates: memo{}, debris: memo{}}
+			searchers[thread] = &searcher{automaton: classes.automata[classes.class(rule.B)], limits: limits, byStart: memo{}, byPiece: memo{}}
 		}
 		draws := starts.Seed.Derive("figure", "starts").Stream()
 		draws.Skip(uint64(job * startsPerJob))
-		found, end := tally{}, min((job+1)*startsPerJob, starts.Count())
+		found, end := discoveries{}, min((job+1)*startsPerJob, starts.Count())
 		for i := job * startsPerJob; i < end && ctx.Err() == nil; i++ {
 			if !starts.Exhaustive() {
 				searchers[thread].try(starts.start(draws.Uint64()), 1, found)
 			} else if f := starts.start(uint64(i)); !f.empty() && f.X == 0 && f.Y == 0 {
-				// One figure stands for all its places in the square, and perhaps for its images.
+				// One pattern stands for all its places in the square, and perhaps for its images.
 				if n := (starts.Box - f.Width + 1) * (starts.Box - f.Height + 1) * images(f, symmetric); n > 0 {
 					searchers[thread].try(f, int64(n), found)
 				}
@@ -81,7 +81,7 @@ func Search(ctx context.Context, rule Rule, starts Starts, limits Limits, thread
 		}
 		advance(end - job*startsPerJob)
 		return found, ctx.Err()
-	}, func(_ int64, found tally) error {
+	}, func(_ int64, found discoveries) error {
 		for _, find := range found {
 			all.add(find.Cycle, find.Starts)
 		}
@@ -90,12 +90,12 @@ func Search(ctx context.Context, rule Rule, starts Starts, limits Limits, thread
 	if err != nil {
 		return nil, err
 	}
-	finds := slices.SortedFunc(maps.Values(all), compareFinds)
+	finds := slices.SortedFunc(maps.Values(all), compareDiscoveries)
 	for i, find := range finds {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		same := scale.agreement()
+		same := classes.fullRange()
 		same.requireCycle(find.Cycle)
 		finds[i].Interval = same.interval()
 	}
@@ -104,13 +104,13 @@ func Search(ctx context.Context, rule Rule, starts Starts, limits Limits, thread
 
 // images returns the number of different images that f stands for, which is 0
 // if another stands for it.
-func images(f Figure, symmetric bool) int {
+func images(f Pattern, symmetric bool) int {
 	if !symmetric {
 		return 1
 	}
 	same := 1
 	for sym := symmetry(1); sym < symmetries; sym++ {
-		switch compareShapes(sym.figure(f), f) {
+		switch compareShapes(sym.pattern(f), f) {
 		case -1:
 			return 0
 		case 0:
@@ -120,17 +120,17 @@ func images(f Figure, symmetric bool) int {
 	return symmetries / same
 }
 
-func compareFinds(f, g Find) int {
+func compareDiscoveries(f, g Discovery) int {
 	return cmp.Or(-cmp.Compare(min(1, f.Shift.length()), min(1, g.Shift.length())),
 		cmp.Compare(f.Phases[0].Cells(), g.Phases[0].Cells()), cmp.Compare(f.Period(), g.Period()), compareShapes(f.Phases[0], g.Phases[0]))
 }
 
-// A tally holds finds by the key of their first phase.
-type tally map[string]Find
+// A discoveries holds each discovery by the key of their first phase.
+type discoveries map[string]Discovery
 
-func (t tally) add(c Cycle, starts int64) {
+func (t discoveries) add(c Cycle, starts int64) {
 	key := c.Phases[0].key()
-	t[key] = Find{Cycle: c, Starts: t[key].Starts + starts}
+	t[key] = Discovery{Cycle: c, Starts: t[key].Starts + starts}
 }
 
 // A searcher is one thread of a search.
@@ -138,29 +138,29 @@ type searcher struct {
 	*automaton
 	limits  Limits
 	scratch scratch
-	fates   memo // of starts, after their head start
-	debris  memo
+	byStart memo // of starts, after their head start
+	byPiece memo
 }
 
 // headStart is the number of steps after which most starts have become the same as some other.
 const headStart = 2
 
 // try tallies the objects that a start leaves. Even one that grows may have thrown some off.
-func (s *searcher) try(f Figure, weight int64, found tally) {
+func (s *searcher) try(f Pattern, weight int64, found discoveries) {
 	for range headStart {
 		f = s.step(f, &s.scratch)
 	}
-	for _, c := range s.fates.get(f, s.leftBy) {
+	for _, c := range s.byStart.get(f, s.leftBy) {
 		found.add(c, weight)
 	}
 }
 
-func (s *searcher) leftBy(f Figure) (objects []Cycle) {
+func (s *searcher) leftBy(f Pattern) (objects []Cycle) {
 	for _, piece := range s.run(f.clone(), s.limits, &s.scratch).pieces(reach) {
 		if max(piece.Width, piece.Height) > s.limits.Spread {
 			continue // the part that grew
 		}
-		for _, c := range s.debris.get(piece, s.objectsIn) {
+		for _, c := range s.byPiece.get(piece, s.objectsIn) {
 			if !slices.ContainsFunc(objects, func(d Cycle) bool { return c.Phases[0].sameShape(d.Phases[0]) }) {
 				objects = append(objects, c)
 			}
@@ -169,10 +169,10 @@ func (s *searcher) leftBy(f Figure) (objects []Cycle) {
 	return objects
 }
 
-func (s *searcher) objectsIn(piece Figure) (objects []Cycle) {
-	if c, ok := s.cycle(piece, s.limits.Steps, &s.scratch); ok && c.Fate() != Still {
+func (s *searcher) objectsIn(piece Pattern) (objects []Cycle) {
+	if c, ok := s.cycle(piece, s.limits.Steps, &s.scratch); ok && c.Behavior() != Still {
 		for _, object := range s.objects(c, &s.scratch) {
-			if object.Fate() != Still {
+			if object.Behavior() != Still {
 				objects = append(objects, s.standard(object, &s.scratch))
 			}
 		}
@@ -184,7 +184,7 @@ func (s *searcher) objectsIn(piece Figure) (objects []Cycle) {
 // else, so what a thread happens to remember never shows in the result.
 type memo map[string][]Cycle
 
-func (m memo) get(f Figure, find func(Figure) []Cycle) []Cycle {
+func (m memo) get(f Pattern, find func(Pattern) []Cycle) []Cycle {
 	key := f.key()
 	objects, ok := m[key]
 	if !ok {

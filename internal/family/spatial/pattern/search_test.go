@@ -9,7 +9,7 @@ import (
 	"github.com/agon/agon/spatial"
 )
 
-func search(t testing.TB, rule Rule, starts Starts, threads int) []Find {
+func search(t testing.TB, rule Rule, starts Starts, threads int) []Discovery {
 	return must(Search(t.Context(), rule, starts, Limits{64, 16}, threads, func(int64) {}))
 }
 
@@ -24,7 +24,7 @@ func TestFindsAreRealAndDistinct(t *testing.T) {
 		}
 		owners := map[string]int{}
 		for i, find := range finds {
-			if find.Fate() == Still || !find.Interval.contains(rule.B) {
+			if find.Behavior() == Still || !find.Interval.contains(rule.B) {
 				t.Errorf("%+v: found %+v", rule, find)
 			}
 			for step, f := range find.Phases {
@@ -35,7 +35,7 @@ func TestFindsAreRealAndDistinct(t *testing.T) {
 					if sym > 0 && !rule.symmetric() {
 						break
 					}
-					key := sym.figure(f).key()
+					key := sym.pattern(f).key()
 					if j, ok := owners[key]; ok && j != i {
 						t.Errorf("%+v: finds %d and %d are the same", rule, i, j)
 					}
@@ -49,13 +49,13 @@ func TestFindsAreRealAndDistinct(t *testing.T) {
 // The plain search runs every start, and remembers nothing.
 func TestSearchSkipsNothingThatMatters(t *testing.T) {
 	for _, rule := range []Rule{{B: rat("1.45")}, {B: rat("3/2")}, {B: rat("1.2"), Background: spatial.Defect}} {
-		starts, plain := Starts{Box: 3, Most: 512}, tally{}
+		starts, plain := Starts{Box: 3, Most: 512}, discoveries{}
 		for cells := range uint64(512) {
-			s := searcher{automaton: newAutomaton(rule), limits: Limits{64, 16}, fates: memo{}, debris: memo{}}
+			s := searcher{automaton: newAutomaton(rule), limits: Limits{64, 16}, byStart: memo{}, byPiece: memo{}}
 			s.try(starts.start(cells), 1, plain)
 		}
 		finds := search(t, rule, starts, 1)
-		if len(finds) == 0 || len(finds) != len(plain) || slices.ContainsFunc(finds, func(f Find) bool { return plain[f.Phases[0].key()].Starts != f.Starts }) {
+		if len(finds) == 0 || len(finds) != len(plain) || slices.ContainsFunc(finds, func(f Discovery) bool { return plain[f.Phases[0].key()].Starts != f.Starts }) {
 			t.Errorf("%+v: got %v, want %v", rule, finds, plain)
 		}
 	}

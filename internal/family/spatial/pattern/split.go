@@ -16,9 +16,9 @@ const (
 	gap = 2 * reach
 )
 
-// split returns the cycles of a figure if they have different velocities and
+// split returns the cycles of a pattern if they have different velocities and
 // can be proved never to meet. It looks for periods of up to so many steps.
-func (a *automaton) split(ctx context.Context, f Figure, steps int) []Cycle {
+func (a *automaton) split(ctx context.Context, f Pattern, steps int) []Cycle {
 	pieces := f.pieces(gap)
 	if len(pieces) < 2 {
 		return nil
@@ -42,7 +42,7 @@ func (a *automaton) split(ctx context.Context, f Figure, steps int) []Cycle {
 	// Pieces that keep their distance might still touch in some phase, so each group is tried as one.
 	var cycles []Cycle
 	for _, group := range groups {
-		var first []Figure
+		var first []Pattern
 		for _, c := range group {
 			first = append(first, c.Phases[0])
 		}
@@ -83,11 +83,11 @@ func (c Cycle) track(axis Point) (low, high, speed int) {
 	return low, high, speed
 }
 
-// dateSplit completes the outcome of a figure that was found split at its last
+// dateSplit completes the outcome of a pattern that was found split at its last
 // step. The split dates from when it began to be the sum of those cycles.
-func (a *automaton) dateSplit(ctx context.Context, start Figure, o Outcome, cycles []Cycle) (Outcome, error) {
-	phases := make([]Figure, len(cycles))
-	_, err := a.replay(ctx, start, o.Steps, func(t int, f Figure) {
+func (a *automaton) dateSplit(ctx context.Context, start Pattern, o Outcome, cycles []Cycle) (Outcome, error) {
+	phases := make([]Pattern, len(cycles))
+	_, err := a.replay(ctx, start, o.Steps, func(t int, f Pattern) {
 		for i, c := range cycles {
 			phases[i] = c.at(t - o.Steps)
 		}
@@ -95,10 +95,10 @@ func (a *automaton) dateSplit(ctx context.Context, start Figure, o Outcome, cycl
 			o.Transient = t + 1
 		}
 	})
-	o.Fate = Splits
+	o.Behavior = Splits
 	var s scratch
 	for _, c := range cycles {
-		if c.Fate() == Walks {
+		if c.Behavior() == Walks {
 			o.Parts = append(o.Parts, a.objects(c, &s)...)
 		} else {
 			o.Parts = append(o.Parts, c)

@@ -13,7 +13,7 @@ type automaton struct {
 	stay   bool
 	// Each of these is all ones or all zeros.
 	corners uint64 // a block has corners
-	flip    uint64 // turns a figure's cells into cooperators, and back
+	flip    uint64 // turns a pattern's cells into cooperators, and back
 }
 
 const stripWidth = 60
@@ -40,17 +40,17 @@ type scratch struct {
 // A row is 64 cells of a strip.
 type row struct {
 	// atLeast[n] marks those with at least n cooperators in their block.
-	atLeast [nobody + 1]uint64
+	atLeast [never + 1]uint64
 	// open marks those that have not yet found their block's best level.
 	open uint64
 }
 
-// step returns the next figure, which is good only until the step after the next.
-func (a *automaton) step(f Figure, s *scratch) Figure {
+// step returns the next pattern, which is good only until the step after the next.
+func (a *automaton) step(f Pattern, s *scratch) Pattern {
 	if f.empty() {
 		return f
 	}
-	// A figure can gain one cell on each side, which looks two further.
+	// A pattern can gain one cell on each side, which looks two further.
 	canvas := blank(f.X-1, f.Y-1, f.Width+2, f.Height+2, s.canvas)
 	s.canvas = canvas.words
 	s.cooperators, s.next, s.rows = resized(s.cooperators, f.Height+6), resized(s.next, f.Height+2), resized(s.rows, f.Height+4)
@@ -65,7 +65,7 @@ func (a *automaton) step(f Figure, s *scratch) Figure {
 		for y, word := range s.next {
 			s.next[y] = (word ^ a.flip) >> 2 & (1<<stripWidth - 1)
 		}
-		canvas.draw(Figure{x, canvas.Y, stripWidth, canvas.Height, s.next})
+		canvas.draw(Pattern{X: x, Y: canvas.Y, Width: stripWidth, Height: canvas.Height, words: s.next})
 	}
 	next := canvas.trimmed(s.results[0])
 	s.results = [2][]uint64{s.results[1], next.words}
@@ -104,7 +104,7 @@ func (a *automaton) imitate(cooperators []uint64, rows []row, next []uint64) {
 			continue
 		}
 		n, defects := l.c, uint64(0)
-		if n == nobody {
+		if n == never {
 			n, defects = l.d, ^defects
 		}
 		above, here := rows[0].atLeast[n]&(cooperators[0]^defects), rows[1].atLeast[n]&(cooperators[1]^defects)

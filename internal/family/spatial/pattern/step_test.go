@@ -17,7 +17,7 @@ func must[T any](value T, err error) T {
 }
 
 // drawn reads rows of # and dots, with spaces between them.
-func drawn(text string) Figure {
+func drawn(text string) Pattern {
 	rows := strings.Fields(text)
 	return New(len(rows[0]), len(rows), func(x, y int) bool { return rows[y][x] == '#' })
 }
@@ -27,7 +27,7 @@ func rat(text string) *big.Rat {
 	return r
 }
 
-func randomFigure(r *rand.Rand, width, height int) Figure {
+func randomPattern(r *rand.Rand, width, height int) Pattern {
 	density := 1 + r.IntN(9)
 	return New(width, height, func(x, y int) bool { return x+y == 0 || r.IntN(10) < density })
 }
@@ -37,8 +37,8 @@ func randomRule(r *rand.Rand) Rule {
 	return Rule{B: big.NewRat(r.Int64N(20), 1+r.Int64N(8)), Stay: r.IntN(3) == 0, VonNeumann: r.IntN(3) == 0, NoSelf: r.IntN(3) == 0, Background: spatial.Strategy(r.IntN(2))}
 }
 
-// plainSteps is the plain twin of step: the literal kernel, on a torus too large for the figure to meet itself.
-func plainSteps(t *testing.T, rule Rule, f Figure, steps int) Figure {
+// plainSteps is the plain twin of step: the literal kernel, on a torus too large for the pattern to meet itself.
+func plainSteps(t *testing.T, rule Rule, f Pattern, steps int) Pattern {
 	model := spatial.Model{B: rule.B, NoSelf: rule.NoSelf}
 	if rule.Stay {
 		model.Ties = spatial.TiesStay
@@ -65,7 +65,7 @@ func TestStepIsTheLiteralRule(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	var s scratch
 	for i := range 600 {
-		rule, f := randomRule(r), randomFigure(r, []int{1, 5, 9, 58, 59, 64, 130}[i%7], 1+r.IntN(8)).moved(r.IntN(200)-100, -3)
+		rule, f := randomRule(r), randomPattern(r, []int{1, 5, 9, 58, 59, 64, 130}[i%7], 1+r.IntN(8)).moved(r.IntN(200)-100, -3)
 		a := newAutomaton(rule)
 		if got := a.step(a.step(f, &s), &s); !got.equal(plainSteps(t, rule, f, 2)) {
 			t.Fatalf("%+v: %v became %v", rule, f, got)
@@ -111,7 +111,7 @@ func TestPiecesAreApartAndWhole(t *testing.T) {
 }
 
 func BenchmarkStep(b *testing.B) {
-	a, f := newAutomaton(Rule{B: rat("1.85")}), randomFigure(rand.New(rand.NewPCG(1, 1)), 58, 58)
+	a, f := newAutomaton(Rule{B: rat("1.85")}), randomPattern(rand.New(rand.NewPCG(1, 1)), 58, 58)
 	var s scratch
 	for b.Loop() {
 		a.step(f, &s)
