@@ -2,103 +2,76 @@ package sandbox
 
 import (
 	"fmt"
+	"os"
 	"slices"
-	"unsafe"
 
+	"github.com/landlock-lsm/go-landlock/landlock"
+	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
 	"golang.org/x/sys/unix"
 )
 
-// The versions of Landlock's ABI that brought what this package uses.
+// The versions of Landlock's ABI before which the seccomp filter has more to stop.
 const (
-	abiRefer    = 2 // Linux 5.19: moving files between folders can be allowed
 	abiTruncate = 3 // Linux 6.2
-	abiIoctl    = 5 // Linux 6.10
 	abiSignals  = 6 // Linux 6.12
 )
 
-const (
-	accessRead = unix.LANDLOCK_ACCESS_FS_READ_FILE | unix.LANDLOCK_ACCESS_FS_READ_DIR | unix.LANDLOCK_ACCESS_FS_EXECUTE
-	// accessFile is all that a rule may allow on something other than a folder.
-	accessFile = unix.LANDLOCK_ACCESS_FS_READ_FILE | unix.LANDLOCK_ACCESS_FS_EXECUTE |
-		unix.LANDLOCK_ACCESS_FS_WRITE_FILE | unix.LANDLOCK_ACCESS_FS_TRUNCATE
-	accessDevices = unix.LANDLOCK_ACCESS_FS_MAKE_CHAR | unix.LANDLOCK_ACCESS_FS_MAKE_BLOCK | unix.LANDLOCK_ACCESS_FS_IOCTL_DEV
-)
-
+// landlockABI returns the version of the ABI that go-landlock will use on this kernel.
 func landlockABI() (int, error) {
-	abi, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, 0, 0, unix.LANDLOCK_CREATE_RULESET_VERSION)
-	if errno != 0 {
-		return 0, fmt.Errorf("this kernel has no Landlock (%w)", errno)
+	abi, err := ll.LandlockGetABIVersion()
+	if err != nil {
+		return 0, fmt.Errorf("this kernel has no Landlock (%w)", err)
 	}
-	return int(abi), nil
+	// The library does not restrict signals unless the kernel has this fix.
+	const signalFix = 1 << 1
+	if fixes, err := ll.LandlockGetErrata(); err != nil || fixes&signalFix == 0 {
+		abi = min(abi, abiSignals-1)
+	}
+	return abi, nil
 }
 
-// landlockRuleset returns what an ABI is asked to deny. Sockets are left to the seccomp filter,
-// which stops every kind on every kernel.
-func landlockRuleset(abi int) unix.LandlockRulesetAttr {
-	attr := unix.LandlockRulesetAttr{Handled_access_fs: unix.LANDLOCK_ACCESS_FS_REFER - 1} // the first ABI's rights
-	if abi >= abiRefer {
-		attr.Handled_access_fs |= unix.LANDLOCK_ACCESS_FS_REFER
-	}
-	if abi >= abiTruncate {
-		attr.Handled_access_fs |= unix.LANDLOCK_ACCESS_FS_TRUNCATE
-	}
-	if abi >= abiIoctl {
-		attr.Handled_access_fs |= unix.LANDLOCK_ACCESS_FS_IOCTL_DEV
-	}
+// landlockConfig returns what an ABI is asked to deny. Sockets are left to the seccomp filter,
+// which stops every kind on every kernel. The library's best-effort mode could silently deny nothing.
+func landlockConfig(abi int) landlock.Config {
+	versions := []landlock.Config{landlock.V1, landlock.V2, landlock.V3, landlock.V4, landlock.V5}
+	config := landlock.Config{HandledAccessFS: versions[min(abi, len(versions))-1].HandledAccessFS}
 	if abi >= abiSignals {
-		attr.Scoped = unix.LANDLOCK_SCOPE_SIGNAL
+		config.Scoped = ll.ScopeSignal
 	}
-	return attr
+	return config
 }
 
 // applyLandlock confines the calling thread to the plan's files.
 func applyLandlock(p plan) error {
-	attr := landlockRuleset(p.LandlockABI)
-	ruleset, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&attr)), unsafe.Sizeof(attr), 0)
-	if errno != 0 {
-		return errno
-	}
-	defer unix.Close(int(ruleset))
-
+	const devices = ll.AccessFSMakeChar | ll.AccessFSMakeBlock | ll.AccessFSIoctlDev
+	config := landlockConfig(p.LandlockABI)
 	// The rest of /proc stays closed: every process's command line is there.
-	readable := slices.Concat(p.Readable, []string{
+	readFolders, readFiles := splitFolders(slices.Concat(p.Readable, []string{
 		"/proc/self", "/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/dev/random", "/dev/urandom",
-	})
-	writable := slices.Concat(p.Writable, []string{p.Temp, "/dev/null", "/dev/zero"})
-	for i, path := range slices.Concat(readable, writable) {
-		access := uint64(accessRead)
-		if i >= len(readable) {
-			access = attr.Handled_access_fs &^ accessDevices
-		}
-		if err := allow(ruleset, path, access); err != nil {
-			return fmt.Errorf("%s: %w", path, err)
-		}
-	}
-	if _, _, errno := unix.Syscall(unix.SYS_LANDLOCK_RESTRICT_SELF, ruleset, 0, 0); errno != 0 {
-		return errno
-	}
-	return nil
-}
-
-// allow grants access to a file, or to everything in a folder. It skips a path that leads nowhere.
-func allow(ruleset uintptr, path string, access uint64) error {
-	var stat unix.Stat_t
-	if unix.Stat(path, &stat) != nil {
-		return nil
-	}
-	if stat.Mode&unix.S_IFMT != unix.S_IFDIR {
-		access &= accessFile
-	}
-	fd, err := unix.Open(path, unix.O_PATH|unix.O_CLOEXEC, 0)
+	}))
+	writeFolders, writeFiles := splitFolders(slices.Concat(p.Writable, []string{p.Temp, "/dev/null", "/dev/zero"}))
+	ruleset, flags, err := config.NewRulesetFD(
+		landlock.RODirs(readFolders...), landlock.ROFiles(readFiles...),
+		landlock.PathAccess(config.HandledAccessFS&^devices, writeFolders...), landlock.RWFiles(writeFiles...),
+	)
 	if err != nil {
 		return err
 	}
-	defer unix.Close(fd)
-	rule := unix.LandlockPathBeneathAttr{Allowed_access: access, Parent_fd: int32(fd)}
-	_, _, errno := unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE, ruleset, unix.LANDLOCK_RULE_PATH_BENEATH,
-		uintptr(unsafe.Pointer(&rule)), 0, 0, 0)
-	if errno != 0 {
-		return errno
+	defer unix.Close(ruleset)
+	// Config.Restrict would confine every thread, and exec keeps only this one.
+	return ll.LandlockRestrictSelf(ruleset, flags)
+}
+
+// splitFolders parts folders from other files, which take other rights. It drops a path that leads nowhere.
+func splitFolders(paths []string) (folders, files []string) {
+	for _, path := range paths {
+		switch info, err := os.Stat(path); {
+		case err != nil:
+		case info.IsDir():
+			folders = append(folders, path)
+		default:
+			files = append(files, path)
+		}
 	}
-	return nil
+	return folders, files
 }
