@@ -83,7 +83,7 @@ func Run(ctx context.Context, c *catalog.Catalog, args []string, stdin io.Reader
 // execute gives up on a command that is slow to heed an interruption, such as
 // one that is stuck in a library or in an agent's own code.
 func (a *app) execute(ctx context.Context, root *cobra.Command) error {
-	if _, err := sandbox.Ceiling(); err != nil {
+	if _, err := sandbox.MaxLevel(); err != nil {
 		fmt.Fprintln(a.Stderr, "warning:", err)
 	}
 	result := make(chan error, 1)

@@ -46,7 +46,7 @@ func (System) NewBuilder(ctx context.Context, limits protocol.Options, note func
 }
 
 // MaxProcesses returns how many programs fit within the limit on open files.
-func (System) MaxProcesses() int64 { return sandbox.MostPrograms() }
+func (System) MaxProcesses() int64 { return sandbox.MaxProcesses() }
 
 // CheckRoom tries to take what an agent with this much memory is promised.
 func (System) CheckRoom(memory int64) error { return sandbox.CheckRoom(memory) }

@@ -22,11 +22,13 @@ type answer struct {
 // parse reads the line, and reports whether it is an object in JSON.
 func (a *answer) parse() bool { return a.parseUsual() || a.parseAny() }
 
+// parseAny is the plain twin of parseUsual, and reads every other line.
 func (a *answer) parseAny() bool {
 	return bytes.HasPrefix(a.line, []byte("{")) && json.Unmarshal(a.line, a) == nil
 }
 
 // parseUsual reads the one line that a kit sends most: {"game":12,"action":"word"}.
+// BenchmarkMove, in package proc, measures what that saves.
 func (a *answer) parseUsual() bool {
 	rest, opens := bytes.CutPrefix(a.line, []byte(`{"game":`))
 	rest, closes := bytes.CutSuffix(rest, []byte(`"}`))

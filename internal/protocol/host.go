@@ -130,33 +130,26 @@ func (h *Host) SetBudget(processes int) error {
 	return nil
 }
 
-// Try starts each program once, so that one that cannot start costs one wait and
-// not one for each game. It learns their families.
-func (h *Host) Try(ctx context.Context, programs []*Program, family string, threads int) error {
-	tries, ctx := errgroup.WithContext(ctx)
-	tries.SetLimit(threads)
-	for _, p := range programs {
-		if p.source == nil {
-			continue
-		}
-		tries.Go(func() error {
-			b, err := h.Open(ctx, family, 1)
-			if err != nil {
-				return err
-			}
-			defer b.Close()
-			seats, err := b.Seat([]*Program{p})
-			if err != nil {
-				return err
-			}
-			if errors.As(seats[0].Err(), &p.Failure) {
-				return nil
-			}
-			p.Family = seats[0].process.family
-			return seats[0].Err()
-		})
+// Try starts a local program once, so that one that cannot start costs one wait and not one
+// for each game. It sets the program's Family or its Failure. It does nothing with any other, or with nil.
+func (h *Host) Try(ctx context.Context, p *Program, family string) error {
+	if p == nil || p.source == nil {
+		return nil
 	}
-	return tries.Wait()
+	b, err := h.Open(ctx, family, 1)
+	if err != nil {
+		return err
+	}
+	defer b.Close()
+	seats, err := b.Seat([]*Program{p})
+	if err != nil {
+		return err
+	}
+	if errors.As(seats[0].Err(), &p.Failure) {
+		return nil
+	}
+	p.Family = seats[0].process.family
+	return seats[0].Err()
 }
 
 // Processes returns how many processes a game with these programs in its seats needs. A built-in's seat is nil.

@@ -51,10 +51,12 @@ func AgentStarter(ctx context.Context, s repeated.Strategy, g *game.Game) (Start
 		if json.Unmarshal(line, &m) != nil || roles[m.Role] == nil {
 			return nil, errUnreadable(line)
 		}
-		h := roles[m.Role]
-		agent, relay, opening := h.newAgent(), repeated.NewRelay(h.side, random.StreamAt(m.Seed)), fmt.Sprintf(`{"game":%d,"action":`, m.Game)
+		reader := roles[m.Role]
+		agent := reader.newAgent()
+		relay := repeated.NewRelay(reader.side, random.StreamAt(m.Seed))
+		opening := fmt.Sprintf(`{"game":%d,"action":`, m.Game)
 		return func(answer, line []byte) ([]byte, error) {
-			move, err := h.read(line)
+			move, err := reader.read(line)
 			if err != nil {
 				return nil, err
 			}
@@ -62,10 +64,10 @@ func AgentStarter(ctx context.Context, s repeated.Strategy, g *game.Game) (Start
 				relay.Add(move.last)
 			}
 			action := agent.Act(relay.View(move.ownType))
-			if action < 0 || action >= len(h.actions) {
-				return nil, fault.Illegal(agent, 0, fmt.Sprintf("it chose action %d, and has only 0 to %d", action, len(h.actions)-1))
+			if action < 0 || action >= len(reader.actions) {
+				return nil, fault.Illegal(agent, 0, fmt.Sprintf("it chose action %d, and has only 0 to %d", action, len(reader.actions)-1))
 			}
-			return append(append(append(answer, opening...), h.actions[action]...), '}'), nil
+			return append(append(append(answer, opening...), reader.actions[action]...), '}'), nil
 		}, nil
 	}, nil
 }
@@ -74,7 +76,7 @@ func AgentStarter(ctx context.Context, s repeated.Strategy, g *game.Game) (Start
 type moveReader struct {
 	*EncodedSide
 	newAgent func() repeated.Agent
-	// known is by the text after the round, of which a game has few.
+	// known caches messages by the text after the round, of which a game has few. BenchmarkRespond shows the need.
 	known map[string]moveMessage
 }
 
@@ -85,11 +87,11 @@ type moveMessage struct {
 	last    game.Play
 }
 
-const mostKnown = 1 << 14
+const maxKnown = 1 << 14
 
-func (h *moveReader) read(line []byte) (move moveMessage, err error) {
+func (reader *moveReader) read(line []byte) (move moveMessage, err error) {
 	_, rest, usual := bytes.Cut(line, []byte(`,"my_type":`))
-	if move, ok := h.known[string(rest)]; ok {
+	if move, ok := reader.known[string(rest)]; ok {
 		return move, nil
 	}
 	var m struct {
@@ -104,18 +106,19 @@ func (h *moveReader) read(line []byte) (move moveMessage, err error) {
 		}
 		return i
 	}
-	move.ownType, move.hasLast = find(h.types, m.MyType), m.Last != nil
+	move.ownType = find(reader.types, m.MyType)
+	move.hasLast = m.Last != nil
 	if move.hasLast {
 		move.last = game.Play{
-			Action: find(h.actions, m.Last["action"]), OpponentAction: find(h.opponentActions, m.Last["opponent_action"]),
-			Type: find(h.types, m.Last["my_type"]), OpponentType: find(h.opponentTypes, m.Last["opponent_type"]),
+			Action: find(reader.actions, m.Last["action"]), OpponentAction: find(reader.opponentActions, m.Last["opponent_action"]),
+			Type: find(reader.types, m.Last["my_type"]), OpponentType: find(reader.opponentTypes, m.Last["opponent_type"]),
 		}
 	}
 	if err != nil {
 		return move, errUnreadable(line)
 	}
-	if usual && len(h.known) < mostKnown {
-		h.known[string(rest)] = move
+	if usual && len(reader.known) < maxKnown {
+		reader.known[string(rest)] = move
 	}
 	return move, nil
 }
@@ -136,7 +139,8 @@ func PlayerStarter(ctx context.Context, s gather.Strategy) Starter {
 		if err != nil {
 			return nil, err
 		}
-		player, opening := prepared[board](), fmt.Sprintf(`{"game":%d,"move":`, m.Game)
+		player := prepared[board]()
+		opening := fmt.Sprintf(`{"game":%d,"move":`, m.Game)
 		return func(answer, line []byte) ([]byte, error) {
 			view, err := readView(relay, line)
 			if err != nil {

@@ -76,7 +76,7 @@ func (c *Check) Run(ctx context.Context, rt experiment.Runtime) (report.Report, 
 	if err := host.Build(ctx, programs, 2, 1); err != nil {
 		return nil, err
 	}
-	if err := host.Try(ctx, programs, c.Family, 1); err != nil {
+	if err := host.Try(ctx, a.Program, c.Family); err != nil {
 		return nil, err
 	}
 	r := &checkReport{Check: c, name: a.Name, terms: a.Format.Terms(), repeats: true}

@@ -92,7 +92,7 @@ func (p *Programs) try(ctx context.Context, programs []*protocol.Program) error 
 	for i, program := range programs {
 		tries.Go(func() error {
 			_, err := p.tried[program].Get(func() (bool, error) {
-				err := host.Try(ctx, programs[i:i+1], p.setup.Family, 1)
+				err := host.Try(ctx, program, p.setup.Family)
 				failed[i] = err == nil && program.Failure != nil
 				return true, err
 			})

@@ -63,7 +63,7 @@ func (r release) run(ctx context.Context) error {
 	var sharedID string
 	for _, t := range targets {
 		fmt.Fprintf(r.log, "building %s for %v\n", s.version, t)
-		files, err := s.papers(ctx, t)
+		files, err := s.documents(ctx, t)
 		if err != nil {
 			return err
 		}
@@ -123,8 +123,8 @@ func (s source) build(ctx context.Context, t target, folder string) (program fil
 	return program, id, err
 }
 
-// papers returns all of a target's archive but the program.
-func (s source) papers(ctx context.Context, t target) ([]file, error) {
+// documents returns all of a target's archive but the program.
+func (s source) documents(ctx context.Context, t target) ([]file, error) {
 	manual, err := readFiles(s.dir, "README.md", "LICENSE", "docs", "examples")
 	if err != nil {
 		return nil, err

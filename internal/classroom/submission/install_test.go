@@ -46,7 +46,7 @@ func start(t *testing.T, spec, family string) {
 	}
 	host := &protocol.Host{Options: protocol.DefaultOptions(), System: proc.System{}, Note: func(string) {}}
 	if err = host.Build(t.Context(), []*protocol.Program{p}, 1, 1); err == nil && p.Failure == nil {
-		err = host.Try(t.Context(), []*protocol.Program{p}, family, 1)
+		err = host.Try(t.Context(), p, family)
 	}
 	if err != nil || p.Failure != nil {
 		t.Fatalf("got %v, %#v", err, p.Failure)

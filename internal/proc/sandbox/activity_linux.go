@@ -116,7 +116,7 @@ func (p *Process) checkMemory() {
 	if supervisor == 0 {
 		return
 	}
-	processes, _ := census(supervisor, 0)
+	processes, _ := descendants(supervisor, 0)
 	if overMemory(processes, p.watchedMemory) {
 		p.killFor(memoryExit(p.watchedMemory))
 		<-p.done

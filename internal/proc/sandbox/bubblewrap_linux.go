@@ -11,7 +11,7 @@ import (
 
 // startInBubblewrap makes the supervisor process 1 of new namespaces. There it sees the program's
 // real status, which bubblewrap would fold into a code, and if it dies the kernel kills the rest.
-func startInBubblewrap(ctx context.Context, p plan, streams []*os.File) (*Process, error) {
+func startInBubblewrap(ctx context.Context, p spec, streams []*os.File) (*Process, error) {
 	bwrap, err := exec.LookPath("bwrap")
 	if err != nil {
 		return nil, err

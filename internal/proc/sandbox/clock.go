@@ -13,8 +13,8 @@ const (
 	sampleInterval = 50 * time.Millisecond
 	// longestGap is the most that one stretch without a sample costs. In a longer one, agon itself was held up.
 	longestGap = 250 * time.Millisecond
-	// reprieve is a last moment after the limit, in which agon can still read an answer that came in time.
-	reprieve = 50 * time.Millisecond
+	// readGrace is a last moment after the limit, in which agon can still read an answer that came in time.
+	readGrace = 50 * time.Millisecond
 
 	// Off the clock, a program is sampled after pauseDelay, and then at each idleInterval.
 	pauseDelay   = 20 * time.Millisecond
@@ -88,8 +88,10 @@ type timing struct {
 	limit          time.Duration
 	began, sampled time.Time
 	charged        time.Duration // up to sampled
-	// excused says that it has once been found asleep with its answer unread.
-	excused, reprieved bool
+	// sleptUnread says that it has once been found asleep with its answer unread, which was not charged.
+	sleptUnread bool
+	// overLimit says that the limit has passed, and only readGrace is left.
+	overLimit bool
 }
 
 // Start lets the program run, and begins to time it. A limit of 0 is none.
@@ -98,7 +100,8 @@ func (c *Clock) Start(limit time.Duration) {
 	defer c.mu.Unlock()
 	resume(c.paused)
 	now := time.Now()
-	c.running, c.paused = true, nil
+	c.running = true
+	c.paused = nil
 	c.timing = timing{limit: limit, began: now, sampled: now}
 	if limit > 0 {
 		c.wakeBy(c.nextSample())
@@ -150,8 +153,8 @@ func (c *Clock) Close() (expired bool) {
 
 func (c *Clock) nextSample() time.Time {
 	t := &c.timing
-	if t.reprieved {
-		return t.sampled.Add(reprieve)
+	if t.overLimit {
+		return t.sampled.Add(readGrace)
 	}
 	wait := min(sampleInterval-c.unsampled, t.limit-t.charged)
 	return t.sampled.Add(max(wait, time.Millisecond))
@@ -196,8 +199,8 @@ func (c *Clock) charge(now time.Time, sample activity) {
 	t := &c.timing
 	gap, cpu := now.Sub(t.sampled), max(0, sample.cpu-c.sample.cpu)
 	asleep := !sample.runnable
-	if asleep && !t.excused && hasUnread(c.Answers) {
-		asleep, t.excused = false, true
+	if asleep && !t.sleptUnread && hasUnread(c.Answers) {
+		asleep, t.sleptUnread = false, true
 	}
 	cost := cpu
 	if asleep || !sample.covers(c.sample) {
@@ -207,17 +210,19 @@ func (c *Clock) charge(now time.Time, sample activity) {
 		c.refund += max(0, c.unsampled-earlierCPU)
 	}
 	t.charged = min(t.charged+cost, now.Sub(t.began))
-	t.sampled, c.sample, c.unsampled = now, sample, 0
+	t.sampled = now
+	c.sample = sample
+	c.unsampled = 0
 }
 
 func (c *Clock) enforce() {
 	t := &c.timing
 	switch {
-	case t.reprieved:
+	case t.overLimit:
 		c.expired = true
 		c.Expire()
 	case t.charged >= t.limit || t.sampled.Sub(t.began) >= wallLimit(t.limit):
-		t.reprieved = true
+		t.overLimit = true
 	}
 }
 
@@ -234,7 +239,9 @@ func (c *Clock) pauseIfBusy() {
 			c.cpuAtPause = sample.cpu
 		}
 		// A process that is born meanwhile is caught by the next look, which comes soon.
-		c.paused, wait = pause(c.paused, sample.processes), pauseDelay
+		c.paused = pause(c.paused, sample.processes)
+		wait = pauseDelay
 	}
-	c.idleSample, c.nextIdleSample = sample, time.Now().Add(wait)
+	c.idleSample = sample
+	c.nextIdleSample = time.Now().Add(wait)
 }

@@ -164,7 +164,7 @@ func TestClockBoundsTheRealTime(t *testing.T) {
 		began := time.Now()
 		clock := Clock{Expire: func() {}, timing: timing{limit: time.Second, began: began, sampled: began.Add(waited)}}
 		clock.enforce()
-		clock.enforce() // after the reprieve
+		clock.enforce() // after readGrace
 		if clock.expired != want {
 			t.Errorf("after waiting %v for a core, expired = %v", waited, clock.expired)
 		}

@@ -32,8 +32,8 @@ func stackRoom() int64 {
 	return int64(size) * int64(sandboxLimits(0, false).Tasks)
 }
 
-// prepareSandbox adds what both kinds of sandbox need to the plan.
-func (p *plan) prepareSandbox(compiler bool) error {
+// prepareSandbox adds what both kinds of sandbox need to the spec.
+func (p *spec) prepareSandbox(compiler bool) error {
 	p.Limits = sandboxLimits(p.Limits.Memory, compiler)
 	p.TaskCeiling = p.taskCeiling()
 	p.Readable = slices.Concat(SystemPaths(), p.Readable)
@@ -57,7 +57,7 @@ func (p *plan) prepareSandbox(compiler bool) error {
 }
 
 // confine restricts the calling thread for good, in every way but the resource limits.
-func confine(p plan) error {
+func confine(p spec) error {
 	if p.Level == None {
 		return nil
 	}
@@ -81,7 +81,7 @@ func confine(p plan) error {
 }
 
 // execute sets the resource limits and becomes the program.
-func execute(p plan) error {
+func execute(p spec) error {
 	args, err := syscall.SlicePtrFromStrings(p.Args)
 	if err != nil {
 		return err
@@ -117,7 +117,7 @@ func lower(resource int, to int64) {
 }
 
 // taskCeiling returns an RLIMIT_NPROC that holds a runaway program until the watchdog sees it.
-func (p plan) taskCeiling() int {
+func (p spec) taskCeiling() int {
 	if p.Level == Bubblewrap && countsTasksByNamespace() {
 		return p.Limits.Tasks + 32 // the supervisor's threads count too
 	}

@@ -22,23 +22,23 @@ func becomeSupervisor() error { return nil }
 func launcherAttributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
 
 // killSome kills the program's group, and reports whether anything was left of it.
-func (t *tree) killSome() bool {
+func (t *processTree) killSome() bool {
 	found := killGroup(t.root) == nil
 	return t.reap() || found
 }
 
-func (*plan) prepareSandbox(compiler bool) error { return errors.ErrUnsupported }
+func (*spec) prepareSandbox(compiler bool) error { return errors.ErrUnsupported }
 
-func startInBubblewrap(context.Context, plan, []*os.File) (*Process, error) {
+func startInBubblewrap(context.Context, spec, []*os.File) (*Process, error) {
 	return nil, errors.ErrUnsupported
 }
 
-func inspect(plan) exits.Status { return exits.Status{} }
+func checkLimits(spec) exits.Status { return exits.Status{} }
 
 func memoryKills() int { return 0 }
 
 func stackRoom() int64 { return 0 }
 
-func confine(plan) error { return nil }
+func confine(spec) error { return nil }
 
-func execute(p plan) error { return syscall.Exec(p.Args[0], p.Args, p.Env) }
+func execute(p spec) error { return syscall.Exec(p.Args[0], p.Args, p.Env) }

@@ -77,14 +77,14 @@ func (s setup) start(t *testing.T, c Command) running {
 	if s.abi == 0 && s.limits == nil {
 		process, err = Start(c)
 	} else {
-		var p plan
-		p, err = newPlan(c)
+		var p spec
+		p, err = newSpec(c)
 		must(t, err)
 		p.LandlockABI = cmp.Or(s.abi, p.LandlockABI)
 		if s.limits != nil {
 			s.limits(&p.Limits)
 		}
-		process, err = startPlan(t.Context(), p, c)
+		process, err = startSpec(t.Context(), p, c)
 	}
 	must(t, err)
 	t.Cleanup(func() {

@@ -41,8 +41,8 @@ func landlockConfig(abi int) landlock.Config {
 	return config
 }
 
-// applyLandlock confines the calling thread to the plan's files.
-func applyLandlock(p plan) error {
+// applyLandlock confines the calling thread to the spec's files.
+func applyLandlock(p spec) error {
 	const devices = ll.AccessFSMakeChar | ll.AccessFSMakeBlock | ll.AccessFSIoctlDev
 	config := landlockConfig(p.LandlockABI)
 	// The rest of /proc stays closed: every process's command line is there.

@@ -12,17 +12,17 @@ import (
 	"syscall"
 )
 
-// ready is the launcher's answer when it has nothing to complain of.
+// ready is the launcher's answer when it has no error to report.
 const ready = "ready"
 
 // launch is the launcher's main function. It returns an exit code if it cannot become the program.
-// Descriptor 3 brings the plan and takes the answer. The launcher goes on when the other end closes.
+// Descriptor 3 brings the spec and takes the answer. The launcher goes on when the other end closes.
 func launch() int {
 	runtime.LockOSThread() // restrictions bind the thread that asks for them, and exec keeps that one
 	supervisor := os.NewFile(3, "supervisor")
 	syscall.CloseOnExec(3)
 
-	var p plan
+	var p spec
 	err := gob.NewDecoder(supervisor).Decode(&p)
 	if err == nil {
 		err = confine(p)

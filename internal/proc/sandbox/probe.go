@@ -17,9 +17,9 @@ type Support struct {
 	Advice string // why a better level is missing and how to get it; "" at the best
 }
 
-// Ceiling returns the best level that the environment variable AGON_SANDBOX allows.
+// MaxLevel returns the best level that the environment variable AGON_SANDBOX allows.
 // A value that names no level rules out none, and the error says so.
-func Ceiling() (Level, error) {
+func MaxLevel() (Level, error) {
 	value := os.Getenv("AGON_SANDBOX")
 	for _, level := range []Level{Bubblewrap, Landlock, None} {
 		if value == "" || input.Fold(value) == level.String() {
@@ -29,10 +29,10 @@ func Ceiling() (Level, error) {
 	return Bubblewrap, fmt.Errorf("AGON_SANDBOX=%s is ignored: use bubblewrap, landlock or none", input.Line(value))
 }
 
-// Probe finds the best level that works, up to the [Ceiling], by trying it.
+// Probe finds the best level that works, up to the [MaxLevel], by trying it.
 func Probe(ctx context.Context) Support {
 	var advice []string
-	best, err := Ceiling()
+	best, err := MaxLevel()
 	if err != nil {
 		advice = append(advice, err.Error()+".")
 	}

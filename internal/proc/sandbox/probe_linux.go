@@ -14,11 +14,11 @@ func probe(ctx context.Context, best Level) Support {
 	var advice []string
 	level := best
 	for ; level > None; level-- {
-		err := trial(ctx, level)
+		err := tryLevel(ctx, level)
 		if err == nil {
 			break
 		}
-		advice = append(advice, remedy(level, err))
+		advice = append(advice, explainFailure(level, err))
 	}
 	abi, _ := landlockABI()
 	support := describe(level, abi, os.Getuid() != 0 && countsTasksByNamespace())
@@ -26,8 +26,8 @@ func probe(ctx context.Context, best Level) Support {
 	return support
 }
 
-// trial runs a shell that must be able to write to its own folder, and unable to read outside it.
-func trial(ctx context.Context, level Level) error {
+// tryLevel runs a shell that must be able to write to its own folder, and unable to read outside it.
+func tryLevel(ctx context.Context, level Level) error {
 	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
 	defer cancel()
 	const script = `true > "$TMPDIR/file" && ! true < /etc/passwd`
@@ -42,8 +42,8 @@ func trial(ctx context.Context, level Level) error {
 	return nil
 }
 
-// remedy says why a level failed and what to do about it.
-func remedy(level Level, err error) string {
+// explainFailure says why a level failed and what to do about it.
+func explainFailure(level Level, err error) string {
 	reason := strings.TrimSuffix(strings.ReplaceAll(err.Error(), "\n", "; "), ".")
 	if level == Landlock {
 		return fmt.Sprintf("Landlock does not work (%s): it needs Linux 5.13 or later, with landlock among its security modules.", reason)
@@ -51,11 +51,11 @@ func remedy(level Level, err error) string {
 	if errors.Is(err, exec.ErrNotFound) {
 		return "Bubblewrap is not installed: install the package bubblewrap, as with \"sudo apt install bubblewrap\"."
 	}
-	cure := "it needs user namespaces, which most containers and some systems turn off"
+	advice := "it needs user namespaces, which most containers and some systems turn off"
 	if readProc("/proc/sys/kernel/apparmor_restrict_unprivileged_userns") == "1\n" {
-		cure = "AppArmor restricts user namespaces here, so load the profile bwrap-userns-restrict as docs/instructors/sandbox.md shows"
+		advice = "AppArmor restricts user namespaces here, so load the profile bwrap-userns-restrict as docs/instructors/sandbox.md shows"
 	}
-	return fmt.Sprintf("Bubblewrap does not work (%s): %s.", reason, cure)
+	return fmt.Sprintf("Bubblewrap does not work (%s): %s.", reason, advice)
 }
 
 // describe says what a level stops. With hardTasks, the kernel itself can limit a namespace's processes.

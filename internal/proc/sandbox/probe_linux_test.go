@@ -61,7 +61,7 @@ func TestCancelledTrial(t *testing.T) {
 	fakeBubblewrap(t, "while read line; do :; done")
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if err := trial(ctx, Bubblewrap); !errors.Is(err, context.Canceled) {
+	if err := tryLevel(ctx, Bubblewrap); !errors.Is(err, context.Canceled) {
 		t.Errorf("trial = %v", err)
 	}
 }

@@ -15,10 +15,10 @@ import (
 	"github.com/agon/agon/internal/protocol/exits"
 )
 
-// What a trial takes: all the threads that an agent is promised, and the descriptors that a runtime needs.
-const trialThreads, trialFiles = 64, 16
+// A check of room takes all the threads that an agent is promised, and the descriptors that a runtime needs.
+const checkedThreads, checkedFiles = 64, 16
 
-const trialMemoryVariable = "TRIAL_MEMORY"
+const memoryVariable = "ROOM_CHECK_MEMORY"
 
 // CheckRoom returns [exits.ErrShortage] unless a new process can have what an agent with this much memory is promised.
 func CheckRoom(memory int64) error {
@@ -26,16 +26,16 @@ func CheckRoom(memory int64) error {
 	if err != nil {
 		return err
 	}
-	trial := &exec.Cmd{Path: self, Args: []string{"trial", trialRole}}
-	trial.Env = append(roleEnv(), fmt.Sprint(trialMemoryVariable, "=", memory))
-	if trial.Run() != nil {
+	check := &exec.Cmd{Path: self, Args: []string{"check", roomCheckRole}}
+	check.Env = append(roleEnv(), fmt.Sprint(memoryVariable, "=", memory))
+	if check.Run() != nil {
 		return exits.ErrShortage
 	}
 	return nil
 }
 
-// MostPrograms returns how many programs at once fit within agon's limit on open files.
-func MostPrograms() int64 {
+// MaxProcesses returns how many programs at once fit within agon's limit on open files.
+func MaxProcesses() int64 {
 	const agonsOwn, each = 16, 10
 	var limit syscall.Rlimit
 	if syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) != nil {
@@ -44,23 +44,23 @@ func MostPrograms() int64 {
 	return (int64(min(limit.Cur, math.MaxInt32)) - agonsOwn) / each
 }
 
-// takeRoom is the trial's main function. Go ends the process if it is refused a thread.
+// takeRoom is the room check's main function. Go ends the process if it is refused a thread.
 func takeRoom() error {
-	if memory, _ := strconv.Atoi(os.Getenv(trialMemoryVariable)); memory > 0 {
+	if memory, _ := strconv.Atoi(os.Getenv(memoryVariable)); memory > 0 {
 		mapped, err := syscall.Mmap(-1, 0, memory, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_PRIVATE|syscall.MAP_ANON)
 		if err != nil {
 			return err
 		}
 		syscall.Munmap(mapped)
 	}
-	for range trialFiles {
+	for range checkedFiles {
 		if _, err := syscall.Open(os.DevNull, syscall.O_RDONLY, 0); err != nil {
 			return err
 		}
 	}
 	var started sync.WaitGroup
-	started.Add(trialThreads)
-	for range trialThreads {
+	started.Add(checkedThreads)
+	for range checkedThreads {
 		go func() {
 			runtime.LockOSThread()
 			started.Done()

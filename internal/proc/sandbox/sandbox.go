@@ -76,7 +76,7 @@ type Process struct {
 	pid           int // of the supervisor, or of the bubblewrap around it
 	level         Level
 	watchedMemory int64                        // the memory limit, if the kernel lets the program pass it
-	broken        atomic.Pointer[exits.Status] // the limit for which agon, and not the watchdog, killed it
+	brokenLimit   atomic.Pointer[exits.Status] // the limit for which agon, and not the watchdog, killed it
 }
 
 // Start starts a program. An error is the host's failure: a program that cannot be executed
@@ -105,7 +105,7 @@ func (p *Process) Done() <-chan struct{} { return p.done }
 func (p *Process) Exit() exits.Status {
 	<-p.done
 	exit := p.exit
-	if broken := p.broken.Load(); broken != nil {
+	if broken := p.brokenLimit.Load(); broken != nil {
 		exit.Limit, exit.OutOfMemory = broken.Limit, broken.OutOfMemory
 	}
 	return exit
@@ -113,7 +113,7 @@ func (p *Process) Exit() exits.Status {
 
 // killFor kills the program for breaking a limit.
 func (p *Process) killFor(broken exits.Status) {
-	p.broken.Store(&broken)
+	p.brokenLimit.Store(&broken)
 	p.kill()
 }
 

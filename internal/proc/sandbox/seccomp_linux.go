@@ -11,7 +11,7 @@ import (
 )
 
 // applySeccomp closes the ways out that do not go through the file system.
-func applySeccomp(p plan) error {
+func applySeccomp(p spec) error {
 	f := newFilter(unix.SYS_FCHMODAT2)
 
 	// No sockets but a connected pair of streams: a datagram could be sent to any address.

@@ -4,4 +4,4 @@ package sandbox
 
 import "errors"
 
-func applySeccomp(plan) error { return errors.New("there is one only for amd64 and arm64") }
+func applySeccomp(spec) error { return errors.New("there is one only for amd64 and arm64") }

@@ -18,15 +18,15 @@ import (
 )
 
 func start(ctx context.Context, c Command) (*Process, error) {
-	p, err := newPlan(c)
+	p, err := newSpec(c)
 	if err != nil {
 		return nil, err
 	}
-	return startPlan(ctx, p, c)
+	return startSpec(ctx, p, c)
 }
 
-// startPlan carries out a plan with the streams of c.
-func startPlan(ctx context.Context, p plan, c Command) (*Process, error) {
+// startSpec carries out a spec with the streams of c.
+func startSpec(ctx context.Context, p spec, c Command) (*Process, error) {
 	null, err := os.OpenFile(os.DevNull, os.O_RDWR, 0)
 	if err != nil {
 		return nil, err
@@ -45,10 +45,10 @@ func startPlan(ctx context.Context, p plan, c Command) (*Process, error) {
 }
 
 // startSupervisor runs cmd, which is the supervisor or leads to it, and waits for its first report.
-// Its standard streams are the lifeline, its reports and its complaints. The program's follow them.
-func startSupervisor(ctx context.Context, cmd *exec.Cmd, p plan, streams []*os.File) (*Process, error) {
-	var complaints bytes.Buffer
-	cmd.Env, cmd.ExtraFiles, cmd.Stderr = roleEnv(), streams, &complaints
+// Its standard streams are the lifeline, its reports and its error messages. The program's follow them.
+func startSupervisor(ctx context.Context, cmd *exec.Cmd, p spec, streams []*os.File) (*Process, error) {
+	var stderr bytes.Buffer
+	cmd.Env, cmd.ExtraFiles, cmd.Stderr = roleEnv(), streams, &stderr
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // out of reach of the terminal's Ctrl-C
 	cmd.WaitDelay = time.Second
 	lifeline, err := cmd.StdinPipe()
@@ -85,7 +85,7 @@ func startSupervisor(ctx context.Context, cmd *exec.Cmd, p plan, streams []*os.F
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		if text := strings.TrimSpace(complaints.String()); text != "" {
+		if text := strings.TrimSpace(stderr.String()); text != "" {
 			return nil, errors.New(text)
 		}
 		return nil, fmt.Errorf("the supervisor ended early: %v", cmd.ProcessState)
@@ -104,7 +104,7 @@ func startSupervisor(ctx context.Context, cmd *exec.Cmd, p plan, streams []*os.F
 			}
 		}
 		cmd.Wait()
-		if exits.MentionsShortage(complaints.String()) {
+		if exits.MentionsShortage(stderr.String()) {
 			process.exit.Outside = exits.ErrShortage.Error()
 		}
 		// No program in a sandbox can signal the process that agon started.

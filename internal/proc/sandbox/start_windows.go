@@ -65,8 +65,8 @@ func start(_ context.Context, c Command) (*Process, error) {
 	return process, nil
 }
 
-// MostPrograms returns no real limit, since Windows has none on open files that agon could reach.
-func MostPrograms() int64 { return math.MaxInt32 }
+// MaxProcesses returns no real limit, since Windows has none on open files that agon could reach.
+func MaxProcesses() int64 { return math.MaxInt32 }
 
 // CheckRoom returns [exits.ErrShortage] unless the machine can commit this much more memory.
 func CheckRoom(memory int64) error {

@@ -30,9 +30,9 @@ const stoppedFromOutside = "its sandbox was stopped by a signal from outside"
 
 // supervise is the supervisor's main function.
 func supervise() error {
-	var p plan
+	var p spec
 	if err := gob.NewDecoder(os.Stdin).Decode(&p); err != nil {
-		return fmt.Errorf("reading the plan: %w", err)
+		return fmt.Errorf("reading the spec: %w", err)
 	}
 	if err := becomeSupervisor(); err != nil {
 		return err
@@ -83,9 +83,9 @@ func supervise() error {
 	return reports.Encode(exit)
 }
 
-// A tree is the program and its descendants. Only one goroutine reaps and kills them, so the id of
+// A processTree is the program and its descendants. Only one goroutine reaps and kills them, so the id of
 // a child cannot pass to a stranger between being found and being killed.
-type tree struct {
+type processTree struct {
 	root   int
 	ended  bool // the root has been reaped
 	status syscall.WaitStatus
@@ -93,7 +93,7 @@ type tree struct {
 
 // startLauncher makes the first report before it lets the launcher become the program, so that
 // nothing the program does can pass for a failure of the host.
-func startLauncher(p plan, reports *gob.Encoder) (*tree, error) {
+func startLauncher(p spec, reports *gob.Encoder) (*processTree, error) {
 	self, err := executable()
 	if err != nil {
 		return nil, err
@@ -120,7 +120,7 @@ func startLauncher(p plan, reports *gob.Encoder) (*tree, error) {
 		return nil, fmt.Errorf("starting the launcher: %w", err)
 	}
 
-	t := &tree{root: pid}
+	t := &processTree{root: pid}
 	gob.NewEncoder(launcher).Encode(p.withTemp()) // a failure shows in the answer
 	switch answer, _ := io.ReadAll(launcher); string(answer) {
 	case ready:
@@ -138,7 +138,7 @@ func startLauncher(p plan, reports *gob.Encoder) (*tree, error) {
 }
 
 // withTemp points the program at its temporary folder, if it has one.
-func (p plan) withTemp() plan {
+func (p spec) withTemp() spec {
 	if p.Temp == "" {
 		return p
 	}
@@ -153,7 +153,7 @@ func (p plan) withTemp() plan {
 }
 
 // await returns when the program has ended or has to, and says which limit it broke, if any.
-func (t *tree) await(p plan, ended, stop <-chan os.Signal) exits.Status {
+func (t *processTree) await(p spec, ended, stop <-chan os.Signal) exits.Status {
 	var tick <-chan time.Time
 	if p.Level != None {
 		tick = time.Tick(sandboxInterval)
@@ -171,7 +171,7 @@ func (t *tree) await(p plan, ended, stop <-chan os.Signal) exits.Status {
 			}
 			return exits.Status{}
 		case <-tick:
-			if exit := inspect(p); exit.Limit != "" {
+			if exit := checkLimits(p); exit.Limit != "" {
 				return exit
 			}
 		}
@@ -180,7 +180,7 @@ func (t *tree) await(p plan, ended, stop <-chan os.Signal) exits.Status {
 }
 
 // reap collects the children that have ended, and reports whether any are left.
-func (t *tree) reap() bool {
+func (t *processTree) reap() bool {
 	// The bound keeps a stream of short-lived orphans from holding the supervisor here.
 	for range 256 {
 		var status syscall.WaitStatus
@@ -199,7 +199,7 @@ func (t *tree) reap() bool {
 }
 
 // killAll returns when the whole tree is gone.
-func (t *tree) killAll() {
+func (t *processTree) killAll() {
 	for pause := 100 * time.Microsecond; t.killSome(); pause = min(2*pause, 5*time.Millisecond) {
 		time.Sleep(pause)
 	}

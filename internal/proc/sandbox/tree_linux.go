@@ -31,7 +31,7 @@ func launcherAttributes() *syscall.SysProcAttr {
 
 // killSome kills the supervisor's children, whose own children are then the supervisor's, and
 // reports whether to go on. Killing their groups too is what outruns a program that keeps forking.
-func (t *tree) killSome() bool {
+func (t *processTree) killSome() bool {
 	if !t.reap() {
 		return false
 	}

@@ -31,7 +31,7 @@ type view struct {
 	folders map[string]bool   // needed only to pass through
 }
 
-func newView(p plan) view {
+func newView(p spec) view {
 	v := view{mounts: map[string]bool{}, links: map[string]string{}, folders: map[string]bool{}}
 	for i, path := range slices.Concat(p.Readable, p.Writable) {
 		if real, ok := v.follow(path); ok {

@@ -12,10 +12,10 @@ import (
 	"github.com/agon/agon/internal/protocol/exits"
 )
 
-// inspect checks what resource limits miss: RLIMIT_NPROC does not bind root, RLIMIT_DATA is for
+// checkLimits checks what resource limits miss: RLIMIT_NPROC does not bind root, RLIMIT_DATA is for
 // one process's private memory, and RLIMIT_FSIZE is for one file. It sets Limit if one is broken.
-func inspect(p plan) exits.Status {
-	processes, tasks := census(os.Getpid(), p.Limits.Tasks)
+func checkLimits(p spec) exits.Status {
+	processes, tasks := descendants(os.Getpid(), p.Limits.Tasks)
 	switch l := p.Limits; {
 	case l.Tasks > 0 && tasks > l.Tasks:
 		return exits.Status{Limit: fmt.Sprintf("ran more than %d processes and threads", l.Tasks)}
@@ -31,9 +31,9 @@ func memoryExit(limit int64) exits.Status {
 	return exits.Status{Limit: fmt.Sprintf("used more than %d MiB of memory", limit>>20), OutOfMemory: true}
 }
 
-// census finds the /proc folder of each of the supervisor's descendants, and counts their threads.
+// descendants finds the /proc folder of each of the supervisor's descendants, and counts their threads.
 // Given a limit, it stops once that is passed.
-func census(supervisor, limit int) (processes []string, tasks int) {
+func descendants(supervisor, limit int) (processes []string, tasks int) {
 	children := childFinder()
 	for queue := children(supervisor); len(queue) > 0 && (limit == 0 || tasks <= limit); queue = queue[1:] {
 		pid := queue[0]
@@ -75,7 +75,8 @@ func sumFields(path string, fields ...string) (bytes int64, ok bool) {
 		_, rest, _ := strings.Cut(text, "\n"+field)
 		var kB int64
 		_, err := fmt.Sscan(rest, &kB)
-		bytes, ok = bytes+kB<<10, ok && err == nil
+		bytes += kB << 10
+		ok = ok && err == nil
 	}
 	return bytes, ok
 }
@@ -83,7 +84,7 @@ func sumFields(path string, fields ...string) (bytes int64, ok bool) {
 // entrySize is the least that a file counts for, so that empty ones are limited too.
 const entrySize = 4096
 
-func overTemp(p plan, processes []string) bool {
+func overTemp(p spec, processes []string) bool {
 	if p.Level == Bubblewrap { // the folder is a file system of its own
 		var stat syscall.Statfs_t
 		return syscall.Statfs(p.Temp, &stat) == nil &&

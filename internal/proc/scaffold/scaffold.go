@@ -28,7 +28,7 @@ func New(dir, language, family, agonPath string) (Project, error) {
 	if err != nil {
 		return Project{}, err
 	}
-	if family, err = input.Choose("family", family, []string{"repeated", "gather"}); err != nil {
+	if family, err = input.Choose("family", family, familiesOf(language)); err != nil {
 		return Project{}, err
 	}
 	if dir == "" {
@@ -43,33 +43,33 @@ func New(dir, language, family, agonPath string) (Project, error) {
 			return Project{}, err
 		}
 	}
-	if err := checkVacant(dir); err != nil {
+	if err := checkEmpty(dir); err != nil {
 		return Project{}, err
 	}
-	p, err := draft(filepath.Base(full), language, family, agonPath)
+	p, err := newContents(filepath.Base(full), language, family, agonPath)
 	if err != nil {
 		return Project{}, err
 	}
 	project := Project{Main: filepath.FromSlash(p.main)}
-	var made creations
+	var made createdPaths
 	for _, name := range slices.Sorted(maps.Keys(p.files)) {
 		project.Files = append(project.Files, filepath.FromSlash(name))
 		if err := made.file(filepath.Join(dir, filepath.FromSlash(name)), p.files[name]); err != nil {
 			made.undo()
-			return Project{}, input.Place{Source: dir}.Errorf("cannot write the project here: %v", reason(err))
+			return Project{}, input.Place{Source: dir}.Errorf("cannot write the project here: %v", withoutPath(err))
 		}
 	}
 	return project, nil
 }
 
-func checkVacant(dir string) error {
+func checkEmpty(dir string) error {
 	here := input.Place{Source: dir}
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return here.Errorf("this is a file; give the name of a new folder")
 	}
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return here.Errorf("cannot write the project here: %v", reason(err))
+		return here.Errorf("cannot write the project here: %v", withoutPath(err))
 	}
 	if len(entries) > 0 {
 		return here.Errorf("this folder is not empty; give the name of a new one")
@@ -77,18 +77,18 @@ func checkVacant(dir string) error {
 	return nil
 }
 
-func reason(err error) error {
+func withoutPath(err error) error {
 	if e, ok := errors.AsType[*fs.PathError](err); ok {
 		return e.Err
 	}
 	return err
 }
 
-// creations are the files and folders made so far. Writing in place, and not
+// createdPaths are the files and folders made so far. Writing in place, and not
 // renaming a finished copy, lets the folder be a shell's current one.
-type creations []string
+type createdPaths []string
 
-func (c *creations) file(path, text string) error {
+func (c *createdPaths) file(path, text string) error {
 	if err := c.folder(filepath.Dir(path)); err != nil {
 		return err
 	}
@@ -101,7 +101,7 @@ func (c *creations) file(path, text string) error {
 	return errors.Join(err, f.Close())
 }
 
-func (c *creations) folder(path string) error {
+func (c *createdPaths) folder(path string) error {
 	if _, err := os.Stat(path); err == nil || filepath.Dir(path) == path {
 		return err
 	}
@@ -115,7 +115,7 @@ func (c *creations) folder(path string) error {
 	return nil
 }
 
-func (c creations) undo() {
+func (c createdPaths) undo() {
 	for _, path := range slices.Backward(c) {
 		os.Remove(path)
 	}

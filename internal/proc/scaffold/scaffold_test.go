@@ -12,7 +12,7 @@ import (
 	"github.com/agon/agon/internal/input"
 )
 
-// The conformance suite, at the root of the module, plays the projects.
+// The conformance suite, in e2e, plays the projects.
 
 func TestNewListsWhatItWrote(t *testing.T) {
 	agon := filepath.Join(t.TempDir(), "Zoë's tools", "agon")

@@ -33,7 +33,7 @@ func once[T any](b *Builder, key string, f func() (T, error)) (T, error) {
 }
 
 // Build returns the command that starts an agent. If the agent does not compile,
-// the error is a [*fault.Error] with the compiler's words.
+// the error is a [*fault.Error] with the compiler's output.
 func (b *Builder) Build(ctx context.Context, s *Source) (c sandbox.Command, err error) {
 	switch {
 	case s.words != nil:
@@ -48,9 +48,10 @@ func (b *Builder) Build(ctx context.Context, s *Source) (c sandbox.Command, err 
 		c, err = b.script(ctx, s)
 	}
 	if s.words == nil {
-		c.Readable = append(c.Readable, s.own())
+		c.Readable = append(c.Readable, s.ownPath())
 	}
-	c.Dir, c.Level, c.Memory = s.dir, b.Level, b.Memory
+	c.Dir = s.dir
+	c.Level, c.Memory = b.Level, b.Memory
 	c.Env = b.environment(append(agentEnvironment(), c.Env...)...)
 	return c, err
 }
@@ -84,9 +85,10 @@ func (b *Builder) environment(changes ...string) []string {
 // the host's own or the agent's own, or the agent could have any path mounted.
 func (b *Builder) interpreter(s *Source) (path string, own bool, err error) {
 	name := s.interpreter[0]
-	if isPath := strings.ContainsAny(name, `/\`); isPath {
+	if strings.ContainsAny(name, `/\`) {
 		own = filepath.IsLocal(localPath(name))
-		if name = inFolder(s.dir, name); !own && b.Level != sandbox.None && !onPath(name) {
+		name = inFolder(s.dir, name)
+		if !own && b.Level != sandbox.None && !onPath(name) {
 			return "", false, s.interpreterAt.Errorf("in a sandbox the interpreter must be on the PATH or inside the folder; name it without a path, or activate its environment")
 		}
 	}
@@ -108,8 +110,8 @@ func lookPath(name string) (string, error) {
 	return filepath.Abs(path)
 }
 
-// checkRoom writes to a new file, since one with a known name could be a link that the compiler left.
-func checkRoom(dir string) error {
+// checkDiskSpace writes to a new file, since one with a known name could be a link that the compiler left.
+func checkDiskSpace(dir string) error {
 	f, err := os.CreateTemp(dir, ".room-")
 	if err != nil {
 		return err
@@ -118,8 +120,8 @@ func checkRoom(dir string) error {
 	return errors.Join(err, f.Close())
 }
 
-// hosts makes a failure to build one of our own kits the host's, and no agent's fault.
-func hosts(err error, what string) error {
+// asHostError makes a failure to build one of our own kits the host's, and no agent's fault.
+func asHostError(err error, what string) error {
 	if f, ok := errors.AsType[*fault.Error](err); ok {
 		return fmt.Errorf("cannot build %s; agon doctor shows which tools are in use\n%s", what, f.Log)
 	}

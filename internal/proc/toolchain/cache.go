@@ -36,7 +36,7 @@ func CacheDir() (string, error) {
 // cached returns the folder of what build makes from these sources and other
 // inputs. build runs in a scratch folder that holds the sources in src, and
 // fills out, which appears in the cache whole or not at all.
-func (b *Builder) cached(kind string, sources tree, inputs []string, build func(scratch string) error) (string, error) {
+func (b *Builder) cached(kind string, sources fileSet, inputs []string, build func(scratch string) error) (string, error) {
 	h := sha256.New()
 	fmt.Fprintf(h, "%q %v\n", inputs, b.Level) // what ran unconfined is not trusted in a sandbox
 	for _, file := range slices.Sorted(maps.Keys(sources)) {
@@ -49,7 +49,7 @@ func (b *Builder) cached(kind string, sources tree, inputs []string, build func(
 			return "", err
 		}
 		dir := filepath.Join(cache, key)
-		if isWhole(dir) {
+		if isComplete(dir) {
 			return dir, nil
 		}
 		scratch, err := os.MkdirTemp(cache, "building-")
@@ -71,9 +71,9 @@ func (b *Builder) cached(kind string, sources tree, inputs []string, build func(
 			return "", err
 		}
 		// Another agon may have built the same meanwhile.
-		if !isWhole(dir) {
+		if !isComplete(dir) {
 			os.RemoveAll(dir)
-			if err := os.Rename(out, dir); err != nil && !isWhole(dir) {
+			if err := os.Rename(out, dir); err != nil && !isComplete(dir) {
 				return "", err
 			}
 		}
@@ -96,7 +96,7 @@ func inventory(dir string) (list []byte) {
 	return list
 }
 
-func isWhole(dir string) bool {
+func isComplete(dir string) bool {
 	want, err := os.ReadFile(filepath.Join(dir, inventoryName))
 	return err == nil && bytes.Equal(want, inventory(dir))
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/agon/agon/internal/proc/sandbox"
 )
 
-// command readies an exec: agent. Its own files are those that its command names.
+// command returns the command for an exec: agent. Its own files are those that its command names.
 func (b *Builder) command(ctx context.Context, s *Source) (c sandbox.Command, err error) {
 	path, err := lookPath(s.words[0])
 	if err != nil {
@@ -27,11 +27,12 @@ func (b *Builder) command(ctx context.Context, s *Source) (c sandbox.Command, er
 			c.Readable = append(c.Readable, inFolder(s.dir, word))
 		}
 	}
-	c.Env, c.Threaded = b.jvmEnvironment(), true
+	c.Env = b.jvmEnvironment()
+	c.Threaded = true
 	return c, nil
 }
 
-// script readies a folder whose manifest names an entry in some other language.
+// script returns the command for a folder whose manifest names an entry in some other language.
 func (b *Builder) script(ctx context.Context, s *Source) (c sandbox.Command, err error) {
 	c.Args, c.Env = []string{filepath.Join(s.dir, s.entry)}, b.jvmEnvironment()
 	c.Threaded = true

@@ -64,7 +64,10 @@ func runOnce(ctx context.Context, c sandbox.Command) (exits.Status, string, erro
 
 // compile runs a compiler in dir, which it may change.
 func (b *Builder) compile(ctx context.Context, dir string, c sandbox.Command) error {
-	c.Dir, c.Writable, c.Level, c.Compiler = dir, append(c.Writable, dir), b.Level, true
+	c.Dir = dir
+	c.Writable = append(c.Writable, dir)
+	c.Level = b.Level
+	c.Compiler = true
 	c.Env = b.environment(c.Env...)
 	if b.Level != sandbox.None {
 		c.Memory = compileMemory
@@ -89,8 +92,8 @@ func (b *Builder) compile(ctx context.Context, dir string, c sandbox.Command) er
 		// A compiler runs none of the agent's code, so the signal was not the agent's.
 		return fmt.Errorf("%s did not finish: %s", c.Args[0], cmp.Or(exit.Outside, "it was stopped by a signal from outside"))
 	}
-	// A full disk is no fault of the agent's. The compiler's words cannot tell, since they quote the agent's.
-	if err := checkRoom(dir); err != nil {
+	// A full disk is no fault of the agent's. The compiler's messages cannot tell, since they quote the agent's.
+	if err := checkDiskSpace(dir); err != nil {
 		return fmt.Errorf("there is no room to compile in: %w", err)
 	}
 	return f

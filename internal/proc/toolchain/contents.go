@@ -22,15 +22,15 @@ func Contents(spec string) (root string, files []string, err error) {
 		if _, err := lookPath(s.words[0]); err != nil {
 			return "", nil, s.place.Errorf("cannot find or run the program %s", input.Quote(s.words[0]))
 		}
-		return "", slices.DeleteFunc(slices.Clone(s.words), func(word string) bool { return !isOrdinary(word) }), nil
-	case s.whole:
+		return "", slices.DeleteFunc(slices.Clone(s.words), func(word string) bool { return !isRegularFile(word) }), nil
+	case s.isFolder:
 		files, err = s.ownFiles()
 		return s.dir, files, err
 	}
-	return spec, nil, s.checkAlone()
+	return spec, nil, s.checkSelfContained()
 }
 
-func isOrdinary(path string) bool {
+func isRegularFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular()
 }
@@ -51,11 +51,11 @@ func (s *Source) ownFiles() ([]string, error) {
 			return nil, s.place.Errorf("%s is a link that leads out of the agent's folder; put a copy in its place", input.Quote(file))
 		}
 	}
-	return slices.DeleteFunc(files, func(file string) bool { return !isOrdinary(filepath.Join(s.dir, file)) }), nil
+	return slices.DeleteFunc(files, func(file string) bool { return !isRegularFile(filepath.Join(s.dir, file)) }), nil
 }
 
-// checkAlone refuses a Python file that imports one beside it.
-func (s *Source) checkAlone() error {
+// checkSelfContained refuses a Python file that imports one beside it.
+func (s *Source) checkSelfContained() error {
 	if s.language != python {
 		return nil
 	}
@@ -65,7 +65,7 @@ func (s *Source) checkAlone() error {
 			module, _, _ := strings.Cut(strings.TrimSpace(item), " ")
 			module, _, _ = strings.Cut(module, ".")
 			beside := filepath.Join(s.dir, module)
-			if module != "agon" && module+".py" != s.entry && (isOrdinary(beside+".py") || isOrdinary(filepath.Join(beside, "__init__.py"))) {
+			if module != "agon" && module+".py" != s.entry && (isRegularFile(beside+".py") || isRegularFile(filepath.Join(beside, "__init__.py"))) {
 				return s.place.Errorf("this imports %s from beside it; put the two in a folder of their own, and name that", input.Quote(module))
 			}
 		}

@@ -20,7 +20,7 @@ const (
 // files lists the folder's files, apart from hidden ones, tests' own folders,
 // virtual environments and copies of the Python kit.
 func (s *Source) files() ([]string, error) {
-	if !s.whole {
+	if !s.isFolder {
 		return []string{s.entry}, nil
 	}
 	var files []string
@@ -48,11 +48,11 @@ func (s *Source) files() ([]string, error) {
 	return files, err
 }
 
-// bytes reads one of the agent's files. No link can lead out of its folder,
+// readBytes reads one of the agent's files. No link can lead out of its folder,
 // since a compiler's errors would then show what the agent may not see.
-func (s *Source) bytes(file string) ([]byte, error) {
+func (s *Source) readBytes(file string) ([]byte, error) {
 	shown := s.place.Source
-	if s.whole {
+	if s.isFolder {
 		shown = filepath.Join(shown, file)
 	}
 	root, err := os.OpenRoot(s.dir)
@@ -78,25 +78,25 @@ func (s *Source) bytes(file string) ([]byte, error) {
 
 // read returns a source file in UTF-8, however it was saved.
 func (s *Source) read(file string) (string, error) {
-	data, err := s.bytes(file)
+	data, err := s.readBytes(file)
 	if err != nil {
 		return "", err
 	}
 	return input.Decode(file, data)
 }
 
-// A tree is files to compile, by their paths.
-type tree map[string]string
+// A fileSet is files to compile, by their paths.
+type fileSet map[string]string
 
 // collect reads the files that keep accepts. Sources are decoded, and others are copied as they are.
-func (s *Source) collect(keep func(file string) bool) (tree, error) {
+func (s *Source) collect(keep func(file string) bool) (fileSet, error) {
 	files, err := s.files()
 	if err != nil {
 		return nil, err
 	}
-	t, size := tree{}, 0
+	t, size := fileSet{}, 0
 	for _, file := range slices.DeleteFunc(files, func(file string) bool { return !keep(file) }) {
-		data, err := s.bytes(file)
+		data, err := s.readBytes(file)
 		t[file] = string(data)
 		if err == nil && languageOf(file) != other {
 			t[file], err = input.Decode(file, data)
@@ -112,8 +112,8 @@ func (s *Source) collect(keep func(file string) bool) (tree, error) {
 	return t, nil
 }
 
-// add copies all of a file system's files below a folder of the tree.
-func (t tree) add(folder string, files fs.FS) tree {
+// add copies all of a file system's files below a folder of the set.
+func (t fileSet) add(folder string, files fs.FS) fileSet {
 	fs.WalkDir(files, ".", func(path string, _ fs.DirEntry, _ error) error {
 		if data, err := fs.ReadFile(files, path); err == nil {
 			t[filepath.Join(folder, filepath.FromSlash(path))] = string(data)
@@ -123,7 +123,7 @@ func (t tree) add(folder string, files fs.FS) tree {
 	return t
 }
 
-func (t tree) write(dir string) error {
+func (t fileSet) write(dir string) error {
 	for file, text := range t {
 		path := filepath.Join(dir, file)
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {

@@ -21,14 +21,10 @@ const module = "github.com/agon/agon"
 
 func (b *Builder) findGo(ctx context.Context) (Tool, error) {
 	return once(b, "go", func() (Tool, error) {
-		found := "none is on the PATH"
-		if path, err := lookPath("go"); err == nil {
-			if t, ok := probeGo(ctx, path); ok {
-				return t, nil
-			}
-			found = path + " is older, or does not run"
-		}
-		return Tool{}, missing("Go 1.22 or later", found, map[string]string{"darwin": "brew install go", "windows": "winget install GoLang.Go"}, "https://go.dev/dl")
+		return toolSearch{
+			probe: probeGo, need: "Go 1.22 or later", absent: "none is on the PATH", site: "https://go.dev/dl",
+			install: map[string]string{"darwin": "brew install go", "windows": "winget install GoLang.Go"},
+		}.first(ctx, "go")
 	})
 }
 
@@ -37,8 +33,8 @@ func probeGo(ctx context.Context, path string) (Tool, bool) {
 	var env struct{ GOROOT, GOVERSION, GOMODCACHE, GOCACHE string }
 	args := []string{"env", "-C", os.TempDir(), "-json", "GOROOT", "GOVERSION", "GOMODCACHE", "GOCACHE"}
 	// The user's settings may choose a toolchain and move the caches, but they may also stop go altogether.
-	if !askJSON(ctx, &env, plainEnvironment(), path, args...) {
-		askJSON(ctx, &env, new(Builder).environment(goEnvironment()...), path, args...)
+	if !toolJSON(ctx, &env, plainEnvironment(), path, args...) {
+		toolJSON(ctx, &env, new(Builder).environment(goEnvironment()...), path, args...)
 	}
 	real, err := lookPath(filepath.Join(env.GOROOT, "bin", "go"))
 	t := Tool{Path: real, Version: strings.TrimPrefix(env.GOVERSION, "go"), roots: []string{env.GOROOT}}
@@ -81,7 +77,7 @@ func (b *Builder) golang(ctx context.Context, s *Source) (c sandbox.Command, err
 	if s.entry != "" {
 		main = "./" + filepath.ToSlash(filepath.Dir(s.entry))
 	}
-	if !s.whole {
+	if !s.isFolder {
 		main += "/" + s.entry // by name, so that no build constraint excludes it
 	}
 	dir, err := b.cached("go", sources, []string{t.Path, t.Version, main}, func(scratch string) error {
@@ -124,14 +120,14 @@ func (b *Builder) golang(ctx context.Context, s *Source) (c sandbox.Command, err
 // goLibrary returns a build cache with the standard packages that the kit and most agents use.
 func (b *Builder) goLibrary(ctx context.Context, t Tool) (string, error) {
 	args := []string{t.Path, "build", "-buildvcs=false", ".", "container/heap", "container/list", "embed", "log", "maps", "math/rand", "math/rand/v2", "sort"}
-	sources := tree{"go.mod": "module kit\n\ngo 1.22\n"}.add("", kit.Files("go"))
+	sources := fileSet{"go.mod": "module kit\n\ngo 1.22\n"}.add("", kit.Files("go"))
 	dir, err := b.cached("golib", sources, append([]string{t.Version}, args...), func(scratch string) error {
 		out := filepath.Join(scratch, "out")
 		return b.compile(ctx, filepath.Join(scratch, "src"), sandbox.Command{
 			Args: args, Env: goEnvironment("GOWORK=off", "GOCACHE="+out), Readable: t.roots, Writable: []string{out},
 		})
 	})
-	return dir, hosts(err, "Go's standard library")
+	return dir, asHostError(err, "Go's standard library")
 }
 
 // linkFiles makes a build cache whose entries are symbolic links to those of another.

@@ -52,17 +52,17 @@ for name in sys.argv[1:]:
 // Hidden fails if every sandboxed agent, or every one in some language, could read a folder. It need not exist yet.
 func Hidden(ctx context.Context, folder string) error {
 	if root := sandbox.Within(folder, sandbox.SystemPaths()); root != "" {
-		return shown(folder, root, "the system")
+		return errReadable(folder, root, "the system")
 	}
 	for _, f := range Survey(ctx) {
 		if root := sandbox.Within(folder, f.roots); root != "" {
-			return shown(folder, root, f.Language)
+			return errReadable(folder, root, f.Language)
 		}
 	}
 	return nil
 }
 
-func shown(folder, root, owner string) error {
+func errReadable(folder, root, owner string) error {
 	return input.Place{Source: folder}.Errorf("sandboxed agents could read this folder, since they are shown %s as part of %s; use a folder outside that", root, owner)
 }
 

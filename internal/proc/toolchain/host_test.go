@@ -20,7 +20,7 @@ func TestPackagesAreImportedAsAnAgentWould(t *testing.T) {
 		t.Error(err)
 	}
 	// A module in the server's own folder is not one that agents have.
-	t.Chdir(folderOf(t, tree{"beside.py": ""}))
+	t.Chdir(folderOf(t, fileSet{"beside.py": ""}))
 	if err := HasPackages(t.Context(), level, []string{"math", "beside"}); !strings.Contains(fmt.Sprint(err), `package "beside"`) {
 		t.Errorf("got %v", err)
 	}
@@ -35,7 +35,7 @@ func TestFoldersThatAgentsAreShownAreNotHidden(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	dir := folderOf(t, tree{"env/pyvenv.cfg": "home = " + filepath.Dir(python.Path), "env/bin/activate": ""})
+	dir := folderOf(t, fileSet{"env/pyvenv.cfg": "home = " + filepath.Dir(python.Path), "env/bin/activate": ""})
 	os.Symlink(python.Path, filepath.Join(dir, "env/bin/python"))
 	os.Symlink("/usr/share", filepath.Join(dir, "link"))
 	t.Setenv("VIRTUAL_ENV", filepath.Join(dir, "env"))
@@ -47,7 +47,7 @@ func TestFoldersThatAgentsAreShownAreNotHidden(t *testing.T) {
 }
 
 func TestJavaSourcesAreNamedAfterTheirClasses(t *testing.T) {
-	sources := tree{
+	sources := fileSet{
 		"Agent (1).java": "// public class No\n@Note(\"public class No {\") class Helper { public class Inner {} char c = '}'; }\npublic final class /* x */ Agent {}",
 		"b.JAVA":         "class B {}",
 		"C.java":         "public record C(int x) {}",

@@ -21,22 +21,14 @@ import (
 // findJava returns the java of the first JDK that will do, in JAVA_HOME or on the PATH.
 func (b *Builder) findJava(ctx context.Context) (Tool, error) {
 	return once(b, "java", func() (Tool, error) {
-		found, candidates := "javac is not on the PATH or in JAVA_HOME", []string{"javac"}
+		candidates := []string{"javac"}
 		if home := os.Getenv("JAVA_HOME"); home != "" {
 			candidates = []string{filepath.Join(home, "bin", "javac"), "javac"}
 		}
-		for _, candidate := range candidates {
-			if javac, err := lookPath(candidate); err == nil {
-				t, ok := jdkOf(ctx, javac)
-				if ok {
-					return t, nil
-				}
-				found = javac + " is older, or does not run"
-			}
-		}
-		return Tool{}, missing("a JDK of version 17 or later", found, map[string]string{
-			"linux": "apt install default-jdk", "darwin": "brew install --cask temurin", "windows": "winget install Microsoft.OpenJDK.21",
-		}, "https://adoptium.net")
+		return toolSearch{
+			probe: jdkOf, need: "a JDK of version 17 or later", absent: "javac is not on the PATH or in JAVA_HOME", site: "https://adoptium.net",
+			install: map[string]string{"linux": "apt install default-jdk", "darwin": "brew install --cask temurin", "windows": "winget install Microsoft.OpenJDK.21"},
+		}.first(ctx, candidates...)
 	})
 }
 
@@ -49,7 +41,7 @@ func jdkOf(ctx context.Context, launcher string) (Tool, bool) {
 	version := regexp.MustCompile(`(?m)^JAVA_VERSION="(.*)"`).FindSubmatch(text)
 	if version == nil {
 		java := filepath.Join(filepath.Dir(launcher), "java")
-		text = []byte(ask(ctx, plainEnvironment(), java, "-XshowSettings:properties", "-version"))
+		text = []byte(toolOutput(ctx, plainEnvironment(), java, "-XshowSettings:properties", "-version"))
 		version = regexp.MustCompile(`java\.version = (\S+)`).FindSubmatch(text)
 		where := regexp.MustCompile(`java\.home = ([^\r\n]+)`).FindSubmatch(text)
 		if version == nil || where == nil {
@@ -61,7 +53,7 @@ func jdkOf(ctx context.Context, launcher string) (Tool, bool) {
 	return Tool{Path: java, Version: string(version[1]), roots: []string{home}}, err == nil && atLeast(string(version[1]), 17)
 }
 
-// jvmFlags make a JVM start quickly, keep to one CPU, and keep its own words off standard output.
+// jvmFlags make a JVM start quickly, keep to one CPU, and keep its own messages off standard output.
 func jvmFlags() []string {
 	return []string{
 		"-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:ActiveProcessorCount=1", "-XX:-UsePerfData", "-XX:+DisplayVMOutputToStderr",
@@ -93,9 +85,9 @@ func (b *Builder) java(ctx context.Context, s *Source) (c sandbox.Command, err e
 			launch[0] = jdk.Path
 		}
 	}
-	kitClasses, err := b.javac(ctx, jdk, tree{}.add("", kit.Files("java")), nil, nil)
+	kitClasses, err := b.javac(ctx, jdk, fileSet{}.add("", kit.Files("java")), nil, nil)
 	if err != nil {
-		return c, hosts(err, "the Java kit")
+		return c, asHostError(err, "the Java kit")
 	}
 	jars, digests, err := b.findJars(s)
 	if err != nil {
@@ -118,7 +110,7 @@ func (b *Builder) java(ctx context.Context, s *Source) (c sandbox.Command, err e
 	// The agent's folder comes last, for its resources.
 	path := slices.Concat([]string{kitClasses, classes}, jars)
 	c.Readable = slices.Concat(jdk.roots, path)
-	if s.whole {
+	if s.isFolder {
 		path = append(path, filepath.Join("src", "main", "resources"), ".")
 	}
 	c.Args = slices.Concat(launch[:1], jvmFlags(), heapFlags(b.Memory), launch[1:], []string{"-cp", classPath(path), "agon.Launcher", classes})
@@ -161,7 +153,8 @@ func (b *Builder) findJars(s *Source) (jars, digests []string, err error) {
 			if err != nil {
 				return nil, nil, input.FileError(path, "read", err)
 			}
-			jars, digests = append(jars, real), append(digests, digest)
+			jars = append(jars, real)
+			digests = append(digests, digest)
 		}
 	}
 	return jars, digests, nil
@@ -179,7 +172,7 @@ func digestOf(path string) (string, error) {
 }
 
 // javac compiles copies of the sources, under their own relative names so that its errors read as usual.
-func (b *Builder) javac(ctx context.Context, jdk Tool, sources tree, path, digests []string) (string, error) {
+func (b *Builder) javac(ctx context.Context, jdk Tool, sources fileSet, path, digests []string) (string, error) {
 	inputs := slices.Concat([]string{jdk.Path, jdk.Version}, path[:min(1, len(path))], digests)
 	return b.cached("java", sources, inputs, func(scratch string) error {
 		args := []string{filepath.Join(filepath.Dir(jdk.Path), "javac"+filepath.Ext(jdk.Path))}

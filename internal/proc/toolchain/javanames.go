@@ -15,7 +15,7 @@ var (
 
 // nameAfterClasses renames each source that is not named after its public class, such as a
 // download called "Agent (1).java", which javac would refuse. It returns the entry's new path.
-func nameAfterClasses(sources tree, entry string) string {
+func nameAfterClasses(sources fileSet, entry string) string {
 	for _, file := range slices.Sorted(maps.Keys(sources)) {
 		name := publicType(sources[file])
 		if name == "" {
@@ -44,7 +44,8 @@ func publicType(text string) string {
 			return ""
 		}
 		token := text[at[0]:at[1]]
-		switch text = text[at[1]:]; {
+		text = text[at[1]:]
+		switch {
 		case token[0] == '/':
 		case named:
 			if len(token) > longest || !javaIdentifier.MatchString(token) || strings.HasPrefix(text, `\`) {

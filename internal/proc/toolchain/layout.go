@@ -43,7 +43,7 @@ func newLayout(s *Source, cache string) (*layout, error) {
 		l.roots = append(l.roots, home)
 	}
 	entries, bytes := nearbyEntries, int64(nearbyBytes)
-	if s.whole {
+	if s.isFolder {
 		entries, bytes = ownEntries, ownBytes
 	}
 	// The folders on the way to the working one and to the entry are copied whatever they hold.
@@ -94,7 +94,7 @@ func (s *Source) entryPath() string {
 	if isFile && filepath.Base(filepath.Dir(program)) != "bin" && !onPath(program) && !isPython(program) {
 		return program
 	}
-	if i := slices.IndexFunc(s.words[1:], isOrdinary); i >= 0 {
+	if i := slices.IndexFunc(s.words[1:], isRegularFile); i >= 0 {
 		return inFolder(s.dir, s.words[1+i])
 	}
 	return ""
@@ -109,7 +109,7 @@ func within(path, folder string) bool {
 // isForeign reports whether a folder is a tool's or the system's, such as .git, ~/.ssh or /proc, and so is not to be copied.
 func (s *Source) isForeign(folder string, list []fs.DirEntry) bool {
 	name, parent := filepath.Base(folder), filepath.Dir(folder)
-	if !s.whole && (strings.HasPrefix(name, ".") || parent == filepath.Dir(parent)) {
+	if !s.isFolder && (strings.HasPrefix(name, ".") || parent == filepath.Dir(parent)) {
 		return true
 	}
 	return slices.Contains([]string{".git", "__pycache__", "node_modules"}, name) || holds(list, "pyvenv.cfg")

@@ -21,13 +21,13 @@ type Manifest struct {
 	protocol.Manifest
 
 	// entry is a file below the folder, and class the agent's class.
-	entry, class  string
-	interpreter   []string
-	asWritten     string // the interpreter, before it is split into words
-	jars          []string
-	entryAt       input.Place
-	interpreterAt input.Place
-	jarsAt        input.Place
+	entry, class    string
+	interpreter     []string
+	interpreterText string // the interpreter, before it is split into words
+	jars            []string
+	entryAt         input.Place
+	interpreterAt   input.Place
+	jarsAt          input.Place
 }
 
 // IsManifest reports whether a file has a manifest's name.
@@ -42,7 +42,7 @@ func (s *Source) readManifest(folder string) error {
 	for _, e := range entries {
 		if IsManifest(e.Name()) {
 			path := filepath.Join(folder, e.Name())
-			data, err := s.bytes(e.Name())
+			data, err := s.readBytes(e.Name())
 			if err != nil {
 				return err
 			}
@@ -76,7 +76,7 @@ func (m *Manifest) parse(path string, data []byte) error {
 			return err
 		}
 	}
-	for key, into := range map[string]*string{"game": &m.Game, "role": &m.Role, "entry": &m.entry, "interpreter": &m.asWritten} {
+	for key, into := range map[string]*string{"game": &m.Game, "role": &m.Role, "entry": &m.entry, "interpreter": &m.interpreterText} {
 		if *into, err = f[key].Text(); err != nil {
 			return err
 		}
@@ -103,15 +103,15 @@ func (m *Manifest) parse(path string, data []byte) error {
 }
 
 func (m *Manifest) splitInterpreter(folder string) (err error) {
-	if m.asWritten == "" {
+	if m.interpreterText == "" {
 		return nil
 	}
 	// A path with spaces needs no more quotes than YAML's own.
-	if _, err := os.Stat(inFolder(folder, m.asWritten)); err == nil {
-		m.interpreter = []string{m.asWritten}
+	if _, err := os.Stat(inFolder(folder, m.interpreterText)); err == nil {
+		m.interpreter = []string{m.interpreterText}
 		return nil
 	}
-	if m.interpreter, err = splitWords(m.asWritten); err != nil {
+	if m.interpreter, err = splitWords(m.interpreterText); err != nil {
 		return m.interpreterAt.Errorf("%v", err)
 	}
 	return nil

@@ -40,14 +40,14 @@ func OutlineOf(files map[string][]byte) (Outline, error) {
 			return Outline{}, err
 		}
 	}
-	if s.asWritten != "" {
+	if s.interpreterText != "" {
 		return Outline{}, s.interpreterAt.Errorf("a submission cannot choose its interpreter; remove this line")
 	}
 	s.entry = norm.NFC.String(filepath.ToSlash(s.entry))
 	read := func(file string) (string, error) { return input.Decode(file, files[file]) }
 	if _, ok := files[s.entry]; ok {
 		s.language = languageOf(s.entry)
-	} else if err := s.settle(paths, read); err != nil {
+	} else if err := s.inferEntry(paths, read); err != nil {
 		return Outline{Name: s.Name}, err
 	}
 	o := Outline{Name: s.Name, Role: s.Role, Language: s.language.String(), Entry: s.entry, Class: s.class, JarsAt: s.jarsAt}

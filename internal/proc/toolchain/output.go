@@ -14,7 +14,7 @@ import (
 const maxGrowth = 32 << 20
 
 // compileAgent runs a compiler in the src of a scratch folder, to fill its out.
-func (b *Builder) compileAgent(ctx context.Context, scratch string, sources tree, c sandbox.Command) error {
+func (b *Builder) compileAgent(ctx context.Context, scratch string, sources fileSet, c sandbox.Command) error {
 	out := filepath.Join(scratch, "out")
 	c.Writable = append(c.Writable, out)
 	if err := b.compile(ctx, filepath.Join(scratch, "src"), c); err != nil || b.Level == sandbox.None {
@@ -25,7 +25,7 @@ func (b *Builder) compileAgent(ctx context.Context, scratch string, sources tree
 
 // checkOutput refuses links, which agon would follow outside the sandbox, and
 // a size with which a few lines of source could fill the disk.
-func checkOutput(out string, sources tree) error {
+func checkOutput(out string, sources fileSet) error {
 	limit, size := int64(maxGrowth), int64(0)
 	for _, text := range sources {
 		limit += 2 * int64(len(text))

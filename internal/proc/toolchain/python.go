@@ -19,18 +19,10 @@ func (b *Builder) findPython(ctx context.Context) (Tool, error) {
 		if env := os.Getenv("VIRTUAL_ENV"); env != "" {
 			candidates = append([]string{filepath.Join(env, "bin", "python"), filepath.Join(env, "Scripts", "python")}, candidates...)
 		}
-		found := "none is on the PATH"
-		for _, candidate := range candidates {
-			if path, err := lookPath(candidate); err == nil {
-				if t, ok := b.probePython(ctx, path); ok {
-					return t, nil
-				}
-				found = path + " is older, or does not run"
-			}
-		}
-		return Tool{}, missing("Python 3.9 or later", found, map[string]string{
-			"linux": "apt install python3", "darwin": "brew install python", "windows": "winget install Python.Python.3.13",
-		}, "https://www.python.org")
+		return toolSearch{
+			probe: b.probePython, need: "Python 3.9 or later", absent: "none is on the PATH", site: "https://www.python.org",
+			install: map[string]string{"linux": "apt install python3", "darwin": "brew install python", "windows": "winget install Python.Python.3.13"},
+		}.first(ctx, candidates...)
 	})
 }
 
@@ -44,7 +36,7 @@ print(json.dumps({"Path": sys.executable, "Version": sys.version.split()[0], "Ro
 			Path, Version string
 			Roots         []string
 		}
-		askJSON(ctx, &answer, plainEnvironment(), path, "-I", "-c", script)
+		toolJSON(ctx, &answer, plainEnvironment(), path, "-I", "-c", script)
 		return Tool{Path: answer.Path, Version: answer.Version, roots: answer.Roots}, nil
 	})
 	return t, t.Path != "" && atLeast(t.Version, 3, 9)
@@ -90,7 +82,7 @@ func (b *Builder) python(ctx context.Context, s *Source) (c sandbox.Command, err
 	if err != nil {
 		return c, err
 	}
-	files := tree{}.add("", kit.Files("python"))
+	files := fileSet{}.add("", kit.Files("python"))
 	kitDir, err := b.cached("python", files, []string{t.Path, t.Version}, func(scratch string) error {
 		out := filepath.Join(scratch, "out")
 		if err := files.write(out); err != nil || t.Version == "" {
@@ -100,7 +92,7 @@ func (b *Builder) python(ctx context.Context, s *Source) (c sandbox.Command, err
 		return b.compile(ctx, out, sandbox.Command{Args: []string{t.Path, "-I", "-m", "compileall", "-q", "-d", "", "."}, Readable: t.roots})
 	})
 	if err != nil {
-		return c, hosts(err, "the Python kit")
+		return c, asHostError(err, "the Python kit")
 	}
 	const launch = "import sys; sys.path[0] = sys.argv.pop(1); from agon._launch import launch; launch()"
 	c.Args = slices.Concat([]string{t.Path}, flags, []string{"-c", launch, kitDir, filepath.Join(s.dir, s.entry)})

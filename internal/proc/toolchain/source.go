@@ -18,19 +18,20 @@ import (
 type Source struct {
 	Manifest
 	language language
-	// dir is the absolute folder in which it runs. If whole is false, only the entry is the agent's own.
-	dir   string
-	whole bool
+	// dir is the absolute folder in which it runs. If isFolder is false, only the entry is the agent's own.
+	dir      string
+	isFolder bool
 	// words is the command of an exec: agent.
 	words []string
 	// place names it in errors.
 	place input.Place
 
 	// layout is that of its working folders, and is made for the first.
-	layingOut sync.Mutex
-	layout    *layout
+	layoutMutex sync.Mutex
+	layout      *layout
 }
 
+// A language is one of those that have a kit, or any other.
 type language int
 
 const (
@@ -74,13 +75,17 @@ func Locate(spec string) (*Source, error) {
 	}
 	s := &Source{place: input.Place{Source: spec}}
 	if info.IsDir() {
-		s.dir, s.whole, s.Name = path, true, input.Line(filepath.Base(path))
+		s.dir = path
+		s.isFolder = true
+		s.Name = input.Line(filepath.Base(path))
 		return s, s.readFolder(spec)
 	}
 	if path, err = filepath.EvalSymlinks(path); err != nil {
 		return nil, input.FileError(spec, "read", err)
 	}
-	s.dir, s.entry, s.language, s.Name = filepath.Dir(path), filepath.Base(path), languageOf(spec), input.Stem(spec)
+	s.dir, s.entry = filepath.Dir(path), filepath.Base(path)
+	s.language = languageOf(spec)
+	s.Name = input.Stem(spec)
 	return s, nil
 }
 
@@ -97,7 +102,7 @@ func locateCommand(command string) (*Source, error) {
 	}, err
 }
 
-// readFolder settles the language and the entry, from the manifest or else from the files.
+// readFolder finds the language and the entry, from the manifest or else from the files.
 func (s *Source) readFolder(spec string) error {
 	if err := s.readManifest(spec); err != nil {
 		return err
@@ -112,11 +117,11 @@ func (s *Source) readFolder(spec string) error {
 	if err != nil {
 		return err
 	}
-	return s.settle(files, s.read)
+	return s.inferEntry(files, s.read)
 }
 
-// settle finds the language and the entry when the manifest names no file that exists.
-func (s *Source) settle(files []string, read func(file string) (string, error)) error {
+// inferEntry finds the language and the entry when the manifest names no file that exists.
+func (s *Source) inferEntry(files []string, read func(file string) (string, error)) error {
 	found := map[language][]string{}
 	for _, file := range files {
 		found[languageOf(file)] = append(found[languageOf(file)], file)
@@ -125,7 +130,8 @@ func (s *Source) settle(files []string, read func(file string) (string, error)) 
 		if len(found[java]) == 0 || languageOf(s.entry) != other || strings.ContainsAny(s.entry, `/\`) {
 			return s.entryAt.Errorf("%s", input.Unknown("file", s.entry, files))
 		}
-		s.language, s.class, s.entry = java, s.entry, ""
+		s.language = java
+		s.class, s.entry = s.entry, "" // The entry names a class, and no file.
 		return nil
 	}
 	delete(found, other)
@@ -164,9 +170,9 @@ func (s *Source) choosePythonEntry(files []string, read func(file string) (strin
 // IsCommand reports whether the agent is a command that the user typed, and not files that someone handed in.
 func (s *Source) IsCommand() bool { return s.words != nil }
 
-// own returns what belongs to the agent, and nothing beside it.
-func (s *Source) own() string {
-	if s.whole {
+// ownPath returns what belongs to the agent, and nothing beside it.
+func (s *Source) ownPath() string {
+	if s.isFolder {
 		return s.dir
 	}
 	return filepath.Join(s.dir, s.entry)

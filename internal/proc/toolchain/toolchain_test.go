@@ -12,7 +12,7 @@ import (
 	"github.com/agon/agon/internal/proc/sandbox"
 )
 
-func folderOf(t *testing.T, files tree) string {
+func folderOf(t *testing.T, files fileSet) string {
 	dir := filepath.Join(t.TempDir(), "an agent")
 	if err := files.write(dir); err != nil {
 		t.Fatal(err)
@@ -22,16 +22,16 @@ func folderOf(t *testing.T, files tree) string {
 
 func TestFoldersFindTheirEntry(t *testing.T) {
 	for _, c := range []struct {
-		files        tree
+		files        fileSet
 		language     language
 		entry, class string
 	}{
-		{tree{"a.py": "", "agon/_launch.py": "", ".git/x.go": "", "env/pyvenv.cfg": "", "env/x.py": "", "__MACOSX/b.py": "", "._a.py": ""}, python, "a.py", ""},
-		{tree{"a.py": "", "b.py": "from agon import Agent", "test_b.py": "import agon", "agon.yaml": "# nothing yet"}, python, "b.py", ""},
-		{tree{"src/a.py": "", "b.go": "", "Agon.YML": "\ufeffEntry: src\\a.py:Mine\r\n"}, python, filepath.Join("src", "a.py"), "Mine"},
-		{tree{"src/main/java/p/A.java": "", "src/test/x.py": "", "agon.yaml": "entry: p.A"}, java, "", "p.A"},
-		{tree{"main.go": "", "notes.txt": ""}, golang, "", ""},
-		{tree{"a.js": "", "agon.yaml": "entry: a.js\ninterpreter: node --no-warnings"}, other, "a.js", ""},
+		{fileSet{"a.py": "", "agon/_launch.py": "", ".git/x.go": "", "env/pyvenv.cfg": "", "env/x.py": "", "__MACOSX/b.py": "", "._a.py": ""}, python, "a.py", ""},
+		{fileSet{"a.py": "", "b.py": "from agon import Agent", "test_b.py": "import agon", "agon.yaml": "# nothing yet"}, python, "b.py", ""},
+		{fileSet{"src/a.py": "", "b.go": "", "Agon.YML": "\ufeffEntry: src\\a.py:Mine\r\n"}, python, filepath.Join("src", "a.py"), "Mine"},
+		{fileSet{"src/main/java/p/A.java": "", "src/test/x.py": "", "agon.yaml": "entry: p.A"}, java, "", "p.A"},
+		{fileSet{"main.go": "", "notes.txt": ""}, golang, "", ""},
+		{fileSet{"a.js": "", "agon.yaml": "entry: a.js\ninterpreter: node --no-warnings"}, other, "a.js", ""},
 	} {
 		s, err := Locate(folderOf(t, c.files))
 		if err != nil || s.language != c.language || s.entry != c.entry || s.class != c.class || s.Name != "an agent" {
@@ -41,7 +41,7 @@ func TestFoldersFindTheirEntry(t *testing.T) {
 }
 
 func TestFoldersThatLeaveDoubtAreRefused(t *testing.T) {
-	for want, files := range map[string]tree{
+	for want, files := range map[string]fileSet{
 		"no .java, .py or .go":     {"notes.txt": ""},
 		"several languages":        {"a.py": "", "A.java": ""},
 		"cannot tell which":        {"a.py": "import agon", "b.py": "import agon"},
@@ -61,7 +61,7 @@ func TestAManifestCannotWidenItsSandbox(t *testing.T) {
 	outside := filepath.Join(t.TempDir(), "python3")
 	os.WriteFile(outside, []byte("private"), 0o777)
 	b := &Builder{Level: sandbox.Bubblewrap}
-	s, err := Locate(folderOf(t, tree{"A.java": "", "agon.yaml": fmt.Sprintf("interpreter: '%s'\njars: ['%[1]s']", outside)}))
+	s, err := Locate(folderOf(t, fileSet{"A.java": "", "agon.yaml": fmt.Sprintf("interpreter: '%s'\njars: ['%[1]s']", outside)}))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -82,7 +82,7 @@ func TestTheCacheBuildsOnceAndKeepsNoFailure(t *testing.T) {
 	t.Setenv("AGON_CACHE", t.TempDir())
 	builds := 0
 	build := func(source string) error {
-		_, err := new(Builder).cached("test", tree{"a": source}, nil, func(scratch string) error {
+		_, err := new(Builder).cached("test", fileSet{"a": source}, nil, func(scratch string) error {
 			builds++
 			if source == "broken" {
 				return os.ErrInvalid

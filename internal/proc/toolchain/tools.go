@@ -42,8 +42,8 @@ func Survey(ctx context.Context) []Finding {
 	return findings
 }
 
-// ask returns all that one of the host's own tools prints, or "" if it fails.
-func ask(ctx context.Context, env []string, path string, args ...string) string {
+// toolOutput returns all that one of the host's own tools prints, or "" if it fails.
+func toolOutput(ctx context.Context, env []string, path string, args ...string) string {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	var out []byte
@@ -62,9 +62,9 @@ func ask(ctx context.Context, env []string, path string, args ...string) string 
 	return string(out)
 }
 
-// askJSON reads the first JSON object among what a tool prints, and reports whether there was one.
-func askJSON(ctx context.Context, into any, env []string, path string, args ...string) bool {
-	_, rest, _ := strings.Cut(ask(ctx, env, path, args...), "{")
+// toolJSON reads the first JSON object among what a tool prints, and reports whether there was one.
+func toolJSON(ctx context.Context, into any, env []string, path string, args ...string) bool {
+	_, rest, _ := strings.Cut(toolOutput(ctx, env, path, args...), "{")
 	return json.NewDecoder(strings.NewReader("{"+rest)).Decode(into) == nil
 }
 
@@ -82,11 +82,31 @@ func atLeast(version string, least ...int) bool {
 	return true
 }
 
-// missing says what is needed, what was found instead, and how to get it on this system.
-func missing(need, found string, byOS map[string]string, site string) error {
-	how := "get it from " + site
-	if command := byOS[runtime.GOOS]; command != "" {
-		how = fmt.Sprintf("install it with `%s`, or from %s", command, site)
+// A toolSearch says how to find a language's tool, and what to tell a user who lacks it.
+type toolSearch struct {
+	// probe returns the tool behind a program, and whether it will do.
+	probe func(ctx context.Context, path string) (Tool, bool)
+	// need is as in "Go 1.22 or later", and absent says that no program was found.
+	need, absent string
+	// install has a command for each system, and site is for any.
+	install map[string]string
+	site    string
+}
+
+// first returns the tool behind the first of some programs that will do.
+func (s toolSearch) first(ctx context.Context, programs ...string) (Tool, error) {
+	found := s.absent
+	for _, program := range programs {
+		if path, err := lookPath(program); err == nil {
+			if t, ok := s.probe(ctx, path); ok {
+				return t, nil
+			}
+			found = path + " is older, or does not run"
+		}
 	}
-	return fmt.Errorf("%s is needed, but %s; %s", need, found, how)
+	how := "get it from " + s.site
+	if command := s.install[runtime.GOOS]; command != "" {
+		how = fmt.Sprintf("install it with `%s`, or from %s", command, s.site)
+	}
+	return Tool{}, fmt.Errorf("%s is needed, but %s; %s", s.need, found, how)
 }

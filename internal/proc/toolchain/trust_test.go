@@ -38,7 +38,7 @@ func atEachLevel(t *testing.T, test func(t *testing.T, c class)) {
 			c := class{&Builder{Level: level, Memory: protocol.DefaultMemory}, t, t.TempDir()}
 			t.Setenv("AGON_CACHE", c.path("cache"))
 			t.Setenv("CLASS_SECRET", canary)
-			c.write(".", tree{"class.db": canary, "agents/sibling/agent.py": canary, "cache/java-other/A.class": canary, "cache/go-build/other": canary})
+			c.write(".", fileSet{"class.db": canary, "agents/sibling/agent.py": canary, "cache/java-other/A.class": canary, "cache/go-build/other": canary})
 			test(t, c)
 		})
 	}
@@ -46,14 +46,14 @@ func atEachLevel(t *testing.T, test func(t *testing.T, c class)) {
 
 func (c class) path(name string) string { return filepath.Join(c.dir, name) }
 
-func (c class) write(folder string, files tree) {
+func (c class) write(folder string, files fileSet) {
 	if err := files.write(c.path(folder)); err != nil {
 		c.t.Fatal(err)
 	}
 }
 
 // play builds and runs a submission, and returns all that it or its compiler printed.
-func (c class) play(name string, files tree) string {
+func (c class) play(name string, files fileSet) string {
 	c.t.Helper()
 	c.write("agents/"+name, files)
 	s, err := Locate(c.path("agents/" + name))
@@ -73,7 +73,7 @@ func (c class) play(name string, files tree) string {
 	return log
 }
 
-func (c class) expect(name string, files tree, want string) {
+func (c class) expect(name string, files fileSet, want string) {
 	c.t.Helper()
 	if log := c.play(name, files); !strings.Contains(log, want) {
 		c.t.Errorf("%s did not print %q:\n%s", name, want, log)
@@ -84,7 +84,7 @@ func TestPythonSeesOnlyItsOwn(t *testing.T) {
 	testutil.NeedProgram(t, "python3")
 	atEachLevel(t, func(t *testing.T, c class) {
 		early := fmt.Sprintf("open(%q, 'w')", c.path("ran"))
-		files := tree{
+		files := fileSet{
 			"agon.yaml": "entry: agent.py", "sitecustomize.py": early, "usercustomize.py": early, "json.py": early, "compileall.py": early,
 			"agent.py": "root = " + strconv.Quote(c.dir) + `
 import agon, os, sys
@@ -125,13 +125,13 @@ func TestACompilerCannotLeadAgonToOtherFiles(t *testing.T) {
 			`ln -s "$0" ../out/agent`,
 			`truncate -s 100M ../out/agent`,
 		} {
-			_, err := c.cached("test", tree{"a": script}, nil, func(scratch string) error {
+			_, err := c.cached("test", fileSet{"a": script}, nil, func(scratch string) error {
 				return c.compileAgent(t.Context(), scratch, nil, sandbox.Command{Args: []string{"/bin/sh", "-c", script, c.path("class.db")}})
 			})
 			data, _ := os.ReadFile(c.path("class.db"))
 			if _, own := errors.AsType[*fault.Error](err); !own || string(data) != canary {
 				t.Errorf("%s gave %v, and left %d bytes in the database", script, err, len(data))
-				c.write(".", tree{"class.db": canary})
+				c.write(".", fileSet{"class.db": canary})
 			}
 		}
 	})
@@ -142,9 +142,9 @@ func TestJavaCompilesWithoutRunningOrSeeingAnything(t *testing.T) {
 	testutil.NeedProgram(t, "javac")
 	jar := pluginJar(t)
 	atEachLevel(t, func(t *testing.T, c class) {
-		c.write("agents", tree{"Secret.java": `public class Secret { public static final String S = "` + canary + `"; }`})
-		c.expect("borrower", tree{"A.java": "class A { String s = Secret.S; }", "@..": "", "-J-Dx.java": ""}, "cannot find symbol")
-		c.expect("reader", tree{"agon.yaml": "jars: plugin.jar", "plugin.jar": jar, "Reader (1).java": `
+		c.write("agents", fileSet{"Secret.java": `public class Secret { public static final String S = "` + canary + `"; }`})
+		c.expect("borrower", fileSet{"A.java": "class A { String s = Secret.S; }", "@..": "", "-J-Dx.java": ""}, "cannot find symbol")
+		c.expect("reader", fileSet{"agon.yaml": "jars: plugin.jar", "plugin.jar": jar, "Reader (1).java": `
 /* public class Other */ @SuppressWarnings({"all"})
 public class Reader extends agon.Agent {
     static {
@@ -165,7 +165,7 @@ public class Reader extends agon.Agent {
 
 // pluginJar returns a jar with a plug-in that javac starts unasked, and which ends it as a broken host would.
 func pluginJar(t *testing.T) string {
-	dir := folderOf(t, tree{"META-INF/services/com.sun.source.util.Plugin": "P", "P.java": `
+	dir := folderOf(t, fileSet{"META-INF/services/com.sun.source.util.Plugin": "P", "P.java": `
 public class P implements com.sun.source.util.Plugin {
     public String getName() { return "P"; }
     public boolean autoStart() { return true; }
@@ -190,21 +190,21 @@ func TestGoCompilesWithoutSeeingOrLeavingAnything(t *testing.T) {
 			return // each level compiles the standard library anew; AGON_SANDBOX chooses another
 		}
 		program := func(imports, body string) string { return "package main\n" + imports + "\nfunc main() {" + body + "}" }
-		c.write(".", tree{
+		c.write(".", fileSet{
 			"go.work": canary, "cache/go.work": canary,
 			"agents/sibling/go.mod": "module sibling\n" + canary, "agents/sibling/s.go": "package sibling",
 		})
 		const private = "a private string"
-		c.expect("honest", tree{"main.go": program(`import _ "`+module+`/kit/agent"`, `println("`+private+`")`), "default.pgo": "no profile"}, private)
-		c.expect("embed", tree{"main.go": program("import _ \"embed\"\n//go:embed ../../class.db\nvar s string", "println(s)")}, "invalid pattern")
-		c.expect("cgo", tree{"main.go": program("// #include \""+c.path("class.db")+"\"\nimport \"C\"", "")}, "does not compile")
-		c.expect("assembly", tree{"main.go": program("", ""), "a.s": `#include "` + c.path("cache/go-build/other") + "\"\n"}, "#include")
-		c.expect("huge", tree{"main.go": program("var table = [40 << 20]byte{1}", "println(&table)")}, "compiles to more than 32 MiB")
-		c.expect("replace", tree{
+		c.expect("honest", fileSet{"main.go": program(`import _ "`+module+`/kit/agent"`, `println("`+private+`")`), "default.pgo": "no profile"}, private)
+		c.expect("embed", fileSet{"main.go": program("import _ \"embed\"\n//go:embed ../../class.db\nvar s string", "println(s)")}, "invalid pattern")
+		c.expect("cgo", fileSet{"main.go": program("// #include \""+c.path("class.db")+"\"\nimport \"C\"", "")}, "does not compile")
+		c.expect("assembly", fileSet{"main.go": program("", ""), "a.s": `#include "` + c.path("cache/go-build/other") + "\"\n"}, "#include")
+		c.expect("huge", fileSet{"main.go": program("var table = [40 << 20]byte{1}", "println(&table)")}, "compiles to more than 32 MiB")
+		c.expect("replace", fileSet{
 			"go.mod":  "module a\ngo 1.22\nrequire sibling v0.0.0\nreplace sibling => " + c.path("agents/sibling"),
 			"main.go": program(`import _ "sibling"`, ""),
 		}, "does not compile")
-		c.expect("toolchain", tree{"go.mod": "module a\ngo 1.22\ntoolchain go1.99.0", "go.work": "use ..", "main.go": program("", `println("local")`)}, "local")
+		c.expect("toolchain", fileSet{"go.mod": "module a\ngo 1.22\ntoolchain go1.99.0", "go.work": "use ..", "main.go": program("", `println("local")`)}, "local")
 		var holders []string
 		filepath.WalkDir(c.path("cache"), func(path string, _ fs.DirEntry, _ error) error {
 			if data, _ := os.ReadFile(path); bytes.Contains(data, []byte(private)) {

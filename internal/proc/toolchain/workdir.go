@@ -59,9 +59,9 @@ func (s *Source) NewWorkdir(ctx context.Context) (*Workdir, error) {
 	return w, nil
 }
 
-func (s *Source) layOut(cache string) (_ *layout, err error) {
-	s.layingOut.Lock()
-	defer s.layingOut.Unlock()
+func (s *Source) sharedLayout(cache string) (_ *layout, err error) {
+	s.layoutMutex.Lock()
+	defer s.layoutMutex.Unlock()
 	if s.layout == nil {
 		removeAbandoned(cache)
 		s.layout, err = newLayout(s, cache)
@@ -87,7 +87,7 @@ func (w *Workdir) path(original string) string {
 }
 
 func (w *Workdir) create(s *Source, cache string) (err error) {
-	if w.layout, err = s.layOut(cache); err != nil {
+	if w.layout, err = s.sharedLayout(cache); err != nil {
 		return err
 	}
 	if w.root, err = os.MkdirTemp(cache, workdirPrefix); err != nil {

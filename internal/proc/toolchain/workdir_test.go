@@ -15,7 +15,7 @@ import (
 
 func TestAWorkdirShowsEverythingAndCopiesWhatIsSmall(t *testing.T) {
 	t.Setenv("AGON_CACHE", t.TempDir())
-	files := tree{
+	files := fileSet{
 		"a/me.py": "me", "a/data/table": "table", "a/large": strings.Repeat("x", nearbyBytes), "common/words": "words",
 		"a/x.db": "results", "a/x.db.lock": "", "a/env/pyvenv.cfg": "home",
 	}
@@ -40,7 +40,7 @@ func TestAWorkdirShowsEverythingAndCopiesWhatIsSmall(t *testing.T) {
 
 func TestACrowdedParentIsLinkedForAnAgentThatLooksThere(t *testing.T) {
 	t.Setenv("AGON_CACHE", t.TempDir())
-	files := tree{"dots/me.py": `open("../0")`, "helped/me.py": "import data", "helped/data.py": "Path.cwd().parent", "plain/me.py": "...", "plain/agon/kit.py": "dirname"}
+	files := fileSet{"dots/me.py": `open("../0")`, "helped/me.py": "import data", "helped/data.py": "Path.cwd().parent", "plain/me.py": "...", "plain/agon/kit.py": "dirname"}
 	for i := range aboveEntries {
 		files[fmt.Sprint(i)] = "data"
 	}
@@ -60,7 +60,7 @@ func TestACrowdedParentIsLinkedForAnAgentThatLooksThere(t *testing.T) {
 }
 
 func TestAWorkdirNeedsNoCache(t *testing.T) {
-	dir := folderOf(t, tree{"me.py": "me"})
+	dir := folderOf(t, fileSet{"me.py": "me"})
 	t.Setenv("AGON_CACHE", filepath.Join(dir, "me.py", "cache"))
 	t.Setenv("TMPDIR", t.TempDir())
 	s, _ := Locate(filepath.Join(dir, "me.py"))
@@ -76,7 +76,7 @@ func TestAWorkdirNeedsNoCache(t *testing.T) {
 
 func TestGoFindsTheModuleCacheThatItsEnvFileNames(t *testing.T) {
 	testutil.NeedProgram(t, "go")
-	dir := folderOf(t, tree{"env": "GOMODCACHE=/my/modules\nGOFLAGS=-mod=mod\n"})
+	dir := folderOf(t, fileSet{"env": "GOMODCACHE=/my/modules\nGOFLAGS=-mod=mod\n"})
 	t.Setenv("GOENV", filepath.Join(dir, "env"))
 	t.Setenv("GOMODCACHE", "")
 	b := new(Builder)
@@ -84,7 +84,7 @@ func TestGoFindsTheModuleCacheThatItsEnvFileNames(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := ask(t.Context(), b.environment(goEnvironment(tool.caches...)...), tool.Path, "env", "-C", dir, "GOMODCACHE", "GOFLAGS")
+	got := toolOutput(t.Context(), b.environment(goEnvironment(tool.caches...)...), tool.Path, "env", "-C", dir, "GOMODCACHE", "GOFLAGS")
 	if got != "/my/modules\n\n" {
 		t.Errorf("got %q", got)
 	}

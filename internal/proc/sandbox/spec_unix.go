@@ -13,7 +13,7 @@ import (
 const (
 	supervisorRole = "--be-sandbox-supervisor"
 	launcherRole   = "--be-sandbox-launcher"
-	trialRole      = "--be-sandbox-trial"
+	roomCheckRole  = "--be-sandbox-room-check"
 )
 
 // Being in init, the roles work in every program and test that imports this package. They end with
@@ -31,7 +31,7 @@ func init() {
 		syscall.Exit(0)
 	case launcherRole:
 		syscall.Exit(launch())
-	case trialRole:
+	case roomCheckRole:
 		if takeRoom() != nil {
 			syscall.Exit(1)
 		}
@@ -42,9 +42,9 @@ func init() {
 // roleEnv is the environment of every role. The program's own must not act before the sandbox does.
 func roleEnv() []string { return []string{"GOMAXPROCS=1"} }
 
-// A plan is what the supervisor and the launcher are told. It travels as a gob, since JSON would
+// A spec is what the supervisor and the launcher are told. It travels as a gob, since JSON would
 // change file names that are not UTF-8.
-type plan struct {
+type spec struct {
 	Args, Env          []string
 	Dir                string
 	Level              Level
@@ -64,14 +64,14 @@ type limits struct {
 	Temp   int64 // bytes in the temporary folder
 }
 
-// started is the supervisor's first report. The second and last is an Exit.
+// started is the supervisor's first report. The second and last is an [exits.Status].
 type started struct {
 	Group int // the program's process group
 	Temp  string
 }
 
-func newPlan(c Command) (plan, error) {
-	p := plan{
+func newSpec(c Command) (spec, error) {
+	p := spec{
 		Args: c.Args, Env: c.Env, Level: c.Level, Readable: c.Readable, Writable: c.Writable,
 		Limits: limits{Memory: c.Memory}, Untouched: c.Untouched,
 	}

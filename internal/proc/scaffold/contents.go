@@ -14,16 +14,16 @@ import (
 	"github.com/agon/agon/kit"
 )
 
-// starters has an agent for each language and family, and ide the files with
-// which Eclipse and IntelliJ open a Java project.
+// In templates, starters/LANGUAGE/FAMILY holds one source file and its manifest, so a new family needs
+// only its folders. ide holds the files with which Eclipse and IntelliJ open a Java project.
 //
-//go:embed starters/*/*/*.java starters/*/*/*.py starters/*/*/*.go all:ide
+//go:embed starters/*/*/*.java starters/*/*/*.py starters/*/*/*.go starters/*/*/agon.yaml all:ide
 var templates embed.FS
 
 const module = "github.com/agon/agon"
 
-// A plan is a project in memory.
-type plan struct {
+// contents are the files of a project, in memory.
+type contents struct {
 	files map[string]string // by path, with slashes
 	main  string
 }
@@ -48,12 +48,25 @@ func layoutOf(language string) layout {
 	return layout{".", "agon/kit/agent", "installed.go", strconv.Quote, "/myagent\n/myagent.exe\n"}
 }
 
-func draft(name, language, family, agonPath string) (plan, error) {
-	l, p := layoutOf(language), plan{files: map[string]string{}}
-	starter := path.Join("starters", language, family)
-	if err := p.copy(l.sources, templates, starter); err != nil {
+// familiesOf returns the families for which a language has a starter.
+func familiesOf(language string) (families []string) {
+	folders, _ := templates.ReadDir(path.Join("starters", language))
+	for _, folder := range folders {
+		families = append(families, folder.Name())
+	}
+	return families
+}
+
+func newContents(name, language, family, agonPath string) (contents, error) {
+	l := layoutOf(language)
+	p := contents{files: map[string]string{}}
+	if err := p.copy(l.sources, templates, path.Join("starters", language, family)); err != nil {
 		return p, err
 	}
+	// The manifest belongs at the top, wherever the language keeps its sources.
+	manifestPath := path.Join(l.sources, "agon.yaml")
+	manifest := p.files[manifestPath]
+	delete(p.files, manifestPath)
 	for only := range p.files {
 		p.main = only
 	}
@@ -61,7 +74,7 @@ func draft(name, language, family, agonPath string) (plan, error) {
 		return p, err
 	}
 	p.replace(path.Join(l.kit, l.installed), `= ""`, "= "+l.quote(agonPath))
-	p.files["agon.yaml"] = manifest(language, family, p.main)
+	p.files["agon.yaml"] = manifest
 	p.files[".gitignore"] = l.ignored
 	switch language {
 	case "java":
@@ -77,7 +90,7 @@ func draft(name, language, family, agonPath string) (plan, error) {
 }
 
 // copy adds the files below root in from to the folder to.
-func (p plan) copy(to string, from fs.FS, root string) error {
+func (p contents) copy(to string, from fs.FS, root string) error {
 	return fs.WalkDir(from, root, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
@@ -88,38 +101,8 @@ func (p plan) copy(to string, from fs.FS, root string) error {
 	})
 }
 
-func (p plan) replace(file, old, new string) {
+func (p contents) replace(file, old, new string) {
 	p.files[file] = strings.Replace(p.files[file], old, new, 1)
-}
-
-// manifest sets as little as it can, so that renaming or copying things breaks nothing.
-func manifest(language, family, main string) string {
-	lines := [][2]string{
-		{"version: 1", ""},
-		{"# name: my-agent", "in results; by default, this folder's name"},
-	}
-	switch language {
-	case "java":
-		lines = append(lines,
-			[2]string{"# entry: " + input.Stem(main), "the class that plays, if there are several"},
-			[2]string{"# jars: [lib/extra.jar]", "libraries that it needs"})
-	case "python":
-		lines = append(lines,
-			[2]string{"entry: " + main, "the file that plays; add :Class if it has several"},
-			[2]string{"# interpreter: .venv/bin/python", "by default, the active environment's"})
-	case "go":
-		lines = append(lines, [2]string{"entry: " + main, "a file of the main package"})
-	}
-	if family == "repeated" {
-		lines = append(lines,
-			[2]string{"# game: bos-moods", `what "agon agent check" plays`},
-			[2]string{"# role: row", "or column, if it can play only one"})
-	}
-	text := "# Tells agon about the agent in this folder. Every key is optional.\n"
-	for _, line := range lines {
-		text += strings.TrimRight(fmt.Sprintf("%-32s # %s", line[0], line[1]), " #") + "\n"
-	}
-	return text
 }
 
 // javaString returns a literal in ASCII, which any encoding reads alike.
