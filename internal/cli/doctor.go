@@ -21,7 +21,7 @@ func (a *app) doctorCommand() *cobra.Command {
 		Use: "doctor", Short: "Report the Java, Python, Go and sandbox that agents can use", Args: cmdutil.Arity(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			var d diagnosis
-			for _, f := range toolchain.Survey(cmd.Context()) {
+			for _, f := range toolchain.FindTools(cmd.Context()) {
 				d = append(d, findingOf(f.Language, f.Version+" at "+f.Path, f.Problem))
 			}
 			s := sandbox.Probe(cmd.Context())

@@ -16,6 +16,7 @@ import (
 	"github.com/agon/agon/internal/input/yamldoc"
 	"github.com/agon/agon/internal/proc"
 	"github.com/agon/agon/internal/proc/toolchain"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/repeated/machine"
 	"github.com/agon/agon/repeated/strategy"
 	"github.com/agon/agon/repeated/strategy/ipd"
@@ -138,7 +139,7 @@ func (d *reader) houseAgent(i item) (spec string, err error) {
 	case !filepath.IsAbs(spec):
 	case err == nil && filepath.IsLocal(inside):
 		return "", i.Errorf("%s holds the whole class, which its agent could then read; give the agent a folder of its own", input.Quote(i.text))
-	case toolchain.Claims(spec):
+	case protocol.IsLocal(spec):
 		source, err := toolchain.Locate(spec)
 		if err != nil {
 			return "", blame(i.Node, err)

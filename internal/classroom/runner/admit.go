@@ -40,7 +40,7 @@ func admit(ctx context.Context, g *game.Game, spec string) (notes []string, _ er
 	}
 	var err error
 	switch {
-	case toolchain.Claims(spec):
+	case protocol.IsLocal(spec):
 		err = admitProgram(g, spec)
 	case g == nil:
 		err = input.Errorf("a machine file cannot play gather; hand in a program")

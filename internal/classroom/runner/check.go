@@ -13,7 +13,6 @@ import (
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/proc/toolchain"
 	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/sweep"
 	"github.com/agon/agon/internal/tournament"
@@ -80,7 +79,7 @@ func (r *Runner) playCheck(ctx context.Context, rules classfile.Rules, spec stri
 	defer os.RemoveAll(folder)
 	rules.Kind = classfile.Check
 	t := newRoundSpec(rules, random.SecretSeed(), []Entrant{{"entrant-0", spec}})
-	t.keepMoves = toolchain.Claims(spec) // for the log of a fault, which a machine cannot have
+	t.keepMoves = protocol.IsLocal(spec) // for the log of a fault, which a machine cannot have
 	delete(t.Settings, "self-play")
 	if t.Family == protocol.Gather {
 		t.houseEntrants = nil

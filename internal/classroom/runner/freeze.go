@@ -16,6 +16,7 @@ import (
 	"github.com/agon/agon/internal/fsutil"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/proc/toolchain"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/random"
 )
 
@@ -64,7 +65,7 @@ func (r *Runner) Freeze(folder string, rules classfile.Rules, seed random.Seed) 
 // which may be the agent's, and goes under a hash of its content, so that the rules before stay whole until they are replaced.
 func copyInto(folder, spec string) (_ string, err error) {
 	root, names := spec, []string(nil)
-	if toolchain.Claims(spec) {
+	if protocol.IsLocal(spec) {
 		if root, names, err = toolchain.Contents(spec); err != nil {
 			return "", err
 		}

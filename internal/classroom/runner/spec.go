@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/agon/agon/internal/classroom/classfile"
-	"github.com/agon/agon/internal/proc/toolchain"
 	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/random"
 )
@@ -71,8 +70,8 @@ func hasProgram(folder string, specs []string) bool {
 }
 
 func isProgram(folder, spec string) bool {
-	return !protocol.IsLive(spec) && (filepath.IsAbs(spec) && toolchain.Claims(spec) ||
-		strings.HasPrefix(spec, copiesFolder+"/") && toolchain.Claims(filepath.Join(folder, spec)))
+	return !protocol.IsLive(spec) && (filepath.IsAbs(spec) && protocol.IsLocal(spec) ||
+		strings.HasPrefix(spec, copiesFolder+"/") && protocol.IsLocal(filepath.Join(folder, spec)))
 }
 
 // file returns the experiment file, for a folder. Go's escapes are among YAML's, so no text can break out of its quotes.

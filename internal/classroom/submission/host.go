@@ -29,7 +29,7 @@ func Ready(ctx context.Context, offer classfile.Offer, sandboxed bool) error {
 		}
 		errs = append(errs, toolchain.CacheHidden(ctx))
 	}
-	for _, f := range toolchain.Survey(ctx) {
+	for _, f := range toolchain.FindTools(ctx) {
 		switch language := strings.ToLower(f.Language); {
 		case !slices.Contains(offer.Languages, language):
 		case f.Problem != nil:

@@ -12,6 +12,7 @@ import (
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/proc/toolchain"
+	"github.com/agon/agon/internal/protocol"
 )
 
 // An Agent is what a bundle holds.
@@ -86,7 +87,7 @@ func extension(file string) string { return strings.ToLower(path.Ext(file)) }
 func isSource(file string) bool { return toolchain.LanguageOf(file) != "" }
 
 // isSetup reports whether a file says how the folder that holds it is built.
-func isSetup(file string) bool { return toolchain.IsManifest(file) || path.Base(file) == "go.mod" }
+func isSetup(file string) bool { return protocol.IsManifest(file) || path.Base(file) == "go.mod" }
 
 // project finds the agent among the files. The offer only words its errors.
 func (b Files) project(offer classfile.Offer) (p project, err error) {

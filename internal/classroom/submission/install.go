@@ -16,7 +16,7 @@ import (
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/input/yamldoc"
-	"github.com/agon/agon/internal/proc/toolchain"
+	"github.com/agon/agon/internal/protocol"
 )
 
 // A layout is what an installed agent's folder holds, by paths with forward slashes.
@@ -56,7 +56,7 @@ func (p project) layout(offer classfile.Offer) layout {
 	l := layout{files: map[string][]byte{}, copies: map[string]string{}}
 	if p.Language == classfile.Machine || len(p.paths) == 1 && p.Language != classfile.Java {
 		// It keeps its own name if it can, since errors show that.
-		if l.spec = path.Base(p.Entry); !plainName.MatchString(l.spec) || toolchain.IsManifest(l.spec) {
+		if l.spec = path.Base(p.Entry); !plainName.MatchString(l.spec) || protocol.IsManifest(l.spec) {
 			l.spec = map[string]string{classfile.Machine: "machine.yaml", classfile.Python: "agent.py", classfile.Go: "agent.go"}[p.Language]
 		}
 		if p.Language == classfile.Machine {

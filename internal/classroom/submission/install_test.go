@@ -26,7 +26,7 @@ func install(t *testing.T, b Files, offer classfile.Offer) string {
 	t.Helper()
 	folder := filepath.Join(t.TempDir(), "agents", "entrant")
 	spec, err := b.Install(folder, offer)
-	if err == nil && toolchain.Claims(spec) {
+	if err == nil && protocol.IsLocal(spec) {
 		_, _, err = toolchain.Contents(spec)
 	} else if err == nil {
 		_, err = machine.Load(spec)

@@ -11,6 +11,7 @@ import (
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/input/yamldoc"
 	"github.com/agon/agon/internal/proc/toolchain"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/repeated/machine"
 )
 
@@ -37,7 +38,7 @@ func (p *project) findMachine(offer classfile.Offer) error {
 	var found []string
 	hasManifest := false
 	for _, file := range p.paths {
-		if toolchain.IsManifest(file) && !looksLikeMachine(p.files[file]) {
+		if protocol.IsManifest(file) && !looksLikeMachine(p.files[file]) {
 			hasManifest = hasManifest || parentDir(file) == ""
 		} else if mayBeMachine(file) {
 			found = append(found, file)

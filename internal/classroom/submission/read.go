@@ -10,7 +10,7 @@ import (
 
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/proc/toolchain"
+	"github.com/agon/agon/internal/protocol"
 )
 
 // Read packs a file, a folder or a zip on a student's disk, without what tools have left there.
@@ -36,7 +36,7 @@ func Read(path string, limits classfile.Uploads) (Files, error) {
 			return b, err
 		}
 		// As everywhere in agon, a manifest stands for its folder.
-		if toolchain.IsManifest(path) {
+		if protocol.IsManifest(path) {
 			if data, err := entries[0].read(limits.Size); err == nil && !looksLikeMachine(data) {
 				return Read(filepath.Dir(path), limits)
 			}

@@ -54,7 +54,7 @@ func Hidden(ctx context.Context, folder string) error {
 	if root := sandbox.Within(folder, sandbox.SystemPaths()); root != "" {
 		return errReadable(folder, root, "the system")
 	}
-	for _, f := range Survey(ctx) {
+	for _, f := range FindTools(ctx) {
 		if root := sandbox.Within(folder, f.roots); root != "" {
 			return errReadable(folder, root, f.Language)
 		}

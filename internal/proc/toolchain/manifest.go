@@ -30,9 +30,6 @@ type Manifest struct {
 	jarsAt          input.Place
 }
 
-// IsManifest reports whether a file has a manifest's name.
-func IsManifest(path string) bool { return protocol.IsManifest(path) }
-
 // readManifest reads the folder's manifest, if it has one.
 func (s *Source) readManifest(folder string) error {
 	entries, err := os.ReadDir(s.dir)
@@ -40,7 +37,7 @@ func (s *Source) readManifest(folder string) error {
 		return input.FileError(folder, "read", err)
 	}
 	for _, e := range entries {
-		if IsManifest(e.Name()) {
+		if protocol.IsManifest(e.Name()) {
 			path := filepath.Join(folder, e.Name())
 			data, err := s.readBytes(e.Name())
 			if err != nil {

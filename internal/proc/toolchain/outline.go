@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/protocol"
 )
 
 // An Outline is what [Locate] would make of a folder. Its paths have forward slashes.
@@ -35,7 +36,7 @@ func (l language) String() string {
 func OutlineOf(files map[string][]byte) (Outline, error) {
 	var s Source
 	paths := slices.Sorted(maps.Keys(files))
-	if i := slices.IndexFunc(paths, func(path string) bool { return IsManifest(path) && path == filepath.Base(path) }); i >= 0 {
+	if i := slices.IndexFunc(paths, func(path string) bool { return protocol.IsManifest(path) && path == filepath.Base(path) }); i >= 0 {
 		if err := s.parse(paths[i], files[paths[i]]); err != nil {
 			return Outline{}, err
 		}

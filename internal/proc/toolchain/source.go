@@ -53,9 +53,6 @@ func languageOf(file string) language {
 	return other
 }
 
-// Claims reports whether an argument has the form of an outside agent.
-func Claims(spec string) bool { return protocol.IsLocal(spec) }
-
 // Locate finds the agent that an argument names. It runs nothing. A folder that
 // exists but is not in order gives a source, for its name, as well as an error.
 func Locate(spec string) (*Source, error) {
@@ -66,7 +63,7 @@ func Locate(spec string) (*Source, error) {
 	if err != nil {
 		return nil, input.FileError(spec, "read", err)
 	}
-	if !info.IsDir() && IsManifest(spec) {
+	if !info.IsDir() && protocol.IsManifest(spec) {
 		return Locate(filepath.Dir(spec))
 	}
 	path, err := filepath.Abs(spec)

@@ -24,22 +24,22 @@ type Tool struct {
 	caches []string
 }
 
-// A Finding says whether a language can be used here.
-type Finding struct {
+// A ToolStatus says whether a language can be used here.
+type ToolStatus struct {
 	Language string
 	Tool
 	// Problem says what is missing and how to get it, or is nil.
 	Problem error
 }
 
-// Survey looks for each language's tools.
-func Survey(ctx context.Context) []Finding {
+// FindTools looks for each language's tools.
+func FindTools(ctx context.Context) []ToolStatus {
 	var b Builder
-	findings := []Finding{{Language: "Java"}, {Language: "Python"}, {Language: "Go"}}
+	statuses := []ToolStatus{{Language: "Java"}, {Language: "Python"}, {Language: "Go"}}
 	for i, find := range []func(context.Context) (Tool, error){b.findJava, b.findPython, b.findGo} {
-		findings[i].Tool, findings[i].Problem = find(ctx)
+		statuses[i].Tool, statuses[i].Problem = find(ctx)
 	}
-	return findings
+	return statuses
 }
 
 // toolOutput returns all that one of the host's own tools prints, or "" if it fails.
