@@ -59,6 +59,7 @@ func Create(path string) (*File, error) {
 // SetMode gives the file its permissions, where its file system has them. Call it before writing a secret.
 func (f *File) SetMode(mode fs.FileMode) { f.temp.Chmod(mode) }
 
+// A writerFunc is a function as an [io.Writer].
 type writerFunc func([]byte) (int, error)
 
 func (w writerFunc) Write(p []byte) (int, error) { return w(p) }

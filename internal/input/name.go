@@ -83,7 +83,7 @@ func Choose(what, name string, known []string) (string, error) {
 	return "", Errorf("%s", Unknown(what, name, known))
 }
 
-// Unknown words the complaint about a name that is not among the known ones.
+// Unknown returns the message for a name that is not among the known ones.
 func Unknown(what, name string, known []string) string {
 	message := fmt.Sprintf("unknown %s %s", what, Quote(name))
 	if near := nearest(name, known); near != "" {
@@ -108,7 +108,7 @@ func List(names []string, conjunction string) string {
 	}
 }
 
-// nearest returns the known name that name is most likely a slip for, if any.
+// nearest returns the known name that name is most likely a misspelling of, if any.
 func nearest(name string, known []string) string {
 	typed := []rune(Fold(name))
 	if len(typed) > MaxName {

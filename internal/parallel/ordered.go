@@ -9,8 +9,8 @@ import (
 	"sync"
 )
 
-// lead is how many results for each thread may wait for an earlier job.
-const lead = 64
+// maxAhead is how many results for each thread may wait for an earlier job.
+const maxAhead = 64
 
 // Ordered runs jobs 0 to n-1 on up to threads goroutines, and commits their
 // results one at a time in that order, in memory that does not grow with n.
@@ -25,7 +25,7 @@ func Ordered[R any](ctx context.Context, threads int, n int64,
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	threads = int(max(1, min(int64(threads), n)))
-	q := &queue[R]{n: n, slots: make([]slot[R], threads*lead), commit: commit}
+	q := &queue[R]{n: n, slots: make([]slot[R], threads*maxAhead), commit: commit}
 	q.room.L = &q.mu
 	var wg sync.WaitGroup
 	for thread := range threads {
@@ -33,7 +33,10 @@ func Ordered[R any](ctx context.Context, threads int, n int64,
 			for job, ok := q.take(); ok; job, ok = q.take() {
 				s := slot[R]{ready: true, err: ctx.Err()}
 				if s.err == nil {
-					s.err = Contain(func() (err error) { s.result, err = work(ctx, thread, job); return err })
+					s.err = Contain(func() (err error) {
+						s.result, err = work(ctx, thread, job)
+						return err
+					})
 				}
 				q.put(job, s)
 			}
@@ -56,12 +59,14 @@ func Contain(work func() error) (err error) {
 	return work()
 }
 
+// A slot holds one job's result until it is committed.
 type slot[R any] struct {
 	ready  bool
 	result R
 	err    error
 }
 
+// A queue hands out jobs, and commits their results in order.
 type queue[R any] struct {
 	mu                  sync.Mutex
 	room                sync.Cond
@@ -110,7 +115,8 @@ func (q *queue[R]) put(job int64, s slot[R]) {
 			q.mu.Lock()
 			q.committing = false
 		}
-		q.committed, q.err = job+1, s.err
+		q.committed = job + 1
+		q.err = s.err
 		q.room.Broadcast()
 	}
 }

@@ -16,7 +16,7 @@ func TestCommitsInOrderWithABoundedLead(t *testing.T) {
 			for range job % 7 * (job % 11) {
 				runtime.Gosched()
 			}
-			if job-next.Load() >= int64(threads*lead) {
+			if job-next.Load() >= int64(threads*maxAhead) {
 				t.Errorf("job %d ran too early", job)
 			}
 			return job * job, nil

@@ -176,7 +176,7 @@ func (n Node) Entries(what string) ([]Entry, error) {
 	return entries, nil
 }
 
-// checkBareKey explains the two slips that leave a key between braces with no value.
+// checkBareKey explains the two typing mistakes that leave a key between braces with no value.
 func (n Node) checkBareKey(name string, key, value Node) error {
 	switch {
 	case n.node.Style&yaml.FlowStyle == 0 || !isNull(value.node):

@@ -1,4 +1,4 @@
-// Package yamldoc reads YAML files strictly in substance and loosely in form.
+// Package yamldoc reads YAML files. It refuses unknown and repeated keys, and forgives how an editor saved the file.
 //
 // Every value stays the text that was written, so 010 is not octal and "no" is
 // not false, and every value knows its place for error messages.
@@ -53,7 +53,7 @@ func Parse(source string, data []byte) (Node, error) {
 	if values > maxValues {
 		return Node{}, input.Place{Source: source}.Errorf("the file is past the limit of %d values", maxValues)
 	}
-	text = tidy(text)
+	text = normalize(text)
 	documents, err := decode(text)
 	switch {
 	case err != nil:
@@ -68,8 +68,8 @@ func Parse(source string, data []byte) (Node, error) {
 	return Node{source, documents[0]}, err
 }
 
-// tidy mends what editors do that the parser would refuse, keeping every line's number.
-func tidy(text string) string {
+// normalize mends what editors do that the parser would refuse, keeping every line's number.
+func normalize(text string) string {
 	lines := strings.Split(text, "\n")
 	tabs, spaces := false, false
 	for i, line := range lines {
@@ -80,7 +80,8 @@ func tidy(text string) string {
 		case strings.HasPrefix(body, "#"):
 			line = body
 		case body != line:
-			tabs, spaces = tabs || line[0] == '\t', spaces || line[0] == ' '
+			tabs = tabs || line[0] == '\t'
+			spaces = spaces || line[0] == ' '
 		}
 		lines[i] = line
 	}
@@ -116,7 +117,7 @@ func syntaxError(source, text string, err error) error {
 	line, problem := splitError(err)
 	line = max(1, min(line, len(lines)))
 	// The parser names the line where the broken construct began, or the one
-	// before. The culprit is the last line of the shortest start that fails alike.
+	// before. The mistake is on the last line of the shortest start that fails alike.
 	if len(text) < 1<<20 {
 		line += sort.Search(len(lines)-line, func(i int) bool {
 			_, err := decode(strings.Join(lines[:line+i], ""))
@@ -131,7 +132,7 @@ func syntaxError(source, text string, err error) error {
 	if strings.Contains(problem, "max depth") {
 		return tooDeep(place)
 	}
-	return place.Errorf("this is not valid YAML (%s); %s", problem, cure(problem, lines[line-1]))
+	return place.Errorf("this is not valid YAML (%s); %s", problem, adviceFor(problem, lines[line-1]))
 }
 
 func splitError(err error) (line int, problem string) {
@@ -140,7 +141,8 @@ func splitError(err error) (line int, problem string) {
 	return line, parts[2]
 }
 
-func cure(problem, line string) string {
+// adviceFor says how to mend a line of which the parser complains.
+func adviceFor(problem, line string) string {
 	switch indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]; {
 	case strings.Contains(indent, "\t"), strings.Contains(problem, "tab"):
 		return "indent with spaces, not tabs"
