@@ -5,16 +5,16 @@ import (
 	"slices"
 )
 
-// A slot is one place in a column: a state, or an arrow's lane.
+// A slot is one place in a column: a state, or an arrow's track.
 type slot struct {
 	column, index int
-	// y is the middle of a state or the line of a lane, and the slot reaches
+	// y is the middle of a state or the line of a track, and the slot reaches
 	// this far above and below it.
 	y, above, below float64
 	width           float64
-	// label is a lane's text, or that of a state's arrow to itself.
+	// label is a track's text, or that of a state's arrow to itself.
 	label []string
-	state *State // nil for a lane
+	state *State // nil for a track
 	links [2][]*link
 }
 
@@ -54,7 +54,7 @@ type layout struct {
 func newLayout(g *Graph) *layout {
 	l := &layout{graph: g}
 	l.fillColumns()
-	l.untangle()
+	l.reduceCrossings()
 	l.measure()
 	l.placeVertically()
 	l.placeHorizontally()
@@ -124,19 +124,20 @@ func (l *layout) fillColumns() {
 			}
 			k := &link{ends: [2]*slot{from, to}}
 			from.links[right], to.links[left] = append(from.links[right], k), append(to.links[left], k)
-			r.links, from = append(r.links, k), to
+			r.links = append(r.links, k)
+			from = to
 		}
 		l.routes = append(l.routes, r)
 	}
 }
 
-// untangle orders each column so that few arrows cross.
-func (l *layout) untangle() {
-	const sweeps = 24
+// reduceCrossings orders each column so that few arrows cross.
+func (l *layout) reduceCrossings() {
+	const passes = 24
 	var best [][]*slot
 	fewest := 0
-	for sweep := range sweeps {
-		side := sweep % 2
+	for pass := range passes {
+		side := pass % 2
 		for i := range l.columns {
 			if side == right {
 				i = len(l.columns) - 1 - i
@@ -146,7 +147,7 @@ func (l *layout) untangle() {
 		// Swapping on ties, now and then, leads out of a local optimum.
 		for range 4 {
 			for _, column := range l.columns {
-				swapNeighbours(column, sweep%4 >= 2)
+				swapNeighbours(column, pass%4 >= 2)
 			}
 		}
 		if n := l.crossings(); best == nil || n < fewest {
@@ -190,7 +191,8 @@ func swapNeighbours(column []*slot, onTies bool) {
 		a, b := column[i-1], column[i]
 		now, swapped := crossed(a, b, left)+crossed(a, b, right), crossed(b, a, left)+crossed(b, a, right)
 		if swapped < now || onTies && now > 0 && swapped == now {
-			column[i-1], column[i], a.index, b.index = b, a, i, i-1
+			column[i-1], column[i] = b, a
+			a.index, b.index = i, i-1
 		}
 	}
 }

@@ -1,7 +1,7 @@
 // Package diagram draws machines, as SVG or for Graphviz.
 //
 // The SVG is laid out in columns, by Sugiyama's method: columns of states
-// alternate with columns of labels, and an arrow has its own lane through every
+// alternate with columns of labels, and an arrow has its own track through every
 // column that it passes. Arrows bend and cross only between columns, so nothing
 // can cover a state or a label.
 package diagram
@@ -24,7 +24,7 @@ type Graph struct {
 	Arrows []Arrow `json:"arrows"`
 }
 
-// A State plays one line of Play, or one for each type.
+// A State is a box in the drawing. Play has one line, or one for each type.
 type State struct {
 	Name      string   `json:"name"`
 	Play      []string `json:"play"`
@@ -70,7 +70,8 @@ func New(title string, t *fsm.Table) *Graph {
 		for ownType := range s.Play {
 			s.fills = append(s.fills, actionFill(t.Choices[state*t.Side.NumTypes()+ownType]))
 		}
-		g.States, cases[state] = append(g.States, s), t.Cases(state)
+		g.States = append(g.States, s)
+		cases[state] = t.Cases(state)
 		for _, c := range cases[state] {
 			c.When[fsm.OpponentAction] = fsm.Any
 			bare = bare && c.Always()
@@ -88,7 +89,8 @@ func New(title string, t *fsm.Table) *Graph {
 				when = names[fsm.OpponentAction][r.When[fsm.OpponentAction]]
 			}
 			if _, ok := arrowTo[r.To]; !ok {
-				arrowTo[r.To], g.Arrows = len(g.Arrows), append(g.Arrows, Arrow{From: state, To: r.To})
+				arrowTo[r.To] = len(g.Arrows)
+				g.Arrows = append(g.Arrows, Arrow{From: state, To: r.To})
 			}
 			a := &g.Arrows[arrowTo[r.To]]
 			a.When = append(a.When, when)

@@ -47,7 +47,7 @@ func TestNothingOverlaps(t *testing.T) {
 				if slot.y-slot.above < floor || slot.y+slot.below > l.height || slot.width > l.edges[c][right]-l.edges[c][left] {
 					t.Fatalf("trial %d: slot %d of column %d is out of its place", trial, slot.index, c)
 				}
-				floor, labels = slot.y+slot.below+laneGap, labels+min(1, len(slot.label))
+				floor, labels = slot.y+slot.below+trackGap, labels+min(1, len(slot.label))
 				for side, links := range slot.links {
 					ceiling := -slot.below
 					for _, k := range links {

@@ -16,7 +16,7 @@ const (
 	portSpacing = 14
 	loopHeight  = 26
 	startLength = 34
-	leastGap    = 22 // between columns
+	minGap      = 22 // between columns
 	margin      = 16
 )
 
@@ -62,7 +62,7 @@ func (l *layout) measure() {
 			}
 			for side, links := range s.links {
 				slices.SortFunc(links, func(a, b *link) int { return a.ends[side].index - b.ends[side].index })
-				spacing := min(lineHeight+laneGap, math.Floor((2*s.below-padding)/float64(len(links))))
+				spacing := min(lineHeight+trackGap, math.Floor((2*s.below-padding)/float64(len(links))))
 				for i, k := range links {
 					k.ports[right-side] = spacing * float64(2*i-len(links)+1) / 2
 				}
@@ -73,7 +73,7 @@ func (l *layout) measure() {
 
 // The clear space between slots.
 const (
-	laneGap  = 11
+	trackGap = 11
 	stateGap = 20
 )
 
@@ -82,7 +82,7 @@ func separation(upper, lower *slot) float64 {
 	if upper.state != nil || lower.state != nil {
 		return upper.below + stateGap + lower.above
 	}
-	return laneGap + lower.above
+	return trackGap + lower.above
 }
 
 // placeVertically lets the links pull the slots into line, and then makes
@@ -132,6 +132,7 @@ func (s *slot) levels() (ys []float64) {
 // squares, keeping their order and separation: slots that would collide are
 // pooled and move as one. Results are rounded so that every CPU draws alike.
 func relax(column []*slot) {
+	// A pool is a run of slots that move as one. Its best y is sum / weight.
 	type pool struct {
 		first       int
 		sum, weight float64
@@ -151,7 +152,8 @@ func relax(column []*slot) {
 		}
 		for len(pools) > 0 && pools[len(pools)-1].sum/pools[len(pools)-1].weight > p.sum/p.weight {
 			last := pools[len(pools)-1]
-			p, pools = pool{last.first, last.sum + p.sum, last.weight + p.weight}, pools[:len(pools)-1]
+			p = pool{last.first, last.sum + p.sum, last.weight + p.weight}
+			pools = pools[:len(pools)-1]
 		}
 		pools = append(pools, p)
 	}
@@ -164,8 +166,8 @@ func relax(column []*slot) {
 	}
 }
 
-// room returns the range of y in which a slot disturbs no other.
-func (l *layout) room(s *slot) (top, bottom float64) {
+// freeRange returns the range of y in which a slot disturbs no other.
+func (l *layout) freeRange(s *slot) (top, bottom float64) {
 	column := l.columns[s.column]
 	top, bottom = math.Inf(-1), math.Inf(1)
 	if s.index > 0 {
@@ -177,26 +179,26 @@ func (l *layout) room(s *slot) (top, bottom float64) {
 	return top, bottom
 }
 
-// straighten gives runs of an arrow's lanes one y, level with a neighbour if it can.
+// straighten gives runs of an arrow's tracks one y, level with a neighbour if it can.
 func (l *layout) straighten(r route) {
 	for links := r.links; len(links) > 1; {
-		top, bottom, lanes := math.Inf(-1), math.Inf(1), 0
-		for ; lanes+1 < len(links); lanes++ {
-			above, below := l.room(links[lanes].ends[right])
-			if lanes > 0 && (above > bottom || below < top) {
+		top, bottom, tracks := math.Inf(-1), math.Inf(1), 0
+		for ; tracks+1 < len(links); tracks++ {
+			above, below := l.freeRange(links[tracks].ends[right])
+			if tracks > 0 && (above > bottom || below < top) {
 				break
 			}
 			top, bottom = max(top, above), min(bottom, below)
 		}
-		before, after := links[0].y(left), links[lanes].y(right)
+		before, after := links[0].y(left), links[tracks].y(right)
 		y, other := min(max(before, top), bottom), min(max(after, top), bottom)
 		if other == after && (y != before || r.backward) {
 			y = other
 		}
-		for _, k := range links[:lanes] {
+		for _, k := range links[:tracks] {
 			k.ends[right].y = y
 		}
-		links = links[lanes:]
+		links = links[tracks:]
 	}
 }
 
@@ -204,7 +206,7 @@ func (l *layout) straighten(r route) {
 func (l *layout) align(s *slot) {
 	if levels := s.levels(); levels != nil {
 		slices.Sort(levels)
-		top, bottom := l.room(s)
+		top, bottom := l.freeRange(s)
 		s.y = min(max(levels[len(levels)/2], top), bottom)
 	}
 }
@@ -239,7 +241,8 @@ func (l *layout) placeHorizontally() {
 				rise = max(rise, math.Abs(k.y(left)-k.y(right)))
 			}
 		}
-		l.edges, l.width = append(l.edges, [2]float64{x, x + width}), x+width
-		x += width + leastGap + math.Round(min(rise/3, 240))
+		l.edges = append(l.edges, [2]float64{x, x + width})
+		l.width = x + width
+		x += width + minGap + math.Round(min(rise/3, 240))
 	}
 }

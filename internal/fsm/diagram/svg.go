@@ -18,7 +18,7 @@ const (
 )
 
 const (
-	ink          = "#333333"
+	lineColor    = "#333333"
 	headerHeight = 2*lineHeight + margin
 	headLength   = 9 // of an arrow
 )
@@ -39,7 +39,8 @@ func SVG(graphs ...*Graph) ([]byte, error) {
 		body.printf(`<g transform="translate(%v %v)">`, float64(margin), top+headerHeight)
 		body.draw(l)
 		body.printf(`</g>`)
-		width, top = max(width, l.width, boldWidth(g.Title), textWidth(g.Key)), top+headerHeight+math.Ceil(l.height)+2*margin
+		width = max(width, l.width, boldWidth(g.Title), textWidth(g.Key))
+		top += headerHeight + math.Ceil(l.height) + 2*margin
 		titles = append(titles, g.Title)
 	}
 	var c canvas
@@ -52,6 +53,7 @@ func SVG(graphs ...*Graph) ([]byte, error) {
 	return c.Bytes(), nil
 }
 
+// A canvas is SVG text that is being written.
 type canvas struct{ bytes.Buffer }
 
 // sprintf writes coordinates to a tenth of a pixel.
@@ -82,13 +84,13 @@ func (c *canvas) text(x, top float64, attributes string, lines ...string) {
 // arrow draws a path with a head whose tip is at (x, y) and that points along
 // the unit vector (dx, dy). Markers would be shorter, but some editors drop them.
 func (c *canvas) arrow(path string, x, y, dx, dy float64) {
-	c.printf(`<path d="%v" fill="none" stroke="%v" stroke-width="1.2"/>`, path, ink)
-	c.printf(`<path d="M%v %vl%v %vl%v %vz" fill="%v"/>`, x, y, -headLength*dx-4*dy, -headLength*dy+4*dx, 8*dy, -8*dx, ink)
+	c.printf(`<path d="%v" fill="none" stroke="%v" stroke-width="1.2"/>`, path, lineColor)
+	c.printf(`<path d="M%v %vl%v %vl%v %vz" fill="%v"/>`, x, y, -headLength*dx-4*dy, -headLength*dy+4*dx, 8*dy, -8*dx, lineColor)
 }
 
 func (c *canvas) start(l *layout) {
 	x, y := l.edges[0][left], l.states[l.graph.Start].y
-	c.printf(`<circle cx="4" cy="%v" r="4" fill="%v"/>`, y, ink)
+	c.printf(`<circle cx="4" cy="%v" r="4" fill="%v"/>`, y, lineColor)
 	c.arrow(sprintf("M4 %vH%v", y, x-headLength), x, y, 1, 0)
 }
 
@@ -123,8 +125,8 @@ func (c *canvas) route(l *layout, r route) {
 		} else if k == last {
 			path += sprintf("H%v", to)
 		}
-		if lane := k.ends[right]; k != last {
-			c.text((to+l.edges[lane.column][right])/2, lane.y-lane.above-1, "", lane.label...)
+		if track := k.ends[right]; k != last {
+			c.text((to+l.edges[track.column][right])/2, track.y-track.above-1, "", track.label...)
 		}
 	}
 	if r.backward {
@@ -145,7 +147,7 @@ func (c *canvas) state(s *slot, from, to float64) {
 	}
 	middle, top := (from+to)/2, s.y-s.below
 	c.printf(`<g><title>%v</title>`, escape(s.state.Name+"\n"+strings.Join(s.state.Play, "\n")))
-	c.printf(`<rect x="%v" y="%v" width="%v" height="%v" rx="9" fill="%v" stroke="%v" stroke-width="1.4"%v/>`, from, top, to-from, 2*s.below, fill, ink, dashes)
+	c.printf(`<rect x="%v" y="%v" width="%v" height="%v" rx="9" fill="%v" stroke="%v" stroke-width="1.4"%v/>`, from, top, to-from, 2*s.below, fill, lineColor, dashes)
 	y := s.y - float64((1+len(play))*lineHeight)/2
 	c.text(middle, y, `font-weight="bold"`, abridge([]string{s.state.Name})...)
 	for i, line := range play {
@@ -160,4 +162,31 @@ func (c *canvas) state(s *slot, from, to float64) {
 		c.arrow(sprintf("M%v %vv-12a12 12 0 0 1 24 0v%v", middle-12, top, 12-headLength), middle+12, top, 0, 1)
 	}
 	c.printf(`</g>`)
+}
+
+// Inline draws one graph for a web page, with no heading or background. Each state
+// is a group with its index in data-state, and each arrow between two states one
+// with data-from and data-to, so that a stylesheet can light them.
+func Inline(g *Graph) (string, error) {
+	if len(g.States) > MaxStates || len(g.Arrows) > MaxArrows {
+		return "", input.Errorf("%d states and %d arrows are too many to draw; the limits are %d and %d", len(g.States), len(g.Arrows), MaxStates, MaxArrows)
+	}
+	const edge = margin / 2
+	l := newLayout(g)
+	var c canvas
+	c.printf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="%[1]v %[1]v %[2]v %[3]v" font-size="%[4]v" text-anchor="middle">`,
+		-edge, l.width+2*edge, math.Ceil(l.height)+2*edge, fontSize)
+	c.start(l)
+	for _, r := range l.routes {
+		c.printf(`<g data-from="%v" data-to="%v">`, r.arrow.From, r.arrow.To)
+		c.route(l, r)
+		c.printf(`</g>`)
+	}
+	for i, s := range l.states {
+		c.printf(`<g data-state="%v">`, i)
+		c.state(s, l.edges[s.column][left], l.edges[s.column][right])
+		c.printf(`</g>`)
+	}
+	c.printf(`</svg>`)
+	return c.String(), nil
 }

@@ -46,14 +46,14 @@ func Parse(ctx context.Context, source string, data []byte) (*Replay, error) {
 	return r, nil
 }
 
-// lines yields those that are not blank, and knows the place of the last.
-type lines struct {
+// A lineReader returns the lines of a text that are not blank. Its Place is that of the last one.
+type lineReader struct {
 	rest string
 	input.Place
 }
 
 // next returns "" at the end.
-func (l *lines) next() (line string) {
+func (l *lineReader) next() (line string) {
 	for line == "" && l.rest != "" {
 		line, l.rest, _ = strings.Cut(l.rest, "\n")
 		line = strings.TrimSpace(line)
@@ -63,7 +63,7 @@ func (l *lines) next() (line string) {
 }
 
 // checked returns the next line, apart from the checksum that ends it.
-func (l *lines) checked() (content, sum string) {
+func (l *lineReader) checked() (content, sum string) {
 	line := l.next()
 	if i := strings.LastIndexAny(line, " \t"); i >= 0 {
 		return strings.TrimSpace(line[:i]), line[i+1:]
@@ -72,7 +72,7 @@ func (l *lines) checked() (content, sum string) {
 }
 
 func parseLines(ctx context.Context, text string) (*Replay, error) {
-	l := &lines{rest: text}
+	l := &lineReader{rest: text}
 	number, signed := strings.CutPrefix(strings.Join(strings.Fields(l.next()), " "), signature)
 	switch v, err := strconv.Atoi(number); {
 	case !signed || err != nil || v < 1:
@@ -134,13 +134,14 @@ func (h *header) replay() (*Replay, error) {
 		Board: gather.Board{N: h.N, L: h.L, W: h.W}, MaxTurns: h.MaxTurns,
 		Result: gather.Result{Turns: *h.Turns, Finished: *h.Finished, Fault: h.Fault, Culprit: h.Culprit},
 	}
-	if err := h.complete(r); err != nil {
+	if err := h.fillIn(r); err != nil {
 		return nil, input.Errorf("turn 0: %v", err)
 	}
 	return r, nil
 }
 
-func (h *header) complete(r *Replay) (err error) {
+// fillIn checks the settings, and gives the replay its players, starts and seed.
+func (h *header) fillIn(r *Replay) (err error) {
 	switch err := r.Board.Check(); {
 	case err != nil:
 		return err

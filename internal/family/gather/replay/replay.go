@@ -48,13 +48,13 @@ func (r *Replay) Play(ctx context.Context, observer func(*gather.Frame) error) e
 		return err
 	}
 	played, reached := r.Played(), 0
-	script := gather.PlayerFunc(func(v *gather.View) gather.Move {
+	recorded := gather.PlayerFunc(func(v *gather.View) gather.Move {
 		if v.Turn() > played {
 			return gather.NumMoves // which stops the game
 		}
 		return r.Move(v.Turn(), v.ID()-1)
 	})
-	actual, err := game.Play(ctx, []func() gather.Player{func() gather.Player { return script }}, gather.Setup{
+	actual, err := game.Play(ctx, []func() gather.Player{func() gather.Player { return recorded }}, gather.Setup{
 		Starts: r.Starts, MaxTurns: r.MaxTurns, Observer: func(f *gather.Frame) error {
 			reached = f.Turn
 			if observer == nil {
@@ -66,7 +66,7 @@ func (r *Replay) Play(ctx context.Context, observer func(*gather.Frame) error) e
 	if err != nil {
 		return err
 	}
-	if reason := r.dispute(actual, reached); reason != nil {
+	if reason := r.checkResult(actual, reached); reason != nil {
 		return input.Errorf("turn %d: %v; %s", reached, reason, remedy)
 	}
 	return nil
@@ -74,8 +74,8 @@ func (r *Replay) Play(ctx context.Context, observer func(*gather.Frame) error) e
 
 const remedy = "use the file as agon wrote it, or play the game again"
 
-// dispute compares the replay's result with the one that its moves reached in some turn.
-func (r *Replay) dispute(actual gather.Result, reached int) error {
+// checkResult compares the result that the replay claims with the one that its moves gave, in the turn that they reached.
+func (r *Replay) checkResult(actual gather.Result, reached int) error {
 	claimed, played := r.Result, r.Played()
 	faulted := claimed.Fault.Forfeits()
 	switch {

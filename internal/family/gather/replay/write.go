@@ -39,7 +39,7 @@ type header struct {
 	Culprit  int          `json:"culprit,omitempty"`
 }
 
-// A checksum is the CRC-32 of what a file has said so far.
+// A checksum is the CRC-32 of the header and the moves so far.
 type checksum uint32
 
 func (c *checksum) add(text []byte) { *c = checksum(crc32.Update(uint32(*c), crc32.IEEETable, text)) }
@@ -67,7 +67,7 @@ func (r *Replay) Write(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	line = ascii(line)
+	line = escapeNonASCII(line)
 	var sum checksum
 	sum.add(line)
 	b := bufio.NewWriter(w)
@@ -87,8 +87,8 @@ func (r *Replay) Write(w io.Writer) error {
 	return b.Flush()
 }
 
-// ascii escapes the other characters in JSON, so that no editor's encoding changes a checksum.
-func ascii(text []byte) (escaped []byte) {
+// escapeNonASCII rewrites JSON as ASCII, so that no editor's encoding changes a checksum.
+func escapeNonASCII(text []byte) (escaped []byte) {
 	for _, unit := range utf16.Encode([]rune(string(text))) {
 		if unit < utf8.RuneSelf {
 			escaped = append(escaped, byte(unit))

@@ -11,7 +11,7 @@ import (
 	"github.com/agon/agon/internal/report"
 )
 
-// Exports makes Evolution an [Exporter], of its trajectory as a table or a plot.
+// Exports makes Evolution an [experiment.Exporter], of its trajectory as a table or a plot.
 func (*Evolution) Exports() []string { return append(chart.Extensions(), ".csv") }
 
 func (r *evolutionReport) export(ctx context.Context, exports []experiment.Export) (err error) {
@@ -36,10 +36,12 @@ func (r trajectoryReport) CSV() report.Table {
 	t := report.Table{Columns: slices.Concat(report.Numbers("time"), report.Words("population", "agent"), report.Numbers("share"))}
 	values := [][][]float64{r.shares}
 	if r.low != nil {
-		t.Columns, values = append(t.Columns, report.Numbers("ci95_low", "ci95_high")...), append(values, r.low, r.high)
+		t.Columns = append(t.Columns, report.Numbers("ci95_low", "ci95_high")...)
+		values = append(values, r.low, r.high)
 	}
 	if r.first != nil {
-		t.Columns, values = append(t.Columns, report.Numbers("first_run")...), append(values, r.first)
+		t.Columns = append(t.Columns, report.Numbers("first_run")...)
+		values = append(values, r.first)
 	}
 	t.Rows = func(yield func([]string) bool) {
 		for sample, time := range r.times {
@@ -78,7 +80,7 @@ func (r *evolutionReport) lines() chart.Lines {
 	l.X.Max = r.times[n-1]
 	for i, s := range r.strategies {
 		panel, curve := &l.Panels[s.role], chart.Curve{Name: s.name, X: r.times[:n], Y: r.shares[i][:n]}
-		panel.Y = (chart.Axis{Label: "Share of the population", Max: 1})
+		panel.Y = chart.Axis{Label: "Share of the population", Max: 1}
 		if r.twoPopulations() {
 			panel.Y.Label = fmt.Sprintf("Share of the %v population", s.role)
 		}
@@ -116,7 +118,9 @@ func (r *evolutionReport) simplex() chart.Simplex {
 	s := chart.Simplex{Title: r.title(), Subtitle: r.describeProcess(), Flow: r.flow, Noise: r.noise, FlowName: "flow", PathName: "trajectory", Rests: r.rests()}
 	path := r.shares
 	if r.Process == moranProcess {
-		path, s.Jagged, s.FlowName, s.PathName = r.first, true, "expected change", "first run"
+		path = r.first
+		s.Jagged = true
+		s.FlowName, s.PathName = "expected change", "first run"
 	}
 	for i, strain := range r.strategies {
 		s.Corners[i] = strain.name
