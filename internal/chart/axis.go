@@ -11,8 +11,8 @@ type Axis struct {
 	Min, Max float64
 }
 
-// share returns how far along the axis a value lies, held to its ends.
-func (a Axis) share(value float64) float64 { return min(max((value-a.Min)/(a.Max-a.Min), 0), 1) }
+// fraction returns how far along the axis a value lies, clamped to the range from 0 to 1.
+func (a Axis) fraction(value float64) float64 { return min(max((value-a.Min)/(a.Max-a.Min), 0), 1) }
 
 // RoundUp returns the least number that is no less than a positive x, and is 1,
 // 2 or 5 times a power of ten.
@@ -20,15 +20,15 @@ func RoundUp(x float64) float64 {
 	for power := -300; power < 300; power++ {
 		for _, digit := range [...]float64{1, 2, 5} {
 			if round := digit * math.Pow10(power); round >= x*(1-1e-9) {
-				return tidy(round)
+				return roundDecimal(round)
 			}
 		}
 	}
 	return x
 }
 
-// tidy drops the rounding error from a short decimal.
-func tidy(x float64) float64 {
+// roundDecimal drops the rounding error from a short decimal.
+func roundDecimal(x float64) float64 {
 	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', 12, 64), 64)
 	return x
 }
@@ -38,7 +38,7 @@ func (a Axis) ticks(parts float64) (values []float64) {
 	step := RoundUp((a.Max - a.Min) / parts)
 	first := math.Ceil(a.Min/step - 1e-9)
 	for i := 0.0; i <= parts && first+i <= a.Max/step+1e-9; i++ {
-		values = append(values, tidy((first+i)*step))
+		values = append(values, roundDecimal((first+i)*step))
 	}
 	return values
 }

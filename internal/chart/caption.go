@@ -19,17 +19,17 @@ const (
 	ApartCaption = "Each panel has its own scale."
 )
 
-// MostRows is about as many as a chart of dots can show.
-const MostRows = 60
+// maxRows is about as many rows as a chart of dots can show.
+const maxRows = 60
 
-// A Captioned is a chart with its words.
+// A Captioned is a chart with its title and caption.
 type Captioned struct {
 	// Kind is a value of the flag --plot.
 	Kind, Title, Caption string
 	Chart                Chart
 }
 
-// Inline lays the chart out without its words, for a page that shows them itself.
+// Inline lays the chart out without its title and caption, for a page that shows them itself.
 func (c Captioned) Inline(width float64) *Figure {
 	return c.Chart.Figure(Layout{Width: width, Title: c.Title, Inline: true})
 }
@@ -53,9 +53,10 @@ func EstimateOf(mean *float64, interval *[2]float64) Estimate {
 
 // Standings returns a chart of dots. It cuts short any group that would make the chart too long.
 func Standings(title, caption string, dots Dots) Captioned {
-	most, longest := max(MostRows/len(dots.Groups), 20), 0
+	most, longest := max(maxRows/len(dots.Groups), 20), 0
 	for i, g := range dots.Groups {
-		dots.Groups[i].Rows, longest = g.Rows[:min(len(g.Rows), most)], max(longest, len(g.Rows))
+		dots.Groups[i].Rows = g.Rows[:min(len(g.Rows), most)]
+		longest = max(longest, len(g.Rows))
 	}
 	if dots.Apart && len(dots.Groups) > 1 {
 		caption += " " + ApartCaption
@@ -66,7 +67,7 @@ func Standings(title, caption string, dots Dots) Captioned {
 	return Captioned{StandingsKind, title, caption, dots}
 }
 
-// IntervalCaption returns the caption that explains some intervals, if there are any to see. Given no caption, it words the widest.
+// IntervalCaption returns the caption that explains some intervals, if there are any to see. Given no caption, it states the widest interval.
 func IntervalCaption(grids []Grid, caption string) string {
 	widest, lacking := Unknown(), false
 	for _, g := range grids {
@@ -101,7 +102,7 @@ func ShownOf(shown, total int, what string) string {
 	return fmt.Sprintf("It shows %d of %s %s.", shown, report.Grouped(total), what)
 }
 
-// Sentences joins those that are not empty.
+// Sentences joins the sentences that are not empty.
 func Sentences(all ...string) string {
 	return strings.Join(strings.Fields(strings.Join(all, " ")), " ")
 }

@@ -8,12 +8,12 @@ import (
 	"github.com/agon/agon/internal/report"
 )
 
-// A Chart shows estimates, at any width. It must have at least one.
+// A Chart shows one or more estimates, and can be laid out at any width.
 type Chart interface {
 	Figure(Layout) *Figure
 }
 
-// A Layout is the place that a chart is drawn for.
+// A Layout says how wide a chart is drawn, and with which titles.
 type Layout struct {
 	// Width is in an SVG's pixels, and at least 320.
 	Width           float64
@@ -22,7 +22,7 @@ type Layout struct {
 	Inline bool
 }
 
-// begin returns a figure as high as its titles, and the ends of the room below them.
+// begin returns a figure as high as its titles, and the left and right edges of the space below them.
 func (l Layout) begin() (f *Figure, left, right float64) {
 	f = newFigure(l.Width, "", "")
 	f.title = input.Line(l.Title)
@@ -31,11 +31,12 @@ func (l Layout) begin() (f *Figure, left, right float64) {
 		return f, 2, l.Width - 2
 	}
 	f.height = 20
-	f.height += f.paragraph(vec{margin, f.height}, l.Title, titleSize, l.Width-2*margin, strongInk) + 2
-	f.height += f.paragraph(vec{margin, f.height}, l.Subtitle, bodySize, l.Width-2*margin, quietInk) + 16
+	f.height += f.paragraph(vec{margin, f.height}, l.Title, titleSize, l.Width-2*margin, textColor) + 2
+	f.height += f.paragraph(vec{margin, f.height}, l.Subtitle, bodySize, l.Width-2*margin, mutedColor) + 16
 	return f, margin, l.Width - margin
 }
 
+// end adds the bottom margin.
 func (l Layout) end(f *Figure) *Figure {
 	f.height = math.Ceil(f.height)
 	if !l.Inline {
@@ -46,7 +47,7 @@ func (l Layout) end(f *Figure) *Figure {
 
 const gutter = 28
 
-// arrange sets n panels in rows of as many as fit, and returns each one's width.
+// arrange puts n panels in rows of as many as fit, and returns the width of a panel.
 func arrange(n int, room, narrowest float64) (columns int, width float64) {
 	most := max(1, int((room+gutter)/(narrowest+gutter)))
 	rows := (n + most - 1) / most
@@ -54,7 +55,7 @@ func arrange(n int, room, narrowest float64) (columns int, width float64) {
 	return columns, math.Floor((room+gutter)/float64(columns)) - gutter
 }
 
-// panels draws each below its title. draw returns the height that it took.
+// panels draws each panel below its title. draw returns the height that it used.
 func (f *Figure) panels(titles []string, columns int, left, width float64, draw func(i int, corner vec) float64) {
 	for first := 0; first < len(titles); first += columns {
 		row := titles[first:min(first+columns, len(titles))]
@@ -64,10 +65,10 @@ func (f *Figure) panels(titles []string, columns int, left, width float64, draw 
 			f.height += 18
 		}
 		for i, title := range row {
-			head = max(head, f.paragraph(corner(i), title, bodySize, width, strongInk))
+			head = max(head, f.paragraph(corner(i), title, bodySize, width, textColor))
 		}
 		if head > 0 {
-			f.rule(vec{left, f.height + head + 3}, corner(len(row)).plus(vec{-gutter, head + 3}), gridInk)
+			f.line(vec{left, f.height + head + 3}, corner(len(row)).plus(vec{-gutter, head + 3}), gridColor)
 			f.height += head + 10
 		}
 		for i := range row {
@@ -91,19 +92,19 @@ func (e Estimate) Known() bool { return finite(e.Mean) }
 // Bounded reports whether there is an interval too.
 func (e Estimate) Bounded() bool { return e.Known() && finite(e.Low) && finite(e.High) }
 
-// Text words the mean and the interval, to four figures of a number as large as size.
+// Text formats the mean and the interval, with the decimals that give a number as large as size four digits.
 func (e Estimate) Text(size float64) (mean, interval string) {
 	mean, interval = "-", "-"
 	if e.Known() {
-		mean = figures(e.Mean, size, 4)
+		mean = formatDigits(e.Mean, size, 4)
 	}
 	if e.Bounded() {
-		interval = figures(e.Low, size, 4) + " to " + figures(e.High, size, 4)
+		interval = formatDigits(e.Low, size, 4) + " to " + formatDigits(e.High, size, 4)
 	}
 	return mean, interval
 }
 
-func figures(x, size float64, n int) string {
+func formatDigits(x, size float64, n int) string {
 	if size = math.Abs(size); size >= 1e9 || size != 0 && size < 1e-5 {
 		return strconv.FormatFloat(x, 'g', n, 64)
 	}
@@ -140,35 +141,35 @@ func titles(grids []Grid) (all []string) {
 	return all
 }
 
-// A span is the least and the greatest of some numbers.
-type span struct {
-	least, most float64
-	any         bool
+// A dataRange holds the lowest and the highest of some finite numbers, once it has found any.
+type dataRange struct {
+	low, high float64
+	found     bool
 }
 
-func (s *span) include(values ...float64) {
+func (s *dataRange) include(values ...float64) {
 	for _, x := range values {
 		switch {
 		case !finite(x):
-		case s.any:
-			s.least, s.most = min(s.least, x), max(s.most, x)
+		case s.found:
+			s.low, s.high = min(s.low, x), max(s.high, x)
 		default:
-			*s = span{x, x, true}
+			*s = dataRange{x, x, true}
 		}
 	}
 }
 
-func (s span) size() float64 { return max(-s.least, s.most) }
+func (s dataRange) magnitude() float64 { return max(-s.low, s.high) }
 
-// axis covers the span, and ends on round numbers.
-func (s span) axis(parts float64) Axis {
-	if s.most-s.least <= 1e-9*s.size() {
-		pad := s.size() / 10
-		s.least, s.most = s.least-pad, s.most+pad
+// axis returns an axis that covers the range, and ends on round numbers.
+func (s dataRange) axis(parts float64) Axis {
+	if s.high-s.low <= 1e-9*s.magnitude() {
+		pad := s.magnitude() / 10
+		s.low, s.high = s.low-pad, s.high+pad
 		if pad == 0 {
-			s.most = 1
+			s.high = 1
 		}
 	}
-	step := RoundUp((s.most - s.least) / parts / 2)
-	return Axis{Min: tidy(step * math.Floor(s.least/step+1e-9)), Max: tidy(step * math.Ceil(s.most/step-1e-9))}
+	step := RoundUp((s.high - s.low) / parts / 2)
+	return Axis{Min: roundDecimal(step * math.Floor(s.low/step+1e-9)), Max: roundDecimal(step * math.Ceil(s.high/step-1e-9))}
 }

@@ -12,8 +12,6 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/image/font/gofont/gomedium"
-
 	"github.com/agon/agon/internal/testutil"
 )
 
@@ -64,7 +62,7 @@ func (f *Figure) labels() (all []label) {
 func (f *Figure) box(l label) (from, to vec) {
 	width := f.textWidth(l.text, l.size)
 	before := width * float64(l.anchor)
-	if l.upright {
+	if l.vertical {
 		return l.at.plus(vec{-0.75 * l.size, before - width}), l.at.plus(vec{0.2 * l.size, before})
 	}
 	return l.at.plus(vec{-before, -0.75 * l.size}), l.at.plus(vec{width - before, 0.2 * l.size})
@@ -118,9 +116,9 @@ func TestSpacingFollowsTheValues(t *testing.T) {
 		"[0.12 0.38 0.62 0.88] true": numbers(0, 0.01, 0.1, 1), "[0.12 0.38 0.62 0.88] false": numbers(1, 101, 201, 301),
 		"[0.07 0.20 0.73] false": numbers(1, 2, 6), "[0.50] false": numbers(7),
 	} {
-		r, shares := s.ruler(true), []float64{}
+		r, shares := s.place(true), []float64{}
 		for i := range s.Names {
-			shares = append(shares, math.RoundToEven(r.share(i)*100)/100)
+			shares = append(shares, math.RoundToEven(r.fraction(i)*100)/100)
 		}
 		if got := fmt.Sprintf("%.2f %v", shares, r.logarithmic); got != want {
 			t.Error(s.Names, got)
@@ -130,11 +128,11 @@ func TestSpacingFollowsTheValues(t *testing.T) {
 
 func TestCurvesBreakAtGapsAndKeepSpikes(t *testing.T) {
 	g := slope(steps(5), steps(2), 1)
-	if parts := stretches(g, g.X.ruler(false), 1, 100); len(parts) != 2 || !slices.Equal(parts[1].Y, []float64{4, 5, 6}) {
+	if parts := segments(g, g.X.place(false), 1, 100); len(parts) != 2 || !slices.Equal(parts[1].Y, []float64{4, 5, 6}) {
 		t.Error(parts)
 	}
 	g = Grid{X: steps(10_000), At: func(x, _ int) Estimate { return Estimate{Mean: float64(x / 5000 * (5000 / max(x, 1)))} }}
-	if parts := stretches(g, g.X.ruler(false), 0, 100); len(parts) != 1 || len(parts[0].X) > 100 || slices.Max(parts[0].High) != 1 {
+	if parts := segments(g, g.X.place(false), 0, 100); len(parts) != 1 || len(parts[0].X) > 100 || slices.Max(parts[0].High) != 1 {
 		t.Error(parts)
 	}
 }
@@ -142,20 +140,20 @@ func TestCurvesBreakAtGapsAndKeepSpikes(t *testing.T) {
 func TestABitmapShowsWhatTilesWould(t *testing.T) {
 	g := slope(numbers(1, 2, 4, 5, 9), steps(3), 1)
 	for _, height := range []float64{60, -60} {
-		h := &heat{newFigure(100, "", ""), g.X.ruler(true), g.Y.ruler(true), Axis{Max: 8}, shades(), vec{100, height}}
+		h := &heatLayout{newFigure(100, "", ""), g.X.place(true), g.Y.place(true), Axis{Max: 8}, viridis(), vec{100, height}}
 		h.tiles(g, vec{0, max(0, -height)}, 8, false)
-		picture, tiles := h.sample(g, false), 0
+		picture, tiles := h.rasterize(g, false), 0
 		for _, m := range h.marks {
 			if one, ok := m.(tile); ok {
 				tiles++
 				for _, at := range []vec{one.from.plus(vec{1, 1}), one.to.minus(vec{1, 1})} {
-					if got := picture.At(int(density*at.x), int(density*at.y)); got != one.ink {
+					if got := picture.At(int(density*at.x), int(density*at.y)); got != one.color {
 						t.Error(height, one, got)
 					}
 				}
 			}
 		}
-		if tiles != 14 || !slices.Contains(picture.Pix, noShade) {
+		if tiles != 14 || !slices.Contains(picture.Pix, clearIndex) {
 			t.Error(tiles, "tiles, or no gap")
 		}
 	}
@@ -165,15 +163,15 @@ func TestPDFMatchesPNG(t *testing.T) {
 	testutil.NeedProgram(t, "go", "pdftoppm", "pdftotext")
 	// The image module's own test font has the character 中.
 	module := must(exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "golang.org/x/image").Output())
-	spare := must(LoadFont(filepath.Join(strings.TrimSpace(string(module)), "font", "testdata", "CFFTest.otf")))
+	fallback := must(LoadFont(filepath.Join(strings.TrimSpace(string(module)), "font", "testdata", "CFFTest.otf")))
 	for _, c := range []Chart{
 		Curves{Measure: "upright 中", Grids: []Grid{slope(steps(9), steps(2), 1)}},
 		HeatMap{Grids: []Grid{slope(steps(300), steps(150), 1)}},
 	} {
 		f := c.Figure(Layout{Width: 340, Title: hostile, Subtitle: strings.Repeat("中a ", 40)})
-		f.UseFont(spare)
-		if f.Spells() {
-			t.Error("the spare font is not used")
+		f.UseFont(fallback)
+		if f.LacksGlyphs() {
+			t.Error("the fallback font is not used")
 		}
 		var pdf, again, own bytes.Buffer
 		if f.WritePDF(t.Context(), &pdf) != nil || f.WritePDF(t.Context(), &again) != nil || f.WritePNG(t.Context(), &own) != nil || pdf.String() != again.String() {
@@ -209,11 +207,11 @@ func TestPDFMatchesPNG(t *testing.T) {
 
 func TestMissingCharactersStayDistinct(t *testing.T) {
 	f := newFigure(400, "Δ 一二三四", "Δ 一二三五")
-	if l := f.labels(); !f.Spells() || !strings.HasSuffix(f.spelt(l[0]), "DB]") || !strings.HasSuffix(f.spelt(l[1]), "94]") {
-		t.Error(f.spelt(l[0]), f.spelt(l[1]))
+	if l := f.labels(); !f.LacksGlyphs() || !strings.HasSuffix(f.drawableText(l[0]), "DB]") || !strings.HasSuffix(f.drawableText(l[1]), "94]") {
+		t.Error(f.drawableText(l[0]), f.drawableText(l[1]))
 	}
-	f.UseFont(must(parseFont(gomedium.TTF)))
-	if !f.Spells() || newFigure(400, "Δ Ж é", "").Spells() {
+	f.UseFont(DefaultFont())
+	if !f.LacksGlyphs() || newFigure(400, "Δ Ж é", "").LacksGlyphs() {
 		t.Error("wrong about what the fonts have")
 	}
 }
@@ -226,7 +224,7 @@ func TestAVastIntervalDoesNotCrowdTheDots(t *testing.T) {
 	for _, m := range f.marks {
 		if d, ok := m.(disc); ok {
 			dots = append(dots, d.center.x)
-		} else if s, ok := m.(stroke); ok && s.ink == rgb(blueInk) {
+		} else if s, ok := m.(stroke); ok && s.color == rgb(blue) {
 			arrows = append(arrows, s.points[len(s.points)-2].x < s.points[len(s.points)-1].x)
 		}
 	}

@@ -15,20 +15,20 @@ type Curves struct {
 	Apart bool
 }
 
-// mostMarked is the most points of a curve that each get a marker.
-const mostMarked = 32
+// maxMarkers is the most points of a curve that each get a marker.
+const maxMarkers = 32
 
-// reach covers every mean. Intervals far wider than all of the means' range run off the panel, or they would flatten it.
-func reach(grids ...Grid) span {
-	var means, all span
+// visibleRange covers every mean. Intervals far wider than all of the means' range run off the panel, or they would flatten it.
+func visibleRange(grids ...Grid) dataRange {
+	var means, all dataRange
 	for _, g := range grids {
 		g.Each(func(e Estimate) {
 			means.include(e.Mean)
 			all.include(e.Mean, e.Low, e.High)
 		})
 	}
-	if spread := float64(2 * (means.most - means.least)); spread > 0 {
-		all.least, all.most = max(all.least, means.least-spread), min(all.most, means.most+spread)
+	if spread := float64(2 * (means.high - means.low)); spread > 0 {
+		all.low, all.high = max(all.low, means.low-spread), min(all.high, means.high+spread)
 	}
 	return all
 }
@@ -36,39 +36,39 @@ func reach(grids ...Grid) span {
 // Figure lays the chart out.
 func (c Curves) Figure(l Layout) *Figure {
 	f, left, right := l.begin()
-	f.key(c.Grids[0].Y, left, right)
+	f.curveLegend(c.Grids[0].Y, left, right)
 	columns, width := arrange(len(c.Grids), right-left, 250)
 	height := math.Round(min(360, max(190, 0.48*width)))
 	if len(c.Grids) > 1 {
 		height = min(height, 240)
 	}
-	shared := reach(c.Grids...)
+	shared := visibleRange(c.Grids...)
 	f.panels(titles(c.Grids), columns, left, width, func(i int, corner vec) float64 {
 		g, y, title := c.Grids[i], shared.axis(5), c.Measure
 		if c.Apart {
-			y = reach(g).axis(5)
+			y = visibleRange(g).axis(5)
 		}
 		if i%columns > 0 {
 			title = ""
 		}
-		side := f.newFlank(roundTicks(y, height, lineRoom), title, 100)
-		x := g.X.ruler(false)
-		a := area{f, Axis{Max: 1}, y, corner.plus(vec{side.width, 10}), vec{width - side.width - overhang/2, height}}
+		yAxis := f.newYAxis(roundTicks(y, height, tickHeight), title, 100)
+		x := g.X.place(false)
+		a := plotArea{f, Axis{Max: 1}, y, corner.plus(vec{yAxis.width, 10}), vec{width - yAxis.width - overhang/2, height}}
 		start := a.at(0, y.Min)
-		for _, t := range side.ticks {
-			at := start.minus(vec{0, height}.times(t.share))
-			f.rule(at, at.plus(vec{a.size.x, 0}), gridInk)
+		for _, t := range yAxis.ticks {
+			at := start.minus(vec{0, height}.times(t.fraction))
+			f.line(at, at.plus(vec{a.size.x, 0}), gridColor)
 		}
-		side.draw(f, start, height)
-		f.rule(start, a.at(1, y.Min), axisInk)
+		yAxis.draw(f, start, height)
+		f.line(start, a.at(1, y.Min), axisColor)
 		a.estimates(g, x)
-		return 10 + height + f.foot(x, start, a.size.x)
+		return 10 + height + f.drawXAxis(x, start, a.size.x)
 	})
 	return l.end(f)
 }
 
-// key lists the curves in as many lines as they need.
-func (f *Figure) key(s Scale, left, right float64) {
+// curveLegend lists the curves in as many lines as they need.
+func (f *Figure) curveLegend(s Scale, left, right float64) {
 	if len(s.Names) < 2 {
 		return
 	}
@@ -81,14 +81,14 @@ func (f *Figure) key(s Scale, left, right float64) {
 		at.x += width + 18
 		return start
 	}
-	if title := f.fit(s.Label, smallSize, widestName); title != "" {
-		f.text(place(f.textWidth(title, smallSize)), title, smallSize, quietInk, leftEnd)
+	if title := f.fit(s.Label, smallSize, maxNameWidth); title != "" {
+		f.text(place(f.textWidth(title, smallSize)), title, smallSize, mutedColor, leftEnd)
 	}
 	for i, name := range s.Names {
-		name = f.fit(name, smallSize, widestName)
+		name = f.fit(name, smallSize, maxNameWidth)
 		start := place(33 + f.textWidth(name, smallSize))
 		f.add(stroke{[]vec{start.plus(vec{1, 0}), start.plus(vec{27, 0})}, nthPen(i)}, marker(i, start.plus(vec{14, 0})))
-		f.text(start.plus(vec{33, 0}), name, smallSize, strongInk, leftEnd)
+		f.text(start.plus(vec{33, 0}), name, smallSize, textColor, leftEnd)
 	}
 	f.height = at.y + 20
 }
@@ -101,23 +101,31 @@ func marker(curve int, at vec) mark {
 	}
 	corners := shapes[curve%len(shapes)]
 	if corners == nil {
-		return disc{at, 3.3, nthPen(curve).ink}
+		return disc{at, 3.3, nthPen(curve).color}
 	}
 	for i := range corners {
 		corners[i] = corners[i].plus(at)
 	}
-	return polygon{corners, nthPen(curve).ink}
+	return polygon{corners, nthPen(curve).color}
 }
 
-// stretches returns a curve's unbroken parts, with X as a share of the axis. Points in one
+// segments returns a curve's unbroken parts, with X as a fraction of the axis. Points in one
 // column of pixels become their average, with an interval that covers all of theirs.
-func stretches(g Grid, x ruler, curve int, pixels float64) (parts []Curve) {
-	crowded, broken := float64(len(x.places)) > pixels, true
-	for i := 0; i < len(x.places); {
-		first, sum, known, bounds := i, 0.0, 0.0, span{}
-		for ; i == first || crowded && i < len(x.places) && int(x.share(i)*pixels) == int(x.share(first)*pixels); i++ {
+func segments(g Grid, x scaleAxis, curve int, pixels float64) (parts []Curve) {
+	crowded := float64(len(x.positions)) > pixels
+	column := func(i int) int { return int(x.fraction(i) * pixels) }
+	broken := true
+	for first, end := 0, 0; first < len(x.positions); first = end {
+		end = first + 1
+		for crowded && end < len(x.positions) && column(end) == column(first) {
+			end++
+		}
+		var sum, known float64
+		var bounds dataRange
+		for i := first; i < end; i++ {
 			if e := g.At(i, curve); e.Known() {
-				sum, known = sum+e.Mean, known+1
+				sum += e.Mean
+				known++
 				bounds.include(e.Mean, e.Low, e.High)
 			}
 		}
@@ -126,16 +134,16 @@ func stretches(g Grid, x ruler, curve int, pixels float64) (parts []Curve) {
 				parts = append(parts, Curve{})
 			}
 			c := &parts[len(parts)-1]
-			c.X, c.Y = append(c.X, between(x.share(first), x.share(i-1), 0.5)), append(c.Y, sum/known)
-			c.Low, c.High = append(c.Low, bounds.least), append(c.High, bounds.most)
+			c.X, c.Y = append(c.X, interpolate(x.fraction(first), x.fraction(end-1), 0.5)), append(c.Y, sum/known)
+			c.Low, c.High = append(c.Low, bounds.low), append(c.High, bounds.high)
 		}
 		broken = known == 0
 	}
 	return parts
 }
 
-// estimates draws all intervals first, so that none dims a curve. One that has no neighbour is a bar.
-func (a area) estimates(g Grid, x ruler) {
+// estimates draws all intervals first, so that none dims a curve. The interval of a lone point is a bar.
+func (a plotArea) estimates(g Grid, x scaleAxis) {
 	bounded := g
 	bounded.At = func(x, y int) Estimate {
 		if e := g.At(x, y); e.Bounded() {
@@ -145,29 +153,31 @@ func (a area) estimates(g Grid, x ruler) {
 	}
 	curves := len(g.Y.Names)
 	// Within a category, the curves stand side by side.
-	at := func(curve int, share, y float64) vec {
+	at := func(curve int, fraction, y float64) vec {
 		if x.Values == nil {
-			share += float64(2*curve+1-curves) * 0.3 / float64(curves*len(x.places))
+			fraction += float64(2*curve+1-curves) * 0.3 / float64(curves*len(x.positions))
 		}
-		return a.at(share, y)
+		return a.at(fraction, y)
 	}
 	for i := range curves {
-		for _, c := range stretches(bounded, x, i, a.size.x) {
+		for _, c := range segments(bounded, x, i, a.size.x) {
 			if len(c.X) == 1 {
-				a.add(stroke{[]vec{at(i, c.X[0], c.Low[0]), at(i, c.X[0], c.High[0])}, pen{ink: nthPen(i).ink, width: 1.5}})
+				a.add(stroke{[]vec{at(i, c.X[0], c.Low[0]), at(i, c.X[0], c.High[0])}, pen{color: nthPen(i).color, width: 1.5}})
 			} else if !slices.Equal(c.Low, c.High) {
 				a.band(c, nthPen(i))
 			}
 		}
 	}
-	marked := len(x.places) <= min(mostMarked, int(a.size.x/12))
+	marked := len(x.positions) <= min(maxMarkers, int(a.size.x/12))
 	for i := curves - 1; i >= 0; i-- {
-		for _, c := range stretches(g, x, i, a.size.x) {
+		for _, c := range segments(g, x, i, a.size.x) {
 			if len(c.X) > 1 {
 				a.curve(c, nthPen(i))
 			}
-			for j := 0; j < len(c.X) && (marked || len(c.X) == 1); j++ {
-				a.add(marker(i, at(i, c.X[j], c.Y[j])))
+			if marked || len(c.X) == 1 {
+				for j := range c.X {
+					a.add(marker(i, at(i, c.X[j], c.Y[j])))
+				}
 			}
 		}
 	}

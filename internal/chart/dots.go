@@ -15,7 +15,7 @@ type Dots struct {
 	Zero bool
 }
 
-// A Group is rows, from the top.
+// A Group is one panel of a [Dots] chart. Its rows run from the top.
 type Group struct {
 	Title string
 	Rows  []Row
@@ -29,9 +29,9 @@ type Row struct {
 
 const rowHeight = 24
 
-// span leaves out the end of a bar that is many times any mean, which would crowd the dots
+// dataRange leaves out the end of a bar that is many times any mean, which would crowd the dots
 // into one. Means about zero say nothing of the size of things, so then it leaves out none.
-func (d Dots) span(groups ...Group) (s span) {
+func (d Dots) dataRange(groups ...Group) (s dataRange) {
 	var rows []Row
 	for _, g := range groups {
 		rows = append(rows, g.Rows...)
@@ -39,7 +39,7 @@ func (d Dots) span(groups ...Group) (s span) {
 	for _, r := range rows {
 		s.include(r.Mean)
 	}
-	size := s.size()
+	size := s.magnitude()
 	for _, r := range rows {
 		for _, end := range [2]float64{r.Low, r.High} {
 			if !d.Zero && size > 0 && finite(end) && math.Abs(end) > 10*size {
@@ -68,11 +68,11 @@ func (d Dots) Figure(l Layout) *Figure {
 	if !d.Apart && len(d.Groups) <= 3 { // one above another, they are easier to compare
 		columns, width = 1, right-left
 	}
-	nameWidth, shared := math.Ceil(f.widest(names, min(260, 0.38*width))), d.span(d.Groups...)
+	nameWidth, shared := math.Ceil(f.widest(names, min(260, 0.38*width))), d.dataRange(d.Groups...)
 	f.panels(titles, columns, left, width, func(i int, corner vec) float64 {
 		s := shared
 		if d.Apart {
-			s = d.span(d.Groups[i])
+			s = d.dataRange(d.Groups[i])
 		}
 		return d.panel(f, d.Groups[i].Rows, s, corner, width, nameWidth)
 	})
@@ -88,11 +88,11 @@ func barEnd(tip vec, inward float64, runsOff bool) []vec {
 	return []vec{tip, tip.plus(vec{back, -5}), tip, tip.plus(vec{back, 5}), tip}
 }
 
-// panel has columns of names, dots, means and, if there is room, intervals.
-func (d Dots) panel(f *Figure, rows []Row, s span, corner vec, width, nameWidth float64) float64 {
+// panel draws columns of names, dots, means and, if there is room, intervals.
+func (d Dots) panel(f *Figure, rows []Row, s dataRange, corner vec, width, nameWidth float64) float64 {
 	means, intervals := make([]string, len(rows)), make([]string, len(rows))
 	for i, r := range rows {
-		means[i], intervals[i] = r.Text(s.size())
+		means[i], intervals[i] = r.Text(s.magnitude())
 	}
 	meanEnd := corner.x + width - 6
 	if width >= 600 {
@@ -102,34 +102,34 @@ func (d Dots) panel(f *Figure, rows []Row, s span, corner vec, width, nameWidth 
 	}
 	from, to := corner.x+nameWidth+22, meanEnd-math.Ceil(f.widest(means, width))-16
 	axis, bottom := s.axis(5), corner.y+float64(rowHeight*len(rows))
-	at := func(value, y float64) vec { return vec{between(from, to, axis.share(value)), y} }
+	at := func(value, y float64) vec { return vec{interpolate(from, to, axis.fraction(value)), y} }
 	for i := 0; i < len(rows); i += 2 {
 		top := corner.plus(vec{0, float64(rowHeight * i)})
-		f.add(tile{top, top.plus(vec{width, rowHeight}), rgb(stripeInk), ""})
+		f.add(tile{top, top.plus(vec{width, rowHeight}), rgb(stripeColor), ""})
 	}
-	ticks := roundTicks(axis, to-from, f.levelRoom)
+	ticks := roundTicks(axis, to-from, f.tickWidth)
 	for _, t := range ticks {
-		x := between(from, to, t.share)
-		f.rule(vec{x, corner.y}, vec{x, bottom}, gridInk)
+		x := interpolate(from, to, t.fraction)
+		f.line(vec{x, corner.y}, vec{x, bottom}, gridColor)
 	}
 	if d.Zero {
-		f.rule(at(0, corner.y), at(0, bottom), axisInk)
+		f.line(at(0, corner.y), at(0, bottom), axisColor)
 	}
 	for i, r := range rows {
-		y, p := corner.y+float64(rowHeight*i+rowHeight/2), pen{ink: rgb(blueInk), width: 1.5}
-		f.text(vec{corner.x + 6, y}, f.fit(r.Name, smallSize, nameWidth), smallSize, strongInk, leftEnd)
-		f.text(vec{meanEnd, y}, means[i], smallSize, strongInk, rightEnd)
-		f.text(vec{corner.x + width - 6, y}, intervals[i], smallSize, quietInk, rightEnd)
+		y, p := corner.y+float64(rowHeight*i+rowHeight/2), pen{color: rgb(blue), width: 1.5}
+		f.text(vec{corner.x + 6, y}, f.fit(r.Name, smallSize, nameWidth), smallSize, textColor, leftEnd)
+		f.text(vec{meanEnd, y}, means[i], smallSize, textColor, rightEnd)
+		f.text(vec{corner.x + width - 6, y}, intervals[i], smallSize, mutedColor, rightEnd)
 		if r.Bounded() {
 			low, high := at(r.Low, y), at(r.High, y)
-			f.add(stroke{slices.Concat(barEnd(low, 1, r.Low < min(s.least, axis.Min)), barEnd(high, -1, r.High > max(s.most, axis.Max))), p})
+			f.add(stroke{slices.Concat(barEnd(low, 1, r.Low < min(s.low, axis.Min)), barEnd(high, -1, r.High > max(s.high, axis.Max))), p})
 		}
 		if r.Known() {
-			f.add(disc{at(r.Mean, y), 3.5, p.ink})
+			f.add(disc{at(r.Mean, y), 3.5, p.color})
 		}
 	}
-	f.rule(vec{from, bottom}, vec{to, bottom}, axisInk)
-	height := f.levelAxis(ticks, "", vec{from, bottom}, to-from)
+	f.line(vec{from, bottom}, vec{to, bottom}, axisColor)
+	height := f.drawXTicks(ticks, "", vec{from, bottom}, to-from)
 	if f.textWidth(d.Measure, bodySize) > to-from {
 		from, to = corner.x, corner.x+width
 	}

@@ -1,8 +1,8 @@
 // Package chart draws charts, as SVG, PNG and PDF.
 //
-// A chart lays itself out as a [Figure] of strokes, polygons and labels, which
-// each format then renders. Products are converted before they are summed, so
-// that no CPU fuses the two and a picture has the same bytes everywhere.
+// A chart lays itself out as a [Figure], which is a list of marks: strokes, polygons,
+// labels and so on. Each mark can then draw itself in each format. Products are converted
+// to float64 before they are summed, so that no CPU fuses the two and moves a mark.
 package chart
 
 import (
@@ -11,8 +11,6 @@ import (
 	"image/color"
 	"io"
 	"math"
-
-	"golang.org/x/image/font/gofont/gomedium"
 
 	"github.com/agon/agon/internal/input"
 )
@@ -23,11 +21,11 @@ type Figure struct {
 	title         string
 	marks         []mark // from the back to the front
 
-	// spare, if not nil, has characters that the typeface lacks.
-	typeface, spare *Font
+	// fallback, if not nil, has characters that the typeface lacks.
+	typeface, fallback *Font
 }
 
-// Extensions returns those of the formats that [Figure.Write] has.
+// Extensions returns the file extensions that [Figure.Write] takes.
 func Extensions() []string { return []string{".svg", ".png", ".pdf"} }
 
 // Write writes the figure in the format of one of the [Extensions].
@@ -41,11 +39,11 @@ func (f *Figure) Write(ctx context.Context, w io.Writer, extension string) error
 	return f.WriteSVG(w)
 }
 
-// A mark can render itself in each format.
+// A mark is one shape or text in a figure.
 type mark interface {
 	svg() string
-	paint(*raster)
-	print(*sheet)
+	drawPNG(pngCanvas)
+	drawPDF(*pdfPage)
 }
 
 // A vec is a position or a distance, in SVG's pixels from the top left.
@@ -58,33 +56,36 @@ func (a vec) dot(b vec) float64   { return float64(a.x*b.x) + float64(a.y*b.y) }
 func (a vec) length() float64     { return math.Sqrt(a.dot(a)) }
 func (a vec) unit() vec           { return a.times(1 / a.length()) }
 
-// between returns the number that lies a share of the way from a to b.
-func between(a, b, share float64) float64 { return a + float64(share*(b-a)) }
+// interpolate returns the number that lies a fraction of the way from a to b.
+func interpolate(a, b, fraction float64) float64 { return a + float64(fraction*(b-a)) }
 
-// A pen draws with round ends. Its dashes are the lengths that are drawn and skipped, in turn.
+// A pen is the style of a line, whose ends are always round. Its dashes are the lengths that are drawn and skipped, in turn.
 type pen struct {
-	ink    color.NRGBA
+	color  color.NRGBA
 	width  float64
 	dashes []float64
 }
 
+// A stroke is a line through one or more points.
 type stroke struct {
 	points []vec
 	pen
 }
 
+// A polygon is a filled shape with straight sides.
 type polygon struct {
 	points []vec
-	ink    color.NRGBA
+	color  color.NRGBA
 }
 
+// A disc is a filled circle.
 type disc struct {
 	center vec
 	radius float64
-	ink    color.NRGBA
+	color  color.NRGBA
 }
 
-// An anchor is the share of a label's width that lies left of its position.
+// An anchor is the fraction of a label's width that lies left of its position.
 type anchor float64
 
 const (
@@ -93,24 +94,25 @@ const (
 	rightEnd anchor = 1
 )
 
+// A label is one line of text.
 type label struct {
 	at     vec // on the baseline
 	text   string
 	size   float64
-	ink    color.NRGBA
+	color  color.NRGBA
 	anchor anchor
-	// upright text reads from the bottom to the top.
-	upright bool
+	// vertical text reads from the bottom to the top.
+	vertical bool
 }
 
-// A tile is a rectangle with sharp edges. A browser shows its hint under the pointer.
+// A tile is a rectangle with sharp edges. A browser shows its tooltip under the pointer.
 type tile struct {
 	from, to vec
-	ink      color.NRGBA
-	hint     string
+	color    color.NRGBA
+	tooltip  string
 }
 
-// A bitmap stands in for tiles that are too many.
+// A bitmap is an image that takes the place of very many tiles.
 type bitmap struct {
 	from, to vec
 	*image.Paletted
@@ -119,11 +121,12 @@ type bitmap struct {
 const (
 	margin                         = 28
 	titleSize, bodySize, smallSize = 19, 13, 12
-	// headHeight is what the title and subtitle take.
-	headHeight = 76
+	// headerHeight is the height of the title and the subtitle.
+	headerHeight = 76
 
-	white, strongInk, quietInk, axisInk, gridInk = 0xffffff, 0x1f2430, 0x5c6370, 0x8b919c, 0xe6e8ec
-	stripeInk, blueInk, skyInk, blackInk         = 0xf6f7f9, 0x0072b2, 0x56b4e9, 0x222222
+	white, black, blue, skyBlue       = 0xffffff, 0x222222, 0x0072b2, 0x56b4e9
+	textColor, mutedColor             = 0x1f2430, 0x5c6370
+	axisColor, gridColor, stripeColor = 0x8b919c, 0xe6e8ec, 0xf6f7f9
 )
 
 func rgb(hex uint32) color.NRGBA {
@@ -131,35 +134,27 @@ func rgb(hex uint32) color.NRGBA {
 }
 
 func newFigure(width float64, title, subtitle string) *Figure {
-	f := &Figure{width: width, title: input.Line(title), typeface: must(parseFont(gomedium.TTF))}
-	f.text(vec{margin, 32}, f.fit(title, titleSize, width-2*margin), titleSize, strongInk, leftEnd)
-	f.text(vec{margin, 56}, f.fit(subtitle, bodySize, width-2*margin), bodySize, quietInk, leftEnd)
+	f := &Figure{width: width, title: input.Line(title), typeface: DefaultFont()}
+	f.text(vec{margin, 32}, f.fit(title, titleSize, width-2*margin), titleSize, textColor, leftEnd)
+	f.text(vec{margin, 56}, f.fit(subtitle, bodySize, width-2*margin), bodySize, mutedColor, leftEnd)
 	return f
-}
-
-// must is for the font, which is compiled in.
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
 }
 
 func (f *Figure) add(marks ...mark) { f.marks = append(f.marks, marks...) }
 
 // text centres a line of text on the height of at.
-func (f *Figure) text(at vec, text string, size float64, ink uint32, a anchor) {
+func (f *Figure) text(at vec, text string, size float64, hex uint32, a anchor) {
 	if text != "" {
-		f.add(label{at.plus(vec{0, size}.times(0.35)), text, size, rgb(ink), a, false})
+		f.add(label{at.plus(vec{0, size}.times(0.35)), text, size, rgb(hex), a, false})
 	}
 }
 
-func (f *Figure) rule(from, to vec, ink uint32) {
-	f.add(stroke{[]vec{from, to}, pen{ink: rgb(ink), width: 1}})
+func (f *Figure) line(from, to vec, hex uint32) {
+	f.add(stroke{[]vec{from, to}, pen{color: rgb(hex), width: 1}})
 }
 
-// thinned leaves out the points that are within half a pixel of the last one kept.
-func thinned(points []vec) (kept []vec) {
+// thinOut leaves out the points that are within half a pixel of the last one kept.
+func thinOut(points []vec) (kept []vec) {
 	for i, p := range points {
 		if i == 0 || i == len(points)-1 || p.minus(kept[len(kept)-1]).length() >= 0.5 {
 			kept = append(kept, p)

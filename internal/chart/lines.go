@@ -14,13 +14,13 @@ type Lines struct {
 	Panels          []Panel
 }
 
-// A Panel is some curves with their legend.
+// A Panel is one plot of a [Lines] chart. It has its own y axis and legend.
 type Panel struct {
 	Y      Axis
 	Curves []Curve
 }
 
-// A Curve has at least one point. Those of one name look alike in every panel.
+// A Curve is a named line through one or more points. Curves of one name look alike in every panel.
 type Curve struct {
 	Name string
 	X, Y []float64
@@ -30,20 +30,20 @@ type Curve struct {
 
 const (
 	linesWidth, panelHeight = 960, 360
-	legendRow, widestName   = 18, 220
-	// mostNamed is how many curves fit a legend. Those that stay lowest are left grey.
-	mostNamed = 20
+	legendRow, maxNameWidth = 18, 220
+	// maxLegendRows is how many curves fit a legend. Those that stay lowest are left grey.
+	maxLegendRows = 20
 )
 
 // nthPen takes Okabe and Ito's colours, which stay distinct with the common kinds
-// of colour blindness, less the yellow. Each round of them has its own dashes.
+// of colour blindness, less the yellow. When they repeat, the dashes differ.
 func nthPen(n int) pen {
-	inks := [...]uint32{blueInk, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, skyInk, blackInk}
+	colors := [...]uint32{blue, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, skyBlue, black}
 	dashes := [...][]float64{nil, {7, 5}, {0.5, 4.5}, {8, 4.5, 0.5, 4.5}, {3, 5}, {14, 5}}
-	return pen{rgb(inks[n%len(inks)]), 2, dashes[n/len(inks)%len(dashes)]}
+	return pen{rgb(colors[n%len(colors)]), 2, dashes[n/len(colors)%len(dashes)]}
 }
 
-func unnamedPen() pen { return pen{ink: rgb(0xc4c8d0), width: 1} }
+func unnamedPen() pen { return pen{color: rgb(0xc4c8d0), width: 1} }
 
 // split returns the curves that the legend names, the highest peak first, and the others.
 func (p Panel) split() (named, others []Curve) {
@@ -51,7 +51,7 @@ func (p Panel) split() (named, others []Curve) {
 	if len(curves) > 7 { // with colours enough for all, their order is the caller's
 		slices.SortStableFunc(curves, func(a, b Curve) int { return cmp.Compare(slices.Max(b.Y), slices.Max(a.Y)) })
 	}
-	n := min(len(curves), mostNamed)
+	n := min(len(curves), maxLegendRows)
 	return curves[:n], curves[n:]
 }
 
@@ -65,12 +65,12 @@ func (l Lines) Figure() *Figure {
 			if _, ok := pens[c.Name]; !ok {
 				pens[c.Name] = nthPen(len(pens))
 			}
-			nameWidth = max(nameWidth, f.textWidth(f.fit(c.Name, smallSize, widestName), smallSize))
+			nameWidth = max(nameWidth, f.textWidth(f.fit(c.Name, smallSize, maxNameWidth), smallSize))
 		}
 	}
-	f.height = headHeight
+	f.height = headerHeight
 	for _, p := range l.Panels {
-		a := area{f, l.X, p.Y, vec{margin + 34, f.height + 36}, vec{linesWidth - 2*margin - 104 - math.Ceil(nameWidth), panelHeight}}
+		a := plotArea{f, l.X, p.Y, vec{margin + 34, f.height + 36}, vec{linesWidth - 2*margin - 104 - math.Ceil(nameWidth), panelHeight}}
 		a.frame()
 		named, others := p.split()
 		for _, c := range others {
@@ -88,57 +88,57 @@ func (l Lines) Figure() *Figure {
 	return f
 }
 
-// An area is a panel's place in a figure.
-type area struct {
+// A plotArea is the rectangle of a figure that lies within a panel's axes.
+type plotArea struct {
 	*Figure
 	x, y         Axis
 	corner, size vec
 }
 
-func (a area) at(x, y float64) vec {
-	return a.corner.plus(vec{float64(a.x.share(x) * a.size.x), float64((1 - a.y.share(y)) * a.size.y)})
+func (a plotArea) at(x, y float64) vec {
+	return a.corner.plus(vec{float64(a.x.fraction(x) * a.size.x), float64((1 - a.y.fraction(y)) * a.size.y)})
 }
 
-func (a area) points(xs, ys []float64) []vec {
+func (a plotArea) points(xs, ys []float64) []vec {
 	points := make([]vec, len(xs))
 	for i, x := range xs {
 		points[i] = a.at(x, ys[i])
 	}
-	return thinned(points)
+	return thinOut(points)
 }
 
-func (a area) frame() {
+func (a plotArea) frame() {
 	for _, y := range a.y.ticks(6) {
-		a.rule(a.at(a.x.Min, y), a.at(a.x.Max, y), gridInk)
-		a.text(a.at(a.x.Min, y).minus(vec{9, 0}), tickText(y), smallSize, quietInk, rightEnd)
+		a.line(a.at(a.x.Min, y), a.at(a.x.Max, y), gridColor)
+		a.text(a.at(a.x.Min, y).minus(vec{9, 0}), tickText(y), smallSize, mutedColor, rightEnd)
 	}
 	for _, x := range a.x.ticks(10) {
 		foot := a.at(x, a.y.Min)
-		a.rule(foot, foot.plus(vec{0, 5}), axisInk)
-		a.text(foot.plus(vec{0, 17}), tickText(x), smallSize, quietInk, middle)
+		a.line(foot, foot.plus(vec{0, 5}), axisColor)
+		a.text(foot.plus(vec{0, 17}), tickText(x), smallSize, mutedColor, middle)
 	}
-	a.rule(a.at(a.x.Min, a.y.Min), a.at(a.x.Max, a.y.Min), axisInk)
-	a.text(vec{margin, a.corner.y - 22}, a.fit(a.y.Label, bodySize, a.size.x), bodySize, strongInk, leftEnd)
-	a.text(a.at(a.x.Min, a.y.Min).plus(vec{a.size.x, 76}.times(0.5)), a.fit(a.x.Label, bodySize, a.size.x), bodySize, strongInk, middle)
+	a.line(a.at(a.x.Min, a.y.Min), a.at(a.x.Max, a.y.Min), axisColor)
+	a.text(vec{margin, a.corner.y - 22}, a.fit(a.y.Label, bodySize, a.size.x), bodySize, textColor, leftEnd)
+	a.text(a.at(a.x.Min, a.y.Min).plus(vec{a.size.x, 76}.times(0.5)), a.fit(a.x.Label, bodySize, a.size.x), bodySize, textColor, middle)
 }
 
-func (a area) curve(c Curve, p pen) { a.add(stroke{a.points(c.X, c.Y), p}) }
+func (a plotArea) curve(c Curve, p pen) { a.add(stroke{a.points(c.X, c.Y), p}) }
 
-func (a area) band(c Curve, p pen) {
+func (a plotArea) band(c Curve, p pen) {
 	if c.Low != nil {
 		back := a.points(c.X, c.Low)
 		slices.Reverse(back)
-		p.ink.A = 0x30
-		a.add(polygon{append(a.points(c.X, c.High), back...), p.ink})
+		p.color.A = 0x30
+		a.add(polygon{append(a.points(c.X, c.High), back...), p.color})
 	}
 }
 
 // legend lists the curves in the order in which they end, from the top.
-func (a area) legend(named []Curve, pens map[string]pen, others int) {
+func (a plotArea) legend(named []Curve, pens map[string]pen, others int) {
 	at := a.corner.plus(vec{a.size.x + 24, 0})
 	key := func(name string, p pen) {
 		a.add(stroke{[]vec{at, at.plus(vec{32, 0})}, p})
-		a.text(at.plus(vec{42, 0}), a.fit(name, smallSize, widestName), smallSize, strongInk, leftEnd)
+		a.text(at.plus(vec{42, 0}), a.fit(name, smallSize, maxNameWidth), smallSize, textColor, leftEnd)
 		at.y += legendRow
 	}
 	slices.SortStableFunc(named, func(a, b Curve) int { return cmp.Compare(b.Y[len(b.Y)-1], a.Y[len(a.Y)-1]) })

@@ -15,8 +15,11 @@ import (
 	"golang.org/x/image/math/fixed"
 )
 
-// A sheet is a figure being written as PDF, with a point for each of an SVG's pixels.
-type sheet struct {
+// A pdfPage is a figure that is being written as PDF, with one point for each of an SVG's pixels.
+//
+// It calls fpdf itself. vgpdf wraps the same library, but its fonts have only Windows-1252, with no
+// Greek, Cyrillic or Polish. It also dates each file, and needs a temporary folder to load a font.
+type pdfPage struct {
 	*Figure
 	pdf     *fpdf.Fpdf
 	bitmaps int
@@ -36,12 +39,12 @@ func (f *Figure) WritePDF(ctx context.Context, w io.Writer) error {
 	pdf.SetFont("Go", "", bodySize)
 	pdf.SetLineCapStyle("round")
 	pdf.SetLineJoinStyle("round")
-	s := &sheet{Figure: f, pdf: pdf}
+	s := &pdfPage{Figure: f, pdf: pdf}
 	for _, m := range f.marks {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		m.print(s)
+		m.drawPDF(s)
 	}
 	return pdf.Output(w)
 }
@@ -54,9 +57,9 @@ func basicPlane(c rune) rune {
 	return c
 }
 
-func (s *sheet) fill(c color.NRGBA) { s.pdf.SetFillColor(int(c.R), int(c.G), int(c.B)) }
+func (s *pdfPage) fill(c color.NRGBA) { s.pdf.SetFillColor(int(c.R), int(c.G), int(c.B)) }
 
-func (s *sheet) path(points []vec, style string) {
+func (s *pdfPage) path(points []vec, style string) {
 	s.pdf.MoveTo(points[0].x, points[0].y)
 	for _, p := range points[1:] {
 		s.pdf.LineTo(p.x, p.y)
@@ -64,52 +67,51 @@ func (s *sheet) path(points []vec, style string) {
 	s.pdf.DrawPath(style)
 }
 
-func (k stroke) print(s *sheet) {
-	s.pdf.SetDrawColor(int(k.ink.R), int(k.ink.G), int(k.ink.B))
+func (k stroke) drawPDF(s *pdfPage) {
+	s.pdf.SetDrawColor(int(k.color.R), int(k.color.G), int(k.color.B))
 	s.pdf.SetLineWidth(k.width)
 	s.pdf.SetDashPattern(k.dashes, 0)
 	s.path(k.points, "D")
 }
 
-func (p polygon) print(s *sheet) {
-	s.fill(p.ink)
-	if p.ink.A < 0xff {
-		s.pdf.SetAlpha(float64(p.ink.A)/0xff, "Normal")
+func (p polygon) drawPDF(s *pdfPage) {
+	s.fill(p.color)
+	if p.color.A < 0xff {
+		s.pdf.SetAlpha(float64(p.color.A)/0xff, "Normal")
 		defer s.pdf.SetAlpha(1, "Normal")
 	}
 	s.path(p.points, "F")
 }
 
-func (d disc) print(s *sheet) {
-	s.fill(d.ink)
+func (d disc) drawPDF(s *pdfPage) {
+	s.fill(d.color)
 	s.pdf.Circle(d.center.x, d.center.y, d.radius, "F")
 }
 
-func (t tile) print(s *sheet) {
+func (t tile) drawPDF(s *pdfPage) {
 	const overlap = 0.25 // or viewers show seams between tiles
-	s.fill(t.ink)
+	s.fill(t.color)
 	s.pdf.Rect(t.from.x-overlap, t.from.y-overlap, t.to.x-t.from.x+2*overlap, t.to.y-t.from.y+2*overlap, "F")
 }
 
-func (b bitmap) print(s *sheet) {
+func (b bitmap) drawPDF(s *pdfPage) {
 	s.bitmaps++
 	name, options := strconv.Itoa(s.bitmaps), fpdf.ImageOptions{ImageType: "PNG"}
 	s.pdf.RegisterImageOptionsReader(name, options, bytes.NewReader(b.encoded()))
 	s.pdf.ImageOptions(name, b.from.x, b.from.y, b.to.x-b.from.x, b.to.y-b.from.y, false, options, 0, "")
 }
 
-func (l label) print(s *sheet) {
-	runs, width := s.runs(s.spelt(l), l.size)
+func (l label) drawPDF(s *pdfPage) {
 	s.pdf.SetFontSize(l.size)
-	s.pdf.SetTextColor(int(l.ink.R), int(l.ink.G), int(l.ink.B))
-	if l.upright {
+	s.pdf.SetTextColor(int(l.color.R), int(l.color.G), int(l.color.B))
+	if l.vertical {
 		s.pdf.TransformBegin()
 		s.pdf.TransformRotate(90, l.at.x, l.at.y)
 		defer s.pdf.TransformEnd()
 	}
-	for _, run := range runs {
-		if at := l.at.plus(vec{run.offset - float64(width*float64(l.anchor)), 0}); run.spare {
-			s.fill(l.ink)
+	for _, run := range s.runs(l) {
+		if at := l.at.plus(vec{run.offset, 0}); run.font == s.fallback {
+			s.fill(l.color)
 			s.outline(at, []rune(run.text)[0], l.size)
 		} else {
 			s.pdf.Text(at.x, at.y, run.text)
@@ -117,11 +119,11 @@ func (l label) print(s *sheet) {
 	}
 }
 
-// outline draws a character of the spare font as a shape, which needs no embedding.
-func (s *sheet) outline(at vec, c rune, size float64) {
+// outline draws a character of the fallback font as a shape, which needs no embedding.
+func (s *pdfPage) outline(at vec, c rune, size float64) {
 	const em = 1000
-	glyph, _ := s.spare.GlyphIndex(nil, c)
-	segments, _ := s.spare.LoadGlyph(nil, glyph, fixed.I(em), nil)
+	glyph, _ := s.fallback.GlyphIndex(nil, c)
+	segments, _ := s.fallback.LoadGlyph(nil, glyph, fixed.I(em), nil)
 	var last vec
 	for _, segment := range segments {
 		var p [3]vec

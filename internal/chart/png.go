@@ -3,191 +3,126 @@ package chart
 import (
 	"context"
 	"image"
-	"image/color"
-	"image/draw"
 	"image/png"
 	"io"
 	"math"
-	"slices"
 
-	"golang.org/x/image/font"
-	"golang.org/x/image/math/fixed"
+	"git.sr.ht/~sbinet/gg"
+	"golang.org/x/image/draw"
+	"golang.org/x/image/vector"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/vgimg"
 )
 
-// density is a PNG's pixels for each of an SVG's, so that it stays sharp in print.
+// density is the number of a PNG's pixels for each of an SVG's, so that it stays sharp in print.
 const density = 2
 
-// A raster is a figure being painted. Each mark says how much of each pixel it
-// covers before any is inked, so that a path does not darken where it meets itself.
-type raster struct {
-	*Figure
-	image *image.RGBA
-	cover *image.Alpha
-	dirty image.Rectangle
+// A pngCanvas is a figure that is being drawn by vgimg, with one point for each of an SVG's pixels.
+type pngCanvas struct {
+	vg.Canvas
+	pixels *image.RGBA
+	figure *Figure
 }
 
 // WritePNG writes the figure at twice its size as SVG.
 func (f *Figure) WritePNG(ctx context.Context, w io.Writer) error {
-	bounds := image.Rect(0, 0, int(density*f.width), int(density*f.height))
-	r := &raster{Figure: f, image: image.NewRGBA(bounds), cover: image.NewAlpha(bounds)}
-	draw.Draw(r.image, bounds, image.White, image.Point{}, draw.Src)
+	pixels := image.NewRGBA(image.Rect(0, 0, int(density*f.width), int(density*f.height)))
+	// Left to itself, vgimg would cut lines off square, and blur the cells of a bitmap.
+	raster := gg.NewContextForRGBA(pixels)
+	raster.SetLineCapRound()
+	raster.SetInterpolator(draw.NearestNeighbor)
+	raster.InvertY()
+	c := pngCanvas{vgimg.NewWith(vgimg.UseImageWithContext(pixels, raster), vgimg.UseDPI(density*72)), pixels, f}
 	for _, m := range f.marks {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		m.paint(r)
+		m.drawPNG(c)
 	}
-	return png.Encode(w, r.image)
+	return png.Encode(w, pixels)
 }
 
-// touch returns the pixels within reach of the box that a and b span, which are about to be covered.
-func (r *raster) touch(a, b vec, reach float64) image.Rectangle {
-	box := image.Rect(int(a.x), int(a.y), int(b.x), int(b.y)).Inset(-int(reach) - 2).Intersect(r.cover.Rect)
-	r.dirty = r.dirty.Union(box)
-	return box
+// point converts a position for vg, whose y runs upward.
+func (c pngCanvas) point(p vec) vg.Point {
+	return vg.Point{X: vg.Length(p.x), Y: vg.Length(c.figure.height - p.y)}
 }
 
-func (r *raster) raise(x, y int, share float64) {
-	if share > 0 {
-		pixel := &r.cover.Pix[r.cover.PixOffset(x, y)]
-		*pixel = max(*pixel, uint8(math.Round(min(share, 1)*0xff)))
+// snap moves a position to the nearest corner of a pixel, which keeps edges and text sharp.
+func snap(p vec) vec {
+	return vec{math.Round(density*p.x) / density, math.Round(density*p.y) / density}
+}
+
+func (c pngCanvas) rectangle(from, to vec) vg.Rectangle {
+	return vg.Rectangle{Min: c.point(snap(vec{from.x, to.y})), Max: c.point(snap(vec{to.x, from.y}))}
+}
+
+func (s stroke) drawPNG(c pngCanvas) {
+	var dashes []vg.Length
+	for _, length := range s.dashes {
+		dashes = append(dashes, vg.Length(length))
 	}
-}
-
-func (r *raster) ink(c color.NRGBA) {
-	draw.DrawMask(r.image, r.dirty, image.NewUniform(c), image.Point{}, r.cover, r.dirty.Min, draw.Over)
-	for y := r.dirty.Min.Y; y < r.dirty.Max.Y; y++ {
-		clear(r.cover.Pix[r.cover.PixOffset(r.dirty.Min.X, y):][:r.dirty.Dx()])
-	}
-	r.dirty = image.Rectangle{}
-}
-
-// segment covers what lies within a radius of the line from a to b.
-func (r *raster) segment(a, b vec, radius float64) {
-	// Short pieces keep a long diagonal from visiting its whole box.
-	pieces := 1 + int(b.minus(a).length()/8)
-	along := b.minus(a).times(density / float64(pieces))
-	a, radius = a.times(density), float64(radius*density)
-	squared := max(along.dot(along), 1e-9)
-	for range pieces {
-		box := r.touch(a, a.plus(along), radius)
-		for y := box.Min.Y; y < box.Max.Y; y++ {
-			for x := box.Min.X; x < box.Max.X; x++ {
-				p := vec{float64(x) + 0.5, float64(y) + 0.5}.minus(a)
-				r.raise(x, y, radius+0.5-p.minus(along.times(min(max(p.dot(along)/squared, 0), 1))).length())
-			}
+	c.SetColor(s.color)
+	c.SetLineWidth(vg.Length(s.width))
+	// vgimg's time grows with the square of how often a path crosses a row of pixels, so a long line is drawn in pieces.
+	const pieceSegments = 8
+	drawn := 0.0
+	for first := 0; first+1 < len(s.points); first += pieceSegments {
+		var piece vg.Path
+		piece.Move(c.point(s.points[first]))
+		c.SetLineDash(dashes, vg.Length(drawn))
+		for i := first + 1; i <= min(first+pieceSegments, len(s.points)-1); i++ {
+			piece.Line(c.point(s.points[i]))
+			drawn += s.points[i].minus(s.points[i-1]).length()
 		}
-		a = a.plus(along)
+		c.Stroke(piece)
 	}
 }
 
-func (s stroke) paint(r *raster) {
-	dashes := s.dashes
-	if dashes == nil {
-		dashes = []float64{math.Inf(1)}
+// drawPNG does not use vgimg, which takes many seconds to fill a jagged band. In pieces, a band would show seams.
+func (p polygon) drawPNG(c pngCanvas) {
+	var box image.Rectangle
+	for _, corner := range p.points {
+		x, y := int(density*corner.x), int(density*corner.y)
+		box = box.Union(image.Rect(x, y, x+1, y+1))
 	}
-	dash, left := 0, dashes[0]
-	for i := 1; i < len(s.points); i++ {
-		for from, to := s.points[i-1], s.points[i]; from != to; {
-			end, length := to, to.minus(from).length()
-			if length > left {
-				end = from.plus(to.minus(from).times(left / length))
-			}
-			if dash%2 == 0 {
-				r.segment(from, end, s.width/2)
-			}
-			from, left = end, left-length
-			if left <= 0 {
-				dash = (dash + 1) % len(dashes)
-				left = dashes[dash]
-			}
-		}
+	box = box.Intersect(c.pixels.Rect)
+	pixel := func(at vec) (x, y float32) {
+		at = at.times(density).minus(vec{float64(box.Min.X), float64(box.Min.Y)})
+		return float32(at.x), float32(at.y)
 	}
-	r.ink(s.ink)
+	shape := vector.NewRasterizer(box.Dx(), box.Dy())
+	shape.MoveTo(pixel(p.points[len(p.points)-1]))
+	for _, corner := range p.points {
+		shape.LineTo(pixel(corner))
+	}
+	shape.Draw(c.pixels, box, image.NewUniform(p.color), image.Point{})
 }
 
-func (d disc) paint(r *raster) {
-	r.segment(d.center, d.center, d.radius)
-	r.ink(d.ink)
+func (d disc) drawPNG(c pngCanvas) {
+	var circle vg.Path
+	circle.Arc(c.point(d.center), vg.Length(d.radius), 0, 2*math.Pi)
+	c.SetColor(d.color)
+	c.Fill(circle)
 }
 
-// paint fills by the even-odd rule. It scans upright lines, since a band about a curve crosses each just twice.
-func (p polygon) paint(r *raster) {
-	const lines = 4 // in a pixel
-	crossings := make([][]float64, lines*r.cover.Rect.Dx())
-	for i, a := range p.points {
-		a, b := a.times(density), p.points[(i+1)%len(p.points)].times(density)
-		r.touch(a, b, 0)
-		if a.x > b.x {
-			a, b = b, a
-		}
-		for line := max(0, int(math.Ceil(a.x*lines))); line < min(len(crossings), int(math.Ceil(b.x*lines))); line++ {
-			crossings[line] = append(crossings[line], a.y+(float64(float64(line)/lines)-a.x)*(b.y-a.y)/(b.x-a.x))
-		}
-	}
-	column := make([]float64, r.dirty.Max.Y)
-	for x := r.dirty.Min.X; x < r.dirty.Max.X; x++ {
-		for _, ys := range crossings[lines*x:][:lines] {
-			slices.Sort(ys)
-			for span := range slices.Chunk(ys, 2) {
-				for y := max(0, int(span[0])); y < len(column) && float64(y) < span[1]; y++ {
-					column[y] += min(span[1], float64(y+1)) - max(span[0], float64(y))
-				}
-			}
-		}
-		for y := r.dirty.Min.Y; y < len(column); y++ {
-			r.raise(x, y, column[y]/lines)
-			column[y] = 0
-		}
-	}
-	r.ink(p.ink)
+func (t tile) drawPNG(c pngCanvas) {
+	c.SetColor(t.color)
+	c.Fill(c.rectangle(t.from, t.to).Path())
 }
 
-func (l label) paint(r *raster) {
-	size, at := density*l.size, l.at.times(density)
-	runs, width := r.runs(r.spelt(l), size)
-	write := func(to draw.Image, ink image.Image, start image.Point) {
-		for _, run := range runs {
-			face := r.typeface.face(size)
-			if run.spare {
-				face = r.spare.face(size)
-			}
-			(&font.Drawer{Dst: to, Src: ink, Face: face, Dot: fixed.P(start.X+int(math.Round(run.offset)), start.Y)}).DrawString(run.text)
-		}
-	}
-	before := float64(width * float64(l.anchor))
-	if !l.upright {
-		write(r.image, image.NewUniform(l.ink), image.Pt(int(math.Round(at.x-before)), int(math.Round(at.y))))
-		return
-	}
-	level := image.NewAlpha(image.Rect(-2, -int(size), int(width)+2, int(size)))
-	write(level, image.Opaque, image.Point{})
-	foot := image.Pt(int(math.Round(at.x)), int(math.Round(at.y+before)))
-	box := r.touch(at.plus(vec{0, before}), at.plus(vec{0, before - width}), size)
-	for y := box.Min.Y; y < box.Max.Y; y++ {
-		for x := box.Min.X; x < box.Max.X; x++ {
-			r.cover.SetAlpha(x, y, level.AlphaAt(foot.Y-y, x-foot.X))
-		}
-	}
-	r.ink(l.ink)
-}
+func (b bitmap) drawPNG(c pngCanvas) { c.DrawImage(c.rectangle(b.from, b.to), b.Paletted) }
 
-func pixels(from, to vec) image.Rectangle {
-	round := func(x float64) int { return int(math.Round(density * x)) }
-	return image.Rect(round(from.x), round(from.y), round(to.x), round(to.y))
-}
-
-func (t tile) paint(r *raster) {
-	draw.Draw(r.image, pixels(t.from, t.to), image.NewUniform(t.ink), image.Point{}, draw.Src)
-}
-
-func (b bitmap) paint(r *raster) {
-	box := pixels(b.from, b.to)
-	for y := range box.Dy() {
-		for x := range box.Dx() {
-			if shade := b.ColorIndexAt(x*b.Rect.Dx()/box.Dx(), y*b.Rect.Dy()/box.Dy()); shade != noShade {
-				r.image.Set(box.Min.X+x, box.Min.Y+y, b.Palette[shade])
-			}
-		}
+func (l label) drawPNG(c pngCanvas) {
+	c.Push()
+	defer c.Pop()
+	c.SetColor(l.color)
+	c.Translate(c.point(snap(l.at)))
+	if l.vertical {
+		c.Rotate(math.Pi / 2)
+	}
+	for _, run := range c.figure.runs(l) {
+		face := font.Face{Font: font.Font{Size: vg.Length(l.size)}, Face: run.font.Font}
+		c.FillString(face, vg.Point{X: vg.Length(run.offset)}, run.text)
 	}
 }

@@ -28,7 +28,7 @@ func FindRests(flow func([3]float64) [3]float64, noise float64) []Rest {
 	var rests []Rest
 	f := planar(flow, 1/fastest)
 	for _, start := range slices.Concat(starts[:]...) {
-		p, ok := f.settle(start, max(noise/fastest, 1e-14))
+		p, ok := f.findRest(start, max(noise/fastest, 1e-14))
 		if !ok {
 			continue
 		}
@@ -37,23 +37,23 @@ func FindRests(flow func([3]float64) [3]float64, noise float64) []Rest {
 			shares[i] = max(0, math.Round(x*1e9)/1e9)
 		}
 		stability, isolated := f.classify(p)
-		apart := 0.8 * side / arrowRows
+		apart := 0.8 * sideLength / arrowRows
 		if isolated {
-			apart = side * 1e-6
+			apart = sideLength * 1e-6
 		}
-		if !slices.ContainsFunc(rests, func(r Rest) bool { return place(r.Shares).minus(place(shares)).length() < apart }) {
+		if !slices.ContainsFunc(rests, func(r Rest) bool { return simplexPoint(r.Shares).minus(simplexPoint(shares)).length() < apart }) {
 			rests = append(rests, Rest{shares, stability})
 		}
 	}
 	return rests
 }
 
-// A field is a flow in terms of the second and third shares.
-type field func(vec) vec
+// A planarFlow is a flow in terms of the second and third shares.
+type planarFlow func(vec) vec
 
 func sharesOf(p vec) [3]float64 { return [3]float64{1 - p.x - p.y, p.x, p.y} }
 
-func planar(flow func([3]float64) [3]float64, scale float64) field {
+func planar(flow func([3]float64) [3]float64, scale float64) planarFlow {
 	return func(p vec) vec {
 		v := flow(sharesOf(p))
 		return vec{v[1], v[2]}.times(scale)
@@ -61,7 +61,7 @@ func planar(flow func([3]float64) [3]float64, scale float64) field {
 }
 
 // jacobian returns the derivatives by each coordinate.
-func (f field) jacobian(p vec) (byX, byY vec) {
+func (f planarFlow) jacobian(p vec) (byX, byY vec) {
 	const h = 1e-5
 	slope := func(d vec) vec { return f(p.plus(d)).minus(f(p.minus(d))).times(0.5 / h) }
 	return slope(vec{h, 0}), slope(vec{0, h})
@@ -69,9 +69,9 @@ func (f field) jacobian(p vec) (byX, byY vec) {
 
 func cross(a, b vec) float64 { return a.dot(vec{b.y, -b.x}) }
 
-// settle looks for a rest point by Levenberg and Marquardt's method, which unlike
+// findRest looks for a rest point by Levenberg and Marquardt's method, which unlike
 // Newton's copes with a whole line of them.
-func (f field) settle(p vec, still float64) (vec, bool) {
+func (f planarFlow) findRest(p vec, still float64) (vec, bool) {
 	for range 100 {
 		v, shares := f(p), sharesOf(p)
 		if least := slices.Min(shares[:]); v.length() <= still || !(least > -0.5) {
@@ -86,8 +86,8 @@ func (f field) settle(p vec, still float64) (vec, bool) {
 	return p, false
 }
 
-// classify goes by the real parts of the Jacobian's eigenvalues.
-func (f field) classify(p vec) (s Stability, isolated bool) {
+// classify finds the stability of a rest point from the real parts of the Jacobian's eigenvalues.
+func (f planarFlow) classify(p vec) (s Stability, isolated bool) {
 	const flat = 1e-6 // well above the error of the derivatives
 	byX, byY := f.jacobian(p)
 	mean, determinant := float64((byX.x+byY.y)/2), cross(byX, byY)

@@ -14,7 +14,7 @@ func (f *Figure) textWidth(text string, size float64) float64 {
 	ems := 0.0
 	known := strings.Map(func(c rune) rune {
 		switch {
-		case !f.typeface.lacks(c):
+		case !f.typeface.Lacks(c):
 			return c
 		case unicode.In(c, unicode.Mn, unicode.Cf):
 		case unicode.IsSymbol(c):
@@ -26,19 +26,26 @@ func (f *Figure) textWidth(text string, size float64) float64 {
 		}
 		return -1
 	}, text)
-	return f.typeface.width(known, size) + float64(ems*size)
+	return f.typeface.Width(known, size) + float64(ems*size)
 }
 
-// fit cuts the middle out of text that is too wide, since names differ most at their ends.
+// fit returns text on one line, cut to a width.
 func (f *Figure) fit(text string, size, width float64) string {
-	if text = input.Line(text); f.textWidth(text, size) <= width {
+	fits := func(text string) bool { return f.textWidth(text, size) <= width }
+	if text = input.Line(text); fits(text) {
 		return text
 	}
 	var letters []string
 	for g := uniseg.NewGraphemes(text); g.Next(); {
 		letters = append(letters, g.Str())
 	}
-	for keep := min(len(letters)/2, 100); keep > 0 && f.textWidth(text, size) > width; keep-- {
+	return CutMiddle(letters, fits)
+}
+
+// CutMiddle joins letters, leaving out the middle ones until the text fits. Names differ most at their ends.
+func CutMiddle(letters []string, fits func(text string) bool) string {
+	text := strings.Join(letters, "")
+	for keep := min(len(letters)/2, 100); keep > 0 && !fits(text); keep-- {
 		text = strings.Join(letters[:keep], "") + "…" + strings.Join(letters[len(letters)-keep:], "")
 	}
 	return text
@@ -54,16 +61,17 @@ func (f *Figure) widest(names []string, limit float64) (width float64) {
 	return width
 }
 
-// paragraph sets text in at most three lines below a corner, and returns their height.
-func (f *Figure) paragraph(corner vec, text string, size, width float64, ink uint32) (height float64) {
+// paragraph writes text in at most three lines below a corner, and returns their height.
+func (f *Figure) paragraph(corner vec, text string, size, width float64, hex uint32) (height float64) {
 	words := strings.Fields(text)
 	for line := 1; len(words) > 0; line++ {
 		n := 1
 		for n < len(words) && (line == 3 || f.textWidth(strings.Join(words[:n+1], " "), size) <= width) {
 			n++
 		}
-		f.text(corner.plus(vec{0, height + float64(0.7*size)}), f.fit(strings.Join(words[:n], " "), size, width), size, ink, leftEnd)
-		words, height = words[n:], height+size+5
+		f.text(corner.plus(vec{0, height + float64(0.7*size)}), f.fit(strings.Join(words[:n], " "), size, width), size, hex, leftEnd)
+		words = words[n:]
+		height += size + 5
 	}
 	return height
 }

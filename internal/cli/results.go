@@ -205,13 +205,13 @@ func (a *app) draw(ctx context.Context, r *sweep.Results, out *resultsOutput, ex
 }
 
 func (a *app) drawMainPlot(ctx context.Context, p *html.Page, font *chart.Font, out experiment.Export) error {
-	plot, err := p.Chief()
+	plot, err := p.MainChart()
 	if err != nil {
 		return err
 	}
 	figure := plot.Figure()
 	figure.UseFont(font)
-	if out.Extension != ".svg" && figure.Spells() {
+	if out.Extension != ".svg" && figure.LacksGlyphs() {
 		fmt.Fprintf(a.Stderr, "warning: %s gives by number the characters that its font lacks; name another with --font, or write .svg\n", input.Line(out.Path))
 	}
 	return figure.Write(ctx, out, out.Extension)

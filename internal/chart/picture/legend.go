@@ -6,35 +6,34 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"golang.org/x/image/font"
-	"golang.org/x/image/font/gofont/gomedium"
-	"golang.org/x/image/font/opentype"
 	"golang.org/x/image/math/fixed"
 
+	"github.com/agon/agon/internal/chart"
 	"github.com/agon/agon/internal/input"
 )
 
-// inks is the number of greys in a legend, from the paper to the text.
-const inks = 6
+// legendGreys is the number of greys in a legend, from the background to the text.
+const legendGreys = 6
 
 // A legend's measures, in pixels, for a lattice of about smallSide.
 const (
-	textSize   = 15
-	lineHeight = 24
-	swatchSide = 16
-	gap        = 8
-	widestName = 260
+	textSize     = 15
+	lineHeight   = 24
+	swatchSide   = 16
+	gap          = 8
+	maxNameWidth = 260
 )
 
-// sheet returns a blank picture with room for a lattice at the top left, and a legend of any names on its right.
-func sheet(lattice image.Point, colors color.Palette, names []string) *image.Paletted {
+// withLegend returns a blank picture with room for a lattice at the top left, and a legend of any names on its right.
+func withLegend(lattice image.Point, colors color.Palette, names []string) *image.Paletted {
 	scale := max(1, (max(lattice.X, lattice.Y)+smallSide/2)/(3*smallSide/2))
-	face := newFace(textSize * scale)
+	typeface := chart.DefaultFont()
+	face := typeface.Face(float64(textSize * scale))
 	labels, widest := make([]string, len(names)), 0
 	for i, name := range names {
-		labels[i] = label(face, name, widestName*scale)
+		labels[i] = LegendName(typeface, name, float64(textSize*scale), float64(maxNameWidth*scale))
 		widest = max(widest, font.MeasureString(face, labels[i]).Ceil())
 	}
 	const fewestLines = 24 // before a second column
@@ -44,13 +43,13 @@ func sheet(lattice image.Point, colors color.Palette, names []string) *image.Pal
 		size = image.Pt(lattice.X+gap*scale+(len(names)+lines-1)/lines*columnWidth, max(lattice.Y, (lines*lineHeight+gap)*scale))
 	}
 
-	paper := uint8(len(colors))
+	background := uint8(len(colors))
 	colors = slices.Clone(colors)
-	for i := range inks {
-		colors = append(colors, color.Gray{uint8(255 - i*225/(inks-1))})
+	for i := range legendGreys {
+		colors = append(colors, color.Gray{uint8(255 - i*225/(legendGreys-1))})
 	}
 	picture := image.NewPaletted(image.Rectangle{Max: size}, colors)
-	fill(picture, picture.Rect, paper)
+	fill(picture, picture.Rect, background)
 	for i, text := range labels {
 		corner := image.Pt(lattice.X+2*gap*scale+i/lines*columnWidth, (gap+i%lines*lineHeight)*scale)
 		fill(picture, image.Rect(0, 0, swatchSide*scale, swatchSide*scale).Add(corner), uint8(i))
@@ -59,7 +58,7 @@ func sheet(lattice image.Point, colors color.Palette, names []string) *image.Pal
 		(&font.Drawer{Dst: cover, Src: image.Opaque, Face: face, Dot: fixed.P(0, (swatchSide-3)*scale)}).DrawString(text)
 		for j, alpha := range cover.Pix {
 			at := corner.Add(cover.Rect.Min).Add(image.Pt((swatchSide+gap)*scale+j%cover.Stride, j/cover.Stride))
-			picture.SetColorIndex(at.X, at.Y, paper+uint8((int(alpha)*(inks-1)+127)/255))
+			picture.SetColorIndex(at.X, at.Y, background+uint8((int(alpha)*(legendGreys-1)+127)/255))
 		}
 	}
 	return picture
@@ -73,31 +72,16 @@ func fill(picture *image.Paletted, r image.Rectangle, index uint8) {
 	}
 }
 
-func newFace(size int) font.Face {
-	typeface, err := opentype.Parse(gomedium.TTF)
-	if err != nil {
-		panic(err) // the font is part of the program
-	}
-	face, err := opentype.NewFace(typeface, &opentype.FaceOptions{Size: float64(size), DPI: 72})
-	if err != nil {
-		panic(err)
-	}
-	return face
-}
-
-// label spells out the characters that the font lacks, and cuts the middle out of a name that is too wide.
-func label(face font.Face, name string, width int) string {
-	var parts []string
+// LegendName returns a name as a legend shows it at a size. It escapes the characters
+// that the font lacks, and cuts the middle out of a name that is wider than width.
+func LegendName(f *chart.Font, name string, size, width float64) string {
+	var letters []string
 	for _, r := range input.Line(name) {
-		if _, drawn := face.GlyphAdvance(r); drawn || r <= unicode.MaxASCII {
-			parts = append(parts, string(r))
+		if f.Lacks(r) {
+			letters = append(letters, strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		} else {
-			parts = append(parts, strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+			letters = append(letters, string(r))
 		}
 	}
-	text := strings.Join(parts, "")
-	for keep := min(len(parts)/2, 50); keep > 0 && font.MeasureString(face, text).Ceil() > width; keep-- {
-		text = strings.Join(parts[:keep], "") + "…" + strings.Join(parts[len(parts)-keep:], "")
-	}
-	return text
+	return chart.CutMiddle(letters, func(text string) bool { return f.Width(text, size) <= width })
 }

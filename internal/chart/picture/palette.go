@@ -1,12 +1,15 @@
 package picture
 
 import (
+	"bytes"
+	"image"
 	"image/color"
+	"slices"
 
 	"github.com/agon/agon/internal/input"
 )
 
-// A Palette colours a cell by its strategy before and after a step.
+// A Palette is a set of colours for cells. It colours a cell by its strategy before and after a step.
 type Palette int
 
 const (
@@ -61,7 +64,7 @@ func (p Palette) distinct(n int) color.Palette {
 	return colors[:n]
 }
 
-// farthest returns the colour, of a coarse grid, that is least like any of these or the paper.
+// farthest returns the colour, of a coarse grid, that is least like any of these or the background.
 func farthest(colors color.Palette) (best color.Color) {
 	const levels, step = 8, 36
 	taken, widest := append(color.Palette{color.White}, colors...), -1
@@ -78,4 +81,31 @@ func farthest(colors color.Palette) (best color.Color) {
 		}
 	}
 	return best
+}
+
+// Colors returns the colours of cells: one for each strategy of the legend, or
+// else four, by twice the strategy before a step plus the strategy after.
+func (s Style) Colors() color.Palette {
+	if s.Legend != nil {
+		return s.Palette.distinct(len(s.Legend))
+	}
+	return s.Palette.colors()
+}
+
+// A Swatch is a colour with its meaning.
+type Swatch struct {
+	color.Color
+	Meaning string
+}
+
+// Key explains a picture of cooperators and defectors. It returns nil for any other, which has its own legend.
+func Key(file []byte) []Swatch {
+	config, _, _ := image.DecodeConfig(bytes.NewReader(file))
+	found, _ := config.ColorModel.(color.Palette)
+	for _, p := range []Palette{Classic, ColorBlind} {
+		if c := p.colors(); len(found) >= len(c) && slices.Equal(found[:len(c)], c) {
+			return []Swatch{{c[0], "cooperator"}, {c[3], "defector"}, {c[2], "new cooperator"}, {c[1], "new defector"}}
+		}
+	}
+	return nil
 }

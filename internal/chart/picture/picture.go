@@ -1,4 +1,6 @@
 // Package picture draws lattices: one step as a PNG, or a run as an animated GIF.
+// Experiment databases keep these files by their hashes, so their bytes must not change.
+// Other pictures share its [Animation] and [LegendName].
 package picture
 
 import (
@@ -23,7 +25,7 @@ type Grid interface {
 }
 
 // MaxStrategies is the most that a legend may name. The rest of a GIF's 256 colours are for its text.
-const MaxStrategies = 256 - inks
+const MaxStrategies = 256 - legendGreys
 
 // A Style says how to draw a lattice. The zero Style is the field's classic one.
 type Style struct {
@@ -62,13 +64,13 @@ type tiling interface {
 func newCanvas(width, height, most int, style Style) *canvas {
 	c := &canvas{named: style.Legend != nil}
 	colors := style.Colors()
-	if !style.Hexagons {
-		c.tiling = newSquares(width, height, most)
-	} else {
+	if style.Hexagons {
 		c.tiling = newHexagons(width, height, most)
+	} else {
+		c.tiling = newSquares(width, height, most)
 	}
 	if c.named || style.Hexagons {
-		c.image = sheet(c.tiling.size(), colors, style.Legend)
+		c.image = withLegend(c.tiling.size(), colors, style.Legend)
 	} else {
 		c.image = image.NewPaletted(image.Rectangle{Max: c.tiling.size()}, colors)
 	}

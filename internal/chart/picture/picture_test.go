@@ -3,12 +3,15 @@ package picture
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"image"
 	"image/color"
 	"image/gif"
 	"image/png"
 	"io"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/agon/agon/spatial"
@@ -148,5 +151,18 @@ func TestHexagonsTouchTheirNeighbors(t *testing.T) {
 	slices.Sort(touching)
 	if !slices.Equal(slices.Compact(touching), []uint8{1, 2, 3, middle, 5, 6, 7}) {
 		t.Errorf("the middle cell touches %v", slices.Compact(touching))
+	}
+}
+
+// A run that resumes from a checkpoint appends frames to the file that an earlier build began.
+func TestAGIFKeepsItsBytes(t *testing.T) {
+	hash := sha256.New()
+	grid := numbered{3, 1}
+	g := NewGIF(hash, 3, 1, 1, Style{Legend: []string{"tit-for-tat", "名 Łé", strings.Repeat("i", 150)}})
+	if err := cmp.Or(g.Add(0, grid, grid), g.Add(1, grid, grid), g.Close()); err != nil {
+		t.Fatal(err)
+	}
+	if got := fmt.Sprintf("%x", hash.Sum(nil)[:8]); got != "fe468c2cc3d14da8" {
+		t.Errorf("the hash is now %s", got)
 	}
 }

@@ -5,7 +5,7 @@ import "image"
 // thinnest is the fewest pixels across a picture, to which a thin lattice is stretched to stay in sight.
 const thinnest = 8
 
-// squares holds the lattice's column for each of the picture's, and its row for each row.
+// squares is a tiling. It holds the lattice's column for each of the picture's, and its row for each row.
 type squares struct{ columns, rows []int }
 
 func newSquares(width, height, most int) squares {
@@ -51,7 +51,7 @@ const (
 	tip    = down / 3
 )
 
-// hexagons stand on their tips. Each row lies half a cell right of the one above,
+// hexagons is a tiling whose cells stand on their tips. Each row lies half a cell right of the one above,
 // so that the cells which touch are those that play each other.
 type hexagons struct {
 	width, height int64

@@ -10,19 +10,19 @@ import (
 
 // Limits on one chart.
 const (
-	mostPanels, mostGroups = 12, 24
+	maxPanels, maxGroups = 12, 24
 	// A swept setting gets a curve for as many values as there are colours, and subjects twice that.
-	mostValues, mostSubjects = 7, 14
+	maxValues, maxSubjects = 7, 14
 )
 
-// charts returns at least one, and the most telling first.
+// charts returns one or more charts of the measure, the most useful first.
 func (v view) charts() (charts []chart.Captioned) {
 	numeric := v.x.Values != nil && v.x.size() > 2
 	kinds := []string{standings}
 	switch {
-	case v.chosenX && v.chosenY && v.y.size() >= 3, v.y.size() > mostValues, numeric && v.y.Values != nil && v.y.size() >= 5 && v.subject.size() == 1:
+	case v.chosenX && v.chosenY && v.y.size() >= 3, v.y.size() > maxValues, numeric && v.y.Values != nil && v.y.size() >= 5 && v.subject.size() == 1:
 		kinds = []string{phases, curves}
-	case numeric && (v.y.size() >= 4 || v.y.size() == 1 && v.subject.size() > mostValues):
+	case numeric && (v.y.size() >= 4 || v.y.size() == 1 && v.subject.size() > maxValues):
 		kinds = []string{curves, phases}
 	case numeric, v.chosenX:
 		kinds = []string{curves}
@@ -39,12 +39,12 @@ func (v view) charts() (charts []chart.Captioned) {
 	return charts
 }
 
-// chart reports false if the measure has too few dimensions for that kind. It always has standings.
+// chart returns a chart of one kind. It reports false if the measure has too few dimensions, which it never has for standings.
 func (v view) chart(kind string) (c chart.Captioned, ok bool) {
 	switch {
 	case kind == standings:
 		c = v.standings()
-	case v.x.slot == spareSlot:
+	case v.x.slot == unusedSlot:
 		return c, false
 	case kind == curves:
 		c = v.curves()
@@ -53,7 +53,7 @@ func (v view) chart(kind string) (c chart.Captioned, ok bool) {
 	}
 	c.Kind = kind
 	if v.partial {
-		c.Caption += fmt.Sprintf(" The sweep is too large to show every %s at once.", v.key)
+		c.Caption += fmt.Sprintf(" The sweep is too large to show every %s at once.", v.subjectLabel)
 	}
 	return c, c.Chart != nil
 }
@@ -63,21 +63,21 @@ func (v view) curves() chart.Captioned {
 	if !v.chosenY && v.subject.size() > 1 && v.subject.slot != v.x.slot {
 		lines = v.subject
 	}
-	total, left := lines.size(), ""
+	total, omitted := lines.size(), ""
 	if lines.swept {
-		lines = lines.only(chart.Spread(total, mostValues))
-		left = chart.ShownOf(lines.size(), total, "values of "+lines.Label)
+		lines = lines.only(chart.Spread(total, maxValues))
+		omitted = chart.ShownOf(lines.size(), total, "values of "+lines.Label)
 	} else {
-		lines = lines.only(chart.Spread(min(total, mostSubjects), mostSubjects))
-		if total > mostSubjects {
+		lines = lines.only(chart.Spread(min(total, maxSubjects), maxSubjects))
+		if total > maxSubjects {
 			which := "first"
 			if v.ranked() {
 				which = "best"
 			}
-			left = fmt.Sprintf("It shows the %s %d of %s.", which, mostSubjects, report.Grouped(total))
+			omitted = fmt.Sprintf("It shows the %s %d of %s.", which, maxSubjects, report.Grouped(total))
 		}
 	}
-	grids, panels := v.grids(v.x, lines, mostPanels)
+	grids, panels := v.grids(v.x, lines, maxPanels)
 	if panels == 0 {
 		return chart.Captioned{}
 	}
@@ -86,24 +86,24 @@ func (v view) curves() chart.Captioned {
 		caption = chart.BarsCaption
 	}
 	if v.legend.SeparateScales && len(grids) > 1 {
-		left += " " + chart.ApartCaption
+		omitted += " " + chart.ApartCaption
 	}
 	return chart.Captioned{
 		Title:   v.title + " against " + v.x.Label,
-		Caption: chart.Sentences(chart.IntervalCaption(grids, caption), left, chart.ShownOf(len(grids), panels, "panels")),
+		Caption: chart.Sentences(chart.IntervalCaption(grids, caption), omitted, chart.ShownOf(len(grids), panels, "panels")),
 		Chart:   chart.Curves{Measure: v.title, Grids: grids, Apart: v.legend.SeparateScales},
 	}
 }
 
 func (v view) phases() chart.Captioned {
 	y := v.y
-	if y.slot == spareSlot && v.subject.size() > 1 && v.subject.slot != v.x.slot {
+	if y.slot == unusedSlot && v.subject.size() > 1 && v.subject.slot != v.x.slot {
 		y = v.subject
 	}
-	if y.slot == spareSlot {
+	if y.slot == unusedSlot {
 		return chart.Captioned{}
 	}
-	grids, panels := v.grids(v.x, y, mostPanels)
+	grids, panels := v.grids(v.x, y, maxPanels)
 	return chart.Captioned{
 		Title:   v.title + " by " + v.x.Label + " and " + y.Label,
 		Caption: chart.Sentences(chart.IntervalCaption(grids, ""), chart.ShownOf(len(grids), panels, "panels")),
@@ -113,13 +113,13 @@ func (v view) phases() chart.Captioned {
 
 func (v view) standings() chart.Captioned {
 	rows, title := v.subject, v.title
-	if rows.size() == 1 && v.x.slot != spareSlot {
+	if rows.size() == 1 && v.x.slot != unusedSlot {
 		rows = v.x
 	}
 	if rows.Label != "" {
 		title += " by " + rows.Label
 	}
-	grids, panels := v.grids(rows, nowhere(), mostGroups)
+	grids, panels := v.grids(rows, noDimension(), maxGroups)
 	dots := chart.Dots{Measure: v.title, Apart: v.legend.SeparateScales, Zero: v.name == "effect" || v.name == "overall_effect"}
 	for _, g := range grids {
 		group := chart.Group{Title: g.Title}
@@ -145,7 +145,7 @@ type headline struct{ Name, Mean, Interval string }
 func (m *measure) headline() headline {
 	e := m.at(make([]int, firstAxisSlot+len(m.axes)))
 	h := headline{Name: m.title()}
-	if m.key != "" {
+	if m.subjectLabel != "" {
 		h.Name += ": " + m.subjects.names[0]
 	}
 	h.Mean, h.Interval = e.Text(e.Mean)

@@ -20,29 +20,29 @@ const (
 	series     = "series"
 )
 
-// A Choice overrides what would be plotted. Its zero value overrides nothing.
+// A Choice holds the flags that say what to plot. Its zero value leaves that to the page.
 type Choice struct {
 	plot, measure, x, y string
-	at                  []pin
+	at                  []filter
 }
 
-// A pin holds a swept setting or a label to one value.
-type pin struct{ name, value string }
+// A filter is one --at flag. It limits a swept setting or a label to one value.
+type filter struct{ name, value string }
 
-// Settings are bound to the choice.
+// Settings returns the flags, bound to the choice's fields.
 func (c *Choice) Settings() []*setting.Setting {
 	return []*setting.Setting{
 		setting.Choice(&c.plot, "plot", []string{standings, headToHead, curves, phases, series}, "the chart for a picture file (default: the report's first)"),
 		setting.Text(&c.measure, "measure", "NAME", "the figure to plot, by its name in JSON and CSV"),
 		setting.Text(&c.x, "x", "SETTING", "the swept setting to plot across"),
 		setting.Text(&c.y, "y", "SETTING", "the swept setting to plot up a phase diagram, or with a curve for each value"),
-		setting.New(&c.at, "at", "SETTING=VALUE", "plot only this value of a swept setting, or only this agent; may be repeated", func(text string) ([]pin, error) {
+		setting.New(&c.at, "at", "SETTING=VALUE", "plot only this value of a swept setting, or only this agent; may be repeated", func(text string) ([]filter, error) {
 			name, value, ok := strings.Cut(text, "=")
 			if !ok || strings.TrimSpace(name) == "" {
 				return nil, input.Errorf("%s is not a setting and a value; write both, as in noise=0.01", input.Quote(text))
 			}
-			return append(c.at, pin{strings.TrimSpace(name), strings.TrimSpace(value)}), nil
-		}, describePins),
+			return append(c.at, filter{strings.TrimSpace(name), strings.TrimSpace(value)}), nil
+		}, describeFilters),
 	}
 }
 
@@ -56,13 +56,13 @@ func (c *Choice) Given() string {
 	return ""
 }
 
-// Check finds, before any job is played, a name or a swept value that a study's results cannot have.
+// Check finds, before any job is played, a name or a swept value that a sweep's results cannot have.
 // Measures, and the values of labels, are known only from the results.
 func (c *Choice) Check(s *sweep.Definition) error {
 	var across []string
 	for _, a := range s.Sweep {
 		across = append(across, a.Name)
-		if !slices.ContainsFunc(c.at, func(p pin) bool { return sameName(p.name, a.Name) }) {
+		if !slices.ContainsFunc(c.at, func(f filter) bool { return sameName(f.name, a.Name) }) {
 			continue
 		}
 		swept := sweep.SweptAxis{Name: a.Name}
@@ -78,10 +78,10 @@ func (c *Choice) Check(s *sweep.Definition) error {
 	return c.checkNames(across, slices.Concat(across, legend.Labels))
 }
 
-// checkNames holds the choice to what can be an axis, and to what can be pinned.
-func (c *Choice) checkNames(across, pinnable []string) error {
-	for _, p := range c.at {
-		if err := checkName("at", "swept setting", p.name, pinnable); err != nil {
+// checkNames refuses an axis that is not in across, and a filter on a name that is not in filterable.
+func (c *Choice) checkNames(across, filterable []string) error {
+	for _, f := range c.at {
+		if err := checkName("at", "swept setting", f.name, filterable); err != nil {
 			return err
 		}
 	}
@@ -91,37 +91,35 @@ func (c *Choice) checkNames(across, pinnable []string) error {
 	return cmp.Or(checkName("x", "swept setting", c.x, across), checkName("y", "swept setting", c.y, across))
 }
 
-// flags returns those that make the same page.
+// flags returns the flags that make the same page.
 func (c Choice) flags() (words []string) {
 	for _, flag := range [][2]string{{"--measure", c.measure}, {"--x", c.x}, {"--y", c.y}} {
 		if flag[1] != "" {
 			words = append(words, flag[:]...)
 		}
 	}
-	for _, p := range c.at {
-		words = append(words, "--at", p.name+"="+p.value)
+	for _, f := range c.at {
+		words = append(words, "--at", f.name+"="+f.value)
 	}
 	return words
 }
 
-func describePins(pins []pin) string {
+func describeFilters(filters []filter) string {
 	var parts []string
-	for _, p := range pins {
-		parts = append(parts, p.name+" = "+p.value)
+	for _, f := range filters {
+		parts = append(parts, f.name+" = "+f.value)
 	}
 	return strings.Join(parts, ", ")
 }
 
-func (p pin) holds(value string) bool {
-	if input.Fold(value) == input.Fold(p.value) {
+// matches compares values as text, in any letter case, or as numbers.
+func (f filter) matches(value string) bool {
+	if input.Fold(value) == input.Fold(f.value) {
 		return true
 	}
-	wanted, isNumber := number(p.value)
-	if isNumber {
-		x, ok := number(value)
-		return ok && x == wanted
-	}
-	return false
+	wanted, isNumber := parseNumber(f.value)
+	x, ok := parseNumber(value)
+	return isNumber && ok && x == wanted
 }
 
 func sameName(a, b string) bool {
@@ -136,4 +134,14 @@ func checkName(flag, what, name string, known []string) error {
 		return setting.Errorf(flag, "this experiment sweeps nothing; leave the flag out")
 	}
 	return setting.Errorf(flag, "%s", input.Unknown(what, name, known))
+}
+
+// checkFilters refuses a filter on a name that matches none of its values.
+func checkFilters(filters []filter, name string, values []string) error {
+	for _, f := range filters {
+		if sameName(f.name, name) && !slices.ContainsFunc(values, f.matches) {
+			return setting.Errorf("at", "%s is never %s; choose among %s", name, input.Quote(f.value), listSome(values))
+		}
+	}
+	return nil
 }

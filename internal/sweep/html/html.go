@@ -30,43 +30,43 @@ var (
 // Text that is scaled to fit a phone cannot be read, so each chart is laid out twice, and the style shows one.
 const wide, narrow = 840, 340
 
-// mostFailures is how many failed jobs are listed.
-const mostFailures = 50
+// maxFailures is how many failed jobs are listed.
+const maxFailures = 50
 
-// about says which experiment it is.
-type about struct {
-	Title, Kind, Seed, File, Source, Command string
-	Facts                                    [][2]string
-	Builds                                   []store.Build
-	Warnings, Failures                       []string
-	Failed                                   int
+// metadata describes the experiment and its run, for the top and the bottom of the page.
+type metadata struct {
+	Title, Command, Seed, File, Source, CommandLine string
+	Details                                         [][2]string
+	Builds                                          []store.Build
+	Warnings, Failures                              []string
+	Failed                                          int
 }
 
-func describe(r *sweep.Results, choice Choice) about {
-	a := about{
-		Title: cmp.Or(input.Line(r.Title), input.Stem(r.File)), Kind: r.Family + " " + r.Command, Seed: r.Seed, File: r.File,
-		Source: input.Lines(r.Source), Command: setting.CommandLine("agon run", []string{r.File}, slices.Concat(seedFlag(r), choice.flags(), []string{"--out", "report.html"})),
+func newMetadata(r *sweep.Results, choice Choice) metadata {
+	a := metadata{
+		Title: cmp.Or(input.Line(r.Title), input.Stem(r.File)), Command: r.Family + " " + r.Command, Seed: r.Seed, File: r.File,
+		Source: input.Lines(r.Source), CommandLine: setting.CommandLine("agon run", []string{r.File}, slices.Concat(seedFlag(r), choice.flags(), []string{"--out", "report.html"})),
 		Builds: r.Builds, Warnings: r.Warnings(), Failed: len(r.Failures),
 	}
 	jobs := report.Grouped(r.Done)
 	if r.Done < r.Jobs {
 		jobs += " of " + report.Grouped(r.Jobs)
 	}
-	a.Facts = [][2]string{{"Jobs", jobs}}
+	a.Details = [][2]string{{"Jobs", jobs}}
 	for _, axis := range r.Axes {
-		a.Facts = append(a.Facts, [2]string{"Values of " + axis.Name, report.Grouped(len(axis.Values))})
+		a.Details = append(a.Details, [2]string{"Values of " + axis.Name, report.Grouped(len(axis.Values))})
 	}
 	if r.Seed != "" {
-		a.Facts = append(a.Facts, [2]string{"Seed", r.Seed})
+		a.Details = append(a.Details, [2]string{"Seed", r.Seed})
 	}
-	for _, f := range r.Failures[:min(len(r.Failures), mostFailures)] {
+	for _, f := range r.Failures[:min(len(r.Failures), maxFailures)] {
 		a.Failures = append(a.Failures, sweep.DescribeFailure(f))
 	}
 	return a
 }
 
-// Style returns the page's style sheet.
-func Style() string {
+// styleSheet returns the page's CSS.
+func styleSheet() string {
 	return pageStyle + "@media screen and (prefers-color-scheme: dark) {\n" + chart.DarkStyle() + "}\n"
 }
 
@@ -76,31 +76,23 @@ func (p *Page) WriteHTML(ctx context.Context, w io.Writer) error {
 		return func(c chart.Captioned) (template.HTML, error) {
 			var b strings.Builder
 			err := c.Inline(width).WriteSVG(&b)
-			return template.HTML(b.String()), cmp.Or(err, ctx.Err()) // plot escapes all text
+			return template.HTML(b.String()), cmp.Or(err, ctx.Err()) // package chart escapes all text
 		}
 	}
 	t, err := template.New("page").Funcs(template.FuncMap{"wide": svg(wide), "narrow": svg(narrow), "grouped": report.Grouped[int64]}).Parse(pageTemplate)
 	if err != nil {
 		return err
 	}
-	type image struct {
-		Caption string
-		URL     template.URL
-	}
-	var images []image
-	for _, one := range p.kept.pictures {
-		images = append(images, image{one.caption, template.URL("data:image/" + one.format + ";base64," + base64.StdEncoding.EncodeToString(one.data))})
-	}
 	var key [][2]string
 	for _, swatch := range p.kept.key {
 		r, g, b, _ := swatch.RGBA()
 		key = append(key, [2]string{fmt.Sprintf("#%02x%02x%02x", r>>8, g>>8, b>>8), swatch.Meaning})
 	}
-	style := Style()
+	style := styleSheet()
 	sum := sha256.Sum256([]byte(style))
 	err = t.Execute(w, map[string]any{
-		"About": p.about, "Only": describePins(p.choice.at), "Headlines": p.headlines, "Charts": p.charts, "Others": p.others,
-		"Faults": p.faults.all, "Images": images, "Key": key, "Measures": p.names, "Series": p.kept.series, "Kept": p.kept.note(), "Tables": p.tables,
+		"Metadata": p.metadata, "Only": describeFilters(p.choice.at), "Headlines": p.headlines, "Charts": p.charts, "Others": p.others,
+		"Faults": p.faults.all, "Images": p.kept.pictures, "Key": key, "Measures": p.names, "Series": p.kept.series, "Kept": p.kept.note(), "Tables": p.tables,
 		"Style":  template.CSS(style),
 		"Policy": fmt.Sprintf("default-src 'none'; img-src data:; style-src 'sha256-%s'", base64.StdEncoding.EncodeToString(sum[:])),
 	})

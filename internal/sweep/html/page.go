@@ -17,46 +17,46 @@ import (
 	"github.com/agon/agon/internal/tournament"
 )
 
-// A Page is all that is shown of one experiment.
+// A Page holds everything that is shown of one experiment.
 type Page struct {
-	choice Choice
-	about  about
-	// measures has the chief one first.
+	choice   Choice
+	metadata metadata
+	// measures has the main one first.
 	measures []*measure
 	// names lists every measure, plotted or not.
 	names []string
 	// charts answer the experiment's question, and others show the other measures.
 	charts, others []chart.Captioned
 	headlines      []headline
-	faults         faults
-	kept           kept
+	faults         faultTally
+	kept           keptFiles
 	tables         []table
 }
 
-// Read makes the page of some results. Its error is bad input if they have nothing that the choice names.
+// Read makes the page of some results. It returns a bad-input error if the choice names something that they lack.
 func Read(ctx context.Context, r *sweep.Results, choice Choice) (*Page, error) {
-	p := &Page{choice: choice, about: describe(r, choice)}
-	s, err := newSurvey(r, choice)
+	p := &Page{choice: choice, metadata: newMetadata(r, choice)}
+	s, err := newCollector(r, choice)
 	if err != nil {
 		return nil, err
 	}
-	var tournaments sample
+	var tournaments tournamentSample
 	var own report.Report
-	var figures figureTable
+	var measureRows measureTable
 	var models sweep.Models
 	err = r.Points(ctx, func(point *sweep.PointResult) error {
-		place, wanted := s.place(point.ID)
+		position, wanted := s.position(point.ID)
 		if !wanted || point.Done == 0 {
 			return nil
 		}
-		measures := s.add(place, point.Measures())
-		figures.add(s.legend, point, measures)
+		measures := s.add(position, point.Measures())
+		measureRows.add(s.legend, point, measures)
 		models.Add(point)
 		if r.IsTournament() || len(r.Axes) == 0 {
 			own = point.Report()
 		}
 		if standings, ok := own.(tournament.Report); ok {
-			t := pointReport{standings, phrase(s.legend, report.Flatten(point.Sweep))}
+			t := pointReport{standings, describeCells(s.legend, report.Flatten(point.Sweep))}
 			tournaments.add(t)
 			p.faults.add(t, r.Format().Terms().Turn)
 		}
@@ -69,28 +69,28 @@ func Read(ctx context.Context, r *sweep.Results, choice Choice) (*Page, error) {
 		return nil, err
 	}
 	if models != nil {
-		p.about.Facts = append(p.about.Facts, [2]string{"Model", models.String()})
+		p.metadata.Details = append(p.metadata.Details, [2]string{"Model", models.String()})
 	}
 	p.names = s.names.names
-	p.tables = []table{figures.table()}
+	p.tables = []table{measureRows.table()}
 	if len(r.Axes) == 0 && own != nil {
 		p.tables = tablesOf(own.Text())
 	}
-	if err := p.choose(ctx, tournaments.kept, len(r.Axes) > 0); err != nil {
+	if err := p.chooseCharts(ctx, tournaments.reports, len(r.Axes) > 0); err != nil {
 		return nil, err
 	}
 	return p, p.kept.read(ctx, r, s)
 }
 
-// mostMeasures is how many get a chart or a headline.
-const mostMeasures = 8
+// maxMeasures is the most measures that get a chart or a headline.
+const maxMeasures = 8
 
-// choose takes a lone tournament's charts from its own report, which knows of roles and boards, and all others from the measures.
-func (p *Page) choose(ctx context.Context, tournaments []pointReport, swept bool) error {
+// chooseCharts takes a lone tournament's charts from its own report, which knows of roles and boards, and all others from the measures.
+func (p *Page) chooseCharts(ctx context.Context, tournaments []pointReport, swept bool) error {
 	if p.choice.measure != "" || p.choice.x != "" && !swept {
 		tournaments = nil
 	}
-	for i, m := range p.measures[:min(len(p.measures), mostMeasures)] {
+	for i, m := range p.measures[:min(len(p.measures), maxMeasures)] {
 		switch v := m.view(p.choice); {
 		case !swept && len(tournaments) > 0:
 		case v.single():
@@ -109,23 +109,23 @@ func (p *Page) choose(ctx context.Context, tournaments []pointReport, swept bool
 	return ctx.Err()
 }
 
-// Charts returns them in the order of the page.
+// Charts returns the charts in the order of the page.
 func (p *Page) Charts() []chart.Captioned { return slices.Concat(p.charts, p.others, p.kept.series) }
 
-// captionAlone adds what the rest of the page would have said, so that no figure of a part passes for the whole.
-func (p *Page) captionAlone(c chart.Captioned) string {
-	all := []string{stopped(p.about.Title), c.Caption}
+// standaloneCaption adds what the rest of the page would have said, so that no figure of a part passes for the whole.
+func (p *Page) standaloneCaption(c chart.Captioned) string {
+	all := []string{withFullStop(p.metadata.Title), c.Caption}
 	if len(p.choice.at) > 0 {
-		all = append(all, stopped("Only "+describePins(p.choice.at)))
+		all = append(all, withFullStop("Only "+describeFilters(p.choice.at)))
 	}
-	for _, warning := range p.about.Warnings {
-		all = append(all, stopped(capital(warning)))
+	for _, warning := range p.metadata.Warnings {
+		all = append(all, withFullStop(capitalize(warning)))
 	}
 	return chart.Sentences(all...)
 }
 
-// Chief returns the first chart, or the first of the chosen kind, which need not be on the page.
-func (p *Page) Chief() (chart.Captioned, error) {
+// MainChart returns the first chart, or the first of the chosen kind, which need not be on the page.
+func (p *Page) MainChart() (chart.Captioned, error) {
 	if len(p.measures) == 0 {
 		return chart.Captioned{}, setting.Errorf("out", "no job has given a figure to plot yet; run the experiment further")
 	}
@@ -141,7 +141,7 @@ func (p *Page) Chief() (chart.Captioned, error) {
 	var kinds []string
 	for _, c := range slices.Concat(all, p.kept.series) {
 		if p.choice.plot == "" || c.Kind == p.choice.plot {
-			c.Caption = p.captionAlone(c)
+			c.Caption = p.standaloneCaption(c)
 			return c, nil
 		}
 		if !slices.Contains(kinds, c.Kind) {
@@ -154,3 +154,19 @@ func (p *Page) Chief() (chart.Captioned, error) {
 	}
 	return chart.Captioned{}, setting.Errorf("plot", "%s needs %s; these results have %s", p.choice.plot, needs[p.choice.plot], input.List(kinds, "and"))
 }
+
+// Parts holds a page's text and numbers, for a front end that lays them out itself.
+type Parts struct {
+	Measures  []string
+	Headlines []headline
+	Faults    []agentFaults
+	Tables    []table
+}
+
+// Parts returns all but the charts and pictures.
+func (p *Page) Parts() Parts {
+	return Parts{p.names, p.headlines, p.faults.all, p.tables}
+}
+
+// Flags returns the flags that make the same page.
+func (p *Page) Flags() []string { return p.choice.flags() }

@@ -28,10 +28,10 @@ func counting(name string, n int) sweep.SweptAxis {
 	return a
 }
 
-// surveyed gives agent i at a point the mean point + 1000 i.
-func surveyed(t *testing.T, c Choice, agents int, axes ...sweep.SweptAxis) *measure {
+// collected gives agent i at a point the mean point + 1000 i.
+func collected(t *testing.T, c Choice, agents int, axes ...sweep.SweptAxis) *measure {
 	t.Helper()
-	s, err := newSurvey(&sweep.Results{Axes: axes}, c)
+	s, err := newCollector(&sweep.Results{Axes: axes}, c)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,13 +40,13 @@ func surveyed(t *testing.T, c Choice, agents int, axes ...sweep.SweptAxis) *meas
 		points *= len(a.Values)
 	}
 	for point := range points {
-		place, wanted := s.place(int64(point))
+		position, wanted := s.position(int64(point))
 		for agent := 0; wanted && agent < max(1, agents); agent++ {
 			m := experiment.Measure{Name: "m", Mean: float64(point + 1000*agent), High: 1}
 			if agents > 0 {
 				m.Labels = report.Object{}.With("agent", fmt.Sprint("a", agent))
 			}
-			s.add(place, []experiment.Measure{m})
+			s.add(position, []experiment.Measure{m})
 		}
 	}
 	measures, err := s.finish()
@@ -70,13 +70,13 @@ func TestChartsSuitTheSweep(t *testing.T) {
 		"M by b and k; M against b":         {axes: []sweep.SweptAxis{k, b, ties}},
 		"M by k and b; M against k":         {Choice: Choice{x: "k"}, axes: []sweep.SweptAxis{b, k}},
 		"M against b; M by b and k":         {agents: 2, axes: []sweep.SweptAxis{b, k}},
-		"M against k":                       {Choice: Choice{at: []pin{{"b", "6/2"}}}, axes: []sweep.SweptAxis{b, k}},
+		"M against k":                       {Choice: Choice{at: []filter{{"b", "6/2"}}}, axes: []sweep.SweptAxis{b, k}},
 		"M against b; M by b and agent":     {agents: 40, axes: []sweep.SweptAxis{b}},
 		"M by seed":                         {axes: []sweep.SweptAxis{counting("seed", 5)}},
 		"M by agent and k; M against agent": {Choice: Choice{x: "agent", y: "k"}, agents: 2, axes: []sweep.SweptAxis{k}},
 	} {
 		var titles []string
-		for _, chart := range surveyed(t, c.Choice, c.agents, c.axes...).view(c.Choice).charts() {
+		for _, chart := range collected(t, c.Choice, c.agents, c.axes...).view(c.Choice).charts() {
 			titles = append(titles, chart.Title)
 			chart.Inline(narrow)
 		}
@@ -87,8 +87,8 @@ func TestChartsSuitTheSweep(t *testing.T) {
 }
 
 func TestEachEstimateIsPlottedAtItsOwnValues(t *testing.T) {
-	c := Choice{at: []pin{{"size", "30"}, {"size", "10"}, {"agent", "a1"}, {"agent", "a2"}}}
-	m := surveyed(t, c, 3, axisOf("size", 30, 20, 10), axisOf("b", "2", "0.3333333333333333", "1"))
+	c := Choice{at: []filter{{"size", "30"}, {"size", "10"}, {"agent", "a1"}, {"agent", "a2"}}}
+	m := collected(t, c, 3, axisOf("size", 30, 20, 10), axisOf("b", "2", "0.3333333333333333", "1"))
 	var got []string
 	for _, g := range m.view(c).charts()[0].Chart.(chart.Curves).Grids {
 		for y, agent := range g.Y.Names {
@@ -107,7 +107,7 @@ func TestEachEstimateIsPlottedAtItsOwnValues(t *testing.T) {
 }
 
 func TestAHugeSweepIsBounded(t *testing.T) {
-	s, _ := newSurvey(&sweep.Results{Axes: []sweep.SweptAxis{counting("b", 1000), counting("k", 1000)}}, Choice{})
+	s, _ := newCollector(&sweep.Results{Axes: []sweep.SweptAxis{counting("b", 1000), counting("k", 1000)}}, Choice{})
 	for agent := range 5 {
 		s.add(0, []experiment.Measure{{Labels: report.Object{}.With("agent", agent), Name: "m"}})
 	}
@@ -115,7 +115,7 @@ func TestAHugeSweepIsBounded(t *testing.T) {
 	if !m.partial || len(m.subjects.names) != 2 {
 		t.Fatal("it holds", m.subjects.names)
 	}
-	c := Choice{at: []pin{{"agent", "0"}}}
+	c := Choice{at: []filter{{"agent", "0"}}}
 	m.subjects.names, m.estimates[0] = m.subjects.names[:1], m.estimates[0][:1]
 	noise := uint32(1)
 	for i := range m.estimates[0][0] {
@@ -132,23 +132,23 @@ func TestAHugeSweepIsBounded(t *testing.T) {
 
 func TestALongSeriesKeepsItsExtremes(t *testing.T) {
 	text := []byte("step,cooperation\n")
-	for step := range 3*mostSamples - 3 {
+	for step := range 3*maxSamples - 3 {
 		text = fmt.Appendln(text, fmt.Sprint(step, ",", step%3))
 	}
-	if g, ok := readSeries(text); !ok || len(g.X.Names) != mostSamples-1 || g.X.Values[7] != 21 || g.At(7, 0) != (chart.Estimate{Mean: 1, High: 2}) {
+	if g, ok := readSeries(text); !ok || len(g.X.Names) != maxSamples-1 || g.X.Values[7] != 21 || g.At(7, 0) != (chart.Estimate{Mean: 1, High: 2}) {
 		t.Error(len(g.X.Names), g.At(7, 0))
 	}
 }
 
 func TestARunThatOnlyFailedStillHasAPage(t *testing.T) {
 	r := &sweep.Results{Jobs: 60, Failures: slices.Repeat([]store.Failure{{Sweep: `{"b":2}`, Message: "<i>no room"}}, 60)}
-	p := &Page{about: describe(r, Choice{}), tables: []table{new(figureTable).table()}}
+	p := &Page{metadata: newMetadata(r, Choice{}), tables: []table{new(measureTable).table()}}
 	var b strings.Builder
 	if err := p.WriteHTML(t.Context(), &b); err != nil {
 		t.Fatal(err)
 	}
 	page := b.String()
-	if strings.Count(page, "b = 2, repeat 0: &lt;i&gt;no room") != mostFailures || !strings.Contains(page, "Failed jobs: 60") || !strings.Contains(page, "only 0 of 60 jobs") {
+	if strings.Count(page, "b = 2, repeat 0: &lt;i&gt;no room") != maxFailures || !strings.Contains(page, "Failed jobs: 60") || !strings.Contains(page, "only 0 of 60 jobs") {
 		t.Error(page)
 	}
 	_, style, _ := strings.Cut(page, "<style>")
@@ -156,7 +156,7 @@ func TestARunThatOnlyFailedStillHasAPage(t *testing.T) {
 	if sum := sha256.Sum256([]byte(style)); !strings.Contains(html.UnescapeString(page), "'sha256-"+base64.StdEncoding.EncodeToString(sum[:])) {
 		t.Error("the page's policy forbids its own style")
 	}
-	if _, err := p.Chief(); err == nil {
+	if _, err := p.MainChart(); err == nil {
 		t.Error("it has a plot")
 	}
 }

@@ -14,89 +14,93 @@ import (
 
 // Limits on the tables of a page.
 const (
-	mostLines, mostTabled = 1000, 2
-	// A table with more lines than longTable, or among more than manyTables, starts folded.
+	maxRows, maxTableMeasures = 1000, 2
+	// A table with more rows than longTable, or among more than manyTables, starts folded.
 	longTable, manyTables = 60, 12
 )
 
-// A table with no columns is a paragraph.
+// A table is ready to show. One with no columns is a paragraph.
 type table struct {
 	Title   string
 	Columns []report.Column
 	Rows    [][]string
 	// Note says what is left out.
-	Note    string
+	Note string
+	// Crowded says that the page has many tables.
 	Crowded bool
 }
 
+// Long reports whether the table starts folded for its length.
 func (t table) Long() bool { return len(t.Rows) > longTable }
 
-const elsewhere = "agon results has them all, with --format csv."
+const csvHint = "agon results has them all, with --format csv."
 
-// tablesOf shares the page's lines among a report's blocks.
+// tablesOf shares the page's rows among a report's blocks.
 func tablesOf(blocks []report.Table) (tables []table) {
-	room := 3 * mostLines
+	room := 3 * maxRows
 	for _, b := range blocks {
 		t, total := table{Title: b.Title, Columns: b.Columns, Crowded: len(blocks) > manyTables}, 0
 		if len(b.Columns) > 0 {
 			for row := range b.Rows {
 				total++
-				if total <= min(room, mostLines) {
+				if total <= min(room, maxRows) {
 					t.Rows = append(t.Rows, slices.Clone(row))
 				}
 			}
 		}
 		room -= len(t.Rows)
 		if len(t.Rows) < total {
-			t.Note = fmt.Sprintf("These are the first %s of %s rows; %s", report.Grouped(len(t.Rows)), report.Grouped(total), elsewhere)
+			t.Note = fmt.Sprintf("These are the first %s of %s rows; %s", report.Grouped(len(t.Rows)), report.Grouped(total), csvHint)
 		}
 		tables = append(tables, t)
 	}
 	return tables
 }
 
-// A figureTable has a line for each point and subject, up to a limit.
-type figureTable struct {
-	keys, measures roll
-	lines          []figureLine
-	cut            bool
+// A measureTable collects a row for each point and subject, up to a limit.
+type measureTable struct {
+	keys, measures nameIndex
+	rows           []measureRow
+	truncated      bool
 }
 
-type figureLine struct {
+// A measureRow holds the measures of one subject at one point. Its keys say which.
+type measureRow struct {
 	keys     []report.Cell
 	measures []experiment.Measure
 }
 
-func (t *figureTable) add(legend experiment.Legend, point *sweep.PointResult, measures []experiment.Measure) {
-	var subjects roll
-	first := len(t.lines)
-	for i := 0; i < len(measures) && !t.cut; i++ {
+func (t *measureTable) add(legend experiment.Legend, point *sweep.PointResult, measures []experiment.Measure) {
+	var subjects nameIndex
+	first := len(t.rows)
+	for i := 0; i < len(measures) && !t.truncated; i++ {
 		m := measures[i]
-		if _, known := t.measures.index[m.Name]; !known && len(t.measures.names) == mostTabled {
+		if _, known := t.measures.index[m.Name]; !known && len(t.measures.names) == maxTableMeasures {
 			continue
 		}
 		labels := cellsOf(m.Labels)
-		line := first + subjects.number(phrase(legend, labels))
-		if t.cut = line == mostLines; t.cut {
+		line := first + subjects.add(describeCells(legend, labels))
+		if line == maxRows {
+			t.truncated = true
 			return
 		}
-		if line == len(t.lines) {
+		if line == len(t.rows) {
 			keys := report.Flatten(point.Sweep)
 			for i := range keys {
-				keys[i].Text = short(keys[i].Text)
+				keys[i].Text = asFraction(keys[i].Text)
 			}
-			t.lines = append(t.lines, figureLine{keys: append(keys, labels...)})
-			for _, cell := range t.lines[line].keys {
-				t.keys.number(cell.Name)
+			t.rows = append(t.rows, measureRow{keys: append(keys, labels...)})
+			for _, cell := range t.rows[line].keys {
+				t.keys.add(cell.Name)
 			}
 		}
-		t.measures.number(m.Name)
-		t.lines[line].measures = append(t.lines[line].measures, m)
+		t.measures.add(m.Name)
+		t.rows[line].measures = append(t.rows[line].measures, m)
 	}
 }
 
-func (t *figureTable) table() table {
-	if len(t.lines) == 0 {
+func (t *measureTable) table() table {
+	if len(t.rows) == 0 {
 		return table{Title: "No job has given a figure yet."}
 	}
 	out, sizes := table{Columns: report.Numbers(t.keys.names...)}, map[string]float64{}
@@ -104,16 +108,17 @@ func (t *figureTable) table() table {
 	for _, name := range t.measures.names {
 		out.Columns = append(out.Columns, report.Numbers(strings.ReplaceAll(name, "_", " "), "95% interval")...)
 	}
-	for _, line := range t.lines {
+	for _, line := range t.rows {
 		for _, m := range line.measures {
 			sizes[m.Name] = max(sizes[m.Name], math.Abs(m.Mean))
 		}
 	}
-	for _, line := range t.lines {
+	for _, line := range t.rows {
 		row := make([]string, len(out.Columns))
 		for _, cell := range line.keys {
 			column := t.keys.index[cell.Name]
-			row[column], out.Columns[column].Numeric = cell.Text, out.Columns[column].Numeric && cell.Plain
+			row[column] = cell.Text
+			out.Columns[column].Numeric = out.Columns[column].Numeric && cell.Plain
 		}
 		row[len(t.keys.names)] = report.Int(line.measures[0].Jobs)
 		for _, m := range line.measures {
@@ -122,8 +127,8 @@ func (t *figureTable) table() table {
 		}
 		out.Rows = append(out.Rows, row)
 	}
-	if t.cut {
-		out.Note = fmt.Sprintf("These are the first %s rows; %s", report.Grouped(mostLines), elsewhere)
+	if t.truncated {
+		out.Note = fmt.Sprintf("These are the first %s rows; %s", report.Grouped(maxRows), csvHint)
 	}
 	return out
 }

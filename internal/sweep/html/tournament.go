@@ -13,64 +13,66 @@ import (
 // A pointReport is the tournament at one point of a sweep.
 type pointReport struct {
 	tournament.Report
-	// point says which, or is "" if nothing is swept.
+	// point describes the swept values, or is "" if nothing is swept.
 	point string
 }
 
-// A sample keeps a few tournaments: all of up to three, and else the first and the last.
-type sample struct {
-	kept []pointReport
-	seen int
+// A tournamentSample holds the tournaments that get charts: all of up to three, and else the first and the last.
+type tournamentSample struct {
+	reports []pointReport
+	seen    int
 }
 
-func (s *sample) add(t pointReport) {
+func (s *tournamentSample) add(t pointReport) {
 	s.seen++
 	if s.seen > 3 {
-		s.kept = s.kept[:1]
+		s.reports = s.reports[:1]
 	}
-	s.kept = append(s.kept, t)
+	s.reports = append(s.reports, t)
 }
 
-// charts names the point in each title.
+// charts returns the tournament's charts, with the point in each title.
 func (t pointReport) charts(ctx context.Context, full bool) []chart.Captioned {
 	charts := t.Charts(ctx, full)
-	for i := 0; i < len(charts) && t.point != ""; i++ {
-		charts[i].Title += " at " + t.point
+	if t.point != "" {
+		for i := range charts {
+			charts[i].Title += " at " + t.point
+		}
 	}
 	return charts
 }
 
-// faults adds up each agent's faults over the points, and keeps its first.
-type faults struct {
-	agents roll
-	all    []faulter
+// A faultTally adds up each agent's faults over the points, and keeps its first.
+type faultTally struct {
+	agents nameIndex
+	all    []agentFaults
 }
 
-// A faulter is an agent that has faulted, with the first time that it did.
-type faulter struct {
+// An agentFaults counts one agent's faults, and describes its first.
+type agentFaults struct {
 	Agent, Where, What string
 	Faults             int64
 }
 
-func (f *faults) add(t pointReport, turn string) {
+func (f *faultTally) add(t pointReport, turn string) {
 	for _, s := range t.Standings() {
 		if s.Faults == 0 {
 			continue
 		}
-		i := f.agents.number(s.Name)
+		i := f.agents.add(s.Name)
 		if i == len(f.all) {
-			f.all = append(f.all, faulter{Agent: s.Name})
+			f.all = append(f.all, agentFaults{Agent: s.Name})
 		}
-		own, first := &f.all[i], s.First
-		own.Faults += s.Faults
-		if own.What != "" || first == nil {
+		agent, first := &f.all[i], s.First
+		agent.Faults += s.Faults
+		if agent.What != "" || first == nil {
 			continue
 		}
-		entrants := some(slices.Compact(slices.Clone(first.Entrants)))
-		own.Where = fmt.Sprintf("%s of the game with seed %v (%s)", capital(tournament.When(first.Error, turn)), first.Seed, entrants)
-		own.What = input.Line(first.Error.Error())
+		entrants := listSome(slices.Compact(slices.Clone(first.Entrants)))
+		agent.Where = fmt.Sprintf("%s of the game with seed %v (%s)", capitalize(tournament.When(first.Error, turn)), first.Seed, entrants)
+		agent.What = input.Line(first.Error.Error())
 		if t.point != "" {
-			own.Where += ", at " + t.point
+			agent.Where += ", at " + t.point
 		}
 	}
 }

@@ -11,17 +11,17 @@ import (
 // A dimension is a way in which a measure varies: with a swept setting, the board or the subject.
 type dimension struct {
 	chart.Scale
-	// slot is its place in an index, and picks holds what goes there for each of its values.
-	slot  int
-	picks []int
-	swept bool
+	// slot is its place in an index, and indices holds what goes there for each of its values.
+	slot    int
+	indices []int
+	swept   bool
 }
 
 // only returns the dimension with some of its values.
 func (d dimension) only(chosen []int) dimension {
 	part := dimension{Scale: chart.Scale{Label: d.Label}, slot: d.slot, swept: d.swept}
 	for _, i := range chosen {
-		part.Names, part.picks = append(part.Names, d.Names[i]), append(part.picks, d.picks[i])
+		part.Names, part.indices = append(part.Names, d.Names[i]), append(part.indices, d.indices[i])
 		if d.Values != nil {
 			part.Values = append(part.Values, d.Values[i])
 		}
@@ -31,26 +31,29 @@ func (d dimension) only(chosen []int) dimension {
 
 func (d dimension) size() int { return len(d.Names) }
 
-// The slots of an index. The swept settings follow, and a spare one is for a chart that needs more dimensions than there are.
+// The slots of an index. The swept settings follow, and the unused one is for a chart that needs more dimensions than there are.
 const (
-	spareSlot = iota
+	unusedSlot = iota
 	boardSlot
 	subjectSlot
 	firstAxisSlot
 )
 
-func nowhere() dimension { return dimension{Scale: chart.Scale{Names: []string{""}}, picks: []int{0}} }
+// noDimension returns a placeholder with one value.
+func noDimension() dimension {
+	return dimension{Scale: chart.Scale{Names: []string{""}}, indices: []int{0}}
+}
 
 func (m *measure) at(index []int) chart.Estimate {
 	board, subject := m.estimates[index[boardSlot]], index[subjectSlot]
 	if subject >= len(board) || board[subject] == nil {
 		return chart.Unknown()
 	}
-	place := 0
+	position := 0
 	for i := range m.axes {
-		place = place*len(m.axes[i].Names) + index[firstAxisSlot+i]
+		position = position*len(m.axes[i].Names) + index[firstAxisSlot+i]
 	}
-	return board[subject][place]
+	return board[subject][position]
 }
 
 // order returns the subjects: agents by their average with the best first, and strategies as they came.
@@ -59,9 +62,13 @@ func (m *measure) order() []int {
 	for subject := range means {
 		known := 0.0
 		for _, board := range m.estimates {
-			for i := 0; subject < len(board) && i < len(board[subject]); i++ {
-				if e := board[subject][i]; e.Known() {
-					means[subject], known = means[subject]+e.Mean, known+1
+			if subject >= len(board) {
+				continue
+			}
+			for _, e := range board[subject] {
+				if e.Known() {
+					means[subject] += e.Mean
+					known++
 				}
 			}
 		}
@@ -73,9 +80,9 @@ func (m *measure) order() []int {
 	return order
 }
 
-func (m *measure) ranked() bool { return m.key == "agent" }
+func (m *measure) ranked() bool { return m.subjectLabel == "agent" }
 
-// compare puts the better first.
+// compare orders two means, the better first.
 func (m *measure) compare(a, b float64) int {
 	if m.legend.LowerIsBetter {
 		return cmp.Compare(a, b)
@@ -83,22 +90,22 @@ func (m *measure) compare(a, b float64) int {
 	return cmp.Compare(b, a)
 }
 
-// A view is a measure, with its dimensions given their parts in a chart.
+// A view is a measure whose dimensions have been assigned to the axes of a chart.
 type view struct {
 	*measure
 	title string
-	// all holds those that have several values, or that the choice names.
+	// all holds the dimensions that have several values, or that the choice names.
 	all []dimension
-	// x goes across. y is the next swept setting, or what the choice names. Any of these may be [nowhere].
+	// x goes across. y is the next swept setting, or what the choice names. Any of these may be [noDimension].
 	x, y, subject    dimension
 	chosenX, chosenY bool
 }
 
 func (m *measure) view(c Choice) view {
-	v := view{measure: m, title: m.title(), x: nowhere(), y: nowhere(), subject: nowhere()}
+	v := view{measure: m, title: m.title(), x: noDimension(), y: noDimension(), subject: noDimension()}
 	include := func(s chart.Scale, slot int) {
 		d := dimension{s, slot, chart.Spread(len(s.Names), len(s.Names)), slot >= firstAxisSlot}
-		if slot == subjectSlot && m.key != "" {
+		if slot == subjectSlot && m.subjectLabel != "" {
 			d = d.only(m.order())
 			v.subject = d
 		}
@@ -116,19 +123,19 @@ func (m *measure) view(c Choice) view {
 		include(a.Scale, firstAxisSlot+i)
 	}
 	include(chart.Scale{Names: m.boards.names}, boardSlot)
-	include(chart.Scale{Label: m.key, Names: m.subjects.names}, subjectSlot)
+	include(chart.Scale{Label: m.subjectLabel, Names: m.subjects.names}, subjectSlot)
 
 	// Numbers make a better axis than categories, and many values a better one than few.
-	merit := func(d dimension) int {
+	suitability := func(d dimension) int {
 		if d.Values != nil && d.size() > 2 {
-			return d.size() + mostHeld
+			return d.size() + maxEstimates
 		}
 		return d.size()
 	}
 	for _, part := range []*dimension{&v.x, &v.y} {
-		if part.slot == spareSlot {
+		if part.slot == unusedSlot {
 			for _, d := range v.without(v.x, v.y) {
-				if d.swept && merit(d) > merit(*part) {
+				if d.swept && suitability(d) > suitability(*part) {
 					*part = d
 				}
 			}
@@ -137,13 +144,14 @@ func (m *measure) view(c Choice) view {
 	return v
 }
 
+// single reports whether the measure has just one estimate.
 func (v view) single() bool { return len(v.all) == 0 }
 
 func (v view) without(a, b dimension) []dimension {
 	return slices.DeleteFunc(slices.Clone(v.all), func(d dimension) bool { return d.slot == a.slot || d.slot == b.slot })
 }
 
-// grids returns one for each of at most so many combinations of the other dimensions, and says how many have results.
+// grids returns a grid for each of at most so many combinations of the other dimensions, and how many combinations have results.
 func (v view) grids(x, y dimension, most int) (grids []chart.Grid, total int) {
 	rest, combinations := v.without(x, y), 1
 	for _, d := range rest {
@@ -152,14 +160,14 @@ func (v view) grids(x, y dimension, most int) (grids []chart.Grid, total int) {
 	index := make([]int, firstAxisSlot+len(v.axes))
 	locate := func(index []int, combination int, each func(d dimension, value int)) {
 		for _, d := range slices.Backward(rest) {
-			index[d.slot] = d.picks[combination%d.size()]
+			index[d.slot] = d.indices[combination%d.size()]
 			each(d, combination%d.size())
 			combination /= d.size()
 		}
 	}
 	grid := func(index []int) chart.Grid {
 		return chart.Grid{X: x.Scale, Y: y.Scale, At: func(i, j int) chart.Estimate {
-			index[x.slot], index[y.slot] = x.picks[i], y.picks[j]
+			index[x.slot], index[y.slot] = x.indices[i], y.indices[j]
 			return v.at(index)
 		}}
 	}

@@ -4,69 +4,65 @@ import (
 	"image"
 	"image/color"
 	"slices"
-	"strconv"
 
 	"github.com/agon/agon/gather"
 )
 
 // The colours that belong to no player.
 const (
-	paper     = 0xffffff
-	fieldInk  = 0xfafaf7
-	gridInk   = 0xebebe6
-	borderInk = 0xb8b8b2
-	quietInk  = 0x66666b
-	strongInk = 0x1c1c22
+	white       = 0xffffff
+	boardColor  = 0xfafaf7
+	gridColor   = 0xebebe6
+	borderColor = 0xb8b8b2
+	mutedColor  = 0x66666b
+	textColor   = 0x1c1c22
 )
 
-func (p *Picture) draw(result gather.Result) (*image.RGBA, error) {
-	faces, err := newFaces()
-	if err != nil {
-		return nil, err
-	}
-	inks, keys := p.colours()
-	end := key{"end", func(c canvas, at vec) { c.disc(at, 5, rgb(quietInk)) }}
-	c := p.sheet(append(keys, symbols(result, end)...), faces)
+func (p *Picture) draw(result gather.Result) *image.RGBA {
+	colors, entries := p.playerColors()
+	end := legendEntry{"end", func(c canvas, at vec) { c.disc(at, 5, rgb(mutedColor)) }}
+	c := p.background(append(entries, symbolEntries(result, end)...))
 	title, subtitle := p.captions(result)
-	drawCaptions(c, faces, title, subtitle)
-	p.drawTrails(c.within(p.layout.field), inks)
+	drawCaptions(c, title, subtitle)
+	p.drawTrails(c.within(p.layout.area), colors)
 	for i, at := range p.positions {
-		c.within(p.layout.field).disc(p.layout.spot(at, i), p.trailWidth()+2, inks[i])
+		c.within(p.layout.area).disc(p.layout.spot(at, i), p.trailWidth()+2, colors[i])
 	}
 	p.drawMeetings(c, result.Finished)
-	p.drawStarts(c, inks, faces)
-	return c.RGBA, nil
+	p.drawStarts(c, colors)
+	return c.RGBA
 }
 
-// sheet returns the empty board, over its legend.
-func (p *Picture) sheet(keys []key, f faces) canvas {
+// background returns the empty board, with the legend below it.
+func (p *Picture) background(entries []legendEntry) canvas {
 	l := p.layout
-	places := flow(keys, f.body, vec{margin, float64(l.field.Max.Y + margin)}, l.width)
-	c := canvas{image.NewRGBA(image.Rect(0, 0, l.width+2*margin, int(places[len(places)-1].y)+margin))}
-	c.fill(c.Rect, rgb(paper))
-	for i, k := range keys {
-		k.draw(c, places[i], f.body)
+	places := p.placeEntries(entries)
+	c := canvas{image.NewRGBA(image.Rect(0, 0, l.width+2*margin, int(places[len(places)-1].y)+margin)), p.font}
+	c.fill(c.Rect, rgb(white))
+	for i, e := range entries {
+		e.symbol(c, places[i].plus(vec{10, 0}))
+		c.text(places[i].plus(vec{symbolWidth, 0}), bodySize, rgb(textColor), e.label)
 	}
-	p.drawField(c)
+	p.drawBoard(c)
 	return c
 }
 
-func drawCaptions(c canvas, f faces, title, subtitle string) {
-	c.text(vec{margin, 38}, f.title, rgb(strongInk), title)
-	c.text(vec{margin, 66}, f.body, rgb(quietInk), subtitle)
+func drawCaptions(c canvas, title, subtitle string) {
+	c.text(vec{margin, 38}, titleSize, rgb(textColor), title)
+	c.text(vec{margin, 66}, bodySize, rgb(mutedColor), subtitle)
 }
 
-func (p *Picture) drawField(c canvas) {
-	l, field := p.layout, p.layout.field
-	c.fill(field.Inset(-1), rgb(borderInk))
-	c.fill(field, rgb(fieldInk))
-	for x := 1; x < l.L && l.cell.x >= finest; x++ {
-		at := field.Min.X + x*int(l.cell.x)
-		c.fill(image.Rect(at, field.Min.Y, at+1, field.Max.Y), rgb(gridInk))
+func (p *Picture) drawBoard(c canvas) {
+	l, area := p.layout, p.layout.area
+	c.fill(area.Inset(-1), rgb(borderColor))
+	c.fill(area, rgb(boardColor))
+	for x := 1; x < l.L && l.cell.x >= minGridCell; x++ {
+		at := area.Min.X + x*int(l.cell.x)
+		c.fill(image.Rect(at, area.Min.Y, at+1, area.Max.Y), rgb(gridColor))
 	}
-	for y := 1; y < l.W && l.cell.y >= finest; y++ {
-		at := field.Min.Y + y*int(l.cell.y)
-		c.fill(image.Rect(field.Min.X, at, field.Max.X, at+1), rgb(gridInk))
+	for y := 1; y < l.W && l.cell.y >= minGridCell; y++ {
+		at := area.Min.Y + y*int(l.cell.y)
+		c.fill(image.Rect(area.Min.X, at, area.Max.X, at+1), rgb(gridColor))
 	}
 }
 
@@ -79,20 +75,20 @@ func (p *Picture) trailWidth() float64 {
 
 // drawTrails draws turn by turn, so that later steps lie on top. They are also
 // darker and wider, which shows the way that each player went.
-func (p *Picture) drawTrails(c canvas, inks []color.RGBA) {
+func (p *Picture) drawTrails(c canvas, colors []color.RGBA) {
 	at, width := slices.Clone(p.tails), p.trailWidth()
 	for k := range p.shown() {
 		late := float64(k+1) / float64(p.shown())
 		for i, m := range p.movesOf(p.turn - p.shown() + k + 1) {
-			ink := mix(rgb(fieldInk), inks[i], 0.45+0.55*late)
-			at[i] = p.drawStep(c, i, at[i], gather.Move(m), width*(0.6+0.4*late), ink)
+			rgba := mix(rgb(boardColor), colors[i], 0.45+0.55*late)
+			at[i] = p.drawStep(c, i, at[i], gather.Move(m), width*(0.6+0.4*late), rgba)
 		}
 	}
 }
 
 // drawStep returns where the step ends. One that crosses an edge is drawn on
 // both sides of it.
-func (p *Picture) drawStep(c canvas, i int, from gather.Point, m gather.Move, width float64, ink color.RGBA) gather.Point {
+func (p *Picture) drawStep(c canvas, i int, from gather.Point, m gather.Move, width float64, rgba color.RGBA) gather.Point {
 	l, to := p.layout, p.board.Step(from, m)
 	if to == from {
 		return to
@@ -102,7 +98,7 @@ func (p *Picture) drawStep(c canvas, i int, from gather.Point, m gather.Move, wi
 	dx, dy = dx*min(l.L-1, 1), dy*min(l.W-1, 1)
 	for _, x := range slices.Compact([]int{from.X, to.X - dx}) {
 		for _, y := range slices.Compact([]int{from.Y, to.Y - dy}) {
-			c.line(l.spot(gather.Point{X: x, Y: y}, i), l.spot(gather.Point{X: x + dx, Y: y + dy}, i), width, ink)
+			c.line(l.spot(gather.Point{X: x, Y: y}, i), l.spot(gather.Point{X: x + dx, Y: y + dy}, i), width, rgba)
 		}
 	}
 	return to
@@ -126,39 +122,38 @@ func (p *Picture) drawMeetings(c canvas, finished bool) {
 		case starter >= 0 && !p.crowded(): // large enough to show behind the start
 			drawMeeting(c, l.spot(cell, starter), 16)
 		default:
-			drawMeeting(c, l.centre(cell), p.meetingRadius())
+			drawMeeting(c, l.center(cell), p.meetingRadius())
 		}
 	}
 	if finished {
-		drawFinish(c, l.centre(p.finish), l.scale(0.5, 17, 24))
+		drawFinish(c, l.center(p.finish), l.scale(0.5, 17, 24))
 	}
 }
 
-func (p *Picture) drawStarts(c canvas, inks []color.RGBA, f faces) {
+func (p *Picture) drawStarts(c canvas, colors []color.RGBA) {
 	for i, start := range p.starts {
 		at := p.layout.spot(start, i)
 		if p.crowded() {
-			drawStart(c, at, p.layout.scale(0.1, 3, 5), inks[i])
+			drawStart(c, at, p.layout.scale(0.1, 3, 5), colors[i])
 			continue
 		}
-		drawStart(c, at, 9, inks[i])
-		id := strconv.Itoa(i + 1)
-		c.text(at.minus(vec{textWidth(f.small, id) / 2, 0}), f.small, rgb(strongInk), id)
+		drawStart(c, at, 9, colors[i])
+		c.number(at, smallSize, rgb(textColor), i)
 	}
 }
 
-func drawStart(c canvas, at vec, radius float64, ink color.RGBA) {
-	c.disc(at, radius, rgb(paper))
-	c.ring(at, radius, 1+radius/6, ink)
+func drawStart(c canvas, at vec, radius float64, rgba color.RGBA) {
+	c.disc(at, radius, rgb(white))
+	c.ring(at, radius, 1+radius/6, rgba)
 }
 
 func drawMeeting(c canvas, at vec, radius float64) {
-	c.diamond(at, radius+2, rgb(paper))
-	c.diamond(at, radius, rgb(strongInk))
+	c.diamond(at, radius+2, rgb(white))
+	c.diamond(at, radius, rgb(textColor))
 }
 
 func drawFinish(c canvas, at vec, radius float64) {
-	c.ring(at, radius, 3+radius/6, rgb(paper))
-	c.ring(at, radius, 1+radius/10, rgb(strongInk))
+	c.ring(at, radius, 3+radius/6, rgb(white))
+	c.ring(at, radius, 1+radius/10, rgb(textColor))
 	drawMeeting(c, at, radius*0.45)
 }

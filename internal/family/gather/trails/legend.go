@@ -5,9 +5,9 @@ import (
 	"image/color"
 	"slices"
 
-	"golang.org/x/image/font"
-
 	"github.com/agon/agon/gather"
+	"github.com/agon/agon/internal/chart/picture"
+	"github.com/agon/agon/internal/report"
 )
 
 // palette returns colours that stay distinct with the common kinds of colour
@@ -19,32 +19,27 @@ func palette(wanted int) []uint32 {
 	return []uint32{0x332288, 0xcc6677, 0x117733, 0x88ccee, 0x882255, 0xddcc77, 0x44aa99, 0xaa4499, 0x999933}
 }
 
-// A key is one entry of the legend.
-type key struct {
+// A legendEntry is a symbol with its meaning.
+type legendEntry struct {
 	label  string
 	symbol func(canvas, vec)
 }
 
 const symbolWidth = 28
 
-func (k key) draw(c canvas, at vec, face font.Face) {
-	k.symbol(c, at.plus(vec{10, 0}))
-	c.text(at.plus(vec{symbolWidth, 0}), face, rgb(strongInk), k.label)
-}
-
-func trailKey(label string, inks ...color.RGBA) key {
-	return key{label, func(c canvas, at vec) {
-		piece := 16 / float64(len(inks))
-		for i, ink := range inks {
+func trailEntry(label string, colors ...color.RGBA) legendEntry {
+	return legendEntry{label, func(c canvas, at vec) {
+		piece := 16 / float64(len(colors))
+		for i, rgba := range colors {
 			from := at.plus(vec{piece*float64(i) - 8, 0})
-			c.line(from, from.plus(vec{piece, 0}), 4, ink)
+			c.line(from, from.plus(vec{piece, 0}), 4, rgba)
 		}
 	}}
 }
 
-// colours returns each player's colour, and the keys to them. With more players
+// playerColors returns each player's colour, and their legend. With more players
 // than colours, those of one name share a colour, unless all have one name.
-func (p *Picture) colours() (inks []color.RGBA, keys []key) {
+func (p *Picture) playerColors() (colors []color.RGBA, entries []legendEntry) {
 	n := p.board.N
 	var names []string
 	groups, seats := make([]int, n), make([]int, n)
@@ -55,68 +50,65 @@ func (p *Picture) colours() (inks []color.RGBA, keys []key) {
 		groups[i] = slices.Index(names, p.name(i))
 		seats[groups[i]]++
 	}
-	colours := palette(n)
-	if n > len(colours) && len(names) > 1 && len(names) <= len(colours) {
-		colours = palette(len(names))
+	for group, name := range names {
+		names[group] = picture.LegendName(p.font, name, bodySize, maxNameWidth)
+	}
+	choices := palette(n)
+	if n > len(choices) && len(names) > 1 && len(names) <= len(choices) {
+		choices = palette(len(names))
 		for _, group := range groups {
-			inks = append(inks, rgb(colours[group]))
+			colors = append(colors, rgb(choices[group]))
 		}
 		for group, name := range names {
-			keys = append(keys, trailKey(fmt.Sprintf("%d × %s", seats[group], name), rgb(colours[group])))
+			entries = append(entries, trailEntry(fmt.Sprintf("%d × %s", seats[group], name), rgb(choices[group])))
 		}
-		return inks, keys
+		return colors, entries
 	}
 	for i := range n {
-		inks = append(inks, rgb(colours[i%len(colours)]))
+		colors = append(colors, rgb(choices[i%len(choices)]))
 	}
 	switch {
-	case n <= len(colours):
-		for i, ink := range inks {
-			keys = append(keys, trailKey(fmt.Sprintf("%d: %s", i+1, p.name(i)), ink))
+	case n <= len(choices):
+		for i, rgba := range colors {
+			entries = append(entries, trailEntry(fmt.Sprintf("%d: %s", i+1, names[groups[i]]), rgba))
 		}
 	case len(names) == 1:
-		keys = append(keys, trailKey(fmt.Sprintf("%d × %s", n, names[0]), inks[:3]...))
+		entries = append(entries, trailEntry(fmt.Sprintf("%d × %s", n, names[0]), colors[:3]...))
 	default:
-		keys = append(keys, trailKey(fmt.Sprintf("%d players of %d kinds", n, len(names)), inks[:3]...))
+		entries = append(entries, trailEntry(fmt.Sprintf("%d players of %d kinds", n, len(names)), colors[:3]...))
 	}
-	return inks, keys
+	return colors, entries
 }
 
-// name returns the name of the player of an index. A long one is cut at the
-// front, since it is likely to be a path.
+// name returns the name of the player of an index.
 func (p *Picture) name(i int) string {
-	const longest = 32
 	if len(p.names) == 0 {
 		return "player"
 	}
-	name := []rune(p.names[i%len(p.names)])
-	if len(name) > longest {
-		return "…" + string(name[len(name)-longest:])
-	}
-	return string(name)
+	return p.names[i%len(p.names)]
 }
 
-// symbols returns the keys to a game's events, with one more after the start.
-func symbols(result gather.Result, more key) []key {
-	keys := []key{
-		{"start", func(c canvas, at vec) { drawStart(c, at, 6, rgb(quietInk)) }},
+// symbolEntries returns the legend of a game's events. The entry more comes second.
+func symbolEntries(result gather.Result, more legendEntry) []legendEntry {
+	entries := []legendEntry{
+		{"start", func(c canvas, at vec) { drawStart(c, at, 6, rgb(mutedColor)) }},
 		more,
 		{"units exchanged", func(c canvas, at vec) { drawMeeting(c, at, 6) }},
 	}
 	if result.Finished {
-		keys = append(keys, key{"finish", func(c canvas, at vec) { drawFinish(c, at, 9) }})
+		entries = append(entries, legendEntry{"finish", func(c canvas, at vec) { drawFinish(c, at, 9) }})
 	}
-	return keys
+	return entries
 }
 
-// flow places the keys in rows of a width, like words in a paragraph.
-func flow(keys []key, face font.Face, corner vec, width int) (places []vec) {
+// placeEntries puts the legend's entries in rows below the board, like words in a paragraph.
+func (p *Picture) placeEntries(entries []legendEntry) (places []vec) {
 	const gap = 20
-	at := corner
-	for _, k := range keys {
-		size := symbolWidth + textWidth(face, k.label)
-		if at.x > corner.x && at.x+size > corner.x+float64(width) {
-			at = vec{corner.x, at.y + rowHeight}
+	at := vec{margin, float64(p.layout.area.Max.Y + margin)}
+	for _, e := range entries {
+		size := symbolWidth + p.font.Width(e.label, bodySize)
+		if at.x > margin && at.x+size > margin+float64(p.layout.width) {
+			at = vec{margin, at.y + rowHeight}
 		}
 		places = append(places, at)
 		at.x += size + gap
@@ -129,26 +121,20 @@ func (p *Picture) captions(result gather.Result) (title, subtitle string) {
 	case result.Fault.Forfeits():
 		title = fmt.Sprintf("Player %d faulted in turn %d (%s)", result.Culprit, result.Fault.Turn, result.Fault.Kind)
 	case result.Finished:
-		title = "Gathered in " + count(result.Turns, "turn")
+		title = "Gathered in " + report.Count(result.Turns, "turn")
 	default:
-		title = "Unfinished after " + count(p.turn, "turn")
+		title = "Unfinished after " + report.Count(p.turn, "turn")
 	}
-	switch subtitle = p.scene(); {
+	subtitle = p.describeBoard()
+	switch {
 	case p.shown() < p.turn:
-		subtitle += fmt.Sprintf(" Trails show the last %s.", count(p.shown(), "turn"))
+		subtitle += fmt.Sprintf(" Trails show the last %s.", report.Count(p.shown(), "turn"))
 	case p.turn > 1:
 		subtitle += " Trails darken with time."
 	}
 	return title, subtitle
 }
 
-func (p *Picture) scene() string {
-	return fmt.Sprintf("%s on a %d × %d torus.", count(p.board.N, "player"), p.board.L, p.board.W)
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
+func (p *Picture) describeBoard() string {
+	return fmt.Sprintf("%s on a %d × %d torus.", report.Count(p.board.N, "player"), p.board.L, p.board.W)
 }

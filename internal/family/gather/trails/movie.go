@@ -1,13 +1,13 @@
 package trails
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"image"
 	"image/color"
 	"io"
 	"slices"
-	"strconv"
 
 	"github.com/agon/agon/gather"
 	"github.com/agon/agon/internal/family/gather/replay"
@@ -33,19 +33,18 @@ const (
 	jumpDelay  = 10 // of a frame that is a whole turn or more
 )
 
-// A movie draws a game while it is played again.
+// A movie is an animation that is drawn while its game is replayed.
 type movie struct {
 	*Picture
 	game   *replay.Replay
-	inks   []color.RGBA
-	faces  faces
-	gif    *gifWriter
+	colors []color.RGBA
+	gif    *deltaWriter
 	budget int
 	// stride is the turns from one frame to the next, and glide the frames in one turn. One of them is 1.
 	stride, glide int
-	// ground holds what never fades. Each frame starts as a copy of it.
-	ground, frame canvas
-	marked        []bool // by cell
+	// base holds what never fades. Each frame starts as a copy of it.
+	base, frame canvas
+	marked      []bool // by cell
 }
 
 // WriteGIF draws a game as an animation, of bounded length and size.
@@ -53,7 +52,7 @@ func WriteGIF(ctx context.Context, w io.Writer, game *replay.Replay) error {
 	return writeGIF(ctx, w, game, byteBudget)
 }
 
-func writeGIF(ctx context.Context, w io.Writer, game *replay.Replay, budget int) (err error) {
+func writeGIF(ctx context.Context, w io.Writer, game *replay.Replay, budget int) error {
 	turns := max(game.Played(), 1)
 	m := &movie{
 		Picture: New(game.Board, game.Players), game: game, budget: budget, marked: make([]bool, game.Board.L*game.Board.W),
@@ -61,23 +60,21 @@ func writeGIF(ctx context.Context, w io.Writer, game *replay.Replay, budget int)
 	}
 	l := m.layout
 	m.limit = min(max(int(tailPixels/max(l.cell.x, l.cell.y))/l.N, 1), longestTail*m.stride)
-	if m.faces, err = newFaces(); err != nil {
-		return err
-	}
-	var keys []key
-	m.inks, keys = m.colours()
-	marks := key{"marked", func(c canvas, at vec) {
-		c.fill(image.Rect(-7, -7, 7, 7).Add(image.Pt(int(at.x), int(at.y))), tint(rgb(quietInk)))
+	var entries []legendEntry
+	m.colors, entries = m.playerColors()
+	marks := legendEntry{"marked", func(c canvas, at vec) {
+		c.fill(image.Rect(-7, -7, 7, 7).Add(image.Pt(int(at.x), int(at.y))), tint(rgb(mutedColor)))
 	}}
-	m.ground = m.sheet(append(keys, symbols(game.Result, marks)...), m.faces)
-	m.frame, m.gif = canvas{image.NewRGBA(m.ground.Rect)}, newGIFWriter(w, m.ground.Rect, shades(m.inks))
+	m.base = m.background(append(entries, symbolEntries(game.Result, marks)...))
+	m.frame = canvas{image.NewRGBA(m.base.Rect), m.font}
+	m.gif = newDeltaWriter(w, m.base.Rect, gifPalette(m.colors))
 	if err := game.Play(ctx, m.observe); err != nil {
 		return err
 	}
-	return m.gif.close()
+	return cmp.Or(m.gif.flush(), m.gif.Close())
 }
 
-func tint(ink color.RGBA) color.RGBA { return mix(rgb(fieldInk), ink, 0.2) }
+func tint(rgba color.RGBA) color.RGBA { return mix(rgb(boardColor), rgba, 0.2) }
 
 func (m *movie) observe(f *gather.Frame) error {
 	delay := frameDelay
@@ -108,7 +105,7 @@ func (m *movie) mark() {
 	for i, p := range m.positions {
 		if cell := p.Y*m.board.L + p.X; !m.marked[cell] {
 			m.marked[cell] = true
-			m.ground.fill(m.layout.square(p), tint(m.inks[i]))
+			m.base.fill(m.layout.square(p), tint(m.colors[i]))
 		}
 	}
 }
@@ -117,12 +114,12 @@ func (m *movie) mark() {
 func (m *movie) show(moves []gather.Move, share float64, delay int) error {
 	turns := m.game.Played()
 	over := m.turn == turns
-	if !over && m.turn > 0 && m.gif.written/(m.turn+1) > m.budget/turns {
-		m.gif.hold(delay)
+	if !over && m.turn > 0 && m.gif.Written()/(m.turn+1) > m.budget/turns {
+		m.gif.delay += delay // the last frame shows for longer instead
 		return nil
 	}
 	c, l := m.frame, m.layout
-	copy(c.Pix, m.ground.Pix)
+	copy(c.Pix, m.base.Pix)
 	if over {
 		title, _ := m.captions(m.game.Result)
 		m.drawHeader(title, 1)
@@ -130,14 +127,14 @@ func (m *movie) show(moves []gather.Move, share float64, delay int) error {
 		m.drawHeader(fmt.Sprintf("Turn %d", m.turn), (float64(m.turn)+share)/float64(turns))
 	}
 	for i, start := range m.starts {
-		drawStart(c, l.spot(start, i), l.scale(0.1, 3, 6), m.inks[i])
+		drawStart(c, l.spot(start, i), l.scale(0.1, 3, 6), m.colors[i])
 	}
-	m.drawTrails(c.within(l.field), m.inks)
+	m.drawTrails(c.within(l.area), m.colors)
 	for _, cell := range m.meetings {
-		drawMeeting(c, l.centre(cell), m.meetingRadius())
+		drawMeeting(c, l.center(cell), m.meetingRadius())
 	}
 	if over && m.game.Result.Finished {
-		drawFinish(c, l.centre(m.finish), l.scale(0.7, 22, 34))
+		drawFinish(c, l.center(m.finish), l.scale(0.7, 22, 34))
 	}
 	for i := range m.positions {
 		move := gather.Stay
@@ -150,21 +147,21 @@ func (m *movie) show(moves []gather.Move, share float64, delay int) error {
 }
 
 func (m *movie) drawHeader(title string, progress float64) {
-	drawCaptions(m.frame, m.faces, title, fmt.Sprintf("%s Most units held: %d.", m.scene(), slices.Max(m.counts)))
-	bar := image.Rect(margin, header-16, margin+m.layout.width, header-13)
-	m.frame.fill(bar, rgb(gridInk))
+	drawCaptions(m.frame, title, fmt.Sprintf("%s Most units held: %d.", m.describeBoard(), slices.Max(m.counts)))
+	bar := image.Rect(margin, headerHeight-16, margin+m.layout.width, headerHeight-13)
+	m.frame.fill(bar, rgb(gridColor))
 	bar.Max.X = margin + int(progress*float64(bar.Dx()))
-	m.frame.fill(bar, rgb(quietInk))
+	m.frame.fill(bar, rgb(mutedColor))
 }
 
-// drawPlayer draws one that is crossing an edge on the side that it is nearer to.
+// drawPlayer draws a player that is crossing an edge on the side that it is nearer to.
 func (m *movie) drawPlayer(i int, move gather.Move, share float64) {
 	c, l, from := m.frame, m.layout, m.positions[i]
 	to := l.Step(from, move)
 	dx, dy := move.Delta()
 	step := vec{float64(dx*min(l.L-1, 1)) * l.cell.x, float64(dy*min(l.W-1, 1)) * l.cell.y}
 	at := l.spot(from, i).plus(step.times(share))
-	c.within(l.field).line(l.spot(from, i), at, m.trailWidth(), m.inks[i])
+	c.within(l.area).line(l.spot(from, i), at, m.trailWidth(), m.colors[i])
 	if share >= 0.5 {
 		at = l.spot(to, i).minus(step.times(1 - share))
 	}
@@ -172,40 +169,39 @@ func (m *movie) drawPlayer(i int, move gather.Move, share float64) {
 	if m.crowded() {
 		radius = l.scale(0.15, 4, 7)
 	}
-	c.disc(at, radius+1.5, rgb(paper))
-	c.disc(at, radius, m.inks[i])
+	c.disc(at, radius+1.5, rgb(white))
+	c.disc(at, radius, m.colors[i])
 	if !m.crowded() {
-		id := strconv.Itoa(i + 1)
-		c.text(at.minus(vec{textWidth(m.faces.body, id) / 2, 0}), m.faces.body, legible(m.inks[i]), id)
+		c.number(at, bodySize, textColorOn(m.colors[i]), i)
 	}
 }
 
-// legible returns the colour for text on an ink.
-func legible(ink color.RGBA) color.RGBA {
-	if color.GrayModel.Convert(ink).(color.Gray).Y > 150 {
-		return rgb(strongInk)
+// textColorOn returns the colour for text on a background.
+func textColorOn(rgba color.RGBA) color.RGBA {
+	if color.GrayModel.Convert(rgba).(color.Gray).Y > 150 {
+		return rgb(textColor)
 	}
-	return rgb(paper)
+	return rgb(white)
 }
 
-// shades returns every colour that covers an area, and then blends for smooth edges.
-func shades(inks []color.RGBA) color.Palette {
+// gifPalette returns every colour that covers an area, and then blends for smooth edges.
+func gifPalette(colors []color.RGBA) color.Palette {
 	var all color.Palette
 	add := func(c color.RGBA) {
 		if !slices.Contains(all, color.Color(c)) {
 			all = append(all, c)
 		}
 	}
-	for _, hex := range []uint32{paper, fieldInk, gridInk, borderInk, quietInk} {
+	for _, hex := range []uint32{white, boardColor, gridColor, borderColor, mutedColor} {
 		add(rgb(hex))
 	}
-	// Nine inks and black, in 20 steps each, leave room in a GIF's 256.
+	// Nine colours and black, in 20 steps each, leave room in a GIF's 256.
 	const steps = 20
-	for _, ink := range append([]color.RGBA{rgb(strongInk)}, inks...) {
+	for _, rgba := range append([]color.RGBA{rgb(textColor)}, colors...) {
 		for step := range steps {
-			add(mix(rgb(fieldInk), ink, float64(step+1)/steps))
+			add(mix(rgb(boardColor), rgba, float64(step+1)/steps))
 		}
 	}
-	add(tint(rgb(quietInk)))
+	add(tint(rgb(mutedColor)))
 	return all
 }

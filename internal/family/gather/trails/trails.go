@@ -7,18 +7,20 @@ import (
 	"io"
 
 	"github.com/agon/agon/gather"
+	"github.com/agon/agon/internal/chart"
 )
 
-// A Picture follows a game, and then draws it. Of a very long game it keeps only
+// A Picture collects the turns of a game, and then draws them. Of a very long game it keeps only
 // the last turns, and its caption says so.
 type Picture struct {
 	board  gather.Board
 	names  []string
 	layout layout
+	font   *chart.Font
 
 	starts, positions []gather.Point
 	turn              int
-	// moves is a ring of the last turns, each with a move for every player, and
+	// moves is a ring buffer of the last turns, each with a move for every player, and
 	// tails is where the players stood before the oldest of them.
 	moves []uint8
 	tails []gather.Point
@@ -35,7 +37,7 @@ type Picture struct {
 func New(b gather.Board, names []string) *Picture {
 	l := newLayout(b)
 	return &Picture{
-		board: b, names: names, layout: l, limit: max(1, l.steps()/b.N),
+		board: b, names: names, layout: l, font: chart.DefaultFont(), limit: max(1, l.steps()/b.N),
 		counts: make([]int, b.N), met: map[gather.Point]bool{},
 	}
 }
@@ -43,7 +45,8 @@ func New(b gather.Board, names []string) *Picture {
 // Observe takes in the next turn, from turn 0. It serves as the Observer of a
 // [gather.Setup], and never fails.
 func (p *Picture) Observe(f *gather.Frame) error {
-	p.turn, p.positions = f.Turn, append(p.positions[:0], f.Positions...)
+	p.turn = f.Turn
+	p.positions = append(p.positions[:0], f.Positions...)
 	if f.Turn == 0 {
 		p.starts = append(p.starts, f.Positions...)
 		p.tails = append(p.tails, f.Positions...)
@@ -61,7 +64,8 @@ func (p *Picture) Observe(f *gather.Frame) error {
 		count := f.Units[i].Len()
 		// Only a meeting at which someone learns something is worth a mark.
 		if count > max(p.counts[i], 1) && !p.met[at] {
-			p.met[at], p.meetings = true, append(p.meetings, at)
+			p.met[at] = true
+			p.meetings = append(p.meetings, at)
 		}
 		p.counts[i] = count
 		if count == p.board.N {
@@ -81,9 +85,5 @@ func (p *Picture) shown() int { return min(p.turn, p.limit) }
 
 // WritePNG draws the game, which ended with this result.
 func (p *Picture) WritePNG(w io.Writer, result gather.Result) error {
-	img, err := p.draw(result)
-	if err != nil {
-		return err
-	}
-	return png.Encode(w, img)
+	return png.Encode(w, p.draw(result))
 }

@@ -64,8 +64,8 @@ func TestAnyShapeFitsAScreen(t *testing.T) {
 }
 
 func TestASmallBoardFillsItsPicture(t *testing.T) {
-	if l := newLayout(gather.Board{N: 3, L: 4, W: 3}); l.field.Size() != image.Pt(480, 360) {
-		t.Errorf("the board takes %v of a width of %d", l.field.Size(), l.width)
+	if l := newLayout(gather.Board{N: 3, L: 4, W: 3}); l.area.Size() != image.Pt(480, 360) {
+		t.Errorf("the board takes %v of a width of %d", l.area.Size(), l.width)
 	}
 }
 
@@ -76,8 +76,8 @@ func TestATrailGoesRoundTheEdge(t *testing.T) {
 	if !slices.Equal(p.meetings, starts[1:]) || p.finish != starts[2] {
 		t.Errorf("meetings at %v, and the finish at %v", p.meetings, p.finish)
 	}
-	y, field := int(p.layout.spot(starts[0], 0).y), p.layout.field
-	for x, want := range map[int]bool{field.Min.X: true, field.Max.X - 1: true, field.Min.X + field.Dx()/2 + 5: false} {
+	y, area := int(p.layout.spot(starts[0], 0).y), p.layout.area
+	for x, want := range map[int]bool{area.Min.X: true, area.Max.X - 1: true, area.Min.X + area.Dx()/2 + 5: false} {
 		if r, _, b, _ := img.At(x, y).RGBA(); (b > r) != want {
 			t.Errorf("the pixel at %d,%d is %v; want blue: %t", x, y, img.At(x, y), want)
 		}
@@ -104,4 +104,12 @@ func TestAFaultIsNamed(t *testing.T) {
 		t.Errorf("the title is %q", title)
 	}
 	decoded(t, p, result)
+}
+
+func TestNamesThatTheFontLacksStayDistinct(t *testing.T) {
+	long := strings.Repeat("folder/", 40)
+	_, entries := New(gather.Board{N: 4, L: 5, W: 5}, []string{"一", "二", "a/" + long, "b/" + long}).playerColors()
+	if entries[0].label != `1: \u4e00` || entries[1].label != `2: \u4e8c` || !strings.HasPrefix(entries[3].label, "4: b/") || len(entries[3].label) > 60 {
+		t.Errorf("the legend is %v", entries)
+	}
 }

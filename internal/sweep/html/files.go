@@ -3,8 +3,10 @@ package html
 import (
 	"bytes"
 	"context"
+	"encoding/base64"
 	"encoding/csv"
 	"fmt"
+	"html/template"
 	"image"
 	"image/png"
 	"math"
@@ -12,6 +14,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/image/draw"
 
 	"github.com/agon/agon/internal/chart"
 	"github.com/agon/agon/internal/chart/picture"
@@ -21,35 +25,37 @@ import (
 
 // Limits on the kept files that a page shows.
 const (
-	mostKept    = 6
-	largestFile = 300 << 10
-	pictureSide = 600
-	mostSamples = 2000
+	maxKeptFiles  = 6
+	maxImageBytes = 300 << 10
+	pictureSide   = 600
+	maxSamples    = 2000
 )
 
-// kept is a few of the files that jobs kept.
-type kept struct {
+// keptFiles holds the few files that a page shows, of those that the jobs kept.
+type keptFiles struct {
 	total    int64
-	pictures []snapshot
+	pictures []keptImage
 	key      []picture.Swatch
 	series   []chart.Captioned
 }
 
-type snapshot struct {
-	caption, format string
-	data            []byte
+// A keptImage is a picture of a lattice, as a data URL.
+type keptImage struct {
+	Caption string
+	URL     template.URL
 }
 
 // chooseKept returns for each extension some files from all over the sweep, or the first repeats of a lone point.
-func chooseKept(ctx context.Context, r *sweep.Results, s *survey) (map[string][]sweep.KeptFile, error) {
-	chosen, targets := map[string][]sweep.KeptFile{}, chart.Spread(s.places, mostKept)
+func chooseKept(ctx context.Context, r *sweep.Results, s *collector) (map[string][]sweep.KeptFile, error) {
+	chosen, targets := map[string][]sweep.KeptFile{}, chart.Spread(s.points, maxKeptFiles)
 	return chosen, r.Kept(ctx, func(k sweep.KeptFile) error {
 		extension := path.Ext(k.Name)
 		files := chosen[extension]
-		if _, wanted := s.place(k.Point); !wanted || len(files) == mostKept {
+		if _, wanted := s.position(k.Point); !wanted || len(files) == maxKeptFiles {
 			return nil
 		}
-		if s.places == 1 || len(files) < len(targets) && s.ordinal(k.Point) >= targets[len(files)] && (files == nil || files[len(files)-1].Point != k.Point) {
+		newPoint := files == nil || files[len(files)-1].Point != k.Point
+		if s.points == 1 || newPoint && len(files) < len(targets) && s.ordinal(k.Point) >= targets[len(files)] {
 			chosen[extension] = append(files, k)
 		}
 		return nil
@@ -57,19 +63,21 @@ func chooseKept(ctx context.Context, r *sweep.Results, s *survey) (map[string][]
 }
 
 // ordinal counts the wanted points that come before a wanted one in the database.
-func (s *survey) ordinal(point int64) (n int) {
+func (s *collector) ordinal(point int64) (n int) {
 	stride := 1
 	for _, a := range slices.Backward(s.axes) {
 		before := int(point % int64(len(a.rank)))
 		if len(a.Names) < len(a.rank) {
 			before = len(slices.DeleteFunc(slices.Clone(a.rank[:before]), func(rank int) bool { return rank < 0 }))
 		}
-		n, stride, point = n+before*stride, stride*len(a.Names), point/int64(len(a.rank))
+		n += before * stride
+		stride *= len(a.Names)
+		point /= int64(len(a.rank))
 	}
 	return n
 }
 
-func (k *kept) read(ctx context.Context, r *sweep.Results, s *survey) (err error) {
+func (k *keptFiles) read(ctx context.Context, r *sweep.Results, s *collector) (err error) {
 	if k.total, err = r.CountKept(ctx); err != nil || k.total == 0 {
 		return err
 	}
@@ -87,10 +95,10 @@ func (k *kept) read(ctx context.Context, r *sweep.Results, s *survey) (err error
 			return err
 		}
 		cells := report.Flatten([]byte(file.Sweep))
-		if s.places == 1 || file.Repeat > 0 {
+		if s.points == 1 || file.Repeat > 0 {
 			cells = append(cells, report.Cell{Name: "repeat", Text: report.Int(file.Repeat)})
 		}
-		caption := phrase(s.legend, cells)
+		caption := describeCells(s.legend, cells)
 		if k.key == nil {
 			k.key = picture.Key(data)
 		}
@@ -100,11 +108,11 @@ func (k *kept) read(ctx context.Context, r *sweep.Results, s *survey) (err error
 				g.Title = caption
 				grids = append(grids, g)
 			}
-		case len(data) <= largestFile:
-			k.pictures = append(k.pictures, snapshot{caption, format, data})
+		case len(data) <= maxImageBytes:
+			k.addImage(caption, format, data)
 		case format == "png":
-			if data = shrink(data); data != nil {
-				k.pictures = append(k.pictures, snapshot{caption, format, data})
+			if small, ok := shrink(data); ok {
+				k.addImage(caption, format, small)
 			}
 		}
 	}
@@ -121,33 +129,34 @@ func (k *kept) read(ctx context.Context, r *sweep.Results, s *survey) (err error
 	return nil
 }
 
-// shrink samples a large picture down, or returns nil if it cannot be read.
-func shrink(data []byte) []byte {
+func (k *keptFiles) addImage(caption, format string, data []byte) {
+	url := "data:image/" + format + ";base64," + base64.StdEncoding.EncodeToString(data)
+	k.pictures = append(k.pictures, keptImage{caption, template.URL(url)})
+}
+
+// shrink samples a large PNG down. It reports false if the file cannot be read.
+func shrink(data []byte) ([]byte, bool) {
 	large, err := png.Decode(bytes.NewReader(data))
 	if err != nil {
-		return nil
+		return nil, false
 	}
 	size := large.Bounds().Size()
 	step := 1 + (max(size.X, size.Y)-1)/pictureSide
-	small := image.NewNRGBA(image.Rect(0, 0, max(1, size.X/step), max(1, size.Y/step)))
-	for y := range small.Rect.Dy() {
-		for x := range small.Rect.Dx() {
-			small.Set(x, y, large.At(x*step, y*step))
-		}
-	}
+	small := image.NewRGBA(image.Rect(0, 0, max(1, size.X/step), max(1, size.Y/step)))
+	draw.NearestNeighbor.Scale(small, small.Rect, large, large.Bounds(), draw.Src, nil)
 	var out bytes.Buffer
-	png.Encode(&out, small)
-	return out.Bytes()
+	err = png.Encode(&out, small)
+	return out.Bytes(), err == nil
 }
 
 // readSeries takes a lattice's shares if it has more than two strategies, and else its cooperation.
-// A long series is averaged in stretches, each with its least and greatest value.
+// A long series is averaged in blocks of steps, each with its least and greatest value.
 func readSeries(data []byte) (g chart.Grid, ok bool) {
 	reader := csv.NewReader(bytes.NewReader(data))
 	heading, _ := reader.Read()
 	var columns []int
 	for i, name := range heading {
-		if strategy, isShare := strings.CutPrefix(name, "share_"); isShare && len(columns) < mostSubjects {
+		if strategy, isShare := strings.CutPrefix(name, "share_"); isShare && len(columns) < maxSubjects {
 			columns, g.Y.Names = append(columns, i), append(g.Y.Names, strategy)
 		}
 	}
@@ -158,14 +167,14 @@ func readSeries(data []byte) (g chart.Grid, ok bool) {
 		return g, false
 	}
 	var samples [][]chart.Estimate
-	stretch := 1 + bytes.Count(data, []byte("\n"))/mostSamples
+	block := 1 + bytes.Count(data, []byte("\n"))/maxSamples
 	reader.ReuseRecord = true
 	for line := 0; ; line++ {
 		row, err := reader.Read()
 		if err != nil {
 			break
 		}
-		if line%stretch == 0 {
+		if line%block == 0 {
 			step, _ := strconv.ParseFloat(row[0], 64)
 			g.X.Names, g.X.Values = append(g.X.Names, strings.Clone(row[0])), append(g.X.Values, step)
 			samples = append(samples, slices.Repeat([]chart.Estimate{{Low: math.Inf(1), High: math.Inf(-1)}}, len(columns)))
@@ -173,14 +182,16 @@ func readSeries(data []byte) (g chart.Grid, ok bool) {
 		for i, column := range columns {
 			x, _ := strconv.ParseFloat(row[column], 64)
 			e := &samples[len(samples)-1][i]
-			e.Mean, e.Low, e.High = e.Mean+(x-e.Mean)/float64(line%stretch+1), min(e.Low, x), max(e.High, x)
+			e.Mean += (x - e.Mean) / float64(line%block+1)
+			e.Low, e.High = min(e.Low, x), max(e.High, x)
 		}
 	}
-	g.X.Label, g.At = "step", func(x, y int) chart.Estimate { return samples[x][y] }
+	g.X.Label = "step"
+	g.At = func(x, y int) chart.Estimate { return samples[x][y] }
 	return g, len(samples) > 0
 }
 
-func (k *kept) note() string {
+func (k *keptFiles) note() string {
 	if k.total == 0 {
 		return ""
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"image/png"
+	"io"
 	"math"
 	"slices"
 	"strings"
@@ -101,5 +102,41 @@ func TestMarksArePaintedWhereTheyLie(t *testing.T) {
 		if red, _, _, _ := picture.At(density*at[0], density*at[1]).RGBA(); red != want {
 			t.Error(at, red)
 		}
+	}
+}
+
+func TestDashesRunOnAlongALongLine(t *testing.T) {
+	f := newFigure(100, "", "")
+	f.height = 10
+	line := stroke{pen: pen{rgb(0), 2, []float64{6, 7}}}
+	for x := range 101 {
+		line.points = append(line.points, vec{float64(x), 5})
+	}
+	f.add(line)
+	var b bytes.Buffer
+	if err := f.WritePNG(t.Context(), &b); err != nil {
+		t.Fatal(err)
+	}
+	picture := must(png.Decode(&b))
+	for x := 0; x < 90; x += 13 {
+		dash, _, _, _ := picture.At(density*(x+3), density*5).RGBA()
+		gap, _, _, _ := picture.At(density*(x+9), density*5).RGBA()
+		if dash != 0 || gap != 0xffff {
+			t.Errorf("after x = %d, the dash is %x and the gap %x", x, dash, gap)
+		}
+	}
+}
+
+// BenchmarkJaggedPNG draws a noisy curve with its band, which cross each row of pixels thousands of times.
+func BenchmarkJaggedPNG(b *testing.B) {
+	var c Curve
+	for i := range 5000 {
+		y := float64(i*i%997) / 2000
+		c.X, c.Y = append(c.X, float64(i)), append(c.Y, y+0.2)
+		c.Low, c.High = append(c.Low, y), append(c.High, y+0.4)
+	}
+	f := Lines{X: Axis{Max: 5000}, Panels: []Panel{{Axis{Max: 1}, []Curve{c}}}}.Figure()
+	for b.Loop() {
+		f.WritePNG(b.Context(), io.Discard)
 	}
 }
