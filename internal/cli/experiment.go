@@ -76,7 +76,6 @@ func seedToHide(settings []*setting.Setting) *setting.Setting {
 }
 
 func (a *app) run(ctx context.Context, e experiment.Experiment, threads int, monitor *progress, out *cmdutil.Output) error {
-	defer monitor.stop()
 	defer out.Discard()
 	writing := ctx
 	if _, ok := e.(experiment.Anytime); ok {
@@ -99,6 +98,7 @@ func (a *app) run(ctx context.Context, e experiment.Experiment, threads int, mon
 		}{a.Stdin, a.Stdout}
 	}
 	r, err := e.Run(ctx, rt)
+	monitor.stop()
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,7 @@ import (
 	"strings"
 )
 
-var licenceName = regexp.MustCompile(`(?i)^(third.party.)?(licen[cs]es?|copying|notice|patents)([-_][\w-]+)?(\.md|\.txt)?$`)
+var licenceName = regexp.MustCompile(`(?i)^(third.party.)?((un)?licen[cs]es?|copying|notice|patents)([-_][\w-]+)?(\.md|\.txt)?$`)
 
 // goFonts is a package whose licence is in a file that no rule would find.
 const goFonts = "golang.org/x/image/font/gofont/"
