@@ -178,7 +178,7 @@ func (l *workDir) start(line string, env ...string) *process {
 	if strings.HasPrefix(line, "worker") {
 		p.cmd.Dir = own
 	}
-	p.cmd.Env, p.cmd.Stderr = append(append(os.Environ(), "TEST_AS_AGON=1", "GOGC=400", "TMPDIR="+own), env...), p
+	p.cmd.Env, p.cmd.Stderr = append(append(os.Environ(), "TEST_AS_AGON=1", "GOGC=400", "GORACE=halt_on_error=1", "TMPDIR="+own), env...), p
 	l.must(p.cmd.Start())
 	go func() { p.cmd.Wait(); close(p.ended) }()
 	l.Cleanup(func() {
@@ -221,7 +221,7 @@ func (p *process) hasEnded() bool {
 func (l *workDir) until(what string, done func() bool) {
 	l.Helper()
 	for began := time.Now(); !done(); time.Sleep(20 * time.Millisecond) {
-		if time.Since(began) > time.Minute {
+		if time.Since(began) > 3*time.Minute {
 			l.must(errors.New("still waiting for " + what))
 		}
 	}
