@@ -94,7 +94,7 @@ func TestGatherPage(t *testing.T) {
 	tab := open(t, "/gather?players=hunter&seed=12&turn=0")
 	tab.WaitText("#command", "agon gather play hunter --n 5 --l 20 --w 20")
 	game := answerTo[gatherGame](t, tab.Origin+"/api/gather/play", `{"players": ["hunter"], "settings": {"seed": 12}}`)
-	verdict := fmt.Sprintf("Finished in %d turns", game.Turns)
+	ending := fmt.Sprintf("Finished in %d turns", game.Turns)
 
 	picture := func() string {
 		tab.Settle()
@@ -105,23 +105,25 @@ func TestGatherPage(t *testing.T) {
 	tab.Wait("new URLSearchParams(location.search).get('turn') === '1'")
 	tab.Fill("[name=speed]", "200")
 	tab.Click("#play")
-	tab.WaitText("#verdict", verdict)
+	tab.WaitText("#ending", ending)
 	tab.WaitText("#most", "5 of 5")
 	end := picture()
 	tab.Click("#meetings li:nth-last-child(2) button")
-	tab.Wait("!document.querySelector('#verdict').textContent")
+	tab.Wait("!document.querySelector('#ending').textContent")
 	tab.Shoot("gather")
 	tab.Fill("#scrub", "0")
 	if back := picture(); back != start || end == start {
 		t.Errorf("the board is the same again at turn 0: %v; it was different at the end: %v", back == start, end != start)
 	}
+	// The address follows the turn after a pause, and must not change while the browser goes back.
+	tab.Wait("new URLSearchParams(location.search).get('turn') === '0'")
 	tab.Click("#units [value='2']")
 	tab.Wait("location.search.includes('trails=1,3-5')")
 
 	tab.ExpectStatus(http.StatusBadRequest)
 	tab.Fill("[name=l]", "<b>")
 	tab.WaitText(".field:has([name=l][aria-invalid]) .error", "<b>")
-	browsertest.Eval[chromedp.Void](tab, "history.back()")
+	tab.Back()
 	tab.Wait("!document.querySelector('.field .error') && document.querySelector('[name=l]').value === '20'")
 	tab.Click("#team > button")
 	tab.WaitText("#command", "hunter random")
@@ -133,7 +135,7 @@ func TestGatherPage(t *testing.T) {
 	tab.Go(browsertest.Eval[string](tab, "location.pathname + location.search"))
 	tab.WaitText("#command", "agon gather replay mine.replay")
 	tab.Press(kb.End)
-	tab.WaitText("#verdict", verdict)
+	tab.WaitText("#ending", ending)
 
 	for _, board := range []string{`"n": 4, "l": 6, "w": 5`, `"n": 70, "l": 2, "w": 9`, `"n": 3, "l": 25, "w": 1`} {
 		checkSight(t, tab, `{"players": ["random"], "settings": {"seed": 3, `+board+`}}`)

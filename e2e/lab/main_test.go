@@ -5,6 +5,7 @@ import (
 	"context"
 	"log"
 	"net"
+	"net/http"
 	"testing"
 
 	"github.com/agon/agon/catalog"
@@ -20,13 +21,25 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// serve serves the lab, as "agon serve FILE..." does, and returns its address.
-func serve(t testing.TB, files ...string) string {
+// newLab returns the lab of "agon serve FILE...".
+func newLab(t testing.TB, files ...string) http.Handler {
 	t.Helper()
 	lab, err := web.New(catalog.Builtin(), files...)
 	if err != nil {
 		t.Fatal(err)
 	}
+	return lab.Handler()
+}
+
+// serve serves a new lab, and returns its address.
+func serve(t testing.TB, files ...string) string {
+	t.Helper()
+	return listen(t, newLab(t, files...))
+}
+
+// listen serves a handler until the test ends, and any tabs that are opened later have closed.
+func listen(t testing.TB, handler http.Handler) string {
+	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
@@ -34,7 +47,7 @@ func serve(t testing.TB, files ...string) string {
 	ctx, stop := context.WithCancel(context.Background())
 	done := make(chan error)
 	go func() {
-		done <- guard.Guard{Log: log.New(t.Output(), "", 0)}.Serve(ctx, listener, lab.Handler())
+		done <- guard.Guard{Log: log.New(t.Output(), "", 0)}.Serve(ctx, listener, handler)
 	}()
 	t.Cleanup(func() {
 		stop()

@@ -3,12 +3,15 @@ package lab
 import (
 	"fmt"
 	"net/url"
+	"runtime"
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/internal/web/browsertest"
 )
 
@@ -22,6 +25,55 @@ states:
     play: compromise
     next: calm
 `
+
+// pressShortcut presses a key and, unlike [browsertest.Tab.Press], types no character for it.
+func pressShortcut(tab *browsertest.Tab, key string, modifiers kb.Modifier) {
+	if runtime.GOOS == "darwin" && modifiers == kb.ModifierCtrl {
+		modifiers = kb.ModifierMeta
+	}
+	testutil.Must(chromedp.Call(tab.Context, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "rawKeyDown", Key: key, Modifiers: int64(modifiers)}))
+}
+
+// replaceText selects all of an editor's text, and types over it in one edit.
+func replaceText(tab *browsertest.Tab, editor, text string) {
+	tab.Click(editor + " .editor")
+	pressShortcut(tab, "a", kb.ModifierCtrl)
+	testutil.Must(chromedp.Call(tab.Context, input.InsertText, input.InsertTextParams{Text: text}))
+}
+
+// inEditor is an expression for the shadow root that holds CodeMirror.
+func inEditor(editor string) string {
+	return fmt.Sprintf(`document.querySelector("%s .editor").shadowRoot`, editor)
+}
+
+// waitForLine waits until the line with some element in it has this text.
+func waitForLine(tab *browsertest.Tab, editor, element, text string) {
+	tab.Wait(fmt.Sprintf(`%s.querySelector(".cm-line:has(%s)").textContent.trim() === %q`, inEditor(editor), element, text))
+}
+
+func TestTheEditorWorksByKeyboard(t *testing.T) {
+	tab := open(t, "/repeated?seed=7&view=machine&mine="+url.QueryEscape("states:\n  one:"))
+	tab.ExpectStatus(400)
+	waitForAddress := func(text string) {
+		t.Helper()
+		tab.Wait(fmt.Sprintf(`location.search.includes("seed=7") && new URLSearchParams(location.search).get("mine") === %q`, text))
+	}
+	tab.WaitText("#machine-editor .messages", "Line 2")
+	tab.Click("#machine-editor .messages button")
+	tab.Wait(inEditor("#machine-editor") + `.getSelection().toString() === "  one:"`)
+
+	tab.Press(kb.ArrowRight)
+	pressShortcut(tab, "Enter", 0)
+	tab.Press("n") // which outside the editor would draw a new seed
+	waitForAddress("states:\n  one:\n    n")
+	replaceText(tab, "#machine-editor", "x")
+	waitForAddress("x")
+	pressShortcut(tab, "z", kb.ModifierCtrl)
+	waitForAddress("states:\n  one:\n    n")
+
+	tab.Press(kb.Tab)
+	tab.Wait(`!document.activeElement.matches(".editor")`)
+}
 
 func TestRepeatedGames(t *testing.T) {
 	tab := open(t, "/repeated?seed=7&round=1")
@@ -44,11 +96,11 @@ func TestRepeatedGames(t *testing.T) {
 
 	view("machine", "agon machine draw reluctant --game bos")
 	tab.Shoot("repeated-machine")
-	tab.Fill("#machine-editor textarea", strings.Replace(markedUpMachine, "play: stubborn", "play: stubbon", 1))
-	tab.WaitText("#machine-editor .wrong", "4")
+	replaceText(tab, "#machine-editor", strings.Replace(markedUpMachine, "play: stubborn", "play: stubbon", 1))
+	waitForLine(tab, "#machine-editor", ".cm-lintRange-error", "play: stubbon")
 	tab.WaitText("#machine-editor .messages", `did you mean "stubborn"`)
 	tab.Shoot("repeated-machine-error")
-	tab.Fill("#machine-editor textarea", markedUpMachine)
+	replaceText(tab, "#machine-editor", markedUpMachine)
 	ready("agon machine draw mine.yaml")
 	tab.WaitText(`#machine-drawings [data-state="1"] text`, "<img src=x>")
 
@@ -94,6 +146,10 @@ func TestRepeatedGames(t *testing.T) {
 	tab.Fill("[name=game]", "bos-moods")
 	ready("agon game solve bos-moods")
 	tab.Shoot("repeated-moods")
+	replaceText(tab, "#game-editor", "actions: [a, b]\npayoffs: none\n")
+	waitForLine(tab, "#game-editor", ".cm-lintRange-error", "payoffs: none")
+	tab.Fill("[name=game]", "bos-moods")
+	ready("agon game solve bos-moods")
 	tab.Click("#views [value=hand]")
 	tab.Click("label:has([name=role][value=column])")
 	tab.WaitText("#prompt", "This round you are")

@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/agon/agon/internal/web/browsertest"
@@ -76,7 +77,14 @@ func TestResultsPage(t *testing.T) {
 	sweep, teams := tempFile(t, "sweep.yaml", fmt.Sprintf(sweepFile, 3)), tempFile(t, "teams.yaml", teamsFile)
 	commandOutput(t, "agon run "+sweep)
 	commandOutput(t, "agon run "+teams)
-	tab := open(t, "/results", sweep, teams)
+	// The page polls. What it would see in the middle of a run depends on timing, so it waits for the end.
+	var running sync.RWMutex
+	lab := newLab(t, sweep, teams)
+	tab := browser.Open(t, listen(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		running.RLock()
+		defer running.RUnlock()
+		lab.ServeHTTP(w, r)
+	})), "/results")
 	tab.WaitText("#title", "A <i>sweep</i>")
 	tab.Wait("document.querySelector('.chart svg polyline')")
 	tab.Shoot("results")
@@ -86,13 +94,17 @@ func TestResultsPage(t *testing.T) {
 	if err := os.WriteFile(sweep, fmt.Appendf(nil, sweepFile, 10), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	commandOutput(t, "agon run "+sweep)
+	func() {
+		running.Lock()
+		defer running.Unlock()
+		commandOutput(t, "agon run "+sweep)
+	}()
 	tab.Wait("document.querySelectorAll('#view tbody tr').length === 50") // with no reload
 	tab.Click("#next")
 	tab.Wait("document.querySelectorAll('#view tbody tr').length === 10 && location.search.includes('page=2')")
 
 	tab.Click("#views [value=kept]")
-	tab.Fill("#pins select", "b=1.85")
+	tab.Fill("#filters select", "b=1.85")
 	tab.Wait("document.querySelectorAll('.gallery img').length === 20 && document.querySelector('.gallery img').naturalWidth > 0")
 	tab.WaitText(".gallery", "b = 1.85, ties = first, repeat 0")
 

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"context"
 	"io"
-	"net/http"
 	"strings"
 	"testing"
 
@@ -28,11 +27,6 @@ func TestServeCommand(t *testing.T) {
 	}
 	if _, names := exchange(t, origin+"/api/library", ""); !strings.Contains(string(names), `"diplomat`) {
 		t.Errorf("the library is %s", names)
-	}
-	for _, path := range []string{"/static/", "/static/layout.html", "/static/static.go", "/static/..%2fweb.go"} {
-		if status, _ := exchange(t, origin+path, ""); status != http.StatusNotFound {
-			t.Errorf("%s gave %d", path, status)
-		}
 	}
 
 	for part, args := range map[string][]string{

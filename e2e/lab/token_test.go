@@ -2,6 +2,7 @@ package lab
 
 import (
 	"bufio"
+	"context"
 	"io"
 	"net/http"
 	"net/url"
@@ -18,12 +19,17 @@ import (
 
 // startLab runs agon serve until the test ends, and returns the two parts of the address that it prints.
 func startLab(t *testing.T, args ...string) (origin, token string) {
+	// The test's own context ends before its tabs close, and they would complain of the lost server.
+	ctx, stop := context.WithCancel(context.Background())
 	printed, stdout := io.Pipe()
 	go func() {
 		defer stdout.Close()
-		cli.Run(t.Context(), catalog.Builtin(), append([]string{"serve", "--addr", ":0"}, args...), nil, stdout, io.Discard)
+		cli.Run(ctx, catalog.Builtin(), append([]string{"serve", "--addr", ":0"}, args...), nil, stdout, io.Discard)
 	}()
-	t.Cleanup(func() { io.Copy(io.Discard, printed) })
+	t.Cleanup(func() {
+		stop()
+		io.Copy(io.Discard, printed)
+	})
 	line, _ := bufio.NewReader(printed).ReadString('\n')
 	address, err := url.Parse(strings.TrimSpace(line))
 	if err != nil || address.Host == "" {

@@ -3,6 +3,7 @@ import js from "@eslint/js";
 const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML", "setHTMLUnsafe", "createContextualFragment"];
 
 export default [
+  { ignores: ["static/vendor"] },
   js.configs.recommended,
   {
     rules: {

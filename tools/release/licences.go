@@ -17,8 +17,11 @@ var licenceName = regexp.MustCompile(`(?i)^(third.party.)?((un)?licen[cs]es?|cop
 // goFonts is a package whose licence is in a file that no rule would find.
 const goFonts = "golang.org/x/image/font/gofont/"
 
-// licences returns the licences of Go and of the modules that a target links in:
-// those in each linked package's folder, and in the folders above it.
+// vendoredScripts is the folder of other people's JavaScript that the program embeds, with its licences.
+const vendoredScripts = "internal/web/static/vendor"
+
+// licences returns the licences of the vendored JavaScript, of Go, and of the modules that a target
+// links in: those in each linked package's folder, and in the folders above it.
 func (s source) licences(ctx context.Context, t target) ([]file, error) {
 	goRoot, err := s.output(ctx, goEnv(t), "go", "env", "GOROOT")
 	if err != nil {
@@ -30,6 +33,8 @@ func (s source) licences(ctx context.Context, t target) ([]file, error) {
 		return nil, err
 	}
 	roots, paths := map[string]string{}, map[string][]string{}
+	roots["javascript"] = filepath.Join(s.dir, vendoredScripts)
+	paths["javascript"] = []string{"codemirror.LICENSE"}
 	for line := range strings.SplitSeq(packages, "\n") {
 		fields := strings.Split(line, "\t")
 		if len(fields) < 4 { // one of our own

@@ -31,6 +31,7 @@ func newProject(t *testing.T) project {
 	p.commit(map[string]string{
 		"go.mod": "module example.com/tiny\n\ngo 1.26.0\n", "cmd/agon/main.go": "package main\n\nfunc main() {}\n",
 		"README.md": "read me\n", "LICENSE": "terms", "docs/page.md": "page", "examples/a/b.yaml": "b", ".gitignore": "/dist/\n*.db\n",
+		vendoredScripts + "/codemirror.LICENSE": "terms",
 	})
 	return p
 }
@@ -102,7 +103,7 @@ func TestAReleaseIsItsCommitAndNothingElse(t *testing.T) {
 		_, name, _ = strings.Cut(strings.TrimSuffix(name, ".exe"), "/")
 		members[name] = m.text
 	}
-	want := []string{"LICENSE", "README.md", "agon", "docs/page.md", "examples/a/b.yaml", "licenses/go/LICENSE", "licenses/go/PATENTS"}
+	want := []string{"LICENSE", "README.md", "agon", "docs/page.md", "examples/a/b.yaml", "licenses/go/LICENSE", "licenses/go/PATENTS", "licenses/javascript/codemirror.LICENSE"}
 	if got := slices.Sorted(maps.Keys(members)); !slices.Equal(got, want) {
 		t.Errorf("the archive holds %v, want %v", got, want)
 	}
@@ -125,7 +126,7 @@ func TestEveryModuleOfAgonHasALicence(t *testing.T) {
 	testutil.NeedProgram(t, "go")
 	for _, target := range must(parseTargets("linux/amd64,darwin/arm64,windows/amd64")) {
 		files := must(source{dir: "../.."}.licences(t.Context(), target))
-		for _, want := range []string{"go/LICENSE", "modernc.org/sqlite/LICENSE", "golang.org/x/image/font/gofont/ttfs/README"} {
+		for _, want := range []string{"go/LICENSE", "javascript/codemirror.LICENSE", "modernc.org/sqlite/LICENSE", "golang.org/x/image/font/gofont/ttfs/README"} {
 			if !slices.ContainsFunc(files, func(f file) bool { return f.name == "licenses/"+want && len(f.data) > 0 }) {
 				t.Errorf("%v lacks %s", target, want)
 			}

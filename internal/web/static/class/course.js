@@ -3,7 +3,7 @@ import { members, moves, setOf } from "../lib/gather/game.js";
 /**
  * Works out the meetings of a game of gather, of which the server gives only the starts and the moves.
  * @param {import("./types.js").Gather} gather
- * @returns {import("../lib/gather/game.js").Course}
+ * @returns {import("../lib/gather/game.js").Moves}
  */
 export function courseOf({ l, w, players, start, moves: turns }) {
   const digits = new Map(moves.map(([dx, dy], digit) => [3 * dy + dx, digit]));

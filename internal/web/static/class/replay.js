@@ -4,8 +4,8 @@ import { fill, find, h } from "../lib/dom.js";
 import { Board } from "../lib/gather/board.js";
 import { playerChip, unitChip } from "../lib/gather/chips.js";
 import { Game, members } from "../lib/gather/game.js";
-import { deed, runningTotals } from "../lib/match/rounds.js";
-import { showTape } from "../lib/match/tape.js";
+import { describeMove, runningTotals } from "../lib/match/rounds.js";
+import { showTimeline } from "../lib/match/timeline.js";
 import { brief, count } from "../lib/numbers.js";
 import { patch } from "../lib/patch.js";
 import { courseOf } from "./course.js";
@@ -32,13 +32,13 @@ export class Replays {
     this.#now, this.#scrub, this.#speed);
   #outcome = h("p", { id: "replay-outcome" });
   #fault = h("div", { id: "replay-fault" });
-  #tape = h("div", { id: "replay-tape" });
+  #timeline = h("div", { id: "replay-timeline" });
   #canvas = h("canvas", { id: "replay-board", role: "img", "aria-label": "The board, with the players and the trails of their units" });
   #frame = h("div", { id: "replay-frame" }, this.#canvas);
   #board = new Board(this.#canvas);
   #players = h("div", { id: "replay-players" });
   #dialog = h("dialog", { id: "replay", class: "wide", "aria-labelledby": "replay-title", onclose: () => this.#step(0), onkeydown: (event) => this.#press(event) },
-    dialogHeading("replay"), this.#outcome, this.#fault, h("div", { class: "scene" }, this.#frame, this.#tape, this.#players), this.#transport);
+    dialogHeading("replay"), this.#outcome, this.#fault, h("div", { class: "scene" }, this.#frame, this.#timeline, this.#players), this.#transport);
   /** @type {string[]} Every action seen so far, so that each keeps its colour from one match to the next. */
   #actions = [];
   /** @type {(isNewTurn: boolean) => void} */
@@ -66,7 +66,7 @@ export class Replays {
     fill(this.#fault, fault && faultReport(fault));
     fill(this.#players);
     this.#dialog.dataset.family = gather ? "gather" : "match";
-    [this.#frame.hidden, this.#tape.hidden, this.#transport.hidden] = [!gather, Boolean(gather) || isEmpty, isEmpty];
+    [this.#frame.hidden, this.#timeline.hidden, this.#transport.hidden] = [!gather, Boolean(gather) || isEmpty, isEmpty];
     this.#dialog.showModal();
     this.#draw = gather ? this.#gather(agent, gather) : isEmpty ? () => {} : this.#match([agent, other], rounds);
     [this.#scrub.max, this.#turnShown, this.#clock.speed] = [String(this.#clock.last), -1, Number(this.#speed.value)];
@@ -108,9 +108,9 @@ export class Replays {
       if (!isNewTurn) return;
       const now = this.#clock.turn;
       fill(this.#now, `Round ${now + 1} of ${rounds.length}`);
-      showTape(this.#tape, game, { names, rounds, length: rounds.length }, now, (round) => this.#clock.seek(round));
+      showTimeline(this.#timeline, game, { names, rounds, length: rounds.length }, now, (round) => this.#clock.seek(round));
       patch(this.#players, names.map((player, seat) =>
-        h("div", {}, h("h3", { class: `seat-${seat}` }, name(player)), h("b", { class: "total" }, brief(totals[now + 1][seat])), h("p", {}, deed(game, rounds[now], seat)))));
+        h("div", {}, h("h3", { class: `seat-${seat}` }, name(player)), h("b", { class: "total" }, brief(totals[now + 1][seat])), h("p", {}, describeMove(game, rounds[now], seat)))));
     };
   }
 

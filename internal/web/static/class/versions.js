@@ -1,7 +1,7 @@
 // A member's submissions, and the verdict on one of them.
 import { Problem } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { writer } from "../lib/numbers.js";
+import { formatter } from "../lib/numbers.js";
 import { patch } from "../lib/patch.js";
 import { ask, download, route } from "./api.js";
 import { action, actionsCell, faultReport, name, table, tag } from "./parts.js";
@@ -21,7 +21,7 @@ export function stateTag({ state, current }) {
  */
 function scoresTable(scores, measure) {
   const paired = scores.some((s) => s.theirs !== null);
-  const write = writer(scores.flatMap((s) => [s.mean, s.theirs ?? 0]), 3);
+  const write = formatter(scores.flatMap((s) => [s.mean, s.theirs ?? 0]), 3);
   return table([paired ? "Against" : "Setting", `#${capital(measure)}`, ...(paired ? ["#Theirs"] : []), "#Games"], scores.map((s) =>
     h("tr", {}, h("th", { scope: "row" }, name(s.against)), h("td", { class: "number" }, h("b", {}, write(s.mean))),
       paired && h("td", { class: "number" }, s.theirs !== null && write(s.theirs)), h("td", { class: "number muted" }, s.games))), "There are no scores.");

@@ -9,27 +9,27 @@ import { Game, countUpTo } from "../lib/gather/game.js";
 import { onKey } from "../lib/keys.js";
 import { Panels } from "./panels.js";
 import { showTeam, showUnits } from "./pickers.js";
-import { deciding, fetchGame, noReplay, openFile, settingsOf, splitTeam } from "./source.js";
+import { gameKeys, fetchGame, noReplay, openFile, settingsOf, splitTeam } from "./source.js";
 
 const mostTrailsAtFirst = 10;
 
 const { players } = await library();
-const [stage, scrub, chooser] = [find("#stage"), find("#scrub", HTMLInputElement), find("#file", HTMLInputElement)];
+const [content, scrub, chooser] = [find("#game"), find("#scrub", HTMLInputElement), find("#file", HTMLInputElement)];
 const settings = new Settings(find("#settings", HTMLFormElement), changed);
 const board = new Board(find("#board", HTMLCanvasElement));
-const clock = new Clock(draw, settle);
+const clock = new Clock(draw, onStartOrStop);
 const nextSignal = latest();
 
 /** @type {{game: Game<import("./source.js").Record>, panels: Panels, key: string} | undefined} */
 let current;
-/** @type {import("../lib/gather/board.js").Show} */
-let show = { trails: [], watch: 1, fog: false, meetings: true };
+/** @type {import("../lib/gather/board.js").ViewOptions} */
+let options = { trails: [], watch: 1, fog: false, meetings: true };
 let turnShown = -1;
 
 /** @param {string} name */
 function changed(name) {
   if (!name) return load();
-  if (!deciding.includes(name)) return look();
+  if (!gameKeys.includes(name)) return applyView();
   settings.set({ ...noReplay, turn: "" }, { replace: true });
   return load();
 }
@@ -43,27 +43,27 @@ function playAnother(values) {
 /** Shows the game, the view and the turn that the address holds. */
 async function load() {
   const [values, signal] = [settings.values(), nextSignal()];
-  const key = JSON.stringify(settings.values(...deciding));
+  const key = JSON.stringify(settings.values(...gameKeys));
   showTeam(splitTeam(values.players), players, (team) => playAnother({ players: team.join(",") }));
   find("#opened").hidden = !values.file;
   fill(find("#opened"), `This is the replay ${values.file}. Change a setting to play a new game.`);
   clock.hold(clock.turn);
   try {
-    stage.ariaBusy = "true";
+    content.ariaBusy = "true";
     if (key !== current?.key) {
       const record = await fetchGame(values, signal);
       if (values.file || values.kept || values.replay) settings.set(settingsOf(record), { replace: true });
       begin(new Game(record));
     }
     settings.clearError();
-    look();
+    applyView();
     clock.seek(Number(values.turn));
     if (!values.turn && !matchMedia("(prefers-reduced-motion: reduce)").matches) clock.toggle();
   } catch (error) {
     settings.showError(error);
     showPlaying();
   } finally {
-    if (!signal.aborted) stage.ariaBusy = "false";
+    if (!signal.aborted) content.ariaBusy = "false";
   }
 }
 
@@ -72,8 +72,8 @@ function begin(game) {
   const menu = find("#watch", HTMLSelectElement);
   const watch = game.ids.includes(Number(menu.value)) ? Number(menu.value) : 1;
   fill(menu, game.ids.map((id) => h("option", { value: id, selected: id === watch }, `Player ${id}`)));
-  stage.hidden = false;
-  current = { game, panels: new Panels(game, (turn) => clock.seek(turn)), key: JSON.stringify(settings.values(...deciding)) };
+  content.hidden = false;
+  current = { game, panels: new Panels(game, (turn) => clock.seek(turn)), key: JSON.stringify(settings.values(...gameKeys)) };
   [clock.time, clock.last, scrub.max] = [0, game.last, String(game.last)];
   showCommand(find("#command"), game.record.command);
   for (const button of find("#save").querySelectorAll("button")) button.disabled = false;
@@ -83,44 +83,44 @@ function begin(game) {
  * Applies the settings that only change the view.
  * @param {import("../lib/form.js").Values} [changes]
  */
-function look(changes = {}) {
+function applyView(changes = {}) {
   if (!current) return;
   settings.set(changes, { replace: true });
   const [{ ids }, values] = [current.game, settings.values()];
   const usual = ids.length <= mostTrailsAtFirst ? ids : [1];
-  show = {
+  options = {
     trails: values.trails ? parseRanges(values.trails, ids) : usual,
     watch: ids.includes(Number(values.watch)) ? Number(values.watch) : 1,
     fog: values.fog === "true",
     meetings: values.meetings === "true",
   };
   clock.speed = Number(values.speed) > 0 ? Number(values.speed) : Number(settings.defaults.speed);
-  showUnits(ids, show.trails, (chosen) => look({ trails: ranges(chosen) || "none" }));
+  showUnits(ids, options.trails, (chosen) => applyView({ trails: ranges(chosen) || "none" }));
   turnShown = -1;
   draw();
 }
 
 function draw() {
   if (!current) return;
-  board.draw(current.game, clock.time, show);
+  board.draw(current.game, clock.time, options);
   if (turnShown === clock.turn) return;
   turnShown = clock.turn;
   scrub.value = String(clock.turn);
-  current.panels.show(clock.turn, show.watch);
+  current.panels.show(clock.turn, options.watch);
 }
 
 function showPlaying() {
   fill(find("#play"), clock.playing ? "Pause" : "Play");
 }
 
-/** Browsers ration changes to the address, so it follows the turn only when that rests. */
-let resting = 0;
+/** Browsers limit how often the address may change, so it follows the turn only after a pause. */
+let addressTimer = 0;
 
-function settle() {
+function onStartOrStop() {
   showPlaying();
-  clearTimeout(resting);
-  resting = setTimeout(() => {
-    if (stage.ariaBusy !== "true") settings.set({ turn: clock.playing ? "" : String(clock.turn) }, { replace: true });
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(() => {
+    if (content.ariaBusy !== "true") settings.set({ turn: clock.playing ? "" : String(clock.turn) }, { replace: true });
   }, 150);
 }
 
@@ -139,7 +139,7 @@ async function open(file) {
     if (current) current.key = ""; // a long file may have the name of the last one
     await load();
   } catch (error) {
-    stage.ariaBusy = "false";
+    content.ariaBusy = "false";
     settings.showError(error);
   }
 }
@@ -163,15 +163,15 @@ onKey("[", "The meeting before", () => toMeeting(-1));
 onKey("]", "The next meeting", () => toMeeting(1));
 onKey("Home", "The start", () => clock.seek(0));
 onKey("End", "The end", () => clock.seek(clock.last));
-onKey("w", "Watch the next player", () => look({ watch: String((show.watch % (current?.game.n ?? 1)) + 1) }));
-onKey("v", "Show only what that player sees", () => look({ fog: String(!show.fog) }));
+onKey("w", "Watch the next player", () => applyView({ watch: String((options.watch % (current?.game.n ?? 1)) + 1) }));
+onKey("v", "Show only what that player sees", () => applyView({ fog: String(!options.fog) }));
 onKey("n", "A new game", () => playAnother({ seed: freshSeed() }), "#reseed");
 onKey("o", "Open a replay", () => chooser.click(), "#open");
 
 scrub.addEventListener("input", () => clock.seek(scrub.valueAsNumber));
 chooser.addEventListener("change", () => open(chooser.files?.[0]).then(() => (chooser.value = "")));
 for (const button of find("#save").querySelectorAll("button")) button.addEventListener("click", () => saveAs(button));
-find("#board").addEventListener("click", (event) => look({ watch: String(board.playerAt(event) ?? show.watch) }));
+find("#board").addEventListener("click", (event) => applyView({ watch: String(board.playerAt(event) ?? options.watch) }));
 addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
 addEventListener("drop", (event) => {
   if (!event.dataTransfer?.files.length) return;

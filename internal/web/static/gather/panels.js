@@ -54,12 +54,12 @@ export class Panels {
       this.#showMeetings();
     }
     fill(find("#turn"), turn, h("small", {}, ` of ${game.last}`));
-    fill(find("#verdict"), turn === game.last && this.#verdict());
+    fill(find("#ending"), turn === game.last && this.#ending());
     find("#board").setAttribute("aria-label", `${game.n} players on ${game.l} by ${game.w} cells, after turn ${turn}`);
     this.#showSight(turn, watch);
   }
 
-  #verdict() {
+  #ending() {
     const { record, last } = this.#game;
     if (record.fault && !record.fault.at_end) return `Stopped by a fault; scores ${record.max_turns}`;
     return record.finished ? `Finished in ${last} turn${last === 1 ? "" : "s"}` : "Unfinished at the cap";

@@ -16,15 +16,15 @@ import { Problem, call, request } from "../lib/api.js";
  * @property {string[]} notes
  */
 
-/** @typedef {import("../lib/gather/game.js").Course & Outcome} Record the server's answer */
+/** @typedef {import("../lib/gather/game.js").Moves & Outcome} Record the server's answer */
 
-const played = ["n", "l", "w", "max-turns", "start", "seed"];
+const settingKeys = ["n", "l", "w", "max-turns", "start", "seed"];
 
 /** The values that say that no replay is open. */
 export const noReplay = { replay: "", file: "", db: "", kept: "" };
 
 /** The values that decide which game it is. */
-export const deciding = ["players", ...played, ...Object.keys(noReplay)];
+export const gameKeys = ["players", ...settingKeys, ...Object.keys(noReplay)];
 
 /** The longest replay that the address holds. */
 const longestShared = 6000;
@@ -80,7 +80,7 @@ export async function fetchGame(values, signal) {
     if (!record) throw new Problem({ field: "replay", message: `${file} is too long for an address; open it again.` });
     return record;
   }
-  const settings = Object.fromEntries(played.map((name) => [name, values[name]]));
+  const settings = Object.fromEntries(settingKeys.map((name) => [name, values[name]]));
   return call("/api/gather/play", { players: splitTeam(values.players), settings }, signal);
 }
 

@@ -1,6 +1,6 @@
 // The cells on screen, and the forms in which they travel.
 
-/** @import { Look } from "./link.js" */
+/** @import { Look } from "./connection.js" */
 
 export class Cells {
   /** @param {Look} look */
@@ -71,7 +71,7 @@ export function colorOf(look, strategy) {
  * Returns black or white, whichever reads better on a colour such as "#1a2b3c".
  * @param {string} color
  */
-export function inkOn(color) {
+export function textColorOn(color) {
   const [r, g, b] = [1, 3, 5].map((i) => (parseInt(color.slice(i, i + 2), 16) / 255) ** 2.2);
   return 0.2126 * r + 0.7152 * g + 0.0722 * b > 0.18 ? "#000" : "#fff";
 }

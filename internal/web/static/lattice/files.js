@@ -11,7 +11,7 @@ const maxPacked = 2_000_000;
 /** @param {Page} page */
 export function bindFiles(page) {
   const buttons = [...find("#files").querySelectorAll("button")];
-  const complain = (/** @type {string | undefined} */ message) => {
+  const showError = (/** @type {string | undefined} */ message) => {
     fill(find("#file-error"), message);
     find("#file-error").hidden = !message;
   };
@@ -22,7 +22,7 @@ export function bindFiles(page) {
       find("#files").ariaBusy = "true";
       const { error, step, body } = await page.run.save(extension);
       find("#files").ariaBusy = "false";
-      complain(error?.message);
+      showError(error?.message);
       if (!error) save(new Blob([body]), `lattice-${step}${extension}`);
     });
   }
@@ -36,11 +36,11 @@ export function bindFiles(page) {
     const cells = file.size <= maxFile ? await pack(file) : "";
     picker.value = "";
     if (cells && cells.length <= maxPacked) {
-      complain(undefined);
-      page.stage.move((camera) => camera.magnify(0));
+      showError(undefined);
+      page.renderer.move((camera) => camera.magnify(0));
       page.startFrom(cells, { size: "" });
     } else {
-      complain(`${file.name} is too large for the lab; use agon spatial run --init.`);
+      showError(`${file.name} is too large for the lab; use agon spatial run --init.`);
     }
   });
 }

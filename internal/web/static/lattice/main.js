@@ -3,7 +3,7 @@ import { fill, find, h } from "../lib/dom.js";
 import { freshSeed } from "../lib/form.js";
 import { onKey } from "../lib/keys.js";
 import { bindFiles } from "./files.js";
-import { Model, completeAddress } from "./model.js";
+import { ModelForm, completeAddress } from "./model.js";
 import { Page } from "./page.js";
 import { presets } from "./presets.js";
 import { Tools } from "./tools.js";
@@ -12,19 +12,19 @@ const delays = [1, 2, 5, 10, 16, 33, 50, 100, 200, 500, 1000];
 const zoomFactor = 1.6;
 
 const firstVisit = location.search === "";
-const model = new Model(find("#settings", HTMLFormElement));
+const model = new ModelForm(find("#settings", HTMLFormElement));
 await model.fillMenus();
 completeAddress();
 const page = new Page(model);
-const { run, stage } = page;
+const { run, renderer } = page;
 
-bindTransport();
+bindPlayback();
 bindTools();
 bindForm();
 bindFiles(page);
 if (firstVisit && !matchMedia("(prefers-reduced-motion: reduce)").matches) run.play(true);
 
-function bindTransport() {
+function bindPlayback() {
   onKey(" ", "Start or pause", () => run.play(!run.running), "#play");
   onKey(".", "Take a step", () => page.goTo(run.goal + 1), "#forward");
   onKey(",", "Go back a step", () => page.goTo(run.goal - 1), "#back");
@@ -62,12 +62,12 @@ function bindTools() {
   const brush = find("#brush", HTMLSelectElement);
   const stamp = find("#stamp", HTMLSelectElement);
   /** @type {Tools} */
-  const tools = new Tools(stage, page, () => ({ draw: [[brush.selectedIndex]], stamp: model.stamps[stamp.selectedIndex]?.rows })[tools.tool] ?? []);
+  const tools = new Tools(renderer, page, () => ({ draw: [[brush.selectedIndex]], stamp: model.stamps[stamp.selectedIndex]?.rows })[tools.tool] ?? []);
   const showTool = () => {
-    const tool = (tools.tool = find("#tools :checked", HTMLInputElement).value);
-    for (const name of ["draw", "stamp"]) find(`[data-tool=${name}]`).hidden = name !== tool;
+    tools.tool = find("#tools :checked", HTMLInputElement).value;
+    for (const name of ["draw", "stamp"]) find(`[data-tool=${name}]`).hidden = name !== tools.tool;
     fill(find("#stamp-hint"), model.stamps[stamp.selectedIndex]?.description);
-    stage.canvas.dataset.mode = tool;
+    renderer.canvas.dataset.mode = tools.tool;
   };
   fill(stamp, model.stamps.map(({ name }) => h("option", { selected: name === "glider" }, name)));
   stamp.addEventListener("change", showTool);
@@ -82,15 +82,15 @@ function bindTools() {
   }
   find("#flood").addEventListener("click", () => {
     page.beginEdit();
-    stage.cells?.flood(brush.selectedIndex);
+    renderer.cells?.flood(brush.selectedIndex);
     page.endEdit(true);
   });
 
-  const magnify = (/** @type {number} */ factor) => stage.move((camera) => camera.magnify(factor, stage.selected && camera.pixelOf(stage.selected)));
+  const magnify = (/** @type {number} */ factor) => renderer.move((camera) => camera.magnify(factor, renderer.selected && camera.pixelOf(renderer.selected)));
   onKey("+", "Zoom in", () => magnify(zoomFactor), "#zoom-in");
   onKey("-", "Zoom out", () => magnify(1 / zoomFactor), "#zoom-out");
   onKey("0", "Show the whole lattice", () => magnify(0), "#fit");
-  onKey("c", "Go to the cells, where the arrows and Enter work", () => stage.canvas.focus());
+  onKey("c", "Go to the cells, where the arrows and Enter work", () => renderer.canvas.focus());
   onKey("Escape", "Close a cell's reasons", () => page.select(undefined));
 }
 

@@ -1,10 +1,11 @@
 // The form: its menus, which fields apply, and what they ask of the server.
 import { Problem, call, library } from "../lib/api.js";
 import { find, h } from "../lib/dom.js";
+import { approximate } from "../lib/numbers.js";
 
 /** @import { Listing } from "../lib/api.js" */
 /** @import { Values } from "../lib/form.js" */
-/** @import { Start } from "./link.js" */
+/** @import { Start } from "./connection.js" */
 
 /** Keys of the address that say what is on show, and are no part of the run. */
 export const viewKeys = ["step", "delay", "view", "cell"];
@@ -14,7 +15,7 @@ export const startKeys = ["init", "size", "p", "shares", "seed", "game", "agents
 const formulas = ["", "payoffs", "donation", "snowdrift", "public-goods"];
 const shorthands = ["temperature", "selection"];
 
-export class Model {
+export class ModelForm {
   /** @type {Listing[]} */
   #rules = [];
   /** @type {{name: string, description: string, rows: number[][]}[]} */
@@ -42,7 +43,7 @@ export class Model {
   }
 
   /** Shows the fields that have a part in the model. The others leave the address too. */
-  arrange() {
+  showFields() {
     const [game, rule, init, agents] = ["game", "rule", "init", "agents"].map((name) => this.control(name).value.trim());
     const formula = formulas.includes(game);
     const defaults = this.#rules.find(({ name }) => name === rule)?.defaults ?? [];
@@ -69,8 +70,8 @@ export class Model {
     find("#b-name").textContent = game === "donation" ? "Benefit, b" : "Temptation to defect, b";
     find("#r-name").textContent = game === "snowdrift" ? "Cost over benefit, r" : "Factor of the pot, r";
     for (const slider of this.sliders()) {
-      const [top, bottom = 1] = this.control(slider.dataset.for ?? "").value.split("/").map(Number);
-      if (Number.isFinite(top / bottom)) slider.value = String(top / bottom);
+      const value = approximate(this.control(slider.dataset.for ?? "").value);
+      if (Number.isFinite(value)) slider.value = String(value);
     }
   }
 
@@ -83,7 +84,7 @@ export class Model {
    * @param {string} name
    * @returns {Values}
    */
-  consequences(name) {
+  dependentValues(name) {
     const value = name && this.control(name).value;
     if (name === "game") return { agents: "", shares: "", self: String(value === ""), r: value === "public-goods" ? "5" : "0.3" };
     if (name === "agents") return { shares: "" };

@@ -3,24 +3,25 @@ import { Problem } from "../lib/api.js";
 import { showCommand } from "../lib/command.js";
 import { fill, find } from "../lib/dom.js";
 import { Settings } from "../lib/form.js";
+import { patch } from "../lib/patch.js";
 import { Cells, pack } from "./cells.js";
 import { startKeys, viewKeys } from "./model.js";
 import { showChoice, showCounts, showLook } from "./panels.js";
 import { Plot } from "./plot.js";
 import { presets } from "./presets.js";
 import { Run, lastStep } from "./run.js";
-import { Stage } from "./stage.js";
+import { Renderer } from "./renderer.js";
 
 /** @import { Values } from "../lib/form.js" */
-/** @import { Answer, Choice, Refusal, Request } from "./link.js" */
-/** @import { Model } from "./model.js" */
+/** @import { Answer, Choice, ServerError, Request } from "./connection.js" */
+/** @import { ModelForm } from "./model.js" */
 /** @import { Point } from "./tiling.js" */
 
 /** Safari refuses to change the address much more often. */
 const addressMilliseconds = 400;
 
 export class Page {
-  stage = new Stage(find("#cells", HTMLCanvasElement), () => this.#moved());
+  renderer = new Renderer(find("#cells", HTMLCanvasElement), () => this.#moved());
   run = new Run(this);
   /** Whether a field holds something that is yet to be entered, and must stay out of the address. */
   typing = false;
@@ -30,14 +31,14 @@ export class Page {
   #plot = new Plot(find("#plot"), (step) => this.goTo(step));
   /** @type {Values} The form as the server last accepted it. */
   #accepted = {};
-  /** The field to blame for a refusal that names none. */
-  #touched = "";
+  /** The field at which to show an error that names none. */
+  #lastChanged = "";
   /** @type {number | undefined} */
   #absorbedAt;
   #addressTimer = 0;
   #edits = 0;
 
-  /** @param {Model} model */
+  /** @param {ModelForm} model */
   constructor(model) {
     this.model = model;
     this.settings = new Settings(model.form, (name) => (name ? this.change(name) : this.load()));
@@ -49,19 +50,19 @@ export class Page {
   load() {
     const { step, delay, view, cell } = this.settings.values(...viewKeys);
     const [zoom, u, v] = numbers(view, 3) ?? [1, 0.5, 0.5];
-    Object.assign(this.stage.camera, { zoom: Math.max(1, Math.min(zoom, 1000)), focus: [u, v] });
-    this.stage.selected = /** @type {Point | undefined} */ (numbers(cell, 2)?.map(Math.floor));
+    Object.assign(this.renderer.camera, { zoom: Math.max(1, Math.min(zoom, 1000)), focus: [u, v] });
+    this.renderer.selected = /** @type {Point | undefined} */ (numbers(cell, 2)?.map(Math.floor));
     this.run.delay = Math.max(1, Math.min(Number(delay) || 50, 5000));
-    this.#touched = "";
+    this.#lastChanged = "";
     this.run.play(false);
     this.#open(Math.floor(Number(step)) || 0, true);
   }
 
   /** Acts on a change of one setting. @param {string} name */
   change(name) {
-    const follows = this.model.consequences(name);
-    if (Object.keys(follows).length > 0) this.settings.set(follows, { replace: true });
-    this.#touched = name;
+    const dependent = this.model.dependentValues(name);
+    if (Object.keys(dependent).length > 0) this.settings.set(dependent, { replace: true });
+    this.#lastChanged = name;
     if (startKeys.includes(name)) this.#open(0, true);
     else if (name === "palette") this.#open(this.run.goal, true);
     else if (find("#carry", HTMLInputElement).checked && this.run.step > 0) this.#restartFromScreen({});
@@ -82,15 +83,15 @@ export class Page {
     this.run.play(true);
   }
 
-  /** @param {number} step @param {boolean} firm */
-  #open(step, firm) {
-    this.model.arrange();
+  /** @param {number} step @param {boolean} mustReach */
+  #open(step, mustReach) {
+    this.model.showFields();
     try {
-      this.run.open(this.model.start(this.settings.values(), this.settings.defaults), step, firm);
+      this.run.open(this.model.start(this.settings.values(), this.settings.defaults), step, mustReach);
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
-      this.run.release();
-      this.refused({ field: error.field, message: error.message });
+      this.run.unfreeze();
+      this.onError({ field: error.field, message: error.message });
     }
   }
 
@@ -102,63 +103,63 @@ export class Page {
 
   /** @param {Point | undefined} cell */
   select(cell) {
-    this.stage.selected = cell;
+    this.renderer.selected = cell;
     if (cell) this.run.play(false);
     this.run.refresh();
   }
 
   beginEdit() {
     this.#edits++;
-    this.stage.payoffs = undefined;
-    this.run.hold();
+    this.renderer.payoffs = undefined;
+    this.run.freeze();
   }
 
   /** @param {boolean} kept */
   endEdit(kept) {
     // The cells were made under the settings last accepted, and a field that is in error would lose them.
     if (kept) this.#restartFromScreen(this.model.form.querySelector("[role=alert]") ? this.#accepted : {});
-    else this.run.release();
+    else this.run.unfreeze();
   }
 
   /** @param {Values} values */
   async #restartFromScreen(values) {
-    if (!this.stage.cells) return;
+    if (!this.renderer.cells) return;
     this.beginEdit();
     const edit = this.#edits;
-    const cells = await pack(new Blob([this.stage.cells.toRLE()]));
+    const cells = await pack(new Blob([this.renderer.cells.toRLE()]));
     if (edit === this.#edits) this.startFrom(cells, values);
   }
 
   /** Begins at step 0 from a packed pattern file. @param {string} cells @param {Values} values */
   startFrom(cells, values) {
-    this.#touched = "init";
+    this.#lastChanged = "init";
     this.settings.set({ ...values, init: "own", step: "0", cells });
     this.#open(0, true);
   }
 
-  wants() {
-    const { cells, selected } = this.stage;
-    return { payoffs: this.stage.payoffWindow(), explain: selected && cells?.has(...selected) && !this.run.running ? selected : undefined };
+  wantedDetails() {
+    const { cells, selected } = this.renderer;
+    return { payoffs: this.renderer.payoffWindow(), explain: selected && cells?.has(...selected) && !this.run.running ? selected : undefined };
   }
 
   /** @param {Answer} answer @param {Request} request */
   show(answer, request) {
-    const { stage, run } = this;
+    const { renderer, run } = this;
     if (answer.look) {
-      if (JSON.stringify(answer.look) !== JSON.stringify(stage.cells?.look)) {
-        stage.hold(new Cells(answer.look));
+      if (JSON.stringify(answer.look) !== JSON.stringify(renderer.cells?.look)) {
+        renderer.setCells(new Cells(answer.look));
         showLook(answer.look);
       }
       if (!run.replacing) this.#accept();
     }
-    const { cells } = stage;
+    const { cells } = renderer;
     if (!cells) return;
     cells.unpack(answer.body);
-    stage.payoffs = answer.payoffs && request.payoffs && { window: request.payoffs, texts: answer.payoffs };
-    stage.copied = answer.choice?.block.find((place) => place.copied)?.cell;
-    if (stage.selected && (run.running || !cells.has(...stage.selected))) stage.selected = undefined;
-    stage.draw();
-    if (answer.choice || !this.wants().explain) this.#explain(answer.choice);
+    renderer.payoffs = answer.payoffs && request.payoffs && { window: request.payoffs, texts: answer.payoffs };
+    renderer.copied = answer.choice?.block.find((place) => place.copied)?.cell;
+    if (renderer.selected && (run.running || !cells.has(...renderer.selected))) renderer.selected = undefined;
+    renderer.draw();
+    if (answer.choice || !this.wantedDetails().explain) this.#explain(answer.choice);
     showCounts(cells.look, answer);
     showCommand(find("#command"), answer.command);
     this.#plot.draw(cells.look, answer);
@@ -169,7 +170,7 @@ export class Page {
 
   /** @param {Choice | undefined} choice */
   #explain(choice) {
-    showChoice(this.stage.cells?.look, choice, this.run.step > 0 && this.stage.payoffs !== undefined, () => this.select(undefined));
+    showChoice(this.renderer.cells?.look, choice, this.run.step > 0 && this.renderer.payoffs !== undefined, () => this.select(undefined));
   }
 
   #accept() {
@@ -186,9 +187,9 @@ export class Page {
     find("#caption").hidden = shown < 0;
   }
 
-  /** @param {Refusal} refusal */
-  refused(refusal) {
-    this.settings.showError(new Problem({ ...refusal, field: refusal.field ?? this.#touched }));
+  /** @param {ServerError} error */
+  onError(error) {
+    this.settings.showError(new Problem({ ...error, field: error.field ?? this.#lastChanged }));
     this.model.form.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
     if (!this.run.start) this.run.play(false);
   }
@@ -197,9 +198,9 @@ export class Page {
   changed() {
     const { running, lost, working, goal, step, delay } = this.run;
     find("#play").classList.toggle("running", running);
-    say(find("#play span"), running ? "Pause" : "Start");
-    say(find("#delay-text"), `${delay} ms a step`);
-    say(find("#status"),
+    patch(find("#play span"), running ? "Pause" : "Start");
+    patch(find("#delay-text"), `${delay} ms a step`);
+    patch(find("#status"),
       lost
       || (working && "Working…")
       || (!this.run.start && !this.run.replacing && "A setting needs mending first.")
@@ -210,24 +211,19 @@ export class Page {
   }
 
   #moved() {
-    const { stage } = this;
-    if (String(stage.payoffWindow()) !== String(stage.payoffs?.window)) this.run.refresh();
+    const { renderer } = this;
+    if (String(renderer.payoffWindow()) !== String(renderer.payoffs?.window)) this.run.refresh();
     this.changed();
   }
 
   #writeAddress() {
-    const { camera: { zoom, focus }, selected, cells } = this.stage;
+    const { camera: { zoom, focus }, selected, cells } = this.renderer;
     this.#addressTimer = 0;
     if (this.typing || !cells) return;
     const view = zoom > 1 ? [zoom, ...focus].map((x) => Number(x.toPrecision(4))).join() : "";
     this.settings.set({ step: String(this.run.goal), delay: String(this.run.delay), view, cell: selected?.join() ?? "" }, { replace: true });
     find("#too-long").hidden = this.settings.fits;
   }
-}
-
-/** @param {HTMLElement} element @param {string} text */
-function say(element, text) {
-  if (element.textContent !== text) element.textContent = text;
 }
 
 /** Reads a list of so many numbers, if that is what the text is. @param {string} text @param {number} count */

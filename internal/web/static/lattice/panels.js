@@ -1,9 +1,9 @@
 // What stands beside the cells: the legend, the figures, a cell's reasons and the agents' payoffs.
 import { fill, find, h } from "../lib/dom.js";
-import { colorOf, inkOn } from "./cells.js";
-import { shorten } from "./stage.js";
+import { colorOf, textColorOn } from "./cells.js";
+import { shorten } from "./renderer.js";
 
-/** @import { Answer, Choice, Look } from "./link.js" */
+/** @import { Answer, Choice, Look } from "./connection.js" */
 
 /** @param {string} color */
 function swatch(color) {
@@ -90,7 +90,7 @@ function blockOf(look, { block }) {
     const tile = h("div", { class: dx === 0 && dy === 0 && "own", title: `${cell}: ${look.strategies[strategy]}, ${payoff}` },
       letter + shorten(payoff, 5), (best || copied) && h("small", {}, copied ? "copied" : "best"));
     const column = 1 + dx + (look.hexagons ? dy / 2 : 0);
-    Object.assign(tile.style, { background, color: inkOn(background), left: `${(100 * column) / 3 + 0.8}%`, top: `${(100 * (dy + 1)) / 3 + 1}%` });
+    Object.assign(tile.style, { background, color: textColorOn(background), left: `${(100 * column) / 3 + 0.8}%`, top: `${(100 * (dy + 1)) / 3 + 1}%` });
     return tile;
   }));
 }

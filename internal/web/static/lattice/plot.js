@@ -2,7 +2,7 @@
 import { svg } from "../lib/dom.js";
 import { colorOf } from "./cells.js";
 
-/** @import { Answer, Look } from "./link.js" */
+/** @import { Answer, Look } from "./connection.js" */
 
 const [width, height] = [300, 128];
 const [left, right, top, bottom] = [34, 296, 6, 110];
@@ -12,7 +12,7 @@ export class Plot {
   #curves = svg("g");
   #ticks = [0, 0.5, 1].map((part) => svg("text", { x: left + part * (right - left), y: height - 3, "text-anchor": ["start", "middle", "end"][2 * part] }));
 
-  /** @param {HTMLElement} box @param {(step: number) => void} seek Hears of a click on a step. */
+  /** @param {HTMLElement} box @param {(step: number) => void} seek Gets the step that was clicked. */
   constructor(box, seek) {
     const levels = [0, 0.5, 1];
     const picture = svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "Shares of the cells at each step" },

@@ -2,11 +2,11 @@
 
 import { colorOf } from "./cells.js";
 
-/** @import { Stage } from "./stage.js" */
+/** @import { Renderer } from "./renderer.js" */
 /** @import { Point } from "./tiling.js" */
 
 /**
- * @typedef {object} Hands
+ * @typedef {object} Callbacks
  * @property {(cell: Point) => void} select
  * @property {() => void} beginEdit
  * @property {(kept: boolean) => void} endEdit
@@ -25,12 +25,12 @@ export class Tools {
   /** @type {Point} */
   #from = [0, 0];
 
-  /** @param {Stage} stage @param {Hands} hands @param {() => number[][]} brush Gives the rows of strategies that the tool paints. */
-  constructor(stage, hands, brush) {
+  /** @param {Renderer} renderer @param {Callbacks} callbacks @param {() => number[][]} brush Gives the rows of strategies that the tool paints. */
+  constructor(renderer, callbacks, brush) {
     this.brush = brush;
-    this.stage = stage;
-    this.hands = hands;
-    const { canvas } = stage;
+    this.renderer = renderer;
+    this.callbacks = callbacks;
+    const { canvas } = renderer;
     canvas.addEventListener("pointerdown", (event) => this.#down(event));
     canvas.addEventListener("pointermove", (event) => this.#move(event));
     canvas.addEventListener("pointerup", (event) => this.#up(event, true));
@@ -40,30 +40,30 @@ export class Tools {
     canvas.addEventListener("wheel", (event) => {
       const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
       // With nothing left to zoom out of, the wheel scrolls the page.
-      if (pixels > 0 && stage.camera.zoom === 1) return;
+      if (pixels > 0 && renderer.camera.zoom === 1) return;
       event.preventDefault();
-      stage.move((camera) => camera.magnify(Math.exp(-pixels / (event.ctrlKey ? 100 : 400)), this.#pixel(event)));
+      renderer.move((camera) => camera.magnify(Math.exp(-pixels / (event.ctrlKey ? 100 : 400)), this.#pixel(event)));
     }, { passive: false });
   }
 
   /** @param {MouseEvent} event @returns {Point} */
   #pixel(event) {
-    const box = this.stage.canvas.getBoundingClientRect();
+    const box = this.renderer.canvas.getBoundingClientRect();
     return [event.clientX - box.left, event.clientY - box.top];
   }
 
   /** @param {PointerEvent} event */
   #down(event) {
-    if (event.button > 1 || !this.stage.cells) return;
-    this.stage.canvas.setPointerCapture(event.pointerId);
+    if (event.button > 1 || !this.renderer.cells) return;
+    this.renderer.canvas.setPointerCapture(event.pointerId);
     this.#from = this.#pixel(event);
     this.#pointers.set(event.pointerId, this.#from);
     if (this.#pointers.size > 1 || event.button === 1 || event.shiftKey) {
-      if (this.#gesture === "paint") this.hands.endEdit(false);
+      if (this.#gesture === "paint") this.callbacks.endEdit(false);
       this.#gesture = "pan";
-    } else if (this.tool === "draw" && this.stage.cells.has(...this.stage.camera.cellAt(this.#from))) {
+    } else if (this.tool === "draw" && this.renderer.cells.has(...this.renderer.camera.cellAt(this.#from))) {
       this.#gesture = "paint";
-      this.hands.beginEdit();
+      this.callbacks.beginEdit();
       this.#stroke(this.#from, this.#from);
     } else {
       this.#gesture = "click";
@@ -74,13 +74,13 @@ export class Tools {
   #move(event) {
     const to = this.#pixel(event);
     const last = this.#pointers.get(event.pointerId);
-    if (!last) return this.#hover(this.stage.camera.cellAt(to));
+    if (!last) return this.#hover(this.renderer.camera.cellAt(to));
     if (this.#gesture === "click" && distance(to, this.#from) < clickPixels) return;
     const other = [...this.#pointers].find(([id]) => id !== event.pointerId)?.[1];
     this.#pointers.set(event.pointerId, to);
     if (this.#gesture === "paint") return this.#stroke(last, to);
     this.#gesture = "pan";
-    this.stage.move((camera) => {
+    this.renderer.move((camera) => {
       const share = other ? 0.5 : 1;
       camera.pan(share * (to[0] - last[0]), share * (to[1] - last[1]));
       if (other) camera.magnify(distance(to, other) / Math.max(1, distance(last, other)), [(to[0] + other[0]) / 2, (to[1] + other[1]) / 2]);
@@ -90,64 +90,64 @@ export class Tools {
   /** @param {PointerEvent} event @param {boolean} meant */
   #up(event, meant) {
     if (!this.#pointers.delete(event.pointerId) || this.#pointers.size > 0) return;
-    if (this.#gesture === "paint") this.hands.endEdit(meant);
-    if (this.#gesture === "click" && meant) this.#apply(this.stage.camera.cellAt(this.#from));
+    if (this.#gesture === "paint") this.callbacks.endEdit(meant);
+    if (this.#gesture === "click" && meant) this.#apply(this.renderer.camera.cellAt(this.#from));
     this.#gesture = undefined;
   }
 
   /** @param {KeyboardEvent} event */
   #key(event) {
-    const { stage } = this;
+    const { renderer } = this;
     const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1], Enter: [0, 0] }[event.key];
-    if (!way || !stage.cells || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (!way || !renderer.cells || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    const [x, y] = stage.selected ?? stage.camera.cellAt([stage.camera.size[0] / 2, stage.camera.size[1] / 2]);
+    const [x, y] = renderer.selected ?? renderer.camera.cellAt([renderer.camera.size[0] / 2, renderer.camera.size[1] / 2]);
     /** @type {Point} */
     const cell = [x + way[0], y + way[1]];
-    if (!stage.cells.has(...cell)) return;
-    this.hands.select(cell);
-    stage.move((camera) => camera.reveal(cell));
+    if (!renderer.cells.has(...cell)) return;
+    this.callbacks.select(cell);
+    renderer.move((camera) => camera.reveal(cell));
     if (event.key === "Enter") this.#apply(cell);
   }
 
   /** Returns the cells that the tool would paint at one. @param {Point} cell */
   #marks([x, y]) {
     const rows = this.brush();
-    const strategies = this.stage.cells?.look.strategies.length ?? 0;
+    const strategies = this.renderer.cells?.look.strategies.length ?? 0;
     return rows.flatMap((row, j) => row.map((strategy, i) => (
       { strategy, cell: /** @type {Point} */ ([x + i - (row.length >> 1), y + j - (rows.length >> 1)]) }))).filter((mark) => mark.strategy < strategies);
   }
 
   /** @param {Point} cell */
   #apply(cell) {
-    const { cells } = this.stage;
+    const { cells } = this.renderer;
     if (!cells?.has(...cell)) return;
-    if (this.tool === "look") return this.hands.select(cell);
-    this.hands.beginEdit();
+    if (this.tool === "look") return this.callbacks.select(cell);
+    this.callbacks.beginEdit();
     for (const mark of this.#marks(cell)) cells.paint(...mark.cell, mark.strategy);
     this.#hover(undefined);
-    this.hands.endEdit(true);
+    this.callbacks.endEdit(true);
   }
 
   /** @param {Point | undefined} cell */
   #hover(cell) {
-    const { stage, stage: { cells } } = this;
-    if (!cells || (this.tool === "look" && stage.ghost.length === 0)) return;
-    stage.ghost = (cell && cells.has(...cell) ? this.#marks(cell) : []).filter((mark) => cells.has(...mark.cell))
+    const { renderer, renderer: { cells } } = this;
+    if (!cells || (this.tool === "look" && renderer.preview.length === 0)) return;
+    renderer.preview = (cell && cells.has(...cell) ? this.#marks(cell) : []).filter((mark) => cells.has(...mark.cell))
       .map((mark) => ({ cell: mark.cell, color: cells.look.colors[colorOf(cells.look, mark.strategy)] }));
-    stage.drawSoon();
+    renderer.drawSoon();
   }
 
   /** Paints every cell on a line, since a quick pointer skips some. @param {Point} from @param {Point} to */
   #stroke(from, to) {
-    const { stage } = this;
-    const parts = Math.max(1, Math.ceil((3 * distance(from, to)) / stage.camera.scale));
+    const { renderer } = this;
+    const parts = Math.max(1, Math.ceil((3 * distance(from, to)) / renderer.camera.scale));
     for (let i = 0; i <= parts; i++) {
-      const cell = stage.camera.cellAt([from[0] + ((to[0] - from[0]) * i) / parts, from[1] + ((to[1] - from[1]) * i) / parts]);
-      for (const mark of this.#marks(cell)) stage.cells?.paint(...mark.cell, mark.strategy);
+      const cell = renderer.camera.cellAt([from[0] + ((to[0] - from[0]) * i) / parts, from[1] + ((to[1] - from[1]) * i) / parts]);
+      for (const mark of this.#marks(cell)) renderer.cells?.paint(...mark.cell, mark.strategy);
     }
-    stage.ghost = [];
-    stage.drawSoon();
+    renderer.preview = [];
+    renderer.drawSoon();
   }
 }
 

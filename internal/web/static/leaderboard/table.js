@@ -3,7 +3,7 @@ import { name, tag } from "../class/parts.js";
 import { grouped } from "../class/words.js";
 import { h } from "../lib/dom.js";
 import { intervalPlot } from "../lib/interval.js";
-import { count, writer } from "../lib/numbers.js";
+import { count, formatter } from "../lib/numbers.js";
 
 /** @import { Standing } from "../class/types.js" */
 
@@ -29,7 +29,7 @@ export function lookOf(all, shown, options) {
   const ends = shown.flatMap((s) => (s.score === null ? [] : [s.score, ...(s.ci95 ?? [])]));
   // Figures go by the middle score, since one agent that always faults may score a thousand times as much.
   const sizes = all.flatMap((s) => (s.score ? Math.abs(s.score) : []));
-  return { ...options, write: writer([sizes[sizes.length >> 1] ?? 1], 4), axis: ends.length > 0 ? [Math.min(...ends), Math.max(...ends)] : [], ranges: all.some(inDoubt) };
+  return { ...options, write: formatter([sizes[sizes.length >> 1] ?? 1], 4), axis: ends.length > 0 ? [Math.min(...ends), Math.max(...ends)] : [], ranges: all.some(inDoubt) };
 }
 
 /**

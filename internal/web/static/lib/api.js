@@ -25,10 +25,7 @@ export async function request(path, body, signal, headers = {}) {
   let options = { headers };
   if (body instanceof Blob || body instanceof FormData) options = { method: "POST", body, headers };
   else if (body !== undefined) options = { method: "POST", body: JSON.stringify(body), headers: { ...headers, "Content-Type": "application/json" } };
-  const response = await fetch(path, { ...options, signal }).catch(() => {
-    signal?.throwIfAborted();
-    throw new Problem({ message: "The server does not answer. Is agon still running?" });
-  });
+  const response = await fetch(path, { ...options, signal }).catch(() => noAnswer(signal));
   if (response.ok) return response;
   const answer = await response.json().catch(() => null);
   signal?.throwIfAborted();
@@ -36,14 +33,24 @@ export async function request(path, body, signal, headers = {}) {
 }
 
 /**
- * Is request for an answer in JSON.
+ * Like request, for an answer in JSON.
  * @param {string} path
  * @param {unknown} [body]
  * @param {AbortSignal} [signal]
  * @returns {Promise<any>}
  */
 export async function call(path, body, signal) {
-  return (await request(path, body, signal)).json();
+  return (await request(path, body, signal)).json().catch(() => noAnswer(signal));
+}
+
+/**
+ * Reports an answer that never came or broke off, unless its request was cancelled.
+ * @param {AbortSignal} [signal]
+ * @returns {never}
+ */
+function noAnswer(signal) {
+  signal?.throwIfAborted();
+  throw new Problem({ message: "The server does not answer. Is agon still running?" });
 }
 
 /**

@@ -6,16 +6,16 @@ export class Clock {
   speed = 1;
   playing = false;
   #frame = 0;
-  #tick;
-  #settle;
+  #onTick;
+  #onStartOrStop;
 
   /**
-   * @param {() => void} tick hears that the time has changed
-   * @param {() => void} settle hears that the clock has started, or has stopped at a turn
+   * @param {() => void} onTick is called when the time has changed
+   * @param {() => void} onStartOrStop is called when the clock has started, or has stopped at a turn
    */
-  constructor(tick, settle) {
-    this.#tick = tick;
-    this.#settle = settle;
+  constructor(onTick, onStartOrStop) {
+    this.#onTick = onTick;
+    this.#onStartOrStop = onStartOrStop;
   }
 
   get turn() {
@@ -28,32 +28,32 @@ export class Clock {
    */
   seek(turn) {
     this.hold(turn);
-    this.#settle();
+    this.#onStartOrStop();
   }
 
   /**
-   * Is seek, but does not say that the clock has settled.
+   * Like seek, but does not call onStartOrStop.
    * @param {number} turn
    */
   hold(turn) {
     cancelAnimationFrame(this.#frame);
     this.playing = false;
     this.time = Math.max(0, Math.min(this.last, Math.floor(turn) || 0));
-    this.#tick();
+    this.#onTick();
   }
 
   toggle() {
     if (this.playing) return this.seek(this.turn);
     if (this.time >= this.last) this.time = 0;
     this.playing = true;
-    this.#settle();
+    this.#onStartOrStop();
     let before = performance.now();
     const advance = (/** @type {number} */ now) => {
       // A hidden tab gets no frames, and should come back where it was.
       this.time += (Math.max(0, Math.min(now - before, 250)) / 1000) * this.speed;
       before = now;
       if (this.time >= this.last) return this.seek(this.last);
-      this.#tick();
+      this.#onTick();
       this.#frame = requestAnimationFrame(advance);
     };
     this.#frame = requestAnimationFrame(advance);

@@ -3,7 +3,7 @@ import { Problem, wasCancelled } from "./api.js";
 import { h } from "./dom.js";
 
 /** @typedef {Record<string, string>} Values */
-/** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Control */
+/** @typedef {HTMLInputElement | HTMLSelectElement} Control */
 
 /** A longer address would be refused or cut by some browsers and mail programs. */
 const maxAddress = 32_000;
@@ -22,13 +22,13 @@ export class Settings {
   /**
    * Reads the address. Fill the form's menus first, and then draw the page from values().
    * @param {HTMLFormElement} form
-   * @param {(name: string) => unknown} changed hears the name of the control that the user changed,
+   * @param {(name: string) => unknown} changed gets the name of the control that the user changed,
    *   or "" after Back, Forward or a submit, when any may have
    */
   constructor(form, changed) {
     this.form = form;
     /** @type {Values} */
-    this.defaults = Object.fromEntries(this.#controls().filter(counts).map((c) => [c.name, read(c)]));
+    this.defaults = Object.fromEntries(this.#controls().filter(hasValue).map((c) => [c.name, read(c)]));
     /** Whether the address holds every value. The longest are left out of one that would be too long. */
     this.fits = true;
     this.#load();
@@ -55,7 +55,7 @@ export class Settings {
   #error;
 
   #controls() {
-    return /** @type {Control[]} */ ([...this.form.elements].filter((e) => e.matches(":is(input, select, textarea)[name]:not([type=file])")));
+    return /** @type {Control[]} */ ([...this.form.elements].filter((e) => e.matches(":is(input, select)[name]:not([type=file])")));
   }
 
   #load() {
@@ -68,7 +68,7 @@ export class Settings {
    * @returns {Values}
    */
   values(...names) {
-    const wanted = this.#controls().filter((c) => counts(c) && !c.matches(":disabled") && (names.length === 0 || names.includes(c.name)));
+    const wanted = this.#controls().filter((c) => hasValue(c) && !c.matches(":disabled") && (names.length === 0 || names.includes(c.name)));
     return Object.fromEntries(wanted.map((c) => [c.name, read(c)]));
   }
 
@@ -83,7 +83,8 @@ export class Settings {
       if (control.name === "seed" && !control.value.trim()) control.value = freshSeed();
     }
     const pairs = Object.entries(this.values()).filter(([name, value]) => value !== "" || this.defaults[name]);
-    for (this.fits = true; encode(pairs).length > maxAddress; this.fits = false) {
+    this.fits = encode(pairs).length <= maxAddress;
+    while (encode(pairs).length > maxAddress) {
       const lengths = pairs.map(([, value]) => value.length);
       pairs.splice(lengths.indexOf(Math.max(...lengths)), 1);
     }
@@ -135,7 +136,7 @@ function encode(pairs) {
 }
 
 /** @param {Control} control */
-function counts(control) {
+function hasValue(control) {
   return control.type !== "radio" || control.matches(":checked");
 }
 

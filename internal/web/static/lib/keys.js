@@ -1,7 +1,7 @@
 // Keyboard control. Every key that is bound here is listed in the help.
 import { fill, find, h } from "./dom.js";
 
-/** @type {Map<string, {help: string, act: () => unknown}>} */
+/** @type {Map<string, {help: string, action: () => unknown}>} */
 const bound = new Map();
 
 /** @type {Record<string, string>} */
@@ -11,12 +11,12 @@ const captions = { " ": "Space", ArrowLeft: "←", ArrowRight: "→", ArrowUp: "
  * Binds a key, except while it means something to the control in focus.
  * @param {string} key as KeyboardEvent.key gives it, so "T" is with Shift
  * @param {string} help
- * @param {() => unknown} act
+ * @param {() => unknown} action
  * @param {string} [button] selects one that does the same
  */
-export function onKey(key, help, act, button) {
-  bound.set(key, { help, act });
-  if (button) find(button).addEventListener("click", () => act());
+export function onKey(key, help, action, button) {
+  bound.set(key, { help, action });
+  if (button) find(button).addEventListener("click", () => action());
 }
 
 export function showKeys() {
@@ -26,14 +26,16 @@ export function showKeys() {
 }
 
 /** @param {KeyboardEvent} event */
-function belongsToControl({ target, key }) {
+function belongsToControl(event) {
+  const { key } = event;
+  const [target] = event.composedPath(); // which reaches into an editor's shadow root
   if (!(target instanceof HTMLElement)) return false;
   const moves = /^(Arrow|Home|End|Page)/.test(key);
   if (target.matches("[type=range]")) return moves;
   if (target.matches("[type=radio], [role=tab]") && moves) return true;
   if (target.matches("button, summary, [type=checkbox], [type=radio], [type=file]")) return key === " " || key === "Enter";
   if (target.matches("a")) return key === "Enter";
-  return target.matches("input, select, textarea") || target.isContentEditable;
+  return target.matches("input, select") || target.isContentEditable;
 }
 
 addEventListener("keydown", (event) => {
@@ -41,5 +43,5 @@ addEventListener("keydown", (event) => {
   if (!binding || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
   if (belongsToControl(event) || document.querySelector("dialog[open]")) return;
   event.preventDefault();
-  binding.act();
+  binding.action();
 });

@@ -1,4 +1,4 @@
-// Writes numbers for people.
+// Reads and writes numbers for people.
 
 /**
  * Writes a score without the dust that adding floats leaves.
@@ -17,8 +17,17 @@ export const count = (n, thing) => `${n} ${thing}${n === 1 ? "" : "s"}`;
  * @param {number[]} numbers
  * @param {number} figures
  */
-export function writer(numbers, figures) {
+export function formatter(numbers, figures) {
   const largest = Math.max(...numbers.map(Math.abs)) || 1;
   const decimals = Math.max(0, Math.min(12, figures - 1 - Math.floor(Math.log10(largest))));
   return (/** @type {number} */ x) => x.toFixed(decimals).replace(/^-(?=[0.]*$)/, "").replace("-", "−");
+}
+
+/**
+ * Returns the nearest float to "7/10" or "0.7", which is good only for drawing.
+ * @param {string} fraction
+ */
+export function approximate(fraction) {
+  const [top, bottom = "1"] = fraction.split("/");
+  return Number(top) / Number(bottom);
 }

@@ -4,10 +4,10 @@ import { fill } from "./dom.js";
 /** @import { Child } from "./dom.js" */
 
 /** These attributes hold what the user did, and not what the server said. */
-const usersOwn = ["open", "aria-busy"];
+const userAttributes = ["open", "aria-busy"];
 
 /**
- * Is fill, but changes only what differs. An element is kept for one with the same tag, id, data-key and data-act.
+ * Like fill, but changes only what differs. An element is kept for one with the same tag, id, data-key and data-act.
  * It takes the new one's onclick property, but no listener.
  * @param {Element} element
  * @param {...(Child | Child[])} children
@@ -55,7 +55,7 @@ function patchChildren(shown, wanted) {
 function patchElement(shown, wanted) {
   for (const name of new Set([...shown.getAttributeNames(), ...wanted.getAttributeNames()])) {
     const value = wanted.getAttribute(name);
-    if (usersOwn.includes(name) || value === shown.getAttribute(name)) continue;
+    if (userAttributes.includes(name) || value === shown.getAttribute(name)) continue;
     if (value === null) shown.removeAttribute(name);
     else if (name === "style" && shown instanceof HTMLElement) shown.style.cssText = value; // the policy forbids setting the attribute
     else shown.setAttribute(name, value);

@@ -1,4 +1,4 @@
-// Chooses a tournament's field. The address lists it, or is blank for the usual one.
+// Chooses a tournament's entrants. The address lists them, or is blank for the usual ones.
 import { fill, find, h } from "../lib/dom.js";
 import { caption } from "./seats.js";
 
@@ -8,20 +8,20 @@ import { caption } from "./seats.js";
 const separator = ";";
 
 /** Past this many, a heat map has no room for its numbers. */
-export const roomy = 16;
+export const maxWithNumbers = 16;
 
-/** The usual field where there are too many agents for all to enter. */
+/** The usual entrants where there are too many agents for all to enter. */
 const classics = ["tit-for-tat", "generous-tit-for-tat", "tit-for-two-tats", "win-stay-lose-shift", "gradual", "grudger", "detective", "joss", "zd-extort-2", "cooperator", "defector", "random"];
 
 /**
- * Returns the list with one more. A blank one stays so if the usual field is sure to have it.
+ * Returns the list with one more. A blank one stays so if the usual entrants are sure to include it.
  * @param {Game} game
  * @param {string} list
  * @param {string} spec
  */
 export function withEntrant(game, list, spec) {
-  const field = entrants(game, list);
-  return field.includes(spec) || (!list && spec === "@mine") ? list : [...field, spec].join(separator);
+  const specs = entrants(game, list);
+  return specs.includes(spec) || (!list && spec === "@mine") ? list : [...specs, spec].join(separator);
 }
 
 /**
@@ -31,18 +31,18 @@ export function withEntrant(game, list, spec) {
 export function entrants(game, list) {
   if (list) return [...new Set(list.split(separator).filter(Boolean))];
   const all = game.agents.filter((agent) => !agent.outside).map((agent) => agent.spec).filter((spec) => spec !== "@reply");
-  return all.length <= roomy ? all : all.filter((spec) => spec === "@mine" || classics.includes(spec));
+  return all.length <= maxWithNumbers ? all : all.filter((spec) => spec === "@mine" || classics.includes(spec));
 }
 
 /**
  * Shows a box to tick for each agent.
  * @param {Page} page
  * @param {Game} game
- * @param {string[]} field
+ * @param {string[]} specs
  */
-export function showEntrants(page, game, field) {
+export function showEntrants(page, game, specs) {
   const box = find("#entrants");
-  const others = field.filter((spec) => !game.agents.some((agent) => agent.spec === spec));
+  const others = specs.filter((spec) => !game.agents.some((agent) => agent.spec === spec));
   const all = [...others.map((spec) => [spec, spec, ""]), ...game.agents.map((agent) => [agent.spec, caption(agent), agent.description])];
   const boxes = () => [...box.querySelectorAll("input")];
   const enter = (/** @type {HTMLInputElement[]} */ some) => page.go({ agents: some.map((input) => input.value).join(separator) || separator });
@@ -51,7 +51,7 @@ export function showEntrants(page, game, field) {
     box.dataset.listed = JSON.stringify(all);
     fill(box, all.map(([value, name, title]) => h("label", { class: "check", title }, h("input", { type: "checkbox", value }), name)));
   }
-  for (const input of boxes()) input.checked = field.includes(input.value);
+  for (const input of boxes()) input.checked = specs.includes(input.value);
   box.onchange = () => enter(boxes().filter((input) => input.checked));
   find("#enter-all").onclick = () => enter(boxes());
   find("#enter-none").onclick = () => enter([]);

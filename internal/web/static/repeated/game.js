@@ -1,9 +1,10 @@
 // Edits the game, and shows what theory says of one round of it.
 import { fill, find, h } from "../lib/dom.js";
 import { chip, tint } from "../lib/match/rounds.js";
+import { approximate } from "../lib/numbers.js";
 import { Editor } from "./editor.js";
 import { Grid } from "./grid.js";
-import { approximate, playerName, roles } from "./parts.js";
+import { playerName, roles } from "./parts.js";
 import { region } from "./region.js";
 
 /** @import { Game, Page, View } from "./types.js" */
@@ -115,7 +116,7 @@ export function gameView(page) {
   const inGrid = () => page.values().game === own && grid.written?.text === page.values()["my-game"];
 
   return {
-    blame(problem) {
+    showProblem(problem) {
       if (problem.field !== "my-game") return false;
       editor.text = page.values()["my-game"];
       editor.mark([problem]);

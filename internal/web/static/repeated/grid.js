@@ -83,7 +83,7 @@ export class Grid {
       ...attributes, value: list[i], spellcheck: "false", autocomplete: "off",
       oninput: ({ target }) => {
         list[i] = target.value.trim();
-        this.#tell(game);
+        this.#report(game);
       },
     });
     const [rows, columns] = game.players.map((player) => player.actions);
@@ -106,7 +106,7 @@ export class Grid {
       onclick: () => {
         const next = resized(game, role, change);
         this.show(next);
-        this.#tell(next);
+        this.#report(next);
         find(`#${verb}-${roles[role]}`).focus();
       },
     }, change > 0 ? "+" : "−");
@@ -114,7 +114,7 @@ export class Grid {
   }
 
   /** @param {Payoffs} game */
-  #tell(game) {
+  #report(game) {
     this.written = write(game);
     this.edited(this.written.text);
   }

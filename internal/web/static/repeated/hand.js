@@ -1,8 +1,8 @@
 // Play by hand. The moves so far are in the address, a character each, so a reload or a shared address gives the same match.
 import { fill, find, h } from "../lib/dom.js";
 import { onKey } from "../lib/keys.js";
-import { deed, runningTotals, tint } from "../lib/match/rounds.js";
-import { showTape } from "../lib/match/tape.js";
+import { describeMove, runningTotals, tint } from "../lib/match/rounds.js";
+import { showTimeline } from "../lib/match/timeline.js";
 import { brief } from "../lib/numbers.js";
 import { Diagram } from "./diagram.js";
 import { outcomeIndex } from "./matrix.js";
@@ -15,7 +15,7 @@ const base = 36;
 const keyed = 9; // actions
 
 /**
- * Words what an action would pay against each of the other's, for each type that the other may have.
+ * Says what an action would pay against each of the other's, for each type that the other may have.
  * @param {Game} game
  * @param {number} role
  * @param {number} type
@@ -86,7 +86,7 @@ export function handView(page) {
       fill(find("#scoreboard"), names.map((name, r) => h("div", {},
         h("p", { class: `score seat-${r}` }, brief(totals[r])),
         h("h3", {}, name, !game.symmetric && h("span", { class: "muted" }, ` as ${playerName(game, r)}`)),
-        h("p", { class: "doing" }, last && deed(game, last, r)))));
+        h("p", { class: "doing" }, last && describeMove(game, last, r)))));
       const hidden = game.players[1 - role].types.length > 0 ? " You learn your opponent's type only after you have chosen." : "";
       const own = answer.type !== null && ["This round you are ", h("span", { class: "tag" }, answer.type), ". "];
       fill(find("#prompt"), !over && own, !over && `${own ? "Only you know it." : "You both choose at once."}${hidden}`);
@@ -95,7 +95,7 @@ export function handView(page) {
       showChoices(game, role, answer.type);
       choices.hidden = over;
       for (const id of ["#undo", "#restart"]) find(id, HTMLButtonElement).disabled = moves.length === 0;
-      showTape(find("#hand-tape"), game, { names, rounds, length }, Math.min(rounds.length, length - 1));
+      showTimeline(find("#hand-timeline"), game, { names, rounds, length }, Math.min(rounds.length, length - 1));
       page.light(game, last);
 
       const diagram = new Diagram(answer.drawing);

@@ -38,7 +38,7 @@ export function machineView(page) {
   }
 
   return {
-    blame(problem) {
+    showProblem(problem) {
       if (problem.field !== "mine") return false;
       editor.text = page.values().mine;
       editor.mark([problem]);

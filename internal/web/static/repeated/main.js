@@ -11,7 +11,7 @@ import { matchView } from "./match.js";
 import { lightOutcome, matrices } from "./matrix.js";
 import { saveText } from "./parts.js";
 import { replyView } from "./reply.js";
-import { seating, showPickers } from "./seats.js";
+import { chooseAgents, showPickers } from "./seats.js";
 import { tournamentView } from "./tournament.js";
 
 /** @import { Answer, Game, Page, Values, View } from "./types.js" */
@@ -25,16 +25,16 @@ const settings = new Settings(find("#settings", HTMLFormElement), changed);
 const nextSignal = latest();
 
 /** @type {Answer} */
-const nothing = { command: "", files: [], notes: [] };
+const noAnswer = { command: "", files: [], notes: [] };
 
 /** @type {Page} */
 const page = {
   values: () => settings.values(),
-  note: (values) => settings.set(values, { replace: true }),
+  record: (values) => settings.set(values, { replace: true }),
   light: (game, round) => lightOutcome(find("#payoffs"), game, round),
   go(values, options) {
     const before = settings.values();
-    settings.set({ ...consequences(Object.keys(values).filter((name) => values[name] !== before[name])), ...values }, options);
+    settings.set({ ...dependentValues(Object.keys(values).filter((name) => values[name] !== before[name])), ...values }, options);
     refresh();
   },
 };
@@ -46,16 +46,16 @@ const views = {
 };
 
 /** Whether agents that do not fit are to be replaced. Those that an address names are not, so that the server can say why. */
-let reseat = false;
+let replaceUnfit = false;
 
 /**
  * Returns what no longer applies once some settings have changed.
  * @param {string[]} names
  * @returns {Values}
  */
-function consequences(names) {
+function dependentValues(names) {
   const any = (/** @type {string[]} */ ...some) => some.some((name) => names.includes(name));
-  reseat ||= any("game", "my-game", "role");
+  replaceUnfit ||= any("game", "my-game", "role");
   return {
     ...(any("game", "my-game", "opponent", "role", "rounds", "noise", "seed", "mine") && { moves: "" }),
     ...(any("game", "my-game", "row", "column", "rounds") && { round: "", repeat: "" }),
@@ -66,7 +66,7 @@ function consequences(names) {
 
 /** @param {string} name */
 function changed(name) {
-  page.note(consequences([name]));
+  page.record(dependentValues([name]));
   refresh();
 }
 
@@ -94,7 +94,7 @@ async function describe(texts, signal) {
 
 async function refresh() {
   const signal = nextSignal();
-  if (!Object.hasOwn(views, page.values().view)) page.note({ view: settings.defaults.view });
+  if (!Object.hasOwn(views, page.values().view)) page.record({ view: settings.defaults.view });
   const values = page.values();
   const [view, section] = [views[values.view], find(`#${values.view}`)];
   for (const each of Object.values(views)) each.leave?.();
@@ -103,8 +103,8 @@ async function refresh() {
   try {
     const texts = { game: values.game, "my-game": values["my-game"], mine: values.mine, reply: values.reply };
     const game = await describe(texts, signal);
-    page.note(seating(game, values, reseat));
-    reseat = false;
+    page.record(chooseAgents(game, values, replaceUnfit));
+    replaceUnfit = false;
     page.light(game);
     showPickers(page, game);
     showAnswer(await view.show(game, (route, body) => call(`/api/repeated/${route}`, { ...texts, ...body }, signal)));
@@ -112,8 +112,8 @@ async function refresh() {
   } catch (error) {
     if (signal.aborted) return;
     if (!(error instanceof Problem)) throw error;
-    showAnswer(nothing);
-    section.dataset.state = view.blame?.(error) ? "stale" : "failed";
+    showAnswer(noAnswer);
+    section.dataset.state = view.showProblem?.(error) ? "stale" : "failed";
     if (section.dataset.state === "failed") showProblem(error);
   }
   section.ariaBusy = null;
@@ -129,13 +129,13 @@ function showView(values) {
   if (tab.ariaCurrent) return;
   for (const other of find("#views").children) other.ariaCurrent = other === tab ? "true" : null;
   delete find(`#${values.view}`).dataset.state;
-  showAnswer(nothing);
+  showAnswer(noAnswer);
 }
 
 /** @param {Answer} answer */
 function showAnswer({ command, files, notes }) {
   settings.clearError();
-  find("#trouble").hidden = true;
+  find("#problem").hidden = true;
   const remarks = settings.fits ? notes : [...notes, "Your text is too long for the address, so a bookmark will not hold it. Save it as a file."];
   fill(find("#notes"), remarks.join("\n"));
   find("#notes").hidden = remarks.length === 0;
@@ -157,17 +157,17 @@ function showProblem(problem) {
     moves: ["Your moves", "Start again", { moves: "" }],
     repeat: ["The repeat", "Go to the first", { repeat: "1" }],
   };
-  const trouble = find("#trouble");
+  const box = find("#problem");
   if (Object.hasOwn(elsewhere, problem.field)) {
     const [what, label, values] = elsewhere[problem.field];
-    fill(trouble, `${what}${problem.line ? `, line ${problem.line}` : ""}: ${problem.message}`, h("button", { type: "button", onclick: () => page.go(values) }, label));
+    fill(box, `${what}${problem.line ? `, line ${problem.line}` : ""}: ${problem.message}`, h("button", { type: "button", onclick: () => page.go(values) }, label));
   } else if (problem.field) {
     settings.showError(problem);
-    fill(trouble, "One of the settings needs a change.", h("button", { type: "button", onclick: showField }, "Show it"));
+    fill(box, "One of the settings needs a change.", h("button", { type: "button", onclick: showField }, "Show it"));
   } else {
-    fill(trouble, problem.message, h("button", { type: "button", onclick: refresh }, "Try again"));
+    fill(box, problem.message, h("button", { type: "button", onclick: refresh }, "Try again"));
   }
-  trouble.hidden = false;
+  box.hidden = false;
 }
 
 function showField() {

@@ -1,16 +1,18 @@
 // Steps through a match, with the states that chose each round's actions lit.
+import { Clock } from "../lib/clock.js";
 import { fill, find } from "../lib/dom.js";
 import { onKey } from "../lib/keys.js";
-import { deed, runningTotals } from "../lib/match/rounds.js";
-import { showTape } from "../lib/match/tape.js";
+import { describeMove, runningTotals } from "../lib/match/rounds.js";
+import { showTimeline } from "../lib/match/timeline.js";
 import { brief } from "../lib/numbers.js";
+import { patch } from "../lib/patch.js";
 import { seatCard } from "./diagram.js";
 import { pick } from "./parts.js";
 import { candidate } from "./seats.js";
 
 /** @import { Game, Page, Round, View } from "./types.js" */
 
-const roundTime = 800; // ms
+const roundsPerSecond = 1.25;
 
 /**
  * @param {Page} page
@@ -20,54 +22,32 @@ export function matchView(page) {
   const [scrub, run] = [find("#scrub", HTMLInputElement), find("#run")];
   /** @type {{game: Game, names: string[], rounds: Round[], length: number, totals: number[][], seats: ReturnType<typeof seatCard>[]} | undefined} */
   let match;
-  let [now, timer] = [0, 0];
+  let now = -1;
+  const clock = new Clock(draw, () => {
+    draw();
+    if (match) page.record({ round: clock.playing ? "" : String(clock.turn + 1) });
+  });
+  clock.speed = roundsPerSecond;
 
-  /** @param {number} index */
-  function draw(index) {
-    if (!match) return;
+  function draw() {
+    patch(run, clock.playing ? "Pause" : "Play");
+    if (!match || now === clock.turn) return;
     const { game, rounds, totals, seats } = match;
-    now = Math.max(0, Math.min(index, rounds.length - 1));
+    now = clock.turn;
     scrub.value = String(now + 1);
     fill(find("#clock"), rounds.length > 0 ? `Round ${now + 1} of ${rounds.length}` : "No round was played");
-    showTape(find("#match-tape"), game, match, now, stopAt);
+    showTimeline(find("#match-timeline"), game, match, now, (round) => clock.seek(round));
     if (rounds.length === 0) return;
     page.light(game, rounds[now]);
     seats.forEach(({ diagram, doing, score }, role) => {
-      fill(doing, deed(game, rounds[now], role));
+      fill(doing, describeMove(game, rounds[now], role));
       fill(score, brief(totals[now + 1][role]));
       diagram.light(rounds[now].states[role], rounds[now - 1]?.states[role]);
     });
   }
 
-  function pause() {
-    clearInterval(timer);
-    timer = 0;
-    fill(run, "Play");
-  }
-
-  /** @param {number} index */
-  function stopAt(index) {
-    if (!match) return;
-    pause();
-    draw(index);
-    page.note({ round: String(now + 1) });
-  }
-
-  function toggle() {
-    if (!match) return;
-    if (timer) return stopAt(now);
-    const last = match.length - 1;
-    if (now === last) draw(0);
-    page.note({ round: "" });
-    fill(run, "Pause");
-    timer = setInterval(() => (now + 1 < last ? draw(now + 1) : stopAt(last)), roundTime);
-  }
-
-  scrub.addEventListener("input", () => {
-    pause();
-    draw(scrub.valueAsNumber - 1);
-  });
-  scrub.addEventListener("change", () => stopAt(now));
+  scrub.addEventListener("input", () => clock.hold(scrub.valueAsNumber - 1));
+  scrub.addEventListener("change", () => clock.seek(now));
   find("#swap").addEventListener("click", () => {
     const { row, column, repeat } = page.values();
     page.go({ row: column, column: row, repeat });
@@ -75,11 +55,11 @@ export function matchView(page) {
   find("#to-standings").addEventListener("click", () => page.go({ view: "tournament" }));
   /** @type {Record<string, [string, () => void, string?]>} */
   const keys = {
-    " ": ["Play or pause the match", toggle, "#run"],
-    ArrowLeft: ["Previous round", () => stopAt(now - 1), "#step-back"],
-    ArrowRight: ["Next round", () => stopAt(now + 1), "#step"],
-    Home: ["First round", () => stopAt(0)],
-    End: ["Last round", () => stopAt(Infinity)],
+    " ": ["Play or pause the match", () => clock.toggle(), "#run"],
+    ArrowLeft: ["Previous round", () => clock.seek(now - 1), "#step-back"],
+    ArrowRight: ["Next round", () => clock.seek(now + 1), "#step"],
+    Home: ["First round", () => clock.seek(0)],
+    End: ["Last round", () => clock.seek(Infinity)],
   };
   for (const [key, binding] of Object.entries(keys)) onKey(key, ...binding);
   // In other views these keys must still scroll.
@@ -87,8 +67,8 @@ export function matchView(page) {
 
   return {
     leave() {
-      pause();
       match = undefined;
+      clock.hold(0);
     },
 
     async show(game, ask) {
@@ -104,8 +84,10 @@ export function matchView(page) {
       find("#repeat", HTMLInputElement).max = values.repeats;
       find("#swap").hidden = !agents.every((agent, role) => agent?.plays[1 - role]);
       scrub.max = String(rounds.length);
-      draw((parseInt(values.round) || 1) - 1);
-      if (!values.round && !matchMedia("(prefers-reduced-motion: reduce)").matches) toggle();
+      now = -1;
+      clock.last = rounds.length - 1;
+      clock.hold((parseInt(values.round) || 1) - 1);
+      if (!values.round && !matchMedia("(prefers-reduced-motion: reduce)").matches) clock.toggle();
       return answer;
     },
   };

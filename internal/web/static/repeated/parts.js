@@ -12,15 +12,6 @@ export const roles = ["row", "column"];
 export const playerName = (game, role) => game.players[role].name || ["Row", "Column"][role];
 
 /**
- * Returns the nearest float to "7/10" or "0.7", which is good only for drawing.
- * @param {string} fraction
- */
-export function approximate(fraction) {
-  const [top, bottom = "1"] = fraction.split("/");
-  return Number(top) / Number(bottom);
-}
-
-/**
  * @param {string} text
  * @param {string} name
  */

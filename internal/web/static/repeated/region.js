@@ -1,7 +1,7 @@
 // Plots the mean payoffs that repeating a game without types can give.
 import { h, svg } from "../lib/dom.js";
-import { brief } from "../lib/numbers.js";
-import { approximate, playerName } from "./parts.js";
+import { approximate, brief } from "../lib/numbers.js";
+import { playerName } from "./parts.js";
 
 /** @import { Game } from "./types.js" */
 /** @typedef {number[]} Point */

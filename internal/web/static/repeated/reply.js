@@ -9,7 +9,7 @@ import { candidate } from "./seats.js";
 /** @typedef {{opponent: string, role: string, objective: string, rounds: number, scores: number[], optimum: number | null, optimal: boolean, states: number, smallest: boolean, machine: string}} Reply */
 
 /** @param {Reply} reply */
-function verdict({ objective, optimum, optimal, states, smallest }) {
+function describeOptimality({ objective, optimum, optimal, states, smallest }) {
   const [better, best] = objective === "margin" ? ["a larger lead", "the largest lead"] : ["a higher score", "the highest score"];
   if (optimal) return `No agent can expect ${better}${smallest && states > 1 ? ", and no machine as good has fewer states" : ""}.`;
   if (optimum === null) return "The match is too long to solve exactly, so this reply ignores how near the end is, and may not be the best.";
@@ -55,7 +55,7 @@ export function replyView(page) {
         fill(score, brief(found.scores[i]));
       });
       fill(find("#reply-title"), `The ${found.objective === "margin" ? "largest lead" : "highest score"} against ${found.opponent}`);
-      fill(find("#verdict"), verdict(found), found.objective === "payoff" && found.scores[0] < found.scores[1] && " Yet the opponent scores more: try aiming for the largest lead.",
+      fill(find("#verdict"), describeOptimality(found), found.objective === "payoff" && found.scores[0] < found.scores[1] && " Yet the opponent scores more: try aiming for the largest lead.",
         found.optimal && found.states > 8 && found.states >= found.rounds && " Its states count the rounds; ignoring the end may give a far smaller one.");
       fill(find("#reply-seats"), seats.map((seat) => seat.element));
       // Watching would put this reply in the place of its own opponent.

@@ -44,7 +44,7 @@ const fields = ["row", "column", "opponent"];
  * @param {Values} values
  * @param {boolean} replace
  */
-export function seating(game, values, replace) {
+export function chooseAgents(game, values, replace) {
   return Object.fromEntries(fields.map((field) => {
     const { role, able } = seat(game, values, field);
     const named = candidate(game, values[field]);

@@ -1,15 +1,15 @@
 // A round robin: its standings, and a heat map whose cells open their matches.
 import { fill, find, h } from "../lib/dom.js";
 import { intervalPlot } from "../lib/interval.js";
-import { writer } from "../lib/numbers.js";
-import { entrants, roomy, showEntrants } from "./entrants.js";
+import { formatter } from "../lib/numbers.js";
+import { entrants, maxWithNumbers, showEntrants } from "./entrants.js";
 import { pick } from "./parts.js";
 import { candidate } from "./seats.js";
 
 /** @import { Page, View } from "./types.js" */
 /** @typedef {{agent: string, mean: number, ci95: number[], wins: number, draws: number, losses: number}} Score */
 /** @typedef {Score & {rank: number, role: string, faults: number}} Standing */
-/** @typedef {Score & {opponent: string}} Meeting */
+/** @typedef {Score & {opponent: string}} Pairing */
 
 /**
  * @param {Standing[]} standings
@@ -17,7 +17,7 @@ import { candidate } from "./seats.js";
  */
 function standingsTable(standings, own) {
   const ends = standings.flatMap((s) => s.ci95);
-  const [low, high, write] = [Math.min(...ends), Math.max(...ends), writer(ends, 3)];
+  const [low, high, write] = [Math.min(...ends), Math.max(...ends), formatter(ends, 3)];
   const rows = standings.flatMap((s, i) => {
     const apart = s.role !== "both" && s.role !== standings[i - 1]?.role;
     return [
@@ -40,7 +40,7 @@ function standingsTable(standings, own) {
  * Moves the focus among a table's buttons with the arrows, so that all are one stop for Tab.
  * @param {HTMLTableElement} table
  */
-function steer(table) {
+function bindArrowKeys(table) {
   table.querySelector("button")?.setAttribute("tabindex", "0");
   table.addEventListener("keydown", (event) => {
     const step = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] }[event.key];
@@ -59,14 +59,14 @@ function steer(table) {
 
 /**
  * @param {Standing[]} standings
- * @param {Meeting[]} meetings
+ * @param {Pairing[]} pairings
  * @param {(row: string, column: string) => void} open
  */
-function showHeat(standings, meetings, open) {
-  const means = meetings.map((m) => m.mean);
-  const [low, high, short, long] = [Math.min(...means), Math.max(...means), writer(means, 2), writer(means, 3)];
-  const byPair = new Map(meetings.map((m) => [JSON.stringify([m.agent, m.opponent]), m]));
-  const [dense, reading] = [standings.length > roomy, h("span", { id: "reading" })];
+function showHeat(standings, pairings, open) {
+  const means = pairings.map((m) => m.mean);
+  const [low, high, short, long] = [Math.min(...means), Math.max(...means), formatter(means, 2), formatter(means, 3)];
+  const byPair = new Map(pairings.map((m) => [JSON.stringify([m.agent, m.opponent]), m]));
+  const [dense, reading] = [standings.length > maxWithNumbers, h("span", { id: "reading" })];
   const cell = (/** @type {Standing} */ a, /** @type {Standing} */ b) => {
     const m = byPair.get(JSON.stringify([a.agent, b.agent]));
     if (!m) return h("td");
@@ -81,7 +81,7 @@ function showHeat(standings, meetings, open) {
     h("thead", {}, h("tr", {}, h("td"), standings.map((s) => h("th", { scope: "col" }, h("span", {}, s.agent))))),
     h("tbody", {}, standings.map((a) => h("tr", {}, h("th", { scope: "row" }, h("span", {}, a.agent)), standings.map((b) => cell(a, b))))));
   table.style.setProperty("--entrants", String(standings.length));
-  steer(table);
+  bindArrowKeys(table);
   fill(find("#heat"), table);
   fill(find("#heat-key"), h("span", { class: "row" }, short(low), h("i", { class: "ramp" }), short(high)), reading);
   find("#tournament").classList.toggle("crowded", dense);

@@ -15,7 +15,7 @@
  * @typedef {object} Page
  * @property {() => Values} values
  * @property {(values: Values, options?: {replace?: boolean}) => void} go changes the address, and shows the result
- * @property {(values: Values) => void} note changes the address for what is already on show
+ * @property {(values: Values) => void} record changes the address for what is already on show
  * @property {(game: Game, round?: Round) => void} light marks an outcome in the payoffs beside the view
  */
 
@@ -23,7 +23,7 @@
  * @typedef {object} View
  * @property {(game: Game, ask: (route: string, body?: object) => Promise<any>) => Promise<Answer>} show
  * @property {() => void} [leave] is called before any view is shown
- * @property {(problem: import("../lib/api.js").Problem) => boolean} [blame] shows a problem, if it is in the view's own text
+ * @property {(problem: import("../lib/api.js").Problem) => boolean} [showProblem] shows a problem, if it is in the view's own text
  */
 
 export {};

@@ -3,7 +3,8 @@ import { showCommand } from "../lib/command.js";
 import { fill, find, h, save } from "../lib/dom.js";
 import { Settings } from "../lib/form.js";
 import { onKey } from "../lib/keys.js";
-import { offer, pinsOf, showOverview, showPins } from "./overview.js";
+import { patch } from "../lib/patch.js";
+import { setChoices, filtersOf, showOverview, showFilters } from "./overview.js";
 import * as views from "./views.js";
 
 /** @type {{databases: string[]}} */
@@ -11,7 +12,7 @@ const { databases } = await call("/api/results");
 fill(find("#db"), databases.map((name) => h("option", { value: name }, name)));
 showCommand(find("#how-run"), "agon run examples/experiments/cooperation.yaml");
 showCommand(find("#how-serve"), "agon serve examples/experiments/cooperation.yaml");
-find(databases.length ? "#bench" : "#empty").hidden = false;
+find(databases.length ? "#experiment" : "#empty").hidden = false;
 
 const [view, tabs] = [find("#view"), [...find("#views").querySelectorAll("button")]];
 const [previous, next] = [find("#previous", HTMLButtonElement), find("#next", HTMLButtonElement)];
@@ -43,7 +44,7 @@ function go(values) {
  */
 function address(route, query) {
   const { db, at } = settings.values();
-  const pairs = [...Object.entries(query), ...pinsOf(at).map((pin) => ["at", pin])];
+  const pairs = [...Object.entries(query), ...filtersOf(at).map((filter) => ["at", filter])];
   return `/api/results/${encodeURIComponent(db)}/${route}?${new URLSearchParams(pairs)}`;
 }
 
@@ -63,7 +64,7 @@ async function refresh(polling = false) {
     const status = await call(`/api/results/${encodeURIComponent(db)}`, undefined, signal);
     if (db !== seen.db || status.version !== seen.version) seen = { db, version: status.version, at: db === seen.db ? began : -Infinity };
     showOverview(status, began - seen.at < stillRunning);
-    showPins(status.axes, settings.values().at, (at) => go({ at }));
+    showFilters(status.axes, settings.values().at, (at) => go({ at }));
     const key = JSON.stringify([status.version, settings.values(), chartWidth()]);
     if (key !== shown) {
       shown = "";
@@ -106,27 +107,17 @@ async function showView(status, signal) {
     fill(view, views.file(status));
   } else if (paged) {
     const answer = await call(address(name, { page }), undefined, signal);
-    [previous.disabled, next.disabled, command] = [pageNumber() <= 1, !answer.more, answer.command];
-    replace(name === "jobs" ? views.jobs(answer) : views.kept(answer, db));
+    previous.disabled = pageNumber() <= 1;
+    next.disabled = !answer.more;
+    command = answer.command;
+    patch(view, name === "jobs" ? views.jobs(answer) : views.kept(answer, db));
   } else {
     const summary = await call(address("summary", { ...settings.values("measure", "x", "y"), width: chartWidth() }), undefined, signal);
-    offer("#measure", summary.measures);
+    setChoices("#measure", summary.measures);
     command = summary.command;
-    replace(name === "charts" ? views.charts(summary) : name === "figures" ? views.figures(summary) : views.faults(summary, status));
+    patch(view, name === "charts" ? views.charts(summary) : name === "figures" ? views.figures(summary) : views.faults(summary, status));
   }
   showCommand(find("#command"), command);
-}
-
-/**
- * Replaces the view, but only if it differs, and keeps how far tables are scrolled, since a run redraws it often.
- * @param {HTMLElement[]} parts
- */
-function replace(parts) {
-  const old = [...view.children];
-  if (parts.length === old.length && parts.every((part, i) => part.isEqualNode(old[i]))) return;
-  const scrolled = [...view.querySelectorAll(".scroll")].map((box) => box.scrollLeft);
-  fill(view, parts);
-  view.querySelectorAll(".scroll").forEach((box, i) => (box.scrollLeft = scrolled[i] ?? 0));
 }
 
 function pageNumber() {

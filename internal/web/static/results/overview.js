@@ -1,5 +1,6 @@
 // The progress of an experiment, and the menus that depend on it.
 import { fill, find, h } from "../lib/dom.js";
+import { patch } from "../lib/patch.js";
 import { grouped } from "./views.js";
 
 /** @typedef {import("./views.js").Status} Status */
@@ -12,7 +13,7 @@ export function showOverview(status, moving) {
   const { title, kind, seed, jobs, done, kept, failed, axes, unreadable } = status;
   const finished = !unreadable && done >= jobs;
   const state = unreadable ? "Waiting" : finished ? "Complete" : moving ? "Running" : "Incomplete";
-  if (find("#state").textContent !== state) fill(find("#state"), state);
+  patch(find("#state"), state);
   fill(find("#title"), title);
   const facts = [
     ["Experiment", kind],
@@ -35,7 +36,7 @@ export function showOverview(status, moving) {
  * @param {string} selector
  * @param {string[]} choices
  */
-export function offer(selector, choices) {
+export function setChoices(selector, choices) {
   const menu = find(selector, HTMLSelectElement);
   const [chosen, [usual, ...old]] = [menu.value, menu.options];
   const all = [...new Set([...choices, chosen])].filter(Boolean);
@@ -45,10 +46,10 @@ export function offer(selector, choices) {
 }
 
 /**
- * Reads the pins of the address, such as "b=1.85|ties=stay". A value may hold commas and semicolons.
+ * Reads the filters of the address, such as "b=1.85|ties=stay". A value may hold commas and semicolons.
  * @param {string} at
  */
-export function pinsOf(at) {
+export function filtersOf(at) {
   return at.split("|").filter(Boolean);
 }
 
@@ -59,8 +60,8 @@ let axesShown = "";
  * @param {string} at
  * @param {(at: string) => void} choose
  */
-export function showPins(axes, at, choose) {
-  const box = find("#pins");
+export function showFilters(axes, at, choose) {
+  const box = find("#filters");
   const menus = () => [...box.querySelectorAll("select")];
   if (axesShown !== JSON.stringify(axes)) {
     axesShown = JSON.stringify(axes);
@@ -69,8 +70,8 @@ export function showPins(axes, at, choose) {
       h("label", { class: "field" }, h("span", {}, name),
         h("select", { onchange }, h("option", { value: "" }, "all"), values.map((value) => h("option", { value: `${name}=${value}` }, value))))));
   }
-  for (const menu of menus()) menu.selectedIndex = Math.max(0, [...menu.options].findIndex((option) => pinsOf(at).includes(option.value)));
+  for (const menu of menus()) menu.selectedIndex = Math.max(0, [...menu.options].findIndex((option) => filtersOf(at).includes(option.value)));
   find("#only").hidden = axes.length === 0 && !at;
   find("#axes").hidden = axes.length === 0;
-  for (const selector of ["#x", "#y"]) offer(selector, axes.map((axis) => axis.name));
+  for (const selector of ["#x", "#y"]) setChoices(selector, axes.map((axis) => axis.name));
 }

@@ -1,21 +1,17 @@
 // Draws the torus: the trails of units, the meetings and the players.
+import { contextOf } from "../dom.js";
 import { colour, onTheme } from "../theme.js";
 import { hueToken, hues } from "./chips.js";
 import { countUpTo, members, moves, setOf } from "./game.js";
 
 /** @typedef {import("./game.js").Game} Game */
-/** @typedef {{trails: number[], watch: number, fog: boolean, meetings: boolean}} Show */
+/** @typedef {{trails: number[], watch: number, fog: boolean, meetings: boolean}} ViewOptions */
 
 const circle = 2 * Math.PI;
 
-/** @param {HTMLCanvasElement} canvas */
-function contextOf(canvas) {
-  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-}
-
-function readInks() {
+function readColours() {
   return {
-    ground: colour("--sunken"), grid: colour("--line"), surface: colour("--surface"), ink: colour("--ink"), accent: colour("--accent"),
+    background: colour("--sunken"), grid: colour("--line"), surface: colour("--surface"), ink: colour("--ink"), accent: colour("--accent"),
     hues: Array.from({ length: hues }, (_, i) => colour(hueToken(i + 1))),
   };
 }
@@ -23,12 +19,12 @@ function readInks() {
 /** Sizes are in the canvas's own pixels. */
 export class Board {
   #canvas;
-  #pen;
+  #context;
   /** Holds the grid and the trails, which only grow while the game plays on. */
-  #ground = document.createElement("canvas");
-  #groundFor = "";
+  #background = document.createElement("canvas");
+  #backgroundKey = "";
   #stepsDrawn = 0;
-  #inks = readInks();
+  #colours = readColours();
   #side = 1;
   #radius = 1;
   /** Leaves room for discs that are larger than their cells. */
@@ -36,29 +32,29 @@ export class Board {
   /** @type {Game | undefined} */
   #game;
   #time = 0;
-  /** @type {Show} */
-  #show = { trails: [], watch: 1, fog: false, meetings: true };
+  /** @type {ViewOptions} */
+  #options = { trails: [], watch: 1, fog: false, meetings: true };
 
   /** @param {HTMLCanvasElement} canvas which grows to fit its parent */
   constructor(canvas) {
     this.#canvas = canvas;
-    this.#pen = contextOf(canvas);
-    new ResizeObserver(() => this.#refit()).observe(/** @type {Element} */ (canvas.parentElement));
+    this.#context = contextOf(canvas);
+    new ResizeObserver(() => this.#resize()).observe(/** @type {Element} */ (canvas.parentElement));
     onTheme(() => {
-      this.#inks = readInks();
-      this.#refit();
+      this.#colours = readColours();
+      this.#resize();
     });
   }
 
   /**
    * @param {Game} game
    * @param {number} time a turn, or a moment between two
-   * @param {Show} show
+   * @param {ViewOptions} options
    */
-  draw(game, time, show) {
+  draw(game, time, options) {
     const isNew = game !== this.#game;
-    [this.#game, this.#time, this.#show] = [game, time, show];
-    if (isNew) this.#refit();
+    [this.#game, this.#time, this.#options] = [game, time, options];
+    if (isNew) this.#resize();
     else this.#paint(game);
   }
 
@@ -74,7 +70,7 @@ export class Board {
     });
   }
 
-  #refit() {
+  #resize() {
     const [game, canvas, frame] = [this.#game, this.#canvas, this.#canvas.parentElement];
     if (!game || !frame) return;
     frame.style.setProperty("--shape", `${game.l} / ${game.w}`);
@@ -84,10 +80,10 @@ export class Board {
     const fit = Math.min(width / game.l, height / game.w, 6 * rem);
     this.#side = fit >= 16 ? Math.floor(fit) : Math.max(fit, 0.1);
     this.#radius = Math.max(Math.min(0.5 * this.#side, 1.6 * rem), (game.n > 30 ? 0.35 : 0.7) * rem);
-    [this.#ground.width, this.#ground.height] = [game.l, game.w].map((cells) => Math.ceil(cells * this.#side));
-    [canvas.width, canvas.height] = [this.#ground.width, this.#ground.height].map((length) => length + 2 * this.#margin);
+    [this.#background.width, this.#background.height] = [game.l, game.w].map((cells) => Math.ceil(cells * this.#side));
+    [canvas.width, canvas.height] = [this.#background.width, this.#background.height].map((length) => length + 2 * this.#margin);
     canvas.style.width = `${canvas.width / devicePixelRatio}px`;
-    this.#groundFor = "";
+    this.#backgroundKey = "";
     this.#paint(game);
   }
 
@@ -101,25 +97,25 @@ export class Board {
 
   /** @param {number} unit or player */
   #hue(unit) {
-    return this.#inks.hues[(unit - 1) % hues];
+    return this.#colours.hues[(unit - 1) % hues];
   }
 
   /** @param {Game} game */
   #paint(game) {
-    const [pen, turn, { watch, fog, meetings }] = [this.#pen, Math.floor(this.#time), this.#show];
+    const [context, turn, { watch, fog, meetings }] = [this.#context, Math.floor(this.#time), this.#options];
     const sight = game.sight(turn, watch);
-    this.#growGround(game, turn);
-    pen.reset();
-    pen.translate(this.#margin, this.#margin);
-    pen.drawImage(this.#ground, 0, 0);
-    pen.strokeStyle = this.#inks.grid;
-    pen.strokeRect(-0.5, -0.5, this.#ground.width + 1, this.#ground.height + 1);
+    this.#updateBackground(game, turn);
+    context.reset();
+    context.translate(this.#margin, this.#margin);
+    context.drawImage(this.#background, 0, 0);
+    context.strokeStyle = this.#colours.grid;
+    context.strokeRect(-0.5, -0.5, this.#background.width + 1, this.#background.height + 1);
     for (const cell of new Set(sight.map((place) => place.cell))) {
       const [x, y] = game.place(cell);
-      pen.globalAlpha = 0.18;
-      pen.fillStyle = this.#inks.accent;
-      pen.fillRect(x * this.#side, y * this.#side, this.#side, this.#side);
-      pen.globalAlpha = 1;
+      context.globalAlpha = 0.18;
+      context.fillStyle = this.#colours.accent;
+      context.fillRect(x * this.#side, y * this.#side, this.#side, this.#side);
+      context.globalAlpha = 1;
     }
     if (fog) for (const place of sight) this.#paintMarks(game, place.cell, place.marks);
     else if (meetings) this.#paintMeetings(game, turn);
@@ -132,27 +128,27 @@ export class Board {
    * @param {Game} game
    * @param {number} turn
    */
-  #growGround(game, turn) {
-    const [pen, side] = [contextOf(this.#ground), this.#side];
-    const trails = this.#show.fog ? [] : this.#show.trails;
+  #updateBackground(game, turn) {
+    const [context, side] = [contextOf(this.#background), this.#side];
+    const trails = this.#options.fog ? [] : this.#options.trails;
     const steps = trails.length ? countUpTo(game.firstSteps, turn) : 0;
-    // Each unit keeps to its own lane, so that units which travel together all show.
-    const lanes = Math.min(trails.length, hues);
-    const width = side * Math.min(0.13, 0.42 / lanes);
-    // Lanes are set apart along no move's own direction, in which they would coincide.
-    const shift = (/** @type {number} */ unit) => [2.2, 0.9].map((k) => k * width * ((trails.indexOf(unit) % lanes) - (lanes - 1) / 2));
-    pen.lineCap = "round";
-    pen.lineWidth = Math.max(width, 1.5 * devicePixelRatio);
-    if (this.#groundFor !== `[${trails}]` || steps < this.#stepsDrawn) {
-      [this.#groundFor, this.#stepsDrawn] = [`[${trails}]`, 0];
-      this.#paintGrid(game, pen);
+    // Each unit keeps to its own track, so that units which travel together all show.
+    const tracks = Math.min(trails.length, hues);
+    const width = side * Math.min(0.13, 0.42 / tracks);
+    // Tracks are set apart along no move's own direction, in which they would coincide.
+    const shift = (/** @type {number} */ unit) => [2.2, 0.9].map((k) => k * width * ((trails.indexOf(unit) % tracks) - (tracks - 1) / 2));
+    context.lineCap = "round";
+    context.lineWidth = Math.max(width, 1.5 * devicePixelRatio);
+    if (this.#backgroundKey !== `[${trails}]` || steps < this.#stepsDrawn) {
+      [this.#backgroundKey, this.#stepsDrawn] = [`[${trails}]`, 0];
+      this.#paintGrid(game, context);
       for (const unit of trails) {
         const [x, y] = this.#centre(game, game.cell(0, unit));
         const [sx, sy] = shift(unit);
-        pen.fillStyle = this.#hue(unit);
-        pen.beginPath();
-        pen.arc(x + sx, y + sy, Math.max(2 * width, 3), 0, circle);
-        pen.fill();
+        context.fillStyle = this.#hue(unit);
+        context.beginPath();
+        context.arc(x + sx, y + sy, Math.max(2 * width, 3), 0, circle);
+        context.fill();
       }
     }
     const chosen = setOf(trails);
@@ -174,24 +170,24 @@ export class Board {
       }
     }
     for (const [unit, path] of paths) {
-      pen.strokeStyle = this.#hue(unit);
-      pen.stroke(path);
+      context.strokeStyle = this.#hue(unit);
+      context.stroke(path);
     }
     this.#stepsDrawn = steps;
   }
 
   /**
    * @param {Game} game
-   * @param {CanvasRenderingContext2D} pen
+   * @param {CanvasRenderingContext2D} context
    */
-  #paintGrid(game, pen) {
-    const { width, height } = this.#ground;
-    pen.fillStyle = this.#inks.ground;
-    pen.fillRect(0, 0, width, height);
+  #paintGrid(game, context) {
+    const { width, height } = this.#background;
+    context.fillStyle = this.#colours.background;
+    context.fillRect(0, 0, width, height);
     if (this.#side < 6) return;
-    pen.fillStyle = this.#inks.grid;
-    for (let x = 1; x < game.l; x++) pen.fillRect(Math.round(x * this.#side), 0, 1, height);
-    for (let y = 1; y < game.w; y++) pen.fillRect(0, Math.round(y * this.#side), width, 1);
+    context.fillStyle = this.#colours.grid;
+    for (let x = 1; x < game.l; x++) context.fillRect(Math.round(x * this.#side), 0, 1, height);
+    for (let y = 1; y < game.w; y++) context.fillRect(0, Math.round(y * this.#side), width, 1);
   }
 
   /**
@@ -200,12 +196,12 @@ export class Board {
    * @param {number[]} marks
    */
   #paintMarks(game, cell, marks) {
-    const [pen, across] = [this.#pen, Math.ceil(Math.sqrt(Math.max(game.n, 5)))];
+    const [context, across] = [this.#context, Math.ceil(Math.sqrt(Math.max(game.n, 5)))];
     const [x, y] = game.place(cell).map((coordinate) => (coordinate + 0.1) * this.#side);
     const room = (0.8 * this.#side) / across;
     for (const unit of marks) {
-      pen.fillStyle = this.#hue(unit);
-      pen.fillRect(x + (((unit - 1) % across) + 0.1) * room, y + (Math.floor((unit - 1) / across) + 0.1) * room, 0.8 * room, 0.8 * room);
+      context.fillStyle = this.#hue(unit);
+      context.fillRect(x + (((unit - 1) % across) + 0.1) * room, y + (Math.floor((unit - 1) / across) + 0.1) * room, 0.8 * room, 0.8 * room);
     }
   }
 
@@ -214,17 +210,17 @@ export class Board {
    * @param {number} turn
    */
   #paintMeetings(game, turn) {
-    const [pen, r, all] = [this.#pen, 0.62 * this.#radius, game.record.meetings];
-    pen.beginPath();
+    const [context, r, all] = [this.#context, 0.62 * this.#radius, game.record.meetings];
+    context.beginPath();
     for (const cell of new Set(all.slice(0, countUpTo(all, turn)).map(({ cell: [x, y] }) => y * game.l + x))) {
       const [x, y] = this.#centre(game, cell);
-      pen.moveTo(x, y - r);
-      for (const [dx, dy] of [[r, 0], [0, r], [-r, 0]]) pen.lineTo(x + dx, y + dy);
-      pen.closePath();
+      context.moveTo(x, y - r);
+      for (const [dx, dy] of [[r, 0], [0, r], [-r, 0]]) context.lineTo(x + dx, y + dy);
+      context.closePath();
     }
-    [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [this.#inks.ink, this.#inks.ground, 0.4 * r];
-    pen.stroke();
-    pen.fill();
+    [context.fillStyle, context.strokeStyle, context.lineWidth] = [this.#colours.ink, this.#colours.background, 0.4 * r];
+    context.stroke();
+    context.fill();
   }
 
   /**
@@ -233,29 +229,29 @@ export class Board {
    * @param {number} id
    */
   #paintPlayer(game, id) {
-    const [pen, r, turn] = [this.#pen, this.#radius, Math.floor(this.#time)];
-    const along = this.#show.fog ? 0 : this.#time - turn;
+    const [context, r, turn] = [this.#context, this.#radius, Math.floor(this.#time)];
+    const along = this.#options.fog ? 0 : this.#time - turn;
     const [dx, dy] = along ? moves[game.move(turn + 1, id)] : [0, 0];
     const [fromX, fromY] = this.#centre(game, game.cell(turn, id));
     const [width, height] = [game.l * this.#side, game.w * this.#side];
     const [x, y] = [(fromX + dx * along * this.#side + width) % width, (fromY + dy * along * this.#side + height) % height];
-    const secret = this.#show.fog && id !== this.#show.watch;
+    const secret = this.#options.fog && id !== this.#options.watch;
     const units = secret ? [] : game.n > hues ? [id] : members(game.units(turn, id));
-    pen.beginPath();
-    pen.arc(x, y, 0.86 * r, 0, circle);
-    [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [this.#inks.surface, this.#inks.ink, 0.08 * r];
-    pen.fill();
-    pen.stroke();
-    pen.lineWidth = 0.3 * r;
+    context.beginPath();
+    context.arc(x, y, 0.86 * r, 0, circle);
+    [context.fillStyle, context.strokeStyle, context.lineWidth] = [this.#colours.surface, this.#colours.ink, 0.08 * r];
+    context.fill();
+    context.stroke();
+    context.lineWidth = 0.3 * r;
     units.forEach((unit, i) => {
-      pen.strokeStyle = this.#hue(unit);
-      pen.beginPath();
-      pen.arc(x, y, 0.85 * r, circle * (i / units.length - 0.25), circle * ((i + 1) / units.length - 0.25));
-      pen.stroke();
+      context.strokeStyle = this.#hue(unit);
+      context.beginPath();
+      context.arc(x, y, 0.85 * r, circle * (i / units.length - 0.25), circle * ((i + 1) / units.length - 0.25));
+      context.stroke();
     });
     const size = r * [1.05, 0.85, 0.62][String(id).length - 1];
     if (size < 7) return;
-    [pen.fillStyle, pen.font, pen.textAlign] = [this.#inks.ink, `700 ${size}px system-ui, sans-serif`, "center"];
-    pen.fillText(String(id), x, y + 0.36 * size);
+    [context.fillStyle, context.font, context.textAlign] = [this.#colours.ink, `700 ${size}px system-ui, sans-serif`, "center"];
+    context.fillText(String(id), x, y + 0.36 * size);
   }
 }

@@ -3,7 +3,7 @@
 /** @typedef {{turn: number, cell: [number, number], players: number[], units: number[]}} Meeting */
 
 /**
- * @typedef {object} Course who moved where
+ * @typedef {object} Moves who moved where
  * @property {number} n
  * @property {number} l
  * @property {number} w
@@ -60,7 +60,7 @@ function asOf(changes, turn) {
 
 /**
  * Players have ids from 1, and a cell is y * l + x.
- * @template {Course} [R=Course]
+ * @template {Moves} [R=Moves]
  */
 export class Game {
   /** @type {Change[][]} by id - 1 */

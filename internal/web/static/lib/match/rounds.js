@@ -29,12 +29,12 @@ export function runningTotals(rounds) {
 }
 
 /**
- * Words what a role did in a round.
+ * Says what a role did in a round.
  * @param {Game} game
  * @param {Round} round
  * @param {number} role
  */
-export function deed(game, round, role) {
+export function describeMove(game, round, role) {
   const [type, chosen, action] = [round.types[role], round.chosen[role], round.actions[role]];
   return [
     ...(type === null ? [] : ["as ", h("span", { class: "tag" }, type), " "]),

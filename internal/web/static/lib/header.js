@@ -1,4 +1,4 @@
-// What every page has: the theme switch and the list of keys.
+// Binds the buttons in every page's header: the theme switch and the list of keys.
 import { onKey, showKeys } from "./keys.js";
 import { switchTheme } from "./theme.js";
 

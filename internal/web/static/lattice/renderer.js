@@ -1,7 +1,9 @@
-// The canvas: cells, their payoffs, and marks on them.
+// Draws the canvas: cells, their payoffs, and marks on them.
 
+import { contextOf } from "../lib/dom.js";
+import { approximate } from "../lib/numbers.js";
 import { Camera } from "./camera.js";
-import { inkOn } from "./cells.js";
+import { textColorOn } from "./cells.js";
 import { hexagons, squares } from "./tiling.js";
 
 /** @import { Cells } from "./cells.js" */
@@ -13,7 +15,7 @@ const labelledFrom = 26;
 const mostPayoffs = 4096;
 const mostHexagonPixels = 1.5e6;
 
-export class Stage {
+export class Renderer {
   camera = new Camera();
   /** @type {Cells | undefined} */
   cells;
@@ -24,17 +26,17 @@ export class Stage {
   /** @type {Point | undefined} The cell that the selected one copied. */
   copied;
   /** @type {{cell: Point, color: string}[]} What a click would paint. */
-  ghost = [];
+  preview = [];
 
-  #sheet = contextOf(document.createElement("canvas"));
+  #buffer = contextOf(document.createElement("canvas"));
   #image = new ImageData(1, 1);
   #hexagons = { view: "", cells: new Int32Array(), borders: new Uint8Array() };
-  #due = false;
+  #drawPending = false;
 
-  /** @param {HTMLCanvasElement} canvas @param {() => void} moved Hears when other cells come into view. */
+  /** @param {HTMLCanvasElement} canvas @param {() => void} moved Is called when other cells come into view. */
   constructor(canvas, moved) {
     this.canvas = canvas;
-    this.pen = contextOf(canvas);
+    this.context = contextOf(canvas);
     this.moved = moved;
     new ResizeObserver(() => {
       this.camera.size = [Math.max(1, canvas.clientWidth), Math.max(1, canvas.clientHeight)];
@@ -44,7 +46,7 @@ export class Stage {
   }
 
   /** @param {Cells} cells */
-  hold(cells) {
+  setCells(cells) {
     this.cells = cells;
     this.camera.cells = [cells.look.width, cells.look.height];
     this.camera.tiling = cells.look.hexagons ? hexagons : squares;
@@ -66,20 +68,20 @@ export class Stage {
   }
 
   drawSoon() {
-    if (this.#due) return;
-    this.#due = true;
-    requestAnimationFrame(() => this.#due && this.draw());
+    if (this.#drawPending) return;
+    this.#drawPending = true;
+    requestAnimationFrame(() => this.#drawPending && this.draw());
   }
 
   draw() {
-    const { canvas, pen, cells, camera } = this;
-    this.#due = false;
+    const { canvas, context, cells, camera } = this;
+    this.#drawPending = false;
     if (!cells) return;
     canvas.classList.toggle("zoomed", camera.zoom > 1);
     const [width, height] = camera.size.map((side) => Math.round(side * devicePixelRatio));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    pen.clearRect(0, 0, ...camera.size);
+    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    context.clearRect(0, 0, ...camera.size);
     if (cells.look.hexagons) this.#drawHexagons(cells);
     else this.#drawSquares(cells);
     if (camera.scale >= labelledFrom) this.#drawPayoffs(cells);
@@ -90,26 +92,26 @@ export class Stage {
   #pixels(width, height) {
     if (this.#image.width !== width || this.#image.height !== height) {
       this.#image = new ImageData(width, height);
-      Object.assign(this.#sheet.canvas, { width, height });
+      Object.assign(this.#buffer.canvas, { width, height });
     }
     return new Uint32Array(this.#image.data.buffer);
   }
 
   /** @param {Cells} cells */
   #drawSquares({ look, colors }) {
-    const { pen, camera: { origin: [left, top], scale } } = this;
+    const { context, camera: { origin: [left, top], scale } } = this;
     const pixels = this.#pixels(look.width, look.height);
     const palette = paletteOf(look.colors, 1);
     for (let i = 0; i < pixels.length; i++) pixels[i] = palette[colors[i]];
-    this.#sheet.putImageData(this.#image, 0, 0);
+    this.#buffer.putImageData(this.#image, 0, 0);
     const [x0, y0, x1, y1] = this.camera.visible();
     const [u, v, width, height] = [left + x0 * scale, top + y0 * scale, (x1 - x0) * scale, (y1 - y0) * scale];
-    pen.imageSmoothingEnabled = false;
-    pen.drawImage(this.#sheet.canvas, x0, y0, x1 - x0, y1 - y0, u, v, width, height);
+    context.imageSmoothingEnabled = false;
+    context.drawImage(this.#buffer.canvas, x0, y0, x1 - x0, y1 - y0, u, v, width, height);
     if (scale < borderedFrom) return;
-    pen.fillStyle = "#0004";
-    for (let x = Math.max(x0, 1); x < x1; x++) pen.fillRect(Math.round(left + x * scale), v, 1, height);
-    for (let y = Math.max(y0, 1); y < y1; y++) pen.fillRect(u, Math.round(top + y * scale), width, 1);
+    context.fillStyle = "#0004";
+    for (let x = Math.max(x0, 1); x < x1; x++) context.fillRect(Math.round(left + x * scale), v, 1, height);
+    for (let y = Math.max(y0, 1); y < y1; y++) context.fillRect(u, Math.round(top + y * scale), width, 1);
   }
 
   /** Looks up each pixel's cell, which is far quicker than filling shapes. @param {Cells} cells */
@@ -121,9 +123,9 @@ export class Stage {
     const pixels = this.#pixels(width, height);
     const palettes = [paletteOf(look.colors, 1), paletteOf(look.colors, 0.73)];
     for (let i = 0; i < pixels.length; i++) pixels[i] = cells[i] < 0 ? 0 : palettes[borders[i]][colors[cells[i]]];
-    this.#sheet.putImageData(this.#image, 0, 0);
-    this.pen.imageSmoothingEnabled = ratio < devicePixelRatio;
-    this.pen.drawImage(this.#sheet.canvas, 0, 0, width / ratio, height / ratio);
+    this.#buffer.putImageData(this.#image, 0, 0);
+    this.context.imageSmoothingEnabled = ratio < devicePixelRatio;
+    this.context.drawImage(this.#buffer.canvas, 0, 0, width / ratio, height / ratio);
   }
 
   /** @param {number} width @param {number} height @param {number} ratio */
@@ -147,38 +149,38 @@ export class Stage {
   /** @param {Cells} cells */
   #drawPayoffs({ look, colors }) {
     if (!this.payoffs) return;
-    const { pen, camera, payoffs: { window: [x0, y0, x1], texts } } = this;
+    const { context, camera, payoffs: { window: [x0, y0, x1], texts } } = this;
     const size = Math.max(10, Math.min(camera.scale / 3.6, 9 + camera.scale / 11));
     const room = Math.floor((0.85 * camera.scale) / (0.66 * size));
-    const inks = look.colors.map(inkOn);
-    Object.assign(pen, { font: `600 ${size}px system-ui, sans-serif`, textAlign: "center", textBaseline: "middle" });
+    const textColors = look.colors.map(textColorOn);
+    Object.assign(context, { font: `600 ${size}px system-ui, sans-serif`, textAlign: "center", textBaseline: "middle" });
     texts.forEach((text, i) => {
       const [x, y] = [x0 + (i % (x1 - x0)), y0 + Math.floor(i / (x1 - x0))];
-      pen.fillStyle = inks[colors[y * look.width + x]];
-      pen.fillText(shorten(text, room), ...camera.pixelOf([x, y]), 0.85 * camera.scale);
+      context.fillStyle = textColors[colors[y * look.width + x]];
+      context.fillText(shorten(text, room), ...camera.pixelOf([x, y]), 0.85 * camera.scale);
     });
   }
 
   #drawMarks() {
-    const { pen, camera } = this;
-    pen.globalAlpha = 0.8;
-    for (const { cell, color } of this.ghost) {
-      pen.fillStyle = color;
-      pen.fill(this.#outline(cell, camera.scale));
+    const { context, camera } = this;
+    context.globalAlpha = 0.8;
+    for (const { cell, color } of this.preview) {
+      context.fillStyle = color;
+      context.fill(this.#outline(cell, camera.scale));
     }
-    pen.globalAlpha = 1;
+    context.globalAlpha = 1;
     if (this.copied && camera.scale >= borderedFrom) this.#ring(this.copied, [5, 4]);
     if (this.selected) this.#ring(this.selected, []);
   }
 
   /** @param {Point} cell @param {number[]} dashes */
   #ring(cell, dashes) {
-    const { pen } = this;
+    const { context } = this;
     const outline = this.#outline(cell, Math.max(this.camera.scale, 10));
-    pen.setLineDash([]);
-    Object.assign(pen, { strokeStyle: "#000", lineWidth: 5, lineJoin: "round" }).stroke(outline);
-    pen.setLineDash(dashes);
-    Object.assign(pen, { strokeStyle: "#fff", lineWidth: 2.5 }).stroke(outline);
+    context.setLineDash([]);
+    Object.assign(context, { strokeStyle: "#000", lineWidth: 5, lineJoin: "round" }).stroke(outline);
+    context.setLineDash(dashes);
+    Object.assign(context, { strokeStyle: "#fff", lineWidth: 2.5 }).stroke(outline);
   }
 
   /** @param {Point} cell @param {number} scale */
@@ -197,17 +199,11 @@ export class Stage {
  */
 export function shorten(text, room) {
   if (text.length <= Math.max(room, 5)) return text;
-  const [top, bottom = 1] = text.split("/").map(Number);
-  return `≈${Number((top / bottom).toPrecision(Math.max(3, Math.min(room - 2, 6))))}`;
+  return `≈${Number(approximate(text).toPrecision(Math.max(3, Math.min(room - 2, 6))))}`;
 }
 
 /** Returns colours as pixels. @param {string[]} colors @param {number} brightness */
 function paletteOf(colors, brightness) {
   const bytes = colors.flatMap((color) => [...[1, 3, 5].map((i) => parseInt(color.slice(i, i + 2), 16) * brightness), 255]);
   return new Uint32Array(Uint8Array.from(bytes).buffer);
-}
-
-/** @param {HTMLCanvasElement} canvas */
-function contextOf(canvas) {
-  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
 }

@@ -13,7 +13,7 @@ import { chip, tint } from "./rounds.js";
  * @param {number} now counts from 0
  * @param {(round: number) => void} [choose]
  */
-export function showTape(box, game, { names, rounds, length }, now, choose) {
+export function showTimeline(box, game, { names, rounds, length }, now, choose) {
   const stretch = matchMedia("(max-width: 36rem)").matches ? 20 : 50; // rounds
   const width = Math.min(length, stretch);
   const first = Math.min(now - (now % stretch), length - width);
@@ -31,10 +31,10 @@ export function showTape(box, game, { names, rounds, length }, now, choose) {
   const alike = String(game.players[0].actions) === String(game.players[1].actions);
   const key = (alike ? [0] : [0, 1]).flatMap((role) => game.players[role].actions.map((action) => chip(game, role, action)));
   fill(box,
-    h("div", { class: "tape", role: "img", "aria-label": "Both players' actions, round by round" },
+    h("div", { class: "timeline", role: "img", "aria-label": "Both players' actions, round by round" },
       h("div", { class: "names" }, names.map((name, role) => h("b", { class: `seat-${role}`, dir: "auto" }, name))),
       h("div", { class: `strip${choose ? " clickable" : ""}` }, columns)),
-    h("div", { class: "row hint tape-key" }, key,
+    h("div", { class: "row hint timeline-key" }, key,
       shown.some((i) => rounds[i]?.actions.some((action, role) => action !== rounds[i].chosen[role])) && h("span", {}, "A dot is a slip, caused by noise."),
       game.players.some((player) => player.types.length > 0) && h("span", {}, "A letter is a type."),
       length > width && h("span", {}, `Rounds ${first + 1} to ${first + width}.`)));

@@ -25,10 +25,10 @@
  * @typedef {{cell: [number, number], offset: [number, number], strategy: number, payoff: string, best: boolean, copied: boolean}} Place
  * @typedef {{step: number, block: Place[], story: string[], mirror?: Choice}} Choice
  * @typedef {{stride: number, counts: number[][]}} Series
- * @typedef {{message: string, field?: string, line?: number, column?: number}} Refusal
+ * @typedef {{message: string, field?: string, line?: number, column?: number}} ServerError
  *
  * @typedef {object} Answer
- * @property {Refusal} [error] If it is there, nothing else is.
+ * @property {ServerError} [error] If it is there, nothing else is.
  * @property {Look} [look]
  * @property {number} step
  * @property {string} command
@@ -43,9 +43,9 @@
 const tryAgainLater = 1013;
 
 /** The socket closed before it answered. The message says why, for the user. */
-export class Lost extends Error {}
+export class ConnectionLost extends Error {}
 
-export class Link {
+export class Connection {
   /** @type {WebSocket | undefined} */
   #socket;
 
@@ -70,7 +70,7 @@ export class Link {
       this.#socket = socket;
       socket.binaryType = "arraybuffer";
       socket.onclose = ({ code, reason }) =>
-        reject(new Lost(code === tryAgainLater ? `Waiting, since ${reason}.` : "No connection. Is agon still running? Trying again…"));
+        reject(new ConnectionLost(code === tryAgainLater ? `Waiting, since ${reason}.` : "No connection. Is agon still running? Trying again…"));
       socket.onmessage = (event) => resolve(decode(event.data));
       const send = () => socket.send(JSON.stringify(request));
       if (this.connected) send();
