@@ -62,13 +62,13 @@ func (l *Library) Form() *Form {
 }
 
 // Limit holds a count to less than the command line allows. Call it before [Form.Set], whose errors then quote this limit.
-func (f *Form) Limit(name string, most int) { f.limits[name] = most }
+func (f *Form) Limit(name string, limit int) { f.limits[name] = limit }
 
-func checkCount(text string, most int) error {
-	if n, err := num.Parse(text); err == nil && n.Cmp(big.NewRat(int64(most), 1)) > 0 {
-		return jsonapi.TooMuch("", "%s is past the lab's limit of %d; ask for less, or use the command line", num.String(n), most)
+func checkCount(text string, limit int) error {
+	if n, err := num.Parse(text); err == nil && n.Cmp(big.NewRat(int64(limit), 1)) > 0 {
+		return jsonapi.TooMuch("", "%s is past the lab's limit of %d; ask for less, or use the command line", num.String(n), limit)
 	}
-	_, err := num.ParseInt(text, 1, most)
+	_, err := num.ParseInt(text, 1, limit)
 	return err
 }
 
@@ -84,7 +84,7 @@ func (f *Form) Set(settings []*setting.Setting, values Values, allowed ...string
 		if text == "" {
 			continue
 		}
-		text, err := f.vet(settings[i], text)
+		text, err := f.checkValue(settings[i], text)
 		if err == nil {
 			err = settings[i].Set(text)
 		}
@@ -95,10 +95,10 @@ func (f *Form) Set(settings []*setting.Setting, values Values, allowed ...string
 	return nil
 }
 
-// vet goes by the kind of a value, and refuses a kind that it does not know, which could be a path.
-func (f *Form) vet(s *setting.Setting, text string) (string, error) {
-	if most, ok := f.limits[s.Name]; ok {
-		return text, checkCount(text, most)
+// checkValue goes by the kind of a value, and refuses a kind that it does not know, which could be a path.
+func (f *Form) checkValue(s *setting.Setting, text string) (string, error) {
+	if limit, ok := f.limits[s.Name]; ok {
+		return text, checkCount(text, limit)
 	}
 	switch s.Kind {
 	case "N", "X", "WORD", setting.BoolKind, "CELLS", "X,Y", "X,Y,...", "WORD,...", "N|WxH", "R,S,T,P", "RULE", "STRATEGY", "SHARES":
@@ -165,9 +165,9 @@ func (f *Form) Players(field string, names ...string) ([]string, error) {
 }
 
 func entrants[T any](f *Form, field, kind string, list *catalog.List[T], names []string) (specs []string, err error) {
-	const most = 1000
-	if len(names) > most {
-		return nil, jsonapi.TooMuch(field, "%d names are past the limit of %d", len(names), most)
+	const limit = 1000
+	if len(names) > limit {
+		return nil, jsonapi.TooMuch(field, "%d names are past the limit of %d", len(names), limit)
 	}
 	for _, name := range names {
 		spec, err := resolve(f, kind, list, name, f.programs)
@@ -205,7 +205,7 @@ func (f *Form) Command(command string, arguments ...string) string {
 
 // Runtime returns where to run the experiment. It leaves half of the CPUs to the browser.
 func (f *Form) Runtime() experiment.Runtime {
-	return experiment.Runtime{Catalog: &f.Catalog, System: f.System, Threads: max(1, runtime.GOMAXPROCS(0)/2), Monitor: noter{form: f}}
+	return experiment.Runtime{Catalog: &f.Catalog, System: f.System, Threads: max(1, runtime.GOMAXPROCS(0)/2), Monitor: noteCollector{form: f}}
 }
 
 // Notes returns the run's first warnings and remarks. It is never nil.
@@ -215,16 +215,17 @@ func (f *Form) Notes() []string {
 	return append([]string{}, f.notes...)
 }
 
-type noter struct {
+// A noteCollector is a monitor that keeps a run's notes in its form.
+type noteCollector struct {
 	experiment.Silent
 	form *Form
 }
 
-func (n noter) Note(text string) {
-	const most = 50
+func (n noteCollector) Note(text string) {
+	const limit = 50
 	n.form.mu.Lock()
 	defer n.form.mu.Unlock()
-	if len(n.form.notes) < most {
+	if len(n.form.notes) < limit {
 		n.form.notes = append(n.form.notes, text)
 	}
 }

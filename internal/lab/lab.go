@@ -15,8 +15,8 @@ import (
 	"github.com/agon/agon/internal/input/jsonapi"
 )
 
-// MaxRunTime is how long the answer to one request may take.
-const MaxRunTime = 30 * time.Second
+// maxRunTime is how long the answer to one request may take.
+const maxRunTime = 30 * time.Second
 
 // A Request is what a page sends to a route.
 type Request struct {
@@ -27,13 +27,13 @@ type Request struct {
 // A Route answers one kind of request, with a [jsonapi.File] or with anything that encoding/json can write.
 type Route func(context.Context, *Library, Request) (any, error)
 
-// WithTimeLimit calls answer with a context that ends after [MaxRunTime], and explains the failure if it does.
+// WithTimeLimit calls answer with a context that ends after maxRunTime, and explains the failure if it does.
 func WithTimeLimit(ctx context.Context, answer func(context.Context) (any, error)) (any, error) {
-	ctx, cancel := context.WithTimeout(ctx, MaxRunTime)
+	ctx, cancel := context.WithTimeout(ctx, maxRunTime)
 	defer cancel()
 	result, err := answer(ctx)
 	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return nil, jsonapi.TooSlow(MaxRunTime)
+		return nil, jsonapi.Refuse(jsonapi.Unavailable, "the run is past the lab's limit of %v; ask for less, or use the command line", maxRunTime)
 	}
 	return result, err
 }

@@ -1,14 +1,14 @@
 package web
 
 import (
-	"bytes"
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/agon/agon/game"
+	"github.com/agon/agon/internal/fsutil"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/input/yamldoc"
 	"github.com/agon/agon/internal/lab"
@@ -56,7 +56,7 @@ func (l *Lab) addProgram(spec string) error {
 func (l *Lab) addDatabase(path string) {
 	var names []string
 	for _, known := range l.databases {
-		if sameFile(known.Path, path) {
+		if fsutil.Same(known.Path, path) {
 			return
 		}
 		names = append(names, known.Name)
@@ -64,14 +64,6 @@ func (l *Lab) addDatabase(path string) {
 	name := lab.FreeName(input.Stem(path), names)
 	l.databases = append(l.databases, resultspage.Source{Name: name, Path: path})
 	l.private = true
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	a, _ = filepath.Abs(a)
-	b, _ = filepath.Abs(b)
-	return a == b || errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 func isDatabase(path string) bool {
@@ -86,7 +78,7 @@ func isDatabase(path string) bool {
 	defer f.Close()
 	head := make([]byte, len(magic))
 	_, err = io.ReadFull(f, head)
-	return err == nil && bytes.Equal(head, []byte(magic))
+	return err == nil && string(head) == magic
 }
 
 // loadText tells YAML files apart by a key that only one kind has, so that errors are of the kind that was meant.
@@ -95,17 +87,13 @@ func (l *Lab) loadText(path string) error {
 	if err != nil {
 		return err
 	}
-	text, err := input.Text(path, data)
-	if err != nil {
-		return err
-	}
-	has := func(key string) bool {
-		return regexp.MustCompile(`(?im)(^|[{,])\s*["']?` + key + `["']?\s*:`).MatchString(text)
-	}
+	root, _ := yamldoc.Parse(path, data) // what is not YAML may be a .nfg game, whose parser explains any failure
+	entries, _ := root.Entries("")
+	roleHasStates := slices.ContainsFunc(entries, func(e yamldoc.Entry) bool { return e.Value.Has("states") })
 	switch {
-	case has("family"):
+	case root.Has("family"):
 		l.addDatabase(sweep.Shard{}.Database(path))
-	case has("states"):
+	case root.Has("states"), roleHasStates && !root.Has("payoffs"):
 		m, err := machine.Parse(path, data)
 		if err != nil {
 			return err

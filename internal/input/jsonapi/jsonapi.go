@@ -10,17 +10,16 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"time"
 
 	"github.com/agon/agon/internal/input"
 )
 
 // These are HTTP's statuses. To take them from net/http would add megabytes to a WebAssembly build.
 const (
-	statusBadInput    = 400
-	statusTooLarge    = 413
-	statusFailed      = 500
-	statusUnavailable = 503
+	BadInput    = 400
+	TooLarge    = 413
+	Failed      = 500
+	Unavailable = 503
 )
 
 // MaxJSON is the most bytes in a request's JSON.
@@ -45,25 +44,20 @@ func Refuse(status int, format string, args ...any) error {
 
 // TooMuch refuses a field, or the whole request if it is "", for being past one of the server's limits.
 func TooMuch(field, format string, args ...any) error {
-	return &Problem{Status: statusTooLarge, Field: field, Message: fmt.Sprintf(format, args...)}
+	return &Problem{Status: TooLarge, Field: field, Message: fmt.Sprintf(format, args...)}
 }
 
-// InField blames a field for bad input that names none. It returns any other error, or nil, as it is.
+// InField names a field as the cause of bad input that names none. It returns any other error, or nil, as it is.
 func InField(field string, err error) error {
 	if err == nil {
 		return nil
 	}
 	p := *ProblemOf(err)
-	if p.Field != "" || p.Status != statusBadInput && p.Status != statusTooLarge {
+	if p.Field != "" || p.Status != BadInput && p.Status != TooLarge {
 		return err
 	}
 	p.Field = field
 	return &p
-}
-
-// TooSlow refuses a request that has used up its time.
-func TooSlow(limit time.Duration) error {
-	return Refuse(statusUnavailable, "the run is past the lab's limit of %v; ask for less, or use the command line", limit)
 }
 
 // ProblemOf describes any error.
@@ -71,16 +65,16 @@ func ProblemOf(err error) *Problem {
 	if p, ok := errors.AsType[*Problem](err); ok {
 		return p
 	}
-	p := &Problem{Status: statusFailed, Message: err.Error()}
+	p := &Problem{Status: Failed, Message: err.Error()}
 	if bad, ok := errors.AsType[*input.Error](err); ok {
-		p.Status, p.Line, p.Column = statusBadInput, bad.Place.Line, bad.Place.Column
+		p.Status, p.Line, p.Column = BadInput, bad.Place.Line, bad.Place.Column
 		if name, isSetting := strings.CutPrefix(bad.Place.Source, "--"); isSetting {
 			p.Field, p.Message = name, bad.Message
 		} else if p.Line > 0 && err == error(bad) {
 			p.Message = bad.Message
 		}
 	} else if errors.Is(err, context.Canceled) {
-		p.Status = statusUnavailable
+		p.Status = Unavailable
 	}
 	return p
 }

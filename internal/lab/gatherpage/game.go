@@ -32,7 +32,7 @@ type game struct {
 	Notes    []string     `json:"notes"`
 }
 
-// A meeting is one at which someone gained a unit. All who were there then hold Units.
+// A meeting is a turn and a cell at which someone gained a unit. All who were there then hold Units.
 type meeting struct {
 	Turn    int    `json:"turn"`
 	Cell    [2]int `json:"cell"`
@@ -48,7 +48,8 @@ func describe(ctx context.Context, r *replay.Replay, command string, notes []str
 	}
 	held := make([]gather.Set, g.N)
 	for seat, p := range r.Starts {
-		g.Start, held[seat] = append(g.Start, [2]int{p.X, p.Y}), gather.SetOf(seat+1)
+		g.Start = append(g.Start, [2]int{p.X, p.Y})
+		held[seat] = gather.SetOf(seat + 1)
 	}
 	var steps, file strings.Builder
 	err := r.Play(ctx, func(f *gather.Frame) error {
@@ -62,7 +63,8 @@ func describe(ctx context.Context, r *replay.Replay, command string, notes []str
 			m := meeting{Turn: f.Turn, Cell: [2]int{cell.X, cell.Y}, Units: slices.Collect(f.Units[seat].All())}
 			for other, p := range f.Positions {
 				if p == cell {
-					m.Players, held[other] = append(m.Players, other+1), f.Units[other]
+					m.Players = append(m.Players, other+1)
+					held[other] = f.Units[other]
 				}
 			}
 			g.Meetings = append(g.Meetings, m)

@@ -38,22 +38,25 @@ func allowedSettings() []string {
 		update rule temperature selection mutation agents rounds noise palette`)
 }
 
+// A request is one message from the page. docs/contributors/api-lattice.md has its keys, and those of an answer.
 type request struct {
 	// Open replaces the run, unless it is refused.
-	Open    *opening `json:"open"`
-	Step    int64    `json:"step"`
-	Payoffs *[4]int  `json:"payoffs"`
-	Explain *[2]int  `json:"explain"`
+	Open    *newRun `json:"open"`
+	Step    int64   `json:"step"`
+	Payoffs *[4]int `json:"payoffs"`
+	Explain *[2]int `json:"explain"`
 	// Save is the extension of a file to send in place of the frame.
 	Save string `json:"save"`
 }
 
-type opening struct {
+// A newRun says how a run starts.
+type newRun struct {
 	Settings lab.Values `json:"settings"`
 	// Cells is a pattern file, in zlib and then base64url.
 	Cells string `json:"cells"`
 }
 
+// An answer is the JSON that comes before a frame.
 type answer struct {
 	Look       *spatialfamily.LiveLook   `json:"look,omitempty"`
 	Step       int64                     `json:"step"`
@@ -104,7 +107,8 @@ func (s *Session) answer(ctx context.Context, r request) (a answer, err error) {
 		if err := s.open(ctx, r.Open); err != nil {
 			return a, err
 		}
-		a.Look, within = new(s.run.Look()), openingTime
+		a.Look = new(s.run.Look())
+		within = openingTime
 	}
 	if s.run == nil {
 		return a, input.Errorf("there is no run yet; send open first")
@@ -138,7 +142,7 @@ func (s *Session) answer(ctx context.Context, r request) (a answer, err error) {
 	return a, err
 }
 
-func (s *Session) open(ctx context.Context, o *opening) error {
+func (s *Session) open(ctx context.Context, o *newRun) error {
 	form, settings := s.library.Form(), spatialfamily.NewLattice()
 	if o.Settings == nil {
 		o.Settings = lab.Values{}

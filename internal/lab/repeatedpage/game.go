@@ -30,6 +30,7 @@ type description struct {
 	Starter string `json:"starter"`
 }
 
+// A player is one role of a game, by its names.
 type player struct {
 	Name          string   `json:"name"`
 	Actions       []string `json:"actions"`
@@ -86,7 +87,8 @@ func (w *workspace) candidates(ctx context.Context) []candidate {
 		}
 		for role := range game.Role(2) {
 			table, err := w.tableFor(ctx, a, role)
-			c.Plays[role], c.Machine = err == nil, c.Machine || table != nil
+			c.Plays[role] = err == nil
+			c.Machine = c.Machine || table != nil
 		}
 		c.Name = a.spec
 		if c.Plays != [2]bool{} {

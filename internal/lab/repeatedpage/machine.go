@@ -2,7 +2,6 @@ package repeatedpage
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -12,17 +11,18 @@ import (
 	"github.com/agon/agon/internal/fsm/diagram"
 	"github.com/agon/agon/internal/input/jsonapi"
 	"github.com/agon/agon/internal/lab"
+	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/repeated/machine"
 )
 
-// A drawing has an SVG, or else an excuse.
+// A drawing is the diagram of a machine in one role, or else the reason why it has none.
 type drawing struct {
 	Role   string   `json:"role"`
 	States []string `json:"states"`
 	Key    string   `json:"key,omitempty"`
 	SVG    string   `json:"svg,omitempty"`
-	Excuse string   `json:"excuse,omitempty"`
+	Reason string   `json:"excuse,omitempty"`
 }
 
 // drawingOf returns nil for an agent that is no machine.
@@ -32,14 +32,14 @@ func drawingOf(t *fsm.Table) *drawing {
 	}
 	d := &drawing{Role: t.Side.Role().String(), States: []string{}}
 	if len(t.States) > diagram.MaxStates {
-		d.Excuse = fmt.Sprintf("%d states are too many to draw; the limit is %d", len(t.States), diagram.MaxStates)
+		d.Reason = fmt.Sprintf("%d states are too many to draw; the limit is %d", len(t.States), diagram.MaxStates)
 		return d
 	}
 	g := diagram.New("", t)
 	svg, err := diagram.Inline(g)
 	d.States, d.Key, d.SVG = t.States, g.Key, svg
 	if err != nil {
-		d.Excuse = err.Error()
+		d.Reason = err.Error()
 	}
 	return d
 }
@@ -73,7 +73,7 @@ func draw(ctx context.Context, w *workspace, q machineRequest) (any, error) {
 		answer
 		Source   string     `json:"source"`
 		Drawings []*drawing `json:"drawings"`
-	}{answer{nil, w.Command(command, a.spec), w.files, w.Notes()}, string(c.Machine.Source()), drawings}, nil
+	}{answer{Command: w.Command(command, a.spec), Files: w.files, Notes: w.Notes()}, string(c.Machine.Source()), drawings}, nil
 }
 
 type beatRequest struct {
@@ -97,11 +97,7 @@ func beat(ctx context.Context, w *workspace, q beatRequest) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	var reply struct{ Machine string }
-	if err := json.Unmarshal(found.Result, &reply); err != nil {
-		return nil, err
-	}
-	m, err := machine.Parse("reply", []byte(reply.Machine))
+	m, err := machine.Parse("reply", found.report.(report.Source).YAML())
 	if err != nil {
 		return nil, err
 	}

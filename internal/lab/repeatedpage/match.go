@@ -42,7 +42,8 @@ func play(ctx context.Context, w *workspace, q playRequest) (any, error) {
 		if names[role], err = repeatedfamily.AgentName(w.Runtime(), a.spec); err != nil {
 			return nil, err
 		}
-		m.Agents, drawings[role] = append(m.Agents, a.spec), drawingOf(table)
+		m.Agents = append(m.Agents, a.spec)
+		drawings[role] = drawingOf(table)
 	}
 	m.Game = w.gameSpec
 	if repeat > 0 {
@@ -92,7 +93,8 @@ func tournament(ctx context.Context, w *workspace, q tournamentRequest) (any, er
 		if input.Find(names, name) >= 0 {
 			return nil, jsonapi.InField("agents", input.Errorf("two agents are called %s; leave one out", input.Quote(name)))
 		}
-		t.Agents, names = append(t.Agents, a.spec), append(names, name)
+		t.Agents = append(t.Agents, a.spec)
+		names = append(names, name)
 	}
 	t.Game = w.gameSpec
 	played, err := w.run(ctx, "agents", "agon repeated tournament", t)

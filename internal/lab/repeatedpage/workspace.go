@@ -36,7 +36,7 @@ type request struct {
 
 func (r request) common() request { return r }
 
-// gameField is the key to blame for a fault of the game.
+// gameField is the key in which to report an error in the game.
 func (r request) gameField() string {
 	if r.Game == myGame {
 		return myGame[1:]
@@ -50,8 +50,11 @@ type answer struct {
 	Command string          `json:"command"`
 	Files   []file          `json:"files"`
 	Notes   []string        `json:"notes"`
+	// report is the result before it became JSON.
+	report report.Report
 }
 
+// A file is one that the command reads, and that the user must first save.
 type file struct {
 	Name string `json:"name"`
 	Text string `json:"text"`
@@ -77,13 +80,14 @@ func newWorkspace(f *lab.Form, r request) (w *workspace, err error) {
 	}
 	field, name := r.gameField(), r.Game
 	if name == myGame {
-		path := freeStem(field, f.Catalog.Games.Has) + ".yaml"
+		path := lab.FreeName(field, f.Catalog.Games.Names()) + ".yaml"
 		g, err := game.Parse(path, []byte(r.MyGame))
 		if err != nil {
 			return nil, jsonapi.InField(field, err)
 		}
 		// A best reply quotes the game's argument, so that must be the command's.
-		name, w.files = f.AddGame(path, path, g), append(w.files, file{path, r.MyGame})
+		name = f.AddGame(path, path, g)
+		w.files = append(w.files, file{path, r.MyGame})
 	}
 	if w.gameSpec, err = f.Game(field, name); err != nil {
 		return nil, err
@@ -99,18 +103,10 @@ func newWorkspace(f *lab.Form, r request) (w *workspace, err error) {
 	return w, nil
 }
 
-// freeStem keeps a command from naming a file that the server was started with.
-func freeStem(wanted string, taken func(string) bool) string {
-	stem := wanted
-	for n := 2; taken(stem); n++ {
-		stem = fmt.Sprintf("%s-%d", wanted, n)
-	}
-	return stem
-}
-
 // addMachine puts a machine in the catalogue under the name that its file would give it.
 func (w *workspace) addMachine(stem, text string) (string, error) {
-	path := freeStem(stem, w.Catalog.Agents.Has) + ".yaml"
+	// The command must not name a file that the server was started with.
+	path := lab.FreeName(stem, w.Catalog.Agents.Names()) + ".yaml"
 	m, err := machine.Parse(path, []byte(text))
 	if err != nil {
 		return "", err
@@ -131,7 +127,7 @@ func (w *workspace) addMachine(stem, text string) (string, error) {
 	return m.Name(), nil
 }
 
-// An agent is one that a request named.
+// An agent is what a name in a request stands for.
 type agent struct {
 	spec string
 	// strategy is nil for an outside program.
@@ -155,7 +151,8 @@ func (w *workspace) agent(field, name string) (a agent, err error) {
 	if err != nil {
 		return a, err
 	}
-	if a.spec = specs[0]; w.Catalog.Agents.Has(a.spec) {
+	a.spec = specs[0]
+	if w.Catalog.Agents.Has(a.spec) {
 		a.strategy, err = w.Catalog.Agents.Get(a.spec)
 	}
 	return a, err
@@ -190,14 +187,14 @@ func (w *workspace) entrant(ctx context.Context, field, name string) (agent, err
 	if _, err = w.tableFor(ctx, a, game.Row); err == nil {
 		return a, nil
 	}
-	// Of two complaints, the one with a line is for the role that was meant.
+	// Of two errors, the one with a line is for the role that was meant.
 	if _, other := w.tableFor(ctx, a, game.Column); other == nil || jsonapi.ProblemOf(err).Line == 0 {
 		err = other
 	}
 	return a, err
 }
 
-// run blames a field for any bad input that names no other.
+// run runs an experiment. Any bad input that names no field is reported in this one.
 func (w *workspace) run(ctx context.Context, field, command string, e experiment.Experiment) (answer, error) {
 	r, err := e.Run(ctx, w.Runtime())
 	if err != nil {
@@ -212,5 +209,5 @@ func (w *workspace) run(ctx context.Context, field, command string, e experiment
 	if f, ok := r.(experiment.Failure); ok && f.Failure() != nil {
 		notes = append(notes, f.Failure().Error())
 	}
-	return answer{result.Bytes(), w.Command(command, e.Arguments()...), w.files, notes}, err
+	return answer{result.Bytes(), w.Command(command, e.Arguments()...), w.files, notes, r}, err
 }

@@ -23,7 +23,7 @@ import (
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 
-// A Guard stands before a handler.
+// A Guard checks each request before its handler sees it.
 type Guard struct {
 	// Hosts are the names by which the server may be called, beside the loopback ones.
 	Hosts []string
@@ -38,13 +38,13 @@ type Guard struct {
 	TLS *tls.Config
 	// Connections limits how many are open. The zero value stands for [connlimit.ForPages].
 	Connections connlimit.Limits
-	// Log hears of failures that are the server's own.
+	// Log gets the failures that are the server's own.
 	Log *log.Logger
 }
 
 // Wrap returns next behind the guard's checks.
 func (g Guard) Wrap(next http.Handler) http.Handler {
-	rates := newRates()
+	rates := newRateLimiter()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		h := w.Header()
 		h.Set("Content-Security-Policy", policy)
@@ -53,12 +53,12 @@ func (g Guard) Wrap(next http.Handler) http.Handler {
 		h.Set("Cross-Origin-Resource-Policy", "same-origin")
 		h.Set("Cross-Origin-Opener-Policy", "same-origin")
 		h.Set("Cache-Control", "no-store")
-		defer g.contain(w, r)
+		defer g.recoverPanic(w, r)
 		client := g.client(r)
 		switch {
-		case !g.knows(r.Host):
+		case !g.isOwnHost(r.Host):
 			Fail(w, jsonapi.Refuse(http.StatusForbidden, "this server does not answer to %s; call it by its address, or start it with --host", input.Quote(r.Host)))
-		case fromElsewhere(r):
+		case isCrossSite(r):
 			Fail(w, jsonapi.Refuse(http.StatusForbidden, "requests from other sites are refused"))
 		case isAPI(r) && !rates.allow(client, time.Now()):
 			Fail(w, jsonapi.Refuse(http.StatusTooManyRequests, "requests are past the limit of %d a second; slow down", requestsPerSecond))
@@ -78,7 +78,7 @@ func (g Guard) client(r *http.Request) string {
 			return name
 		}
 	}
-	// Only the last is the proxy's word. The others are the client's own.
+	// Only the last address is the proxy's. The client could have made up the others.
 	if forwarded := strings.Join(r.Header.Values("X-Forwarded-For"), ","); g.Proxied && forwarded != "" {
 		return "for " + strings.TrimSpace(forwarded[strings.LastIndex(forwarded, ",")+1:])
 	}
@@ -88,7 +88,7 @@ func (g Guard) client(r *http.Request) string {
 
 func isAPI(r *http.Request) bool { return strings.HasPrefix(r.URL.Path, "/api/") }
 
-func (g Guard) contain(w http.ResponseWriter, r *http.Request) {
+func (g Guard) recoverPanic(w http.ResponseWriter, r *http.Request) {
 	switch cause := recover(); cause {
 	case nil:
 	case http.ErrAbortHandler:
@@ -99,8 +99,8 @@ func (g Guard) contain(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// knows ignores the port, which a tunnel may change.
-func (g Guard) knows(host string) bool {
+// isOwnHost ignores the port, which a tunnel may change.
+func (g Guard) isOwnHost(host string) bool {
 	name := (&url.URL{Host: host}).Hostname()
 	if ip, err := netip.ParseAddr(name); err == nil && (g.Public || ip.IsLoopback()) {
 		return true
@@ -109,8 +109,8 @@ func (g Guard) knows(host string) bool {
 	return is("localhost") || slices.ContainsFunc(g.Hosts, is)
 }
 
-// fromElsewhere reports whether another site made the request. All that one may do is link to a page.
-func fromElsewhere(r *http.Request) bool {
+// isCrossSite reports whether another site made the request. All that one may do is link to a page.
+func isCrossSite(r *http.Request) bool {
 	if origin := r.Header.Get("Origin"); origin != "" {
 		u, err := url.Parse(origin)
 		if err != nil || !strings.EqualFold(u.Host, r.Host) {

@@ -82,7 +82,7 @@ func TestRateAndSlots(t *testing.T) {
 		if _, err := slots.Take(t.Context()); err == nil || jsonapi.ProblemOf(err).Status != 503 {
 			t.Errorf("a second run got %v", err)
 		}
-		time.AfterFunc(slotPatience/2, release)
+		time.AfterFunc(slotTimeout/2, release)
 		if _, err := slots.Take(t.Context()); err != nil {
 			t.Errorf("the successor of a run got %v", err)
 		}

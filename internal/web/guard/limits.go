@@ -10,22 +10,22 @@ import (
 	"github.com/agon/agon/internal/input/jsonapi"
 )
 
-// What one client may ask of the API, steadily and at once.
+// These limit what one client may ask of the API, steadily and at once.
 const (
 	requestsPerSecond = 100
 	burst             = 300
 )
 
-// rates keeps, for each client, the time at which its allowance will be whole again.
-type rates struct {
+// A rateLimiter keeps, for each client, the time at which its allowance will be whole again.
+type rateLimiter struct {
 	mu    sync.Mutex
 	whole map[string]time.Time
 	swept time.Time
 }
 
-func newRates() *rates { return &rates{whole: map[string]time.Time{}} }
+func newRateLimiter() *rateLimiter { return &rateLimiter{whole: map[string]time.Time{}} }
 
-func (r *rates) allow(client string, now time.Time) bool {
+func (r *rateLimiter) allow(client string, now time.Time) bool {
 	const cost = time.Second / requestsPerSecond
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -41,8 +41,8 @@ func (r *rates) allow(client string, now time.Time) bool {
 	return true
 }
 
-// slotPatience is long enough for a run that was just cancelled to make room for its successor.
-const slotPatience = 500 * time.Millisecond
+// slotTimeout is long enough for a run that was just cancelled to make room for its successor.
+const slotTimeout = 500 * time.Millisecond
 
 // Slots bound how many things of a kind go on at once.
 type Slots struct {
@@ -55,12 +55,18 @@ func NewSlots(n int, what string) *Slots { return &Slots{what, make(chan struct{
 
 // Take takes a slot, or soon refuses.
 func (s *Slots) Take(ctx context.Context) (release func(), err error) {
+	release = func() { <-s.taken }
+	select { // A free slot must win over the timer, however long the process has stalled.
+	case s.taken <- struct{}{}:
+		return release, nil
+	default:
+	}
 	select {
 	case s.taken <- struct{}{}:
-		return func() { <-s.taken }, nil
+		return release, nil
 	case <-ctx.Done():
 		return nil, ctx.Err()
-	case <-time.After(slotPatience):
+	case <-time.After(slotTimeout):
 		return nil, jsonapi.Refuse(http.StatusServiceUnavailable, "the server is at its limit of %d %s at once; close a tab, or try again soon", cap(s.taken), s.what)
 	}
 }

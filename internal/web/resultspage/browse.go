@@ -27,14 +27,14 @@ type selection struct {
 
 // browse opens the database for the selection that a request makes.
 func (d *database) browse(r *http.Request, f func(*sweep.Results, selection) error) error {
-	s := selection{1, map[string]string{}}
+	s := selection{page: 1, at: map[string]string{}}
 	if err := setFrom(r.URL.Query(), setting.Int(&s.page, "page", 1, 10_000_000, "")); err != nil {
 		return err
 	}
 	return d.read(r.Context(), func(results *sweep.Results) error {
-		swept := each(results.Axes, func(a sweep.SweptAxis) string { return a.Name })
-		for _, pin := range r.URL.Query()["at"] {
-			name, value, _ := strings.Cut(pin, "=")
+		swept := mapSlice(results.Axes, func(a sweep.SweptAxis) string { return a.Name })
+		for _, filter := range r.URL.Query()["at"] {
+			name, value, _ := strings.Cut(filter, "=")
 			if !slices.Contains(swept, name) {
 				return setting.Errorf("at", "%s", input.Unknown("swept setting", name, swept))
 			}
@@ -46,8 +46,8 @@ func (d *database) browse(r *http.Request, f func(*sweep.Results, selection) err
 
 func (s selection) wants(sweep string) bool {
 	return len(s.at) == 0 || !slices.ContainsFunc(report.Flatten([]byte(sweep)), func(c report.Cell) bool {
-		value, pinned := s.at[c.Name]
-		return pinned && value != c.Text
+		value, filtered := s.at[c.Name]
+		return filtered && value != c.Text
 	})
 }
 
@@ -63,13 +63,15 @@ func (d *database) jobs(r *http.Request) (any, error) {
 		for row := range t.Rows {
 			rows = append(rows, slices.Clone(row))
 		}
-		answer.table, answer.More = newTable("", t.Columns, rows[:min(len(rows), jobsInPage)]), len(rows) > jobsInPage
+		answer.table = newTable("", t.Columns, rows[:min(len(rows), jobsInPage)])
+		answer.More = len(rows) > jobsInPage
 		return err
 	})
 	answer.Command = d.command("--raw")
 	return answer, err
 }
 
+// A keptFile is one that a job kept, such as a picture or a replay.
 type keptFile struct {
 	Name    string `json:"name"`
 	Hash    string `json:"hash"`
@@ -90,11 +92,12 @@ func (d *database) kept(r *http.Request) (any, error) {
 			if skip >= 0 {
 				return nil
 			}
-			if more = len(files) == filesInPage; more {
+			if len(files) == filesInPage {
+				more = true
 				return errEnough
 			}
 			cells := slices.Concat(report.Flatten([]byte(k.Sweep)), report.Flatten([]byte(k.Labels)))
-			words := each(cells, func(c report.Cell) string { return c.Name + " = " + c.Text })
+			words := mapSlice(cells, func(c report.Cell) string { return c.Name + " = " + c.Text })
 			files = append(files, keptFile{k.Name, k.Hash, strings.Join(append(words, "repeat "+report.Int(k.Repeat)), ", ")})
 			return nil
 		})

@@ -21,26 +21,18 @@ import (
 // a file drops all of a process's locks on it, and to keep it open would keep a run's log from being emptied.
 type database struct {
 	path string
+	// busy is a lock that a cancelled request can stop waiting for.
 	busy chan struct{}
 
-	// last is the status while the files have this stamp.
+	// last is the latest status. It holds while the files have this stamp.
 	last  status
 	stamp string
-	// page is the last that was read, for the version and the choice in pageKey.
+	// page is the report that was last read, for the version and the choice in pageKey.
 	page    *html.Page
 	pageKey string
 }
 
 func newDatabase(path string) *database { return &database{path: path, busy: make(chan struct{}, 1)} }
-
-func (d *database) hold(ctx context.Context) (release func(), err error) {
-	select {
-	case d.busy <- struct{}{}:
-		return func() { <-d.busy }, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-}
 
 func (d *database) read(ctx context.Context, f func(*sweep.Results) error) error {
 	r, err := sweep.OpenResults(ctx, d.path)
@@ -69,14 +61,15 @@ type status struct {
 	Command    string   `json:"command"`
 }
 
+// An axis is a swept setting.
 type axis struct {
 	Name   string   `json:"name"`
 	Values []string `json:"values"`
 }
 
 const (
-	mostFailures = 100
-	mostValues   = 2000
+	maxFailures = 100
+	maxValues   = 2000
 )
 
 // stampOf returns the sizes and times of a database's files. They are settled unless
@@ -114,7 +107,8 @@ func (d *database) refresh(ctx context.Context) error {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case input.IsBad(err): // which is no failure, since a run may be about to make it
-		s.Unreadable, settled = jsonapi.ProblemOf(err).Message, false
+		s.Unreadable = jsonapi.ProblemOf(err).Message
+		settled = false
 	case err != nil:
 		return err
 	}
@@ -126,8 +120,12 @@ func (d *database) refresh(ctx context.Context) error {
 }
 
 func (s *status) read(ctx context.Context, r *sweep.Results, stamp string) error {
-	s.Title, s.Kind, s.Seed, s.Source = cmp.Or(input.Line(r.Title), s.Title), r.Family+" "+r.Command, r.Seed, input.Lines(r.Source)
-	s.Jobs, s.Done, s.Failed, s.Warnings = r.Jobs, r.Done, len(r.Failures), append(s.Warnings, r.Warnings()...)
+	s.Title = cmp.Or(input.Line(r.Title), s.Title)
+	s.Kind = r.Family + " " + r.Command
+	s.Seed = r.Seed
+	s.Source = input.Lines(r.Source)
+	s.Jobs, s.Done, s.Failed = r.Jobs, r.Done, len(r.Failures)
+	s.Warnings = append(s.Warnings, r.Warnings()...)
 	run, err := r.LatestRun(ctx)
 	if err != nil {
 		return err
@@ -135,12 +133,12 @@ func (s *status) read(ctx context.Context, r *sweep.Results, stamp string) error
 	// Jobs can be replaced while their number stays the same. The stamp shows any change
 	// to the files, and the rest shows those of a run that were too quick for the clock.
 	s.Version = fmt.Sprintf("%.12s-%d-%d", store.Hash([]byte(r.Digest+r.Source+run+stamp)), r.Done, s.Failed)
-	for _, f := range r.Failures[:min(s.Failed, mostFailures)] {
+	for _, f := range r.Failures[:min(s.Failed, maxFailures)] {
 		s.Failures = append(s.Failures, sweep.DescribeFailure(f))
 	}
 	for _, swept := range r.Axes {
 		a := axis{Name: swept.Name}
-		for _, value := range swept.Values[:min(len(swept.Values), mostValues)] {
+		for _, value := range swept.Values[:min(len(swept.Values), maxValues)] {
 			a.Values = append(a.Values, fmt.Sprint(value))
 		}
 		s.Axes = append(s.Axes, a)

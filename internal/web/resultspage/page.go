@@ -28,12 +28,13 @@ func AddRoutes(mux *http.ServeMux, sources []Source, limit func(guard.API) guard
 				return nil, &jsonapi.Problem{Status: http.StatusNotFound, Field: "db", Message: fmt.Sprintf(
 					"the lab has no database %s; name its file after agon serve", input.Quote(r.PathValue("db")))}
 			}
-			release, err := d.hold(r.Context())
-			if err != nil {
-				return nil, err
+			select {
+			case d.busy <- struct{}{}:
+				defer func() { <-d.busy }()
+				return answer(d, r)
+			case <-r.Context().Done():
+				return nil, r.Context().Err()
 			}
-			defer release()
-			return answer(d, r)
 		}
 	}
 	mux.Handle("GET /api/results", guard.API(func(*http.Request) (any, error) { return map[string]any{"databases": names}, nil }))

@@ -51,14 +51,15 @@ func (d *database) readPage(r *http.Request) error {
 	})
 }
 
+// These are the parts of a summary. docs/contributors/api.md has their keys.
 type (
 	summary struct {
-		Measures  []string   `json:"measures"`
-		Headlines []headline `json:"headlines"`
-		Charts    []drawing  `json:"charts"`
-		Faults    []faulter  `json:"faults"`
-		Tables    []table    `json:"tables"`
-		Command   string     `json:"command"`
+		Measures  []string      `json:"measures"`
+		Headlines []headline    `json:"headlines"`
+		Charts    []drawing     `json:"charts"`
+		Faults    []agentFaults `json:"faults"`
+		Tables    []table       `json:"tables"`
+		Command   string        `json:"command"`
 	}
 	headline struct {
 		Name     string `json:"name"`
@@ -70,7 +71,7 @@ type (
 		Caption string `json:"caption"`
 		SVG     string `json:"svg"`
 	}
-	faulter struct {
+	agentFaults struct {
 		Agent  string `json:"agent"`
 		Where  string `json:"where"`
 		What   string `json:"what"`
@@ -88,8 +89,8 @@ type (
 	}
 )
 
-// each is never nil, so that JSON has a list.
-func each[From, To any](items []From, convert func(From) To) []To {
+// mapSlice never returns nil, so that JSON has a list.
+func mapSlice[From, To any](items []From, convert func(From) To) []To {
 	all := make([]To, len(items))
 	for i, item := range items {
 		all[i] = convert(item)
@@ -98,7 +99,7 @@ func each[From, To any](items []From, convert func(From) To) []To {
 }
 
 func newTable(title string, columns []report.Column, rows [][]string) table {
-	return table{Title: title, Columns: each(columns, func(c report.Column) column { return column(c) }), Rows: append([][]string{}, rows...)}
+	return table{Title: title, Columns: mapSlice(columns, func(c report.Column) column { return column(c) }), Rows: append([][]string{}, rows...)}
 }
 
 func (d *database) summary(r *http.Request) (any, error) {
@@ -111,14 +112,14 @@ func (d *database) summary(r *http.Request) (any, error) {
 	}
 	parts := d.page.Parts()
 	s := summary{
-		Measures: append([]string{}, parts.Measures...), Headlines: []headline{}, Charts: []drawing{}, Faults: []faulter{}, Tables: []table{},
+		Measures: append([]string{}, parts.Measures...), Headlines: []headline{}, Charts: []drawing{}, Faults: []agentFaults{}, Tables: []table{},
 		Command: d.command(append(d.page.Flags(), "--out", "report.html")...),
 	}
 	for _, h := range parts.Headlines {
 		s.Headlines = append(s.Headlines, headline{h.Name, h.Mean, h.Interval})
 	}
 	for _, f := range parts.Faults {
-		s.Faults = append(s.Faults, faulter{f.Agent, f.Where, f.What, f.Faults})
+		s.Faults = append(s.Faults, agentFaults{f.Agent, f.Where, f.What, f.Faults})
 	}
 	for _, t := range parts.Tables {
 		shown := newTable(t.Title, t.Columns, t.Rows)
