@@ -100,10 +100,7 @@ func (c *Class) pauseAfterError(ctx context.Context, err error) {
 		return
 	}
 	c.note("warning: %v; trying again in %v", err, retryEvery)
-	select {
-	case <-ctx.Done():
-	case <-time.After(retryEvery):
-	}
+	parallel.Sleep(ctx, retryEvery)
 }
 
 // check stores a verdict, or else why there is none. It fails only if it cannot store that.

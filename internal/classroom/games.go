@@ -53,7 +53,7 @@ func (l roundReader) rename(entrants []string) []string {
 	names := make([]string, len(entrants))
 	for i, entrant := range entrants {
 		names[i] = l.names.of(entrant)
-		if strings.HasPrefix(entrant, entrantPrefix) {
+		if strings.HasPrefix(entrant, classfile.EntrantPrefix) {
 			names[i] = cmp.Or(l.names[entrant], "a former entrant")
 		}
 	}

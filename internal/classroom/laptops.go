@@ -11,10 +11,7 @@ import (
 	"github.com/agon/agon/internal/classroom/runner"
 )
 
-// entrantPrefix begins no house agent's name.
-const entrantPrefix = "entrant-"
-
-func laptopName(member int64) string { return fmt.Sprint(entrantPrefix, member) }
+func laptopName(member int64) string { return fmt.Sprint(classfile.EntrantPrefix, member) }
 
 // Join serves a student's laptop until it leaves. An error means that nothing has been written.
 func (c *Class) Join(w http.ResponseWriter, r *http.Request, who Caller, competition string) error {

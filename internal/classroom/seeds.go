@@ -60,7 +60,7 @@ func leftOut(r classdb.Round, fielded []classdb.Entrant) (members []int64) {
 	return members
 }
 
-// mustDealAgain reports whether a live round has mixed teams, and other entrants than when it was last played.
+// mustDealAgain reports whether a live round deals its seats, and has other entrants than when it was last played.
 func (k *hostedCompetition) mustDealAgain(s *snapshot, r classdb.Round) bool {
 	var before []int64
 	if n := len(r.LaterSeeds); n > 0 {
@@ -68,7 +68,7 @@ func (k *hostedCompetition) mustDealAgain(s *snapshot, r classdb.Round) bool {
 	} else if r.Result != nil {
 		before = leftOut(r, r.Result.Entrants)
 	}
-	return !slices.Equal(before, leftOut(r, s.eligible(r.Entrants))) && runner.IsMixed(k.folder(r))
+	return !slices.Equal(before, leftOut(r, s.eligible(r.Entrants))) && k.class.runner.IsDealt(k.folder(r))
 }
 
 // seedsOf returns a round's seeds in order, and the number of the one that says who plays with whom.

@@ -91,3 +91,14 @@ func (f *File) Discard() {
 	f.temp.Close()
 	os.Remove(f.temp.Name())
 }
+
+// WriteFile writes a file with these permissions, whole or not at all.
+func WriteFile(path string, data []byte, mode fs.FileMode) error {
+	f, err := Create(path)
+	if err != nil {
+		return err
+	}
+	f.SetMode(mode)
+	f.Write(data) // Commit reports any failure.
+	return f.Commit()
+}

@@ -5,6 +5,7 @@ package setting
 import (
 	"encoding"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -169,4 +170,9 @@ func Enum(v Enumeration, name, help string) *Setting {
 func Seed(v *random.Seed) *Setting {
 	*v = random.ShortSeed()
 	return New(v, "seed", "N", "the seed of all randomness, of up to 128 bits (default: a fresh one)", random.ParseSeed, random.Seed.String)
+}
+
+// Pick returns the settings that have these names, in their own order.
+func Pick(settings []*Setting, names ...string) []*Setting {
+	return slices.DeleteFunc(slices.Clone(settings), func(s *Setting) bool { return !slices.Contains(names, s.Name) })
 }

@@ -22,6 +22,8 @@ type Format interface {
 	NewRanking(metadata []byte) (Ranking, error)
 	// NewGameLog calls gameFile only if it must verify a game, and the family's rules are in a file.
 	NewGameLog(metadata []byte, gameFile func() (path string, data []byte, err error)) (GameLog, error)
+	// NewCompetition returns a class's tournament, with the default settings.
+	NewCompetition() Competition
 	// FindInLane reports whether a name plays in a stored lane, which has these labels and so many entrants.
 	// member is the entrant's number in the records' teams, or -1 if it must be taken to play in every job.
 	FindInLane(labels []byte, entrants int, name string) (member int, found bool, err error)

@@ -70,10 +70,10 @@ func (f Files) Make(hosts []string) (tls.Certificate, error) {
 	}
 	// The certificate goes first and comes last, so that a crash cannot leave it beside the wrong key.
 	os.Remove(f.Cert)
-	if err := write(f.Key, keyPEM, 0o600); err != nil {
+	if err := fsutil.WriteFile(f.Key, keyPEM, 0o600); err != nil {
 		return tls.Certificate{}, err
 	}
-	if err := write(f.Cert, certPEM, 0o644); err != nil {
+	if err := fsutil.WriteFile(f.Cert, certPEM, 0o644); err != nil {
 		return tls.Certificate{}, err
 	}
 	return tls.X509KeyPair(certPEM, keyPEM)
@@ -102,15 +102,4 @@ func sign(hosts []string) (certPEM, keyPEM []byte, err error) {
 	}
 	keyDER, err := x509.MarshalPKCS8PrivateKey(key)
 	return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certDER}), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: keyDER}), err
-}
-
-func write(path string, data []byte, mode fs.FileMode) error {
-	f, err := fsutil.Create(path)
-	if err != nil {
-		return err
-	}
-	defer f.Discard()
-	f.SetMode(mode)
-	f.Write(data) // Commit reports any failure
-	return f.Commit()
 }

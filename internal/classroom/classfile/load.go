@@ -38,7 +38,7 @@ func Load(ctx context.Context, path string, c *catalog.Catalog) (*Class, error) 
 		return nil, err
 	}
 	// A later version is the cause of any key that is unknown.
-	if err := valueOf(root, "version").CheckVersion(version); err != nil {
+	if err := root.Get("version").CheckVersion(version); err != nil {
 		return nil, err
 	}
 	f, err := root.Fields("competitions", "version", "title", "leaderboard", "uploads")
@@ -59,7 +59,7 @@ func Load(ctx context.Context, path string, c *catalog.Catalog) (*Class, error) 
 	); err != nil {
 		return nil, err
 	}
-	if class.Competitions, err = (loader{withStandIn(c), class.Folder}).competitions(ctx, root, f["competitions"]); err != nil {
+	if class.Competitions, err = (loader{c, class.Folder}).competitions(ctx, root, f["competitions"]); err != nil {
 		return nil, err
 	}
 	return class, nil
@@ -81,7 +81,7 @@ func (l loader) competitions(ctx context.Context, root, list yamldoc.Node) (all 
 		if err != nil {
 			return nil, cmp.Or(ctx.Err(), err)
 		}
-		name := valueOf(item, "name")
+		name := item.Get("name")
 		if line, taken := lines[c.Name]; taken {
 			return nil, name.Errorf("the competition on line %d is already named %s; give this one another name", line, c.Name)
 		}
@@ -101,17 +101,6 @@ func parseUploadSize(text string) (int64, error) {
 		return bytes, nil
 	}
 	return 0, input.Errorf("%s is not a size from 1K to %dM; write one with its unit, such as 500K or 2M", input.Quote(text), maxUpload>>20)
-}
-
-// valueOf returns one value of a map whose keys have not been checked.
-func valueOf(n yamldoc.Node, key string) yamldoc.Node {
-	entries, _ := n.Entries("")
-	for _, e := range entries {
-		if input.Fold(e.Name) == key {
-			return e.Value
-		}
-	}
-	return yamldoc.Node{}
 }
 
 // readBlock reads a map, if it is there, whose keys are the settings' names.

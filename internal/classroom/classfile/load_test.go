@@ -92,7 +92,7 @@ competitions:
 			"move-timeout": "1s", "game-timeout": "0s", "start-timeout": "30s", "agent-memory": "1G",
 		},
 	})
-	equal(t, "the others", []any{c.Rules[Check].Settings["self-play"], c.Rules[Practice].Repeats, c.Rules[Live].Repeats, c.Rules[Live].Settings["move-timeout"]}, []any{"", 2, 4, "5s"})
+	equal(t, "the others", []any{c.Rules[Practice].Repeats, c.Rules[Live].Repeats, c.Rules[Live].Settings["move-timeout"]}, []any{2, 4, "5s"})
 	equal(t, "the live game-timeout", c.Rules[Live].Settings["game-timeout"], "2m0s")
 }
 
@@ -108,7 +108,7 @@ competitions:
 	}
 	// The default cap on 40 x 2 is 33,000 turns, which take 165 s at 5 ms each.
 	equal(t, "single final", brief(all[0].Rules[Final]), []any{50, false, "single 2,3 5x6,40x2 2m45s true"})
-	equal(t, "single check", brief(all[0].Rules[Check]), []any{2, false, "single 2,3 5x6,40x2 300 2m45s true"})
+	equal(t, "single check", brief(all[0].Rules[Check]), []any{2, false, "single 2,3 5x6,40x2 2m45s true"})
 	equal(t, "mixed final", brief(all[1].Rules[Final]), []any{50, true, "mixed 4 9x9 200 20s"})
 	equal(t, "mixed check", brief(all[1].Rules[Check]), []any{2, false, "mixed 4 9x9 200 20s"})
 	equal(t, "mixed live", brief(all[1].Rules[Live]), []any{1, true, "mixed 2 9x9 50 30.5s"})
@@ -132,13 +132,6 @@ func TestHouseFiles(t *testing.T) {
 		if !input.IsBad(err) || !strings.Contains(err.Error(), "class.yaml:4:") || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s gave %v, want %q", c.house, err, c.want)
 		}
-	}
-}
-
-func TestLoadLeavesTheCatalogueAlone(t *testing.T) {
-	mustLoad(t, template(t))
-	if builtin().Agents.Has(standIn) || builtin().Players.Has(standIn) {
-		t.Error("the stand-in is in the caller's catalogue")
 	}
 }
 

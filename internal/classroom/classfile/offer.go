@@ -10,19 +10,19 @@ import (
 	"github.com/agon/agon/internal/setting"
 )
 
-func (d *reader) readOffer() error {
-	if err := d.readLanguages(); err != nil {
+func (r *reader) readOffer() error {
+	if err := r.readLanguages(); err != nil {
 		return err
 	}
-	items, err := itemsOf(d.fields["packages"])
+	items, err := itemsOf(r.fields["packages"])
 	if err != nil {
 		return err
 	}
 	importName := regexp.MustCompile(`^[A-Za-z_]\w*$`)
 	for _, i := range items {
-		language, list, value := Python, &d.Offer.Python, i.text
+		language, list, value := Python, &r.Offer.Python, i.text
 		if strings.HasSuffix(strings.ToLower(i.text), ".jar") {
-			language, list, value = Java, &d.Offer.Jars, d.path(i.text)
+			language, list, value = Java, &r.Offer.Jars, r.path(i.text)
 			if info, err := os.Stat(value); err != nil {
 				return blame(i.Node, input.FileError(value, "read", err))
 			} else if info.IsDir() {
@@ -31,41 +31,41 @@ func (d *reader) readOffer() error {
 		} else if !importName.MatchString(i.text) {
 			return i.Errorf("%s is not a package; write the name that Python imports, as in sklearn for scikit-learn, with no version, or the path of a .jar file", input.Quote(i.text))
 		}
-		if !slices.Contains(d.Offer.Languages, language) {
+		if !slices.Contains(r.Offer.Languages, language) {
 			return i.Errorf("%s is for %s, which is not among the languages; add that, or remove this", input.Quote(i.text), language)
 		}
 		if !slices.Contains(*list, value) {
 			*list = append(*list, value)
 		}
 	}
-	if d.gather == nil {
-		d.Offer.States = 1000
+	if r.setup.Terms().Machines {
+		r.Offer.States = 1000
 	}
-	return set(d.fields, setting.Int(&d.Offer.States, "max-states", 1, 100_000, ""))
+	return set(r.fields, setting.Int(&r.Offer.States, "max-states", 1, 100_000, ""))
 }
 
-func (d *reader) readLanguages() error {
-	n := d.fields["languages"]
+func (r *reader) readLanguages() error {
+	n := r.fields["languages"]
 	items, err := itemsOf(n)
 	switch {
 	case err != nil:
 		return err
 	case n.Exists() && len(items) == 0:
 		return n.Errorf("with no languages, nothing could be handed in; write some, as in [python, java]")
-	case !n.Exists() && d.gather != nil:
-		d.Offer.Languages = []string{Python, Java}
+	case !n.Exists() && !r.setup.Terms().Machines:
+		r.Offer.Languages = []string{Python, Java}
 	case !n.Exists():
-		d.Offer.Languages = []string{Machine, Python, Java}
+		r.Offer.Languages = []string{Machine, Python, Java}
 	}
 	for _, i := range items {
 		language, err := input.Choose("language", i.text, []string{Machine, Python, Java, Go})
 		switch {
 		case err != nil:
 			return i.Blame(err)
-		case language == Machine && d.gather != nil:
+		case language == Machine && !r.setup.Terms().Machines:
 			return i.Errorf("machine files play only repeated games; use python, java or go")
-		case !slices.Contains(d.Offer.Languages, language):
-			d.Offer.Languages = append(d.Offer.Languages, language)
+		case !slices.Contains(r.Offer.Languages, language):
+			r.Offer.Languages = append(r.Offer.Languages, language)
 		}
 	}
 	return nil

@@ -1,175 +1,76 @@
 package classfile
 
 import (
-	"cmp"
-	"context"
-	"fmt"
-	"strconv"
-	"strings"
-	"time"
-
-	"github.com/agon/agon/gather"
-	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/num"
+	"github.com/agon/agon/catalog"
+	"github.com/agon/agon/internal/family"
 	"github.com/agon/agon/internal/protocol"
-	"github.com/agon/agon/internal/report"
-	"github.com/agon/agon/internal/setting"
-	"github.com/agon/agon/internal/stats"
-
-	repeatedfamily "github.com/agon/agon/internal/family/repeated"
+	"github.com/agon/agon/internal/tournament"
 )
 
+// A Kind says what a round's games are played for.
+type Kind = tournament.RoundKind
+
+// The kinds of round.
 const (
-	singleTeams = "single"
-	mixedTeams  = "mixed"
-	// checkTurns keeps a check short for a player that seldom finishes.
-	checkTurns = 300
-	// maxCount leaves room to multiply by the entrants.
-	maxCount = 100_000
-	// leastRepeats give a seating's score an interval.
-	leastRepeats = 2
-	// Practice meets fewer opponents than other rounds, since it is planned again after each submission.
-	practiceOpponents = 20
-	usualOpponents    = 200
+	Check    = tournament.CheckRound
+	Practice = tournament.PracticeRound
+	Trial    = tournament.TrialRound
+	Final    = tournament.FinalRound
+	Live     = tournament.LiveRound
 )
 
-// countKey names the setting that [Rules.Repeats] is for.
-func countKey(family string) string {
-	if family == protocol.Gather {
-		return "games"
-	}
-	return "repeats"
+// Rules say how one kind of round is played. They are stored as JSON.
+type Rules struct {
+	Kind   Kind   `json:"kind"`
+	Family string `json:"family"`
+	// Game is "" in a family that takes none. It and House are names in the catalogue, or absolute paths.
+	Game  string   `json:"game"`
+	House []string `json:"house"`
+	// Settings are those of the family's tournament, as its flags take them: all but the seed, the repeats and the entrants.
+	Settings map[string]string `json:"settings"`
+	// Repeats counts the matches of each seating, or the games in each setting.
+	Repeats int `json:"repeats"`
+	// Opponents is how many classmates each student meets in a class of more than [FullClass]. 0 is all.
+	Opponents int `json:"opponents,omitempty"`
+	// PerEntrant is as in [tournament.ClassRound].
+	PerEntrant bool `json:"per_entrant,omitempty"`
 }
 
-// longest returns the most moves that a seat makes in a game.
-func (d *reader) longest() (moves int) {
-	if d.gather == nil {
-		return d.repeated.Rounds
-	}
-	for _, b := range d.gather.Boards {
-		moves = max(moves, cmp.Or(d.gather.MaxTurns, gather.Board{L: b.L, W: b.W}.DefaultMaxTurns()))
-	}
-	return moves
+// Format returns the format of the rules' family, or nil if this agon has no such family.
+func (r Rules) Format() tournament.Format {
+	f, _ := family.Find(r.Family)
+	return f.Tournament
 }
 
-// defaultGameTimeout keeps an agent that takes just under the limit on every move from holding up a round.
-func (d *reader) defaultGameTimeout() time.Duration {
-	return min(max(10*time.Second, 10*d.limits().MoveTimeout, 5*time.Millisecond*time.Duration(d.longest())), 24*time.Hour)
+// Competition returns the family's tournament, with the rules' game and settings.
+func (r Rules) Competition(c *catalog.Catalog) (tournament.Competition, error) {
+	competition := r.Format().NewCompetition()
+	competition.Limits().Budget = protocol.DefaultBudget()
+	for _, s := range settingsOf(competition) {
+		if text, given := r.Settings[s.Name]; given {
+			if err := s.Set(text); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return competition, competition.LoadGame(c, r.Game)
 }
 
-// liveGameTimeout is defaultGameTimeout for laptops. A move's quarter of a second is for the network, and for its turn among the laptop's games.
-func (d *reader) liveGameTimeout() time.Duration {
-	o := d.limits()
-	return min(o.MoveTimeout+o.Bank()+250*time.Millisecond*time.Duration(d.longest()), 24*time.Hour)
-}
+// leastRepeats give a score an interval.
+const leastRepeats = 2
 
-// rules returns a kind's rules, by the settings as they stand.
-func (d *reader) rules(kind Kind, count, opponents int) Rules {
-	r := Rules{Kind: kind, Family: d.Family, Game: d.game, House: append([]string{}, d.house...), Settings: map[string]string{}, Repeats: count}
-	for _, s := range d.settings {
-		if value := s.String(); value != "" && (s.Given || s.Kind != setting.BoolKind) {
-			r.Settings[s.Name] = value
-		}
-	}
-	switch kind {
-	case Check:
-		delete(r.Settings, "self-play")
-		if d.gather != nil {
-			r.Settings["max-turns"] = strconv.Itoa(min(d.longest(), checkTurns))
-		}
-	case Trial, Final:
-		r.Settings["fresh"] = "true"
-	}
-	if d.gather == nil {
-		r.Opponents = opponents
-	}
-	r.PerEntrant = d.mixed() && kind != Check
-	return r
-}
+// FullClass is the most students that all meet each other, whatever [Rules.Opponents] says.
+const FullClass = 200
 
-// readRounds reads the blocks, and makes the rules of every kind.
-func (d *reader) readRounds(ctx context.Context) error {
-	check, practice, final, live, least := 1, 5, 20, 1, leastRepeats
-	if d.gather != nil {
-		check, practice, final = 2, 10, 50
+// Sample returns the opponents of each of so many students, or 0 for all, and the repeats of each seating.
+//
+// In a sample, one more opponent tells more than one more repeat. So the repeats are cut,
+// until the round has about as many games as the largest in which all students meet.
+func (r Rules) Sample(students int) (opponents, repeats int) {
+	if r.Opponents == 0 || students <= FullClass {
+		return 0, r.Repeats
 	}
-	if d.mixed() {
-		least = stats.LeastGames
-	}
-	key := countKey(d.Family)
-	count := func(v *int) *setting.Setting { return setting.Int(v, key, 1, maxCount, "") }
-	sample := map[Kind]*int{Practice: new(practiceOpponents), Final: new(usualOpponents)}
-	size := func(kind Kind, v *int) []*setting.Setting {
-		if d.gather != nil {
-			return []*setting.Setting{count(v)}
-		}
-		return []*setting.Setting{count(v), repeatedfamily.OpponentsSetting(sample[kind], 2)}
-	}
-	d.Automatic = true
-	if err := cmp.Or(
-		readBlock(d.fields["practice"], append(size(Practice, &practice), setting.Bool(&d.Automatic, "automatic", ""))...),
-		readBlock(d.fields["final"], size(Final, &final)...),
-	); err != nil {
-		return err
-	}
-	if final < least {
-		return valueOf(d.fields["final"], key).Errorf("a final needs at least %d %s, or its scores have no intervals to rank by; raise it", least, key)
-	}
-	d.Summary = d.summary()
-	d.Rules = map[Kind]Rules{
-		Check: d.rules(Check, check, 0), Practice: d.rules(Practice, practice, *sample[Practice]),
-		Trial: d.rules(Trial, final, *sample[Final]), Final: d.rules(Final, final, *sample[Final]),
-	}
-
-	// The live block comes last, since it changes the settings.
-	d.limits().MoveTimeout, d.limits().TimeBank, d.Live.Grace, d.Live.Matches = 3*time.Second, 15*time.Second, 30*time.Second, 32
-	if err := readBlock(d.fields["live"], append([]*setting.Setting{
-		count(&live),
-		setting.Time(&d.Live.Grace, "grace", time.Second, time.Hour, ""),
-		setting.Int(&d.Live.Matches, "matches", 1, 256, ""),
-	}, pick(d.settings, "move-timeout", "time-bank", "game-timeout", "n", "boards", "max-turns")...)...); err != nil {
-		return err
-	}
-	if d.limits().MoveTimeout == 0 {
-		return valueOf(d.fields["live"], "move-timeout").Errorf("with no limit on a move, one laptop could hold up a live round for ever; write one such as 3s")
-	}
-	if !valueOf(d.fields["live"], "game-timeout").Exists() {
-		d.limits().GameTimeout = d.liveGameTimeout()
-	}
-	d.Rules[Live] = d.rules(Live, live, *sample[Final])
-	return d.checkBoards(ctx, d.fields["live"])
-}
-
-func (d *reader) summary() string {
-	var play string
-	if t := d.gather; t != nil {
-		var sizes, boards []string
-		for _, n := range t.N {
-			sizes = append(sizes, strconv.Itoa(n))
-		}
-		for _, b := range t.Boards {
-			boards = append(boards, fmt.Sprintf("%dx%d", b.L, b.W))
-		}
-		play = fmt.Sprintf("gather in %s teams of %s, on %s", t.Teams, input.List(sizes, "and"), input.List(boards, "and"))
-		if t.MaxTurns > 0 {
-			play += ", for at most " + report.Count(t.MaxTurns, "turn")
-		}
-	} else {
-		play = d.gameName + ", " + report.Count(d.repeated.Rounds, "round")
-		if noise := d.repeated.Noise; noise.Sign() > 0 {
-			play += " with noise " + num.String(noise)
-		}
-	}
-	var limits []string
-	o := d.limits()
-	if o.MoveTimeout > 0 {
-		limits = append(limits, o.MoveTimeout.String()+" a move")
-	}
-	if o.GameTimeout > 0 {
-		limits = append(limits, o.GameTimeout.String()+" a game")
-	}
-	if o.Memory > 0 {
-		limits = append(limits, protocol.ShowSize(o.Memory)+" of memory")
-	}
-	return strings.TrimSuffix(play+"; "+input.List(limits, "and"), "; ")
+	full, seatings := int64(max(FullClass, r.Opponents)), int64(students*r.Opponents)
+	cut := (int64(r.Repeats)*full*full + seatings - 1) / seatings
+	return r.Opponents, int(min(int64(r.Repeats), max(cut, leastRepeats)))
 }

@@ -2,7 +2,9 @@ package classfile
 
 import (
 	"embed"
+	"io/fs"
 	"slices"
+	"strings"
 
 	"github.com/agon/agon/internal/input"
 )
@@ -26,10 +28,11 @@ func Template(presets ...string) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if name == "gather" {
-			parts = append(parts, "gather-single", "gather-mixed")
-		} else {
+		// A preset is the file of its name, or else all the presets whose names start with it.
+		if _, err := fs.Stat(presetFiles, "presets/"+name+".yaml"); err == nil {
 			parts = append(parts, name)
+		} else {
+			parts = append(parts, slices.DeleteFunc(Presets(), func(other string) bool { return !strings.HasPrefix(other, name+"-") })...)
 		}
 	}
 	var file []byte

@@ -64,14 +64,9 @@ func (k Keyring) Keep(key Key) error {
 
 // WritePrivate writes JSON to a file that only its owner can read, whole or not at all.
 func WritePrivate(path string, value any) error {
-	f, err := fsutil.Create(path)
+	data, err := json.Marshal(value)
 	if err != nil {
 		return err
 	}
-	defer f.Discard()
-	f.SetMode(0o600)
-	if err := json.NewEncoder(f).Encode(value); err != nil {
-		return err
-	}
-	return f.Commit()
+	return fsutil.WriteFile(path, append(data, '\n'), 0o600)
 }

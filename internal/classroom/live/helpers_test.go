@@ -76,7 +76,7 @@ func newTestServer(t testing.TB, game string, l net.Listener, reach func() (net.
 	if game == "" {
 		r.competition.Family = "gather"
 	}
-	r.competition.Rules = map[classfile.Kind]classfile.Rules{classfile.Live: {Game: game, Settings: map[string]string{"move-timeout": "3s", "time-bank": "15s", "game-timeout": "43s"}}}
+	r.competition.Rules = map[classfile.Kind]classfile.Rules{classfile.Live: {Family: r.competition.Family, Game: game, Settings: map[string]string{"move-timeout": "3s", "time-bank": "15s", "game-timeout": "43s"}}}
 	r.competition.Live.Grace, r.competition.Live.Matches = 30*time.Second, 32
 	r.restart()
 	server := &http.Server{Handler: r}

@@ -7,7 +7,6 @@
 package live
 
 import (
-	"cmp"
 	"crypto/rand"
 	"maps"
 	"slices"
@@ -17,9 +16,7 @@ import (
 
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/internal/classroom/classfile"
-	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/protocol"
 )
 
 // A Hub holds the laptops of one competition. It is safe for concurrent use.
@@ -39,25 +36,15 @@ type Hub struct {
 // NewHub returns a hub for a competition's live rules.
 func NewHub(c *catalog.Catalog, competition *classfile.Competition) (*Hub, error) {
 	rules := competition.Rules[classfile.Live]
+	setup, err := rules.Competition(c)
+	if err != nil {
+		return nil, err
+	}
 	h := &Hub{grace: competition.Live.Grace, matches: max(1, competition.Live.Matches), id: rand.Text(), playing: make(chan struct{}, 1), endpoints: map[string]*endpoint{}}
-	limits := protocol.DefaultOptions()
-	for _, s := range limits.Settings() {
-		if value, given := rules.Settings[s.Name]; given {
-			if err := s.Set(value); err != nil {
-				return nil, err
-			}
-		}
-	}
+	limits := setup.Limits()
 	h.rules = helloRules{
-		Family: cmp.Or(rules.Family, competition.Family), Grace: h.grace.Seconds(), Matches: h.matches,
+		Family: rules.Family, GameFile: setup.Describe().GameFile, Grace: h.grace.Seconds(), Matches: h.matches,
 		MoveTimeout: limits.MoveTimeout.Seconds(), TimeBank: limits.Bank().Seconds(), GameTimeout: limits.GameTimeout.Seconds(),
-	}
-	if h.rules.Family == protocol.Repeated {
-		g, err := experiment.FindGame(c, rules.Game)
-		if err != nil {
-			return nil, err
-		}
-		h.rules.GameFile = string(g.YAML())
 	}
 	return h, nil
 }

@@ -20,6 +20,7 @@ import (
 
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/parallel"
 )
 
 const (
@@ -82,9 +83,8 @@ func (l *Laptop) Play(ctx context.Context) (err error) {
 				wait = firstRetry
 			}
 		}
-		select { // at random, or a whole class would knock at once
-		case <-time.After(wait/2 + rand.N(wait/2)):
-		case <-ctx.Done():
+		// The pause is random, or a whole class would connect at once.
+		if parallel.Sleep(ctx, wait/2+rand.N(wait/2)) != nil {
 			return ctx.Err()
 		}
 	}
@@ -173,12 +173,8 @@ var errMiscounted = refusal{errors.New("the server has lost count of this laptop
 
 // watchForSilence cuts a link that has gone half open. The server pings a sound one.
 func watchForSilence(l *connection, frames *atomic.Int64) {
-	ticks := time.NewTicker(pingEvery)
-	defer ticks.Stop()
 	for silence := time.Duration(0); silence < disconnectAfter; silence += pingEvery {
-		select {
-		case <-ticks.C:
-		case <-l.ctx.Done():
+		if parallel.Sleep(l.ctx, pingEvery) != nil {
 			return
 		}
 		if frames.Swap(0) > 0 {

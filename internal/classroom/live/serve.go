@@ -10,6 +10,7 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/parallel"
 )
 
 // Serve upgrades a request whose token has been checked, and returns when the connection or the request's context ends.
@@ -48,14 +49,8 @@ func (h *Hub) Serve(w http.ResponseWriter, r *http.Request, entrant string) erro
 	}
 	defer d.detach(l)
 	go func() {
-		pings := time.NewTicker(pingEvery)
-		defer pings.Stop()
-		for d.probe(l) {
-			select {
-			case <-pings.C:
-			case <-l.ctx.Done():
-				return
-			}
+		for l.ctx.Err() == nil && d.probe(l) {
+			parallel.Sleep(l.ctx, pingEvery)
 		}
 	}()
 	for {

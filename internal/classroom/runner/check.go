@@ -35,7 +35,7 @@ type Verdict struct {
 type Score struct {
 	Against string  `json:"against"`
 	Mean    float64 `json:"mean"`
-	// Theirs is the opponent's, and nil in gather.
+	// Theirs is the opponent's, or nil if there is no one opponent.
 	Theirs *float64 `json:"theirs"`
 	Games  int64    `json:"games"`
 }
@@ -53,17 +53,15 @@ var errFaulted = errors.New("the agent has faulted")
 
 // Check plays one agent with the house. An error is the host's, and says nothing of the agent.
 func (r *Runner) Check(ctx context.Context, rules classfile.Rules, spec string) (Verdict, error) {
-	v := Verdict{Measure: emptyTable(rules.Family).Measure, Scores: []Score{}}
-	g, err := r.gameOf(rules.Family, rules.Game)
-	if err != nil {
-		return Verdict{}, err
+	v := Verdict{Measure: rules.Format().Terms().Measure, Scores: []Score{}}
+	c, err := rules.Competition(r.Catalog)
+	if err == nil {
+		v.Refusal, v.Notes, err = admit(ctx, c, spec)
 	}
-	v.Notes, err = admit(ctx, g, spec)
-	if _, refused := errors.AsType[refusal](err); refused {
-		v.Refusal = err.Error()
-	} else if err != nil {
-		return Verdict{}, err
-	} else if err := r.playCheck(ctx, rules, spec, &v); err != nil {
+	if err == nil && v.Refusal == "" {
+		err = r.playCheck(ctx, rules, c, spec, &v)
+	}
+	if err != nil {
 		return Verdict{}, err
 	}
 	v.hidePaths(spec)
@@ -71,37 +69,32 @@ func (r *Runner) Check(ctx context.Context, rules classfile.Rules, spec string) 
 }
 
 // playCheck plays the games of a check, up to the agent's first fault.
-func (r *Runner) playCheck(ctx context.Context, rules classfile.Rules, spec string, v *Verdict) error {
+func (r *Runner) playCheck(ctx context.Context, rules classfile.Rules, c tournament.Competition, spec string, v *Verdict) error {
 	folder, err := r.scratchFolder()
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(folder)
 	rules.Kind = classfile.Check
-	t := newRoundSpec(rules, random.SecretSeed(), []Entrant{{"entrant-0", spec}})
-	t.keepMoves = protocol.IsLocal(spec) // for the log of a fault, which a machine cannot have
-	delete(t.Settings, "self-play")
-	if t.Family == protocol.Gather {
-		t.houseEntrants = nil
-	}
-	memory, err := t.memoryNeed(folder)
-	if err == nil && r.Workers == nil {
-		err = memory.check()
-	}
+	t, err := newRoundSpec(folder, frozenRules{Seed: random.SecretSeed(), Rules: rules}, c, []Entrant{{classfile.EntrantPrefix + "0", spec}}, 1)
 	if err != nil {
 		return err
 	}
-	s, err := sweep.Parse(filepath.Join(folder, experimentFile), t.file(folder), r.Catalog)
+	t.keepMoves = protocol.IsLocal(spec) // The moves hold the log of a fault, which a machine cannot have.
+	memory, format := t.memoryNeed(), rules.Format()
+	if err := memory.check(); err != nil && r.Workers == nil {
+		return err
+	}
+	s, err := sweep.Parse(t.path(experimentFile), t.file(), r.Catalog)
 	if err != nil {
 		return err
 	}
 	s.Sandbox, s.Served, s.Scratch, s.NoTidy = r.Sandbox, true, true, true
-	database := filepath.Join(folder, databaseFile)
-	run, err := sweep.Begin(ctx, s, database, sweep.Shard{}, r.runtime())
+	run, err := sweep.Begin(ctx, s, t.path(databaseFile), sweep.Shard{}, r.runtime())
 	if err != nil {
 		return err
 	}
-	err = withResults(ctx, database, t.Family, func(l *results) error {
+	err = withResults(ctx, folder, format, func(l *results) error {
 		run.Only(func(_ int64, lane int) bool { return l.Seats(lane, candidate) })
 		return nil
 	})
@@ -117,7 +110,7 @@ func (r *Runner) playCheck(ctx context.Context, rules classfile.Rules, spec stri
 			return nil
 		}
 		left = run.Left()
-		return withResults(ctx, database, t.Family, func(l *results) error {
+		return withResults(ctx, folder, format, func(l *results) error {
 			if l.FirstFault(candidate) != nil {
 				return errFaulted
 			}
@@ -127,9 +120,9 @@ func (r *Runner) playCheck(ctx context.Context, rules classfile.Rules, spec stri
 	if err != nil && !errors.Is(err, errFaulted) {
 		return err
 	}
-	return withResults(ctx, database, t.Family, func(l *results) error {
+	return withResults(ctx, folder, format, func(l *results) error {
 		if f := l.FirstFault(candidate); f != nil {
-			return v.refuse(ctx, l, f, t.Family)
+			return v.refuse(ctx, l, f, format.Terms().Turn)
 		}
 		v.score(l)
 		return cmp.Or(l.failure(ctx), unplayed(run))
@@ -157,7 +150,7 @@ func (r *Runner) scratchFolder() (string, error) {
 	return filepath.Abs(folder)
 }
 
-func (v *Verdict) refuse(ctx context.Context, l *results, f *tournament.PlacedFault, family string) (err error) {
+func (v *Verdict) refuse(ctx context.Context, l *results, f *tournament.PlacedFault, turn string) (err error) {
 	if v.Fault, err = l.faultWithLog(ctx, f); err != nil {
 		return err
 	}
@@ -165,7 +158,7 @@ func (v *Verdict) refuse(ctx context.Context, l *results, f *tournament.PlacedFa
 	if f.Kind == fault.DidNotStart {
 		return nil
 	}
-	when := fmt.Sprintf("in %s %d", formatOf(family).Terms().Turn, max(1, f.Turn))
+	when := fmt.Sprintf("in %s %d", turn, max(1, f.Turn))
 	if f.AtEnd {
 		when = "at the end of a game"
 	}

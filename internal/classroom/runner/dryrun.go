@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/agon/agon/internal/classroom/classfile"
@@ -13,8 +12,6 @@ import (
 	"github.com/agon/agon/internal/proc/sandbox"
 	"github.com/agon/agon/internal/sweep"
 	"github.com/agon/agon/random"
-
-	gatherfamily "github.com/agon/agon/internal/family/gather"
 )
 
 // DryRun plans a round without playing it, and returns what would keep it from giving grades.
@@ -34,20 +31,20 @@ func (r *Runner) DryRun(ctx context.Context, round Round, rules classfile.Rules,
 	if len(t.entrants) == 0 && len(unfit) > 0 {
 		return errors.New("no accepted agent can play by the rules as they are now; agon class recheck tells each student why")
 	}
-	if err := r.checkHost(ctx, t, round.Folder); err != nil {
+	if err := r.checkHost(ctx, t); err != nil {
 		return err
 	}
-	path := filepath.Join(round.Folder, experimentFile)
-	s, err := sweep.Parse(path, t.file(round.Folder), r.Catalog)
+	path := t.path(experimentFile)
+	s, err := sweep.Parse(path, t.file(), r.Catalog)
 	if err != nil {
 		return inClassWords(err, path)
 	}
-	facts, err := s.Metadata(ctx, r.runtime())
+	metadata, err := s.Metadata(ctx, r.runtime())
 	if err != nil {
 		return inClassWords(err, path)
 	}
-	if t.Mixed() && t.Kind == classfile.Final {
-		if err := checkDeal(facts, t); err != nil {
+	if t.CheckPlan != nil {
+		if err := t.CheckPlan(metadata); err != nil {
 			return err
 		}
 	}
@@ -63,8 +60,8 @@ func (r *Runner) DryRun(ctx context.Context, round Round, rules classfile.Rules,
 }
 
 // checkHost finds what this machine lacks for a tournament's programs, if it is to run them.
-func (r *Runner) checkHost(ctx context.Context, t *roundSpec, folder string) error {
-	if r.Workers != nil || !t.hasPrograms(folder) {
+func (r *Runner) checkHost(ctx context.Context, t *roundSpec) error {
+	if r.Workers != nil || !t.hasPrograms() {
 		return nil
 	}
 	if r.Sandbox {
@@ -72,19 +69,7 @@ func (r *Runner) checkHost(ctx context.Context, t *roundSpec, folder string) err
 			return fmt.Errorf("some of its agents are programs, and no sandbox works on this machine. %s Or serve the class with --workers", support.Advice)
 		}
 	}
-	f, err := t.memoryNeed(folder)
-	if err != nil {
-		return err
-	}
-	return f.check()
-}
-
-func checkDeal(facts []byte, t *roundSpec) error {
-	enough, err := gatherfamily.DealGivesEffects(facts)
-	if err != nil || enough {
-		return err
-	}
-	return fmt.Errorf("the mixed teams of only %d agents would not tell their own effects apart; in class.yaml, add house agents or raise the final's games", len(t.entrants)+len(t.houseEntrants))
+	return t.memoryNeed().check()
 }
 
 // inClassWords takes the place out of a complaint about an experiment file that the instructor never sees.

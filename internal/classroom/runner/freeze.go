@@ -17,6 +17,7 @@ import (
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/proc/toolchain"
 	"github.com/agon/agon/internal/protocol"
+	"github.com/agon/agon/internal/tournament"
 	"github.com/agon/agon/random"
 )
 
@@ -116,10 +117,30 @@ func HasBegun(folder string) bool {
 	return err == nil
 }
 
-// IsMixed reports whether the round in a folder has mixed teams. To play one with unreadable rules fails with the reason.
-func IsMixed(folder string) bool {
+// IsDealt reports whether the round in a folder deals its seats among all entrants. To play one with unreadable rules fails with the reason.
+func (r *Runner) IsDealt(folder string) bool {
+	_, c, err := r.load(folder)
+	return err == nil && c.Describe().Dealt
+}
+
+// load returns a round's rules, and the family's tournament by them.
+func (r *Runner) load(folder string) (frozenRules, tournament.Competition, error) {
 	f, err := readFrozen(folder)
-	return err == nil && f.Rules.Mixed()
+	if err != nil {
+		return f, nil, err
+	}
+	rules := f.Rules
+	rules.Game = inFolder(folder, rules.Game)
+	c, err := rules.Competition(r.Catalog)
+	return f, c, err
+}
+
+// inFolder returns the whole path of one of a round's copies, and any other argument as it is.
+func inFolder(folder, spec string) string {
+	if strings.HasPrefix(spec, copiesFolder+"/") {
+		return filepath.Join(folder, spec)
+	}
+	return spec
 }
 
 func readFrozen(folder string) (f frozenRules, _ error) {
@@ -134,6 +155,8 @@ func readFrozen(folder string) (f frozenRules, _ error) {
 		return f, place.Errorf("this round has format %d, and this agon reads up to format %d; use a newer agon", f.Version, rulesVersion)
 	case err != nil || f.Version < 1:
 		return f, place.Errorf("this round's rules are damaged; restore its folder from a backup")
+	case f.Rules.Format() == nil:
+		return f, place.Errorf("this round is of the family %s, which this agon has no tournaments for; use a newer agon", input.Quote(f.Rules.Family))
 	}
 	return f, nil
 }
@@ -159,13 +182,7 @@ func writePrivate(name string, data []byte, mode fs.FileMode) error {
 	if old, err := os.ReadFile(name); err == nil && slices.Equal(old, data) {
 		return nil
 	}
-	f, err := fsutil.Create(name)
-	if err != nil {
-		return err
-	}
-	f.SetMode(mode)
-	f.Write(data) // Commit has any error
-	if err := f.Commit(); err != nil {
+	if err := fsutil.WriteFile(name, data, mode); err != nil {
 		return err
 	}
 	syncFolder(filepath.Dir(name))

@@ -105,18 +105,12 @@ type Replay struct {
 
 // MarshalJSON puts the moves beside the game's own keys.
 func (r Replay) MarshalJSON() ([]byte, error) {
-	var keys map[string]any
 	game, err := json.Marshal(r.Game)
 	if err != nil {
 		return nil, err
 	}
-	decoder := json.NewDecoder(bytes.NewReader(game))
-	decoder.UseNumber()
-	if err := decoder.Decode(&keys); err != nil {
-		return nil, err
-	}
-	keys[r.Moves.Key] = r.Moves.Value
-	return json.Marshal(keys)
+	moves, err := json.Marshal(map[string]any{r.Moves.Key: r.Moves.Value})
+	return slices.Concat(bytes.TrimSuffix(game, []byte("}")), []byte(","), bytes.TrimPrefix(moves, []byte("{"))), err
 }
 
 // Replay returns one of an entrant's games, with everyone called as rename says.

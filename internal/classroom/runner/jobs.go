@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/internal/proc"
 	"github.com/agon/agon/internal/sweep"
 	"github.com/agon/agon/internal/sweep/store"
@@ -121,14 +122,7 @@ func playAndWatch(ctx context.Context, play func(context.Context, *sweep.Run) er
 	var seen error
 	watching.Go(func() {
 		defer stop()
-		ticker := time.NewTicker(every)
-		defer ticker.Stop()
-		for {
-			select {
-			case <-playing.Done():
-				return
-			case <-ticker.C:
-			}
+		for parallel.Sleep(playing, every) == nil {
 			if err := watch(playing); err != nil && playing.Err() == nil {
 				seen = err
 				return

@@ -7,8 +7,6 @@ import (
 	"slices"
 
 	"github.com/agon/agon/internal/protocol"
-
-	gatherfamily "github.com/agon/agon/internal/family/gather"
 )
 
 // A memoryNeed is the memory that one game's programs may take, and the budget for all programs together.
@@ -19,32 +17,17 @@ type memoryNeed struct {
 
 func (f memoryNeed) bytes() int64 { return int64(f.processes) * f.each }
 
-// memoryNeed returns that of the tournament's largest game. Paths start from the folder.
-func (t *roundSpec) memoryNeed(folder string) (memoryNeed, error) {
-	// Gather's settings include all the limits of a repeated game.
-	parsed := gatherfamily.NewTeamTournament()
-	parsed.Outside.Budget = protocol.DefaultBudget()
-	for _, s := range parsed.Settings() {
-		text, given := t.Settings[s.Name]
-		if !given {
-			continue
-		}
-		if err := s.Set(text); err != nil {
-			return memoryNeed{}, err
-		}
-	}
-	limits := parsed.Outside
-	f := memoryNeed{each: cmp.Or(limits.Memory, protocol.DefaultMemory), budget: cmp.Or(limits.Budget, math.MaxInt64)}
+// memoryNeed returns that of the round's largest game.
+func (t *roundSpec) memoryNeed() memoryNeed {
+	need := memoryNeed{each: cmp.Or(t.limits.Memory, protocol.DefaultMemory), budget: cmp.Or(t.limits.Budget, math.MaxInt64)}
 	switch {
-	case !t.hasPrograms(folder):
-	case t.Family != protocol.Gather:
-		f.processes = 2
-	case limits.Share, t.teammates != nil && !hasProgram(folder, t.teammates):
-		f.processes = 1
+	case !t.hasPrograms():
+	case t.Teammates != nil && !slices.ContainsFunc(t.Teammates, t.isProgram):
+		need.processes = 1
 	default:
-		f.processes = slices.Max(append(parsed.N, 1))
+		need.processes = t.Processes
 	}
-	return f, nil
+	return need
 }
 
 // check says in a class file's words that a game could never start.

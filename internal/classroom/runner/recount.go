@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"path/filepath"
 	"reflect"
 )
 
@@ -13,8 +12,8 @@ func (r *Runner) Recount(ctx context.Context, folder string, t Table) (wrong []s
 	if err != nil || t.Done == 0 {
 		return nil, err
 	}
-	anew := emptyTable(f.Rules.Family)
-	err = withResults(ctx, filepath.Join(folder, databaseFile), f.Rules.Family, func(l *results) error {
+	anew := emptyTable(f.Rules.Format())
+	err = withResults(ctx, folder, f.Rules.Format(), func(l *results) error {
 		all := l.Standings()
 		anew.fill(all, len(all.Entrants)-len(f.Rules.House))
 		return nil

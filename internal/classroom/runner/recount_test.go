@@ -1,8 +1,9 @@
 package runner
 
 import (
-	"errors"
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/agon/agon/internal/classroom/classfile"
@@ -46,7 +47,7 @@ func TestOnlyATrialFallsBackOnTheTeamsScores(t *testing.T) {
 		t.Errorf("%+v", table)
 	}
 	_, err := s.Play(t.Context(), Round{Folder: s.frozen(gatherRules(classfile.Final, "mixed", 1, "random")), Entrants: entrants})
-	if !errors.Is(err, errNoEffects) {
+	if !strings.Contains(fmt.Sprint(err), "never graded on the teams") {
 		t.Error(err)
 	}
 }

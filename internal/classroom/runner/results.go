@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"path/filepath"
 
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/internal/sweep/store"
@@ -19,9 +20,9 @@ type results struct {
 	done int64
 }
 
-// withResults reads a database, also while it is being played.
-func withResults(ctx context.Context, path, family string, use func(*results) error) error {
-	db, err := store.Read(ctx, path)
+// withResults reads the database in a folder, also while it is being played.
+func withResults(ctx context.Context, folder string, format tournament.Format, use func(*results) error) error {
+	db, err := store.Read(ctx, filepath.Join(folder, databaseFile))
 	if err != nil {
 		return err
 	}
@@ -33,7 +34,7 @@ func withResults(ctx context.Context, path, family string, use func(*results) er
 	if l.lanes, err = db.Lanes(ctx, l.point.ID); err != nil {
 		return err
 	}
-	if l.Ranking, err = formatOf(family).NewRanking([]byte(l.point.Metadata)); err != nil {
+	if l.Ranking, err = format.NewRanking([]byte(l.point.Metadata)); err != nil {
 		return db.Damaged(err)
 	}
 	err = db.RecordsByLane(ctx, l.point, func(lane int, repeat int64, record []byte) error {

@@ -9,9 +9,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/agon/agon/catalog"
-	"github.com/agon/agon/internal/family"
 	"github.com/agon/agon/internal/sweep"
-	"github.com/agon/agon/internal/tournament"
 )
 
 // The files in a round's folder.
@@ -72,10 +70,4 @@ type Entrant struct {
 	Name string
 	// Spec is an absolute path, or "live:" and the name.
 	Spec string
-}
-
-// formatOf returns the format of a family that a class file may name.
-func formatOf(name string) tournament.Format {
-	f, _ := family.Find(name)
-	return f.Tournament
 }

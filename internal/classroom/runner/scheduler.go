@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/agon/agon/internal/parallel"
 )
 
 const (
@@ -85,15 +87,8 @@ func (s *scheduler) attempt(ctx context.Context, c *request, play func(context.C
 }
 
 func (s *scheduler) keepReviewing(ctx context.Context) {
-	ticker := time.NewTicker(reviewEvery)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ticker.C:
-			s.change(func() {})
-		case <-ctx.Done():
-			return
-		}
+	for parallel.Sleep(ctx, reviewEvery) == nil {
+		s.change(func() {})
 	}
 }
 

@@ -10,72 +10,54 @@ import (
 	"strings"
 
 	"github.com/agon/agon/internal/classroom/classfile"
+	"github.com/agon/agon/internal/family"
 	"github.com/agon/agon/internal/protocol"
+	"github.com/agon/agon/internal/tournament"
 	"github.com/agon/agon/random"
 )
 
-// A roundSpec is what an experiment file says, for a round or a check.
+// A roundSpec is what the experiment file of a round or a check says.
 type roundSpec struct {
-	classfile.Rules
+	tournament.ClassRound
+	rules  classfile.Rules
+	limits *protocol.Options
+	// folder holds the file, and relative paths start from it.
+	folder     string
 	seed       random.Seed
 	laterSeeds []random.Seed
-	// entrants come first, and unnamed after them.
-	entrants []Entrant
-	// houseEntrants are the house's entrants, and teammates those among whom each entrant plays.
-	houseEntrants, teammates []string
-	keepMoves                bool
+	// entrants are the students', which come before the house.
+	entrants  []Entrant
+	keepMoves bool
 }
 
-func newRoundSpec(rules classfile.Rules, seed random.Seed, entrants []Entrant) *roundSpec {
-	t := &roundSpec{Rules: rules, seed: seed, entrants: entrants, houseEntrants: rules.House, keepMoves: true}
-	t.Settings = map[string]string{}
+// newRoundSpec has the family arrange a round, for a class with so many students.
+func newRoundSpec(folder string, f frozenRules, c tournament.Competition, entrants []Entrant, classSize int) (*roundSpec, error) {
+	rules := f.Rules
+	t := &roundSpec{rules: rules, limits: c.Limits(), folder: folder, seed: f.Seed, entrants: entrants, keepMoves: true}
+	t.ClassRound = tournament.ClassRound{Kind: rules.Kind, Settings: map[string]string{}, Students: len(entrants), House: rules.House, PerEntrant: rules.PerEntrant}
+	t.Opponents, t.Repeats = rules.Sample(classSize)
 	maps.Copy(t.Settings, rules.Settings)
 	if t.Kind == classfile.Trial || t.Kind == classfile.Final {
 		t.Settings["fresh"] = "true"
 	}
-	if !t.Mixed() {
-		return t
-	}
-	delete(t.Settings, "share-process") // which would tell a player who runs its code
-	if t.Kind == classfile.Practice || t.Kind == classfile.Check {
-		// Mixed teams are dealt from all the entrants, so one more would change every game.
-		t.Settings["teams"], t.teammates = "among", rules.House
-	} else if t.PerEntrant {
-		t.Repeats *= len(entrants) + len(t.houseEntrants)
-	}
-	return t
+	return t, c.Arrange(&t.ClassRound)
 }
 
-// sample has the entrants of a class of some size meet only some of each other, if it is large.
-func (t *roundSpec) sample(size int) {
-	opponents, repeats := t.Sample(size)
-	if opponents > 0 {
-		t.Settings["opponents"], t.Settings["house"], t.Repeats = strconv.Itoa(opponents), strconv.Itoa(len(t.houseEntrants)), repeats
-	}
+// path returns the path of a file in the round's folder.
+func (t *roundSpec) path(name string) string { return filepath.Join(t.folder, name) }
+
+// hasPrograms reports whether any game would start one.
+func (t *roundSpec) hasPrograms() bool {
+	return slices.ContainsFunc(t.rules.House, t.isProgram) || slices.ContainsFunc(t.entrants, func(e Entrant) bool { return t.isProgram(e.Spec) })
 }
 
-// hasOpponents reports whether the entrants are enough for any game.
-func (t *roundSpec) hasOpponents() bool {
-	n := len(t.entrants) + len(t.houseEntrants)
-	return n > 1 || n == 1 && t.Settings["self-play"] != "false"
+func (t *roundSpec) isProgram(spec string) bool {
+	spec = inFolder(t.folder, spec)
+	return filepath.IsAbs(spec) && protocol.IsLocal(spec)
 }
 
-// hasPrograms reports whether any game would start one. Paths start from the folder.
-func (t *roundSpec) hasPrograms(folder string) bool {
-	return hasProgram(folder, t.House) || slices.ContainsFunc(t.entrants, func(e Entrant) bool { return isProgram(folder, e.Spec) })
-}
-
-func hasProgram(folder string, specs []string) bool {
-	return slices.ContainsFunc(specs, func(spec string) bool { return isProgram(folder, spec) })
-}
-
-func isProgram(folder, spec string) bool {
-	return !protocol.IsLive(spec) && (filepath.IsAbs(spec) && protocol.IsLocal(spec) ||
-		strings.HasPrefix(spec, copiesFolder+"/") && protocol.IsLocal(filepath.Join(folder, spec)))
-}
-
-// file returns the experiment file, for a folder. Go's escapes are among YAML's, so no text can break out of its quotes.
-func (t *roundSpec) file(folder string) []byte {
+// file returns the experiment file. Go's escapes are among YAML's, so no text can break out of its quotes.
+func (t *roundSpec) file() []byte {
 	var b bytes.Buffer
 	line := func(indent, key, value string) { fmt.Fprintf(&b, "%s%s: %s\n", indent, key, strconv.Quote(value)) }
 	list := func(indent, key string, items []string) {
@@ -83,29 +65,29 @@ func (t *roundSpec) file(folder string) []byte {
 			fmt.Fprintf(&b, "%s%s:\n", indent, key)
 		}
 		for _, item := range items {
-			fmt.Fprintf(&b, "%s  - %s\n", indent, strconv.Quote(relative(folder, item)))
+			fmt.Fprintf(&b, "%s  - %s\n", indent, strconv.Quote(relative(t.folder, item)))
 		}
 	}
 	fmt.Fprintf(&b, "# The class server writes this file. It holds the round's seed.\nversion: 1\nrepeats: %d\n", t.Repeats)
 	line("", "title", fmt.Sprintf("A class's %s round", t.Kind))
-	line("", "family", t.Family)
+	line("", "family", t.rules.Family)
 	line("", "seed", t.seed.String())
 	if t.keepMoves {
 		line("", "keep", "moves")
 	}
-	key := "players"
-	if t.Family != protocol.Gather {
-		key = "agents"
-		line("", "game", relative(folder, t.Game))
+	f, _ := family.Find(t.rules.Family)
+	command := f.Commands[0]
+	if command.TakesGame {
+		line("", "game", relative(t.folder, t.rules.Game))
 	}
 	var names, specs []string
 	for _, e := range t.entrants {
 		names, specs = append(names, e.Name), append(specs, e.Spec)
 	}
-	list("", key, append(specs, t.houseEntrants...))
+	list("", command.Entrants, append(specs, t.House...))
 	b.WriteString("settings:\n")
 	list("  ", "names", names)
-	list("  ", "among", t.teammates)
+	list("  ", "among", t.Teammates)
 	for _, name := range slices.Sorted(maps.Keys(t.Settings)) {
 		line("  ", strconv.Quote(name), t.Settings[name])
 	}

@@ -46,8 +46,8 @@ type Standing struct {
 }
 
 // emptyTable has no standings yet.
-func emptyTable(family string) Table {
-	terms := formatOf(family).Terms()
+func emptyTable(format tournament.Format) Table {
+	terms := format.Terms()
 	return Table{Measure: terms.Measure, LowerIsBetter: terms.LowerIsBetter}
 }
 

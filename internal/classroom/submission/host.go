@@ -57,6 +57,3 @@ func checkJar(path string) error {
 	}
 	return z.Close()
 }
-
-// Hidden fails if sandboxed code could read a folder.
-func Hidden(ctx context.Context, folder string) error { return toolchain.Hidden(ctx, folder) }

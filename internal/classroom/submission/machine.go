@@ -87,27 +87,11 @@ func (p project) checkMachine(most int) (name string, err error) {
 	if err != nil {
 		return "", err
 	}
-	for _, diagram := range []yamldoc.Node{root, child(root, "row"), child(root, "column")} {
-		states := child(diagram, "states")
-		if n := len(children(states)); most > 0 && n > most {
-			return "", states.Errorf("the machine has %d states, and this competition allows %d; remove or merge some", n, most)
+	for _, diagram := range []yamldoc.Node{root, root.Get("row"), root.Get("column")} {
+		states := diagram.Get("states")
+		if entries, _ := states.Entries(""); most > 0 && len(entries) > most {
+			return "", states.Errorf("the machine has %d states, and this competition allows %d; remove or merge some", len(entries), most)
 		}
 	}
 	return m.Name(), nil
-}
-
-func children(n yamldoc.Node) (entries []yamldoc.Entry) {
-	if n.Exists() {
-		entries, _ = n.Entries("")
-	}
-	return entries
-}
-
-func child(n yamldoc.Node, key string) yamldoc.Node {
-	for _, e := range children(n) {
-		if input.Fold(e.Name) == key {
-			return e.Value
-		}
-	}
-	return yamldoc.Node{}
 }

@@ -16,10 +16,10 @@ import (
 	"github.com/agon/agon/internal/classroom"
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/classroom/client"
-	"github.com/agon/agon/internal/classroom/submission"
 	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/connlimit"
 	"github.com/agon/agon/internal/proc/sandbox"
+	"github.com/agon/agon/internal/proc/toolchain"
 	"github.com/agon/agon/internal/web/classweb"
 	"github.com/agon/agon/internal/web/guard"
 )
@@ -146,7 +146,7 @@ func probeSandbox(ctx context.Context, file *classfile.Class) (classroom.CodeLoc
 	if !offersCode(file) {
 		return classroom.InSandbox, support, nil
 	}
-	return classroom.InSandbox, support, submission.Hidden(ctx, file.Folder)
+	return classroom.InSandbox, support, toolchain.Hidden(ctx, file.Folder)
 }
 
 func offersCode(file *classfile.Class) bool {

@@ -17,8 +17,8 @@ import (
 const (
 	// checkTeam is the most of its own processes that a check seats at once.
 	checkTeam = 5
-	// CheckTurns keeps a check short for a player that seldom finishes.
-	CheckTurns = 300
+	// checkTurns keeps a check short for a player that seldom finishes.
+	checkTurns = 300
 )
 
 // A candidate is one player on its own, in a check or on a laptop.
@@ -85,7 +85,7 @@ func (c *candidate) Trials(ctx context.Context, _ string) ([]*tournament.Trial, 
 			if err != nil {
 				return tournament.TrialResult{}, err
 			}
-			result, err := playTeam(ctx, b, game, p.board.N, team, gather.Setup{Seed: seed, MaxTurns: CheckTurns, Observer: func(f *gather.Frame) error {
+			result, err := playTeam(ctx, b, game, p.board.N, team, gather.Setup{Seed: seed, MaxTurns: checkTurns, Observer: func(f *gather.Frame) error {
 				_, err := fmt.Fprint(record, f.Moves)
 				return err
 			}})

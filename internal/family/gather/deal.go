@@ -11,9 +11,9 @@ import (
 // fewEntrants is the most among which a deal of mixed teams may fail to tell some apart.
 const fewEntrants = 50
 
-// DealGivesEffects reports whether the teams of a mixed tournament, which its metadata
+// dealGivesEffects reports whether the teams of a mixed tournament, which its metadata
 // decides before any game, would give every entrant an effect if none of them faulted.
-func DealGivesEffects(metadata []byte) (bool, error) {
+func dealGivesEffects(metadata []byte) (bool, error) {
 	f, err := parseTeamMetadata(metadata)
 	if err != nil || len(f.Agents) < 2 {
 		return false, err

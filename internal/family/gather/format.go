@@ -20,7 +20,7 @@ import (
 // What a score can be. Each is followed by its unit if there are several settings.
 const (
 	turnsMeasure  = "turns a game"
-	EffectMeasure = "own effect on a team's turns"
+	effectMeasure = "own effect on a team's turns"
 )
 
 // nameJoint is between the names in a lane's label.

@@ -127,7 +127,7 @@ func (r *teamRanking) Standings() tournament.Standings {
 func teamMeasure(overall, byEffect bool) string {
 	measure := turnsMeasure
 	if byEffect {
-		measure = EffectMeasure
+		measure = effectMeasure
 	}
 	if overall {
 		measure += ", in multiples of the all-knowing bound"

@@ -18,8 +18,8 @@ import (
 // maxSeatings bounds a tournament among samples of opponents. Each seating takes about a kilobyte of memory.
 const maxSeatings = 2_500_000
 
-// MostUnsampled is the most agents that can all meet.
-const MostUnsampled = tournament.MaxEntrants
+// mostUnsampled is the most agents that can all meet.
+const mostUnsampled = tournament.MaxEntrants
 
 // A Sampling has each agent meet only some of the others. Its zero value has everyone meet.
 //
@@ -33,8 +33,8 @@ type Sampling struct {
 	House int `json:"house,omitempty"`
 }
 
-// OpponentsSetting is for [Sampling.Opponents].
-func OpponentsSetting(v *int, least int) *setting.Setting {
+// opponentsSetting is for [Sampling.Opponents].
+func opponentsSetting(v *int, least int) *setting.Setting {
 	parse := func(text string) (int, error) {
 		n, err := num.ParseInt(text, least, tournament.MaxLargeField)
 		if err == nil && n%2 == 1 {
@@ -47,7 +47,7 @@ func OpponentsSetting(v *int, least int) *setting.Setting {
 
 func (s *Sampling) settings() []*setting.Setting {
 	return []*setting.Setting{
-		OpponentsSetting(&s.Opponents, 0),
+		opponentsSetting(&s.Opponents, 0),
 		setting.Int(&s.House, "house", 0, tournament.MaxLargeField, "with --opponents, how many of the last agents meet everyone").AsMinor(),
 	}
 }

@@ -213,9 +213,17 @@ func (n Node) Fields(known ...string) (Fields, error) {
 }
 
 // Has reports whether the value is a map with this key, given in lower case.
-func (n Node) Has(key string) bool {
+func (n Node) Has(key string) bool { return n.Get(key).Exists() }
+
+// Get returns the value of a key, given in lower case. It does not exist unless this is a map with that key.
+func (n Node) Get(key string) Node {
 	entries, _ := n.Entries("")
-	return slices.ContainsFunc(entries, func(e Entry) bool { return input.Fold(e.Name) == key })
+	for _, e := range entries {
+		if input.Fold(e.Name) == key {
+			return e.Value
+		}
+	}
+	return Node{}
 }
 
 // CheckVersion refuses a file of a format later than newest. An absent version is 1.
