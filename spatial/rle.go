@@ -39,7 +39,7 @@ type rleFile struct {
 }
 
 // parseRLE reads the cells twice, so that it knows their extent before it takes any memory for them.
-func parseRLE(source, text string) (*Lattice, error) {
+func parseRLE(source, text string, check func(width, height int) error) (*Lattice, error) {
 	f := &rleFile{source: source, text: text, header: input.Place{Source: source}}
 	var extent [2]int
 	highest := 0
@@ -54,6 +54,9 @@ func parseRLE(source, text string) (*Lattice, error) {
 		return nil, err
 	}
 	width, height := size[0], size[1]
+	if err := check(width, height); err != nil {
+		return nil, err
+	}
 	if err := CheckSize(width, height); err != nil {
 		return nil, f.header.Errorf("%v", err)
 	}

@@ -35,6 +35,12 @@ func ReadPattern(path string) (*Lattice, error) {
 //
 // Errors give source as the name of the file.
 func ParsePattern(source string, data []byte) (*Lattice, error) {
+	return ParsePatternChecked(source, data, func(int, int) error { return nil })
+}
+
+// ParsePatternChecked is [ParsePattern], but fails with any error that check gives for the pattern's size.
+// A few bytes of RLE can stand for billions of cells, so for those it asks before it takes the memory.
+func ParsePatternChecked(source string, data []byte, check func(width, height int) error) (*Lattice, error) {
 	if len(data) > maxTextBytes {
 		return nil, input.TooLarge(source, maxTextBytes)
 	}
@@ -44,15 +50,21 @@ func ParsePattern(source string, data []byte) (*Lattice, error) {
 	}
 	parse, first := parseLetters, firstCells(text)
 	if isRLE(first) {
-		parse = parseRLE
+		parse = func(source, text string) (*Lattice, error) { return parseRLE(source, text, check) }
 	} else if first != "" && isDigit(first[0]) {
 		parse = parseNumbers
 	}
 	l, err := parse(source, text)
-	if err == nil && saysDefectors(text) {
+	if err == nil {
+		err = check(l.Size())
+	}
+	if err != nil {
+		return nil, err
+	}
+	if saysDefectors(text) {
 		l.background = Defect
 	}
-	return l, err
+	return l, nil
 }
 
 func withoutComment(line string) string {

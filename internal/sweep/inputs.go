@@ -14,6 +14,7 @@ import (
 
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/proc/sandbox"
 	"github.com/agon/agon/internal/proc/toolchain"
 	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/setting"
@@ -270,19 +271,9 @@ func (s *Definition) CheckHidden(database string) error {
 		if err != nil {
 			return err
 		}
-		within, err := filepath.Rel(resolved(root), resolved(filepath.Dir(database)))
-		if err == nil && filepath.IsLocal(within) {
+		if sandbox.Within(filepath.Dir(database), []string{root}) != "" {
 			return input.Place{Source: database}.Errorf("the agent %s could read the seed in this database, which is in its folder; name another with --db", input.Quote(spec))
 		}
 	}
 	return nil
-}
-
-// resolved returns a folder's absolute path, without links if it exists.
-func resolved(folder string) string {
-	absolute, _ := filepath.Abs(folder)
-	if real, err := filepath.EvalSymlinks(absolute); err == nil {
-		return real
-	}
-	return absolute
 }

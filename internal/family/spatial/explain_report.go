@@ -130,16 +130,6 @@ func (r *explainReport) wholeTables() []report.Table {
 	}
 }
 
-// A placeJSON is one cell of a block, as the report's JSON gives it.
-type placeJSON struct {
-	Cell     [2]int      `json:"cell"`
-	Offset   [2]int      `json:"offset"`
-	Strategy string      `json:"strategy"`
-	Payoff   json.Number `json:"payoff"`
-	Fraction string      `json:"fraction"`
-	Best     bool        `json:"best"`
-}
-
 func cellOf(p spatial.Place) [2]int { return [2]int{p.X, p.Y} }
 
 func (r *explainReport) JSON() report.Object {
@@ -151,9 +141,10 @@ func (r *explainReport) JSON() report.Object {
 		if m := c.Mirror; m != nil {
 			o = o.With("mirror", cellOf(m.Block[m.Own]))
 		}
-		o = o.With("block", report.ListOf(len(c.Block), func(i int) placeJSON {
+		o = o.With("block", report.ListOf(len(c.Block), func(i int) report.Object {
 			p := c.Block[i]
-			return placeJSON{Cell: cellOf(p), Offset: [2]int{p.DX, p.DY}, Strategy: r.label(p.Strategy), Payoff: report.Number(p.Payoff), Fraction: p.Payoff.RatString(), Best: p.Best}
+			return report.Object{}.With("cell", cellOf(p)).With("offset", [2]int{p.DX, p.DY}).With("strategy", r.label(p.Strategy)).
+				With("payoff", report.Number(p.Payoff)).With("fraction", p.Payoff.RatString()).With("best", p.Best)
 		}))
 	}
 	if r.lattice == nil {

@@ -240,3 +240,13 @@ func (v *LiveLattice) Payoffs(r image.Rectangle) ([]string, error) {
 	}
 	return texts, nil
 }
+
+// ParseLiveStart reads a pattern file that fits a live run.
+func ParseLiveStart(source string, data []byte) (*spatial.Lattice, error) {
+	return spatial.ParsePatternChecked(source, data, func(width, height int) error {
+		if max(width, height) > MaxLiveSide {
+			return input.Errorf("the pattern is past the lab's limit of %d cells a side; use agon spatial run --init", MaxLiveSide)
+		}
+		return nil
+	})
+}

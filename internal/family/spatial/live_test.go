@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"image"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -113,10 +114,16 @@ func TestLiveStartIsSizedBeforeItIsBuilt(t *testing.T) {
 		strings.Repeat("CDCD\n", 500):                   0,
 		"0120\n2210\n":                                  0,
 	} {
-		_, err := ParseLiveStart("start", []byte(text))
-		if got := longestRLESide(text); got != side || (err != nil) != (side > MaxLiveSide) {
-			t.Errorf("%.40q has a side of %d, want %d (%v)", text, got, side, err)
+		if _, err := ParseLiveStart("start", []byte(text)); (err != nil) != (side > MaxLiveSide) {
+			t.Errorf("%.40q has a side of %d, and gives %v", text, side, err)
 		}
+	}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	ParseLiveStart("start", []byte("x = 65536, y = 65536\n!"))
+	runtime.ReadMemStats(&after)
+	if taken := after.TotalAlloc - before.TotalAlloc; taken > 256<<20 {
+		t.Errorf("a refused pattern took %d bytes", taken)
 	}
 	largest, _ := spatial.Center(MaxLiveSide, MaxLiveSide)
 	var saved bytes.Buffer

@@ -1,7 +1,6 @@
 package machines
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
@@ -98,30 +97,19 @@ func (r *trainingReport) Text() []report.Table {
 }
 
 func (r *trainingReport) JSON() report.Object {
-	type winner struct {
-		Role    string      `json:"role"`
-		States  int         `json:"states"`
-		Fitness json.Number `json:"fitness"`
-		Found   int         `json:"found"`
-	}
-	type result struct {
-		Opponent string         `json:"opponent"`
-		Role     string         `json:"role"`
-		Scores   [2]json.Number `json:"scores"`
-		CI95     [2]json.Number `json:"ci95"`
-		Exact    bool           `json:"exact"`
-	}
 	o := report.Object{}.With("game", r.searches[0].game.Name()).With("seed", r.Seed).With("objective", r.Objective).With("rounds", r.Rounds).
 		With("noise", report.Number(r.Noise)).With("generations", r.generationsDone).With("interrupted", r.interrupted)
 	if totals, ci := r.overall(); !r.interrupted {
 		o = o.With("scores", computedPair(totals)).With("ci95", computedPair(ci))
 	}
-	return o.With("winners", report.ListOf(len(r.searches), func(i int) winner {
+	return o.With("winners", report.ListOf(len(r.searches), func(i int) report.Object {
 		_, fitness := r.searches[i].Best()
-		return winner{Role: r.searches[i].role.String(), States: len(r.winners()[i].States), Fitness: computed(fitness), Found: r.searches[i].found}
-	})).With("opponents", report.ListOf(len(r.results), func(i int) result {
+		return report.Object{}.With("role", r.searches[i].role.String()).With("states", len(r.winners()[i].States)).
+			With("fitness", computed(fitness)).With("found", r.searches[i].found)
+	})).With("opponents", report.ListOf(len(r.results), func(i int) report.Object {
 		x := r.results[i]
-		return result{Opponent: x.opponent, Role: x.role, Scores: computedPair(x.totals), CI95: computedPair(x.intervals[0]), Exact: x.exact}
+		return report.Object{}.With("opponent", x.opponent).With("role", x.role).
+			With("scores", computedPair(x.totals)).With("ci95", computedPair(x.intervals[0])).With("exact", x.exact)
 	})).With("machine", string(r.YAML()))
 }
 

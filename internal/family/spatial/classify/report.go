@@ -106,58 +106,36 @@ func (r *classifyReport) describe() []string {
 }
 
 // outcomeJSON has null for what a behavior does not have.
-type outcomeJSON struct {
-	Behavior     pattern.Behavior `json:"fate"`
-	Proved       bool             `json:"proved"`
-	Transient    *int             `json:"transient"`
-	Period       *int             `json:"period"`
-	Displacement *[2]int          `json:"displacement"`
-	Direction    []string         `json:"direction"`
-	Interval     intervalJSON     `json:"interval"`
-}
-
-func outcomeData(o pattern.Outcome, i pattern.Interval) outcomeJSON {
-	data := outcomeJSON{Behavior: o.Behavior, Proved: o.Behavior.Proved(), Direction: o.Growth.Sides(), Interval: intervalData(i)}
-	if data.Proved {
-		data.Transient = &o.Transient
+func outcomeJSON(o pattern.Outcome, i pattern.Interval) report.Object {
+	var transient, period, displacement any
+	if o.Behavior.Proved() {
+		transient = o.Transient
 	}
 	if o.Period > 0 {
-		data.Period, data.Displacement = &o.Period, &[2]int{o.Shift.X, o.Shift.Y}
+		period, displacement = o.Period, [2]int{o.Shift.X, o.Shift.Y}
 	}
-	return data
+	return report.Object{}.With("fate", o.Behavior).With("proved", o.Behavior.Proved()).With("transient", transient).
+		With("period", period).With("displacement", displacement).With("direction", o.Growth.Sides()).With("interval", intervalJSON(i))
 }
 
-// A cycleJSON describes a pattern that comes back, with the rows of its first phase.
-type cycleJSON struct {
-	Behavior     pattern.Behavior `json:"fate"`
-	Period       int              `json:"period"`
-	Displacement [2]int           `json:"displacement"`
-	Cells        int              `json:"cells"`
-	Rows         []string         `json:"rows"`
-}
-
-func cycleData(c pattern.Cycle, background spatial.Strategy) cycleJSON {
-	return cycleJSON{
-		Behavior: c.Behavior(), Period: c.Period(), Displacement: [2]int{c.Shift.X, c.Shift.Y},
-		Cells: c.Phases[0].Cells(), Rows: patternRows(c.Phases[0], background, pattern.Point{}),
-	}
+// cycleJSON describes a pattern that comes back, with the rows of its first phase.
+func cycleJSON(c pattern.Cycle, background spatial.Strategy) report.Object {
+	return report.Object{}.With("fate", c.Behavior()).With("period", c.Period()).With("displacement", [2]int{c.Shift.X, c.Shift.Y}).
+		With("cells", c.Phases[0].Cells()).With("rows", patternRows(c.Phases[0], background, pattern.Point{}))
 }
 
 func (r *classifyReport) JSON() report.Object {
-	v, data := r.result, outcomeData(r.result.Outcome, r.result.Alike)
-	o := append(report.Object{}.With("init", r.Pattern), ruleJSON(r.run)...).
-		With("background", backgrounds()[r.background]).With("cells", r.start.Cells()).
-		With("fate", data.Behavior).With("proved", data.Proved).With("transient", data.Transient).
-		With("period", data.Period).With("displacement", data.Displacement).With("direction", data.Direction).
-		With("interval", data.Interval).With("identical", intervalData(v.Identical)).With("steps", v.Steps)
+	v := r.result
+	o := append(report.Object{}.With("init", r.Pattern), ruleJSON(r.run)...).With("background", backgrounds()[r.background]).With("cells", r.start.Cells())
+	o = append(o, outcomeJSON(v.Outcome, v.Alike)...).With("identical", intervalJSON(v.Identical)).With("steps", v.Steps)
 	switch g := v.Growth; v.Behavior {
 	case pattern.Grows:
 		o = o.With("growth", map[string]int{"left": g.Left, "right": g.Right, "up": g.Up, "down": g.Down, "steps": g.Steps})
 	case pattern.Splits:
-		o = o.With("parts", report.ListOf(len(v.Parts), func(i int) cycleJSON { return cycleData(v.Parts[i], r.background) }))
+		o = o.With("parts", report.ListOf(len(v.Parts), func(i int) report.Object { return cycleJSON(v.Parts[i], r.background) }))
 	}
 	if r.All {
-		o = o.With("ranges", report.ListOf(len(r.ranges), func(i int) outcomeJSON { return outcomeData(r.ranges[i].Outcome, r.ranges[i].Interval) }))
+		o = o.With("ranges", report.ListOf(len(r.ranges), func(i int) report.Object { return outcomeJSON(r.ranges[i].Outcome, r.ranges[i].Interval) }))
 	}
 	return o
 }
@@ -176,7 +154,7 @@ func (r *classifyReport) CSV() report.Table {
 		if each.Period > 0 {
 			numbers[1], numbers[2], numbers[3] = report.Int(each.Period), report.Int(each.Shift.X), report.Int(each.Shift.Y)
 		}
-		rows = append(rows, slices.Concat(intervalData(each.Interval).cells(),
+		rows = append(rows, slices.Concat(intervalCells(each.Interval),
 			[]string{string(each.Behavior), fmt.Sprint(each.Behavior.Proved()), strings.Join(each.Growth.Sides(), " ")}, numbers))
 	}
 	return report.Table{

@@ -127,27 +127,23 @@ func motion(period int, shift pattern.Point) string {
 	return "stands still"
 }
 
-// intervalJSON gives the ends as fractions in strings, since most are not decimals.
-type intervalJSON struct {
-	Low        string  `json:"low"`
-	High       *string `json:"high"`
-	LowClosed  bool    `json:"low_closed"`
-	HighClosed bool    `json:"high_closed"`
-	Text       string  `json:"text"`
-}
-
-func intervalData(i pattern.Interval) intervalJSON {
-	data := intervalJSON{Low: i.Low.RatString(), LowClosed: i.LowClosed, HighClosed: i.HighClosed, Text: i.String()}
-	if i.High != nil {
-		data.High = new(i.High.RatString())
-	}
-	return data
-}
-
 func intervalColumns() []report.Column {
 	return report.Words("b_low", "b_high", "low_closed", "high_closed")
 }
 
-func (i intervalJSON) cells() []string {
-	return []string{i.Low, report.OrEmpty(i.High), fmt.Sprint(i.LowClosed), fmt.Sprint(i.HighClosed)}
+// intervalCells gives the ends as fractions, since most are not decimals. It goes with [intervalColumns].
+func intervalCells(i pattern.Interval) []string {
+	return []string{i.Low.RatString(), report.OrEmpty(highEnd(i)), fmt.Sprint(i.LowClosed), fmt.Sprint(i.HighClosed)}
+}
+
+func intervalJSON(i pattern.Interval) report.Object {
+	return report.Object{}.With("low", i.Low.RatString()).With("high", highEnd(i)).
+		With("low_closed", i.LowClosed).With("high_closed", i.HighClosed).With("text", i.String())
+}
+
+func highEnd(i pattern.Interval) *string {
+	if i.High == nil {
+		return nil
+	}
+	return new(i.High.RatString())
 }

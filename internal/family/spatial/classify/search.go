@@ -209,22 +209,13 @@ func (r *searchReport) section(background spatial.Strategy, behavior pattern.Beh
 	return blocks
 }
 
-// A discoveryJSON is one of the "finds" in a search's JSON.
-type discoveryJSON struct {
-	Name       string `json:"name"`
-	Background string `json:"background"`
-	cycleJSON
-	Interval intervalJSON `json:"interval"`
-	Starts   int64        `json:"starts"`
-	File     string       `json:"file,omitempty"`
-	Command  string       `json:"command,omitempty"`
-}
-
-func (s namedDiscovery) data() discoveryJSON {
-	return discoveryJSON{
-		Name: s.name, Background: backgrounds()[s.background], cycleJSON: cycleData(s.Cycle, s.background),
-		Interval: intervalData(s.Interval), Starts: s.Starts, File: s.file, Command: s.command,
+func (d namedDiscovery) json() report.Object {
+	o := report.Object{}.With("name", d.name).With("background", backgrounds()[d.background])
+	o = append(o, cycleJSON(d.Cycle, d.background)...).With("interval", intervalJSON(d.Interval)).With("starts", d.Starts)
+	if d.file == "" {
+		return o
 	}
+	return o.With("file", d.file).With("command", d.command)
 }
 
 func (r *searchReport) JSON() report.Object {
@@ -232,16 +223,16 @@ func (r *searchReport) JSON() report.Object {
 	if !r.starts.Exhaustive() {
 		o = o.With("seed", r.Seed)
 	}
-	return o.With("finds", report.ListOf(len(r.found), func(i int) discoveryJSON { return r.found[i].data() }))
+	return o.With("finds", report.ListOf(len(r.found), func(i int) report.Object { return r.found[i].json() }))
 }
 
 func (r *searchReport) CSV() report.Table {
 	var rows [][]string
-	for _, s := range r.found {
-		d := s.data()
-		rows = append(rows, slices.Concat([]string{d.Name, d.Background, string(d.Behavior)},
-			[]string{report.Int(d.Period), report.Int(s.Shift.X), report.Int(s.Shift.Y), report.Int(d.Cells), report.Int(d.Starts)},
-			d.Interval.cells(), []string{strings.Join(d.Rows, " "), d.File, d.Command}))
+	for _, d := range r.found {
+		drawing := strings.Join(patternRows(d.Phases[0], d.background, pattern.Point{}), " ")
+		rows = append(rows, slices.Concat([]string{d.name, backgrounds()[d.background], string(d.Behavior())},
+			[]string{report.Int(d.Period()), report.Int(d.Shift.X), report.Int(d.Shift.Y), report.Int(d.Phases[0].Cells()), report.Int(d.Starts)},
+			intervalCells(d.Interval), []string{drawing, d.file, d.command}))
 	}
 	return report.Table{
 		Columns: slices.Concat(report.Words("name", "background", "fate"), report.Numbers("period", "dx", "dy", "cells", "starts"),

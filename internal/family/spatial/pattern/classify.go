@@ -2,6 +2,7 @@ package pattern
 
 import (
 	"context"
+	"slices"
 
 	"github.com/agon/agon/internal/parallel"
 )
@@ -63,15 +64,9 @@ type Outcome struct {
 
 // alike reports whether two outcomes have the same behavior, motion and direction.
 func (o Outcome) alike(p Outcome) bool {
-	if o.Behavior != p.Behavior || o.Period != p.Period || o.Shift != p.Shift || len(o.Parts) != len(p.Parts) {
-		return false
-	}
-	for i, part := range o.Parts {
-		if part.Period() != p.Parts[i].Period() || part.Shift != p.Parts[i].Shift {
-			return false
-		}
-	}
-	return o.Growth.Direction() == p.Growth.Direction()
+	sameMotion := func(c, d Cycle) bool { return c.Period() == d.Period() && c.Shift == d.Shift }
+	return o.Behavior == p.Behavior && o.Period == p.Period && o.Shift == p.Shift &&
+		slices.EqualFunc(o.Parts, p.Parts, sameMotion) && o.Growth.Direction() == p.Growth.Direction()
 }
 
 // follow steps a pattern until its behavior is proved or it passes a limit.
