@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -36,15 +35,13 @@ func (n *networkFlags) settings(tokenHelp string) []*setting.Setting {
 
 // load checks the files, and takes the token from a file or the environment unless a flag gave it. There may be none.
 func (n *networkFlags) load() (err error) {
-	switch text := os.Getenv(cmdutil.TokenVariable); {
+	switch {
 	case n.Token != "" && n.tokenFile != "":
 		return input.Errorf("--token and --token-file both give the token; keep one")
 	case n.tokenFile != "":
 		n.Token, err = cluster.ReadToken(n.tokenFile)
-	case n.Token == "" && text != "":
-		if n.Token, err = cluster.ParseToken(text); err != nil {
-			return input.Place{Source: cmdutil.TokenVariable}.Errorf("%v", err)
-		}
+	default:
+		err = cmdutil.FromEnvironment(&n.Token, cmdutil.TokenVariable, cluster.ParseToken)
 	}
 	return cmp.Or(err, n.Check())
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -52,56 +51,34 @@ func (a *app) convert(ctx context.Context, spec string, c conversion) error {
 			c.format = report.YAML
 		}
 	}
-	// No file is put in place until all of them can be.
-	texts, files := map[string][]byte{}, map[string][]*fsutil.File{}
-	for _, path := range c.paths {
-		format := map[string]string{".nfg": nfgFormat, ".yaml": report.YAML, ".yml": report.YAML}[cmdutil.Extension(path)]
-		if format == "" {
-			return setting.Errorf("out", "cannot write %s; end its name in .nfg, .yaml or .yml", input.Quote(path))
-		}
-		f, err := a.Guard.Create(path)
-		if err != nil {
+	var printed []byte
+	if c.format != "" {
+		if printed, err = c.encode(g, c.format); err != nil {
 			return err
 		}
-		defer f.Discard()
-		context.AfterFunc(ctx, f.Discard)
+	}
+	wroteNFG := c.format == nfgFormat
+	err = a.WriteFiles(ctx, c.paths, func(f *fsutil.File) error {
+		format := map[string]string{".nfg": nfgFormat, ".yaml": report.YAML, ".yml": report.YAML}[cmdutil.Extension(f.Path)]
+		if format == "" {
+			return setting.Errorf("out", "cannot write %s; end its name in .nfg, .yaml or .yml", input.Quote(f.Path))
+		}
+		wroteNFG = wroteNFG || format == nfgFormat
+		text, err := c.encode(g, format)
 		f.Remember()
-		files[format] = append(files[format], f)
-	}
-	formats := []string{nfgFormat, report.YAML}
-	for _, format := range formats {
-		if format == c.format || files[format] != nil {
-			if texts[format], err = c.encode(g, format); err != nil {
-				return err
-			}
-		}
-		for _, f := range files[format] {
-			if err := a.Guard.CheckRemake(f.Path, texts[format]); err != nil {
-				return err
-			}
-		}
-	}
-	if texts[nfgFormat] != nil {
-		a.Warn(g.NFGChanges()...)
-	}
-	if texts[nfgFormat] != nil && len(g.Player(game.Row).Types)+len(g.Player(game.Column).Types) > 0 {
-		fmt.Fprintln(a.Stderr, "A .nfg file has no types, so this is the strategic form: each strategy is an action for every type.")
-	}
-	for _, format := range formats {
-		for _, f := range files[format] {
-			_, err := f.Write(texts[format])
-			if err = cmp.Or(err, ctx.Err()); err == nil {
-				err = f.Commit()
-			}
-			if err != nil {
-				return err
-			}
-		}
-	}
-	if err := ctx.Err(); err != nil || c.format == "" {
+		f.Write(text) // Commit reports any failure
+		return cmp.Or(err, a.Guard.CheckRemake(f.Path, text))
+	})
+	if err != nil {
 		return err
 	}
-	_, err = a.Stdout.Write(texts[c.format])
+	if wroteNFG {
+		a.Warn(g.NFGChanges()...)
+	}
+	if wroteNFG && len(g.Player(game.Row).Types)+len(g.Player(game.Column).Types) > 0 {
+		a.Note("A .nfg file has no types, so this is the strategic form: each strategy is an action for every type.")
+	}
+	_, err = a.Stdout.Write(printed)
 	return err
 }
 

@@ -32,7 +32,12 @@ func (a *app) machineDrawCommand() *cobra.Command {
 			for _, t := range c.Tables {
 				d.graphs = append(d.graphs, diagram.New(c.Machine.Name()+" in "+describeSide(t), t))
 			}
-			if err := d.save(cmd.Context(), &a.Guard, paths); err != nil || savedOnly(cmd) {
+			err = a.WriteFiles(cmd.Context(), paths, func(f *fsutil.File) error {
+				picture, err := d.render(cmd.Context(), f.Path)
+				f.Write(picture) // Commit reports any failure
+				return err
+			})
+			if err != nil || savedOnly(cmd) {
 				return err
 			}
 			picture, err := d.render(cmd.Context(), "."+format)
@@ -74,29 +79,4 @@ func (d drawing) render(ctx context.Context, path string) ([]byte, error) {
 		return b.Bytes(), err
 	}
 	return nil, setting.Errorf("out", "cannot write %s; end its name in %s", input.Quote(path), drawingExtensions)
-}
-
-// save puts no file in place until it has made them all.
-func (d drawing) save(ctx context.Context, guard *fsutil.Guard, paths []string) error {
-	var files []*fsutil.File
-	for _, path := range paths {
-		picture, err := d.render(ctx, path)
-		if err != nil {
-			return err
-		}
-		f, err := guard.Create(path)
-		if err != nil {
-			return err
-		}
-		defer f.Discard()
-		context.AfterFunc(ctx, f.Discard)
-		f.Write(picture) // Commit reports a failure
-		files = append(files, f)
-	}
-	for _, f := range files {
-		if err := f.Commit(); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -3,14 +3,12 @@ package cli
 import (
 	"crypto/rand"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/cluster"
 	"github.com/agon/agon/internal/experiment"
-	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/web"
 	"github.com/agon/agon/internal/web/guard"
@@ -72,13 +70,7 @@ func fixedToken(file string) (guard.Token, error) {
 		token, err := cluster.ReadToken(file)
 		return guard.Token(token), err
 	}
-	text := os.Getenv(labTokenVariable)
-	if text == "" {
-		return "", nil
-	}
-	token, err := cluster.ParseToken(text)
-	if err != nil {
-		return "", input.Place{Source: labTokenVariable}.Errorf("%v", err)
-	}
-	return guard.Token(token), nil
+	var token cluster.Token
+	err := cmdutil.FromEnvironment(&token, labTokenVariable, cluster.ParseToken)
+	return guard.Token(token), err
 }

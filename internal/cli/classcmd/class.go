@@ -135,8 +135,10 @@ type call struct {
 	*client.Client
 	ctx context.Context
 	out *cmdutil.Output
-	// competition is as the flag gave it, until [call.chooseCompetition].
+	// competition is as the flag gave it, until [call.getCompetition] gives it its proper name.
 	competition string
+	// round is the value of --round, which is negative unless it was given.
+	round int
 	// noServer says that this command has opened the class itself.
 	noServer bool
 }
@@ -145,14 +147,19 @@ type call struct {
 type callOptions struct {
 	// competition says that the command is about a single competition, and play that it waits for games.
 	competition, play bool
-	out               *cmdutil.Output
+	// roundHelp, unless it is "", gives the command --round.
+	roundHelp string
+	out       *cmdutil.Output
 }
 
 // withClass makes a command call the class: on its server, or else in this process.
 func (a *app) withClass(cmd *cobra.Command, options callOptions, run func(c *call, args []string) error) *cobra.Command {
 	var folder classFolder
 	var key clientFlags
-	c := &call{app: a, out: options.out}
+	c := &call{app: a, out: options.out, round: -1}
+	if options.roundHelp != "" {
+		cmdutil.AddFlags(cmd, setting.New(&c.round, "round", "N", options.roundHelp, parseRound, strconv.Itoa))
+	}
 	if options.competition {
 		cmdutil.AddFlags(cmd, competitionSetting(&c.competition))
 	}
@@ -196,7 +203,7 @@ func (a *app) withClass(cmd *cobra.Command, options callOptions, run func(c *cal
 			}
 		}
 		if err == nil && options.competition {
-			err = c.chooseCompetition()
+			_, err = c.getCompetition()
 		}
 		if err != nil {
 			return err
@@ -234,12 +241,6 @@ func competitionSetting(v *string) *setting.Setting {
 	return setting.Text(v, "competition", "NAME", "which one, if the class has several")
 }
 
-// roundSetting leaves v negative unless it is given.
-func roundSetting(v *int, help string) *setting.Setting {
-	*v = -1
-	return setting.New(v, "round", "N", help, parseRound, strconv.Itoa)
-}
-
 func parseRound(text string) (int, error) {
 	if input.Fold(text) == string(classfile.Practice) {
 		return 0, nil
@@ -247,14 +248,15 @@ func parseRound(text string) (int, error) {
 	return num.ParseInt(text, 0, 1_000_000)
 }
 
-func (c *call) chooseCompetition() error {
+// getCompetition returns the present state of the command's competition.
+func (c *call) getCompetition() (classroom.Competition, error) {
 	overview, err := client.Get[classroom.Overview](c.ctx, c.Client, client.Path("class"))
 	if err != nil {
-		return err
+		return classroom.Competition{}, err
 	}
 	competition, err := chooseCompetition(overview, c.competition)
 	c.competition = competition.Name
-	return err
+	return competition, err
 }
 
 func chooseCompetition(o classroom.Overview, name string) (classroom.Competition, error) {

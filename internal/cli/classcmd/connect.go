@@ -11,6 +11,7 @@ import (
 
 	"github.com/agon/agon/internal/classroom"
 	"github.com/agon/agon/internal/classroom/client"
+	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/setting"
 )
@@ -42,19 +43,10 @@ func (k *clientFlags) settings() []*setting.Setting {
 // given returns what the flags and the environment say.
 func (k *clientFlags) given() (key client.Key, err error) {
 	address, token := k.address, k.token
-	if text := os.Getenv(classURLVariable); address.URL == "" && text != "" {
-		address, err = client.ParseAddress(text)
-		if err != nil {
-			return key, input.Place{Source: classURLVariable}.Errorf("%v", err)
-		}
-	}
-	if text := os.Getenv(classTokenVariable); token == "" && text != "" {
-		token, err = client.ParseToken(text)
-		if err != nil {
-			return key, input.Place{Source: classTokenVariable}.Errorf("%v", err)
-		}
-	}
-	return client.Key{URL: address.URL, Token: token, Trust: client.Trust{CA: k.ca, Fingerprint: address.Fingerprint, NoTLS: k.noTLS}}, nil
+	err = cmp.Or(
+		cmdutil.FromEnvironment(&address, classURLVariable, client.ParseAddress),
+		cmdutil.FromEnvironment(&token, classTokenVariable, client.ParseToken))
+	return client.Key{URL: address.URL, Token: token, Trust: client.Trust{CA: k.ca, Fingerprint: address.Fingerprint, NoTLS: k.noTLS}}, err
 }
 
 // connect completes the key from the keyring, and tries it. It remembers the server's certificate, but only a token that a flag gave.

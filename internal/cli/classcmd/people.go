@@ -201,36 +201,33 @@ func findMember(members []classroom.Member, name string) (classroom.Member, erro
 
 func (a *app) disqualifyCommand() *cobra.Command {
 	var reason string
-	var round int
 	cmd := &cobra.Command{
 		Use: "disqualify WHO", Short: "Take a student or team out of a competition", Args: cmdutil.Arity(1, 1),
 		Long: "Take a student or team out of a competition. Practice and the last final are scored\nagain without its games. agon class reinstate undoes this.\n" + whoHelp,
 	}
-	cmdutil.AddFlags(cmd, setting.Text(&reason, "reason", "TEXT", "why, which the student sees"), roundSetting(&round, teamRoundHelp))
-	return a.withClass(cmd, callOptions{competition: true, play: true}, func(c *call, args []string) error {
-		return c.setDisqualified(args[0], round, "disqualify", map[string]string{"reason": reason}, "%s is disqualified from %s.")
+	cmdutil.AddFlags(cmd, setting.Text(&reason, "reason", "TEXT", "why, which the student sees"))
+	return a.withClass(cmd, callOptions{roundHelp: teamRoundHelp, competition: true, play: true}, func(c *call, args []string) error {
+		return c.setDisqualified(args[0], "disqualify", map[string]string{"reason": reason}, "%s is disqualified from %s.")
 	})
 }
 
 func (a *app) reinstateCommand() *cobra.Command {
-	var round int
 	cmd := &cobra.Command{Use: "reinstate WHO", Short: "Undo a disqualification", Long: "Undo a disqualification.\n" + whoHelp, Args: cmdutil.Arity(1, 1)}
-	cmdutil.AddFlags(cmd, roundSetting(&round, teamRoundHelp))
-	return a.withClass(cmd, callOptions{competition: true, play: true}, func(c *call, args []string) error {
-		return c.setDisqualified(args[0], round, "reinstate", nil, "%s is in %s.")
+	return a.withClass(cmd, callOptions{roundHelp: teamRoundHelp, competition: true, play: true}, func(c *call, args []string) error {
+		return c.setDisqualified(args[0], "reinstate", nil, "%s is in %s.")
 	})
 }
 
 // setDisqualified disqualifies or reinstates a member, and waits until any final that had ended has its new scores.
-func (c *call) setDisqualified(who string, round int, action string, body any, outcome string) error {
-	rounds, err := c.rounds()
+func (c *call) setDisqualified(who string, action string, body any, outcome string) error {
+	competition, err := c.getCompetition()
 	if err != nil {
 		return err
 	}
-	number := int64(max(round, 0))
-	final := slices.IndexFunc(rounds, func(r classroom.Round) bool { return r.Kind == classfile.Final && r.State != classdb.Cancelled })
-	if round < 0 && final >= 0 {
-		number = rounds[final].Number
+	number := int64(max(c.round, 0))
+	final := slices.IndexFunc(competition.Rounds, func(r classroom.Round) bool { return r.Kind == classfile.Final && r.State != classdb.Cancelled })
+	if c.round < 0 && final >= 0 {
+		number = competition.Rounds[final].Number
 	}
 	members, err := c.members(number, who)
 	if err != nil {
@@ -244,8 +241,8 @@ func (c *call) setDisqualified(who string, round int, action string, body any, o
 	if entry.Former {
 		c.Notef("That is the team as it was in round %d. --round practice means the present teams.", number)
 	}
-	rounds, err = c.rounds()
-	for _, r := range rounds {
+	competition, err = c.getCompetition()
+	for _, r := range competition.Rounds {
 		if err == nil && r.Ended != nil && r.State != classdb.Cancelled && (r.Kind == classfile.Final || r.Number == 0 && c.noServer) {
 			_, err = c.await(r.Number)
 		}

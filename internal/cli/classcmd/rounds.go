@@ -124,42 +124,30 @@ func (c *call) awaitLeaderboard(round int64) error {
 	return c.writeLeaderboard(board)
 }
 
-// rounds returns the competition's rounds, the newest first.
-func (c *call) rounds() ([]classroom.Round, error) {
-	overview, err := client.Get[classroom.Overview](c.ctx, c.Client, client.Path("class"))
-	if err != nil {
-		return nil, err
+// chooseRound makes the last round the command's round, unless --round named one.
+func (c *call) chooseRound() error {
+	if c.round >= 0 {
+		return nil
 	}
-	competition, err := chooseCompetition(overview, c.competition)
-	return competition.Rounds, err
+	competition, err := c.getCompetition()
+	if err == nil {
+		c.round = int(competition.Rounds[0].Number)
+	}
+	return err
 }
 
-// roundOrLast returns the number of the last round in place of a negative one.
-func (c *call) roundOrLast(number int) (int, error) {
-	if number >= 0 {
-		return number, nil
-	}
-	rounds, err := c.rounds()
-	if err != nil {
-		return 0, err
-	}
-	return int(rounds[0].Number), nil
-}
-
-// postToRound posts to a route of the round with a number, or of the last if that is negative.
-func postToRound[T any](c *call, number int, action string, body any) (answer T, err error) {
-	if number, err = c.roundOrLast(number); err != nil {
+// postToRound posts to a route of the command's round.
+func postToRound[T any](c *call, action string, body any) (answer T, err error) {
+	if err := c.chooseRound(); err != nil {
 		return answer, err
 	}
-	return client.Post[T](c.ctx, c.Client, c.path("rounds", number, action), body)
+	return client.Post[T](c.ctx, c.Client, c.path("rounds", c.round, action), body)
 }
 
 func (a *app) cancelCommand() *cobra.Command {
-	var number int
 	cmd := &cobra.Command{Use: "cancel", Short: "Stop a round, and keep its games", Args: cmdutil.Arity(0, 0)}
-	cmdutil.AddFlags(cmd, roundSetting(&number, lastRoundHelp))
-	return a.withClass(cmd, callOptions{competition: true}, func(c *call, _ []string) error {
-		r, err := postToRound[classroom.Round](c, number, "cancel", nil)
+	return a.withClass(cmd, callOptions{roundHelp: lastRoundHelp, competition: true}, func(c *call, _ []string) error {
+		r, err := postToRound[classroom.Round](c, "cancel", nil)
 		if err == nil {
 			fmt.Fprintf(c.Stdout, "Round %d is cancelled. agon class resume would carry on with it.\n", r.Number)
 		}
@@ -168,11 +156,9 @@ func (a *app) cancelCommand() *cobra.Command {
 }
 
 func (a *app) resumeCommand() *cobra.Command {
-	var number int
 	cmd := &cobra.Command{Use: "resume", Short: "Play the games that a round lacks, and print its standings", Args: cmdutil.Arity(0, 0)}
-	cmdutil.AddFlags(cmd, roundSetting(&number, lastRoundHelp))
-	return a.withClass(cmd, callOptions{competition: true, play: true, out: a.NewOutput()}, func(c *call, _ []string) error {
-		r, err := postToRound[classroom.Round](c, number, "resume", nil)
+	return a.withClass(cmd, callOptions{roundHelp: lastRoundHelp, competition: true, play: true, out: a.NewOutput()}, func(c *call, _ []string) error {
+		r, err := postToRound[classroom.Round](c, "resume", nil)
 		if err != nil {
 			return err
 		}
@@ -181,22 +167,19 @@ func (a *app) resumeCommand() *cobra.Command {
 }
 
 func (a *app) rejudgeCommand() *cobra.Command {
-	var number int
 	cmd := &cobra.Command{
 		Use: "rejudge [WHO]", Short: "Play a student's games in a round again, or all that had a fault", Args: cmdutil.Arity(0, 1),
 		Long: "Play a student's games in a round again, or with no WHO every game that had a fault,\nas after the machine was overloaded. The submissions stay the same, and so does the seed,\nexcept in a live round, whose laptops could know it.\n" + whoHelp,
 	}
-	cmdutil.AddFlags(cmd, roundSetting(&number, lastRoundHelp))
-	return a.withClass(cmd, callOptions{competition: true, play: true, out: a.NewOutput()}, func(c *call, args []string) error {
-		number, err := c.roundOrLast(number)
+	return a.withClass(cmd, callOptions{roundHelp: lastRoundHelp, competition: true, play: true, out: a.NewOutput()}, func(c *call, args []string) error {
+		if err := c.chooseRound(); err != nil {
+			return err
+		}
+		members, err := c.members(int64(c.round), args...)
 		if err != nil {
 			return err
 		}
-		members, err := c.members(int64(number), args...)
-		if err != nil {
-			return err
-		}
-		r, err := postToRound[classroom.Round](c, number, "rejudge", map[string]int64{"member": append(members, classroom.Member{})[0].ID})
+		r, err := postToRound[classroom.Round](c, "rejudge", map[string]int64{"member": append(members, classroom.Member{})[0].ID})
 		if err != nil {
 			return err
 		}
@@ -205,11 +188,9 @@ func (a *app) rejudgeCommand() *cobra.Command {
 }
 
 func (a *app) verifyCommand() *cobra.Command {
-	var number int
 	cmd := &cobra.Command{Use: "verify", Short: "Work out a round's scores again, from its seed and its recorded moves", Args: cmdutil.Arity(0, 0)}
-	cmdutil.AddFlags(cmd, roundSetting(&number, lastRoundHelp))
-	return a.withClass(cmd, callOptions{competition: true, out: a.NewOutput()}, func(c *call, _ []string) error {
-		audit, err := postToRound[classroom.Audit](c, number, "verify", nil)
+	return a.withClass(cmd, callOptions{roundHelp: lastRoundHelp, competition: true, out: a.NewOutput()}, func(c *call, _ []string) error {
+		audit, err := postToRound[classroom.Audit](c, "verify", nil)
 		if err == nil {
 			err = c.out.Write(c.ctx, c.Stdout, auditReport(audit))
 		}
@@ -221,10 +202,9 @@ func (a *app) verifyCommand() *cobra.Command {
 }
 
 func (a *app) leaderboardCommand() *cobra.Command {
-	var number int
 	cmd := &cobra.Command{Use: "leaderboard", Short: "Print a round's standings", Args: cmdutil.Arity(0, 0)}
-	cmdutil.AddFlags(cmd, roundSetting(&number, "the round's number, or practice (default: the one that the leaderboard page shows)"))
-	return a.withClass(cmd, callOptions{competition: true, out: a.NewOutput()}, func(c *call, _ []string) error { return c.showLeaderboard(number) })
+	const help = "the round's number, or practice (default: the one that the leaderboard page shows)"
+	return a.withClass(cmd, callOptions{roundHelp: help, competition: true, out: a.NewOutput()}, func(c *call, _ []string) error { return c.showLeaderboard(c.round) })
 }
 
 // roundQuery names a round, unless its number is negative.
@@ -249,11 +229,10 @@ func (a *app) statusCommand() *cobra.Command {
 }
 
 func (c *call) showStatus() error {
-	overview, err := client.Get[classroom.Overview](c.ctx, c.Client, client.Path("class"))
-	competition, chooseErr := chooseCompetition(overview, c.competition)
+	competition, err := c.getCompetition()
 	status, statusErr := client.Get[classroom.Status](c.ctx, c.Client, client.Path("status"))
 	list, listErr := client.Get[struct{ Entries []classroom.Entry }](c.ctx, c.Client, c.path("entries"))
-	if err := cmp.Or(err, chooseErr, statusErr, listErr); err != nil {
+	if err := cmp.Or(err, statusErr, listErr); err != nil {
 		return err
 	}
 	c.Warn(status.Warnings...)
@@ -261,7 +240,6 @@ func (c *call) showStatus() error {
 }
 
 func (a *app) gradesCommand() *cobra.Command {
-	var number int
 	var competition string
 	var excel bool
 	out := a.NewOutput()
@@ -271,11 +249,10 @@ func (a *app) gradesCommand() *cobra.Command {
   agon class grades --competition bos --round 2`,
 	}
 	cmdutil.AddFlags(cmd, setting.Text(&competition, "competition", "NAME", "only this one (default: all that have the round)"),
-		roundSetting(&number, "the round's number, or practice (default: the last final)"),
 		setting.Bool(&excel, "excel", "begin CSV with a byte-order mark, which Excel needs for accents"))
 	out.Format = report.CSV
-	return a.withClass(cmd, callOptions{out: out}, func(c *call, _ []string) error {
-		query := roundQuery(number)
+	return a.withClass(cmd, callOptions{roundHelp: "the round's number, or practice (default: the last final)", out: out}, func(c *call, _ []string) error {
+		query := roundQuery(c.round)
 		query.Set("competition", competition)
 		query.Set("format", report.JSON)
 		all, err := client.Get[struct{ Grades classroom.Grades }](c.ctx, c.Client, client.Path("grades")+"?"+query.Encode())

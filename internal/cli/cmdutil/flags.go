@@ -1,11 +1,13 @@
 package cmdutil
 
 import (
+	"os"
 	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/setting"
 )
 
@@ -39,4 +41,17 @@ func ThreadsOrAll(n int) int {
 		return runtime.GOMAXPROCS(0)
 	}
 	return n
+}
+
+// FromEnvironment sets *v from an environment variable, unless a flag has set it or the variable is empty.
+func FromEnvironment[T comparable](v *T, variable string, parse func(string) (T, error)) (err error) {
+	var unset T
+	text := os.Getenv(variable)
+	if *v != unset || text == "" {
+		return nil
+	}
+	if *v, err = parse(text); err != nil {
+		return input.Place{Source: variable}.Errorf("%v", err)
+	}
+	return nil
 }

@@ -1,6 +1,7 @@
 package cmdutil
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"maps"
@@ -164,4 +165,27 @@ func (o *Output) Show(ctx context.Context, stdout io.Writer, r report.Report) er
 		return err
 	}
 	return o.Write(ctx, stdout, r)
+}
+
+// WriteFiles calls write for each path's file, and puts no file in place until it has made them all.
+func (e *Env) WriteFiles(ctx context.Context, paths []string, write func(*fsutil.File) error) error {
+	var files []*fsutil.File
+	for _, path := range paths {
+		f, err := e.Guard.Create(path)
+		if err != nil {
+			return err
+		}
+		defer f.Discard()
+		context.AfterFunc(ctx, f.Discard)
+		if err := cmp.Or(write(f), ctx.Err()); err != nil {
+			return err
+		}
+		files = append(files, f)
+	}
+	for _, f := range files {
+		if err := f.Commit(); err != nil {
+			return err
+		}
+	}
+	return nil
 }

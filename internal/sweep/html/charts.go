@@ -140,7 +140,11 @@ func (v view) standings() chart.Captioned {
 }
 
 // A headline is a measure that has just one estimate.
-type headline struct{ Name, Mean, Interval string }
+type headline struct {
+	Name     string `json:"name"`
+	Mean     string `json:"mean"`
+	Interval string `json:"interval"`
+}
 
 func (m *measure) headline() headline {
 	e := m.at(make([]int, firstAxisSlot+len(m.axes)))

@@ -50,8 +50,10 @@ type faultTally struct {
 
 // An agentFaults counts one agent's faults, and describes its first.
 type agentFaults struct {
-	Agent, Where, What string
-	Faults             int64
+	Agent  string `json:"agent"`
+	Where  string `json:"where"`
+	What   string `json:"what"`
+	Faults int64  `json:"faults"`
 }
 
 func (f *faultTally) add(t pointReport, turn string) {

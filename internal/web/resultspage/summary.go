@@ -51,31 +51,12 @@ func (d *database) readPage(r *http.Request) error {
 	})
 }
 
-// These are the parts of a summary. docs/contributors/api.md has their keys.
+// These are parts of a summary. docs/contributors/api.md has their keys.
 type (
-	summary struct {
-		Measures  []string      `json:"measures"`
-		Headlines []headline    `json:"headlines"`
-		Charts    []drawing     `json:"charts"`
-		Faults    []agentFaults `json:"faults"`
-		Tables    []table       `json:"tables"`
-		Command   string        `json:"command"`
-	}
-	headline struct {
-		Name     string `json:"name"`
-		Mean     string `json:"mean"`
-		Interval string `json:"interval"`
-	}
 	drawing struct {
 		Title   string `json:"title"`
 		Caption string `json:"caption"`
 		SVG     string `json:"svg"`
-	}
-	agentFaults struct {
-		Agent  string `json:"agent"`
-		Where  string `json:"where"`
-		What   string `json:"what"`
-		Faults int64  `json:"faults"`
 	}
 	table struct {
 		Title   string     `json:"title"`
@@ -89,6 +70,9 @@ type (
 	}
 )
 
+// orEmpty never returns nil, so that JSON has a list.
+func orEmpty[T any](items []T) []T { return append([]T{}, items...) }
+
 // mapSlice never returns nil, so that JSON has a list.
 func mapSlice[From, To any](items []From, convert func(From) To) []To {
 	all := make([]To, len(items))
@@ -99,7 +83,7 @@ func mapSlice[From, To any](items []From, convert func(From) To) []To {
 }
 
 func newTable(title string, columns []report.Column, rows [][]string) table {
-	return table{Title: title, Columns: mapSlice(columns, func(c report.Column) column { return column(c) }), Rows: append([][]string{}, rows...)}
+	return table{Title: title, Columns: mapSlice(columns, func(c report.Column) column { return column(c) }), Rows: orEmpty(rows)}
 }
 
 func (d *database) summary(r *http.Request) (any, error) {
@@ -111,29 +95,24 @@ func (d *database) summary(r *http.Request) (any, error) {
 		return nil, err
 	}
 	parts := d.page.Parts()
-	s := summary{
-		Measures: append([]string{}, parts.Measures...), Headlines: []headline{}, Charts: []drawing{}, Faults: []agentFaults{}, Tables: []table{},
-		Command: d.command(append(d.page.Flags(), "--out", "report.html")...),
-	}
-	for _, h := range parts.Headlines {
-		s.Headlines = append(s.Headlines, headline{h.Name, h.Mean, h.Interval})
-	}
-	for _, f := range parts.Faults {
-		s.Faults = append(s.Faults, agentFaults{f.Agent, f.Where, f.What, f.Faults})
-	}
+	tables := []table{}
 	for _, t := range parts.Tables {
 		shown := newTable(t.Title, t.Columns, t.Rows)
 		shown.Note = t.Note
-		s.Tables = append(s.Tables, shown)
+		tables = append(tables, shown)
 	}
+	charts := []drawing{}
 	for _, c := range d.page.Charts() {
 		var svg strings.Builder
 		if err := cmp.Or(c.Inline(float64(width)).WriteSVG(&svg), r.Context().Err()); err != nil {
 			return nil, err
 		}
-		s.Charts = append(s.Charts, drawing{c.Title, c.Caption, svg.String()})
+		charts = append(charts, drawing{c.Title, c.Caption, svg.String()})
 	}
-	return s, nil
+	return map[string]any{
+		"measures": orEmpty(parts.Measures), "headlines": orEmpty(parts.Headlines), "faults": orEmpty(parts.Faults),
+		"tables": tables, "charts": charts, "command": d.command(append(d.page.Flags(), "--out", "report.html")...),
+	}, nil
 }
 
 func (d *database) report(r *http.Request) (any, error) {

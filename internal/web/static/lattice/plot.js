@@ -1,5 +1,6 @@
 // The shares of the strategies, from the start to the step on screen.
 import { svg } from "../lib/dom.js";
+import { patch } from "../lib/patch.js";
 import { colorOf } from "./cells.js";
 
 /** @import { Answer, Look } from "./connection.js" */
@@ -32,10 +33,7 @@ export class Plot {
   /** @param {Look} look @param {Answer} answer */
   draw(look, { step, counts, series }) {
     this.#span = spanOf(step);
-    this.#ticks.forEach((tick, i) => {
-      const text = ((i * this.#span) / 2).toLocaleString("en");
-      if (tick.textContent !== text) tick.textContent = text;
-    });
+    this.#ticks.forEach((tick, i) => patch(tick, ((i * this.#span) / 2).toLocaleString("en")));
     const rows = [...series.counts, counts];
     const xs = rows.map((_, i) => (left + (Math.min(step, i * series.stride) / this.#span) * (right - left)).toFixed(1));
     const sums = rows.map(() => 0);

@@ -1,7 +1,7 @@
 const root = document.documentElement;
 const system = matchMedia("(prefers-color-scheme: dark)");
 
-export function isDark() {
+function isDark() {
   return root.dataset.theme ? root.dataset.theme === "dark" : system.matches;
 }
 
