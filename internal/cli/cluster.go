@@ -93,7 +93,7 @@ func (s *coordinatorFlags) check(definition *sweep.Definition) error {
 
 // coordinate has workers play a run.
 func (r *sweepRun) coordinate(ctx context.Context, run *sweep.Run, rt experiment.Runtime) (err error) {
-	s := &r.sharing
+	s := &r.workers
 	note := rt.Monitor.Note
 	if s.Token == "" {
 		if s.Token, err = cluster.KeepToken(r.database + ".token"); err != nil {

@@ -30,7 +30,7 @@ type sweepRun struct {
 	sandbox  bool
 	threads  int
 	executor sweep.ExecutorOptions
-	sharing  coordinatorFlags
+	workers  coordinatorFlags
 	out      *resultsOutput
 }
 
@@ -61,7 +61,7 @@ Add --print-experiment to another command to see it as such a file.`,
 		timeSetting(&r.executor.CheckpointEvery, "checkpoint-every", time.Nanosecond, "how often a long job saves its state"),
 		cmdutil.ThreadsSetting(&r.threads))
 	r.out.addResultsFlags(cmd)
-	r.sharing.addFlags(cmd)
+	r.workers.addFlags(cmd)
 	return cmd
 }
 
@@ -77,7 +77,7 @@ func (r *sweepRun) run(cmd *cobra.Command, file string) error {
 	}
 	written := s.Seed
 	s.Seed, s.RedoFaults, s.Sandbox = cmp.Or(r.seed, s.Seed), r.redo, r.sandbox
-	if err := cmp.Or(r.sharing.check(s), r.out.plot.Check(s)); err != nil {
+	if err := cmp.Or(r.workers.check(s), r.out.plot.Check(s)); err != nil {
 		return err
 	}
 	monitor := &progress{w: r.Stderr, command: func() string {
@@ -136,7 +136,7 @@ func (r *sweepRun) play(ctx context.Context, s *sweep.Definition, rt experiment.
 	began := time.Now()
 	rt.Monitor.Begin(left, "jobs")
 	rt.Monitor.Note(fmt.Sprintf("%s: %s, %d done, %d to run", input.Line(r.database), report.Count(run.Jobs(), "job"), run.Jobs()-left, left))
-	if r.sharing.wanted() { // even with nothing left, since workers may be waiting to hear so
+	if r.workers.wanted() { // even with nothing left, since workers may be waiting to hear so
 		err = r.coordinate(ctx, run, rt)
 	} else if left > 0 {
 		err = run.PlayHere(ctx, r.executor)

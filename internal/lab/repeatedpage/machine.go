@@ -44,6 +44,7 @@ func drawingOf(t *fsm.Table) *drawing {
 	return d
 }
 
+// A machineRequest asks for an agent's file and diagrams.
 type machineRequest struct {
 	request
 	Agent string `json:"agent"`
@@ -76,6 +77,7 @@ func draw(ctx context.Context, w *workspace, q machineRequest) (any, error) {
 	}{answer{Command: w.Command(command, a.spec), Files: w.files, Notes: w.Notes()}, string(c.Machine.Source()), drawings}, nil
 }
 
+// A beatRequest asks for the best reply to an opponent.
 type beatRequest struct {
 	request
 	Opponent string     `json:"opponent"`

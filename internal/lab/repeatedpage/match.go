@@ -12,6 +12,7 @@ import (
 	"github.com/agon/agon/internal/input/jsonapi"
 )
 
+// A playRequest asks for one match.
 type playRequest struct {
 	request
 	Row      string     `json:"row"`
@@ -56,6 +57,7 @@ func play(ctx context.Context, w *workspace, q playRequest) (any, error) {
 	}{played, drawings}, err
 }
 
+// A tournamentRequest asks for a round robin.
 type tournamentRequest struct {
 	request
 	Agents   []string   `json:"agents"`
