@@ -1,12 +1,14 @@
 package guard
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"io"
 	"log"
 	"net"
 	"net/http"
@@ -41,8 +43,7 @@ func (g Guard) Serve(ctx context.Context, l net.Listener, next http.Handler) err
 	}
 	l = connlimit.Listen(l, cmp.Or(g.Connections, connlimit.ForPages()))
 	if g.TLS != nil {
-		// net/http answers plain HTTP with an explanation. A redirect would hide that a token may have been sent in the clear.
-		l = tls.NewListener(l, g.TLS)
+		l = tlsListener{l, g.TLS}
 	}
 	defer context.AfterFunc(ctx, func() { server.Close() })()
 	if err := server.Serve(l); !errors.Is(err, http.ErrServerClosed) {
@@ -67,7 +68,7 @@ type connKey struct{}
 // limitedConn returns the connection below any TLS.
 func limitedConn(c net.Conn) *connlimit.Conn {
 	if secured, ok := c.(*tls.Conn); ok {
-		c = secured.NetConn()
+		c = secured.NetConn().(*tlsOnlyConn).Conn
 	}
 	return c.(*connlimit.Conn)
 }
@@ -80,4 +81,46 @@ func (l serverLog) Write(line []byte) (int, error) {
 		l.Printf("%s", line)
 	}
 	return len(line), nil
+}
+
+// A tlsListener is like that of [tls.NewListener], but tells a client that speaks plain HTTP what to do.
+type tlsListener struct {
+	net.Listener
+	config *tls.Config
+}
+
+func (l tlsListener) Accept() (net.Conn, error) {
+	c, err := l.Listener.Accept()
+	if err != nil {
+		return nil, err
+	}
+	return tls.Server(&tlsOnlyConn{Conn: c, reader: bufio.NewReader(c)}, l.config), nil
+}
+
+// A tlsOnlyConn answers plain HTTP with what to do instead. A redirect would hide that a token may have been sent in the clear.
+type tlsOnlyConn struct {
+	net.Conn
+	reader  *bufio.Reader
+	checked bool
+}
+
+const (
+	handshakeRecord = 22
+	useHTTPS        = "HTTP/1.0 400 Bad Request\r\nContent-Type: text/plain\r\n\r\n" +
+		"You sent an HTTP request to an HTTPS server. Write its address with https:// at the start.\n"
+)
+
+func (c *tlsOnlyConn) Read(p []byte) (int, error) {
+	if !c.checked {
+		first, err := c.reader.Peek(1)
+		if err != nil {
+			return 0, err
+		}
+		if first[0] != handshakeRecord {
+			io.WriteString(c.Conn, useHTTPS)
+			return 0, io.EOF
+		}
+		c.checked = true
+	}
+	return c.reader.Read(p)
 }
