@@ -13,7 +13,7 @@ import (
 // Verify works out a round's scores again from its seed and the moves on record, and its standings from those.
 // All is well if the audit has no findings.
 func (c *Class) Verify(ctx context.Context, competition string, number int64) (Audit, error) {
-	k, r, err := c.round(competition, number)
+	comp, r, err := c.round(competition, number)
 	if err != nil {
 		return Audit{}, err
 	}
@@ -22,13 +22,14 @@ func (c *Class) Verify(ctx context.Context, competition string, number int64) (A
 	} else if r.Result == nil || r.Result.Table.Done == 0 {
 		return Audit{}, refuse(Conflict, "round %d has no games, so there is nothing to verify", number)
 	}
-	audit, err := c.runner.Verify(ctx, k.folder(r))
+	audit, err := c.runner.Verify(ctx, comp.folder(r))
 	if err != nil {
 		return Audit{}, err
 	}
 	table := r.Result.Table
-	if audit.Wrong == audit.Missing && audit.Missing == table.Games-table.Done { // an absent laptop's, which no score counts
-		audit.Games, audit.Wrong, audit.Missing, audit.Findings = audit.Games-audit.Missing, 0, 0, []string{}
+	if audit.Wrong == audit.Missing && audit.Missing == table.Games-table.Done { // These are an absent laptop's games, which no score counts.
+		audit.Games -= audit.Missing
+		audit.Wrong, audit.Missing, audit.Findings = 0, 0, []string{}
 	}
 	switch {
 	case audit.Games == 0:
@@ -36,7 +37,7 @@ func (c *Class) Verify(ctx context.Context, competition string, number int64) (A
 	case !playedFrom(r, audit):
 		audit.Findings = append(audit.Findings, "the games were played from another seed than the one whose hash was announced")
 	default:
-		wrong, err := c.runner.Recount(ctx, k.folder(r), table)
+		wrong, err := c.runner.Recount(ctx, comp.folder(r), table)
 		if err != nil {
 			return Audit{}, err
 		}
@@ -44,30 +45,30 @@ func (c *Class) Verify(ctx context.Context, competition string, number int64) (A
 			audit.Findings = append(audit.Findings, "the games do not give the standings of "+input.List(wrong, "and"))
 		}
 	}
-	audit.Findings = append(audit.Findings, k.checkTeams(r)...)
-	if now := k.state.Load().rounds[number]; now.State != classdb.Done || now.Result != r.Result {
+	audit.Findings = append(audit.Findings, comp.checkTeams(r)...)
+	if now := comp.state.Load().rounds[number]; now.State != classdb.Done || now.Result != r.Result {
 		return Audit{}, refuse(Conflict, "round %d was played again meanwhile; verify it when that is done", number)
 	}
 	if !seedIsPublic(r) {
 		audit.Seed = ""
 	}
-	return Audit{k.roundView(r, Caller{Role: RoleInstructor}), audit}, nil
+	return Audit{comp.roundView(r, Caller{Role: RoleInstructor}), audit}, nil
 }
 
 // checkTeams finds where a round's teams, which its grades go to, are not those who handed in its agents.
-func (k *hostedCompetition) checkTeams(r classdb.Round) (findings []string) {
+func (comp *hostedCompetition) checkTeams(r classdb.Round) (findings []string) {
 	if r.Number == practice {
 		return nil
 	}
-	roll, s := k.class.directory.Load(), k.state.Load()
+	dir, s := comp.class.directory.Load(), comp.state.Load()
 	var wrongTeams, wrongEntrants []string
 	members, students := map[int64]bool{}, map[int64]bool{}
 	for _, team := range r.Teams {
-		m := roll.member(team.Member)
+		m := dir.member(team.Member)
 		sound := m != nil && !members[team.Member] && slices.Equal(accountedFor(team), m.Students)
 		members[team.Member] = true
 		for _, then := range team.Students {
-			sound = sound && !students[then.Number] && isRecordOf(then, roll.student(then.Number))
+			sound = sound && !students[then.Number] && isRecordOf(then, dir.student(then.Number))
 			students[then.Number] = true
 		}
 		if !sound {

@@ -16,7 +16,7 @@ import (
 // TLSFolder is where in [DataFolder] the server keeps its certificates.
 const TLSFolder = "tls"
 
-// Backup copies a class's file, register, rounds and certificates to a new folder, whole or not at all.
+// Backup copies a class's file, database, rounds and certificates to a new folder, whole or not at all.
 // Another process may be serving the class, but this one must not have it open.
 func Backup(folder, to string) error {
 	if _, err := os.Lstat(to); err == nil {
@@ -34,7 +34,7 @@ func Backup(folder, to string) error {
 		return input.FileError(to, "write", err)
 	}
 	defer os.RemoveAll(unfinished)
-	// The register goes first, so that every round that it knows has all the games that it counts.
+	// The database goes first, so that every round that it knows has all the games that it counts.
 	for _, part := range []string{classfile.Name, filepath.Join(DataFolder, databaseFile), filepath.Join(DataFolder, roundsFolder), filepath.Join(DataFolder, TLSFolder)} {
 		err := filepath.WalkDir(filepath.Join(folder, part), func(path string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() && !isTransient(entry.Name()) {

@@ -18,7 +18,7 @@ const (
 	// retryEvery is the pause before trying again what failed through the host, which may have been mended.
 	retryEvery = time.Minute
 	// openChecks bounds the programs that are being checked, each of which has a database open.
-	// The referee or the workers decide which of them run.
+	// The runner or the workers decide which of them run.
 	openChecks = 100
 )
 
@@ -31,55 +31,56 @@ type checkQueue struct {
 	tried map[int64]time.Time
 }
 
-// take returns the oldest that is due, of machine files or of programs.
-func (d *checkQueue) take(c *Class, machines bool) (k *hostedCompetition, next classdb.Submission, found bool) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
+// take returns the oldest submission that is due, among either machine files or programs.
+func (q *checkQueue) take(c *Class, machines bool) (comp *hostedCompetition, next classdb.Submission, found bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
 	for _, other := range c.competitions {
 		all := other.state.Load().submissions
 		i := slices.IndexFunc(all, func(s classdb.Submission) bool {
-			return s.Pending && (s.Language == classfile.Machine) == machines && !d.busy[s.Member] && (s.Problem == "" || time.Since(d.tried[s.ID]) >= retryEvery)
+			return s.Pending && (s.Language == classfile.Machine) == machines && !q.busy[s.Member] && (s.Problem == "" || time.Since(q.tried[s.ID]) >= retryEvery)
 		})
 		if i >= 0 && (!found || all[i].ID < next.ID) {
-			k, next, found = other, all[i], true
+			comp, next = other, all[i]
+			found = true
 		}
 	}
 	if found {
-		d.busy[next.Member], d.tried[next.ID] = true, time.Now()
+		q.busy[next.Member], q.tried[next.ID] = true, time.Now()
 	}
-	return k, next, found
+	return comp, next, found
 }
 
-func (d *checkQueue) release(member int64) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	delete(d.busy, member)
+func (q *checkQueue) release(member int64) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	delete(q.busy, member)
 }
 
 // runChecks keeps machine files in a queue of their own, since they take no time and need no worker.
 func (c *Class) runChecks(ctx context.Context) {
-	d := &checkQueue{busy: map[int64]bool{}, tried: map[int64]time.Time{}}
+	q := &checkQueue{busy: map[int64]bool{}, tried: map[int64]time.Time{}}
 	var queues sync.WaitGroup
-	queues.Go(func() { c.runQueue(ctx, d, true, 1) })
-	queues.Go(func() { c.runQueue(ctx, d, false, openChecks) })
+	queues.Go(func() { c.runQueue(ctx, q, true, 1) })
+	queues.Go(func() { c.runQueue(ctx, q, false, openChecks) })
 	queues.Wait()
 }
 
 // runQueue checks up to so many machine files, or programs, at once.
-func (c *Class) runQueue(ctx context.Context, d *checkQueue, machines bool, most int64) {
+func (c *Class) runQueue(ctx context.Context, q *checkQueue, machines bool, most int64) {
 	var checks sync.WaitGroup
 	defer checks.Wait()
 	var open atomic.Int64
 	startDue := func() bool {
 		for open.Load() < most && ctx.Err() == nil {
-			k, s, found := d.take(c, machines)
+			comp, s, found := q.take(c, machines)
 			if !found {
 				break
 			}
 			open.Add(1)
 			checks.Go(func() {
-				c.pauseAfterError(ctx, k.check(ctx, s))
-				d.release(s.Member)
+				c.pauseAfterError(ctx, comp.check(ctx, s))
+				q.release(s.Member)
 				open.Add(-1)
 				c.notifyChanged()
 			})
@@ -104,76 +105,78 @@ func (c *Class) pauseAfterError(ctx context.Context, err error) {
 }
 
 // check stores a verdict, or else why there is none. It fails only if it cannot store that.
-func (k *hostedCompetition) check(ctx context.Context, s classdb.Submission) error {
+func (comp *hostedCompetition) check(ctx context.Context, s classdb.Submission) error {
 	var verdict *runner.Verdict
 	problem := parallel.Contain(func() (err error) {
-		verdict, err = k.runCheck(ctx, s)
+		verdict, err = comp.runCheck(ctx, s)
 		return err
 	})
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return k.change(func(now *snapshot, change *classdb.Change) error {
-		whose := fmt.Sprintf("%s: version %d from %s", k.Name, s.Version, k.class.directory.Load().name(s.Member))
+	return comp.change(func(now *snapshot, change *classdb.Change) error {
+		whose := fmt.Sprintf("%s: version %d from %s", comp.Name, s.Version, comp.class.directory.Load().name(s.Member))
 		change.Submission = &s
 		if problem != nil {
 			if s.Problem != problem.Error() {
-				k.class.note("warning: %s is held, since it could not be checked: %v", whose, problem)
+				comp.class.note("warning: %s is held, since it could not be checked: %v", whose, problem)
 			}
 			s.Problem = problem.Error()
 			return nil
 		}
 		was := s.Accepted
-		s.Pending, s.Problem, s.Accepted, s.Verdict = false, "", verdict.Refusal == "", verdict
-		k.class.note("%s is %s", whose, stageOf(s))
+		s.Pending, s.Problem = false, ""
+		s.Accepted, s.Verdict = verdict.Refusal == "", verdict
+		comp.class.note("%s is %s", whose, stageOf(s))
 		// To store practice again with all its standings would be most of the work in a large class.
-		if k.Automatic && s.Accepted != was && now.rounds[practice].State != classdb.Waiting {
+		if comp.Automatic && s.Accepted != was && now.rounds[practice].State != classdb.Waiting {
 			change.Rounds = []classdb.Round{asWaiting(now.rounds[practice])}
 		}
 		return nil
 	})
 }
 
-func (k *hostedCompetition) runCheck(ctx context.Context, s classdb.Submission) (*runner.Verdict, error) {
-	files, err := k.class.db.Files(s.ID)
+func (comp *hostedCompetition) runCheck(ctx context.Context, s classdb.Submission) (*runner.Verdict, error) {
+	files, err := comp.class.db.Files(s.ID)
 	if err != nil {
 		return nil, err
 	}
 	// The offer may have changed since it came.
-	if _, refusal, err := k.inspect(files.Migrated()); refusal != nil || err != nil {
+	if _, refusal, err := comp.inspect(files.Migrated()); refusal != nil || err != nil {
 		return refusal, err
 	}
-	spec, err := k.install(entrantOf(&s))
+	spec, err := comp.install(entrantOf(&s))
 	if err != nil {
 		return nil, err
 	}
-	verdict, err := k.class.runner.Check(ctx, k.Rules[classfile.Check], spec)
+	verdict, err := comp.class.runner.Check(ctx, comp.Rules[classfile.Check], spec)
 	return &verdict, err
 }
 
-// install returns the path of an entrant's submission, which it writes out from the register if need be.
-func (k *hostedCompetition) install(e classdb.Entrant) (string, error) {
-	files, err := k.class.db.Files(e.Submission)
+// install returns the path of an entrant's submission, which it writes out from the database if need be.
+func (comp *hostedCompetition) install(e classdb.Entrant) (string, error) {
+	files, err := comp.class.db.Files(e.Submission)
 	if err != nil {
 		return "", err
 	}
-	k.class.installing.Lock()
-	defer k.class.installing.Unlock()
-	return files.Migrated().Install(k.class.path(agentsFolder, k.Name, e.Name), k.Offer)
+	comp.class.installing.Lock()
+	defer comp.class.installing.Unlock()
+	return files.Migrated().Install(comp.class.path(agentsFolder, comp.Name, e.Name), comp.Offer)
 }
 
 // Recheck has a submission checked again. It keeps its place until the new verdict.
 func (c *Class) Recheck(id int64) (view Submission, err error) {
 	instructor := Caller{Role: RoleInstructor}
-	k, _, err := c.findSubmission(instructor, id)
+	comp, _, err := c.findSubmission(instructor, id)
 	if err != nil {
 		return view, err
 	}
-	err = k.change(func(s *snapshot, change *classdb.Change) error {
+	err = comp.change(func(s *snapshot, change *classdb.Change) error {
 		i, _ := s.find(id)
 		one := s.submissions[i]
 		one.Pending, one.Problem = true, ""
-		change.Submission, view = &one, submissionView(one, s.current(s.lastSubmission())[one.Member], instructor)
+		change.Submission = &one
+		view = submissionView(one, s.current(s.lastSubmission())[one.Member], instructor)
 		return nil
 	})
 	return view, err

@@ -2,9 +2,9 @@
 //
 //	classfile/  class.yaml, and its presets
 //	roster/     class lists
-//	bundle/     a submission's files
-//	register/   the class's database
-//	referee/    rounds and checks, as experiments
+//	submission/ a submission's files
+//	classdb/    the class's database
+//	runner/     rounds and checks, as experiments
 //	live/       laptops, over WebSockets
 //	client/     the other end of the API
 //
@@ -35,7 +35,7 @@ import (
 // DataFolder is beside the class file, and holds all that agon writes.
 const DataFolder = "class-data"
 
-// What is in it.
+// The files and folders in [DataFolder].
 const (
 	databaseFile  = "class.db"
 	lockFile      = "class.lock"
@@ -44,7 +44,7 @@ const (
 	scratchFolder = "scratch"
 )
 
-// ErrInUse is for a class that another process has open.
+// ErrInUse is the error for a class that another process has open.
 var ErrInUse = errors.New("another agon has this class open")
 
 // InUse reports whether another process has the class in a folder open.
@@ -63,17 +63,17 @@ type Options struct {
 	Code    CodeLocation
 	// Workers is nil unless Code is [OnWorkers].
 	Workers Workers
-	// Warnings are for the instructor's page.
+	// Warnings are shown on the instructor's page.
 	Warnings []string
-	// Note hears what happens, and Now tells the time.
+	// Note logs what happens, and Now tells the time.
 	Note func(string)
 	Now  func() time.Time
 }
 
-// A Class is safe for concurrent use.
+// A Class is an open class, with its database and its competitions. It is safe for concurrent use.
 type Class struct {
 	file *classfile.Class
-	// text is the file's, as it was when the class was opened.
+	// text is the class file's text, as it was when the class was opened.
 	text         string
 	options      Options
 	db           *classdb.DB
@@ -137,16 +137,16 @@ func (c *Class) load() error {
 	o := c.options
 	c.runner = runner.New(runner.Options{Catalog: o.Catalog, Threads: o.Threads, Sandbox: o.Code != Unconfined, Workers: o.Workers, Scratch: c.path(scratchFolder)})
 	for _, rules := range c.file.Competitions {
-		k, err := c.openCompetition(rules)
+		comp, err := c.openCompetition(rules)
 		if err != nil {
 			return err
 		}
-		c.competitions = append(c.competitions, k)
+		c.competitions = append(c.competitions, comp)
 	}
 	return c.loadDirectory("")
 }
 
-// Close must come after Run has returned.
+// Close closes the database and unlocks the class. It must come after Run has returned.
 func (c *Class) Close() error {
 	defer c.unlock()
 	return c.db.Close()
@@ -182,18 +182,18 @@ func (c *Class) watch(ctx context.Context, look func() (enough bool)) {
 func (c *Class) Run(ctx context.Context) {
 	var work sync.WaitGroup
 	work.Go(func() { c.runChecks(ctx) })
-	for _, k := range c.competitions {
-		work.Go(func() { k.runRounds(ctx) })
+	for _, comp := range c.competitions {
+		work.Go(func() { comp.runRounds(ctx) })
 	}
 	work.Wait()
 }
 
 // Refresh tries the rounds that failed again, and has practice follow any change to the class file.
 func (c *Class) Refresh() error {
-	for _, k := range c.competitions {
-		err := k.change(func(s *snapshot, change *classdb.Change) error {
+	for _, comp := range c.competitions {
+		err := comp.change(func(s *snapshot, change *classdb.Change) error {
 			for _, r := range s.rounds {
-				if r.State == classdb.Failed || r.Kind == classfile.Practice && k.Automatic && r.State == classdb.Done && len(s.submissions) > 0 {
+				if r.State == classdb.Failed || r.Kind == classfile.Practice && comp.Automatic && r.State == classdb.Done && len(s.submissions) > 0 {
 					change.Rounds = append(change.Rounds, asWaiting(r))
 				}
 			}
@@ -206,7 +206,7 @@ func (c *Class) Refresh() error {
 	return nil
 }
 
-// Title returns the class's.
+// Title returns the class's title.
 func (c *Class) Title() string { return c.file.Title }
 
 // Public reports whether strangers may see the leaderboards.
@@ -219,8 +219,8 @@ func (c *Class) Overview(who Caller) Overview {
 		o.Member, o.Student = r.callerView(who)
 	}
 	if who.Role != RoleStranger || c.file.Public {
-		for _, k := range c.competitions {
-			o.Competitions = append(o.Competitions, k.view(who))
+		for _, comp := range c.competitions {
+			o.Competitions = append(o.Competitions, comp.view(who))
 		}
 	}
 	return o
@@ -246,9 +246,9 @@ func (c *Class) Status() Status {
 			status.Warnings = append(status.Warnings, "No worker has joined, so submitted code waits for one.")
 		}
 	}
-	for _, k := range c.competitions {
+	for _, comp := range c.competitions {
 		var held []classdb.Submission
-		for _, s := range k.state.Load().submissions {
+		for _, s := range comp.state.Load().submissions {
 			if stageOf(s) == Checking {
 				status.Checking++
 			} else if stageOf(s) == Held {
@@ -256,7 +256,7 @@ func (c *Class) Status() Status {
 			}
 		}
 		if len(held) > 0 {
-			status.Warnings = append(status.Warnings, fmt.Sprintf("In %s the server could not check %s: %s", k.Name, report.Count(len(held), "submission"), held[0].Problem))
+			status.Warnings = append(status.Warnings, fmt.Sprintf("In %s the server could not check %s: %s", comp.Name, report.Count(len(held), "submission"), held[0].Problem))
 		}
 	}
 	return status
@@ -264,8 +264,8 @@ func (c *Class) Status() Status {
 
 func (c *Class) competition(name string) (*hostedCompetition, error) {
 	var names []string
-	for _, k := range c.competitions {
-		names = append(names, k.Name)
+	for _, comp := range c.competitions {
+		names = append(names, comp.Name)
 	}
 	if i := input.Find(names, name); i >= 0 {
 		return c.competitions[i], nil

@@ -10,7 +10,7 @@ import (
 // A CodeLocation is where submitted code runs.
 type CodeLocation string
 
-// The venues. With none, a class takes only machine files and laptops.
+// The code locations. With [Nowhere], a class takes only machine files and laptops.
 const (
 	InSandbox  CodeLocation = "sandbox"
 	OnWorkers  CodeLocation = "workers"
@@ -21,15 +21,15 @@ const (
 // Workers play on other machines.
 type Workers interface {
 	runner.JobPool
-	// Workers names those that are there.
+	// Workers names the workers that are connected.
 	Workers() []string
 }
 
-func (v CodeLocation) takes(language string) bool {
-	return v != Nowhere || language == classfile.Machine
+func (l CodeLocation) takes(language string) bool {
+	return l != Nowhere || language == classfile.Machine
 }
 
-// languages returns those of an offer that can be played here.
-func (v CodeLocation) languages(offer classfile.Offer) []string {
-	return slices.DeleteFunc(append([]string{}, offer.Languages...), func(language string) bool { return !v.takes(language) })
+// languages returns the languages on offer that can be played here.
+func (l CodeLocation) languages(offer classfile.Offer) []string {
+	return slices.DeleteFunc(append([]string{}, offer.Languages...), func(language string) bool { return !l.takes(language) })
 }

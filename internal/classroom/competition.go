@@ -19,20 +19,20 @@ import (
 // practice is the number of the round that every competition has.
 const practice = 0
 
-// A hostedCompetition is a competition that is being hosted.
+// A hostedCompetition is a competition of an open class: its rules, its stored state and its laptops.
 type hostedCompetition struct {
 	*classfile.Competition
 	class *Class
 	hub   *live.Hub
 	state atomic.Pointer[snapshot]
-	// attempts holds a *sitting for the number of each round that is being played.
+	// attempts holds a *roundAttempt for the number of each round that is being played.
 	attempts sync.Map
 }
 
 // A snapshot is a competition as it is stored. It never changes, but is replaced.
 type snapshot struct {
 	classdb.Competition
-	// submissions are the oldest first, and rounds by number.
+	// submissions are the oldest first, and rounds are in order of number.
 	submissions []classdb.Submission
 	rounds      []classdb.Round
 }
@@ -45,7 +45,7 @@ type roundAttempt struct {
 }
 
 func (c *Class) openCompetition(rules *classfile.Competition) (_ *hostedCompetition, err error) {
-	k, s := &hostedCompetition{Competition: rules, class: c}, new(snapshot)
+	comp, s := &hostedCompetition{Competition: rules, class: c}, new(snapshot)
 	if s.Competition, err = c.db.Competition(rules.Name, rules.Family); err != nil {
 		return nil, err
 	}
@@ -59,39 +59,40 @@ func (c *Class) openCompetition(rules *classfile.Competition) (_ *hostedCompetit
 		return nil, input.Place{Source: filepath.Join(c.file.Folder, classfile.Name)}.Errorf(
 			"the competition %s has been played with the family %s; change that back, or give the new one another name", rules.Name, was)
 	}
-	if k.hub, err = live.NewHub(c.options.Catalog, rules); err != nil {
+	if comp.hub, err = live.NewHub(c.options.Catalog, rules); err != nil {
 		return nil, err
 	}
-	k.state.Store(s)
+	comp.state.Store(s)
 	if len(s.rounds) > 0 && s.Family == rules.Family {
-		return k, nil
+		return comp, nil
 	}
-	return k, k.change(func(s *snapshot, change *classdb.Change) error {
-		first := k.newRound(classfile.Practice, practice)
+	return comp, comp.change(func(s *snapshot, change *classdb.Change) error {
+		first := comp.newRound(classfile.Practice, practice)
 		first.State = classdb.Done
-		change.Rounds, s.edit(change).Family = []classdb.Round{first}, rules.Family
+		change.Rounds = []classdb.Round{first}
+		s.edit(change).Family = rules.Family
 		return nil
 	})
 }
 
 // change stores what decide makes of the present state, which nothing alters meanwhile.
-func (k *hostedCompetition) change(decide func(*snapshot, *classdb.Change) error) error {
-	k.class.changing.Lock()
-	defer k.class.changing.Unlock()
+func (comp *hostedCompetition) change(decide func(*snapshot, *classdb.Change) error) error {
+	comp.class.changing.Lock()
+	defer comp.class.changing.Unlock()
 	var change classdb.Change
-	if err := decide(k.state.Load(), &change); err != nil || change.Competition == nil && change.Submission == nil && change.Rounds == nil {
+	if err := decide(comp.state.Load(), &change); err != nil || change.Competition == nil && change.Submission == nil && change.Rounds == nil {
 		return err
 	}
-	if err := k.class.db.Store(change); err != nil {
+	if err := comp.class.db.Store(change); err != nil {
 		return err
 	}
-	k.publish(change)
+	comp.publish(change)
 	return nil
 }
 
 // publish brings the state into line with a change that is stored.
-func (k *hostedCompetition) publish(change classdb.Change) {
-	s := *k.state.Load()
+func (comp *hostedCompetition) publish(change classdb.Change) {
+	s := *comp.state.Load()
 	if change.Competition != nil {
 		s.Competition = *change.Competition
 	}
@@ -102,20 +103,20 @@ func (k *hostedCompetition) publish(change classdb.Change) {
 	for _, r := range change.Rounds {
 		s.rounds = put(s.rounds, int(r.Number), r)
 	}
-	k.state.Store(&s)
-	k.class.notifyChanged()
+	comp.state.Store(&s)
+	comp.class.notifyChanged()
 }
 
 // reload brings the state into line with what a roster has stored for its new teams.
-func (k *hostedCompetition) reload() (err error) {
-	s := *k.state.Load()
-	if s.Competition, err = k.class.db.Competition(k.Name, k.Family); err != nil {
+func (comp *hostedCompetition) reload() (err error) {
+	s := *comp.state.Load()
+	if s.Competition, err = comp.class.db.Competition(comp.Name, comp.Family); err != nil {
 		return err
 	}
-	if s.submissions, err = k.class.db.Submissions(k.Name); err != nil {
+	if s.submissions, err = comp.class.db.Submissions(comp.Name); err != nil {
 		return err
 	}
-	k.state.Store(&s)
+	comp.state.Store(&s)
 	return nil
 }
 
@@ -144,7 +145,7 @@ func (s *snapshot) round(number int64) (classdb.Round, error) {
 	return s.rounds[number], nil
 }
 
-// lastFinal returns the last that was not cancelled.
+// lastFinal returns the last final that was not cancelled.
 func (s *snapshot) lastFinal() (classdb.Round, bool) {
 	for _, r := range slices.Backward(s.rounds) {
 		if r.Kind == classfile.Final && r.State != classdb.Cancelled {
@@ -173,8 +174,8 @@ func (s *snapshot) current(cutoff int64) map[int64]*classdb.Submission {
 }
 
 // currentSubmissions returns the current submissions of the competition's present teams.
-func (k *hostedCompetition) currentSubmissions(s *snapshot) map[int64]*classdb.Submission {
-	current, l := s.current(s.lastSubmission()), k.lineup()
+func (comp *hostedCompetition) currentSubmissions(s *snapshot) map[int64]*classdb.Submission {
+	current, l := s.current(s.lastSubmission()), comp.lineup()
 	maps.DeleteFunc(current, func(member int64, _ *classdb.Submission) bool { return !l.has(member) })
 	return current
 }
@@ -189,58 +190,58 @@ func (s *snapshot) reason(member int64) *string {
 	return nil
 }
 
-func (k *hostedCompetition) overdue() bool {
-	return !k.Deadline.IsZero() && k.class.options.Now().After(k.Deadline)
+func (comp *hostedCompetition) overdue() bool {
+	return !comp.Deadline.IsZero() && comp.class.options.Now().After(comp.Deadline)
 }
 
-// checkOpen says why nothing can be handed in, or is nil.
-func (k *hostedCompetition) checkOpen(s *snapshot) error {
+// checkOpen fails if nothing can be handed in.
+func (comp *hostedCompetition) checkOpen(s *snapshot) error {
 	switch {
 	case s.Closed:
-		return refuse(Conflict, "the instructor has closed %s to submissions", k.Name)
-	case k.overdue() && (s.Waived == nil || !s.Waived.Equal(k.Deadline)):
-		return refuse(Conflict, "the deadline of %s was %s", k.Name, k.Deadline.Format(time.DateTime+" MST"))
+		return refuse(Conflict, "the instructor has closed %s to submissions", comp.Name)
+	case comp.overdue() && (s.Waived == nil || !s.Waived.Equal(comp.Deadline)):
+		return refuse(Conflict, "the deadline of %s was %s", comp.Name, comp.Deadline.Format(time.DateTime+" MST"))
 	}
 	return nil
 }
 
 // SetOpen opens a competition to submissions, even past its deadline, or closes it.
 func (c *Class) SetOpen(competition string, open bool) (Competition, error) {
-	k, err := c.competition(competition)
+	comp, err := c.competition(competition)
 	if err != nil {
 		return Competition{}, err
 	}
-	err = k.change(func(s *snapshot, change *classdb.Change) error {
+	err = comp.change(func(s *snapshot, change *classdb.Change) error {
 		s.edit(change).Closed = !open
-		if open && k.overdue() {
-			s.edit(change).Waived = new(k.Deadline.UTC())
+		if open && comp.overdue() {
+			s.edit(change).Waived = new(comp.Deadline.UTC())
 		}
 		return nil
 	})
-	return k.view(Caller{Role: RoleInstructor}), err
+	return comp.view(Caller{Role: RoleInstructor}), err
 }
 
-func (k *hostedCompetition) view(who Caller) Competition {
-	s := k.state.Load()
+func (comp *hostedCompetition) view(who Caller) Competition {
+	s := comp.state.Load()
 	view := Competition{
-		Name: k.Name, Title: k.Title, Family: k.Family, Summary: k.Summary, Open: k.checkOpen(s) == nil,
-		Languages: k.class.options.Code.languages(k.Offer), Packages: append([]string{}, k.Offer.Python...),
+		Name: comp.Name, Title: comp.Title, Family: comp.Family, Summary: comp.Summary, Open: comp.checkOpen(s) == nil,
+		Languages: comp.class.options.Code.languages(comp.Offer), Packages: append([]string{}, comp.Offer.Python...),
 	}
-	if team, err := k.teamFor(who); err == nil {
+	if team, err := comp.teamFor(who); err == nil {
 		view.Member, view.Disqualified = new(memberView(team)), s.reason(team.Member)
 	}
 	if final, ok := s.lastFinal(); ok && who.Role == RoleStudent && len(s.Disqualified) > 0 {
-		team, _ := k.teamIn(final, who)
+		team, _ := comp.teamIn(final, who)
 		view.Disqualified = cmp.Or(view.Disqualified, s.reason(team.Member))
 	}
-	for _, jar := range k.Offer.Jars {
+	for _, jar := range comp.Offer.Jars {
 		view.Packages = append(view.Packages, filepath.Base(jar))
 	}
-	if !k.Deadline.IsZero() {
-		view.Deadline = &k.Deadline
+	if !comp.Deadline.IsZero() {
+		view.Deadline = &comp.Deadline
 	}
 	for _, r := range slices.Backward(s.rounds) {
-		view.Rounds = append(view.Rounds, k.roundView(r, who))
+		view.Rounds = append(view.Rounds, comp.roundView(r, who))
 	}
 	return view
 }

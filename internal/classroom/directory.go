@@ -65,13 +65,13 @@ func (p people) describe(t classdb.Team) classdb.RoundTeam {
 	return team
 }
 
-// A directory is who is in the class. It never changes, but is replaced.
+// A directory holds the class's students, teams and tokens. It never changes, but is replaced.
 type directory struct {
 	people
 	// lineups are by competition, and callers by their tokens' hashes.
 	lineups map[string]lineup
 	callers map[string]Caller
-	// instructor is that token's hash, and pass that of one which lasts as long as the process.
+	// instructor is the hash of the instructor's token, and temporary that of a token which lasts as long as the process.
 	instructor, temporary string
 }
 
@@ -136,7 +136,7 @@ func newDirectory(p people) *directory {
 	return r
 }
 
-func (c *Class) loadDirectory(pass string) error {
+func (c *Class) loadDirectory(temporary string) error {
 	stored, err := c.db.People()
 	if err != nil {
 		return err
@@ -145,8 +145,8 @@ func (c *Class) loadDirectory(pass string) error {
 	if r.instructor, err = c.db.InstructorToken(); err != nil {
 		return err
 	}
-	r.temporary = pass
-	r.callers[r.instructor], r.callers[pass] = Caller{Role: RoleInstructor}, Caller{Role: RoleInstructor}
+	r.temporary = temporary
+	r.callers[r.instructor], r.callers[temporary] = Caller{Role: RoleInstructor}, Caller{Role: RoleInstructor}
 	c.directory.Store(r)
 	return nil
 }
@@ -185,7 +185,7 @@ func (r *directory) belongsTo(who Caller, member int64) bool {
 	return who.Role == RoleStudent && m != nil && countShared(r.holders(who), m.Students) == len(r.holders(who))
 }
 
-// owns reports whether a caller may see what is a member's.
+// owns reports whether a caller may see a member's work.
 func (r *directory) owns(who Caller, member int64) bool {
 	return who.Role == RoleInstructor || r.belongsTo(who, member)
 }

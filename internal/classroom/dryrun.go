@@ -10,28 +10,28 @@ import (
 
 // dryRun refuses a trial or a final that could not be played to its end.
 // It takes seconds in a large class, so it must not be called during a change.
-func (k *hostedCompetition) dryRun(ctx context.Context, r classdb.Round) error {
+func (comp *hostedCompetition) dryRun(ctx context.Context, r classdb.Round) error {
 	// Any submission that is still being checked may be accepted.
-	hopeful := *k.state.Load()
-	hopeful.submissions = slices.Clone(hopeful.submissions)
+	assumed := *comp.state.Load()
+	assumed.submissions = slices.Clone(assumed.submissions)
 	unchecked := map[string]bool{}
-	for i, s := range hopeful.submissions {
+	for i, s := range assumed.submissions {
 		if stageOf(s) == Checking {
-			hopeful.submissions[i].Accepted, unchecked[entrantOf(&s).Name] = true, true
+			assumed.submissions[i].Accepted, unchecked[entrantOf(&s).Name] = true, true
 		}
 	}
-	r.Cutoff, r.Teams = hopeful.lastSubmission(), k.teamsNow()
-	all := k.entrants(&hopeful, r)
-	fielded := hopeful.eligible(all)
-	if len(fielded) == 0 {
+	r.Cutoff, r.Teams = assumed.lastSubmission(), comp.teamsNow()
+	all := comp.entrants(&assumed, r)
+	eligible := assumed.eligible(all)
+	if len(eligible) == 0 {
 		return nil // freeze says so
 	}
-	entrants, err := k.installAll(ctx, fielded)
+	entrants, err := comp.installAll(ctx, eligible)
 	if err == nil {
-		err = k.class.runner.DryRun(ctx, runner.Round{Entrants: entrants, Size: len(all)}, k.Rules[r.Kind], r.Seed, unchecked)
+		err = comp.class.runner.DryRun(ctx, runner.Round{Entrants: entrants, Size: len(all)}, comp.Rules[r.Kind], r.Seed, unchecked)
 	}
 	if err != nil {
-		return refuse(Conflict, "the %s of %s cannot be played, so nothing has been started or closed: %v", r.Kind, k.Name, err)
+		return refuse(Conflict, "the %s of %s cannot be played, so nothing has been started or closed: %v", r.Kind, comp.Name, err)
 	}
 	return nil
 }

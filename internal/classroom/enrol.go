@@ -68,8 +68,8 @@ func (c *Class) Enrol(in Import) (Enrolment, error) {
 		if err := c.db.SetPeople(p.People, p.copies, p.disqualifications); err != nil {
 			return err
 		}
-		for _, k := range c.competitions {
-			if err := k.reload(); err != nil {
+		for _, comp := range c.competitions {
+			if err := comp.reload(); err != nil {
 				return err
 			}
 		}
@@ -84,8 +84,8 @@ func (c *Class) Enrol(in Import) (Enrolment, error) {
 			break
 		}
 	}
-	for _, k := range c.competitions {
-		err = errors.Join(err, k.followRoster(before))
+	for _, comp := range c.competitions {
+		err = errors.Join(err, comp.followRoster(before))
 	}
 	return e, err
 }
@@ -111,11 +111,11 @@ func (p *importPlan) enrolment(in Import) Enrolment {
 // planImport also gives the import's competition its proper spelling.
 func (c *Class) planImport(in *Import) (*importPlan, error) {
 	if in.Competition != wholeClass {
-		k, err := c.competition(in.Competition)
+		comp, err := c.competition(in.Competition)
 		if err != nil {
 			return nil, err
 		}
-		in.Competition = k.Name
+		in.Competition = comp.Name
 	}
 	p := &importPlan{people: c.directory.Load().clonePeople(), teamNames: map[int64]string{}, memberOf: map[string]int64{}}
 	for _, m := range p.Members {
@@ -128,14 +128,14 @@ func (c *Class) planImport(in *Import) (*importPlan, error) {
 	var kept []string
 	for i := range p.Lineups {
 		l := &p.Lineups[i]
-		k, _ := c.competition(l.Competition) // the class's own lineup has none, and nor has one that left the class file
-		follows := l.Competition == wholeClass || k != nil && !l.Own && k.checkOpen(k.state.Load()) == nil
+		comp, _ := c.competition(l.Competition) // the class's own lineup has none, and nor has one that left the class file
+		follows := l.Competition == wholeClass || comp != nil && !l.Own && comp.checkOpen(comp.state.Load()) == nil
 		named := in.Competition != wholeClass && l.Competition == in.Competition
 		plain := in.Competition == wholeClass && in.Roster.HasTeams
 		l.Own = l.Own || named
-		p.regroup(l, k, named || plain && follows)
-		if plain && k != nil && !follows && !slices.Equal(l.Teams, p.Lineups[0].Teams) {
-			kept = append(kept, k.Name)
+		p.regroup(l, comp, named || plain && follows)
+		if plain && comp != nil && !follows && !slices.Equal(l.Teams, p.Lineups[0].Teams) {
+			kept = append(kept, comp.Name)
 		}
 	}
 	hasTeams := slices.ContainsFunc(p.Lineups[0].Teams, func(t classdb.Team) bool { return t.Name != "" })
@@ -153,7 +153,8 @@ func (p *importPlan) enrol(file roster.Roster) error {
 	var known []roster.Known
 	var last int64
 	for _, s := range p.Students {
-		known, last = append(known, s.Known), s.Number
+		known = append(known, s.Known)
+		last = s.Number
 	}
 	matching, err := file.Match(known)
 	if err != nil {
@@ -203,28 +204,28 @@ func (p *importPlan) leaveOut(drop bool) {
 }
 
 // followRoster sends away the laptops of teams that have changed, and has practice played by the present ones.
-func (k *hostedCompetition) followRoster(before *directory) error {
-	was, now := before.lineups[k.Name], k.lineup()
+func (comp *hostedCompetition) followRoster(before *directory) error {
+	was, now := before.lineups[comp.Name], comp.lineup()
 	// A laptop stays for a live round that it is playing, since that round keeps its teams.
-	isLive := slices.ContainsFunc(k.state.Load().rounds, func(r classdb.Round) bool { return r.Kind == classfile.Live && underWay(r) })
-	roll, changed := k.class.directory.Load(), len(was.teams) != len(now.teams)
+	isLive := slices.ContainsFunc(comp.state.Load().rounds, func(r classdb.Round) bool { return r.Kind == classfile.Live && underWay(r) })
+	dir, changed := comp.class.directory.Load(), len(was.teams) != len(now.teams)
 	for _, team := range was.teams {
-		lostStudent := slices.ContainsFunc(team.Students, func(s classdb.RoundStudent) bool { return roll.student(s.Number).Dropped })
+		lostStudent := slices.ContainsFunc(team.Students, func(s classdb.RoundStudent) bool { return dir.student(s.Number).Dropped })
 		if lostStudent || !now.has(team.Member) && !isLive {
-			k.hub.Dismiss(laptopName(team.Member), "your team or the roster has changed; join again")
+			comp.hub.Dismiss(laptopName(team.Member), "your team or the roster has changed; join again")
 		}
 		changed = changed || !now.has(team.Member)
 	}
-	return k.change(func(s *snapshot, change *classdb.Change) error {
+	return comp.change(func(s *snapshot, change *classdb.Change) error {
 		r := s.rounds[practice]
-		if changed && k.Automatic && r.State != classdb.Cancelled && !slices.Equal(k.entrants(s, r), r.Entrants) {
+		if changed && comp.Automatic && r.State != classdb.Cancelled && !slices.Equal(comp.entrants(s, r), r.Entrants) {
 			change.Rounds = []classdb.Round{asWaiting(r)}
 		}
 		return nil
 	})
 }
 
-// messageList are sentences for the instructor. One that holds in several competitions is said once.
+// A messageList holds sentences for the instructor. One that holds in several competitions is said once.
 type messageList struct {
 	texts  []string
 	scopes map[string][]string

@@ -18,13 +18,13 @@ func entrantOf(s *classdb.Submission) classdb.Entrant {
 }
 
 // entrants returns the agents that a round's teams handed in before its cutoff. It is never nil.
-func (k *hostedCompetition) entrants(s *snapshot, r classdb.Round) []classdb.Entrant {
+func (comp *hostedCompetition) entrants(s *snapshot, r classdb.Round) []classdb.Entrant {
 	cutoff := r.Cutoff
 	if r.Number == practice {
 		cutoff = s.lastSubmission()
 	}
 	entrants, current := []classdb.Entrant{}, s.current(cutoff)
-	for _, team := range k.teamsOf(r) {
+	for _, team := range comp.teamsOf(r) {
 		if one := current[team.Member]; one != nil && len(team.Students) > 0 {
 			entrants = append(entrants, entrantOf(one))
 		}
@@ -38,9 +38,9 @@ func (s *snapshot) eligible(entrants []classdb.Entrant) []classdb.Entrant {
 }
 
 // unchecked counts the submissions that a round must wait for: those in time that could still be the ones to play.
-func (k *hostedCompetition) unchecked(s *snapshot, r classdb.Round) (checking, held int) {
+func (comp *hostedCompetition) unchecked(s *snapshot, r classdb.Round) (checking, held int) {
 	current, inRound := s.current(r.Cutoff), map[int64]bool{}
-	for _, team := range k.teamsOf(r) {
+	for _, team := range comp.teamsOf(r) {
 		inRound[team.Member] = len(team.Students) > 0
 	}
 	for _, one := range s.submissions {
@@ -62,11 +62,11 @@ func heldProblem(held int) string {
 
 // Entries says how each member stands in a competition. With former, the last final's teams that no longer exist follow.
 func (c *Class) Entries(competition string, former bool) ([]Entry, error) {
-	k, err := c.competition(competition)
+	comp, err := c.competition(competition)
 	if err != nil {
 		return nil, err
 	}
-	s, l := k.state.Load(), k.lineup()
+	s, l := comp.state.Load(), comp.lineup()
 	teams := slices.Clone(l.teams)
 	if final, ok := s.lastFinal(); ok && former {
 		for _, team := range final.Teams {
@@ -75,11 +75,12 @@ func (c *Class) Entries(competition string, former bool) ([]Entry, error) {
 			}
 		}
 	}
-	return k.entries(s, teams), nil
+	return comp.entries(s, teams), nil
 }
 
-func (k *hostedCompetition) entries(s *snapshot, teams []classdb.RoundTeam) []Entry {
-	latest, laptops, l := map[int64]*classdb.Submission{}, k.laptops(), k.lineup()
+func (comp *hostedCompetition) entries(s *snapshot, teams []classdb.RoundTeam) []Entry {
+	laptops, l := comp.laptops(), comp.lineup()
+	latest := map[int64]*classdb.Submission{}
 	for i, one := range s.submissions {
 		latest[one.Member] = &s.submissions[i]
 	}
@@ -100,7 +101,7 @@ func (k *hostedCompetition) entries(s *snapshot, teams []classdb.RoundTeam) []En
 // Disqualify takes a member out of a competition, or with a nil reason puts it back. Practice, the last
 // final and any trial under way are then scored without or with its games.
 func (c *Class) Disqualify(competition string, member int64, reason *string) (Entry, error) {
-	k, err := c.competition(competition)
+	comp, err := c.competition(competition)
 	if err != nil {
 		return Entry{}, err
 	}
@@ -108,8 +109,8 @@ func (c *Class) Disqualify(competition string, member int64, reason *string) (En
 		return Entry{}, input.Errorf("the reason is past the limit of %d characters; shorten it", maxReason)
 	}
 	var team classdb.RoundTeam
-	err = k.change(func(s *snapshot, change *classdb.Change) (err error) {
-		if team, err = k.findTeam(s, member); err != nil {
+	err = comp.change(func(s *snapshot, change *classdb.Change) (err error) {
+		if team, err = comp.findTeam(s, member); err != nil {
 			return err
 		}
 		delete(s.edit(change).Disqualified, member)
@@ -120,7 +121,7 @@ func (c *Class) Disqualify(competition string, member int64, reason *string) (En
 		for _, r := range s.rounds {
 			concerns := slices.ContainsFunc(r.Entrants, func(e classdb.Entrant) bool { return e.Member == member && e.Submission != 0 })
 			if concerns && s.disqualified(member) != (reason != nil) && (r.Number == practice || r.Number == final.Number || underWay(r)) {
-				k.interrupt(change, asWaiting(r))
+				comp.interrupt(change, asWaiting(r))
 			}
 		}
 		return nil
@@ -129,7 +130,7 @@ func (c *Class) Disqualify(competition string, member int64, reason *string) (En
 		return Entry{}, err
 	}
 	if reason != nil {
-		k.hub.Dismiss(laptopName(member), "you are disqualified; ask your instructor")
+		comp.hub.Dismiss(laptopName(member), "you are disqualified; ask your instructor")
 	}
-	return k.entries(k.state.Load(), []classdb.RoundTeam{team})[0], nil
+	return comp.entries(comp.state.Load(), []classdb.RoundTeam{team})[0], nil
 }

@@ -28,7 +28,7 @@ type roundReader struct {
 }
 
 func (c *Class) roundReader(who Caller, seat MemberInRound) (roundReader, error) {
-	k, r, err := c.round(seat.Competition, seat.Round)
+	comp, r, err := c.round(seat.Competition, seat.Round)
 	switch {
 	case err != nil:
 		return roundReader{}, err
@@ -38,10 +38,10 @@ func (c *Class) roundReader(who Caller, seat MemberInRound) (roundReader, error)
 		return roundReader{}, refuse(Conflict, "the games of round %d are secret until it has ended", r.Number)
 	}
 	if seat.Member == 0 {
-		team, _ := k.teamIn(r, who)
+		team, _ := comp.teamIn(r, who)
 		seat.Member = team.Member
 	}
-	l := roundReader{folder: k.folder(r), names: k.agentNames(r, k.state.Load().eligible(r.Entrants))}
+	l := roundReader{folder: comp.folder(r), names: comp.agentNames(r, comp.state.Load().eligible(r.Entrants))}
 	if i := slices.IndexFunc(r.Entrants, func(e classdb.Entrant) bool { return e.Member == seat.Member }); i >= 0 {
 		l.entrant = r.Entrants[i].Name
 	}

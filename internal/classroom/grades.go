@@ -10,7 +10,7 @@ import (
 	"github.com/agon/agon/internal/report"
 )
 
-// A Grade is how one student did in one competition. A team's students all have the team's.
+// A Grade is how one student did in one competition. A team's students all have the team's grade.
 type Grade struct {
 	Student
 	Competition string `json:"competition"`
@@ -29,36 +29,37 @@ type Grade struct {
 	Faults  int64       `json:"faults"`
 }
 
-// Grades are a report.
+// Grades are the grades of a class's students, as a [report.Report].
 type Grades []Grade
 
-// Grades returns those of one competition, or with "" of all that have the round. With no number that is the last final.
+// Grades returns the grades of one competition, or with "" of all that have the round. With no number that is the last final.
 func (c *Class) Grades(competition string, number *int64) (Grades, error) {
-	contests := c.competitions
+	competitions := c.competitions
 	if competition != "" {
-		k, err := c.competition(competition)
+		comp, err := c.competition(competition)
 		if err != nil {
 			return nil, err
 		}
-		contests = []*hostedCompetition{k}
+		competitions = []*hostedCompetition{comp}
 	}
 	grades, lacking := Grades{}, 0
 	var lack error
-	for _, k := range contests {
-		s := k.state.Load()
+	for _, comp := range competitions {
+		s := comp.state.Load()
 		r, err := s.graded(number)
 		switch {
 		case err != nil:
-			lack, lacking = err, lacking+1
+			lack = err
+			lacking++
 		case r.State != classdb.Done:
-			return nil, refuse(Conflict, "round %d of %s is %s, so its grades are not settled; see agon class status", r.Number, k.Name, r.State)
+			return nil, refuse(Conflict, "round %d of %s is %s, so its grades are not settled; see agon class status", r.Number, comp.Name, r.State)
 		case r.Kind != classfile.Live && r.Result != nil && !slices.Equal(r.Result.Entrants, s.eligible(r.Entrants)):
-			return nil, refuse(Conflict, "round %d of %s was scored before someone was disqualified or reinstated; resume it to score it again", r.Number, k.Name)
+			return nil, refuse(Conflict, "round %d of %s was scored before someone was disqualified or reinstated; resume it to score it again", r.Number, comp.Name)
 		default:
-			grades = append(grades, k.grade(s, r)...)
+			grades = append(grades, comp.grade(s, r)...)
 		}
 	}
-	if lacking == len(contests) {
+	if lacking == len(competitions) {
 		return nil, lack
 	}
 	return grades, nil
@@ -74,7 +75,7 @@ func (s *snapshot) graded(number *int64) (classdb.Round, error) {
 	return classdb.Round{}, refuse(Conflict, "%s has had no final; play one with agon class round --final, or grade another round with --round", s.Name)
 }
 
-func (k *hostedCompetition) grade(s *snapshot, r classdb.Round) (grades Grades) {
+func (comp *hostedCompetition) grade(s *snapshot, r classdb.Round) (grades Grades) {
 	result := cmp.Or(r.Result, &classdb.Result{})
 	entrants, standings := map[int64]classdb.Entrant{}, map[string]runner.Standing{}
 	for _, e := range result.Entrants {
@@ -83,8 +84,8 @@ func (k *hostedCompetition) grade(s *snapshot, r classdb.Round) (grades Grades) 
 	for _, standing := range result.Table.Standings {
 		standings[standing.Entrant] = standing
 	}
-	for _, team := range k.teamsOf(r) {
-		g := Grade{Competition: k.Name, Round: r.Number, Status: "absent", Measure: result.Table.Measure}
+	for _, team := range comp.teamsOf(r) {
+		g := Grade{Competition: comp.Name, Round: r.Number, Status: "absent", Measure: result.Table.Measure}
 		if s.disqualified(team.Member) {
 			g.Status = "disqualified"
 		} else if e, entered := entrants[team.Member]; entered {

@@ -11,41 +11,42 @@ import (
 
 // Leaderboard returns a round's standings, or with no number those of the round that matters most now.
 func (c *Class) Leaderboard(who Caller, competition string, number *int64) (Leaderboard, error) {
-	k, err := c.competition(competition)
+	comp, err := c.competition(competition)
 	if err != nil {
 		return Leaderboard{}, err
 	}
-	s := k.state.Load()
-	r := k.defaultRound(s)
+	s := comp.state.Load()
+	r := comp.defaultRound(s)
 	if number != nil {
 		if r, err = s.round(*number); err != nil {
 			return Leaderboard{}, err
 		}
 	}
 	// Standings that were whole stay up while a round is played again.
-	result := cmp.Or(r.Result, k.provisional(r), &classdb.Result{})
+	result := cmp.Or(r.Result, comp.provisional(r), &classdb.Result{})
 	t := result.Table
 	board := Leaderboard{
-		Competition: k.Name, Title: k.Title, Round: k.roundView(r, who), Measure: t.Measure, LowerIsBetter: t.LowerIsBetter,
+		Competition: comp.Name, Title: comp.Title, Round: comp.roundView(r, who), Measure: t.Measure, LowerIsBetter: t.LowerIsBetter,
 		Provisional: r.State != classdb.Done, StudentNames: c.file.StudentNames, Standings: []Standing{}, Notes: append([]string{}, t.Notes...),
 	}
-	names, entrants, roll := k.agentNames(r, result.Entrants), map[string]classdb.Entrant{}, c.directory.Load()
+	names, dir := comp.agentNames(r, result.Entrants), c.directory.Load()
+	entrants := map[string]classdb.Entrant{}
 	for _, e := range result.Entrants {
 		entrants[e.Name] = e
 	}
 	owners := map[int64]string{}
-	for _, team := range k.teamsOf(r) {
+	for _, team := range comp.teamsOf(r) {
 		owners[team.Member] = team.Name
 	}
 	for _, standing := range t.Standings {
 		line := Standing{Standing: standing, Agent: names.of(standing.Entrant)}
 		if e, isMember := entrants[standing.Entrant]; isMember {
-			line.Mine = roll.belongsTo(who, e.Member)
-			if roll.owns(who, e.Member) {
+			line.Mine = dir.belongsTo(who, e.Member)
+			if dir.owns(who, e.Member) {
 				line.Member, line.Version = e.Member, e.Version
 			}
-			if roll.owns(who, e.Member) || c.file.StudentNames {
-				line.Owner = cmp.Or(owners[e.Member], roll.name(e.Member)) // practice may not have caught up with the roster
+			if dir.owns(who, e.Member) || c.file.StudentNames {
+				line.Owner = cmp.Or(owners[e.Member], dir.name(e.Member)) // practice may not have caught up with the roster
 			}
 		}
 		if who.Role != RoleInstructor {
@@ -57,13 +58,13 @@ func (c *Class) Leaderboard(who Caller, competition string, number *int64) (Lead
 }
 
 // defaultRound returns the round that a projector should show.
-func (k *hostedCompetition) defaultRound(s *snapshot) classdb.Round {
+func (comp *hostedCompetition) defaultRound(s *snapshot) classdb.Round {
 	for _, r := range slices.Backward(s.rounds[1:]) {
 		if underWay(r) && r.Ended == nil {
 			return r
 		}
 	}
-	if final, ok := s.lastFinal(); ok && k.checkOpen(s) != nil {
+	if final, ok := s.lastFinal(); ok && comp.checkOpen(s) != nil {
 		return final
 	}
 	for _, r := range slices.Backward(s.rounds[1:]) {

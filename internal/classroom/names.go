@@ -47,13 +47,13 @@ type agentNames map[string]string
 func (n agentNames) of(entrant string) string { return cmp.Or(n[entrant], entrant) }
 
 // agentNames numbers the names that are taken. The house has first claim, and then whoever came first.
-func (k *hostedCompetition) agentNames(r classdb.Round, entrants []classdb.Entrant) agentNames {
+func (comp *hostedCompetition) agentNames(r classdb.Round, entrants []classdb.Entrant) agentNames {
 	names, taken := agentNames{}, map[string]bool{}
-	for _, spec := range k.Rules[classfile.Final].House {
+	for _, spec := range comp.Rules[classfile.Final].House {
 		taken[foldName(spec)], taken[foldName(input.Stem(spec))] = true, true
 	}
 	// The round's own house may be from an earlier class file, or have names of its own.
-	for _, s := range cmp.Or(r.Result, k.provisional(r), &classdb.Result{}).Table.Standings {
+	for _, s := range cmp.Or(r.Result, comp.provisional(r), &classdb.Result{}).Table.Standings {
 		if s.House {
 			taken[foldName(s.Entrant)] = true
 		}

@@ -13,23 +13,23 @@ import (
 	"github.com/agon/agon/internal/report"
 )
 
-// runRounds gives a sitting to each round that is to be played. They share the referee's threads.
-func (k *hostedCompetition) runRounds(ctx context.Context) {
-	var sittings sync.WaitGroup
-	defer sittings.Wait()
-	k.class.watch(ctx, func() bool {
-		for _, r := range k.state.Load().rounds {
-			if !underWay(r) || k.attempt(r.Number) != nil || ctx.Err() != nil {
+// runRounds gives an attempt to each round that is to be played. They share the runner's threads.
+func (comp *hostedCompetition) runRounds(ctx context.Context) {
+	var attempts sync.WaitGroup
+	defer attempts.Wait()
+	comp.class.watch(ctx, func() bool {
+		for _, r := range comp.state.Load().rounds {
+			if !underWay(r) || comp.attempt(r.Number) != nil || ctx.Err() != nil {
 				continue
 			}
 			playing, stop := context.WithCancel(ctx)
 			s := &roundAttempt{stop: stop}
-			k.attempts.Store(r.Number, s)
-			sittings.Go(func() {
-				k.class.pauseAfterError(playing, k.runAttempt(playing, s, r.Number))
+			comp.attempts.Store(r.Number, s)
+			attempts.Go(func() {
+				comp.class.pauseAfterError(playing, comp.runAttempt(playing, s, r.Number))
 				stop()
-				k.attempts.Delete(r.Number)
-				k.class.notifyChanged()
+				comp.attempts.Delete(r.Number)
+				comp.class.notifyChanged()
 			})
 		}
 		return false
@@ -37,18 +37,18 @@ func (k *hostedCompetition) runRounds(ctx context.Context) {
 }
 
 // runAttempt plays a round, and stores how that went. It fails only if it is stopped, or cannot store that.
-func (k *hostedCompetition) runAttempt(ctx context.Context, s *roundAttempt, number int64) error {
-	if err := k.awaitChecks(ctx, number); err != nil {
+func (comp *hostedCompetition) runAttempt(ctx context.Context, s *roundAttempt, number int64) error {
+	if err := comp.awaitChecks(ctx, number); err != nil {
 		return err
 	}
 	var r classdb.Round
 	var entrants []classdb.Entrant
-	err := k.update(ctx, number, func(now *snapshot, round *classdb.Round) {
+	err := comp.update(ctx, number, func(now *snapshot, round *classdb.Round) {
 		if number == practice || round.Entrants == nil {
-			round.Entrants = k.entrants(now, *round)
+			round.Entrants = comp.entrants(now, *round)
 		}
-		if round.Kind == classfile.Live && runner.HasBegun(k.folder(*round)) {
-			round.LaterSeeds = append(slices.Clip(round.LaterSeeds), k.drawLaterSeed(now, *round))
+		if round.Kind == classfile.Live && runner.HasBegun(comp.folder(*round)) {
+			round.LaterSeeds = append(slices.Clip(round.LaterSeeds), comp.drawLaterSeed(now, *round))
 		}
 		round.State, round.Problem = classdb.Playing, ""
 		r, entrants = *round, now.eligible(round.Entrants)
@@ -57,15 +57,15 @@ func (k *hostedCompetition) runAttempt(ctx context.Context, s *roundAttempt, num
 		return err
 	}
 	if number != practice {
-		k.class.note("%s: playing round %d (%s) with %s", k.Name, number, r.Kind, report.Count(len(entrants), "entrant"))
+		comp.class.note("%s: playing round %d (%s) with %s", comp.Name, number, r.Kind, report.Count(len(entrants), "entrant"))
 	}
 	s.provisional.Store(&classdb.Result{Entrants: entrants})
 	var table runner.Table
 	problem := parallel.Contain(func() (err error) {
-		table, err = k.play(ctx, s, r, entrants)
+		table, err = comp.play(ctx, s, r, entrants)
 		return err
 	})
-	err = k.update(ctx, number, func(_ *snapshot, round *classdb.Round) {
+	err = comp.update(ctx, number, func(_ *snapshot, round *classdb.Round) {
 		if problem == nil {
 			noteSeeds(r, &table)
 			round.Result = &classdb.Result{Table: table, Entrants: entrants}
@@ -74,24 +74,24 @@ func (k *hostedCompetition) runAttempt(ctx context.Context, s *roundAttempt, num
 		case round.State != classdb.Playing: // a submission came meanwhile
 		case problem != nil:
 			round.State, round.Problem = classdb.Failed, problem.Error()
-			k.class.note("warning: %s: round %d failed: %v", k.Name, number, problem)
+			comp.class.note("warning: %s: round %d failed: %v", comp.Name, number, problem)
 		default:
-			round.State, round.Ended = classdb.Done, new(k.class.now())
+			round.State, round.Ended = classdb.Done, new(comp.class.now())
 		}
 	})
 	if err == nil && problem == nil && number != practice {
-		k.class.note("%s: round %d has ended", k.Name, number)
-		k.tellLaptops(table, entrants)
+		comp.class.note("%s: round %d has ended", comp.Name, number)
+		comp.tellLaptops(table, entrants)
 	}
 	return err
 }
 
-// update changes a round for its sitting, unless that has been stopped by another change.
-func (k *hostedCompetition) update(ctx context.Context, number int64, edit func(*snapshot, *classdb.Round)) error {
-	return k.change(func(s *snapshot, change *classdb.Change) error {
+// update changes a round for its attempt, unless that has been stopped by another change.
+func (comp *hostedCompetition) update(ctx context.Context, number int64, edit func(*snapshot, *classdb.Round)) error {
+	return comp.change(func(s *snapshot, change *classdb.Change) error {
 		r := s.rounds[number]
 		if !underWay(r) {
-			k.stopAttempt(number) // it was cancelled just before the sitting began
+			comp.stopAttempt(number) // it was cancelled just before the attempt began
 		}
 		if ctx.Err() == nil {
 			edit(s, &r)
@@ -102,54 +102,54 @@ func (k *hostedCompetition) update(ctx context.Context, number int64, edit func(
 }
 
 // awaitChecks returns when the submissions that came in time for a round have their verdicts.
-func (k *hostedCompetition) awaitChecks(ctx context.Context, number int64) (err error) {
-	k.class.watch(ctx, func() bool {
-		s := k.state.Load()
+func (comp *hostedCompetition) awaitChecks(ctx context.Context, number int64) (err error) {
+	comp.class.watch(ctx, func() bool {
+		s := comp.state.Load()
 		r := s.rounds[number]
 		if number == practice || r.Entrants != nil || !underWay(r) {
 			return true
 		}
-		checking, held := k.unchecked(s, r)
+		checking, held := comp.unchecked(s, r)
 		if held > 0 && r.Problem != heldProblem(held) {
-			err = k.update(ctx, number, func(_ *snapshot, r *classdb.Round) { r.Problem = heldProblem(held) })
+			err = comp.update(ctx, number, func(_ *snapshot, r *classdb.Round) { r.Problem = heldProblem(held) })
 		}
 		return checking+held == 0 || err != nil
 	})
 	return err
 }
 
-func (k *hostedCompetition) play(ctx context.Context, s *roundAttempt, r classdb.Round, entrants []classdb.Entrant) (_ runner.Table, err error) {
-	round := runner.Round{Folder: k.folder(r), Size: len(r.Entrants), Redo: r.Redo, RedoFaults: r.RedoFaults}
+func (comp *hostedCompetition) play(ctx context.Context, s *roundAttempt, r classdb.Round, entrants []classdb.Entrant) (_ runner.Table, err error) {
+	round := runner.Round{Folder: comp.folder(r), Size: len(r.Entrants), Redo: r.Redo, RedoFaults: r.RedoFaults}
 	if r.Number == practice {
-		if err := k.class.runner.Freeze(round.Folder, k.Rules[classfile.Practice], r.Seed); err != nil {
+		if err := comp.class.runner.Freeze(round.Folder, comp.Rules[classfile.Practice], r.Seed); err != nil {
 			return runner.Table{}, err
 		}
 	}
 	if r.Kind == classfile.Live {
 		seeds, dealer := seedsOf(r)
-		round.Jobs, round.Seeds = k.hub, seeds[dealer:]
+		round.Jobs, round.Seeds = comp.hub, seeds[dealer:]
 		for _, e := range entrants {
 			round.Entrants = append(round.Entrants, runner.Entrant{Name: e.Name, Spec: "live:" + e.Name})
 		}
-	} else if round.Entrants, err = k.installAll(ctx, entrants); err != nil {
+	} else if round.Entrants, err = comp.installAll(ctx, entrants); err != nil {
 		return runner.Table{}, err
 	}
 	// If this is not stored, the games are merely forgotten once more.
 	forgotten := sync.OnceFunc(func() {
 		if r.RedoFaults || r.Redo != nil {
-			k.update(ctx, r.Number, func(_ *snapshot, r *classdb.Round) { r.Redo, r.RedoFaults = nil, false })
+			comp.update(ctx, r.Number, func(_ *snapshot, r *classdb.Round) { r.Redo, r.RedoFaults = nil, false })
 		}
 	})
 	round.Progress = func(t runner.Table) {
 		forgotten()
 		s.provisional.Store(&classdb.Result{Table: t, Entrants: entrants})
 	}
-	return k.class.runner.Play(ctx, round)
+	return comp.class.runner.Play(ctx, round)
 }
 
-func (k *hostedCompetition) installAll(ctx context.Context, entrants []classdb.Entrant) (installed []runner.Entrant, _ error) {
+func (comp *hostedCompetition) installAll(ctx context.Context, entrants []classdb.Entrant) (installed []runner.Entrant, _ error) {
 	for _, e := range entrants {
-		spec, err := k.install(e)
+		spec, err := comp.install(e)
 		if err := cmp.Or(ctx.Err(), err); err != nil {
 			return nil, err
 		}

@@ -5,11 +5,11 @@ import "fmt"
 // A RefusalKind is why a request that is well formed is refused.
 type RefusalKind int
 
-// The grounds. What is another student's is not found, so that nobody learns what others have.
+// The kinds of refusal. What is another student's is not found, so that nobody learns what others have.
 const (
 	NotFound RefusalKind = iota
 	Forbidden
-	// Conflict is for what the state of things does not allow now.
+	// Conflict is for a request that the class's present state does not allow.
 	Conflict
 	RateLimited
 )
@@ -22,6 +22,6 @@ type Refusal struct {
 
 func (r *Refusal) Error() string { return r.Message }
 
-func refuse(g RefusalKind, format string, args ...any) error {
-	return &Refusal{g, fmt.Sprintf(format, args...)}
+func refuse(kind RefusalKind, format string, args ...any) error {
+	return &Refusal{kind, fmt.Sprintf(format, args...)}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/agon/agon/internal/input"
 )
 
-// A newTeam is the students who are to be one team, with the teams that they come from.
+// A newTeam holds the students who are to be one team, with the teams that they come from.
 type newTeam struct {
 	name     string
 	students []int64
@@ -47,7 +47,8 @@ func (p *importPlan) groups(l *classdb.Lineup, applies bool) []*newTeam {
 		g := byKey[key]
 		if g == nil {
 			g = &newTeam{name: name}
-			byKey[key], groups = g, append(groups, g)
+			byKey[key] = g
+			groups = append(groups, g)
 		}
 		if listed && applies {
 			g.name = name // the file's spelling
@@ -61,7 +62,7 @@ func (p *importPlan) groups(l *classdb.Lineup, applies bool) []*newTeam {
 }
 
 // regroup gives a lineup its new teams, and says what changes. k is nil for a lineup of no hosted competition.
-func (p *importPlan) regroup(l *classdb.Lineup, k *hostedCompetition, applies bool) {
+func (p *importPlan) regroup(l *classdb.Lineup, comp *hostedCompetition, applies bool) {
 	teams, taken := []classdb.Team{}, map[string]bool{}
 	for _, old := range l.Teams {
 		if len(p.enrolled(old.Member)) == 0 {
@@ -70,7 +71,7 @@ func (p *importPlan) regroup(l *classdb.Lineup, k *hostedCompetition, applies bo
 			taken[input.Fold(old.Name)] = true
 		}
 	}
-	h := newHandover(k)
+	h := newHandover(comp)
 	for _, g := range p.groups(l, applies) {
 		team := classdb.Team{Name: g.name}
 		var outcome []string
@@ -168,11 +169,11 @@ type handover struct {
 	inPlay map[int64][]classdb.Submission
 }
 
-func newHandover(k *hostedCompetition) *handover {
-	if k == nil {
+func newHandover(comp *hostedCompetition) *handover {
+	if comp == nil {
 		return nil
 	}
-	s := k.state.Load()
+	s := comp.state.Load()
 	h := &handover{state: s, updated: s.Competition, inPlay: map[int64][]classdb.Submission{}}
 	h.updated.Disqualified = maps.Clone(s.Disqualified)
 	for _, one := range s.submissions {

@@ -12,8 +12,8 @@ import (
 	"github.com/agon/agon/random"
 )
 
-func (k *hostedCompetition) newRound(kind classfile.Kind, number int64) classdb.Round {
-	return classdb.Round{Competition: k.Name, Number: number, Kind: kind, State: classdb.Waiting, Started: k.class.now(), Seed: random.SecretSeed()}
+func (comp *hostedCompetition) newRound(kind classfile.Kind, number int64) classdb.Round {
+	return classdb.Round{Competition: comp.Name, Number: number, Kind: kind, State: classdb.Waiting, Started: comp.class.now(), Seed: random.SecretSeed()}
 }
 
 // asWaiting returns a round that is to be played once more, which takes only the games that it lacks.
@@ -29,34 +29,34 @@ func underWay(r classdb.Round) bool {
 // seedIsPublic reports whether a round's seed is out. That of practice never is, since the round never ends.
 func seedIsPublic(r classdb.Round) bool { return r.Ended != nil && r.Number != practice }
 
-func (k *hostedCompetition) folder(r classdb.Round) string {
-	return k.class.path(roundsFolder, k.Name, fmt.Sprint(r.Number))
+func (comp *hostedCompetition) folder(r classdb.Round) string {
+	return comp.class.path(roundsFolder, comp.Name, fmt.Sprint(r.Number))
 }
 
-func (k *hostedCompetition) attempt(number int64) *roundAttempt {
-	s, _ := k.attempts.Load(number)
+func (comp *hostedCompetition) attempt(number int64) *roundAttempt {
+	s, _ := comp.attempts.Load(number)
 	playing, _ := s.(*roundAttempt)
 	return playing
 }
 
-// stopAttempt stops a round if it is being played. A sitting may end at any moment, so this looks only once.
-func (k *hostedCompetition) stopAttempt(number int64) {
-	if s := k.attempt(number); s != nil {
+// stopAttempt stops a round if it is being played. An attempt may end at any moment, so this looks only once.
+func (comp *hostedCompetition) stopAttempt(number int64) {
+	if s := comp.attempt(number); s != nil {
 		s.stop()
 	}
 }
 
 // provisional returns a round's provisional standings, or nil if it is not being played.
-func (k *hostedCompetition) provisional(r classdb.Round) *classdb.Result {
-	if s := k.attempt(r.Number); s != nil && underWay(r) {
+func (comp *hostedCompetition) provisional(r classdb.Round) *classdb.Result {
+	if s := comp.attempt(r.Number); s != nil && underWay(r) {
 		return s.provisional.Load()
 	}
 	return nil
 }
 
-func (k *hostedCompetition) roundView(r classdb.Round, who Caller) Round {
+func (comp *hostedCompetition) roundView(r classdb.Round, who Caller) Round {
 	view := Round{Number: r.Number, Kind: r.Kind, State: r.State, Started: r.Started, Ended: r.Ended, SeedHash: seedHash(r.Seed), LaterSeeds: laterSeedViews(r)}
-	if result := cmp.Or(k.provisional(r), r.Result); result != nil {
+	if result := cmp.Or(comp.provisional(r), r.Result); result != nil {
 		view.Games, view.Done = result.Table.Games, result.Table.Done
 	}
 	if seedIsPublic(r) {
@@ -77,7 +77,7 @@ type Start struct {
 
 // StartRound starts a round, or brings practice up to date. A final closes submissions, unless it could not be played.
 func (c *Class) StartRound(competition string, start Start) (Round, error) {
-	k, err := c.competition(competition)
+	comp, err := c.competition(competition)
 	if err != nil {
 		return Round{}, err
 	}
@@ -86,17 +86,17 @@ func (c *Class) StartRound(competition string, start Start) (Round, error) {
 		return Round{}, err
 	}
 	kind := classfile.Kind(word)
-	r := k.newRound(kind, int64(len(k.state.Load().rounds)))
+	r := comp.newRound(kind, int64(len(comp.state.Load().rounds)))
 	if kind == classfile.Trial || kind == classfile.Final {
-		if err := k.dryRun(context.Background(), r); err != nil {
+		if err := comp.dryRun(context.Background(), r); err != nil {
 			return Round{}, err
 		}
 	}
-	err = k.change(func(s *snapshot, change *classdb.Change) (err error) {
+	err = comp.change(func(s *snapshot, change *classdb.Change) (err error) {
 		if kind == classfile.Practice {
 			r = asWaiting(s.rounds[practice])
 		} else {
-			r, err = k.freeze(s, r, start.SkipHeld)
+			r, err = comp.freeze(s, r, start.SkipHeld)
 		}
 		if kind == classfile.Final {
 			s.edit(change).Closed = true
@@ -104,55 +104,55 @@ func (c *Class) StartRound(competition string, start Start) (Round, error) {
 		change.Rounds = []classdb.Round{r}
 		return err
 	})
-	return k.roundView(r, Caller{Role: RoleInstructor}), err
+	return comp.roundView(r, Caller{Role: RoleInstructor}), err
 }
 
 // freeze makes a new round the next, whose rules and cutoff nothing can change any more.
-func (k *hostedCompetition) freeze(s *snapshot, r classdb.Round, skipHeld bool) (classdb.Round, error) {
+func (comp *hostedCompetition) freeze(s *snapshot, r classdb.Round, skipHeld bool) (classdb.Round, error) {
 	kind := r.Kind
 	r.Number = int64(len(s.rounds))
-	r.Teams = k.teamsNow()
+	r.Teams = comp.teamsNow()
 	if i := slices.IndexFunc(s.rounds, func(other classdb.Round) bool { return other.Kind == kind && underWay(other) }); i >= 0 {
-		return r, refuse(Conflict, "round %d of %s is a %s round that has not ended; wait for it, or cancel it", i, k.Name, kind)
+		return r, refuse(Conflict, "round %d of %s is a %s round that has not ended; wait for it, or cancel it", i, comp.Name, kind)
 	}
 	if kind == classfile.Live {
-		if r.Entrants = k.liveEntrants(s); len(r.Entrants) == 0 {
-			return r, refuse(Conflict, "no laptop has joined %s; students join with agon join URL AGENT, while agon class serve runs", k.Name)
+		if r.Entrants = comp.liveEntrants(s); len(r.Entrants) == 0 {
+			return r, refuse(Conflict, "no laptop has joined %s; students join with agon join URL AGENT, while agon class serve runs", comp.Name)
 		}
 	} else {
 		r.Cutoff, r.SkipHeld = s.lastSubmission(), skipHeld
-		if checking, held := k.unchecked(s, r); held > 0 {
+		if checking, held := comp.unchecked(s, r); held > 0 {
 			return r, refuse(Conflict, "%s", heldProblem(held))
-		} else if checking == 0 && len(s.eligible(k.entrants(s, r))) == 0 {
-			return r, refuse(Conflict, "%s has no accepted submission yet; students hand one in with agon submit", k.Name)
+		} else if checking == 0 && len(s.eligible(comp.entrants(s, r))) == 0 {
+			return r, refuse(Conflict, "%s has no accepted submission yet; students hand one in with agon submit", comp.Name)
 		}
 	}
-	return r, k.class.runner.Freeze(k.folder(r), k.Rules[kind], r.Seed)
+	return r, comp.class.runner.Freeze(comp.folder(r), comp.Rules[kind], r.Seed)
 }
 
-// editRound changes a round, and stops any sitting of it, which then starts again if the round is still to be played.
+// editRound changes a round, and stops any attempt of it, which then starts again if the round is still to be played.
 func (c *Class) editRound(competition string, number int64, edit func(*snapshot, *classdb.Round) error) (Round, error) {
-	k, err := c.competition(competition)
+	comp, err := c.competition(competition)
 	if err != nil {
 		return Round{}, err
 	}
 	var r classdb.Round
-	err = k.change(func(s *snapshot, change *classdb.Change) (err error) {
+	err = comp.change(func(s *snapshot, change *classdb.Change) (err error) {
 		if r, err = s.round(number); err == nil {
 			err = edit(s, &r)
 		}
 		if err == nil {
-			k.interrupt(change, r)
+			comp.interrupt(change, r)
 		}
 		return err
 	})
-	return k.roundView(r, Caller{Role: RoleInstructor}), err
+	return comp.roundView(r, Caller{Role: RoleInstructor}), err
 }
 
-// interrupt adds a round to a change that its sitting must heed.
-func (k *hostedCompetition) interrupt(change *classdb.Change, r classdb.Round) {
+// interrupt adds a round to a change that its attempt must heed.
+func (comp *hostedCompetition) interrupt(change *classdb.Change, r classdb.Round) {
 	change.Rounds = append(change.Rounds, r)
-	k.stopAttempt(r.Number)
+	comp.stopAttempt(r.Number)
 }
 
 // Cancel stops a round, and keeps its games.
@@ -168,15 +168,15 @@ func (c *Class) Cancel(competition string, number int64) (Round, error) {
 
 // Resume plays the games that a round lacks, as after it failed or was cancelled.
 func (c *Class) Resume(competition string, number int64) (Round, error) {
-	k, r, err := c.round(competition, number)
+	comp, r, err := c.round(competition, number)
 	if err != nil {
 		return Round{}, err
 	}
 	if underWay(r) {
-		return k.roundView(r, Caller{Role: RoleInstructor}), nil
+		return comp.roundView(r, Caller{Role: RoleInstructor}), nil
 	}
-	if r.Kind == classfile.Live && k.mustDealAgain(k.state.Load(), r) {
-		if err := k.checkPresent(r); err != nil {
+	if r.Kind == classfile.Live && comp.mustDealAgain(comp.state.Load(), r) {
+		if err := comp.checkPresent(r); err != nil {
 			return Round{}, err
 		}
 	}
@@ -197,8 +197,8 @@ func (s *snapshot) requeue(r *classdb.Round) error {
 // Rejudge plays again a member's games in a round, or with 0 every game that had a fault.
 // A live round does so from a fresh seed, and any other from the same.
 func (c *Class) Rejudge(competition string, number, member int64) (Round, error) {
-	if k, r, err := c.round(competition, number); err == nil && r.Kind == classfile.Live {
-		if err := k.checkPresent(r); err != nil {
+	if comp, r, err := c.round(competition, number); err == nil && r.Kind == classfile.Live {
+		if err := comp.checkPresent(r); err != nil {
 			return Round{}, err
 		}
 	}
@@ -217,10 +217,10 @@ func (c *Class) Rejudge(competition string, number, member int64) (Round, error)
 }
 
 func (c *Class) round(competition string, number int64) (*hostedCompetition, classdb.Round, error) {
-	k, err := c.competition(competition)
+	comp, err := c.competition(competition)
 	if err != nil {
 		return nil, classdb.Round{}, err
 	}
-	r, err := k.state.Load().round(number)
-	return k, r, err
+	r, err := comp.state.Load().round(number)
+	return comp, r, err
 }

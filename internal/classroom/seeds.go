@@ -16,7 +16,7 @@ import (
 // games that they began, and once it has ended they can read its seed. Other rounds keep their one seed: their
 // agents were stored before it was shown and remember nothing, and a new one would let a ruling change anyone's luck.
 
-// A LaterSeed is one that a live round drew when it was rejudged or resumed.
+// A LaterSeed is a seed that a live round drew when it was rejudged or resumed.
 type LaterSeed struct {
 	// Purpose says which games it was drawn for, and Games how many of those count now.
 	Purpose string `json:"purpose"`
@@ -29,10 +29,10 @@ type LaterSeed struct {
 func seedHash(seed random.Seed) string { return store.Hash([]byte(seed.String())) }
 
 // drawLaterSeed returns the seed for the games that a live round is about to play.
-func (k *hostedCompetition) drawLaterSeed(s *snapshot, r classdb.Round) classdb.LaterSeed {
-	later := classdb.LaterSeed{Seed: random.SecretSeed(), Without: leftOut(r, s.eligible(r.Entrants)), Deals: k.mustDealAgain(s, r)}
+func (comp *hostedCompetition) drawLaterSeed(s *snapshot, r classdb.Round) classdb.LaterSeed {
+	later := classdb.LaterSeed{Seed: random.SecretSeed(), Without: leftOut(r, s.eligible(r.Entrants)), Deals: comp.mustDealAgain(s, r)}
 	var redone []string
-	names := k.agentNames(r, s.eligible(r.Entrants))
+	names := comp.agentNames(r, s.eligible(r.Entrants))
 	for _, entrant := range r.Redo {
 		redone = append(redone, "the games of "+roundReader{names: names}.rename([]string{entrant})[0])
 	}
@@ -51,9 +51,9 @@ func (k *hostedCompetition) drawLaterSeed(s *snapshot, r classdb.Round) classdb.
 }
 
 // leftOut returns the members that have an agent in a round, but are not among some of its entrants.
-func leftOut(r classdb.Round, fielded []classdb.Entrant) (members []int64) {
+func leftOut(r classdb.Round, eligible []classdb.Entrant) (members []int64) {
 	for _, e := range r.Entrants {
-		if !slices.Contains(fielded, e) {
+		if !slices.Contains(eligible, e) {
 			members = append(members, e.Member)
 		}
 	}
@@ -61,14 +61,14 @@ func leftOut(r classdb.Round, fielded []classdb.Entrant) (members []int64) {
 }
 
 // mustDealAgain reports whether a live round deals its seats, and has other entrants than when it was last played.
-func (k *hostedCompetition) mustDealAgain(s *snapshot, r classdb.Round) bool {
+func (comp *hostedCompetition) mustDealAgain(s *snapshot, r classdb.Round) bool {
 	var before []int64
 	if n := len(r.LaterSeeds); n > 0 {
 		before = r.LaterSeeds[n-1].Without
 	} else if r.Result != nil {
 		before = leftOut(r, r.Result.Entrants)
 	}
-	return !slices.Equal(before, leftOut(r, s.eligible(r.Entrants))) && k.class.runner.IsDealt(k.folder(r))
+	return !slices.Equal(before, leftOut(r, s.eligible(r.Entrants))) && comp.class.runner.IsDealt(comp.folder(r))
 }
 
 // seedsOf returns a round's seeds in order, and the number of the one that says who plays with whom.

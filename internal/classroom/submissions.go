@@ -22,7 +22,7 @@ type Upload struct {
 	Files []submission.File
 }
 
-// uploadLimiter keeps each member to one at a time, which bounds the server's memory, and to so many an hour.
+// An uploadLimiter keeps each member to one upload at a time, which bounds the server's memory, and to so many an hour.
 type uploadLimiter struct {
 	mu      sync.Mutex
 	sending map[int64]bool
@@ -44,7 +44,8 @@ func (u *uploadLimiter) begin(member int64, perHour int, now time.Time) (end fun
 		minutes := int(recent[0].Add(time.Hour).Sub(now)/time.Minute) + 1
 		return nil, refuse(RateLimited, "you are at the limit of %s an hour; try again in %s", report.Count(perHour, "upload"), report.Count(minutes, "minute"))
 	}
-	u.sending[member], u.recent[member] = true, append(recent, now)
+	u.sending[member] = true
+	u.recent[member] = append(recent, now)
 	return func() {
 		u.mu.Lock()
 		defer u.mu.Unlock()
@@ -53,10 +54,10 @@ func (u *uploadLimiter) begin(member int64, perHour int, now time.Time) (end fun
 }
 
 // uploadingTeam returns the team for which a student may hand something in.
-func (k *hostedCompetition) uploadingTeam(who Caller) (classdb.RoundTeam, error) {
-	s := k.state.Load()
-	team, err := k.teamFor(who)
-	return team, cmp.Or(err, s.checkEligible(team.Member), k.checkOpen(s))
+func (comp *hostedCompetition) uploadingTeam(who Caller) (classdb.RoundTeam, error) {
+	s := comp.state.Load()
+	team, err := comp.teamFor(who)
+	return team, cmp.Or(err, s.checkEligible(team.Member), comp.checkOpen(s))
 }
 
 func (s *snapshot) checkEligible(member int64) error {
@@ -68,11 +69,11 @@ func (s *snapshot) checkEligible(member int64) error {
 
 // Submit stores the next version of a student's team, to be checked. It calls receive only if the team may hand one in.
 func (c *Class) Submit(who Caller, competition string, receive func(classfile.Uploads) (Upload, error)) (Submission, error) {
-	k, err := c.competition(competition)
+	comp, err := c.competition(competition)
 	if err != nil {
 		return Submission{}, err
 	}
-	team, err := k.uploadingTeam(who)
+	team, err := comp.uploadingTeam(who)
 	if err != nil {
 		return Submission{}, err
 	}
@@ -89,27 +90,27 @@ func (c *Class) Submit(who Caller, competition string, receive func(classfile.Up
 	if err != nil {
 		return Submission{}, err
 	}
-	agent, verdict, err := k.inspect(files)
+	agent, verdict, err := comp.inspect(files)
 	if err != nil {
 		return Submission{}, err
 	}
 	if verdict == nil && !c.options.Code.takes(agent.Language) {
 		verdict = &runner.Verdict{Refusal: "this server has no sandbox, so it runs no code; hand in a machine file, or play live with agon join"}
 	}
-	s := classdb.Submission{Competition: k.Name, Language: agent.Language, Pending: verdict == nil, Verdict: verdict}
+	s := classdb.Submission{Competition: comp.Name, Language: agent.Language, Pending: verdict == nil, Verdict: verdict}
 	s.Agent = cmp.Or(displayName(upload.Name), displayName(agent.Name), displayName(input.Stem(files[0].Path)))
 	if err := input.CheckName(s.Agent); err != nil {
 		return Submission{}, err
 	}
-	if err := k.add(who, &s, files); err != nil {
+	if err := comp.add(who, &s, files); err != nil {
 		return Submission{}, err
 	}
 	return submissionView(s, nil, who), nil
 }
 
 // inspect returns a verdict only if the offer does not cover the files.
-func (k *hostedCompetition) inspect(files submission.Files) (submission.Agent, *runner.Verdict, error) {
-	agent, err := files.Inspect(k.Offer)
+func (comp *hostedCompetition) inspect(files submission.Files) (submission.Agent, *runner.Verdict, error) {
+	agent, err := files.Inspect(comp.Offer)
 	if input.IsBad(err) {
 		return agent, &runner.Verdict{Refusal: err.Error()}, nil
 	}
@@ -117,18 +118,18 @@ func (k *hostedCompetition) inspect(files submission.Files) (submission.Agent, *
 }
 
 // add asks again whose it is and whether it is in time, so that nothing slips in after a final's cutoff.
-func (k *hostedCompetition) add(who Caller, s *classdb.Submission, files submission.Files) error {
-	k.class.changing.Lock()
-	defer k.class.changing.Unlock()
-	team, err := k.uploadingTeam(who)
+func (comp *hostedCompetition) add(who Caller, s *classdb.Submission, files submission.Files) error {
+	comp.class.changing.Lock()
+	defer comp.class.changing.Unlock()
+	team, err := comp.uploadingTeam(who)
 	if err != nil {
 		return err
 	}
-	s.Member, s.Without, s.Received = team.Member, team.Without, k.class.now()
-	if err := k.class.db.AddSubmission(s, files); err != nil {
+	s.Member, s.Without, s.Received = team.Member, team.Without, comp.class.now()
+	if err := comp.class.db.AddSubmission(s, files); err != nil {
 		return err
 	}
-	k.publish(classdb.Change{Submission: s})
+	comp.publish(classdb.Change{Submission: s})
 	return nil
 }
 
@@ -160,19 +161,19 @@ func submissionView(s classdb.Submission, current *classdb.Submission, who Calle
 	return view
 }
 
-// Submissions lists a member's, or with 0 all that the caller may see, the newest first.
+// Submissions lists a member's submissions, or with 0 all that the caller may see, the newest first.
 func (c *Class) Submissions(who Caller, competition string, member int64) ([]Submission, error) {
-	k, err := c.competition(competition)
+	comp, err := c.competition(competition)
 	if err != nil {
 		return nil, err
 	}
-	s, roll, views := k.state.Load(), c.directory.Load(), []Submission{}
-	if member != 0 && !roll.owns(who, member) {
+	s, dir, views := comp.state.Load(), c.directory.Load(), []Submission{}
+	if member != 0 && !dir.owns(who, member) {
 		return nil, refuse(Forbidden, "only the instructor may name another member")
 	}
-	current := k.currentSubmissions(s)
+	current := comp.currentSubmissions(s)
 	for _, one := range slices.Backward(s.submissions) {
-		if roll.canSee(who, one) && (member == 0 || one.Member == member) {
+		if dir.canSee(who, one) && (member == 0 || one.Member == member) {
 			views = append(views, submissionView(one, current[one.Member], who))
 		}
 	}
@@ -180,29 +181,29 @@ func (c *Class) Submissions(who Caller, competition string, member int64) ([]Sub
 }
 
 func (c *Class) findSubmission(who Caller, id int64) (*hostedCompetition, classdb.Submission, error) {
-	for _, k := range c.competitions {
-		s := k.state.Load()
+	for _, comp := range c.competitions {
+		s := comp.state.Load()
 		if i, found := s.find(id); found && c.directory.Load().canSee(who, s.submissions[i]) {
-			return k, s.submissions[i], nil
+			return comp, s.submissions[i], nil
 		}
 	}
 	return nil, classdb.Submission{}, refuse(NotFound, "there is no submission %d that you may see", id)
 }
 
-// Submission returns one when it is no longer being checked, or as it is when patience ends.
-func (c *Class) Submission(patience context.Context, who Caller, id int64) (Submission, error) {
-	k, one, err := c.findSubmission(who, id)
+// Submission returns a submission when it is no longer being checked, or as it is when the context ends.
+func (c *Class) Submission(ctx context.Context, who Caller, id int64) (Submission, error) {
+	comp, one, err := c.findSubmission(who, id)
 	if err != nil {
 		return Submission{}, err
 	}
 	var s *snapshot
-	c.watch(patience, func() bool {
-		s = k.state.Load()
+	c.watch(ctx, func() bool {
+		s = comp.state.Load()
 		i, _ := s.find(id)
 		one = s.submissions[i]
 		return stageOf(one) != Checking
 	})
-	return submissionView(one, k.currentSubmissions(s)[one.Member], who), nil
+	return submissionView(one, comp.currentSubmissions(s)[one.Member], who), nil
 }
 
 // Archive returns a submission's files as a zip, with a name for it. A student gets only what was handed in while they were in the team.

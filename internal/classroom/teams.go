@@ -6,34 +6,34 @@ import (
 	"github.com/agon/agon/internal/classroom/classdb"
 )
 
-func (k *hostedCompetition) lineup() lineup { return k.class.directory.Load().lineups[k.Name] }
+func (comp *hostedCompetition) lineup() lineup { return comp.class.directory.Load().lineups[comp.Name] }
 
 // teamsNow returns the competition's teams as the roster has them.
-func (k *hostedCompetition) teamsNow() []classdb.RoundTeam { return k.lineup().teams }
+func (comp *hostedCompetition) teamsNow() []classdb.RoundTeam { return comp.lineup().teams }
 
 // teamsOf returns the teams that a round started with, or for practice those of the roster.
-func (k *hostedCompetition) teamsOf(r classdb.Round) []classdb.RoundTeam {
+func (comp *hostedCompetition) teamsOf(r classdb.Round) []classdb.RoundTeam {
 	if r.Number == practice {
-		return k.teamsNow()
+		return comp.teamsNow()
 	}
 	return r.Teams
 }
 
 // teamFor returns the team for which a student's token acts now.
-func (k *hostedCompetition) teamFor(who Caller) (classdb.RoundTeam, error) {
-	r := k.class.directory.Load()
-	team, found := r.lineups[k.Name].teamOf(r.holders(who))
+func (comp *hostedCompetition) teamFor(who Caller) (classdb.RoundTeam, error) {
+	r := comp.class.directory.Load()
+	team, found := r.lineups[comp.Name].teamOf(r.holders(who))
 	if !found {
-		return team, refuse(Forbidden, "this token's students are no longer one team in %s; use your own token, which your instructor has", k.Name)
+		return team, refuse(Forbidden, "this token's students are no longer one team in %s; use your own token, which your instructor has", comp.Name)
 	}
 	return team, nil
 }
 
 // teamIn returns the team that a student was in when a round started.
-func (k *hostedCompetition) teamIn(r classdb.Round, who Caller) (classdb.RoundTeam, bool) {
-	roll := k.class.directory.Load()
-	for _, team := range k.teamsOf(r) {
-		if len(team.Students) > 0 && roll.belongsTo(who, team.Member) {
+func (comp *hostedCompetition) teamIn(r classdb.Round, who Caller) (classdb.RoundTeam, bool) {
+	dir := comp.class.directory.Load()
+	for _, team := range comp.teamsOf(r) {
+		if len(team.Students) > 0 && dir.belongsTo(who, team.Member) {
 			return team, true
 		}
 	}
@@ -41,8 +41,8 @@ func (k *hostedCompetition) teamIn(r classdb.Round, who Caller) (classdb.RoundTe
 }
 
 // findTeam returns a member's team as it is now, or else as it was in the last round that had it.
-func (k *hostedCompetition) findTeam(s *snapshot, member int64) (classdb.RoundTeam, error) {
-	if l := k.lineup(); l.has(member) {
+func (comp *hostedCompetition) findTeam(s *snapshot, member int64) (classdb.RoundTeam, error) {
+	if l := comp.lineup(); l.has(member) {
 		return l.teams[l.byMember[member]], nil
 	}
 	for _, r := range slices.Backward(s.rounds) {
@@ -50,7 +50,7 @@ func (k *hostedCompetition) findTeam(s *snapshot, member int64) (classdb.RoundTe
 			return r.Teams[i], nil
 		}
 	}
-	return classdb.RoundTeam{}, refuse(NotFound, "%s has no member %d", k.Name, member)
+	return classdb.RoundTeam{}, refuse(NotFound, "%s has no member %d", comp.Name, member)
 }
 
 func memberView(team classdb.RoundTeam) Member {
@@ -76,11 +76,11 @@ func (c *Class) Members() []Member { return memberViews(c.directory.Load().lineu
 
 // Teams lists the members of a round. Those of practice are the competition's present ones.
 func (c *Class) Teams(competition string, number int64) ([]Member, error) {
-	k, r, err := c.round(competition, number)
+	comp, r, err := c.round(competition, number)
 	if err != nil {
 		return nil, err
 	}
-	return memberViews(k.teamsOf(r)), nil
+	return memberViews(comp.teamsOf(r)), nil
 }
 
 // callerView returns a caller's team in the class list, and the student if the token is their own.

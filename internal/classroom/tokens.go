@@ -126,7 +126,7 @@ func (c *Class) Reissue(students ...int64) (invitations Invitations, err error) 
 	return invitations, nil
 }
 
-// Invitations are a report, with a row for each student, for a mail merge.
+// Invitations are new tokens, as a [report.Report] with a row for each student, for a mail merge.
 type Invitations []Invitation
 
 // CSV makes Invitations a [report.Report].

@@ -49,7 +49,7 @@ type Invitation struct {
 	Token string `json:"token"`
 }
 
-// An Enrolment is what came of a roster, or would.
+// An Enrolment is the outcome of importing a roster, or of previewing that.
 type Enrolment struct {
 	// Invitations are for the students who had no token. A preview has none.
 	Invitations Invitations `json:"invitations"`
@@ -60,7 +60,7 @@ type Enrolment struct {
 	Confirm string   `json:"confirm"`
 }
 
-// A Competition is as students need to know it.
+// A Competition is what students need to know of a competition.
 type Competition struct {
 	Name    string `json:"name"`
 	Title   string `json:"title"`
@@ -155,7 +155,7 @@ type Submission struct {
 	Problem string `json:"problem,omitempty"`
 }
 
-// Games are some of one member's in a round. Others and players go by their agents' names.
+// Games are some of one member's games in a round. Others and players go by their agents' names.
 type Games struct {
 	Agent string        `json:"agent"`
 	Total int           `json:"total"`
@@ -175,7 +175,7 @@ type Entry struct {
 	Former bool `json:"former,omitempty"`
 }
 
-// A Laptop is one that has joined for a live round.
+// A Laptop is a student's machine that has joined for a live round.
 type Laptop struct {
 	Agent     string  `json:"agent"`
 	Connected bool    `json:"connected"`

@@ -58,7 +58,7 @@ type Candidate interface {
 	Join(ctx context.Context, gameFile string) (protocol.Starter, error)
 }
 
-// An Applicant is what an argument names, before its family is known.
+// An Applicant is the entrant that an argument names, before its family is known.
 type Applicant struct {
 	Name string
 	// Program is nil for an entrant that runs in this process.

@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// A Competition holds what the instructor has done to one, beside the class file.
+// A Competition holds what the instructor has done to a competition, beside the class file.
 type Competition struct {
 	Name, Family string
 	Closed       bool
@@ -15,20 +15,20 @@ type Competition struct {
 	Disqualified map[int64]string
 }
 
-// Competition returns one, and first adds it with this family if it is new.
-func (r *DB) Competition(name, family string) (Competition, error) {
+// Competition returns a competition, and first adds it with this family if it is new.
+func (db *DB) Competition(name, family string) (Competition, error) {
 	c := Competition{Name: name, Disqualified: map[int64]string{}}
-	if err := r.exec("INSERT OR IGNORE INTO competition (name, family) VALUES (?, ?)", name, family); err != nil {
+	if err := db.exec("INSERT OR IGNORE INTO competition (name, family) VALUES (?, ?)", name, family); err != nil {
 		return c, err
 	}
-	if err := r.reader.QueryRow("SELECT family, closed, waived FROM competition WHERE name = ?", name).Scan(&c.Family, &c.Closed, &c.Waived); err != nil {
-		return c, r.explain(err)
+	if err := db.reader.QueryRow("SELECT family, closed, waived FROM competition WHERE name = ?", name).Scan(&c.Family, &c.Closed, &c.Waived); err != nil {
+		return c, db.explain(err)
 	}
 	type row struct {
 		member int64
 		reason string
 	}
-	rows, err := all(r, func(d *row) []any { return []any{&d.member, &d.reason} }, "SELECT member, reason FROM disqualification WHERE competition = ?", name)
+	rows, err := all(db, func(d *row) []any { return []any{&d.member, &d.reason} }, "SELECT member, reason FROM disqualification WHERE competition = ?", name)
 	for _, d := range rows {
 		c.Disqualified[d.member] = d.reason
 	}
@@ -43,9 +43,9 @@ type Change struct {
 	Rounds     []Round
 }
 
-// Store makes a change.
-func (r *DB) Store(c Change) error {
-	return r.write(func(tx *sql.Tx) error {
+// Store stores a change in one transaction.
+func (db *DB) Store(c Change) error {
+	return db.write(func(tx *sql.Tx) error {
 		if c.Competition != nil {
 			if err := putCompetition(tx, c.Competition); err != nil {
 				return err

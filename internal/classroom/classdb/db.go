@@ -29,13 +29,13 @@ const (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-// A DB is safe for concurrent use. Reading never waits for a write.
+// A DB is one class's database. It is safe for concurrent use. Reading never waits for a write.
 type DB struct {
 	path           string
 	writer, reader *sql.DB
 }
 
-// Open opens the register at an absolute path, and makes or migrates it if need be. Only one process may do so at a time.
+// Open opens the database at an absolute path, and makes or migrates it if need be. Only one process may do so at a time.
 func Open(path string) (*DB, error) {
 	times := url.Values{"_time_format": {"sqlite"}}
 	// An acknowledged submission must outlast a power cut, which on macOS takes fullfsync.
@@ -46,19 +46,19 @@ func Open(path string) (*DB, error) {
 	}
 	reader.SetMaxOpenConns(readers)
 	reader.SetMaxIdleConns(readers)
-	r := &DB{path: path, writer: writer, reader: reader}
-	if err := r.migrate(); err != nil {
-		r.Close()
+	db := &DB{path: path, writer: writer, reader: reader}
+	if err := db.migrate(); err != nil {
+		db.Close()
 		return nil, err
 	}
 	os.Chmod(path, 0o600) // not every file system has modes
-	return r, nil
+	return db, nil
 }
 
-func (r *DB) migrate() error {
+func (db *DB) migrate() error {
 	var id, version, tables int
-	place := input.Place{Source: r.path}
-	err := r.writer.QueryRow("SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version").Scan(&id, &version, &tables)
+	place := input.Place{Source: db.path}
+	err := db.writer.QueryRow("SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version").Scan(&id, &version, &tables)
 	switch {
 	case err != nil:
 		return place.Errorf("cannot open the class's database (%v); check its permissions, or restore it from a backup", err)
@@ -67,14 +67,14 @@ func (r *DB) migrate() error {
 	case version > format:
 		return place.Errorf("this class has format %d and this agon reads up to %d, so it was left as it is; use a newer agon", version, format)
 	}
-	if err := sqlitedb.Migrate(r.writer, migrations, applicationID, version, format); err != nil {
-		return r.explain(err)
+	if err := sqlitedb.Migrate(db.writer, migrations, applicationID, version, format); err != nil {
+		return db.explain(err)
 	}
-	return r.exec("PRAGMA journal_mode = wal")
+	return db.exec("PRAGMA journal_mode = wal")
 }
 
-// Close leaves the register as one file.
-func (r *DB) Close() error { return errors.Join(r.reader.Close(), r.writer.Close()) }
+// Close leaves the database as one file.
+func (db *DB) Close() error { return errors.Join(db.reader.Close(), db.writer.Close()) }
 
 // Copy writes any SQLite database as it stands now to a new file, also while another process writes to it.
 func Copy(from, to string) error {
@@ -90,49 +90,49 @@ func Copy(from, to string) error {
 	return nil
 }
 
-func (r *DB) explain(err error) error {
+func (db *DB) explain(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("%s: %w", r.path, err)
+	return fmt.Errorf("%s: %w", db.path, err)
 }
 
-func (r *DB) write(f func(*sql.Tx) error) error {
-	tx, err := r.writer.Begin()
+func (db *DB) write(f func(*sql.Tx) error) error {
+	tx, err := db.writer.Begin()
 	if err != nil {
-		return r.explain(err)
+		return db.explain(err)
 	}
 	defer tx.Rollback()
 	if err := f(tx); err != nil {
-		return r.explain(err)
+		return db.explain(err)
 	}
-	return r.explain(tx.Commit())
+	return db.explain(tx.Commit())
 }
 
-func (r *DB) exec(statement string, args ...any) error {
-	_, err := r.writer.Exec(statement, args...)
-	return r.explain(err)
+func (db *DB) exec(statement string, args ...any) error {
+	_, err := db.writer.Exec(statement, args...)
+	return db.explain(err)
 }
 
 // all returns a value for each row, whose columns go to the places that into gives.
-func all[T any](r *DB, into func(*T) []any, query string, args ...any) ([]T, error) {
-	rows, err := r.reader.Query(query, args...)
+func all[T any](db *DB, into func(*T) []any, query string, args ...any) ([]T, error) {
+	rows, err := db.reader.Query(query, args...)
 	if err != nil {
-		return nil, r.explain(err)
+		return nil, db.explain(err)
 	}
 	defer rows.Close()
 	var values []T
 	for rows.Next() {
 		var value T
 		if err := rows.Scan(into(&value)...); err != nil {
-			return nil, r.explain(err)
+			return nil, db.explain(err)
 		}
 		values = append(values, value)
 	}
-	return values, r.explain(rows.Err())
+	return values, db.explain(rows.Err())
 }
 
-// asJSON makes a column of a value, or to scan one of a pointer to it.
+// An asJSON stores a value in a column as JSON. To scan such a column, give it a pointer.
 type asJSON struct{ value any }
 
 func (j asJSON) Value() (driver.Value, error) {

@@ -50,26 +50,26 @@ type People struct {
 }
 
 // People returns the students by number and the members by ID. The class's lineup comes first, and then one for each competition.
-func (r *DB) People() (p People, err error) {
-	p.Students, err = all(r, func(s *Student) []any {
+func (db *DB) People() (p People, err error) {
+	p.Students, err = all(db, func(s *Student) []any {
 		return []any{&s.Number, &s.ID, &s.Name, &s.Email, asJSON{&s.IDs}, asJSON{&s.Names}, &s.TokenHash, &s.Dropped}
 	}, "SELECT * FROM student ORDER BY number")
 	if err != nil {
 		return p, err
 	}
-	p.Members, err = all(r, func(m *Member) []any { return []any{&m.ID, asJSON{&m.Students}, &m.TokenHash} }, "SELECT * FROM member ORDER BY id")
+	p.Members, err = all(db, func(m *Member) []any { return []any{&m.ID, asJSON{&m.Students}, &m.TokenHash} }, "SELECT * FROM member ORDER BY id")
 	if err != nil {
 		return p, err
 	}
-	p.Lineups, err = all(r, func(l *Lineup) []any { return []any{&l.Competition, &l.Own, asJSON{&l.Teams}} },
+	p.Lineups, err = all(db, func(l *Lineup) []any { return []any{&l.Competition, &l.Own, asJSON{&l.Teams}} },
 		`SELECT name, coalesce(own, 0), coalesce(teams, (SELECT teams FROM lineup WHERE competition = ''))
 		FROM (SELECT name FROM competition UNION SELECT '') LEFT JOIN lineup ON competition = name ORDER BY name`)
 	return p, err
 }
 
-// SetPeople stores them all at once, with what their new teams take over: copies of submissions, and disqualifications.
-func (r *DB) SetPeople(p People, copies []Submission, rulings []Competition) error {
-	return r.write(func(tx *sql.Tx) error {
+// SetPeople stores all the people at once, with what their new teams take over: copies of submissions, and disqualifications.
+func (db *DB) SetPeople(p People, copies []Submission, disqualifications []Competition) error {
+	return db.write(func(tx *sql.Tx) error {
 		for _, s := range p.Students {
 			_, err := tx.Exec("INSERT OR REPLACE INTO student VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
 				s.Number, s.ID, s.Name, s.Email, asJSON{s.IDs}, asJSON{s.Names}, s.TokenHash, s.Dropped)
@@ -96,7 +96,7 @@ func (r *DB) SetPeople(p People, copies []Submission, rulings []Competition) err
 				return err
 			}
 		}
-		for _, c := range rulings {
+		for _, c := range disqualifications {
 			if err := putCompetition(tx, &c); err != nil {
 				return err
 			}
@@ -105,13 +105,13 @@ func (r *DB) SetPeople(p People, copies []Submission, rulings []Competition) err
 	})
 }
 
-// InstructorToken returns its hash, or "" if there is none yet.
-func (r *DB) InstructorToken() (hash string, err error) {
-	err = r.reader.QueryRow("SELECT coalesce(max(token_hash), '') FROM instructor").Scan(&hash)
-	return hash, r.explain(err)
+// InstructorToken returns the hash of the instructor's token, or "" if there is none yet.
+func (db *DB) InstructorToken() (hash string, err error) {
+	err = db.reader.QueryRow("SELECT coalesce(max(token_hash), '') FROM instructor").Scan(&hash)
+	return hash, db.explain(err)
 }
 
-// SetInstructorToken replaces it.
-func (r *DB) SetInstructorToken(hash string) error {
-	return r.exec("INSERT OR REPLACE INTO instructor VALUES (1, ?)", hash)
+// SetInstructorToken replaces the hash of the instructor's token.
+func (db *DB) SetInstructorToken(hash string) error {
+	return db.exec("INSERT OR REPLACE INTO instructor VALUES (1, ?)", hash)
 }

@@ -38,7 +38,7 @@ type Round struct {
 	Result *Result
 }
 
-// A Plan says who is to play.
+// A Plan says who is to play in a round, and which games are to be played again.
 type Plan struct {
 	// Cutoff is the last submission that may enter. SkipHeld does not wait for those that could not be checked.
 	Cutoff   int64 `json:"cutoff"`
@@ -83,7 +83,7 @@ type RoundStudent struct {
 
 // An Entrant is a member's agent in a round.
 type Entrant struct {
-	// Name is the experiment's for it, and Agent its own.
+	// Name is its name in the experiment, and Agent the one that its author gave it.
 	Name   string `json:"name"`
 	Agent  string `json:"agent"`
 	Member int64  `json:"member"`
@@ -92,7 +92,7 @@ type Entrant struct {
 	Version    int64 `json:"version"`
 }
 
-// A Result is standings, with who they are of.
+// A Result holds a round's standings and the entrants that they rank.
 type Result struct {
 	Table    runner.Table `json:"table"`
 	Entrants []Entrant    `json:"entrants"`
@@ -104,9 +104,9 @@ func putRound(tx *sql.Tx, r Round) error {
 	return err
 }
 
-// Rounds returns a competition's, by number.
-func (r *DB) Rounds(competition string) ([]Round, error) {
-	return all(r, func(d *Round) []any {
+// Rounds returns a competition's rounds, by number.
+func (db *DB) Rounds(competition string) ([]Round, error) {
+	return all(db, func(d *Round) []any {
 		return []any{&d.Competition, &d.Number, &d.Kind, &d.State, &d.Problem, &d.Started, &d.Ended, asJSON{&d.Seed}, asJSON{&d.Plan}, asJSON{&d.Result}}
 	}, "SELECT competition, number, kind, state, problem, started, ended, json_quote(seed), plan, result FROM round WHERE competition = ? ORDER BY number", competition)
 }

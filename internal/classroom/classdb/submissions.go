@@ -29,9 +29,9 @@ type Submission struct {
 	Without []int64
 }
 
-// AddSubmission stores a new one with its files, and gives it its ID and version.
-func (r *DB) AddSubmission(s *Submission, files submission.Files) error {
-	return r.write(func(tx *sql.Tx) error {
+// AddSubmission stores a new submission with its files, and gives it its ID and version.
+func (db *DB) AddSubmission(s *Submission, files submission.Files) error {
+	return db.write(func(tx *sql.Tx) error {
 		if err := insertSubmission(tx, s); err != nil {
 			return err
 		}
@@ -65,15 +65,15 @@ func putSubmission(tx *sql.Tx, s *Submission) error {
 	return err
 }
 
-// Submissions returns a competition's, the oldest first.
-func (r *DB) Submissions(competition string) ([]Submission, error) {
-	return all(r, func(s *Submission) []any {
+// Submissions returns a competition's submissions, the oldest first.
+func (db *DB) Submissions(competition string) ([]Submission, error) {
+	return all(db, func(s *Submission) []any {
 		return []any{&s.ID, &s.Competition, &s.Member, &s.Version, &s.Agent, &s.Language, &s.Received, &s.Pending, &s.Problem, &s.Accepted, asJSON{&s.Verdict}, &s.CopyOf, asJSON{&s.Without}}
 	}, "SELECT * FROM submission WHERE competition = ? ORDER BY id", competition)
 }
 
-// Files returns a submission's.
-func (r *DB) Files(id int64) (submission.Files, error) {
-	return all(r, func(f *submission.File) []any { return []any{&f.Path, &f.Data} },
+// Files returns a submission's files.
+func (db *DB) Files(id int64) (submission.Files, error) {
+	return all(db, func(f *submission.File) []any { return []any{&f.Path, &f.Data} },
 		"SELECT path, data FROM file JOIN blob USING (hash) WHERE submission = ? ORDER BY path", id)
 }

@@ -3,10 +3,10 @@ package classfile
 
 import "time"
 
-// Name is that of the file, in the class's folder.
+// Name is the name of the file, in the class's folder.
 const Name = "class.yaml"
 
-// A Class is a class file, read.
+// A Class is what a class file says.
 type Class struct {
 	Title string
 	// Folder holds the file, and is absolute.
@@ -38,7 +38,7 @@ type Competition struct {
 	Offer    Offer
 	// Automatic plays the practice round again after each submission.
 	Automatic bool
-	// Rules holds those of every kind.
+	// Rules holds the rules of every kind of round.
 	Rules map[Kind]Rules
 	// LeftOut holds the reason for each house agent that cannot exist with the game's payoffs, and so is in no rules.
 	LeftOut []error
@@ -58,7 +58,7 @@ const (
 	Go      = "go"
 )
 
-// An Offer is what agents may be made of.
+// An Offer lists the languages and packages that a competition's agents may use.
 type Offer struct {
 	Languages []string
 	// Python names the packages, as they are imported, beside the standard library and the kit.

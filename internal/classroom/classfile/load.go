@@ -85,7 +85,8 @@ func (l loader) competitions(ctx context.Context, root, list yamldoc.Node) (all 
 		if line, taken := lines[c.Name]; taken {
 			return nil, name.Errorf("the competition on line %d is already named %s; give this one another name", line, c.Name)
 		}
-		all, lines[c.Name] = append(all, c), name.Place().Line
+		all = append(all, c)
+		lines[c.Name] = name.Place().Line
 	}
 	return all, nil
 }

@@ -26,7 +26,7 @@ type Rules struct {
 	// Game is "" in a family that takes none. It and House are names in the catalogue, or absolute paths.
 	Game  string   `json:"game"`
 	House []string `json:"house"`
-	// Settings are those of the family's tournament, as its flags take them: all but the seed, the repeats and the entrants.
+	// Settings are the settings of the family's tournament, as its flags take them: all but the seed, the repeats and the entrants.
 	Settings map[string]string `json:"settings"`
 	// Repeats counts the matches of each seating, or the games in each setting.
 	Repeats int `json:"repeats"`

@@ -10,7 +10,7 @@ import (
 	"github.com/agon/agon/internal/fsutil"
 )
 
-// A Key is what opens one server.
+// A Key holds the token for one server, and how to trust that server.
 type Key struct {
 	URL string `json:"url"`
 	// Token is "" for a server that has only been visited with a token from the environment.
@@ -22,6 +22,7 @@ type Key struct {
 // The keyring "" is empty, and can keep nothing.
 type Keyring string
 
+// A keyringFile is a keyring as it is stored.
 type keyringFile struct {
 	Version int   `json:"version"`
 	Keys    []Key `json:"keys"`

@@ -106,7 +106,7 @@ func (t Trust) tls() (*tls.Config, error) {
 	}}, nil
 }
 
-// A wrongCertificate has two fingerprints.
+// A wrongCertificate is the error for a server whose fingerprint is not the expected one.
 type wrongCertificate struct{ expected, found string }
 
 func (w wrongCertificate) Error() string {

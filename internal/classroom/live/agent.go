@@ -32,17 +32,18 @@ type clientSession struct {
 	id     string
 	rules  helloRules
 	outbox outbox
-	// received belongs to the goroutine that reads, and starter to the performer's.
+	// received belongs to the goroutine that reads, and starter to that of the agentRunner.
 	received int64
 	starter  protocol.Starter // nil for a program
 }
 
+// A delivery is some lines from the server, with the session that they belong to.
 type delivery struct {
 	session *clientSession
 	lines   []byte
 }
 
-// A agentRunner plays the agent's games in a goroutine of its own, so that pings are answered while it thinks.
+// An agentRunner plays the agent's games in a goroutine of its own, so that pings are answered while it thinks.
 type agentRunner struct {
 	name    string
 	entrant *tournament.Applicant
@@ -71,123 +72,123 @@ func newAgentRunner(ctx context.Context, l *Laptop, note func(string)) (_ *agent
 	if protocol.IsParent(l.Agent) || protocol.IsLive(l.Agent) {
 		return nil, input.Errorf("%s cannot join; name the agent's file or folder", input.Quote(l.Agent))
 	}
-	p := &agentRunner{note: note, inbox: make(chan delivery, 1024), stopped: make(chan struct{}), games: map[int]protocol.Responder{}}
-	if p.entrant, err = tournament.FindApplicant(experiment.Runtime{Catalog: l.Catalog, System: proc.System{}}, family.Formats(), l.Agent); err != nil {
+	a := &agentRunner{note: note, inbox: make(chan delivery, 1024), stopped: make(chan struct{}), games: map[int]protocol.Responder{}}
+	if a.entrant, err = tournament.FindApplicant(experiment.Runtime{Catalog: l.Catalog, System: proc.System{}}, family.Formats(), l.Agent); err != nil {
 		return nil, err
 	}
-	p.name = cmp.Or(l.Name, p.entrant.Name)
-	if err := input.CheckName(p.name); err != nil {
+	a.name = cmp.Or(l.Name, a.entrant.Name)
+	if err := input.CheckName(a.name); err != nil {
 		return nil, err
 	}
-	p.ctx, p.stop = context.WithCancel(ctx)
-	if program := p.entrant.Program; program != nil {
+	a.ctx, a.stop = context.WithCancel(ctx)
+	if program := a.entrant.Program; program != nil {
 		// The laptop is the student's own, and one process holds many games.
 		host := &protocol.Host{Options: protocol.DefaultOptions(), System: proc.System{}, Note: note, Echo: note}
 		host.Memory, host.Budget = 0, 0
 		if err = host.Build(ctx, []*protocol.Program{program}, 1, 1); err == nil {
-			p.program, err = host.Multiplex(p.ctx, program)
+			a.program, err = host.Multiplex(a.ctx, program)
 		}
 		if err != nil {
-			p.stop()
+			a.stop()
 			if program.Failure != nil && program.Failure.Log != "" {
 				note(program.Failure.Log)
 			}
-			return nil, fmt.Errorf("%s cannot join: %w", p.name, err)
+			return nil, fmt.Errorf("%s cannot join: %w", a.name, err)
 		}
-		p.confirmsEnd = p.program.ConfirmsEnds()
+		a.confirmsEnd = a.program.ConfirmsEnds()
 	}
-	go p.work()
-	return p, nil
+	go a.work()
+	return a, nil
 }
 
-func (p *agentRunner) close() {
-	p.stop()
-	<-p.stopped
-	p.ending.Wait()
+func (a *agentRunner) close() {
+	a.stop()
+	<-a.stopped
+	a.ending.Wait()
 }
 
-// prepare returns a stint on some terms, or why the agent cannot play on them.
-func (p *agentRunner) prepare(ctx context.Context, t helloRules) (_ *clientSession, err error) {
-	candidate, program := p.entrant.Candidates[t.Family], p.entrant.Program
+// prepare returns a session for some rules, or why the agent cannot play by them.
+func (a *agentRunner) prepare(ctx context.Context, t helloRules) (_ *clientSession, err error) {
+	candidate, program := a.entrant.Candidates[t.Family], a.entrant.Program
 	if candidate == nil || program != nil && program.Family != "" && program.Family != t.Family {
-		return nil, input.Errorf("%s cannot join: it is not for the family %s, which this competition is of", p.name, input.Quote(t.Family))
+		return nil, input.Errorf("%s cannot join: it is not for the family %s, which this competition is of", a.name, input.Quote(t.Family))
 	}
 	s := &clientSession{rules: t}
-	if s.starter, err = candidate.Join(p.ctx, t.GameFile); err != nil {
-		return nil, fmt.Errorf("%s %w", p.name, err)
+	if s.starter, err = candidate.Join(a.ctx, t.GameFile); err != nil {
+		return nil, fmt.Errorf("%s %w", a.name, err)
 	}
 	return s, nil
 }
 
-func (p *agentRunner) enqueue(s *clientSession, lines []byte) {
+func (a *agentRunner) enqueue(s *clientSession, lines []byte) {
 	select {
-	case p.inbox <- delivery{s, lines}:
-	case <-p.ctx.Done():
+	case a.inbox <- delivery{s, lines}:
+	case <-a.ctx.Done():
 	}
 }
 
-func (p *agentRunner) work() {
-	defer close(p.stopped)
-	if p.program != nil {
-		defer p.program.Close()
+func (a *agentRunner) work() {
+	defer close(a.stopped)
+	if a.program != nil {
+		defer a.program.Close()
 	}
 	progress := time.NewTicker(progressEvery)
 	defer progress.Stop()
 	for {
 		select {
-		case <-p.ctx.Done():
+		case <-a.ctx.Done():
 			return
 		case <-progress.C:
-			p.tellProgress()
-		case d := <-p.inbox:
-			if d.session != p.session && len(p.games) > 0 {
-				clear(p.games)
-				if p.program != nil {
-					p.program.Close()
+			a.tellProgress()
+		case d := <-a.inbox:
+			if d.session != a.session && len(a.games) > 0 {
+				clear(a.games)
+				if a.program != nil {
+					a.program.Close()
 				}
 			}
-			p.session = d.session
+			a.session = d.session
 			for line := range bytes.Lines(d.lines) {
 				// A program may be slow or hang, so its answers do not wait for each other.
-				p.handle(line)
-				if p.program != nil {
-					p.session.outbox.flush()
+				a.handle(line)
+				if a.program != nil {
+					a.session.outbox.flush()
 				}
 			}
-			p.session.outbox.flush()
+			a.session.outbox.flush()
 		}
 	}
 }
 
-func (p *agentRunner) handle(line []byte) {
+func (a *agentRunner) handle(line []byte) {
 	if game := gameAfter(moveOpening, line); game > 0 {
-		p.move(game, line)
+		a.move(game, line)
 		return
 	}
 	var m message
 	json.Unmarshal(line, &m)
 	switch m.Type {
 	case "start":
-		p.games[m.Game] = p.start(m.Game, line)
+		a.games[m.Game] = a.start(m.Game, line)
 	case "move":
-		p.move(m.Game, line)
+		a.move(m.Game, line)
 	case "end":
-		p.end(m, line)
+		a.end(m, line)
 	case "note":
-		p.tellProgress()
-		p.note(input.Line(m.Message))
+		a.tellProgress()
+		a.note(input.Line(m.Message))
 	}
 }
 
-func (p *agentRunner) start(game int, line []byte) protocol.Responder {
-	if p.program != nil {
-		p.program.Start(game, line)
+func (a *agentRunner) start(game int, line []byte) protocol.Responder {
+	if a.program != nil {
+		a.program.Start(game, line)
 		return func(answer, line []byte) ([]byte, error) {
-			said, err := p.program.Move(game, line, p.moveLimit())
+			said, err := a.program.Move(game, line, a.moveLimit())
 			return append(answer, said...), err
 		}
 	}
-	respond, err := contain(func() (protocol.Responder, error) { return p.session.starter(line) })
+	respond, err := contain(func() (protocol.Responder, error) { return a.session.starter(line) })
 	if err != nil {
 		return func(_, _ []byte) ([]byte, error) { return nil, err }
 	}
@@ -195,35 +196,35 @@ func (p *agentRunner) start(game int, line []byte) protocol.Responder {
 }
 
 // moveLimit is a program's time for a move. While other games wait for it, most of their banks are spared.
-func (p *agentRunner) moveLimit() time.Duration {
-	switch t := p.session.rules; {
+func (a *agentRunner) moveLimit() time.Duration {
+	switch t := a.session.rules; {
 	case t.MoveTimeout == 0:
 		return 0
-	case len(p.games) > 1:
+	case len(a.games) > 1:
 		return seconds(t.MoveTimeout + t.TimeBank/5)
 	default:
 		return seconds(t.MoveTimeout + t.TimeBank)
 	}
 }
 
-func (p *agentRunner) move(game int, line []byte) {
-	respond := p.games[game]
+func (a *agentRunner) move(game int, line []byte) {
+	respond := a.games[game]
 	if respond == nil {
 		return
 	}
-	answer, err := contain(func() ([]byte, error) { return respond(p.answer[:0], line) })
-	if p.ctx.Err() != nil {
+	answer, err := contain(func() ([]byte, error) { return respond(a.answer[:0], line) })
+	if a.ctx.Err() != nil {
 		return
 	}
 	if err == nil {
-		p.answer = append(answer, '\n')
-		p.session.outbox.put(p.answer)
+		a.answer = append(answer, '\n')
+		a.session.outbox.put(a.answer)
 		return
 	}
-	if f := asFault(err); p.program == nil && f.Log != "" && p.shown < mostFaults {
-		p.note(f.Log)
+	if f := asFault(err); a.program == nil && f.Log != "" && a.shown < mostFaults {
+		a.note(f.Log)
 	}
-	p.session.outbox.put(errorLine(game, err))
+	a.session.outbox.put(errorLine(game, err))
 }
 
 func asFault(err error) *fault.Error {
@@ -248,53 +249,53 @@ func contain[T any](code func() (T, error)) (_ T, err error) {
 	return code()
 }
 
-func (p *agentRunner) end(m message, line []byte) {
-	if p.program != nil {
-		p.endProgram(m, line)
+func (a *agentRunner) end(m message, line []byte) {
+	if a.program != nil {
+		a.endProgram(m, line)
 	}
-	delete(p.games, m.Game)
-	p.played++
+	delete(a.games, m.Game)
+	a.played++
 	if m.Fault == nil {
 		return
 	}
-	p.faults++
-	p.shown++
-	if p.shown <= mostFaults {
-		p.note(input.Line(fmt.Sprintf("Game %d is forfeited from move %d: %v", m.Game, m.Fault.Turn, m.Fault)))
+	a.faults++
+	a.shown++
+	if a.shown <= mostFaults {
+		a.note(input.Line(fmt.Sprintf("Game %d is forfeited from move %d: %v", m.Game, m.Fault.Turn, m.Fault)))
 	}
 }
 
 // endProgram passes on a game's end, and answers it if the server asks.
-func (p *agentRunner) endProgram(m message, line []byte) {
-	outbox, limit := &p.session.outbox, p.moveLimit()
+func (a *agentRunner) endProgram(m message, line []byte) {
+	outbox, limit := &a.session.outbox, a.moveLimit()
 	end := func(program *protocol.Multiplexer) {
 		err := program.End(m.Game, line, m.Confirm, limit)
-		if !m.Confirm || p.ctx.Err() != nil {
+		if !m.Confirm || a.ctx.Err() != nil {
 			return
 		}
 		if err == nil {
 			outbox.put(message{Type: "ended", Game: m.Game}.line())
 		} else {
 			outbox.put(errorLine(m.Game, err))
-			p.note(input.Line(fmt.Sprintf("Game %d has a fault at its end: %v", m.Game, err)))
+			a.note(input.Line(fmt.Sprintf("Game %d has a fault at its end: %v", m.Game, err)))
 		}
 		outbox.flush()
 	}
-	if !p.program.FailsAtEnds() {
-		end(p.program)
+	if !a.program.FailsAtEnds() {
+		end(a.program)
 		return
 	}
-	apart := p.program.Detach(m.Game)
-	p.ending.Go(func() {
+	apart := a.program.Detach(m.Game)
+	a.ending.Go(func() {
 		defer apart.Close()
 		end(apart)
 	})
 }
 
-func (p *agentRunner) tellProgress() {
-	text := fmt.Sprintf("%s played, %d in progress, %s.", report.Count(int64(p.played), "game"), len(p.games), report.Count(int64(p.faults), "fault"))
-	if text != p.told && p.played+len(p.games) > 0 {
-		p.told, p.shown = text, 0
-		p.note(text)
+func (a *agentRunner) tellProgress() {
+	text := fmt.Sprintf("%s played, %d in progress, %s.", report.Count(int64(a.played), "game"), len(a.games), report.Count(int64(a.faults), "fault"))
+	if text != a.told && a.played+len(a.games) > 0 {
+		a.told, a.shown = text, 0
+		a.note(text)
 	}
 }

@@ -2,7 +2,7 @@ package live
 
 import "time"
 
-// A clock is one desk's time, which stands still during outages until those of a round have used up their allowance.
+// A clock is one endpoint's time, which stands still during outages until those of a round have used up their allowance.
 type clock struct {
 	lastActivity time.Time
 	// excused is the time that it has stood still, and allowance what is left of that for this round.

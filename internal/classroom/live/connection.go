@@ -14,7 +14,7 @@ import (
 // acknowledged them, so that a new connection can take up where the last broke off.
 type outbox struct {
 	mu sync.Mutex
-	// kept starts after so many acknowledged lines, and its first sent bytes have gone to the link.
+	// kept starts after so many acknowledged lines, and its first sent bytes have gone to the connection.
 	kept         []byte
 	acknowledged int64
 	sent         int
@@ -52,24 +52,26 @@ func (o *outbox) acknowledge(received int64) bool {
 	if received < o.acknowledged {
 		return false
 	}
-	o.kept, o.acknowledged, o.sent = o.kept[:copy(o.kept, o.kept[end:])], received, max(0, o.sent-end)
+	o.kept = o.kept[:copy(o.kept, o.kept[end:])]
+	o.acknowledged = received
+	o.sent = max(0, o.sent-end)
 	return true
 }
 
-// attach sends all that is kept, and all that follows, over a link.
-func (o *outbox) attach(l *connection) {
+// attach sends all that is kept, and all that follows, over a connection.
+func (o *outbox) attach(c *connection) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.conn, o.sent = l, 0
-	l.outbox.Store(o)
-	l.wakeWriter()
+	o.conn, o.sent = c, 0
+	c.outbox.Store(o)
+	c.wakeWriter()
 }
 
-// enqueue appends about a frame of the lines that a link has yet to send.
-func (o *outbox) take(l *connection, frame []byte) []byte {
+// take appends about a frame of the lines that a connection has yet to send.
+func (o *outbox) take(c *connection, frame []byte) []byte {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.conn != l {
+	if o.conn != c {
 		return frame
 	}
 	lines := o.kept[o.sent:]
@@ -80,7 +82,7 @@ func (o *outbox) take(l *connection, frame []byte) []byte {
 	return append(frame, lines...)
 }
 
-// A connection is one connection. Its own goroutine writes, so that nobody else waits for the network.
+// A connection is one WebSocket. Its own goroutine writes, so that nobody else waits for the network.
 type connection struct {
 	socket *websocket.Conn
 	outbox atomic.Pointer[outbox]
@@ -88,7 +90,7 @@ type connection struct {
 	pace  atomic.Int64
 	wake  chan struct{}
 	frame bytes.Buffer
-	// ctx ends when the link does.
+	// ctx ends when the connection does.
 	ctx   context.Context
 	close context.CancelFunc
 
@@ -98,95 +100,96 @@ type connection struct {
 	closing bool
 }
 
-// newConnection returns a link that lasts until it is cut, whatever happens to the context.
+// newConnection returns a connection that lasts until it is closed, whatever happens to the context.
 func newConnection(conn *websocket.Conn, readLimit int64) *connection {
-	l := &connection{socket: conn, wake: make(chan struct{}, 1)}
-	l.ctx, l.close = context.WithCancel(context.Background())
-	context.AfterFunc(l.ctx, func() { conn.CloseNow() })
+	c := &connection{socket: conn, wake: make(chan struct{}, 1)}
+	c.ctx, c.close = context.WithCancel(context.Background())
+	context.AfterFunc(c.ctx, func() { conn.CloseNow() })
 	conn.SetReadLimit(readLimit)
-	go l.write()
-	return l
+	go c.write()
+	return c
 }
 
-func (l *connection) wakeWriter() {
+func (c *connection) wakeWriter() {
 	select {
-	case l.wake <- struct{}{}:
+	case c.wake <- struct{}{}:
 	default:
 	}
 }
 
-func (l *connection) sendControl(line []byte) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if !l.closing && len(l.control) < frameSize {
-		l.control = append(l.control, line...)
-		l.wakeWriter()
+func (c *connection) sendControl(line []byte) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.closing && len(c.control) < frameSize {
+		c.control = append(c.control, line...)
+		c.wakeWriter()
 	}
 }
 
 // closeWith says a last line. The other end then closes the connection, or else this one does.
-func (l *connection) closeWith(line []byte) {
-	l.sendControl(line)
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.closing = true
-	time.AfterFunc(closeTime, l.close)
+func (c *connection) closeWith(line []byte) {
+	c.sendControl(line)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.closing = true
+	time.AfterFunc(closeTime, c.close)
 }
 
-func (l *connection) write() {
+func (c *connection) write() {
 	var frame []byte
 	for {
 		select {
-		case <-l.wake:
-		case <-l.ctx.Done():
+		case <-c.wake:
+		case <-c.ctx.Done():
 			return
 		}
 		// The lines that were said before an outbox was attached must go before its own.
-		o := l.outbox.Load()
-		l.mu.Lock()
-		frame, l.control = append(frame[:0], l.control...), l.control[:0]
-		parting := l.closing
-		l.mu.Unlock()
+		o := c.outbox.Load()
+		c.mu.Lock()
+		frame = append(frame[:0], c.control...)
+		c.control = c.control[:0]
+		parting := c.closing
+		c.mu.Unlock()
 		if o != nil && !parting {
-			frame = o.take(l, frame)
+			frame = o.take(c, frame)
 		}
 		// A context that could end would cost a registration for each frame.
 		switch {
 		case len(frame) == 0:
-		case l.socket.Write(context.Background(), websocket.MessageText, frame) != nil:
+		case c.socket.Write(context.Background(), websocket.MessageText, frame) != nil:
 			// The reader may still find a bye among what has come.
-			time.AfterFunc(closeTime, l.close)
+			time.AfterFunc(closeTime, c.close)
 			return
 		case len(frame) >= frameSize:
-			l.wakeWriter()
+			c.wakeWriter()
 		default:
-			time.Sleep(time.Duration(l.pace.Load()))
+			time.Sleep(time.Duration(c.pace.Load()))
 		}
 	}
 }
 
 // read returns a frame that is good until the next, with a line break at its end. It is for one goroutine.
-func (l *connection) read() ([]byte, error) {
-	_, r, err := l.socket.Reader(context.Background())
+func (c *connection) read() ([]byte, error) {
+	_, r, err := c.socket.Reader(context.Background())
 	if err != nil {
 		return nil, err
 	}
-	l.frame.Reset()
-	if _, err := l.frame.ReadFrom(r); err != nil {
+	c.frame.Reset()
+	if _, err := c.frame.ReadFrom(r); err != nil {
 		return nil, err
 	}
-	if !bytes.HasSuffix(l.frame.Bytes(), []byte("\n")) {
-		l.frame.WriteByte('\n')
+	if !bytes.HasSuffix(c.frame.Bytes(), []byte("\n")) {
+		c.frame.WriteByte('\n')
 	}
-	return l.frame.Bytes(), nil
+	return c.frame.Bytes(), nil
 }
 
-// drain reads until the link ends, since to close with lines unread could lose a bye on its way.
-func (l *connection) drain() {
+// drain reads until the connection ends, since to close with lines unread could lose a bye on its way.
+func (c *connection) drain() {
 	for range 100 {
-		if _, err := l.read(); err != nil {
+		if _, err := c.read(); err != nil {
 			return
 		}
 	}
-	<-l.ctx.Done()
+	<-c.ctx.Done()
 }

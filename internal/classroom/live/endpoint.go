@@ -20,15 +20,15 @@ const (
 	mostPings = 64
 	// pingAfter so many bytes, so that a fast round's lines are acknowledged in time.
 	pingAfter = 256 << 10
-	// slowestPace is the longest that lines wait for company.
+	// slowestPace is the longest that lines wait to share a frame.
 	slowestPace = 10 * time.Millisecond
 )
 
-// A endpoint is one entrant's place at the hub, whichever laptop is at it.
+// An endpoint is the server's state for one entrant: its session, its connection and its games. It outlasts any one laptop.
 type endpoint struct {
 	hub     *Hub
 	entrant string
-	// joins limits connections, and strays all that a laptop sends unasked.
+	// joins limits connections, and unsolicited all that a laptop sends unasked.
 	joins, unsolicited *rate.Limiter
 
 	mu       sync.Mutex
@@ -63,148 +63,149 @@ func newEndpoint(h *Hub, entrant string) *endpoint {
 	return &endpoint{hub: h, entrant: entrant, joins: rate.NewLimiter(1, 20), unsolicited: rate.NewLimiter(20, 200), seats: map[int]*remoteSeat{}}
 }
 
-// join begins or resumes a session on a link, or returns the line that refuses it.
-func (d *endpoint) join(l *connection, ready message) (refusal []byte) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
+// join begins or resumes a session on a connection, or returns the line that refuses it.
+func (e *endpoint) join(l *connection, ready message) (refusal []byte) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
 	const replaced = "another agon join, with the same token, has taken this one's place"
 	now := time.Now()
-	d.expire(now)
-	switch s := d.session; {
-	case !strings.HasPrefix(ready.Session, d.hub.id):
-		d.end(replaced, "its laptop joined anew during the game")
-		d.sessions++
-		d.session = &session{id: fmt.Sprint(d.hub.id, "-", d.sessions), agent: ready.Name, confirmsEnd: ready.ConfirmsEnd}
+	e.expire(now)
+	switch s := e.session; {
+	case !strings.HasPrefix(ready.Session, e.hub.id):
+		e.end(replaced, "its laptop joined anew during the game")
+		e.sessions++
+		e.session = &session{id: fmt.Sprint(e.hub.id, "-", e.sessions), agent: ready.Name, confirmsEnd: ready.ConfirmsEnd}
 	case s == nil || s.id != ready.Session:
 		return bye(replaced)
 	case s.over != "":
 		return bye("%s", s.over)
 	case !s.outbox.acknowledge(ready.received()):
-		d.dismiss(miscounted)
+		e.dismiss(miscounted)
 		return bye(miscounted)
-	case d.conn != nil:
-		d.conn.close()
+	case e.conn != nil:
+		e.conn.close()
 	}
-	d.clock.noteActivity(now, true, len(d.seats) > 0)
-	d.conn, d.pings = l, d.pings[:0]
-	l.sendControl(message{Type: "welcome", Session: d.session.id, Received: &d.session.received}.line())
-	d.session.outbox.attach(l)
+	e.clock.noteActivity(now, true, len(e.seats) > 0)
+	e.conn, e.pings = l, e.pings[:0]
+	l.sendControl(message{Type: "welcome", Session: e.session.id, Received: &e.session.received}.line())
+	e.session.outbox.attach(l)
 	return nil
 }
 
 const miscounted = `the laptop's count of lines in "received" is wrong`
 
-func (d *endpoint) detach(l *connection) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.conn == l {
-		d.conn = nil
+func (e *endpoint) detach(l *connection) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.conn == l {
+		e.conn = nil
 	}
 }
 
 // end closes the session, and forfeits its games. Like those below that do not lock, it needs the lock.
-func (d *endpoint) end(reason, detail string) {
-	if d.session == nil || d.session.over != "" {
+func (e *endpoint) end(reason, detail string) {
+	if e.session == nil || e.session.over != "" {
 		return
 	}
-	d.session.over = reason
-	d.forfeit(&fault.Error{Kind: fault.Crashed, Detail: detail})
-	if d.conn != nil {
-		d.conn.closeWith(bye("%s", reason))
-		d.conn = nil
+	e.session.over = reason
+	e.forfeit(&fault.Error{Kind: fault.Crashed, Detail: detail})
+	if e.conn != nil {
+		e.conn.closeWith(bye("%s", reason))
+		e.conn = nil
 	}
 }
 
-func (d *endpoint) dismiss(reason string) {
+func (e *endpoint) dismiss(reason string) {
 	reason = "the server has ended this session: " + input.Line(reason)
-	d.end(reason, reason)
+	e.end(reason, reason)
 }
 
-func (d *endpoint) forfeit(err error) {
-	for _, l := range d.seats {
+func (e *endpoint) forfeit(err error) {
+	for _, l := range e.seats {
 		l.fail(err)
 	}
 }
 
 // send passes numbered lines to the laptop, now or when it is back.
-func (d *endpoint) send(lines []byte) {
-	s := d.session
+func (e *endpoint) send(lines []byte) {
+	s := e.session
 	if s.over != "" {
 		return
 	}
 	if s.outbox.put(lines) > maxKept {
-		d.dismiss("the laptop does not acknowledge what it is sent")
+		e.dismiss("the laptop does not acknowledge what it is sent")
 		return
 	}
-	d.unpinged += len(lines)
-	if d.unpinged > pingAfter && d.conn != nil {
-		d.ping(time.Now())
+	e.unpinged += len(lines)
+	if e.unpinged > pingAfter && e.conn != nil {
+		e.ping(time.Now())
 	}
 	s.outbox.flush()
 }
 
-func (d *endpoint) ping(now time.Time) {
-	if len(d.pings) < mostPings {
-		d.pings, d.unpinged = append(d.pings, now), 0
-		d.conn.sendControl(fmt.Appendf(nil, `{"type":"ping","received":%d}`+"\n", d.session.received))
+func (e *endpoint) ping(now time.Time) {
+	if len(e.pings) < mostPings {
+		e.pings = append(e.pings, now)
+		e.unpinged = 0
+		e.conn.sendControl(fmt.Appendf(nil, `{"type":"ping","received":%d}`+"\n", e.session.received))
 	}
 }
 
-// probe pings a link, or cuts it if it is dead. It reports whether the link is still the desk's.
-func (d *endpoint) probe(l *connection) bool {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if now := time.Now(); d.conn == l && now.Sub(d.clock.lastActivity) > disconnectAfter {
-		d.conn = nil
+// probe pings a connection, or closes it if it is dead. It reports whether the connection is still the endpoint's.
+func (e *endpoint) probe(l *connection) bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if now := time.Now(); e.conn == l && now.Sub(e.clock.lastActivity) > disconnectAfter {
+		e.conn = nil
 		l.close()
-	} else if d.conn == l {
-		d.ping(now)
+	} else if e.conn == l {
+		e.ping(now)
 	}
-	return d.conn == l
+	return e.conn == l
 }
 
-// noteActivity takes a frame, and reports whether the link is still the desk's.
-func (d *endpoint) receive(l *connection, frame []byte) bool {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.conn != l {
+// receive takes a frame, and reports whether the connection is still the endpoint's.
+func (e *endpoint) receive(l *connection, frame []byte) bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.conn != l {
 		return false
 	}
 	now := time.Now()
-	d.expire(now)
-	d.clock.noteActivity(now, false, len(d.seats) > 0)
-	d.session.welcomed = true
+	e.expire(now)
+	e.clock.noteActivity(now, false, len(e.seats) > 0)
+	e.session.welcomed = true
 	for text := range bytes.Lines(frame) {
-		d.receiveLine(bytes.TrimSpace(text), now)
-		if d.conn != l {
+		e.receiveLine(bytes.TrimSpace(text), now)
+		if e.conn != l {
 			return false
 		}
 	}
 	return true
 }
 
-func (d *endpoint) receiveLine(text []byte, now time.Time) {
-	s, game := d.session, gameAfter(`{"game":`, text)
+func (e *endpoint) receiveLine(text []byte, now time.Time) {
+	s, game := e.session, gameAfter(`{"game":`, text)
 	if game == 0 {
 		var m struct {
 			Type     string
 			Game     json.Number
 			Received int64
 		}
-		json.Unmarshal(text, &m) // whatever it lacks makes it a stray
+		json.Unmarshal(text, &m) // whatever it lacks makes it unsolicited
 		game, _ = strconv.Atoi(string(m.Game))
 		switch {
 		case m.Type == "pong":
-			d.pong(m.Received, now)
+			e.pong(m.Received, now)
 			return
 		case m.Type == "bye":
-			d.conn.close()
-			d.end("the laptop has left", "its laptop left during the game")
+			e.conn.close()
+			e.end("the laptop has left", "its laptop left during the game")
 			return
 		}
 	}
 	s.received++
-	l := d.seats[game]
+	l := e.seats[game]
 	if l != nil && l.asked {
 		s.owed--
 		l.deliver(text, now)
@@ -214,16 +215,16 @@ func (d *endpoint) receiveLine(text []byte, now time.Time) {
 		l.fail(&fault.Error{Kind: fault.Garbled, Detail: fmt.Sprintf("it sent %s unasked; answer each move once, and nothing else", input.Quote(string(text)))})
 	}
 	// An answer may come after its game has ended.
-	if l == nil && game > 0 && game <= s.games && s.owed > d.awaited() {
+	if l == nil && game > 0 && game <= s.games && s.owed > e.awaited() {
 		s.owed--
 	} else {
-		d.countUnsolicited(len(text))
+		e.countUnsolicited(len(text))
 	}
 }
 
 // awaited counts the answers that games in progress wait for.
-func (d *endpoint) awaited() (n int) {
-	for _, l := range d.seats {
+func (e *endpoint) awaited() (n int) {
+	for _, l := range e.seats {
 		if l.asked {
 			n++
 		}
@@ -231,60 +232,60 @@ func (d *endpoint) awaited() (n int) {
 	return n
 }
 
-func (d *endpoint) countUnsolicited(size int) {
-	if !d.unsolicited.AllowN(time.Now(), 1+size>>12) {
-		d.dismiss("the laptop sent too many lines that answer nothing")
+func (e *endpoint) countUnsolicited(size int) {
+	if !e.unsolicited.AllowN(time.Now(), 1+size>>12) {
+		e.dismiss("the laptop sent too many lines that answer nothing")
 	}
 }
 
-func (d *endpoint) pong(received int64, now time.Time) {
-	if len(d.pings) == 0 {
-		d.countUnsolicited(0)
+func (e *endpoint) pong(received int64, now time.Time) {
+	if len(e.pings) == 0 {
+		e.countUnsolicited(0)
 		return
 	}
-	took := now.Sub(d.pings[0])
-	d.pings = d.pings[:copy(d.pings, d.pings[1:])]
-	if d.delay == 0 {
-		d.delay = took
+	took := now.Sub(e.pings[0])
+	e.pings = e.pings[:copy(e.pings, e.pings[1:])]
+	if e.delay == 0 {
+		e.delay = took
 	}
-	d.delay += (took - d.delay) / 4
+	e.delay += (took - e.delay) / 4
 	// Resting for a small part of the delay costs a round little, and saves most of its system calls.
-	d.conn.pace.Store(int64(min(d.delay/6, slowestPace)))
-	if !d.session.outbox.acknowledge(received) {
-		d.dismiss(miscounted)
+	e.conn.pace.Store(int64(min(e.delay/6, slowestPace)))
+	if !e.session.outbox.acknowledge(received) {
+		e.dismiss(miscounted)
 	}
 }
 
 // away reports whether the laptop is in an outage.
-func (d *endpoint) away(now time.Time) bool {
-	return d.conn == nil || now.Sub(d.clock.lastActivity) > outageAfter
+func (e *endpoint) away(now time.Time) bool {
+	return e.conn == nil || now.Sub(e.clock.lastActivity) > outageAfter
 }
 
 // gone reports whether the outage has outlasted the grace period.
-func (d *endpoint) gone(now time.Time) bool {
-	return d.away(now) && now.Sub(d.clock.lastActivity) > d.hub.grace
+func (e *endpoint) gone(now time.Time) bool {
+	return e.away(now) && now.Sub(e.clock.lastActivity) > e.hub.grace
 }
 
-func (d *endpoint) expire(now time.Time) {
-	if len(d.seats) > 0 && d.gone(now) {
-		d.clock.allowance -= min(d.clock.allowance, d.hub.grace)
-		d.forfeit(&fault.Error{Kind: fault.TimedOut, Detail: fmt.Sprint("its laptop was away for longer than the grace period of ", d.hub.grace)})
+func (e *endpoint) expire(now time.Time) {
+	if len(e.seats) > 0 && e.gone(now) {
+		e.clock.allowance -= min(e.clock.allowance, e.hub.grace)
+		e.forfeit(&fault.Error{Kind: fault.TimedOut, Detail: fmt.Sprint("its laptop was away for longer than the grace period of ", e.hub.grace)})
 	}
 }
 
-func (d *endpoint) presence() (_ Presence, there bool) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
+func (e *endpoint) presence() (_ Presence, there bool) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
 	now := time.Now()
-	if d.session == nil || d.session.over != "" || d.gone(now) {
+	if e.session == nil || e.session.over != "" || e.gone(now) {
 		return Presence{}, false
 	}
-	return Presence{d.entrant, d.session.agent, !d.away(now), d.delay}, true
+	return Presence{e.entrant, e.session.agent, !e.away(now), e.delay}, true
 }
 
-// ready reports whether a game may start at the desk.
-func (d *endpoint) ready(now time.Time) bool {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return !d.away(now) && d.session.welcomed
+// ready reports whether a game may start at the endpoint.
+func (e *endpoint) ready(now time.Time) bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return !e.away(now) && e.session.welcomed
 }

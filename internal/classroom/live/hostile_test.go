@@ -154,15 +154,15 @@ func TestWhatIsKeptForALaptopIsBounded(t *testing.T) {
 	simulate(t, "bos", func(r *testServer) {
 		s := r.join("ada", "random")
 		s.fail(false)
-		d := r.hub.endpoint("ada")
-		d.mu.Lock()
+		e := r.hub.endpoint("ada")
+		e.mu.Lock()
 		for range 2 * maxKept / frameSize {
-			d.send(append(make([]byte, frameSize), '\n'))
+			e.send(append(make([]byte, frameSize), '\n'))
 		}
-		if kept := len(d.session.outbox.kept); kept > maxKept+2*frameSize {
+		if kept := len(e.session.outbox.kept); kept > maxKept+2*frameSize {
 			r.Errorf("%d bytes are kept", kept)
 		}
-		d.mu.Unlock()
+		e.mu.Unlock()
 		s.mend()
 		r.refused(s, "does not acknowledge")
 	})

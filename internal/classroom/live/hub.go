@@ -1,8 +1,8 @@
 // Package live plays agents that stay on their students' laptops, over WebSockets.
 //
-// On the server a [Hub] keeps a desk for each entrant, which outlasts its
+// On the server a [Hub] keeps an endpoint for each entrant, which outlasts its
 // connections and keeps its time. [Hub.Play] starts each game of a run when its
-// endpoints have room, and the game's seats then reach them by package remote's
+// endpoints have room, and the game's seats then reach them by package protocol's
 // seats. The student's end is a [Laptop]. docs/instructors/live.md has the messages.
 package live
 
@@ -75,8 +75,8 @@ type Presence struct {
 
 // Present lists the laptops, in order of entrant.
 func (h *Hub) Present() (all []Presence) {
-	for _, d := range h.allEndpoints() {
-		if p, there := d.presence(); there {
+	for _, e := range h.allEndpoints() {
+		if p, there := e.presence(); there {
 			all = append(all, p)
 		}
 	}
@@ -86,19 +86,19 @@ func (h *Hub) Present() (all []Presence) {
 
 // Tell shows a line on an entrant's laptop, if it is there.
 func (h *Hub) Tell(entrant, text string) {
-	d := h.endpoint(entrant)
-	if _, there := d.presence(); there {
-		d.mu.Lock()
-		defer d.mu.Unlock()
-		d.send(message{Type: "note", Message: input.Line(text)}.line())
+	e := h.endpoint(entrant)
+	if _, there := e.presence(); there {
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		e.send(message{Type: "note", Message: input.Line(text)}.line())
 	}
 }
 
 // Dismiss ends an entrant's connection for good, with a reason to show. Whether
 // another laptop may then join for the entrant is up to the caller of Serve.
 func (h *Hub) Dismiss(entrant, reason string) {
-	d := h.endpoint(entrant)
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.dismiss(reason)
+	e := h.endpoint(entrant)
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.dismiss(reason)
 }

@@ -30,7 +30,7 @@ const (
 	answerPace = 2 * time.Millisecond
 )
 
-// A Laptop is a student's end.
+// A Laptop is the student's end of a live round, which plays one agent.
 type Laptop struct {
 	// URL is the route's, with http or https, and Client carries the requests.
 	URL, Token string
@@ -47,7 +47,7 @@ type refusal struct{ error }
 
 func (r refusal) Unwrap() error { return r.error }
 
-// A client is one call of Play.
+// A client holds the state of one call of [Laptop.Play].
 type client struct {
 	*Laptop
 	note  func(string)
@@ -60,25 +60,25 @@ type client struct {
 // In the first case it returns the context's error. It does not retry a server that it has never reached.
 func (l *Laptop) Play(ctx context.Context) (err error) {
 	var noting sync.Mutex
-	v := &client{Laptop: l, note: func(text string) {
+	c := &client{Laptop: l, note: func(text string) {
 		noting.Lock()
 		defer noting.Unlock()
 		if l.Note != nil {
 			l.Note(text)
 		}
 	}}
-	if v.agent, err = newAgentRunner(ctx, l, v.note); err != nil {
+	if c.agent, err = newAgentRunner(ctx, l, c.note); err != nil {
 		return err
 	}
-	defer v.agent.close()
+	defer c.agent.close()
 	for wait := firstRetry; ; wait = min(2*wait, slowestRetry) {
 		began := time.Now()
-		joined, err := v.connect(ctx)
-		if r, final := errors.AsType[refusal](err); ctx.Err() != nil || final || v.session == nil {
+		joined, err := c.connect(ctx)
+		if r, final := errors.AsType[refusal](err); ctx.Err() != nil || final || c.session == nil {
 			return cmp.Or(ctx.Err(), r.error, err)
 		}
 		if joined {
-			v.note("The connection is lost; trying again.")
+			c.note("The connection is lost; trying again.")
 			if time.Since(began) > slowestRetry {
 				wait = firstRetry
 			}
@@ -90,10 +90,10 @@ func (l *Laptop) Play(ctx context.Context) (err error) {
 	}
 }
 
-func (v *client) dial(ctx context.Context) (*connection, error) {
+func (c *client) dial(ctx context.Context) (*connection, error) {
 	ctx, cancel := context.WithTimeout(ctx, disconnectAfter)
 	defer cancel()
-	conn, response, err := websocket.Dial(ctx, v.URL, &websocket.DialOptions{HTTPClient: v.Client, HTTPHeader: http.Header{"Authorization": {"Bearer " + v.Token}}})
+	conn, response, err := websocket.Dial(ctx, c.URL, &websocket.DialOptions{HTTPClient: c.Client, HTTPHeader: http.Header{"Authorization": {"Bearer " + c.Token}}})
 	untrusted, isUntrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	switch {
 	case err == nil:
@@ -116,8 +116,8 @@ func (v *client) dial(ctx context.Context) (*connection, error) {
 }
 
 // connect plays over one connection, until it ends.
-func (v *client) connect(ctx context.Context) (joined bool, err error) {
-	l, err := v.dial(ctx)
+func (c *client) connect(ctx context.Context) (joined bool, err error) {
+	l, err := c.dial(ctx)
 	if err != nil {
 		return false, err
 	}
@@ -143,35 +143,35 @@ func (v *client) connect(ctx context.Context) (joined bool, err error) {
 			case m.Type == "bye":
 				return joined, refusal{errors.New(input.Line(m.Message))}
 			case m.Type == "hello" && next == nil:
-				if next, err = v.greet(ctx, l, m); err != nil {
+				if next, err = c.greet(ctx, l, m); err != nil {
 					l.closeWith(message{Type: "bye"}.line())
 					return false, refusal{err}
 				}
 			case m.Type == "welcome" && next != nil && !joined:
 				joined = true
-				if !v.begin(l, next, m) {
+				if !c.begin(l, next, m) {
 					return true, errMiscounted
 				}
 			case !joined:
 			case m.Type == "ping":
-				if !v.session.outbox.acknowledge(m.received()) {
+				if !c.session.outbox.acknowledge(m.received()) {
 					return true, errMiscounted
 				}
-				l.sendControl(message{Type: "pong", Received: &v.session.received}.line())
+				l.sendControl(message{Type: "pong", Received: &c.session.received}.line())
 			default:
 				numbered = append(numbered, line...)
-				v.session.received++
+				c.session.received++
 			}
 		}
 		if len(numbered) > 0 {
-			v.agent.enqueue(v.session, numbered)
+			c.agent.enqueue(c.session, numbered)
 		}
 	}
 }
 
 var errMiscounted = refusal{errors.New("the server has lost count of this laptop's answers; join again")}
 
-// watchForSilence cuts a link that has gone half open. The server pings a sound one.
+// watchForSilence closes a connection that has gone half open. The server pings a sound one.
 func watchForSilence(l *connection, frames *atomic.Int64) {
 	for silence := time.Duration(0); silence < disconnectAfter; silence += pingEvery {
 		if parallel.Sleep(l.ctx, pingEvery) != nil {
@@ -184,39 +184,39 @@ func watchForSilence(l *connection, frames *atomic.Int64) {
 	l.close()
 }
 
-// greet answers a hello, and returns the stint to begin if the server does not resume the present one.
-func (v *client) greet(ctx context.Context, l *connection, hello message) (*clientSession, error) {
+// greet answers a hello, and returns the session to begin if the server does not resume the present one.
+func (c *client) greet(ctx context.Context, l *connection, hello message) (*clientSession, error) {
 	if hello.Live != version {
 		return nil, fmt.Errorf("the server speaks version %d of the live protocol, and this agon version %d; use the same version of agon as the server", hello.Live, version)
 	}
-	next, err := v.agent.prepare(ctx, hello.helloRules)
+	next, err := c.agent.prepare(ctx, hello.helloRules)
 	if err != nil {
 		return nil, err
 	}
-	ready := message{Type: "ready", Protocol: 1, Live: version, Name: v.agent.name, ConfirmsEnd: v.agent.confirmsEnd}
-	if v.session != nil {
-		ready.Session, ready.Received = v.session.id, &v.session.received
+	ready := message{Type: "ready", Protocol: 1, Live: version, Name: c.agent.name, ConfirmsEnd: c.agent.confirmsEnd}
+	if c.session != nil {
+		ready.Session, ready.Received = c.session.id, &c.session.received
 	}
 	l.sendControl(ready.line())
 	return next, nil
 }
 
 // begin takes a welcome, and reports whether its count is possible.
-func (v *client) begin(l *connection, next *clientSession, welcome message) bool {
+func (c *client) begin(l *connection, next *clientSession, welcome message) bool {
 	next.id = welcome.Session
 	switch {
-	case v.session == nil:
-		v.note(fmt.Sprintf("Joined as %s. Leave this running: it plays when the instructor starts a round.", v.agent.name))
-		v.session = next
-	case v.session.id != welcome.Session:
-		v.note("Connected again, to a server that has restarted. Games that were in progress start again.")
-		v.session = next
+	case c.session == nil:
+		c.note(fmt.Sprintf("Joined as %s. Leave this running: it plays when the instructor starts a round.", c.agent.name))
+		c.session = next
+	case c.session.id != welcome.Session:
+		c.note("Connected again, to a server that has restarted. Games that were in progress start again.")
+		c.session = next
 	default:
-		v.note("Connected again.")
+		c.note("Connected again.")
 	}
-	if !v.session.outbox.acknowledge(welcome.received()) {
+	if !c.session.outbox.acknowledge(welcome.received()) {
 		return false
 	}
-	v.session.outbox.attach(l)
+	c.session.outbox.attach(l)
 	return true
 }

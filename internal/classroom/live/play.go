@@ -18,7 +18,7 @@ const (
 	maxGracePeriods = 2
 )
 
-// hubLines is a hub as package remote sees it.
+// hubLines is a hub as package protocol sees it.
 type hubLines struct{ *Hub }
 
 func (l hubLines) Open(entrant string) protocol.Line { return l.endpoint(entrant).open() }
@@ -35,24 +35,24 @@ func (h *Hub) Play(ctx context.Context, run *sweep.Run) error {
 	if run.Left() > maxGames {
 		return input.Errorf("%d games are past a live round's limit of %d; lower its repeats", run.Left(), maxGames)
 	}
-	bench, q := run.LiveExecutor(hubLines{h}), newQueue(h)
-	if err := fill(ctx, q, run, bench); err != nil {
+	executor, q := run.LiveExecutor(hubLines{h}), newQueue(h)
+	if err := fill(ctx, q, run, executor); err != nil {
 		return err
 	}
-	desks := h.allEndpoints()
-	for _, d := range desks {
-		d.mu.Lock()
-		d.clock.allowance = maxGracePeriods * h.grace
-		d.mu.Unlock()
+	endpoints := h.allEndpoints()
+	for _, e := range endpoints {
+		e.mu.Lock()
+		e.clock.allowance = maxGracePeriods * h.grace
+		e.mu.Unlock()
 	}
-	return cmp.Or(h.dispatch(ctx, q, desks, func(ctx context.Context, job sweep.Span) error {
-		_, err := bench.Play(ctx, sweep.Task{Spans: []sweep.Span{job}, Threads: 1}, run)
+	return cmp.Or(h.dispatch(ctx, q, endpoints, func(ctx context.Context, job sweep.Span) error {
+		_, err := executor.Play(ctx, sweep.Task{Spans: []sweep.Span{job}, Threads: 1}, run)
 		return err
 	}), run.Sync())
 }
 
 // fill queues each job that a run lacks.
-func fill(ctx context.Context, q *queue, run *sweep.Run, bench *sweep.Executor) error {
+func fill(ctx context.Context, q *queue, run *sweep.Run, executor *sweep.Executor) error {
 	for {
 		task, err := run.Next(ctx, 1)
 		if err != nil || len(task.Spans) == 0 {
@@ -61,7 +61,7 @@ func fill(ctx context.Context, q *queue, run *sweep.Run, bench *sweep.Executor) 
 		for _, span := range task.Spans {
 			for job, end := span, span.First+span.Count; job.First < end; job.First++ {
 				job.Count = 1
-				demand, err := bench.Demand(ctx, job)
+				demand, err := executor.Demand(ctx, job)
 				if err != nil {
 					return err
 				}
@@ -71,8 +71,8 @@ func fill(ctx context.Context, q *queue, run *sweep.Run, bench *sweep.Executor) 
 	}
 }
 
-// dispatch plays the queue's jobs as their laptops have room, and keeps the desks' time.
-func (h *Hub) dispatch(ctx context.Context, q *queue, desks []*endpoint, play func(context.Context, sweep.Span) error) error {
+// dispatch plays the queue's jobs as their laptops have room, and keeps the endpoints' time.
+func (h *Hub) dispatch(ctx context.Context, q *queue, endpoints []*endpoint, play func(context.Context, sweep.Span) error) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	finished, running := make(chan *jobGroup, 64), 0
@@ -101,12 +101,12 @@ func (h *Hub) dispatch(ctx context.Context, q *queue, desks []*endpoint, play fu
 				q.startAfter(g, start)
 			}
 		case <-watch.C:
-			for _, d := range desks {
-				d.watch()
+			for _, e := range endpoints {
+				e.watch()
 				if ctx.Err() != nil {
-					d.mu.Lock()
-					d.forfeit(ctx.Err())
-					d.mu.Unlock()
+					e.mu.Lock()
+					e.forfeit(ctx.Err())
+					e.mu.Unlock()
 				}
 			}
 			if running == 0 {

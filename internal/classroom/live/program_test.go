@@ -21,8 +21,8 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// mock is a program that counts its games' moves, and has a vice in its third game.
-func mock(vice string) {
+// mock is a program that counts its games' moves, and has a misbehaviour in its third game.
+func mock(misbehaviour string) {
 	fmt.Fprintln(os.Stderr, "started")
 	moves := map[int]int{}
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
@@ -32,9 +32,9 @@ func mock(vice string) {
 		}
 		json.Unmarshal(lines.Bytes(), &m)
 		switch {
-		case m.Type == "hello" && vice == "stillborn", m.Type == "end" && vice == "end":
+		case m.Type == "hello" && misbehaviour == "stillborn", m.Type == "end" && misbehaviour == "end":
 			os.Exit(3)
-		case m.Type == "hello" && vice == "gather":
+		case m.Type == "hello" && misbehaviour == "gather":
 			fmt.Println(`{"type":"ready","family":"gather"}`)
 		case m.Type == "hello":
 			fmt.Println(`{"type":"ready"}`)
@@ -47,7 +47,7 @@ func mock(vice string) {
 			os.Exit(4)
 		}
 		if m.Game == 3 && m.Round == 5 {
-			switch vice {
+			switch misbehaviour {
 			case "crash":
 				os.Exit(3)
 			case "hang":
@@ -62,10 +62,12 @@ func mock(vice string) {
 	}
 }
 
-func mockAgent(vice string) string { return fmt.Sprintf(`exec:"%s" mock %s`, os.Args[0], vice) }
+func mockAgent(misbehaviour string) string {
+	return fmt.Sprintf(`exec:"%s" mock %s`, os.Args[0], misbehaviour)
+}
 
 func TestAProgramsFaultCostsOneMatch(t *testing.T) {
-	for vice, c := range map[string]struct {
+	for misbehaviour, c := range map[string]struct {
 		faults, starts int
 		fault          string
 	}{
@@ -76,18 +78,18 @@ func TestAProgramsFaultCostsOneMatch(t *testing.T) {
 		"twice":  {1, 2, "answer each move once"},
 		"hang":   {1, 2, "timed-out: it sent no answer within 6s"},
 	} {
-		t.Run(vice, func(t *testing.T) {
+		t.Run(misbehaviour, func(t *testing.T) {
 			t.Parallel()
-			if vice != "crash" && vice != "twice" {
+			if misbehaviour != "crash" && misbehaviour != "twice" {
 				testutil.Long(t)
 			}
 			r := onLoopback(t, "bos")
 			r.limit("1m", "5m", 4)
-			if vice == "hang" {
+			if misbehaviour == "hang" {
 				r.limit("1s", "25s", 4) // The laptop waits for 6s, and the other games have 20s to spare.
 			}
 			r.settings, r.repeats, r.delay = "rounds: 10, self-play: false", 3, 5*time.Millisecond
-			s := r.join("ada", mockAgent(vice))
+			s := r.join("ada", mockAgent(misbehaviour))
 			records, _ := r.play(nil, "live:ada", "random")
 			r.expect(records, 6, "ada", c.faults, c.fault)
 			r.awaitHeard(s, "started", c.starts)

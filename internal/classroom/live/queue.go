@@ -34,13 +34,14 @@ type resource struct {
 	groups []*jobGroup
 }
 
-// A jobGroup is the games that need the same things.
+// A jobGroup holds the games that need the same resources.
 type jobGroup struct {
 	needs   []need
 	jobs    []sweep.Span
 	running int
 }
 
+// A need is how much of a resource one game takes.
 type need struct {
 	*resource
 	amount int
@@ -72,7 +73,8 @@ func (q *queue) add(job sweep.Span, d protocol.Demand) {
 	for _, c := range g.needs {
 		c.wanted += c.amount
 	}
-	g.jobs, q.left = append(g.jobs, job), q.left+1
+	g.jobs = append(g.jobs, job)
+	q.left++
 }
 
 func (q *queue) needsOf(d protocol.Demand) (all []need) {
@@ -110,7 +112,7 @@ func (g *jobGroup) before(other *jobGroup, s *resource) bool {
 	return g.backlog(s) > other.backlog(s)
 }
 
-// backlog leaves out the supply that is being filled, unless it is the only one.
+// backlog leaves out the resource that is being filled, unless it is the only one.
 func (g *jobGroup) backlog(s *resource) (n int) {
 	for _, c := range g.needs {
 		if c.resource != s || len(g.needs) == 1 {
@@ -120,7 +122,7 @@ func (g *jobGroup) backlog(s *resource) (n int) {
 	return n
 }
 
-// startOne starts the best game that uses a supply, and reports whether any could start.
+// startOne starts the best game that uses a resource, and reports whether any could start.
 func (q *queue) startOne(s *resource, start func(*jobGroup, sweep.Span)) bool {
 	now := time.Now()
 	absent := func(c need) bool { return c.endpoint != nil && !c.endpoint.ready(now) }
@@ -137,15 +139,18 @@ func (q *queue) startOne(s *resource, start func(*jobGroup, sweep.Span)) bool {
 		return false
 	}
 	for _, c := range best.needs {
-		c.used, c.wanted = c.used+c.amount, c.wanted-c.amount
+		c.used += c.amount
+		c.wanted -= c.amount
 	}
 	job := best.jobs[0]
-	best.jobs, best.running, q.left = best.jobs[1:], best.running+1, q.left-1
+	best.jobs = best.jobs[1:]
+	best.running++
+	q.left--
 	start(best, job)
 	return true
 }
 
-// startAll gives the supplies a game each in turn, until none can start.
+// startAll gives the resources a game each in turn, until none can start.
 func (q *queue) startAll(start func(*jobGroup, sweep.Span)) {
 	for more := true; more; {
 		more = false

@@ -8,7 +8,7 @@ import (
 	"github.com/agon/agon/internal/protocol"
 )
 
-// A remoteSeat is one seat's game at a desk, whose lock guards it. It is a [protocol.Line].
+// A remoteSeat is one seat's game at an endpoint, whose lock guards it. It is a [protocol.Line].
 type remoteSeat struct {
 	endpoint *endpoint
 	session  *session
@@ -24,107 +24,108 @@ type remoteSeat struct {
 	err                      error
 }
 
-// open returns the line for a new game at a desk that has a session.
-func (d *endpoint) open() *remoteSeat {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.session.games++
-	l := &remoteSeat{endpoint: d, session: d.session, game: d.session.games, wake: make(chan struct{}, 1)}
-	d.seats[l.game] = l
-	if d.session.over != "" {
-		l.fail(&fault.Error{Kind: fault.DidNotStart, Detail: "its laptop left as the game began"})
+// open returns the seat for a new game at an endpoint that has a session.
+func (e *endpoint) open() *remoteSeat {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.session.games++
+	s := &remoteSeat{endpoint: e, session: e.session, game: e.session.games, wake: make(chan struct{}, 1)}
+	e.seats[s.game] = s
+	if e.session.over != "" {
+		s.fail(&fault.Error{Kind: fault.DidNotStart, Detail: "its laptop left as the game began"})
 	}
-	return l
+	return s
 }
 
-func (l *remoteSeat) Game() int { return l.game }
+func (s *remoteSeat) Game() int { return s.game }
 
-func (l *remoteSeat) ConfirmsEnd() bool { return l.session.confirmsEnd }
+func (s *remoteSeat) ConfirmsEnd() bool { return s.session.confirmsEnd }
 
-func (l *remoteSeat) Write(lines []byte) (int, error) {
-	l.endpoint.mu.Lock()
-	defer l.endpoint.mu.Unlock()
-	if l.err == nil {
-		l.asked = true
-		l.session.owed++
-		l.endpoint.send(lines)
+func (s *remoteSeat) Write(lines []byte) (int, error) {
+	s.endpoint.mu.Lock()
+	defer s.endpoint.mu.Unlock()
+	if s.err == nil {
+		s.asked = true
+		s.session.owed++
+		s.endpoint.send(lines)
 	}
 	return len(lines), nil
 }
 
-func (l *remoteSeat) Answer(limit time.Duration) ([]byte, time.Duration, error) {
-	d := l.endpoint
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	l.took = 0
-	if !l.answered && l.err == nil {
-		l.waiting, l.began, l.limit = true, d.clock.read(time.Now()), limit
-		d.mu.Unlock()
-		<-l.wake
-		d.mu.Lock()
+func (s *remoteSeat) Answer(limit time.Duration) ([]byte, time.Duration, error) {
+	e := s.endpoint
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	s.took = 0
+	if !s.answered && s.err == nil {
+		s.waiting, s.began, s.limit = true, e.clock.read(time.Now()), limit
+		e.mu.Unlock()
+		<-s.wake
+		e.mu.Lock()
 	}
-	if !l.answered {
-		return nil, 0, l.err
+	if !s.answered {
+		return nil, 0, s.err
 	}
-	l.answered = false
-	return l.answer, l.took, nil
+	s.answered = false
+	return s.answer, s.took, nil
 }
 
-func (l *remoteSeat) Close(last []byte) {
-	d := l.endpoint
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if l.session == d.session {
-		delete(d.seats, l.game)
-		d.send(last)
+func (s *remoteSeat) Close(last []byte) {
+	e := s.endpoint
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if s.session == e.session {
+		delete(e.seats, s.game)
+		e.send(last)
 	}
 }
 
-func (l *remoteSeat) deliver(answer []byte, now time.Time) {
-	l.asked = false
+func (s *remoteSeat) deliver(answer []byte, now time.Time) {
+	s.asked = false
 	switch {
 	case len(answer) > maxLine:
-		l.fail(&fault.Error{Kind: fault.Garbled, Detail: fmt.Sprintf("it sent a line past the limit of %d KiB", maxLine>>10)})
-	case l.late(now):
-		l.fail(protocol.ErrLate)
+		s.fail(&fault.Error{Kind: fault.Garbled, Detail: fmt.Sprintf("it sent a line past the limit of %d KiB", maxLine>>10)})
+	case s.late(now):
+		s.fail(protocol.ErrLate)
 	default:
-		l.answer, l.answered = append(l.answer[:0], answer...), true
-		l.release()
+		s.answer = append(s.answer[:0], answer...)
+		s.answered = true
+		s.release()
 	}
 }
 
 // late reports whether the seat has been on the clock for longer than its limit.
-func (l *remoteSeat) late(now time.Time) bool {
-	if !l.waiting {
+func (s *remoteSeat) late(now time.Time) bool {
+	if !s.waiting {
 		return false
 	}
-	l.took = l.endpoint.clock.since(l.began, now)
-	return l.limit > 0 && l.took > l.limit
+	s.took = s.endpoint.clock.since(s.began, now)
+	return s.limit > 0 && s.took > s.limit
 }
 
-// fail ends the game for a line that is in progress. An answer that came before still counts.
-func (l *remoteSeat) fail(err error) {
-	l.err = err
-	delete(l.endpoint.seats, l.game)
-	l.release()
+// fail ends the game for a seat whose game is in progress. An answer that came before still counts.
+func (s *remoteSeat) fail(err error) {
+	s.err = err
+	delete(s.endpoint.seats, s.game)
+	s.release()
 }
 
-func (l *remoteSeat) release() {
-	if l.waiting {
-		l.waiting = false
-		l.wake <- struct{}{}
+func (s *remoteSeat) release() {
+	if s.waiting {
+		s.waiting = false
+		s.wake <- struct{}{}
 	}
 }
 
 // watch ends the games that have run out of time or grace. One watch for all spares each move a timer.
-func (d *endpoint) watch() {
-	d.mu.Lock()
-	defer d.mu.Unlock()
+func (e *endpoint) watch() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
 	now := time.Now()
-	d.expire(now)
-	for _, l := range d.seats {
-		if l.late(now) {
-			l.fail(protocol.ErrLate)
+	e.expire(now)
+	for _, s := range e.seats {
+		if s.late(now) {
+			s.fail(protocol.ErrLate)
 		}
 	}
 }

@@ -19,14 +19,14 @@ func (h *Hub) Serve(w http.ResponseWriter, r *http.Request, entrant string) erro
 	if !strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
 		return input.Errorf("this address is for a WebSocket; use agon join, and let any proxy pass the Upgrade header")
 	}
-	d := h.endpoint(entrant)
-	if !d.joins.Allow() {
+	e := h.endpoint(entrant)
+	if !e.joins.Allow() {
 		http.Error(w, "this laptop has connected too often; wait a few seconds", http.StatusTooManyRequests)
 		return nil
 	}
 	var l *connection
 	control := func() bool {
-		if !d.unsolicited.Allow() {
+		if !e.unsolicited.Allow() {
 			l.close()
 			return false
 		}
@@ -42,14 +42,14 @@ func (h *Hub) Serve(w http.ResponseWriter, r *http.Request, entrant string) erro
 	l = newConnection(conn, maxFrame)
 	defer l.close()
 	defer context.AfterFunc(r.Context(), l.close)()
-	if refusal := h.greet(d, l); refusal != nil {
+	if refusal := h.greet(e, l); refusal != nil {
 		l.closeWith(refusal)
 		l.drain()
 		return nil
 	}
-	defer d.detach(l)
+	defer e.detach(l)
 	go func() {
-		for l.ctx.Err() == nil && d.probe(l) {
+		for l.ctx.Err() == nil && e.probe(l) {
 			parallel.Sleep(l.ctx, pingEvery)
 		}
 	}()
@@ -58,7 +58,7 @@ func (h *Hub) Serve(w http.ResponseWriter, r *http.Request, entrant string) erro
 		if err != nil {
 			return nil
 		}
-		if !d.receive(l, frame) {
+		if !e.receive(l, frame) {
 			l.drain()
 			return nil
 		}
@@ -66,7 +66,7 @@ func (h *Hub) Serve(w http.ResponseWriter, r *http.Request, entrant string) erro
 }
 
 // greet makes the handshake, and returns a last line for a laptop that may not join.
-func (h *Hub) greet(d *endpoint, l *connection) (refusal []byte) {
+func (h *Hub) greet(e *endpoint, l *connection) (refusal []byte) {
 	l.sendControl(message{Type: "hello", Protocol: 1, Live: version, helloRules: h.rules}.line())
 	late := time.AfterFunc(handshakeTime, l.close)
 	frame, err := l.read()
@@ -86,5 +86,5 @@ func (h *Hub) greet(d *endpoint, l *connection) (refusal []byte) {
 	if err := input.CheckName(m.Name); err != nil {
 		return bye("%v", err)
 	}
-	return d.join(l, m)
+	return e.join(l, m)
 }

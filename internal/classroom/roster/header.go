@@ -59,7 +59,7 @@ func headings() [fields]string {
 	}
 }
 
-// A heading's rank is its place among those of its field.
+// A heading is a known column title. Its rank is its place among those of its field.
 type heading struct {
 	field field
 	rank  int
@@ -116,7 +116,8 @@ func headerOf(r row, separator byte) header {
 	}
 	for column, cell := range r.cells {
 		if known, ok := headingOf(cell); ok && len(ranks) < 100 {
-			h.columns[known.field], ranks[column] = append(h.columns[known.field], column), known.rank
+			h.columns[known.field] = append(h.columns[known.field], column)
+			ranks[column] = known.rank
 		}
 	}
 	for _, columns := range h.columns {

@@ -23,7 +23,7 @@ const (
 	maxColumns = 1 << 14
 )
 
-// A Student is one row. Any field but Line and Name may be empty.
+// A Student is one row of a roster. Any field but Line and Name may be empty.
 type Student struct {
 	Line                  int
 	ID, Name, Email, Team string
@@ -33,7 +33,7 @@ type Student struct {
 	Formerly string
 }
 
-// A Roster is what a file says.
+// A Roster is what a class list says.
 type Roster struct {
 	// Source names the file in errors.
 	Source string
@@ -45,7 +45,7 @@ type Roster struct {
 	Notes []string
 }
 
-// A parser is a roster that is being read.
+// A parser holds a roster while it is being read.
 type parser struct {
 	source string
 	header
@@ -202,7 +202,8 @@ func (l *parser) add(r row, s Student) error {
 	index(l.byName, s.Name)
 	index(l.byEmail, s.Email)
 	index(l.byTeam, s.Team)
-	l.students, l.rows = append(l.students, s), append(l.rows, r)
+	l.students = append(l.students, s)
+	l.rows = append(l.rows, r)
 	return nil
 }
 

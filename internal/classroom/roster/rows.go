@@ -11,7 +11,7 @@ import (
 	"github.com/agon/agon/internal/input"
 )
 
-// A row's cells are each on one line, with no spaces around them.
+// A row is one record of a list. Its cells are each on one line, with no spaces around them.
 type row struct {
 	line  int
 	cells []string
@@ -44,7 +44,9 @@ func rows(text string, separator byte) iter.Seq[row] {
 			cell, end, closed := cut(rest, separator)
 			line += strings.Count(rest[:end+1], "\n")
 			cell = clean(cell)
-			r.cells, r.unclosed, blank = append(r.cells, cell), r.unclosed || !closed, blank && cell == ""
+			r.cells = append(r.cells, cell)
+			r.unclosed = r.unclosed || !closed
+			blank = blank && cell == ""
 			if len(r.cells) > maxColumns {
 				yield(r)
 				return

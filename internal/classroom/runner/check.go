@@ -89,7 +89,8 @@ func (r *Runner) playCheck(ctx context.Context, rules classfile.Rules, c tournam
 	if err != nil {
 		return err
 	}
-	s.Sandbox, s.Served, s.Scratch, s.NoTidy = r.Sandbox, true, true, true
+	s.Sandbox = r.Sandbox
+	s.Served, s.Scratch, s.NoTidy = true, true, true
 	run, err := sweep.Begin(ctx, s, t.path(databaseFile), sweep.Shard{}, r.runtime())
 	if err != nil {
 		return err

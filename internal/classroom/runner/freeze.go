@@ -23,7 +23,7 @@ import (
 
 const rulesVersion = 1
 
-// frozenRules is a round's rules as its folder keeps them. Paths start from the folder, with forward slashes.
+// frozenRules are a round's rules and seed, as its folder keeps them. Paths start from the folder, with forward slashes.
 type frozenRules struct {
 	Version int             `json:"version"`
 	Seed    random.Seed     `json:"seed"`

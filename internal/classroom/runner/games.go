@@ -17,18 +17,18 @@ import (
 	"github.com/agon/agon/internal/sweep"
 )
 
-// ErrNoGame is for a game that does not exist, or that the entrant had no part in.
+// ErrNoGame is the error for a game that does not exist, or that the entrant had no part in.
 var ErrNoGame = errors.New("there is no such game")
 
-// A Game is as one entrant may know it: with no seed, and nothing that another printed.
+// A Game is what one entrant may know of a stored game: no seed, and nothing that another printed.
 type Game struct {
 	// ID is safe in a URL.
 	ID string `json:"id"`
 	// Others are the opponent or the teammates, each once. There are none in a game among copies of itself.
 	Others []string `json:"others"`
-	// Seat is "row", "column" or "both"; in gather the board, as in "3 on 15 x 22".
+	// Seat says how it was seated, as in "row" or "3 on 15 x 22".
 	Seat string `json:"seat"`
-	// Score is its total payoff, or the turns. Theirs is the opponent's, and nil in gather.
+	// Score is its total payoff, or the turns. Theirs is the opponent's, or nil if there is no one opponent.
 	Score  json.Number  `json:"score"`
 	Theirs *json.Number `json:"theirs"`
 	// Fault is its own, and has its log only in a [Replay]. OtherFault is the kind of another's.

@@ -16,7 +16,7 @@ import (
 	"github.com/agon/agon/random"
 )
 
-// A testClass is a referee with a class's folder, whose name needs quoting everywhere.
+// A testClass is a runner with a class's folder, whose name needs quoting everywhere.
 type testClass struct {
 	*Runner
 	t    testing.TB

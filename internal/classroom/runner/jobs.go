@@ -31,19 +31,19 @@ func (r *Runner) poolFor(s *sweep.Definition, memory memoryNeed) JobPool {
 	return localPool{r, memory}
 }
 
-// A localPool plays on this machine, as the referee's scheduler allows.
+// A localPool plays on this machine, as the runner's scheduler allows.
 type localPool struct {
 	*Runner
 	memory memoryNeed
 }
 
 func (c localPool) Play(ctx context.Context, run *sweep.Run) error {
-	bench := sweep.NewExecutor(run.Definition, c.runtime(), sweep.ExecutorOptions{})
+	executor := sweep.NewExecutor(run.Definition, c.runtime(), sweep.ExecutorOptions{})
 	threads, ctx := errgroup.WithContext(ctx)
 	for range c.Threads {
 		threads.Go(func() (err error) {
 			for more := true; more && err == nil; {
-				more, err = c.playTask(ctx, run, bench)
+				more, err = c.playTask(ctx, run, executor)
 			}
 			return err
 		})
@@ -53,7 +53,7 @@ func (c localPool) Play(ctx context.Context, run *sweep.Run) error {
 
 // Check plays one game at a time, and takes none of the rounds' slots.
 func (c localPool) Check(ctx context.Context, run *sweep.Run, _ int64) error {
-	bench := sweep.NewExecutor(run.Definition, c.runtime(), sweep.ExecutorOptions{})
+	executor := sweep.NewExecutor(run.Definition, c.runtime(), sweep.ExecutorOptions{})
 	progress := func() (done, left int64) {
 		left = run.Left()
 		return run.Jobs() - left, left
@@ -65,7 +65,7 @@ func (c localPool) Check(ctx context.Context, run *sweep.Run, _ int64) error {
 	// The task in hand outlasts an attempt that has to make way.
 	return c.scheduler.run(ctx, &request{memoryNeed: c.memory, progress: progress}, func(attempt context.Context) error {
 		for len(task.Spans) > 0 {
-			seconds, err := bench.Play(attempt, task, strictSink{run})
+			seconds, err := executor.Play(attempt, task, strictSink{run})
 			if err != nil {
 				return err
 			}
@@ -79,7 +79,7 @@ func (c localPool) Check(ctx context.Context, run *sweep.Run, _ int64) error {
 }
 
 // playTask plays a round's next task, for which it holds a slot.
-func (c localPool) playTask(ctx context.Context, run *sweep.Run, bench *sweep.Executor) (more bool, _ error) {
+func (c localPool) playTask(ctx context.Context, run *sweep.Run, executor *sweep.Executor) (more bool, _ error) {
 	task, err := run.Next(ctx, c.Threads)
 	if err != nil || len(task.Spans) == 0 {
 		return false, err
@@ -89,7 +89,7 @@ func (c localPool) playTask(ctx context.Context, run *sweep.Run, bench *sweep.Ex
 	}
 	defer c.slots.Release(1)
 	return true, c.scheduler.run(ctx, &request{memoryNeed: c.memory}, func(attempt context.Context) error {
-		seconds, err := bench.Play(attempt, task, strictSink{run})
+		seconds, err := executor.Play(attempt, task, strictSink{run})
 		run.Timed(task, seconds)
 		return err
 	})
@@ -135,7 +135,7 @@ func playAndWatch(ctx context.Context, play func(context.Context, *sweep.Run) er
 	return cmp.Or(run.Close(), ctx.Err(), seen, err)
 }
 
-// unplayed is for a crew that returned with games left, and no reason.
+// unplayed is for a JobRunner that returned with games left, and no reason.
 func unplayed(run *sweep.Run) error {
 	if left := run.Left(); left > 0 {
 		return fmt.Errorf("%d of the %d games were left unplayed", left, run.Jobs())

@@ -81,7 +81,7 @@ func TestAVeryLargeClassHasOwnEffects(t *testing.T) {
 	s.mustVerify(round.Folder, table)
 }
 
-func TestWhatCannotBePlayedIsForeseen(t *testing.T) {
+func TestWhatCannotBePlayedFailsItsDryRun(t *testing.T) {
 	s := newTestClass(t)
 	crowd := s.builtins(slices.Repeat([]string{"random"}, 2000)...)
 	program := []Entrant{{"entrant-1-v1", s.put("agents/1/agent.py", "import agon\n")}}

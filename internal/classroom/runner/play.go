@@ -25,7 +25,7 @@ type Round struct {
 	// Redo names entrants whose games are forgotten first. RedoFaults does that to every game with a fault.
 	Redo       []string
 	RedoFaults bool
-	// Jobs, if not nil, plays in place of the referee's own. It may leave games unplayed.
+	// Jobs, if not nil, plays in place of the runner's own. It may leave games unplayed.
 	Jobs JobRunner
 	// Progress first hears when the games to redo are forgotten, and then about once a second.
 	// The table's Standings are provisional, and nil if there are none yet.

@@ -197,7 +197,7 @@ func TestAnUnfitEntrantStopsNobody(t *testing.T) {
 	}
 }
 
-// A lossySink stands between a bench and its run.
+// A lossySink stands between an executor and its run.
 type lossySink struct {
 	*sweep.Run
 	put func(store.Job) error
@@ -207,13 +207,13 @@ func (s lossySink) Put(j store.Job) error { return s.put(j) }
 
 func (s *testClass) jobsThrough(put func(*sweep.Run, store.Job) error) JobRunner {
 	return poolFunc(func(ctx context.Context, run *sweep.Run) error {
-		bench := sweep.NewExecutor(run.Definition, s.runtime(), sweep.ExecutorOptions{})
+		executor := sweep.NewExecutor(run.Definition, s.runtime(), sweep.ExecutorOptions{})
 		for {
 			task, err := run.Next(ctx, 1)
 			if err != nil || len(task.Spans) == 0 {
 				return err
 			}
-			if _, err := bench.Play(ctx, task, lossySink{run, func(j store.Job) error { return put(run, j) }}); err != nil {
+			if _, err := executor.Play(ctx, task, lossySink{run, func(j store.Job) error { return put(run, j) }}); err != nil {
 				return err
 			}
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/agon/agon/internal/tournament/moves"
 )
 
-// A results is a tournament's database as it stood when it was opened, with its records summed up.
+// A results value is a tournament's database as it stood when it was opened, with its records summed up.
 type results struct {
 	tournament.Ranking
 	db    *store.DB

@@ -26,7 +26,7 @@ type JobRunner interface {
 	Play(ctx context.Context, run *sweep.Run) error
 }
 
-// A JobPool is a crew that plays checks too, which wait for no round. memory is the most that a check's programs take, in bytes.
+// A JobPool is a JobRunner that plays checks too, which wait for no round. memory is the most that a check's programs take, in bytes.
 type JobPool interface {
 	JobRunner
 	Check(ctx context.Context, run *sweep.Run, memory int64) error
@@ -45,7 +45,7 @@ type Options struct {
 	Scratch string
 }
 
-// A Runner is safe for concurrent use, but a round must be played by one goroutine at a time.
+// A Runner plays checks and rounds, and reads their games. It is safe for concurrent use, but a round must be played by one goroutine at a time.
 type Runner struct {
 	Options
 	slots     *semaphore.Weighted
@@ -58,7 +58,7 @@ type Runner struct {
 	passes map[string]int
 }
 
-// New returns a referee.
+// New returns a runner with these options.
 func New(o Options) *Runner {
 	o.Threads = max(1, o.Threads)
 	return &Runner{Options: o, slots: semaphore.NewWeighted(int64(o.Threads)), scheduler: &scheduler{threads: o.Threads}, passes: map[string]int{}}

@@ -37,7 +37,7 @@ type scheduler struct {
 	requests []*request // the oldest first
 }
 
-// A request is a check, or one task of a round.
+// A request asks the scheduler to run a check, or one task of a round.
 type request struct {
 	memoryNeed
 	// progress returns the games that a check has played and has left. It is nil for a round's task.
@@ -92,7 +92,7 @@ func (s *scheduler) keepReviewing(ctx context.Context) {
 	}
 }
 
-// change edits the claims, and then stops and starts them as need be.
+// change edits the requests, and then stops and starts them as need be.
 func (s *scheduler) change(edit func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -139,11 +139,11 @@ func (c *request) remaining(now time.Time) time.Duration {
 	return c.age(now) / time.Duration(done+1) * time.Duration(left)
 }
 
-// choose returns the claims that should run, the most pressing first.
-func choose(claims []*request, threads int, now time.Time) (chosen []*request) {
+// choose returns the requests that should run, the most pressing first.
+func choose(requests []*request, threads int, now time.Time) (chosen []*request) {
 	var quickRunning, quickWaiting, slow, tasks []*request
 	rank, places := map[*request]time.Duration{}, slowPerThread*threads
-	for _, c := range claims {
+	for _, c := range requests {
 		if c.progress == nil {
 			tasks = append(tasks, c)
 			continue
@@ -159,9 +159,11 @@ func choose(claims []*request, threads int, now time.Time) (chosen []*request) {
 		case quick:
 			quickWaiting = append(quickWaiting, c)
 		case c.running:
-			slow, rank[c] = append(slow, c), remaining/headStart
+			slow = append(slow, c)
+			rank[c] = remaining / headStart
 		default:
-			slow, rank[c] = append(slow, c), remaining
+			slow = append(slow, c)
+			rank[c] = remaining
 		}
 	}
 	// The newest goes first, or it would wait for the trial of each slow one that came just before.

@@ -82,7 +82,8 @@ func (t *roundSpec) file() []byte {
 	}
 	var names, specs []string
 	for _, e := range t.entrants {
-		names, specs = append(names, e.Name), append(specs, e.Spec)
+		names = append(names, e.Name)
+		specs = append(specs, e.Spec)
 	}
 	list("", command.Entrants, append(specs, t.House...))
 	b.WriteString("settings:\n")

@@ -29,7 +29,7 @@ type Table struct {
 	Notes []string `json:"notes,omitempty"`
 }
 
-// A Standing is one entrant's.
+// A Standing is one entrant's score and rank in a round.
 type Standing struct {
 	Entrant string `json:"entrant"`
 	House   bool   `json:"house"`
@@ -45,7 +45,7 @@ type Standing struct {
 	Faults int64 `json:"faults"`
 }
 
-// emptyTable has no standings yet.
+// emptyTable returns a table that has no standings yet.
 func emptyTable(format tournament.Format) Table {
 	terms := format.Terms()
 	return Table{Measure: terms.Measure, LowerIsBetter: terms.LowerIsBetter}
@@ -53,7 +53,8 @@ func emptyTable(format tournament.Format) Table {
 
 // fill ranks a tournament's standings, of which the first are the students'.
 func (t *Table) fill(all tournament.Standings, students int) {
-	t.Measure, t.Notes, t.Standings = all.Measure, all.Notes, make([]Standing, len(all.Entrants))
+	t.Measure, t.Notes = all.Measure, all.Notes
+	t.Standings = make([]Standing, len(all.Entrants))
 	t.IntervalMethod, t.SeedGames = intervalMethod, all.SeedGames
 	for i, s := range all.Entrants {
 		t.Standings[i] = Standing{Entrant: s.Name, House: i >= students, Score: s.Score, CI95: s.CI95, Games: s.Games, Missed: s.Missed, Faults: s.Faults}

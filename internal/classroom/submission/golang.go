@@ -37,8 +37,8 @@ func (p project) goMod() []byte {
 	return fmt.Appendf(nil, "module %q\n\ngo %s\n", p.goModule(), p.goSetting(goLine, "1.22"))
 }
 
-// checkGo follows the imports from the main package, and returns the chief file.
-func (p project) checkGo() (chief string, err error) {
+// checkGo follows the imports from the main package, and returns the main file.
+func (p project) checkGo() (mainFile string, err error) {
 	packages := map[string][]string{}
 	for _, file := range p.paths {
 		switch name := path.Base(file); extension(file) {
@@ -54,8 +54,8 @@ func (p project) checkGo() (chief string, err error) {
 	module, main := p.goModule(), path.Dir(p.Entry)
 	queue := slices.Clone(packages[main])
 	for _, file := range queue {
-		if chief == "" || strings.Contains(p.text(file), "func main(") {
-			chief = file
+		if mainFile == "" || strings.Contains(p.text(file), "func main(") {
+			mainFile = file
 		}
 	}
 	for delete(packages, main); len(queue) > 0; queue = queue[1:] {
@@ -76,5 +76,5 @@ func (p project) checkGo() (chief string, err error) {
 			}
 		}
 	}
-	return cmp.Or(p.Entry, chief, "agent"), nil
+	return cmp.Or(p.Entry, mainFile, "agent"), nil
 }

@@ -23,7 +23,7 @@ func isIgnored(name string) bool {
 		slices.Contains([]string{".iml", ".pyc", ".exe"}, path.Ext(name))
 }
 
-// isGenerated reports whether a file or folder is litter because of what is beside or in it.
+// isGenerated reports whether a file or folder is a tool's output, judging by what is beside or in it.
 func isGenerated(p string, exists func(path string) bool) bool {
 	dir, name := path.Split(p)
 	parent := path.Base(dir)
@@ -61,7 +61,7 @@ func javaSourceOf(name string) string {
 	return outer + ".java"
 }
 
-// dropGenerated drops the leftovers, and the folders into which Java sources elsewhere were compiled.
+// dropGenerated drops the generated files, and the folders into which Java sources elsewhere were compiled.
 func dropGenerated(entries []entry) []entry {
 	present, compiled, sources := map[string]bool{}, map[string]bool{}, map[string]int{}
 	for _, e := range entries {

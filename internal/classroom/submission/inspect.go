@@ -15,13 +15,13 @@ import (
 	"github.com/agon/agon/internal/protocol"
 )
 
-// An Agent is what a bundle holds.
+// An Agent is what a submission holds.
 type Agent struct {
-	// Name is the one that it gives itself, or else its chief file's.
+	// Name is the one that it gives itself, or else its main file's.
 	Name, Language string
 }
 
-// A project is a bundle, understood. A machine's Entry is its file.
+// A project is a submission whose language and entry are known. A machine's Entry is its file.
 type project struct {
 	toolchain.Outline
 	// files are those below the folder that holds the agent, and paths their sorted keys.
@@ -29,7 +29,7 @@ type project struct {
 	paths []string
 }
 
-// Inspect says what the bundle is, or as bad input why the offer does not cover it. It runs nothing.
+// Inspect says what the submission is, or as bad input why the offer does not cover it. It runs nothing.
 func (b Files) Inspect(offer classfile.Offer) (Agent, error) {
 	if err := b.checkCompiled(offer); err != nil {
 		return Agent{}, err
@@ -41,7 +41,7 @@ func (b Files) Inspect(offer classfile.Offer) (Agent, error) {
 	if !slices.Contains(offer.Languages, p.Language) {
 		return Agent{}, input.Errorf("this is %s, but this competition takes only %s", describe(p.Language), wanted(offer))
 	}
-	chief := p.Entry
+	mainFile := p.Entry
 	switch p.Language {
 	case classfile.Machine:
 		var name string
@@ -50,14 +50,14 @@ func (b Files) Inspect(offer classfile.Offer) (Agent, error) {
 	case classfile.Python:
 		err = p.checkPython(offer.Python)
 	case classfile.Java:
-		chief, err = p.javaMainFile(), p.checkJars(offer)
+		mainFile, err = p.javaMainFile(), p.checkJars(offer)
 	case classfile.Go:
-		chief, err = p.checkGo()
+		mainFile, err = p.checkGo()
 	}
 	if err != nil {
 		return Agent{}, err
 	}
-	return Agent{Name: norm.NFC.String(cmp.Or(p.Name, input.Stem(chief), "agent")), Language: p.Language}, nil
+	return Agent{Name: norm.NFC.String(cmp.Or(p.Name, input.Stem(mainFile), "agent")), Language: p.Language}, nil
 }
 
 func describe(language string) string {

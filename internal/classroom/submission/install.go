@@ -28,7 +28,7 @@ type layout struct {
 	spec string
 }
 
-// Install writes a bundle that has passed Inspect to a folder, whole or not at all, and returns the
+// Install writes a submission that has passed Inspect to a folder, whole or not at all, and returns the
 // path that names it in a tournament. It keeps a folder that already holds just that.
 // Calls for different folders may be concurrent.
 func (b Files) Install(folder string, offer classfile.Offer) (spec string, err error) {

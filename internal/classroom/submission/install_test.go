@@ -64,15 +64,15 @@ func TestStarterProjectsAreTakenAsTheyAre(t *testing.T) {
 	for _, language := range []string{"python", "java", "go"} {
 		for _, family := range []string{"repeated", "gather"} {
 			t.Run(language+" "+family, func(t *testing.T) {
-				desk := t.TempDir()
-				if _, err := scaffold.New(filepath.Join(desk, "my agent"), language, family, "/home/me/agon"); err != nil {
+				parent := t.TempDir()
+				if _, err := scaffold.New(filepath.Join(parent, "my agent"), language, family, "/home/me/agon"); err != nil {
 					t.Fatal(err)
 				}
-				b, err := Read(filepath.Join(desk, "my agent", "agon.yaml"), limits())
+				b, err := Read(filepath.Join(parent, "my agent", "agon.yaml"), limits())
 				if err != nil {
 					t.Fatal(err)
 				}
-				zipped, err := Receive(zipOf(func(w *zip.Writer) { w.AddFS(os.DirFS(desk)) }), limits())
+				zipped, err := Receive(zipOf(func(w *zip.Writer) { w.AddFS(os.DirFS(parent)) }), limits())
 				if err != nil || !reflect.DeepEqual(zipped, b) {
 					t.Fatalf("the folder gave %s, and its zip %s, %v", b.list(), zipped.list(), err)
 				}

@@ -6,7 +6,7 @@ import (
 	"github.com/agon/agon/internal/input"
 )
 
-// Migrated returns a stored bundle with [input.Migrate] applied to the files that agon
+// Migrated returns stored files with [input.Migrate] applied to the files that agon
 // reads as text. An agent's own data stays as it is.
 func (b Files) Migrated() Files {
 	b = slices.Clone(b)

@@ -20,7 +20,7 @@ var (
 	reserved = regexp.MustCompile(`^(?i)(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)`)
 )
 
-// cleanEntries cleans the entries' paths, and drops folders and litter. It reads nothing.
+// cleanEntries cleans the entries' paths, and drops folders and ignored files. It reads nothing.
 func cleanEntries(entries []entry) ([]entry, error) {
 	if len(entries) > maxEntries {
 		return nil, tooManyEntries()
@@ -41,7 +41,7 @@ func cleanEntries(entries []entry) ([]entry, error) {
 		case path.Clean(e.name) == ".":
 			return nil, input.Errorf("a file has no name; give it one, such as agent.py")
 		case slices.ContainsFunc(parts, isIgnored):
-		case len(parts) > 4*maxDepth || len(e.name) > 20*maxPath: // even with wrapping folders, and too dear to look into
+		case len(parts) > 4*maxDepth || len(e.name) > 20*maxPath: // even with wrapping folders, and too costly to look into
 			return nil, tooDeep(e)
 		default:
 			e.path = path.Clean(e.name)

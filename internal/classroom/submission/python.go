@@ -57,7 +57,8 @@ func (p project) checkPython(offered []string) error {
 				for _, file := range []string{from + "/__init__.py", from + ".py"} {
 					if _, ok := p.files[file]; ok {
 						if !seen[file] {
-							queue, seen[file] = append(queue, file), true
+							queue = append(queue, file)
+							seen[file] = true
 						}
 						break
 					}
@@ -77,6 +78,7 @@ func pythonOnOffer(offered []string) string {
 	return "you may import " + input.List(append([]string{"the standard library", "agon"}, offered...), "and")
 }
 
+// A pythonImport is a module that a file imports, with the line of the import.
 type pythonImport struct {
 	module string
 	line   int

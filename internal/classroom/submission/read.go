@@ -31,7 +31,7 @@ func Read(path string, limits classfile.Uploads) (Files, error) {
 			return nil, input.FileError(path, "read", err)
 		}
 		defer f.Close()
-		// Its litter will not be sent, so the zip itself may be past the limit.
+		// Its ignored files will not be sent, so the zip itself may be past the limit.
 		if b, archive, err := unpack(filepath.Base(path), f, info.Size(), maxSize, limits); archive {
 			return b, err
 		}
@@ -61,7 +61,7 @@ func onDisk(path, name string, kind fs.FileMode) entry {
 	}}
 }
 
-// walk lists a folder's files. It does not look into litter, which can be huge.
+// walk lists a folder's files. It does not look into ignored folders, which can be huge.
 func walk(folder string) (entries []entry, err error) {
 	exists := func(name string) bool {
 		info, err := os.Stat(filepath.Join(folder, name))
@@ -96,7 +96,7 @@ func walk(folder string) (entries []entry, err error) {
 	return entries, err
 }
 
-// Receive makes a bundle of files as they were uploaded, whose paths are not to be trusted. It unpacks a lone zip.
+// Receive makes a submission of files as they were uploaded, whose paths are not to be trusted. It unpacks a lone zip.
 // A limit of zero is the greatest that there is.
 func Receive(uploaded []File, limits classfile.Uploads) (Files, error) {
 	limits = bounded(limits)

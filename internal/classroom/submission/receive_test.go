@@ -201,13 +201,13 @@ func noise(size int64) string {
 }
 
 func TestLimits(t *testing.T) {
-	size, many, litter := limits().Size, files{}, files{"a.py": "", "venv/zeros": string(make([]byte, 4<<20))}
+	size, many, ignored := limits().Size, files{}, files{"a.py": "", "venv/zeros": string(make([]byte, 4<<20))}
 	for i := range limits().Files + 1 {
-		many[fmt.Sprint(i, ".py")], litter[fmt.Sprint(".git/", i)] = "", ""
+		many[fmt.Sprint(i, ".py")], ignored[fmt.Sprint(".git/", i)] = "", ""
 	}
 	for want, uploaded := range map[string][]File{
 		`64 KiB in all; leave out "big"`:    files{"a.py": "x", "big": noise(size)}.loose(),
-		`64 KiB in all; leave out "zeros"`:  files{"zeros": litter["venv/zeros"]}.zipped(),
+		`64 KiB in all; leave out "zeros"`:  files{"zeros": ignored["venv/zeros"]}.zipped(),
 		`"upload.zip" is past the limit of`: files{"a.py": "", ".git/pack": noise(2 * size)}.zipped(),
 		"11 files are past the limit of 10": many.zipped(),
 		"more than 50000 files":             make([]File, maxEntries+1),
@@ -216,7 +216,7 @@ func TestLimits(t *testing.T) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
-	for _, uploaded := range [][]File{litter.loose(), litter.zipped(), files{"a.py": noise(size)}.loose()} {
+	for _, uploaded := range [][]File{ignored.loose(), ignored.zipped(), files{"a.py": noise(size)}.loose()} {
 		b, err := Receive(uploaded, limits())
 		if err != nil || b.list() != "a.py" {
 			t.Fatalf("got %s, %v", b.list(), err)
@@ -225,7 +225,7 @@ func TestLimits(t *testing.T) {
 	}
 	heavy := write(t, files{"a.py": "", ".git/pack": noise(2 * size)}.zipped())
 	if _, err := Read(filepath.Join(heavy, "upload.zip"), limits()); err != nil {
-		t.Errorf("litter that is never sent gave %v", err)
+		t.Errorf("ignored files that are never sent gave %v", err)
 	}
 }
 

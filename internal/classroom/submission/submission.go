@@ -1,6 +1,6 @@
 // Package submission holds the files of a submission, from a student's disk to the folder in which it is played.
 //
-// [Read] and [Receive] drop litter, take off wrapping folders and enforce the limits. [Files.Inspect]
+// [Read] and [Receive] drop what tools leave behind, take off wrapping folders and enforce the limits. [Files.Inspect]
 // holds the files against a competition's offer, and [Files.Install] writes them as the toolchain wants
 // them. docs/students/submissions.md gives the rules as students see them.
 package submission
@@ -21,18 +21,18 @@ import (
 // Limits that no class can change.
 const (
 	maxSize    = 1 << 30
-	maxEntries = 50_000 // with folders and litter
+	maxEntries = 50_000 // with folders and ignored files
 	maxDepth   = 16     // folders above a file
 	maxPath    = 200    // characters
 )
 
-// A File's Path is relative, clean and has forward slashes.
+// A File is one file of a submission. Its Path is relative, clean and has forward slashes.
 type File struct {
 	Path string
 	Data []byte
 }
 
-// A Files is an agent's files, in order of path.
+// Files are a submission's files, in order of path.
 type Files []File
 
 // An entry is a file whose content has not been read.
@@ -43,6 +43,7 @@ type entry struct {
 	open       func() (io.ReadCloser, error)
 }
 
+// A sizeError is bad input that is past a limit on size or on the number of files.
 type sizeError struct{ error }
 
 func (e sizeError) Unwrap() error { return e.error }
@@ -61,7 +62,8 @@ func tooManyEntries() error {
 
 // bounded puts the greatest limits in place of those that are zero.
 func bounded(limits classfile.Uploads) classfile.Uploads {
-	limits.Size, limits.Files = min(cmp.Or(limits.Size, maxSize), maxSize), min(cmp.Or(limits.Files, maxEntries), maxEntries)
+	limits.Size = min(cmp.Or(limits.Size, maxSize), maxSize)
+	limits.Files = min(cmp.Or(limits.Files, maxEntries), maxEntries)
 	return limits
 }
 
@@ -75,7 +77,7 @@ func showSize(bytes int64) string {
 	return fmt.Sprint(bytes, " bytes")
 }
 
-// pack makes a bundle of the entries that [cleanEntries] kept.
+// pack makes a submission of the entries that [cleanEntries] kept.
 func pack(entries []entry, limits classfile.Uploads) (Files, error) {
 	if len(entries) == 0 {
 		return nil, input.Errorf("there is no file to hand in, apart from hidden ones and what tools leave behind; choose your agent's file or folder")
@@ -95,7 +97,7 @@ func pack(entries []entry, limits classfile.Uploads) (Files, error) {
 		if err != nil {
 			return nil, err
 		}
-		b[i] = (File{e.path, data})
+		b[i] = File{e.path, data}
 		if len(data) > len(b[largest].Data) {
 			largest = i
 		}

@@ -16,7 +16,7 @@ import (
 	"github.com/agon/agon/internal/input"
 )
 
-// Zip returns an archive that [Receive] turns into the same bundle. The same bundle gives the same bytes.
+// Zip returns an archive that [Receive] turns into the same submission. The same submission gives the same bytes.
 func (b Files) Zip() ([]byte, error) {
 	var archive bytes.Buffer
 	w := zip.NewWriter(&archive)
@@ -38,13 +38,13 @@ func (b Files) Zip() ([]byte, error) {
 }
 
 // MaxSent is the size of the largest zip that [Receive] takes. It leaves room for the
-// archive's own headers, so that any bundle within the limits can be sent.
+// archive's own headers, so that any submission within the limits can be sent.
 func MaxSent(limits classfile.Uploads) int64 {
 	limits = bounded(limits)
 	return limits.Size + limits.Size/1000 + int64(limits.Files)*(256+8*maxPath)
 }
 
-// unpack reports whether a file is an archive, and if so makes a bundle of it or refuses it.
+// unpack reports whether a file is an archive, and if so makes a submission of it or refuses it.
 func unpack(name string, r io.ReaderAt, size, most int64, limits classfile.Uploads) (b Files, archive bool, err error) {
 	head := make([]byte, 8)
 	r.ReadAt(head, 0)

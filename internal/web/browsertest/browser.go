@@ -14,7 +14,7 @@ import (
 	"github.com/agon/agon/internal/testutil"
 )
 
-// A Browser starts when it is first needed. Share one among a package's tests, and close it in TestMain.
+// A Browser is a headless Chromium that starts when it is first needed. Share one among a package's tests, and close it in TestMain.
 type Browser struct {
 	once  sync.Once
 	ctx   context.Context
@@ -37,7 +37,9 @@ func (b *Browser) start(t testing.TB) context.Context {
 		}
 		allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
 		ctx, cancel := chromedp.NewContext(allocator)
-		b.ctx, b.close, b.err = ctx, func() { cancel(); release() }, chromedp.Do(ctx)
+		b.ctx = ctx
+		b.close = func() { cancel(); release() }
+		b.err = chromedp.Do(ctx)
 	})
 	if b.err != nil {
 		t.Fatalf("cannot start chromium: %v", b.err)

@@ -36,7 +36,8 @@ type Tab struct {
 func (b *Browser) Open(t testing.TB, origin, path string) *Tab {
 	t.Helper()
 	ctx, cancel := chromedp.NewContext(b.start(t), chromedp.WithNewWindow(true))
-	tab, messages, drained := &Tab{Context: ctx, Origin: origin, t: t}, chromedp.Console(ctx), make(chan struct{})
+	tab := &Tab{Context: ctx, Origin: origin, t: t}
+	messages, drained := chromedp.Console(ctx), make(chan struct{})
 	const last = "the test is over"
 	go func() {
 		defer close(drained)

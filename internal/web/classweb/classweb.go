@@ -51,10 +51,10 @@ func (r route) isExpensive() bool {
 
 // New returns a class's pages and API, to be served behind a guard. note hears of the server's own failures.
 func New(class *classroom.Class, note func(string)) http.Handler {
-	mux, turns := http.NewServeMux(), new(requestLimiter)
+	mux, limiter := http.NewServeMux(), new(requestLimiter)
 	for _, r := range routes() {
 		mux.HandleFunc(r.pattern, func(w http.ResponseWriter, request *http.Request) {
-			r.serve(call{Request: request, w: w, class: class}, turns, note)
+			r.serve(call{Request: request, w: w, class: class}, limiter, note)
 		})
 	}
 	mux.Handle("/api/", guard.API(func(r *http.Request) (any, error) {
@@ -118,14 +118,14 @@ func (a access) admits(who classroom.Caller, public bool) error {
 	return nil
 }
 
-func (r route) serve(c call, turns *requestLimiter, note func(string)) {
+func (r route) serve(c call, limiter *requestLimiter, note func(string)) {
 	var err error
 	if c.who, err = identify(c.class, c.Request); err == nil {
 		err = r.access.admits(c.who, c.class.Public())
 	}
 	if err == nil && c.who.Role == classroom.RoleStudent {
 		var release func()
-		if release, err = turns.take(c.Context(), c.who.Student, r.isExpensive()); err == nil {
+		if release, err = limiter.take(c.Context(), c.who.Student, r.isExpensive()); err == nil {
 			defer release()
 		}
 	}

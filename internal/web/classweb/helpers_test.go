@@ -193,7 +193,7 @@ func (s *testClass) upload(token, competition, name string, files ...string) (st
 	return s.send(token, "POST", "/api/competitions/"+competition+"/submissions", form.FormDataContentType(), &body)
 }
 
-// submit hands in one file to bos, and waits for its verdict unless the school is idle.
+// submit hands in one file to bos, and waits for its verdict unless the class is idle.
 func (s *testClass) submit(member int, name, file, content string) classroom.Submission {
 	s.Helper()
 	status, answer := s.upload(s.tokens[member], "bos", name, file, content)

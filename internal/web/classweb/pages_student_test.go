@@ -157,4 +157,9 @@ func TestGatherReplayOnThePage(t *testing.T) {
 	tab.WaitText("#replay-fault", "Crashed at move 81: it raised KeyError")
 	tab.WaitText("#replay-fault .log", "in <module>")
 	tab.Shoot("replay-gather")
+
+	// A family with no viewer is not shown in another's.
+	browsertest.Eval[any](tab, `document.querySelector("#replay").close(), replays.open("Bidder", {seat: "seat 2", score: 7, theirs: null, bids: [1, 2]}), true`)
+	tab.WaitText("#replay-outcome", "It scored 7, as seat 2. There are no moves to show.")
+	wantOnPage(t, tab, `document.querySelector("#replay .scene").childElementCount`, 0)
 }

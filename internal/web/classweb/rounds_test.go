@@ -27,7 +27,7 @@ func (s *testClass) query(file, statement string) (answer string) {
 	return answer
 }
 
-// lastRun counts the games that a round's last sitting played.
+// lastRun counts the games that a round's last attempt played.
 func (s *testClass) lastRun(round int) string {
 	s.Helper()
 	return s.query(fmt.Sprintf("rounds/bos/%d/round.db", round), "SELECT count(*) FROM job WHERE run = (SELECT max(id) FROM run)")

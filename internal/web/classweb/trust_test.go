@@ -76,7 +76,7 @@ func TestAStudentHasOnlyAShareOfTheServer(t *testing.T) {
 	cancel()
 	release, _ := all.take(t.Context(), 1, true)
 	if _, err := all.take(ended, 1, true); !errors.Is(err, context.Canceled) {
-		t.Error("a second dear request did not wait:", err)
+		t.Error("a second expensive request did not wait:", err)
 	}
 	for range mostOpen - 1 {
 		if _, err := all.take(t.Context(), 1, false); err != nil {

@@ -83,7 +83,7 @@ export const actionsCell = (...buttons) => h("td", { class: "actions" }, h("div"
  * @param {HTMLSelectElement} menu
  * @param {string[][]} choices each a value and a label
  */
-export function offer(menu, choices) {
+export function setChoices(menu, choices) {
   const chosen = menu.value;
   patch(menu, choices.map(([value, label]) => h("option", { value, "data-key": value }, label)));
   const index = Math.max(0, choices.findIndex(([value]) => value === chosen));
@@ -96,7 +96,7 @@ export function offer(menu, choices) {
  * @param {Competition[]} competitions
  */
 export function chooseCompetition(menu, competitions) {
-  offer(menu, competitions.map((c) => [c.name, c.title]));
+  setChoices(menu, competitions.map((c) => [c.name, c.title]));
   return competitions[menu.selectedIndex];
 }
 

@@ -124,7 +124,7 @@ export class Versions {
    * @param {boolean} shown
    */
   #row(s, shown) {
-    const look = () => {
+    const showVerdict = () => {
       this.#chosen = s.id;
       this.#draw();
       this.reveal();
@@ -143,7 +143,7 @@ export class Versions {
       h("td", { class: "time muted" }, when(s.received)),
       h("td", {}, stateTag(s)),
       actionsCell(
-        action("verdict", "Verdict", look),
+        action("verdict", "Verdict", showVerdict),
         action("download", "Download", () => download(`/api/submissions/${s.id}/files`, file)),
         this.#member !== undefined && s.state !== "checking" && action("recheck", "Check again", rejudge)));
   }

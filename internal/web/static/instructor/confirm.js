@@ -15,7 +15,8 @@ export async function confirmed(question, consequence, yes, { withReason = false
   fill(find("#confirm-title"), question);
   fill(find("#confirm-text"), consequence);
   fill(find("#confirm-yes"), yes);
-  [reason.value, reason.disabled, find("#confirm .field").hidden, dialog.returnValue] = ["", !withReason, !withReason, ""];
+  reason.value = dialog.returnValue = "";
+  reason.disabled = find("#confirm .field").hidden = !withReason;
   dialog.showModal();
   await new Promise((done) => dialog.addEventListener("close", done, { once: true }));
   if (dialog.returnValue !== "yes") throw new DOMException("not confirmed", "AbortError");

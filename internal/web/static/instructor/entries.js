@@ -6,7 +6,7 @@ import { languageName, matches, when } from "../class/words.js";
 import { find, h } from "../lib/dom.js";
 import { patch } from "../lib/patch.js";
 import { confirmed } from "./confirm.js";
-import { wordsOf } from "./roster.js";
+import { searchWords } from "./roster.js";
 
 /** @import { Entry } from "../class/types.js" */
 
@@ -53,7 +53,7 @@ export class Entries {
 
   #draw() {
     const all = this.#entries;
-    const shown = all.filter((e) => kinds[this.#kind.value](e) && matches(this.#filter.value, [...wordsOf(e), e.current?.agent, e.laptop?.agent]));
+    const shown = all.filter((e) => kinds[this.#kind.value](e) && matches(this.#filter.value, [...searchWords(e), e.current?.agent, e.laptop?.agent]));
     const present = all.filter((entry) => !entry.former);
     patch(find("#entries-count"), all.length > 0 && `${present.filter(kinds.playing).length} of ${present.length} with an agent${shown.length < all.length ? `; ${shown.length} shown` : ""}`);
     patch(find("#entries"), table(["Member", "Agent that plays", "Last version", "Laptop", "_Actions"], shown.map((entry) => this.#row(entry)),

@@ -65,7 +65,7 @@ onClick(find("#grades-all"), () => downloadGrades());
 
 const refresh = watchClass("instructor", 2000, async (overview, signal) => {
   const competition = chooseCompetition(menu, overview.competitions);
-  roster.offer(overview.competitions);
+  roster.setCompetitions(overview.competitions);
   if (mayRedirect && (await roster.load(signal)).length === 0) settings.set({ view: "roster" }, { replace: true });
   mayRedirect = false;
   await Promise.all([ask("/api/status", undefined, signal).then(showStatus), settings.values().view === "roster" ? roster.load(signal) : showCompetition(competition, signal)]);

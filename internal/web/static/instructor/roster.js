@@ -14,7 +14,7 @@ import { confirmed } from "./confirm.js";
  * Returns all that a member may be looked for by.
  * @param {Member} member
  */
-export const wordsOf = (member) => [member.name, ...member.students.flatMap((s) => [s.id, s.name, s.email])];
+export const searchWords = (member) => [member.name, ...member.students.flatMap((s) => [s.id, s.name, s.email])];
 
 /**
  * Shows tokens until the instructor has done with them.
@@ -65,7 +65,7 @@ export class Roster {
   }
 
   /** @param {Competition[]} competitions those whose teams a file may set */
-  offer(competitions) {
+  setCompetitions(competitions) {
     patch(this.#competition, h("option", { value: "" }, "The class, and open competitions with none of their own"),
       competitions.map((c) => h("option", { value: c.name, "data-key": c.name }, `Only ${c.title}`)));
   }

@@ -1,5 +1,5 @@
 import { ask, route } from "../class/api.js";
-import { chooseCompetition, offer, progressBar, tag } from "../class/parts.js";
+import { chooseCompetition, setChoices, progressBar, tag } from "../class/parts.js";
 import { poll } from "../class/poll.js";
 import { watchClass } from "../class/session.js";
 import { capital, deadlineOf, isRunning, played, roundName } from "../class/words.js";
@@ -9,7 +9,7 @@ import { Settings } from "../lib/form.js";
 import { onKey } from "../lib/keys.js";
 import { patch } from "../lib/patch.js";
 import { Projector } from "./projector.js";
-import { inDoubt, lookOf, standingsTable } from "./table.js";
+import { inDoubt, layoutOf, standingsTable } from "./table.js";
 
 /** @import { Competition, Leaderboard, Overview } from "../class/types.js" */
 
@@ -25,7 +25,7 @@ let competition;
 /** @type {Leaderboard | undefined} */
 let board;
 /** Why there is no board. */
-let excuse = "";
+let whyNoBoard = "";
 
 const projecting = () => Boolean(settings.values().projector);
 
@@ -35,7 +35,7 @@ const load = poll(2000, async (signal) => {
     board = await ask(route(competition.name, "leaderboard", { round: rounds.value }), undefined, signal);
   } catch (error) {
     if (!(error instanceof Problem) || error.status !== 404) throw error;
-    [board, excuse] = [undefined, capital(error.message)];
+    [board, whyNoBoard] = [undefined, capital(error.message)];
   }
   draw();
 });
@@ -50,30 +50,30 @@ function changed(name) {
 /** Fills the menus, and drops from the address what they lack. */
 function choose() {
   competition = chooseCompetition(competitions, overview?.competitions ?? []);
-  offer(rounds, [["", "Latest"], ...(competition?.rounds ?? []).map((round) => [String(round.number), roundName(round)])]);
+  setChoices(rounds, [["", "Latest"], ...(competition?.rounds ?? []).map((round) => [String(round.number), roundName(round)])]);
   settings.set({}, { replace: true });
-  if (board?.competition !== competition?.name) [board, excuse] = [undefined, ""];
+  if (board?.competition !== competition?.name) [board, whyNoBoard] = [undefined, ""];
   draw();
 }
 
 function draw() {
-  const [terse, standings] = [projecting(), board?.standings ?? []];
-  root.classList.toggle("projecting", terse);
+  const [compact, standings] = [projecting(), board?.standings ?? []];
+  root.classList.toggle("projecting", compact);
   patch(find("#title"), competition?.title ?? "Leaderboard");
   patch(find("#deadline"), competition && deadlineOf(competition));
   patch(find("#state"), board && stateOf(board));
-  patch(find("#legend"), board && standings.length > 0 && legendOf(board, terse));
+  patch(find("#legend"), board && standings.length > 0 && legendOf(board, compact));
   patch(find("#notes"), board?.notes?.map((note) => h("p", {}, note)));
   const { seed, seed_hash: hash } = board?.round.number ? board.round : {}; // practice never shows its seed
   const entry = (/** @type {string} */ term, /** @type {string} */ value) => h("div", {}, h("dt", {}, term), h("dd", {}, h("code", {}, value)));
   patch(find("#seed"), hash ? entry("SHA-256 of the seed", hash) : null, seed ? entry("Seed", seed) : null);
   find("#names-choice").hidden = overview?.role !== "instructor" || !board || board.student_names;
   find("#to-mine").hidden = !standings.some((s) => s.mine);
-  projector.show(terse && standings.length > 0 ? board : undefined);
+  projector.show(compact && standings.length > 0 ? board : undefined);
   if (standings.length === 0) {
-    patch(box, h("p", { class: "empty" }, !board ? excuse : isRunning(board.round) && board.round.games > 0 ? "The round is being played. There are no standings yet." : "No agent has a score yet."));
-  } else if (!terse) {
-    patch(box, standingsTable(standings, lookOf(standings, standings, { owners: Boolean(board?.student_names) || names.checked, terse })));
+    patch(box, h("p", { class: "empty" }, !board ? whyNoBoard : isRunning(board.round) && board.round.games > 0 ? "The round is being played. There are no standings yet." : "No agent has a score yet."));
+  } else if (!compact) {
+    patch(box, standingsTable(standings, layoutOf(standings, standings, { owners: Boolean(board?.student_names) || names.checked, compact })));
   }
 }
 
@@ -91,14 +91,14 @@ function stateOf({ round, provisional }) {
 
 /**
  * @param {Leaderboard} board
- * @param {boolean} terse
+ * @param {boolean} compact
  */
-function legendOf({ measure, lower_is_better: lower, standings }, terse) {
+function legendOf({ measure, lower_is_better: lower, standings }, compact) {
   return [
     h("span", {}, h("b", {}, "Score: "), `${measure}; ${lower ? "lower" : "higher"} is better. Bars are 95% intervals.`),
     standings.some(inDoubt) && h("span", {}, h("b", {}, "Could be: "), "the ranks that the intervals cannot tell apart."),
-    terse && standings.some((s) => s.faults > 0) && h("span", {}, h("b", { class: "mark" }, "✕"), " faults"),
-    terse && standings.some((s) => s.missed > 0) && h("span", {}, h("b", { class: "mark" }, "○"), " missed games"),
+    compact && standings.some((s) => s.faults > 0) && h("span", {}, h("b", { class: "mark" }, "✕"), " faults"),
+    compact && standings.some((s) => s.missed > 0) && h("span", {}, h("b", { class: "mark" }, "○"), " missed games"),
   ];
 }
 

@@ -2,7 +2,7 @@
 import { fill, find, h } from "../lib/dom.js";
 import { onKey } from "../lib/keys.js";
 import { patch } from "../lib/patch.js";
-import { lookOf, standingsTable } from "./table.js";
+import { layoutOf, standingsTable } from "./table.js";
 
 /** @import { Leaderboard } from "../class/types.js" */
 
@@ -80,10 +80,10 @@ export class Projector {
     const growth = columns === 1 && this.#pages === 1 ? Math.min(mostGrowth, box.clientWidth / usual / (1.4 * leastWidth), box.clientHeight / usual / (headHeight + depth * lineHeight)) : 1;
     const shown = standings.slice(this.#page * depth * columns, (this.#page + 1) * depth * columns);
     // Each page has its own axis, or the intervals of a large class would be too short to see.
-    const look = lookOf(standings, shown, { owners, terse: true });
+    const layout = layoutOf(standings, shown, { owners, compact: true });
     box.style.setProperty("--line-height", `${lineHeight}em`);
     box.style.setProperty("--size", `${usual * Math.max(1, growth)}px`);
-    patch(box, Array.from({ length: columns }, (_, i) => h("div", {}, i * depth < shown.length && standingsTable(shown.slice(i * depth, (i + 1) * depth), look))));
+    patch(box, Array.from({ length: columns }, (_, i) => h("div", {}, i * depth < shown.length && standingsTable(shown.slice(i * depth, (i + 1) * depth), layout))));
     patch(find("#pages"), this.#pages > 1 && `Page ${this.#page + 1} of ${this.#pages}${this.#held ? ", held" : ""}`);
   }
 }

@@ -1,10 +1,10 @@
 // Collects an agent's files from a picker or a drop, without what tools have left in its folder.
 import { Problem } from "../lib/api.js";
 
-/** @typedef {{files: {path: string, file: File}[], skipped: string[]}} Selection skipped names the litter */
+/** @typedef {{files: {path: string, file: File}[], skipped: string[]}} Selection skipped names what is ignored */
 
-/** The server drops these too, and more (internal/classroom/bundle). Leaving them out here keeps them on the laptop. */
-const litter = /^(\..*|__pycache__|__macosx|node_modules|venv|thumbs\.db|desktop\.ini|.*\.(pyc|iml|exe)|.*~)$/i;
+/** The server drops these too, and more (internal/classroom/submission). Leaving them out here keeps them on the laptop. */
+const ignored = /^(\..*|__pycache__|__macosx|node_modules|venv|thumbs\.db|desktop\.ini|.*\.(pyc|iml|exe)|.*~)$/i;
 /** What a virtual environment is made of. One is sometimes made in the project's own folder. */
 const environment = /^(bin|lib|lib64|include|share|etc|man|Scripts|Lib|Include|pyvenv\.cfg|CACHEDIR\.TAG)$/;
 
@@ -12,9 +12,9 @@ const environment = /^(bin|lib|lib64|include|share|etc|man|Scripts|Lib|Include|p
  * @param {string} path within a folder that the student chose
  * @param {(path: string) => boolean} exists
  */
-function isLitter(path, exists) {
+function isIgnored(path, exists) {
   const name = path.slice(path.lastIndexOf("/") + 1);
-  return litter.test(name) || (environment.test(name) && exists(`${path.slice(0, -name.length)}pyvenv.cfg`)) || exists(`${path}/conda-meta`);
+  return ignored.test(name) || (environment.test(name) && exists(`${path.slice(0, -name.length)}pyvenv.cfg`)) || exists(`${path}/conda-meta`);
 }
 
 /** A drop of a whole disk is refused before it has all been listed. */
@@ -34,7 +34,7 @@ export function fromPicker(picked) {
   const present = new Set(all.flatMap(({ steps }) => steps));
   const [files, skipped] = [/** @type {Selection["files"]} */ ([]), new Set()];
   for (const { path, file, steps } of all) {
-    const found = steps.find((step) => isLitter(step, (other) => present.has(other)));
+    const found = steps.find((step) => isIgnored(step, (other) => present.has(other)));
     if (found) skipped.add(found);
     else files.push({ path, file });
   }
@@ -57,7 +57,7 @@ export async function fromDrop(transfer) {
   async function walk(entry) {
     const path = pathOf(entry);
     const unreadable = () => Promise.reject(new Problem({ message: `The browser cannot read ${path}. Try choosing the folder instead.` }));
-    const skip = () => (entries.length > 1 || entry !== entries[0]) && isLitter(path, (other) => present.has(other)) && skipped.add(path);
+    const skip = () => (entries.length > 1 || entry !== entries[0]) && isIgnored(path, (other) => present.has(other)) && skipped.add(path);
     if (skip()) return;
     if (files.length >= mostListed) throw new Problem({ message: `That holds more than ${mostListed} files. Drop only the agent’s own folder.` });
     if (entry.isFile) {
@@ -66,7 +66,7 @@ export async function fromDrop(transfer) {
     }
     const children = await list(/** @type {FileSystemDirectoryEntry} */ (entry)).catch(unreadable);
     for (const child of children) present.add(pathOf(child));
-    if (skip()) return; // what is in it may show that it is litter
+    if (skip()) return; // what is in it may show that it is ignored
     for (const child of children) await walk(child);
   }
 

@@ -20,7 +20,7 @@ const sizeOf = ({ files }) => files.reduce((sum, { file }) => sum + file.size, 0
 function check(selection, limits) {
   const [{ length }, size] = [selection.files, sizeOf(selection)];
   if (length === 0) throw new Problem({ message: "That folder has no file to send." });
-  // Only the server can count the files, since it knows more kinds of litter.
+  // Only the server can count the files, since it knows more kinds of file to ignore.
   if (size > limits.size) {
     const largest = selection.files.reduce((a, b) => (b.file.size > a.file.size ? b : a));
     throw new Problem({ message: `That is ${bytes(size)}, which is past the limit of ${bytes(limits.size)}. The largest file is ${largest.path}.` });
@@ -28,10 +28,10 @@ function check(selection, limits) {
 }
 
 /**
- * @param {() => {competition: string, limits: Uploads}} terms
+ * @param {() => {competition: string, limits: Uploads}} target
  * @param {() => unknown} submitted
  */
-export function setUpUpload(terms, submitted) {
+export function setUpUpload(target, submitted) {
   const [form, fields, submit, name] = [find("#upload"), find("#upload-fields", HTMLFieldSetElement), find("#submit"), find("#agent-name", HTMLInputElement)];
   /** @type {Selection | undefined} */
   let chosen;
@@ -50,7 +50,7 @@ export function setUpUpload(terms, submitted) {
   const choose = (collect) => attempt(find("#drop"), async () => {
     show();
     const selection = await collect();
-    check(selection, terms().limits);
+    check(selection, target().limits);
     selection.files.sort((a, b) => a.path.localeCompare(b.path));
     show(selection);
     submit.focus();
@@ -85,7 +85,7 @@ export function setUpUpload(terms, submitted) {
     event.preventDefault();
     attempt(submit, async () => {
       if (!chosen) throw new Problem({ message: "Choose or drop the agent’s files first." });
-      const [body, { competition }] = [new FormData(), terms()];
+      const [body, { competition }] = [new FormData(), target()];
       if (name.value.trim()) body.append("name", name.value.trim());
       for (const { path, file } of chosen.files) {
         // Left to fetch, a file that has changed would look like a server that is down.

@@ -5,7 +5,7 @@ import { members, moves, setOf } from "../lib/gather/game.js";
  * @param {import("./types.js").Gather} gather
  * @returns {import("../lib/gather/game.js").Moves}
  */
-export function courseOf({ l, w, players, start, moves: turns }) {
+export function withMeetings({ l, w, players, start, moves: turns }) {
   const digits = new Map(moves.map(([dx, dy], digit) => [3 * dy + dx, digit]));
   const held = start.map((_, i) => setOf([i + 1]));
   /** @type {import("../lib/gather/game.js").Meeting[]} */
