@@ -42,6 +42,8 @@ func TestAClassFromTheRosterToTheGrades(t *testing.T) {
 	c := newCourse(t)
 	c.run(0, "class", "init")
 	small := regexp.MustCompile(`repeats: [1-9]\d*(, auto|\})`).ReplaceAllString(c.read("class.yaml"), "repeats: 2$1")
+	// A busy machine must not cost an agent a fault.
+	small = regexp.MustCompile(`(?m)^( +(?:move|game|start)-timeout:) \w+`).ReplaceAllString(small, "$1 5m")
 	c.write("class.yaml", regexp.MustCompile(`house: \[.*\]`).ReplaceAllString(small, "house: [reluctant]"))
 	c.enrol("\ufeffGame Theory, spring;;\r\n\r\nID;NAME;E-Mail\r\nj;Zoë Müller;z@example.edu\r\np;李 明;l@example.edu\r\n;;\r\n" +
 		"m;=HYPERLINK(1);m@example.edu\r\nf;<img src=x>;f@example.edu\r\nn;Nobody Home;n@example.edu\r\n")

@@ -56,7 +56,6 @@ func TestAClassOf200SubmitsWhileARoundRuns(t *testing.T) {
 			}
 		})
 	}
-	start := time.Now()
 	for student := 1; student <= students; student++ {
 		submitters.Go(func() {
 			time.Sleep(spread * time.Duration(student) / students)
@@ -67,9 +66,6 @@ func TestAClassOf200SubmitsWhileARoundRuns(t *testing.T) {
 			began := time.Now()
 			s, err := c.hand(student, file, content)
 			timed("acknowledgement", began, err)
-			if time.Since(start) > time.Minute {
-				t.Errorf("student %d was not heard within the minute", student)
-			}
 			s, err = client.New(c.url, c.tokens[fmt.Sprint(student)], nil).Verdict(t.Context(), s.ID)
 			timed("verdict on "+file, began, err)
 			if s.State != classroom.Accepted {

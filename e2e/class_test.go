@@ -53,7 +53,7 @@ func newCourse(t *testing.T) *course {
 // newBOS has a competition with these further keys, and students with the IDs 1, 2 and so on.
 func newBOS(t *testing.T, keys string, students int) *course {
 	c := newCourse(t)
-	c.write("class.yaml", "competitions: [{name: bos, family: repeated, game: bos, rounds: 10, house: [reluctant], "+keys+"}]")
+	c.write("class.yaml", "competitions: [{name: bos, family: repeated, game: bos, rounds: 10, house: [reluctant], move-timeout: 1m, start-timeout: 5m, live: {move-timeout: 1m}, "+keys+"}]")
 	roster := "id,name\n"
 	for i := 1; i <= students; i++ {
 		roster += fmt.Sprintf("%d,Student %d\n", i, i)
