@@ -3,7 +3,6 @@
 package cluster_test
 
 import (
-	"bytes"
 	"context"
 	"crypto/ecdsa"
 	"crypto/elliptic"
@@ -16,17 +15,14 @@ import (
 	"net"
 	"os"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
 
-	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/agon/agon"
-	"github.com/agon/agon/internal/proc/sandbox"
 	"github.com/agon/agon/internal/testutil"
 )
 
@@ -67,10 +63,7 @@ func TestBadFlags(t *testing.T) {
 
 func TestAnInterruptDoesNotWaitForASilentServer(t *testing.T) {
 	t.Parallel()
-	silent, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
+	silent := testutil.Must(net.Listen("tcp", "127.0.0.1:0"))
 	defer silent.Close()
 	ctx, interrupt := context.WithCancel(t.Context())
 	ended := make(chan string)
@@ -79,11 +72,8 @@ func TestAnInterruptDoesNotWaitForASilentServer(t *testing.T) {
 		code := agon.Run(ctx, testCatalog(), []string{"worker", silent.Addr().String(), "--token", "secret"}, &out, &out)
 		ended <- fmt.Sprint(code, " ", &out)
 	}()
-	conn, err := silent.Accept()
+	conn := testutil.Must(silent.Accept())
 	interrupt()
-	if err != nil {
-		t.Fatal(err)
-	}
 	defer conn.Close()
 	if said := <-ended; said != "130 agon: interrupted\n" {
 		t.Error(said)
@@ -95,13 +85,10 @@ func TestAnInterruptDoesNotWaitForASilentServer(t *testing.T) {
 }
 
 func (l *workDir) certify(cert, key string) {
-	private, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	l.must(err)
+	private := testutil.Must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
 	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}}
-	signed, err := x509.CreateCertificate(rand.Reader, template, template, &private.PublicKey, private)
-	l.must(err)
-	secret, err := x509.MarshalPKCS8PrivateKey(private)
-	l.must(err)
+	signed := testutil.Must(x509.CreateCertificate(rand.Reader, template, template, &private.PublicKey, private))
+	secret := testutil.Must(x509.MarshalPKCS8PrivateKey(private))
 	l.write(cert, string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: signed})))
 	l.write(key, string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: secret})))
 }
@@ -124,8 +111,7 @@ func TestOnlyTheRightTokenCertificateAndBuildAreAdmitted(t *testing.T) {
 	}
 	c.await("Refused a connection from 127.0.0.1")
 
-	program, err := os.Open(l.program)
-	l.must(err)
+	program := testutil.Must(os.Open(l.program))
 	defer program.Close()
 	other := *l
 	other.program = l.path("other-agon")
@@ -150,11 +136,7 @@ func TestOnlyTheRightTokenCertificateAndBuildAreAdmitted(t *testing.T) {
 
 func TestAWorkerThatCannotRunAnAgentRefuses(t *testing.T) {
 	t.Parallel()
-	testutil.Long(t)
-	testutil.NeedProgram(t, "python3")
-	if sandbox.Probe(t.Context()).Level == sandbox.None {
-		testutil.Skip(t, "no sandbox works here")
-	}
+	needSandboxedPython(t)
 	l := newWorkDir(t, "{family: repeated, seed: 7, settings: {game: bos, agents: [shy, reluctant], rounds: 5, self-play: false, move-timeout: 30s}, repeats: 1}")
 	l.write("shy/agon.yaml", "entry: shy.py\ninterpreter: python3\n")
 	l.write("shy/data", strings.Repeat("0123456789", 150_000))
@@ -180,29 +162,20 @@ class Shy(Agent):
 func TestExperimentsShareAnExistingClusterWithStrangers(t *testing.T) {
 	t.Parallel()
 	a, b := newWorkDir(t, strings.Replace(tournament(100), "{", "{title: confidential, ", 1)), newWorkDir(t, tournament(30))
-	s, err := server.NewServer(&server.Options{Host: "127.0.0.1", Port: server.RANDOM_PORT, NoSigs: true, JetStream: true, StoreDir: t.TempDir(), Username: "lab", Password: "pw"})
-	a.must(err)
-	s.Start()
-	defer s.Shutdown()
-	url := "nats://lab:pw@" + s.Addr().String()
+	url := strings.Replace(a.server(a.jetStreamConfig()+"authorization {user: lab, password: pw}"), "//", "//lab:pw@", 1)
 
 	// The stranger records every request and offer, and sends it again, as it was and with one bit changed.
-	stranger, err := nats.Connect(url, nats.NoEcho())
-	a.must(err)
+	stranger := testutil.Must(nats.Connect(url, nats.NoEcho()))
 	defer stranger.Close()
-	var mu sync.Mutex
-	var heard bytes.Buffer
-	_, err = stranger.Subscribe(">", func(m *nats.Msg) {
-		mu.Lock()
-		defer mu.Unlock()
+	var heard noteLog
+	testutil.Must(stranger.Subscribe(">", func(m *nats.Msg) {
 		heard.Write(m.Data)
 		if strings.HasPrefix(m.Subject, "agon.") && len(m.Data) > 0 && !strings.HasPrefix(m.Reply, "$JS.ACK") {
 			stranger.Publish(m.Subject, m.Data)
 			m.Data[len(m.Data)/2] ^= 1
 			stranger.Publish(m.Subject, m.Data)
 		}
-	})
-	a.must(err)
+	}))
 	a.must(stranger.Flush())
 
 	const token = "the-first-experiment"
@@ -219,26 +192,17 @@ func TestExperimentsShareAnExistingClusterWithStrangers(t *testing.T) {
 	second.exits(0)
 
 	// The coordinator must make its queue again, as after a restart of the server.
-	js, err := jetstream.New(stranger)
-	a.must(err)
-	streams := func() (names []string) {
-		for name := range js.StreamNames(t.Context()).Name() {
-			names = append(names, name)
-		}
-		return names
-	}
-	a.until("the end of the second stream", func() bool { return len(streams()) == 1 })
-	a.must(js.DeleteStream(t.Context(), streams()[0]))
+	js := testutil.Must(jetstream.New(stranger))
+	a.until("the end of the second stream", func() bool { return len(a.streams(js)) == 1 })
+	a.must(js.DeleteStream(t.Context(), a.streams(js)[0]))
 	a.release()
 	first.exits(0)
 	early.exits(0, "play confidential")
 	a.wantLocalResults()
 	b.wantLocalResults()
-	a.until("the end of both streams", func() bool { return len(streams()) == 0 })
-	mu.Lock()
-	defer mu.Unlock()
+	a.until("the end of both streams", func() bool { return len(a.streams(js)) == 0 })
 	for _, secret := range []string{token, "confidential", "row_score"} {
-		if heard.Len() == 0 || bytes.Contains(heard.Bytes(), []byte(secret)) {
+		if heard.said() == "" || heard.count(secret) > 0 {
 			t.Errorf("the stranger heard nothing, or %q", secret)
 		}
 	}

@@ -24,26 +24,6 @@ import (
 	"github.com/agon/agon/repeated"
 )
 
-// A noteLog keeps what a coordinator or a worker says.
-type noteLog struct {
-	mu    sync.Mutex
-	lines []string
-}
-
-func (d *noteLog) note(text string) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.lines = append(d.lines, text)
-}
-
-func (d *noteLog) all() []string {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return slices.Clone(d.lines)
-}
-
-func (d *noteLog) count(words string) int { return strings.Count(strings.Join(d.all(), "\n"), words) }
-
 // A class is an open coordinator on loopback.
 type class struct {
 	*workDir
@@ -77,8 +57,7 @@ func shortLease(p *cluster.Coordinator) { p.Lease = 2 * time.Second }
 // A gatedWorker is a worker in this process. Its matches of moody and hasty begin only as the test lets them.
 type gatedWorker struct {
 	noteLog
-	// begun names the agent of each match, and gate lets one through, or all once it is closed.
-	begun     noteLog
+	// gate lets one match through, or all once it is closed.
 	gate      chan struct{}
 	release   func()
 	now, most atomic.Int64
@@ -97,7 +76,6 @@ func (h *gatedWorker) catalog() *catalog.Catalog {
 					for most := h.most.Load(); now > most && !h.most.CompareAndSwap(most, now); {
 						most = h.most.Load()
 					}
-					h.begun.note(name)
 					<-h.gate
 					h.now.Add(-1)
 				}

@@ -42,8 +42,8 @@ func TestAClassPlaysRunsAtOnceWithinItsThreads(t *testing.T) {
 	if a.most.Load() != 3 || b.most.Load() != 2 {
 		t.Errorf("the workers played %d and %d at once", a.most.Load(), b.most.Load())
 	}
-	if a.count("Joined") != 1 || len(c.all()) != 2 || !slices.Equal(c.coordinator.Workers(), []string{"a", "b"}) {
-		t.Error(a.all(), c.all(), c.coordinator.Workers())
+	if a.count("Joined") != 1 || c.count("\n") != 2 || !slices.Equal(c.coordinator.Workers(), []string{"a", "b"}) {
+		t.Error(a.said(), c.said(), c.coordinator.Workers())
 	}
 }
 
@@ -103,7 +103,7 @@ func TestAClassOutlivesAWorker(t *testing.T) {
 	round.succeeds()
 	check.succeeds()
 	if c.count("doomed was lost") != 1 {
-		t.Error(c.all())
+		t.Error(c.said())
 	}
 }
 
@@ -187,7 +187,7 @@ func TestAWorkerRefusesOneRunAndServesTheOthers(t *testing.T) {
 		}
 	}
 	if strings.Count(w.await("(?s).*no sandbox works.*"), "no sandbox works") != 1 || c.count("no sandbox works") != 1 {
-		t.Error("each side should say so once:", c.all())
+		t.Error("each side should say so once:", c.said())
 	}
 	disguise := func(s *sweep.Definition) { s.Inputs["entrant"].Program = false }
 	if err := c.play(submit(t, "", "pass"), false, disguise).wait(); !errors.Is(err, cluster.ErrRefused) || !strings.Contains(err.Error(), "no sandbox works") {
@@ -224,7 +224,7 @@ func TestAClassConfinesProgramsAndBlamesThemForTheirManifests(t *testing.T) {
 	c := newClass(t, nil)
 	c.worker(" --unsafe-no-sandbox", "PATH=", "VIRTUAL_ENV=").await("Joined")
 	if err := c.play(submit(t, "", "pass"), true).wait(); !errors.Is(err, cluster.ErrRefused) || !strings.Contains(err.Error(), "Python 3.9 or later is needed") || c.count("has --unsafe-no-sandbox") != 1 {
-		t.Error("a worker with no Python:", err, c.all())
+		t.Error("a worker with no Python:", err, c.said())
 	}
 
 	c = newClass(t, nil)
@@ -245,7 +245,7 @@ func TestAClassConfinesProgramsAndBlamesThemForTheirManifests(t *testing.T) {
 		}
 	}
 	if len(c.coordinator.Workers()) != 2 {
-		t.Error(c.all())
+		t.Error(c.said())
 	}
 }
 
@@ -256,7 +256,7 @@ func TestAWorkerThatLacksAPackageDoesNotJoin(t *testing.T) {
 	c.worker("").exits(1, "cannot import.*no_such_package")
 	c.until("the reason", func() bool { return c.count("no_such_package") > 0 })
 	if c.count("joined") > 0 {
-		t.Error(c.all())
+		t.Error(c.said())
 	}
 	c = newClass(t, func(p *cluster.Coordinator) { p.Python = []string{"json"} })
 	c.worker("")

@@ -46,7 +46,6 @@ func (l *workDir) stall() (longest time.Duration) {
 func TestARunOutlivesAnyOneOfThreeNodes(t *testing.T) {
 	testutil.Long(t)
 	for _, c := range []struct {
-		// tier is the account's only one, or "" for an account with no limits.
 		tier, victim string
 		signal       syscall.Signal
 		flags        string
@@ -66,11 +65,7 @@ func TestARunOutlivesAnyOneOfThreeNodes(t *testing.T) {
 		t.Run(c.tier+" "+c.victim+" "+c.signal.String(), func(t *testing.T) {
 			t.Parallel()
 			l := newWorkDir(t, tournament(1000))
-			config := onlySystemUser
-			if c.tier != "" {
-				config = l.tieredAccount(c.tier)
-			}
-			nodes := l.threeNodes(config)
+			nodes := l.threeNodes(c.tier)
 			// Each is given one address, and must learn of the others.
 			const token = " --token of-a-run-on-three-nodes"
 			run := l.start("run e.yaml --nats " + nodes[0].url + token + l.login() + c.flags)
@@ -108,11 +103,7 @@ func TestARunStartsJustAfterTheClustersLeaderDies(t *testing.T) {
 		t.Run("tier "+tier, func(t *testing.T) {
 			t.Parallel()
 			l := newWorkDir(t, tournament(20))
-			config := onlySystemUser
-			if tier != "" {
-				config = l.tieredAccount(tier)
-			}
-			nodes := l.threeNodes(config)
+			nodes := l.threeNodes(tier)
 			l.metaLeader(nodes).kill()
 			began := time.Now()
 			run := l.start("run e.yaml --nats " + nodes[0].url + "," + nodes[1].url + "," + nodes[2].url + l.login())
@@ -132,7 +123,7 @@ func TestAClusterThatHasLostTwoNodesIsNotSaidToLackJetStream(t *testing.T) {
 	t.Parallel()
 	testutil.Long(t)
 	l := newWorkDir(t, tournament(1))
-	nodes := l.threeNodes(onlySystemUser)
+	nodes := l.threeNodes("")
 	nodes[1].kill()
 	nodes[2].kill()
 	l.start("run e.yaml --nats "+nodes[0].url).exits(1, "may be down, or half or more of the cluster")

@@ -5,7 +5,6 @@ package cluster_test
 import (
 	"crypto/rand"
 	"fmt"
-	"log"
 	"net"
 	"os"
 	"strings"
@@ -17,6 +16,8 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 	"github.com/nats-io/nkeys"
+
+	"github.com/agon/agon/internal/testutil"
 )
 
 // onlySystemUser is how NATS's own guide sets up a cluster. Clients then need no login.
@@ -24,11 +25,7 @@ const onlySystemUser = "accounts {$SYS {users: [{user: admin, password: pw}]}}"
 
 // serveNATS makes this process a NATS server, so that a test can kill or freeze it.
 func serveNATS(config string) {
-	options, err := server.ProcessConfigFile(config)
-	if err != nil {
-		log.Fatal(err)
-	}
-	s := server.New(options)
+	s := server.New(testutil.Must(server.ProcessConfigFile(config)))
 	s.ConfigureLogger()
 	s.Start()
 	time.Sleep(5 * time.Minute) // so that it ends even if the test is killed
@@ -39,11 +36,9 @@ func serveNATS(config string) {
 func (l *workDir) server(config string) string {
 	l.Helper()
 	l.write("nats.conf", "listen: \"127.0.0.1:-1\"\n"+config)
-	options, err := server.ProcessConfigFile(l.path("nats.conf"))
-	l.must(err)
+	options := testutil.Must(server.ProcessConfigFile(l.path("nats.conf")))
 	options.NoSigs = true
-	s, err := server.NewServer(options)
-	l.must(err)
+	s := testutil.Must(server.NewServer(options))
 	s.Start()
 	l.Cleanup(s.Shutdown)
 	return s.ClientURL()
@@ -54,42 +49,31 @@ func (l *workDir) jetStreamConfig() string {
 }
 
 // newKey returns a key and its public half.
-func (l *workDir) newKey(kind nkeys.PrefixByte) (nkeys.KeyPair, string) {
-	key, err := nkeys.CreatePair(kind)
-	l.must(err)
-	public, err := key.PublicKey()
-	l.must(err)
-	return key, public
+func newKey(kind nkeys.PrefixByte) (nkeys.KeyPair, string) {
+	key := testutil.Must(nkeys.CreatePair(kind))
+	return key, testutil.Must(key.PublicKey())
 }
 
-func (l *workDir) sign(claims jwt.Claims, key nkeys.KeyPair) string {
-	token, err := claims.Encode(key)
-	l.must(err)
-	return token
-}
+func sign(claims jwt.Claims, key nkeys.KeyPair) string { return testutil.Must(claims.Encode(key)) }
 
 // credentials returns the text of a .creds file for a new user.
 func (l *workDir) credentials(account nkeys.KeyPair, expires int64) string {
-	key, public := l.newKey(nkeys.PrefixByteUser)
+	key, public := newKey(nkeys.PrefixByteUser)
 	user := jwt.NewUserClaims(public)
 	user.Expires = expires
-	seed, err := key.Seed()
-	l.must(err)
-	text, err := jwt.FormatUserConfig(l.sign(user, account), seed)
-	l.must(err)
-	return string(text)
+	return string(testutil.Must(jwt.FormatUserConfig(sign(user, account), testutil.Must(key.Seed()))))
 }
 
 // tieredAccount returns the settings of a server whose account has only one tier, and writes its user.creds.
 func (l *workDir) tieredAccount(tier string) string {
-	operator, operatorID := l.newKey(nkeys.PrefixByteOperator)
-	_, systemID := l.newKey(nkeys.PrefixByteAccount)
-	key, id := l.newKey(nkeys.PrefixByteAccount)
+	operator, operatorID := newKey(nkeys.PrefixByteOperator)
+	_, systemID := newKey(nkeys.PrefixByteAccount)
+	key, id := newKey(nkeys.PrefixByteAccount)
 	account := jwt.NewAccountClaims(id)
 	account.Limits.JetStreamTieredLimits[tier] = jwt.JetStreamLimits{DiskStorage: 4 << 20, Streams: 1, Consumer: 1, MaxBytesRequired: true}
 	l.write("user.creds", l.credentials(key, 0))
 	return fmt.Sprintf("operator: %q\nsystem_account: %s\nresolver: MEMORY\nresolver_preload {%[2]s: %q, %s: %q}\n",
-		l.sign(jwt.NewOperatorClaims(operatorID), operator), systemID, l.sign(jwt.NewAccountClaims(systemID), operator), id, l.sign(account, operator))
+		sign(jwt.NewOperatorClaims(operatorID), operator), systemID, sign(jwt.NewAccountClaims(systemID), operator), id, sign(account, operator))
 }
 
 // client connects with user.creds, if the folder has it.
@@ -101,9 +85,7 @@ func (l *workDir) client(url string) jetstream.JetStream {
 	conn, err := nats.Connect(url, options...)
 	l.must(err)
 	l.Cleanup(conn.Close)
-	js, err := jetstream.New(conn, jetstream.WithDefaultTimeout(10*time.Second))
-	l.must(err)
-	return js
+	return testutil.Must(jetstream.New(conn, jetstream.WithDefaultTimeout(10*time.Second)))
 }
 
 // login returns the flag for user.creds, if the folder has it.
@@ -143,7 +125,12 @@ func (l *workDir) freeAddress() (address string) {
 }
 
 // threeNodes starts a cluster on loopback, and waits until it is ready.
-func (l *workDir) threeNodes(config string) (nodes []node) {
+// tier is the account's only one, or "" for an account with no limits.
+func (l *workDir) threeNodes(tier string) (nodes []node) {
+	config := onlySystemUser
+	if tier != "" {
+		config = l.tieredAccount(tier)
+	}
 	cluster, routes := rand.Text(), []string{l.freeAddress(), l.freeAddress(), l.freeAddress()}
 	for i, route := range routes {
 		name := fmt.Sprint("node", i)

@@ -4,7 +4,6 @@ package cluster_test
 
 import (
 	"bytes"
-	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -21,6 +20,7 @@ import (
 	"github.com/agon/agon"
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/game"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/repeated"
 	"github.com/agon/agon/spatial"
@@ -105,9 +105,7 @@ type workDir struct {
 }
 
 func newWorkDir(t *testing.T, experiment string) *workDir {
-	program, err := os.Executable()
-	l := &workDir{t, t.TempDir(), program}
-	l.must(err)
+	l := &workDir{t, t.TempDir(), testutil.Must(os.Executable())}
 	l.write("e.yaml", experiment)
 	return l
 }
@@ -156,17 +154,37 @@ func (l *workDir) rawOfLocalRun() string {
 func (l *workDir) wantLocalResults() {
 	l.Helper()
 	if got, want := l.raw("e.db"), l.rawOfLocalRun(); got != want || strings.Count(want, "\n") < 2 {
-		l.Errorf("the workers gave\n%.1000s\nand one machine\n%.1000s", got, want)
+		l.Errorf("the workers gave\n%.1000s\nand one computer\n%.1000s", got, want)
 	}
 }
 
+// A noteLog keeps what a coordinator or a worker says.
+type noteLog struct {
+	mu   sync.Mutex
+	text bytes.Buffer
+}
+
+func (n *noteLog) Write(text []byte) (int, error) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return n.text.Write(text)
+}
+
+func (n *noteLog) said() string {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return n.text.String()
+}
+
+func (n *noteLog) note(line string)       { fmt.Fprintln(n, line) }
+func (n *noteLog) count(words string) int { return strings.Count(n.said(), words) }
+
+// A process is this program, running as agon or as a NATS server.
 type process struct {
 	*workDir
+	noteLog
 	cmd   *exec.Cmd
 	ended chan struct{}
-
-	mu  sync.Mutex
-	log bytes.Buffer
 }
 
 // start starts a command line. A worker gets a folder of its own, so it has none of the files.
@@ -178,7 +196,8 @@ func (l *workDir) start(line string, env ...string) *process {
 	if strings.HasPrefix(line, "worker") {
 		p.cmd.Dir = own
 	}
-	p.cmd.Env, p.cmd.Stderr = append(append(os.Environ(), "TEST_AS_AGON=1", "GOGC=400", "GORACE=halt_on_error=1", "TMPDIR="+own), env...), p
+	p.cmd.Env = append(append(os.Environ(), "TEST_AS_AGON=1", "GOGC=400", "GORACE=halt_on_error=1", "TMPDIR="+own), env...)
+	p.cmd.Stderr = p
 	l.must(p.cmd.Start())
 	go func() { p.cmd.Wait(); close(p.ended) }()
 	l.Cleanup(func() {
@@ -188,18 +207,6 @@ func (l *workDir) start(line string, env ...string) *process {
 		}
 	})
 	return p
-}
-
-func (p *process) Write(text []byte) (int, error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.log.Write(text)
-}
-
-func (p *process) said() string {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.log.String()
 }
 
 func (p *process) signal(s os.Signal) { p.must(p.cmd.Process.Signal(s)) }
@@ -222,7 +229,7 @@ func (l *workDir) until(what string, done func() bool) {
 	l.Helper()
 	for began := time.Now(); !done(); time.Sleep(20 * time.Millisecond) {
 		if time.Since(began) > 3*time.Minute {
-			l.must(errors.New("still waiting for " + what))
+			l.Fatal("still waiting for " + what)
 		}
 	}
 }

@@ -99,17 +99,23 @@ func (l *workDir) wantLocalFiles(size int) {
 	}
 }
 
-func TestLargeFilesTravelBothWays(t *testing.T) {
-	t.Parallel()
+// newLatticeDir has an experiment that reads a random square lattice from a file, and keeps the last one.
+func newLatticeDir(t *testing.T, side int) *workDir {
 	l := newWorkDir(t, "{family: spatial, seed: 7, settings: {init: start.txt, steps: 1}, keep: [lattice]}")
-	cells, draws := make([]byte, 1101*1100), rand.New(rand.NewPCG(1, 2))
+	cells, draws := make([]byte, (side+1)*side), rand.New(rand.NewPCG(1, 2))
 	for i := range cells {
 		cells[i] = "CCCD"[draws.IntN(4)]
-		if i%1101 == 1100 {
+		if i%(side+1) == side {
 			cells[i] = '\n'
 		}
 	}
 	l.write("start.txt", string(cells))
+	return l
+}
+
+func TestLargeFilesTravelBothWays(t *testing.T) {
+	t.Parallel()
+	l := newLatticeDir(t, 1100)
 	l.start(listen+" --play-here --threads 1").exits(0, "played 1 job")
 	l.wantLocalResults()
 	l.wantLocalFiles(1 << 20)

@@ -24,8 +24,8 @@ var (
 	ErrClosed = errors.New("the coordinator of the workers is closed")
 )
 
-// leastStay lets every worker that was waiting for a coordinator hear from it, however little is left to do.
-const leastStay = 5 * retryEvery
+// leastTimeOpen lets every worker that was waiting for a coordinator hear from it, however little is left to do.
+const leastTimeOpen = 5 * retryEvery
 
 // A Coordinator shares workers among runs, and stores what they play. Set its
 // exported fields, and call Open or PlayOnly once. It is safe for concurrent use.
@@ -49,8 +49,6 @@ type Coordinator struct {
 	queue      *queue
 	// cleanups undo the steps of Open.
 	cleanups []func()
-	// left wakes dismiss when a worker has gone.
-	left wakeup
 
 	// mu guards the fields below, and the state of every member and run.
 	mu sync.Mutex
@@ -67,8 +65,7 @@ type Coordinator struct {
 func (c *Coordinator) Open(ctx context.Context) (url, ca string, err error) {
 	c.id = rand.Text()
 	c.Lease = cmp.Or(c.Lease, DefaultLease)
-	c.warn = onceEach(c.Note)
-	c.left = make(wakeup, 1)
+	c.warn = sweep.OnceEach(c.Note)
 	if c.build, err = sweep.ThisBuild(); err != nil {
 		return "", "", err
 	}
@@ -93,7 +90,7 @@ func (c *Coordinator) Open(ctx context.Context) (url, ca string, err error) {
 	if err := server.listen(c.client.conn); err != nil {
 		return "", "", err
 	}
-	background.Go(func() { end(c.keepTime(life)) })
+	background.Go(func() { end(c.runClock(life)) })
 	if c.Here != nil {
 		c.Here.Wait = 0
 		c.Here.Note = func(string) {} // it tells the coordinator of any problem
@@ -124,9 +121,7 @@ func (c *Coordinator) connect(ctx context.Context) (url, ca string, err error) {
 	}
 	c.cleanups = append(c.cleanups, conn.Close)
 	c.client = newRPCClient(conn, k)
-	if c.queue, err = newQueue(c.client); err != nil {
-		return "", "", err
-	}
+	c.queue = &queue{rpcClient: c.client}
 	if c.Network.Listen == "" && c.queue.hasCoordinator(ctx) {
 		return "", "", input.Errorf("another agon run is using this token on %s; give each experiment a token of its own", c.Network.where())
 	}
@@ -183,27 +178,24 @@ func (c *Coordinator) PlayOnly(ctx context.Context, run *sweep.Run, ready func(u
 		ready(url, ca)
 	}
 	if err := c.dispatch(ctx, r); err != nil {
-		c.dismiss(stopping, handBackTime)
+		c.dismiss(stopping, c.present, handBackTime) // even an overdue worker may bring a checkpoint
 		return err
 	}
-	c.dismiss(finished, DefaultLease)
-	parallel.Sleep(ctx, leastStay-time.Since(began))
+	c.dismiss(finished, c.responsive, DefaultLease)
+	parallel.Sleep(ctx, leastTimeOpen-time.Since(began))
 	return nil
 }
 
-// dismiss tells the workers to stop, and gives them some time to leave.
-func (c *Coordinator) dismiss(s status, patience time.Duration) {
+// dismiss tells the workers to stop, and gives those that are awaited some time to leave.
+func (c *Coordinator) dismiss(s status, awaited func() []*member, patience time.Duration) {
 	c.locked(func() {
 		c.status = s
 		c.wakeWorkers()
 	})
-	deadline := time.After(patience)
-	for len(c.Workers()) > 0 {
-		select {
-		case <-c.left:
-		case <-deadline:
-			return
-		}
+	deadline := time.Now().Add(patience)
+	for gone := false; !gone && time.Now().Before(deadline); {
+		time.Sleep(10 * time.Millisecond)
+		c.locked(func() { gone = len(awaited()) == 0 })
 	}
 }
 
@@ -217,8 +209,8 @@ func (c *Coordinator) wakeWorkers() {
 	c.client.publish(onWake, id)
 }
 
-// keepTime ticks until the context ends, or the connection gives up.
-func (c *Coordinator) keepTime(ctx context.Context) error {
+// runClock ticks until the context ends, or the connection gives up.
+func (c *Coordinator) runClock(ctx context.Context) error {
 	for parallel.Sleep(ctx, heartbeatInterval(c.Lease)) == nil {
 		switch conn := c.client.conn; {
 		case conn.IsClosed():

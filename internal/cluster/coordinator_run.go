@@ -87,11 +87,11 @@ func (c *Coordinator) removeRun(r *coordinatorRun) {
 	c.queue.removeConsumer(r.info.Number)
 }
 
-// dispatch keeps a run's queue stocked until nothing is left.
+// dispatch keeps tasks in a run's queue until nothing is left.
 func (c *Coordinator) dispatch(ctx context.Context, r *coordinatorRun) error {
 	for r.ctx.Err() == nil {
-		c.mendQueue(r)
-		if over, err := c.stock(r); over || err != nil {
+		c.repairQueue(r)
+		if over, err := c.offerTasks(r); over || err != nil {
 			return cmp.Or(ctx.Err(), context.Cause(r.ctx), err, r.sweep.Sync())
 		}
 		select {
@@ -104,8 +104,8 @@ func (c *Coordinator) dispatch(ctx context.Context, r *coordinatorRun) error {
 	return cmp.Or(ctx.Err(), context.Cause(r.ctx))
 }
 
-// mendQueue makes a run's offers again if one has gone unclaimed for long, since a server may have lost it.
-func (c *Coordinator) mendQueue(r *coordinatorRun) {
+// repairQueue makes a run's offers again if one has gone unclaimed for long, since a server may have lost it.
+func (c *Coordinator) repairQueue(r *coordinatorRun) {
 	var stale bool
 	c.locked(func() { stale = r.leases.stale })
 	if !stale {
@@ -117,8 +117,8 @@ func (c *Coordinator) mendQueue(r *coordinatorRun) {
 	c.locked(r.leases.forgetOffers)
 }
 
-// stock offers a task for each thread that could play the run. It fails if every worker that is there has refused.
-func (c *Coordinator) stock(r *coordinatorRun) (over bool, err error) {
+// offerTasks offers a task for each thread that could play the run. It fails if every worker that is there has refused.
+func (c *Coordinator) offerTasks(r *coordinatorRun) (over bool, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	members := c.present()

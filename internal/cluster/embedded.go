@@ -12,6 +12,7 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/internal/sweep"
 )
 
 // An embeddedServer is a NATS server in this process.
@@ -53,7 +54,7 @@ func embed(n *Network, k *keys, note func(string)) (*embeddedServer, error) {
 		e.Shutdown()
 		return nil, err
 	}
-	go relay{e.Server, config, k.password, onceEach(note)}.serve(listener)
+	go relay{e.Server, config, k.password, sweep.OnceEach(note)}.serve(listener)
 	host, _, _ := net.SplitHostPort(n.Listen)
 	if ip := net.ParseIP(host); host == "" || ip.IsUnspecified() {
 		host, _ = os.Hostname()
@@ -62,7 +63,8 @@ func embed(n *Network, k *keys, note func(string)) (*embeddedServer, error) {
 	if config != nil {
 		scheme = "tls://"
 		host = certifiedHost(config.Certificates[0].Leaf, host)
-		if e.ca = n.CA; e.ca == "" && !publiclyTrusted(config.Certificates[0]) {
+		e.ca = n.CA
+		if e.ca == "" && !publiclyTrusted(config.Certificates[0]) {
 			e.ca = n.Cert
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/agon/agon/internal/report"
-	"github.com/agon/agon/internal/sweep"
 )
 
 // newRPCServer returns the server of all the requests that workers make.
@@ -57,11 +56,14 @@ func (c *Coordinator) heartbeat(h heartbeat) (heartbeatReply, error) {
 		}
 		return reply, nil
 	}
-	if last := m.heartbeats; h.Number > last {
+	if h.Number > m.heartbeats {
+		isFirst, wasOverdue := m.heartbeats == 0, m.overdue()
 		m.heartbeats = h.Number
 		m.silence = 0
-		if last == 0 {
+		if isFirst {
 			c.Note(fmt.Sprintf("Worker %s joined with %s; %s", m.Name, report.Count(m.Threads, "thread"), c.describeThreads()))
+		}
+		if isFirst || wasOverdue {
 			c.reschedule()
 		}
 	}
@@ -100,10 +102,7 @@ func (c *Coordinator) refuse(request refusal) (bool, error) {
 	}
 	c.warn(fmt.Sprintf("warning: worker %s cannot play some games: %s", m.Name, request.Reason))
 	m.refusals[r] = "worker " + m.Name + " said: " + request.Reason
-	r.leases.reclaim(request.Worker, "")
-	if r.assignee == m {
-		r.assignee = nil
-	}
+	c.takeBack(r, request.Worker, "")
 	c.reschedule()
 	return true, nil
 }
@@ -161,13 +160,11 @@ func (c *Coordinator) file(request fileRequest) ([]byte, error) {
 	if request.Hash == r.info.Definition {
 		return r.definition, nil
 	}
-	for _, in := range r.sweep.Definition.Inputs {
-		if slices.ContainsFunc(in.Files, func(f sweep.File) bool { return f.Hash == request.Hash }) {
-			data, err := r.sweep.Blob(context.Background(), request.Hash)
-			return data, r.abortOn(err)
-		}
+	if !r.sweep.Definition.HasFile(request.Hash) {
+		return nil, errNoFile
 	}
-	return nil, errNoFile
+	data, err := r.sweep.Blob(context.Background(), request.Hash)
+	return data, r.abortOn(err)
 }
 
 // checkpoint gives one only to the task's holder, since a lane's number means something else in another run.
@@ -182,22 +179,22 @@ func (c *Coordinator) checkpoint(request checkpointRequest) ([]byte, error) {
 }
 
 // report refuses the work of a worker whose lease ran out: if it was frozen, its agents' clocks were wrong.
-func (c *Coordinator) report(news taskReport) (accepted bool, _ error) {
-	r, t, done := c.use(news.Claim)
+func (c *Coordinator) report(update taskReport) (accepted bool, _ error) {
+	r, t, done := c.use(update.Claim)
 	defer done()
 	if t != nil {
 		t.storing.Lock()
 		defer t.storing.Unlock()
 	}
 	c.mu.Lock()
-	m := c.members[news.Claim.Worker]
-	isNew := t != nil && r.leases.awaits(news) != nil
+	m := c.members[update.Claim.Worker]
+	isNew := m != nil && t != nil && r.leases.awaits(update) != nil
 	c.mu.Unlock()
 	if !isNew {
 		return m != nil, nil // a known worker is repeating itself
 	}
 	var played int64
-	for _, j := range news.Jobs {
+	for _, j := range update.Jobs {
 		if j.Record == nil {
 			continue // the lease table decides whether a job has failed for good
 		}
@@ -206,13 +203,13 @@ func (c *Coordinator) report(news taskReport) (accepted bool, _ error) {
 		}
 		played++
 	}
-	if saved := news.Checkpoint; saved != nil && r.abortOn(r.sweep.SetCheckpoint(saved.Job.Lane, saved.Job.Repeat, saved.Data)) != nil {
+	if saved := update.Checkpoint; saved != nil && r.abortOn(r.sweep.SetCheckpoint(saved.Job.Lane, saved.Job.Repeat, saved.Data)) != nil {
 		return false, nil
 	}
-	r.sweep.Timed(t.work, news.Seconds)
+	r.sweep.Timed(t.work, update.Seconds)
 	c.locked(func() {
 		m.jobs += played
-		r.leases.record(news, m.Name)
+		r.leases.record(update, m.Name)
 	})
 	r.changed.send()
 	return true, nil

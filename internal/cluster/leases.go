@@ -16,7 +16,7 @@ import (
 const (
 	aloneAfter = 3
 	mostLosses = 5
-	// mostTries are for a job that ends in an error, which may be the machine's.
+	// mostTries are for a job that ends in an error, which may be the computer's.
 	mostTries = 3
 )
 
@@ -88,7 +88,8 @@ func (l *leaseTable) tick() {
 func (l *leaseTable) forgetOffers() {
 	l.stale = false
 	for _, t := range l.waiting {
-		t.offered, t.age = false, 0
+		t.offered = false
+		t.age = 0
 	}
 }
 
@@ -110,21 +111,21 @@ func (l *leaseTable) held(c claim) *task {
 }
 
 // awaits returns a report's task, if the report is new and from the task's holder.
-func (l *leaseTable) awaits(news taskReport) *task {
-	if t := l.held(news.Claim); t != nil && news.Number > t.reports {
+func (l *leaseTable) awaits(update taskReport) *task {
+	if t := l.held(update.Claim); t != nil && update.Number > t.reports {
 		return t
 	}
 	return nil
 }
 
 // record takes a report whose results have been stored. name is its worker's.
-func (l *leaseTable) record(news taskReport, name string) {
-	t := l.awaits(news)
+func (l *leaseTable) record(update taskReport, name string) {
+	t := l.awaits(update)
 	if t == nil {
 		return
 	}
-	t.reports = news.Number
-	for _, j := range news.Jobs {
+	t.reports = update.Number
+	for _, j := range update.Jobs {
 		id := jobID{j.Lane, j.Repeat}
 		if j.Record != nil {
 			t.settled[id] = true
@@ -136,12 +137,12 @@ func (l *leaseTable) record(news taskReport, name string) {
 			l.giveUp(t, id, j.Failure)
 		}
 	}
-	if news.Checkpoint != nil { // a job that makes progress is not what killed its workers
+	if update.Checkpoint != nil { // a job that makes progress is not what killed its workers
 		t.losses = 0
 	}
-	if news.Problem != "" {
-		l.lose(t, "worker "+name+" said: "+news.Problem)
-	} else if news.Done {
+	if update.Problem != "" {
+		l.lose(t, "worker "+name+" said: "+update.Problem)
+	} else if update.Last {
 		l.release(t)
 	}
 }

@@ -60,7 +60,7 @@ func TestEveryJobIsSettledOnce(t *testing.T) {
 					}
 				}
 			}
-			b.Done = true
+			b.Last = true
 			send()
 		}
 		for !l.idle() {

@@ -8,6 +8,10 @@ import (
 	"github.com/agon/agon/internal/report"
 )
 
+// overdueAfter is the silence after which a worker may have died. It keeps its tasks until its lease ends,
+// but nothing new waits for it.
+const overdueAfter = 2 * time.Second
+
 // A member is a worker as the coordinator knows it.
 type member struct {
 	joinRequest
@@ -43,6 +47,13 @@ func (c *Coordinator) present() (members []*member) {
 	return members
 }
 
+// responsive returns the members that are there and not overdue.
+func (c *Coordinator) responsive() []*member {
+	return slices.DeleteFunc(c.present(), (*member).overdue)
+}
+
+func (m *member) overdue() bool { return m.silence > overdueAfter }
+
 func (c *Coordinator) describeThreads() string {
 	threads := 0
 	for _, m := range c.present() {
@@ -57,13 +68,17 @@ func (c *Coordinator) describeThreads() string {
 // removeMember forgets a worker, and reclaims its tasks. They count as lost if there is any blame.
 func (c *Coordinator) removeMember(id, blame string) {
 	for _, r := range c.runs {
-		r.leases.reclaim(id, blame)
-		if r.assignee == c.members[id] {
-			r.assignee = nil
-		}
+		c.takeBack(r, id, blame)
 	}
 	delete(c.members, id)
-	c.left.send()
+}
+
+// takeBack ends a worker's part in one run.
+func (c *Coordinator) takeBack(r *coordinatorRun, worker, blame string) {
+	r.leases.reclaim(worker, blame)
+	if r.assignee == c.members[worker] {
+		r.assignee = nil
+	}
 }
 
 // tick is called once for each heartbeat's time.
@@ -80,13 +95,16 @@ func (c *Coordinator) tick() {
 	}
 	for _, r := range c.runs {
 		r.leases.tick()
+		if r.assignee != nil && r.assignee.overdue() && len(r.leases.leased) == 0 {
+			r.assignee = nil // no game of the check is being played, so another worker may have it
+		}
 	}
 	c.reschedule()
 }
 
 // reschedule follows every change in the workers or the runs.
 func (c *Coordinator) reschedule() {
-	if assignChecks(c.runs, c.present()) {
+	if assignChecks(c.runs, c.responsive()) {
 		c.wakeWorkers()
 	}
 	for _, r := range c.runs {

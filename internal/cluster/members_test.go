@@ -4,6 +4,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/agon/agon/internal/testutil"
 )
 
 func TestOnlyANewHeartbeatRenewsALease(t *testing.T) {
@@ -21,6 +23,27 @@ func TestOnlyANewHeartbeatRenewsALease(t *testing.T) {
 		if c.members["live"] == nil || c.members["replayed"] != nil {
 			t.Error("these are left:", c.members)
 		}
+	}
+}
+
+func TestOnlyAGameInProgressWaitsForAnOverdueWorker(t *testing.T) {
+	dead, live := &member{heartbeats: 1}, &member{heartbeats: 1}
+	waiting := &coordinatorRun{info: runInfo{Check: true}, assignee: dead, leases: newLeaseTable(nil)}
+	begun := &coordinatorRun{info: runInfo{Check: true}, assignee: dead, leases: newLeaseTable(nil)}
+	begun.leases.leased[1] = &task{}
+	c := &Coordinator{
+		Lease: time.Hour, client: &rpcClient{keys: testutil.Must(Token("one").keys())},
+		members: map[string]*member{"dead": dead, "live": live}, runs: []*coordinatorRun{waiting, begun},
+	}
+	for number := range int64(3) {
+		c.heartbeat(heartbeat{"live", number + 2})
+		c.tick()
+	}
+	if waiting.assignee != live || begun.assignee != dead {
+		t.Error("only the check that has not begun should move")
+	}
+	if !slices.Equal(c.responsive(), []*member{live}) {
+		t.Error("the end of a run would wait for the dead worker")
 	}
 }
 
@@ -59,5 +82,15 @@ func TestChecksAreAssignedByThreadsAndMemory(t *testing.T) {
 		if got != c.want || assignChecks(checks, []*member{a, b}) {
 			t.Errorf("%s: got %s, want %s once and for all", c.name, got, c.want)
 		}
+	}
+}
+
+// A run that is ending does not take back the tasks of a worker that leaves, and a report may be on its way.
+func TestAReportFromAWorkerThatHasLeftIsRefused(t *testing.T) {
+	r := &coordinatorRun{leases: newLeaseTable(nil)}
+	r.leases.leased[0] = &task{}
+	c := &Coordinator{runs: []*coordinatorRun{r}}
+	if accepted, _ := c.report(taskReport{Number: 1}); accepted {
+		t.Error("it was accepted")
 	}
 }

@@ -1,4 +1,4 @@
-// Package cluster shares the jobs of sweeps among machines, over NATS.
+// Package cluster shares the jobs of sweeps among computers, over NATS.
 //
 // A [Coordinator] serves any number of runs at once: one for agon run, and all the rounds and checks
 // of a class. A [Worker] joins it and sends heartbeats, and each reply lists the runs to play. The
@@ -165,8 +165,9 @@ type taskReport struct {
 	Number     int
 	Jobs       []store.Job
 	Checkpoint *checkpoint
-	// Done comes with the time of each span. Problem is why the worker cannot go on.
-	Done    bool
+	// Last gives back whatever is left of the task. Seconds is the time of each span, if all were played.
+	// Problem is why the worker cannot go on.
+	Last    bool
 	Seconds []float64
 	Problem string
 }

@@ -11,13 +11,13 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/nats-io/nats.go"
 
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/internal/sweep"
 )
 
 // A Network says how to reach NATS, or how to serve it.
@@ -49,7 +49,8 @@ func isPort(text string) bool {
 func ParseURL(text string) (string, error) {
 	servers := strings.Split(text, ",")
 	for i, server := range servers {
-		if server = strings.TrimSpace(server); !strings.Contains(server, "://") {
+		server = strings.TrimSpace(server)
+		if !strings.Contains(server, "://") {
 			server = "nats://" + server
 		}
 		u, err := url.Parse(server)
@@ -101,7 +102,8 @@ func (n *Network) TLS() (*tls.Config, error) {
 		if err != nil {
 			return nil, err
 		}
-		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM([]byte(pem)) {
+		config.RootCAs = x509.NewCertPool()
+		if !config.RootCAs.AppendCertsFromPEM([]byte(pem)) {
 			return nil, setting.Errorf("tls-ca", "%s holds no certificate; it should be a PEM file, with a line BEGIN CERTIFICATE", input.Line(n.CA))
 		}
 	}
@@ -204,7 +206,7 @@ const (
 )
 
 func connectionOptions(note func(string)) []nats.Option {
-	warn := onceEach(note)
+	warn := sweep.OnceEach(note)
 	return []nats.Option{
 		nats.Name("agon"), nats.Timeout(connectTime), nats.PingInterval(pingEvery), nats.NoCallbacksAfterClientClose(),
 		nats.MaxReconnects(-1), nats.ReconnectWait(retryEvery), nats.ReconnectJitter(retryEvery/2, retryEvery/2),
@@ -239,18 +241,4 @@ func explain(where string, err error) error {
 // whyClosed says why a connection has given up.
 func whyClosed(conn *nats.Conn) error {
 	return explain("the server", cmp.Or(conn.LastError(), nats.ErrConnectionClosed))
-}
-
-// onceEach passes on each message once, and only so many, since strangers can cause them.
-func onceEach(note func(string)) func(string) {
-	var mu sync.Mutex
-	said := map[string]bool{}
-	return func(text string) {
-		mu.Lock()
-		defer mu.Unlock()
-		if !said[text] && len(said) < 100 {
-			said[text] = true
-			note(text)
-		}
-	}
 }

@@ -22,17 +22,11 @@ const (
 // in it, and a consumer that all workers share, so that each offer goes to one of them.
 type queue struct {
 	*rpcClient
-	js jetstream.JetStream
 
 	// resetting lets one run at a time change the stream, and guards replicas.
 	resetting sync.Mutex
 	// replicas is how many this process last asked for, or 0.
 	replicas int
-}
-
-func newQueue(client *rpcClient) (*queue, error) {
-	js, err := jetstream.New(client.conn, jetstream.WithDefaultTimeout(requestTime))
-	return &queue{rpcClient: client, js: js}, err
 }
 
 // consumerName is the same when a run is resumed, so an account that allows one consumer is enough.
@@ -46,7 +40,7 @@ func (q *queue) offer(run int, task uint64) { q.publish(offersOf(run), task) }
 
 // An offerReader takes the offers of one run. Only one goroutine may use it.
 type offerReader struct {
-	*queue
+	*rpcClient
 	run      int
 	consumer jetstream.Consumer
 }

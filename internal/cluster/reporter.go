@@ -27,10 +27,7 @@ type reporter struct {
 
 func (r *reporter) Put(j store.Job) error {
 	r.pending.Jobs = append(r.pending.Jobs, j)
-	r.bytes += 32 + len(j.Record)
-	for _, data := range j.Files {
-		r.bytes += len(data)
-	}
+	r.bytes += j.Size()
 	if r.granted.ReportEach || r.bytes > r.client.partSize*3/4 || time.Since(r.sent) > reportEvery {
 		return r.send()
 	}
@@ -44,10 +41,7 @@ func (r *reporter) Checkpoint(lane, repeat int64) ([]byte, error) {
 	}
 	data, err := ask[[]byte](r.reporting, r.client, onCheckpoint, checkpointRequest{r.pending.Claim, job})
 	r.withdrawn = err != nil
-	if len(data) == 0 {
-		return nil, err
-	}
-	return data, nil
+	return data, err
 }
 
 func (r *reporter) SetCheckpoint(lane, repeat int64, data []byte) error {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/agon/agon/internal/parallel"
@@ -55,6 +56,7 @@ func decode(data []byte, value any) error {
 // An rpcClient sends sealed requests of any size.
 type rpcClient struct {
 	conn *nats.Conn
+	js   jetstream.JetStream
 	*keys
 	// parts lets one part at a time onto the connection.
 	parts    *semaphore.Weighted
@@ -62,7 +64,8 @@ type rpcClient struct {
 }
 
 func newRPCClient(conn *nats.Conn, k *keys) *rpcClient {
-	return &rpcClient{conn, k, semaphore.NewWeighted(1), partSizeFor(conn)}
+	js, _ := jetstream.New(conn, jetstream.WithDefaultTimeout(requestTime)) // only a bad option fails
+	return &rpcClient{conn, js, k, semaphore.NewWeighted(1), partSizeFor(conn)}
 }
 
 var errAgain = errors.New("a transfer was lost")
@@ -71,14 +74,14 @@ var errAgain = errors.New("a transfer was lost")
 func ask[Reply any](ctx context.Context, client *rpcClient, on string, request any) (reply Reply, err error) {
 	c := &call{rpcClient: client, patience: time.Second}
 	body := encode(request)
-	for {
-		answer, err := c.send(ctx, on, body)
-		if err == nil {
-			return reply, decode(answer, &reply)
-		} else if err != errAgain {
-			return reply, err
-		}
+	answer, err := c.send(ctx, on, body)
+	for err == errAgain {
+		answer, err = c.send(ctx, on, body)
 	}
+	if err != nil {
+		return reply, err
+	}
+	return reply, decode(answer, &reply)
 }
 
 // publish sends a small value once, to whoever listens.

@@ -7,25 +7,21 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/agon/agon/internal/testutil"
 )
 
 func TestCallsOfAnySize(t *testing.T) {
 	t.Parallel()
-	must := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	k, err := Token("one").keys()
-	must(err)
-	s, err := embed(&Network{Listen: "127.0.0.1:0"}, k, func(string) {})
-	must(err)
+	k := testutil.Must(Token("one").keys())
+	s := testutil.Must(embed(&Network{Listen: "127.0.0.1:0"}, k, func(string) {}))
 	defer s.Shutdown()
 	defer s.conn.Close()
 	d := newRPCServer(k)
 	handle(d, onFile, func(data []byte) ([]byte, error) { return append(data, '!'), nil })
-	must(d.listen(s.conn))
+	if err := d.listen(s.conn); err != nil {
+		t.Fatal(err)
+	}
 	l, data := newRPCClient(s.conn, k), make([]byte, 5*largestPart)
 	rand.NewChaCha8([32]byte{}).Read(data)
 	var calls sync.WaitGroup
@@ -38,8 +34,7 @@ func TestCallsOfAnySize(t *testing.T) {
 	}
 	calls.Wait()
 
-	other, err := Token("two").keys()
-	must(err)
+	other := testutil.Must(Token("two").keys())
 	other.name = k.name
 	if _, err := newRPCClient(s.conn, other).try(t.Context(), onFile, envelope{Body: encode(data[:1])}, 100*time.Millisecond); err != context.DeadlineExceeded {
 		t.Error("a request with another token should go unanswered:", err)

@@ -13,6 +13,7 @@ import (
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/sweep"
 )
 
 // A session is a worker's time with one coordinator, from joining until its lease ends or it leaves.
@@ -25,8 +26,8 @@ type session struct {
 	sharedThreads *semaphore.Weighted
 	// exclusive is read-locked by each task, and locked by one that must be played alone.
 	exclusive sync.RWMutex
-	// machineChecked says that checkMachine has found nothing wrong.
-	machineChecked atomic.Bool
+	// hostChecked says that checkHost has found nothing wrong.
+	hostChecked atomic.Bool
 	// stop ends the playing, and gives the reason.
 	stop context.CancelCauseFunc
 	// reporting outlasts the playing, so that checkpoints and last results can be sent.
@@ -34,12 +35,12 @@ type session struct {
 }
 
 func newSession(w *Worker, joined joinReply) *session {
-	return &session{Worker: w, joined: joined, warn: onceEach(w.Note), sharedThreads: semaphore.NewWeighted(int64(w.Runtime.Threads))}
+	return &session{Worker: w, joined: joined, warn: sweep.OnceEach(w.Note), sharedThreads: semaphore.NewWeighted(int64(w.Runtime.Threads))}
 }
 
 func (s *session) inClass() bool { return s.joined.Experiment == "" }
 
-// serve plays until the coordinator or the context ends the session, or this machine cannot go on. It returns the reason.
+// serve plays until the coordinator or the context ends the session, or this computer cannot go on. It returns the reason.
 func (s *session) serve(ctx context.Context) error {
 	if threads := report.Count(s.Runtime.Threads, "thread"); s.inClass() {
 		s.Note(fmt.Sprintf("Joined as %s, to play on %s until it is stopped", s.Name, threads))
@@ -148,7 +149,7 @@ func (s *session) playRuns(ctx context.Context, lists <-chan []runInfo) {
 	}
 }
 
-// playRun plays a run until its context ends. If this machine cannot, it refuses that run of a class, and leaves an experiment.
+// playRun plays a run until its context ends. If this computer cannot, it refuses that run of a class, and leaves an experiment.
 func (s *session) playRun(ctx context.Context, info runInfo) {
 	r := &workerRun{session: s, info: info, threads: s.sharedThreads}
 	switch err := r.play(ctx); {

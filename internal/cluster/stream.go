@@ -40,7 +40,7 @@ var errStreamRefused = errors.New("NATS refuses this run's stream")
 // streamPattern matches the names that stream returns.
 var streamPattern = regexp.MustCompile("^" + streamPrefix + "[0-9a-f]{24}$")
 
-func (q *queue) stream() string { return streamPrefix + q.name }
+func (k *keys) stream() string { return streamPrefix + k.name }
 
 func (q *queue) subjects() []string { return []string{q.subject(onOffer + "*")} }
 

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/agon/agon/internal/fsutil"
 	"github.com/agon/agon/internal/input"
 )
 
@@ -57,11 +58,7 @@ func KeepToken(path string) (Token, error) {
 		return ReadToken(path)
 	}
 	t := rand.Text()
-	os.Remove(path) // an empty file would keep its permissions
-	if err := os.WriteFile(path, []byte(t+"\n"), 0o600); err != nil {
-		return "", input.FileError(path, "write", err)
-	}
-	return Token(t), nil
+	return Token(t), fsutil.WriteFile(path, []byte(t+"\n"), 0o600)
 }
 
 // Guessable reports whether a token is too short to withstand someone who has recorded the traffic.

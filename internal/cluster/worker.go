@@ -141,7 +141,7 @@ func (w *Worker) serveSession(ctx context.Context, build store.Build) error {
 		return err
 	}
 	if len(joined.Python) > 0 {
-		if err := w.checkMachine(ctx, joined.Python); err != nil {
+		if err := w.checkHost(ctx, joined.Python); err != nil {
 			w.client.tell(onLeave, leaveRequest{joined.Worker, w.Name, err.Error()})
 			return err
 		}

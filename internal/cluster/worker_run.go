@@ -25,11 +25,11 @@ type workerRun struct {
 	// threads are the session's, except that a check has its own, and so waits for no round.
 	threads *semaphore.Weighted
 	// folder holds the run's input files, if it has any.
-	folder   *scratch
+	folder   *tempFolder
 	executor *sweep.Executor
 }
 
-// play returns when the context ends, or with the reason why this machine cannot play the run.
+// play returns when the context ends, or with the reason why this computer cannot play the run.
 func (r *workerRun) play(ctx context.Context) error {
 	players := r.Runtime.Threads
 	if r.info.Check {
@@ -40,13 +40,9 @@ func (r *workerRun) play(ctx context.Context) error {
 	if err := r.prepare(ctx); err != nil {
 		return err
 	}
-	q, err := newQueue(r.client)
-	if err != nil {
-		return err
-	}
 	group, ctx := errgroup.WithContext(ctx)
 	for range players {
-		group.Go(func() error { return r.playOffers(ctx, &offerReader{queue: q, run: r.info.Number}) })
+		group.Go(func() error { return r.playOffers(ctx, &offerReader{rpcClient: r.client, run: r.info.Number}) })
 	}
 	return group.Wait()
 }
@@ -67,24 +63,24 @@ func (r *workerRun) prepare(ctx context.Context) error {
 	definition.Sandbox = r.Sandbox
 	path := ""
 	if len(definition.Inputs) > 0 {
-		if r.folder, err = newScratch(os.TempDir()); err != nil {
+		if r.folder, err = newTempFolder(os.TempDir()); err != nil {
 			return fmt.Errorf("cannot make a folder for the experiment's files (%w); set TMPDIR to a place that can be written", err)
 		}
 		path = r.folder.path
 	}
-	fetch := func(_ context.Context, hash string) ([]byte, error) { return r.cache.get(hash, download) }
-	if err := definition.Unpack(ctx, path, fetch); err != nil {
+	fetch := func(hash string) ([]byte, error) { return r.cache.get(hash, download) }
+	if err := definition.Unpack(path, fetch); err != nil {
 		return err
 	}
 	options := sweep.BuildOptions{Threads: r.Runtime.Threads, Confined: r.Sandbox, Lenient: r.inClass(), Slots: r.threads}
 	if err := definition.BuildPrograms(ctx, options); err != nil {
 		return err
 	}
-	if r.inClass() && definition.HasPrograms() && !r.machineChecked.Load() {
-		if err := r.checkMachine(ctx, nil); err != nil {
+	if r.inClass() && definition.HasPrograms() && !r.hostChecked.Load() {
+		if err := r.checkHost(ctx, nil); err != nil {
 			return err
 		}
-		r.machineChecked.Store(true)
+		r.hostChecked.Store(true)
 	}
 	rt := r.Runtime
 	if r.inClass() {
@@ -94,8 +90,8 @@ func (r *workerRun) prepare(ctx context.Context) error {
 	return nil
 }
 
-// checkMachine fails if a class's agents here could read each other's files, or could not import some Python packages.
-func (w *Worker) checkMachine(ctx context.Context, packages []string) error {
+// checkHost fails if a class's agents here could read each other's files, or could not import some Python packages.
+func (w *Worker) checkHost(ctx context.Context, packages []string) error {
 	level := sandbox.None
 	if w.Sandbox {
 		if level = sandbox.Probe(ctx).Level; level == sandbox.None {
@@ -135,23 +131,26 @@ func (r *workerRun) playOffers(ctx context.Context, offers *offerReader) error {
 // awaitOffer returns nil only when the context ends. It outwaits errors, since the coordinator mends the queue.
 func awaitOffer(ctx context.Context, offers *offerReader) *offer {
 	for ctx.Err() == nil {
-		if o, err := offers.next(ctx, true); o != nil {
+		o, err := offers.next(ctx, true)
+		if o != nil {
 			return o
-		} else if err != nil {
+		}
+		if err != nil {
 			parallel.Sleep(ctx, retryEvery)
 		}
 	}
 	return nil
 }
 
-// playTask claims a task, plays it and reports on it. An error means that this machine cannot go on with the run.
+// playTask claims a task, plays it and reports on it. An error means that this computer cannot go on with the run.
 func (r *workerRun) playTask(ctx context.Context, o *offer) error {
 	// The lock comes before the claim, so that no task is blamed if one that plays alone kills the worker.
 	r.exclusive.RLock()
 	unlock := r.exclusive.RUnlock
 	defer func() { unlock() }()
 	c := claim{Worker: r.joined.Worker, Ticket: rand.Text(), Run: r.info.Number, Task: o.task}
-	granted, err := ask[claimReply](ctx, r.client, onClaim, c)
+	// The claim outlasts the run's context, since a task that was granted must be given back.
+	granted, err := ask[claimReply](r.reporting, r.client, onClaim, c)
 	if err != nil || granted.Declined {
 		o.Nak()
 		r.wake.send()
@@ -167,7 +166,7 @@ func (r *workerRun) playTask(ctx context.Context, o *offer) error {
 		unlock()
 		r.exclusive.Lock()
 		unlock = r.exclusive.Unlock
-		if ctx.Err() != nil || out.send() != nil { // which tells the coordinator that the job has begun
+		if out.send() != nil { // which tells the coordinator that the job has begun
 			return nil
 		}
 	}
@@ -175,7 +174,7 @@ func (r *workerRun) playTask(ctx context.Context, o *offer) error {
 	if out.withdrawn {
 		return nil
 	}
-	out.pending.Done = err == nil
+	out.pending.Last = true
 	if err != nil && ctx.Err() == nil {
 		out.pending.Problem = err.Error()
 	}

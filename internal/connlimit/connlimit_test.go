@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/agon/agon/internal/testutil"
 )
 
 // A server holds the accepted ends of its connections, in order.
@@ -15,23 +17,14 @@ type server struct {
 }
 
 func newServer(t *testing.T, limits Limits) *server {
-	l, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
+	l := testutil.Must(net.Listen("tcp", "127.0.0.1:0"))
 	t.Cleanup(func() { l.Close() })
 	return &server{T: t, listener: Listen(l, limits)}
 }
 
 func (s *server) connect() *Conn {
-	client, err := net.Dial("tcp", s.listener.Addr().String())
-	if err != nil {
-		s.Fatal(err)
-	}
-	accepted, err := s.listener.Accept()
-	if err != nil {
-		s.Fatal(err)
-	}
+	client := testutil.Must(net.Dial("tcp", s.listener.Addr().String()))
+	accepted := testutil.Must(s.listener.Accept())
 	s.Cleanup(func() { client.Close(); accepted.Close() })
 	s.conns = append(s.conns, accepted.(*Conn))
 	return accepted.(*Conn)

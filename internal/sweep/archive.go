@@ -48,7 +48,7 @@ func OpenArchive(ctx context.Context, path string) (a *Archive, err error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err := gameLogOf(ctx, db, cmd, p)
+	log, err := gameLogOf(ctx, db, cmd, p)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +56,7 @@ func OpenArchive(ctx context.Context, path string) (a *Archive, err error) {
 	if err := json.Unmarshal([]byte(e.Inputs), &inputs); err != nil {
 		return nil, db.Damaged(err)
 	}
-	return &Archive{db: db, inputs: inputs, point: p, log: c}, nil
+	return &Archive{db: db, inputs: inputs, point: p, log: log}, nil
 }
 
 // Close lets go of the database.

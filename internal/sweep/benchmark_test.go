@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/testutil"
 )
 
 func manyRepeats(jobs int) string {
@@ -51,27 +52,25 @@ func BenchmarkClass(b *testing.B) {
 	}
 	const text = "{family: repeated, seed: 1, repeats: 1, keep: moves, settings: {game: bos, noise: 0.05, agents: [agents/*]}}"
 	rolling := func(s *Definition) { s.Served, s.Prune = true, true }
-	l.runWith(text, "x.db", rolling)
+	l.run(text, "x.db", Shard{}, rolling)
 	version := 0
 	b.Run("submission", func(b *testing.B) {
 		for b.Loop() {
 			version++
 			l.write("agents/a100.yaml", fmt.Sprintln(stubborn, "#", version))
-			l.runWith(text, "x.db", rolling)
+			l.run(text, "x.db", Shard{}, rolling)
 		}
 	})
 	b.Run("page", func(b *testing.B) {
 		for b.Loop() {
-			a, err := OpenArchive(b.Context(), l.path("x.db"))
-			l.must(err)
-			_, _, err = a.Games(b.Context(), "a100", false, 0, 50)
+			a := testutil.Must(OpenArchive(b.Context(), l.path("x.db")))
+			_, _, err := a.Games(b.Context(), "a100", false, 0, 50)
 			l.must(errors.Join(err, a.Close()))
 		}
 	})
 	b.Run("verify", func(b *testing.B) {
 		for b.Loop() {
-			_, err := l.verify("x.db")
-			l.must(err)
+			testutil.Must(l.verify("x.db"))
 		}
 	})
 }

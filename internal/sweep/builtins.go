@@ -53,7 +53,7 @@ func (s *Definition) storeBuiltins(db *store.DB, c *catalog.Catalog, named map[s
 	return nil
 }
 
-// gameSpec returns a value of the setting game as this machine finds it.
+// gameSpec returns a value of the setting game as this computer finds it.
 func (s *Definition) gameSpec(v Value) string {
 	spec := strings.Join(v, ",")
 	if in := s.Inputs[spec]; in != nil {

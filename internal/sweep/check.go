@@ -118,29 +118,35 @@ func (c *checkedSweep) eachPoint(ctx context.Context, f func(store.Point) error)
 	return ctx.Err()
 }
 
-// mostNotes bounds the remarks of a sweep, whose points may each have one.
-const mostNotes = 50
+// mostNotes bounds the remarks that are passed on, since each point of a sweep, or any stranger on the network, may cause one.
+const mostNotes = 100
+
+// OnceEach returns a function that passes on each remark once, and only so many. It is safe for concurrent use.
+func OnceEach(note func(string)) func(string) {
+	var mu sync.Mutex
+	said := map[string]bool{}
+	return func(text string) {
+		mu.Lock()
+		defer mu.Unlock()
+		if !said[text] && len(said) < mostNotes {
+			said[text] = true
+			note(text)
+		}
+	}
+}
 
 // A uniqueNotes is the monitor of points. It passes on each remark once, and none of their progress.
 type uniqueNotes struct {
 	experiment.Silent
 	to   experiment.Monitor
-	mu   sync.Mutex
-	said map[string]bool
+	note func(string)
 }
+
+func (m *uniqueNotes) Note(text string) { m.note(text) }
 
 func withUniqueNotes(rt experiment.Runtime) experiment.Runtime {
 	if _, already := rt.Monitor.(*uniqueNotes); !already {
-		rt.Monitor = &uniqueNotes{to: rt.Monitor, said: map[string]bool{}}
+		rt.Monitor = &uniqueNotes{to: rt.Monitor, note: OnceEach(rt.Monitor.Note)}
 	}
 	return rt
-}
-
-func (m *uniqueNotes) Note(text string) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if !m.said[text] && len(m.said) < mostNotes {
-		m.said[text] = true
-		m.to.Note(text)
-	}
 }

@@ -10,11 +10,10 @@ package sweep
 import (
 	"slices"
 
-	"github.com/agon/agon/internal/family"
-	"github.com/agon/agon/internal/setting"
-
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/family"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/setting"
 )
 
 // Limits on one sweep.
@@ -37,7 +36,7 @@ type Definition struct {
 	// Inputs holds the files that the settings name, by those names.
 	Inputs map[string]*Input
 
-	// Sandbox confines outside agents on this machine, also while they are checked or timed.
+	// Sandbox confines outside agents on this computer, also while they are checked or timed.
 	Sandbox bool `json:"-"`
 	// RedoFaults plays again the stored jobs in which an entrant faulted.
 	RedoFaults bool `json:"-"`

@@ -26,13 +26,13 @@ type Sink interface {
 	SetCheckpoint(lane, repeat int64, checkpoint []byte) error
 }
 
-// ExecutorOptions say how a machine plays. They never change a result.
+// ExecutorOptions say how a computer plays. They never change a result.
 type ExecutorOptions struct {
 	// CheckpointEvery is how long a job runs between checkpoints.
 	CheckpointEvery time.Duration
 }
 
-// An Executor plays a sweep's tasks on this machine. It is safe for concurrent use.
+// An Executor plays a sweep's tasks on this computer. It is safe for concurrent use.
 type Executor struct {
 	definition *Definition
 	rt         experiment.Runtime
@@ -77,7 +77,7 @@ func (e *Executor) point(ctx context.Context, id int64) (*point, error) {
 }
 
 // Play plays a task, and returns the seconds that each span took. A job that
-// fails goes to the sink as such. An error means that this machine cannot go on:
+// fails goes to the sink as such. An error means that this computer cannot go on:
 // the context ended, the sink refused, or something that the jobs need is missing.
 func (e *Executor) Play(ctx context.Context, t Task, sink Sink) (seconds []float64, err error) {
 	checkpoints := &taskCheckpoints{sink: sink, monitor: e.rt.Monitor, every: e.every}

@@ -181,7 +181,8 @@ func fileName(text string) string {
 		}
 		return c
 	}, text)
-	if text = strings.TrimRight(strings.ToValidUTF8(text[:min(len(text), longest)], ""), ". "); !filepath.IsLocal(text) {
+	text = strings.TrimRight(strings.ToValidUTF8(text[:min(len(text), longest)], ""), ". ")
+	if !filepath.IsLocal(text) {
 		return "_" + text
 	}
 	return text

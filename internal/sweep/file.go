@@ -4,9 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agon/agon/internal/family"
-
 	"github.com/agon/agon/catalog"
+	"github.com/agon/agon/internal/family"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/input/yamldoc"
 	"github.com/agon/agon/internal/num"
@@ -90,10 +89,10 @@ func (s *Definition) parseHeading(root yamldoc.Node, f yamldoc.Fields) (err erro
 			return err
 		}
 		repeats, err := num.ParseInt(text, 1, maxRepeats)
-		s.Repeats = int64(repeats)
 		if err != nil {
 			return f["repeats"].Blame(err)
 		}
+		s.Repeats = int64(repeats)
 	}
 	s.Keep, err = parseValue(f["keep"])
 	return err
@@ -107,7 +106,7 @@ func choose(n yamldoc.Node, what string, known []string) (string, error) {
 	return text, n.Blame(err)
 }
 
-func (s *Definition) parseSettings(f yamldoc.Fields) error {
+func (s *Definition) parseSettings(f yamldoc.Fields) (err error) {
 	cmd, seen := s.command(), map[string]bool{}
 	names := settingNames(cmd)
 	name := func(key yamldoc.Node, text string) (string, error) {
@@ -147,14 +146,12 @@ func (s *Definition) parseSettings(f yamldoc.Fields) error {
 		fixed = append(fixed, entries...)
 	}
 	if f["sweep"].Exists() {
-		var err error
 		if swept, err = f["sweep"].Entries(form); err != nil {
 			return err
 		}
 	}
 	for _, e := range fixed {
 		a := Axis{Values: make([]Value, 1), place: e.Value.Place()}
-		var err error
 		if a.Name, err = name(e.Key, e.Name); err != nil {
 			return err
 		}
@@ -179,7 +176,6 @@ func (s *Definition) parseSettings(f yamldoc.Fields) error {
 	}
 	for _, e := range swept {
 		a := Axis{place: e.Value.Place()}
-		var err error
 		if a.Name, err = name(e.Key, e.Name); err != nil {
 			return err
 		}

@@ -2,6 +2,8 @@ package sweep
 
 import (
 	"fmt"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/agon/agon/internal/testutil"
@@ -33,10 +35,25 @@ func TestValues(t *testing.T) {
 		"agents: [[random, exponential-weights:rate=2,x=own]]": "[[random exponential-weights:rate=2,x=own]]",
 		"agents: ['random, follower', in/*.yaml]":              "[[random follower] [in/a.yaml in/b.yaml]]",
 	} {
-		s, err := Parse(l.path("x.yaml"), []byte("family: repeated\ngame: bos\nsweep:\n  "+axis), l.catalog)
-		l.must(err)
+		s := l.parse("family: repeated\ngame: bos\nsweep:\n  " + axis)
 		if got := fmt.Sprint(s.Sweep[0].Values); got != want {
 			t.Errorf("%s gave %s", axis, got)
 		}
+	}
+}
+
+func TestTheExamplesAreInOrder(t *testing.T) {
+	t.Parallel()
+	l := newFixture(t)
+	paths, _ := filepath.Glob("../../examples/experiments/*.yaml")
+	for _, path := range paths {
+		s := testutil.Must(Load(path, l.catalog))
+		if s.Title == "" {
+			t.Error(path, "has no title")
+		}
+		testutil.Must(s.check(t.Context(), withUniqueNotes(l.runtime())))
+	}
+	if len(paths) < 5 || strings.Contains(l.notes.String(), "warning") {
+		t.Errorf("%d examples, with the notes: %s", len(paths), &l.notes)
 	}
 }

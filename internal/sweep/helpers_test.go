@@ -12,6 +12,7 @@ import (
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/proc"
 	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/testutil"
 )
 
 // A fixture is a folder with an experiment file in it.
@@ -54,19 +55,22 @@ func (l *fixture) write(name, text string) {
 	l.must(os.WriteFile(l.path(name), []byte(text), 0o666))
 }
 
-func (l *fixture) begin(text, db string, shard Shard) *Run {
-	l.Helper()
-	s, err := Parse(l.path("x.yaml"), []byte(text), l.catalog)
-	l.must(err)
-	r, err := Begin(l.Context(), s, l.path(db), shard, l.runtime())
-	l.must(err)
-	return r
+func (l *fixture) parse(text string) *Definition {
+	return testutil.Must(Parse(l.path("x.yaml"), []byte(text), l.catalog))
+}
+
+func (l *fixture) begin(text, db string, shard Shard, changes ...func(*Definition)) *Run {
+	s := l.parse(text)
+	for _, change := range changes {
+		change(s)
+	}
+	return testutil.Must(Begin(l.Context(), s, l.path(db), shard, l.runtime()))
 }
 
 // run returns how many jobs it had to play.
-func (l *fixture) run(text, db string, shard Shard) int64 {
+func (l *fixture) run(text, db string, shard Shard, changes ...func(*Definition)) int64 {
 	l.Helper()
-	r := l.begin(text, db, shard)
+	r := l.begin(text, db, shard, changes...)
 	left := r.Left()
 	l.must(r.PlayHere(l.Context(), ExecutorOptions{}))
 	l.must(r.Close())
@@ -75,8 +79,7 @@ func (l *fixture) run(text, db string, shard Shard) int64 {
 
 func (l *fixture) open(db string) *Results {
 	l.Helper()
-	r, err := OpenResults(l.Context(), l.path(db))
-	l.must(err)
+	r := testutil.Must(OpenResults(l.Context(), l.path(db)))
 	l.Cleanup(func() { r.Close() })
 	return r
 }
@@ -93,8 +96,7 @@ func (l *fixture) results(db string) string {
 	l.Helper()
 	r := l.open(db)
 	defer r.Close()
-	summary, err := r.Summary(l.Context())
-	l.must(err)
+	summary := testutil.Must(r.Summary(l.Context()))
 	text := l.text(summary, report.JSON) + l.text(r.Raw(l.Context()), report.CSV)
 	l.must(r.Err())
 	return text

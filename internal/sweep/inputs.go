@@ -31,7 +31,7 @@ type Input struct {
 	// Name adds a hash of its content to Base. It stands for the input in a lane's key.
 	Name string
 
-	// location is what the experiment is given on this machine.
+	// location is what the experiment is given on this computer.
 	location string
 }
 
@@ -86,6 +86,18 @@ func (s *Definition) HasPrograms() bool {
 	for _, in := range s.Inputs {
 		if in.Program {
 			return true
+		}
+	}
+	return false
+}
+
+// HasFile reports whether any input has a file with this hash.
+func (s *Definition) HasFile(hash string) bool {
+	for _, in := range s.Inputs {
+		for i := range in.Files { // to copy a File would race with checkUnchanged
+			if in.Files[i].Hash == hash {
+				return true
+			}
 		}
 	}
 	return false
@@ -159,7 +171,8 @@ func (s *Definition) findInput(spec string) (*Input, error) {
 		in.Folder = info.IsDir()
 	}
 	root, files := in.location, []string(nil)
-	if in.Program = protocol.IsProgram(in.location); in.Program {
+	in.Program = protocol.IsProgram(in.location)
+	if in.Program {
 		var err error
 		if root, files, err = toolchain.Contents(in.location); err != nil {
 			return nil, err
@@ -249,7 +262,7 @@ func (s *Definition) storeInputs(db *store.DB, c *catalog.Catalog, named map[str
 	return s.storeBuiltins(db, c, named)
 }
 
-// Paths returns the inputs as this machine finds them.
+// Paths returns the inputs as this computer finds them.
 func (s *Definition) Paths() (paths []string) {
 	for _, in := range s.Inputs {
 		paths = append(paths, in.location)

@@ -59,9 +59,8 @@ func (s *Definition) toStored(p *point) (store.Point, error) {
 				}
 			}
 		}
-		if p.hasVersions(lane.Entrants) {
-			versioned := maps.Clone(deciding)
-			p.addVersions(versioned, lane.Entrants)
+		if versioned := p.laterVersions(lane.Entrants); versioned != nil {
+			maps.Copy(versioned, deciding)
 			settings = text(versioned)
 		}
 		l := store.Lane{Settings: settings, Labels: text(lane.Labels), Entrants: text(names)}
@@ -92,16 +91,15 @@ func (s *Definition) findVersions(p *point, c *catalog.Catalog, values map[strin
 	return nil
 }
 
-// hasVersions reports whether any of some entrants is past its first version.
-func (p *point) hasVersions(specs []string) bool {
-	return slices.ContainsFunc(specs, func(spec string) bool { return p.versions[spec] > 1 })
-}
-
-// addVersions adds to a lane's settings each entrant that is past its first version.
-func (p *point) addVersions(settings map[string]string, specs []string) {
+// laterVersions returns a setting for each of a lane's entrants that is past its first version, or nil if none is.
+func (p *point) laterVersions(specs []string) (settings map[string]string) {
 	for _, spec := range specs {
 		if version := p.versions[spec]; version > 1 {
+			if settings == nil {
+				settings = map[string]string{}
+			}
 			settings["version of "+spec] = strconv.Itoa(version)
 		}
 	}
+	return settings
 }

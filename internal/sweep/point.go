@@ -25,7 +25,7 @@ type point struct {
 	keep  []string
 	// keySettings holds the settings that are not at their defaults, with inputs by their content.
 	keySettings map[string]string
-	// inputs holds those that it uses, by where they are on this machine.
+	// inputs holds those that it uses, by where they are on this computer.
 	inputs map[string]*Input
 	// named holds the games and agents that it uses, and that are no files.
 	named map[string]bool
@@ -168,7 +168,7 @@ func (s *Definition) values(cmd command, given []Axis) (map[string]Value, error)
 	return values, nil
 }
 
-// locate returns a value with each input's place on this machine.
+// locate returns a value with each input's place on this computer.
 func (s *Definition) locate(p *point, v Value) []string {
 	located := slices.Clone(v)
 	for i, spec := range v {

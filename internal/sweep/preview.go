@@ -82,7 +82,8 @@ func (v *Preview) row(id int) report.Object {
 func (v *Preview) CSV() report.Table {
 	return report.Tabulate(func(yield func([]report.Cell) bool) {
 		for id := range v.points {
-			if object, _ := report.Marshal(v.row(id)); !yield(report.Flatten(object)) {
+			object, _ := report.Marshal(v.row(id))
+			if !yield(report.Flatten(object)) {
 				return
 			}
 		}
@@ -209,7 +210,8 @@ func timeBatch(ctx context.Context, p *point, batch experiment.Batch, limit time
 	err = parallel.Contain(func() error {
 		return p.plan.Play(limited, batch, func(experiment.Outcome) error { done++; return nil })
 	})
-	if cut = limited.Err() != nil; cut {
+	cut = limited.Err() != nil
+	if cut {
 		err = ctx.Err()
 	}
 	return time.Since(began), done, cut, err

@@ -93,12 +93,12 @@ func (r *Results) Browse(ctx context.Context, wanted func(sweep string) bool, sk
 // It leaves out a lane's label that only repeats a swept setting.
 func appendCells(row, more []report.Cell, prefix string) []report.Cell {
 	before := row
-more:
+cells:
 	for _, cell := range more {
 		for _, earlier := range before {
 			if earlier.Name == cell.Name {
 				if prefix == store.LanePrefix && earlier.Text == cell.Text {
-					continue more
+					continue cells
 				}
 				cell.Name = prefix + cell.Name
 			}

@@ -13,20 +13,6 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// runWith returns how many jobs it had to play.
-func (l *fixture) runWith(text, db string, change func(*Definition)) int64 {
-	l.Helper()
-	s, err := Parse(l.path("x.yaml"), []byte(text), l.catalog)
-	l.must(err)
-	change(s)
-	r, err := Begin(l.Context(), s, l.path(db), Shard{}, l.runtime())
-	l.must(err)
-	left := r.Left()
-	l.must(r.PlayHere(l.Context(), ExecutorOptions{}))
-	l.must(r.Close())
-	return left
-}
-
 func TestRedoPlaysOnlyAnEntrantsGames(t *testing.T) {
 	t.Parallel()
 	l := flakyFixture(t)
@@ -40,7 +26,7 @@ func TestRedoPlaysOnlyAnEntrantsGames(t *testing.T) {
 		db := fmt.Sprint(i, ".db")
 		l.run(c.text, db, Shard{})
 		before, want := l.results(db), l.sql(db, "SELECT count(*) FROM result WHERE "+c.its)
-		if got := l.runWith(c.text, db, func(s *Definition) { s.Redo = []string{c.name} }); fmt.Sprint(got) != want || l.results(db) != before {
+		if got := l.run(c.text, db, Shard{}, func(s *Definition) { s.Redo = []string{c.name} }); fmt.Sprint(got) != want || l.results(db) != before {
 			t.Errorf("%s: played %d games of %s again, not %s, or their results changed", c.text, got, c.name, want)
 		}
 	}
@@ -52,10 +38,10 @@ func TestAPrunedDatabaseHoldsWhatAFreshOneDoes(t *testing.T) {
 	const text = "{family: repeated, seed: 5, repeats: %d, keep: moves, settings: {game: bos, noise: 0.1, agents: [a.yaml, punitive, %s]}}"
 	prune := func(s *Definition) { s.Prune = true }
 	l.write("a.yaml", stubborn)
-	l.runWith(fmt.Sprintf(text, 3, "reluctant"), "old.db", prune)
+	l.run(fmt.Sprintf(text, 3, "reluctant"), "old.db", Shard{}, prune)
 	l.write("a.yaml", yielding)
 	last := fmt.Sprintf(text, 2, "follower")
-	if jobs := l.runWith(last, "old.db", prune); jobs != 16 || strings.Contains(l.notes.String(), "set aside") {
+	if jobs := l.run(last, "old.db", Shard{}, prune); jobs != 16 || strings.Contains(l.notes.String(), "set aside") {
 		t.Errorf("played %d jobs, with the notes %q", jobs, &l.notes)
 	}
 	l.run(last, "new.db", Shard{})
@@ -100,7 +86,7 @@ func TestReadersComeAndGoWhileRunsDo(t *testing.T) {
 			})
 		}
 		for repeats := range 4 {
-			l.runWith(strings.Replace(moodyTournament, "repeats: 4", fmt.Sprint("repeats: ", repeats+1), 1), "x.db", func(s *Definition) { s.Served, s.Prune = served, true })
+			l.run(strings.Replace(moodyTournament, "repeats: 4", fmt.Sprint("repeats: ", repeats+1), 1), "x.db", Shard{}, func(s *Definition) { s.Served, s.Prune = served, true })
 		}
 		stop()
 		l.must(readers.Wait())

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -31,8 +32,10 @@ type Run struct {
 	// pointsChanged says that the points are not those that the database had.
 	pointsChanged bool
 
+	// added counts the jobs that this run has stored.
+	added atomic.Int64
+
 	mu           sync.Mutex
-	added        int64
 	checkpointed map[int64][]int64
 	// checking lets one goroutine at a time look at the inputs.
 	checking sync.Mutex
@@ -42,11 +45,7 @@ type Run struct {
 func (r *Run) Jobs() int64 { return r.schedule.jobs }
 
 // Left counts the jobs that are not stored yet.
-func (r *Run) Left() int64 {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.schedule.left - r.added
-}
+func (r *Run) Left() int64 { return r.schedule.left - r.added.Load() }
 
 // Next returns a task for one of so many threads in all. Each job is handed
 // out once in a run; after the last, the task has no spans.
@@ -83,18 +82,13 @@ func (r *Run) commit(jobs []store.Job) error {
 		return err
 	}
 	r.monitor.Advance(added)
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.added += added
+	r.added.Add(added)
 	return nil
 }
 
 // Checkpoint makes Run a [Sink].
 func (r *Run) Checkpoint(lane, repeat int64) ([]byte, error) {
-	r.mu.Lock()
-	known := slices.Contains(r.checkpointed[lane], repeat)
-	r.mu.Unlock()
-	if !known {
+	if len(r.Checkpointed(Span{Lane: lane, First: repeat, Count: 1})) == 0 {
 		return nil, nil
 	}
 	return r.db.Checkpoint(context.Background(), lane, repeat)
@@ -116,7 +110,7 @@ func (r *Run) SetCheckpoint(lane, repeat int64, checkpoint []byte) error {
 // Blob returns the content of an input's file.
 func (r *Run) Blob(ctx context.Context, hash string) ([]byte, error) { return r.db.Blob(ctx, hash) }
 
-// PlayHere plays every job that is left, on this machine's threads.
+// PlayHere plays every job that is left, on this computer's threads.
 func (r *Run) PlayHere(ctx context.Context, o ExecutorOptions) error {
 	executor := NewExecutor(r.Definition, r.rt, o)
 	for _, p := range r.plans {
@@ -144,7 +138,7 @@ func (r *Run) PlayHere(ctx context.Context, o ExecutorOptions) error {
 // Close stores what is waiting, and lets go of the database.
 func (r *Run) Close() error {
 	err := r.recorder.Flush()
-	if err == nil && !r.Definition.NoTidy && (r.added > 0 || r.pointsChanged) {
+	if err == nil && !r.Definition.NoTidy && (r.added.Load() > 0 || r.pointsChanged) {
 		err = r.db.UpdateTidyView()
 	}
 	return errors.Join(err, r.db.Close())

@@ -13,19 +13,16 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/family"
-
-	"github.com/agon/agon/game"
+	gatherfamily "github.com/agon/agon/internal/family/gather"
+	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 	"github.com/agon/agon/internal/proc/sandbox"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/sweep/store"
 	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/repeated"
-
-	repeatedfamily "github.com/agon/agon/internal/family/repeated"
-
-	gatherfamily "github.com/agon/agon/internal/family/gather"
 )
 
 const (
@@ -75,11 +72,9 @@ func TestAFileReportsWhatItsCommandDoes(t *testing.T) {
 			e.Players = c.arguments
 		}
 		file, db := string(Print(k, e, settings)), fmt.Sprint(i, ".db")
-		want, err := e.Run(t.Context(), l.runtime())
-		l.must(err)
+		want := testutil.Must(e.Run(t.Context(), l.runtime()))
 		l.run(file, db, Shard{})
-		got, err := l.open(db).Summary(t.Context())
-		l.must(err)
+		got := testutil.Must(l.open(db).Summary(t.Context()))
 		format := report.JSON
 		if slices.Contains(c.arguments, "flaky") { // whose first fault depends on the order of play
 			format = report.CSV
@@ -166,8 +161,7 @@ func TestEachJobIsHandedOutOnceAndStaysInItsShard(t *testing.T) {
 				keys, left := map[int64]string{}, r.Left()
 				l.must(r.db.Progress(t.Context(), func(s store.LaneProgress) error { keys[s.Lane] = string(s.Key); return nil }))
 				for {
-					task, err := r.Next(t.Context(), 2)
-					l.must(err)
+					task := testutil.Must(r.Next(t.Context(), 2))
 					if len(task.Spans) == 0 {
 						break
 					}
@@ -208,8 +202,7 @@ func TestTheFirstJobsCoverTheSweep(t *testing.T) {
 	defer r.Close()
 	quarters := map[int64]bool{}
 	for jobs := 0; jobs < 64; {
-		task, err := r.Next(t.Context(), 1)
-		l.must(err)
+		task := testutil.Must(r.Next(t.Context(), 1))
 		r.Timed(task, []float64{0.001})
 		for _, span := range task.Spans {
 			jobs++
@@ -313,13 +306,7 @@ func TestFaultsCanBePlayedAgain(t *testing.T) {
 	file := strings.Replace(tournamentFile(2, "0", "ill, random"), "seed", "keep: replay, seed", 1)
 	l.run(file, "x.db", Shard{})
 	action = 0
-	s, err := Parse(l.path("x.yaml"), []byte(file), l.catalog)
-	l.must(err)
-	s.RedoFaults = true
-	r, err := Begin(t.Context(), s, l.path("x.db"), Shard{}, l.runtime())
-	l.must(err)
-	left := r.Left()
-	l.must(errors.Join(r.PlayHere(t.Context(), ExecutorOptions{}), r.Close()))
+	left := l.run(file, "x.db", Shard{}, func(s *Definition) { s.RedoFaults = true })
 	l.run(file, "fresh.db", Shard{})
 	if left != 6 || l.results("x.db") != l.results("fresh.db") {
 		t.Errorf("played %d jobs again, to give\n%s", left, l.results("x.db"))
@@ -335,11 +322,9 @@ func TestTheSandboxAlsoHoldsInADryRun(t *testing.T) {
 	l := newFixture(t)
 	l.write("bot.py", fmt.Sprintf("open(%q, 'w')", l.path("trace")))
 	for _, confined := range []bool{true, false} {
-		s, err := Parse(l.path("x.yaml"), []byte(tournamentFile(1, "0", "bot.py")), l.catalog)
-		l.must(err)
+		s := l.parse(tournamentFile(1, "0", "bot.py"))
 		s.Sandbox = confined
-		_, err = NewPreview(t.Context(), s, l.path("x.db"), Shard{}, l.runtime())
-		l.must(err)
+		testutil.Must(NewPreview(t.Context(), s, l.path("x.db"), Shard{}, l.runtime()))
 		if _, err := os.Stat(l.path("trace")); (err != nil) != confined {
 			t.Errorf("with the sandbox %v: %v", confined, err)
 		}
@@ -380,16 +365,15 @@ func TestASweepPlaysTheSameFromItsJSON(t *testing.T) {
 	file := tournamentFile(3, "0.1", "deep/mine.yaml, random")
 	l.run(file, "here.db", Shard{})
 	r := l.begin(file, "there.db", Shard{})
-	data, err := json.Marshal(r.Definition)
-	l.must(err)
+	data := testutil.Must(json.Marshal(r.Definition))
 	sent := new(Definition)
+	fetch := func(hash string) ([]byte, error) { return r.Blob(t.Context(), hash) }
 	l.must(json.Unmarshal(data, sent))
-	l.must(sent.Unpack(t.Context(), t.TempDir(), r.Blob))
+	l.must(sent.Unpack(t.TempDir(), fetch))
 	executor := NewExecutor(sent, l.runtime(), ExecutorOptions{})
 	for task, _ := r.Next(t.Context(), 1); len(task.Spans) > 0; task, _ = r.Next(t.Context(), 1) {
 		for range 2 {
-			_, err := executor.Play(t.Context(), task, r)
-			l.must(err)
+			testutil.Must(executor.Play(t.Context(), task, r))
 		}
 	}
 	l.must(r.Close())
@@ -397,7 +381,7 @@ func TestASweepPlaysTheSameFromItsJSON(t *testing.T) {
 		t.Error("the results differ")
 	}
 	sent.Inputs["deep/mine.yaml"].Files[0].Path = "../mine.yaml"
-	if sent.Unpack(t.Context(), t.TempDir(), r.Blob) == nil {
+	if sent.Unpack(t.TempDir(), fetch) == nil {
 		t.Error("a file was unpacked outside its folder")
 	}
 }
@@ -446,9 +430,8 @@ func TestAPointIsPlannedOnceToBeCheckedAndStored(t *testing.T) {
 func TestAMistakeAtTheLastPointMakesNoDatabase(t *testing.T) {
 	t.Parallel()
 	l := newFixture(t)
-	s, err := Parse(l.path("x.yaml"), []byte(tournamentFile(1, "{from: 0, to: 1.1, step: 0.1}", "random")), l.catalog)
-	l.must(err)
-	_, err = Begin(t.Context(), s, l.path("x.db"), Shard{}, l.runtime())
+	s := l.parse(tournamentFile(1, "{from: 0, to: 1.1, step: 0.1}", "random"))
+	_, err := Begin(t.Context(), s, l.path("x.db"), Shard{}, l.runtime())
 	if files, _ := os.ReadDir(l.dir); err == nil || len(files) > 0 {
 		t.Errorf("got %v, and the files %v", err, files)
 	}

@@ -101,7 +101,8 @@ func (s *schedule) next(ctx context.Context, threads int) (t Task, err error) {
 	} else if s.left > 1 {
 		t.Threads = threads / int(s.left)
 	}
-	room, seconds := min(mostInTask, (s.left-s.issued)/int64(4*threads)+1), taskSeconds
+	room := min(mostInTask, (s.left-s.issued)/int64(4*threads)+1)
+	seconds := taskSeconds
 	for room > 0 && seconds > 0 {
 		if len(s.spans) == 0 {
 			if more, err := s.advance(ctx); !more || err != nil {
@@ -146,7 +147,8 @@ func (s *schedule) advance(ctx context.Context) (more bool, err error) {
 			width = min(width, int64(waveSeconds/cmp.Or(s.seconds, waveSeconds))+1)
 		}
 		s.low, s.high = s.high, s.high+min(width, 1<<16)
-		s.at, s.idle = 0, true
+		s.at = 0
+		s.idle = true
 	}
 	l := &s.lanes[s.at]
 	s.at++

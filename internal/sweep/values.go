@@ -9,15 +9,17 @@ import (
 	"github.com/agon/agon/internal/report"
 )
 
+// itemsOf returns the items of a list. Anything else counts as a list of one.
+func itemsOf(n yamldoc.Node) []yamldoc.Node {
+	if items, err := n.List("values"); err == nil {
+		return items
+	}
+	return []yamldoc.Node{n}
+}
+
 // parseValue reads one piece of text, or a list of them.
 func parseValue(n yamldoc.Node) (v Value, err error) {
-	items := []yamldoc.Node{n}
-	if n.IsList() {
-		if items, err = n.List("values"); err != nil {
-			return nil, err
-		}
-	}
-	for _, item := range items {
+	for _, item := range itemsOf(n) {
 		text, err := item.Text()
 		if err != nil {
 			return nil, err
@@ -31,14 +33,8 @@ func parseValue(n yamldoc.Node) (v Value, err error) {
 
 // parseValues reads an axis: a range, or a list of values and ranges.
 func parseValues(key, n yamldoc.Node, spell func(Value) string) (values []Value, err error) {
-	items := []yamldoc.Node{n}
-	if n.IsList() {
-		if items, err = n.List("values"); err != nil {
-			return nil, err
-		}
-	}
 	seen := map[string]bool{}
-	for _, item := range items {
+	for _, item := range itemsOf(n) {
 		more := make([]Value, 1)
 		if item.IsMap() {
 			more, err = parseRange(item)

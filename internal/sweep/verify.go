@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -161,10 +162,9 @@ func (v *verifier) lane(ctx context.Context, c tournament.GameLog, p store.Point
 				v.Missing++
 				reason = errMissing
 			}
-			if _, failed := errors.AsType[*readError](reason); ctx.Err() != nil {
-				return ctx.Err()
-			} else if failed || input.IsBad(reason) { // as when the game is missing
-				return reason
+			_, unreadable := errors.AsType[*readError](reason)
+			if ctx.Err() != nil || unreadable || input.IsBad(reason) { // as when the game is missing
+				return cmp.Or(ctx.Err(), reason)
 			}
 			v.count(p, l, repeat, reason)
 		}

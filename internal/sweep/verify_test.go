@@ -12,6 +12,7 @@ import (
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/sweep/store"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/internal/tournament/moves"
 	"github.com/agon/agon/repeated"
 )
@@ -36,14 +37,12 @@ func flakyFixture(t testing.TB) *fixture {
 // sql runs a statement as another program would, and returns the first value that it gives.
 func (l *fixture) sql(db, statement string, args ...any) (value string) {
 	l.Helper()
-	conn, err := sql.Open("sqlite", l.path(db))
-	l.must(err)
+	conn := testutil.Must(sql.Open("sqlite", l.path(db)))
 	defer conn.Close()
 	if strings.HasPrefix(statement, "SELECT") {
 		l.must(conn.QueryRow(statement, args...).Scan(&value))
 	} else {
-		_, err = conn.Exec("PRAGMA synchronous = off; "+statement, args...)
-		l.must(err)
+		testutil.Must(conn.Exec("PRAGMA synchronous = off; "+statement, args...))
 	}
 	return value
 }
@@ -108,8 +107,7 @@ func TestTamperingIsFound(t *testing.T) {
 	// A forger would also mend the hash.
 	forge := func(which string, change func(f *moves.File, move int) int) func() {
 		return func() {
-			f, err := moves.Parse([]byte(l.sql("x.db", "SELECT data FROM kept JOIN blob USING (hash)"+which)))
-			l.must(err)
+			f := testutil.Must(moves.Parse([]byte(l.sql("x.db", "SELECT data FROM kept JOIN blob USING (hash)"+which))))
 			r, w := f.Reader(), moves.NewWriter(f.Seats, 1<<f.Bits)
 			for range f.Seats * f.Turns {
 				w.Add(change(f, r.Next()))
@@ -150,16 +148,14 @@ func TestTamperingIsFound(t *testing.T) {
 			if c.only != "" && c.only != db {
 				continue
 			}
-			data, err := os.ReadFile(l.path(db))
-			l.must(err)
+			data := testutil.Must(os.ReadFile(l.path(db)))
 			l.write("x.db", string(data))
 			if statement, ok := c.change.(string); ok {
 				l.sql("x.db", statement)
 			} else {
 				c.change.(func())()
 			}
-			a, err := l.verify("x.db")
-			l.must(err)
+			a := testutil.Must(l.verify("x.db"))
 			if c.all && a.Wrong != a.Games || !c.all && a.Wrong != 1 || !strings.Contains(a.Findings[0], c.want) || (a.Missing == 1) != (c.want == "never played") {
 				t.Errorf("%s: got %+v, want %q", db, a, c.want)
 			}

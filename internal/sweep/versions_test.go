@@ -1,28 +1,57 @@
 package sweep
 
 import (
+	"bytes"
 	"compress/gzip"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/testutil"
 )
 
 const donationGame = "actions: [cooperate, defect]\npayoffs: [[[2, 2], [-1, 3]], [[3, -1], [0, 0]]]\n"
 
-// unpack copies a gzipped database into the folder.
-func (l *fixture) unpack(path, name string) {
-	packed, err := os.Open(path)
-	l.must(err)
-	defer packed.Close()
-	unpacking, err := gzip.NewReader(packed)
-	l.must(err)
-	data, err := io.ReadAll(unpacking)
-	l.must(err)
-	l.write(name, string(data))
+// openReleased copies a gzipped database to old.db, and checks its jobs against the CSV file beside it.
+func (l *fixture) openReleased(path string) *Results {
+	l.Helper()
+	unpacking := testutil.Must(gzip.NewReader(bytes.NewReader(testutil.Must(os.ReadFile(path)))))
+	l.write("old.db", string(testutil.Must(io.ReadAll(unpacking))))
+	want := testutil.Must(os.ReadFile(strings.TrimSuffix(path, "db.gz") + "csv"))
+	r := l.open("old.db")
+	if got := l.text(r.Raw(l.Context()), "csv"); got != strings.ReplaceAll(string(want), "\r", "") {
+		l.Errorf("the released jobs open as\n%s", got)
+	}
+	return r
+}
+
+// Each released format has a database of each command with records of its own. Never write these again.
+func TestReleasedDatabasesOpenWholeAndResume(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/format*/*.db.gz")
+	if len(paths) < 5 {
+		t.Fatal("the fixtures are missing")
+	}
+	for _, path := range paths {
+		t.Run(path, func(t *testing.T) {
+			t.Parallel()
+			l := newFixture(t)
+			r := l.openReleased(path)
+			testutil.Must(r.Extract(t.Context(), l.path("files")))
+			r.Close()
+			source := r.Source
+			if filepath.Base(path) == "agents.db.gz" { // its cells played themselves, which is no longer the default
+				source = strings.Replace(source, "settings: {", "settings: {self: true, ", 1)
+			}
+			l.run(source, "new.db", Shard{})
+			if jobs := l.run(source, "old.db", Shard{}); jobs != 0 || l.results("old.db") != l.results("new.db") {
+				t.Errorf("%d jobs were run again, or today's results differ", jobs)
+			}
+		})
+	}
 }
 
 // These databases were made when every built-in and command had version 1. Never write them again.
@@ -42,18 +71,11 @@ func TestReleasedJobsAreSetAsideOnlyIfTheirMeaningChanged(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			l, db := newFixture(t), c.name+".db"
-			l.unpack("testdata/version1/"+db+".gz", db)
+			l, db := newFixture(t), "old.db"
 			l.write("donation.yaml", donationGame)
-			want, err := os.ReadFile("testdata/version1/" + c.name + ".csv")
-			l.must(err)
-			r := l.open(db)
-			if got := l.text(r.Raw(t.Context()), "csv"); got != strings.ReplaceAll(string(want), "\r", "") {
-				t.Errorf("the released jobs open as\n%s", got)
-			}
+			r := l.openReleased("testdata/version1/" + c.name + ".db.gz")
 			if c.name == "tournament" {
-				audit, err := r.Verify(t.Context(), experiment.Silent{})
-				l.must(err)
+				audit := testutil.Must(r.Verify(t.Context(), experiment.Silent{}))
 				l.must(audit.Failure())
 			}
 			r.Close()

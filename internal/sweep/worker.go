@@ -25,13 +25,13 @@ type BuildOptions struct {
 	Threads  int
 	Confined bool
 	// Lenient leaves an interpreter or a jar that is not found as the agent's fault, since a stranger named it.
-	// What this machine lacks is then said without naming an agent.
+	// What this computer lacks is then said without naming an agent.
 	Lenient bool
 	// Slots, if not nil, gives a slot for each build, so that builds and games share the threads.
 	Slots *semaphore.Weighted
 }
 
-// BuildPrograms builds the programs of an unpacked sweep, and fails if this machine lacks
+// BuildPrograms builds the programs of an unpacked sweep, and fails if this computer lacks
 // something that one needs. A tournament would count that against the agent.
 func (s *Definition) BuildPrograms(ctx context.Context, o BuildOptions) error {
 	specs := slices.DeleteFunc(slices.Sorted(maps.Keys(s.Inputs)), func(spec string) bool { return !s.Inputs[spec].Program })
@@ -54,7 +54,7 @@ func (s *Definition) BuildPrograms(ctx context.Context, o BuildOptions) error {
 				}
 				defer o.Slots.Release(1)
 			}
-			// A folder that is not in order, or code that does not compile, is the agent's own fault on any machine.
+			// A folder that is not in order, or code that does not compile, is the agent's own fault on any computer.
 			if source, err := toolchain.Locate(s.Inputs[spec].location); err == nil {
 				_, err = builder.Build(ctx, source)
 				switch _, own := errors.AsType[*fault.Error](err); {
@@ -72,7 +72,7 @@ func (s *Definition) BuildPrograms(ctx context.Context, o BuildOptions) error {
 	return cmp.Or(ctx.Err(), cmp.Or(errs...))
 }
 
-// Portable fails if some input cannot be sent to another machine.
+// Portable fails if some input cannot be sent to another computer.
 func (s *Definition) Portable() error {
 	for _, spec := range slices.Sorted(maps.Keys(s.Inputs)) {
 		if s.Inputs[spec].Command {
@@ -83,7 +83,7 @@ func (s *Definition) Portable() error {
 }
 
 // Unpack writes the inputs of a sweep that came as JSON into an empty folder, and makes it use them there.
-func (s *Definition) Unpack(ctx context.Context, folder string, fetch func(ctx context.Context, hash string) ([]byte, error)) error {
+func (s *Definition) Unpack(folder string, fetch func(hash string) ([]byte, error)) error {
 	if _, known := findCommand(s.Family, s.Command); !known {
 		return fmt.Errorf("this agon has no command %s %s", input.Quote(s.Family), input.Quote(s.Command))
 	}
@@ -104,7 +104,7 @@ func (s *Definition) Unpack(ctx context.Context, folder string, fetch func(ctx c
 			return err
 		}
 		for _, f := range in.Files {
-			data, err := fetch(ctx, f.Hash)
+			data, err := fetch(f.Hash)
 			if err != nil {
 				return err
 			}

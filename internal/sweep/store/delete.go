@@ -14,12 +14,9 @@ func (db *DB) LanesWithLabel(ctx context.Context, text string, f func(Lane) erro
 // A Selection is all of a lane's jobs, or those whose record has a member in its list "team".
 type Selection struct {
 	Lane int64
-	// Member is [Anyone] for all.
+	// Member is negative for all.
 	Member int
 }
-
-// Anyone is the member of a whole lane.
-const Anyone = -1
 
 // inTeam is true of the jobs of the member in ?2.
 const inTeam = "(?2 < 0 OR EXISTS (SELECT 1 FROM json_each(record, '$.team') WHERE value = ?2))"

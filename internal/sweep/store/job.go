@@ -14,6 +14,15 @@ type Job struct {
 	Failure string
 }
 
+// Size is about how many bytes the job takes.
+func (j Job) Size() int {
+	size := 100 + len(j.Record)
+	for _, data := range j.Files {
+		size += len(data)
+	}
+	return size
+}
+
 // AddJobs stores jobs, all or none, and returns how many were new. A job that is there already stays as it is.
 func (db *DB) AddJobs(run int64, jobs []Job) (added int64, err error) {
 	err = db.write(func(w *writer) error {
@@ -94,19 +103,21 @@ func (db *DB) CountSetAside(ctx context.Context) (int64, error) {
 
 // Records calls f for each of a point's jobs, by repeat and then by the lane's position. f must not keep the record.
 func (db *DB) Records(ctx context.Context, p Point, f func(position int, repeat int64, record []byte) error) error {
+	if len(p.Lanes) == 1 {
+		return db.RecordsByLane(ctx, p, f)
+	}
 	var position int
 	var repeat int64
 	var record sql.RawBytes
-	pass := func() error { return f(position, repeat, record) }
-	if len(p.Lanes) == 1 {
-		return db.each(ctx, "SELECT repeat, record FROM job WHERE lane = ? AND repeat < ? ORDER BY repeat", []any{p.Lanes[0].ID, p.Repeats}, []any{&repeat, &record}, pass)
-	}
 	// A slice of the repeats at a time, so that SQLite sorts in memory.
 	slice := max(1, 20_000/int64(max(1, len(p.Lanes))))
 	for first := int64(0); first < p.Repeats; first += slice {
 		found := false
 		err := db.each(ctx, "SELECT position, repeat, record FROM point_lane JOIN job USING (lane) WHERE point = ? AND repeat >= ? AND repeat < ? ORDER BY repeat, position",
-			[]any{p.ID, first, min(first+slice, p.Repeats)}, []any{&position, &repeat, &record}, func() error { found = true; return pass() })
+			[]any{p.ID, first, min(first+slice, p.Repeats)}, []any{&position, &repeat, &record}, func() error {
+				found = true
+				return f(position, repeat, record)
+			})
 		if err == nil && !found {
 			found, err = queryValue[bool](ctx, db, "SELECT 1 FROM point_lane JOIN job USING (lane) WHERE point = ? AND repeat >= ? LIMIT 1", p.ID, first)
 		}

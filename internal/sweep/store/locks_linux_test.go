@@ -2,29 +2,20 @@ package store
 
 import (
 	"os"
-	"path/filepath"
 	"testing"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/agon/agon/internal/testutil"
 )
 
 // A process that lost its lock would let another delete the log from under it.
 func TestReadersLeaveTheWritersLock(t *testing.T) {
-	db := open(t, filepath.Join(t.TempDir(), "x.db"))
-	defer db.Close()
-	if _, err := db.AddJobs(1, []Job{{Lane: 1, Record: []byte("{}")}}); err != nil {
-		t.Fatal(err)
-	}
-	outside, err := os.Open(db.Path)
-	if err != nil {
-		t.Fatal(err)
-	}
+	db := newDB(t)
+	testutil.Must(db.AddJobs(1, []Job{{Lane: 1, Record: []byte("{}")}}))
+	outside := testutil.Must(os.Open(db.Path))
 	defer outside.Close()
-	reader, err := Read(t.Context(), db.Path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	reader.Close()
+	testutil.Must(Read(t.Context(), db.Path)).Close()
 	// A lock of this kind meets the process's own as it would another's.
 	lock := unix.Flock_t{Type: unix.F_WRLCK}
 	if err := unix.FcntlFlock(outside.Fd(), unix.F_OFD_GETLK, &lock); err != nil || lock.Type == unix.F_UNLCK {

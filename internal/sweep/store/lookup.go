@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
-	"errors"
 
 	"github.com/agon/agon/internal/input"
 )
@@ -13,12 +12,7 @@ import (
 
 // Point returns a point without its lanes.
 func (db *DB) Point(ctx context.Context, id int64) (p Point, _ error) {
-	found := false
-	err := db.each(ctx, "SELECT id, sweep, repeats, facts FROM point WHERE id = ?", []any{id},
-		[]any{&p.ID, &p.Sweep, &p.Repeats, &p.Metadata}, func() error { found = true; return nil })
-	if err == nil && !found {
-		err = db.Damaged(errors.New("a point is missing"))
-	}
+	err := db.queryRow(ctx, "a point", []any{&p.ID, &p.Sweep, &p.Repeats, &p.Metadata}, "SELECT id, sweep, repeats, facts FROM point WHERE id = ?", id)
 	return p, err
 }
 
@@ -29,12 +23,8 @@ func (db *DB) Lanes(ctx context.Context, point int64) (int64, error) {
 
 // Lane returns the lane at a position in a point.
 func (db *DB) Lane(ctx context.Context, point int64, position int) (l Lane, _ error) {
-	found := false
-	err := db.each(ctx, "SELECT id, key, settings, labels, entrants FROM point_lane JOIN lane ON id = lane WHERE point = ? AND position = ?", []any{point, position},
-		[]any{&l.ID, &l.Key, &l.Settings, &l.Labels, &l.Entrants}, func() error { found = true; return nil })
-	if err == nil && !found {
-		err = db.Damaged(errors.New("a lane is missing"))
-	}
+	err := db.queryRow(ctx, "a lane", []any{&l.ID, &l.Key, &l.Settings, &l.Labels, &l.Entrants},
+		"SELECT id, key, settings, labels, entrants FROM point_lane JOIN lane ON id = lane WHERE point = ? AND position = ?", point, position)
 	return l, err
 }
 
@@ -46,7 +36,8 @@ func (db *DB) LaneRecords(ctx context.Context, p Point, position int, repeats []
 	query, args := "SELECT repeat, record FROM point_lane JOIN job USING (lane) WHERE point = ? AND position = ? AND repeat < ?", []any{p.ID, position, p.Repeats}
 	if repeats != nil {
 		list, _ := json.Marshal(repeats)
-		query, args = query+" AND repeat IN (SELECT value FROM json_each(?))", append(args, string(list))
+		query += " AND repeat IN (SELECT value FROM json_each(?))"
+		args = append(args, string(list))
 	}
 	return db.each(ctx, query+" ORDER BY repeat", args, []any{&repeat, &record}, func() error { return f(repeat, record) })
 }
@@ -70,11 +61,9 @@ func (db *DB) JobsWithFile(ctx context.Context, lane, first, end int64, name str
 // The file must be text.
 func (db *DB) InputFile(ctx context.Context, name string) (path string, data []byte, err error) {
 	var hash string
-	err = db.each(ctx, "SELECT path, hash FROM input WHERE name = ? ORDER BY rowid DESC LIMIT 1", []any{name}, []any{&path, &hash}, func() error { return nil })
+	err = db.queryRow(ctx, "the input "+name, []any{&path, &hash}, "SELECT path, hash FROM input WHERE name = ? ORDER BY rowid DESC LIMIT 1", name)
 	if err != nil {
 		return "", nil, err
-	} else if hash == "" {
-		return "", nil, db.Damaged(errors.New("it lacks the input " + name))
 	}
 	data, err = db.Blob(ctx, hash)
 	return path, input.Migrate(data), err

@@ -29,10 +29,7 @@ type Recorder struct {
 func (r *Recorder) Put(j Job) error {
 	r.mu.Lock()
 	r.waiting = append(r.waiting, j)
-	r.bytes += 100 + len(j.Record)
-	for _, data := range j.Files {
-		r.bytes += len(data)
-	}
+	r.bytes += j.Size()
 	if len(r.waiting) == 1 {
 		time.AfterFunc(commitEvery, func() { r.Flush() })
 	}

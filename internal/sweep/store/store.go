@@ -14,11 +14,14 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"time"
 
 	"modernc.org/sqlite"
 	sqlitelib "modernc.org/sqlite/lib"
 
+	"github.com/agon/agon/internal/fsutil"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/internal/sweep/sqlitedb"
 )
 
@@ -71,7 +74,7 @@ func Open(ctx context.Context, path string, o Options) (_ *DB, err error) {
 	if o.Networked {
 		pragmas = []string{"journal_mode(delete)", "synchronous(full)"}
 	} else {
-		db.log = newWriteAheadLog(path)
+		db.log = &writeAheadLog{path: path + "-wal", limit: longLog}
 	}
 	if o.Scratch {
 		// In one text, since the driver sorts pragmas, and to start the log would wait for the disk.
@@ -157,117 +160,6 @@ func (db *DB) Close() error {
 	return explain(db.Path, db.sql.Close())
 }
 
-// write runs one transaction. It takes no context, since what is finished must be stored even after Ctrl-C.
-func (db *DB) write(f func(*writer) error) error {
-	tx, err := db.sql.Begin()
-	if err != nil {
-		return explain(db.Path, err)
-	}
-	defer tx.Rollback()
-	w := &writer{tx: tx, prepared: map[string]*sql.Stmt{}}
-	if err = f(w); err == nil {
-		if err = w.err; err == nil {
-			err = tx.Commit()
-		}
-	}
-	if err == nil && db.log != nil {
-		db.log.trim(db.sql)
-	}
-	return explain(db.Path, err)
-}
-
-// writeDurably is write, for a transaction that must outlast a power cut.
-func (db *DB) writeDurably(f func(*writer) error) error {
-	if db.log != nil {
-		if _, err := db.sql.Exec("PRAGMA synchronous = full"); err != nil {
-			return explain(db.Path, err)
-		}
-		defer db.sql.Exec("PRAGMA synchronous = normal")
-	}
-	return db.write(f)
-}
-
-// A writer prepares each statement once, and does nothing after its first error.
-type writer struct {
-	tx       *sql.Tx
-	prepared map[string]*sql.Stmt
-	err      error
-}
-
-func (w *writer) prepare(query string) *sql.Stmt {
-	if w.err == nil && w.prepared[query] == nil {
-		w.prepared[query], w.err = w.tx.Prepare(query)
-	}
-	return w.prepared[query]
-}
-
-// exec returns the number of rows changed.
-func (w *writer) exec(query string, args ...any) int64 {
-	statement := w.prepare(query)
-	if w.err != nil {
-		return 0
-	}
-	var result sql.Result
-	if result, w.err = statement.Exec(args...); w.err != nil {
-		return 0
-	}
-	changed, _ := result.RowsAffected()
-	return changed
-}
-
-// number returns the one value that a query gives.
-func (w *writer) number(query string, args ...any) (n int64) {
-	if statement := w.prepare(query); w.err == nil {
-		w.err = statement.QueryRow(args...).Scan(&n)
-	}
-	return n
-}
-
-// each scans every row into the same places, and calls f, which must not use the database.
-func (db *DB) each(ctx context.Context, query string, args, into []any, f func() error) error {
-	statement, prepared := db.queries.Load(query)
-	if !prepared {
-		fresh, err := db.sql.Prepare(query)
-		if err != nil {
-			return explain(db.Path, err)
-		}
-		statement, _ = db.queries.LoadOrStore(query, fresh)
-	}
-	// Not with the context: the driver drops a connection that it interrupts, and a reader's transaction with it.
-	rows, err := statement.(*sql.Stmt).Query(args...)
-	if err != nil {
-		return explain(db.Path, err)
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := rows.Scan(into...); err != nil {
-			return db.Damaged(err)
-		}
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if err := f(); err != nil {
-			return err
-		}
-	}
-	return explain(db.Path, rows.Err())
-}
-
-// queryValue returns the one value that a query gives, or zero if it gives no row.
-func queryValue[T any](ctx context.Context, db *DB, query string, args ...any) (value T, err error) {
-	err = db.each(ctx, query, args, []any{&value}, func() error { return nil })
-	return value, err
-}
-
-// queryList returns a value for each row of a query, which it scans into the fields of row.
-func queryList[T any](ctx context.Context, db *DB, row *T, fields []any, query string, args ...any) (all []T, err error) {
-	err = db.each(ctx, query, args, fields, func() error {
-		all = append(all, *row)
-		return nil
-	})
-	return all, err
-}
-
 // Damaged reports content that agon would not have written.
 func (db *DB) Damaged(cause error) error { return damaged(db.Path, cause) }
 
@@ -297,4 +189,27 @@ func explain(path string, err error) error {
 		return input.Place{Source: path}.Errorf("cannot write here (%v); check the permissions of the file and its folder", err)
 	}
 	return fmt.Errorf("%s: %w", path, err)
+}
+
+// lockTimeout outlasts a run that is being stopped, as when a scheduler requeues it.
+const lockTimeout = 5 * time.Second
+
+// lock makes this process a database's only writer. The system lets go of the
+// lock however the process ends. It is on a file of its own, since a network
+// file system cannot tell it from SQLite's locks.
+func lock(ctx context.Context, path string, note func(string)) (unlock func(), err error) {
+	for began, first := time.Now(), true; time.Since(began) < lockTimeout; first = false {
+		if unlock, err = fsutil.TryLock(path + ".lock"); err != nil {
+			return nil, input.FileError(path, "write", err)
+		} else if unlock != nil {
+			return unlock, nil
+		}
+		if first && note != nil {
+			note("Waiting for another agon to finish with " + input.Line(path))
+		}
+		if err := parallel.Sleep(ctx, 50*time.Millisecond); err != nil {
+			return nil, err
+		}
+	}
+	return nil, fmt.Errorf("%s: another agon is writing to this database; let it finish, or watch it with agon results", path)
 }

@@ -9,25 +9,21 @@ import (
 	"testing"
 
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/testutil"
 )
 
-func open(t *testing.T, path string) *DB {
-	t.Helper()
-	db, err := Open(t.Context(), path, Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
+// newDB returns an empty database, which is closed when the test ends.
+func newDB(t *testing.T) *DB {
+	db := testutil.Must(Open(t.Context(), filepath.Join(t.TempDir(), "x.db"), Options{}))
+	t.Cleanup(func() { db.Close() })
 	return db
 }
 
 func TestOtherFilesAreRefusedUntouched(t *testing.T) {
 	model := filepath.Join(t.TempDir(), "odd ?#% é.db")
-	open(t, model).Close()
+	testutil.Must(Open(t.Context(), model, Options{})).Close()
 	with := func(offset int, value uint32) []byte {
-		data, err := os.ReadFile(model)
-		if err != nil {
-			t.Fatal(err)
-		}
+		data := testutil.Must(os.ReadFile(model))
 		binary.BigEndian.PutUint32(data[offset:], value)
 		return data
 	}
@@ -58,8 +54,7 @@ func TestOtherFilesAreRefusedUntouched(t *testing.T) {
 }
 
 func TestAFullDiskLosesNothingStored(t *testing.T) {
-	db := open(t, filepath.Join(t.TempDir(), "x.db"))
-	defer db.Close()
+	db := newDB(t)
 	small, large := Job{Lane: 1, Record: []byte("{}")}, Job{Lane: 1, Repeat: 1, Record: []byte("{}"), Files: map[string][]byte{"a": make([]byte, 1<<20), "empty": nil}}
 	db.AddJobs(1, []Job{small})
 	db.sql.Exec("PRAGMA max_page_count = 1")
@@ -78,17 +73,11 @@ func TestAFullDiskLosesNothingStored(t *testing.T) {
 }
 
 func TestAReaderSeesOneMoment(t *testing.T) {
-	db := open(t, filepath.Join(t.TempDir(), "x.db"))
-	defer db.Close()
-	reader, err := Read(t.Context(), db.Path)
-	if err != nil {
-		t.Fatal(err)
-	}
+	db := newDB(t)
+	reader := testutil.Must(Read(t.Context(), db.Path))
 	defer reader.Close()
 	for repeat := range int64(2) {
-		if _, err := db.AddJobs(1, []Job{{Lane: 1, Repeat: repeat, Record: []byte("{}")}}); err != nil {
-			t.Fatal(err)
-		}
+		testutil.Must(db.AddJobs(1, []Job{{Lane: 1, Repeat: repeat, Record: []byte("{}")}}))
 		if done, err := reader.Done(t.Context(), 1, 0, 9); len(done) != 1 || err != nil {
 			t.Errorf("saw %v: %v", done, err)
 		}
@@ -96,8 +85,7 @@ func TestAReaderSeesOneMoment(t *testing.T) {
 }
 
 func TestAFinishedJobHasNoCheckpoint(t *testing.T) {
-	db := open(t, filepath.Join(t.TempDir(), "x.db"))
-	defer db.Close()
+	db := newDB(t)
 	for _, step := range []struct {
 		do   func()
 		want string
@@ -117,18 +105,10 @@ func TestAFinishedJobHasNoCheckpoint(t *testing.T) {
 func TestALongReaderHoldsUpNoRunOfAServedDatabase(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "x.db")
 	for repeat := range int64(3) {
-		db, err := Open(t.Context(), path, Options{Served: true})
-		if err != nil {
-			t.Fatal(err)
-		}
-		if _, err := db.AddJobs(1, []Job{{Lane: 1, Repeat: repeat, Record: []byte("{}")}}); err != nil {
-			t.Fatal(err)
-		}
+		db := testutil.Must(Open(t.Context(), path, Options{Served: true}))
+		testutil.Must(db.AddJobs(1, []Job{{Lane: 1, Repeat: repeat, Record: []byte("{}")}}))
 		db.Close()
-		reader, err := Read(t.Context(), path)
-		if err != nil {
-			t.Fatal(err)
-		}
+		reader := testutil.Must(Read(t.Context(), path))
 		defer reader.Close()
 		if done, err := reader.Done(t.Context(), 1, 0, 9); len(done) != int(repeat)+1 || err != nil {
 			t.Errorf("saw %v: %v", done, err)
@@ -137,10 +117,22 @@ func TestALongReaderHoldsUpNoRunOfAServedDatabase(t *testing.T) {
 }
 
 func TestALongLogIsEmptied(t *testing.T) {
-	db := open(t, filepath.Join(t.TempDir(), "x.db"))
-	defer db.Close()
+	db := newDB(t)
 	db.log.limit = 1
 	if _, err := db.AddJobs(1, []Job{{Lane: 1, Record: []byte("{}")}}); err != nil || db.log.size() != 0 || db.log.limit != longLog {
 		t.Errorf("the log has %d bytes: %v", db.log.size(), err)
+	}
+}
+
+func TestOnlyScratchNeverWaitsForTheDisk(t *testing.T) {
+	for scratch, want := range map[bool]int{false: 1, true: 0} {
+		db := testutil.Must(Open(t.Context(), filepath.Join(t.TempDir(), "x.db"), Options{Scratch: scratch}))
+		var synchronous int
+		var journal string
+		err := db.sql.QueryRow("SELECT * FROM pragma_synchronous, pragma_journal_mode").Scan(&synchronous, &journal)
+		db.Close()
+		if err != nil || synchronous != want || journal != "wal" {
+			t.Errorf("scratch %v: synchronous is %d, and the journal %s; %v", scratch, synchronous, journal, err)
+		}
 	}
 }

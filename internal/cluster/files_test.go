@@ -1,11 +1,14 @@
 package cluster
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/agon/agon/internal/sweep/store"
+	"github.com/agon/agon/internal/testutil"
 )
 
 func TestTheCacheFetchesOnlyWhatItLacks(t *testing.T) {
@@ -37,5 +40,27 @@ func TestTheCacheFetchesOnlyWhatItLacks(t *testing.T) {
 	want("abab", "ab")
 	if c.bytes != 2 {
 		t.Error("it counts bytes:", c.bytes)
+	}
+}
+
+func TestOnlyAbandonedFoldersAreSwept(t *testing.T) {
+	parent := t.TempDir()
+	another := func() *tempFolder {
+		s := testutil.Must(newTempFolder(parent))
+		t.Cleanup(s.remove)
+		return s
+	}
+	living := another()
+	// A worker that is killed leaves its folder and its lock file, with the lock free.
+	killed, elsewhere := living.path+"-killed", filepath.Join(parent, "agon-worker-another-host@1")
+	for _, path := range []string{killed, elsewhere} {
+		if err := errors.Join(os.Mkdir(path, 0o700), os.WriteFile(path+lockSuffix, nil, 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	another().remove()
+	left, _ := filepath.Glob(filepath.Join(parent, "*"))
+	if len(left) != 4 || !slices.Contains(left, living.path) || !slices.Contains(left, elsewhere) {
+		t.Error("these are left:", left)
 	}
 }
