@@ -4,7 +4,9 @@ import (
 	"context"
 	"encoding/json"
 
+	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/internal/stats"
 )
 
 // A Command is a kind of experiment that an experiment file can name, such as "repeated tournament".
@@ -46,15 +48,10 @@ func (c Command) Plan(ctx context.Context, rt Runtime, e Experiment, args Argume
 		return e.(Planner).Plan(ctx, rt)
 	}
 	p := &singleJobPlan{command: c, rt: rt, args: args, settings: settings, repeats: repeats}
-	if err := p.check(ctx); err != nil {
-		return nil, err
+	err := p.check(ctx)
+	if describer, ok := e.(KeyDescriber); ok && err == nil {
+		p.key, err = describer.DescribeKey(ctx, rt)
 	}
-	describer, ok := e.(KeyDescriber)
-	if !ok {
-		return p, nil
-	}
-	var err error
-	p.key, err = describer.DescribeKey(ctx, rt)
 	return p, err
 }
 
@@ -63,6 +60,28 @@ func (c Command) Tally(metadata []byte) (Tally, error) {
 	if c.Repeats != "" {
 		return c.New(Arguments{}).(Planner).Tally(metadata)
 	}
-	t := new(singleJobTally)
+	t := &singleJobTally{figures: map[string]*stats.Running{}}
 	return t, json.Unmarshal(metadata, &t.singleJobMetadata)
+}
+
+// Builtins tells how the catalogue's entrants behave in one experiment.
+type Builtins interface {
+	// Version numbers an entrant's behaviour. It is 1 for one that is not in the catalogue.
+	Version(spec string) (int, error)
+	// MachineFile returns the file of the machine that a built-in plays as, or nil if it has none.
+	MachineFile(spec string) []byte
+}
+
+// A Legend says how to show a family's measures.
+type Legend struct {
+	// Subject is the label that says whose a measure is, as in "agent". Labels are any others that a measure may have.
+	Subject string
+	Labels  []string
+	// Titles word the measures for a person, by their names. Any other is shown by its name.
+	Titles        map[string]string
+	LowerIsBetter bool
+	// SeparateScales gives each panel of a chart its own scale, for measures that differ widely between panels.
+	SeparateScales bool
+	// Describe words the values of Labels, in their order. It is nil if there are none.
+	Describe func(values []report.Cell) string
 }

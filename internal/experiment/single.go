@@ -5,12 +5,14 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
+	"github.com/agon/agon/internal/stats"
 	"github.com/agon/agon/random"
 )
 
@@ -29,7 +31,7 @@ type KeyDescriber interface {
 type Key struct {
 	// Entrants are those that play if the arguments name none.
 	Entrants []string
-	// Settings are as [JobGrid.KeySettings].
+	// Settings are as [JobGrigrid.KeySettings].
 	Settings map[string]string
 }
 
@@ -103,18 +105,18 @@ func (p *singleJobPlan) has(name string) bool {
 }
 
 func (p *singleJobPlan) Jobs() JobGrid {
-	d := JobGrid{
+	grid := JobGrid{
 		Lanes: []Lane{{Entrants: p.args.Entrants}}, Repeats: p.repeats, KeySettings: map[string]string{},
 		Keeps: []string{ReportFile(report.JSON)}, Metadata: singleJobMetadata{Chance: p.has("seed")},
 	}
-	maps.Copy(d.KeySettings, p.key.Settings)
+	maps.Copy(grid.KeySettings, p.key.Settings)
 	if p.key.Entrants != nil {
-		d.Lanes[0].Entrants = p.key.Entrants
+		grid.Lanes[0].Entrants = p.key.Entrants
 	}
 	if p.command.Version > 1 {
-		d.KeySettings["command-version"] = strconv.Itoa(p.command.Version)
+		grid.KeySettings["command-version"] = strconv.Itoa(p.command.Version)
 	}
-	return d
+	return grid
 }
 
 func (p *singleJobPlan) Play(ctx context.Context, b Batch, done func(Outcome) error) error {
@@ -145,7 +147,7 @@ func (p *singleJobPlan) Play(ctx context.Context, b Batch, done func(Outcome) er
 			o.Files = map[string][]byte{ReportFile(report.JSON): whole.Bytes()}
 		}
 		if repeat == 0 && whole.Len() <= alwaysKept {
-			if o.Files, err = everyForm(ctx, r); err != nil {
+			if o.Files, err = everyFormat(ctx, r); err != nil {
 				return err
 			}
 		}
@@ -164,7 +166,7 @@ func ReportFile(format string) string {
 	return "report." + format
 }
 
-func everyForm(ctx context.Context, r report.Report) (map[string][]byte, error) {
+func everyFormat(ctx context.Context, r report.Report) (map[string][]byte, error) {
 	files := map[string][]byte{}
 	for _, format := range []string{report.Text, report.JSON, report.CSV} {
 		var text bytes.Buffer
@@ -189,4 +191,73 @@ func (p *singleJobPlan) figures(object []byte) (figures report.Object) {
 		}
 	}
 	return figures
+}
+
+// singleJobMetadata is all that the tally needs beside the records. It is stored.
+type singleJobMetadata struct {
+	// Chance is false if every repeat is the same.
+	Chance bool `json:"chance"`
+}
+
+// A figure that has an interval of its own comes with two more, whose names end in these.
+const LowSuffix, HighSuffix = "_ci95_low", "_ci95_high"
+
+// MayBeBiased is true in a record whose figures could be off in a way that no number of repeats averages out.
+const MayBeBiased = "may_be_biased"
+
+// A singleJobTally averages each figure in the records. A truth value counts as 0 or 1.
+type singleJobTally struct {
+	singleJobMetadata
+	names   []string
+	figures map[string]*stats.Running
+	biased  bool
+}
+
+func (t *singleJobTally) Add(_ int, _ int64, record []byte) error {
+	for _, cell := range report.Flatten(record) {
+		x, err := strconv.ParseFloat(cell.Text, 64)
+		switch cell.Text {
+		case "true":
+			x, err = 1, nil
+		case "false":
+			x, err = 0, nil
+		}
+		if !cell.Plain || err != nil {
+			continue
+		}
+		if cell.Name == MayBeBiased {
+			t.biased = t.biased || x > 0
+			continue
+		}
+		if t.figures[cell.Name] == nil {
+			t.names, t.figures[cell.Name] = append(t.names, cell.Name), new(stats.Running)
+		}
+		t.figures[cell.Name].Add(x)
+	}
+	return nil
+}
+
+func (*singleJobTally) Report() report.Report { return nil }
+
+func (t *singleJobTally) Measures() (measures []Measure) {
+	for _, name := range t.names {
+		if strings.HasSuffix(name, LowSuffix) || strings.HasSuffix(name, HighSuffix) {
+			continue
+		}
+		figure, low, high := t.figures[name], t.figures[name+LowSuffix], t.figures[name+HighSuffix]
+		m := Measure{Name: name, Jobs: figure.Len(), Mean: figure.Mean()}
+		var below, above float64
+		switch {
+		case low != nil && high != nil:
+			below, above = m.Mean-low.Mean(), high.Mean()-m.Mean
+			if !t.biased {
+				below, above = below/math.Sqrt(float64(m.Jobs)), above/math.Sqrt(float64(m.Jobs))
+			}
+		case t.Chance:
+			below, above = figure.Margin(), figure.Margin()
+		}
+		m.Low, m.High = m.Mean-below, m.Mean+above
+		measures = append(measures, m)
+	}
+	return measures
 }

@@ -5,8 +5,6 @@
 package family
 
 import (
-	"slices"
-
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/family/gather"
@@ -109,11 +107,12 @@ func Find(name string) (Family, bool) {
 
 // Command returns the family's command with this name.
 func (f Family) Command(name string) (experiment.Command, bool) {
-	i := slices.IndexFunc(f.Commands, func(c experiment.Command) bool { return c.Name == name })
-	if i < 0 {
-		return experiment.Command{}, false
+	for _, c := range f.Commands {
+		if c.Name == name {
+			return c, true
+		}
 	}
-	return f.Commands[i], true
+	return experiment.Command{}, false
 }
 
 // Formats returns the format of each family that has tournaments.

@@ -1,23 +1,27 @@
 package family
 
 import (
-	"bytes"
 	"encoding/json"
+	"fmt"
 	"math"
 	"math/big"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
-	"github.com/agon/agon/internal/report"
-	"github.com/agon/agon/random"
-
+	"github.com/agon/agon/catalog"
+	"github.com/agon/agon/gather/player"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/experiment/experimenttest"
 	gatherfamily "github.com/agon/agon/internal/family/gather"
-
 	repeatedfamily "github.com/agon/agon/internal/family/repeated"
+	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/testutil"
+	"github.com/agon/agon/internal/tournament"
+	"github.com/agon/agon/random"
+	"github.com/agon/agon/repeated/strategy"
 )
 
 type row struct {
@@ -41,20 +45,9 @@ func (o outcome) of(agent string) row {
 
 func run(t *testing.T, e experiment.Experiment, threads int) (o outcome) {
 	t.Helper()
-	r, err := e.Run(t.Context(), experiment.Runtime{Catalog: experimenttest.FaultyCatalog(), Threads: threads, Monitor: experiment.Silent{}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	var data, text bytes.Buffer
-	report.Write(t.Context(), &data, r, report.JSON)
-	report.Write(t.Context(), &text, r, report.Text)
-	if err := json.Unmarshal(data.Bytes(), &o); err != nil {
-		t.Fatal(err)
-	}
-	for _, s := range o.Standings {
-		text.WriteString(report.Float(s.Mean) + report.Float(s.CI95[0]))
-	}
-	o.text = text.String()
+	r := testutil.Must(e.Run(t.Context(), experiment.Runtime{Catalog: experimenttest.FaultyCatalog(), Threads: threads, Monitor: experiment.Silent{}}))
+	testutil.Must(0, json.Unmarshal(testutil.Must(json.Marshal(r.JSON())), &o))
+	o.text = experimenttest.EveryFormat(t, r)
 	return o
 }
 
@@ -62,6 +55,12 @@ func roundRobin(game string, noise int64, repeats int, agents ...string) *repeat
 	r := repeatedfamily.NewRoundRobin()
 	r.Game, r.Agents, r.Noise, r.Repeats, r.Seed = game, agents, big.NewRat(noise, 100), repeats, random.NewSeed(1)
 	return r
+}
+
+func teams(t *testing.T, line string) *gatherfamily.TeamTournament {
+	e := gatherfamily.NewTeamTournament()
+	e.Players = experimenttest.ApplyFlags(t, e, "--seed 0 "+line)
+	return e
 }
 
 func TestStandingsFromTheKnownTotals(t *testing.T) {
@@ -97,9 +96,9 @@ func TestNeitherThreadsNorTheFastPathChangeATournament(t *testing.T) {
 	os.WriteFile(huge, []byte("actions: [stubborn, compromise]\npayoffs: [[[0, 0], [7e30, 1/3]], [[3, 7e30], [0, -1]]]"), 0o666)
 	for _, name := range []string{"bos", "bos-moods", "rock-paper-scissors", huge} {
 		want := run(t, roundRobin(name, 5, 5), 1)
-		general := roundRobin(name, 5, 5)
-		general.General = true
-		if got := run(t, general, 7); got.text != want.text {
+		plain := roundRobin(name, 5, 5)
+		plain.NoFastPath = true
+		if got := run(t, plain, 7); got.text != want.text {
 			t.Errorf("%s: got\n%s\nwant\n%s", name, got.text, want.text)
 		}
 	}
@@ -116,18 +115,15 @@ func TestAgentsWithOneRoleAreRankedApart(t *testing.T) {
 }
 
 func TestRetirementFollowsTheScheduleOnAnyThreads(t *testing.T) {
-	league := func() experiment.Experiment {
+	pairs := func() experiment.Experiment {
 		r := roundRobin("ipd", 0, 20, "random", "flaky", "fictitious-play", "stillborn", "flaky", "equilibrium", "exponential-weights")
 		r.Rounds = 5
 		return r
 	}
-	season := func() experiment.Experiment {
-		s := gatherfamily.NewTeamTournament()
-		s.N, s.Boards = []int{2}, []gatherfamily.Sides{{L: 4, W: 4}}
-		s.Players, s.Games, s.Teams, s.RetireAfter = []string{"flaky", "random", "handshake"}, 1000, "mixed", 25
-		return s
+	mixed := func() experiment.Experiment {
+		return teams(t, "flaky random handshake --teams mixed --n 2 --boards 4x4 --games 1000 --retire-after 25")
 	}
-	for limit, e := range map[int]func() experiment.Experiment{10: league, 25: season} {
+	for limit, e := range map[int]func() experiment.Experiment{10: pairs, 25: mixed} {
 		want := run(t, e(), 1)
 		if s := want.of("flaky"); !s.Retired || s.Faults < limit || s.Faults > limit+1 || s.Forfeits == 0 || want.of("random").Faults != 0 {
 			t.Errorf("got %+v", s)
@@ -138,7 +134,7 @@ func TestRetirementFollowsTheScheduleOnAnyThreads(t *testing.T) {
 			}
 		}
 	}
-	if s := run(t, league(), 2).of("stillborn"); s.Mean != 0 || s.Wins+s.Draws != 0 {
+	if s := run(t, pairs(), 2).of("stillborn"); s.Mean != 0 || s.Wins+s.Draws != 0 {
 		t.Errorf("faulting paid: %+v", s)
 	}
 }
@@ -152,30 +148,21 @@ func TestAFaultInSelfPlayGainsTheOtherSeatNothing(t *testing.T) {
 }
 
 func TestOthersTakeARetiredEntrantsSeats(t *testing.T) {
-	s := gatherfamily.NewTeamTournament()
-	s.N, s.Boards = []int{8}, []gatherfamily.Sides{{L: 4, W: 4}}
-	s.Players, s.Games, s.Teams = []string{"flaky", "random"}, 300, "mixed"
-	o := run(t, s, 2)
+	o := run(t, teams(t, "flaky random --teams mixed --n 8 --boards 4x4 --games 300"), 2)
 	if flaky, other := o.of("flaky"), o.of("random"); flaky.Rank != 2 || flaky.Forfeits < 200 || other.Games < 285 || other.Unfinished != 0 {
 		t.Errorf("got %+v and %+v", flaky, other)
 	}
 }
 
 func TestAFaultInGatherCostsOnlyItsEntrant(t *testing.T) {
-	s := gatherfamily.NewTeamTournament()
-	s.N, s.Boards = []int{4}, []gatherfamily.Sides{{L: 4, W: 4}}
-	s.Players, s.Games, s.Teams, s.RetireAfter = []string{"flaky", "random"}, 400, "mixed", 0
-	o := run(t, s, 2)
+	o := run(t, teams(t, "flaky random --teams mixed --n 4 --boards 4x4 --games 400 --retire-after 0"), 2)
 	if flaky, other := o.of("flaky"), o.of("random"); flaky.Faults < 40 || flaky.Unfinished != flaky.Faults || other.Unfinished != 0 || other.Games > 400-flaky.Faults/2 {
 		t.Errorf("got %+v and %+v", flaky, other)
 	}
 }
 
 func TestEntrantsFaceTheSameStarts(t *testing.T) {
-	s := gatherfamily.NewTeamTournament()
-	s.N, s.Boards = []int{2}, []gatherfamily.Sides{{L: 20, W: 20}}
-	s.Players, s.Games = []string{"random", "random"}, 4000
-	o := run(t, s, 2)
+	o := run(t, teams(t, "random random --n 2 --boards 20x20 --games 4000"), 2)
 	a, b := o.of("random"), o.of("random#2")
 	if a.Mean != b.Mean || b.Rank != 1 || math.Abs(a.Mean-560.12) > a.CI95[1]-a.CI95[0] {
 		t.Errorf("got %+v and %+v", a, b)
@@ -188,6 +175,66 @@ func TestMatchesWithNoChanceHaveNoInterval(t *testing.T) {
 	for _, s := range slices.Concat(o.Standings, o.HeadToHead) {
 		if s.CI95 != [2]float64{3, 3} {
 			t.Errorf("got %+v", s)
+		}
+	}
+}
+
+func TestAGivenNameHidesTheAgentsOwn(t *testing.T) {
+	playAs := func(own string) outcome {
+		path := filepath.Join(t.TempDir(), own+".yaml")
+		testutil.Must(0, os.WriteFile(path, []byte("name: "+own+"\nstates:\n  only: {play: cooperate, next: only}\n"), 0o666))
+		r := roundRobin("ipd", 10, 3, path, "tit-for-tat")
+		r.Names = []string{"entrant-1"}
+		return run(t, r, 1)
+	}
+	if honest, poser := playAs("mine"), playAs("tit-for-tat"); honest.text != poser.text || poser.of("entrant-1").Mean == 0 {
+		t.Errorf("the agent's own name changed\n%s\nto\n%s", honest.text, poser.text)
+	}
+}
+
+func TestGivenNamesComeFirst(t *testing.T) {
+	s := run(t, teams(t, "handshake handshake --names Handshake --games 2"), 1).Standings
+	if s[0].Agent != "Handshake" || s[1].Agent != "handshake#2" {
+		t.Errorf("the standings are %+v", s)
+	}
+}
+
+func TestBadNames(t *testing.T) {
+	for text, want := range map[string]string{"a,A": "given twice", "a,,b": "empty", "a,b,c": "3 names for 2 entrants"} {
+		r := roundRobin("bos", 0, 1, "follower", "punitive")
+		err := tournament.NamesSetting(&r.Names).Set(text)
+		if err == nil {
+			_, err = r.Plan(t.Context(), experimenttest.Runtime(1))
+		}
+		if !input.IsBad(err) || !strings.Contains(err.Error(), want) {
+			t.Errorf("--names %s: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+type noteTaker struct {
+	experiment.Silent
+	notes strings.Builder
+}
+
+func (n *noteTaker) Note(text string) { n.notes.WriteString(text + "\n") }
+
+func TestACheckLosesOnlyTheEntryThatCannotBeBuilt(t *testing.T) {
+	check := func(c *catalog.Catalog, agent string) (text, notes string) {
+		e, monitor := tournament.NewCheck(Formats()), new(noteTaker)
+		e.Agent = agent
+		r := testutil.Must(e.Run(t.Context(), experiment.Runtime{Catalog: c, Threads: 1, Monitor: monitor}))
+		return fmt.Sprint(slices.Collect(r.CSV().Rows)), monitor.notes.String()
+	}
+	// A name with a colon reads as an unknown name with parameters.
+	broken := catalog.Builtin()
+	broken.Agents.Add("broken:entry", "", strategy.Random{})
+	broken.Players.Add("broken:entry", "", player.Random())
+	for _, agent := range []string{"reluctant", "waiter"} {
+		want, usualNotes := check(catalog.Builtin(), agent)
+		got, notes := check(broken, agent)
+		if got != want || !strings.Contains(notes, "warning: broken:entry is left out") || strings.Contains(usualNotes, "warning") {
+			t.Errorf("%s: got the notes %q and %q, and\n%s", agent, usualNotes, notes, got)
 		}
 	}
 }

@@ -15,6 +15,8 @@ const LeastGames = 10
 type Effects struct {
 	members int
 	parts   []*normalSums // by group
+	// linear leaves out the products, which [SparseEffects] does without.
+	linear bool
 }
 
 // A Share is the seats that one member held in a game.
@@ -22,29 +24,27 @@ type Share struct{ Member, Seats int }
 
 // normalSums are the exact sums of the normal equations.
 type normalSums struct {
-	games, total int64
-	products     []int64 // of seats, as a lower triangle by rows
-	moments      []int64 // of seats and score
-	held, lost   []int64 // seats
+	games, seats, total int64
+	products            []int64 // of seats, as a lower triangle by rows
+	moments             []int64 // of seats and score
+	held, lost          []int64 // seats
 }
 
-func newNormalSums(members int) *normalSums {
-	s := newLinearSums(members)
-	s.products = make([]int64, triangle(members))
+func newNormalSums(members int, linear bool) *normalSums {
+	s := &normalSums{moments: make([]int64, members), held: make([]int64, members), lost: make([]int64, members)}
+	if !linear {
+		s.products = make([]int64, triangle(members))
+	}
 	return s
-}
-
-// newLinearSums returns sums with no room for products.
-func newLinearSums(members int) *normalSums {
-	each := func() []int64 { return make([]int64, members) }
-	return &normalSums{moments: each(), held: each(), lost: each()}
 }
 
 // triangle returns where a row of a lower triangle starts.
 func triangle(row int) int { return row * (row + 1) / 2 }
 
 func (s *normalSums) add(t *normalSums, sign int64) {
-	s.games, s.total = s.games+sign*t.games, s.total+sign*t.total
+	s.games += sign * t.games
+	s.seats += sign * t.seats
+	s.total += sign * t.total
 	for _, pair := range [][2][]int64{{s.products, t.products}, {s.moments, t.moments}, {s.held, t.held}, {s.lost, t.lost}} {
 		for i, x := range pair[1] {
 			pair[0][i] += sign * x
@@ -59,7 +59,7 @@ func NewEffects(members int) *Effects { return &Effects{members: members} }
 func (e *Effects) part(repeat int64) *normalSums {
 	part := groupOf(&e.parts, repeat)
 	if *part == nil {
-		*part = newNormalSums(e.members)
+		*part = newNormalSums(e.members, e.linear)
 	}
 	return *part
 }
@@ -67,8 +67,10 @@ func (e *Effects) part(repeat int64) *normalSums {
 // Observe adds a game, in whose team each member is listed at most once.
 func (e *Effects) Observe(repeat int64, team []Share, score int64) {
 	s := e.part(repeat)
-	s.games, s.total = s.games+1, s.total+score
+	s.games++
+	s.total += score
 	for i, a := range team {
+		s.seats += int64(a.Seats)
 		s.held[a.Member] += int64(a.Seats)
 		s.moments[a.Member] += int64(a.Seats) * score
 		for _, b := range team[:i+1] {
@@ -88,13 +90,19 @@ func (e *Effects) Lose(repeat int64, s Share) { e.part(repeat).lost[s.Member] +=
 // An effect is nil if its member was in too few games. All are nil if the teams
 // do not tell the members apart, or would not without some group of games.
 func (e *Effects) Estimate(worst float64) []*Jackknife {
-	all := newNormalSums(e.members)
+	all := e.total()
+	return jackknifeEffects(all, e.parts, func(int) []float64 { return all.effects(worst) })
+}
+
+// total returns the sums over all groups.
+func (e *Effects) total() *normalSums {
+	all := newNormalSums(e.members, e.linear)
 	for _, part := range e.parts {
 		if part != nil {
 			all.add(part, 1)
 		}
 	}
-	return jackknifeEffects(all, e.parts, func(int) []float64 { return all.effects(worst) })
+	return all
 }
 
 // noGroup stands for the group that is left out of a fit to all the games.
@@ -173,15 +181,12 @@ func (s *normalSums) effectsOf(fitted []int, costs []float64, worst float64) []f
 // anchored adds, for each member that spoiled most of its seats, one seat alone at the mean cost. Two that
 // spoil all their games but those with each other cannot be told apart, and must not leave everyone without an effect.
 func (s *normalSums) anchored() *normalSums {
-	t, seats := newNormalSums(len(s.held)), int64(0)
-	for _, held := range s.held {
-		seats += held
-	}
+	t := newNormalSums(len(s.held), false)
 	t.add(s, 1)
 	for m, held := range s.held {
 		if s.lost[m] > held {
 			t.products[triangle(m)+m]++
-			t.moments[m] += s.total / seats
+			t.moments[m] += s.total / s.seats
 		}
 	}
 	return t

@@ -27,7 +27,7 @@ type sparseShare struct{ member, seats int32 }
 // A sparseLoss is the seats of a member that spoiled a game.
 type sparseLoss struct {
 	Share
-	group int
+	repeat int64
 }
 
 // NewSparseEffects returns an estimator for this many members.
@@ -43,7 +43,7 @@ func (e *SparseEffects) Observe(repeat int64, team []Share, score int64) {
 
 // Lose is [Effects.Lose].
 func (e *SparseEffects) Lose(repeat int64, s Share) {
-	e.losses = append(e.losses, sparseLoss{s, int(repeat % groups)})
+	e.losses = append(e.losses, sparseLoss{s, repeat})
 }
 
 func (e *SparseEffects) each(f func(g sparseGame, team []sparseShare)) {
@@ -108,32 +108,21 @@ func (e *SparseEffects) contrast() float64 {
 
 // sums returns those of all the games and of each group, without their products.
 func (e *SparseEffects) sums() (all *normalSums, parts []*normalSums) {
-	part := func(group int) *normalSums {
-		s := groupOf(&parts, int64(group))
-		if *s == nil {
-			*s = newLinearSums(e.members)
-		}
-		return *s
-	}
+	grouped := Effects{members: e.members, linear: true}
 	e.each(func(g sparseGame, team []sparseShare) {
-		sums := part(int(g.group))
+		sums := grouped.part(int64(g.group))
 		sums.games++
 		sums.total += g.score
 		for _, s := range team {
+			sums.seats += int64(s.seats)
 			sums.held[s.member] += int64(s.seats)
 			sums.moments[s.member] += int64(s.seats) * g.score
 		}
 	})
 	for _, l := range e.losses {
-		part(l.group).lost[l.Member] += int64(l.Seats)
+		grouped.Lose(l.repeat, l.Share)
 	}
-	all = newLinearSums(e.members)
-	for _, sums := range parts {
-		if sums != nil {
-			all.add(sums, 1)
-		}
-	}
-	return all, parts
+	return grouped.total(), grouped.parts
 }
 
 // fit returns each member's cost, by conjugate gradients on the normal equations.
@@ -141,11 +130,7 @@ func (e *SparseEffects) sums() (all *normalSums, parts []*normalSums) {
 func (e *SparseEffects) fit(all *normalSums) []float64 {
 	// Random teams make the equations so well conditioned that a few dozen steps do.
 	const mostSteps, tolerance = 1000, 1e-24
-	var seats int64
-	for _, held := range all.held {
-		seats += held
-	}
-	costs := slices.Repeat([]float64{float64(all.total) / float64(seats)}, e.members)
+	costs := slices.Repeat([]float64{float64(all.total) / float64(all.seats)}, e.members)
 	residual := e.multiply(costs)
 	for m, moment := range all.moments {
 		residual[m] = float64(moment) - residual[m]

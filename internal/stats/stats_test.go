@@ -55,7 +55,8 @@ func TestTextbookIntervals(t *testing.T) {
 }
 
 func TestStratifiedIntervalsCover(t *testing.T) {
-	r, covered := random.NewSeed(2).Stream(), 0
+	r := random.NewSeed(2).Stream()
+	var held coverage
 	const trials, repeats = 2000, 5
 	for range trials {
 		var strata []Stratum
@@ -66,11 +67,49 @@ func TestStratifiedIntervalsCover(t *testing.T) {
 			}
 			strata = append(strata, Stratum{Sample: s})
 		}
-		if e := Mean(strata, big.NewInt(3*repeats), 0, 1e4); e.Low <= 2000 && 2000 <= e.High {
-			covered++
-		}
+		e := Mean(strata, big.NewInt(3*repeats), 0, 1e4)
+		held.add(e.Low, 2000, e.High)
 	}
-	if share := float64(covered) / trials; share < 0.93 || share > 0.97 {
-		t.Errorf("the intervals covered the mean %v of the time", share)
+	held.wants(t, 0.93, 0.97)
+}
+
+func outcomesOf(values ...int64) *Outcomes {
+	o := new(Outcomes)
+	for _, x := range values {
+		o.Add(big.NewInt(x))
+	}
+	return o
+}
+
+func TestASampleWithoutSkewKeepsStudentsInterval(t *testing.T) {
+	// The standard error is 1/√3, and t is 4.3027.
+	if e := outcomesOf(49, 51, 50).Mean(big.NewInt(1), 0, 100); math.Abs(e.Low-47.5158) > 1e-3 || math.Abs(e.High-52.4842) > 1e-3 {
+		t.Errorf("got %v to %v", e.Low, e.High)
+	}
+}
+
+// The coverage of two outcomes is a sum of binomial terms, so it needs no simulation.
+func TestTwoOutcomesAreCoveredWhateverTheirChances(t *testing.T) {
+	for _, n := range []int64{2, 3, 5, 10, 30, 100} {
+		var intervals []Estimate
+		for ones := range n + 1 {
+			values := make([]int64, n)
+			for i := range ones {
+				values[i] = 1
+			}
+			intervals = append(intervals, outcomesOf(values...).Mean(big.NewInt(1), 0, 1, 0, 1))
+		}
+		for p := 0.001; p < 1; p += 0.001 {
+			held, chance := 0.0, math.Pow(1-p, float64(n))
+			for ones, e := range intervals {
+				if e.Low <= p && p <= e.High {
+					held += chance
+				}
+				chance *= float64(int(n)-ones) / float64(ones+1) * p / (1 - p)
+			}
+			if held < 0.93 {
+				t.Fatalf("%d outcomes with a chance of %.3f are held %.3f of the time", n, p, held)
+			}
+		}
 	}
 }

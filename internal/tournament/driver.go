@@ -40,6 +40,18 @@ type Needs struct {
 	Processes int
 }
 
+// A Block is consecutive repeats of one lane, with what is needed to play them.
+type Block struct {
+	experiment.Batch
+	// Processes serve the outside programs among the entrants.
+	Processes *protocol.Batch
+	// Summed says that the games are only added up, so one result may stand for many that are sure to be the same.
+	Summed bool
+	// tracker is nil if nobody is ever retired. strikes holds the counts of the entrants that the block has asked about.
+	tracker *retirementTracker
+	strikes map[int]*strikeCount
+}
+
 // A Setup is what the driver must know of a whole tournament.
 type Setup struct {
 	Family string
@@ -54,7 +66,7 @@ type Setup struct {
 type Driver[R any] struct {
 	Schedule[R]
 	rt       experiment.Runtime
-	programs *Programs
+	Programs *Programs
 }
 
 // NewDriver returns a driver. It builds no program until a game needs one.
@@ -64,7 +76,7 @@ func NewDriver[R any](rt experiment.Runtime, s Schedule[R], setup Setup) *Driver
 
 // Play plays a batch to be stored. It retires nobody, since no stored job may depend on another.
 func (d *Driver[R]) Play(ctx context.Context, b experiment.Batch, done func(experiment.Outcome) error) error {
-	return d.playBlock(ctx, Block{Batch: b}, func(repeat int64, result *R) error {
+	return d.playBlock(ctx, &Block{Batch: b}, func(repeat int64, result *R) error {
 		outcome := d.Outcome(result)
 		outcome.Repeat = repeat
 		return done(outcome)
@@ -73,18 +85,20 @@ func (d *Driver[R]) Play(ctx context.Context, b experiment.Batch, done func(expe
 
 // playBlock gives programs new processes at each multiple of ProcessGames. If a block
 // begins between two multiples, the earlier games are played again, and their results dropped.
-func (d *Driver[R]) playBlock(ctx context.Context, b Block, done func(repeat int64, result *R) error) error {
+func (d *Driver[R]) playBlock(ctx context.Context, b *Block, done func(repeat int64, result *R) error) (err error) {
 	first, end := b.First, b.First+b.Count
 	aligned := first - first%ProcessGames
-	needs := d.Needs(experiment.Batch{Lane: b.Lane, First: aligned, Count: end - aligned})
-	var err error
-	b.Processes, err = d.programs.Open(ctx, needs)
+	var needs Needs
+	if d.Programs.setup.Programs != nil {
+		needs = d.Needs(experiment.Batch{Lane: b.Lane, First: aligned, Count: end - aligned})
+	}
+	b.Processes, err = d.Programs.Open(ctx, needs)
 	if err != nil {
 		return err
 	}
 	defer b.Processes.Close()
 	if needs.Processes == 0 {
-		return d.Schedule.Play(ctx, &b, done)
+		return d.Schedule.Play(ctx, b, done)
 	}
 	if b.Processes.Remembers(needs.Seats) {
 		b.First = aligned
@@ -92,7 +106,7 @@ func (d *Driver[R]) playBlock(ctx context.Context, b Block, done func(repeat int
 	for ; b.First < end; b.First += b.Count {
 		b.Count = min(end-b.First, ProcessGames-b.First%ProcessGames)
 		b.Processes.Renew()
-		err := d.Schedule.Play(ctx, &b, func(repeat int64, result *R) error {
+		err := d.Schedule.Play(ctx, b, func(repeat int64, result *R) error {
 			if repeat < first {
 				return nil
 			}
@@ -112,13 +126,10 @@ type LivePlan interface {
 
 // Demand makes Driver a [LivePlan].
 func (d *Driver[R]) Demand(ctx context.Context, lane int, repeat int64) (protocol.Demand, error) {
-	host, err := d.programs.build(ctx)
+	host, err := d.Programs.build(ctx)
 	if err != nil {
 		return protocol.Demand{}, err
 	}
 	needs := d.Needs(experiment.Batch{Lane: lane, First: repeat, Count: 1})
 	return host.Demand(needs.Seats, needs.Processes), nil
 }
-
-// TryPrograms builds every program and starts it once, and warns of those that cannot play.
-func (d *Driver[R]) TryPrograms(ctx context.Context) error { return d.programs.TryAll(ctx) }

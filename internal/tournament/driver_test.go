@@ -3,13 +3,17 @@ package tournament
 import (
 	"context"
 	"fmt"
+	"io"
 	"runtime"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/protocol"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 )
 
@@ -99,18 +103,41 @@ func TestStoredGamesAreThoseOfARunThatRetiresNobody(t *testing.T) {
 	var got []string
 	for lane := range diceLanes {
 		for _, part := range [][2]int64{{33, 167}, {0, 33}} {
-			err := driver.Play(t.Context(), experiment.Batch{Lane: lane, First: part[0], Count: part[1]}, func(o experiment.Outcome) error {
+			testutil.Must(0, driver.Play(t.Context(), experiment.Batch{Lane: lane, First: part[0], Count: part[1]}, func(o experiment.Outcome) error {
 				got = append(got, fmt.Sprint(lane, o.Repeat, o.Record))
 				return nil
-			})
-			if err != nil {
-				t.Fatal(err)
-			}
+			}))
 		}
 	}
 	slices.Sort(got)
 	slices.Sort(want)
 	if !slices.Equal(got, want) {
 		t.Error("the stored games differ")
+	}
+}
+
+// An idleSystem is enough for agon's parent, which is never built or started.
+type idleSystem struct{ protocol.System }
+
+func (idleSystem) MaxProcesses() int64 { return 1 }
+func (idleSystem) NewBuilder(context.Context, protocol.Options, func(string)) (protocol.Builder, error) {
+	return nil, nil
+}
+
+// A substitute for a retired entrant may be a program that none of the block's games was dealt.
+func TestAProgramCanTakeASeatThatItWasNotDealt(t *testing.T) {
+	var sent strings.Builder
+	stdio := struct {
+		io.Reader
+		io.Writer
+	}{strings.NewReader(""), &sent}
+	seats := []*protocol.Program{testutil.Must(protocol.Locate(nil, "stdio:me"))}
+	programs := NewPrograms(experiment.Runtime{Monitor: experiment.Silent{}, Stdio: stdio, System: idleSystem{}}, Setup{Limits: protocol.DefaultOptions(), Programs: seats})
+	testutil.Must(0, programs.TryAll(t.Context()))
+	processes := testutil.Must(programs.Open(t.Context(), Needs{}))
+	defer processes.Close()
+	testutil.Must(processes.Seat(seats))
+	if sent.Len() == 0 {
+		t.Error("the program was not greeted")
 	}
 }

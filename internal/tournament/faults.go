@@ -44,31 +44,23 @@ func (r FaultRecord) Cell() string {
 	return report.Int(r.Faults)
 }
 
-// FaultRules say what a fault costs.
-type FaultRules struct {
-	// Policy is a sentence on how a game with a fault is scored.
-	Policy string
-	// Turn names a step of a game, as in "round".
-	Turn        string
-	RetireAfter int
-}
-
-// Explain states the rules and lists each entrant's first fault. It returns nothing if nobody faulted.
-func (rules FaultRules) Explain(names []string, records []FaultRecord) []report.Table {
+// ExplainFaults lists each entrant's first fault, or returns nothing if nobody faulted.
+// The policy is a sentence on how a game with a fault is scored, and turn is as in [Terms].
+func ExplainFaults(policy, turn string, retireAfter int, names []string, records []FaultRecord) []report.Table {
 	var faults []string
 	for entrant, r := range records {
 		if f := r.First; f != nil {
 			others := input.List(slices.Compact(slices.Clone(f.Entrants)), "and")
 			faults = append(faults, fmt.Sprintf("  %s, first %s of the game with seed %v (%s): %s",
-				names[entrant], When(f.Error, rules.Turn), f.Seed, others, input.Line(f.Error.Error())))
+				names[entrant], When(f.Error, turn), f.Seed, others, input.Line(f.Error.Error())))
 		}
 	}
 	if faults == nil {
 		return nil
 	}
-	lines := []string{rules.Policy}
-	if rules.RetireAfter > 0 {
-		lines = append(lines, fmt.Sprintf("After %s an entrant is retired, and forfeits its remaining games in the same way.", report.Count(rules.RetireAfter, "fault")))
+	lines := []string{policy}
+	if retireAfter > 0 {
+		lines = append(lines, fmt.Sprintf("After %s an entrant is retired, and forfeits its remaining games in the same way.", report.Count(retireAfter, "fault")))
 	}
 	if slices.ContainsFunc(records, func(r FaultRecord) bool { return r.First != nil && r.First.AtEnd }) {
 		lines = append(lines, "A fault at the end of a game is only counted: it changes no score, and retires nobody.")

@@ -3,6 +3,7 @@ package tournament
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -38,6 +39,8 @@ type Programs struct {
 	host    *protocol.Host
 	built   parallel.Lazy[bool]
 	tried   map[*protocol.Program]*parallel.Lazy[bool]
+	// allTried says that any program may take a seat, as a substitute may where it was not dealt one.
+	allTried atomic.Bool
 }
 
 // NewPrograms returns the programs of a setup, not yet built.
@@ -66,18 +69,24 @@ func (p *Programs) build(ctx context.Context) (*protocol.Host, error) {
 
 // Open returns processes for some games. The caller must close them.
 func (p *Programs) Open(ctx context.Context, needs Needs) (*protocol.Batch, error) {
-	programs := distinct(needs.Seats)
-	if programs == nil {
-		return new(protocol.Host).Open(ctx, p.setup.Family, 0)
-	}
-	if err := p.try(ctx, programs); err != nil {
-		return nil, err
+	if !p.allTried.Load() {
+		programs := distinct(needs.Seats)
+		if programs == nil { // Nothing need be built for these games.
+			return new(protocol.Host).Open(ctx, p.setup.Family, 0)
+		}
+		if err := p.try(ctx, programs); err != nil {
+			return nil, err
+		}
 	}
 	return p.host.Open(ctx, p.setup.Family, needs.Processes)
 }
 
-// TryAll builds every program and starts it once.
-func (p *Programs) TryAll(ctx context.Context) error { return p.try(ctx, p.setup.Programs) }
+// TryAll builds every program and starts it once, and warns of those that cannot play.
+func (p *Programs) TryAll(ctx context.Context) error {
+	err := p.try(ctx, p.setup.Programs)
+	p.allTried.Store(err == nil)
+	return err
+}
 
 // try starts the programs that have not been tried. It warns of any that
 // cannot play, since standings have no room for the reason.

@@ -93,3 +93,21 @@ func (all FirstFaults) FirstFault(entrant int) *PlacedFault { return all[entrant
 func (all FirstFaults) OthersFaulted(entrant int) bool {
 	return slices.ContainsFunc(all, func(f *PlacedFault) bool { return f != nil && f != all[entrant] })
 }
+
+// SeedCounts holds the number of games that each seed decided. It is nil if there is only one seed.
+type SeedCounts []int64
+
+// NewSeedCounts returns zero counts.
+func NewSeedCounts(later LaterSeeds) SeedCounts {
+	if len(later) == 0 {
+		return nil
+	}
+	return make(SeedCounts, 1+len(later))
+}
+
+// Count counts a game by what [LaterSeeds.Find] returned. A game of no seed is left for verifying to find.
+func (c SeedCounts) Count(number int) {
+	if number >= 0 {
+		c[number]++
+	}
+}

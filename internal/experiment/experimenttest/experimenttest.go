@@ -18,7 +18,7 @@ import (
 	"github.com/agon/agon/repeated"
 )
 
-// Runtime returns a silent one, with the built-in catalogue.
+// Runtime returns a silent runtime, with the built-in catalogue.
 func Runtime(threads int) experiment.Runtime {
 	return experiment.Runtime{Catalog: catalog.Builtin(), Threads: threads, Monitor: experiment.Silent{}}
 }
@@ -40,7 +40,8 @@ func ApplyFlags(t *testing.T, e experiment.Experiment, line string) (args []stri
 			args = append(args, words[0])
 			continue
 		}
-		if words = words[1:]; settings[i].Set(words[0]) != nil {
+		words = words[1:]
+		if settings[i].Set(words[0]) != nil {
 			t.Fatalf("%s: --%s is refused", line, settings[i].Name)
 		}
 	}

@@ -66,7 +66,10 @@ func (s scope) compare(agents []string) *comparison {
 	c, fewest := &comparison{Agents: agents, Verdict: verdictTooFew}, s.results[0].pair.differences.Len()
 	for _, v := range s.results {
 		games := v.pair.differences.Len()
-		c.Games, c.Sooner, c.Later, fewest = c.Games+games, c.Sooner+v.pair.sooner, c.Later+v.pair.later, min(fewest, games)
+		c.Games += games
+		c.Sooner += v.pair.sooner
+		c.Later += v.pair.later
+		fewest = min(fewest, games)
 	}
 	c.Same = c.Games - c.Sooner - c.Later
 	if fewest == 0 {
@@ -110,15 +113,15 @@ func (c *comparison) text(overall bool) report.Table {
 		verdict)
 }
 
-// differences lists a comparison's, setting by setting.
+// differences compares the two players setting by setting.
 func (r *teamReport) differences() report.Table {
 	var rows [][]string
 	for _, t := range r.each {
-		v, c := t.results[0], t.comparison
+		v, c := t.results[0], t.Comparison
 		row := []string{v.Teams, report.Int(v.N), fmt.Sprintf("%d x %d", v.L, v.W)}
 		for _, agent := range r.Agents {
-			p := t.rows[slices.IndexFunc(t.rows, func(p playerStanding) bool { return p.Agent == agent })]
-			row = append(row, fixedOrDash(p.float(), 1))
+			p := t.Rows[slices.IndexFunc(t.Rows, func(p playerStanding) bool { return p.Agent == agent })]
+			row = append(row, fixedOrDash(p.rounded, 1))
 		}
 		if c.Difference == nil {
 			rows = append(rows, append(row, "-", "-", c.Verdict))
@@ -137,7 +140,7 @@ func (r *teamReport) differences() report.Table {
 func (r *teamReport) comparisonCSV() report.Table {
 	var rows [][]string
 	for _, t := range r.tables() {
-		c, difference := t.comparison, ""
+		c, difference := t.Comparison, ""
 		if c.Difference != nil {
 			difference = string(*c.Difference)
 		}

@@ -23,8 +23,8 @@ const (
 	effectMeasure = "own effect on a team's turns"
 )
 
-// nameJoint is between the names in a lane's label.
-const nameJoint = ", "
+// nameSeparator is between the names in a lane's label.
+const nameSeparator = ", "
 
 // Format is the [tournament.Format] of team tournaments.
 type Format struct{}
@@ -49,18 +49,21 @@ func (Format) FindInLane(labels []byte, entrants int, name string) (member int, 
 	if err := json.Unmarshal(labels, &l); err != nil {
 		return 0, false, err
 	}
-	// There are more names than entrants if some name holds the joint.
-	if names := strings.Split(l.Agents, nameJoint); l.Agents != "" && len(names) == entrants {
+	// There are more names than entrants if some name holds the separator.
+	if names := strings.Split(l.Agents, nameSeparator); l.Agents != "" && len(names) == entrants {
 		member = slices.Index(names, name)
 		return member, member >= 0, nil
 	}
-	isAmong := func(list string) bool { return strings.Contains(nameJoint+list+nameJoint, nameJoint+name+nameJoint) }
+	isAmong := func(list string) bool {
+		return strings.Contains(nameSeparator+list+nameSeparator, nameSeparator+name+nameSeparator)
+	}
 	return everyone, name != "" && (name == l.Agent || isAmong(l.Among) || isAmong(l.Agents)), nil
 }
 
 // NewBuiltins returns the versions of the catalogue's players.
 func NewBuiltins(c *catalog.Catalog, _ string) experiment.Builtins { return builtins{c} }
 
+// builtins tells how the catalogue's players behave.
 type builtins struct{ catalog *catalog.Catalog }
 
 func (b builtins) Version(spec string) (int, error) { return b.catalog.Players.Version(spec), nil }

@@ -60,8 +60,9 @@ func (c *teamLog) GamesOf(entrant string) iter.Seq2[int, []int64] {
 			if own < 0 || l.entrant != own && l.entrant != everyone {
 				continue
 			}
+			n := c.Settings[l.setting].N
 			var repeats []int64
-			if n := c.Settings[l.setting].N; l.entrant == everyone {
+			if l.entrant == everyone {
 				if dealt[n] == nil {
 					dealt[n] = c.dealtTo(own, l)
 				}
@@ -125,60 +126,48 @@ type replayedGame struct {
 	Moves [][][2]int `json:"moves"`
 }
 
-func (g *replayedGame) observe(f *gather.Frame) error {
-	if f.Turn == 0 {
-		for _, p := range f.Positions {
-			g.Start = append(g.Start, [2]int{p.X, p.Y})
-		}
-		return nil
-	}
-	g.Turns = f.Turn
-	if f.Turn*len(f.Moves) <= mostShown {
-		deltas := make([][2]int, len(f.Moves))
-		for i, m := range f.Moves {
-			deltas[i][0], deltas[i][1] = m.Delta()
-		}
-		g.Moves = append(g.Moves, deltas)
-	}
-	return nil
-}
-
 func (c *teamLog) Verify(ctx context.Context, stored tournament.StoredGame) error {
-	return c.retrace(ctx, stored, nil)
+	_, err := c.retrace(ctx, stored, nil)
+	return err
 }
 
 func (c *teamLog) Replay(ctx context.Context, stored tournament.StoredGame, _ int, names []string) (report.Field, error) {
-	l := c.lanes[stored.Lane]
-	g, err := c.parse(l, stored.Record)
+	out := &replayedGame{Players: names, Moves: [][][2]int{}}
+	r, err := c.retrace(ctx, stored, func(f *gather.Frame) error {
+		out.Turns = f.Turn
+		return nil
+	})
 	if err != nil {
 		return report.Field{}, err
 	}
-	board := c.Settings[l.setting].board()
-	out := &replayedGame{L: board.L, W: board.W, Players: names, Finished: g.Finished, Moves: [][][2]int{}}
-	return report.Field{Key: "gather", Value: out}, c.retrace(ctx, stored, out.observe)
+	out.L, out.W, out.Start, out.Finished = r.Board.L, r.Board.W, startPairs(r), r.Result.Finished
+	for i := range min(out.Turns, mostShown/r.Board.N) {
+		out.Moves = append(out.Moves, movePairs(r, i+1))
+	}
+	return report.Field{Key: "gather", Value: out}, nil
 }
 
 // retrace plays a stored game again, and fails if that does not give its record. watch may be nil.
-func (c *teamLog) retrace(ctx context.Context, stored tournament.StoredGame, watch func(*gather.Frame) error) error {
-	l, repeat, record, kept := c.lanes[stored.Lane], stored.Repeat, stored.Record, stored.Moves
-	g, err := c.parse(l, record)
+func (c *teamLog) retrace(ctx context.Context, stored tournament.StoredGame, watch func(*gather.Frame) error) (*replay.Replay, error) {
+	l, repeat, kept := c.lanes[stored.Lane], stored.Repeat, stored.Moves
+	g, err := c.parse(l, stored.Record)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	v := c.Settings[l.setting]
 	r := &replay.Replay{Board: v.board(), MaxTurns: v.MaxTurns, Result: gather.Result{Turns: g.Turns, Finished: g.Finished, Culprit: g.Culprit}}
 	r.Starts = r.Board.Starts(g.Seed)
 	switch bound := r.Board.Bound(r.Starts); {
 	case c.seedNumber(repeat, g.Seed) < 0:
-		return tournament.ErrSeed
+		return nil, tournament.ErrSeed
 	case !slices.Equal(g.Team, c.dealtTeam(l, repeat)):
-		return errors.New("its team is not the one that the tournament's seed deals")
+		return nil, errors.New("its team is not the one that the tournament's seed deals")
 	case g.Bound != bound:
-		return fmt.Errorf("its bound is stored as %d, but its starts give %d", g.Bound, bound)
+		return nil, fmt.Errorf("its bound is stored as %d, but its starts give %d", g.Bound, bound)
 	case !tournament.SameFault(g.Fault, kept.Fault(g.Culprit-1)) || g.Fault == nil && len(kept.Faults) > 0:
-		return tournament.ErrFaults
+		return nil, tournament.ErrFaults
 	case kept.Seats != v.N || kept.Turns > v.MaxTurns:
-		return tournament.ErrMoves
+		return nil, tournament.ErrMoves
 	}
 	if g.Fault != nil {
 		// The turn that a fault gives is its reporter's word.
@@ -188,14 +177,14 @@ func (c *teamLog) retrace(ctx context.Context, stored tournament.StoredGame, wat
 	for frame.Turn = 1; frame.Turn <= kept.Turns; frame.Turn++ {
 		for seat := range frame.Moves {
 			if frame.Moves[seat] = gather.Move(reader.Next()); !frame.Moves[seat].Legal() {
-				return tournament.ErrMoves
+				return nil, tournament.ErrMoves
 			}
 		}
 		r.Observe(&frame)
 	}
 	if err = r.Play(ctx, watch); input.IsBad(err) {
 		reason, _, _ := strings.Cut(err.Error(), "; ") // the remedy is for a file
-		return errors.New(reason)
+		return nil, errors.New(reason)
 	}
-	return err
+	return r, err
 }

@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/agon/agon/gather"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 )
@@ -21,9 +24,9 @@ const (
 
 const (
 	coursePreset = "course"
-	// walker is the teammate unless others are named.
-	walker      = "random"
-	maxSettings = 1000
+	// defaultTeammate fills the other seats unless --among names some.
+	defaultTeammate = "random"
+	maxSettings     = 1000
 )
 
 // A SettingGrid says in which settings a tournament is played: every N on every board.
@@ -70,13 +73,13 @@ func (g *SettingGrid) settings() []*setting.Setting {
 	return []*setting.Setting{
 		setting.Choice(&g.Preset, "preset", []string{coursePreset}, "a whole grid of settings, of which --teams may choose a part"),
 		numbersSetting(&g.N, "n", gather.MaxPlayers, fmt.Sprintf("players in a game, or a list such as 2,3,5 (default %d)", defaultTeam)),
-		numbersSetting(&g.L, "l", gather.MaxSide, fmt.Sprintf("the board's width, or a list (default %d)", defaultTorus)),
-		numbersSetting(&g.W, "w", gather.MaxSide, fmt.Sprintf("the board's height, or a list (default %d)", defaultTorus)),
+		numbersSetting(&g.L, "l", gather.MaxSide, fmt.Sprintf("the board's width, or a list (default %d)", defaultSide)),
+		numbersSetting(&g.W, "w", gather.MaxSide, fmt.Sprintf("the board's height, or a list (default %d)", defaultSide)),
 		listSetting(&g.Boards, "boards", "LxW,...", "boards such as 15x22,92x1, in place of every --l with every --w",
 			parseSides, func(s Sides) string { return fmt.Sprintf("%dx%d", s.L, s.W) }),
 		maxTurnsSetting(&g.MaxTurns),
 		teams,
-		setting.New(&g.Among, "among", "PLAYER,...", "seat each entrant among these teammates, which are not ranked (default, with --teams among: "+walker+")",
+		setting.New(&g.Among, "among", "PLAYER,...", "seat each entrant among these teammates, which are not ranked (default, with --teams among: "+defaultTeammate+")",
 			parseTeammates, formatTeammates),
 		setting.Int(&g.Seats, "seats", 1, gather.MaxPlayers, "the entrant's seats among its teammates (default 1)"),
 	}
@@ -96,7 +99,7 @@ func (g SettingGrid) check() error {
 	}{
 		{g.Preset != "", "--preset already chooses this; give only one of the two", []flag{{"n", g.N != nil}, l, w, {"boards", g.Boards != nil}, among, seats}},
 		{g.Boards != nil, "--boards already gives the sides; give only one of the two", []flag{l, w}},
-		{g.settled().Teams != amongTeams, "this is for an entrant among teammates; leave it out, or use --teams among", []flag{among, seats}},
+		{g.withDefaults().Teams != amongTeams, "this is for an entrant among teammates; leave it out, or use --teams among", []flag{among, seats}},
 	} {
 		for _, f := range clash.flags {
 			if clash.applies && f.given {
@@ -107,8 +110,8 @@ func (g SettingGrid) check() error {
 	return nil
 }
 
-// settled returns the grid with the defaults that it uses filled in, but for the cap, which depends on the board.
-func (g SettingGrid) settled() SettingGrid {
+// withDefaults returns the grid with the defaults that it uses filled in, but for the cap, which depends on the board.
+func (g SettingGrid) withDefaults() SettingGrid {
 	if g.Preset != "" {
 		return g
 	}
@@ -120,12 +123,13 @@ func (g SettingGrid) settled() SettingGrid {
 	}
 	g.N = or(g.N, defaultTeam)
 	if g.Boards == nil {
-		g.L, g.W = or(g.L, defaultTorus), or(g.W, defaultTorus)
+		g.L, g.W = or(g.L, defaultSide), or(g.W, defaultSide)
 	}
 	if g.Among != nil {
 		g.Teams = cmp.Or(g.Teams, amongTeams)
 	}
-	if g.Teams = cmp.Or(g.Teams, singleTeams); g.Teams == amongTeams {
+	g.Teams = cmp.Or(g.Teams, singleTeams)
+	if g.Teams == amongTeams {
 		g.Among, g.Seats = g.teammates(), cmp.Or(g.Seats, 1)
 	}
 	return g
@@ -133,7 +137,7 @@ func (g SettingGrid) settled() SettingGrid {
 
 func (g SettingGrid) teammates() []string {
 	if g.Among == nil {
-		return []string{walker}
+		return []string{defaultTeammate}
 	}
 	return g.Among
 }
@@ -154,7 +158,7 @@ func (g SettingGrid) list() (all []teamSetting, _ error) {
 	if err := g.check(); err != nil {
 		return nil, err
 	}
-	parts := []SettingGrid{g.settled()}
+	parts := []SettingGrid{g.withDefaults()}
 	if g.Preset == coursePreset {
 		parts = slices.DeleteFunc(course(), func(part SettingGrid) bool {
 			return g.Teams != "" && part.Teams != g.Teams || g.paired && part.Teams == mixedTeams
@@ -184,4 +188,66 @@ func (g SettingGrid) list() (all []teamSetting, _ error) {
 		}
 	}
 	return all, nil
+}
+
+func numbersSetting(v *[]int, name string, most int, help string) *setting.Setting {
+	return listSetting(v, name, "N,...", help, func(text string) (int, error) { return num.ParseInt(text, 1, most) }, strconv.Itoa)
+}
+
+// listSetting is values with commas between. One that is given twice counts once.
+func listSetting[T comparable](v *[]T, name, kind, help string, parse func(string) (T, error), show func(T) string) *setting.Setting {
+	return setting.New(v, name, kind, help, func(text string) (list []T, _ error) {
+		for item := range strings.SplitSeq(strings.Trim(text, "[], "), ",") {
+			value, err := parse(strings.TrimSpace(item))
+			if err != nil {
+				return nil, err
+			}
+			if !slices.Contains(list, value) {
+				list = append(list, value)
+			}
+			if len(list) > maxSettings {
+				return nil, input.Errorf("the list is past the limit of %d settings; shorten it", maxSettings)
+			}
+		}
+		return list, nil
+	}, func(list []T) string {
+		items := make([]string, len(list))
+		for i, value := range list {
+			items[i] = show(value)
+		}
+		return strings.Join(items, ",")
+	})
+}
+
+func parseSides(text string) (s Sides, err error) {
+	l, w, paired := strings.Cut(strings.ReplaceAll(input.Fold(text), "×", "x"), "x")
+	if !paired {
+		return s, input.Errorf("%s is not a board; write its width and height, as in 15x22", input.Quote(text))
+	}
+	if s.L, err = num.ParseInt(l, 1, gather.MaxSide); err == nil {
+		s.W, err = num.ParseInt(w, 1, gather.MaxSide)
+	}
+	if err != nil {
+		return s, input.Errorf("in the board %s: %v", input.Quote(text), err)
+	}
+	return s, nil
+}
+
+func parseTeammates(text string) ([]string, error) {
+	switch specs := setting.Split(text); {
+	case len(specs) == 0:
+		return nil, input.Errorf("a name is missing; write players with commas between, as in random,waiter")
+	case len(specs) > gather.MaxPlayers:
+		return nil, input.Errorf("the list is past the limit of %d players", gather.MaxPlayers)
+	default:
+		return specs, nil
+	}
+}
+
+// formatTeammates falls back on semicolons if a path or a command has a comma of its own.
+func formatTeammates(specs []string) string {
+	if list := strings.Join(specs, ","); slices.Equal(setting.Split(list), specs) {
+		return list
+	}
+	return strings.Join(specs, ";") + ";"
 }

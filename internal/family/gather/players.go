@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math"
+	"math/big"
 	"slices"
 
 	"github.com/agon/agon/fault"
@@ -21,34 +23,9 @@ import (
 )
 
 const (
-	defaultTeam  = 5
-	defaultTorus = 20
+	defaultTeam = 5
+	defaultSide = 20
 )
-
-// GameSettings holds the settings of a game of gather. A zero Board.N or MaxTurns
-// takes its default when the run starts.
-type GameSettings struct {
-	Players  []string
-	Board    gather.Board
-	MaxTurns int
-	Seed     random.Seed
-	// Outside applies to players that are other processes.
-	Outside protocol.Options
-}
-
-func defaultGameSettings() GameSettings {
-	return GameSettings{Board: gather.Board{L: defaultTorus, W: defaultTorus}, Outside: protocol.DefaultOptions()}
-}
-
-func (g *GameSettings) settings(more ...*setting.Setting) []*setting.Setting {
-	all := []*setting.Setting{
-		setting.Int(&g.Board.N, "n", 1, gather.MaxPlayers, fmt.Sprintf("players in a game (default %d)", defaultTeam)),
-		setting.Int(&g.Board.L, "l", 1, gather.MaxSide, "the board's width"),
-		setting.Int(&g.Board.W, "w", 1, gather.MaxSide, "the board's height"),
-		maxTurnsSetting(&g.MaxTurns),
-	}
-	return slices.Concat(all, more, []*setting.Setting{setting.Seed(&g.Seed)}, teammateSettings(&g.Outside))
-}
 
 func maxTurnsSetting(v *int) *setting.Setting {
 	return setting.Int(v, "max-turns", 1, math.MaxInt32, "the score of a game that does not finish (default 20 x max(l, w)^2 + 1000)")
@@ -58,14 +35,6 @@ func maxTurnsSetting(v *int) *setting.Setting {
 func teammateSettings(o *protocol.Options) []*setting.Setting {
 	return append(o.Settings(), o.ShareSetting())
 }
-
-// SetArguments sets the players.
-func (g *GameSettings) SetArguments(args experiment.Arguments) { g.Players = args.Entrants }
-
-// Arguments returns the players.
-func (g *GameSettings) Arguments() []string { return g.Players }
-
-func (g *GameSettings) describe() string { return describeBoard(g.Board) }
 
 func describeBoard(b gather.Board) string {
 	return fmt.Sprintf("%s on %d x %d", report.Count(b.N, "player"), b.L, b.W)
@@ -84,36 +53,31 @@ func findPlayer(rt experiment.Runtime, spec string) (tournament.Entrant[gather.S
 	})
 }
 
-func (g *GameSettings) prepare(ctx context.Context, e tournament.Entrant[gather.Strategy]) (p *player, err error) {
-	p = (&player{name: e.Name, program: e.Program})
+// preparePlayer readies an entrant for a board.
+func preparePlayer(ctx context.Context, e tournament.Entrant[gather.Strategy], board gather.Board) (p *player, err error) {
+	p = &player{name: e.Name, program: e.Program}
 	if e.Program == nil {
-		if p.newPlayer, err = e.Strategy.Prepare(ctx, g.Board); err != nil {
-			return nil, fmt.Errorf("%s cannot play %s: %w", p.name, g.describe(), err)
+		if p.newPlayer, err = e.Strategy.Prepare(ctx, board); err != nil {
+			return nil, fmt.Errorf("%s cannot play %s: %w", p.name, describeBoard(board), err)
 		}
 	}
 	return p, nil
 }
 
-// enter completes the settings and readies the players, one for each argument.
-func (g *GameSettings) enter(ctx context.Context, rt experiment.Runtime) ([]*player, error) {
-	g.Board.N = cmp.Or(g.Board.N, defaultTeam)
-	if err := g.Board.Check(); err != nil {
-		return nil, err
-	}
-	g.MaxTurns = cmp.Or(g.MaxTurns, g.Board.DefaultMaxTurns())
-	players, prepared := make([]*player, len(g.Players)), map[string]*player{}
-	for i, spec := range g.Players {
-		if players[i] = prepared[spec]; players[i] != nil {
-			continue
+// readyPlayers returns a player for each argument, ready for a board. Those named alike are one player.
+func readyPlayers(ctx context.Context, rt experiment.Runtime, board gather.Board, specs ...string) (players []*player, _ error) {
+	prepared := map[string]*player{}
+	for _, spec := range specs {
+		if prepared[spec] == nil {
+			e, err := findPlayer(rt, spec)
+			if err != nil {
+				return nil, err
+			}
+			if prepared[spec], err = preparePlayer(ctx, e, board); err != nil {
+				return nil, err
+			}
 		}
-		e, err := findPlayer(rt, spec)
-		if err == nil {
-			players[i], err = g.prepare(ctx, e)
-		}
-		if err != nil {
-			return nil, err
-		}
-		prepared[spec] = players[i]
+		players = append(players, prepared[spec])
 	}
 	return players, ctx.Err()
 }
@@ -121,8 +85,8 @@ func (g *GameSettings) enter(ctx context.Context, rt experiment.Runtime) ([]*pla
 // dealt returns what each of n seats gets, when a team is dealt to them in turn.
 func dealt[T any](team []T, n int) []T { return slices.Repeat(team, (n-1)/len(team)+1)[:n] }
 
-// deal returns the program in each of n seats.
-func deal(team []*player, n int) []*protocol.Program {
+// seatedPrograms returns the program in each of n seats.
+func seatedPrograms(team []*player, n int) []*protocol.Program {
 	programs := make([]*protocol.Program, n)
 	for seat, p := range dealt(team, n) {
 		programs[seat] = p.program
@@ -150,7 +114,7 @@ func playTeam(ctx context.Context, b *protocol.Batch, game *gather.Game, n int, 
 	if !slices.ContainsFunc(team, func(p *player) bool { return p.program != nil }) {
 		return game.Play(ctx, makers, setup)
 	}
-	seats, err := b.Seat(deal(team, n))
+	seats, err := b.Seat(seatedPrograms(team, n))
 	if err != nil {
 		return gather.Result{}, err
 	}
@@ -176,4 +140,83 @@ func playTeam(ctx context.Context, b *protocol.Batch, game *gather.Game, n int, 
 		}
 	}
 	return result, cmp.Or(err, endErr)
+}
+
+const (
+	// checkTeam is the most of its own processes that a check seats at once.
+	checkTeam = 5
+	// checkTurns keeps a check short for a player that seldom finishes.
+	checkTurns = 300
+)
+
+// A candidate is one player on its own, in a check or on a laptop.
+type candidate struct {
+	rt      experiment.Runtime
+	entrant tournament.Entrant[gather.Strategy]
+}
+
+// Candidate makes Format a [tournament.Format].
+func (Format) Candidate(rt experiment.Runtime, spec string, program *protocol.Program) (tournament.Candidate, error) {
+	if program != nil {
+		return &candidate{rt, tournament.Entrant[gather.Strategy]{Name: program.Name, Program: program}}, nil
+	}
+	e, err := findPlayer(rt, spec)
+	return &candidate{rt, e}, err
+}
+
+func (c *candidate) Name() string { return c.entrant.Name }
+
+func (c *candidate) Join(ctx context.Context, _ string) (protocol.Starter, error) {
+	if c.entrant.Program != nil {
+		return nil, nil
+	}
+	return protocol.PlayerStarter(ctx, c.entrant.Strategy), nil
+}
+
+func (c *candidate) Trials(ctx context.Context, _ string) ([]*tournament.Trial, error) {
+	// A teammate of "" means that the agent fills every seat.
+	type lineup struct {
+		board    gather.Board
+		teammate string
+	}
+	lineups := []lineup{
+		{gather.Board{N: checkTeam, L: 20, W: 20}, ""}, {gather.Board{N: 2, L: 35, W: 35}, ""}, {gather.Board{N: 3, L: 15, W: 22}, ""},
+		{gather.Board{N: 3, L: 92, W: 1}, ""}, {gather.Board{N: 3, L: 2, W: 75}, ""}, {gather.Board{N: 2, L: 1, W: 9}, ""}, {gather.Board{N: 4, L: 2, W: 2}, ""},
+		{gather.Board{N: 165, L: 15, W: 11}, "random"},
+	}
+	for _, name := range experiment.Buildable(c.rt.Monitor, &c.rt.Catalog.Players) {
+		lineups = append(lineups, lineup{gather.Board{N: 3, L: 12, W: 12}, name})
+	}
+	var trials []*tournament.Trial
+	for _, p := range lineups {
+		me, err := preparePlayer(ctx, c.entrant, p.board)
+		if err != nil {
+			return nil, err
+		}
+		t, team := &tournament.Trial{Game: describeBoard(p.board), Seat: "all", Others: "itself"}, []*player{me}
+		if p.teammate != "" {
+			others, err := readyPlayers(ctx, c.rt, p.board, p.teammate)
+			if err != nil {
+				c.rt.Monitor.Note(fmt.Sprintf("warning: the game with %s is left out: %v", p.teammate, err))
+				continue
+			}
+			// The last id, since an agent that leans on id 1 has had it already.
+			team = append(slices.Repeat(others, p.board.N-1), me)
+			t.Seat, t.Others = fmt.Sprint("id ", p.board.N), p.teammate
+		}
+		t.Where = fmt.Sprintf("with %s as %s", t.Others, t.Game)
+		t.Play = func(b *protocol.Batch, seed random.Seed, record io.Writer) (tournament.TrialResult, error) {
+			game, err := gather.NewGame(p.board)
+			if err != nil {
+				return tournament.TrialResult{}, err
+			}
+			result, err := playTeam(ctx, b, game, p.board.N, team, gather.Setup{Seed: seed, MaxTurns: checkTurns, Observer: func(f *gather.Frame) error {
+				_, err := fmt.Fprint(record, f.Moves)
+				return err
+			}})
+			return tournament.TrialResult{Scores: []*big.Rat{big.NewRat(int64(result.Turns), 1)}, Unfinished: !result.Finished, Fault: result.Fault}, err
+		}
+		trials = append(trials, t)
+	}
+	return trials, ctx.Err()
 }

@@ -58,15 +58,14 @@ func (r *teamRanking) Add(lane int, repeat int64, record []byte) error {
 	if err != nil {
 		return err
 	}
-	l := r.lanes[lane]
-	r.seat(r.played, l, g.Team)
+	r.seat(r.played, g.lane, g.Team)
 	if g.Fault != nil {
-		r.Note(g.culprit(r.team(l, g)), tournament.PlacedFault{Error: g.Fault, Lane: lane, Seat: g.Culprit - 1, Repeat: repeat})
+		r.Note(g.culprit(r.team(g.lane, &g.teamGame)), tournament.PlacedFault{Error: g.Fault, Lane: lane, Seat: g.Culprit - 1, Repeat: repeat})
 	}
 	if r.seedGames != nil {
 		r.seedGames.Count(r.seedNumber(repeat, g.Seed))
 	}
-	r.add(lane, repeat, g)
+	r.add(g)
 	return nil
 }
 
@@ -111,10 +110,16 @@ func (r *teamRanking) Standings() tournament.Standings {
 		rows[entrant] = top.score(entrant)
 	}
 	byEffect := slices.ContainsFunc(rows, func(p playerStanding) bool { return p.Effect != nil })
-	all := tournament.Standings{Measure: teamMeasure(top.overall, byEffect), SeedGames: r.seedGames}
+	all := tournament.Standings{Measure: turnsMeasure, SeedGames: r.seedGames}
+	if byEffect {
+		all.Measure = effectMeasure
+	}
+	if top.overall {
+		all.Measure += ", in multiples of the all-knowing bound"
+	}
 	for entrant, games := range r.scheduled() {
 		p := &rows[entrant]
-		s := tournament.Standing{Name: r.Agents[entrant], Score: p.float(), CI95: p.CI95, Games: r.played[entrant], Missed: games - r.played[entrant], FaultRecord: p.FaultRecord}
+		s := tournament.Standing{Name: r.Agents[entrant], Score: p.rounded, CI95: p.CI95, Games: r.played[entrant], Missed: games - r.played[entrant], FaultRecord: p.FaultRecord}
 		if byEffect {
 			s.Score, s.CI95 = p.Effect, p.EffectCI
 		}
@@ -122,17 +127,6 @@ func (r *teamRanking) Standings() tournament.Standings {
 	}
 	all.Notes = r.notes(byEffect, slices.ContainsFunc(all.Entrants, func(s tournament.Standing) bool { return s.Score == nil }))
 	return all
-}
-
-func teamMeasure(overall, byEffect bool) string {
-	measure := turnsMeasure
-	if byEffect {
-		measure = effectMeasure
-	}
-	if overall {
-		measure += ", in multiples of the all-knowing bound"
-	}
-	return measure
 }
 
 func (r *teamRanking) notes(byEffect, unscored bool) (notes []string) {

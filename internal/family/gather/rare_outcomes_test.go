@@ -2,6 +2,7 @@ package gather
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -57,6 +58,26 @@ func TestSelfReliantPlayersFinishWithoutOthers(t *testing.T) {
 			if p.Unfinished > 0 {
 				t.Errorf("%s left %d games of %s teams unfinished", p.Agent, p.Unfinished, teams)
 			}
+		}
+	}
+}
+
+func TestSeatsAreDealtEvenlyAndWithoutRegardToIDs(t *testing.T) {
+	d := dealer{entrants: 3, seats: 5}
+	var seats [3]int
+	var byID [3][5]float64
+	for game := range 3000 {
+		for id, entrant := range d.team(game) {
+			seats[entrant]++
+			byID[entrant][id]++
+		}
+	}
+	if seats != [3]int{5000, 5000, 5000} {
+		t.Errorf("got %v", seats)
+	}
+	for _, counts := range byID {
+		if slices.Min(counts[:]) < 900 || slices.Max(counts[:]) > 1100 {
+			t.Errorf("got %v", byID)
 		}
 	}
 }

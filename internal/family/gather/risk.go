@@ -32,9 +32,9 @@ func selfReliant() []string {
 }
 
 // listSuspects returns, in order, the entrants that are not known to be [selfReliant].
-func (f *teamMetadata) listSuspects() (suspects []int) {
-	for entrant := range f.Agents {
-		if slices.Contains(f.Outside, entrant) || !slices.Contains(selfReliant(), f.Arguments[entrant]) {
+func (m *teamMetadata) listSuspects() (suspects []int) {
+	for entrant := range m.Agents {
+		if slices.Contains(m.Outside, entrant) || !slices.Contains(selfReliant(), m.Arguments[entrant]) {
 			suspects = append(suspects, entrant)
 		}
 	}

@@ -1,42 +1,42 @@
 package gather
 
 import (
+	"bytes"
 	"context"
 	"slices"
 
 	"github.com/agon/agon/gather"
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/family/gather/replay"
 	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/tournament"
+	"github.com/agon/agon/internal/tournament/moves"
 )
 
 // blockGames is how many games make one job of a tournament.
 const blockGames = 2 * tournament.ProcessGames
 
-func (s *teamRun) newDriver() *tournament.Driver[teamGame] {
-	return tournament.NewDriver(s.rt, s, tournament.Setup{
-		Family: protocol.Gather, Limits: s.outside, Programs: s.programs(s.Outside), MostProcesses: s.mostProcesses(),
+func (r *teamRun) newDriver() *tournament.Driver[teamGame] {
+	return tournament.NewDriver(r.rt, r, tournament.Setup{
+		Family: protocol.Gather, Limits: r.outside, Programs: r.programs, MostProcesses: r.mostProcesses(),
 	})
 }
 
-func (s *teamRun) Needs(b experiment.Batch) tournament.Needs {
-	if s.Outside == nil {
-		return tournament.Needs{}
-	}
-	lane := s.lanes[b.Lane]
-	needs := tournament.Needs{Processes: s.processes(lane)}
+func (r *teamRun) Needs(b experiment.Batch) tournament.Needs {
+	lane := r.lanes[b.Lane]
+	needs := tournament.Needs{Processes: r.processes(lane)}
 	if lane.entrant != everyone {
-		needs.Seats = dealt(s.programs(s.team(lane, &teamGame{})), s.Settings[lane.setting].N)
+		needs.Seats = dealt(pick(r.programs, r.team(lane, &teamGame{})), r.Settings[lane.setting].N)
 		return needs
 	}
-	dealer := s.newDealer(lane)
+	dealer := r.newDealer(lane)
 	for repeat := b.First; repeat < b.First+b.Count; repeat++ {
-		needs.Seats = append(needs.Seats, s.programs(dealer.team(int(repeat)))...)
+		needs.Seats = append(needs.Seats, pick(r.programs, dealer.team(int(repeat)))...)
 	}
 	return needs
 }
 
-func (s *teamRun) Outcome(g *teamGame) experiment.Outcome {
+func (r *teamRun) Outcome(g *teamGame) experiment.Outcome {
 	return experiment.Outcome{Record: *g, Files: g.files}
 }
 
@@ -47,8 +47,8 @@ type boardGame struct {
 }
 
 // takeGame returns memory from the pool, or new memory if the pool's is for another board.
-func (s *teamRun) takeGame(board gather.Board) (*boardGame, error) {
-	if kept, ok := s.games.Get().(*boardGame); ok && kept.board == board {
+func (r *teamRun) takeGame(board gather.Board) (*boardGame, error) {
+	if kept, ok := r.games.Get().(*boardGame); ok && kept.board == board {
 		return kept, nil
 	}
 	game, err := gather.NewGame(board)
@@ -64,15 +64,15 @@ type teamBlock struct {
 	players []*player
 }
 
-func (s *teamRun) Play(ctx context.Context, b *tournament.Block, done func(int64, *teamGame) error) (err error) {
-	k := &teamBlock{teamRun: s, block: b, lane: s.lanes[b.Lane]}
-	if k.players, err = s.ready(ctx, k.lane); err != nil {
+func (r *teamRun) Play(ctx context.Context, b *tournament.Block, done func(int64, *teamGame) error) (err error) {
+	k := &teamBlock{teamRun: r, block: b, lane: r.lanes[b.Lane]}
+	if k.players, err = r.ready(ctx, k.lane); err != nil {
 		return err
 	}
-	if k.boardGame, err = s.takeGame(s.Settings[k.lane.setting].board()); err != nil {
+	if k.boardGame, err = r.takeGame(r.Settings[k.lane.setting].board()); err != nil {
 		return err
 	}
-	dealer, seeds := s.newDealer(k.lane), gameSeeds(s.LaterSeeds.Current(s.Seed))
+	dealer, seeds := r.newDealer(k.lane), gameSeeds(r.LaterSeeds.Current(r.Seed))
 	for repeat := b.First; repeat < b.First+b.Count; repeat++ {
 		g := teamGame{Seed: seeds.Plus(uint64(repeat))}
 		if k.lane.entrant == everyone {
@@ -85,32 +85,32 @@ func (s *teamRun) Play(ctx context.Context, b *tournament.Block, done func(int64
 			return err
 		}
 	}
-	s.games.Put(k.boardGame)
+	r.games.Put(k.boardGame)
 	return nil
 }
 
 // play completes the record of a game that has its seed, and its team if that is mixed.
-func (k *teamBlock) play(ctx context.Context, g *teamGame) error {
-	setup := gather.Setup{Seed: g.Seed, Starts: k.board.Starts(g.Seed), MaxTurns: k.Settings[k.lane.setting].MaxTurns}
-	g.Bound = k.board.Bound(setup.Starts)
-	k.substitute(g)
+func (b *teamBlock) play(ctx context.Context, g *teamGame) error {
+	setup := gather.Setup{Seed: g.Seed, Starts: b.board.Starts(g.Seed), MaxTurns: b.Settings[b.lane.setting].MaxTurns}
+	g.Bound = b.board.Bound(setup.Starts)
+	b.substitute(g)
 	if g.unplayed {
 		return nil
 	}
-	team := k.team(k.lane, g)
+	team := b.team(b.lane, g)
 	var recorder *gameRecorder
-	if len(k.block.Keep) > 0 {
-		recorder = newGameRecorder(k.block.Keep, k.board, setup, k.names(team))
+	if len(b.block.Keep) > 0 {
+		recorder = newGameRecorder(b.block.Keep, b.board, setup, b.names(team))
 		setup.Observer = recorder.observe
 	}
-	result, err := playTeam(ctx, k.block.Processes, k.game, k.board.N, pick(k.players, team), setup)
+	result, err := playTeam(ctx, b.block.Processes, b.game, b.board.N, pick(b.players, team), setup)
 	if err != nil {
 		return err
 	}
 	g.Turns, g.Finished = result.Turns, result.Finished
 	g.Fault, g.Culprit = result.Fault, result.Culprit
-	if g.Fault != nil && g.culprit(team) < len(k.Agents) {
-		k.block.Faulted(g.culprit(team), g.Fault)
+	if g.Fault != nil && g.culprit(team) < len(b.Agents) {
+		b.block.Faulted(g.culprit(team), g.Fault)
 	}
 	if recorder != nil {
 		g.files, err = recorder.files(result)
@@ -120,20 +120,20 @@ func (k *teamBlock) play(ctx context.Context, g *teamGame) error {
 
 // substitute lets retired entrants forfeit. In mixed teams it deals their seats
 // to others, so that the rest still have a game.
-func (k *teamBlock) substitute(g *teamGame) {
-	if k.lane.entrant != everyone {
-		if g.unplayed = k.block.Retired(k.lane.entrant); g.unplayed {
-			g.forfeits = []int{k.lane.entrant}
+func (b *teamBlock) substitute(g *teamGame) {
+	if b.lane.entrant != everyone {
+		if b.block.Retired(b.lane.entrant) {
+			g.unplayed, g.forfeits = true, []int{b.lane.entrant}
 		}
 		return
 	}
-	if !slices.ContainsFunc(g.Team, k.block.Retired) {
+	if !slices.ContainsFunc(g.Team, b.block.Retired) {
 		return
 	}
-	active, stream := slices.DeleteFunc(k.playersOf(k.lane), k.block.Retired), g.Seed.Derive("substitutes").Stream()
+	active, stream := slices.DeleteFunc(b.playersOf(b.lane), b.block.Retired), g.Seed.Derive("substitutes").Stream()
 	g.unplayed = len(active) == 0
 	for seat, entrant := range g.Team {
-		if !k.block.Retired(entrant) {
+		if !b.block.Retired(entrant) {
 			continue
 		}
 		g.forfeits = append(g.forfeits, entrant)
@@ -141,4 +141,66 @@ func (k *teamBlock) substitute(g *teamGame) {
 			g.Team[seat] = active[stream.IntN(len(active))]
 		}
 	}
+}
+
+func (r *teamRun) Jobs() experiment.JobGrid {
+	grid := experiment.JobGrid{
+		Repeats: int64(r.Games), Keeps: []string{keptReplay, moves.Name}, Metadata: r.teamMetadata,
+		NotInKey: []string{"preset", "n", "l", "w", "boards", "teams", "among", "seats", "games", "worst", "retire-after", "names"},
+	}
+	for _, l := range r.lanes {
+		grid.Lanes = append(grid.Lanes, experiment.Lane{Labels: r.labels(l), Entrants: pick(r.specs, r.playersOf(l))})
+	}
+	return grid
+}
+
+// A gameRecorder makes the files that one game of a tournament keeps. What is not wanted is nil.
+type gameRecorder struct {
+	moves  *moves.Writer
+	replay *replay.Replay
+	record func(*gather.Frame) error
+}
+
+func newGameRecorder(keep []string, board gather.Board, setup gather.Setup, team []string) *gameRecorder {
+	k := new(gameRecorder)
+	if slices.Contains(keep, moves.Name) {
+		k.moves = moves.NewWriter(board.N, int(gather.NumMoves))
+	}
+	if slices.Contains(keep, keptReplay) {
+		k.replay = &replay.Replay{Board: board, MaxTurns: setup.MaxTurns, Seed: setup.Seed, Players: dealt(team, board.N)}
+		k.record = recordMoves(k.replay, replay.MostTurns(board.N), "a replay")
+	}
+	return k
+}
+
+func (r *gameRecorder) observe(f *gather.Frame) error {
+	if r.moves != nil {
+		for _, m := range f.Moves {
+			r.moves.Add(int(m))
+		}
+	}
+	if r.replay != nil {
+		return r.record(f)
+	}
+	return nil
+}
+
+func (r *gameRecorder) files(result gather.Result) (map[string][]byte, error) {
+	files := map[string][]byte{}
+	if r.moves != nil {
+		var faults []moves.Fault
+		if result.Fault != nil {
+			faults = []moves.Fault{{Seat: result.Culprit - 1, After: r.moves.Turns(), Error: *result.Fault}}
+		}
+		files[moves.Name] = r.moves.Finish(faults...)
+	}
+	if r.replay != nil {
+		var file bytes.Buffer
+		r.replay.Result = result
+		if err := r.replay.Write(&file); err != nil {
+			return nil, err
+		}
+		files[keptReplay] = file.Bytes()
+	}
+	return files, nil
 }

@@ -1,7 +1,6 @@
 package gather
 
 import (
-	"cmp"
 	"encoding/json"
 	"math"
 	"math/big"
@@ -15,7 +14,8 @@ import (
 	"github.com/agon/agon/random"
 )
 
-// A playerStanding has no rank or figures if some setting had no game that counted for the entrant.
+// A playerStanding is one line of the standings, as JSON has it.
+// It has no rank or figures if some setting had no game that counted for the entrant.
 type playerStanding struct {
 	Agent      string       `json:"agent"`
 	Rank       *int         `json:"rank"`
@@ -32,7 +32,10 @@ type playerStanding struct {
 	OverBoundCI *[2]float64 `json:"over_bound_ci95"`
 	Effect      *float64    `json:"effect"`
 	EffectCI    *[2]float64 `json:"effect_ci95"`
-	mean        *big.Rat
+	// mean is exact, for ranking, and rounded is the nearest float.
+	mean    *big.Rat
+	rounded *float64
+	entrant int
 }
 
 // A settingResult is a setting's tally, with what is worked out from it only once.
@@ -161,11 +164,13 @@ func byMean(a, b playerStanding) int {
 
 // score returns the part of an entrant's standing that a ranking needs.
 func (s scope) score(entrant int) (p playerStanding) {
-	p.FaultRecord = s.record(entrant)
+	p.entrant, p.FaultRecord = entrant, s.record(entrant)
 	complete := true
 	for _, v := range s.results {
 		e := &v.entrants[entrant]
-		p.Games, p.Unfinished, complete = p.Games+e.turns.Len(), p.Unfinished+e.unfinished, complete && e.turns.Len() > 0
+		p.Games += e.turns.Len()
+		p.Unfinished += e.unfinished
+		complete = complete && e.turns.Len() > 0
 	}
 	if !complete {
 		return p
@@ -174,6 +179,7 @@ func (s scope) score(entrant int) (p playerStanding) {
 		return &v.entrants[entrant].turns, v.risks[entrant]
 	}, 0, 1)
 	p.mean, p.Mean, p.CI95 = turns.Mean, new(report.Number(turns.Mean)), &[2]float64{turns.Low, turns.High}
+	p.rounded = new(num.Float(p.mean))
 	p.Effect, p.EffectCI = s.mixed().effect(entrant)
 	return p
 }
@@ -257,12 +263,10 @@ func (t *teamTally) Measures() []experiment.Measure {
 		if len(t.Settings) == 1 {
 			labels = nil
 		}
-		for _, p := range slices.SortedFunc(slices.Values(table.rows), func(a, b playerStanding) int {
-			return cmp.Compare(slices.Index(t.Agents, a.Agent), slices.Index(t.Agents, b.Agent))
-		}) {
+		for _, p := range slices.SortedFunc(slices.Values(table.Rows), func(a, b playerStanding) int { return a.entrant - b.entrant }) {
 			whose := slices.Clip(labels).With("agent", p.Agent)
 			if p.mean != nil {
-				means = append(means, experiment.Measure{Labels: whose, Name: prefix + "mean", Mean: num.Float(p.mean), Low: p.CI95[0], High: p.CI95[1], Jobs: p.Games})
+				means = append(means, experiment.Measure{Labels: whose, Name: prefix + "mean", Mean: *p.rounded, Low: p.CI95[0], High: p.CI95[1], Jobs: p.Games})
 			}
 			if p.Effect != nil {
 				effects = append(effects, experiment.Measure{Labels: whose, Name: prefix + "effect", Mean: *p.Effect, Low: p.EffectCI[0], High: p.EffectCI[1], Jobs: p.Games})

@@ -67,7 +67,7 @@ type entrantTally struct {
 	// alone counts the games of mixed teams in which it held every seat.
 	alone int64
 	tournament.FaultRecord
-	firstFault int64 // the repeat of record.First
+	firstFault int64 // the repeat of First
 	worst      []playedGame
 }
 
@@ -78,7 +78,7 @@ type playedGame struct {
 	repeat int64
 }
 
-// Tally makes TeamTournament a [Planner].
+// Tally makes TeamTournament a [experiment.Planner].
 func (*TeamTournament) Tally(metadata []byte) (experiment.Tally, error) {
 	f, err := parseTeamMetadata(metadata)
 	if err != nil {
@@ -110,8 +110,8 @@ func newTeamTally(f teamMetadata) *teamTally {
 }
 
 // count returns how many settings have these teams.
-func (f *teamMetadata) count(teams string) (n int) {
-	for _, v := range f.Settings {
+func (m *teamMetadata) count(teams string) (n int) {
+	for _, v := range m.Settings {
 		if v.Teams == teams {
 			n++
 		}
@@ -122,46 +122,45 @@ func (f *teamMetadata) count(teams string) (n int) {
 func (t *teamTally) Add(lane int, repeat int64, record []byte) error {
 	g, err := t.parse(lane, repeat, record)
 	if err == nil {
-		t.add(lane, repeat, g)
+		t.add(g)
 	}
 	return err
 }
 
-func (t *teamTally) parse(lane int, repeat int64, record []byte) (*teamGame, error) {
-	g := new(teamGame)
-	if lane < 0 || lane >= len(t.lanes) || repeat < 0 || json.Unmarshal(record, g) != nil || !g.fits(t.Settings[t.lanes[lane].setting], len(t.Agents)) {
+func (t *teamTally) parse(lane int, repeat int64, record []byte) (*playedGame, error) {
+	var g teamGame
+	if lane < 0 || lane >= len(t.lanes) || repeat < 0 || json.Unmarshal(record, &g) != nil || !g.fits(t.Settings[t.lanes[lane].setting], len(t.Agents)) {
 		return nil, fmt.Errorf("the stored record of a game of gather is damaged: %s", input.Quote(string(record)))
 	}
-	return g, nil
+	return &playedGame{g, t.lanes[lane], repeat}, nil
 }
 
-func (t *teamTally) add(lane int, repeat int64, g *teamGame) {
-	p := &playedGame{*g, t.lanes[lane], repeat}
+func (t *teamTally) add(p *playedGame) {
 	v := &t.tallies[p.lane.setting]
-	for _, share := range t.share(g.forfeits) {
+	for _, share := range t.share(p.forfeits) {
 		v.entrants[share.Member].Forfeits++
 		v.lose(share, p)
 	}
-	if !g.Fault.Forfeits() {
-		t.playerTurns += float64(g.Turns) * float64(v.N)
+	if !p.Fault.Forfeits() {
+		t.playerTurns += float64(p.Turns) * float64(v.N)
 	}
-	if g.Fault != nil {
+	if p.Fault != nil {
 		t.addFault(v, p)
 	}
 	switch {
-	case g.unplayed, g.Fault.Forfeits():
+	case p.unplayed, p.Fault.Forfeits():
 	case v.Teams == mixedTeams:
-		shares := t.share(g.Team)
+		shares := t.share(p.Team)
 		for _, share := range shares {
-			v.score(share.Member, p, g.Turns, g.Finished)
+			v.score(share.Member, p, p.Turns, p.Finished)
 			v.entrants[share.Member].remember(p, t.Worst)
 		}
 		t.countRiskyTeam(v, shares)
 		if v.effects != nil {
-			v.effects.Observe(repeat, shares, int64(g.Turns))
+			v.effects.Observe(p.repeat, shares, int64(p.Turns))
 		}
 	default:
-		v.score(p.lane.entrant, p, g.Turns, g.Finished)
+		v.score(p.lane.entrant, p, p.Turns, p.Finished)
 		v.entrants[p.lane.entrant].remember(p, t.Worst)
 	}
 }

@@ -24,7 +24,7 @@ func (r *teamReport) Text() []report.Table {
 		}
 		worst = r.worstText()
 	}
-	if c := r.top.comparison; c != nil {
+	if c := r.top.Comparison; c != nil {
 		blocks = append(blocks, c.text(r.top.overall))
 	}
 	return slices.Concat(blocks, r.effectsNote(), r.faultsNote(), worst)
@@ -51,10 +51,10 @@ func (r *teamReport) overallText(heading report.Table) []report.Table {
 	return append(blocks, r.top.text("Overall, in multiples of each setting's reference (the mean all-knowing bound); less is better"))
 }
 
-func (f *teamMetadata) describe(v teamSetting) string {
+func (m *teamMetadata) describe(v teamSetting) string {
 	board := describeBoard(v.board())
 	if v.Teams == amongTeams {
-		return fmt.Sprintf("%s, %s among %s", board, report.Count(v.Seats, "seat"), input.List(f.Teammates, "and"))
+		return fmt.Sprintf("%s, %s among %s", board, report.Count(v.Seats, "seat"), input.List(m.Teammates, "and"))
 	}
 	return fmt.Sprintf("%s, %s teams", board, v.Teams)
 }
@@ -65,14 +65,14 @@ func (t *standingsTable) text(title string) report.Table {
 		decimals, percentileDecimals = 2, 2
 	}
 	columns := slices.Concat(report.Numbers("rank"), report.Words("player"), report.Numbers("mean", "95% interval", "median", "95th", "over bound"))
-	mixed := slices.ContainsFunc(t.rows, func(p playerStanding) bool { return p.Effect != nil })
+	mixed := slices.ContainsFunc(t.Rows, func(p playerStanding) bool { return p.Effect != nil })
 	if mixed {
 		columns = append(columns, report.Numbers("effect", "95% interval")...)
 	}
 	var rows [][]string
-	for _, p := range t.rows {
+	for _, p := range t.Rows {
 		row := []string{
-			"-", p.Agent, fixedOrDash(p.float(), decimals), intervalOrDash(p.CI95, decimals),
+			"-", p.Agent, fixedOrDash(p.rounded, decimals), intervalOrDash(p.CI95, decimals),
 			fixedOrDash(p.Median, percentileDecimals), fixedOrDash(p.P95, percentileDecimals), fixedOrDash(p.OverBound, decimals),
 		}
 		if p.Rank != nil {
@@ -112,7 +112,7 @@ func (t *teamTally) wantsEffects() bool { return t.count(mixedTeams) > 0 && len(
 
 // Warnings say why figures or games are missing.
 func (r *teamReport) Warnings() (warnings []string) {
-	if slices.ContainsFunc(r.top.rows, func(p playerStanding) bool { return p.Rank == nil }) {
+	if slices.ContainsFunc(r.top.Rows, func(p playerStanding) bool { return p.Rank == nil }) {
 		warnings = append(warnings, "a player has no rank if no game counted for it in some setting; raise --games")
 	}
 	mixed := r.top.mixed().results
@@ -139,5 +139,5 @@ func (r *teamReport) faultsNote() []report.Table {
 		records[entrant] = r.top.record(entrant)
 	}
 	const policy = "A game with a fault scores the cap for the entrant at fault, and is left out of its teammates' means."
-	return tournament.FaultRules{Policy: policy, Turn: "turn", RetireAfter: retireAfter}.Explain(r.Agents, records)
+	return tournament.ExplainFaults(policy, "turn", retireAfter, r.Agents, records)
 }

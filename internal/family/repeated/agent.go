@@ -45,7 +45,7 @@ func findAgent(rt experiment.Runtime, spec string) (tournament.Entrant[repeated.
 	})
 }
 
-// FindAgents gives the first agents any names that are given.
+// FindAgents returns the agents that some arguments name. The first ones take any names that are given.
 func FindAgents(rt experiment.Runtime, specs []string, given ...string) (_ []*Agent, err error) {
 	agents, found := make([]*Agent, len(specs)), make([]tournament.Entrant[repeated.Strategy], len(specs))
 	for i, spec := range specs {
@@ -84,7 +84,8 @@ func (a *Agent) prepare(ctx context.Context, g *game.Game, role game.Role) (err 
 		encoded := protocol.EncodeSide(g.Side(role))
 		a.NewAgent[role] = func(seat *protocol.Seat) repeated.Agent { return seat.Agent(encoded) }
 	default:
-		a.NewAgent[role], a.Tables[role] = func(*protocol.Seat) repeated.Agent { return newOrAbsent(newAgent) }, fsm.TableOf(newOrAbsent(newAgent))
+		a.NewAgent[role] = func(*protocol.Seat) repeated.Agent { return newOrAbsent(newAgent) }
+		a.Tables[role] = fsm.TableOf(newOrAbsent(newAgent))
 	}
 	return nil
 }
@@ -105,17 +106,33 @@ func (a *Agent) PrepareAll(ctx context.Context, g *game.Game) error {
 	return nil
 }
 
+// ReadyAgents finds some agents, readies each for every role that it plays in a game, and reports their notes.
+func ReadyAgents(ctx context.Context, rt experiment.Runtime, g *game.Game, specs []string, given ...string) ([]*Agent, error) {
+	agents, err := FindAgents(rt, specs, given...)
+	if err != nil {
+		return nil, err
+	}
+	for _, a := range agents {
+		if err := a.PrepareAll(ctx, g); err != nil {
+			return nil, err
+		}
+	}
+	PassOnNotes(rt.Monitor, agents...)
+	return agents, nil
+}
+
 // PassOnNotes reports each of the machines' notes once.
-func PassOnNotes(m experiment.Monitor, agents []*Agent) {
+func PassOnNotes(m experiment.Monitor, agents ...*Agent) {
 	seen := map[string]bool{}
 	for _, a := range agents {
 		for _, t := range a.Tables {
-			if t != nil {
-				for _, note := range t.Notes {
-					if !seen[note] {
-						seen[note] = true
-						m.Note(note)
-					}
+			if t == nil {
+				continue
+			}
+			for _, note := range t.Notes {
+				if !seen[note] {
+					seen[note] = true
+					m.Note(note)
 				}
 			}
 		}
@@ -147,6 +164,14 @@ func DefaultField(ctx context.Context, rt experiment.Runtime, g *game.Game) (nam
 
 // Roles returns row and then column.
 func Roles() [2]game.Role { return [2]game.Role{game.Row, game.Column} }
+
+// DistinctRoles returns only row for a symmetric game, and both roles for any other.
+func DistinctRoles(g *game.Game) []game.Role {
+	if g.Symmetric() {
+		return []game.Role{game.Row}
+	}
+	return []game.Role{game.Row, game.Column}
+}
 
 // absent stands in for an agent that has faulted before its first move.
 type absent struct{ fault *fault.Error }
@@ -188,11 +213,17 @@ func PlayMatch(ctx context.Context, b *protocol.Batch, m *repeated.Match, seed r
 		}
 	}
 	result, err := m.Trace(ctx, seed, playing[game.Row], playing[game.Column], watch)
-	atEnd, endErr := b.End(false)
+	endErr := endMatch(b, &result)
+	return result, cmp.Or(err, endErr)
+}
+
+// endMatch tells the programs that their match is over, and adds any fault in that to the result.
+func endMatch(b *protocol.Batch, result *repeated.Result) error {
+	atEnd, err := b.End(false)
 	for role, f := range atEnd {
 		result.Faults[role] = cmp.Or(result.Faults[role], f)
 	}
-	return result, cmp.Or(err, endErr)
+	return err
 }
 
 // AgentName returns the name under which an agent enters a tournament, unless another has taken it.

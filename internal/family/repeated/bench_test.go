@@ -1,11 +1,11 @@
 package repeated
 
 import (
-	"math/big"
 	"testing"
 
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/testutil"
 )
 
 func BenchmarkRoundRobin(b *testing.B) {
@@ -21,11 +21,7 @@ func BenchmarkRoundRobin(b *testing.B) {
 		b.Run(c.name, func(b *testing.B) {
 			m := &monitor{}
 			for b.Loop() {
-				t := NewRoundRobin()
-				t.Game, t.Agents, t.Noise, t.Repeats = c.game, c.agents, big.NewRat(1, 20), c.repeats
-				if _, err := t.Run(b.Context(), experiment.Runtime{Catalog: catalog.Builtin(), Threads: 1, Monitor: m}); err != nil {
-					b.Fatal(err)
-				}
+				testutil.Must(roundRobin(c.game, 5, c.repeats, c.agents...).Run(b.Context(), experiment.Runtime{Catalog: catalog.Builtin(), Threads: 1, Monitor: m}))
 			}
 			b.ReportMetric(m.simulated/b.Elapsed().Seconds(), "rounds/s")
 		})

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"math/big"
+	"os"
+	"path/filepath"
 
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/experiment"
@@ -84,18 +86,12 @@ func (c *candidate) games(gameSpec string) ([]*game.Game, error) {
 		g, err := gameNamedIn(rt, e.Program.Path, e.Program.Game)
 		return []*game.Game{g}, err
 	}
-	specs := []string{"bos", "bos-moods"}
-	if gameSpec != "" {
-		specs = []string{gameSpec}
+	g, err := experiment.FindGame(rt.Catalog, cmp.Or(gameSpec, "bos"))
+	if err != nil || gameSpec != "" {
+		return []*game.Game{g}, err
 	}
-	games := make([]*game.Game, len(specs))
-	for i, spec := range specs {
-		var err error
-		if games[i], err = experiment.FindGame(rt.Catalog, spec); err != nil {
-			return nil, err
-		}
-	}
-	return games, nil
+	moods, err := experiment.FindGame(rt.Catalog, "bos-moods")
+	return []*game.Game{g, moods}, err
 }
 
 func (c *candidate) Trials(ctx context.Context, gameSpec string) ([]*tournament.Trial, error) {
@@ -118,8 +114,8 @@ func (c *candidate) Trials(ctx context.Context, gameSpec string) ([]*tournament.
 		}
 		for _, opponent := range append([]*Agent{me}, field...) {
 			opponent.PrepareAll(ctx, g) // one that cannot play has no roles
-			for _, role := range Roles() {
-				if me.NewAgent[role] == nil || opponent.NewAgent[role.Other()] == nil || role == game.Column && (g.Symmetric() || opponent == me) {
+			for _, role := range DistinctRoles(g) {
+				if me.NewAgent[role] == nil || opponent.NewAgent[role.Other()] == nil || role == game.Column && opponent == me {
 					continue
 				}
 				trials = append(trials, matchTrial(ctx, g, role, me, opponent, nil))
@@ -128,7 +124,7 @@ func (c *candidate) Trials(ctx context.Context, gameSpec string) ([]*tournament.
 				}
 			}
 		}
-		PassOnNotes(rt.Monitor, []*Agent{me})
+		PassOnNotes(rt.Monitor, me)
 	}
 	return trials, ctx.Err()
 }
@@ -153,4 +149,44 @@ func matchTrial(ctx context.Context, g *game.Game, role game.Role, me, opponent 
 		return tournament.TrialResult{Scores: []*big.Rat{result.Scores[role], result.Scores[role.Other()]}, Fault: cmp.Or(result.Faults[role], result.Faults[role.Other()])}, err
 	}
 	return t
+}
+
+// GameFor returns the game that gameSpec names, or else the machine's own, or else the first in the catalogue that fits.
+func GameFor(rt experiment.Runtime, maker machine.Maker, path, gameSpec string) (*game.Game, error) {
+	if gameSpec != "" {
+		return experiment.FindGame(rt.Catalog, gameSpec)
+	}
+	if maker.Game() != "" {
+		return gameNamedIn(rt, path, maker.Game())
+	}
+	m, ok := maker.(*machine.Machine)
+	if !ok {
+		return nil, input.Errorf("%s has a machine for each game; name one with --game", path)
+	}
+	var games []*game.Game
+	for _, name := range rt.Catalog.Games.Names() {
+		if g, err := rt.Catalog.Games.Get(name); err == nil {
+			games = append(games, g)
+		}
+	}
+	if g := m.ClosestGame(games); g != nil {
+		return g, nil
+	}
+	return nil, input.Place{Source: path}.Errorf("no game in the catalogue has this machine's actions; check their spelling, or name its game with --game")
+}
+
+// gameNamedIn finds the game that a file names. One that is not in the
+// catalogue is looked for beside that file, with or without its extension.
+func gameNamedIn(rt experiment.Runtime, path, name string) (*game.Game, error) {
+	for _, file := range []string{name, name + ".yaml", name + ".yml"} {
+		file = filepath.Join(filepath.Dir(path), file)
+		if info, err := os.Stat(file); err == nil && !info.IsDir() && !rt.Catalog.Games.Has(name) {
+			return game.Load(file)
+		}
+	}
+	g, err := experiment.FindGame(rt.Catalog, name)
+	if err != nil {
+		return nil, input.Place{Source: path}.Errorf("game: %v. Name the game's file with --game", err)
+	}
+	return g, nil
 }

@@ -13,9 +13,7 @@ import (
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/fsm"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/protocol"
-	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/tournament"
 	"github.com/agon/agon/repeated"
@@ -57,10 +55,7 @@ func (c *competition) ClassSettings() []*setting.Setting {
 func (c *competition) Limits() *protocol.Options { return &c.Outside }
 
 func (c *competition) Describe() tournament.Description {
-	summary := c.game.Name() + ", " + report.Count(c.Rounds, "round")
-	if c.Noise.Sign() > 0 {
-		summary += " with noise " + num.String(c.Noise)
-	}
+	summary := c.game.Name() + ", " + c.MatchSettings.Describe()
 	return tournament.Description{Summary: summary, GameFile: string(c.game.YAML()), Moves: c.Rounds}
 }
 
@@ -110,7 +105,7 @@ func (c *competition) Admit(ctx context.Context, path string, manifest *protocol
 	if err != nil {
 		return nil, err
 	}
-	for _, role := range Roles() {
+	for _, role := range DistinctRoles(c.game) {
 		newAgent, err := m.Prepare(ctx, c.game.Side(role))
 		if errors.Is(err, repeated.ErrOtherRole) {
 			return nil, c.refuseOneRole(role.Other().String(), "write a machine under row: and one under column:")
@@ -121,9 +116,6 @@ func (c *competition) Admit(ctx context.Context, path string, manifest *protocol
 			if !slices.Contains(notes, note) {
 				notes = append(notes, note)
 			}
-		}
-		if c.game.Symmetric() {
-			break
 		}
 	}
 	return notes, nil
@@ -142,9 +134,9 @@ func (c *competition) Arrange(r *tournament.ClassRound) error {
 	if r.Opponents > 0 {
 		r.Settings["opponents"] = strconv.Itoa(r.Opponents)
 		r.Settings["house"] = strconv.Itoa(len(r.House))
-	} else if r.Entrants() > mostUnsampled { // Only the rules that an earlier release froze can have no sample.
+	} else if r.Entrants() > tournament.MaxEntrants { // Only the rules that an earlier release froze can have no sample.
 		return fmt.Errorf("its rules have all %d agents meet, which is past the limit of %d, so it can never be played. "+
-			"Cancel it, and start another with agon class round --%s, in which each meets a sample", r.Entrants(), mostUnsampled, r.Kind)
+			"Cancel it, and start another with agon class round --%s, in which each meets a sample", r.Entrants(), tournament.MaxEntrants, r.Kind)
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package repeated
 
 import (
-	"cmp"
 	"context"
 	"math/big"
 	"slices"
@@ -12,9 +11,7 @@ import (
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/report"
-	"github.com/agon/agon/internal/tournament"
 	"github.com/agon/agon/repeated"
 )
 
@@ -47,22 +44,18 @@ func (p *HandProgress) LeadsTo(moves []int) bool {
 
 // Run steps the match through the moves that it has not yet seen, and reports all the rounds so far.
 func (h *HandMatch) Run(ctx context.Context, rt experiment.Runtime) (report.Report, error) {
-	g, agents, err := h.SeatTwo(ctx, rt)
-	if err != nil {
-		return nil, err
-	}
-	batch, err := tournament.OpenGame(ctx, rt, h.Outside, protocol.Repeated, ProgramsOf(agents...))
+	r, batch, err := h.open(ctx, rt)
 	if err != nil {
 		return nil, err
 	}
 	defer batch.Close()
 	if h.Progress == nil {
-		seats, err := batch.Seat(ProgramsOf(agents...))
+		seats, err := batch.Seat(ProgramsOf(r.agents[:]...))
 		if err != nil {
 			return nil, err
 		}
 		other := h.Role.Other()
-		if err := h.start(g, repeated.EngineAgent(g.Side(other), agents[other].NewAgent[other](seats[other]))); err != nil {
+		if err := h.start(r.game, repeated.EngineAgent(r.game.Side(other), r.agents[other].NewAgent[other](seats[other]))); err != nil {
 			return nil, err
 		}
 		h.Progress.closed = seats[other] != nil
@@ -75,12 +68,9 @@ func (h *HandMatch) Run(ctx context.Context, rt experiment.Runtime) (report.Repo
 		}
 	}
 	played := p.runner.Result()
-	result := repeated.Result{Scores: [2]*big.Rat(played.Returns), Rounds: played.Steps, Faults: [2]*fault.Error(played.Faults)}
-	atEnd, err := batch.End(false)
-	for role, f := range atEnd {
-		result.Faults[role] = cmp.Or(result.Faults[role], f)
-	}
-	return &matchReport{Match: h.Match, game: g, agents: agents, names: [2]string{agents[0].Name, agents[1].Name}, result: result, trace: p.trace}, err
+	r.result = repeated.Result{Scores: [2]*big.Rat(played.Returns), Rounds: played.Steps, Faults: [2]*fault.Error(played.Faults)}
+	r.trace = p.trace
+	return r, endMatch(batch, &r.result)
 }
 
 // NextType returns the person's type in the next round, or "" if there is none. Call Run first if there are any moves.

@@ -51,6 +51,11 @@ func (r *MatchSettings) CommonSettings(more ...*setting.Setting) []*setting.Sett
 	return slices.Concat(r.Rules(), more, []*setting.Setting{setting.Seed(&r.Seed)}, r.Outside.Settings())
 }
 
+// SetArguments sets the game and the agents.
+func (r *MatchSettings) SetArguments(args experiment.Arguments) {
+	r.Game, r.Agents = args.Game, args.Entrants
+}
+
 // Arguments returns the game and the agents.
 func (r *MatchSettings) Arguments() []string { return append([]string{r.Game}, r.Agents...) }
 
@@ -83,7 +88,7 @@ func (r *MatchSettings) SeatTwo(ctx context.Context, rt experiment.Runtime) (*ga
 			return nil, nil, err
 		}
 	}
-	PassOnNotes(rt.Monitor, agents)
+	PassOnNotes(rt.Monitor, agents...)
 	return g, agents, nil
 }
 
@@ -96,9 +101,19 @@ type Match struct {
 // NewMatch returns a match with the default settings.
 func NewMatch() *Match { return &Match{DefaultMatchSettings(), true} }
 
-// Settings makes Match an [Experiment].
+// Settings makes Match an [experiment.Experiment].
 func (m *Match) Settings() []*setting.Setting {
 	return m.CommonSettings(setting.Bool(&m.Trace, "trace", "report every round").AsMinor())
+}
+
+// open readies the agents. It returns a report with no rounds yet, and their processes, which the caller must close.
+func (m *Match) open(ctx context.Context, rt experiment.Runtime) (*matchReport, *protocol.Batch, error) {
+	g, agents, err := m.SeatTwo(ctx, rt)
+	if err != nil {
+		return nil, nil, err
+	}
+	batch, err := tournament.OpenGame(ctx, rt, m.Outside, protocol.Repeated, ProgramsOf(agents...))
+	return &matchReport{Match: m, game: g, agents: [2]*Agent(agents)}, batch, err
 }
 
 // Run plays the match.
@@ -106,25 +121,20 @@ func (m *Match) Run(ctx context.Context, rt experiment.Runtime) (report.Report, 
 	if m.Trace && m.Rounds > maxTraced {
 		return nil, setting.Errorf("rounds", "a trace is limited to %d rounds; add --trace=false for the scores alone", maxTraced)
 	}
-	g, agents, err := m.SeatTwo(ctx, rt)
-	if err != nil {
-		return nil, err
-	}
-	match, err := repeated.NewMatch(g, repeated.Rules{Rounds: m.Rounds, Noise: m.Noise})
-	if err != nil {
-		return nil, err
-	}
-	batch, err := tournament.OpenGame(ctx, rt, m.Outside, protocol.Repeated, ProgramsOf(agents...))
+	r, batch, err := m.open(ctx, rt)
 	if err != nil {
 		return nil, err
 	}
 	defer batch.Close()
-	r := &matchReport{Match: m, game: g, agents: agents, names: [2]string{agents[0].Name, agents[1].Name}}
+	match, err := repeated.NewMatch(r.game, repeated.Rules{Rounds: m.Rounds, Noise: m.Noise})
+	if err != nil {
+		return nil, err
+	}
 	if m.Trace {
 		r.trace.rounds = make([]packedRound, 0, m.Rounds)
 	}
 	rt.Monitor.Begin(int64(m.Rounds), "rounds")
-	r.result, err = PlayMatch(ctx, batch, match, m.Seed, [2]*Agent(agents), func(round repeated.Round) {
+	r.result, err = PlayMatch(ctx, batch, match, m.Seed, r.agents, func(round repeated.Round) {
 		if m.Trace {
 			r.trace.add(round)
 		}
@@ -173,9 +183,4 @@ func (t *trace) round(i int) (round repeated.Round) {
 		round.States[role] = t.states[p.state]
 	}
 	return round
-}
-
-// SetArguments sets the game and the agents.
-func (r *MatchSettings) SetArguments(args experiment.Arguments) {
-	r.Game, r.Agents = args.Game, args.Entrants
 }

@@ -20,8 +20,7 @@ import (
 type matchReport struct {
 	*Match
 	game   *game.Game
-	agents []*Agent
-	names  [2]string
+	agents [2]*Agent
 	result repeated.Result
 	trace  trace
 }
@@ -30,20 +29,20 @@ func (r *matchReport) Failure() error {
 	var errs []error
 	for role, f := range r.result.Faults {
 		if f != nil {
-			errs = append(errs, tournament.DescribeFault(r.names[role], f, "round", tournament.Echoed(r.agents[role].program)))
+			errs = append(errs, tournament.DescribeFault(r.agents[role].Name, f, "round", tournament.Echoed(r.agents[role].program)))
 		}
 	}
 	return errors.Join(errs...)
 }
 
-// A roundInWords is a round in words. Its pairs are by role.
+// A roundInWords is one line of a trace. Its pairs are by role.
 type roundInWords struct {
 	Actions [2]string      `json:"actions"`
 	Payoffs [2]json.Number `json:"payoffs"`
 	Types   [2]*string     `json:"types"`
 	Chosen  [2]string      `json:"chosen"`
 	States  [2]*string     `json:"states"`
-	// ShowScore holds the payoffs for a person, and totals the scores so far.
+	// brief holds the payoffs for a person, and totals the scores so far.
 	brief  string
 	totals [2]*big.Rat
 }
@@ -88,12 +87,12 @@ func (r *matchReport) lines(yield func(int, *roundInWords) bool) {
 }
 
 func (r *matchReport) Text() []report.Table {
-	title := fmt.Sprintf("%s: %s (row) against %s (column), %s", r.game.Name(), r.names[0], r.names[1], r.Describe())
+	title := fmt.Sprintf("%s: %s (row) against %s (column), %s", r.game.Name(), r.agents[0].Name, r.agents[1].Name, r.Describe())
 	summary := report.Table{Columns: slices.Concat(report.Words("agent"), report.Numbers("score", "a round"))}
 	var rows [][]string
 	for role, score := range r.result.Scores {
 		mean := num.Float(score) / float64(max(1, r.result.Rounds))
-		rows = append(rows, []string{r.names[role], report.Score(score), report.Fixed(mean, DecimalsFor(r.game))})
+		rows = append(rows, []string{r.agents[role].Name, report.Score(score), report.Fixed(mean, DecimalsFor(r.game))})
 	}
 	summary.Rows = report.Rows(rows...)
 	if r.result.Rounds < r.Rounds {
@@ -115,7 +114,7 @@ func (r *matchReport) traceTable() report.Table {
 			t.Columns = append(t.Columns, report.Words(cmp.Or(p.Name, game.Role(role).String())+"'s type")...)
 		}
 	}
-	t.Columns = slices.Concat(t.Columns, report.Words(r.names[:]...), report.Numbers("payoffs", "totals"))
+	t.Columns = slices.Concat(t.Columns, report.Words(r.agents[0].Name, r.agents[1].Name), report.Numbers("payoffs", "totals"))
 	var legend []string
 	if slices.ContainsFunc(r.trace.states, func(s string) bool { return s != "" }) {
 		legend = append(legend, "A machine's action is followed by the (state) that chose it.")
@@ -150,7 +149,7 @@ func (r *matchReport) traceTable() report.Table {
 }
 
 func (r *matchReport) JSON() report.Object {
-	o := report.Object{}.With("game", r.game.Name()).With("agents", r.names).With("seed", r.Seed).With("noise", report.Number(r.Noise)).
+	o := report.Object{}.With("game", r.game.Name()).With("agents", [2]string{r.agents[0].Name, r.agents[1].Name}).With("seed", r.Seed).With("noise", report.Number(r.Noise)).
 		With("scores", [2]json.Number{report.Number(r.result.Scores[0]), report.Number(r.result.Scores[1])}).
 		With("played", r.result.Rounds).With("faults", r.result.Faults)
 	return o.With("rounds", report.List(func(yield func(any) bool) {
@@ -167,8 +166,8 @@ func (r *matchReport) CSV() report.Table {
 		return report.Table{
 			Columns: slices.Concat(report.Words("role", "agent"), report.Numbers("score")),
 			Rows: report.Rows(
-				[]string{"row", r.names[0], string(report.Number(r.result.Scores[0]))},
-				[]string{"column", r.names[1], string(report.Number(r.result.Scores[1]))}),
+				[]string{"row", r.agents[0].Name, string(report.Number(r.result.Scores[0]))},
+				[]string{"column", r.agents[1].Name, string(report.Number(r.result.Scores[1]))}),
 		}
 	}
 	t := report.Table{Columns: report.Numbers("round")}

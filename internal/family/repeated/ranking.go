@@ -5,6 +5,7 @@ import (
 	"math/big"
 
 	"github.com/agon/agon/game"
+	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/stats"
@@ -13,8 +14,8 @@ import (
 
 // A roundRobinRanking is a [tournament.Ranking] of stored matches.
 type roundRobinRanking struct {
-	*roundRobinTally
-	repeats int64 // as planned
+	*scoreboard
+	lanes []matchLane
 	tournament.FirstFaults
 	seedGames tournament.SeedCounts
 }
@@ -25,7 +26,8 @@ func (Format) NewRanking(metadata []byte) (tournament.Ranking, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &roundRobinRanking{newRoundRobinTally(f), int64(f.Repeats), make(tournament.FirstFaults, len(f.Entrants)), tournament.NewSeedCounts(f.LaterSeeds)}, nil
+	b := newScoreboard(f)
+	return &roundRobinRanking{b, b.listLanes(), make(tournament.FirstFaults, len(f.Entrants)), tournament.NewSeedCounts(f.LaterSeeds)}, nil
 }
 
 func (r *roundRobinRanking) Add(lane int, repeat int64, record []byte) error {
@@ -63,19 +65,19 @@ func (r *roundRobinRanking) Seats(lane, entrant int) bool {
 func (r *roundRobinRanking) Standings() tournament.Standings {
 	all := tournament.Standings{Measure: payoffMeasure, SeedGames: r.seedGames}
 	var thin bool
-	for entrant, views := range r.views() {
+	for entrant, sides := range r.sides() {
 		var played playedMatches
-		for _, v := range views {
+		for _, v := range sides {
 			played.include(v)
 		}
 		s := tournament.Standing{
 			Name: r.metadata.Entrants[entrant].Name, FaultRecord: r.records[entrant],
-			Games: played.matches, Missed: played.seatings*r.repeats - played.matches,
+			Games: played.matches, Missed: played.seatings*int64(r.metadata.Repeats) - played.matches,
 		}
 		if s.Games > 0 {
 			var e stats.Estimate
 			if r.metadata.inCircle(entrant) {
-				e = r.metadata.estimateFull(views)
+				e = r.metadata.estimateFull(sides)
 			} else {
 				e = played.estimate(&r.metadata)
 			}
@@ -86,7 +88,7 @@ func (r *roundRobinRanking) Standings() tournament.Standings {
 	}
 	if f := &r.metadata; f.Opponents > 0 {
 		all.Notes = append(all.Notes, fmt.Sprintf("Each agent meets the house and a random %d of the %d others, in %s. Its score and interval are for meeting them all.",
-			f.Opponents, f.circleSize()-1, report.Count(r.repeats, "repeat")))
+			f.Opponents, f.circleSize()-1, report.Count(f.Repeats, "repeat")))
 	}
 	if thin {
 		all.Notes = append(all.Notes, "Some pairs have played only one match in a seating, so the intervals err on the wide side.")
@@ -95,7 +97,7 @@ func (r *roundRobinRanking) Standings() tournament.Standings {
 }
 
 func (r *roundRobinRanking) Parts(entrant int) (parts []tournament.Part) {
-	for _, v := range r.views()[entrant] {
+	for _, v := range r.sides()[entrant] {
 		var own, theirs playedMatches
 		own.include(v)
 		if own.matches == 0 {
@@ -114,7 +116,7 @@ func (r *roundRobinRanking) Parts(entrant int) (parts []tournament.Part) {
 	return parts
 }
 
-// playedMatches are one entrant's, of which a seating may have had any number.
+// playedMatches sums up one entrant's matches, of which a seating may have had any number.
 //
 // One match shows nothing of its own variance, so such strata are collapsed, which
 // can only widen an interval: a pair's two seatings into one, and those with no
@@ -139,7 +141,9 @@ func (p *playedMatches) include(v meetingSide) {
 			continue
 		}
 		sample := &seating.totals[v.side]
-		p.seatings, p.matches, p.seats = p.seatings+1, p.matches+sample.Len(), p.seats+sample.Len()
+		p.seatings++
+		p.matches += sample.Len()
+		p.seats += sample.Len()
 		if v.selfPlay() {
 			p.seats += sample.Len()
 		}
@@ -184,4 +188,66 @@ func (p *playedMatches) estimate(f *roundRobinMetadata) stats.Estimate {
 		e.High = min(most, e.High+max(0, float64(share*most)-seen))
 	}
 	return e
+}
+
+// A roundRobinTally counts only the repeats that every seating has played, since
+// standings from any others would favour those with the easier opponents.
+type roundRobinTally struct {
+	*scoreboard
+	lanes  []matchLane
+	repeat int64
+	// waiting holds the matches of the repeat in hand, until it is complete.
+	waiting []matchResult
+}
+
+// Tally makes RoundRobin a [experiment.Planner].
+func (*RoundRobin) Tally(metadata []byte) (experiment.Tally, error) {
+	f, err := parseMetadata(metadata)
+	if err != nil {
+		return nil, err
+	}
+	f.Repeats = 0
+	b := newScoreboard(f)
+	return &roundRobinTally{scoreboard: b, lanes: b.listLanes()}, nil
+}
+
+func (t *roundRobinTally) Add(_ int, repeat int64, record []byte) error {
+	if repeat != t.repeat {
+		t.repeat, t.waiting = repeat, t.waiting[:0]
+	}
+	result, err := parseRecord(record, t.metadata.Unit)
+	if err != nil {
+		return err
+	}
+	t.waiting = append(t.waiting, result)
+	if len(t.waiting) != len(t.lanes) {
+		return nil
+	}
+	t.metadata.Repeats++
+	for lane := range t.waiting {
+		t.add(t.lanes[lane], &t.waiting[lane])
+	}
+	t.waiting = nil
+	return nil
+}
+
+func (t *roundRobinTally) Report() report.Report {
+	if t.metadata.Repeats == 0 {
+		return nil
+	}
+	return t.standings()
+}
+
+func (t *roundRobinTally) Measures() []experiment.Measure {
+	if t.metadata.Repeats == 0 {
+		return nil
+	}
+	r := t.standings()
+	measures := make([]experiment.Measure, len(r.table))
+	for _, s := range r.table {
+		measures[s.entrant] = experiment.Measure{
+			Labels: report.Object{}.With("agent", s.Agent), Name: "payoff", Mean: num.Float(s.mean), Low: s.CI95[0], High: s.CI95[1], Jobs: r.matches(s.entrant),
+		}
+	}
+	return measures
 }

@@ -1,6 +1,7 @@
 package repeated
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -28,8 +29,8 @@ type RoundRobin struct {
 	SelfPlay    bool
 	RetireAfter int
 	Sampling    Sampling
-	// General keeps machines off their fast path, which must not change the result.
-	General bool
+	// NoFastPath keeps machines off their fast path, which must not change the result.
+	NoFastPath bool
 }
 
 // NewRoundRobin returns a tournament with the default settings.
@@ -37,7 +38,7 @@ func NewRoundRobin() *RoundRobin {
 	return &RoundRobin{MatchSettings: DefaultMatchSettings(), Repeats: 10, SelfPlay: true, RetireAfter: tournament.DefaultRetireAfter}
 }
 
-// Settings makes RoundRobin an [Experiment].
+// Settings makes RoundRobin an [experiment.Experiment].
 func (t *RoundRobin) Settings() []*setting.Setting {
 	return slices.Concat(t.CommonSettings(
 		setting.Int(&t.Repeats, "repeats", 1, experiment.MaxRepeats, "times that each pair plays each seating"),
@@ -81,16 +82,12 @@ func (t *RoundRobin) Plan(ctx context.Context, rt experiment.Runtime) (experimen
 	if err != nil {
 		return nil, err
 	}
-	if err := run.findExpected(ctx, rt.Threads); err != nil {
-		return nil, err
-	}
-	driver, _ := run.newDriver(rt)
-	return driver, nil
+	return run.newDriver(rt, run.listLanes()), run.findExpected(ctx, rt.Threads)
 }
 
 // play plays every scheduled seating, and adds its matches to the scoreboard.
 func (run *roundRobinRun) play(ctx context.Context, rt experiment.Runtime) error {
-	driver, lanes := run.newDriver(rt)
+	lanes := run.listLanes()
 	whole := tournament.Run[matchResult]{
 		Entrants: len(run.agents), Lanes: len(lanes), Repeats: int64(run.Repeats), BlockSize: int64(max(1, jobRounds/run.Rounds)),
 		RetireAfter: run.RetireAfter, Unit: "matches",
@@ -99,7 +96,7 @@ func (run *roundRobinRun) play(ctx context.Context, rt experiment.Runtime) error
 	if run.hasPrograms() {
 		whole.BlockSize = tournament.ProcessGames
 	}
-	retired, err := driver.Run(ctx, whole)
+	retired, err := run.newDriver(rt, lanes).Run(ctx, whole)
 	if err != nil {
 		return err
 	}
@@ -110,59 +107,49 @@ func (run *roundRobinRun) play(ctx context.Context, rt experiment.Runtime) error
 	return nil
 }
 
-// prepare returns the tournament, scheduled but not yet played.
-func (t *RoundRobin) prepare(ctx context.Context, rt experiment.Runtime) (*roundRobinRun, error) {
-	run := &roundRobinRun{RoundRobin: t, laterSeeds: rt.LaterSeeds}
-	if err := run.enter(ctx, rt); err != nil {
+// prepare finds the game and the agents, and returns the tournament, scheduled but not yet played.
+func (t *RoundRobin) prepare(ctx context.Context, rt experiment.Runtime) (run *roundRobinRun, err error) {
+	run = &roundRobinRun{RoundRobin: t, laterSeeds: rt.LaterSeeds}
+	if run.game, err = experiment.FindGame(rt.Catalog, t.Game); err != nil {
+		return nil, err
+	}
+	if len(t.Agents) == 0 {
+		t.Agents = DefaultField(ctx, rt, run.game)
+	}
+	if t.Agents, err = t.Sampling.entrants(t.Agents); err != nil {
+		return nil, err
+	}
+	if run.agents, err = ReadyAgents(ctx, rt, run.game, t.Agents, t.Names...); err != nil {
+		return nil, err
+	}
+	if run.match, err = repeated.NewMatch(run.game, repeated.Rules{Rounds: t.Rounds, Noise: t.Noise, PlayOn: true}); err != nil {
+		return nil, err
+	}
+	run.selfMatch, _ = repeated.NewMatch(run.game, repeated.Rules{Rounds: t.Rounds, Noise: t.Noise})
+	run.model = matchrand.NewModel(run.game, t.Rounds, t.Noise)
+	run.arena = fsm.NewArena(run.model, t.Rounds)
+	if err := cmp.Or(run.scheduleMeetings(), ctx.Err()); err != nil {
 		return nil, err
 	}
 	return run, run.checkSchedule()
 }
 
-// enter finds the game and the agents, and readies them to play.
-func (run *roundRobinRun) enter(ctx context.Context, rt experiment.Runtime) (err error) {
-	if run.game, err = experiment.FindGame(rt.Catalog, run.Game); err != nil {
-		return err
-	}
-	if len(run.Agents) == 0 {
-		run.Agents = DefaultField(ctx, rt, run.game)
-	}
-	if run.Agents, err = run.Sampling.entrants(run.Agents); err != nil {
-		return err
-	}
-	if run.agents, err = FindAgents(rt, run.Agents, run.Names...); err != nil {
-		return err
-	}
-	if run.match, err = repeated.NewMatch(run.game, repeated.Rules{Rounds: run.Rounds, Noise: run.Noise, PlayOn: true}); err != nil {
-		return err
-	}
-	run.selfMatch, _ = repeated.NewMatch(run.game, repeated.Rules{Rounds: run.Rounds, Noise: run.Noise})
-	run.model = matchrand.NewModel(run.game, run.Rounds, run.Noise)
-	run.arena = fsm.NewArena(run.model, run.Rounds)
-	for _, a := range run.agents {
-		if err := a.PrepareAll(ctx, run.game); err != nil {
-			return err
-		}
-	}
-	PassOnNotes(rt.Monitor, run.agents)
-	if err := run.describeRun().checkSize(); err != nil {
-		return err
-	}
-	run.scheduleMeetings()
-	return ctx.Err()
-}
-
 // scheduleMeetings lays out the meetings of the agents, and the tables of those that are machines.
-func (run *roundRobinRun) scheduleMeetings() {
+func (run *roundRobinRun) scheduleMeetings() error {
+	metadata := run.describeRun()
+	if err := metadata.checkSize(); err != nil {
+		return err
+	}
 	run.contenders = make([][2]*fsm.Contender, len(run.agents))
 	for i, a := range run.agents {
 		for _, role := range Roles() {
-			if table := a.Tables[role]; table != nil && !run.General {
+			if table := a.Tables[role]; table != nil && !run.NoFastPath {
 				run.contenders[i][role] = run.arena.Contender(table, role)
 			}
 		}
 	}
-	run.scoreboard = newScoreboard(run.describeRun())
+	run.scoreboard = newScoreboard(metadata)
+	return nil
 }
 
 func (run *roundRobinRun) describeRun() roundRobinMetadata {
@@ -185,13 +172,15 @@ func (run *roundRobinRun) describeRun() roundRobinMetadata {
 func (run *roundRobinRun) checkSchedule() error {
 	busy := make([]bool, len(run.agents))
 	for i := range run.meetings {
-		busy[run.meetings[i].entrants[0]], busy[run.meetings[i].entrants[1]] = true, true
+		pair := run.meetings[i].entrants
+		busy[pair[0]], busy[pair[1]] = true, true
 	}
 	for i, a := range run.agents {
-		if !busy[i] {
-			if role := run.metadata.Entrants[i].role(); role != BothRoles {
-				return input.Errorf("%s plays only %s, and has no opponent; add an agent that plays the other role", a.Name, role)
-			}
+		switch role := run.metadata.Entrants[i].role(); {
+		case busy[i]:
+		case role != BothRoles:
+			return input.Errorf("%s plays only %s, and has no opponent; add an agent that plays the other role", a.Name, role)
+		default:
 			return input.Errorf("%s has no opponent; add an agent, or allow --self-play", a.Name)
 		}
 	}
@@ -199,6 +188,11 @@ func (run *roundRobinRun) checkSchedule() error {
 		return input.Errorf("no agent in the catalogue plays %s; name some", run.game.Name())
 	}
 	return nil
+}
+
+func (run *roundRobinRun) agentsOf(lane matchLane) (row, column *Agent) {
+	i, j := lane.entrantsByRole()
+	return run.agents[i], run.agents[j]
 }
 
 func (run *roundRobinRun) hasPrograms() bool {

@@ -18,9 +18,6 @@ import (
 // maxSeatings bounds a tournament among samples of opponents. Each seating takes about a kilobyte of memory.
 const maxSeatings = 2_500_000
 
-// mostUnsampled is the most agents that can all meet.
-const mostUnsampled = tournament.MaxEntrants
-
 // A Sampling has each agent meet only some of the others. Its zero value has everyone meet.
 //
 // The seed puts the agents in a circle, and each meets its nearest neighbours on both sides.
@@ -74,30 +71,30 @@ func (s Sampling) entrants(specs []string) ([]string, error) {
 }
 
 // sample notes a sampling in the metadata, unless it would have everyone meet.
-func (f *roundRobinMetadata) sample(s Sampling) {
-	f.Sampling = s
-	if f.circleSize() <= s.Opponents+1 {
-		f.Sampling = Sampling{}
+func (m *roundRobinMetadata) sample(s Sampling) {
+	m.Sampling = s
+	if m.circleSize() <= s.Opponents+1 {
+		m.Sampling = Sampling{}
 	}
 }
 
 // checkSize refuses a tournament whose schedule would not fit in memory.
-func (f roundRobinMetadata) checkSize() error {
-	actual := Sampling{f.Opponents, len(f.Entrants) - f.circleSize()}
-	if seatings := actual.Seatings(len(f.Entrants)); seatings > maxSeatings {
+func (m roundRobinMetadata) checkSize() error {
+	actual := Sampling{m.Opponents, len(m.Entrants) - m.circleSize()}
+	if seatings := actual.Seatings(len(m.Entrants)); seatings > maxSeatings {
 		return setting.Errorf("opponents", "%d seatings are past the limit of %d; use fewer opponents", seatings, maxSeatings)
 	}
 	return nil
 }
 
 // inCircle reports whether an entrant meets only a sample of the others that do.
-func (f *roundRobinMetadata) inCircle(entrant int) bool {
-	return f.Opponents > 0 && entrant < len(f.Entrants)-f.House && f.Entrants[entrant].Plays == [2]bool{true, true}
+func (m *roundRobinMetadata) inCircle(entrant int) bool {
+	return m.Opponents > 0 && entrant < len(m.Entrants)-m.House && m.Entrants[entrant].Plays == [2]bool{true, true}
 }
 
-func (f *roundRobinMetadata) circleSize() (n int) {
-	for entrant := range f.Entrants {
-		if f.inCircle(entrant) {
+func (m *roundRobinMetadata) circleSize() (n int) {
+	for entrant := range m.Entrants {
+		if m.inCircle(entrant) {
 			n++
 		}
 	}
@@ -108,17 +105,17 @@ func (f *roundRobinMetadata) circleSize() (n int) {
 var versionSuffix = regexp.MustCompile(`-v\d+$`)
 
 // places returns each entrant's place in the circle, or -1, and the size of the circle.
-func (f *roundRobinMetadata) places() (places []int, size int) {
+func (m *roundRobinMetadata) places() (places []int, size int) {
 	var circle []int
-	lots := make([]uint64, len(f.Entrants))
-	for entrant, e := range f.Entrants {
-		if f.inCircle(entrant) {
+	lots := make([]uint64, len(m.Entrants))
+	for entrant, e := range m.Entrants {
+		if m.inCircle(entrant) {
 			circle = append(circle, entrant)
-			lots[entrant] = f.Seed.Derive("place", versionSuffix.ReplaceAllString(e.Name, "")).Stream().Uint64()
+			lots[entrant] = m.Seed.Derive("place", versionSuffix.ReplaceAllString(e.Name, "")).Stream().Uint64()
 		}
 	}
 	slices.SortStableFunc(circle, func(a, b int) int { return cmp.Compare(lots[a], lots[b]) })
-	places = slices.Repeat([]int{-1}, len(f.Entrants))
+	places = slices.Repeat([]int{-1}, len(m.Entrants))
 	for place, entrant := range circle {
 		places[entrant] = place
 	}
@@ -126,14 +123,14 @@ func (f *roundRobinMetadata) places() (places []int, size int) {
 }
 
 // pairs yields the entrants that meet if their roles allow it, in the order of the stored lanes.
-func (f *roundRobinMetadata) pairs() iter.Seq2[int, int] {
+func (m *roundRobinMetadata) pairs() iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
-		places, size := f.places()
+		places, size := m.places()
 		for first, a := range places {
 			for second := first; second < len(places); second++ {
 				b := places[second]
 				apart := max(a-b, b-a)
-				meet := a < 0 || b < 0 || min(apart, size-apart) <= f.Opponents/2
+				meet := a < 0 || b < 0 || min(apart, size-apart) <= m.Opponents/2
 				if meet && !yield(first, second) {
 					return
 				}
@@ -144,31 +141,31 @@ func (f *roundRobinMetadata) pairs() iter.Seq2[int, int] {
 
 // estimateFull estimates the mean payoff a round that an entrant of the circle would have if it met everyone.
 // It takes the entrant's meetings, in which it has played at least one match.
-func (f *roundRobinMetadata) estimateFull(views []meetingSide) stats.Estimate {
+func (m *roundRobinMetadata) estimateFull(sides []meetingSide) stats.Estimate {
 	var fixed, drawn playedMatches
 	var opponents []float64 // the mean against each of the sample
 	var fixedSeats int64
-	for _, v := range views {
-		if v.selfPlay() || !f.inCircle(v.opponent()) {
+	for _, v := range sides {
+		if v.selfPlay() || !m.inCircle(v.opponent()) {
 			fixed.include(v)
 			fixedSeats += v.seats()
 			continue
 		}
 		drawn.include(v)
-		if mean, played := v.mean(f); played {
+		if mean, played := v.mean(m); played {
 			opponents = append(opponents, mean)
 		}
 	}
 	if drawn.matches == 0 {
-		return stats.Estimate{Mean: fixed.estimate(f).Mean, Low: f.Range[0], High: f.Range[1]}
+		return stats.Estimate{Mean: fixed.estimate(m).Mean, Low: m.Range[0], High: m.Range[1]}
 	}
-	others := f.circleSize() - 1
-	e := stats.Extrapolate(drawn.estimate(f), opponents, others, f.Range[0], f.Range[1])
+	others := m.circleSize() - 1
+	e := stats.Extrapolate(drawn.estimate(m), opponents, others, m.Range[0], m.Range[1])
 	if fixed.matches == 0 {
 		return e
 	}
 	drawnSeats := 2 * int64(others)
-	return stats.Blend(e, fixed.estimate(f), big.NewRat(drawnSeats, drawnSeats+fixedSeats))
+	return stats.Blend(e, fixed.estimate(m), big.NewRat(drawnSeats, drawnSeats+fixedSeats))
 }
 
 // mean returns the payoff a round in a meeting of two entrants, if they have played.

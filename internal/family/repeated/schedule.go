@@ -1,9 +1,11 @@
 package repeated
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"math/big"
+	"slices"
 	"sync"
 
 	"github.com/agon/agon/game"
@@ -28,15 +30,16 @@ type schedule struct {
 	runners sync.Pool
 }
 
-// newDriver returns a driver for the seatings that are still scheduled.
-func (run *roundRobinRun) newDriver(rt experiment.Runtime) (*tournament.Driver[matchResult], []matchLane) {
-	s := &schedule{roundRobinRun: run, lanes: run.listLanes()}
+func (run *roundRobinRun) newDriver(rt experiment.Runtime, lanes []matchLane) *tournament.Driver[matchResult] {
+	s := &schedule{roundRobinRun: run, lanes: lanes}
 	s.runners.New = func() any { return new(fsm.Runner) }
 	setup := tournament.Setup{Family: protocol.Repeated, Limits: run.Outside, Programs: ProgramsOf(run.agents...)}
-	for lane := 0; lane < len(s.lanes) && run.hasPrograms() && setup.MostProcesses < 2; lane++ {
-		setup.MostProcesses = max(setup.MostProcesses, s.Needs(experiment.Batch{Lane: lane}).Processes)
+	if run.hasPrograms() {
+		for lane := range lanes {
+			setup.MostProcesses = max(setup.MostProcesses, s.Needs(experiment.Batch{Lane: lane}).Processes)
+		}
 	}
-	return tournament.NewDriver(rt, s, setup), s.lanes
+	return tournament.NewDriver(rt, s, setup)
 }
 
 func (s *schedule) Jobs() experiment.JobGrid {
@@ -59,8 +62,7 @@ func seatingLabels(row, column string) report.Object {
 }
 
 func (s *schedule) Needs(b experiment.Batch) tournament.Needs {
-	row, column := s.lanes[b.Lane].entrantsByRole()
-	seats := ProgramsOf(s.agents[row], s.agents[column])
+	seats := ProgramsOf(s.agentsOf(s.lanes[b.Lane]))
 	return tournament.Needs{Seats: seats, Processes: s.Outside.Processes(seats)}
 }
 
@@ -97,8 +99,8 @@ func (s *schedule) Play(ctx context.Context, b *tournament.Block, done func(int6
 func (s *schedule) playMachines(ctx context.Context, b *tournament.Block, pair fsm.Pair, first random.Seed, done func(int64, *matchResult) error) error {
 	runner := s.runners.Get().(*fsm.Runner)
 	defer s.runners.Put(runner)
-	lane, result, matches := s.lanes[b.Lane], matchResult{times: 1}, b.Count
-	if b.Summed && lane.seatings[lane.seating].certain {
+	result, matches := matchResult{times: 1}, b.Count
+	if b.Summed && s.lanes[b.Lane].own().certain {
 		result.times, matches = b.Count, 1
 	}
 	repeat := b.First
@@ -160,4 +162,60 @@ func (run *roundRobinRun) totals(result repeated.Result) (totals [2]*big.Int) {
 		totals[role] = unplayed.Mul(unplayed, run.model.Lowest).Add(unplayed, num.Scale(score, run.metadata.Unit))
 	}
 	return totals
+}
+
+// A matchRecorder makes the files that one match of a tournament keeps. What is not wanted is nil.
+type matchRecorder struct {
+	moves *moves.Writer
+	// own counts the rounds in which each agent chose for itself.
+	own    [2]int
+	replay *matchReport
+}
+
+func (run *roundRobinRun) newRecorder(keep []string, agents [2]*Agent, seed random.Seed) *matchRecorder {
+	r := new(matchRecorder)
+	if slices.Contains(keep, moves.Name) {
+		r.moves = moves.NewWriter(2, max(run.game.NumActions(game.Row), run.game.NumActions(game.Column)))
+	}
+	if slices.Contains(keep, keptMatch) {
+		r.replay = &matchReport{Match: &Match{run.MatchSettings, true}, game: run.game, agents: agents}
+		r.replay.Seed = seed
+	}
+	return r
+}
+
+func (r *matchRecorder) add(round repeated.Round) {
+	if r.replay != nil {
+		r.replay.trace.add(round)
+	}
+	if r.moves == nil {
+		return
+	}
+	for role, action := range round.Chosen {
+		r.moves.Add(action)
+		if !round.StandIn[role] {
+			r.own[role]++
+		}
+	}
+}
+
+func (r *matchRecorder) files(ctx context.Context, result repeated.Result) (map[string][]byte, error) {
+	files := map[string][]byte{}
+	if r.moves != nil {
+		var faults []moves.Fault
+		for role, f := range result.Faults {
+			if f != nil {
+				faults = append(faults, moves.Fault{Seat: role, After: r.own[role], Error: *f})
+			}
+		}
+		files[moves.Name] = r.moves.Finish(faults...)
+	}
+	if r.replay == nil {
+		return files, nil
+	}
+	var file bytes.Buffer
+	r.replay.result = result
+	err := report.Write(ctx, &file, r.replay, report.JSON)
+	files[keptMatch] = file.Bytes()
+	return files, err
 }

@@ -2,19 +2,25 @@ package repeated
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"math/big"
 	"slices"
 
 	"github.com/agon/agon/game"
+	"github.com/agon/agon/internal/chart"
 	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/stats"
 	"github.com/agon/agon/internal/tournament"
 )
 
 // BothRoles stands in the place of a role, for an agent that plays row and column.
 const BothRoles = "both"
+
+// rankedRoles lists the groups of agents that are ranked apart, in order.
+func rankedRoles() []string { return []string{BothRoles, game.Row.String(), game.Column.String()} }
 
 const faultPolicy = "After a fault an agent gets the game's lowest payoff for the rest of the match, and its opponent plays on against uniformly random actions."
 
@@ -31,6 +37,16 @@ type score struct {
 	mean   *big.Rat
 }
 
+func newScore(e stats.Estimate, sides ...meetingSide) score {
+	s := score{Mean: report.Number(e.Mean), CI95: [2]float64{e.Low, e.High}, mean: e.Mean}
+	for _, v := range sides {
+		s.Wins += v.wins[v.side]
+		s.Draws += v.draws
+		s.Losses += v.losses[v.side]
+	}
+	return s
+}
+
 // An agentStanding is one line of the standings, as JSON has it.
 type agentStanding struct {
 	Agent string `json:"agent"`
@@ -41,24 +57,6 @@ type agentStanding struct {
 	entrant int
 }
 
-// A meetingSide is a meeting from one entrant's side.
-type meetingSide struct {
-	*meeting
-	side int
-}
-
-// matches counts those that the meeting has played.
-func (v meetingSide) matches() (n int64) {
-	for s := range v.seatings {
-		if v.seatings[s].scheduled {
-			n += v.seatings[s].totals[v.side].Len()
-		}
-	}
-	return n
-}
-
-func (v meetingSide) opponent() int { return v.entrants[1-v.side] }
-
 // A roundRobinReport is a finished scoreboard, with its agents ranked.
 type roundRobinReport struct {
 	*scoreboard
@@ -67,40 +65,38 @@ type roundRobinReport struct {
 	against [][]meetingSide
 }
 
-// views returns each entrant's meetings, in the order of its opponents.
-func (board *scoreboard) views() [][]meetingSide {
-	against := make([][]meetingSide, len(board.metadata.Entrants))
-	for i := range board.meetings {
-		m := &board.meetings[i]
-		against[m.entrants[0]] = append(against[m.entrants[0]], meetingSide{m, 0})
-		if !m.selfPlay() {
-			against[m.entrants[1]] = append(against[m.entrants[1]], meetingSide{m, 1})
-		}
+// between returns an entrant's score against one opponent, if they meet.
+func (r *roundRobinReport) between(entrant, opponent int) (s score, met bool) {
+	sides := r.against[entrant]
+	i, met := slices.BinarySearchFunc(sides, opponent, func(v meetingSide, opponent int) int { return v.opponent() - opponent })
+	if !met {
+		return score{}, false
 	}
-	return against
+	return newScore(r.meanOf(sides[i]), sides[i]), true
 }
 
-// between returns a meeting from an entrant's side, if there is one.
-func (r *roundRobinReport) between(entrant, opponent int) (v meetingSide, met bool) {
-	i, met := slices.BinarySearchFunc(r.against[entrant], opponent, func(v meetingSide, opponent int) int { return v.opponent() - opponent })
-	if !met {
-		return meetingSide{}, false
+// matches counts those that an entrant has played.
+func (r *roundRobinReport) matches(entrant int) (n int64) {
+	for _, v := range r.against[entrant] {
+		n += v.wins[v.side] + v.draws + v.losses[v.side]
+		if v.selfPlay() { // Nobody wins or loses these.
+			n += v.seatings[0].totals[0].Len()
+		}
 	}
-	return r.against[entrant][i], true
+	return n
 }
 
 var _ tournament.Report = (*roundRobinReport)(nil)
 
 func (board *scoreboard) standings() *roundRobinReport {
-	r := &roundRobinReport{scoreboard: board, against: board.views()}
+	r := &roundRobinReport{scoreboard: board, against: board.sides()}
 	for i, a := range board.metadata.Entrants {
 		r.table = append(r.table, agentStanding{Agent: a.Name, Role: a.role(), score: r.overall(i), FaultRecord: board.records[i], entrant: i})
 	}
-	group := func(s agentStanding) int {
-		return slices.Index([]string{BothRoles, game.Row.String(), game.Column.String()}, s.Role)
-	}
+	group := func(s agentStanding) int { return slices.Index(rankedRoles(), s.Role) }
 	slices.SortStableFunc(r.table, func(a, b agentStanding) int { return cmp.Or(group(a)-group(b), b.mean.Cmp(a.mean)) })
-	for i, top := 0, 0; i < len(r.table); i++ {
+	top := 0 // of the group
+	for i := range r.table {
 		s := &r.table[i]
 		if s.Role != r.table[top].Role {
 			top = i
@@ -115,21 +111,11 @@ func (board *scoreboard) standings() *roundRobinReport {
 
 // overall returns an entrant's score against the whole field.
 func (r *roundRobinReport) overall(entrant int) score {
-	s := r.score(r.against[entrant]...)
+	sides := r.against[entrant]
 	if r.metadata.inCircle(entrant) {
-		e := r.metadata.estimateFull(r.against[entrant])
-		s.Mean, s.CI95, s.mean = report.Number(e.Mean), [2]float64{e.Low, e.High}, e.Mean
+		return newScore(r.metadata.estimateFull(sides), sides...)
 	}
-	return s
-}
-
-func (r *roundRobinReport) score(views ...meetingSide) score {
-	var t sideTally
-	for _, v := range views {
-		t.include(v.meeting, v.side)
-	}
-	e := r.estimate(t.seats, t.strata...)
-	return score{report.Number(e.Mean), [2]float64{e.Low, e.High}, t.wins, t.draws, t.losses, e.Mean}
+	return newScore(r.meanOf(sides...), sides...)
 }
 
 func (r *roundRobinReport) Text() []report.Table {
@@ -143,7 +129,7 @@ func (r *roundRobinReport) Text() []report.Table {
 		title += fmt.Sprintf(", samples of %d opponents", f.Opponents)
 	}
 	blocks, decimals := []report.Table{report.Paragraph(title)}, f.Decimals
-	for _, role := range []string{BothRoles, game.Row.String(), game.Column.String()} {
+	for _, role := range rankedRoles() {
 		t := report.Table{
 			Title:   payoffTitle,
 			Columns: slices.Concat(report.Numbers("rank"), report.Words("agent"), report.Numbers("mean", "95% interval", "wins", "draws", "losses", "faults")),
@@ -165,10 +151,10 @@ func (r *roundRobinReport) Text() []report.Table {
 			blocks = append(blocks, t)
 		}
 	}
-	return slices.Concat(blocks, []report.Table{r.grid(decimals - 1)}, r.explainFaults())
+	return slices.Concat(blocks, []report.Table{r.headToHead(decimals - 1)}, r.explainFaults())
 }
 
-func (r *roundRobinReport) grid(decimals int) report.Table {
+func (r *roundRobinReport) headToHead(decimals int) report.Table {
 	if len(r.table) > WidestGrid {
 		return report.Paragraph("The head-to-head table is too wide to show; --format json has it.")
 	}
@@ -180,8 +166,8 @@ func (r *roundRobinReport) grid(decimals int) report.Table {
 		row := []string{letter, s.Agent}
 		for _, opponent := range r.table {
 			cell := "-"
-			if v, met := r.between(s.entrant, opponent.entrant); met {
-				cell = report.Fixed(num.Float(r.score(v).mean), decimals)
+			if between, met := r.between(s.entrant, opponent.entrant); met {
+				cell = report.Fixed(num.Float(between.mean), decimals)
 			}
 			row = append(row, cell)
 		}
@@ -200,7 +186,7 @@ func (r *roundRobinReport) JSON() report.Object {
 	pairs := func(yield func(any) bool) {
 		for _, s := range r.table {
 			for _, opponent := range r.table {
-				if v, met := r.between(s.entrant, opponent.entrant); met && !yield(pair{s.Agent, opponent.Agent, r.score(v)}) {
+				if between, met := r.between(s.entrant, opponent.entrant); met && !yield(pair{s.Agent, opponent.Agent, between}) {
 					return
 				}
 			}
@@ -228,5 +214,66 @@ func (r *roundRobinReport) CSV() report.Table {
 		Columns: slices.Concat(report.Numbers("rank"), report.Words("agent", "role"),
 			report.Numbers("mean", "ci95_low", "ci95_high", "wins", "draws", "losses", "faults", "forfeits")),
 		Rows: report.Rows(rows...),
+	}
+}
+
+const payoffTitle = "Mean payoff a round"
+
+func (r *roundRobinReport) Standings() (standings []tournament.Standing) {
+	for _, s := range r.table {
+		standings = append(standings, tournament.Standing{Name: s.Agent, Score: new(num.Float(s.mean)), CI95: &s.CI95, Games: r.matches(s.entrant), FaultRecord: s.FaultRecord})
+	}
+	return standings
+}
+
+func (s score) estimate() chart.Estimate {
+	return chart.Estimate{Mean: num.Float(s.mean), Low: s.CI95[0], High: s.CI95[1]}
+}
+
+func (s agentStanding) rankedName() string { return fmt.Sprintf("%d. %s", s.Rank, s.Agent) }
+
+func (r *roundRobinReport) Charts(ctx context.Context, _ bool) []chart.Captioned {
+	dots := chart.Dots{Measure: payoffTitle}
+	for _, role := range rankedRoles() {
+		group := chart.Group{Title: "Agents that play only " + role}
+		for _, s := range r.table {
+			if s.Role == role {
+				group.Rows = append(group.Rows, chart.Row{Name: s.rankedName(), Estimate: s.estimate()})
+			}
+		}
+		if len(group.Rows) == len(r.table) {
+			group.Title = ""
+		} else if role == BothRoles {
+			group.Title = "Agents that play both roles"
+		}
+		if len(group.Rows) > 0 {
+			dots.Groups = append(dots.Groups, group)
+		}
+	}
+	return []chart.Captioned{chart.Standings("Standings", chart.Sentences("More is better.", chart.BarsCaption), dots), r.headToHeadChart(ctx)}
+}
+
+func (r *roundRobinReport) headToHeadChart(ctx context.Context) chart.Captioned {
+	n := len(r.table)
+	names, cells := make([]string, n), slices.Repeat([]chart.Estimate{chart.Unknown()}, n*n)
+	for y, s := range r.table {
+		names[y] = s.rankedName()
+		if ctx.Err() != nil {
+			continue
+		}
+		for x, opponent := range r.table {
+			if between, met := r.between(s.entrant, opponent.entrant); met {
+				cells[y*n+x] = between.estimate()
+			}
+		}
+	}
+	grids := []chart.Grid{{
+		X: chart.Scale{Label: "opponent", Names: names}, Y: chart.Scale{Names: names},
+		At: func(x, y int) chart.Estimate { return cells[y*n+x] },
+	}}
+	return chart.Captioned{
+		Kind: chart.HeadToHeadKind, Title: "Head to head",
+		Caption: chart.Sentences("What each row's agent earns against each column's.", chart.IntervalCaption(grids, "")),
+		Chart:   chart.HeatMap{Measure: payoffTitle, Grids: grids},
 	}
 }

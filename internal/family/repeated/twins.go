@@ -25,22 +25,19 @@ const (
 // dropTwins leaves one of each set of agents that play alike, since
 // together they would give their strategy several shares of the start.
 func (run *roundRobinRun) dropTwins(ctx context.Context, rt experiment.Runtime) error {
-	// A family of strategies is there only by the defaults of its parameters, so it is the first to go.
-	isFamily := map[*Agent]int{}
+	// A strategy that takes parameters is there only by their defaults, so it is the first to go.
+	hasParams := map[*Agent]int{}
 	for _, entry := range rt.Catalog.Agents.Entries() {
 		i := slices.IndexFunc(run.agents, func(a *Agent) bool { return a.Name == entry.Name })
 		if i >= 0 {
-			isFamily[run.agents[i]] = min(1, len(entry.Defaults))
+			hasParams[run.agents[i]] = min(1, len(entry.Defaults))
 		}
 	}
 	var dropped []string
-	for _, role := range Roles() {
-		if role == game.Column && run.game.Symmetric() {
-			break
-		}
+	for _, role := range DistinctRoles(run.game) {
 		candidates := slices.DeleteFunc(slices.Clone(run.agents), func(a *Agent) bool { return a.NewAgent[role] == nil })
 		slices.SortStableFunc(candidates, func(a, b *Agent) int {
-			return cmp.Or(isFamily[a]-isFamily[b], cmp.Compare(a.states(role), b.states(role)))
+			return cmp.Or(hasParams[a]-hasParams[b], cmp.Compare(a.states(role), b.states(role)))
 		})
 		noiseless, noisy := map[[32]byte]*Agent{}, map[[32]byte]*Agent{}
 		for _, a := range candidates {
@@ -53,7 +50,7 @@ func (run *roundRobinRun) dropTwins(ctx context.Context, rt experiment.Runtime) 
 				slipping = run.trialMoves(a, role, true)
 			}
 			twin := noisy[slipping]
-			if isFamily[a] > 0 {
+			if hasParams[a] > 0 {
 				twin = noiseless[plain]
 			}
 			if twin == nil {
@@ -74,8 +71,7 @@ func (run *roundRobinRun) dropTwins(ctx context.Context, rt experiment.Runtime) 
 	}
 	run.agents = slices.DeleteFunc(run.agents, func(a *Agent) bool { return a.NewAgent[game.Row] == nil && a.NewAgent[game.Column] == nil })
 	run.Agents = nil // An agent may be left out of one role only, which no list of names could repeat.
-	run.scheduleMeetings()
-	return nil
+	return run.scheduleMeetings()
 }
 
 // states returns the size of an agent's machine. An agent that is no machine counts as larger than any.

@@ -30,15 +30,14 @@ const (
 	replicatorProcess, moranProcess = "replicator", "moran"
 	timePlot, simplexPlot           = "time", "simplex"
 
-	maxPopulation = 1_000_000
-	maxSamples    = 100_000
+	maxPopulation  = 1_000_000
+	maxGenerations = 1_000_000_000
+	maxSamples     = 100_000
 	// maxTrajectory bounds the shares that are held: the samples times the strategies.
 	maxTrajectory = 1 << 21
 	// maxPace bounds the time times the fastest rate of change, which the integrator's steps grow with.
 	maxPace = 1e9
 )
-
-const maxGenerations = 1_000_000_000
 
 // An Evolution lets the agents of a round robin multiply by their payoffs.
 type Evolution struct {
@@ -199,14 +198,12 @@ func checkSimplex(agents int) error {
 }
 
 func (e *Evolution) newPopulationGame(m *repeatedfamily.PayoffMatrix) *populationGame {
-	g := &populationGame{Evolution: e, matrix: m, populations: make([][]strategy, 2)}
-	if m.Game.Symmetric() {
-		g.populations = g.populations[:1]
-	}
-	for role := range g.populations {
+	roles := repeatedfamily.DistinctRoles(m.Game)
+	g := &populationGame{Evolution: e, matrix: m, populations: make([][]strategy, len(roles))}
+	for _, role := range roles {
 		for agent, name := range m.Names {
 			if m.Plays[agent][role] {
-				g.populations[role] = append(g.populations[role], strategy{agent: agent, name: name, role: game.Role(role)})
+				g.populations[role] = append(g.populations[role], strategy{agent: agent, name: name, role: role})
 			}
 		}
 	}

@@ -3,10 +3,10 @@ package evolve
 import (
 	"math"
 	"math/big"
-	"slices"
 	"testing"
 
 	"github.com/agon/agon/internal/experiment/experimenttest"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 )
 
@@ -16,18 +16,13 @@ func evolve(t *testing.T, seed uint64, change func(*Evolution), agents ...string
 	e.Settings()
 	e.Game, e.Agents, e.Seed = "ipd", agents, random.NewSeed(seed)
 	change(e)
-	r, err := e.Run(t.Context(), experimenttest.Runtime(2))
-	if err != nil {
-		t.Fatal(err)
-	}
+	r := testutil.Must(e.Run(t.Context(), experimenttest.Runtime(2)))
 	return r.(*evolutionReport)
 }
 
 func TestPopulationIntervalsTakeInSampledPayoffs(t *testing.T) {
 	const seeds = 20
-	// These are from 100,000 repeats.
-	const fixation, invasion, share = 0.2636, 0.0050, 0.249
-	var held [3]int
+	var fixations, invasions, shares [][2]float64
 	for seed := range uint64(seeds) {
 		moran := evolve(t, seed, func(e *Evolution) {
 			e.Noise, e.Repeats, e.Process, e.Runs, e.Generations = big.NewRat(1, 50), 30, moranProcess, 1, 1
@@ -38,17 +33,14 @@ func TestPopulationIntervalsTakeInSampledPayoffs(t *testing.T) {
 		if moran.finalShares[0].Fixation.Exact || moran.invasions[0][1].Exact {
 			t.Fatal("a probability from sampled payoffs is called exact")
 		}
-		for i, ok := range []bool{
-			holds(moran.finalShares[0].Fixation.CI95, fixation), holds(moran.invasions[0][1].CI95, invasion), holds(*replicator.finalShares[0].CI95, share),
-		} {
-			if ok {
-				held[i]++
-			}
-		}
+		fixations = append(fixations, moran.finalShares[0].Fixation.CI95)
+		invasions = append(invasions, moran.invasions[0][1].CI95)
+		shares = append(shares, *replicator.finalShares[0].CI95)
 	}
-	if slices.Min(held[:]) < seeds*9/10 {
-		t.Errorf("of %d seeds, the intervals held in %v", seeds, held)
-	}
+	// The true values are from 100,000 repeats.
+	experimenttest.WantCoverage(t, "fixation", 0.2636, fixations)
+	experimenttest.WantCoverage(t, "invasion", 0.0050, invasions)
+	experimenttest.WantCoverage(t, "share", 0.249, shares)
 }
 
 func TestRunsThatAreCutOffStillCountForFixation(t *testing.T) {
@@ -69,7 +61,7 @@ func TestRunsThatAreCutOffStillCountForFixation(t *testing.T) {
 	r = evolve(t, 1, func(e *Evolution) {
 		e.Process, e.Size, e.Generations, e.Runs = moranProcess, 1000, 1, 30
 	}, "cooperator", "defector", "tit-for-tat")
-	if x := r.finalShares[0].Fixation; math.Abs(x.Probability-0.18) > 0.08 || !holds(x.CI95, 0.18) {
+	if x := r.finalShares[0].Fixation; math.Abs(x.Probability-0.18) > 0.08 || x.CI95[0] > 0.18 || x.CI95[1] < 0.18 {
 		t.Errorf("cooperators: got %+v", *x)
 	}
 }
@@ -83,5 +75,3 @@ func TestAnUndecidedRunCouldGoEitherWay(t *testing.T) {
 		t.Errorf("got %+v and %+v", open, absent)
 	}
 }
-
-func holds(ci [2]float64, value float64) bool { return ci[0] <= value && value <= ci[1] }

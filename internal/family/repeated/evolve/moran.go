@@ -146,7 +146,7 @@ func (s *moranRuns) runAll(ctx context.Context, rt experiment.Runtime, process p
 	return t, nil
 }
 
-// settled reports whether a strategy's share can never change, since it is absent or alone.
+// isConstant reports whether a strategy's share can never change, since it is absent or alone.
 func (s *moranRuns) isConstant(index int) bool {
 	return s.Mutation.Sign() == 0 && s.start[index]%s.Size == 0
 }

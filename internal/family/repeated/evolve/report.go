@@ -9,11 +9,10 @@ import (
 
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/experiment"
+	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/stats"
-
-	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 )
 
 // A finalShare is what became of a strategy. It has an interval if chance had a part in that, and only a Moran process has fixation.
@@ -170,7 +169,7 @@ func (r *evolutionReport) payoffTables() (blocks []report.Table) {
 func (r *evolutionReport) sharesTable() report.Table {
 	t := report.Table{Title: r.describeProcess(), Columns: slices.Concat(report.Words("population", "agent"), report.Numbers("start", "end"))}
 	if r.Process == moranProcess {
-		t.Columns = append(t.Columns[:3], report.Numbers("mean end")...)
+		t.Columns[3].Name = "mean end"
 	}
 	if r.finalShares[0].CI95 != nil {
 		t.Columns = append(t.Columns, report.Numbers("95% interval")...)

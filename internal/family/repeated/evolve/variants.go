@@ -7,11 +7,10 @@ import (
 
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/experiment"
+	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/repeated/population"
-
-	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 )
 
 // Sampled payoffs make everything that follows from them uncertain. To see by how much, the

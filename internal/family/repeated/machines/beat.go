@@ -71,14 +71,11 @@ func (b *Beat) Run(ctx context.Context, rt experiment.Runtime) (report.Report, e
 	if err != nil {
 		return nil, err
 	}
-	agents, err := repeatedfamily.FindAgents(rt, b.Agents)
+	agents, err := repeatedfamily.ReadyAgents(ctx, rt, g, b.Agents)
 	if err != nil {
 		return nil, err
 	}
 	opponent, role := agents[0], game.Row
-	if err := opponent.PrepareAll(ctx, g); err != nil {
-		return nil, err
-	}
 	if b.Role == game.Column.String() || b.Role == "" && opponent.NewAgent[game.Column] == nil {
 		role = game.Column
 	}
@@ -89,7 +86,6 @@ func (b *Beat) Run(ctx context.Context, rt experiment.Runtime) (report.Report, e
 	if err := needMachine(opponent, role.Other(), "agon repeated train searches for a good reply to any agent"); err != nil {
 		return nil, err
 	}
-	repeatedfamily.PassOnNotes(rt.Monitor, agents)
 	rt.Monitor.Begin(0, "")
 	r := &beatReport{Beat: b, game: g, opponent: opponent.Name}
 	problem := bestreply.Problem{Opponent: opponent.Tables[role.Other()], Role: role, Rounds: b.Rounds, Noise: b.Noise, Margin: b.Objective == largestLead}

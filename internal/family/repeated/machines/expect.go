@@ -8,14 +8,13 @@ import (
 	"strconv"
 
 	"github.com/agon/agon/game"
+	"github.com/agon/agon/internal/experiment"
+	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 	"github.com/agon/agon/internal/fsm/markov"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
-
-	"github.com/agon/agon/internal/experiment"
-	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 )
 
 // An Expectation is what two machines expect to score, row first.

@@ -10,13 +10,12 @@ import (
 
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/experiment"
+	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 	"github.com/agon/agon/internal/fsm"
 	"github.com/agon/agon/internal/fsm/axelrod"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/input/yamldoc"
 	"github.com/agon/agon/repeated/machine"
-
-	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 )
 
 // A CompiledMachine is a machine with its table for each role that it plays in a game.
@@ -50,7 +49,7 @@ func CompileMachine(ctx context.Context, rt experiment.Runtime, spec, gameSpec s
 	if err != nil {
 		return nil, err
 	}
-	repeatedfamily.PassOnNotes(rt.Monitor, agents)
+	repeatedfamily.PassOnNotes(rt.Monitor, a)
 	for _, role := range repeatedfamily.Roles() {
 		if t := a.Tables[role]; t != nil && t.Side.Role() == role {
 			c.Tables = append(c.Tables, t)
@@ -103,15 +102,12 @@ func ImportMachine(ctx context.Context, rt experiment.Runtime, path, gameSpec st
 	}
 	r := &RewrittenMachine{}
 	var small []*fsm.Table
-	for _, role := range repeatedfamily.Roles() {
+	for _, role := range repeatedfamily.DistinctRoles(g) {
 		t, err := m.Table(g.Side(role))
 		if err != nil {
 			return nil, err
 		}
 		small, r.Before = append(small, t.Minimize()), append(r.Before, m.States())
-		if g.Symmetric() {
-			break
-		}
 	}
 	for _, note := range m.Notes {
 		rt.Monitor.Note(note)

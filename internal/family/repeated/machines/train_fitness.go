@@ -2,9 +2,11 @@ package machines
 
 import (
 	"context"
+	"fmt"
 	"math/big"
 
 	"github.com/agon/agon/game"
+	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 	"github.com/agon/agon/internal/fsm"
 	"github.com/agon/agon/internal/matchrand"
 	"github.com/agon/agon/internal/num"
@@ -12,8 +14,7 @@ import (
 	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/stats"
 	"github.com/agon/agon/internal/tournament"
-
-	repeatedfamily "github.com/agon/agon/internal/family/repeated"
+	"github.com/agon/agon/repeated"
 )
 
 // jobCandidates is how many machines one job tries against one opponent.
@@ -122,4 +123,29 @@ func (s *roleSearch) results(ctx context.Context) (results []trainingResult, err
 		return nil
 	})
 	return results, err
+}
+
+// seat returns a machine and its opponent, by role.
+func (s *roleSearch) seat(table *fsm.Table, opponent *repeatedfamily.Agent) (seated [2]*repeatedfamily.Agent) {
+	seated[s.role], seated[s.role.Other()] = &repeatedfamily.Agent{}, opponent
+	seated[s.role].NewAgent[s.role] = func(*protocol.Seat) repeated.Agent { return table.NewAgent() }
+	return seated
+}
+
+// sample plays a machine against an opponent that is none, and returns each match's totals, its own first.
+func (s *roleSearch) sample(ctx context.Context, b *protocol.Batch, table *fsm.Table, opponent *repeatedfamily.Agent, purpose string, matches int, each func(own, theirs *big.Rat)) error {
+	seated := s.seat(table, opponent)
+	// Every candidate meets the same luck.
+	seed := s.Seed.Derive(purpose, s.role.String(), opponent.Name)
+	for i := range matches {
+		result, err := repeatedfamily.PlayMatch(ctx, b, s.match, seed.Plus(uint64(i)), seated, nil)
+		if f := result.Faults[s.role.Other()]; f != nil {
+			err = fmt.Errorf("cannot train against an agent that faults: %w", tournament.DescribeFault(opponent.Name, f, "round", false))
+		}
+		if err != nil {
+			return err
+		}
+		each(result.Scores[s.role], result.Scores[s.role.Other()])
+	}
+	return nil
 }

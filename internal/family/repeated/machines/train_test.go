@@ -1,7 +1,6 @@
 package machines
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -12,7 +11,7 @@ import (
 
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/internal/experiment"
-	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 )
 
@@ -25,15 +24,8 @@ type answer struct {
 
 func answerOf(ctx context.Context, t *testing.T, e experiment.Experiment, m experiment.Monitor) (a answer) {
 	t.Helper()
-	r, err := e.Run(ctx, experiment.Runtime{Catalog: catalog.Builtin(), Threads: 2, Monitor: m})
-	if err != nil {
-		t.Fatal(err)
-	}
-	var data bytes.Buffer
-	report.Write(t.Context(), &data, r, report.JSON)
-	if err := json.Unmarshal(data.Bytes(), &a); err != nil {
-		t.Fatal(err)
-	}
+	r := testutil.Must(e.Run(ctx, experiment.Runtime{Catalog: catalog.Builtin(), Threads: 2, Monitor: m}))
+	testutil.Must(0, json.Unmarshal(testutil.Must(json.Marshal(r.JSON())), &a))
 	return a
 }
 

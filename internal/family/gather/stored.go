@@ -4,11 +4,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/stats"
 	"github.com/agon/agon/internal/tournament"
 	"github.com/agon/agon/random"
 )
@@ -42,42 +44,42 @@ type teamLane struct{ setting, entrant int }
 // everyone is the entrant of a lane of mixed teams.
 const everyone = -1
 
-func (f *teamMetadata) listLanes() (lanes []teamLane) {
-	for i, v := range f.Settings {
+func (m *teamMetadata) listLanes() (lanes []teamLane) {
+	for i, v := range m.Settings {
 		if v.Teams == mixedTeams {
 			lanes = append(lanes, teamLane{i, everyone})
 			continue
 		}
-		for entrant := range f.Agents {
+		for entrant := range m.Agents {
 			lanes = append(lanes, teamLane{i, entrant})
 		}
 	}
 	return lanes
 }
 
-func (f *teamMetadata) labels(l teamLane) report.Object {
-	switch v := f.Settings[l.setting]; v.Teams {
+func (m *teamMetadata) labels(l teamLane) report.Object {
+	switch v := m.Settings[l.setting]; v.Teams {
 	case mixedTeams:
-		return v.labels().With("agents", strings.Join(f.Agents, nameJoint))
+		return v.labels().With("agents", strings.Join(m.Agents, nameSeparator))
 	case amongTeams:
-		return v.labels().With("agent", f.Agents[l.entrant]).With("among", strings.Join(f.Teammates, nameJoint)).With("seats", v.Seats)
+		return v.labels().With("agent", m.Agents[l.entrant]).With("among", strings.Join(m.Teammates, nameSeparator)).With("seats", v.Seats)
 	default:
-		return v.labels().With("agent", f.Agents[l.entrant])
+		return v.labels().With("agent", m.Agents[l.entrant])
 	}
 }
 
 // playersOf returns the players that may have a seat in a lane's games.
-func (f *teamMetadata) playersOf(l teamLane) (players []int) {
+func (m *teamMetadata) playersOf(l teamLane) (players []int) {
 	if l.entrant == everyone {
-		for entrant := range f.Agents {
+		for entrant := range m.Agents {
 			players = append(players, entrant)
 		}
 		return players
 	}
 	players = []int{l.entrant}
-	if f.Settings[l.setting].Teams == amongTeams {
-		for i := range f.Teammates {
-			players = append(players, len(f.Agents)+i)
+	if m.Settings[l.setting].Teams == amongTeams {
+		for i := range m.Teammates {
+			players = append(players, len(m.Agents)+i)
 		}
 	}
 	return players
@@ -107,8 +109,8 @@ type teamGame struct {
 }
 
 // team returns the players of a game, to be dealt to its ids in turn.
-func (f *teamMetadata) team(l teamLane, g *teamGame) []int {
-	v := f.Settings[l.setting]
+func (m *teamMetadata) team(l teamLane, g *teamGame) []int {
+	v := m.Settings[l.setting]
 	switch v.Teams {
 	case mixedTeams:
 		return g.Team
@@ -117,7 +119,7 @@ func (f *teamMetadata) team(l teamLane, g *teamGame) []int {
 	}
 	seats := slices.Repeat([]int{l.entrant}, v.N)
 	for i := range v.N - v.Seats {
-		seats[i] = len(f.Agents) + i%len(f.Teammates)
+		seats[i] = len(m.Agents) + i%len(m.Teammates)
 	}
 	g.Seed.Derive("seats").Stream().Shuffle(v.N, func(i, j int) { seats[i], seats[j] = seats[j], seats[i] })
 	return seats
@@ -127,11 +129,11 @@ func (f *teamMetadata) team(l teamLane, g *teamGame) []int {
 func (g *teamGame) culprit(team []int) int { return team[(g.Culprit-1)%len(team)] }
 
 // names returns those of a team's players.
-func (f *teamMetadata) names(team []int) []string {
-	if len(f.Teammates) == 0 { // as in mixed teams, which may have thousands of agents
-		return pick(f.Agents, team)
+func (m *teamMetadata) names(team []int) []string {
+	if len(m.Teammates) == 0 { // as in mixed teams, which may have thousands of agents
+		return pick(m.Agents, team)
 	}
-	return pick(slices.Concat(f.Agents, f.Teammates), team)
+	return pick(slices.Concat(m.Agents, m.Teammates), team)
 }
 
 func pick[T any](all []T, places []int) []T {
@@ -166,6 +168,61 @@ func (g *teamGame) fits(v teamSetting, entrants int) bool {
 }
 
 // seedNumber returns that of the seed from which a game was played, or -1.
-func (f *teamMetadata) seedNumber(repeat int64, own random.Seed) int {
-	return f.LaterSeeds.Find(f.Seed, own, func(seed random.Seed) random.Seed { return gameSeeds(seed).Plus(uint64(repeat)) })
+func (m *teamMetadata) seedNumber(repeat int64, own random.Seed) int {
+	return m.LaterSeeds.Find(m.Seed, own, func(seed random.Seed) random.Seed { return gameSeeds(seed).Plus(uint64(repeat)) })
+}
+
+// fewEntrants is the most among which a deal of mixed teams may fail to tell some apart.
+const fewEntrants = 50
+
+// dealGivesEffects reports whether the teams of a mixed tournament, which its metadata
+// decides before any game, would give every entrant an effect if none of them faulted.
+func dealGivesEffects(metadata []byte) (bool, error) {
+	f, err := parseTeamMetadata(metadata)
+	if err != nil || len(f.Agents) < 2 {
+		return false, err
+	}
+	if len(f.Agents) > fewEntrants {
+		return true, nil
+	}
+	tally, tried := newTeamTally(f), map[int]bool{}
+	for _, v := range f.Settings {
+		if tried[v.N] {
+			continue
+		}
+		tried[v.N] = true
+		effects, d := stats.NewEffects(len(f.Agents)), dealer{seed: f.Seed, entrants: len(f.Agents), seats: v.N}
+		for game := range f.Games {
+			effects.Observe(int64(game), tally.share(d.team(game)), 0)
+		}
+		if slices.Contains(effects.Estimate(0), nil) {
+			return false, nil
+		}
+	}
+	return true, nil
+}
+
+// A dealer fills the seats of mixed teams from shuffled decks. A deck holds a
+// whole team of each entrant, so after each deck all have had as many seats,
+// and any team is possible.
+type dealer struct {
+	seed            random.Seed
+	entrants, seats int
+	number          int // of the deck in hand
+	deck            []int
+}
+
+func (d *dealer) team(game int) []int {
+	if number := game / d.entrants; d.deck == nil || number != d.number {
+		d.number, d.deck = number, d.deck[:0]
+		for card := range d.entrants * d.seats {
+			d.deck = append(d.deck, card%d.entrants)
+		}
+		d.seed.Derive("deck", strconv.Itoa(number)).Stream().Shuffle(len(d.deck), func(i, j int) { d.deck[i], d.deck[j] = d.deck[j], d.deck[i] })
+	}
+	return slices.Clone(d.deck[game%d.entrants*d.seats:][:d.seats])
+}
+
+func (m *teamMetadata) newDealer(l teamLane) dealer {
+	return dealer{seed: m.Seed, entrants: len(m.Agents), seats: m.Settings[l.setting].N}
 }

@@ -16,11 +16,13 @@ func (*Evolution) Exports() []string { return append(chart.Extensions(), ".csv")
 
 func (r *evolutionReport) export(ctx context.Context, exports []experiment.Export) (err error) {
 	for _, out := range exports {
-		switch out.Extension {
-		case ".csv":
+		switch {
+		case out.Extension == ".csv":
 			err = report.Write(ctx, out, trajectoryReport{r}, report.CSV)
+		case r.Plot == simplexPlot:
+			err = r.simplex().Figure().Write(ctx, out, out.Extension)
 		default:
-			err = r.figure().Write(ctx, out, out.Extension)
+			err = r.lines().Figure().Write(ctx, out, out.Extension)
 		}
 		if err != nil {
 			return err
@@ -29,7 +31,7 @@ func (r *evolutionReport) export(ctx context.Context, exports []experiment.Expor
 	return nil
 }
 
-// A trajectoryReport has a line of CSV for each time and strain.
+// A trajectoryReport has a line of CSV for each time and strategy.
 type trajectoryReport struct{ *evolutionReport }
 
 func (r trajectoryReport) CSV() report.Table {
@@ -57,13 +59,6 @@ func (r trajectoryReport) CSV() report.Table {
 		}
 	}
 	return t
-}
-
-func (r *evolutionReport) figure() *chart.Figure {
-	if r.Plot == simplexPlot {
-		return r.simplex().Figure()
-	}
-	return r.lines().Figure()
 }
 
 func (r *evolutionReport) lines() chart.Lines {
@@ -122,8 +117,8 @@ func (r *evolutionReport) simplex() chart.Simplex {
 		s.Jagged = true
 		s.FlowName, s.PathName = "expected change", "first run"
 	}
-	for i, strain := range r.strategies {
-		s.Corners[i] = strain.name
+	for i, one := range r.strategies {
+		s.Corners[i] = one.name
 	}
 	for sample := range r.times {
 		s.Path = append(s.Path, [3]float64{path[0][sample], path[1][sample], path[2][sample]})
