@@ -12,13 +12,12 @@ import (
 
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/internal/experiment"
+	spatialfamily "github.com/agon/agon/internal/family/spatial"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/input/jsonapi"
 	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/spatial"
-
-	spatialfamily "github.com/agon/agon/internal/family/spatial"
-	"github.com/agon/agon/internal/input/jsonapi"
 )
 
 // Values are settings as text, by their flags' names. In JSON they may also be numbers or booleans.

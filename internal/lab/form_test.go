@@ -11,12 +11,11 @@ import (
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/family"
+	spatialfamily "github.com/agon/agon/internal/family/spatial"
+	"github.com/agon/agon/internal/input/jsonapi"
 	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/repeated/machine"
 	"github.com/agon/agon/spatial"
-
-	spatialfamily "github.com/agon/agon/internal/family/spatial"
-	"github.com/agon/agon/internal/input/jsonapi"
 )
 
 // newLibrary writes the same files twice, and adds one set.
@@ -47,6 +46,10 @@ func TestOnlyTheLibraryCanBeNamed(t *testing.T) {
 		"secret-game.yaml", "secret-machine.yaml", "secret-cells.txt", "./my-cells.txt", "my-game.yaml", ".", "*",
 		"exec:true", "stdio:x", "random:*", "random,secret-machine.yaml", "random:p=1;exec:true",
 	}
+	var commands []experiment.Command
+	for _, f := range family.All() {
+		commands = append(commands, f.Commands...)
+	}
 	for _, name := range names {
 		f := l.Form()
 		_, game := f.Game("game", name)
@@ -56,10 +59,6 @@ func TestOnlyTheLibraryCanBeNamed(t *testing.T) {
 			t.Errorf("%q: got %v, %v and %v", name, game, agent, player)
 		}
 		// Even if a page allowed every setting, only those that are matched against words in memory may take such text.
-		var commands []experiment.Command
-		for _, f := range family.All() {
-			commands = append(commands, f.Commands...)
-		}
 		for _, command := range commands {
 			settings := command.New(experiment.Arguments{}).Settings()
 			for _, s := range settings {

@@ -41,7 +41,7 @@ const (
 // NewLibrary returns a library of just a catalogue.
 func NewLibrary(c *catalog.Catalog) *Library { return &Library{Catalog: *c, files: map[entry]string{}} }
 
-// clone may share the catalogue's lists, since adding a new name to one copies it.
+// clone shares the catalogue's lists, which is safe because adding a new name to a list copies it.
 func (l *Library) clone() *Library {
 	c := *l
 	c.files = maps.Clone(l.files)

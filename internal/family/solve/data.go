@@ -40,14 +40,9 @@ func (r *solution) isStable(i int) *bool {
 	return &r.stable[i]
 }
 
-// A recommendation is a pair of actions that a correlated equilibrium may recommend.
-type recommendation struct {
-	actions     [2]string
-	probability *big.Rat
-}
-
-// recommendations returns the correlated equilibrium's pairs, and what each role expects.
-func (r *solution) recommendations() (recommendations []recommendation, payoffs [2]*big.Rat) {
+// recommendations returns what each role expects of the correlated equilibrium, and a row for
+// each outcome that it may recommend: the two actions, and their probability.
+func (r *solution) recommendations() (outcomes [][]string, payoffs [2]*big.Rat) {
 	g := r.strategic
 	rows, columns := g.Player(game.Row).Actions, g.Player(game.Column).Actions
 	payoffs = [2]*big.Rat{new(big.Rat), new(big.Rat)}
@@ -56,12 +51,12 @@ func (r *solution) recommendations() (recommendations []recommendation, payoffs 
 			continue
 		}
 		o := g.Outcome(i)
-		recommendations = append(recommendations, recommendation{actions: [2]string{rows[o.Actions[game.Row]], columns[o.Actions[game.Column]]}, probability: p})
+		outcomes = append(outcomes, []string{rows[o.Actions[game.Row]], columns[o.Actions[game.Column]], p.RatString()})
 		for role, sum := range payoffs {
 			sum.Add(sum, new(big.Rat).Mul(p, g.Payoff(game.Role(role), o)))
 		}
 	}
-	return recommendations, payoffs
+	return outcomes, payoffs
 }
 
 func (r *solution) JSON() report.Object {
@@ -121,8 +116,8 @@ func (r *solution) paretoJSON(i int) any {
 func (r *solution) correlatedJSON() any {
 	recommendations, payoffs := r.recommendations()
 	var outcomes []report.Object
-	for _, a := range recommendations {
-		outcomes = append(outcomes, report.Object{}.With("actions", a.actions).With("probability", a.probability.RatString()))
+	for _, row := range recommendations {
+		outcomes = append(outcomes, report.Object{}.With("actions", row[:2]).With("probability", row[2]))
 	}
 	total := new(big.Rat).Add(payoffs[0], payoffs[1])
 	return report.Object{}.With("payoffs", fractionList(payoffs[:]...)).With("total", total.RatString()).With("outcomes", outcomes)

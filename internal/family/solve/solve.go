@@ -35,6 +35,9 @@ type Solving struct {
 	Game string
 	// One asks for a single equilibrium in place of the list.
 	One bool
+	// If PastLimit is not nil, it is the error for a game that has more than Limit equilibria.
+	Limit     int64
+	PastLimit error
 }
 
 // Settings implements [experiment.Experiment].
@@ -83,7 +86,7 @@ func (s *Solving) Run(ctx context.Context, rt experiment.Runtime) (report.Report
 	if s.One {
 		err = r.findOne(ctx, rt.Monitor)
 	} else {
-		err = r.findAll(ctx, rt)
+		err = s.findAll(ctx, rt, r)
 	}
 	if err != nil {
 		return nil, err
@@ -118,13 +121,16 @@ func (r *solution) findOne(ctx context.Context, m experiment.Monitor) error {
 	return err
 }
 
-func (r *solution) findAll(ctx context.Context, rt experiment.Runtime) (err error) {
+func (s *Solving) findAll(ctx context.Context, rt experiment.Runtime, r *solution) (err error) {
 	threads := min(int64(max(1, rt.Threads)), maxEquationBytes/equationBytes(r.game))
 	if threads == 0 {
 		return input.Errorf("the game is too large to list its equilibria: its equations could pass the limit of %d MiB; --one finds one of them", maxEquationBytes>>20)
 	}
 	most := int64(maxListedProbabilities / (moveCount(r.game, game.Row) + moveCount(r.game, game.Column)))
 	tooMany := input.Errorf("the game has over %d extreme equilibria, which is the limit for its size; --one finds one of them", most)
+	if s.PastLimit != nil && s.Limit < most {
+		most, tooMany = s.Limit, s.PastLimit
+	}
 	search, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	var reported int64

@@ -18,6 +18,7 @@ import (
 	"github.com/agon/agon/internal/family/solve"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
+	"github.com/agon/agon/internal/testutil"
 )
 
 // A knownGame has equilibria that were computed with Gambit 16.7.0 and checked with lrsnash.
@@ -58,10 +59,7 @@ func solveFile(ctx context.Context, path string, m experiment.Monitor) (report.R
 }
 
 func (k knownGame) check(t *testing.T, path string) {
-	r, err := solveFile(t.Context(), path, experiment.Silent{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	r := testutil.Must(solveFile(t.Context(), path, experiment.Silent{}))
 	type listed struct {
 		Row, Column [][]string
 		Payoffs     []string

@@ -236,11 +236,7 @@ func (r *solution) paretoText() report.Table {
 }
 
 func (r *solution) correlatedText() report.Table {
-	recommendations, payoffs := r.recommendations()
-	var rows [][]string
-	for _, a := range recommendations {
-		rows = append(rows, []string{a.actions[game.Row], a.actions[game.Column], a.probability.RatString()})
-	}
+	rows, payoffs := r.recommendations()
 	how := "a mediator draws a line, and tells each only its own part"
 	if r.hasTypes() {
 		how = "a mediator who sees no types draws a line, and tells each only its own part"

@@ -185,7 +185,7 @@ func TestIntervalsAllowForASharedSample(t *testing.T) {
 		if err := c.Write(); err != nil {
 			t.Fatal(err)
 		}
-		intervals = append(intervals, [2]float64(resultOf(t, NewLattice(), line).CI95))
+		intervals = append(intervals, resultOf(t, NewLattice(), line).CI95)
 	}
 	experimenttest.WantCoverage(t, "lattice", truth, intervals)
 }

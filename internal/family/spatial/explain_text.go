@@ -170,11 +170,11 @@ type LivePlace struct {
 // Explain tells of the latest step, or at the start of the first, in the words of an [Explanation].
 // Where the payoffs do not settle the choice, it gives them and says so.
 func (v *LiveLattice) Explain(ctx context.Context, x, y int) (*LiveChoice, error) {
-	r := &explainReport{latticeMetadata: v.plan.latticeMetadata, model: v.model}
+	r := &explainReport{latticeMetadata: v.plan.latticeMetadata, model: v.job.model}
 	r.Steps = max(v.Step(), 1) - 1
 
 	// A second run from the lattice before the step saves going back to the start.
-	plain := v.model
+	plain := v.job.model
 	plain.Rule, plain.Update, plain.Mutation = spatial.Best(), spatial.UpdateSync, nil
 	again, err := spatial.NewSimulation(ctx, v.job.sim.Previous().Lattice(), plain, spatial.Options{Seed: v.plan.Seed.Derive("steps"), Threads: 1})
 	if err != nil {
@@ -187,11 +187,11 @@ func (v *LiveLattice) Explain(ctx context.Context, x, y int) (*LiveChoice, error
 	if v.Step() > 0 {
 		c.Next = v.job.sim.Current().At(x, y)
 	}
-	if v.model.CheckExplain() != nil {
+	if v.job.model.CheckExplain() != nil {
 		c.Copied = c.Own
 		return r.live(c, v.describeChance(r, c)), nil
 	}
-	if c.Tie && v.model.Ties == spatial.TiesRandom { // the second run drew for another step
+	if c.Tie && v.job.model.Ties == spatial.TiesRandom { // the second run drew for another step
 		c.Copied = slices.IndexFunc(c.Block, func(p spatial.Place) bool { return p.Best && p.Strategy == c.Next })
 	}
 	choice := r.live(c, r.describeChoice(c))
@@ -215,9 +215,9 @@ func (v *LiveLattice) describeChance(r *explainReport, c *spatial.Choice) []stri
 	own := c.Block[c.Own]
 	why := "Under the rule " + r.Rule + ", these payoffs do not settle what it does."
 	switch {
-	case v.model.Update == spatial.UpdateAsync:
+	case v.job.model.Update == spatial.UpdateAsync:
 		why = "With async updates cells change one by one at random, so these payoffs may have changed before its turn, if it had one."
-	case v.model.Rule == spatial.Best():
+	case v.job.model.Rule == spatial.Best():
 		why = "With mutation, it may ignore these payoffs."
 	}
 	paragraphs := []string{

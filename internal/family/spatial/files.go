@@ -80,12 +80,6 @@ func (p *latticePlan) movie(w io.Writer) *picture.GIF {
 	return picture.NewGIF(w, p.Width, p.Height, p.Steps, p.style())
 }
 
-// A fileWriter writes a file: at every step from the start, at the end, or both.
-type fileWriter struct {
-	step func(spatial.Census) error
-	end  func() error
-}
-
 // openFiles readies the writers. If the job resumes, they go on from what it had written.
 func (j *latticeJob) openFiles(written map[string][]byte, resumes bool) {
 	j.held = map[string]*bytes.Buffer{}
@@ -96,33 +90,32 @@ func (j *latticeJob) openFiles(written map[string][]byte, resumes bool) {
 			w = j.held[name]
 		}
 		last := func() *spatial.Lattice { return j.sim.Current().Lattice().WithBackground(j.backgrounds[name]) }
-		var r fileWriter
 		switch name {
 		case textFile:
-			r.end = func() error { return last().WriteText(w) }
+			j.atEnd = append(j.atEnd, func() error { return last().WriteText(w) })
 		case rleFile:
-			r.end = func() error { return last().WriteRLE(w) }
+			j.atEnd = append(j.atEnd, func() error { return last().WriteRLE(w) })
 		case pictureFile:
-			r.end = func() error { return picture.WritePNG(w, j.sim.Previous(), j.sim.Current(), j.style()) }
+			j.atEnd = append(j.atEnd, func() error { return picture.WritePNG(w, j.sim.Previous(), j.sim.Current(), j.style()) })
 		case movieFile:
 			gif := j.movie(w)
 			if resumes {
 				gif.Continue()
 			}
-			r = fileWriter{step: func(c spatial.Census) error { return gif.Add(c.Step, j.sim.Previous(), j.sim.Current()) }, end: gif.Close}
+			j.atStep = append(j.atStep, func(c spatial.Census) error { return gif.Add(c.Step, j.sim.Previous(), j.sim.Current()) })
+			j.atEnd = append(j.atEnd, gif.Close)
 		case seriesFile:
-			r.step = j.series(w)
+			j.atStep = append(j.atStep, j.series(w))
 		}
-		j.writers = append(j.writers, r)
 	}
 }
 
-func (f *latticeMetadata) seriesHeading() []byte {
+func (m *latticeMetadata) seriesHeading() []byte {
 	columns := []string{"step", "cooperators", "defectors", "cooperation"}
-	for _, s := range f.Strategies {
+	for _, s := range m.Strategies {
 		columns = append(columns, report.Defuse("share_"+s))
 	}
-	for _, q := range f.measured() {
+	for _, q := range m.measured() {
 		columns = append(columns, q.key())
 	}
 	var line bytes.Buffer

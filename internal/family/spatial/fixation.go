@@ -22,9 +22,9 @@ var (
 )
 
 const (
-	// blockTrials is the trials in a job.
+	// blockTrials is the number of trials in a job.
 	blockTrials = 1000
-	// graphTrials is the trials on one random graph, which costs more to build than a trial does to play.
+	// graphTrials is the number of trials on one random graph, which costs more to build than a trial does to play.
 	graphTrials  = 10
 	fixationSide = 10
 )
@@ -65,7 +65,7 @@ type fixationPlan struct {
 	mutant, resident int
 }
 
-// Plan makes Fixation a [experiment.Planner].
+// Plan makes Fixation an [experiment.Planner].
 func (f *Fixation) Plan(ctx context.Context, rt experiment.Runtime) (experiment.Plan, error) {
 	return f.plan(ctx, rt)
 }
@@ -122,19 +122,19 @@ func findStrategy(flag, name string, names []string) (int, error) {
 }
 
 func (p *fixationPlan) Jobs() experiment.JobGrid {
-	d := experiment.JobGrid{Lanes: p.setup.lanes(), Repeats: (p.Trials-1)/blockTrials + 1, KeySettings: p.setup.keySettings(), Metadata: p.fixationMetadata}
+	grid := p.setup.jobs((p.Trials-1)/blockTrials+1, p.fixationMetadata)
 	if p.Redrawn {
-		d.KeySettings["trials-per-graph"] = report.Int(graphTrials)
+		grid.KeySettings["trials-per-graph"] = report.Int(graphTrials)
 	}
 	if p.Trials%blockTrials == 0 { // or more trials would lengthen the last block
-		d.NotInKey = []string{"trials"}
+		grid.NotInKey = []string{"trials"}
 	}
-	return d
+	return grid
 }
 
 func (p *fixationPlan) Play(ctx context.Context, b experiment.Batch, done func(experiment.Outcome) error) error {
 	for block := b.First; block < b.First+b.Count; block++ {
-		record, err := p.play(ctx, block, b.Threads, onlyNotes{to: p.setup.rt.Monitor})
+		record, err := p.playBlock(ctx, block, b.Threads, onlyNotes{to: p.setup.rt.Monitor})
 		if err == nil {
 			err = done(experiment.Outcome{Repeat: block, Record: record})
 		}
@@ -145,8 +145,8 @@ func (p *fixationPlan) Play(ctx context.Context, b experiment.Batch, done func(e
 	return nil
 }
 
-// play plays a block. If payoffs are sampled, each sample gets an equal part of it.
-func (p *fixationPlan) play(ctx context.Context, block int64, threads int, progress experiment.Monitor) (r fixationRecord, _ error) {
+// playBlock plays a block. If payoffs are sampled, each sample gets an equal part of it.
+func (p *fixationPlan) playBlock(ctx context.Context, block int64, threads int, progress experiment.Monitor) (r fixationRecord, _ error) {
 	trials, parts := min(blockTrials, p.Trials-block*blockTrials), int64(1)
 	if p.Sampled {
 		parts = min(independentSamples, trials)
@@ -163,7 +163,7 @@ func (p *fixationPlan) play(ctx context.Context, block int64, threads int, progr
 		if p.Sampled {
 			seed = seed.Derive("sample").Plus(uint64(part))
 		}
-		counts, err := p.try(ctx, seed, (trials+part)/parts, pairings, threads, progress)
+		counts, err := p.playTrials(ctx, seed, (trials+part)/parts, pairings, threads, progress)
 		if err != nil {
 			return r, err
 		}
@@ -175,17 +175,17 @@ func (p *fixationPlan) play(ctx context.Context, block int64, threads int, progr
 	return r, nil
 }
 
-// try plays trials with one set of payoffs. It draws a random graph again after every few.
-func (p *fixationPlan) try(ctx context.Context, seed random.Seed, trials int64, pairings []repeatedfamily.Pairing, threads int, progress experiment.Monitor) (all trialCounts, _ error) {
+// playTrials plays trials with one set of payoffs. It draws a random graph again after every few.
+func (p *fixationPlan) playTrials(ctx context.Context, seed random.Seed, trials int64, pairings []repeatedfamily.Pairing, threads int, progress experiment.Monitor) (all trialCounts, _ error) {
 	if !p.Redrawn {
-		return p.tryOnOneGraph(ctx, seed, trials, pairings, threads, progress)
+		return p.playOnOneGraph(ctx, seed, trials, pairings, threads, progress)
 	}
 	first := seed.Derive("graphs")
 	err := parallel.Ordered(ctx, threads, (trials-1)/graphTrials+1, func(ctx context.Context, _ int, graph int64) (trialCounts, error) {
-		return p.tryOnOneGraph(ctx, first.Plus(uint64(graph)), min(graphTrials, trials-graph*graphTrials), pairings, 1, progress)
-	}, func(_ int64, f trialCounts) error {
-		f.FixedAndNot, f.LostAndNot = f.Fixed*(f.trials()-f.Fixed), f.Lost*(f.trials()-f.Lost)
-		all.add(f)
+		return p.playOnOneGraph(ctx, first.Plus(uint64(graph)), min(graphTrials, trials-graph*graphTrials), pairings, 1, progress)
+	}, func(_ int64, c trialCounts) error {
+		c.FixedAndNot, c.LostAndNot = c.Fixed*(c.trials()-c.Fixed), c.Lost*(c.trials()-c.Lost)
+		all.add(c)
 		return nil
 	})
 	if input.IsBad(err) { // only the graph's highest degree is new since the plan was checked
@@ -194,7 +194,7 @@ func (p *fixationPlan) try(ctx context.Context, seed random.Seed, trials int64, 
 	return all, err
 }
 
-func (p *fixationPlan) tryOnOneGraph(ctx context.Context, seed random.Seed, trials int64, pairings []repeatedfamily.Pairing, threads int, progress experiment.Monitor) (trialCounts, error) {
+func (p *fixationPlan) playOnOneGraph(ctx context.Context, seed random.Seed, trials int64, pairings []repeatedfamily.Pairing, threads int, progress experiment.Monitor) (trialCounts, error) {
 	model, err := p.setup.modelFor(ctx, seed, pairings)
 	if err != nil {
 		return trialCounts{}, err
@@ -223,7 +223,7 @@ func (f *Fixation) Run(ctx context.Context, rt experiment.Runtime) (report.Repor
 	tally, blocks := &fixationTally{fixationMetadata: p.fixationMetadata}, p.Jobs().Repeats
 	rt.Monitor.Begin(p.Trials, "trials")
 	err = parallel.Ordered(ctx, rt.Threads, blocks, func(ctx context.Context, _ int, block int64) ([]byte, error) {
-		record, err := p.play(ctx, block, max(1, rt.Threads/int(blocks)), rt.Monitor)
+		record, err := p.playBlock(ctx, block, max(1, rt.Threads/int(blocks)), rt.Monitor)
 		if err != nil {
 			return nil, err
 		}

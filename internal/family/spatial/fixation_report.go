@@ -7,11 +7,10 @@ import (
 	"slices"
 
 	"github.com/agon/agon/internal/experiment"
+	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/stats"
 	"github.com/agon/agon/random"
-
-	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 )
 
 // A fixationMetadata describes a series of trials. It is stored as JSON.
@@ -36,15 +35,15 @@ type trialCounts struct {
 	LostAndNot  int64 `json:"lost_and_not,omitempty"`
 }
 
-func (f *trialCounts) add(g trialCounts) {
-	f.Fixed += g.Fixed
-	f.Lost += g.Lost
-	f.Undecided += g.Undecided
-	f.FixedAndNot += g.FixedAndNot
-	f.LostAndNot += g.LostAndNot
+func (c *trialCounts) add(other trialCounts) {
+	c.Fixed += other.Fixed
+	c.Lost += other.Lost
+	c.Undecided += other.Undecided
+	c.FixedAndNot += other.FixedAndNot
+	c.LostAndNot += other.LostAndNot
 }
 
-func (f *trialCounts) trials() int64 { return f.Fixed + f.Lost + f.Undecided }
+func (c *trialCounts) trials() int64 { return c.Fixed + c.Lost + c.Undecided }
 
 // A fixationRecord says how a block of trials ended. Only the first block's has the pairings.
 type fixationRecord struct {
@@ -61,7 +60,7 @@ type fixationTally struct {
 	blocks int64
 }
 
-// Tally makes Fixation a [experiment.Planner].
+// Tally makes Fixation an [experiment.Planner].
 func (*Fixation) Tally(data []byte) (experiment.Tally, error) {
 	t := &fixationTally{}
 	if err := readMetadata(data, &t.fixationMetadata, &t.modelMetadata); err != nil {

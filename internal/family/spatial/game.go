@@ -29,9 +29,9 @@ func SpatialGames() []string { return []string{donationGame, snowdriftGame, publ
 
 // findGame sets a setup's game, and the metadata about it.
 func (s *ModelSettings) findGame(ctx context.Context, setup *modelSetup) (err error) {
-	f, zero, one := &setup.metadata, new(big.Rat), big.NewRat(1, 1)
+	meta, zero, one := &setup.metadata, new(big.Rat), big.NewRat(1, 1)
 	if s.usesB() {
-		f.B = s.Model.B
+		meta.B = s.Model.B
 	}
 	switch formula := s.plays(SpatialGames()...); {
 	case formula && s.hasAgents():
@@ -39,49 +39,43 @@ func (s *ModelSettings) findGame(ctx context.Context, setup *modelSetup) (err er
 	case s.hasAgents():
 		return s.findAgents(ctx, setup)
 	case s.playsClassic():
-		f.Reach = max(1, num.Float(f.B))
+		meta.Reach = max(1, num.Float(meta.B))
 		return nil
 	case s.Game == "":
-		f.Payoffs = s.Payoffs
+		meta.Payoffs = s.Payoffs
 	case !formula:
 		if err := s.findMatrix(setup); err != nil {
 			return err
 		}
 	case s.plays(donationGame):
-		f.Game, f.C = donationGame, s.C
-		f.Payoffs = []*big.Rat{new(big.Rat).Sub(f.B, s.C), new(big.Rat).Neg(s.C), f.B, zero}
+		meta.Game, meta.C = donationGame, s.C
+		meta.Payoffs = []*big.Rat{new(big.Rat).Sub(meta.B, s.C), new(big.Rat).Neg(s.C), meta.B, zero}
 	case s.R == nil && s.plays(snowdriftGame):
 		return setting.Errorf("game", "snowdrift needs its ratio of cost to benefit; add one from 0 to 1, such as --r 0.3")
 	case s.R == nil:
 		return setting.Errorf("game", "public-goods needs the factor that multiplies each pot; add one, such as --r 4.5")
 	case s.plays(snowdriftGame):
-		f.Game, f.R = snowdriftGame, s.R
-		f.Payoffs = []*big.Rat{one, new(big.Rat).Sub(one, s.R), new(big.Rat).Add(one, s.R), zero}
+		meta.Game, meta.R = snowdriftGame, s.R
+		meta.Payoffs = []*big.Rat{one, new(big.Rat).Sub(one, s.R), new(big.Rat).Add(one, s.R), zero}
 	default:
 		if s.PlaysSelf() {
 			warnUnused(setup.rt.Monitor, "self", "in the public goods game a cell plays only in groups")
 		}
-		f.Game, f.R = publicGoodsGame, s.R
-		f.Reach = max(1, num.Float(s.R))
-		f.Self, setup.model.NoSelf = false, false
+		meta.Game, meta.R = publicGoodsGame, s.R
+		meta.Reach = max(1, num.Float(s.R))
+		meta.Self, setup.model.NoSelf = false, false
 		setup.model.Game, err = spatial.PublicGoods(s.R)
 		return err
 	}
-	for _, payoff := range f.Payoffs {
-		f.Reach = max(f.Reach, num.Float(payoff), -num.Float(payoff))
+	for _, payoff := range meta.Payoffs {
+		meta.Reach = max(meta.Reach, num.Float(payoff), -num.Float(payoff))
 	}
-	setup.model.Game, err = spatial.NewGame(slices.Collect(slices.Chunk(f.Payoffs, len(f.names()))))
+	setup.model.Game, err = spatial.NewGame(slices.Collect(slices.Chunk(meta.Payoffs, len(meta.names()))))
 	return err
 }
 
 func (s *ModelSettings) findSymmetric(setup *modelSetup) (*game.Game, error) {
-	games := setup.rt.Catalog.Games
-	for _, name := range SpatialGames() {
-		if !games.Has(name) {
-			games.Add(name, "", nil) // only so that a slip for one of these gets its suggestion
-		}
-	}
-	g, err := experiment.Find("game", &games, s.Game, game.Load)
+	g, err := experiment.Find("game", withSuggestions(setup.rt.Catalog.Games, SpatialGames()...), s.Game, game.Load)
 	switch name, _, _ := strings.Cut(input.Fold(s.Game), ":"); {
 	case g == nil && slices.Contains(SpatialGames(), name):
 		return nil, setting.Errorf("game", "%s takes no parameters; use --b and --c for donation, and --r for the others", name)
@@ -134,20 +128,20 @@ func (s *ModelSettings) findAgents(ctx context.Context, setup *modelSetup) error
 	if err != nil {
 		return err
 	}
-	f := &setup.metadata
-	f.Sampled, f.Strategies = field.NeedsSampling, field.Names
+	meta := &setup.metadata
+	meta.Sampled, meta.Strategies = field.NeedsSampling, field.Names
 	switch {
 	case t.Repeats > 0:
 	case field.HasPrograms:
 		t.Repeats = 100
-	case f.Sampled: // short matches vary more, and cost less
+	case meta.Sampled: // short matches vary more, and cost less
 		t.Repeats = min(max(1000, 100_000/t.Rounds), 10_000)
 	default:
 		t.Repeats = 1000
 	}
-	setup.matches = &t
-	f.Rounds, f.Noise, f.Samples = t.Rounds, t.Noise, t.Repeats
-	f.Reach = max(-field.Range[0], field.Range[1])
+	setup.matches, setup.entrants = &t, t.Agents
+	meta.Rounds, meta.Noise, meta.Samples = t.Rounds, t.Noise, t.Repeats
+	meta.Reach = max(-field.Range[0], field.Range[1])
 	setup.model.Game, err = spatial.NewGame(slices.Repeat([][]*big.Rat{slices.Repeat([]*big.Rat{new(big.Rat)}, n)}, n))
 	return err
 }

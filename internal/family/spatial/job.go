@@ -27,18 +27,19 @@ type latticePlan struct {
 	setup   *modelSetup
 	start   startFunc
 	palette picture.Palette
-	// backgrounds holds the one that the last lattice is saved with, by file.
+	// backgrounds holds, by file, the background that the last lattice is saved with.
 	backgrounds map[string]spatial.Strategy
 }
 
 func (p *latticePlan) Jobs() experiment.JobGrid {
-	d := experiment.JobGrid{Lanes: p.setup.lanes(), Repeats: p.Repeats, NotInKey: []string{"repeats"}, KeySettings: p.setup.keySettings(), Metadata: p.latticeMetadata}
+	grid := p.setup.jobs(p.Repeats, p.latticeMetadata)
+	grid.NotInKey = []string{"repeats"}
 	for _, name := range latticeFiles() {
 		if p.checkFile(name) == nil {
-			d.Keeps = append(d.Keeps, name)
+			grid.Keeps = append(grid.Keeps, name)
 		}
 	}
-	return d
+	return grid
 }
 
 func (p *latticePlan) Play(ctx context.Context, b experiment.Batch, done func(experiment.Outcome) error) error {
@@ -85,9 +86,13 @@ type latticeJob struct {
 	progress    experiment.Monitor
 
 	latticeProgress
-	sim     *spatial.Simulation
-	held    map[string]*bytes.Buffer
-	writers []fileWriter
+	sim *spatial.Simulation
+	// model is the setup's, with this run's payoffs and graph.
+	model spatial.Model
+	held  map[string]*bytes.Buffer
+	// atStep and atEnd write the files: at every step from the start, and after the last.
+	atStep []func(spatial.Census) error
+	atEnd  []func() error
 	// readings are the observables of the step readAt.
 	readings []float64
 	readAt   int64
@@ -123,11 +128,9 @@ func (j *latticeJob) play(ctx context.Context) (experiment.Outcome, error) {
 		}
 		return experiment.Outcome{}, err
 	}
-	for _, r := range j.writers {
-		if r.end != nil {
-			if err := r.end(); err != nil {
-				return experiment.Outcome{}, err
-			}
+	for _, write := range j.atEnd {
+		if err := write(); err != nil {
+			return experiment.Outcome{}, err
 		}
 	}
 	return experiment.Outcome{Repeat: j.repeat, Record: j.record(), Files: j.files()}, nil
@@ -147,14 +150,13 @@ func (j *latticeJob) begin(ctx context.Context) error {
 			return err
 		}
 	}
-	model, err := j.setup.modelFor(ctx, seed, j.Pairings)
-	if err != nil {
+	if j.model, err = j.setup.modelFor(ctx, seed, j.Pairings); err != nil {
 		return err
 	}
 	j.openFiles(saved.Files, resumes)
 	options := spatial.Options{Seed: seed.Derive("steps"), Threads: j.threads, Kernel: j.setup.kernel}
 	if resumes {
-		if j.sim, _, err = spatial.Resume(ctx, "the checkpoint", saved.Simulation, model, options); err == nil {
+		if j.sim, _, err = spatial.Resume(ctx, "the checkpoint", saved.Simulation, j.model, options); err == nil {
 			j.progress.Advance(j.sim.Census().Step)
 		}
 		return err
@@ -163,7 +165,7 @@ func (j *latticeJob) begin(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if j.sim, err = spatial.NewSimulation(ctx, start, model, options); err != nil {
+	if j.sim, err = spatial.NewSimulation(ctx, start, j.model, options); err != nil {
 		return err
 	}
 	return j.observe(j.sim.Census())
@@ -204,7 +206,7 @@ var errAbsorbed = errors.New("the lattice is absorbed")
 
 // run takes the remaining steps. If nothing watches each, it skips those after absorption.
 func (j *latticeJob) run(ctx context.Context) error {
-	watched := len(j.Measure) > 0 || slices.ContainsFunc(j.keep, grows)
+	watched := len(j.Measure) > 0 || len(j.atStep) > 0
 	err := j.sim.Run(ctx, j.Steps-j.sim.Census().Step, func(c spatial.Census) error {
 		j.progress.Advance(1)
 		if err := j.observe(c); err != nil {
@@ -240,18 +242,16 @@ func (j *latticeJob) observe(c spatial.Census) error {
 			j.Reads++
 		}
 	}
-	for _, r := range j.writers {
-		if r.step != nil {
-			if err := r.step(c); err != nil {
-				return err
-			}
+	for _, write := range j.atStep {
+		if err := write(c); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
 // inSeries reports whether a step has a row in the series.
-func (f *latticeMetadata) inSeries(step int64) bool { return step%f.Every == 0 || step == f.Steps }
+func (m *latticeMetadata) inSeries(step int64) bool { return step%m.Every == 0 || step == m.Steps }
 
 // count adds the current lattice to the sums, for some number of steps.
 func (j *latticeJob) count(c spatial.Census, steps int64) {
@@ -275,6 +275,14 @@ func (j *latticeJob) measure(step int64) []float64 {
 	return j.readings
 }
 
+// absorbedAt returns the step after which nothing changes, or nil.
+func (j *latticeJob) absorbedAt() *int64 {
+	if step, ok := j.sim.Absorbed(); ok {
+		return &step
+	}
+	return nil
+}
+
 // record returns the run's seed, figures and step of absorption. The first repeat's
 // may also have the pairings, and the sizes of its last clusters.
 func (j *latticeJob) record() report.Object {
@@ -296,11 +304,7 @@ func (j *latticeJob) record() report.Object {
 	for i, q := range j.figures() {
 		r = r.With(q.key(), values[i])
 	}
-	var absorbedAt *int64
-	if step, ok := j.sim.Absorbed(); ok {
-		absorbedAt = &step
-	}
-	r = r.With("absorbed_at", absorbedAt)
+	r = r.With("absorbed_at", j.absorbedAt())
 	if j.repeat == 0 && j.Pairings != nil {
 		r = r.With("pairings", j.Pairings)
 	}

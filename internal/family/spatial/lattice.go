@@ -87,7 +87,7 @@ func (l *Lattice) Settings() []*setting.Setting {
 		setting.Int(&l.Every, "every", 1, maxSteps, "write the series, and read --measure, at one step in this many").AsMinor(),
 		setting.Seed(&l.Seed),
 		setting.Text(&l.Checkpoint, "checkpoint", "FILE", "save progress here, from which the same command resumes").AsIncidental(),
-	}, l.only(func() bool { return l.Checkpoint != "" }, "there is no file to save in; add --checkpoint FILE",
+	}, l.requires(func() bool { return l.Checkpoint != "" }, "there is no file to save in; add --checkpoint FILE",
 		setting.Time(&l.CheckpointEvery, "checkpoint-every", time.Millisecond, setting.Forever, "how often to save it").AsIncidental(),
 	), []*setting.Setting{
 		kernelSetting(&l.Kernel),
@@ -99,6 +99,7 @@ func (l *Lattice) Settings() []*setting.Setting {
 // Arguments makes Lattice an [experiment.Experiment].
 func (*Lattice) Arguments() []string { return nil }
 
+// given reports whether the user set a setting.
 func (l *Lattice) given(name string) bool {
 	return slices.ContainsFunc(l.settings, func(s *setting.Setting) bool { return s.Name == name && s.Given })
 }
@@ -116,7 +117,7 @@ func parseShares(text string) ([]*big.Rat, error) {
 	return shares, nil
 }
 
-// Plan makes Lattice a [experiment.Planner].
+// Plan makes Lattice an [experiment.Planner].
 func (l *Lattice) Plan(ctx context.Context, rt experiment.Runtime) (experiment.Plan, error) {
 	if l.Checkpoint != "" {
 		return nil, setting.Errorf("checkpoint", "stored jobs have checkpoints of their own; leave it out")
@@ -136,8 +137,9 @@ func (l *Lattice) plan(ctx context.Context, rt experiment.Runtime) (*latticePlan
 	if p.start, err = l.planStart(rt, p); err != nil {
 		return nil, err
 	}
-	if err := setup.setSize(l.Size); err != nil {
-		return nil, err
+	setup.metadata.Width, setup.metadata.Height = l.Size.Width, l.Size.Height
+	if err := setup.model.CheckSize(l.Size.Width, l.Size.Height); err != nil {
+		return nil, setting.Errorf("size", "%v; lower the size", err)
 	}
 	measure := l.Measure
 	if slices.Equal(measure, []string{"all"}) {
@@ -183,13 +185,11 @@ func (l *Lattice) planStart(rt experiment.Runtime, p *latticePlan) (startFunc, e
 			return spatial.Center(size.Width, size.Height)
 		}, nil
 	}
-	starts := rt.Catalog.Patterns
-	starts.Add(randomStart, "", nil) // only so that a slip for one of these gets its suggestion
-	starts.Add(CenterStart, "", nil)
+	starts := withSuggestions(rt.Catalog.Patterns, randomStart, CenterStart)
 	if name, _, _ := strings.Cut(start, ":"); name == randomStart || name == CenterStart {
 		return nil, setting.Errorf("init", "%s takes no parameters; use --p and --size", name)
 	}
-	pattern, err := experiment.Find("start", &starts, l.Init, spatial.ReadPattern)
+	pattern, err := experiment.Find("start", starts, l.Init, spatial.ReadPattern)
 	if err != nil {
 		return nil, err
 	}
@@ -238,14 +238,4 @@ func (l *Lattice) planRandomStart(m experiment.Monitor, strategies []string) (st
 		}
 		return spatial.Random(ctx, size.Width, size.Height, p, seed.Derive("start"))
 	}, nil
-}
-
-// SomeSettings returns some of a run's settings, in the order of the names.
-func (l *Lattice) SomeSettings(names ...string) []*setting.Setting {
-	all := l.Settings()
-	some := make([]*setting.Setting, len(names))
-	for i, name := range names {
-		some[i] = all[slices.IndexFunc(all, func(s *setting.Setting) bool { return s.Name == name })]
-	}
-	return some
 }

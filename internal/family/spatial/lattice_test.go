@@ -13,12 +13,12 @@ import (
 	"testing"
 
 	"github.com/agon/agon/internal/experiment"
+	"github.com/agon/agon/internal/experiment/experimenttest"
+	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
-
-	"github.com/agon/agon/internal/experiment/experimenttest"
-	repeatedfamily "github.com/agon/agon/internal/family/repeated"
+	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/testutil"
 )
 
@@ -54,7 +54,7 @@ type spatialResult struct {
 	Variance    float64 `json:"cooperation_variance"`
 	AbsorbedAt  *int64  `json:"absorbed_at"`
 	Relative    float64 `json:"relative_fixation"`
-	CI95        []float64
+	CI95        [2]float64
 	Intervals   map[string][2]float64
 	Runs        []spatialResult
 	Pairings    []repeatedfamily.Pairing
@@ -74,11 +74,7 @@ func TestSpatialPlansGiveWhatRunsDo(t *testing.T) {
 		first, second := build(), build()
 		sent, received := first.Settings(), second.Settings()
 		for words := strings.Fields("--seed 1 " + line); len(words) > 0; words = words[2:] {
-			for _, s := range sent {
-				if "--"+s.Name == words[0] {
-					s.Set(words[1])
-				}
-			}
+			setting.Pick(sent, strings.TrimPrefix(words[0], "--"))[0].Set(words[1])
 		}
 		for i, s := range sent {
 			if text := s.String(); text != "" && received[i].Set(text) != nil {

@@ -33,9 +33,7 @@ const (
 type LiveLattice struct {
 	plan *latticePlan
 	job  *latticeJob
-	// model has the game that the agents' matches came to.
-	model spatial.Model
-	// matches is all that decides the pairings, but for the seed.
+	// matches spells out all that decides the pairings, but for the seed.
 	matches string
 	series  LiveSeries
 	// cells is room in which to make a frame.
@@ -57,30 +55,19 @@ func (l *Lattice) Live(ctx context.Context, rt experiment.Runtime, earlier *Live
 	if v.plan, err = l.plan(ctx, rt); err != nil {
 		return nil, err
 	}
-	if err := l.checkLive(v.plan); err != nil {
-		return nil, err
+	switch strategies := len(v.plan.names()); {
+	case max(v.plan.Width, v.plan.Height) > MaxLiveSide:
+		return nil, setting.Errorf("size", "%v is past the lab's limit of %d cells a side; lower it, or use agon spatial run", l.Size, MaxLiveSide)
+	case strategies > maxLiveStrategies && l.hasAgents():
+		return nil, setting.Errorf("agents", "%d are past the lab's limit of %d; list fewer, or use agon spatial run", strategies, maxLiveStrategies)
+	case strategies > maxLiveStrategies:
+		return nil, setting.Errorf("game", "its %d actions are past the lab's limit of %d; use agon spatial run", strategies, maxLiveStrategies)
 	}
 	v.matches = fmt.Sprintf("%q %q %d %v %d", l.Agents, l.Game, v.plan.Rounds, v.plan.Noise, v.plan.Samples)
 	if earlier != nil && earlier.matches == v.matches {
 		v.plan.setup.pairings[earlier.plan.setup.sampleSeed(earlier.plan.Seed)] = earlier.job.Pairings
 	}
-	if err := v.restart(ctx); err != nil {
-		return nil, err
-	}
-	v.model, err = v.plan.setup.modelFor(ctx, v.plan.Seed, v.job.Pairings)
-	return v, err
-}
-
-func (l *Lattice) checkLive(p *latticePlan) error {
-	switch strategies := len(p.names()); {
-	case max(p.Width, p.Height) > MaxLiveSide:
-		return setting.Errorf("size", "%v is past the lab's limit of %d cells a side; lower it, or use agon spatial run", l.Size, MaxLiveSide)
-	case strategies > maxLiveStrategies && l.hasAgents():
-		return setting.Errorf("agents", "%d are past the lab's limit of %d; list fewer, or use agon spatial run", strategies, maxLiveStrategies)
-	case strategies > maxLiveStrategies:
-		return setting.Errorf("game", "its %d actions are past the lab's limit of %d; use agon spatial run", strategies, maxLiveStrategies)
-	}
-	return nil
+	return v, v.restart(ctx)
 }
 
 func (v *LiveLattice) restart(ctx context.Context) error {
@@ -109,7 +96,7 @@ func (v *LiveLattice) Seek(ctx context.Context, step int64, within time.Duration
 	}
 	err := v.job.sim.Run(ctx, step-v.Step(), func(c spatial.Census) error {
 		if c.Step%v.series.Stride == 0 {
-			v.series.add(v.Counts())
+			v.series.add(v.job.sim.Counts())
 		}
 		if !time.Now().Before(deadline) {
 			return errOutOfTime
@@ -123,7 +110,8 @@ func (v *LiveLattice) Seek(ctx context.Context, step int64, within time.Duration
 }
 
 func (s *LiveSeries) add(counts []int64) {
-	if s.Counts = append(s.Counts, counts); len(s.Counts) <= maxLiveRows {
+	s.Counts = append(s.Counts, counts)
+	if len(s.Counts) <= maxLiveRows {
 		return
 	}
 	kept := (len(s.Counts) + 1) / 2
@@ -136,14 +124,18 @@ func (s *LiveSeries) add(counts []int64) {
 // Step returns the step that the run is at.
 func (v *LiveLattice) Step() int64 { return v.job.sim.Census().Step }
 
-// Counts returns how many cells hold each strategy.
-func (v *LiveLattice) Counts() []int64 { return v.job.sim.Counts() }
+// A LiveStatus is the step that a run is at, and its counts of cells by strategy.
+type LiveStatus struct {
+	Step       int64      `json:"step"`
+	Counts     []int64    `json:"counts"`
+	Series     LiveSeries `json:"series"`
+	AbsorbedAt *int64     `json:"absorbed_at,omitempty"`
+}
 
-// Series returns the counts so far. They are good until the next [LiveLattice.Seek].
-func (v *LiveLattice) Series() LiveSeries { return v.series }
-
-// Absorbed is as [spatial.Simulation.Absorbed].
-func (v *LiveLattice) Absorbed() (step int64, ok bool) { return v.job.sim.Absorbed() }
+// Status returns the run's status, which is good until the next [LiveLattice.Seek].
+func (v *LiveLattice) Status() LiveStatus {
+	return LiveStatus{Step: v.Step(), Counts: v.job.sim.Counts(), Series: v.series, AbsorbedAt: v.job.absorbedAt()}
+}
 
 // Export writes what --out would for a run that ends at this step.
 func (v *LiveLattice) Export(ctx context.Context, extension string, w io.Writer) error {
@@ -152,7 +144,8 @@ func (v *LiveLattice) Export(ctx context.Context, extension string, w io.Writer)
 		return input.Errorf("%s", input.Unknown("kind of file", extension, new(Lattice).Exports()))
 	}
 	name, plan := latticeFiles()[i], *v.plan
-	if plan.Steps = v.Step(); name == movieFile && plan.Steps > maxLiveMovieSteps {
+	plan.Steps = v.Step()
+	if name == movieFile && plan.Steps > maxLiveMovieSteps {
 		return input.Errorf("the lab animates up to %d steps, and this is step %d; go back, or add --out run.gif to the command", maxLiveMovieSteps, plan.Steps)
 	}
 	j := &latticeJob{latticePlan: &plan, threads: v.job.threads, keep: []string{name}, direct: map[string]io.Writer{name: w}, progress: experiment.Silent{}}
@@ -162,13 +155,13 @@ func (v *LiveLattice) Export(ctx context.Context, extension string, w io.Writer)
 	}
 	j.sim = v.job.sim
 	j.openFiles(nil, false)
-	return j.writers[0].end()
+	return j.atEnd[0]()
 }
 
 // maxLivePayoffs bounds the cells whose payoffs are worked out for one frame.
 const maxLivePayoffs = 4096
 
-// A LiveLook says how to draw a run's frames.
+// A LiveLook says how to draw a run's frames: their size, colours and legend.
 type LiveLook struct {
 	Width    int  `json:"width"`
 	Height   int  `json:"height"`
@@ -232,7 +225,7 @@ func (v *LiveLattice) Payoffs(r image.Rectangle) ([]string, error) {
 	if r.Empty() || !r.In(image.Rect(0, 0, v.plan.Width, v.plan.Height)) || r.Dx()*r.Dy() > maxLivePayoffs {
 		return nil, input.Errorf("payoffs are shown for a part of the lattice with 1 to %d cells; ask for one", maxLivePayoffs)
 	}
-	texts := slices.Grow([]string(nil), r.Dx()*r.Dy())
+	var texts []string
 	for y := r.Min.Y; y < r.Max.Y; y++ {
 		for x := r.Min.X; x < r.Max.X; x++ {
 			texts = append(texts, num.String(v.job.sim.Payoff(x, y)))

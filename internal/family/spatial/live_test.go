@@ -12,6 +12,7 @@ import (
 
 	"github.com/agon/agon/internal/experiment/experimenttest"
 	"github.com/agon/agon/internal/num"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/spatial"
 )
 
@@ -41,10 +42,7 @@ func liveAt(t *testing.T, line string, steps ...int64) *LiveLattice {
 func TestLiveLatticeIsTheRunThatEndsThere(t *testing.T) {
 	for _, line := range liveModels {
 		v := liveAt(t, line, 9, 2, 4)
-		want, err := runLattice(t.Context(), t, experimenttest.Runtime(2), line+" --steps 4", ".txt", ".rle", ".png", ".csv")
-		if err != nil {
-			t.Fatal(err)
-		}
+		want := testutil.Must(runLattice(t.Context(), t, experimenttest.Runtime(2), line+" --steps 4", ".txt", ".rle", ".png", ".csv"))
 		for _, extension := range []string{".csv", ".txt", ".rle", ".png"} {
 			var got bytes.Buffer
 			if err := v.Export(t.Context(), extension, &got); err != nil || got.String() != want[extension] {
@@ -72,11 +70,8 @@ func TestLiveLatticeExplainsAsTheCommandDoes(t *testing.T) {
 			v := liveAt(t, line, step)
 			for cell := range 16 {
 				x, y := 2+cell%4, 2+cell/4
-				r, err := experimenttest.WithFlags(t, NewExplanation(), fmt.Sprintf("%s --steps %d --cell %d,%d", line, max(step-1, 0), x, y)).Run(t.Context(), rt)
-				if err != nil {
-					t.Fatal(err)
-				}
-				want := r.(*explainReport)
+				command := experimenttest.WithFlags(t, NewExplanation(), fmt.Sprintf("%s --steps %d --cell %d,%d", line, max(step-1, 0), x, y))
+				want := testutil.Must(command.Run(t.Context(), rt)).(*explainReport)
 				got, err := v.Explain(t.Context(), x, y)
 				if err != nil || !slices.Equal(got.Story, want.describeChoice(want.choice)) || (got.Mirror == nil) != (want.choice.Mirror == nil) {
 					t.Fatalf("%s, step %d: got %v (%v), want %q", line, step, got, err, want.describeChoice(want.choice))
@@ -98,8 +93,8 @@ func TestLiveSeriesIsThinned(t *testing.T) {
 	if err := v.Seek(t.Context(), 1500, time.Hour); err != nil {
 		t.Fatal(err)
 	}
-	s := v.Series()
-	if s.Stride != 4 || len(s.Counts) != 376 || !slices.Equal(s.Counts[3], liveAt(t, "--size 20", 12).Counts()) {
+	s := v.Status().Series
+	if s.Stride != 4 || len(s.Counts) != 376 || !slices.Equal(s.Counts[3], liveAt(t, "--size 20", 12).Status().Counts) {
 		t.Errorf("got %d rows, %d steps apart, with %v in the fourth", len(s.Counts), s.Stride, s.Counts[3])
 	}
 }

@@ -59,21 +59,21 @@ func readMetadata(data []byte, metadata any, model *modelMetadata) error {
 	return spatial.CheckSize(model.Width, model.Height)
 }
 
-func (f *modelMetadata) cells() int64 { return Size{f.Width, f.Height}.cells() }
+func (m *modelMetadata) cells() int64 { return Size{m.Width, m.Height}.cells() }
 
-func (f *modelMetadata) names() []string {
-	if f.Strategies == nil {
+func (m *modelMetadata) names() []string {
+	if m.Strategies == nil {
 		return []string{"cooperators", "defectors"}
 	}
-	return f.Strategies
+	return m.Strategies
 }
 
 // describe returns a line about the place and the game, with more at its end, and
 // then a line about self-play and any ways in which the model is not the classic one.
-func (f *modelMetadata) describe(more ...string) report.Table {
-	first := []string{fmt.Sprintf("%d x %d lattice", f.Width, f.Height), "edges " + f.Edges}
-	if f.Graph != "" {
-		first = []string{f.describeGraph()}
+func (m *modelMetadata) describe(more ...string) report.Table {
+	first := []string{fmt.Sprintf("%d x %d lattice", m.Width, m.Height), "edges " + m.Edges}
+	if m.Graph != "" {
+		first = []string{m.describeGraph()}
 	}
 	var second []string
 	add := func(line *[]string, holds bool, format string, args ...any) {
@@ -86,55 +86,55 @@ func (f *modelMetadata) describe(more ...string) report.Table {
 			*line = append(*line, label+num.String(r))
 		}
 	}
-	add(&first, f.Game != "", "game %s", f.Game)
-	add(&first, f.Game == "" && f.B == nil, "R,S,T,P = %s", num.List(f.Payoffs))
-	number(&first, "b = ", f.B)
-	number(&first, "c = ", f.C)
-	number(&first, "r = ", f.R)
-	add(&first, f.Rounds > 0, "%s", report.Count(f.Rounds, "round"))
-	if f.Noise != nil && f.Noise.Sign() > 0 {
-		number(&first, "noise ", f.Noise)
+	add(&first, m.Game != "", "game %s", m.Game)
+	add(&first, m.Game == "" && m.B == nil, "R,S,T,P = %s", num.List(m.Payoffs))
+	number(&first, "b = ", m.B)
+	number(&first, "c = ", m.C)
+	number(&first, "r = ", m.R)
+	add(&first, m.Rounds > 0, "%s", report.Count(m.Rounds, "round"))
+	if m.Noise != nil && m.Noise.Sign() > 0 {
+		number(&first, "noise ", m.Noise)
 	}
-	add(&first, f.Ties != "", "ties %s", f.Ties)
+	add(&first, m.Ties != "", "ties %s", m.Ties)
 
-	add(&second, f.Rule != bestRule, "rule %s", f.Rule)
-	add(&second, f.Update != spatial.UpdateSync.String(), "%s updates", f.Update)
-	add(&second, f.Graph == "" && f.Neighbors != spatial.NeighborsMoore.String(), "%s neighbours", f.Neighbors)
-	second = append(second, f.describeSelf())
-	add(&second, f.Average, "averaged payoffs")
-	number(&second, "mutation ", f.Mutation)
+	add(&second, m.Rule != bestRule, "rule %s", m.Rule)
+	add(&second, m.Update != spatial.UpdateSync.String(), "%s updates", m.Update)
+	add(&second, m.Graph == "" && m.Neighbors != spatial.NeighborsMoore.String(), "%s neighbours", m.Neighbors)
+	second = append(second, m.describeSelf())
+	add(&second, m.Average, "averaged payoffs")
+	number(&second, "mutation ", m.Mutation)
 	return report.Paragraph(strings.TrimSpace(strings.Join(append(first, more...), ", ") + "\n" + strings.Join(second, ", ")))
 }
 
-func (f *modelMetadata) describeSelf() string {
+func (m *modelMetadata) describeSelf() string {
 	// A stored public goods game may have Self set, though it has no effect there.
-	if f.Self && f.Game != publicGoodsGame {
+	if m.Self && m.Game != publicGoodsGame {
 		return "with self-play"
 	}
 	return "no self-play"
 }
 
 // Model says what a sweep's heading needs, since the settings need not show it.
-func (f *modelMetadata) Model() string {
-	if f.Graph == "" {
-		return f.describeSelf()
+func (m *modelMetadata) Model() string {
+	if m.Graph == "" {
+		return m.describeSelf()
 	}
-	return f.describeGraph() + ", " + f.describeSelf()
+	return m.describeGraph() + ", " + m.describeSelf()
 }
 
-func (f *modelMetadata) describeGraph() string {
-	text := report.Count(f.Width, "node")
-	if f.GraphEdges > 0 {
-		text += " and " + report.Count(f.GraphEdges, "edge")
+func (m *modelMetadata) describeGraph() string {
+	text := report.Count(m.Width, "node")
+	if m.GraphEdges > 0 {
+		text += " and " + report.Count(m.GraphEdges, "edge")
 	}
-	text += " on the graph " + input.Line(f.Graph)
-	if f.UnusedColumns != nil {
-		text += " (left out: " + f.unusedColumns() + ")"
+	text += " on the graph " + input.Line(m.Graph)
+	if m.UnusedColumns != nil {
+		text += " (left out: " + m.unusedColumns() + ")"
 	}
 	return text
 }
 
-func (f *modelMetadata) unusedColumns() string { return input.Line(input.List(f.UnusedColumns, "and")) }
+func (m *modelMetadata) unusedColumns() string { return input.Line(input.List(m.UnusedColumns, "and")) }
 
 // withNumber adds a number, unless it is nil.
 func withNumber(o report.Object, key string, r *big.Rat) report.Object {
@@ -153,44 +153,44 @@ func withText(o report.Object, key, text string) report.Object {
 }
 
 // place returns the keys that come first.
-func (f *modelMetadata) place() (o report.Object) {
-	if f.Graph == "" {
-		o = o.With("width", f.Width).With("height", f.Height)
+func (m *modelMetadata) place() (o report.Object) {
+	if m.Graph == "" {
+		o = o.With("width", m.Width).With("height", m.Height)
 	}
-	return withNumber(withText(o, "graph", f.Graph), "b", f.B)
+	return withNumber(withText(o, "graph", m.Graph), "b", m.B)
 }
 
-func (f *modelMetadata) edgesAndTies() report.Object {
-	return withText(withText(nil, "edges", f.Edges), "ties", f.Ties)
+func (m *modelMetadata) edgesAndTies() report.Object {
+	return withText(withText(nil, "edges", m.Edges), "ties", m.Ties)
 }
 
 // rules returns the other keys that hold one value each.
-func (f *modelMetadata) rules() report.Object {
-	o := withNumber(withNumber(withText(nil, "game", f.Game), "c", f.C), "r", f.R)
-	if f.Rounds > 0 {
-		o = withNumber(o.With("rounds", f.Rounds), "noise", f.Noise)
+func (m *modelMetadata) rules() report.Object {
+	o := withNumber(withNumber(withText(nil, "game", m.Game), "c", m.C), "r", m.R)
+	if m.Rounds > 0 {
+		o = withNumber(o.With("rounds", m.Rounds), "noise", m.Noise)
 	}
-	o = withText(o, "neighbors", f.Neighbors).With("self", f.Self).With("average", f.Average).With("update", f.Update).With("rule", f.Rule)
-	o = withNumber(o, "mutation", f.Mutation)
-	if f.GraphEdges > 0 {
-		o = o.With("graph_nodes", f.Width).With("graph_edges", f.GraphEdges)
+	o = withText(o, "neighbors", m.Neighbors).With("self", m.Self).With("average", m.Average).With("update", m.Update).With("rule", m.Rule)
+	o = withNumber(o, "mutation", m.Mutation)
+	if m.GraphEdges > 0 {
+		o = o.With("graph_nodes", m.Width).With("graph_edges", m.GraphEdges)
 	}
-	if f.Sampled {
-		o = o.With("samples", f.Samples)
+	if m.Sampled {
+		o = o.With("samples", m.Samples)
 	}
 	return o
 }
 
 // game returns the keys that hold lists.
-func (f *modelMetadata) game(pairings []repeatedfamily.Pairing) (o report.Object) {
-	if f.UnusedColumns != nil {
-		o = o.With("graph_unused_columns", f.UnusedColumns)
+func (m *modelMetadata) game(pairings []repeatedfamily.Pairing) (o report.Object) {
+	if m.UnusedColumns != nil {
+		o = o.With("graph_unused_columns", m.UnusedColumns)
 	}
-	if f.Strategies != nil {
-		o = o.With("strategies", f.Strategies)
+	if m.Strategies != nil {
+		o = o.With("strategies", m.Strategies)
 	}
-	if f.Payoffs != nil {
-		o = o.With("payoffs", slices.Collect(slices.Chunk(jsonNumbers(f.Payoffs), len(f.names()))))
+	if m.Payoffs != nil {
+		o = o.With("payoffs", slices.Collect(slices.Chunk(jsonNumbers(m.Payoffs), len(m.names()))))
 	}
 	if pairings != nil {
 		o = o.With("pairings", report.ListOf(len(pairings), func(i int) repeatedfamily.Pairing { return pairings[i] }))
@@ -206,9 +206,9 @@ func jsonNumbers(numbers []*big.Rat) (all []json.Number) {
 }
 
 // payoffColumns gives the matrix in CSV, where nothing else says what it is.
-func (f *modelMetadata) payoffColumns() (o report.Object) {
-	if f.Game == "" {
-		for i, payoff := range f.Payoffs {
+func (m *modelMetadata) payoffColumns() (o report.Object) {
+	if m.Game == "" {
+		for i, payoff := range m.Payoffs {
 			o = withNumber(o, "payoff_"+"rstp"[i:i+1], payoff)
 		}
 	}

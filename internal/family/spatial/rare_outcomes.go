@@ -29,17 +29,17 @@ func (t *latticeTally) plausible(figure int) []float64 {
 
 // fewCells is a few small clusters. A strategy that is down to fewer may die out
 // in one run, and recover in another. On a small lattice even a thriving one has few.
-func (f *latticeMetadata) fewCells() float64 { return min(100, 1.5*math.Sqrt(float64(f.cells()))) }
+func (m *latticeMetadata) fewCells() float64 { return min(100, 1.5*math.Sqrt(float64(m.cells()))) }
 
 // restsOnFewCells reports whether the place or the start leaves a strategy's survival to a few cells.
-func (f *latticeMetadata) restsOnFewCells() bool {
+func (m *latticeMetadata) restsOnFewCells() bool {
 	const smallLattice, fewBlocks = 25 * 25, 10
-	cells := float64(f.cells())
-	hasHubs := strings.HasPrefix(f.Graph, spatial.GraphScaleFree.String()+":")
-	if cells <= smallLattice || hasHubs || f.Init == CenterStart {
+	cells := float64(m.cells())
+	hasHubs := strings.HasPrefix(m.Graph, spatial.GraphScaleFree.String()+":")
+	if cells <= smallLattice || hasHubs || m.Init == CenterStart {
 		return true
 	}
-	shares := f.startingShares()
+	shares := m.startingShares()
 	if len(shares) == 0 {
 		return false
 	}
@@ -48,20 +48,20 @@ func (f *latticeMetadata) restsOnFewCells() bool {
 	for range 9 {
 		blocks *= shares[0]
 	}
-	needsBlocks := len(shares) == 2 && f.Rule == bestRule && f.Graph == ""
-	return needsBlocks && blocks < fewBlocks || cells*slices.Min(shares) < f.fewCells()
+	needsBlocks := len(shares) == 2 && m.Rule == bestRule && m.Graph == ""
+	return needsBlocks && blocks < fewBlocks || cells*slices.Min(shares) < m.fewCells()
 }
 
 // startingShares returns each strategy's part of a random start, or nil if none were given.
-func (f *latticeMetadata) startingShares() (shares []float64) {
-	if f.P != nil {
-		return []float64{1 - num.Float(f.P), num.Float(f.P)}
+func (m *latticeMetadata) startingShares() (shares []float64) {
+	if m.P != nil {
+		return []float64{1 - num.Float(m.P), num.Float(m.P)}
 	}
 	total := new(big.Rat)
-	for _, share := range f.Shares {
+	for _, share := range m.Shares {
 		total.Add(total, share)
 	}
-	for _, share := range f.Shares {
+	for _, share := range m.Shares {
 		shares = append(shares, num.Float(share)/num.Float(total))
 	}
 	return shares
@@ -94,7 +94,7 @@ func (t *latticeTally) hasChance() bool {
 }
 
 // hasRandomGraph reports whether each run draws a graph of its own.
-func (f *latticeMetadata) hasRandomGraph() bool {
-	kind, parameters, generated := strings.Cut(f.Graph, ":nodes=")
+func (m *latticeMetadata) hasRandomGraph() bool {
+	kind, parameters, generated := strings.Cut(m.Graph, ":nodes=")
 	return generated && kind != spatial.GraphRing.String() && !strings.Contains(parameters, "seed=")
 }

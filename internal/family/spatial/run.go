@@ -83,7 +83,7 @@ func (l *Lattice) Run(ctx context.Context, rt experiment.Runtime) (_ report.Repo
 func (r *latticeRun) planFiles() error {
 	r.out = map[string]io.Writer{}
 	for _, out := range r.rt.Exports {
-		name := latticeFiles()[slices.IndexFunc(latticeFiles(), func(name string) bool { return path.Ext(name) == out.Extension })]
+		name := latticeFiles()[slices.Index(new(Lattice).Exports(), out.Extension)]
 		if err := r.checkFile(name); err != nil {
 			return input.Place{Source: out.Path}.Errorf("%v", err)
 		}
@@ -127,7 +127,7 @@ func (r *latticeRun) resume(ctx context.Context, l *Lattice) (err error) {
 	if l.plays(publicGoodsGame) {
 		delete(settings, "self") // it has no effect there
 	}
-	inputs := slices.Concat([]string{l.Init, l.Game, l.Graph}, r.setup.lanes()[0].Entrants)
+	inputs := slices.Concat([]string{l.Init, l.Game, l.Graph}, r.setup.entrants)
 	c, resumes := r.checkpoint, r.checkpoint.Resumes()
 	if r.keep, err = c.Claim(settings, inputs, r.keep); err != nil {
 		return err
@@ -151,20 +151,7 @@ func (r *latticeRun) playAll(ctx context.Context, tally experiment.Tally) error 
 		return err
 	}
 	r.rt.Monitor.Begin((r.Repeats+r.extraRuns)*r.Steps, "steps")
-	err := parallel.Ordered(ctx, r.rt.Threads, r.Repeats+r.extraRuns, func(ctx context.Context, _ int, repeat int64) (checkpoint.FinishedJob, error) {
-		if r.checkpoint == nil {
-			return r.playOne(ctx, repeat, nil)
-		}
-		if job, finished := r.checkpoint.Finished(repeat); finished {
-			r.rt.Monitor.Advance(r.Steps)
-			return job, nil
-		}
-		job, err := r.playOne(ctx, repeat, r.checkpoint.ForJob(ctx))
-		if err == nil {
-			err = r.checkpoint.Finish(repeat, job)
-		}
-		return job, err
-	}, func(repeat int64, job checkpoint.FinishedJob) (err error) {
+	err := parallel.Ordered(ctx, r.rt.Threads, r.Repeats+r.extraRuns, r.playOne, func(repeat int64, job checkpoint.FinishedJob) (err error) {
 		for name, data := range job.Files {
 			switch w := r.out[name]; {
 			case w == nil || err != nil || repeat >= r.Repeats:
@@ -182,21 +169,32 @@ func (r *latticeRun) playAll(ctx context.Context, tally experiment.Tally) error 
 	return err
 }
 
-func (r *latticeRun) playOne(ctx context.Context, repeat int64, checkpoints experiment.CheckpointStore) (checkpoint.FinishedJob, error) {
-	j := &latticeJob{latticePlan: r.latticePlan, repeat: repeat, threads: max(1, r.rt.Threads/int(r.Repeats)), keep: r.keep, checkpoints: checkpoints, progress: r.rt.Monitor}
+// playOne plays a repeat, unless the checkpoint has its result.
+func (r *latticeRun) playOne(ctx context.Context, _ int, repeat int64) (job checkpoint.FinishedJob, _ error) {
+	j := &latticeJob{latticePlan: r.latticePlan, repeat: repeat, threads: max(1, r.rt.Threads/int(r.Repeats)), keep: r.keep, progress: r.rt.Monitor}
+	if r.checkpoint != nil {
+		if saved, finished := r.checkpoint.Finished(repeat); finished {
+			r.rt.Monitor.Advance(r.Steps)
+			return saved, nil
+		}
+		j.checkpoints = r.checkpoint.ForJob(ctx)
+	}
 	if repeat > 0 {
 		j.keep = slices.DeleteFunc(slices.Clone(r.keep), func(name string) bool { return name != seriesFile })
-	} else if r.Repeats == 1 && checkpoints == nil {
+	} else if r.Repeats == 1 && r.checkpoint == nil {
 		j.direct = r.out
 	}
 	outcome, err := j.play(ctx)
 	if err != nil {
-		return checkpoint.FinishedJob{}, err
+		return job, err
 	}
 	r.mu.Lock()
 	r.computed += j.computed
 	r.used = j.sim.Kernel()
 	r.mu.Unlock()
-	record, err := json.Marshal(outcome.Record)
-	return checkpoint.FinishedJob{Record: record, Files: outcome.Files}, err
+	job.Files = outcome.Files
+	if job.Record, err = json.Marshal(outcome.Record); err != nil || r.checkpoint == nil {
+		return job, err
+	}
+	return job, r.checkpoint.Finish(repeat, job)
 }

@@ -111,30 +111,6 @@ type withoutSpeed struct{ experiment.Monitor }
 
 func (m withoutSpeed) End(float64, string) { m.Monitor.End(0, "") }
 
-// measure returns a figure's mean over the runs. Its interval reaches the mean of each sample's own runs.
-func (t *latticeTally) measure(figure int) experiment.Measure {
-	m := t.estimate(figure)
-	for _, r := range t.extraRuns {
-		value, _ := r.figures[figure].Float64()
-		m.Low, m.High = min(m.Low, value), max(m.High, value)
-	}
-	if !t.Sampled {
-		return m
-	}
-	var sums, runs [independentSamples]float64
-	for _, r := range t.runs {
-		value, _ := r.figures[figure].Float64()
-		sums[r.repeat%independentSamples] += value
-		runs[r.repeat%independentSamples]++
-	}
-	for i, n := range runs {
-		if n > 0 {
-			m.Low, m.High = min(m.Low, sums[i]/n), max(m.High, sums[i]/n)
-		}
-	}
-	return m
-}
-
 // samplesNote says how some runs or trials used the samples.
 func samplesNote(users string, n int64) string {
 	return fmt.Sprintf("The %s used %s of the payoffs; the table shows the first. The intervals allow for\ntheir error, which only more --samples make smaller.",

@@ -87,7 +87,7 @@ func (s *ModelSettings) copiesBest() bool { return s.ruleName() == bestRule }
 func (s *ModelSettings) basicSettings(sizeDefault string) []*setting.Setting {
 	s.conditions = nil
 	return slices.Concat(
-		s.only(s.onLattice, "a graph has nodes, and no sides; leave it out, and write --graph ring:nodes=1000 or the like",
+		s.requires(s.onLattice, "a graph has nodes, and no sides; leave it out, and write --graph ring:nodes=1000 or the like",
 			setting.New(&s.Size, "size", "N|WxH", "the side, or the width and height (default: "+sizeDefault+")", parseSize, Size.String)),
 		s.usedIf(s.usesB, "only the classic game and the donation game have a b",
 			setting.Number(&s.Model.B, "b", parseTemptation, "what a defector earns against a cooperator")))
@@ -97,16 +97,16 @@ func (s *ModelSettings) basicSettings(sizeDefault string) []*setting.Setting {
 func (s *ModelSettings) modelSettings() []*setting.Setting {
 	s.update = setting.Enum(&s.Model.Update, "update", "whether cells change all at once, or one by one at random as birth-death needs").AsMinor()
 	return slices.Concat(
-		s.only(s.onLattice, "a graph has no border; leave out either this or --graph",
+		s.requires(s.onLattice, "a graph has no border; leave out either this or --graph",
 			setting.Enum(&s.Model.Edges, "edges", "what lies beyond the edge")),
 		s.usedIf(s.copiesBest, "only the rule best has ties to settle",
 			setting.Enum(&s.Model.Ties, "ties", "whom a cell copies when the best disagree")),
-		s.only(s.onLattice, "a graph's own edges say who the neighbours are; leave out either this or --graph",
+		s.requires(s.onLattice, "a graph's own edges say who the neighbours are; leave out either this or --graph",
 			setting.Enum(&s.Model.Neighbors, "neighbors", "a cell's 8, 4 or 6 neighbours").AsMinor()),
 		[]*setting.Setting{
 			setting.Text(&s.Graph, "graph", "GRAPH", "in place of a lattice: ring, regular, small-world or scale-free, as in ring:nodes=1000,degree=4, or a file of edges"),
 		},
-		s.only(func() bool { return s.Game == "" && !s.hasAgents() }, "it is a game of its own; leave out either this, or --game and --agents",
+		s.requires(func() bool { return s.Game == "" && !s.hasAgents() }, "it is a game of its own; leave out either this, or --game and --agents",
 			setting.New(&s.Payoffs, "payoffs", "R,S,T,P", "any game of two strategies: what C earns against C and D, and then what D does", parsePayoffs, num.List)),
 		[]*setting.Setting{
 			setting.Text(&s.Game, "game", "GAME", "donation, snowdrift, public-goods, or the name or file of any symmetric game"),
@@ -245,8 +245,8 @@ type condition struct {
 	usual  string
 }
 
-// only makes settings an error unless a condition holds, or they are at their defaults.
-func (s *ModelSettings) only(holds func() bool, why string, settings ...*setting.Setting) []*setting.Setting {
+// requires makes settings an error unless a condition holds, or they are at their defaults.
+func (s *ModelSettings) requires(holds func() bool, why string, settings ...*setting.Setting) []*setting.Setting {
 	return s.restrict(condition{holds: holds, why: why, strict: true}, settings)
 }
 

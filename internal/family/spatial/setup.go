@@ -14,13 +14,13 @@ import (
 
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/internal/experiment"
+	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/num"
+	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial"
-
-	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 )
 
 // A modelSetup is a model whose settings have been checked. It puts off the
@@ -34,14 +34,16 @@ type modelSetup struct {
 	graph *graphSpec
 	// matches is nil unless cells hold agents.
 	matches *repeatedfamily.RoundRobin
-	selfKey string
-	// versions holds the rule and the agents whose behaviour is past its first version, as a lane's key names them.
-	versions map[string]string
+	// entrants are the arguments that name those agents.
+	entrants []string
+	// keySettings are those of an [experiment.JobGrid].
+	keySettings map[string]string
+	// sharedGraph is built once, if every seed gives the same graph.
+	sharedGraph parallel.Lazy[*spatial.Graph]
 
 	mu sync.Mutex
 	// pairings is by the seed of their sample, which is 0 if none is sampled.
 	pairings map[random.Seed][]repeatedfamily.Pairing
-	built    *spatial.Graph // if every seed gives the same
 }
 
 // newSetup finds the game, the rule and any graph, whose nodes settle the size.
@@ -53,7 +55,7 @@ func (s *ModelSettings) newSetup(ctx context.Context, rt experiment.Runtime, ker
 	if s.ruleName() == birthDeathRule && (s.update == nil || !s.update.Given) {
 		s.Model.Update = spatial.UpdateAsync // its only form
 	}
-	setup := &modelSetup{rt: rt, model: s.Model, kernel: kernel, selfKey: s.selfKey(), pairings: map[random.Seed][]repeatedfamily.Pairing{}}
+	setup := &modelSetup{rt: rt, model: s.Model, kernel: kernel, pairings: map[random.Seed][]repeatedfamily.Pairing{}}
 	setup.metadata.Self, setup.model.NoSelf = s.PlaysSelf(), !s.PlaysSelf()
 	if !s.copiesBest() {
 		setup.model.Ties = spatial.TiesFirst // or it would reach an outside rule that calls best
@@ -66,20 +68,20 @@ func (s *ModelSettings) newSetup(ctx context.Context, rt experiment.Runtime, ker
 	if err := s.findGame(ctx, setup); err != nil {
 		return nil, err
 	}
-	if setup.versions, err = s.findVersions(setup); err != nil {
+	if setup.keySettings, err = s.findKeySettings(setup); err != nil {
 		return nil, err
 	}
 	if err := s.checkConditions(rt.Monitor); err != nil {
 		return nil, err
 	}
-	var plan *spatial.GraphPlan
 	if !s.onLattice() {
 		if err := s.findGraph(ctx, setup); err != nil {
 			return nil, err
 		}
-		if setup.graph != nil {
-			plan = &setup.graph.GraphPlan
-		}
+	}
+	var plan *spatial.GraphPlan
+	if setup.graph != nil {
+		plan = &setup.graph.GraphPlan
 	}
 	if err := setup.model.CheckWith(spatial.Options{}, plan); err != nil {
 		return nil, err
@@ -87,14 +89,14 @@ func (s *ModelSettings) newSetup(ctx context.Context, rt experiment.Runtime, ker
 	if setup.model.CheckWith(options, plan) != nil {
 		setup.dropVectorKernel()
 	}
-	f, m := &setup.metadata, setup.model
-	f.Average, f.Mutation = m.Average, m.Mutation
-	f.Update, f.Rule = m.Update.String(), input.Line(m.Rule.String())
+	meta, m := &setup.metadata, setup.model
+	meta.Average, meta.Mutation = m.Average, m.Mutation
+	meta.Update, meta.Rule = m.Update.String(), input.Line(m.Rule.String())
 	if s.onLattice() {
-		f.Edges, f.Neighbors = m.Edges.String(), m.Neighbors.String()
+		meta.Edges, meta.Neighbors = m.Edges.String(), m.Neighbors.String()
 	}
 	if s.copiesBest() {
-		f.Ties = m.Ties.String()
+		meta.Ties = m.Ties.String()
 	}
 	return setup, nil
 }
@@ -212,32 +214,9 @@ func (s *ModelSettings) findGraph(ctx context.Context, setup *modelSetup) error 
 	return err
 }
 
-// setSize records the size, and refuses one that the model cannot have.
-func (setup *modelSetup) setSize(size Size) error {
-	setup.metadata.Width, setup.metadata.Height = size.Width, size.Height
-	if err := setup.model.CheckSize(size.Width, size.Height); err != nil {
-		return setting.Errorf("size", "%v; lower the size", err)
-	}
-	return nil
-}
-
-// lanes returns the one lane of a plan.
-func (setup *modelSetup) lanes() []experiment.Lane {
-	if setup.matches == nil {
-		return []experiment.Lane{{}}
-	}
-	return []experiment.Lane{{Entrants: setup.matches.Agents}}
-}
-
-// keySettings returns the KeySettings of an [experiment.JobGrid].
-func (setup *modelSetup) keySettings() map[string]string {
-	d := map[string]string{"self": setup.selfKey}
-	maps.Copy(d, setup.versions)
-	if setup.metadata.Sampled {
-		d["independent-samples"] = fmt.Sprintf("%d of %d", independentSamples, setup.metadata.Samples)
-		d["samples"] = ""
-	}
-	return d
+// jobs returns the grid of a plan, which has one lane.
+func (setup *modelSetup) jobs(repeats int64, metadata any) experiment.JobGrid {
+	return experiment.JobGrid{Lanes: []experiment.Lane{{Entrants: setup.entrants}}, Repeats: repeats, KeySettings: maps.Clone(setup.keySettings), Metadata: metadata}
 }
 
 // modelFor completes the model for the run with this seed.
@@ -257,18 +236,13 @@ func (setup *modelSetup) modelFor(ctx context.Context, seed random.Seed, pairing
 	case r.varies():
 		m.Graph, err = r.Build(ctx, seed.Derive("graph"))
 	default:
-		setup.mu.Lock()
-		defer setup.mu.Unlock()
-		if setup.built == nil {
-			seed, _ = random.ParseSeed(r.seed) // a ring draws nothing
-			setup.built, err = r.Build(ctx, seed.Derive("graph"))
-		}
-		m.Graph = setup.built
+		seed, _ = random.ParseSeed(r.seed) // a ring draws nothing
+		m.Graph, err = setup.sharedGraph.Get(func() (*spatial.Graph, error) { return r.Build(ctx, seed.Derive("graph")) })
 	}
 	return m, err
 }
 
-// onlyNotes is the monitor of a job whose progress others count.
+// onlyNotes is the monitor of a job whose progress others count. It passes on only the notes.
 type onlyNotes struct {
 	experiment.Silent
 	to experiment.Monitor
@@ -276,24 +250,35 @@ type onlyNotes struct {
 
 func (o onlyNotes) Note(text string) { o.to.Note(text) }
 
-// findVersions leaves out whatever is at its first version, so that its stored jobs count as they always did.
-func (s *ModelSettings) findVersions(setup *modelSetup) (map[string]string, error) {
-	versions := map[string]string{}
-	if version := setup.rt.Catalog.Rules.Version(cmp.Or(s.Rule, "best")); version > 1 {
-		versions["rule-version"] = strconv.Itoa(version)
+// findKeySettings leaves out a rule or an agent that is at its first version, so that its stored jobs still count.
+func (s *ModelSettings) findKeySettings(setup *modelSetup) (map[string]string, error) {
+	keys := map[string]string{"self": s.selfKey()}
+	if setup.metadata.Sampled {
+		keys["independent-samples"] = fmt.Sprintf("%d of %d", independentSamples, setup.metadata.Samples)
+		keys["samples"] = ""
 	}
-	if setup.matches == nil {
-		return versions, nil
+	if version := setup.rt.Catalog.Rules.Version(cmp.Or(s.Rule, bestRule)); version > 1 {
+		keys["rule-version"] = strconv.Itoa(version)
 	}
 	builtins := repeatedfamily.NewBuiltins(setup.rt.Catalog, s.Game)
-	for _, spec := range setup.matches.Agents {
+	for _, spec := range setup.entrants {
 		version, err := builtins.Version(spec)
 		if err != nil {
 			return nil, err
 		}
 		if version > 1 {
-			versions["version of "+spec] = strconv.Itoa(version)
+			keys["version of "+spec] = strconv.Itoa(version)
 		}
 	}
-	return versions, nil
+	return keys, nil
+}
+
+// withSuggestions returns a copy of a list that also has some names, so that a misspelling of one is recognised. They name nothing.
+func withSuggestions[T any](list catalog.List[*T], names ...string) *catalog.List[*T] {
+	for _, name := range names {
+		if !list.Has(name) { // to replace an entry would change the catalogue's own list
+			list.Add(name, "", nil)
+		}
+	}
+	return &list
 }

@@ -40,13 +40,13 @@ const (
 )
 
 // figures lists the numbers in a run's record.
-func (f *latticeMetadata) figures() []quantity {
-	cells := float64(f.cells())
+func (m *latticeMetadata) figures() []quantity {
+	cells := float64(m.cells())
 	all := []quantity{{name: "cooperators", most: cells}, {name: "mean_cooperation", most: 1}, {name: "cooperation_variance", most: 0.25}}
-	for _, s := range f.Strategies {
+	for _, s := range m.Strategies {
 		all = append(all, quantity{name: "count", strategy: s, most: cells}, quantity{name: "mean_share", strategy: s, most: 1})
 	}
-	for _, q := range f.measured() {
+	for _, q := range m.measured() {
 		all = append(all, q.mean())
 	}
 	return all
@@ -92,19 +92,19 @@ type latticeTally struct {
 	nearExtinction bool
 }
 
-// Tally makes Lattice a [experiment.Planner].
+// Tally makes Lattice an [experiment.Planner].
 func (*Lattice) Tally(data []byte) (experiment.Tally, error) {
-	var f latticeMetadata
-	if err := readMetadata(data, &f, &f.modelMetadata); err != nil {
+	var m latticeMetadata
+	if err := readMetadata(data, &m, &m.modelMetadata); err != nil {
 		return nil, err
 	}
-	return newLatticeTally(f), nil
+	return newLatticeTally(m), nil
 }
 
-func newLatticeTally(f latticeMetadata) *latticeTally {
-	t := &latticeTally{latticeMetadata: f, quantities: f.figures(), unit: new(big.Int).Exp(big.NewInt(10), big.NewInt(30), nil)}
+func newLatticeTally(m latticeMetadata) *latticeTally {
+	t := &latticeTally{latticeMetadata: m, quantities: m.figures(), unit: new(big.Int).Exp(big.NewInt(10), big.NewInt(30), nil)}
 	t.samples = make([]stats.Outcomes, len(t.quantities))
-	t.nearExtinction = f.restsOnFewCells()
+	t.nearExtinction = m.restsOnFewCells()
 	return t
 }
 
@@ -133,13 +133,6 @@ func (t *latticeTally) Add(_ int, repeat int64, record []byte) error {
 	t.runs = append(t.runs, r)
 	t.nearExtinction = t.nearExtinction || t.endsWithFewCells(r)
 	return nil
-}
-
-// estimate returns a figure's mean over the runs, of which there must be some.
-func (t *latticeTally) estimate(figure int) experiment.Measure {
-	q, runs := t.quantities[figure], int64(len(t.runs))
-	e := t.samples[figure].Mean(t.unit, q.least, q.most, t.plausible(figure)...)
-	return experiment.Measure{Labels: withText(nil, "strategy", q.strategy), Name: q.name, Mean: num.Float(e.Mean), Low: e.Low, High: e.High, Jobs: runs}
 }
 
 func (t *latticeTally) Measures() []experiment.Measure {
@@ -182,21 +175,21 @@ func (q quantity) mean() quantity {
 }
 
 // measured lists what [observable.Read] gives.
-func (f *latticeMetadata) measured() (all []quantity) {
-	cells := float64(f.cells())
-	for _, name := range f.Measure {
+func (m *latticeMetadata) measured() (all []quantity) {
+	cells := float64(m.cells())
+	for _, name := range m.Measure {
 		switch name {
 		case observable.Changes:
 			all = append(all, quantity{name: "changes", most: cells})
 		case observable.Payoff:
 			games := 9.0
-			if f.Graph != "" {
+			if m.Graph != "" {
 				games = cells
 			}
-			reach := min(f.Reach*games, math.MaxFloat64)
+			reach := min(m.Reach*games, math.MaxFloat64)
 			all = append(all, quantity{name: "mean_payoff", least: -reach, most: reach})
 		case observable.Clusters:
-			for _, s := range f.names() {
+			for _, s := range m.names() {
 				all = append(all, quantity{name: "clusters", strategy: s, most: cells}, quantity{name: "mean_cluster_size", strategy: s, most: cells}, quantity{name: "largest_cluster", strategy: s, most: cells})
 			}
 		case observable.Drift:
@@ -204,4 +197,30 @@ func (f *latticeMetadata) measured() (all []quantity) {
 		}
 	}
 	return all
+}
+
+// measure returns a figure's mean over the runs, of which there must be some. Its interval reaches the mean of each sample's own runs.
+func (t *latticeTally) measure(figure int) experiment.Measure {
+	q := t.quantities[figure]
+	e := t.samples[figure].Mean(t.unit, q.least, q.most, t.plausible(figure)...)
+	m := experiment.Measure{Labels: withText(nil, "strategy", q.strategy), Name: q.name, Mean: num.Float(e.Mean), Low: e.Low, High: e.High, Jobs: int64(len(t.runs))}
+	for _, r := range t.extraRuns {
+		value, _ := r.figures[figure].Float64()
+		m.Low, m.High = min(m.Low, value), max(m.High, value)
+	}
+	if !t.Sampled {
+		return m
+	}
+	var sums, runs [independentSamples]float64
+	for _, r := range t.runs {
+		value, _ := r.figures[figure].Float64()
+		sums[r.repeat%independentSamples] += value
+		runs[r.repeat%independentSamples]++
+	}
+	for i, n := range runs {
+		if n > 0 {
+			m.Low, m.High = min(m.Low, sums[i]/n), max(m.High, sums[i]/n)
+		}
+	}
+	return m
 }

@@ -1,13 +1,11 @@
 package repeatedpage
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math/big"
 	"strings"
 
-	"github.com/agon/agon/equilibrium"
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/family/solve"
 	"github.com/agon/agon/internal/input/jsonapi"
@@ -113,25 +111,8 @@ func starter(side game.Side) string {
 	return text
 }
 
+// solveGame stops at the lab's limit. To coordinate on one of 20 actions has a million equilibria, which the command would list until it held 600 MB.
 func solveGame(ctx context.Context, w *workspace, q request) (any, error) {
-	if err := checkEquilibria(ctx, w.game); err != nil {
-		return nil, jsonapi.InField(q.gameField(), err)
-	}
-	return w.run(ctx, q.gameField(), "agon game solve", &solve.Solving{Game: w.gameSpec})
-}
-
-// checkEquilibria stops at the limit. To coordinate on one of 20 actions has a million, and the command would list them until it held 600 MB.
-func checkEquilibria(ctx context.Context, g *game.Game) error {
 	tooMany := jsonapi.TooMuch("", "the game's equilibria are past the lab's limit of %d; use agon game solve", maxEquilibria)
-	search, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	all, err := equilibrium.All(search, g, equilibrium.Options{Threads: 1, Progress: func(_, found int64) {
-		if found > maxEquilibria {
-			stop(tooMany)
-		}
-	}})
-	if len(all) > maxEquilibria {
-		return tooMany
-	}
-	return cmp.Or(context.Cause(search), err)
+	return w.run(ctx, q.gameField(), "agon game solve", &solve.Solving{Game: w.gameSpec, Limit: maxEquilibria, PastLimit: tooMany})
 }

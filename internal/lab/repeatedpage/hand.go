@@ -6,14 +6,13 @@ import (
 	"sync"
 
 	"github.com/agon/agon/game"
+	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 	"github.com/agon/agon/internal/fsm"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/input/jsonapi"
 	"github.com/agon/agon/internal/lab"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/random"
-
-	repeatedfamily "github.com/agon/agon/internal/family/repeated"
-	"github.com/agon/agon/internal/input/jsonapi"
 )
 
 // maxHandMatches is how many matches by hand are kept between requests.
@@ -25,7 +24,7 @@ type handMatches struct {
 	matches []handMatch // the oldest first
 }
 
-// A handMatch is one match that is kept.
+// A handMatch is a kept match, with the key that finds it.
 type handMatch struct {
 	key      handKey
 	progress *repeatedfamily.HandProgress

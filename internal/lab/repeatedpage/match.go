@@ -4,12 +4,11 @@ import (
 	"context"
 
 	"github.com/agon/agon/game"
+	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/input/jsonapi"
 	"github.com/agon/agon/internal/lab"
 	"github.com/agon/agon/internal/setting"
-
-	repeatedfamily "github.com/agon/agon/internal/family/repeated"
-	"github.com/agon/agon/internal/input/jsonapi"
 )
 
 // A playRequest asks for one match.

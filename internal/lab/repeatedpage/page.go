@@ -1,6 +1,6 @@
 // Package repeatedpage answers the lab's Repeated games page.
 //
-// No request depends on an earlier one. Each brings any game or machine that was
+// No answer depends on an earlier request. Each request brings any game or machine that was
 // typed in the browser, and its answer has the command and files that repeat it.
 package repeatedpage
 

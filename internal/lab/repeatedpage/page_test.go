@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -34,7 +34,6 @@ type answer struct {
 	Files   []struct{ Name, Text string }
 	Type    *string
 	Error   jsonapi.Problem
-	status  int
 }
 
 type client struct {
@@ -54,18 +53,15 @@ func (c client) try(route, members string, texts ...any) answer {
 	body := strings.NewReader("{" + fmt.Sprintf(members, texts...) + "}")
 	result, err := repeatedpage.Routes()["/api/repeated/"+route](c.Context(), c.library, lab.Request{Body: body})
 	if err != nil {
-		p := jsonapi.ProblemOf(err)
-		return answer{Error: *p, status: p.Status}
+		return answer{Error: *jsonapi.ProblemOf(err)}
 	}
-	a := decode[answer](c.T, testutil.Must(json.Marshal(result)))
-	a.status = http.StatusOK
-	return a
+	return decode[answer](c.T, testutil.Must(json.Marshal(result)))
 }
 
 func (c client) ask(route, members string, texts ...any) answer {
 	c.Helper()
 	a := c.try(route, members, texts...)
-	if a.status != http.StatusOK {
+	if a.Error.Status != 0 {
 		c.Fatalf("%s %s: %+v", route, members, a.Error)
 	}
 	return a
@@ -83,16 +79,13 @@ func TestACellOpensTheTournamentsOwnMatches(t *testing.T) {
 	const repeats, rounds = 2, 30
 	c, specs := newClient(t), map[string]string{"mine": "@mine", "exponential-weights:rate=2": "Exponential-Weights:rate=2", "reluctant": "reluctant"}
 	const common = `"game": "bos", "mine": %q, ` + noisyRules
-	var agents []string
-	for spec := range maps.Values(specs) {
-		agents = append(agents, fmt.Sprintf("%q", spec))
-	}
+	agents := testutil.Must(json.Marshal(slices.Collect(maps.Values(specs))))
 	cells := decode[struct {
 		Cells []struct {
 			Agent, Opponent string
 			Mean            float64
 		} `json:"head_to_head"`
-	}](t, c.ask("tournament", common+`, "repeats": %d}, "agents": [%s]`, ditherer, repeats, strings.Join(agents, ",")).Result).Cells
+	}](t, c.ask("tournament", common+`, "repeats": %d}, "agents": %s`, ditherer, repeats, agents).Result).Cells
 	if len(cells) != len(specs)*len(specs) {
 		t.Fatalf("%d cells", len(cells))
 	}
@@ -146,8 +139,8 @@ func TestRefusalsNameTheirField(t *testing.T) {
 		{"tournament", `"game": "bos", "agents": ["random"` + strings.Repeat(`, "random"`, 64) + `]`, 413, "agents", 0},
 		{"tournament", field + `"settings": {"repeats": 500001}`, 413, "repeats", 0},
 	} {
-		if a := c.try(test.route, "%s", test.members); a.status != test.status || a.Error.Field != test.field || a.Error.Line != test.line {
-			t.Errorf("%s %.200s: got %d %+v, want %d in %s at line %d", test.route, test.members, a.status, a.Error, test.status, test.field, test.line)
+		if a := c.try(test.route, "%s", test.members); a.Error.Status != test.status || a.Error.Field != test.field || a.Error.Line != test.line {
+			t.Errorf("%s %.200s: got %d %+v, want %d in %s at line %d", test.route, test.members, a.Error.Status, a.Error, test.status, test.field, test.line)
 		}
 	}
 }
@@ -155,10 +148,10 @@ func TestRefusalsNameTheirField(t *testing.T) {
 // To coordinate on one of n actions has 2^n - 1 equilibria.
 func TestTooManyEquilibriaAreRefused(t *testing.T) {
 	c := newClient(t)
-	for n, status := range map[int]int{4: 200, 20: 413} {
+	for n, status := range map[int]int{4: 0, 13: 413, 20: 413} {
 		text := fmt.Sprintf(`NFG 1 R "" {"a" "b"} {%d %d} `, n, n) + strings.Repeat("1 1 "+strings.Repeat("0 0 ", n), n-1) + "1 1"
-		if a := c.try("solve", `"game": "@my-game", "my-game": %q`, text); a.status != status || status != 200 && a.Error.Field != "my-game" {
-			t.Errorf("%d actions: got %d %+v", n, a.status, a.Error)
+		if a := c.try("solve", `"game": "@my-game", "my-game": %q`, text); a.Error.Status != status || status != 0 && a.Error.Field != "my-game" {
+			t.Errorf("%d actions: got %d %+v", n, a.Error.Status, a.Error)
 		}
 	}
 }

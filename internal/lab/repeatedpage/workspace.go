@@ -132,7 +132,7 @@ type agent struct {
 	spec string
 	// strategy is nil for an outside program.
 	strategy repeated.Strategy
-	// field named it, and source is the field with its text, or "".
+	// field is the key of the request that named it, and source is the key that holds its text, or "".
 	field, source string
 }
 

@@ -44,7 +44,7 @@ type Guard struct {
 
 // Wrap returns next behind the guard's checks.
 func (g Guard) Wrap(next http.Handler) http.Handler {
-	rates := newRateLimiter()
+	rates := &rateLimiter{fullAt: map[string]time.Time{}}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		h := w.Header()
 		h.Set("Content-Security-Policy", policy)

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/agon/agon/internal/input/jsonapi"
+	"github.com/agon/agon/internal/testutil"
 )
 
 func get(h http.Handler, method, host, path string, headers ...string) *httptest.ResponseRecorder {
@@ -98,10 +99,7 @@ func TestAPanicIsContained(t *testing.T) {
 }
 
 func TestLeavingOrStoppingCancelsARun(t *testing.T) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
+	listener := testutil.Must(net.Listen("tcp", "127.0.0.1:0"))
 	serving, stop := context.WithCancel(t.Context())
 	defer stop()
 	began, ended, stopped := make(chan bool), make(chan bool, 1), make(chan error)
@@ -131,5 +129,28 @@ func TestLeavingOrStoppingCancelsARun(t *testing.T) {
 	stop()
 	if err := <-stopped; err != nil || len(ended) == 0 {
 		t.Errorf("Serve returned %v, with its handler done: %v", err, len(ended) > 0)
+	}
+}
+
+func TestWhomARequestIsCountedAgainst(t *testing.T) {
+	byToken := func(r *http.Request) string { return r.Header.Get("Authorization") }
+	for _, c := range []struct {
+		guard       Guard
+		token, want string
+		forwarded   []string
+	}{
+		{Guard{}, "a", "192.0.2.1", []string{"198.51.100.1"}},
+		{Guard{Client: byToken}, "", "192.0.2.1", nil},
+		{Guard{Client: byToken, Proxied: true}, "a", "a", []string{"198.51.100.1"}},
+		{Guard{Proxied: true}, "", "192.0.2.1", nil},
+		{Guard{Proxied: true}, "", "for 198.51.100.1", []string{"forged, 198.51.100.1"}},
+		{Guard{Client: byToken, Proxied: true}, "", "for 198.51.100.1", []string{"forged", "198.51.100.1"}},
+	} {
+		r := httptest.NewRequest("GET", "/api/class", nil)
+		r.Header.Set("Authorization", c.token)
+		r.Header["X-Forwarded-For"] = c.forwarded
+		if got := c.guard.client(r); got != c.want {
+			t.Errorf("%+v: %q", c, got)
+		}
 	}
 }

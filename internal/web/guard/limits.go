@@ -16,28 +16,26 @@ const (
 	burst             = 300
 )
 
-// A rateLimiter keeps, for each client, the time at which its allowance will be whole again.
+// A rateLimiter keeps, for each client, the time at which its allowance will be full again.
 type rateLimiter struct {
-	mu    sync.Mutex
-	whole map[string]time.Time
-	swept time.Time
+	mu     sync.Mutex
+	fullAt map[string]time.Time
+	swept  time.Time
 }
-
-func newRateLimiter() *rateLimiter { return &rateLimiter{whole: map[string]time.Time{}} }
 
 func (r *rateLimiter) allow(client string, now time.Time) bool {
 	const cost = time.Second / requestsPerSecond
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if now.Sub(r.swept) > burst*cost {
-		maps.DeleteFunc(r.whole, func(_ string, whole time.Time) bool { return whole.Before(now) })
+		maps.DeleteFunc(r.fullAt, func(_ string, fullAt time.Time) bool { return fullAt.Before(now) })
 		r.swept = now
 	}
-	owed := max(0, r.whole[client].Sub(now)) + cost
+	owed := max(0, r.fullAt[client].Sub(now)) + cost
 	if owed > burst*cost {
 		return false
 	}
-	r.whole[client] = now.Add(owed)
+	r.fullAt[client] = now.Add(owed)
 	return true
 }
 

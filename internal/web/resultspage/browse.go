@@ -16,7 +16,7 @@ import (
 
 const (
 	jobsInPage  = 50
-	filesInPage = 60 // which any number of files for a job, up to six, divides
+	filesInPage = 60 // a multiple of 1 to 6, so that one job's files stay on one page
 )
 
 // A selection is one page of what some points hold.
@@ -108,7 +108,8 @@ func (d *database) kept(r *http.Request) (any, error) {
 	return map[string]any{"files": files, "more": more, "command": d.command("--extract", "kept")}, err
 }
 
-// keptFile counts no jobs, since a page asks for many. It lets a browser show only pictures: the rest could be anyone's markup.
+// keptFile opens the store without counting its jobs, since a page asks for many files.
+// It lets a browser show only pictures, because any other file could hold an agent's markup.
 func (d *database) keptFile(r *http.Request) (any, error) {
 	db, err := store.Read(r.Context(), d.path)
 	if err != nil {

@@ -17,8 +17,8 @@ import (
 	"github.com/agon/agon/internal/sweep/store"
 )
 
-// A database is used by one request at a time, and is open only then. To close
-// a file drops all of a process's locks on it, and to keep it open would keep a run's log from being emptied.
+// A database is the file of one experiment's results. One request at a time may use it, since closing a file drops
+// all of the process's locks on it. It is closed between requests, or a run could not empty its write-ahead log.
 type database struct {
 	path string
 	// busy is a lock that a cancelled request can stop waiting for.
@@ -72,8 +72,8 @@ const (
 	maxValues   = 2000
 )
 
-// stampOf returns the sizes and times of a database's files. They are settled unless
-// the files changed so lately that a coarse clock could miss the next change.
+// stampOf returns the sizes and times of a database's files. The stamp is settled unless
+// the files changed so recently that a coarse clock could miss the next change.
 func stampOf(path string) (stamp string, settled bool) {
 	// The log lies beside the file that a link leads to.
 	if target, err := filepath.EvalSymlinks(path); err == nil {

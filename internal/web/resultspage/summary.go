@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/agon/agon/internal/input/jsonapi"
@@ -34,7 +33,7 @@ func setFrom(query url.Values, settings ...*setting.Setting) error {
 // readPage sets d.page to the one that a request chooses. It tallies the jobs again only if they or the choice have changed.
 func (d *database) readPage(r *http.Request) error {
 	var choice html.Choice
-	settings := slices.DeleteFunc(choice.Settings(), func(s *setting.Setting) bool { return !slices.Contains([]string{"measure", "x", "y", "at"}, s.Name) })
+	settings := setting.Pick(choice.Settings(), "measure", "x", "y", "at")
 	if err := cmp.Or(setFrom(r.URL.Query(), settings...), d.refresh(r.Context())); err != nil {
 		return err
 	}

@@ -29,6 +29,7 @@ import (
 	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 	"github.com/agon/agon/internal/fsutil"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/internal/setting"
 )
 
@@ -187,15 +188,8 @@ func (c *File) Claim(settings map[string]string, names, keep []string) ([]string
 
 // Tick makes checkpoints fall due, until the context ends.
 func (c *File) Tick(ctx context.Context, interval time.Duration) {
-	ticker := time.NewTicker(interval)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ticker.C:
-			c.period.Add(1)
-		case <-ctx.Done():
-			return
-		}
+	for parallel.Sleep(ctx, interval) == nil {
+		c.period.Add(1)
 	}
 }
 

@@ -4,13 +4,12 @@ import (
 	"fmt"
 	"strings"
 
+	spatialfamily "github.com/agon/agon/internal/family/spatial"
 	"github.com/agon/agon/internal/family/spatial/pattern"
 	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/spatial"
-
-	spatialfamily "github.com/agon/agon/internal/family/spatial"
 )
 
 // backgrounds names the cells of each strategy.
@@ -20,7 +19,7 @@ func backgrounds() []string {
 
 // ruleSettings are the settings of a run that make a [pattern.Rule].
 func ruleSettings(run *spatialfamily.Lattice) []*setting.Setting {
-	settings := run.SomeSettings("b", "ties", "neighbors", "self")
+	settings := setting.Pick(run.Settings(), "b", "ties", "neighbors", "self")
 	settings[1].Help, settings[1].Choices = "whom a cell copies when the best disagree: first or stay", settings[1].Choices[:2]
 	settings[2].Help, settings[2].Choices = "a cell's 8 or 4 neighbours: moore or von-neumann", settings[2].Choices[:2]
 	settings[3].Help = "let each cell play itself too"
@@ -31,10 +30,10 @@ func ruleSettings(run *spatialfamily.Lattice) []*setting.Setting {
 func patternRule(run *spatialfamily.Lattice) (pattern.Rule, error) {
 	m := run.Model
 	if m.Ties == spatial.TiesRandom {
-		return pattern.Rule{}, setting.Errorf("ties", "under random ties a figure has no one fate; use first or stay")
+		return pattern.Rule{}, setting.Errorf("ties", "under random ties a pattern has no one fate; use first or stay")
 	}
 	if m.Neighbors == spatial.NeighborsHex {
-		return pattern.Rule{}, setting.Errorf("neighbors", "figures are followed only on a square lattice; use moore or von-neumann")
+		return pattern.Rule{}, setting.Errorf("neighbors", "patterns are followed only on a square lattice; use moore or von-neumann")
 	}
 	return pattern.Rule{B: m.B, Stay: m.Ties == spatial.TiesStay, VonNeumann: m.Neighbors == spatial.NeighborsVonNeumann, NoSelf: !run.PlaysSelf()}, nil
 }

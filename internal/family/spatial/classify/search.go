@@ -100,7 +100,10 @@ func (s *Search) Run(ctx context.Context, rt experiment.Runtime) (report.Report,
 		}
 	}
 	rt.Monitor.End(float64(total), "starts")
-	for i := 0; i < len(r.found) && s.Folder != ""; i++ {
+	if s.Folder == "" {
+		return r, nil
+	}
+	for i := range r.found {
 		if err := cmp.Or(s.save(&r.found[i]), ctx.Err()); err != nil {
 			return nil, err
 		}
@@ -148,7 +151,9 @@ func (s *Search) save(d *namedDiscovery) error {
 	side := (max(len(rows), len(rows[0]), 30) + 9) / 10 * 10
 	turns := (side + d.Period() - 1) / d.Period()
 	if d.Behavior() == pattern.Walks {
-		for turns = 1; turns*d.Shift.X%side != 0 || turns*d.Shift.Y%side != 0; turns++ {
+		turns = 1
+		for turns*d.Shift.X%side != 0 || turns*d.Shift.Y%side != 0 {
+			turns++
 		}
 	}
 	stem := filepath.Join(s.Folder, d.name)

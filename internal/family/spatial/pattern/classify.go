@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/parallel"
 )
 
@@ -22,7 +23,7 @@ const (
 )
 
 // Proved reports whether the behavior holds for all time, and not only as far as it was followed.
-func (f Behavior) Proved() bool { return f != Grows && f != Unsettled }
+func (b Behavior) Proved() bool { return b != Grows && b != Unsettled }
 
 func periodic(period int, shift Point) Behavior {
 	switch {
@@ -43,6 +44,45 @@ type Limits struct {
 
 func (l Limits) outgrown(start, f Pattern) bool {
 	return f.Width > start.Width+l.Spread || f.Height > start.Height+l.Spread
+}
+
+// Growth is how many cells each side of a pattern's rectangle moved outward in
+// the second half of its run. A side that moved inward has a negative number.
+type Growth struct {
+	Left, Right, Up, Down int
+	Steps                 int
+}
+
+func edgesOf(f Pattern) Growth {
+	return Growth{Left: -f.X, Right: f.X + f.Width, Up: -f.Y, Down: f.Y + f.Height}
+}
+
+func (g Growth) since(h Growth, steps int) Growth {
+	return Growth{Left: g.Left - h.Left, Right: g.Right - h.Right, Up: g.Up - h.Up, Down: g.Down - h.Down, Steps: steps}
+}
+
+// Sides names the sides that moved out at least a quarter as far as the fastest.
+func (g Growth) Sides() []string {
+	fastest := max(g.Left, g.Right, g.Up, g.Down)
+	var sides []string
+	for i, cells := range []int{g.Up, g.Down, g.Left, g.Right} {
+		if cells > 0 && 4*cells >= fastest {
+			sides = append(sides, []string{"up", "down", "left", "right"}[i])
+		}
+	}
+	return sides
+}
+
+// Direction puts Sides in words, as in "toward the lower right".
+func (g Growth) Direction() string {
+	sides := g.Sides()
+	switch {
+	case len(sides) == 4:
+		return "in all directions"
+	case len(sides) == 2 && sides[1] != "down" && sides[0] != "left":
+		return "toward the " + map[string]string{"up": "upper ", "down": "lower "}[sides[0]] + sides[1]
+	}
+	return input.List(sides, "and")
 }
 
 // An Outcome is what a pattern did under one rule.
@@ -132,24 +172,24 @@ type Result struct {
 }
 
 // Classify says what becomes of a pattern under a rule.
-func Classify(ctx context.Context, f Pattern, rule Rule, limits Limits) (v Result, err error) {
+func Classify(ctx context.Context, f Pattern, rule Rule, limits Limits) (result Result, err error) {
 	var s scratch
 	classes := newRuleClasses(rule)
 	a := classes.automata[classes.class(rule.B)]
-	if v.Outcome, err = a.follow(ctx, f, limits, &s); err != nil {
-		return v, err
+	if result.Outcome, err = a.follow(ctx, f, limits, &s); err != nil {
+		return result, err
 	}
 	same, before := classes.fullRange(), f
-	_, err = a.replay(ctx, f, v.Steps, func(t int, f Pattern) {
+	_, err = a.replay(ctx, f, result.Steps, func(t int, f Pattern) {
 		if t > 0 {
 			same.require(before, f)
 		}
 		before = f
 	})
 	if err != nil {
-		return v, err
+		return result, err
 	}
-	for _, part := range v.Parts {
+	for _, part := range result.Parts {
 		same.requireCycle(part)
 	}
 	ends := [2]int{same.low, same.high}
@@ -157,16 +197,16 @@ func Classify(ctx context.Context, f Pattern, rule Rule, limits Limits) (v Resul
 		for next := ends[i] + way; next >= 0 && next < len(classes.automata); next += way {
 			o, err := classes.automata[next].follow(ctx, f, limits, &s)
 			if err != nil {
-				return v, err
+				return result, err
 			}
-			if !o.alike(v.Outcome) {
+			if !o.alike(result.Outcome) {
 				break
 			}
 			ends[i] = next
 		}
 	}
-	v.Alike, v.Identical = classes.interval(ends[0], ends[1]), same.interval()
-	return v, nil
+	result.Alike, result.Identical = classes.interval(ends[0], ends[1]), same.interval()
+	return result, nil
 }
 
 // A Range is an interval of b in which a pattern's outcomes are alike. Its

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/spatial"
 )
 
@@ -38,7 +39,7 @@ func TestClassify(t *testing.T) {
 		// These are cycles for a hundred steps, but must not be taken to have parted.
 		{union(right, left.moved(280, 0)), "1.85", spatial.Defect, "unsettled 0 0 {0 0} 5/3 < b < 2"},
 	} {
-		v := must(Classify(t.Context(), c.f, Rule{B: rat(c.b), Background: c.among}, Limits{100, 60}))
+		v := testutil.Must(Classify(t.Context(), c.f, Rule{B: rat(c.b), Background: c.among}, Limits{100, 60}))
 		got := fmt.Sprintln(v.Behavior, v.Growth.Direction(), v.Transient, v.Period, v.Shift, v.Alike)
 		for _, part := range v.Parts {
 			got += fmt.Sprintf(" %d%v", part.Period(), part.Shift)
@@ -74,7 +75,7 @@ func TestResultsHoldOnALattice(t *testing.T) {
 	for range 60 {
 		rule, f := randomRule(r), randomPattern(r, 4, 4)
 		rule.B = big.NewRat(24+r.Int64N(25), 24)
-		v := must(Classify(t.Context(), f, rule, limits))
+		v := testutil.Must(Classify(t.Context(), f, rule, limits))
 		seen[v.Behavior]++
 		then := plainSteps(t, rule, f, v.Transient)
 		if v.Behavior.Proved() && !plainSteps(t, rule, then, max(1, v.Period)).equal(then.moved(v.Shift.X, v.Shift.Y)) || then.empty() != (v.Behavior == Dies) {
@@ -83,7 +84,7 @@ func TestResultsHoldOnALattice(t *testing.T) {
 		if v.Transient > 0 && plainSteps(t, rule, f, v.Transient-1).sameShape(plainSteps(t, rule, f, v.Transient-1+max(1, v.Period))) {
 			t.Fatalf("%+v, %v: the transient is less than %d", rule, f, v.Transient)
 		}
-		ranges, other := must(ClassifyAll(t.Context(), f, rule, limits, 2)), rule
+		ranges, other := testutil.Must(ClassifyAll(t.Context(), f, rule, limits, 2)), rule
 		for _, each := range ranges {
 			if each.contains(rule.B) != (each.Interval.String() == v.Alike.String()) {
 				t.Fatalf("%+v, %v: ClassifyAll has %v, and Classify %v", rule, f, each.Interval, v.Alike)
@@ -95,7 +96,7 @@ func TestResultsHoldOnALattice(t *testing.T) {
 				next := a.step(g, new(scratch))
 				same, g = same && b.step(g, new(scratch)).equal(next), next
 			}
-			alike := must(b.follow(t.Context(), f, limits, new(scratch))).alike(v.Outcome)
+			alike := testutil.Must(b.follow(t.Context(), f, limits, new(scratch))).alike(v.Outcome)
 			if same != v.Identical.contains(other.B) || alike != v.Alike.contains(other.B) {
 				t.Fatalf("%+v, %v: b = %v goes against %v or %v", rule, f, other.B, v.Alike, v.Identical)
 			}
@@ -109,7 +110,7 @@ func TestResultsHoldOnALattice(t *testing.T) {
 func TestASplitDatesFromWhenItsPartsAreWhole(t *testing.T) {
 	rule := Rule{B: rat("1.85"), Background: spatial.Defect}
 	f := union(drawn(glider), symmetry(4).pattern(drawn(glider)).moved(0, 12), drawn("##").moved(-9, 0))
-	if v := must(Classify(t.Context(), f, rule, Limits{100, 100})); v.Behavior != Splits || v.Transient != 1 || len(v.Parts) != 2 {
+	if v := testutil.Must(Classify(t.Context(), f, rule, Limits{100, 100})); v.Behavior != Splits || v.Transient != 1 || len(v.Parts) != 2 {
 		t.Errorf("got %+v", v)
 	}
 }

@@ -35,7 +35,7 @@ func (i Interval) String() string {
 	return i.Low.RatString() + less(i.LowClosed) + "b" + less(i.HighClosed) + i.High.RatString()
 }
 
-// A ruleClasses divides all b into classes within which the rule is the same. Class 2i
+// A ruleClasses value divides all b into classes within which the rule is the same. Class 2i
 // is the ith value at which a cooperator and a defector can tie, and class 2i+1
 // is all between that and the next.
 type ruleClasses struct {
@@ -54,7 +54,8 @@ func newRuleClasses(r Rule) *ruleClasses {
 	s.ties = slices.CompactFunc(s.ties, func(a, b *big.Rat) bool { return a.Cmp(b) == 0 })
 	for _, b := range s.ties {
 		// Two fractions with denominators up to 8 differ by at least 1/56.
-		for _, r.B = range []*big.Rat{b, new(big.Rat).Add(b, big.NewRat(1, 100))} {
+		for _, sample := range []*big.Rat{b, new(big.Rat).Add(b, big.NewRat(1, 100))} {
+			r.B = sample
 			s.automata = append(s.automata, newAutomaton(r))
 		}
 	}

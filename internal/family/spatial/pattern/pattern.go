@@ -39,8 +39,7 @@ func New(width, height int, has func(x, y int) bool) Pattern {
 
 // blank returns a rectangle to draw in, in the given memory if that is enough.
 func blank(x, y, width, height int, memory []uint64) Pattern {
-	n := (width + 63) / 64 * height
-	words := slices.Grow(memory[:0], n)[:n]
+	words := resized(memory, (width+63)/64*height)
 	clear(words)
 	return Pattern{X: x, Y: y, Width: width, Height: height, words: words}
 }

@@ -125,7 +125,7 @@ func compareDiscoveries(f, g Discovery) int {
 		cmp.Compare(f.Phases[0].Cells(), g.Phases[0].Cells()), cmp.Compare(f.Period(), g.Period()), compareShapes(f.Phases[0], g.Phases[0]))
 }
 
-// A discoveries holds each discovery by the key of their first phase.
+// A discoveries map holds each discovery by the key of its first phase.
 type discoveries map[string]Discovery
 
 func (t discoveries) add(c Cycle, starts int64) {

@@ -5,12 +5,13 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial"
 )
 
 func search(t testing.TB, rule Rule, starts Starts, threads int) []Discovery {
-	return must(Search(t.Context(), rule, starts, Limits{64, 16}, threads, func(int64) {}))
+	return testutil.Must(Search(t.Context(), rule, starts, Limits{64, 16}, threads, func(int64) {}))
 }
 
 func TestFindsAreRealAndDistinct(t *testing.T) {

@@ -6,15 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/spatial"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 // drawn reads rows of # and dots, with spaces between them.
 func drawn(text string) Pattern {
@@ -48,13 +42,13 @@ func plainSteps(t *testing.T, rule Rule, f Pattern, steps int) Pattern {
 	}
 	margin := steps + 2
 	width, height := f.Width+2*margin, f.Height+2*margin
-	start := must(spatial.NewLattice(width, height, func(x, y int) spatial.Strategy {
+	start := testutil.Must(spatial.NewLattice(width, height, func(x, y int) spatial.Strategy {
 		if f.Has(f.X+x-margin, f.Y+y-margin) {
 			return 1 - rule.Background
 		}
 		return rule.Background
 	}))
-	s := must(spatial.NewSimulation(t.Context(), start, model, spatial.Options{Kernel: spatial.KernelLiteral}))
+	s := testutil.Must(spatial.NewSimulation(t.Context(), start, model, spatial.Options{Kernel: spatial.KernelLiteral}))
 	if err := s.Run(t.Context(), int64(steps), nil); err != nil {
 		t.Fatal(err)
 	}

@@ -69,7 +69,7 @@ export class Editor {
     this.view.contentDOM.ariaDescribedByElements = [this.messages];
   }
 
-  /** The text is never "", which in the address means that noAnswer was edited. */
+  /** The text is never "", which in the address means that nothing was edited. */
   get text() {
     return this.view.state.doc.toString() || "\n";
   }

@@ -12,7 +12,7 @@ import (
 
 func intervalsBySeed[E experiment.Experiment](t *testing.T, build func() E, line string) (all [][2]float64) {
 	for seed := range 20 {
-		all = append(all, [2]float64(resultOf(t, build(), fmt.Sprint(line, " --seed ", seed)).CI95))
+		all = append(all, resultOf(t, build(), fmt.Sprint(line, " --seed ", seed)).CI95)
 	}
 	return all
 }
@@ -83,5 +83,37 @@ func TestASweepHasTheIntervalsOfTheReport(t *testing.T) {
 	m := testutil.Must(experimenttest.WithFlags(t, NewLattice(), line).Run(t.Context(), experimenttest.Runtime(2))).(experiment.Tally).Measures()[0]
 	if want := resultOf(t, NewLattice(), line).CI95; m.Low != want[0] || m.High != want[1] {
 		t.Errorf("got %+v, want %v", m, want)
+	}
+}
+
+func TestIntervalsAllowForARareExtinction(t *testing.T) {
+	// Cooperators die out in about a third of these runs, and else fill most of the lattice.
+	const model = "--size 12 --b 1.3 --p 0.4 --self false --steps 40 --burn-in 30"
+	truth := resultOf(t, NewLattice(), model+" --repeats 1000").Mean
+	for _, repeats := range []int{3, 6} {
+		var intervals [][2]float64
+		for seed := range 50 {
+			intervals = append(intervals, resultOf(t, NewLattice(), fmt.Sprintf("%s --repeats %d --seed %d", model, repeats, seed+2)).CI95)
+		}
+		experimenttest.WantCoverage(t, fmt.Sprint(repeats, " repeats"), truth, intervals)
+	}
+}
+
+func TestALatticesIntervalIsAsWideAsItsChanceRequires(t *testing.T) {
+	for line, want := range map[string][2]float64{
+		"--size 9 --init center":                       {0, 0},
+		"--size 9 --p 0 --rule fermi":                  {0, 0},
+		"--graph ring:nodes=20 --init center":          {0, 0},
+		"--size 9 --p 0.9 --b 3":                       {0.2, 0.3},
+		"--size 9 --init center --b 9 --ties random":   {0.2, 0.3},
+		"--graph regular:nodes=20 --init center --b 9": {0.2, 0.3},
+		"--size 100 --b 1.85 --p 0.6":                  {0.2, 0.6},
+		"--size 30 --b 1.85":                           {0.001, 0.1},
+		"--size 100 --b 1.85":                          {0.001, 0.05},
+	} {
+		ci := resultOf(t, NewLattice(), line+" --steps 60 --burn-in 50 --repeats 10").CI95
+		if width := math.Abs(ci[1] - ci[0]); width < want[0] || width > want[1] {
+			t.Errorf("%s gives %v, want a width in %v", line, ci, want)
+		}
 	}
 }
