@@ -144,10 +144,8 @@ func TestGatherPage(t *testing.T) {
 
 // checkSight holds what the page says that each player sees and holds, in each turn, to what the engine shows it.
 func checkSight(t *testing.T, tab *browsertest.Tab, request string) {
-	saved, err := replay.Parse(t.Context(), "", []byte(answerTo[gatherGame](t, tab.Origin+"/api/gather/play", request).Replay))
-	if err != nil {
-		t.Fatal(err)
-	}
+	file := answerTo[gatherGame](t, tab.Origin+"/api/gather/play", request).Replay
+	saved := testutil.Must(replay.Parse(t.Context(), "", []byte(file)))
 	var want [][]int
 	watcher := gather.PlayerFunc(func(v *gather.View) gather.Move {
 		want = append(want, slices.Collect(v.Units().All()))
@@ -157,9 +155,7 @@ func checkSight(t *testing.T, tab *browsertest.Tab, request string) {
 		return saved.Move(v.Turn(), v.ID()-1)
 	})
 	game, _ := gather.NewGame(saved.Board)
-	if _, err := game.Play(t.Context(), []func() gather.Player{func() gather.Player { return watcher }}, gather.Setup{Starts: saved.Starts}); err != nil {
-		t.Fatal(err)
-	}
+	testutil.Must(game.Play(t.Context(), []func() gather.Player{func() gather.Player { return watcher }}, gather.Setup{Starts: saved.Starts}))
 	got := browsertest.Eval[[][]int](tab, `(async () => {
 		const {Game, members} = await import("/static/lib/gather/game.js"), {call} = await import("/static/lib/api.js");
 		const game = new Game(await call("/api/gather/play", `+request+`));

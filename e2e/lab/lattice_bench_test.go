@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/chromedp"
 
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/internal/web/browsertest"
 )
 
@@ -22,9 +23,7 @@ func BenchmarkLatticePage(b *testing.B) {
 			tab.WaitText("#command", "512x512")
 			browsertest.Eval[chromedp.Void](tab, `window.drawn = 0;
 				new MutationObserver(() => drawn++).observe(document.querySelector("#command code"), { childList: true })`)
-			if _, err := chromedp.Call(tab.Context, performance.Enable, performance.EnableParams{}); err != nil {
-				b.Fatal(err)
-			}
+			testutil.Must(chromedp.Call(tab.Context, performance.Enable, performance.EnableParams{}))
 			// The page's time is that of its whole process, which also paints when there is no GPU.
 			read := func() (frames, page, server float64) {
 				result, _ := chromedp.Call(tab.Context, performance.GetMetrics, cdp.Empty{})

@@ -1,9 +1,7 @@
 package lab
 
 import (
-	"bytes"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,8 +11,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/coder/websocket"
 
-	"github.com/agon/agon"
-	"github.com/agon/agon/catalog"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/internal/web/browsertest"
 )
 
@@ -67,19 +64,15 @@ func (tab latticeTab) cells() string {
 func (tab latticeTab) check(words string) string {
 	tab.t.Helper()
 	tab.WaitText("#command", words)
-	folder, command := tab.t.TempDir(), tab.Text("#command code")
-	args := append(strings.Fields(strings.ReplaceAll(command, "'", ""))[1:], "--out", filepath.Join(folder, "end.txt"))
-	for i, arg := range args {
-		if arg == "start.rle" {
-			args[i] = filepath.Join(folder, arg)
-			os.WriteFile(args[i], []byte(tab.save("#save-start")), 0o666)
-		}
+	command := tab.Text("#command code")
+	if before, after, found := strings.Cut(command, "start.rle"); found {
+		command = before + tempFile(tab.t, "start.rle", tab.save("#save-start")) + after
 	}
-	var complaint bytes.Buffer
-	agon.Run(tab.t.Context(), catalog.Builtin(), args, io.Discard, &complaint)
-	want, _ := os.ReadFile(filepath.Join(folder, "end.txt"))
+	end := filepath.Join(tab.t.TempDir(), "end.txt")
+	commandOutput(tab.t, command+" --out "+end)
+	want := testutil.Must(os.ReadFile(end))
 	if got := tab.cells(); got != string(want) {
-		tab.t.Fatalf("the page shows\n%sbut %s gives\n%s%s", got, command, want, &complaint)
+		tab.t.Fatalf("the page shows\n%sbut %s gives\n%s", got, command, want)
 	}
 	return string(want)
 }
@@ -112,9 +105,7 @@ func TestLatticePage(t *testing.T) {
 	for i, kind := range []input.DispatchTouchEventType{"touchStart", "touchMove", "touchEnd"} {
 		x, y := tab.place(2+4*i, 1)
 		points := []*input.TouchPoint{{X: x, Y: y}}
-		if _, err := chromedp.Call(tab.Context, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: points[:1-i/2]}); err != nil {
-			t.Fatal(err)
-		}
+		testutil.Must(chromedp.Call(tab.Context, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: points[:1-i/2]}))
 	}
 	tab.WaitText("#share", "99.0%")
 	tab.Click("#tools label:has([value=stamp])")
@@ -140,8 +131,7 @@ func TestLatticePage(t *testing.T) {
 		t.Errorf("the bookmark shows\n%sin place of\n%s", tab.cells(), stepped)
 	}
 
-	file := filepath.Join(t.TempDir(), "tumbler.rle")
-	os.WriteFile(file, []byte("\ufeffx = 9, y = 8\r\n3$3b2o$4b2o!\r\n"), 0o666)
+	file := tempFile(t, "tumbler.rle", "\ufeffx = 9, y = 8\r\n3$3b2o$4b2o!\r\n")
 	tab.Fill("[name=b]", "3/2")
 	tab.Do(chromedp.SetUploadFiles("#file", []string{file}))
 	tab.WaitText("#command", "--size 9x8 --b 1.5")

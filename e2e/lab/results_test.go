@@ -79,7 +79,7 @@ func TestResultsPage(t *testing.T) {
 	commandOutput(t, "agon run "+teams)
 	// The page polls. What it would see in the middle of a run depends on timing, so it waits for the end.
 	var running sync.RWMutex
-	lab := newLab(t, sweep, teams)
+	lab := newLab(sweep, teams)
 	tab := browser.Open(t, listen(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		running.RLock()
 		defer running.RUnlock()
