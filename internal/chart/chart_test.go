@@ -173,8 +173,8 @@ func TestPDFMatchesPNG(t *testing.T) {
 		if f.LacksGlyphs() {
 			t.Error("the fallback font is not used")
 		}
-		var pdf, again, own bytes.Buffer
-		if f.WritePDF(t.Context(), &pdf) != nil || f.WritePDF(t.Context(), &again) != nil || f.WritePNG(t.Context(), &own) != nil || pdf.String() != again.String() {
+		var pdf, again bytes.Buffer
+		if f.WritePDF(t.Context(), &pdf) != nil || f.WritePDF(t.Context(), &again) != nil || pdf.String() != again.String() {
 			t.Fatal("no PDF, or another each time")
 		}
 		convert := func(program string, args ...string) []byte {
@@ -185,7 +185,7 @@ func TestPDFMatchesPNG(t *testing.T) {
 		if text := convert("pdftotext", "-", "-"); !bytes.Contains(text, []byte(hostile)) || !bytes.Contains(pdf.Bytes(), []byte("/FontFile2")) {
 			t.Errorf("no font, or no title in %s", text)
 		}
-		theirs, ours := must(png.Decode(bytes.NewReader(convert("pdftoppm", "-png", "-r", "144", "-")))), must(png.Decode(&own))
+		theirs, ours := must(png.Decode(bytes.NewReader(convert("pdftoppm", "-png", "-r", "144", "-")))), painted(t, f)
 		inked, differ := 0, 0
 		for y := range ours.Bounds().Dy() {
 			for x := range ours.Bounds().Dx() {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/xml"
 	"fmt"
+	"image"
 	"image/png"
 	"io"
 	"math"
@@ -86,18 +87,19 @@ func TestNamesStayText(t *testing.T) {
 	}
 }
 
-func TestMarksArePaintedWhereTheyLie(t *testing.T) {
-	f := newFigure(40, "", "")
-	f.height = 20
-	f.add(polygon{[]vec{{0, 0}, {10, 0}, {0, 10}}, rgb(0)}, stroke{[]vec{{2, 15}, {38, 15}}, pen{rgb(0), 2, []float64{6, 10}}})
+func painted(t *testing.T, f *Figure) image.Image {
 	var b bytes.Buffer
 	if err := f.WritePNG(t.Context(), &b); err != nil {
 		t.Fatal(err)
 	}
-	picture, err := png.Decode(&b)
-	if err != nil {
-		t.Fatal(err)
-	}
+	return must(png.Decode(&b))
+}
+
+func TestMarksArePaintedWhereTheyLie(t *testing.T) {
+	f := newFigure(40, "", "")
+	f.height = 20
+	f.add(polygon{[]vec{{0, 0}, {10, 0}, {0, 10}}, rgb(0)}, stroke{[]vec{{2, 15}, {38, 15}}, pen{rgb(0), 2, []float64{6, 10}}})
+	picture := painted(t, f)
 	for at, want := range map[[2]int]uint32{{2, 2}: 0, {8, 8}: 0xffff, {5, 15}: 0, {13, 15}: 0xffff, {20, 15}: 0} {
 		if red, _, _, _ := picture.At(density*at[0], density*at[1]).RGBA(); red != want {
 			t.Error(at, red)
@@ -113,11 +115,7 @@ func TestDashesRunOnAlongALongLine(t *testing.T) {
 		line.points = append(line.points, vec{float64(x), 5})
 	}
 	f.add(line)
-	var b bytes.Buffer
-	if err := f.WritePNG(t.Context(), &b); err != nil {
-		t.Fatal(err)
-	}
-	picture := must(png.Decode(&b))
+	picture := painted(t, f)
 	for x := 0; x < 90; x += 13 {
 		dash, _, _, _ := picture.At(density*(x+3), density*5).RGBA()
 		gap, _, _, _ := picture.At(density*(x+9), density*5).RGBA()

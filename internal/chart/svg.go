@@ -33,11 +33,7 @@ func (f *Figure) WriteSVG(w io.Writer) error {
 func (s stroke) svg() string {
 	var dashes string
 	if s.dashes != nil {
-		lengths := make([]string, len(s.dashes))
-		for i, length := range s.dashes {
-			lengths[i] = decimal(length)
-		}
-		dashes = ` stroke-dasharray="` + strings.Join(lengths, " ") + `"`
+		dashes = ` stroke-dasharray="` + strings.Trim(fmt.Sprint(s.dashes), "[]") + `"`
 	}
 	return fmt.Sprintf(`<polyline points="%s" fill="none" %s stroke-width="%s"%s/>`, coordinates(s.points), colorAttribute("stroke", s.color), decimal(s.width), dashes)
 }

@@ -14,13 +14,15 @@ import (
 
 // An Animation writes a looping GIF one frame at a time. image/gif wants all the frames in memory at once.
 type Animation struct {
+	// Written counts the bytes that have been written.
+	Written int
+
 	w         io.Writer
 	pixelBits int
 	// flags and transparent go before each frame, as they stand in the file.
 	flags, transparent byte
 	pending            []byte // not yet written
 	compressed         bytes.Buffer
-	written            int
 }
 
 // NewAnimation begins an animation with 3 to 256 colours. If the last is
@@ -45,9 +47,6 @@ func NewAnimation(w io.Writer, size image.Point, colors color.Palette) *Animatio
 
 // Continue leaves out the header, for a writer that already has the earlier frames.
 func (a *Animation) Continue() { a.pending = nil }
-
-// Written returns the number of bytes that have been written.
-func (a *Animation) Written() int { return a.written }
 
 // WriteFrame adds a frame, which may cover only a part of the picture. The delay is in hundredths of a second.
 func (a *Animation) WriteFrame(frame *image.Paletted, delay int) error {
@@ -76,7 +75,7 @@ func (a *Animation) Close() error { return a.write(append(a.pending, 0x3b)) }
 
 func (a *Animation) write(b []byte) error {
 	n, err := a.w.Write(b)
-	a.written += n
+	a.Written += n
 	a.pending = b[:0]
 	return err
 }

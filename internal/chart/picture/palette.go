@@ -2,6 +2,7 @@ package picture
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/color"
 	"slices"
@@ -92,10 +93,12 @@ func (s Style) Colors() color.Palette {
 	return s.Palette.colors()
 }
 
-// A Swatch is a colour with its meaning.
-type Swatch struct {
-	color.Color
-	Meaning string
+// A Swatch is a colour, as CSS writes it, with its meaning.
+type Swatch struct{ Color, Meaning string }
+
+func css(c color.Color) string {
+	r, g, b, _ := c.RGBA()
+	return fmt.Sprintf("#%02x%02x%02x", r>>8, g>>8, b>>8)
 }
 
 // Key explains a picture of cooperators and defectors. It returns nil for any other, which has its own legend.
@@ -104,7 +107,7 @@ func Key(file []byte) []Swatch {
 	found, _ := config.ColorModel.(color.Palette)
 	for _, p := range []Palette{Classic, ColorBlind} {
 		if c := p.colors(); len(found) >= len(c) && slices.Equal(found[:len(c)], c) {
-			return []Swatch{{c[0], "cooperator"}, {c[3], "defector"}, {c[2], "new cooperator"}, {c[1], "new defector"}}
+			return []Swatch{{css(c[0]), "cooperator"}, {css(c[3]), "defector"}, {css(c[2]), "new cooperator"}, {css(c[1]), "new defector"}}
 		}
 	}
 	return nil

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/spatial"
 )
 
@@ -39,10 +40,7 @@ func TestFourColors(t *testing.T) {
 	if err := WritePNG(&file, previous, current, Style{}); err != nil {
 		t.Fatal(err)
 	}
-	picture, err := png.Decode(&file)
-	if err != nil {
-		t.Fatal(err)
-	}
+	picture := testutil.Must(png.Decode(&file))
 	for i, want := range []string{"blue", "red", "green", "yellow"} {
 		r, g, b, _ := picture.At(299+i%2, 299+i/2).RGBA()
 		bright := [3]bool{r > 0x8000, g > 0x8000, b > 0x8000}
@@ -113,10 +111,7 @@ func TestEveryStrategyHasItsColorAndItsKey(t *testing.T) {
 		if err := cmp.Or(g.Add(0, numbered{n, 1}, numbered{n, 1}), g.Close()); err != nil {
 			t.Fatal(err)
 		}
-		decoded, err := gif.Decode(&file)
-		if err != nil {
-			t.Fatal(err)
-		}
+		decoded := testutil.Must(gif.Decode(&file))
 		picture, edge := decoded.(*image.Paletted), g.canvas.tiling.size().X
 		var cells, keys []uint8
 		for i, index := range picture.Pix {

@@ -62,14 +62,11 @@ func (c *Choice) Check(s *sweep.Definition) error {
 	var across []string
 	for _, a := range s.Sweep {
 		across = append(across, a.Name)
-		if !slices.ContainsFunc(c.at, func(f filter) bool { return sameName(f.name, a.Name) }) {
-			continue
-		}
-		swept := sweep.SweptAxis{Name: a.Name}
+		var values []string
 		for _, value := range a.Values {
-			swept.Values = append(swept.Values, strings.Join(value, ","))
+			values = append(values, strings.Join(value, ","))
 		}
-		if _, err := newAxis(swept, c.at); err != nil {
+		if err := checkFilters(c.at, a.Name, values); err != nil {
 			return err
 		}
 	}
@@ -122,6 +119,13 @@ func (f filter) matches(value string) bool {
 	return isNumber && ok && x == wanted
 }
 
+// allows reports whether a value matches one of the filters on its name, or there are none.
+func allows(filters []filter, name, value string) bool {
+	applies := func(f filter) bool { return sameName(f.name, name) }
+	matches := func(f filter) bool { return applies(f) && f.matches(value) }
+	return !slices.ContainsFunc(filters, applies) || slices.ContainsFunc(filters, matches)
+}
+
 func sameName(a, b string) bool {
 	return strings.ReplaceAll(input.Fold(a), "_", "-") == strings.ReplaceAll(input.Fold(b), "_", "-")
 }
@@ -140,7 +144,7 @@ func checkName(flag, what, name string, known []string) error {
 func checkFilters(filters []filter, name string, values []string) error {
 	for _, f := range filters {
 		if sameName(f.name, name) && !slices.ContainsFunc(values, f.matches) {
-			return setting.Errorf("at", "%s is never %s; choose among %s", name, input.Quote(f.value), listSome(values))
+			return setting.Errorf("at", "%s is never %s; choose among %s", name, input.Quote(f.value), input.Line(input.List(values, "and")))
 		}
 	}
 	return nil

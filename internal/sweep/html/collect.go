@@ -28,14 +28,13 @@ func newAxis(swept sweep.SweptAxis, filters []filter) (axis, error) {
 	a := axis{Scale: chart.Scale{Label: swept.Name}, rank: make([]int, n)}
 	names, values := make([]string, n), make([]float64, n)
 	var order []int
-	filters = slices.DeleteFunc(slices.Clone(filters), func(f filter) bool { return !sameName(f.name, swept.Name) })
 	numeric := swept.Name != "seed"
 	for i, value := range swept.Values {
 		names[i], a.rank[i] = fmt.Sprint(value), -1
 		if numeric {
 			values[i], numeric = parseNumber(names[i])
 		}
-		if len(filters) == 0 || slices.ContainsFunc(filters, func(f filter) bool { return f.matches(names[i]) }) {
+		if allows(filters, swept.Name, names[i]) {
 			order = append(order, i)
 		}
 	}
@@ -62,15 +61,15 @@ type nameIndex struct {
 }
 
 // add returns a name's number, adding the name if it is new.
-func (r *nameIndex) add(name string) int {
-	i, known := r.index[name]
+func (n *nameIndex) add(name string) int {
+	i, known := n.index[name]
 	if !known {
-		if r.index == nil {
-			r.index = map[string]int{}
+		if n.index == nil {
+			n.index = map[string]int{}
 		}
-		i = len(r.names)
-		r.index[name] = i
-		r.names = append(r.names, name)
+		i = len(n.names)
+		n.index[name] = i
+		n.names = append(n.names, name)
 	}
 	return i
 }
@@ -83,8 +82,8 @@ type measure struct {
 	// A subject is an agent or a strategy, as subjectLabel says. Any other labels make a board.
 	subjectLabel     string
 	boards, subjects nameIndex
-	// estimates are by board, subject and position.
-	estimates [][][]chart.Estimate
+	// estimates are by board and subject, and then by position.
+	estimates map[[2]int][]chart.Estimate
 	// partial says that there was no room for some subjects.
 	partial bool
 }
@@ -150,14 +149,7 @@ func (c *collector) passesFilters(labels []report.Cell) bool {
 			c.labels[l.Name] = new(nameIndex)
 		}
 		c.labels[l.Name].add(l.Text)
-		filtered, matched := false, false
-		for _, f := range c.labelFilters {
-			if sameName(f.name, l.Name) {
-				filtered = true
-				matched = matched || f.matches(l.Text)
-			}
-		}
-		passes = passes && filtered == matched
+		passes = passes && allows(c.labelFilters, l.Name, l.Text)
 	}
 	return passes
 }
@@ -167,7 +159,7 @@ func (c *collector) add(position int, measures []experiment.Measure) []experimen
 	return slices.DeleteFunc(measures, func(one experiment.Measure) bool {
 		i, labels := c.names.add(one.Name), cellsOf(one.Labels)
 		if i == len(c.measures) {
-			c.measures = append(c.measures, &measure{legend: c.legend, name: one.Name, axes: c.axes})
+			c.measures = append(c.measures, &measure{legend: c.legend, name: one.Name, axes: c.axes, estimates: map[[2]int][]chart.Estimate{}})
 		}
 		if !c.passesFilters(labels) || c.choice.measure != "" && !sameName(one.Name, c.choice.measure) {
 			return true
@@ -193,23 +185,18 @@ func (c *collector) estimatesFor(m *measure, labels []report.Cell) []chart.Estim
 		m.subjectLabel, subject = labels[n-1].Name, labels[n-1].Text
 	}
 	b, knownBoard := m.boards.index[board]
-	if i, known := m.subjects.index[subject]; known && knownBoard && i < len(m.estimates[b]) && m.estimates[b][i] != nil {
-		return m.estimates[b][i]
+	i, knownSubject := m.subjects.index[subject]
+	if found := m.estimates[[2]int{b, i}]; knownBoard && knownSubject && found != nil {
+		return found
 	}
 	if c.stored+c.points > maxEstimates {
 		m.partial = true
 		return nil
 	}
-	b, i := m.boards.add(board), m.subjects.add(subject)
 	c.stored += c.points
-	if !knownBoard {
-		m.estimates = append(m.estimates, nil)
-	}
-	for len(m.estimates[b]) <= i {
-		m.estimates[b] = append(m.estimates[b], nil)
-	}
-	m.estimates[b][i] = slices.Repeat([]chart.Estimate{chart.Unknown()}, c.points)
-	return m.estimates[b][i]
+	key := [2]int{m.boards.add(board), m.subjects.add(subject)}
+	m.estimates[key] = slices.Repeat([]chart.Estimate{chart.Unknown()}, c.points)
+	return m.estimates[key]
 }
 
 // finish checks the names in the choice, and returns the measures that have estimates.
@@ -222,7 +209,7 @@ func (c *collector) finish() ([]*measure, error) {
 		settings = append(settings, a.Label)
 	}
 	labels := slices.Sorted(maps.Keys(c.labels))
-	measures := slices.DeleteFunc(c.measures, func(m *measure) bool { return m.estimates == nil })
+	measures := slices.DeleteFunc(c.measures, func(m *measure) bool { return len(m.estimates) == 0 })
 	across := slices.Clone(settings)
 	for _, m := range measures {
 		if m.subjectLabel != "" && !slices.Contains(across, m.subjectLabel) {

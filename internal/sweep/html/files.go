@@ -46,16 +46,16 @@ type keptImage struct {
 }
 
 // chooseKept returns for each extension some files from all over the sweep, or the first repeats of a lone point.
-func chooseKept(ctx context.Context, r *sweep.Results, s *collector) (map[string][]sweep.KeptFile, error) {
-	chosen, targets := map[string][]sweep.KeptFile{}, chart.Spread(s.points, maxKeptFiles)
+func chooseKept(ctx context.Context, r *sweep.Results, c *collector) (map[string][]sweep.KeptFile, error) {
+	chosen, targets := map[string][]sweep.KeptFile{}, chart.Spread(c.points, maxKeptFiles)
 	return chosen, r.Kept(ctx, func(k sweep.KeptFile) error {
 		extension := path.Ext(k.Name)
 		files := chosen[extension]
-		if _, wanted := s.position(k.Point); !wanted || len(files) == maxKeptFiles {
+		if _, wanted := c.position(k.Point); !wanted || len(files) == maxKeptFiles {
 			return nil
 		}
 		newPoint := files == nil || files[len(files)-1].Point != k.Point
-		if s.points == 1 || newPoint && len(files) < len(targets) && s.ordinal(k.Point) >= targets[len(files)] {
+		if c.points == 1 || newPoint && len(files) < len(targets) && c.ordinal(k.Point) >= targets[len(files)] {
 			chosen[extension] = append(files, k)
 		}
 		return nil
@@ -63,9 +63,9 @@ func chooseKept(ctx context.Context, r *sweep.Results, s *collector) (map[string
 }
 
 // ordinal counts the wanted points that come before a wanted one in the database.
-func (s *collector) ordinal(point int64) (n int) {
+func (c *collector) ordinal(point int64) (n int) {
 	stride := 1
-	for _, a := range slices.Backward(s.axes) {
+	for _, a := range slices.Backward(c.axes) {
 		before := int(point % int64(len(a.rank)))
 		if len(a.Names) < len(a.rank) {
 			before = len(slices.DeleteFunc(slices.Clone(a.rank[:before]), func(rank int) bool { return rank < 0 }))
@@ -77,11 +77,11 @@ func (s *collector) ordinal(point int64) (n int) {
 	return n
 }
 
-func (k *keptFiles) read(ctx context.Context, r *sweep.Results, s *collector) (err error) {
+func (k *keptFiles) read(ctx context.Context, r *sweep.Results, c *collector) (err error) {
 	if k.total, err = r.CountKept(ctx); err != nil || k.total == 0 {
 		return err
 	}
-	chosen, err := chooseKept(ctx, r, s)
+	chosen, err := chooseKept(ctx, r, c)
 	if err != nil {
 		return err
 	}
@@ -95,10 +95,10 @@ func (k *keptFiles) read(ctx context.Context, r *sweep.Results, s *collector) (e
 			return err
 		}
 		cells := report.Flatten([]byte(file.Sweep))
-		if s.points == 1 || file.Repeat > 0 {
+		if c.points == 1 || file.Repeat > 0 {
 			cells = append(cells, report.Cell{Name: "repeat", Text: report.Int(file.Repeat)})
 		}
-		caption := describeCells(s.legend, cells)
+		caption := describeCells(c.legend, cells)
 		if k.key == nil {
 			k.key = picture.Key(data)
 		}

@@ -43,31 +43,28 @@ type metadata struct {
 }
 
 func newMetadata(r *sweep.Results, choice Choice) metadata {
-	a := metadata{
+	m := metadata{
 		Title: cmp.Or(input.Line(r.Title), input.Stem(r.File)), Command: r.Family + " " + r.Command, Seed: r.Seed, File: r.File,
-		Source: input.Lines(r.Source), CommandLine: setting.CommandLine("agon run", []string{r.File}, slices.Concat(seedFlag(r), choice.flags(), []string{"--out", "report.html"})),
-		Builds: r.Builds, Warnings: r.Warnings(), Failed: len(r.Failures),
+		Source: input.Lines(r.Source), Builds: r.Builds, Warnings: r.Warnings(), Failed: len(r.Failures),
 	}
 	jobs := report.Grouped(r.Done)
 	if r.Done < r.Jobs {
 		jobs += " of " + report.Grouped(r.Jobs)
 	}
-	a.Details = [][2]string{{"Jobs", jobs}}
+	m.Details = [][2]string{{"Jobs", jobs}}
 	for _, axis := range r.Axes {
-		a.Details = append(a.Details, [2]string{"Values of " + axis.Name, report.Grouped(len(axis.Values))})
+		m.Details = append(m.Details, [2]string{"Values of " + axis.Name, report.Grouped(len(axis.Values))})
 	}
+	flags := append(choice.flags(), "--out", "report.html")
 	if r.Seed != "" {
-		a.Details = append(a.Details, [2]string{"Seed", r.Seed})
+		m.Details = append(m.Details, [2]string{"Seed", r.Seed})
+		flags = slices.Insert(flags, 0, "--seed", r.Seed) // which the file may lack, or the command may have replaced
 	}
+	m.CommandLine = setting.CommandLine("agon run", []string{r.File}, flags)
 	for _, f := range r.Failures[:min(len(r.Failures), maxFailures)] {
-		a.Failures = append(a.Failures, sweep.DescribeFailure(f))
+		m.Failures = append(m.Failures, sweep.DescribeFailure(f))
 	}
-	return a
-}
-
-// styleSheet returns the page's CSS.
-func styleSheet() string {
-	return pageStyle + "@media screen and (prefers-color-scheme: dark) {\n" + chart.DarkStyle() + "}\n"
+	return m
 }
 
 // WriteHTML writes one file that has no script, and asks for no other.
@@ -83,26 +80,13 @@ func (p *Page) WriteHTML(ctx context.Context, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	var key [][2]string
-	for _, swatch := range p.kept.key {
-		r, g, b, _ := swatch.RGBA()
-		key = append(key, [2]string{fmt.Sprintf("#%02x%02x%02x", r>>8, g>>8, b>>8), swatch.Meaning})
-	}
-	style := styleSheet()
+	style := pageStyle + "@media screen and (prefers-color-scheme: dark) {\n" + chart.DarkStyle() + "}\n"
 	sum := sha256.Sum256([]byte(style))
 	err = t.Execute(w, map[string]any{
-		"Metadata": p.metadata, "Only": describeFilters(p.choice.at), "Headlines": p.headlines, "Charts": p.charts, "Others": p.others,
-		"Faults": p.faults.all, "Images": p.kept.pictures, "Key": key, "Measures": p.names, "Series": p.kept.series, "Kept": p.kept.note(), "Tables": p.tables,
+		"Metadata": p.metadata, "Only": describeFilters(p.choice.at), "Headlines": p.Headlines, "Charts": p.charts, "Others": p.others,
+		"Faults": p.Faults, "Images": p.kept.pictures, "Key": p.kept.key, "Measures": p.MeasureNames, "Series": p.kept.series, "Kept": p.kept.note(), "Tables": p.Tables,
 		"Style":  template.CSS(style),
 		"Policy": fmt.Sprintf("default-src 'none'; img-src data:; style-src 'sha256-%s'", base64.StdEncoding.EncodeToString(sum[:])),
 	})
 	return cmp.Or(ctx.Err(), err)
-}
-
-// seedFlag gives the seed, which the file may lack or the command may have replaced.
-func seedFlag(r *sweep.Results) []string {
-	if r.Seed == "" {
-		return nil
-	}
-	return []string{"--seed", r.Seed}
 }

@@ -7,6 +7,7 @@ package html
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/agon/agon/internal/chart"
@@ -17,69 +18,76 @@ import (
 	"github.com/agon/agon/internal/tournament"
 )
 
-// A Page holds everything that is shown of one experiment.
+// A Page holds everything that is shown of one experiment. The exported
+// fields are its text and numbers, for a front end that lays them out itself.
 type Page struct {
+	// MeasureNames lists every measure, plotted or not.
+	MeasureNames []string
+	Headlines    []headline
+	Faults       []agentFaults
+	Tables       []table
+
 	choice   Choice
 	metadata metadata
 	// measures has the main one first.
 	measures []*measure
-	// names lists every measure, plotted or not.
-	names []string
 	// charts answer the experiment's question, and others show the other measures.
 	charts, others []chart.Captioned
-	headlines      []headline
-	faults         faultTally
 	kept           keptFiles
-	tables         []table
 }
 
 // Read makes the page of some results. It returns a bad-input error if the choice names something that they lack.
 func Read(ctx context.Context, r *sweep.Results, choice Choice) (*Page, error) {
 	p := &Page{choice: choice, metadata: newMetadata(r, choice)}
-	s, err := newCollector(r, choice)
+	c, err := newCollector(r, choice)
 	if err != nil {
 		return nil, err
 	}
-	var tournaments tournamentSample
+	var tournaments []pointReport // those that get charts: all of up to three, and else the first and the last
+	seen := 0
 	var own report.Report
 	var measureRows measureTable
 	var models sweep.Models
 	err = r.Points(ctx, func(point *sweep.PointResult) error {
-		position, wanted := s.position(point.ID)
+		position, wanted := c.position(point.ID)
 		if !wanted || point.Done == 0 {
 			return nil
 		}
-		measures := s.add(position, point.Measures())
-		measureRows.add(s.legend, point, measures)
+		measures := c.add(position, point.Measures())
+		measureRows.add(c.legend, point, measures)
 		models.Add(point)
 		if r.IsTournament() || len(r.Axes) == 0 {
 			own = point.Report()
 		}
 		if standings, ok := own.(tournament.Report); ok {
-			t := pointReport{standings, describeCells(s.legend, report.Flatten(point.Sweep))}
-			tournaments.add(t)
-			p.faults.add(t, r.Format().Terms().Turn)
+			t := pointReport{standings, describeCells(c.legend, report.Flatten(point.Sweep))}
+			seen++
+			if seen > 3 {
+				tournaments = tournaments[:1]
+			}
+			tournaments = append(tournaments, t)
+			p.addFaults(t, r.Format().Terms().Turn)
 		}
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	if p.measures, err = s.finish(); err != nil {
+	if p.measures, err = c.finish(); err != nil {
 		return nil, err
 	}
 	if models != nil {
 		p.metadata.Details = append(p.metadata.Details, [2]string{"Model", models.String()})
 	}
-	p.names = s.names.names
-	p.tables = []table{measureRows.table()}
+	p.MeasureNames = c.names.names
+	p.Tables = []table{measureRows.table()}
 	if len(r.Axes) == 0 && own != nil {
-		p.tables = tablesOf(own.Text())
+		p.Tables = tablesOf(own.Text())
 	}
-	if err := p.chooseCharts(ctx, tournaments.reports, len(r.Axes) > 0); err != nil {
+	if err := p.chooseCharts(ctx, tournaments, len(r.Axes) > 0); err != nil {
 		return nil, err
 	}
-	return p, p.kept.read(ctx, r, s)
+	return p, p.kept.read(ctx, r, c)
 }
 
 // maxMeasures is the most measures that get a chart or a headline.
@@ -94,7 +102,7 @@ func (p *Page) chooseCharts(ctx context.Context, tournaments []pointReport, swep
 		switch v := m.view(p.choice); {
 		case !swept && len(tournaments) > 0:
 		case v.single():
-			p.headlines = append(p.headlines, m.headline())
+			p.Headlines = append(p.Headlines, m.headline())
 		case i == 0:
 			p.charts = v.charts()
 		default:
@@ -155,18 +163,56 @@ func (p *Page) MainChart() (chart.Captioned, error) {
 	return chart.Captioned{}, setting.Errorf("plot", "%s needs %s; these results have %s", p.choice.plot, needs[p.choice.plot], input.List(kinds, "and"))
 }
 
-// Parts holds a page's text and numbers, for a front end that lays them out itself.
-type Parts struct {
-	Measures  []string
-	Headlines []headline
-	Faults    []agentFaults
-	Tables    []table
-}
-
-// Parts returns all but the charts and pictures.
-func (p *Page) Parts() Parts {
-	return Parts{p.names, p.headlines, p.faults.all, p.tables}
-}
-
 // Flags returns the flags that make the same page.
 func (p *Page) Flags() []string { return p.choice.flags() }
+
+// A pointReport is the tournament at one point of a sweep.
+type pointReport struct {
+	tournament.Report
+	// point describes the swept values, or is "" if nothing is swept.
+	point string
+}
+
+// charts returns the tournament's charts, with the point in each title.
+func (t pointReport) charts(ctx context.Context, full bool) []chart.Captioned {
+	charts := t.Charts(ctx, full)
+	if t.point != "" {
+		for i := range charts {
+			charts[i].Title += " at " + t.point
+		}
+	}
+	return charts
+}
+
+// An agentFaults counts one agent's faults, and describes its first.
+type agentFaults struct {
+	Agent  string `json:"agent"`
+	Where  string `json:"where"`
+	What   string `json:"what"`
+	Faults int64  `json:"faults"`
+}
+
+// addFaults adds up each agent's faults over the points.
+func (p *Page) addFaults(t pointReport, turn string) {
+	for _, s := range t.Standings() {
+		if s.Faults == 0 {
+			continue
+		}
+		i := slices.IndexFunc(p.Faults, func(f agentFaults) bool { return f.Agent == s.Name })
+		if i < 0 {
+			i = len(p.Faults)
+			p.Faults = append(p.Faults, agentFaults{Agent: s.Name})
+		}
+		agent, first := &p.Faults[i], s.First
+		agent.Faults += s.Faults
+		if agent.What != "" || first == nil {
+			continue
+		}
+		entrants := input.Line(input.List(slices.Compact(slices.Clone(first.Entrants)), "and"))
+		agent.Where = fmt.Sprintf("%s of the game with seed %v (%s)", capitalize(tournament.When(first.Error, turn)), first.Seed, entrants)
+		agent.What = input.Line(first.Error.Error())
+		if t.point != "" {
+			agent.Where += ", at " + t.point
+		}
+	}
+}

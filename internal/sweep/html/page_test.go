@@ -14,6 +14,7 @@ import (
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/sweep"
 	"github.com/agon/agon/internal/sweep/store"
+	"github.com/agon/agon/internal/testutil"
 )
 
 func axisOf(name string, values ...any) sweep.SweptAxis {
@@ -31,10 +32,7 @@ func counting(name string, n int) sweep.SweptAxis {
 // collected gives agent i at a point the mean point + 1000 i.
 func collected(t *testing.T, c Choice, agents int, axes ...sweep.SweptAxis) *measure {
 	t.Helper()
-	s, err := newCollector(&sweep.Results{Axes: axes}, c)
-	if err != nil {
-		t.Fatal(err)
-	}
+	s := testutil.Must(newCollector(&sweep.Results{Axes: axes}, c))
 	points := 1
 	for _, a := range axes {
 		points *= len(a.Values)
@@ -49,10 +47,7 @@ func collected(t *testing.T, c Choice, agents int, axes ...sweep.SweptAxis) *mea
 			s.add(position, []experiment.Measure{m})
 		}
 	}
-	measures, err := s.finish()
-	if err != nil {
-		t.Fatal(err)
-	}
+	measures := testutil.Must(s.finish())
 	return measures[0]
 }
 
@@ -116,11 +111,11 @@ func TestAHugeSweepIsBounded(t *testing.T) {
 		t.Fatal("it holds", m.subjects.names)
 	}
 	c := Choice{at: []filter{{"agent", "0"}}}
-	m.subjects.names, m.estimates[0] = m.subjects.names[:1], m.estimates[0][:1]
+	m.subjects.names = m.subjects.names[:1]
 	noise := uint32(1)
-	for i := range m.estimates[0][0] {
+	for i := range m.estimates[[2]int{}] {
 		noise = noise*1664525 + 1013904223
-		m.estimates[0][0][i].Mean = float64(noise >> 8)
+		m.estimates[[2]int{}][i].Mean = float64(noise >> 8)
 	}
 	var svg strings.Builder
 	chart, _ := m.view(c).chart(phases)
@@ -142,7 +137,7 @@ func TestALongSeriesKeepsItsExtremes(t *testing.T) {
 
 func TestARunThatOnlyFailedStillHasAPage(t *testing.T) {
 	r := &sweep.Results{Jobs: 60, Failures: slices.Repeat([]store.Failure{{Sweep: `{"b":2}`, Message: "<i>no room"}}, 60)}
-	p := &Page{metadata: newMetadata(r, Choice{}), tables: []table{new(measureTable).table()}}
+	p := &Page{metadata: newMetadata(r, Choice{}), Tables: []table{new(measureTable).table()}}
 	var b strings.Builder
 	if err := p.WriteHTML(t.Context(), &b); err != nil {
 		t.Fatal(err)

@@ -11,7 +11,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/agon/agon/internal/experiment"
-	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/internal/report"
 )
@@ -61,15 +60,6 @@ func withFullStop(text string) string {
 // title names a measure for a person.
 func (m *measure) title() string {
 	return cmp.Or(m.legend.Titles[m.name], capitalize(strings.ReplaceAll(m.name, "_", " ")))
-}
-
-// listSome lists a few names for an error.
-func listSome(names []string) string {
-	const most = 12
-	if len(names) > most {
-		names = append(slices.Clone(names[:most]), fmt.Sprint(len(names)-most, " more"))
-	}
-	return input.Line(input.List(names, "and"))
 }
 
 // parseNumber reads a number in any of the ways that a file may write it.

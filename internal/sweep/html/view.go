@@ -45,15 +45,15 @@ func noDimension() dimension {
 }
 
 func (m *measure) at(index []int) chart.Estimate {
-	board, subject := m.estimates[index[boardSlot]], index[subjectSlot]
-	if subject >= len(board) || board[subject] == nil {
+	estimates := m.estimates[[2]int{index[boardSlot], index[subjectSlot]}]
+	if estimates == nil {
 		return chart.Unknown()
 	}
 	position := 0
 	for i := range m.axes {
 		position = position*len(m.axes[i].Names) + index[firstAxisSlot+i]
 	}
-	return board[subject][position]
+	return estimates[position]
 }
 
 // order returns the subjects: agents by their average with the best first, and strategies as they came.
@@ -61,11 +61,8 @@ func (m *measure) order() []int {
 	order, means := chart.Spread(len(m.subjects.names), len(m.subjects.names)), make([]float64, len(m.subjects.names))
 	for subject := range means {
 		known := 0.0
-		for _, board := range m.estimates {
-			if subject >= len(board) {
-				continue
-			}
-			for _, e := range board[subject] {
+		for board := range m.boards.names {
+			for _, e := range m.estimates[[2]int{board, subject}] {
 				if e.Known() {
 					means[subject] += e.Mean
 					known++
@@ -157,40 +154,38 @@ func (v view) grids(x, y dimension, most int) (grids []chart.Grid, total int) {
 	for _, d := range rest {
 		combinations *= d.size()
 	}
-	index := make([]int, firstAxisSlot+len(v.axes))
-	locate := func(index []int, combination int, each func(d dimension, value int)) {
-		for _, d := range slices.Backward(rest) {
-			index[d.slot] = d.indices[combination%d.size()]
-			each(d, combination%d.size())
+	// grid returns the grid of one combination, and the value that each of the rest has in it.
+	grid := func(combination int) (chart.Grid, []int) {
+		index, values := make([]int, firstAxisSlot+len(v.axes)), make([]int, len(rest))
+		for i, d := range slices.Backward(rest) {
+			values[i] = combination % d.size()
+			index[d.slot] = d.indices[values[i]]
 			combination /= d.size()
 		}
-	}
-	grid := func(index []int) chart.Grid {
-		return chart.Grid{X: x.Scale, Y: y.Scale, At: func(i, j int) chart.Estimate {
+		at := func(i, j int) chart.Estimate {
 			index[x.slot], index[y.slot] = x.indices[i], y.indices[j]
 			return v.at(index)
-		}}
+		}
+		return chart.Grid{X: x.Scale, Y: y.Scale, At: at}, values
 	}
 	var filled []int
-	probe, known := grid(index), false
 	for combination := range combinations {
-		locate(index, combination, func(dimension, int) {})
-		known = false
-		probe.Each(func(e chart.Estimate) { known = known || e.Known() })
+		g, _ := grid(combination)
+		known := false
+		g.Each(func(e chart.Estimate) { known = known || e.Known() })
 		if known {
 			filled = append(filled, combination)
 		}
 	}
-	for _, i := range chart.Spread(len(filled), most) {
-		own, parts := make([]int, len(index)), []string{}
-		locate(own, filled[i], func(d dimension, value int) {
+	for _, chosen := range chart.Spread(len(filled), most) {
+		g, values := grid(filled[chosen])
+		parts := make([]string, len(rest))
+		for i, d := range rest {
+			parts[i] = d.Names[values[i]]
 			if d.swept {
-				parts = slices.Insert(parts, 0, d.Label+" = "+d.Names[value])
-			} else {
-				parts = slices.Insert(parts, 0, d.Names[value])
+				parts[i] = d.Label + " = " + parts[i]
 			}
-		})
-		g := grid(own)
+		}
 		g.Title = strings.Join(parts, ", ")
 		grids = append(grids, g)
 	}

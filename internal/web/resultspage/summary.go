@@ -93,9 +93,8 @@ func (d *database) summary(r *http.Request) (any, error) {
 	if err := d.readPage(r); err != nil {
 		return nil, err
 	}
-	parts := d.page.Parts()
 	tables := []table{}
-	for _, t := range parts.Tables {
+	for _, t := range d.page.Tables {
 		shown := newTable(t.Title, t.Columns, t.Rows)
 		shown.Note = t.Note
 		tables = append(tables, shown)
@@ -109,7 +108,7 @@ func (d *database) summary(r *http.Request) (any, error) {
 		charts = append(charts, drawing{c.Title, c.Caption, svg.String()})
 	}
 	return map[string]any{
-		"measures": orEmpty(parts.Measures), "headlines": orEmpty(parts.Headlines), "faults": orEmpty(parts.Faults),
+		"measures": orEmpty(d.page.MeasureNames), "headlines": orEmpty(d.page.Headlines), "faults": orEmpty(d.page.Faults),
 		"tables": tables, "charts": charts, "command": d.command(append(d.page.Flags(), "--out", "report.html")...),
 	}, nil
 }

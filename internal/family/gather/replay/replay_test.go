@@ -11,16 +11,11 @@ import (
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/gather"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 )
 
-func fixture(t testing.TB, name string) string {
-	data, err := os.ReadFile("testdata/" + name)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
-}
+func fixture(name string) string { return string(testutil.Must(os.ReadFile("testdata/" + name))) }
 
 func parse(t *testing.T, text string) *Replay {
 	t.Helper()
@@ -45,9 +40,9 @@ func wantRefusal(t *testing.T, text, says string) {
 }
 
 func TestFormat1HoweverItWasSaved(t *testing.T) {
-	want := fixture(t, "format1.replay")
+	want := fixture("format1.replay")
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(want)
-	for _, text := range []string{want, fixture(t, "play.json"), wide, "\ufeff" + strings.ReplaceAll(want, "\n", " \r\n\r\n"), strings.ReplaceAll(want, " ", "\t")} {
+	for _, text := range []string{want, fixture("play.json"), wide, "\ufeff" + strings.ReplaceAll(want, "\n", " \r\n\r\n"), strings.ReplaceAll(want, " ", "\t")} {
 		if r := parse(t, text); written(r) != want || r.Result.Turns != 7 || r.Move(1, 0) != gather.NorthWest {
 			t.Errorf("got\n%s", written(r))
 		}
@@ -76,7 +71,7 @@ func TestAnyGameSurvivesSaving(t *testing.T) {
 }
 
 func TestEveryCutAndChangeIsRefused(t *testing.T) {
-	text, json := fixture(t, "format1.replay"), fixture(t, "play.json")
+	text, json := fixture("format1.replay"), fixture("play.json")
 	for i := range len(text) - 1 {
 		wantRefusal(t, text[:i], "")
 		changed := []byte(text)
@@ -121,15 +116,15 @@ func TestAForgeryWithGoodChecksumsMustKeepTheRules(t *testing.T) {
 		"turn 3: the moves end here, which a fault":    func(r *Replay) { stopped(r, 9, 1) },
 		"turn 3: the fault is said to be player 4's":   func(r *Replay) { stopped(r, 4, 4) },
 	} {
-		r := parse(t, fixture(t, "format1.replay"))
+		r := parse(t, fixture("format1.replay"))
 		forge(r)
 		wantRefusal(t, written(r), says)
 	}
 }
 
 func FuzzParse(f *testing.F) {
-	f.Add([]byte(fixture(f, "format1.replay")))
-	f.Add([]byte(fixture(f, "play.json")))
+	f.Add([]byte(fixture("format1.replay")))
+	f.Add([]byte(fixture("play.json")))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		r, err := Parse(t.Context(), "game", data)
 		if err == nil {

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"bufio"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
@@ -45,10 +46,7 @@ type checksum uint32
 func (c *checksum) add(text []byte) { *c = checksum(crc32.Update(uint32(*c), crc32.IEEETable, text)) }
 
 // appendShort appends the two digits that follow a turn's moves.
-func (c checksum) appendShort(b []byte) []byte {
-	const hex = "0123456789abcdef"
-	return append(b, hex[c>>4&15], hex[c&15])
-}
+func (c checksum) appendShort(b []byte) []byte { return hex.AppendEncode(b, []byte{byte(c)}) }
 
 func (c checksum) String() string { return fmt.Sprintf("%08x", uint32(c)) }
 

@@ -43,11 +43,11 @@ func (p *Picture) playerColors() (colors []color.RGBA, entries []legendEntry) {
 	n := p.board.N
 	var names []string
 	groups, seats := make([]int, n), make([]int, n)
-	for i := range n {
-		if !slices.Contains(names, p.name(i)) {
-			names = append(names, p.name(i))
+	for i, name := range p.names {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
 		}
-		groups[i] = slices.Index(names, p.name(i))
+		groups[i] = slices.Index(names, name)
 		seats[groups[i]]++
 	}
 	for group, name := range names {
@@ -78,14 +78,6 @@ func (p *Picture) playerColors() (colors []color.RGBA, entries []legendEntry) {
 		entries = append(entries, trailEntry(fmt.Sprintf("%d players of %d kinds", n, len(names)), colors[:3]...))
 	}
 	return colors, entries
-}
-
-// name returns the name of the player of an index.
-func (p *Picture) name(i int) string {
-	if len(p.names) == 0 {
-		return "player"
-	}
-	return p.names[i%len(p.names)]
 }
 
 // symbolEntries returns the legend of a game's events. The entry more comes second.
