@@ -12,14 +12,9 @@ import (
 	"strings"
 	"testing"
 	"time"
-)
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
+	"github.com/agon/agon/internal/testutil"
+)
 
 type member struct {
 	text string
@@ -30,14 +25,14 @@ type member struct {
 func unpack(name string, data []byte) map[string]member {
 	members := map[string]member{}
 	if strings.HasSuffix(name, ".zip") {
-		for _, f := range must(zip.NewReader(bytes.NewReader(data), int64(len(data)))).File {
-			members[f.Name] = member{string(must(io.ReadAll(must(f.Open())))), f.Mode(), f.Modified.Unix()}
+		for _, f := range testutil.Must(zip.NewReader(bytes.NewReader(data), int64(len(data)))).File {
+			members[f.Name] = member{string(testutil.Must(io.ReadAll(testutil.Must(f.Open())))), f.Mode(), f.Modified.Unix()}
 		}
 		return members
 	}
-	archive := tar.NewReader(must(gzip.NewReader(bytes.NewReader(data))))
+	archive := tar.NewReader(testutil.Must(gzip.NewReader(bytes.NewReader(data))))
 	for h, err := archive.Next(); err != io.EOF; h, err = archive.Next() {
-		members[must(h, err).Name] = member{string(must(io.ReadAll(archive))), h.FileInfo().Mode(), h.ModTime.Unix()}
+		members[testutil.Must(h, err).Name] = member{string(testutil.Must(io.ReadAll(archive))), h.FileInfo().Mode(), h.ModTime.Unix()}
 	}
 	return members
 }

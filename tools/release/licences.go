@@ -12,6 +12,7 @@ import (
 	"strings"
 )
 
+// licenceName matches a licence, or a folder of them such as the licenses/ to which FreeType's LICENSE points.
 var licenceName = regexp.MustCompile(`(?i)^(third.party.)?((un)?licen[cs]es?|copying|notice|patents)([-_][\w-]+)?(\.md|\.txt)?$`)
 
 // goFonts is a package whose licence is in a file that no rule would find.
@@ -32,9 +33,18 @@ func (s source) licences(ctx context.Context, t target) ([]file, error) {
 	if err != nil {
 		return nil, err
 	}
-	roots, paths := map[string]string{}, map[string][]string{}
-	roots["javascript"] = filepath.Join(s.dir, vendoredScripts)
-	paths["javascript"] = []string{"codemirror.LICENSE"}
+	byName := map[string]file{}
+	add := func(module, root string, names ...string) error {
+		if len(names) == 0 {
+			return fmt.Errorf("found no licence for %s in %s, so it cannot be shipped", module, root)
+		}
+		files, err := readFiles(root, names...)
+		for _, f := range files {
+			f.name = path.Join("licenses", module, f.name)
+			byName[f.name] = f
+		}
+		return err
+	}
 	for line := range strings.SplitSeq(packages, "\n") {
 		fields := strings.Split(line, "\t")
 		if len(fields) < 4 { // one of our own
@@ -48,22 +58,12 @@ func (s source) licences(ctx context.Context, t target) ([]file, error) {
 		if strings.HasPrefix(importPath, goFonts) {
 			found = append(found, "font/gofont/ttfs/README")
 		}
-		roots[module], paths[module] = root, append(paths[module], found...)
-	}
-
-	var all []file
-	for _, module := range slices.Sorted(maps.Keys(roots)) {
-		files, err := readFiles(roots[module], slices.Compact(slices.Sorted(slices.Values(paths[module])))...)
-		if err != nil {
+		if err := add(module, root, found...); err != nil {
 			return nil, err
-		} else if len(files) == 0 {
-			return nil, fmt.Errorf("found no licence for %s in %s, so it cannot be shipped", module, roots[module])
-		}
-		for _, f := range files {
-			all = append(all, file{name: path.Join("licenses", module, f.name), data: f.data})
 		}
 	}
-	return all, nil
+	err = add("javascript", filepath.Join(s.dir, vendoredScripts), "codemirror.LICENSE")
+	return slices.Collect(maps.Values(byName)), err
 }
 
 // licencesAbove returns the paths, from root, of the licences in dir and its parents as far as root.

@@ -37,7 +37,7 @@ func newProject(t *testing.T) project {
 }
 
 func (p project) git(args ...string) {
-	must(p.output(p.Context(), []string{"GIT_CONFIG_GLOBAL=" + os.DevNull}, "git", append([]string{"-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...))
+	testutil.Must(p.output(p.Context(), []string{"GIT_CONFIG_GLOBAL=" + os.DevNull}, "git", append([]string{"-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...))
 }
 
 func (p project) write(files map[string]string) {
@@ -92,9 +92,9 @@ func TestAReleaseIsItsCommitAndNothingElse(t *testing.T) {
 	if err := (release{clone: p.dir, version: "v0.3.0", targets: host, out: out, log: io.Discard}).run(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	sums := string(must(os.ReadFile(filepath.Join(out, sumsFile))))
+	sums := string(testutil.Must(os.ReadFile(filepath.Join(out, sumsFile))))
 	name := strings.Fields(sums)[1]
-	data := must(os.ReadFile(filepath.Join(out, name)))
+	data := testutil.Must(os.ReadFile(filepath.Join(out, name)))
 	if want := fmt.Sprintf("%x  %s\n", sha256.Sum256(data), name); sums != want {
 		t.Errorf("the sums are %q, want %q", sums, want)
 	}
@@ -107,7 +107,7 @@ func TestAReleaseIsItsCommitAndNothingElse(t *testing.T) {
 	if got := slices.Sorted(maps.Keys(members)); !slices.Equal(got, want) {
 		t.Errorf("the archive holds %v, want %v", got, want)
 	}
-	if got := must(buildinfo.Read(strings.NewReader(members["agon"]))).Main.Version; got != "v0.3.0" {
+	if got := testutil.Must(buildinfo.Read(strings.NewReader(members["agon"]))).Main.Version; got != "v0.3.0" {
 		t.Errorf("the program's version is %s", got)
 	}
 
@@ -116,7 +116,7 @@ func TestAReleaseIsItsCommitAndNothingElse(t *testing.T) {
 	if err := (release{clone: filepath.Join(p.dir, "docs"), targets: host, log: io.Discard}).run(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	if again := string(must(os.ReadFile(filepath.Join(p.dir, "dist", "v0.3.0", sumsFile)))); again != sums {
+	if again := string(testutil.Must(os.ReadFile(filepath.Join(p.dir, "dist", "v0.3.0", sumsFile)))); again != sums {
 		t.Errorf("the sums were %q, and now are %q", sums, again)
 	}
 }
@@ -124,9 +124,12 @@ func TestAReleaseIsItsCommitAndNothingElse(t *testing.T) {
 func TestEveryModuleOfAgonHasALicence(t *testing.T) {
 	testutil.Long(t)
 	testutil.NeedProgram(t, "go")
-	for _, target := range must(parseTargets("linux/amd64,darwin/arm64,windows/amd64")) {
-		files := must(source{dir: "../.."}.licences(t.Context(), target))
-		for _, want := range []string{"go/LICENSE", "javascript/codemirror.LICENSE", "modernc.org/sqlite/LICENSE", "golang.org/x/image/font/gofont/ttfs/README"} {
+	for _, target := range testutil.Must(parseTargets("linux/amd64,darwin/arm64,windows/amd64")) {
+		files := testutil.Must(source{dir: "../.."}.licences(t.Context(), target))
+		for _, want := range []string{
+			"go/LICENSE", "javascript/codemirror.LICENSE", "modernc.org/sqlite/LICENSE",
+			"golang.org/x/image/font/gofont/ttfs/README", "github.com/golang/freetype/licenses/ftl.txt",
+		} {
 			if !slices.ContainsFunc(files, func(f file) bool { return f.name == "licenses/"+want && len(f.data) > 0 }) {
 				t.Errorf("%v lacks %s", target, want)
 			}
