@@ -63,17 +63,6 @@ func (r reply) wants(t *testing.T, code int, stdout, stderr string) {
 	}
 }
 
-func TestFiles(t *testing.T) {
-	for language, file := range map[string]string{"java": "agon/Launcher.java", "python": "agon/py.typed", "go": "run.go"} {
-		if _, err := fs.Stat(kit.Files(language), file); err != nil {
-			t.Error(err)
-		}
-	}
-	if kit.Files("cobol") != nil {
-		t.Error("there is a kit for an unknown language")
-	}
-}
-
 func TestGoKit(t *testing.T) {
 	t.Parallel()
 	testutil.NeedProgram(t, "go")
@@ -162,10 +151,18 @@ func checkPractice(t *testing.T, probe []string) {
 
 func write(t *testing.T, path, text string) {
 	t.Helper()
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		t.Fatal(err)
-	}
+	os.MkdirAll(filepath.Dir(path), 0o777) // If this fails, so does the write.
 	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 		t.Fatal(err)
+	}
+}
+
+func TestTheKitsAreEmbeddedWithoutTheirTests(t *testing.T) {
+	testutil.Must(fs.Stat(kit.Files("java"), "agon/Launcher.java"))
+	testutil.Must(fs.Stat(kit.Files("python"), "agon/py.typed"))
+	want, _ := fs.Glob(os.DirFS("agent"), "*.go")
+	want = slices.DeleteFunc(want, func(name string) bool { return strings.HasSuffix(name, "_test.go") })
+	if got, _ := fs.Glob(kit.Files("go"), "*"); !slices.Equal(got, want) {
+		t.Errorf("embedded %v, want %v", got, want)
 	}
 }

@@ -1,6 +1,7 @@
 package kit_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -20,10 +21,8 @@ func python(t *testing.T) string {
 
 func TestPythonKit(t *testing.T) {
 	interpreter, project := python(t), t.TempDir()
-	for _, err := range []error{os.CopyFS(project, kit.Files("python")), os.CopyFS(project, os.DirFS("testdata/python"))} {
-		if err != nil {
-			t.Fatal(err)
-		}
+	if err := errors.Join(os.CopyFS(project, kit.Files("python")), os.CopyFS(project, os.DirFS("testdata/python"))); err != nil {
+		t.Fatal(err)
 	}
 	shadow(t, project, "random", "json", "subprocess")
 	checkProbe(t, interpreter, "-S", filepath.Join(project, "probe.py"))

@@ -1,90 +1,20 @@
 package agents
 
 import (
-	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/agon/agon"
-	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/internal/testutil"
 )
 
-// A project is a folder of a user's files. In a command, ./ stands for it.
-type project struct {
-	*testing.T
-	dir string
-}
-
-func newProject(t *testing.T) project {
-	testutil.NeedProgram(t, "python3")
-	return project{t, t.TempDir()}
-}
-
-func (d project) write(name, text string) {
-	path := filepath.Join(d.dir, name)
-	os.MkdirAll(filepath.Dir(path), 0o777)
-	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
-		d.Fatal(err)
-	}
-}
-
-func (d project) read(name string) string {
-	data, _ := os.ReadFile(filepath.Join(d.dir, name))
-	return string(data)
-}
-
-// agon runs a command that must exit with a code. In it, + stands for a space within an argument.
-func (d project) agon(code int, line string) (r result) {
-	d.Helper()
-	args := strings.Fields(line)
-	if args[0] != "merge" {
-		args = append(args, "--format", "json")
-	}
-	for i := range args {
-		args[i] = strings.NewReplacer("./", filepath.ToSlash(d.dir)+"/", "+", " ").Replace(args[i])
-	}
-	var stdout, stderr strings.Builder
-	r.code = agon.Run(d.Context(), catalog.Builtin(), args, &stdout, &stderr)
-	r.stdout, r.stderr = stdout.String(), stderr.String()
-	if r.code != code {
-		d.Fatalf("%s: exit code %d\n%s%s", line, r.code, r.stdout, r.stderr)
-	}
-	json.Unmarshal([]byte(r.stdout), &r)
-	return r
-}
-
-// A place is a row of standings, and how many faults it counts.
-type place struct {
-	Agent                                     string
-	Mean                                      float64
-	Wins, Draws, Losses, Forfeits, Unfinished int
-	Faults                                    int
-}
-
-// places reads the standings of a command, or those of an experiment's one point.
-func (r result) places() []place {
-	var report struct {
-		Standings []place
-		Points    []struct{ Report struct{ Standings []place } }
-	}
-	json.Unmarshal([]byte(r.stdout), &report)
-	if len(report.Points) > 0 {
-		return report.Points[0].Report.Standings
-	}
-	return report.Standings
-}
-
 // sameButForFaults wants two tables to differ only in the faults of the entrant "me".
-func (d project) sameButForFaults(got, want []place, faults int) {
+func (d project) sameButForFaults(got, want []standing, faults int) {
 	d.Helper()
 	want = slices.Clone(want)
-	want[slices.IndexFunc(want, func(p place) bool { return p.Agent == "me" })].Faults = faults
+	want[slices.IndexFunc(want, func(p standing) bool { return p.Agent == "me" })].Faults = faults
 	if !slices.Equal(got, want) {
 		d.Errorf("got %+v, want %+v", got, want)
 	}
@@ -107,6 +37,7 @@ func kitAgent(file, family, statement string) string {
 }
 
 func TestAFailureAtTheEndIsThatGamesAndChangesNoScore(t *testing.T) {
+	t.Parallel()
 	for i, c := range []struct {
 		file, tool, harmless, failing string
 		kind                          fault.Kind
@@ -137,11 +68,7 @@ func TestAFailureAtTheEndIsThatGamesAndChangesNoScore(t *testing.T) {
 			d.agon(0, "results ./x.db --verify")
 			for _, line := range []string{"repeated play bos random " + me, "agent check " + me} {
 				r := d.agon(1, line)
-				f := r.Fault
-				if f == nil {
-					f = r.Faults[1]
-				}
-				if f.Kind != c.kind || !f.AtEnd || !strings.Contains(r.stderr, "faulted at the end") || !strings.Contains(f.Sent, `"type":"end"`) {
+				if f := r.Fault; f.Kind != c.kind || !f.AtEnd || !strings.Contains(r.stderr, "faulted at the end") || !strings.Contains(f.Sent, `"type":"end"`) {
 					t.Errorf("%s: %+v\n%s", line, f, r.stderr)
 				}
 			}
@@ -191,6 +118,7 @@ for line in sys.stdin:
 }
 
 func TestAProgramThatDoesNotConfirmEndsLosesNoGameToThem(t *testing.T) {
+	t.Parallel()
 	for i, failing := range []string{"raise ValueError", "break", "time.sleep(60)", "print('saved', flush=True)", "print('saved', end='', flush=True)", "print(json.dumps(m), flush=True)"} {
 		for family, line := range map[string]string{
 			"repeated": "repeated tournament bos exec:python3+./me.py accommodating --names me --rounds 3 --repeats 2 --self-play=false --seed 1",

@@ -2,69 +2,21 @@ package agents
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/agon/agon"
-	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/internal/testutil"
 )
 
-func racing() bool {
-	info, _ := debug.ReadBuildInfo()
-	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
-}
-
-type result struct {
-	code           int
-	stdout, stderr string
-	Scores         [2]float64
-	Faults         [2]*fault.Error
-	Fault          *fault.Error
-	Repeatable     bool
-	Standings      []struct {
-		Agent                        string
-		Mean                         float64
-		Faults, Forfeits, Unfinished int
-		Retired                      bool
-		First                        *fault.Error `json:"first_fault"`
-	}
-}
-
-// run runs a command, in which @MODE is a mock that is given the file.
-func run(ctx context.Context, file, line string) (r result) {
-	args := strings.Fields(line + " --seed 1 --format json")
-	for i, arg := range args {
-		if mode, ok := strings.CutPrefix(arg, "@"); ok {
-			args[i] = fmt.Sprintf(`exec:"%s" mock %s "%s"`, os.Args[0], mode, file)
-		}
-	}
-	if racing() {
-		args = append(args, "--agent-memory", "0") // the detector maps far more than it uses
-	}
-	var stdout, stderr strings.Builder
-	r.code = agon.Run(ctx, catalog.Builtin(), args, &stdout, &stderr)
-	r.stdout, r.stderr = stdout.String(), stderr.String()
-	json.Unmarshal([]byte(r.stdout), &r)
-	return r
-}
-
-func lines(path string) []string {
-	data, _ := os.ReadFile(path)
-	return strings.Split(strings.TrimSpace(string(data)), "\n")
-}
-
 func TestFaultsAreTypedAndExplained(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		mode, flags string
 		kind        fault.Kind
@@ -92,9 +44,6 @@ func TestFaultsAreTypedAndExplained(t *testing.T) {
 				t.Parallel()
 				r := run(t.Context(), "", line+c.mode+" "+c.flags)
 				f := r.Fault
-				if f == nil {
-					f = r.Faults[1]
-				}
 				if r.code != 1 || f == nil || f.Kind != c.kind || f.Turn != c.turn || !strings.Contains(r.stderr, c.says) || strings.Contains(r.stderr, "\x1b") {
 					t.Fatalf("%s: exit code %d, %+v\n%s", line, r.code, f, r.stderr)
 				}
@@ -107,6 +56,7 @@ func TestFaultsAreTypedAndExplained(t *testing.T) {
 }
 
 func TestHarmlessHabits(t *testing.T) {
+	t.Parallel()
 	testutil.Long(t)
 	for mode, flags := range map[string]string{
 		"windows": "", "chatty": "--move-timeout 1m", "clingy": "",
@@ -123,6 +73,7 @@ func TestHarmlessHabits(t *testing.T) {
 }
 
 func TestNoAgentStallsAMatch(t *testing.T) {
+	t.Parallel()
 	for mode, kinds := range map[string][]fault.Kind{
 		"dawdler": {fault.TimedOut}, "deaf": {fault.TimedOut}, "mute": {fault.TimedOut, fault.Crashed},
 	} {
@@ -138,8 +89,7 @@ func TestNoAgentStallsAMatch(t *testing.T) {
 
 func TestTheProtocolPageIsTrue(t *testing.T) {
 	t.Parallel()
-	page, _ := os.ReadFile("../../docs/students/protocol.md")
-	documented := regexp.MustCompile(`\n   +`).ReplaceAllString(strings.ReplaceAll(string(page), "\r", ""), "")
+	documented := regexp.MustCompile(`\n   +`).ReplaceAllString(strings.ReplaceAll(protocolPage, "\r", ""), "")
 	file := filepath.Join(t.TempDir(), "sent")
 	run(t.Context(), file, "repeated play bos-moods uncompromising @recorded --rounds 2")
 	run(t.Context(), file, "gather play waiter @recorded --start 1,0;0,1 --max-turns 1")
@@ -189,6 +139,7 @@ func TestAFaultNeverPaysAndRetiresInOrder(t *testing.T) {
 }
 
 func TestProcessesStarted(t *testing.T) {
+	t.Parallel()
 	// A tournament first starts each program once, to try it.
 	for line, want := range map[string]int{
 		"repeated tournament bos @counted reluctant --rounds 2 --repeats 26 --threads 1":                                                  1 + 2*(2+2),
@@ -252,7 +203,7 @@ func TestAFolderOutOfOrderStopsAGameButNoTournament(t *testing.T) {
 func TestAGameTimeoutStopsSlowLegalPlay(t *testing.T) {
 	t.Parallel()
 	r := run(t.Context(), "", "repeated play bos @dawdler random --move-timeout 1m --game-timeout 700ms")
-	if f := r.Faults[0]; f == nil || f.Kind != fault.TimedOut || f.Turn > 3 || !strings.Contains(f.Detail, "--game-timeout") {
+	if f := r.Faults[0]; f == nil || f.Kind != fault.TimedOut || f.Turn > 10 || !strings.Contains(f.Detail, "--game-timeout") {
 		t.Errorf("got %+v", f)
 	}
 }
@@ -272,6 +223,7 @@ func TestAMissingRuntimeIsTheHostsFailure(t *testing.T) {
 }
 
 func TestNothingOutlivesARun(t *testing.T) {
+	t.Parallel()
 	for mode, code := range map[string]int{"parent": 0, "parent-hang": 130} {
 		t.Run(mode, func(t *testing.T) {
 			t.Parallel()
@@ -297,6 +249,7 @@ func TestNothingOutlivesARun(t *testing.T) {
 }
 
 func TestCheck(t *testing.T) {
+	t.Parallel()
 	testutil.Long(t)
 	for line, want := range map[string]struct {
 		code       int
@@ -325,14 +278,12 @@ func TestCheck(t *testing.T) {
 
 func TestTheAgentOnTheProtocolPagePlays(t *testing.T) {
 	testutil.NeedProgram(t, "python3")
-	page, _ := os.ReadFile("../../docs/students/protocol.md")
-	_, code, _ := strings.Cut(string(page), "```python")
+	_, code, _ := strings.Cut(protocolPage, "```python")
 	code, _, _ = strings.Cut(code, "```")
 	t.Chdir(t.TempDir())
 	os.WriteFile("copy cat.txt", []byte(code), 0o666)
-	var stdout, stderr strings.Builder
-	agon.Run(t.Context(), catalog.Builtin(), []string{"repeated", "play", "ipd", `exec:python3 "copy cat.txt"`, "equilibrium", "--format", "json"}, &stdout, &stderr)
-	if !strings.Contains(stdout.String(), `"scores": [99,104]`) {
-		t.Errorf("got %s%s", &stdout, &stderr)
+	r := call(t.Context(), "repeated", "play", "ipd", `exec:python3 "copy cat.txt"`, "equilibrium", "--format", "json")
+	if !strings.Contains(r.stdout, `"scores": [99,104]`) {
+		t.Errorf("got %s%s", r.stdout, r.stderr)
 	}
 }

@@ -1,7 +1,6 @@
 package agents
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -27,16 +26,16 @@ func init() {
 	}
 }
 
-// A workplace is a folder in which an ordinary user runs agon at one level of the sandbox.
+// A workplace is a project in which an ordinary user runs agon at one level of the sandbox.
 type workplace struct {
-	*testing.T
-	dir, level string
-	env        []string
-	user       *syscall.Credential // nil unless the tests run as root
+	project
+	level string
+	env   []string
+	user  *syscall.Credential // nil unless the tests run as root
 }
 
 func newWorkplace(t *testing.T, level string) *workplace {
-	w := &workplace{T: t, dir: t.TempDir(), level: level}
+	w := &workplace{project: newProject(t), level: level}
 	path := os.Getenv("PATH")
 	if os.Getuid() == 0 {
 		// A user with no other processes, who cannot reach root's own Python.
@@ -46,13 +45,10 @@ func newWorkplace(t *testing.T, level string) *workplace {
 		w.must(os.Chmod(filepath.Dir(w.dir), 0o755))
 		w.must(os.Chown(w.dir, int(id), int(id)))
 	}
-	testutil.NeedProgram(t, "python3")
 	w.env = []string{"PATH=" + path, "HOME=" + w.dir, "AGON_SANDBOX=" + level}
-	self, err := os.ReadFile(os.Args[0])
-	w.must(err)
 	syscall.ForkLock.RLock() // a child that was forked now would hold the file open, and so keep it from running
 	defer syscall.ForkLock.RUnlock()
-	w.write("agon", string(self))
+	w.must(os.WriteFile(filepath.Join(w.dir, "agon"), testutil.Must(os.ReadFile(os.Args[0])), 0o755))
 	return w
 }
 
@@ -60,6 +56,7 @@ func atEveryLevel(t *testing.T, test func(*workplace)) {
 	testutil.Long(t)
 	for _, level := range []string{"none", "landlock", "bubblewrap"} {
 		t.Run(level, func(t *testing.T) {
+			t.Parallel()
 			w := newWorkplace(t, level)
 			w.agent("calm", "pass")
 			if r := w.run("repeated play bos calm.py calm.py --rounds 1"); level != "none" && !strings.Contains(r.stderr, "Sandbox: "+level) {
@@ -77,18 +74,14 @@ func (w *workplace) must(err error) {
 	}
 }
 
-func (w *workplace) write(name, text string) {
-	w.must(os.WriteFile(filepath.Join(w.dir, name), []byte(text), 0o755))
-}
-
 // agent writes NAME.py, which runs some lines before each move.
 func (w *workplace) agent(name string, lines ...string) {
 	w.write(name+".py", "import agon, os, time\nclass A(agon.Agent):\n    def act(self, match):\n        "+
 		strings.Join(lines, "\n        ")+"\n        return 'stubborn'\n")
 }
 
-// command runs agon, through another program if one is given.
-func (w *workplace) command(line string, through ...string) *exec.Cmd {
+// start starts agon, through another program if one is given.
+func (w *workplace) start(line string, through ...string) *exec.Cmd {
 	args := slices.Concat(through, []string{filepath.Join(w.dir, "agon"), "as-agon"}, strings.Fields(line+" --format json"))
 	if w.level != "none" {
 		args = append(args, "--sandbox")
@@ -96,11 +89,6 @@ func (w *workplace) command(line string, through ...string) *exec.Cmd {
 	cmd := exec.CommandContext(w.Context(), args[0], args[1:]...)
 	cmd.Dir, cmd.Env, cmd.SysProcAttr = w.dir, w.env, &syscall.SysProcAttr{Credential: w.user}
 	cmd.Stdout, cmd.Stderr = &strings.Builder{}, &strings.Builder{}
-	return cmd
-}
-
-func (w *workplace) start(line string, through ...string) *exec.Cmd {
-	cmd := w.command(line, through...)
 	w.must(cmd.Start())
 	return cmd
 }
@@ -109,11 +97,9 @@ func (w *workplace) run(line string, through ...string) result {
 	return await(w.start(line, through...))
 }
 
-func await(cmd *exec.Cmd) (r result) {
+func await(cmd *exec.Cmd) result {
 	cmd.Wait()
-	r.code, r.stdout, r.stderr = cmd.ProcessState.ExitCode(), fmt.Sprint(cmd.Stdout), fmt.Sprint(cmd.Stderr)
-	json.Unmarshal([]byte(r.stdout), &r)
-	return r
+	return newResult(cmd.ProcessState.ExitCode(), cmd.Stdout.(fmt.Stringer), cmd.Stderr.(fmt.Stringer))
 }
 
 // descendants lists them with each parent before its children.
@@ -143,6 +129,7 @@ func (w *workplace) awaitDescendant(of int, name string) int {
 }
 
 func TestIsolationFromABusyRival(t *testing.T) {
+	t.Parallel()
 	atEveryLevel(t, func(w *workplace) {
 		const oneCore = "os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])"
 		w.agent("thinks", oneCore, "began = time.thread_time()", "while time.thread_time() - began < 0.1: pass")
@@ -163,6 +150,7 @@ func TestIsolationFromABusyRival(t *testing.T) {
 	})
 }
 
+// This test is not parallel, since its last signal must come while agon waits for one.
 func TestIsolationFromAStopOfTheService(t *testing.T) {
 	atEveryLevel(t, func(w *workplace) {
 		w.agent("plays", "import ctypes; ctypes.CDLL(None).prctl(15, b'playing')", "time.sleep(0.01)") // PR_SET_NAME
@@ -189,6 +177,7 @@ func TestIsolationFromAStopOfTheService(t *testing.T) {
 }
 
 func TestIsolationBlamesAnAgentThatSignalsItself(t *testing.T) {
+	t.Parallel()
 	atEveryLevel(t, func(w *workplace) {
 		w.agent("self", "os.kill(os.getpid(), 15)", "time.sleep(9)")
 		w.agent("parent", "os.kill(os.getppid(), 15)", "time.sleep(9)")
@@ -219,6 +208,7 @@ func TestIsolationFromAKilledCompiler(t *testing.T) {
 	}
 }
 
+// This test is not parallel, since the limit on processes counts those of the other workplaces.
 func TestIsolationFromAShortage(t *testing.T) {
 	testutil.Long(t)
 	testutil.NeedProgram(t, "prlimit")
@@ -246,6 +236,7 @@ class A(agon.Agent):
 }
 
 func TestIsolationAllowsThreadsAndNoMoreMemory(t *testing.T) {
+	t.Parallel()
 	atEveryLevel(t, func(w *workplace) {
 		const threads = "for _ in range(60 if match.round == 1 else 0): threading.Thread(target=threading.Event().wait, daemon=True).start()"
 		w.agent("threads", "import threading", threads)
@@ -269,12 +260,10 @@ func TestAgentsInheritNoSecrets(t *testing.T) {
 	}
 	t.Setenv("COURSE", "kept")
 	file := filepath.Join(t.TempDir(), "environment")
-	var output strings.Builder
-	agon.Run(t.Context(), catalog.Builtin(), []string{"repeated", "play", "bos", "reluctant",
-		`exec:sh -c 'env > "` + file + `"; echo ready'`}, &output, &output)
+	r := call(t.Context(), "repeated", "play", "bos", "reluctant", `exec:sh -c 'env > "`+file+`"; echo ready'`)
 	seen := lines(file)
 	if !slices.Contains(seen, "COURSE=kept") || !slices.Contains(seen, "AGON_PROTOCOL=1") {
-		t.Fatalf("the agent lacks its environment\n%s", &output)
+		t.Fatalf("the agent lacks its environment\n%s", r.stderr)
 	}
 	for _, variable := range seen {
 		if strings.HasSuffix(variable, "the-secret") {

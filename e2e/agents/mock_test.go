@@ -3,14 +3,21 @@ package agents
 import (
 	"bufio"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/agon/agon/internal/testutil"
 )
+
+// protocolPage is the text of the page that documents the protocol.
+var protocolPage string
 
 // The test binary is also the agent: "mock MODE [FILE]" misbehaves in one way.
 func TestMain(m *testing.M) {
@@ -19,7 +26,17 @@ func TestMain(m *testing.M) {
 		return
 	}
 	os.Setenv("GORACE", "atexit_sleep_ms=0")
-	os.Exit(m.Run())
+	// These tests mostly wait for timeouts, and on Linux an agent's clock does not feel the others' load.
+	if runtime.GOOS == "linux" {
+		flag.Set("test.parallel", "6")
+	}
+	protocolPage = string(testutil.Must(os.ReadFile("../../docs/students/protocol.md")))
+	// Each process of a mock gets a copy of the working folder, and an empty one is the quickest to copy.
+	empty := testutil.Must(os.MkdirTemp("", "agon-test-"))
+	defer os.RemoveAll(empty)
+	os.Args[0] = testutil.Must(os.Executable()) // A relative path would not survive the move.
+	os.Chdir(empty)
+	m.Run()
 }
 
 func appendTo(path, line string) {

@@ -47,6 +47,7 @@ func (d project) sameJobs(got, want string) {
 }
 
 func TestAGlobalGivesTheSameResultsHoweverARunIsCut(t *testing.T) {
+	t.Parallel()
 	for _, f := range families() {
 		t.Run(f.name, func(t *testing.T) {
 			if f.name == "gather" {

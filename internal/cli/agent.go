@@ -28,7 +28,7 @@ func (a *app) newAgentCommand() *cobra.Command {
 			}
 			dir := args[0]
 			self, _ := os.Executable() // without it, practice games look on the PATH
-			project, err := scaffold.New(dir, language, familyName, self)
+			mainFile, err := scaffold.New(dir, language, familyName, self)
 			if err != nil {
 				return err
 			}
@@ -39,7 +39,7 @@ func (a *app) newAgentCommand() *cobra.Command {
 			chosen, _ := family.Find(familyName)
 			next := fmt.Sprintf(chosen.Tournament.Terms().FirstGame, setting.ShellQuote(dir))
 			_, err = fmt.Fprintf(a.Stdout, "Wrote a working agent. Its code is in %s\n\nTry it:\n  agon %s\n\nThen, as you change it:\n  agon agent check %s\n",
-				filepath.Join(dir, project.Main), next, setting.ShellQuote(dir))
+				filepath.Join(dir, mainFile), next, setting.ShellQuote(dir))
 			return err
 		},
 	}

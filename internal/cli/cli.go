@@ -18,7 +18,9 @@ import (
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/internal/cli/classcmd"
 	"github.com/agon/agon/internal/cli/cmdutil"
+	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/proc"
 	"github.com/agon/agon/internal/proc/sandbox"
 	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/sweep"
@@ -34,6 +36,11 @@ const (
 
 // An app makes the commands, for one run of the command line.
 type app struct{ *cmdutil.Env }
+
+// runtime returns what an experiment needs to run on this machine. 0 threads means one for each CPU.
+func (a *app) runtime(threads int, monitor *progress) experiment.Runtime {
+	return experiment.Runtime{Catalog: a.Catalog, System: proc.System{}, Threads: cmdutil.ThreadsOrAll(threads), Monitor: monitor}
+}
 
 // Run runs one command line, without the program's name, and returns its exit code.
 func Run(ctx context.Context, c *catalog.Catalog, args []string, stdin io.Reader, stdout, stderr io.Writer) int {

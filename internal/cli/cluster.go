@@ -11,7 +11,6 @@ import (
 	"github.com/agon/agon/internal/cluster"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/proc"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/sweep"
 )
@@ -34,16 +33,20 @@ func (n *networkFlags) settings(tokenHelp string) []*setting.Setting {
 }
 
 // load checks the files, and takes the token from a file or the environment unless a flag gave it. There may be none.
-func (n *networkFlags) load() (err error) {
-	switch {
-	case n.Token != "" && n.tokenFile != "":
+func (n *networkFlags) load() error {
+	if n.Token != "" && n.tokenFile != "" {
 		return input.Errorf("--token and --token-file both give the token; keep one")
-	case n.tokenFile != "":
-		n.Token, err = cluster.ReadToken(n.tokenFile)
-	default:
-		err = cmdutil.FromEnvironment(&n.Token, cmdutil.TokenVariable, cluster.ParseToken)
 	}
-	return cmp.Or(err, n.Check())
+	return cmp.Or(readToken(&n.Token, n.tokenFile, cmdutil.TokenVariable), n.Check())
+}
+
+// readToken takes a token from a file if one is named, and else from an environment variable unless it is set already.
+func readToken(token *cluster.Token, file, variable string) (err error) {
+	if file == "" {
+		return cmdutil.FromEnvironment(token, variable, cluster.ParseToken)
+	}
+	*token, err = cluster.ReadToken(file)
+	return err
 }
 
 // coordinatorFlags holds the flags by which agon run has workers.
@@ -62,7 +65,7 @@ func (s *coordinatorFlags) addFlags(cmd *cobra.Command) {
 	same := func(text string) string { return text }
 	s.dependent = append(s.settings("the secret that workers need (default: $"+cmdutil.TokenVariable+", or a new one, kept beside the database)"),
 		setting.Bool(&s.here, "play-here", "play on this machine too, beside the workers"),
-		timeSetting(&s.lease, "lease", 100*time.Millisecond, "how long a worker may be silent before its jobs go to others"))
+		setting.Time(&s.lease, "lease", 100*time.Millisecond, setting.Forever, "how long a worker may be silent before its jobs go to others"))
 	cmdutil.AddFlags(cmd,
 		setting.New(&s.Listen, "listen", "ADDR", "give the jobs to workers, which join at this address, as in :4222", cluster.ParseAddress, same),
 		setting.New(&s.URL, "nats", "URL", "give the jobs to workers through an existing NATS cluster", cluster.ParseURL, same))
@@ -141,14 +144,14 @@ With --wait 0 it also waits out any restart of that server.`,
 			monitor := &progress{w: a.Stderr}
 			w := cluster.Worker{
 				Network: n.Network, Name: cmdutil.WorkerName(), Sandbox: !unsafe, Wait: wait, Note: monitor.Note,
-				Runtime: experiment.Runtime{Catalog: a.Catalog, System: proc.System{}, Threads: cmdutil.ThreadsOrAll(threads), Monitor: monitor},
+				Runtime: a.runtime(threads, monitor),
 			}
 			return w.Work(cmd.Context())
 		},
 	}
 	cmdutil.AddFlags(cmd, n.settings("the secret that agon run or agon class serve printed (default: $"+cmdutil.TokenVariable+")")...)
 	cmdutil.AddFlags(cmd, cmdutil.ThreadsSetting(&threads),
-		timeSetting(&wait, "wait", 0, "how long to wait for a coordinator that is not there; 0 for ever"),
+		setting.Time(&wait, "wait", 0, setting.Forever, "how long to wait for a coordinator that is not there; 0 for ever"),
 		setting.Bool(&unsafe, "unsafe-no-sandbox", "run outside agents unconfined, with all your own rights"))
 	return cmd
 }

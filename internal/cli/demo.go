@@ -19,19 +19,18 @@ import (
 // A demoStep is an ordinary command, so that people can run it again and change it.
 type demoStep struct {
 	heading string
-	command func() *cobra.Command
 	line    string
 	files   []string
 }
 
-func (a *app) demoSteps() []demoStep {
+func demoSteps() []demoStep {
 	return []demoStep{
-		{"Battle of the Sexes", a.roundRobinCommand, "repeated tournament bos --noise 0.02 --repeats 100", []string{"bos.csv"}},
-		{"Battle of the Sexes, with Bob's moods", a.roundRobinCommand, "repeated tournament bos-moods --noise 0.02 --repeats 50", []string{"bos-moods.csv"}},
-		{"Cooperators survive on a lattice", a.latticeCommand, "spatial run --size 120 --steps 120 --burn-in 60", []string{"lattice.png", "lattice.gif", "lattice.csv"}},
-		{"One defector makes a kaleidoscope", a.latticeCommand, "spatial run --init kaleidoscope --edges fixed --steps 217", []string{"kaleidoscope.png", "kaleidoscope.gif"}},
-		{"Gather: which players find each other soonest?", a.gatherTournamentCommand, "gather tournament random handshake hunter --n 5 --l 20 --w 20 --games 1000", []string{"gather.csv"}},
-		{"One game of five hunters", a.gatherPlayCommand, "gather play hunter --n 5 --l 20 --w 20", []string{"trails.png"}},
+		{"Battle of the Sexes", "repeated tournament bos --noise 0.02 --repeats 100", []string{"bos.csv"}},
+		{"Battle of the Sexes, with Bob's moods", "repeated tournament bos-moods --noise 0.02 --repeats 50", []string{"bos-moods.csv"}},
+		{"Cooperators survive on a lattice", "spatial run --size 120 --steps 120 --burn-in 60", []string{"lattice.png", "lattice.gif", "lattice.csv"}},
+		{"One defector makes a kaleidoscope", "spatial run --init kaleidoscope --edges fixed --steps 217", []string{"kaleidoscope.png", "kaleidoscope.gif"}},
+		{"Gather: which players find each other soonest?", "gather tournament random handshake hunter --n 5 --l 20 --w 20 --games 1000", []string{"gather.csv"}},
+		{"One game of five hunters", "gather play hunter --n 5 --l 20 --w 20", []string{"trails.png"}},
 	}
 }
 
@@ -51,7 +50,7 @@ keep: [lattice.png, series]
 // checkDemo refuses a folder in which any of the demo's files would destroy work.
 func (a *app) checkDemo(folder string) error {
 	names := []string{demoReport, demoExperiment + ".db"}
-	for _, step := range a.demoSteps() {
+	for _, step := range demoSteps() {
 		names = append(names, step.files...)
 	}
 	for _, name := range names {
@@ -90,22 +89,22 @@ func (a *app) demoCommand() *cobra.Command {
 			}
 			fmt.Fprintf(a.Stderr, "To repeat: %s --seed %v\n", cmd.CommandPath(), seed)
 			var files []string
-			play := func(step demoStep, command *cobra.Command, words []string) error {
+			play := func(step demoStep, words ...string) error {
 				fmt.Fprintf(a.Stdout, "== %s ==\n\n", step.heading)
-				words = append(words, "--threads", strconv.Itoa(threads))
+				words = append(words, "--seed", seed.String(), "--threads", strconv.Itoa(threads))
 				for _, file := range step.files {
 					words = append(words, "--out", filepath.Join(folder, file))
 					files = append(files, file)
 				}
-				root := cmdutil.Group(cmd.Root().Name(), "", command)
+				// A command keeps the values of its flags, so each step gets new ones.
+				root := cmdutil.Group(cmd.Root().Name(), "", a.repeatedCommand(), a.spatialCommand(), a.gatherCommand(), a.runCommand())
 				root.SetArgs(words)
 				root.SilenceErrors, root.SilenceUsage = true, true
 				defer fmt.Fprintln(a.Stdout)
 				return root.ExecuteContext(cmd.Context())
 			}
-			for _, step := range a.demoSteps() {
-				words := strings.Fields(step.line)
-				if err := play(step, cmdutil.Group(words[0], "", step.command()), append(words, "--seed", seed.String())); err != nil {
+			for _, step := range demoSteps() {
+				if err := play(step, strings.Fields(step.line)...); err != nil {
 					return err
 				}
 			}
@@ -114,7 +113,7 @@ func (a *app) demoCommand() *cobra.Command {
 				return err
 			}
 			last := demoStep{heading: "An experiment: how much temptation can cooperators bear?", files: []string{demoReport}}
-			if err := play(last, a.runCommand(), []string{"run", file, "--seed", seed.String()}); err != nil {
+			if err := play(last, "run", file); err != nil {
 				return err
 			}
 			files = append(files, demoExperiment+".yaml", demoExperiment+".db")

@@ -40,6 +40,7 @@ func (a *app) doctorCommand() *cobra.Command {
 	return cmd
 }
 
+// A finding says whether this machine has one thing that agents need.
 type finding struct {
 	Name   string `json:"name"`
 	Found  bool   `json:"found"`
@@ -54,6 +55,7 @@ func findingOf(name, detail string, problem error) finding {
 	return finding{name, true, detail, ""}
 }
 
+// A diagnosis is the report of agon doctor.
 type diagnosis []finding
 
 func (d diagnosis) Text() []report.Table {

@@ -11,7 +11,6 @@ import (
 	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/family"
-	"github.com/agon/agon/internal/proc"
 	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/sweep"
@@ -59,7 +58,7 @@ func (a *app) experimentCommand(cmd *cobra.Command, e experiment.Experiment, tak
 			monitor.commandLast = true
 		}
 		defer monitor.finish()
-		return a.run(cmd.Context(), e, cmdutil.ThreadsOrAll(threads), monitor, out)
+		return a.run(cmd.Context(), e, threads, monitor, out)
 	}
 	return cmd
 }
@@ -88,7 +87,8 @@ func (a *app) run(ctx context.Context, e experiment.Experiment, threads int, mon
 	if err := out.CheckYAML(nil); err != nil {
 		return err
 	}
-	rt := experiment.Runtime{Catalog: a.Catalog, System: proc.System{}, Threads: threads, Monitor: monitor, Exports: exports, Formats: formats}
+	rt := a.runtime(threads, monitor)
+	rt.Exports, rt.Formats = exports, formats
 	stdout := a.Stdout
 	if slices.ContainsFunc(e.Arguments(), protocol.IsParent) {
 		stdout = a.Stderr // since standard output carries the protocol

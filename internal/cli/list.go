@@ -80,21 +80,18 @@ type listItem struct {
 
 // section lists one kind. If only is not nil, it leaves out the agents that cannot play it.
 func (a *app) section(ctx context.Context, kind string, only *game.Game) section {
-	s := section{kind: kind}
-	var entries []catalog.Entry
-	switch kind {
-	case "games":
-		s.title, entries = "Games, for agon repeated", a.Catalog.Games.Entries()
-	case "agents":
-		s.title, entries = "Agents, for agon repeated", a.Catalog.Agents.Entries()
-	case "players":
-		s.title, entries = "Players, for agon gather", a.Catalog.Players.Entries()
-	case "patterns":
-		s.title, entries = "Patterns, for agon spatial run --init", a.Catalog.Patterns.Entries()
-	case "rules":
-		s.title, entries = "Update rules, for agon spatial run --rule", a.Catalog.Rules.Entries()
-	}
-	for _, e := range entries {
+	list := map[string]struct {
+		title   string
+		entries func() []catalog.Entry
+	}{
+		"games":    {"Games, for agon repeated", a.Catalog.Games.Entries},
+		"agents":   {"Agents, for agon repeated", a.Catalog.Agents.Entries},
+		"players":  {"Players, for agon gather", a.Catalog.Players.Entries},
+		"patterns": {"Patterns, for agon spatial run --init", a.Catalog.Patterns.Entries},
+		"rules":    {"Update rules, for agon spatial run --rule", a.Catalog.Rules.Entries},
+	}[kind]
+	s := section{kind: kind, title: list.title}
+	for _, e := range list.entries() {
 		item := listItem{Name: e.Name, Description: e.Description, Source: e.Source, Parameters: e.Defaults}
 		if kind == "agents" {
 			a.findGames(ctx, &item, only)
@@ -112,13 +109,11 @@ func (a *app) findGames(ctx context.Context, agent *listItem, only *game.Game) {
 	if err != nil {
 		return
 	}
-	var roles []string
+	var roles []game.Role
 	try := func(name string, g *game.Game) {
 		if playable := repeatedfamily.PlayableRoles(ctx, strategy, g); len(playable) > 0 {
 			agent.Games = append(agent.Games, name)
-			for _, role := range playable {
-				roles = append(roles, role.String())
-			}
+			roles = append(roles, playable...)
 		}
 	}
 	names := a.Catalog.Games.Names()
@@ -137,8 +132,8 @@ func (a *app) findGames(ctx context.Context, agent *listItem, only *game.Game) {
 	}
 	roles = slices.Compact(roles)
 	if len(roles) == 1 {
-		agent.Role = roles[0]
-		agent.plays += " as " + roles[0]
+		agent.Role = roles[0].String()
+		agent.plays += " as " + agent.Role
 	}
 }
 

@@ -152,10 +152,10 @@ func (a *app) showResults(ctx context.Context, r *sweep.Results, raw bool, out *
 		}
 	}
 	out.Check = r.Err
-	stdout := &outputBuffer{to: a.Stdout}
+	stdout := &cmdutil.Buffer{To: a.Stdout}
 	err = cmp.Or(out.Write(ctx, stdout, table), r.Err())
 	r.Close()
-	return cmp.Or(err, stdout.flush())
+	return cmp.Or(err, stdout.Flush())
 }
 
 // warnOfPoints gives the warnings of a sweep's points, whose own reports are not shown.

@@ -12,7 +12,6 @@ import (
 	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/experiment"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/proc"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
 	"github.com/agon/agon/internal/sweep"
@@ -58,15 +57,11 @@ Add --print-experiment to another command to see it as such a file.`,
 		setting.Bool(&r.redo, "redo-faults", "play again the stored games in which an agent faulted"),
 		setting.Bool(&r.dryRun, "dry-run", "list the jobs and estimate their time, and store nothing"),
 		setting.Bool(&r.sandbox, "sandbox", "confine outside agents and their compilers (Linux)"),
-		timeSetting(&r.executor.CheckpointEvery, "checkpoint-every", time.Nanosecond, "how often a long job saves its state"),
+		setting.Time(&r.executor.CheckpointEvery, "checkpoint-every", time.Nanosecond, setting.Forever, "how often a long job saves its state"),
 		cmdutil.ThreadsSetting(&r.threads))
 	r.out.addResultsFlags(cmd)
 	r.workers.addFlags(cmd)
 	return cmd
-}
-
-func timeSetting(v *time.Duration, name string, least time.Duration, help string) *setting.Setting {
-	return setting.Time(v, name, least, setting.Forever, help)
 }
 
 func (r *sweepRun) run(cmd *cobra.Command, file string) error {
@@ -93,7 +88,7 @@ func (r *sweepRun) run(cmd *cobra.Command, file string) error {
 		return line
 	}}
 	defer monitor.stop()
-	rt := experiment.Runtime{Catalog: r.Catalog, System: proc.System{}, Threads: cmdutil.ThreadsOrAll(r.threads), Monitor: monitor}
+	rt := r.runtime(r.threads, monitor)
 	r.database = cmp.Or(r.database, r.shard.Database(file))
 	r.Protect(s.Paths()...)
 	if r.dryRun {

@@ -35,10 +35,12 @@ for a token, which is in the address that it prints.`,
 			if err != nil {
 				return err
 			}
-			token, err := fixedToken(tokenFile)
-			if err != nil {
+			// No flag takes the token itself, since ps would show it.
+			var chosen cluster.Token
+			if err := readToken(&chosen, tokenFile, labTokenVariable); err != nil {
 				return err
 			}
+			token := guard.Token(chosen)
 			listener, g, err := s.Listen(a.Stderr)
 			if err != nil {
 				return err
@@ -62,15 +64,4 @@ for a token, which is in the address that it prints.`,
 	s.AddFlags(cmd)
 	cmdutil.AddFlags(cmd, setting.Text(&tokenFile, "token-file", "FILE", "ask for the token in this file (default: $"+labTokenVariable+", or a new one if the lab needs one)"))
 	return cmd
-}
-
-// fixedToken returns the token that the user chose, or "". No flag takes the token itself, since ps would show it.
-func fixedToken(file string) (guard.Token, error) {
-	if file != "" {
-		token, err := cluster.ReadToken(file)
-		return guard.Token(token), err
-	}
-	var token cluster.Token
-	err := cmdutil.FromEnvironment(&token, labTokenVariable, cluster.ParseToken)
-	return guard.Token(token), err
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/agon/agon/internal/input"
 )
 
-// Usage is the time that a batch's programs took.
+// Usage is the time that the programs of a batch took.
 type Usage struct {
 	// Moves counts their answers, which took Thinking in all and Slowest at most.
 	Moves             int
@@ -120,16 +120,13 @@ func (b *Batch) start(processes []*process) error {
 	return nil
 }
 
-// isSingleGame reports whether the batch is for one game, whose author sees what the programs print and write.
-func (b *Batch) isSingleGame() bool { return b.host.Echo != nil }
-
 // needsCopy reports whether a process must be kept from writing to the agent's real folder.
 // A sandbox sees to that itself, and in a single game it matters only if another seat has that folder.
 func (b *Batch) needsCopy(p *process) bool {
 	if b.host.Sandbox {
 		return false
 	}
-	return !b.isSingleGame() || slices.ContainsFunc(b.running, func(other *process) bool {
+	return !b.host.isSingleGame() || slices.ContainsFunc(b.running, func(other *process) bool {
 		return other != p && other.program.source.Dir() == p.program.source.Dir()
 	})
 }
@@ -152,18 +149,17 @@ func (b *Batch) stopProcesses(which func(*process) bool) {
 	}
 	var stopping sync.WaitGroup
 	var stopped []*process
-	b.running = slices.DeleteFunc(b.running, func(p *process) bool {
-		if !which(p) {
-			return false
+	for _, p := range b.running {
+		if which(p) {
+			stopped = append(stopped, p)
+			stopping.Go(p.stop)
 		}
-		stopped = append(stopped, p)
-		stopping.Go(p.stop)
-		return true
-	})
+	}
 	stopping.Wait()
+	b.running = slices.DeleteFunc(b.running, func(p *process) bool { return slices.Contains(stopped, p) })
 	for _, p := range stopped {
 		b.CPU += p.exit.CPU
-		if b.isSingleGame() {
+		if b.host.isSingleGame() {
 			if err := p.executable.KeepWrites(); err != nil {
 				b.host.Note("warning: not all that " + p.program.Name + " wrote is kept: " + input.Line(err.Error()))
 			}

@@ -87,12 +87,7 @@ func (p *process) awaitEnded(game string, turn int, limit time.Duration) error {
 func (s *Seat) answerAfterEnd(turn int) (answer, time.Duration) {
 	p := s.process
 	p.unconfirmed = false
-	var opening []byte
-	for line := range bytes.Lines(p.pending) {
-		if !bytes.HasPrefix(line, []byte(`{"type":"end"`)) {
-			opening = append(opening, line...)
-		}
-	}
+	opening := withoutEnds(p.pending)
 	a, took := s.exchange(turn)
 	failure, failed := errors.AsType[*fault.Error](p.err)
 	if !failed {
@@ -111,6 +106,16 @@ func (s *Seat) answerAfterEnd(turn int) (answer, time.Duration) {
 		})
 	}
 	return a, took
+}
+
+// withoutEnds returns a copy of some messages that lacks the end messages.
+func withoutEnds(messages []byte) (rest []byte) {
+	for line := range bytes.Lines(messages) {
+		if !bytes.HasPrefix(line, []byte(`{"type":"end"`)) {
+			rest = append(rest, line...)
+		}
+	}
+	return rest
 }
 
 // replace starts a new process for the seats of one that has failed.

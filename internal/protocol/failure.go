@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/internal/protocol/exits"
 )
 
@@ -78,10 +80,8 @@ func (p *process) describeExit() string {
 // lastSent returns the unanswered lines, without the end of an earlier game.
 func (p *process) lastSent() string {
 	var lines []string
-	for line := range bytes.Lines(p.sent) {
-		if !bytes.HasPrefix(line, []byte(`{"type":"end"`)) {
-			lines = append(lines, clip(string(bytes.TrimSpace(line)), maxSent))
-		}
+	for line := range bytes.Lines(withoutEnds(p.sent)) {
+		lines = append(lines, clip(string(bytes.TrimSpace(line)), maxSent))
 	}
 	return strings.Join(lines, "\n")
 }
@@ -91,4 +91,58 @@ func clip(text string, bytes int) string {
 		return text
 	}
 	return strings.ToValidUTF8(text[:bytes], "") + "..."
+}
+
+// Whoever stops a service signals its processes one by one, in any order. So when an agent dies,
+// agon waits to see if it is to be stopped too, and only then blames the agent.
+const (
+	// longStopWait follows a death that looks like a signal's work.
+	longStopWait = 3 * time.Second
+	// shortStopWait follows any other, since an agent can handle a signal, or lose a child to one.
+	shortStopWait = 200 * time.Millisecond
+)
+
+// hostError returns an error if what looks like the fault of a process, which has ended, is the host's.
+// The evidence is what the process said of it.
+func (p *process) hostError(kind fault.Kind, evidence string) error {
+	if p.exit.Limit != "" {
+		return nil
+	}
+	if exits.MentionsShortage(evidence + p.log.tail()) {
+		if err := p.host.System.CheckRoom(p.host.Memory); err != nil {
+			return fmt.Errorf("cannot run %s: %w", p.program.Name, err)
+		}
+	}
+	if kind != fault.Crashed {
+		return nil
+	}
+	if err := p.awaitStop(p.executable.RealPaths(evidence)); err != nil {
+		return err
+	}
+	if p.exit.Outside != "" {
+		return fmt.Errorf("%s could not play on, through no fault of its own: %s", p.program.Name, p.exit.Outside)
+	}
+	return nil
+}
+
+// awaitStop returns the context's error if that ends soon. So that no program can hold up a run, it gets
+// the long wait only until that has once been in vain, and none if it dies with the same message as last time.
+func (p *process) awaitStop(evidence string) error {
+	signalled := p.exit.Terminated() && !p.expired || p.exit.Outside != "" || strings.Contains(evidence, "KeyboardInterrupt")
+	if !signalled && p.program.lastCrash.Load() == evidence {
+		return nil
+	}
+	wait := shortStopWait
+	if signalled && !p.program.stopsItself.Load() {
+		wait = longStopWait
+	}
+	if parallel.Sleep(p.ctx, wait) != nil {
+		return p.ctx.Err()
+	}
+	if signalled {
+		p.program.stopsItself.Store(true)
+	} else if evidence != "" {
+		p.program.lastCrash.Store(evidence)
+	}
+	return nil
 }

@@ -51,11 +51,15 @@ type Host struct {
 	parent *process
 }
 
+// isSingleGame reports whether the run is one game, whose author sees what the programs print and write.
+func (h *Host) isSingleGame() bool { return h.Echo != nil }
+
 // Build builds the programs, for games of up to this many processes. A program
 // that does not compile gets a Failure; an error means that none can play.
 func (h *Host) Build(ctx context.Context, programs []*Program, processes, threads int) error {
 	if i := slices.IndexFunc(programs, (*Program).isLive); i >= 0 && h.Laptops == nil {
-		return errNoClass(programs[i])
+		return input.Errorf("%s is on a student's laptop, and plays only in a live round of agon class serve; here, name the agent's file or folder",
+			input.Quote(LivePrefix+programs[i].entrant))
 	}
 	programs = slices.DeleteFunc(slices.Clone(programs), (*Program).isLive)
 	if len(programs) == 0 {

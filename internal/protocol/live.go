@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/agon/agon/fault"
-	"github.com/agon/agon/internal/input"
 )
 
 // LivePrefix, before an entrant's name, makes the argument for an agent on that entrant's laptop.
@@ -111,8 +110,4 @@ func (s *Seat) closeLine(finished bool) {
 		s.queue(m)
 	}
 	p.line.Close(p.pending)
-}
-
-func errNoClass(p *Program) error {
-	return input.Errorf("%s is on a student's laptop, and plays only in a live round of agon class serve; here, name the agent's file or folder", input.Quote(LivePrefix+p.entrant))
 }

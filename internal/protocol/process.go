@@ -15,6 +15,7 @@ import (
 )
 
 const (
+	// version is that of the protocol.
 	version = 1
 	maxLine = 64 << 10
 	// grace is how long a process has to exit by itself, or to finish a stack trace.
@@ -90,19 +91,15 @@ func (p *process) stop() {
 	if p.child == nil {
 		return
 	}
+	wait := grace
 	if p.err == nil {
 		p.timed(grace, p.flush)
+		if p.host.isSingleGame() {
+			wait *= 10 // Its author may want to save something at the end.
+		}
 	}
-	p.exit, p.expired = p.child.Stop(p.grace())
+	p.exit, p.expired = p.child.Stop(wait)
 	p.child = nil
-}
-
-// grace is longer for a single game, where an author may want to save something at its end.
-func (p *process) grace() time.Duration {
-	if p.host.Echo != nil && p.err == nil {
-		return 10 * grace
-	}
-	return grace
 }
 
 // timed runs some input or output, and kills the process if that takes longer
@@ -147,8 +144,10 @@ func (p *process) exchange(limit time.Duration, turn int) (a answer, took time.D
 		p.fail(fault.Garbled, turn, "it sent a line past the limit of %d KiB, starting %s", maxLine>>10, input.Quote(string(a.line)))
 	case p.expired && err != nil && len(a.line) > 0 && a.line[0] == '{':
 		p.fail(fault.TimedOut, turn, "it had not ended its answer %s with a line break %s", input.Quote(string(a.line)), p.deadline())
+	case p.expired && !p.ready:
+		p.fail(fault.TimedOut, turn, "it sent no answer %s; if it uses no kit, check that it flushes each line", p.deadline())
 	case p.expired:
-		p.fail(fault.TimedOut, turn, "it sent no answer %s; %s", p.deadline(), p.timeAdvice())
+		p.fail(fault.TimedOut, turn, "it sent no answer %s; look for an endless loop or slow work, or raise the limit", p.deadline())
 	case err != nil && exits.MentionsShortage(err.Error()):
 		p.err = exits.AsShortage(err)
 		p.stop()
@@ -181,15 +180,10 @@ func (p *process) deadline() string {
 	return limits
 }
 
-func (p *process) timeAdvice() string {
-	if p.ready {
-		return "look for an endless loop or slow work, or raise the limit"
-	}
-	return "if it uses no kit, check that it flushes each line"
-}
-
-// greet makes the handshake, or sets p.err. If the machine may have had no room for the program, it starts it again.
+// greet makes the handshake, or sets p.err. A shortage may have passed by the time that agon looks
+// for it. So a program that blames one for not starting gets a few more tries, if they are quick.
 func (p *process) greet(family string) {
+	const maxRetries, longestRetried = 4, 5 * time.Second
 	first, retries := true, 0
 	p.err = exits.Retry(p.ctx, func() error {
 		began := time.Now()
@@ -201,7 +195,9 @@ func (p *process) greet(family string) {
 		if p.err == nil {
 			p.handshake(family)
 		}
-		if p.program.source != nil && retries < maxStartRetries && time.Since(began) < longestRetriedStart && reportsShortage(p.err) {
+		f, isFault := errors.AsType[*fault.Error](p.err)
+		blamesShortage := isFault && p.program.source != nil && exits.MentionsShortage(f.Detail+f.Log)
+		if blamesShortage && retries < maxRetries && time.Since(began) < longestRetried {
 			retries++
 			return exits.ErrShortage
 		}

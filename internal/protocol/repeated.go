@@ -31,15 +31,15 @@ type EncodedSide struct {
 // EncodeSide encodes one side of a game.
 func EncodeSide(side game.Side) *EncodedSide {
 	g, me, opponent := side.Game(), side.Me(), side.Opponent()
-	b := &EncodedSide{
+	e := &EncodedSide{
 		side: side, index: input.Index(me.Actions), payoffs: make([][2]json.Number, g.NumOutcomes()),
 		actions: quoteAll(me.Actions), opponentActions: quoteAll(opponent.Actions), types: quoteAll(me.TypeNames()), opponentTypes: quoteAll(opponent.TypeNames()),
 	}
-	exact := make([][2]string, len(b.payoffs))
-	for i := range b.payoffs {
+	exact := make([][2]string, len(e.payoffs))
+	for i := range e.payoffs {
 		for j, role := range [2]game.Role{side.Role(), side.Role().Other()} {
 			p := g.Payoff(role, g.Outcome(i))
-			b.payoffs[i][j], exact[i][j] = report.Number(p), p.RatString()
+			e.payoffs[i][j], exact[i][j] = report.Number(p), p.RatString()
 		}
 	}
 	keys, _ := json.Marshal(struct {
@@ -50,9 +50,9 @@ func EncodeSide(side game.Side) *EncodedSide {
 		Opponent  any    `json:"opponent"`
 		Payoffs   any    `json:"payoffs"`
 		Exact     any    `json:"exact_payoffs"`
-	}{g.Name(), side.Role().String(), g.Symmetric(), describe(me), describe(opponent), nest(side, b.payoffs), nest(side, exact)})
-	b.start = append([]byte{','}, keys[1:len(keys)-1]...)
-	return b
+	}{g.Name(), side.Role().String(), g.Symmetric(), describe(me), describe(opponent), nest(side, e.payoffs), nest(side, exact)})
+	e.start = append([]byte{','}, keys[1:len(keys)-1]...)
+	return e
 }
 
 // quoteAll writes each name in JSON. It gives a player without types the one type null.
@@ -105,26 +105,26 @@ func nest[T any](side game.Side, byOutcome []T) [][][][]T {
 }
 
 // find returns the number of the action that an answer names.
-func (b *EncodedSide) find(action json.RawMessage) (int, bool) {
-	for i, quoted := range b.actions {
+func (e *EncodedSide) find(action json.RawMessage) (int, bool) {
+	for i, quoted := range e.actions {
 		if quoted == string(action) {
 			return i, true
 		}
 	}
 	var name string
 	json.Unmarshal(action, &name)
-	i, ok := b.index[input.Fold(name)]
+	i, ok := e.index[input.Fold(name)]
 	return i, ok
 }
 
-func (b *EncodedSide) appendLast(m []byte, p game.Play, ok bool) []byte {
+func (e *EncodedSide) appendLast(m []byte, p game.Play, ok bool) []byte {
 	if !ok {
 		return append(m, `,"last":null`...)
 	}
-	payoffs := b.payoffs[b.side.Game().Index(p.Outcome(b.side.Role()))]
+	payoffs := e.payoffs[e.side.Game().Index(p.Outcome(e.side.Role()))]
 	for _, part := range [...]string{
-		`,"last":{"action":`, b.actions[p.Action], `,"opponent_action":`, b.opponentActions[p.OpponentAction],
-		`,"my_type":`, b.types[p.Type], `,"opponent_type":`, b.opponentTypes[p.OpponentType],
+		`,"last":{"action":`, e.actions[p.Action], `,"opponent_action":`, e.opponentActions[p.OpponentAction],
+		`,"my_type":`, e.types[p.Type], `,"opponent_type":`, e.opponentTypes[p.OpponentType],
 		`,"payoff":`, string(payoffs[0]), `,"opponent_payoff":`, string(payoffs[1]), "}",
 	} {
 		m = append(m, part...)
@@ -133,7 +133,7 @@ func (b *EncodedSide) appendLast(m []byte, p game.Play, ok bool) []byte {
 }
 
 // Agent returns the seat as an agent on one side of a repeated game.
-func (s *Seat) Agent(b *EncodedSide) repeated.Agent { return &agent{Seat: s, encoded: b} }
+func (s *Seat) Agent(e *EncodedSide) repeated.Agent { return &agent{Seat: s, encoded: e} }
 
 // An agent is a seat as a [repeated.Agent].
 type agent struct {
@@ -145,10 +145,12 @@ type agent struct {
 
 // Prompt sends the move early, so that the agent thinks while its opponent does.
 func (a *agent) Prompt(v *repeated.View) {
-	if p := a.process; p.err == nil && p.line != nil {
+	switch p := a.process; {
+	case p.err != nil:
+	case p.line != nil:
 		a.ask(v)
 		p.flush()
-	} else if p.err == nil && a.asked > 0 && a.lastTook < quickMove && p.child != nil {
+	case p.child != nil && a.asked > 0 && a.lastTook < quickMove:
 		a.ask(v)
 		p.timed(a.limit(), p.flush) // if that fails, so does the answer
 	}

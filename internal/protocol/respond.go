@@ -37,7 +37,7 @@ func AgentStarter(ctx context.Context, s repeated.Strategy, g *game.Game) (Start
 	roles := map[string]*moveReader{}
 	for _, role := range [...]game.Role{game.Row, game.Column} {
 		side := g.Side(role)
-		if roles[side.Role().String()] != nil {
+		if roles[side.Role().String()] != nil { // A symmetric game shows both players the row's side.
 			continue
 		}
 		newAgent, err := s.Prepare(ctx, side)

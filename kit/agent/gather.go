@@ -87,6 +87,7 @@ type View struct {
 	places [9]cell
 }
 
+// A cell is what a player sees on one place.
 type cell struct{ Players, Marks []int }
 
 // Players returns the ids of the players on a place. Yours is among those on [Stay].

@@ -16,33 +16,34 @@ type Machine[S any] interface {
 }
 
 // FromMachine returns an agent that plays one match by a machine.
-func FromMachine[S any](m Machine[S]) Agent { return &running[S]{machine: m} }
+func FromMachine[S any](m Machine[S]) Agent { return &machineAgent[S]{machine: m} }
 
-type running[S any] struct {
+// A machineAgent is an [Agent] that plays by a [Machine].
+type machineAgent[S any] struct {
 	machine Machine[S]
 	state   S
 }
 
-func (r *running[S]) Act(match *Match) string {
+func (a *machineAgent[S]) Act(match *Match) string {
 	if last, ok := match.Last(); ok {
-		r.state = r.machine.Next(r.state, last)
+		a.state = a.machine.Next(a.state, last)
 	} else {
-		r.state = r.machine.Start()
+		a.state = a.machine.Start()
 	}
-	return r.machine.Play(r.state, match)
+	return a.machine.Play(a.state, match)
 }
 
-func (r *running[S]) Label() string {
-	if l, ok := r.machine.(labeler); ok {
+func (a *machineAgent[S]) Label() string {
+	if l, ok := a.machine.(labeler); ok {
 		return l.Label()
 	}
-	return fmt.Sprint(r.state)
+	return fmt.Sprint(a.state)
 }
 
-func (r *running[S]) End(match *Match) {
-	if e, ok := r.machine.(matchEnder); ok {
+func (a *machineAgent[S]) End(match *Match) {
+	if e, ok := a.machine.(matchEnder); ok {
 		e.End(match)
 	}
 }
 
-func (r *running[S]) unwrap() any { return r.machine }
+func (a *machineAgent[S]) unwrap() any { return a.machine }

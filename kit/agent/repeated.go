@@ -14,10 +14,11 @@ type Agent interface {
 	Act(*Match) string
 }
 
-type (
-	labeler    interface{ Label() string }
-	matchEnder interface{ End(*Match) }
-)
+// A labeler is an agent that has the optional method Label.
+type labeler interface{ Label() string }
+
+// A matchEnder is an agent that has the optional method End.
+type matchEnder interface{ End(*Match) }
 
 // A Round is a round that is over. Its actions are those played, which noise may
 // have changed from those chosen.

@@ -30,6 +30,7 @@ type message struct {
 	Finished          bool
 }
 
+// A sideMessage describes one player in a start message.
 type sideMessage struct {
 	Actions []string
 	Types   []struct {
@@ -38,6 +39,7 @@ type sideMessage struct {
 	}
 }
 
+// A roundMessage is a [Round] with the protocol's keys.
 type roundMessage struct {
 	MyAction       string  `json:"action"`
 	OpponentAction string  `json:"opponent_action"`
@@ -96,6 +98,7 @@ func converse(f family, spare seat, in io.Reader, out io.Writer) error {
 // short cuts text so that even with escapes a line stays within agon's limit.
 func short(text string) string { return text[:min(len(text), 4000)] }
 
+// An agentSeat is a seat in a repeated game.
 type agentSeat struct {
 	agent Agent
 	match *Match
@@ -158,6 +161,7 @@ func (s *agentSeat) record(last *roundMessage) {
 	}
 }
 
+// A playerSeat is a seat in a game of gather.
 type playerSeat struct {
 	player Player
 	fixed  View // what all the turns share

@@ -27,7 +27,7 @@ type Env struct {
 	mustWait atomic.Bool
 	// warned holds the warnings that were printed.
 	warned sync.Map
-	stderr sync.Mutex
+	noteMu sync.Mutex
 }
 
 // WaitOnInterrupt says that the command has work to store when it is interrupted.
@@ -43,8 +43,8 @@ func (e *Env) GracePeriod() time.Duration {
 
 // Note prints a remark on standard error, without any codes that would drive the terminal. Any goroutine may call it.
 func (e *Env) Note(text string) {
-	e.stderr.Lock()
-	defer e.stderr.Unlock()
+	e.noteMu.Lock()
+	defer e.noteMu.Unlock()
 	fmt.Fprintln(e.Stderr, input.Lines(text))
 }
 
@@ -67,7 +67,7 @@ func (e *Env) Protect(specs ...string) {
 			continue
 		}
 		e.Guard.Protect(spec)
-		if !protocol.IsProgram(spec) || protocol.IsParent(spec) || protocol.IsLive(spec) {
+		if !protocol.IsLocal(spec) {
 			continue
 		}
 		// An agent that cannot be read is the command's to report.

@@ -145,14 +145,9 @@ func (o *Output) Write(ctx context.Context, stdout io.Writer, r report.Report) e
 		if err == nil {
 			err = f.Commit()
 		}
-		if failure == nil {
-			failure = err
-		}
+		failure = cmp.Or(failure, err)
 	}
-	if err := report.Write(ctx, stdout, r, o.Format); err != nil {
-		return err
-	}
-	return failure
+	return cmp.Or(report.Write(ctx, stdout, r, o.Format), failure)
 }
 
 // Show writes a report that took no time to make.

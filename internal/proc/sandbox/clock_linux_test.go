@@ -94,7 +94,7 @@ func TestClockPausesWorkBetweenMoves(t *testing.T) {
 		must(t, err)
 		defer input.Close()
 		defer moves.Close()
-		c := findPython(t).script(onOneCore + "for _ in range(3): stray(spin)\nprint('ready')\nfor line in sys.stdin: print(line.strip())")
+		c := findPython(t).script(onOneCore + "for _ in range(3): stray(lambda: spin(200))\nprint('ready')\nfor line in sys.stdin: print(line.strip())")
 		c.Stdin = input
 		r := s.start(t, c)
 		clock := &Clock{Process: r.Process, Expire: r.Kill, Pause: true}
@@ -109,7 +109,7 @@ func TestClockPausesWorkBetweenMoves(t *testing.T) {
 			}
 			clock.Stop()
 			// The strays would stop by themselves only after this deadline.
-			for deadline := time.Now().Add(5 * time.Second); r.activity().runnable; time.Sleep(5 * time.Millisecond) {
+			for deadline := time.Now().Add(patience); r.activity().runnable; time.Sleep(5 * time.Millisecond) {
 				if time.Now().After(deadline) {
 					t.Fatalf("it still runs after %q", word)
 				}

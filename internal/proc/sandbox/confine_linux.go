@@ -33,40 +33,40 @@ func stackRoom() int64 {
 }
 
 // prepareSandbox adds what both kinds of sandbox need to the spec.
-func (p *spec) prepareSandbox(compiler bool) error {
-	p.Limits = sandboxLimits(p.Limits.Memory, compiler)
-	p.TaskCeiling = p.taskCeiling()
-	p.Readable = slices.Concat(SystemPaths(), p.Readable)
-	if info, err := os.Stat(p.Args[0]); err == nil && !info.IsDir() {
-		p.Readable = append(p.Readable, p.Args[0])
+func (s *spec) prepareSandbox(compiler bool) error {
+	s.Limits = sandboxLimits(s.Limits.Memory, compiler)
+	s.TaskCeiling = s.taskCeiling()
+	s.Readable = slices.Concat(SystemPaths(), s.Readable)
+	if info, err := os.Stat(s.Args[0]); err == nil && !info.IsDir() {
+		s.Readable = append(s.Readable, s.Args[0])
 	}
-	for _, path := range p.Writable {
+	for _, path := range s.Writable {
 		if _, err := os.Stat(path); err != nil {
 			return err
 		}
 	}
-	if p.Level != Landlock {
+	if s.Level != Landlock {
 		return nil
 	}
 	var err error
-	if p.LandlockABI, err = landlockABI(); err != nil {
+	if s.LandlockABI, err = landlockABI(); err != nil {
 		return err
 	}
-	p.Temp, err = filepath.Abs(os.TempDir())
+	s.Temp, err = filepath.Abs(os.TempDir())
 	return err
 }
 
 // confine restricts the calling thread for good, in every way but the resource limits.
-func confine(p spec) error {
-	if p.Level == None {
+func confine(s spec) error {
+	if s.Level == None {
 		return nil
 	}
 	// This also keeps root from regaining its capabilities through exec.
 	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
 		return fmt.Errorf("giving up new privileges: %w", err)
 	}
-	if p.Level == Landlock {
-		if err := applyLandlock(p); err != nil {
+	if s.Level == Landlock {
+		if err := applyLandlock(s); err != nil {
 			return fmt.Errorf("applying Landlock: %w", err)
 		}
 	}
@@ -74,32 +74,32 @@ func confine(p spec) error {
 	if err := unix.Capset(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &none[0]); err != nil {
 		return fmt.Errorf("dropping capabilities: %w", err)
 	}
-	if err := applySeccomp(p); err != nil {
+	if err := applySeccomp(s); err != nil {
 		return fmt.Errorf("applying the seccomp filter: %w", err)
 	}
 	return nil
 }
 
 // execute sets the resource limits and becomes the program.
-func execute(p spec) error {
-	args, err := syscall.SlicePtrFromStrings(p.Args)
+func execute(s spec) error {
+	args, err := syscall.SlicePtrFromStrings(s.Args)
 	if err != nil {
 		return err
 	}
-	env, err := syscall.SlicePtrFromStrings(p.Env)
+	env, err := syscall.SlicePtrFromStrings(s.Env)
 	if err != nil {
 		return err
 	}
-	if p.Level != None {
+	if s.Level != None {
 		lower(unix.RLIMIT_CORE, 1) // unlike 0, this also stops a dump that is piped to a crash reporter
 		lower(unix.RLIMIT_NOFILE, 1024)
-		lower(unix.RLIMIT_FSIZE, p.Limits.File)
-		lower(unix.RLIMIT_NPROC, int64(p.TaskCeiling))
+		lower(unix.RLIMIT_FSIZE, s.Limits.File)
+		lower(unix.RLIMIT_NPROC, int64(s.TaskCeiling))
 	}
 	// The launcher may already be over this limit, so from here on it must not allocate, as
 	// syscall.Exec would. RLIMIT_AS is no use: Java and Go reserve far more than they touch.
-	if p.Limits.Memory > 0 {
-		lower(unix.RLIMIT_DATA, p.Limits.Memory+p.Untouched)
+	if s.Limits.Memory > 0 {
+		lower(unix.RLIMIT_DATA, s.Limits.Memory+s.Untouched)
 	}
 	_, _, errno := syscall.RawSyscall(syscall.SYS_EXECVE,
 		uintptr(unsafe.Pointer(args[0])), uintptr(unsafe.Pointer(&args[0])), uintptr(unsafe.Pointer(&env[0])))
@@ -117,9 +117,9 @@ func lower(resource int, to int64) {
 }
 
 // taskCeiling returns an RLIMIT_NPROC that holds a runaway program until the watchdog sees it.
-func (p spec) taskCeiling() int {
-	if p.Level == Bubblewrap && countsTasksByNamespace() {
-		return p.Limits.Tasks + 32 // the supervisor's threads count too
+func (s spec) taskCeiling() int {
+	if s.Level == Bubblewrap && countsTasksByNamespace() {
+		return s.Limits.Tasks + 32 // the supervisor's threads count too
 	}
 	// All the user's tasks count, so leave room for those that exist and for agents yet to start.
 	_, rest, _ := strings.Cut(readProc("/proc/loadavg"), "/")
@@ -138,4 +138,20 @@ func countsTasksByNamespace() bool {
 		fmt.Sscanf(unix.ByteSliceToString(system.Release[:]), "%d.%d", &major, &minor)
 	}
 	return major > 5 || major == 5 && minor >= 14
+}
+
+// SystemPaths lists what programs and runtimes need of the system. Some of it will not exist.
+func SystemPaths() []string {
+	paths := []string{
+		"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store",
+		"/etc/alternatives", "/etc/ld.so.cache", "/etc/localtime", "/etc/crypto-policies", "/etc/ssl/openssl.cnf",
+		"/sys/devices/system/cpu",
+	}
+	// Debian and Fedora keep part of each JDK and Python in /etc.
+	for _, name := range names("/etc") {
+		if strings.HasPrefix(name, "java") || strings.HasPrefix(name, "python3") || strings.HasPrefix(name, "ld-musl-") {
+			paths = append(paths, "/etc/"+name)
+		}
+	}
+	return paths
 }

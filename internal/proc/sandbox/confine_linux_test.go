@@ -25,8 +25,7 @@ func TestFiles(t *testing.T) {
 		must(t, os.Symlink("deep/aside/../real", filepath.Join(dir, "link")))
 		must(t, os.Symlink("loop", filepath.Join(dir, "loop")))
 		must(t, os.Symlink(secret, filepath.Join(dir, "my agent", "leak")))
-		before, err := os.Stat(own)
-		must(t, err)
+		before := testutil.Must(os.Stat(own))
 
 		c := py.script(`
 print(open("my agent/own").read(), open("link/file").read())
@@ -50,8 +49,7 @@ os.utime("my agent/own", (0, 0))
 		c.Readable = append(c.Readable, dir+"/my agent", dir+"/link/file", dir+"/missing", dir+"/loop")
 		s.expect(t, c, "own linked")
 
-		after, err := os.Stat(own)
-		must(t, err)
+		after := testutil.Must(os.Stat(own))
 		if after.Mode() != before.Mode() || after.Size() != before.Size() || !after.ModTime().Equal(before.ModTime()) {
 			t.Errorf("a read-only file became %v, %d bytes, of %v", after.Mode(), after.Size(), after.ModTime())
 		}
@@ -72,15 +70,12 @@ func TestAllOfTmpListed(t *testing.T) {
 func TestNetwork(t *testing.T) {
 	py := findPython(t)
 	atEveryLevel(t, func(t *testing.T, s setup) {
-		tcp, err := net.Listen("tcp", "127.0.0.1:0")
-		must(t, err)
+		tcp := testutil.Must(net.Listen("tcp", "127.0.0.1:0"))
 		defer tcp.Close()
-		udp, err := net.ListenPacket("udp", "127.0.0.1:0")
-		must(t, err)
+		udp := testutil.Must(net.ListenPacket("udp", "127.0.0.1:0"))
 		defer udp.Close()
 		dir := t.TempDir()
-		local, err := net.ListenPacket("unixgram", dir+"/s")
-		must(t, err)
+		local := testutil.Must(net.ListenPacket("unixgram", dir+"/s"))
 		defer local.Close()
 
 		c := py.script(`
@@ -192,9 +187,7 @@ func TestVirtualEnvironment(t *testing.T) {
 func TestJava(t *testing.T) {
 	testutil.Long(t)
 	testutil.NeedProgram(t, "javac")
-	javac, _ := exec.LookPath("javac")
-	javac, err := filepath.EvalSymlinks(javac)
-	must(t, err)
+	javac := testutil.Must(filepath.EvalSymlinks(testutil.Must(exec.LookPath("javac"))))
 	jdk := filepath.Dir(filepath.Dir(javac))
 	inSandboxes(t, func(t *testing.T, s setup) {
 		source := write(t, filepath.Join(t.TempDir(), "A.java"), `class A {

@@ -41,4 +41,4 @@ func stackRoom() int64 { return 0 }
 
 func confine(spec) error { return nil }
 
-func execute(p spec) error { return syscall.Exec(p.Args[0], p.Args, p.Env) }
+func execute(s spec) error { return syscall.Exec(s.Args[0], s.Args, s.Env) }

@@ -73,20 +73,12 @@ func (s setup) start(t *testing.T, c Command) running {
 	must(t, r.SetReadDeadline(time.Now().Add(patience)))
 	c.Level, c.Stdout, c.Stderr = s.level, w, w
 
-	var process *Process
-	if s.abi == 0 && s.limits == nil {
-		process, err = Start(c)
-	} else {
-		var p spec
-		p, err = newSpec(c)
-		must(t, err)
-		p.LandlockABI = cmp.Or(s.abi, p.LandlockABI)
-		if s.limits != nil {
-			s.limits(&p.Limits)
-		}
-		process, err = startSpec(t.Context(), p, c)
+	spec := testutil.Must(newSpec(c))
+	spec.LandlockABI = cmp.Or(s.abi, spec.LandlockABI)
+	if s.limits != nil {
+		s.limits(&spec.Limits)
 	}
-	must(t, err)
+	process := testutil.Must(startSpec(t.Context(), spec, c))
 	t.Cleanup(func() {
 		process.Kill()
 		<-process.Done()
@@ -96,16 +88,14 @@ func (s setup) start(t *testing.T, c Command) running {
 
 func (r running) line(t *testing.T) string {
 	t.Helper()
-	line, err := r.output.ReadString('\n')
-	must(t, err)
+	line := testutil.Must(r.output.ReadString('\n'))
 	return strings.TrimSpace(line)
 }
 
 // finish reads until no process holds the pipe.
 func (r running) finish(t *testing.T) (string, exits.Status) {
 	t.Helper()
-	out, err := io.ReadAll(r.output)
-	must(t, err)
+	out := testutil.Must(io.ReadAll(r.output))
 	return strings.TrimSpace(string(out)), r.Exit()
 }
 
@@ -132,8 +122,7 @@ type python struct{ program, prefix string }
 func findPython(t *testing.T) python {
 	t.Helper()
 	testutil.NeedProgram(t, "python3")
-	out, err := exec.Command("python3", "-c", "import os, sys; print(os.path.realpath(sys.executable)); print(sys.base_prefix)").Output()
-	must(t, err)
+	out := testutil.Must(exec.Command("python3", "-c", "import os, sys; print(os.path.realpath(sys.executable)); print(sys.base_prefix)").Output())
 	program, prefix, _ := strings.Cut(strings.TrimSpace(string(out)), "\n")
 	return python{program, prefix}
 }

@@ -42,14 +42,14 @@ func landlockConfig(abi int) landlock.Config {
 }
 
 // applyLandlock confines the calling thread to the spec's files.
-func applyLandlock(p spec) error {
+func applyLandlock(s spec) error {
 	const devices = ll.AccessFSMakeChar | ll.AccessFSMakeBlock | ll.AccessFSIoctlDev
-	config := landlockConfig(p.LandlockABI)
+	config := landlockConfig(s.LandlockABI)
 	// The rest of /proc stays closed: every process's command line is there.
-	readFolders, readFiles := splitFolders(slices.Concat(p.Readable, []string{
+	readFolders, readFiles := splitFolders(slices.Concat(s.Readable, []string{
 		"/proc/self", "/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/dev/random", "/dev/urandom",
 	}))
-	writeFolders, writeFiles := splitFolders(slices.Concat(p.Writable, []string{p.Temp, "/dev/null", "/dev/zero"}))
+	writeFolders, writeFiles := splitFolders(slices.Concat(s.Writable, []string{s.Temp, "/dev/null", "/dev/zero"}))
 	ruleset, flags, err := config.NewRulesetFD(
 		landlock.RODirs(readFolders...), landlock.ROFiles(readFiles...),
 		landlock.PathAccess(config.HandledAccessFS&^devices, writeFolders...), landlock.RWFiles(writeFiles...),

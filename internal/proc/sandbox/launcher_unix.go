@@ -22,10 +22,10 @@ func launch() int {
 	supervisor := os.NewFile(3, "supervisor")
 	syscall.CloseOnExec(3)
 
-	var p spec
-	err := gob.NewDecoder(supervisor).Decode(&p)
+	var s spec
+	err := gob.NewDecoder(supervisor).Decode(&s)
 	if err == nil {
-		err = confine(p)
+		err = confine(s)
 	}
 	if err != nil {
 		fmt.Fprint(supervisor, err)
@@ -35,13 +35,13 @@ func launch() int {
 	syscall.Shutdown(3, syscall.SHUT_WR)
 	io.ReadAll(supervisor)
 
-	if p.Dir != "" {
-		err = os.Chdir(p.Dir)
+	if s.Dir != "" {
+		err = os.Chdir(s.Dir)
 	}
 	if err == nil {
-		err = execute(p)
+		err = execute(s)
 	}
-	return cannotRun(os.Stderr, p.Args[0], err)
+	return cannotRun(os.Stderr, s.Args[0], err)
 }
 
 // closeOnExec keeps the program from inheriting what agon's own parent left open, such as a terminal.

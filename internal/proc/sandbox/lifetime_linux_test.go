@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/agon/agon/internal/protocol/exits"
+	"github.com/agon/agon/internal/testutil"
 )
 
 // strays leaves three processes that hold standard output: a child, an orphan, and an orphan with
@@ -98,8 +99,7 @@ func TestEnvironment(t *testing.T) {
 
 func TestClosedOutputIsSeen(t *testing.T) {
 	atEveryLevel(t, func(t *testing.T, s setup) {
-		_, err := io.ReadAll(s.start(t, shell("exec sleep 100 >&- 2>&-")).output)
-		must(t, err)
+		testutil.Must(io.ReadAll(s.start(t, shell("exec sleep 100 >&- 2>&-")).output))
 	})
 }
 
@@ -162,8 +162,7 @@ func TestHostInterruptedAndKilled(t *testing.T) {
 		host.Env = append(os.Environ(), fmt.Sprintf("SANDBOX_TEST_HOST=%d", s.level), "TMPDIR="+t.TempDir())
 		host.Stdout, host.SysProcAttr = w, &syscall.SysProcAttr{Setpgid: true}
 		host.ExtraFiles = slices.Repeat([]*os.File{w}, 7) // as a careless shell might leave them
-		input, err := host.StdinPipe()
-		must(t, err)
+		input := testutil.Must(host.StdinPipe())
 		must(t, host.Start())
 		defer host.Wait()
 		defer host.Process.Kill()
@@ -178,8 +177,7 @@ func TestHostInterruptedAndKilled(t *testing.T) {
 		}
 
 		must(t, syscall.Kill(-host.Process.Pid, syscall.SIGKILL))
-		_, err = io.ReadAll(agent.output)
-		must(t, err)
+		testutil.Must(io.ReadAll(agent.output))
 		for deadline := time.Now().Add(patience); s.level == Landlock; time.Sleep(time.Millisecond) {
 			if _, err := os.Stat(temp); err != nil {
 				break

@@ -31,16 +31,14 @@ func MaxLevel() (Level, error) {
 
 // Probe finds the best level that works, up to the [MaxLevel], by trying it.
 func Probe(ctx context.Context) Support {
-	var advice []string
 	best, err := MaxLevel()
-	if err != nil {
-		advice = append(advice, err.Error()+".")
-	}
-	if best < Bubblewrap {
-		advice = append(advice, fmt.Sprintf("AGON_SANDBOX=%v rules out a better level; unset it to try one.", best))
-	}
 	support := probe(ctx, best)
-	support.Advice = strings.TrimSpace(strings.Join(append(advice, support.Advice), " "))
+	if err != nil {
+		support.Advice = fmt.Sprintf("%v. %s", err, support.Advice)
+	} else if best < Bubblewrap {
+		support.Advice = fmt.Sprintf("AGON_SANDBOX=%v rules out a better level; unset it to try one. %s", best, support.Advice)
+	}
+	support.Advice = strings.TrimSpace(support.Advice)
 	return support
 }
 

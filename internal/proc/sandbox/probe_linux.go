@@ -10,19 +10,17 @@ import (
 	"time"
 )
 
-func probe(ctx context.Context, best Level) Support {
-	var advice []string
-	level := best
-	for ; level > None; level-- {
-		err := tryLevel(ctx, level)
-		if err == nil {
-			break
-		}
-		advice = append(advice, explainFailure(level, err))
+// probe describes a level if it works, and else the best one below it.
+func probe(ctx context.Context, level Level) Support {
+	if level == None {
+		return Support{Stops: "An agent's memory is limited, and processes that it starts end with it.", Gaps: unconfined}
 	}
-	abi, _ := landlockABI()
-	support := describe(level, abi, os.Getuid() != 0 && countsTasksByNamespace())
-	support.Advice = strings.Join(advice, " ")
+	err := tryLevel(ctx, level)
+	if err == nil {
+		return describe(level)
+	}
+	support := probe(ctx, level-1)
+	support.Advice = explainFailure(level, err) + " " + support.Advice
 	return support
 }
 
@@ -58,39 +56,26 @@ func explainFailure(level Level, err error) string {
 	return fmt.Sprintf("Bubblewrap does not work (%s): %s.", reason, advice)
 }
 
-// describe says what a level stops. With hardTasks, the kernel itself can limit a namespace's processes.
-func describe(level Level, abi int, hardTasks bool) Support {
+// describe says what a sandbox stops.
+func describe(level Level) Support {
 	s := Support{Level: level}
-	if level == None {
-		s.Stops = "An agent's memory is limited, and processes that it starts end with it."
-		s.Gaps = unconfined
-		return s
-	}
 	s.Stops = "An agent has no network, reads only its own files and the system's programs, writes only to a " +
 		"private temporary folder, and cannot signal, trace or read other processes. Its memory, processes and files are limited."
 	polled := "Total memory, processes and temporary files are"
-	if level == Bubblewrap && hardTasks {
+	if level == Bubblewrap && os.Getuid() != 0 && countsTasksByNamespace() { // The kernel limits the processes.
 		polled = "Total memory and temporary files are"
 	}
 	s.Gaps = polled + " checked five times a second, so an agent can overshoot briefly; " +
 		"the kernel's own memory is not limited, and a flaw in the kernel is a way out."
-	var more []string
 	if level == Landlock {
-		more = append(more, "An agent can learn whether a path or a process exists, and a file's size and times")
-		more = append(more, "a determined one can hide disk use in deleted files")
-		if abi < abiSignals {
-			more = append(more, "on this kernel it cannot signal even its own children")
-		}
+		s.Gaps += " An agent can learn whether a path or a process exists, and a file's size and times."
+		s.Gaps += " A determined one can hide disk use in deleted files."
+	}
+	if abi, _ := landlockABI(); level == Landlock && abi < abiSignals {
+		s.Gaps += " On this kernel it cannot signal even its own children."
 	}
 	if os.Getuid() == 0 {
-		root := "agon runs as root, so an agent does too, though without root's privileges: prefer an ordinary user"
-		if more == nil {
-			root = "Here " + root
-		}
-		more = append(more, root)
-	}
-	if more != nil {
-		s.Gaps += " " + strings.Join(more, "; ") + "."
+		s.Gaps += " Here agon runs as root, so an agent does too, though without root's privileges: prefer an ordinary user."
 	}
 	return s
 }

@@ -33,17 +33,7 @@ const (
 	Bubblewrap              // namespaces, a seccomp filter and resource limits
 )
 
-func (l Level) String() string {
-	switch l {
-	case None:
-		return "none"
-	case Landlock:
-		return "landlock"
-	case Bubblewrap:
-		return "bubblewrap"
-	}
-	return fmt.Sprintf("Level(%d)", int(l))
-}
+func (l Level) String() string { return [...]string{"none", "landlock", "bubblewrap"}[l] }
 
 // A Command is a program to start.
 type Command struct {
@@ -127,12 +117,6 @@ func (p *Process) ended() bool {
 }
 
 func (c Command) check() error {
-	if len(c.Args) == 0 {
-		return errors.New("sandbox: no program to start")
-	}
-	if c.Level < None || c.Level > Bubblewrap {
-		return fmt.Errorf("sandbox: unknown %v", c.Level)
-	}
 	if strings.ContainsRune(strings.Join(slices.Concat(c.Args, c.Env), "")+c.Dir, 0) {
 		return fmt.Errorf("sandbox: the command for %q holds a NUL byte", c.Args[0])
 	}

@@ -5,16 +5,16 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/agon/agon/internal/testutil"
 )
 
 func TestBadCommands(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "program")
 	for want, c := range map[string]Command{
-		"no program":       {},
-		`"python" is not`:  {Args: []string{"python"}},
-		`"files" is not`:   {Args: []string{program}, Readable: []string{"files"}},
-		"unknown Level(7)": {Args: []string{program}, Level: 7},
-		"NUL":              {Args: []string{program, "a\x00b"}},
+		`"python" is not`: {Args: []string{"python"}},
+		`"files" is not`:  {Args: []string{program}, Readable: []string{"files"}},
+		"NUL":             {Args: []string{program, "a\x00b"}},
 	} {
 		if _, err := Start(c); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("Start(%q) = %v, want an error with %q", c.Args, err, want)
@@ -23,14 +23,8 @@ func TestBadCommands(t *testing.T) {
 }
 
 func TestOwnExecutable(t *testing.T) {
-	self, err := os.Executable()
-	if err != nil {
-		t.Fatal(err)
-	}
-	p, err := Start(Command{Args: []string{self, "-no-such-flag"}})
-	if err != nil {
-		t.Fatal(err)
-	}
+	self := testutil.Must(os.Executable())
+	p := testutil.Must(Start(Command{Args: []string{self, "-no-such-flag"}}))
 	if exit := p.Exit(); exit.Code != 2 {
 		t.Errorf("exit = %+v, want code 2", exit)
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 // applySeccomp closes the ways out that do not go through the file system.
-func applySeccomp(p spec) error {
+func applySeccomp(s spec) error {
 	f := newFilter(unix.SYS_FCHMODAT2)
 
 	// No sockets but a connected pair of streams: a datagram could be sent to any address.
@@ -54,8 +54,8 @@ func applySeccomp(p spec) error {
 		unix.SYS_UTIMENSAT, unix.SYS_SETXATTR, unix.SYS_LSETXATTR, unix.SYS_FSETXATTR,
 		unix.SYS_REMOVEXATTR, unix.SYS_LREMOVEXATTR, unix.SYS_FREMOVEXATTR)
 
-	if p.Level == Landlock {
-		f.completeLandlock(p.LandlockABI)
+	if s.Level == Landlock {
+		f.completeLandlock(s.LandlockABI)
 	}
 	return f.apply()
 }

@@ -71,21 +71,21 @@ type started struct {
 }
 
 func newSpec(c Command) (spec, error) {
-	p := spec{
+	s := spec{
 		Args: c.Args, Env: c.Env, Level: c.Level, Readable: c.Readable, Writable: c.Writable,
 		Limits: limits{Memory: c.Memory}, Untouched: c.Untouched,
 	}
 	if c.Threaded {
-		p.Untouched += stackRoom()
+		s.Untouched += stackRoom()
 	}
 	if c.Dir != "" {
 		var err error
-		if p.Dir, err = filepath.Abs(c.Dir); err != nil {
-			return p, err
+		if s.Dir, err = filepath.Abs(c.Dir); err != nil {
+			return s, err
 		}
 	}
 	if c.Level == None {
-		return p, nil
+		return s, nil
 	}
-	return p, p.prepareSandbox(c.Compiler)
+	return s, s.prepareSandbox(c.Compiler)
 }

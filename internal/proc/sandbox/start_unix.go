@@ -18,22 +18,22 @@ import (
 )
 
 func start(ctx context.Context, c Command) (*Process, error) {
-	p, err := newSpec(c)
+	s, err := newSpec(c)
 	if err != nil {
 		return nil, err
 	}
-	return startSpec(ctx, p, c)
+	return startSpec(ctx, s, c)
 }
 
 // startSpec carries out a spec with the streams of c.
-func startSpec(ctx context.Context, p spec, c Command) (*Process, error) {
+func startSpec(ctx context.Context, s spec, c Command) (*Process, error) {
 	null, err := os.OpenFile(os.DevNull, os.O_RDWR, 0)
 	if err != nil {
 		return nil, err
 	}
 	defer null.Close()
-	if p.Level == Bubblewrap {
-		return startInBubblewrap(ctx, p, c.streams(null))
+	if s.Level == Bubblewrap {
+		return startInBubblewrap(ctx, s, c.streams(null))
 	}
 	self, err := executable()
 	if err != nil {
@@ -41,12 +41,12 @@ func startSpec(ctx context.Context, p spec, c Command) (*Process, error) {
 	}
 	// Without agon in its name, the supervisor survives "pkill -9 agon" and cleans up.
 	cmd := &exec.Cmd{Path: self, Args: []string{"supervisor", supervisorRole}}
-	return startSupervisor(ctx, cmd, p, c.streams(null))
+	return startSupervisor(ctx, cmd, s, c.streams(null))
 }
 
 // startSupervisor runs cmd, which is the supervisor or leads to it, and waits for its first report.
 // Its standard streams are the lifeline, its reports and its error messages. The program's follow them.
-func startSupervisor(ctx context.Context, cmd *exec.Cmd, p spec, streams []*os.File) (*Process, error) {
+func startSupervisor(ctx context.Context, cmd *exec.Cmd, s spec, streams []*os.File) (*Process, error) {
 	var stderr bytes.Buffer
 	cmd.Env, cmd.ExtraFiles, cmd.Stderr = roleEnv(), streams, &stderr
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // out of reach of the terminal's Ctrl-C
@@ -74,7 +74,7 @@ func startSupervisor(ctx context.Context, cmd *exec.Cmd, p spec, streams []*os.F
 	})
 	reports := gob.NewDecoder(stdout)
 	var first started
-	if err = gob.NewEncoder(lifeline).Encode(p); err == nil {
+	if err = gob.NewEncoder(lifeline).Encode(s); err == nil {
 		err = reports.Decode(&first)
 	}
 	if !keep() || err != nil {
@@ -91,16 +91,18 @@ func startSupervisor(ctx context.Context, cmd *exec.Cmd, p spec, streams []*os.F
 		return nil, fmt.Errorf("the supervisor ended early: %v", cmd.ProcessState)
 	}
 
-	process := &Process{kill: kill, done: make(chan struct{}), pid: cmd.Process.Pid, level: p.Level}
-	if p.Untouched > 0 {
-		process.watchedMemory = p.Limits.Memory
+	process := &Process{kill: kill, done: make(chan struct{}), pid: cmd.Process.Pid, level: s.Level}
+	if s.Untouched > 0 {
+		process.watchedMemory = s.Limits.Memory
 	}
 	go func() {
 		defer close(process.done)
 		if reports.Decode(&process.exit) != nil {
 			process.exit = exits.Status{Code: -1, Signal: "SIGKILL"}
-			if p.Level != Bubblewrap { // where the supervisor took its namespace with it
-				first.cleanUp()
+			// The supervisor was killed. Under bubblewrap it took its namespace with it.
+			if s.Level != Bubblewrap {
+				killGroup(first.Group)
+				removeTemp(first.Temp)
 			}
 		}
 		cmd.Wait()
@@ -108,17 +110,11 @@ func startSupervisor(ctx context.Context, cmd *exec.Cmd, p spec, streams []*os.F
 			process.exit.Outside = exits.ErrShortage.Error()
 		}
 		// No program in a sandbox can signal the process that agon started.
-		if p.Level != None && cmd.ProcessState != nil && !cmd.ProcessState.Exited() {
+		if s.Level != None && cmd.ProcessState != nil && !cmd.ProcessState.Exited() {
 			process.exit.Outside = stoppedFromOutside
 		}
 	}()
 	return process, nil
-}
-
-// cleanUp does what can be done for a supervisor that was killed.
-func (s started) cleanUp() {
-	killGroup(s.Group)
-	removeTemp(s.Temp)
 }
 
 func killGroup(group int) error {

@@ -3,10 +3,12 @@
 package sandbox
 
 import (
+	"cmp"
 	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/signal"
 	"slices"
@@ -30,8 +32,8 @@ const stoppedFromOutside = "its sandbox was stopped by a signal from outside"
 
 // supervise is the supervisor's main function.
 func supervise() error {
-	var p spec
-	if err := gob.NewDecoder(os.Stdin).Decode(&p); err != nil {
+	var s spec
+	if err := gob.NewDecoder(os.Stdin).Decode(&s); err != nil {
 		return fmt.Errorf("reading the spec: %w", err)
 	}
 	if err := becomeSupervisor(); err != nil {
@@ -49,22 +51,22 @@ func supervise() error {
 		stop <- syscall.SIGPIPE
 	}()
 
-	if p.Level == Landlock {
+	if s.Level == Landlock {
 		var err error
-		if p.Temp, err = os.MkdirTemp(p.Temp, "agon-sandbox-"); err != nil {
+		if s.Temp, err = os.MkdirTemp(s.Temp, "agon-sandbox-"); err != nil {
 			return err
 		}
-		defer removeTemp(p.Temp)
+		defer removeTemp(s.Temp)
 	}
 	reports := gob.NewEncoder(os.Stdout)
 	killsBefore := memoryKills()
-	t, err := startLauncher(p, reports)
+	t, err := startLauncher(s, reports)
 	if err != nil {
 		return err
 	}
-	exit := t.await(p, ended, stop)
+	exit := t.await(s, ended, stop)
 	killed := t.ended && t.status.Signal() == syscall.SIGKILL
-	if killed && p.Limits.Memory > 0 && memoryKills() > killsBefore {
+	if killed && s.Limits.Memory > 0 && memoryKills() > killsBefore {
 		exit.Outside = "the machine ran out of memory"
 	}
 	t.killAll()
@@ -73,8 +75,8 @@ func supervise() error {
 	if t.status.Signaled() {
 		exit.Signal = signalName(t.status.Signal())
 	}
-	if p.Limits.File > 0 && t.status.Signal() == syscall.SIGXFSZ {
-		exit.Limit = fmt.Sprintf("wrote a file of more than %d MiB", p.Limits.File>>20)
+	if s.Limits.File > 0 && t.status.Signal() == syscall.SIGXFSZ {
+		exit.Limit = fmt.Sprintf("wrote a file of more than %d MiB", s.Limits.File>>20)
 	}
 	var usage syscall.Rusage
 	if syscall.Getrusage(syscall.RUSAGE_CHILDREN, &usage) == nil {
@@ -93,7 +95,7 @@ type processTree struct {
 
 // startLauncher makes the first report before it lets the launcher become the program, so that
 // nothing the program does can pass for a failure of the host.
-func startLauncher(p spec, reports *gob.Encoder) (*processTree, error) {
+func startLauncher(s spec, reports *gob.Encoder) (*processTree, error) {
 	self, err := executable()
 	if err != nil {
 		return nil, err
@@ -121,10 +123,10 @@ func startLauncher(p spec, reports *gob.Encoder) (*processTree, error) {
 	}
 
 	t := &processTree{root: pid}
-	gob.NewEncoder(launcher).Encode(p.withTemp()) // a failure shows in the answer
+	gob.NewEncoder(launcher).Encode(s.withTemp()) // a failure shows in the answer
 	switch answer, _ := io.ReadAll(launcher); string(answer) {
 	case ready:
-		err = reports.Encode(started{Group: pid, Temp: p.Temp})
+		err = reports.Encode(started{Group: pid, Temp: s.Temp})
 	case "":
 		err = errors.New(exits.LauncherEnded)
 	default:
@@ -138,26 +140,26 @@ func startLauncher(p spec, reports *gob.Encoder) (*processTree, error) {
 }
 
 // withTemp points the program at its temporary folder, if it has one.
-func (p spec) withTemp() spec {
-	if p.Temp == "" {
-		return p
+func (s spec) withTemp() spec {
+	if s.Temp == "" {
+		return s
 	}
-	p.Env = slices.DeleteFunc(slices.Clone(p.Env), func(v string) bool {
+	s.Env = slices.DeleteFunc(slices.Clone(s.Env), func(v string) bool {
 		return strings.HasPrefix(v, "TMPDIR=") || strings.HasPrefix(v, "HOME=")
 	})
-	p.Env = append(p.Env, "TMPDIR="+p.Temp, "HOME="+p.Temp)
-	if p.Dir == "" {
-		p.Dir = p.Temp
+	s.Env = append(s.Env, "TMPDIR="+s.Temp, "HOME="+s.Temp)
+	if s.Dir == "" {
+		s.Dir = s.Temp
 	}
-	return p
+	return s
 }
 
 // await returns when the program has ended or has to, and says which limit it broke, if any.
-func (t *processTree) await(p spec, ended, stop <-chan os.Signal) exits.Status {
+func (t *processTree) await(s spec, ended, stop <-chan os.Signal) exits.Status {
 	var tick <-chan time.Time
-	if p.Level != None {
+	if s.Level != None {
 		tick = time.Tick(sandboxInterval)
-	} else if p.Limits.Memory > 0 {
+	} else if s.Limits.Memory > 0 {
 		tick = time.Tick(memoryInterval)
 	}
 	for !t.ended {
@@ -166,12 +168,12 @@ func (t *processTree) await(p spec, ended, stop <-chan os.Signal) exits.Status {
 			t.reap()
 		case received := <-stop:
 			// Only Landlock keeps the program from sending the signal itself.
-			if received != syscall.SIGPIPE && p.Level == Landlock {
+			if received != syscall.SIGPIPE && s.Level == Landlock {
 				return exits.Status{Outside: stoppedFromOutside}
 			}
 			return exits.Status{}
 		case <-tick:
-			if exit := checkLimits(p); exit.Limit != "" {
+			if exit := checkLimits(s); exit.Limit != "" {
 				return exit
 			}
 		}
@@ -206,8 +208,31 @@ func (t *processTree) killAll() {
 }
 
 func signalName(s syscall.Signal) string {
-	if name := unix.SignalName(s); name != "" {
-		return name
+	return cmp.Or(unix.SignalName(s), fmt.Sprint("signal ", int(s)))
+}
+
+// removeTemp removes a temporary folder, even if its user left folders that deny their owner access.
+func removeTemp(path string) {
+	if path == "" || os.RemoveAll(path) == nil {
+		return
 	}
-	return fmt.Sprintf("signal %d", int(s))
+	if root, err := os.OpenRoot(path); err == nil {
+		unlock(root)
+	}
+	os.RemoveAll(path)
+}
+
+// unlock gives the owner full access to the folders below root, and closes it.
+func unlock(root *os.Root) {
+	defer root.Close()
+	entries, _ := fs.ReadDir(root.FS(), ".")
+	for _, entry := range entries {
+		if !entry.IsDir() {
+			continue
+		}
+		root.Chmod(entry.Name(), 0o700)
+		if sub, err := root.OpenRoot(entry.Name()); err == nil {
+			unlock(sub)
+		}
+	}
 }

@@ -14,14 +14,14 @@ import (
 
 // checkLimits checks what resource limits miss: RLIMIT_NPROC does not bind root, RLIMIT_DATA is for
 // one process's private memory, and RLIMIT_FSIZE is for one file. It sets Limit if one is broken.
-func checkLimits(p spec) exits.Status {
-	processes, tasks := descendants(os.Getpid(), p.Limits.Tasks)
-	switch l := p.Limits; {
+func checkLimits(s spec) exits.Status {
+	processes, tasks := descendants(os.Getpid(), s.Limits.Tasks)
+	switch l := s.Limits; {
 	case l.Tasks > 0 && tasks > l.Tasks:
 		return exits.Status{Limit: fmt.Sprintf("ran more than %d processes and threads", l.Tasks)}
 	case l.Memory > 0 && overMemory(processes, l.Memory):
 		return memoryExit(l.Memory)
-	case l.Temp > 0 && overTemp(p, processes):
+	case l.Temp > 0 && overTemp(s, processes):
 		return exits.Status{Limit: fmt.Sprintf("kept more than %d MiB of temporary files", l.Temp>>20)}
 	}
 	return exits.Status{}
@@ -84,14 +84,14 @@ func sumFields(path string, fields ...string) (bytes int64, ok bool) {
 // entrySize is the least that a file counts for, so that empty ones are limited too.
 const entrySize = 4096
 
-func overTemp(p spec, processes []string) bool {
-	if p.Level == Bubblewrap { // the folder is a file system of its own
+func overTemp(s spec, processes []string) bool {
+	if s.Level == Bubblewrap { // the folder is a file system of its own
 		var stat syscall.Statfs_t
-		return syscall.Statfs(p.Temp, &stat) == nil &&
-			max(int64(stat.Blocks-stat.Bfree)*int64(stat.Bsize), int64(stat.Files-stat.Ffree)*entrySize) > p.Limits.Temp
+		return syscall.Statfs(s.Temp, &stat) == nil &&
+			max(int64(stat.Blocks-stat.Bfree)*int64(stat.Bsize), int64(stat.Files-stat.Ffree)*entrySize) > s.Limits.Temp
 	}
-	total := unlinkedBytes(p.Temp, processes)
-	err := filepath.WalkDir(p.Temp, func(_ string, entry fs.DirEntry, err error) error {
+	total := unlinkedBytes(s.Temp, processes)
+	err := filepath.WalkDir(s.Temp, func(_ string, entry fs.DirEntry, err error) error {
 		var info fs.FileInfo
 		if err == nil {
 			info, err = entry.Info()
@@ -103,13 +103,13 @@ func overTemp(p spec, processes []string) bool {
 			return err
 		}
 		total += max(info.Size(), entrySize)
-		if total > p.Limits.Temp {
+		if total > s.Limits.Temp {
 			return fs.SkipAll
 		}
 		return nil
 	})
 	// A folder that cannot be measured could hold anything.
-	return total > p.Limits.Temp || errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENAMETOOLONG)
+	return total > s.Limits.Temp || errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENAMETOOLONG)
 }
 
 // unlinkedBytes measures the files that have been removed from a folder and are still open.

@@ -3,63 +3,49 @@
 package scaffold
 
 import (
+	"cmp"
+	"embed"
 	"errors"
+	"fmt"
+	"html"
 	"io/fs"
-	"maps"
 	"os"
+	"path"
 	"path/filepath"
-	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf16"
 
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/kit"
 )
 
-// A Project lists what [New] wrote, by paths from its folder.
-type Project struct {
-	Files []string
-	// Main is the file to edit.
-	Main string
-}
-
-// New writes a project into dir, which must be empty or not yet exist. Its
-// practice games use the agon at agonPath, which may be "", while that exists.
+// New writes a project into dir, which must be empty or not yet exist, and returns the path from there of
+// the file to edit. Its practice games use the agon at agonPath, which is absolute or "", while that exists.
 // If New fails, it leaves nothing behind.
-func New(dir, language, family, agonPath string) (Project, error) {
-	language, err := input.Choose("language", language, []string{"java", "python", "go"})
+func New(dir, language, family, agonPath string) (mainFile string, err error) {
+	language, err = input.Choose("language", language, []string{"java", "python", "go"})
 	if err != nil {
-		return Project{}, err
+		return "", err
 	}
 	if family, err = input.Choose("family", family, familiesOf(language)); err != nil {
-		return Project{}, err
+		return "", err
 	}
 	if dir == "" {
-		return Project{}, input.Errorf("the folder's name is empty; give one, such as my-agent")
+		return "", input.Errorf("the folder's name is empty; give one, such as my-agent")
 	}
 	full, err := filepath.Abs(dir)
 	if err != nil {
-		return Project{}, err
-	}
-	if agonPath != "" {
-		if agonPath, err = filepath.Abs(agonPath); err != nil {
-			return Project{}, err
-		}
+		return "", err
 	}
 	if err := checkEmpty(dir); err != nil {
-		return Project{}, err
+		return "", err
 	}
-	p, err := newContents(filepath.Base(full), language, family, agonPath)
-	if err != nil {
-		return Project{}, err
+	p := newProject(filepath.Base(full), language, family, agonPath)
+	if err := p.write(full); err != nil {
+		return "", cannotWrite(dir, err)
 	}
-	project := Project{Main: filepath.FromSlash(p.main)}
-	var made createdPaths
-	for _, name := range slices.Sorted(maps.Keys(p.files)) {
-		project.Files = append(project.Files, filepath.FromSlash(name))
-		if err := made.file(filepath.Join(dir, filepath.FromSlash(name)), p.files[name]); err != nil {
-			made.undo()
-			return Project{}, input.Place{Source: dir}.Errorf("cannot write the project here: %v", withoutPath(err))
-		}
-	}
-	return project, nil
+	return filepath.FromSlash(p.main), nil
 }
 
 func checkEmpty(dir string) error {
@@ -69,7 +55,7 @@ func checkEmpty(dir string) error {
 	}
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return here.Errorf("cannot write the project here: %v", withoutPath(err))
+		return cannotWrite(dir, err)
 	}
 	if len(entries) > 0 {
 		return here.Errorf("this folder is not empty; give the name of a new one")
@@ -77,46 +63,139 @@ func checkEmpty(dir string) error {
 	return nil
 }
 
-func withoutPath(err error) error {
+func cannotWrite(dir string, err error) error {
 	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		return e.Err
+		err = e.Err
 	}
-	return err
+	return input.Place{Source: dir}.Errorf("cannot write the project here: %v", err)
 }
 
-// createdPaths are the files and folders made so far. Writing in place, and not
-// renaming a finished copy, lets the folder be a shell's current one.
-type createdPaths []string
-
-func (c *createdPaths) file(path, text string) error {
-	if err := c.folder(filepath.Dir(path)); err != nil {
-		return err
+// write writes all the files below an absolute path, or none. Writing in place,
+// and not renaming a finished copy, lets the folder be a shell's current one.
+func (p project) write(dir string) error {
+	kept := nearestExisting(dir)
+	for name, text := range p.files {
+		file := filepath.Join(dir, name)
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(file), 0o777), os.WriteFile(file, []byte(text), 0o666)); err != nil {
+			for name := range p.files {
+				removeUpTo(kept, filepath.Join(dir, name))
+			}
+			return err
+		}
 	}
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	*c = append(*c, path)
-	_, err = f.WriteString(text)
-	return errors.Join(err, f.Close())
-}
-
-func (c *createdPaths) folder(path string) error {
-	if _, err := os.Stat(path); err == nil || filepath.Dir(path) == path {
-		return err
-	}
-	if err := c.folder(filepath.Dir(path)); err != nil {
-		return err
-	}
-	if err := os.Mkdir(path, 0o777); err != nil {
-		return err
-	}
-	*c = append(*c, path)
 	return nil
 }
 
-func (c createdPaths) undo() {
-	for _, path := range slices.Backward(c) {
+// nearestExisting returns an absolute path, or else the nearest folder above it that exists.
+func nearestExisting(path string) string {
+	if _, err := os.Lstat(path); err == nil || filepath.Dir(path) == path {
+		return path
+	}
+	return nearestExisting(filepath.Dir(path))
+}
+
+// removeUpTo removes a file, and the folders between it and kept that are then empty.
+func removeUpTo(kept, path string) {
+	for ; path != kept; path = filepath.Dir(path) {
 		os.Remove(path)
 	}
+}
+
+// In templates, starters/LANGUAGE/FAMILY holds one source file and its manifest, so a new family needs
+// only its folders. ide holds the files with which Eclipse and IntelliJ open a Java project.
+//
+//go:embed starters/*/*/*.java starters/*/*/*.py starters/*/*/*.go starters/*/*/agon.yaml all:ide
+var templates embed.FS
+
+const module = "github.com/agon/agon"
+
+// A project is the files of a starter project, in memory.
+type project struct {
+	files map[string]string // by path, with slashes
+	main  string            // the file to edit
+}
+
+// A layout says where a language keeps things.
+type layout struct {
+	sources, kit string
+	// installed is the kit's file whose one empty string is the path of agon.
+	installed string
+	quote     func(string) string
+	ignored   string
+}
+
+func layoutOf(language string) layout {
+	switch language {
+	case "java":
+		return layout{"src/main/java", "src/main/java", "agon/Installed.java", javaString, "/bin/\n/out/\n/.idea/workspace.xml\n"}
+	case "python":
+		// Python reads Go's escapes.
+		return layout{".", ".", "agon/_installed.py", strconv.QuoteToASCII, "__pycache__/\n/.venv/\n"}
+	}
+	return layout{".", "agon/kit/agent", "installed.go", strconv.Quote, "/myagent\n/myagent.exe\n"}
+}
+
+// familiesOf returns the families for which a language has a starter.
+func familiesOf(language string) (families []string) {
+	folders, _ := templates.ReadDir(path.Join("starters", language))
+	for _, folder := range folders {
+		families = append(families, folder.Name())
+	}
+	return families
+}
+
+func newProject(name, language, family, agonPath string) project {
+	l := layoutOf(language)
+	p := project{files: map[string]string{}}
+	p.copy(l.sources, templates, path.Join("starters", language, family))
+	// The manifest belongs at the top, wherever the language keeps its sources.
+	manifestPath := path.Join(l.sources, "agon.yaml")
+	manifest := p.files[manifestPath]
+	delete(p.files, manifestPath)
+	for only := range p.files {
+		p.main = only
+	}
+	p.copy(l.kit, kit.Files(language), ".")
+	p.replace(path.Join(l.kit, l.installed), `= ""`, "= "+l.quote(agonPath))
+	p.files["agon.yaml"] = manifest
+	p.files[".gitignore"] = l.ignored
+	switch language {
+	case "java":
+		p.copy(".", templates, "ide")
+		p.replace(".project", "NAME", html.EscapeString(input.Line(name)))
+	case "go":
+		p.files["go.mod"] = fmt.Sprintf("module myagent\n\ngo 1.22\n\nrequire %s v0.0.0\n\nreplace %[1]s => ./agon\n", module)
+		p.files["agon/go.mod"] = fmt.Sprintf("module %s\n\ngo 1.22\n", module)
+	}
+	return p
+}
+
+// copy adds the embedded files below root in from to the folder to.
+func (p project) copy(to string, from fs.FS, root string) {
+	fs.WalkDir(from, root, func(name string, _ fs.DirEntry, _ error) error {
+		if data, err := fs.ReadFile(from, name); err == nil { // Only a folder fails.
+			p.files[path.Join(to, strings.TrimPrefix(name, root+"/"))] = string(data)
+		}
+		return nil
+	})
+}
+
+func (p project) replace(file, old, new string) {
+	p.files[file] = strings.Replace(p.files[file], old, new, 1)
+}
+
+// javaString returns a literal in ASCII, which any encoding reads alike.
+func javaString(s string) string {
+	var literal strings.Builder
+	for _, c := range utf16.Encode([]rune(s)) {
+		switch {
+		case c == '"' || c == '\\' || c < ' ': // javac would expand \u000a before it reads the string
+			fmt.Fprintf(&literal, `\%03o`, c)
+		case c > '~':
+			fmt.Fprintf(&literal, `\u%04x`, c)
+		default:
+			literal.WriteByte(byte(c))
+		}
+	}
+	return `"` + literal.String() + `"`
 }

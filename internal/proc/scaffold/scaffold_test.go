@@ -5,30 +5,24 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/testutil"
 )
 
 // The conformance suite, in e2e, plays the projects.
 
-func TestNewListsWhatItWrote(t *testing.T) {
+func TestAProjectHasItsNameAndThePathOfAgon(t *testing.T) {
 	agon := filepath.Join(t.TempDir(), "Zoë's tools", "agon")
 	for _, language := range []string{"java", "python", "go"} {
 		for _, family := range []string{"repeated", "gather"} {
 			dir := filepath.Join(t.TempDir(), "course", "é & #1 [a]")
-			project, err := New(dir, language, family, agon)
-			if err != nil || !slices.Contains(project.Files, project.Main) {
-				t.Fatal(project, err)
-			}
+			testutil.Must(os.Stat(filepath.Join(dir, testutil.Must(New(dir, language, family, agon)))))
 			baked := 0
-			for _, file := range project.Files {
-				data, err := os.ReadFile(filepath.Join(dir, file))
-				if err != nil {
-					t.Fatal(err)
-				}
+			for file := range newProject("", language, family, "").files {
+				data := testutil.Must(os.ReadFile(filepath.Join(dir, file)))
 				baked += strings.Count(string(data), layoutOf(language).quote(agon))
 				if strings.HasPrefix(string(data), "<?xml") {
 					var root struct {

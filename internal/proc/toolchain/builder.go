@@ -1,17 +1,19 @@
 package toolchain
 
 import (
+	"bytes"
 	"context"
-	"errors"
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
+	"io/fs"
+	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/agon/agon/fault"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/proc/sandbox"
 )
@@ -56,31 +58,6 @@ func (b *Builder) Build(ctx context.Context, s *Source) (c sandbox.Command, err 
 	return c, err
 }
 
-func agentEnvironment() []string {
-	return []string{
-		"AGON_PROTOCOL=1",
-		"PYTHONUNBUFFERED=1", "PYTHONDONTWRITEBYTECODE=1", "PYTHONHASHSEED=0", "PYTHONIOENCODING=utf-8",
-		// Libraries that start a thread for each CPU would take time from other games, and memory for each.
-		"OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "MKL_NUM_THREADS=1", "GOMAXPROCS=1",
-	}
-}
-
-// environment returns ours with some changes, of which a bare name removes it. It holds none of our secrets.
-func (b *Builder) environment(changes ...string) []string {
-	env := plainEnvironment()
-	if b.Level != sandbox.None {
-		env = []string{"PATH=/usr/local/bin:/usr/bin:/bin", "LANG=C.UTF-8"}
-	}
-	for _, change := range changes {
-		name, _, sets := strings.Cut(change, "=")
-		env = slices.DeleteFunc(env, func(e string) bool { return strings.HasPrefix(e, name+"=") })
-		if sets {
-			env = append(env, change)
-		}
-	}
-	return env
-}
-
 // interpreter finds the program that a manifest names. In a sandbox it must be
 // the host's own or the agent's own, or the agent could have any path mounted.
 func (b *Builder) interpreter(s *Source) (path string, own bool, err error) {
@@ -98,32 +75,90 @@ func (b *Builder) interpreter(s *Source) (path string, own bool, err error) {
 	return path, own, nil
 }
 
-func onPath(path string) bool {
-	return slices.Contains(filepath.SplitList(os.Getenv("PATH")), filepath.Dir(path))
-}
-
-func lookPath(name string) (string, error) {
-	path, err := exec.LookPath(name)
+// CacheDir returns the folder for compiled agents, and makes it if need be.
+func CacheDir() (string, error) {
+	dir := os.Getenv("AGON_CACHE")
+	if dir == "" {
+		base, err := os.UserCacheDir()
+		if err != nil {
+			return "", fmt.Errorf("there is no folder for compiled agents (%w); name one in AGON_CACHE", err)
+		}
+		dir = filepath.Join(base, "agon")
+	}
+	dir, err := filepath.Abs(dir)
+	if err == nil {
+		err = os.MkdirAll(dir, 0o700)
+	}
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("cannot make the folder for compiled agents (%w); name another in AGON_CACHE", err)
 	}
-	return filepath.Abs(path)
+	return dir, nil
 }
 
-// checkDiskSpace writes to a new file, since one with a known name could be a link that the compiler left.
-func checkDiskSpace(dir string) error {
-	f, err := os.CreateTemp(dir, ".room-")
-	if err != nil {
-		return err
+// cached returns the folder of what build makes from these sources and other
+// inputs. build runs in a scratch folder that holds the sources in src, and
+// fills out, which appears in the cache whole or not at all.
+func (b *Builder) cached(kind string, sources fileSet, inputs []string, build func(scratch string) error) (string, error) {
+	h := sha256.New()
+	fmt.Fprintf(h, "%q %v\n", inputs, b.Level) // what ran unconfined is not trusted in a sandbox
+	for _, file := range slices.Sorted(maps.Keys(sources)) {
+		fmt.Fprintf(h, "%q %d\n%s", file, len(sources[file]), sources[file])
 	}
-	_, err = f.Write(make([]byte, 8<<20))
-	return errors.Join(err, f.Close())
+	key := kind + "-" + hex.EncodeToString(h.Sum(nil)[:16])
+	return once(b, key, func() (string, error) {
+		cache, err := CacheDir()
+		if err != nil {
+			return "", err
+		}
+		dir := filepath.Join(cache, key)
+		if isComplete(dir) {
+			return dir, nil
+		}
+		scratch, err := os.MkdirTemp(cache, "building-")
+		if err != nil {
+			return "", fmt.Errorf("cannot write to the folder for compiled agents (%w); name another in AGON_CACHE", err)
+		}
+		defer os.RemoveAll(scratch)
+		out := filepath.Join(scratch, "out")
+		if err := os.Mkdir(out, 0o777); err != nil {
+			return "", err
+		}
+		if err := sources.write(filepath.Join(scratch, "src")); err != nil {
+			return "", err
+		}
+		if err := build(scratch); err != nil {
+			return "", err
+		}
+		if err := os.WriteFile(filepath.Join(out, inventoryName), inventory(out), 0o666); err != nil {
+			return "", err
+		}
+		// Another agon may have built the same meanwhile.
+		if !isComplete(dir) {
+			os.RemoveAll(dir)
+			if err := os.Rename(out, dir); err != nil && !isComplete(dir) {
+				return "", err
+			}
+		}
+		return dir, nil
+	})
 }
 
-// asHostError makes a failure to build one of our own kits the host's, and no agent's fault.
-func asHostError(err error, what string) error {
-	if f, ok := errors.AsType[*fault.Error](err); ok {
-		return fmt.Errorf("cannot build %s; agon doctor shows which tools are in use\n%s", what, f.Log)
-	}
-	return err
+// inventoryName is the file that shows up an entry from which a disk cleaner has taken something.
+const inventoryName = ".inventory"
+
+func inventory(dir string) (list []byte) {
+	fs.WalkDir(os.DirFS(dir), ".", func(path string, d fs.DirEntry, err error) error {
+		if err == nil && !d.IsDir() && path != inventoryName && !strings.HasSuffix(path, ".pyc") {
+			if info, err := d.Info(); err == nil {
+				list = fmt.Appendln(list, path, info.Size())
+			}
+		}
+		return nil
+	})
+	return list
+}
+
+func isComplete(dir string) bool {
+	want, err := os.ReadFile(filepath.Join(dir, inventoryName))
+	return err == nil && bytes.Equal(want, inventory(dir))
 }

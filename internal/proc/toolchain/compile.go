@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"time"
@@ -101,4 +103,61 @@ func (b *Builder) compile(ctx context.Context, dir string, c sandbox.Command) er
 
 func pointsAtSource(log string) bool {
 	return regexp.MustCompile(`\.(go|mod|java):\d+:`).MatchString(log)
+}
+
+// maxGrowth is how much a sandboxed agent may compile to, beyond twice the size of its sources.
+const maxGrowth = 32 << 20
+
+// compileAgent runs a compiler in the src of a scratch folder, to fill its out.
+func (b *Builder) compileAgent(ctx context.Context, scratch string, sources fileSet, c sandbox.Command) error {
+	out := filepath.Join(scratch, "out")
+	c.Writable = append(c.Writable, out)
+	if err := b.compile(ctx, filepath.Join(scratch, "src"), c); err != nil || b.Level == sandbox.None {
+		return err
+	}
+	return checkOutput(out, sources)
+}
+
+// checkOutput refuses links, which agon would follow outside the sandbox, and
+// a size with which a few lines of source could fill the disk.
+func checkOutput(out string, sources fileSet) error {
+	limit, size := int64(maxGrowth), int64(0)
+	for _, text := range sources {
+		limit += 2 * int64(len(text))
+	}
+	return filepath.WalkDir(out, func(_ string, d fs.DirEntry, err error) error {
+		if err != nil || d.IsDir() {
+			return err
+		}
+		info, err := d.Info()
+		if err != nil {
+			return err
+		}
+		if !info.Mode().IsRegular() {
+			return &fault.Error{Kind: fault.DidNotStart, Detail: "it compiles to something other than ordinary files"}
+		}
+		size += info.Size()
+		if size > limit {
+			return &fault.Error{Kind: fault.DidNotStart, Detail: fmt.Sprintf("it compiles to more than %d MiB; fill large tables when it runs", limit>>20)}
+		}
+		return nil
+	})
+}
+
+// checkDiskSpace writes to a new file, since one with a known name could be a link that the compiler left.
+func checkDiskSpace(dir string) error {
+	f, err := os.CreateTemp(dir, ".room-")
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(make([]byte, 8<<20))
+	return errors.Join(err, f.Close())
+}
+
+// asHostError makes a failure to build one of our own kits the host's, and no agent's fault.
+func asHostError(err error, what string) error {
+	if f, ok := errors.AsType[*fault.Error](err); ok {
+		return fmt.Errorf("cannot build %s; agon doctor shows which tools are in use\n%s", what, f.Log)
+	}
+	return err
 }

@@ -41,3 +41,28 @@ func goEnvironment(more ...string) (changes []string) {
 	}
 	return slices.Concat(changes, []string{"GOENV=off", "CGO_ENABLED=0", "GOTOOLCHAIN=local", "GOPROXY=off", "GOSUMDB=off"}, more)
 }
+
+func agentEnvironment() []string {
+	return []string{
+		"AGON_PROTOCOL=1",
+		"PYTHONUNBUFFERED=1", "PYTHONDONTWRITEBYTECODE=1", "PYTHONHASHSEED=0", "PYTHONIOENCODING=utf-8",
+		// Libraries that start a thread for each CPU would take time from other games, and memory for each.
+		"OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "MKL_NUM_THREADS=1", "GOMAXPROCS=1",
+	}
+}
+
+// environment returns ours with some changes, of which a bare name removes it. It holds none of our secrets.
+func (b *Builder) environment(changes ...string) []string {
+	env := plainEnvironment()
+	if b.Level != sandbox.None {
+		env = []string{"PATH=/usr/local/bin:/usr/bin:/bin", "LANG=C.UTF-8"}
+	}
+	for _, change := range changes {
+		name, _, sets := strings.Cut(change, "=")
+		env = slices.DeleteFunc(env, func(e string) bool { return strings.HasPrefix(e, name+"=") })
+		if sets {
+			env = append(env, change)
+		}
+	}
+	return env
+}

@@ -85,7 +85,7 @@ func (s *Source) read(file string) (string, error) {
 	return input.Decode(file, data)
 }
 
-// A fileSet is files to compile, by their paths.
+// A fileSet holds the text of files to compile, by their paths.
 type fileSet map[string]string
 
 // collect reads the files that keep accepts. Sources are decoded, and others are copied as they are.
@@ -94,12 +94,12 @@ func (s *Source) collect(keep func(file string) bool) (fileSet, error) {
 	if err != nil {
 		return nil, err
 	}
-	t, size := fileSet{}, 0
+	set, size := fileSet{}, 0
 	for _, file := range slices.DeleteFunc(files, func(file string) bool { return !keep(file) }) {
 		data, err := s.readBytes(file)
-		t[file] = string(data)
-		if err == nil && languageOf(file) != other {
-			t[file], err = input.Decode(file, data)
+		set[file] = string(data)
+		if err == nil && LanguageOf(file) != other {
+			set[file], err = input.Decode(file, data)
 		}
 		if err != nil {
 			return nil, err
@@ -109,22 +109,22 @@ func (s *Source) collect(keep func(file string) bool) (fileSet, error) {
 			return nil, s.place.Errorf("the files to compile are past the limit of %d MiB", maxSourceSize>>20)
 		}
 	}
-	return t, nil
+	return set, nil
 }
 
 // add copies all of a file system's files below a folder of the set.
-func (t fileSet) add(folder string, files fs.FS) fileSet {
+func (set fileSet) add(folder string, files fs.FS) fileSet {
 	fs.WalkDir(files, ".", func(path string, _ fs.DirEntry, _ error) error {
 		if data, err := fs.ReadFile(files, path); err == nil {
-			t[filepath.Join(folder, filepath.FromSlash(path))] = string(data)
+			set[filepath.Join(folder, filepath.FromSlash(path))] = string(data)
 		}
 		return nil
 	})
-	return t
+	return set
 }
 
-func (t fileSet) write(dir string) error {
-	for file, text := range t {
+func (set fileSet) write(dir string) error {
+	for file, text := range set {
 		path := filepath.Join(dir, file)
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 			return err

@@ -31,10 +31,7 @@ func TestFoldersThatAgentsAreShownAreNotHidden(t *testing.T) {
 	if sandbox.SystemPaths() == nil {
 		t.Skip("there is no sandbox here")
 	}
-	python, err := new(Builder).findPython(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
+	python := testutil.Must(new(Builder).findPython(t.Context()))
 	dir := folderOf(t, fileSet{"env/pyvenv.cfg": "home = " + filepath.Dir(python.Path), "env/bin/activate": ""})
 	os.Symlink(python.Path, filepath.Join(dir, "env/bin/python"))
 	os.Symlink("/usr/share", filepath.Join(dir, "link"))

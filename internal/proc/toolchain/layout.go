@@ -168,7 +168,7 @@ func (l *layout) mayLookAbove(command []string) bool {
 	}
 	for path := range l.copies {
 		isKit := filepath.Base(filepath.Dir(path)) == "agon" // a starter project's copy
-		if path != l.entry && (isKit || languageOf(path) == other) {
+		if path != l.entry && (isKit || LanguageOf(path) == other) {
 			continue
 		}
 		text, _ := os.ReadFile(path) // what cannot be read cannot be run either

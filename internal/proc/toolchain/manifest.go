@@ -88,7 +88,7 @@ func (m *Manifest) parse(path string, data []byte) error {
 	if len(m.entry) > maxEntry || strings.ContainsRune(m.entry, 0) {
 		return m.entryAt.Errorf("%s is not the name of a file or class; correct it", input.Quote(m.entry))
 	}
-	if file, class, ok := strings.Cut(m.entry, ":"); ok && languageOf(file) == python {
+	if file, class, ok := strings.Cut(m.entry, ":"); ok && LanguageOf(file) == python {
 		m.entry, m.class = file, strings.TrimSpace(class)
 	}
 	if m.entry != "" {
@@ -119,7 +119,7 @@ func (m *Manifest) parseJars(n yamldoc.Node) error {
 		return nil
 	}
 	items, err := n.List("")
-	if err != nil {
+	if err != nil { // One jar needs no list.
 		items = []yamldoc.Node{n}
 	}
 	for _, item := range items {

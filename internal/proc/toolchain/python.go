@@ -100,7 +100,7 @@ func (b *Builder) python(ctx context.Context, s *Source) (c sandbox.Command, err
 		c.Args = append(c.Args, s.class)
 	}
 	c.Readable = append(slices.Clone(t.roots), kitDir)
-	sources, err := s.collect(func(file string) bool { return languageOf(file) == python })
+	sources, err := s.collect(func(file string) bool { return LanguageOf(file) == python })
 	if err != nil && !input.IsBad(err) { // Python itself tells of a bad file, if the agent imports it
 		return c, err
 	}

@@ -8,16 +8,16 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/parallel"
 	"github.com/agon/agon/internal/protocol"
 )
 
 // A Source is an outside agent that has been found but not yet built.
 type Source struct {
 	Manifest
-	language language
+	language string
 	// dir is the absolute folder in which it runs. If isFolder is false, only the entry is the agent's own.
 	dir      string
 	isFolder bool
@@ -27,30 +27,20 @@ type Source struct {
 	place input.Place
 
 	// layout is that of its working folders, and is made for the first.
-	layoutMutex sync.Mutex
-	layout      *layout
+	layout parallel.Lazy[*layout]
 }
 
-// A language is one of those that have a kit, or any other.
-type language int
-
+// The languages that have a kit, and any other.
 const (
-	other language = iota
-	java
-	python
-	golang
+	java   = "java"
+	python = "python"
+	golang = "go"
+	other  = ""
 )
 
-func languageOf(file string) language {
-	switch strings.ToLower(filepath.Ext(file)) {
-	case ".java":
-		return java
-	case ".py":
-		return python
-	case ".go":
-		return golang
-	}
-	return other
+// LanguageOf returns the language of a source file: "java", "python", "go", or "" for any other.
+func LanguageOf(file string) string {
+	return map[string]string{".java": java, ".py": python, ".go": golang}[strings.ToLower(filepath.Ext(file))]
 }
 
 // Locate finds the agent that an argument names. It runs nothing. A folder that
@@ -81,7 +71,7 @@ func Locate(spec string) (*Source, error) {
 		return nil, input.FileError(spec, "read", err)
 	}
 	s.dir, s.entry = filepath.Dir(path), filepath.Base(path)
-	s.language = languageOf(spec)
+	s.language = LanguageOf(spec)
 	s.Name = input.Stem(spec)
 	return s, nil
 }
@@ -106,7 +96,7 @@ func (s *Source) readFolder(spec string) error {
 	}
 	if s.entry != "" {
 		if _, err := os.Stat(filepath.Join(s.dir, s.entry)); err == nil {
-			s.language = languageOf(s.entry)
+			s.language = LanguageOf(s.entry)
 			return nil
 		}
 	}
@@ -119,12 +109,12 @@ func (s *Source) readFolder(spec string) error {
 
 // inferEntry finds the language and the entry when the manifest names no file that exists.
 func (s *Source) inferEntry(files []string, read func(file string) (string, error)) error {
-	found := map[language][]string{}
+	found := map[string][]string{}
 	for _, file := range files {
-		found[languageOf(file)] = append(found[languageOf(file)], file)
+		found[LanguageOf(file)] = append(found[LanguageOf(file)], file)
 	}
 	if s.entry != "" {
-		if len(found[java]) == 0 || languageOf(s.entry) != other || strings.ContainsAny(s.entry, `/\`) {
+		if len(found[java]) == 0 || LanguageOf(s.entry) != other || strings.ContainsAny(s.entry, `/\`) {
 			return s.entryAt.Errorf("%s", input.Unknown("file", s.entry, files))
 		}
 		s.language = java
@@ -163,6 +153,9 @@ func (s *Source) choosePythonEntry(files []string, read func(file string) (strin
 	s.entry = candidates[0]
 	return nil
 }
+
+// Dir returns the folder in which the agent runs if it has no [Workdir].
+func (s *Source) Dir() string { return s.dir }
 
 // IsCommand reports whether the agent is a command that the user typed, and not files that someone handed in.
 func (s *Source) IsCommand() bool { return s.words != nil }

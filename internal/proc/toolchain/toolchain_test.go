@@ -10,6 +10,7 @@ import (
 
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/proc/sandbox"
+	"github.com/agon/agon/internal/testutil"
 )
 
 func folderOf(t *testing.T, files fileSet) string {
@@ -23,7 +24,7 @@ func folderOf(t *testing.T, files fileSet) string {
 func TestFoldersFindTheirEntry(t *testing.T) {
 	for _, c := range []struct {
 		files        fileSet
-		language     language
+		language     string
 		entry, class string
 	}{
 		{fileSet{"a.py": "", "agon/_launch.py": "", ".git/x.go": "", "env/pyvenv.cfg": "", "env/x.py": "", "__MACOSX/b.py": "", "._a.py": ""}, python, "a.py", ""},
@@ -61,10 +62,7 @@ func TestAManifestCannotWidenItsSandbox(t *testing.T) {
 	outside := filepath.Join(t.TempDir(), "python3")
 	os.WriteFile(outside, []byte("private"), 0o777)
 	b := &Builder{Level: sandbox.Bubblewrap}
-	s, err := Locate(folderOf(t, fileSet{"A.java": "", "agon.yaml": fmt.Sprintf("interpreter: '%s'\njars: ['%[1]s']", outside)}))
-	if err != nil {
-		t.Fatal(err)
-	}
+	s := testutil.Must(Locate(folderOf(t, fileSet{"A.java": "", "agon.yaml": fmt.Sprintf("interpreter: '%s'\njars: ['%[1]s']", outside)})))
 	if _, _, err := b.interpreter(s); !strings.Contains(fmt.Sprint(err), "in a sandbox") {
 		t.Errorf("an outside interpreter gave %v", err)
 	}

@@ -5,8 +5,11 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -70,16 +73,12 @@ func toolJSON(ctx context.Context, into any, env []string, path string, args ...
 
 // atLeast compares a version such as "3.11.7" or "17-ea" with a least one.
 func atLeast(version string, least ...int) bool {
-	parts := strings.FieldsFunc(version, func(r rune) bool { return r < '0' || r > '9' })
-	for i, want := range least {
-		if i == len(parts) {
-			return false
-		}
-		if got, _ := strconv.Atoi(parts[i]); got != want {
-			return got > want
-		}
+	var numbers []int
+	for part := range strings.FieldsFuncSeq(version, func(r rune) bool { return r < '0' || r > '9' }) {
+		number, _ := strconv.Atoi(part)
+		numbers = append(numbers, number)
 	}
-	return true
+	return slices.Compare(numbers, least) >= 0
 }
 
 // A toolSearch says how to find a language's tool, and what to tell a user who lacks it.
@@ -109,4 +108,16 @@ func (s toolSearch) first(ctx context.Context, programs ...string) (Tool, error)
 		how = fmt.Sprintf("install it with `%s`, or from %s", command, s.site)
 	}
 	return Tool{}, fmt.Errorf("%s is needed, but %s; %s", s.need, found, how)
+}
+
+func lookPath(name string) (string, error) {
+	path, err := exec.LookPath(name)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Abs(path)
+}
+
+func onPath(path string) bool {
+	return slices.Contains(filepath.SplitList(os.Getenv("PATH")), filepath.Dir(path))
 }

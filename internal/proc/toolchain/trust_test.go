@@ -56,10 +56,7 @@ func (c class) write(folder string, files fileSet) {
 func (c class) play(name string, files fileSet) string {
 	c.t.Helper()
 	c.write("agents/"+name, files)
-	s, err := Locate(c.path("agents/" + name))
-	if err != nil {
-		c.t.Fatal(err)
-	}
+	s := testutil.Must(Locate(c.path("agents/" + name)))
 	command, err := c.Build(c.t.Context(), s)
 	var log string
 	if f, ok := errors.AsType[*fault.Error](err); ok {

@@ -19,23 +19,20 @@ import (
 
 const (
 	workdirPrefix = "agon-work-"
-	// abandoned is the age of a working folder that an agon left when it was killed.
+	// abandoned is the age at which a working folder must have been left by an agon that was killed.
 	abandoned = 7 * 24 * time.Hour
 )
 
 // A Workdir is one process's own copy of an agent's folder, so that what it writes
-// reaches no other process. Its methods accept nil, for an agent that runs in place.
+// reaches no other process. The zero Workdir is for an agent that runs in place.
 type Workdir struct {
 	// root stands for the file system's root, so a copy's path ends in its original's.
 	root   string
-	layout *layout
+	layout layout
 }
 
-// Dir returns the folder in which the agent runs if it has no [Workdir].
-func (s *Source) Dir() string { return s.dir }
-
 // NewWorkdir copies the folder as it was laid out at the first call. The caller must call Remove.
-func (s *Source) NewWorkdir(ctx context.Context) (*Workdir, error) {
+func (s *Source) NewWorkdir(ctx context.Context) (w Workdir, err error) {
 	cache, err := CacheDir()
 	if err != nil {
 		cache = os.TempDir() // a command needs a cache for nothing else
@@ -43,9 +40,8 @@ func (s *Source) NewWorkdir(ctx context.Context) (*Workdir, error) {
 	// A process learns its folder's name without links, and RealPaths must know that name.
 	cache, err = filepath.EvalSymlinks(cache)
 	if err != nil {
-		return nil, err
+		return w, err
 	}
-	w := new(Workdir)
 	err = exits.Retry(ctx, func() error {
 		err := w.create(s, cache)
 		if err != nil {
@@ -54,19 +50,9 @@ func (s *Source) NewWorkdir(ctx context.Context) (*Workdir, error) {
 		return exits.AsShortage(err)
 	})
 	if err != nil {
-		return nil, fmt.Errorf("cannot copy the folder of %s into %s: %w", s.Name, cache, err)
+		return w, fmt.Errorf("cannot copy the folder of %s into %s: %w", s.Name, cache, err)
 	}
 	return w, nil
-}
-
-func (s *Source) sharedLayout(cache string) (_ *layout, err error) {
-	s.layoutMutex.Lock()
-	defer s.layoutMutex.Unlock()
-	if s.layout == nil {
-		removeAbandoned(cache)
-		s.layout, err = newLayout(s, cache)
-	}
-	return s.layout, err
 }
 
 func removeAbandoned(cache string) {
@@ -82,14 +68,19 @@ func removeAbandoned(cache string) {
 }
 
 // path returns the place of an absolute path in the copy.
-func (w *Workdir) path(original string) string {
+func (w Workdir) path(original string) string {
 	return filepath.Join(w.root, original[len(filepath.VolumeName(original)):])
 }
 
-func (w *Workdir) create(s *Source, cache string) (err error) {
-	if w.layout, err = s.sharedLayout(cache); err != nil {
+func (w *Workdir) create(s *Source, cache string) error {
+	shared, err := s.layout.Get(func() (*layout, error) {
+		removeAbandoned(cache)
+		return newLayout(s, cache)
+	})
+	if err != nil {
 		return err
 	}
+	w.layout = *shared
 	if w.root, err = os.MkdirTemp(cache, workdirPrefix); err != nil {
 		return err
 	}
@@ -117,11 +108,12 @@ func (w *Workdir) create(s *Source, cache string) (err error) {
 // copyFile gives the copy the time in info, by which KeepWrites knows that it is unchanged.
 func copyFile(to, from string, info fs.FileInfo) error {
 	in, err := os.Open(from)
-	if errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return nil
-	} else if errors.Is(err, fs.ErrPermission) {
+	case errors.Is(err, fs.ErrPermission):
 		return link(from, to)
-	} else if err != nil {
+	case err != nil:
 		return err
 	}
 	defer in.Close()
@@ -139,8 +131,8 @@ func copyFile(to, from string, info fs.FileInfo) error {
 }
 
 // Command returns a command of the agent's that runs in the copy.
-func (w *Workdir) Command(c sandbox.Command) sandbox.Command {
-	if w == nil {
+func (w Workdir) Command(c sandbox.Command) sandbox.Command {
+	if w.root == "" {
 		return c
 	}
 	c.Dir, c.Args = w.path(c.Dir), slices.Clone(c.Args)
@@ -151,19 +143,11 @@ func (w *Workdir) Command(c sandbox.Command) sandbox.Command {
 }
 
 // RealPaths turns the copy's paths in a message into the originals.
-func (w *Workdir) RealPaths(text string) string {
-	if w == nil {
-		return text
-	}
-	return strings.ReplaceAll(text, w.root, "")
-}
+func (w Workdir) RealPaths(text string) string { return strings.ReplaceAll(text, w.root, "") }
 
 // KeepWrites copies the files that the process wrote to the agent's real folder.
 // It leaves alone a file that has changed there too, and names it in the error.
-func (w *Workdir) KeepWrites() error {
-	if w == nil {
-		return nil
-	}
+func (w Workdir) KeepWrites() error {
 	var errs []error
 	for _, folder := range w.layout.roots {
 		err := fs.WalkDir(os.DirFS(w.path(folder)), ".", func(name string, d fs.DirEntry, err error) error {
@@ -177,7 +161,7 @@ func (w *Workdir) KeepWrites() error {
 	return errors.Join(errs...)
 }
 
-func (w *Workdir) keep(path string) error {
+func (w Workdir) keep(path string) error {
 	written, err := os.Stat(w.path(path))
 	before := w.layout.copies[path]
 	if err != nil || sameStamp(before, written) {
@@ -197,8 +181,4 @@ func sameStamp(before, now fs.FileInfo) bool {
 }
 
 // Remove deletes the copy. Its process must have ended.
-func (w *Workdir) Remove() {
-	if w != nil {
-		os.RemoveAll(w.root)
-	}
-}
+func (w Workdir) Remove() { os.RemoveAll(w.root) }

@@ -22,10 +22,7 @@ func TestAWorkdirShowsEverythingAndCopiesWhatIsSmall(t *testing.T) {
 	dir, _ := filepath.EvalSymlinks(folderOf(t, files))
 	os.Symlink("data/table", filepath.Join(dir, "a", "alias"))
 	s, _ := Locate(filepath.Join(dir, "a", "me.py"))
-	w, err := s.NewWorkdir(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
+	w := testutil.Must(s.NewWorkdir(t.Context()))
 	defer w.Remove()
 	c := w.Command(sandbox.Command{Dir: s.Dir()})
 	for name, copied := range map[string]bool{
@@ -47,11 +44,8 @@ func TestACrowdedParentIsLinkedForAnAgentThatLooksThere(t *testing.T) {
 	dir := folderOf(t, files)
 	for agent, linked := range map[string]bool{"dots": true, "helped": true, "plain": false} {
 		s, _ := Locate(filepath.Join(dir, agent, "me.py"))
-		w, err := s.NewWorkdir(t.Context())
-		if err != nil {
-			t.Fatal(err)
-		}
-		_, err = os.Stat(w.path(s.Dir()) + "/../0")
+		w := testutil.Must(s.NewWorkdir(t.Context()))
+		_, err := os.Stat(w.path(s.Dir()) + "/../0")
 		if (err == nil) != linked {
 			t.Errorf("for %s, a file above gives %v", agent, err)
 		}
@@ -64,10 +58,7 @@ func TestAWorkdirNeedsNoCache(t *testing.T) {
 	t.Setenv("AGON_CACHE", filepath.Join(dir, "me.py", "cache"))
 	t.Setenv("TMPDIR", t.TempDir())
 	s, _ := Locate(filepath.Join(dir, "me.py"))
-	w, err := s.NewWorkdir(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
+	w := testutil.Must(s.NewWorkdir(t.Context()))
 	defer w.Remove()
 	if text, _ := os.ReadFile(w.path(s.entryPath())); string(text) != "me" {
 		t.Errorf("the copy holds %q", text)
@@ -80,10 +71,7 @@ func TestGoFindsTheModuleCacheThatItsEnvFileNames(t *testing.T) {
 	t.Setenv("GOENV", filepath.Join(dir, "env"))
 	t.Setenv("GOMODCACHE", "")
 	b := new(Builder)
-	tool, err := b.findGo(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
+	tool := testutil.Must(b.findGo(t.Context()))
 	got := toolOutput(t.Context(), b.environment(goEnvironment(tool.caches...)...), tool.Path, "env", "-C", dir, "GOMODCACHE", "GOFLAGS")
 	if got != "/my/modules\n\n" {
 		t.Errorf("got %q", got)

@@ -1,12 +1,36 @@
+// Package exits tells how a process ended, and whether a shortage on the machine was the cause.
+// Package sandbox reports in these terms, and package protocol decides from them whom to blame.
 package exits
 
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/agon/agon/internal/parallel"
 )
+
+// A Status says how a program ended.
+type Status struct {
+	Code        int           // -1 after a signal
+	Signal      string        // "" or a name such as "SIGSEGV"
+	CPU         time.Duration // of the program and all that it started
+	OutOfMemory bool          // it was killed for its memory; a refused allocation does not show here
+	Limit       string        // "" or why the sandbox killed it, such as "used more than 64 MiB of memory"
+	// Outside is "" or what ended it that was surely not its own doing, such as "the machine ran out of memory".
+	Outside string
+}
+
+// Terminated reports whether the program ended as one does that is told to stop. It may have told itself.
+func (s Status) Terminated() bool {
+	const shellBase = 128 // shells and Java exit with this plus the signal's number
+	bySignal := slices.Contains([]string{"SIGHUP", "SIGINT", "SIGKILL", "SIGTERM"}, s.Signal)
+	byCode := slices.Contains([]int{1, 2, 9, 15}, s.Code-shellBase)
+	return s.Limit == "" && (bySignal || byCode)
+}
 
 // ErrShortage says that the machine, or agon's share of it, cannot hold another program.
 var ErrShortage = errors.New("this machine is short of processes, open files or memory; lower --threads, or raise the limits that agon runs under")
@@ -44,10 +68,8 @@ func Retry(ctx context.Context, try func() error) error {
 		if !errors.Is(err, ErrShortage) || time.Since(began) > shortagePatience {
 			return err
 		}
-		select {
-		case <-ctx.Done():
+		if parallel.Sleep(ctx, wait) != nil {
 			return ctx.Err()
-		case <-time.After(wait):
 		}
 	}
 }
@@ -57,14 +79,6 @@ func AsShortage(err error) error {
 	if err == nil || errors.Is(err, ErrShortage) || !MentionsShortage(err.Error()) {
 		return err
 	}
-	return shortageError{err}
+	first, _, _ := strings.Cut(err.Error(), "\n") // a stack trace may follow
+	return fmt.Errorf("%s: %w", first, ErrShortage)
 }
-
-type shortageError struct{ cause error }
-
-func (e shortageError) Error() string {
-	first, _, _ := strings.Cut(e.cause.Error(), "\n") // a stack trace may follow
-	return first + ": " + ErrShortage.Error()
-}
-
-func (e shortageError) Unwrap() []error { return []error{e.cause, ErrShortage} }

@@ -4,6 +4,7 @@ package sandbox
 
 import (
 	"context"
+	"os"
 	"runtime"
 )
 
@@ -22,3 +23,15 @@ func probe(context.Context, Level) Support {
 
 // SystemPaths lists what a sandbox shows of the system. There is no sandbox here.
 func SystemPaths() []string { return nil }
+
+// Only Linux tells what a program is doing. Elsewhere a clock charges the real time, and pauses nothing.
+
+func (*Process) activity() activity { return activity{} }
+
+func (*Process) checkMemory() {}
+
+func pause(paused, processes []int) []int { return nil }
+
+func resume(paused []int) {}
+
+func hasUnread(*os.File) bool { return false }

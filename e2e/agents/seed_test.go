@@ -1,30 +1,23 @@
-package cli
+package agents
 
 import (
-	"os"
 	"regexp"
 	"strings"
 	"testing"
-	"testing/fstest"
 
+	"github.com/agon/agon"
 	"github.com/agon/agon/catalog"
 )
 
 func TestASandboxedRunHasASecretSeed(t *testing.T) {
-	t.Chdir(t.TempDir())
-	for name, text := range map[string]string{
-		"plain.yaml":   "family: repeated\nsettings: {game: bos, agents: [random, reluctant], rounds: 1}\n",
-		"program.yaml": "family: repeated\nsettings: {game: bos, agents: [random, mine.py], sandbox: true}\n",
-		"folder.yaml":  "family: repeated\nsettings: {game: bos, agents: [random, folder]}\n",
-		"mine.py":      "pass\n",
-	} {
-		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if err := os.CopyFS("folder", fstest.MapFS{"main.py": {}}); err != nil {
-		t.Fatal(err)
-	}
+	d := project{t, t.TempDir()}
+	t.Chdir(d.dir)
+	d.write("plain.yaml", "family: repeated\nsettings: {game: bos, agents: [random, reluctant], rounds: 1}\n")
+	d.write("program.yaml", "family: repeated\nsettings: {game: bos, agents: [random, mine.py], sandbox: true}\n")
+	d.write("folder.yaml", "family: repeated\nsettings: {game: bos, agents: [random, folder]}\n")
+	d.write("mine.py", "pass\n")
+	d.write("folder/main.py", "")
+	const done, badInput = 0, 2
 	expect(t, badInput, "run folder.yaml --sandbox --db folder/a.db", "could read the seed")
 	out := expect(t, done, "repeated play bos random random --sandbox", "To repeat")
 	if strings.HasPrefix(out, "To repeat") {
@@ -55,7 +48,7 @@ func TestASandboxedRunHasASecretSeed(t *testing.T) {
 func expect(t *testing.T, code int, line, want string) string {
 	t.Helper()
 	var out strings.Builder
-	if got := Run(t.Context(), catalog.Builtin(), strings.Fields(line), nil, &out, &out); got != code || !strings.Contains(out.String(), want) {
+	if got := agon.Run(t.Context(), catalog.Builtin(), strings.Fields(line), &out, &out); got != code || !strings.Contains(out.String(), want) {
 		t.Fatalf("agon %s ended with %d, want %d and %q:\n%s", line, got, code, want, &out)
 	}
 	return out.String()

@@ -1,4 +1,4 @@
-package cli
+package cmdutil
 
 import (
 	"bytes"
@@ -6,21 +6,21 @@ import (
 	"os"
 )
 
-// maxBufferMemory is the most that an outputBuffer holds without a file.
+// maxBufferMemory is the most that a Buffer holds without a file.
 const maxBufferMemory = 4 << 20
 
-// An outputBuffer holds output back, so that a pager that pauses does not keep a database locked.
-type outputBuffer struct {
-	to     io.Writer
+// A Buffer holds output back, so that a pager that pauses does not keep a database locked.
+type Buffer struct {
+	To     io.Writer
 	memory bytes.Buffer
 	file   *os.File
 }
 
-func (s *outputBuffer) Write(p []byte) (n int, err error) {
+func (s *Buffer) Write(p []byte) (n int, err error) {
 	if s.file == nil && s.memory.Len() > maxBufferMemory {
 		if s.file, err = os.CreateTemp("", "agon-output-"); err == nil {
 			os.Remove(s.file.Name()) // where the system allows it, so that no crash leaves the file
-		} else if _, err := s.memory.WriteTo(s.to); err != nil {
+		} else if _, err := s.memory.WriteTo(s.To); err != nil {
 			return 0, err
 		}
 	}
@@ -30,14 +30,14 @@ func (s *outputBuffer) Write(p []byte) (n int, err error) {
 	return s.memory.Write(p)
 }
 
-// flush passes everything on.
-func (s *outputBuffer) flush() error {
-	_, err := s.memory.WriteTo(s.to)
+// Flush passes everything on.
+func (s *Buffer) Flush() error {
+	_, err := s.memory.WriteTo(s.To)
 	if s.file != nil {
 		defer os.Remove(s.file.Name())
 		defer s.file.Close()
 		if err == nil {
-			_, err = io.Copy(s.to, io.NewSectionReader(s.file, 0, 1<<62))
+			_, err = io.Copy(s.To, io.NewSectionReader(s.file, 0, 1<<62))
 		}
 	}
 	return err
