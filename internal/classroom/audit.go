@@ -12,17 +12,17 @@ import (
 
 // Verify works out a round's scores again from its seed and the moves on record, and its standings from those.
 // All is well if the audit has no findings.
-func (c *Class) Verify(ctx context.Context, competition string, number int64) (Audit, error) {
-	comp, r, err := c.round(competition, number)
+func (comp *HostedCompetition) Verify(ctx context.Context, number int64) (Audit, error) {
+	r, err := comp.state.Load().round(number)
 	if err != nil {
 		return Audit{}, err
 	}
 	if r.State != classdb.Done {
-		return Audit{}, refuse(Conflict, "round %d is %s, so there is nothing to verify yet", number, r.State)
+		return Audit{}, conflict("round %d is %s, so there is nothing to verify yet", number, r.State)
 	} else if r.Result == nil || r.Result.Table.Done == 0 {
-		return Audit{}, refuse(Conflict, "round %d has no games, so there is nothing to verify", number)
+		return Audit{}, conflict("round %d has no games, so there is nothing to verify", number)
 	}
-	audit, err := c.runner.Verify(ctx, comp.folder(r))
+	audit, err := comp.class.runner.Verify(ctx, comp.folder(r))
 	if err != nil {
 		return Audit{}, err
 	}
@@ -37,7 +37,7 @@ func (c *Class) Verify(ctx context.Context, competition string, number int64) (A
 	case !playedFrom(r, audit):
 		audit.Findings = append(audit.Findings, "the games were played from another seed than the one whose hash was announced")
 	default:
-		wrong, err := c.runner.Recount(ctx, comp.folder(r), table)
+		wrong, err := comp.class.runner.Recount(ctx, comp.folder(r), table)
 		if err != nil {
 			return Audit{}, err
 		}
@@ -47,16 +47,16 @@ func (c *Class) Verify(ctx context.Context, competition string, number int64) (A
 	}
 	audit.Findings = append(audit.Findings, comp.checkTeams(r)...)
 	if now := comp.state.Load().rounds[number]; now.State != classdb.Done || now.Result != r.Result {
-		return Audit{}, refuse(Conflict, "round %d was played again meanwhile; verify it when that is done", number)
+		return Audit{}, conflict("round %d was played again meanwhile; verify it when that is done", number)
 	}
 	if !seedIsPublic(r) {
 		audit.Seed = ""
 	}
-	return Audit{comp.roundView(r, Caller{Role: RoleInstructor}), audit}, nil
+	return Audit{comp.roundView(r, asInstructor), audit}, nil
 }
 
 // checkTeams finds where a round's teams, which its grades go to, are not those who handed in its agents.
-func (comp *hostedCompetition) checkTeams(r classdb.Round) (findings []string) {
+func (comp *HostedCompetition) checkTeams(r classdb.Round) (findings []string) {
 	if r.Number == practice {
 		return nil
 	}

@@ -32,7 +32,7 @@ type checkQueue struct {
 }
 
 // take returns the oldest submission that is due, among either machine files or programs.
-func (q *checkQueue) take(c *Class, machines bool) (comp *hostedCompetition, next classdb.Submission, found bool) {
+func (q *checkQueue) take(c *Class, machines bool) (comp *HostedCompetition, next classdb.Submission, found bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for _, other := range c.competitions {
@@ -105,7 +105,7 @@ func (c *Class) pauseAfterError(ctx context.Context, err error) {
 }
 
 // check stores a verdict, or else why there is none. It fails only if it cannot store that.
-func (comp *hostedCompetition) check(ctx context.Context, s classdb.Submission) error {
+func (comp *HostedCompetition) check(ctx context.Context, s classdb.Submission) error {
 	var verdict *runner.Verdict
 	problem := parallel.Contain(func() (err error) {
 		verdict, err = comp.runCheck(ctx, s)
@@ -136,7 +136,7 @@ func (comp *hostedCompetition) check(ctx context.Context, s classdb.Submission) 
 	})
 }
 
-func (comp *hostedCompetition) runCheck(ctx context.Context, s classdb.Submission) (*runner.Verdict, error) {
+func (comp *HostedCompetition) runCheck(ctx context.Context, s classdb.Submission) (*runner.Verdict, error) {
 	files, err := comp.class.db.Files(s.ID)
 	if err != nil {
 		return nil, err
@@ -154,7 +154,7 @@ func (comp *hostedCompetition) runCheck(ctx context.Context, s classdb.Submissio
 }
 
 // install returns the path of an entrant's submission, which it writes out from the database if need be.
-func (comp *hostedCompetition) install(e classdb.Entrant) (string, error) {
+func (comp *HostedCompetition) install(e classdb.Entrant) (string, error) {
 	files, err := comp.class.db.Files(e.Submission)
 	if err != nil {
 		return "", err
@@ -166,8 +166,7 @@ func (comp *hostedCompetition) install(e classdb.Entrant) (string, error) {
 
 // Recheck has a submission checked again. It keeps its place until the new verdict.
 func (c *Class) Recheck(id int64) (view Submission, err error) {
-	instructor := Caller{Role: RoleInstructor}
-	comp, _, err := c.findSubmission(instructor, id)
+	comp, _, err := c.findSubmission(asInstructor, id)
 	if err != nil {
 		return view, err
 	}
@@ -176,7 +175,7 @@ func (c *Class) Recheck(id int64) (view Submission, err error) {
 		one := s.submissions[i]
 		one.Pending, one.Problem = true, ""
 		change.Submission = &one
-		view = submissionView(one, s.current(s.lastSubmission())[one.Member], instructor)
+		view = submissionView(one, s.current(s.lastSubmission())[one.Member], asInstructor)
 		return nil
 	})
 	return view, err

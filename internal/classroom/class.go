@@ -79,9 +79,10 @@ type Class struct {
 	db           *classdb.DB
 	runner       *runner.Runner
 	unlock       func()
-	competitions []*hostedCompetition
+	competitions []*HostedCompetition
 	directory    atomic.Pointer[directory]
 	uploads      uploadLimiter
+	localToken   string
 
 	// changing is held from looking at the state until the change is stored.
 	changing sync.Mutex
@@ -133,6 +134,7 @@ func (c *Class) load() error {
 		return input.FileError(c.path(), "write", err)
 	}
 	c.text = c.readFile()
+	c.localToken, _ = newToken()
 	c.changed.Store(new(make(chan struct{})))
 	o := c.options
 	c.runner = runner.New(runner.Options{Catalog: o.Catalog, Threads: o.Threads, Sandbox: o.Code != Unconfined, Workers: o.Workers, Scratch: c.path(scratchFolder)})
@@ -143,7 +145,7 @@ func (c *Class) load() error {
 		}
 		c.competitions = append(c.competitions, comp)
 	}
-	return c.loadDirectory("")
+	return c.loadDirectory()
 }
 
 // Close closes the database and unlocks the class. It must come after Run has returned.
@@ -262,7 +264,8 @@ func (c *Class) Status() Status {
 	return status
 }
 
-func (c *Class) competition(name string) (*hostedCompetition, error) {
+// Competition returns the competition with a name.
+func (c *Class) Competition(name string) (*HostedCompetition, error) {
 	var names []string
 	for _, comp := range c.competitions {
 		names = append(names, comp.Name)
@@ -270,5 +273,5 @@ func (c *Class) competition(name string) (*hostedCompetition, error) {
 	if i := input.Find(names, name); i >= 0 {
 		return c.competitions[i], nil
 	}
-	return nil, refuse(NotFound, "%s", input.Unknown("competition", name, names))
+	return nil, notFound("%s", input.Unknown("competition", name, names))
 }

@@ -19,8 +19,8 @@ import (
 // practice is the number of the round that every competition has.
 const practice = 0
 
-// A hostedCompetition is a competition of an open class: its rules, its stored state and its laptops.
-type hostedCompetition struct {
+// A HostedCompetition is a competition of an open class: its rules, its stored state and its laptops.
+type HostedCompetition struct {
 	*classfile.Competition
 	class *Class
 	hub   *live.Hub
@@ -44,17 +44,17 @@ type roundAttempt struct {
 	provisional atomic.Pointer[classdb.Result]
 }
 
-func (c *Class) openCompetition(rules *classfile.Competition) (_ *hostedCompetition, err error) {
-	comp, s := &hostedCompetition{Competition: rules, class: c}, new(snapshot)
-	if s.Competition, err = c.db.Competition(rules.Name, rules.Family); err != nil {
+func (c *Class) openCompetition(rules *classfile.Competition) (*HostedCompetition, error) {
+	rounds, err := c.db.Rounds(rules.Name)
+	if err != nil {
 		return nil, err
 	}
-	if s.submissions, err = c.db.Submissions(rules.Name); err != nil {
+	comp := &HostedCompetition{Competition: rules, class: c}
+	comp.state.Store(&snapshot{rounds: rounds})
+	if err := comp.reload(); err != nil {
 		return nil, err
 	}
-	if s.rounds, err = c.db.Rounds(rules.Name); err != nil {
-		return nil, err
-	}
+	s := comp.state.Load()
 	if was := s.Family; was != rules.Family && (len(s.submissions) > 0 || len(s.rounds) > 1) {
 		return nil, input.Place{Source: filepath.Join(c.file.Folder, classfile.Name)}.Errorf(
 			"the competition %s has been played with the family %s; change that back, or give the new one another name", rules.Name, was)
@@ -62,7 +62,6 @@ func (c *Class) openCompetition(rules *classfile.Competition) (_ *hostedCompetit
 	if comp.hub, err = live.NewHub(c.options.Catalog, rules); err != nil {
 		return nil, err
 	}
-	comp.state.Store(s)
 	if len(s.rounds) > 0 && s.Family == rules.Family {
 		return comp, nil
 	}
@@ -76,7 +75,7 @@ func (c *Class) openCompetition(rules *classfile.Competition) (_ *hostedCompetit
 }
 
 // change stores what decide makes of the present state, which nothing alters meanwhile.
-func (comp *hostedCompetition) change(decide func(*snapshot, *classdb.Change) error) error {
+func (comp *HostedCompetition) change(decide func(*snapshot, *classdb.Change) error) error {
 	comp.class.changing.Lock()
 	defer comp.class.changing.Unlock()
 	var change classdb.Change
@@ -91,7 +90,7 @@ func (comp *hostedCompetition) change(decide func(*snapshot, *classdb.Change) er
 }
 
 // publish brings the state into line with a change that is stored.
-func (comp *hostedCompetition) publish(change classdb.Change) {
+func (comp *HostedCompetition) publish(change classdb.Change) {
 	s := *comp.state.Load()
 	if change.Competition != nil {
 		s.Competition = *change.Competition
@@ -107,8 +106,8 @@ func (comp *hostedCompetition) publish(change classdb.Change) {
 	comp.class.notifyChanged()
 }
 
-// reload brings the state into line with what a roster has stored for its new teams.
-func (comp *hostedCompetition) reload() (err error) {
+// reload reads all of the state but its rounds, which no roster changes.
+func (comp *HostedCompetition) reload() (err error) {
 	s := *comp.state.Load()
 	if s.Competition, err = comp.class.db.Competition(comp.Name, comp.Family); err != nil {
 		return err
@@ -140,7 +139,7 @@ func (s *snapshot) find(submission int64) (int, bool) {
 
 func (s *snapshot) round(number int64) (classdb.Round, error) {
 	if number < 0 || number >= int64(len(s.rounds)) {
-		return classdb.Round{}, refuse(NotFound, "%s has no round %d; its last is %d", s.Name, number, len(s.rounds)-1)
+		return classdb.Round{}, notFound("%s has no round %d; its last is %d", s.Name, number, len(s.rounds)-1)
 	}
 	return s.rounds[number], nil
 }
@@ -174,7 +173,7 @@ func (s *snapshot) current(cutoff int64) map[int64]*classdb.Submission {
 }
 
 // currentSubmissions returns the current submissions of the competition's present teams.
-func (comp *hostedCompetition) currentSubmissions(s *snapshot) map[int64]*classdb.Submission {
+func (comp *HostedCompetition) currentSubmissions(s *snapshot) map[int64]*classdb.Submission {
 	current, l := s.current(s.lastSubmission()), comp.lineup()
 	maps.DeleteFunc(current, func(member int64, _ *classdb.Submission) bool { return !l.has(member) })
 	return current
@@ -190,52 +189,46 @@ func (s *snapshot) reason(member int64) *string {
 	return nil
 }
 
-func (comp *hostedCompetition) overdue() bool {
+func (comp *HostedCompetition) overdue() bool {
 	return !comp.Deadline.IsZero() && comp.class.options.Now().After(comp.Deadline)
 }
 
 // checkOpen fails if nothing can be handed in.
-func (comp *hostedCompetition) checkOpen(s *snapshot) error {
+func (comp *HostedCompetition) checkOpen(s *snapshot) error {
 	switch {
 	case s.Closed:
-		return refuse(Conflict, "the instructor has closed %s to submissions", comp.Name)
+		return conflict("the instructor has closed %s to submissions", comp.Name)
 	case comp.overdue() && (s.Waived == nil || !s.Waived.Equal(comp.Deadline)):
-		return refuse(Conflict, "the deadline of %s was %s", comp.Name, comp.Deadline.Format(time.DateTime+" MST"))
+		return conflict("the deadline of %s was %s", comp.Name, comp.Deadline.Format(time.DateTime+" MST"))
 	}
 	return nil
 }
 
 // SetOpen opens a competition to submissions, even past its deadline, or closes it.
-func (c *Class) SetOpen(competition string, open bool) (Competition, error) {
-	comp, err := c.competition(competition)
-	if err != nil {
-		return Competition{}, err
-	}
-	err = comp.change(func(s *snapshot, change *classdb.Change) error {
+func (comp *HostedCompetition) SetOpen(open bool) (Competition, error) {
+	err := comp.change(func(s *snapshot, change *classdb.Change) error {
 		s.edit(change).Closed = !open
 		if open && comp.overdue() {
 			s.edit(change).Waived = new(comp.Deadline.UTC())
 		}
 		return nil
 	})
-	return comp.view(Caller{Role: RoleInstructor}), err
+	return comp.view(asInstructor), err
 }
 
-func (comp *hostedCompetition) view(who Caller) Competition {
+func (comp *HostedCompetition) view(who Caller) Competition {
 	s := comp.state.Load()
 	view := Competition{
 		Name: comp.Name, Title: comp.Title, Family: comp.Family, Summary: comp.Summary, Open: comp.checkOpen(s) == nil,
 		Languages: comp.class.options.Code.languages(comp.Offer), Packages: append([]string{}, comp.Offer.Python...),
 	}
+	view.Packages = append(view.Packages, comp.Offer.JarNames()...)
 	if team, err := comp.teamFor(who); err == nil {
 		view.Member, view.Disqualified = new(memberView(team)), s.reason(team.Member)
 	}
 	if final, ok := s.lastFinal(); ok && who.Role == RoleStudent && len(s.Disqualified) > 0 {
 		team, _ := comp.teamIn(final, who)
 		view.Disqualified = cmp.Or(view.Disqualified, s.reason(team.Member))
-	}
-	for _, jar := range comp.Offer.Jars {
-		view.Packages = append(view.Packages, filepath.Base(jar))
 	}
 	if !comp.Deadline.IsZero() {
 		view.Deadline = &comp.Deadline

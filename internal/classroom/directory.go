@@ -71,8 +71,8 @@ type directory struct {
 	// lineups are by competition, and callers by their tokens' hashes.
 	lineups map[string]lineup
 	callers map[string]Caller
-	// instructor is the hash of the instructor's token, and temporary that of a token which lasts as long as the process.
-	instructor, temporary string
+	// instructor is the hash of the instructor's token.
+	instructor string
 }
 
 // A lineup holds the teams of one competition that have a student left.
@@ -118,36 +118,36 @@ func (l lineup) teamOf(students []int64) (classdb.RoundTeam, bool) {
 }
 
 func newDirectory(p people) *directory {
-	r := &directory{people: p, lineups: map[string]lineup{}, callers: map[string]Caller{}}
+	dir := &directory{people: p, lineups: map[string]lineup{}, callers: map[string]Caller{}}
 	for _, l := range p.Lineups {
-		r.lineups[l.Competition] = p.lineup(l)
+		dir.lineups[l.Competition] = p.lineup(l)
 	}
 	for _, s := range p.Students {
 		if !s.Dropped && s.TokenHash != "" {
-			r.callers[s.TokenHash] = Caller{Role: RoleStudent, Student: s.Number}
+			dir.callers[s.TokenHash] = Caller{Role: RoleStudent, Student: s.Number}
 		}
 	}
-	// A countShared token stops working when any of its students is dropped, since that student still knows it.
+	// A shared token stops working when any of its students is dropped, since that student still knows it.
 	for _, m := range p.Members {
 		if m.TokenHash != "" && len(p.enrolled(m.ID)) == len(m.Students) {
-			r.callers[m.TokenHash] = Caller{Role: RoleStudent, Student: m.Students[0], Shared: m.ID}
+			dir.callers[m.TokenHash] = Caller{Role: RoleStudent, Student: m.Students[0], Shared: m.ID}
 		}
 	}
-	return r
+	return dir
 }
 
-func (c *Class) loadDirectory(temporary string) error {
+func (c *Class) loadDirectory() error {
 	stored, err := c.db.People()
 	if err != nil {
 		return err
 	}
-	r := newDirectory(people{stored})
-	if r.instructor, err = c.db.InstructorToken(); err != nil {
+	dir := newDirectory(people{stored})
+	if dir.instructor, err = c.db.InstructorToken(); err != nil {
 		return err
 	}
-	r.temporary = temporary
-	r.callers[r.instructor], r.callers[temporary] = Caller{Role: RoleInstructor}, Caller{Role: RoleInstructor}
-	c.directory.Store(r)
+	dir.callers[dir.instructor] = asInstructor
+	dir.callers[hashToken(c.localToken)] = asInstructor
+	c.directory.Store(dir)
 	return nil
 }
 
@@ -155,45 +155,44 @@ func (c *Class) loadDirectory(temporary string) error {
 func (c *Class) changeDirectory(change func(*directory) error) error {
 	c.changing.Lock()
 	defer c.changing.Unlock()
-	r := c.directory.Load()
-	if err := change(r); err != nil {
+	if err := change(c.directory.Load()); err != nil {
 		return err
 	}
 	defer c.notifyChanged() // a round may be waiting for someone who has left
-	return c.loadDirectory(r.temporary)
+	return c.loadDirectory()
 }
 
 // clonePeople returns a copy of the people to edit.
-func (r *directory) clonePeople() people {
-	return people{classdb.People{Students: slices.Clone(r.Students), Members: slices.Clone(r.Members), Lineups: slices.Clone(r.Lineups)}}
+func (dir *directory) clonePeople() people {
+	return people{classdb.People{Students: slices.Clone(dir.Students), Members: slices.Clone(dir.Members), Lineups: slices.Clone(dir.Lineups)}}
 }
 
 // holders returns the students whose token a caller has.
-func (r *directory) holders(who Caller) []int64 {
+func (dir *directory) holders(who Caller) []int64 {
 	switch {
 	case who.Role != RoleStudent:
 		return nil
 	case who.Shared != 0:
-		return r.member(who.Shared).Students
+		return dir.member(who.Shared).Students
 	}
 	return []int64{who.Student}
 }
 
 // belongsTo reports whether a caller is one of a member's students. A shared token is if all who hold it are.
-func (r *directory) belongsTo(who Caller, member int64) bool {
-	m := r.member(member)
-	return who.Role == RoleStudent && m != nil && countShared(r.holders(who), m.Students) == len(r.holders(who))
+func (dir *directory) belongsTo(who Caller, member int64) bool {
+	m := dir.member(member)
+	return who.Role == RoleStudent && m != nil && countShared(dir.holders(who), m.Students) == len(dir.holders(who))
 }
 
 // owns reports whether a caller may see a member's work.
-func (r *directory) owns(who Caller, member int64) bool {
-	return who.Role == RoleInstructor || r.belongsTo(who, member)
+func (dir *directory) owns(who Caller, member int64) bool {
+	return who.Role == RoleInstructor || dir.belongsTo(who, member)
 }
 
 // canSee reports whether a caller may see a submission. One that came while they were dropped is theirs only while they are back in its team.
-func (r *directory) canSee(who Caller, s classdb.Submission) bool {
-	wasAway := countShared(r.holders(who), s.Without) > 0
-	return r.owns(who, s.Member) && (!wasAway || r.lineups[s.Competition].has(s.Member))
+func (dir *directory) canSee(who Caller, s classdb.Submission) bool {
+	wasAway := countShared(dir.holders(who), s.Without) > 0
+	return dir.owns(who, s.Member) && (!wasAway || dir.lineups[s.Competition].has(s.Member))
 }
 
 // countShared counts the students who are in both lists, of which the second is sorted.

@@ -10,7 +10,7 @@ import (
 
 // dryRun refuses a trial or a final that could not be played to its end.
 // It takes seconds in a large class, so it must not be called during a change.
-func (comp *hostedCompetition) dryRun(ctx context.Context, r classdb.Round) error {
+func (comp *HostedCompetition) dryRun(ctx context.Context, r classdb.Round) error {
 	// Any submission that is still being checked may be accepted.
 	assumed := *comp.state.Load()
 	assumed.submissions = slices.Clone(assumed.submissions)
@@ -20,7 +20,7 @@ func (comp *hostedCompetition) dryRun(ctx context.Context, r classdb.Round) erro
 			assumed.submissions[i].Accepted, unchecked[entrantOf(&s).Name] = true, true
 		}
 	}
-	r.Cutoff, r.Teams = assumed.lastSubmission(), comp.teamsNow()
+	r.Cutoff, r.Teams = assumed.lastSubmission(), comp.lineup().teams
 	all := comp.entrants(&assumed, r)
 	eligible := assumed.eligible(all)
 	if len(eligible) == 0 {
@@ -31,7 +31,7 @@ func (comp *hostedCompetition) dryRun(ctx context.Context, r classdb.Round) erro
 		err = comp.class.runner.DryRun(ctx, runner.Round{Entrants: entrants, Size: len(all)}, comp.Rules[r.Kind], r.Seed, unchecked)
 	}
 	if err != nil {
-		return refuse(Conflict, "the %s of %s cannot be played, so nothing has been started or closed: %v", r.Kind, comp.Name, err)
+		return conflict("the %s of %s cannot be played, so nothing has been started or closed: %v", r.Kind, comp.Name, err)
 	}
 	return nil
 }

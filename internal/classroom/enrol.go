@@ -95,9 +95,9 @@ func (in Import) agreesTo(e Enrolment) error {
 	case len(e.Changes) == 0, in.Yes, in.Confirm == e.Confirm:
 		return nil
 	case in.Confirm != "":
-		return refuse(Conflict, "the class has changed since the preview, so nothing was changed; import the roster again")
+		return conflict("the class has changed since the preview, so nothing was changed; import the roster again")
 	}
-	return refuse(Conflict, "nothing was changed, since this roster would move, merge or drop students; send it again with yes=true (--yes on the command line) to agree: %s",
+	return conflict("nothing was changed, since this roster would move, merge or drop students; send it again with yes=true (--yes on the command line) to agree: %s",
 		strings.Join(e.Changes, " "))
 }
 
@@ -111,7 +111,7 @@ func (p *importPlan) enrolment(in Import) Enrolment {
 // planImport also gives the import's competition its proper spelling.
 func (c *Class) planImport(in *Import) (*importPlan, error) {
 	if in.Competition != wholeClass {
-		comp, err := c.competition(in.Competition)
+		comp, err := c.Competition(in.Competition)
 		if err != nil {
 			return nil, err
 		}
@@ -128,7 +128,7 @@ func (c *Class) planImport(in *Import) (*importPlan, error) {
 	var kept []string
 	for i := range p.Lineups {
 		l := &p.Lineups[i]
-		comp, _ := c.competition(l.Competition) // the class's own lineup has none, and nor has one that left the class file
+		comp, _ := c.Competition(l.Competition) // the class's own lineup has none, and nor has one that left the class file
 		follows := l.Competition == wholeClass || comp != nil && !l.Own && comp.checkOpen(comp.state.Load()) == nil
 		named := in.Competition != wholeClass && l.Competition == in.Competition
 		plain := in.Competition == wholeClass && in.Roster.HasTeams
@@ -204,7 +204,7 @@ func (p *importPlan) leaveOut(drop bool) {
 }
 
 // followRoster sends away the laptops of teams that have changed, and has practice played by the present ones.
-func (comp *hostedCompetition) followRoster(before *directory) error {
+func (comp *HostedCompetition) followRoster(before *directory) error {
 	was, now := before.lineups[comp.Name], comp.lineup()
 	// A laptop stays for a live round that it is playing, since that round keeps its teams.
 	isLive := slices.ContainsFunc(comp.state.Load().rounds, func(r classdb.Round) bool { return r.Kind == classfile.Live && underWay(r) })

@@ -3,13 +3,14 @@ package classroom
 import (
 	"fmt"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/agon/agon/internal/classroom/classdb"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
 )
 
-// maxReason is the most bytes in the reason for a disqualification.
+// maxReason is the most characters in the reason for a disqualification.
 const maxReason = 1000
 
 // entrantOf has the version in the name, from which games take their seeds: what one version saw tells the next nothing.
@@ -18,7 +19,7 @@ func entrantOf(s *classdb.Submission) classdb.Entrant {
 }
 
 // entrants returns the agents that a round's teams handed in before its cutoff. It is never nil.
-func (comp *hostedCompetition) entrants(s *snapshot, r classdb.Round) []classdb.Entrant {
+func (comp *HostedCompetition) entrants(s *snapshot, r classdb.Round) []classdb.Entrant {
 	cutoff := r.Cutoff
 	if r.Number == practice {
 		cutoff = s.lastSubmission()
@@ -38,7 +39,7 @@ func (s *snapshot) eligible(entrants []classdb.Entrant) []classdb.Entrant {
 }
 
 // unchecked counts the submissions that a round must wait for: those in time that could still be the ones to play.
-func (comp *hostedCompetition) unchecked(s *snapshot, r classdb.Round) (checking, held int) {
+func (comp *HostedCompetition) unchecked(s *snapshot, r classdb.Round) (checking, held int) {
 	current, inRound := s.current(r.Cutoff), map[int64]bool{}
 	for _, team := range comp.teamsOf(r) {
 		inRound[team.Member] = len(team.Students) > 0
@@ -61,11 +62,7 @@ func heldProblem(held int) string {
 }
 
 // Entries says how each member stands in a competition. With former, the last final's teams that no longer exist follow.
-func (c *Class) Entries(competition string, former bool) ([]Entry, error) {
-	comp, err := c.competition(competition)
-	if err != nil {
-		return nil, err
-	}
+func (comp *HostedCompetition) Entries(former bool) []Entry {
 	s, l := comp.state.Load(), comp.lineup()
 	teams := slices.Clone(l.teams)
 	if final, ok := s.lastFinal(); ok && former {
@@ -75,11 +72,11 @@ func (c *Class) Entries(competition string, former bool) ([]Entry, error) {
 			}
 		}
 	}
-	return comp.entries(s, teams), nil
+	return comp.entries(s, teams)
 }
 
-func (comp *hostedCompetition) entries(s *snapshot, teams []classdb.RoundTeam) []Entry {
-	laptops, l := comp.laptops(), comp.lineup()
+func (comp *HostedCompetition) entries(s *snapshot, teams []classdb.RoundTeam) []Entry {
+	laptops, l := comp.hub.Present(), comp.lineup()
 	latest := map[int64]*classdb.Submission{}
 	for i, one := range s.submissions {
 		latest[one.Member] = &s.submissions[i]
@@ -89,7 +86,7 @@ func (comp *hostedCompetition) entries(s *snapshot, teams []classdb.RoundTeam) [
 		if one == nil {
 			return nil
 		}
-		return new(submissionView(*one, current[one.Member], Caller{Role: RoleInstructor}))
+		return new(submissionView(*one, current[one.Member], asInstructor))
 	}
 	for _, team := range teams {
 		m := team.Member
@@ -100,16 +97,12 @@ func (comp *hostedCompetition) entries(s *snapshot, teams []classdb.RoundTeam) [
 
 // Disqualify takes a member out of a competition, or with a nil reason puts it back. Practice, the last
 // final and any trial under way are then scored without or with its games.
-func (c *Class) Disqualify(competition string, member int64, reason *string) (Entry, error) {
-	comp, err := c.competition(competition)
-	if err != nil {
-		return Entry{}, err
-	}
-	if reason != nil && len(*reason) > maxReason {
+func (comp *HostedCompetition) Disqualify(member int64, reason *string) (Entry, error) {
+	if reason != nil && utf8.RuneCountInString(*reason) > maxReason {
 		return Entry{}, input.Errorf("the reason is past the limit of %d characters; shorten it", maxReason)
 	}
 	var team classdb.RoundTeam
-	err = comp.change(func(s *snapshot, change *classdb.Change) (err error) {
+	err := comp.change(func(s *snapshot, change *classdb.Change) (err error) {
 		if team, err = comp.findTeam(s, member); err != nil {
 			return err
 		}

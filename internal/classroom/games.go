@@ -13,12 +13,6 @@ import (
 	"github.com/agon/agon/internal/input"
 )
 
-// A MemberInRound is one member's place in a round. For a student, member 0 is the team that they were in.
-type MemberInRound struct {
-	Competition   string
-	Round, Member int64
-}
-
 // A roundReader reads a round as one entrant may.
 type roundReader struct {
 	folder string
@@ -27,49 +21,49 @@ type roundReader struct {
 	names   agentNames
 }
 
-func (c *Class) roundReader(who Caller, seat MemberInRound) (roundReader, error) {
-	comp, r, err := c.round(seat.Competition, seat.Round)
+func (comp *HostedCompetition) roundReader(who Caller, round, member int64) (roundReader, error) {
+	r, err := comp.state.Load().round(round)
 	switch {
 	case err != nil:
 		return roundReader{}, err
-	case seat.Member != 0 && !c.directory.Load().owns(who, seat.Member):
-		return roundReader{}, refuse(Forbidden, "only your own games are yours to see")
+	case member != 0 && !comp.class.directory.Load().owns(who, member):
+		return roundReader{}, forbidden("only your own games are yours to see")
 	case who.Role != RoleInstructor && r.Ended == nil && (r.Kind == classfile.Trial || r.Kind == classfile.Final):
-		return roundReader{}, refuse(Conflict, "the games of round %d are secret until it has ended", r.Number)
+		return roundReader{}, conflict("the games of round %d are secret until it has ended", r.Number)
 	}
-	if seat.Member == 0 {
+	if member == 0 {
 		team, _ := comp.teamIn(r, who)
-		seat.Member = team.Member
+		member = team.Member
 	}
-	l := roundReader{folder: comp.folder(r), names: comp.agentNames(r, comp.state.Load().eligible(r.Entrants))}
-	if i := slices.IndexFunc(r.Entrants, func(e classdb.Entrant) bool { return e.Member == seat.Member }); i >= 0 {
-		l.entrant = r.Entrants[i].Name
+	reader := roundReader{folder: comp.folder(r), names: comp.agentNames(r, comp.state.Load().eligible(r.Entrants))}
+	if i := slices.IndexFunc(r.Entrants, func(e classdb.Entrant) bool { return e.Member == member }); i >= 0 {
+		reader.entrant = r.Entrants[i].Name
 	}
-	return l, nil
+	return reader, nil
 }
 
 // rename also hides the name of an entrant that has left the round since it was read.
-func (l roundReader) rename(entrants []string) []string {
+func (reader roundReader) rename(entrants []string) []string {
 	names := make([]string, len(entrants))
 	for i, entrant := range entrants {
-		names[i] = l.names.of(entrant)
+		names[i] = reader.names.of(entrant)
 		if strings.HasPrefix(entrant, classfile.EntrantPrefix) {
-			names[i] = cmp.Or(l.names[entrant], "a former entrant")
+			names[i] = cmp.Or(reader.names[entrant], "a former entrant")
 		}
 	}
 	return names
 }
 
-// Games lists some of a member's games in a round.
-func (c *Class) Games(ctx context.Context, who Caller, seat MemberInRound, q runner.Query) (Games, error) {
-	l, err := c.roundReader(who, seat)
-	page := Games{Agent: l.names[l.entrant], Games: []runner.Game{}}
-	if err != nil || l.entrant == "" {
+// Games lists some of a member's games in a round. For a student, member 0 is the team that they were in.
+func (comp *HostedCompetition) Games(ctx context.Context, who Caller, round, member int64, q runner.Query) (Games, error) {
+	reader, err := comp.roundReader(who, round, member)
+	page := Games{Agent: reader.names[reader.entrant], Games: []runner.Game{}}
+	if err != nil || reader.entrant == "" {
 		return page, err
 	}
-	games, total, err := c.runner.Games(ctx, l.folder, l.entrant, q)
+	games, total, err := comp.class.runner.Games(ctx, reader.folder, reader.entrant, q)
 	for _, g := range games {
-		g.Others = l.rename(g.Others)
+		g.Others = reader.rename(g.Others)
 		page.Games = append(page.Games, g)
 	}
 	page.Total = total
@@ -77,17 +71,17 @@ func (c *Class) Games(ctx context.Context, who Caller, seat MemberInRound, q run
 }
 
 // Replay returns one of a member's games, with its moves and the member's own log.
-func (c *Class) Replay(ctx context.Context, who Caller, seat MemberInRound, game string) (runner.Replay, error) {
-	l, err := c.roundReader(who, seat)
+func (comp *HostedCompetition) Replay(ctx context.Context, who Caller, round, member int64, game string) (runner.Replay, error) {
+	reader, err := comp.roundReader(who, round, member)
 	if err != nil {
 		return runner.Replay{}, err
 	}
 	replay, err := runner.Replay{}, runner.ErrNoGame
-	if l.entrant != "" {
-		replay, err = c.runner.Replay(ctx, l.folder, l.entrant, game, l.rename)
+	if reader.entrant != "" {
+		replay, err = comp.class.runner.Replay(ctx, reader.folder, reader.entrant, game, reader.rename)
 	}
 	if errors.Is(err, runner.ErrNoGame) {
-		return runner.Replay{}, refuse(NotFound, "there is no such game that you may see; a new submission replaces the games of the last")
+		return runner.Replay{}, notFound("there is no such game that you may see; a new submission replaces the games of the last")
 	}
 	return replay, asServerError(err)
 }

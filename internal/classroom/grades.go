@@ -32,15 +32,15 @@ type Grade struct {
 // Grades are the grades of a class's students, as a [report.Report].
 type Grades []Grade
 
-// Grades returns the grades of one competition, or with "" of all that have the round. With no number that is the last final.
-func (c *Class) Grades(competition string, number *int64) (Grades, error) {
+// Grades returns the grades of one competition, or with "" of all that have the round. [DefaultRound] is the last final.
+func (c *Class) Grades(competition string, number int64) (Grades, error) {
 	competitions := c.competitions
 	if competition != "" {
-		comp, err := c.competition(competition)
+		comp, err := c.Competition(competition)
 		if err != nil {
 			return nil, err
 		}
-		competitions = []*hostedCompetition{comp}
+		competitions = []*HostedCompetition{comp}
 	}
 	grades, lacking := Grades{}, 0
 	var lack error
@@ -52,9 +52,9 @@ func (c *Class) Grades(competition string, number *int64) (Grades, error) {
 			lack = err
 			lacking++
 		case r.State != classdb.Done:
-			return nil, refuse(Conflict, "round %d of %s is %s, so its grades are not settled; see agon class status", r.Number, comp.Name, r.State)
+			return nil, conflict("round %d of %s is %s, so its grades are not settled; see agon class status", r.Number, comp.Name, r.State)
 		case r.Kind != classfile.Live && r.Result != nil && !slices.Equal(r.Result.Entrants, s.eligible(r.Entrants)):
-			return nil, refuse(Conflict, "round %d of %s was scored before someone was disqualified or reinstated; resume it to score it again", r.Number, comp.Name)
+			return nil, conflict("round %d of %s was scored before someone was disqualified or reinstated; resume it to score it again", r.Number, comp.Name)
 		default:
 			grades = append(grades, comp.grade(s, r)...)
 		}
@@ -65,17 +65,17 @@ func (c *Class) Grades(competition string, number *int64) (Grades, error) {
 	return grades, nil
 }
 
-func (s *snapshot) graded(number *int64) (classdb.Round, error) {
-	if number != nil {
-		return s.round(*number)
+func (s *snapshot) graded(number int64) (classdb.Round, error) {
+	if number != DefaultRound {
+		return s.round(number)
 	}
 	if final, ok := s.lastFinal(); ok {
 		return final, nil
 	}
-	return classdb.Round{}, refuse(Conflict, "%s has had no final; play one with agon class round --final, or grade another round with --round", s.Name)
+	return classdb.Round{}, conflict("%s has had no final; play one with agon class round --final, or grade another round with --round", s.Name)
 }
 
-func (comp *hostedCompetition) grade(s *snapshot, r classdb.Round) (grades Grades) {
+func (comp *HostedCompetition) grade(s *snapshot, r classdb.Round) (grades Grades) {
 	result := cmp.Or(r.Result, &classdb.Result{})
 	entrants, standings := map[int64]classdb.Entrant{}, map[string]runner.Standing{}
 	for _, e := range result.Entrants {

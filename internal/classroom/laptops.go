@@ -14,11 +14,7 @@ import (
 func laptopName(member int64) string { return fmt.Sprint(classfile.EntrantPrefix, member) }
 
 // Join serves a student's laptop until it leaves. An error means that nothing has been written.
-func (c *Class) Join(w http.ResponseWriter, r *http.Request, who Caller, competition string) error {
-	comp, err := c.competition(competition)
-	if err != nil {
-		return err
-	}
+func (comp *HostedCompetition) Join(w http.ResponseWriter, r *http.Request, who Caller) error {
 	s := comp.state.Load()
 	team, err := comp.teamFor(who)
 	// A live round keeps its teams, though the roster may have changed since it started.
@@ -48,19 +44,10 @@ func (c *Class) dismiss(students []int64, reason string) {
 	}
 }
 
-// laptops returns the laptops that have joined, by their entrants' names.
-func (comp *hostedCompetition) laptops() map[string]*Laptop {
-	laptops := map[string]*Laptop{}
-	for _, p := range comp.hub.Present() {
-		laptops[p.Entrant] = &Laptop{p.Agent, p.Connected, float64(p.Delay.Microseconds()) / 1000}
-	}
-	return laptops
-}
-
 // liveEntrants returns the entrants of a live round that starts now.
-func (comp *hostedCompetition) liveEntrants(s *snapshot) (entrants []classdb.Entrant) {
-	laptops := comp.laptops()
-	for _, team := range comp.teamsNow() {
+func (comp *HostedCompetition) liveEntrants(s *snapshot) (entrants []classdb.Entrant) {
+	laptops := comp.hub.Present()
+	for _, team := range comp.lineup().teams {
 		if l := laptops[laptopName(team.Member)]; l != nil {
 			entrants = append(entrants, classdb.Entrant{Name: laptopName(team.Member), Agent: cmp.Or(displayName(l.Agent), "unnamed"), Member: team.Member})
 		}
@@ -69,11 +56,11 @@ func (comp *hostedCompetition) liveEntrants(s *snapshot) (entrants []classdb.Ent
 }
 
 // checkPresent guards a live round's games from being forgotten when they could not be played again.
-func (comp *hostedCompetition) checkPresent(r classdb.Round) error {
-	laptops := comp.laptops()
+func (comp *HostedCompetition) checkPresent(r classdb.Round) error {
+	laptops := comp.hub.Present()
 	for _, e := range comp.state.Load().eligible(r.Entrants) {
 		if laptops[e.Name] == nil {
-			return refuse(Conflict, "the laptop of %s has left, so rejudging round %d would lose games that cannot be played again; have all its laptops join, or start a new live round",
+			return conflict("the laptop of %s has left, so rejudging round %d would lose games that cannot be played again; have all its laptops join, or start a new live round",
 				comp.class.directory.Load().name(e.Member), r.Number)
 		}
 	}
@@ -81,7 +68,7 @@ func (comp *hostedCompetition) checkPresent(r classdb.Round) error {
 }
 
 // tellLaptops gives each laptop its own result.
-func (comp *hostedCompetition) tellLaptops(t runner.Table, entrants []classdb.Entrant) {
+func (comp *HostedCompetition) tellLaptops(t runner.Table, entrants []classdb.Entrant) {
 	for _, s := range t.Standings {
 		if s.Score != nil && slices.ContainsFunc(entrants, func(e classdb.Entrant) bool { return e.Name == s.Entrant && e.Submission == 0 }) {
 			comp.hub.Tell(s.Entrant, fmt.Sprintf("The round has ended. Your %s is %.3f, and your rank %s of %d.", t.Measure, *s.Score, ShowRanks(s), len(entrants)))

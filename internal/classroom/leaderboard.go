@@ -9,27 +9,27 @@ import (
 	"github.com/agon/agon/internal/classroom/runner"
 )
 
-// Leaderboard returns a round's standings, or with no number those of the round that matters most now.
-func (c *Class) Leaderboard(who Caller, competition string, number *int64) (Leaderboard, error) {
-	comp, err := c.competition(competition)
+// DefaultRound stands for the number of a round that the caller does not name.
+const DefaultRound = -1
+
+// Leaderboard returns a round's standings, or with [DefaultRound] those of the round that matters most now.
+func (comp *HostedCompetition) Leaderboard(who Caller, number int64) (Leaderboard, error) {
+	s := comp.state.Load()
+	if number == DefaultRound {
+		number = comp.defaultRound(s).Number
+	}
+	r, err := s.round(number)
 	if err != nil {
 		return Leaderboard{}, err
-	}
-	s := comp.state.Load()
-	r := comp.defaultRound(s)
-	if number != nil {
-		if r, err = s.round(*number); err != nil {
-			return Leaderboard{}, err
-		}
 	}
 	// Standings that were whole stay up while a round is played again.
 	result := cmp.Or(r.Result, comp.provisional(r), &classdb.Result{})
 	t := result.Table
 	board := Leaderboard{
 		Competition: comp.Name, Title: comp.Title, Round: comp.roundView(r, who), Measure: t.Measure, LowerIsBetter: t.LowerIsBetter,
-		Provisional: r.State != classdb.Done, StudentNames: c.file.StudentNames, Standings: []Standing{}, Notes: append([]string{}, t.Notes...),
+		Provisional: r.State != classdb.Done, StudentNames: comp.class.file.StudentNames, Standings: []Standing{}, Notes: append([]string{}, t.Notes...),
 	}
-	names, dir := comp.agentNames(r, result.Entrants), c.directory.Load()
+	names, dir := comp.agentNames(r, result.Entrants), comp.class.directory.Load()
 	entrants := map[string]classdb.Entrant{}
 	for _, e := range result.Entrants {
 		entrants[e.Name] = e
@@ -45,7 +45,7 @@ func (c *Class) Leaderboard(who Caller, competition string, number *int64) (Lead
 			if dir.owns(who, e.Member) {
 				line.Member, line.Version = e.Member, e.Version
 			}
-			if dir.owns(who, e.Member) || c.file.StudentNames {
+			if dir.owns(who, e.Member) || comp.class.file.StudentNames {
 				line.Owner = cmp.Or(owners[e.Member], dir.name(e.Member)) // practice may not have caught up with the roster
 			}
 		}
@@ -58,7 +58,7 @@ func (c *Class) Leaderboard(who Caller, competition string, number *int64) (Lead
 }
 
 // defaultRound returns the round that a projector should show.
-func (comp *hostedCompetition) defaultRound(s *snapshot) classdb.Round {
+func (comp *HostedCompetition) defaultRound(s *snapshot) classdb.Round {
 	for _, r := range slices.Backward(s.rounds[1:]) {
 		if underWay(r) && r.Ended == nil {
 			return r

@@ -47,7 +47,7 @@ type agentNames map[string]string
 func (n agentNames) of(entrant string) string { return cmp.Or(n[entrant], entrant) }
 
 // agentNames numbers the names that are taken. The house has first claim, and then whoever came first.
-func (comp *hostedCompetition) agentNames(r classdb.Round, entrants []classdb.Entrant) agentNames {
+func (comp *HostedCompetition) agentNames(r classdb.Round, entrants []classdb.Entrant) agentNames {
 	names, taken := agentNames{}, map[string]bool{}
 	for _, spec := range comp.Rules[classfile.Final].House {
 		taken[foldName(spec)], taken[foldName(input.Stem(spec))] = true, true

@@ -14,7 +14,7 @@ import (
 )
 
 // runRounds gives an attempt to each round that is to be played. They share the runner's threads.
-func (comp *hostedCompetition) runRounds(ctx context.Context) {
+func (comp *HostedCompetition) runRounds(ctx context.Context) {
 	var attempts sync.WaitGroup
 	defer attempts.Wait()
 	comp.class.watch(ctx, func() bool {
@@ -23,10 +23,10 @@ func (comp *hostedCompetition) runRounds(ctx context.Context) {
 				continue
 			}
 			playing, stop := context.WithCancel(ctx)
-			s := &roundAttempt{stop: stop}
-			comp.attempts.Store(r.Number, s)
+			attempt := &roundAttempt{stop: stop}
+			comp.attempts.Store(r.Number, attempt)
 			attempts.Go(func() {
-				comp.class.pauseAfterError(playing, comp.runAttempt(playing, s, r.Number))
+				comp.class.pauseAfterError(playing, comp.runAttempt(playing, attempt, r.Number))
 				stop()
 				comp.attempts.Delete(r.Number)
 				comp.class.notifyChanged()
@@ -37,7 +37,7 @@ func (comp *hostedCompetition) runRounds(ctx context.Context) {
 }
 
 // runAttempt plays a round, and stores how that went. It fails only if it is stopped, or cannot store that.
-func (comp *hostedCompetition) runAttempt(ctx context.Context, s *roundAttempt, number int64) error {
+func (comp *HostedCompetition) runAttempt(ctx context.Context, attempt *roundAttempt, number int64) error {
 	if err := comp.awaitChecks(ctx, number); err != nil {
 		return err
 	}
@@ -59,10 +59,10 @@ func (comp *hostedCompetition) runAttempt(ctx context.Context, s *roundAttempt, 
 	if number != practice {
 		comp.class.note("%s: playing round %d (%s) with %s", comp.Name, number, r.Kind, report.Count(len(entrants), "entrant"))
 	}
-	s.provisional.Store(&classdb.Result{Entrants: entrants})
+	attempt.provisional.Store(&classdb.Result{Entrants: entrants})
 	var table runner.Table
 	problem := parallel.Contain(func() (err error) {
-		table, err = comp.play(ctx, s, r, entrants)
+		table, err = comp.play(ctx, attempt, r, entrants)
 		return err
 	})
 	err = comp.update(ctx, number, func(_ *snapshot, round *classdb.Round) {
@@ -87,7 +87,7 @@ func (comp *hostedCompetition) runAttempt(ctx context.Context, s *roundAttempt, 
 }
 
 // update changes a round for its attempt, unless that has been stopped by another change.
-func (comp *hostedCompetition) update(ctx context.Context, number int64, edit func(*snapshot, *classdb.Round)) error {
+func (comp *HostedCompetition) update(ctx context.Context, number int64, edit func(*snapshot, *classdb.Round)) error {
 	return comp.change(func(s *snapshot, change *classdb.Change) error {
 		r := s.rounds[number]
 		if !underWay(r) {
@@ -102,7 +102,7 @@ func (comp *hostedCompetition) update(ctx context.Context, number int64, edit fu
 }
 
 // awaitChecks returns when the submissions that came in time for a round have their verdicts.
-func (comp *hostedCompetition) awaitChecks(ctx context.Context, number int64) (err error) {
+func (comp *HostedCompetition) awaitChecks(ctx context.Context, number int64) (err error) {
 	comp.class.watch(ctx, func() bool {
 		s := comp.state.Load()
 		r := s.rounds[number]
@@ -118,7 +118,7 @@ func (comp *hostedCompetition) awaitChecks(ctx context.Context, number int64) (e
 	return err
 }
 
-func (comp *hostedCompetition) play(ctx context.Context, s *roundAttempt, r classdb.Round, entrants []classdb.Entrant) (_ runner.Table, err error) {
+func (comp *HostedCompetition) play(ctx context.Context, attempt *roundAttempt, r classdb.Round, entrants []classdb.Entrant) (_ runner.Table, err error) {
 	round := runner.Round{Folder: comp.folder(r), Size: len(r.Entrants), Redo: r.Redo, RedoFaults: r.RedoFaults}
 	if r.Number == practice {
 		if err := comp.class.runner.Freeze(round.Folder, comp.Rules[classfile.Practice], r.Seed); err != nil {
@@ -142,12 +142,12 @@ func (comp *hostedCompetition) play(ctx context.Context, s *roundAttempt, r clas
 	})
 	round.Progress = func(t runner.Table) {
 		forgotten()
-		s.provisional.Store(&classdb.Result{Table: t, Entrants: entrants})
+		attempt.provisional.Store(&classdb.Result{Table: t, Entrants: entrants})
 	}
 	return comp.class.runner.Play(ctx, round)
 }
 
-func (comp *hostedCompetition) installAll(ctx context.Context, entrants []classdb.Entrant) (installed []runner.Entrant, _ error) {
+func (comp *HostedCompetition) installAll(ctx context.Context, entrants []classdb.Entrant) (installed []runner.Entrant, _ error) {
 	for _, e := range entrants {
 		spec, err := comp.install(e)
 		if err := cmp.Or(ctx.Err(), err); err != nil {

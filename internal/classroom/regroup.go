@@ -61,8 +61,8 @@ func (p *importPlan) groups(l *classdb.Lineup, applies bool) []*newTeam {
 	return groups
 }
 
-// regroup gives a lineup its new teams, and says what changes. k is nil for a lineup of no hosted competition.
-func (p *importPlan) regroup(l *classdb.Lineup, comp *hostedCompetition, applies bool) {
+// regroup gives a lineup its new teams, and says what changes. comp is nil for a lineup of no hosted competition.
+func (p *importPlan) regroup(l *classdb.Lineup, comp *HostedCompetition, applies bool) {
 	teams, taken := []classdb.Team{}, map[string]bool{}
 	for _, old := range l.Teams {
 		if len(p.enrolled(old.Member)) == 0 {
@@ -169,7 +169,7 @@ type handover struct {
 	inPlay map[int64][]classdb.Submission
 }
 
-func newHandover(comp *hostedCompetition) *handover {
+func newHandover(comp *HostedCompetition) *handover {
 	if comp == nil {
 		return nil
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/agon/agon/random"
 )
 
-func (comp *hostedCompetition) newRound(kind classfile.Kind, number int64) classdb.Round {
+func (comp *HostedCompetition) newRound(kind classfile.Kind, number int64) classdb.Round {
 	return classdb.Round{Competition: comp.Name, Number: number, Kind: kind, State: classdb.Waiting, Started: comp.class.now(), Seed: random.SecretSeed()}
 }
 
@@ -29,32 +29,32 @@ func underWay(r classdb.Round) bool {
 // seedIsPublic reports whether a round's seed is out. That of practice never is, since the round never ends.
 func seedIsPublic(r classdb.Round) bool { return r.Ended != nil && r.Number != practice }
 
-func (comp *hostedCompetition) folder(r classdb.Round) string {
+func (comp *HostedCompetition) folder(r classdb.Round) string {
 	return comp.class.path(roundsFolder, comp.Name, fmt.Sprint(r.Number))
 }
 
-func (comp *hostedCompetition) attempt(number int64) *roundAttempt {
+func (comp *HostedCompetition) attempt(number int64) *roundAttempt {
 	s, _ := comp.attempts.Load(number)
 	playing, _ := s.(*roundAttempt)
 	return playing
 }
 
 // stopAttempt stops a round if it is being played. An attempt may end at any moment, so this looks only once.
-func (comp *hostedCompetition) stopAttempt(number int64) {
+func (comp *HostedCompetition) stopAttempt(number int64) {
 	if s := comp.attempt(number); s != nil {
 		s.stop()
 	}
 }
 
 // provisional returns a round's provisional standings, or nil if it is not being played.
-func (comp *hostedCompetition) provisional(r classdb.Round) *classdb.Result {
+func (comp *HostedCompetition) provisional(r classdb.Round) *classdb.Result {
 	if s := comp.attempt(r.Number); s != nil && underWay(r) {
 		return s.provisional.Load()
 	}
 	return nil
 }
 
-func (comp *hostedCompetition) roundView(r classdb.Round, who Caller) Round {
+func (comp *HostedCompetition) roundView(r classdb.Round, who Caller) Round {
 	view := Round{Number: r.Number, Kind: r.Kind, State: r.State, Started: r.Started, Ended: r.Ended, SeedHash: seedHash(r.Seed), LaterSeeds: laterSeedViews(r)}
 	if result := cmp.Or(comp.provisional(r), r.Result); result != nil {
 		view.Games, view.Done = result.Table.Games, result.Table.Done
@@ -76,11 +76,7 @@ type Start struct {
 }
 
 // StartRound starts a round, or brings practice up to date. A final closes submissions, unless it could not be played.
-func (c *Class) StartRound(competition string, start Start) (Round, error) {
-	comp, err := c.competition(competition)
-	if err != nil {
-		return Round{}, err
-	}
+func (comp *HostedCompetition) StartRound(start Start) (Round, error) {
 	word, err := input.Choose("kind of round", start.Kind, []string{string(classfile.Practice), string(classfile.Trial), string(classfile.Final), string(classfile.Live)})
 	if err != nil {
 		return Round{}, err
@@ -104,40 +100,36 @@ func (c *Class) StartRound(competition string, start Start) (Round, error) {
 		change.Rounds = []classdb.Round{r}
 		return err
 	})
-	return comp.roundView(r, Caller{Role: RoleInstructor}), err
+	return comp.roundView(r, asInstructor), err
 }
 
 // freeze makes a new round the next, whose rules and cutoff nothing can change any more.
-func (comp *hostedCompetition) freeze(s *snapshot, r classdb.Round, skipHeld bool) (classdb.Round, error) {
+func (comp *HostedCompetition) freeze(s *snapshot, r classdb.Round, skipHeld bool) (classdb.Round, error) {
 	kind := r.Kind
 	r.Number = int64(len(s.rounds))
-	r.Teams = comp.teamsNow()
+	r.Teams = comp.lineup().teams
 	if i := slices.IndexFunc(s.rounds, func(other classdb.Round) bool { return other.Kind == kind && underWay(other) }); i >= 0 {
-		return r, refuse(Conflict, "round %d of %s is a %s round that has not ended; wait for it, or cancel it", i, comp.Name, kind)
+		return r, conflict("round %d of %s is a %s round that has not ended; wait for it, or cancel it", i, comp.Name, kind)
 	}
 	if kind == classfile.Live {
 		if r.Entrants = comp.liveEntrants(s); len(r.Entrants) == 0 {
-			return r, refuse(Conflict, "no laptop has joined %s; students join with agon join URL AGENT, while agon class serve runs", comp.Name)
+			return r, conflict("no laptop has joined %s; students join with agon join URL AGENT, while agon class serve runs", comp.Name)
 		}
 	} else {
 		r.Cutoff, r.SkipHeld = s.lastSubmission(), skipHeld
 		if checking, held := comp.unchecked(s, r); held > 0 {
-			return r, refuse(Conflict, "%s", heldProblem(held))
+			return r, conflict("%s", heldProblem(held))
 		} else if checking == 0 && len(s.eligible(comp.entrants(s, r))) == 0 {
-			return r, refuse(Conflict, "%s has no accepted submission yet; students hand one in with agon submit", comp.Name)
+			return r, conflict("%s has no accepted submission yet; students hand one in with agon submit", comp.Name)
 		}
 	}
 	return r, comp.class.runner.Freeze(comp.folder(r), comp.Rules[kind], r.Seed)
 }
 
 // editRound changes a round, and stops any attempt of it, which then starts again if the round is still to be played.
-func (c *Class) editRound(competition string, number int64, edit func(*snapshot, *classdb.Round) error) (Round, error) {
-	comp, err := c.competition(competition)
-	if err != nil {
-		return Round{}, err
-	}
+func (comp *HostedCompetition) editRound(number int64, edit func(*snapshot, *classdb.Round) error) (Round, error) {
 	var r classdb.Round
-	err = comp.change(func(s *snapshot, change *classdb.Change) (err error) {
+	err := comp.change(func(s *snapshot, change *classdb.Change) (err error) {
 		if r, err = s.round(number); err == nil {
 			err = edit(s, &r)
 		}
@@ -146,20 +138,20 @@ func (c *Class) editRound(competition string, number int64, edit func(*snapshot,
 		}
 		return err
 	})
-	return comp.roundView(r, Caller{Role: RoleInstructor}), err
+	return comp.roundView(r, asInstructor), err
 }
 
 // interrupt adds a round to a change that its attempt must heed.
-func (comp *hostedCompetition) interrupt(change *classdb.Change, r classdb.Round) {
+func (comp *HostedCompetition) interrupt(change *classdb.Change, r classdb.Round) {
 	change.Rounds = append(change.Rounds, r)
 	comp.stopAttempt(r.Number)
 }
 
 // Cancel stops a round, and keeps its games.
-func (c *Class) Cancel(competition string, number int64) (Round, error) {
-	return c.editRound(competition, number, func(_ *snapshot, r *classdb.Round) error {
+func (comp *HostedCompetition) Cancel(number int64) (Round, error) {
+	return comp.editRound(number, func(_ *snapshot, r *classdb.Round) error {
 		if r.State == classdb.Done {
-			return refuse(Conflict, "round %d has ended, so there is nothing to cancel", number)
+			return conflict("round %d has ended, so there is nothing to cancel", number)
 		}
 		r.State, r.Problem = classdb.Cancelled, ""
 		return nil
@@ -167,27 +159,27 @@ func (c *Class) Cancel(competition string, number int64) (Round, error) {
 }
 
 // Resume plays the games that a round lacks, as after it failed or was cancelled.
-func (c *Class) Resume(competition string, number int64) (Round, error) {
-	comp, r, err := c.round(competition, number)
+func (comp *HostedCompetition) Resume(number int64) (Round, error) {
+	r, err := comp.state.Load().round(number)
 	if err != nil {
 		return Round{}, err
 	}
 	if underWay(r) {
-		return comp.roundView(r, Caller{Role: RoleInstructor}), nil
+		return comp.roundView(r, asInstructor), nil
 	}
 	if r.Kind == classfile.Live && comp.mustDealAgain(comp.state.Load(), r) {
 		if err := comp.checkPresent(r); err != nil {
 			return Round{}, err
 		}
 	}
-	return c.editRound(competition, number, (*snapshot).requeue)
+	return comp.editRound(number, (*snapshot).requeue)
 }
 
 // requeue keeps a competition to one live round at a time, since its laptops can play only one.
 func (s *snapshot) requeue(r *classdb.Round) error {
 	for _, other := range s.rounds {
 		if r.Kind == classfile.Live && other.Kind == classfile.Live && other.Number != r.Number && underWay(other) {
-			return refuse(Conflict, "the laptops are playing round %d; wait for it, or cancel it", other.Number)
+			return conflict("the laptops are playing round %d; wait for it, or cancel it", other.Number)
 		}
 	}
 	*r = asWaiting(*r)
@@ -196,31 +188,22 @@ func (s *snapshot) requeue(r *classdb.Round) error {
 
 // Rejudge plays again a member's games in a round, or with 0 every game that had a fault.
 // A live round does so from a fresh seed, and any other from the same.
-func (c *Class) Rejudge(competition string, number, member int64) (Round, error) {
-	if comp, r, err := c.round(competition, number); err == nil && r.Kind == classfile.Live {
+func (comp *HostedCompetition) Rejudge(number, member int64) (Round, error) {
+	if r, err := comp.state.Load().round(number); err == nil && r.Kind == classfile.Live {
 		if err := comp.checkPresent(r); err != nil {
 			return Round{}, err
 		}
 	}
-	return c.editRound(competition, number, func(s *snapshot, r *classdb.Round) error {
+	return comp.editRound(number, func(s *snapshot, r *classdb.Round) error {
 		i := slices.IndexFunc(r.Entrants, func(e classdb.Entrant) bool { return e.Member == member })
 		switch {
 		case member == 0:
 			r.RedoFaults = true
 		case i < 0:
-			return refuse(NotFound, "member %d has no agent in round %d", member, number)
+			return notFound("member %d has no agent in round %d", member, number)
 		default:
 			r.Redo = append(slices.Clip(r.Redo), r.Entrants[i].Name)
 		}
 		return s.requeue(r)
 	})
-}
-
-func (c *Class) round(competition string, number int64) (*hostedCompetition, classdb.Round, error) {
-	comp, err := c.competition(competition)
-	if err != nil {
-		return nil, classdb.Round{}, err
-	}
-	r, err := comp.state.Load().round(number)
-	return comp, r, err
 }

@@ -9,7 +9,7 @@ import (
 )
 
 func TestInterruptingARoundJustAsItEnds(t *testing.T) {
-	var comp hostedCompetition
+	var comp HostedCompetition
 	var stops atomic.Int64
 	var over atomic.Bool
 	var ending sync.WaitGroup

@@ -29,7 +29,7 @@ type LaterSeed struct {
 func seedHash(seed random.Seed) string { return store.Hash([]byte(seed.String())) }
 
 // drawLaterSeed returns the seed for the games that a live round is about to play.
-func (comp *hostedCompetition) drawLaterSeed(s *snapshot, r classdb.Round) classdb.LaterSeed {
+func (comp *HostedCompetition) drawLaterSeed(s *snapshot, r classdb.Round) classdb.LaterSeed {
 	later := classdb.LaterSeed{Seed: random.SecretSeed(), Without: leftOut(r, s.eligible(r.Entrants)), Deals: comp.mustDealAgain(s, r)}
 	var redone []string
 	names := comp.agentNames(r, s.eligible(r.Entrants))
@@ -61,7 +61,7 @@ func leftOut(r classdb.Round, eligible []classdb.Entrant) (members []int64) {
 }
 
 // mustDealAgain reports whether a live round deals its seats, and has other entrants than when it was last played.
-func (comp *hostedCompetition) mustDealAgain(s *snapshot, r classdb.Round) bool {
+func (comp *HostedCompetition) mustDealAgain(s *snapshot, r classdb.Round) bool {
 	var before []int64
 	if n := len(r.LaterSeeds); n > 0 {
 		before = r.LaterSeeds[n-1].Without

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/http"
 	"slices"
 	"sync"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"github.com/agon/agon/internal/classroom/runner"
 	"github.com/agon/agon/internal/classroom/submission"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/input/jsonapi"
 	"github.com/agon/agon/internal/report"
 )
 
@@ -39,10 +41,10 @@ func (u *uploadLimiter) begin(member int64, perHour int, now time.Time) (end fun
 	u.recent[member] = recent
 	switch {
 	case u.sending[member]:
-		return nil, refuse(RateLimited, "another upload of yours or your team's is under way; let it finish")
+		return nil, jsonapi.Refuse(http.StatusTooManyRequests, "another upload of yours or your team's is under way; let it finish")
 	case len(recent) >= perHour:
 		minutes := int(recent[0].Add(time.Hour).Sub(now)/time.Minute) + 1
-		return nil, refuse(RateLimited, "you are at the limit of %s an hour; try again in %s", report.Count(perHour, "upload"), report.Count(minutes, "minute"))
+		return nil, jsonapi.Refuse(http.StatusTooManyRequests, "you are at the limit of %s an hour; try again in %s", report.Count(perHour, "upload"), report.Count(minutes, "minute"))
 	}
 	u.sending[member] = true
 	u.recent[member] = append(recent, now)
@@ -54,7 +56,7 @@ func (u *uploadLimiter) begin(member int64, perHour int, now time.Time) (end fun
 }
 
 // uploadingTeam returns the team for which a student may hand something in.
-func (comp *hostedCompetition) uploadingTeam(who Caller) (classdb.RoundTeam, error) {
+func (comp *HostedCompetition) uploadingTeam(who Caller) (classdb.RoundTeam, error) {
 	s := comp.state.Load()
 	team, err := comp.teamFor(who)
 	return team, cmp.Or(err, s.checkEligible(team.Member), comp.checkOpen(s))
@@ -62,31 +64,27 @@ func (comp *hostedCompetition) uploadingTeam(who Caller) (classdb.RoundTeam, err
 
 func (s *snapshot) checkEligible(member int64) error {
 	if s.disqualified(member) {
-		return refuse(Forbidden, "you are disqualified from %s; ask your instructor", s.Name)
+		return forbidden("you are disqualified from %s; ask your instructor", s.Name)
 	}
 	return nil
 }
 
 // Submit stores the next version of a student's team, to be checked. It calls receive only if the team may hand one in.
-func (c *Class) Submit(who Caller, competition string, receive func(classfile.Uploads) (Upload, error)) (Submission, error) {
-	comp, err := c.competition(competition)
-	if err != nil {
-		return Submission{}, err
-	}
+func (comp *HostedCompetition) Submit(who Caller, receive func(classfile.Uploads) (Upload, error)) (Submission, error) {
 	team, err := comp.uploadingTeam(who)
 	if err != nil {
 		return Submission{}, err
 	}
-	end, err := c.uploads.begin(team.Member, c.file.Uploads.PerHour, c.now())
+	end, err := comp.class.uploads.begin(team.Member, comp.class.file.Uploads.PerHour, comp.class.now())
 	if err != nil {
 		return Submission{}, err
 	}
 	defer end()
-	upload, err := receive(c.file.Uploads)
+	upload, err := receive(comp.class.file.Uploads)
 	if err != nil {
 		return Submission{}, err
 	}
-	files, err := submission.Receive(upload.Files, c.file.Uploads)
+	files, err := submission.Receive(upload.Files, comp.class.file.Uploads)
 	if err != nil {
 		return Submission{}, err
 	}
@@ -94,7 +92,7 @@ func (c *Class) Submit(who Caller, competition string, receive func(classfile.Up
 	if err != nil {
 		return Submission{}, err
 	}
-	if verdict == nil && !c.options.Code.takes(agent.Language) {
+	if verdict == nil && !comp.class.options.Code.takes(agent.Language) {
 		verdict = &runner.Verdict{Refusal: "this server has no sandbox, so it runs no code; hand in a machine file, or play live with agon join"}
 	}
 	s := classdb.Submission{Competition: comp.Name, Language: agent.Language, Pending: verdict == nil, Verdict: verdict}
@@ -109,7 +107,7 @@ func (c *Class) Submit(who Caller, competition string, receive func(classfile.Up
 }
 
 // inspect returns a verdict only if the offer does not cover the files.
-func (comp *hostedCompetition) inspect(files submission.Files) (submission.Agent, *runner.Verdict, error) {
+func (comp *HostedCompetition) inspect(files submission.Files) (submission.Agent, *runner.Verdict, error) {
 	agent, err := files.Inspect(comp.Offer)
 	if input.IsBad(err) {
 		return agent, &runner.Verdict{Refusal: err.Error()}, nil
@@ -118,7 +116,7 @@ func (comp *hostedCompetition) inspect(files submission.Files) (submission.Agent
 }
 
 // add asks again whose it is and whether it is in time, so that nothing slips in after a final's cutoff.
-func (comp *hostedCompetition) add(who Caller, s *classdb.Submission, files submission.Files) error {
+func (comp *HostedCompetition) add(who Caller, s *classdb.Submission, files submission.Files) error {
 	comp.class.changing.Lock()
 	defer comp.class.changing.Unlock()
 	team, err := comp.uploadingTeam(who)
@@ -162,14 +160,10 @@ func submissionView(s classdb.Submission, current *classdb.Submission, who Calle
 }
 
 // Submissions lists a member's submissions, or with 0 all that the caller may see, the newest first.
-func (c *Class) Submissions(who Caller, competition string, member int64) ([]Submission, error) {
-	comp, err := c.competition(competition)
-	if err != nil {
-		return nil, err
-	}
-	s, dir, views := comp.state.Load(), c.directory.Load(), []Submission{}
+func (comp *HostedCompetition) Submissions(who Caller, member int64) ([]Submission, error) {
+	s, dir, views := comp.state.Load(), comp.class.directory.Load(), []Submission{}
 	if member != 0 && !dir.owns(who, member) {
-		return nil, refuse(Forbidden, "only the instructor may name another member")
+		return nil, forbidden("only the instructor may name another member")
 	}
 	current := comp.currentSubmissions(s)
 	for _, one := range slices.Backward(s.submissions) {
@@ -180,14 +174,14 @@ func (c *Class) Submissions(who Caller, competition string, member int64) ([]Sub
 	return views, nil
 }
 
-func (c *Class) findSubmission(who Caller, id int64) (*hostedCompetition, classdb.Submission, error) {
+func (c *Class) findSubmission(who Caller, id int64) (*HostedCompetition, classdb.Submission, error) {
 	for _, comp := range c.competitions {
 		s := comp.state.Load()
 		if i, found := s.find(id); found && c.directory.Load().canSee(who, s.submissions[i]) {
 			return comp, s.submissions[i], nil
 		}
 	}
-	return nil, classdb.Submission{}, refuse(NotFound, "there is no submission %d that you may see", id)
+	return nil, classdb.Submission{}, notFound("there is no submission %d that you may see", id)
 }
 
 // Submission returns a submission when it is no longer being checked, or as it is when the context ends.
@@ -213,7 +207,7 @@ func (c *Class) Archive(who Caller, id int64) (name string, zip []byte, err erro
 		return "", nil, err
 	}
 	if _, _, err := c.findSubmission(who, original(s)); err != nil {
-		return "", nil, refuse(Forbidden, "this version was handed in before you joined the team; ask those who wrote it for the files")
+		return "", nil, forbidden("this version was handed in before you joined the team; ask those who wrote it for the files")
 	}
 	files, err := c.db.Files(id)
 	if err != nil {

@@ -6,31 +6,29 @@ import (
 	"github.com/agon/agon/internal/classroom/classdb"
 )
 
-func (comp *hostedCompetition) lineup() lineup { return comp.class.directory.Load().lineups[comp.Name] }
-
-// teamsNow returns the competition's teams as the roster has them.
-func (comp *hostedCompetition) teamsNow() []classdb.RoundTeam { return comp.lineup().teams }
+// lineup returns the competition's teams as the roster has them now.
+func (comp *HostedCompetition) lineup() lineup { return comp.class.directory.Load().lineups[comp.Name] }
 
 // teamsOf returns the teams that a round started with, or for practice those of the roster.
-func (comp *hostedCompetition) teamsOf(r classdb.Round) []classdb.RoundTeam {
+func (comp *HostedCompetition) teamsOf(r classdb.Round) []classdb.RoundTeam {
 	if r.Number == practice {
-		return comp.teamsNow()
+		return comp.lineup().teams
 	}
 	return r.Teams
 }
 
 // teamFor returns the team for which a student's token acts now.
-func (comp *hostedCompetition) teamFor(who Caller) (classdb.RoundTeam, error) {
+func (comp *HostedCompetition) teamFor(who Caller) (classdb.RoundTeam, error) {
 	r := comp.class.directory.Load()
 	team, found := r.lineups[comp.Name].teamOf(r.holders(who))
 	if !found {
-		return team, refuse(Forbidden, "this token's students are no longer one team in %s; use your own token, which your instructor has", comp.Name)
+		return team, forbidden("this token's students are no longer one team in %s; use your own token, which your instructor has", comp.Name)
 	}
 	return team, nil
 }
 
 // teamIn returns the team that a student was in when a round started.
-func (comp *hostedCompetition) teamIn(r classdb.Round, who Caller) (classdb.RoundTeam, bool) {
+func (comp *HostedCompetition) teamIn(r classdb.Round, who Caller) (classdb.RoundTeam, bool) {
 	dir := comp.class.directory.Load()
 	for _, team := range comp.teamsOf(r) {
 		if len(team.Students) > 0 && dir.belongsTo(who, team.Member) {
@@ -41,7 +39,7 @@ func (comp *hostedCompetition) teamIn(r classdb.Round, who Caller) (classdb.Roun
 }
 
 // findTeam returns a member's team as it is now, or else as it was in the last round that had it.
-func (comp *hostedCompetition) findTeam(s *snapshot, member int64) (classdb.RoundTeam, error) {
+func (comp *HostedCompetition) findTeam(s *snapshot, member int64) (classdb.RoundTeam, error) {
 	if l := comp.lineup(); l.has(member) {
 		return l.teams[l.byMember[member]], nil
 	}
@@ -50,7 +48,7 @@ func (comp *hostedCompetition) findTeam(s *snapshot, member int64) (classdb.Roun
 			return r.Teams[i], nil
 		}
 	}
-	return classdb.RoundTeam{}, refuse(NotFound, "%s has no member %d", comp.Name, member)
+	return classdb.RoundTeam{}, notFound("%s has no member %d", comp.Name, member)
 }
 
 func memberView(team classdb.RoundTeam) Member {
@@ -75,8 +73,8 @@ func memberViews(teams []classdb.RoundTeam) []Member {
 func (c *Class) Members() []Member { return memberViews(c.directory.Load().lineups[wholeClass].teams) }
 
 // Teams lists the members of a round. Those of practice are the competition's present ones.
-func (c *Class) Teams(competition string, number int64) ([]Member, error) {
-	comp, r, err := c.round(competition, number)
+func (comp *HostedCompetition) Teams(number int64) ([]Member, error) {
+	r, err := comp.state.Load().round(number)
 	if err != nil {
 		return nil, err
 	}

@@ -27,6 +27,9 @@ type Caller struct {
 	Student, Shared int64
 }
 
+// asInstructor is the caller of what only the instructor may ask for.
+var asInstructor = Caller{Role: RoleInstructor}
+
 // newToken returns 128 random bits as text. No search finds those from their hash, so it needs no salt.
 func newToken() (token, hash string) {
 	token = rand.Text()
@@ -43,13 +46,8 @@ func (c *Class) Identify(token string) (Caller, bool) {
 	return who, known
 }
 
-// TemporaryToken returns a token with the instructor's rights that is stored nowhere. It replaces any earlier one.
-func (c *Class) TemporaryToken() (string, error) {
-	c.changing.Lock()
-	defer c.changing.Unlock()
-	token, hash := newToken()
-	return token, c.loadDirectory(hash)
-}
+// LocalToken returns a token with the instructor's rights that is stored nowhere, and ends when the class is closed.
+func (c *Class) LocalToken() string { return c.localToken }
 
 // HasInstructor reports whether the instructor's token has been issued.
 func (c *Class) HasInstructor() bool { return c.directory.Load().instructor != "" }
@@ -92,7 +90,7 @@ func (p people) invite(competition string) Invitations {
 func (c *Class) ReissueMember(member int64) (Invitations, error) {
 	r := c.directory.Load()
 	if r.member(member) == nil || len(r.enrolled(member)) == 0 {
-		return nil, refuse(NotFound, "the class has no member %d", member)
+		return nil, notFound("the class has no member %d", member)
 	}
 	return c.Reissue(r.enrolled(member)...)
 }
@@ -105,7 +103,7 @@ func (c *Class) Reissue(students ...int64) (invitations Invitations, err error) 
 		for _, number := range students {
 			s := p.student(number)
 			if s == nil || s.Dropped {
-				return refuse(NotFound, "the class has no student %d", number)
+				return notFound("the class has no student %d", number)
 			}
 			s.TokenHash = ""
 		}

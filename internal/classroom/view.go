@@ -1,11 +1,14 @@
 package classroom
 
 import (
+	"net/http"
 	"time"
 
 	"github.com/agon/agon/internal/classroom/classdb"
 	"github.com/agon/agon/internal/classroom/classfile"
+	"github.com/agon/agon/internal/classroom/live"
 	"github.com/agon/agon/internal/classroom/runner"
+	"github.com/agon/agon/internal/input/jsonapi"
 )
 
 // What a class shows of itself. These are the API's JSON, so keys may be added but never changed.
@@ -169,17 +172,10 @@ type Entry struct {
 	Current *Submission `json:"current"`
 	Latest  *Submission `json:"latest"`
 	// Disqualified is the reason, if it is.
-	Disqualified *string `json:"disqualified"`
-	Laptop       *Laptop `json:"laptop"`
+	Disqualified *string        `json:"disqualified"`
+	Laptop       *live.Presence `json:"laptop"`
 	// Former says that it was a member in the last final, and is none now.
 	Former bool `json:"former,omitempty"`
-}
-
-// A Laptop is a student's machine that has joined for a live round.
-type Laptop struct {
-	Agent     string  `json:"agent"`
-	Connected bool    `json:"connected"`
-	DelayMS   float64 `json:"delay_ms"`
 }
 
 // A Status is how the server is doing, for the instructor.
@@ -197,4 +193,18 @@ type Status struct {
 type Audit struct {
 	Round Round `json:"round"`
 	runner.Audit
+}
+
+// notFound also refuses what is another student's, so that nobody learns what others have.
+func notFound(format string, args ...any) error {
+	return jsonapi.Refuse(http.StatusNotFound, format, args...)
+}
+
+func forbidden(format string, args ...any) error {
+	return jsonapi.Refuse(http.StatusForbidden, format, args...)
+}
+
+// conflict refuses a request that the class's present state does not allow.
+func conflict(format string, args ...any) error {
+	return jsonapi.Refuse(http.StatusConflict, format, args...)
 }

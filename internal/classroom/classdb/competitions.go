@@ -1,7 +1,6 @@
 package classdb
 
 import (
-	"database/sql"
 	"time"
 )
 
@@ -45,37 +44,23 @@ type Change struct {
 
 // Store stores a change in one transaction.
 func (db *DB) Store(c Change) error {
-	return db.write(func(tx *sql.Tx) error {
+	return db.write(func(t *transaction) {
 		if c.Competition != nil {
-			if err := putCompetition(tx, c.Competition); err != nil {
-				return err
-			}
+			t.putCompetition(c.Competition)
 		}
 		if c.Submission != nil {
-			if err := putSubmission(tx, c.Submission); err != nil {
-				return err
-			}
+			t.putSubmission(c.Submission)
 		}
 		for _, round := range c.Rounds {
-			if err := putRound(tx, round); err != nil {
-				return err
-			}
+			t.putRound(round)
 		}
-		return nil
 	})
 }
 
-func putCompetition(tx *sql.Tx, c *Competition) error {
-	if _, err := tx.Exec("UPDATE competition SET family = ?, closed = ?, waived = ? WHERE name = ?", c.Family, c.Closed, c.Waived, c.Name); err != nil {
-		return err
-	}
-	if _, err := tx.Exec("DELETE FROM disqualification WHERE competition = ?", c.Name); err != nil {
-		return err
-	}
+func (t *transaction) putCompetition(c *Competition) {
+	t.exec("UPDATE competition SET family = ?, closed = ?, waived = ? WHERE name = ?", c.Family, c.Closed, c.Waived, c.Name)
+	t.exec("DELETE FROM disqualification WHERE competition = ?", c.Name)
 	for member, reason := range c.Disqualified {
-		if _, err := tx.Exec("INSERT INTO disqualification VALUES (?, ?, ?)", c.Name, member, reason); err != nil {
-			return err
-		}
+		t.exec("INSERT INTO disqualification VALUES (?, ?, ?)", c.Name, member, reason)
 	}
-	return nil
 }

@@ -97,14 +97,29 @@ func (db *DB) explain(err error) error {
 	return fmt.Errorf("%s: %w", db.path, err)
 }
 
-func (db *DB) write(f func(*sql.Tx) error) error {
+// A transaction runs statements until one fails, and keeps that error.
+type transaction struct {
+	tx  *sql.Tx
+	err error
+}
+
+func (t *transaction) exec(statement string, args ...any) {
+	if t.err == nil {
+		_, t.err = t.tx.Exec(statement, args...)
+	}
+}
+
+// write commits all of some statements, or none.
+func (db *DB) write(statements func(*transaction)) error {
 	tx, err := db.writer.Begin()
 	if err != nil {
 		return db.explain(err)
 	}
 	defer tx.Rollback()
-	if err := f(tx); err != nil {
-		return db.explain(err)
+	t := &transaction{tx: tx}
+	statements(t)
+	if t.err != nil {
+		return db.explain(t.err)
 	}
 	return db.explain(tx.Commit())
 }

@@ -1,8 +1,6 @@
 package classdb
 
 import (
-	"database/sql"
-
 	"github.com/agon/agon/internal/classroom/roster"
 )
 
@@ -69,39 +67,24 @@ func (db *DB) People() (p People, err error) {
 
 // SetPeople stores all the people at once, with what their new teams take over: copies of submissions, and disqualifications.
 func (db *DB) SetPeople(p People, copies []Submission, disqualifications []Competition) error {
-	return db.write(func(tx *sql.Tx) error {
+	return db.write(func(t *transaction) {
 		for _, s := range p.Students {
-			_, err := tx.Exec("INSERT OR REPLACE INTO student VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+			t.exec("INSERT OR REPLACE INTO student VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
 				s.Number, s.ID, s.Name, s.Email, asJSON{s.IDs}, asJSON{s.Names}, s.TokenHash, s.Dropped)
-			if err != nil {
-				return err
-			}
 		}
 		for _, m := range p.Members {
-			_, err := tx.Exec("INSERT INTO member VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET token_hash = excluded.token_hash", m.ID, asJSON{m.Students}, m.TokenHash)
-			if err != nil {
-				return err
-			}
+			t.exec("INSERT INTO member VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET token_hash = excluded.token_hash", m.ID, asJSON{m.Students}, m.TokenHash)
 		}
 		for _, l := range p.Lineups {
-			if _, err := tx.Exec("INSERT OR REPLACE INTO lineup VALUES (?, ?, ?)", l.Competition, l.Own, asJSON{l.Teams}); err != nil {
-				return err
-			}
+			t.exec("INSERT OR REPLACE INTO lineup VALUES (?, ?, ?)", l.Competition, l.Own, asJSON{l.Teams})
 		}
 		for _, s := range copies {
-			if err := insertSubmission(tx, &s); err != nil {
-				return err
-			}
-			if _, err := tx.Exec("INSERT INTO file SELECT ?, path, hash FROM file WHERE submission = ?", s.ID, s.CopyOf); err != nil {
-				return err
-			}
+			t.insertSubmission(&s)
+			t.exec("INSERT INTO file SELECT ?, path, hash FROM file WHERE submission = ?", s.ID, s.CopyOf)
 		}
 		for _, c := range disqualifications {
-			if err := putCompetition(tx, &c); err != nil {
-				return err
-			}
+			t.putCompetition(&c)
 		}
-		return nil
 	})
 }
 

@@ -1,7 +1,6 @@
 package classdb
 
 import (
-	"database/sql"
 	"time"
 
 	"github.com/agon/agon/internal/classroom/classfile"
@@ -98,10 +97,9 @@ type Result struct {
 	Entrants []Entrant    `json:"entrants"`
 }
 
-func putRound(tx *sql.Tx, r Round) error {
-	_, err := tx.Exec("INSERT OR REPLACE INTO round VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+func (t *transaction) putRound(r Round) {
+	t.exec("INSERT OR REPLACE INTO round VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
 		r.Competition, r.Number, r.Kind, r.State, r.Problem, r.Started, r.Ended, r.Seed.String(), asJSON{r.Plan}, asJSON{r.Result})
-	return err
 }
 
 // Rounds returns a competition's rounds, by number.

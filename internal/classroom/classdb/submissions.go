@@ -1,7 +1,6 @@
 package classdb
 
 import (
-	"database/sql"
 	"time"
 
 	"github.com/agon/agon/internal/classroom/runner"
@@ -31,38 +30,30 @@ type Submission struct {
 
 // AddSubmission stores a new submission with its files, and gives it its ID and version.
 func (db *DB) AddSubmission(s *Submission, files submission.Files) error {
-	return db.write(func(tx *sql.Tx) error {
-		if err := insertSubmission(tx, s); err != nil {
-			return err
-		}
+	return db.write(func(t *transaction) {
+		t.insertSubmission(s)
 		for _, f := range files {
 			hash := store.Hash(f.Data)
-			if _, err := tx.Exec("INSERT OR IGNORE INTO blob VALUES (?, coalesce(?, x''))", hash, f.Data); err != nil {
-				return err
-			}
-			if _, err := tx.Exec("INSERT INTO file VALUES (?, ?, ?)", s.ID, f.Path, hash); err != nil {
-				return err
-			}
+			t.exec("INSERT OR IGNORE INTO blob VALUES (?, coalesce(?, x''))", hash, f.Data)
+			t.exec("INSERT INTO file VALUES (?, ?, ?)", s.ID, f.Path, hash)
 		}
-		return nil
 	})
 }
 
 // insertSubmission gives a submission the next ID, and its member's next version unless it has a later one.
-func insertSubmission(tx *sql.Tx, s *Submission) error {
-	err := tx.QueryRow(`SELECT (SELECT coalesce(max(id), 0) + 1 FROM submission), max(coalesce(max(version), 0) + 1, ?)
-		FROM submission WHERE competition = ? AND member = ?`, s.Version, s.Competition, s.Member).Scan(&s.ID, &s.Version)
-	if err != nil {
-		return err
+func (t *transaction) insertSubmission(s *Submission) {
+	if t.err != nil {
+		return
 	}
-	return putSubmission(tx, s)
+	t.err = t.tx.QueryRow(`SELECT (SELECT coalesce(max(id), 0) + 1 FROM submission), max(coalesce(max(version), 0) + 1, ?)
+		FROM submission WHERE competition = ? AND member = ?`, s.Version, s.Competition, s.Member).Scan(&s.ID, &s.Version)
+	t.putSubmission(s)
 }
 
-func putSubmission(tx *sql.Tx, s *Submission) error {
-	_, err := tx.Exec(`INSERT INTO submission VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
+func (t *transaction) putSubmission(s *Submission) {
+	t.exec(`INSERT INTO submission VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
 		SET pending = excluded.pending, problem = excluded.problem, accepted = excluded.accepted, verdict = excluded.verdict`,
 		s.ID, s.Competition, s.Member, s.Version, s.Agent, s.Language, s.Received, s.Pending, s.Problem, s.Accepted, asJSON{s.Verdict}, s.CopyOf, asJSON{s.Without})
-	return err
 }
 
 // Submissions returns a competition's submissions, the oldest first.

@@ -1,7 +1,11 @@
 // Package classfile reads and writes class.yaml, in which an instructor describes a class's competitions.
 package classfile
 
-import "time"
+import (
+	"path/filepath"
+	"slices"
+	"time"
+)
 
 // Name is the name of the file, in the class's folder.
 const Name = "class.yaml"
@@ -67,4 +71,17 @@ type Offer struct {
 	Jars []string
 	// States is the most that a machine may have.
 	States int
+}
+
+// HasCode reports whether agents may be programs.
+func (o Offer) HasCode() bool {
+	return slices.ContainsFunc(o.Languages, func(language string) bool { return language != Machine })
+}
+
+// JarNames returns the jars' file names.
+func (o Offer) JarNames() (names []string) {
+	for _, jar := range o.Jars {
+		names = append(names, filepath.Base(jar))
+	}
+	return names
 }

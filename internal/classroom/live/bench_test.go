@@ -20,7 +20,7 @@ class Copycat(agon.Agent):
 `
 
 // BenchmarkLabHour is a round of 80 laptops, each 30 ms from the server: 6,400 matches of 100 rounds.
-// The hubLines share the server's CPUs, and in "python" each has a process of the kit's.
+// The laptops share the server's CPUs, and in "python" each has a process of the kit's.
 func BenchmarkLabHour(b *testing.B) {
 	b.Run("builtin", func(b *testing.B) {
 		labHour(b, func(_ *testServer, i int) string { return []string{"reluctant", "punitive", "follower", "random"}[i%4] })

@@ -64,7 +64,7 @@ func newEndpoint(h *Hub, entrant string) *endpoint {
 }
 
 // join begins or resumes a session on a connection, or returns the line that refuses it.
-func (e *endpoint) join(l *connection, ready message) (refusal []byte) {
+func (e *endpoint) join(c *connection, ready message) (refusal []byte) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	const replaced = "another agon join, with the same token, has taken this one's place"
@@ -86,18 +86,18 @@ func (e *endpoint) join(l *connection, ready message) (refusal []byte) {
 		e.conn.close()
 	}
 	e.clock.noteActivity(now, true, len(e.seats) > 0)
-	e.conn, e.pings = l, e.pings[:0]
-	l.sendControl(message{Type: "welcome", Session: e.session.id, Received: &e.session.received}.line())
-	e.session.outbox.attach(l)
+	e.conn, e.pings = c, e.pings[:0]
+	c.sendControl(message{Type: "welcome", Session: e.session.id, Received: &e.session.received}.line())
+	e.session.outbox.attach(c)
 	return nil
 }
 
 const miscounted = `the laptop's count of lines in "received" is wrong`
 
-func (e *endpoint) detach(l *connection) {
+func (e *endpoint) detach(c *connection) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if e.conn == l {
+	if e.conn == c {
 		e.conn = nil
 	}
 }
@@ -121,8 +121,8 @@ func (e *endpoint) dismiss(reason string) {
 }
 
 func (e *endpoint) forfeit(err error) {
-	for _, l := range e.seats {
-		l.fail(err)
+	for _, seat := range e.seats {
+		seat.fail(err)
 	}
 }
 
@@ -152,23 +152,23 @@ func (e *endpoint) ping(now time.Time) {
 }
 
 // probe pings a connection, or closes it if it is dead. It reports whether the connection is still the endpoint's.
-func (e *endpoint) probe(l *connection) bool {
+func (e *endpoint) probe(c *connection) bool {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if now := time.Now(); e.conn == l && now.Sub(e.clock.lastActivity) > disconnectAfter {
+	if now := time.Now(); e.conn == c && now.Sub(e.clock.lastActivity) > disconnectAfter {
 		e.conn = nil
-		l.close()
-	} else if e.conn == l {
+		c.close()
+	} else if e.conn == c {
 		e.ping(now)
 	}
-	return e.conn == l
+	return e.conn == c
 }
 
 // receive takes a frame, and reports whether the connection is still the endpoint's.
-func (e *endpoint) receive(l *connection, frame []byte) bool {
+func (e *endpoint) receive(c *connection, frame []byte) bool {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if e.conn != l {
+	if e.conn != c {
 		return false
 	}
 	now := time.Now()
@@ -177,7 +177,7 @@ func (e *endpoint) receive(l *connection, frame []byte) bool {
 	e.session.welcomed = true
 	for text := range bytes.Lines(frame) {
 		e.receiveLine(bytes.TrimSpace(text), now)
-		if e.conn != l {
+		if e.conn != c {
 			return false
 		}
 	}
@@ -205,17 +205,17 @@ func (e *endpoint) receiveLine(text []byte, now time.Time) {
 		}
 	}
 	s.received++
-	l := e.seats[game]
-	if l != nil && l.asked {
+	seat := e.seats[game]
+	if seat != nil && seat.asked {
 		s.owed--
-		l.deliver(text, now)
+		seat.deliver(text, now)
 		return
 	}
-	if l != nil {
-		l.fail(&fault.Error{Kind: fault.Garbled, Detail: fmt.Sprintf("it sent %s unasked; answer each move once, and nothing else", input.Quote(string(text)))})
+	if seat != nil {
+		seat.fail(&fault.Error{Kind: fault.Garbled, Detail: fmt.Sprintf("it sent %s unasked; answer each move once, and nothing else", input.Quote(string(text)))})
 	}
 	// An answer may come after its game has ended.
-	if l == nil && game > 0 && game <= s.games && s.owed > e.awaited() {
+	if seat == nil && game > 0 && game <= s.games && s.owed > e.awaited() {
 		s.owed--
 	} else {
 		e.countUnsolicited(len(text))
@@ -224,8 +224,8 @@ func (e *endpoint) receiveLine(text []byte, now time.Time) {
 
 // awaited counts the answers that games in progress wait for.
 func (e *endpoint) awaited() (n int) {
-	for _, l := range e.seats {
-		if l.asked {
+	for _, seat := range e.seats {
+		if seat.asked {
 			n++
 		}
 	}
@@ -273,14 +273,15 @@ func (e *endpoint) expire(now time.Time) {
 	}
 }
 
-func (e *endpoint) presence() (_ Presence, there bool) {
+// presence returns nil if no laptop is there.
+func (e *endpoint) presence() *Presence {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	now := time.Now()
 	if e.session == nil || e.session.over != "" || e.gone(now) {
-		return Presence{}, false
+		return nil
 	}
-	return Presence{e.entrant, e.session.agent, !e.away(now), e.delay}, true
+	return &Presence{Agent: e.session.agent, Connected: !e.away(now), DelayMS: float64(e.delay.Microseconds()) / 1000}
 }
 
 // ready reports whether a game may start at the endpoint.

@@ -17,7 +17,7 @@ import (
 type rawClient struct {
 	conn     *websocket.Conn
 	received int
-	// lastActivity is all that came, once done is closed.
+	// heard is all that came, once done is closed.
 	heard string
 	done  chan struct{}
 }
@@ -143,7 +143,7 @@ func TestABadGreetingIsRefused(t *testing.T) {
 		} {
 			_, last, _ := strings.Cut(r.joinRaw(ready, nil).leave(), `{"type":"bye"`)
 			r.contains(last, reason)
-			if len(last) > 500 || r.hub.Present() != nil {
+			if len(last) > 500 || len(r.hub.Present()) > 0 {
 				r.Errorf("%v is present, after %q", r.hub.Present(), last)
 			}
 		}

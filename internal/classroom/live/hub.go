@@ -10,13 +10,13 @@ import (
 	"crypto/rand"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/protocol"
 )
 
 // A Hub holds the laptops of one competition. It is safe for concurrent use.
@@ -58,36 +58,38 @@ func (h *Hub) endpoint(entrant string) *endpoint {
 	return h.endpoints[entrant]
 }
 
+// Open begins a game on an entrant's laptop, for package protocol.
+func (h *Hub) Open(entrant string) protocol.Line { return h.endpoint(entrant).open() }
+
 func (h *Hub) allEndpoints() []*endpoint {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return slices.Collect(maps.Values(h.endpoints))
 }
 
-// A Presence is a laptop that is connected, or within its grace period.
+// A Presence is a laptop that is connected, or within its grace period. The class's API shows it.
 type Presence struct {
-	Entrant   string
-	Agent     string
-	Connected bool
-	// Delay is a message's time there and back.
-	Delay time.Duration
+	Agent     string `json:"agent"`
+	Connected bool   `json:"connected"`
+	// DelayMS is a message's time there and back.
+	DelayMS float64 `json:"delay_ms"`
 }
 
-// Present lists the laptops, in order of entrant.
-func (h *Hub) Present() (all []Presence) {
+// Present returns the laptops, by entrant.
+func (h *Hub) Present() map[string]*Presence {
+	all := map[string]*Presence{}
 	for _, e := range h.allEndpoints() {
-		if p, there := e.presence(); there {
-			all = append(all, p)
+		if p := e.presence(); p != nil {
+			all[e.entrant] = p
 		}
 	}
-	slices.SortFunc(all, func(a, b Presence) int { return strings.Compare(a.Entrant, b.Entrant) })
 	return all
 }
 
 // Tell shows a line on an entrant's laptop, if it is there.
 func (h *Hub) Tell(entrant, text string) {
 	e := h.endpoint(entrant)
-	if _, there := e.presence(); there {
+	if e.presence() != nil {
 		e.mu.Lock()
 		defer e.mu.Unlock()
 		e.send(message{Type: "note", Message: input.Line(text)}.line())

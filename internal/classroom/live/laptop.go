@@ -13,7 +13,6 @@ import (
 	"net/http"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/coder/websocket"
@@ -44,8 +43,6 @@ type Laptop struct {
 
 // A refusal is an error that another try would not mend.
 type refusal struct{ error }
-
-func (r refusal) Unwrap() error { return r.error }
 
 // A client holds the state of one call of [Laptop.Play].
 type client struct {
@@ -117,22 +114,23 @@ func (c *client) dial(ctx context.Context) (*connection, error) {
 
 // connect plays over one connection, until it ends.
 func (c *client) connect(ctx context.Context) (joined bool, err error) {
-	l, err := c.dial(ctx)
+	conn, err := c.dial(ctx)
 	if err != nil {
 		return false, err
 	}
-	defer l.close()
-	defer context.AfterFunc(ctx, func() { l.closeWith(message{Type: "bye"}.line()) })()
-	l.pace.Store(int64(answerPace))
-	var frames atomic.Int64
-	go watchForSilence(l, &frames)
+	defer conn.close()
+	defer context.AfterFunc(ctx, func() { conn.closeWith(message{Type: "bye"}.line()) })()
+	conn.pace.Store(int64(answerPace))
+	// The server pings a sound connection, so a silent one has gone half open.
+	silence := time.AfterFunc(disconnectAfter, conn.close)
+	defer silence.Stop()
 	var next *clientSession
 	for {
-		frame, err := l.read()
+		frame, err := conn.read()
 		if err != nil {
 			return joined, fmt.Errorf("the connection ended: %w", err)
 		}
-		frames.Add(1)
+		silence.Reset(disconnectAfter)
 		numbered := make([]byte, 0, len(frame))
 		for line := range bytes.Lines(frame) {
 			var m message
@@ -143,13 +141,13 @@ func (c *client) connect(ctx context.Context) (joined bool, err error) {
 			case m.Type == "bye":
 				return joined, refusal{errors.New(input.Line(m.Message))}
 			case m.Type == "hello" && next == nil:
-				if next, err = c.greet(ctx, l, m); err != nil {
-					l.closeWith(message{Type: "bye"}.line())
+				if next, err = c.greet(ctx, conn, m); err != nil {
+					conn.closeWith(message{Type: "bye"}.line())
 					return false, refusal{err}
 				}
 			case m.Type == "welcome" && next != nil && !joined:
 				joined = true
-				if !c.begin(l, next, m) {
+				if !c.begin(conn, next, m) {
 					return true, errMiscounted
 				}
 			case !joined:
@@ -157,7 +155,7 @@ func (c *client) connect(ctx context.Context) (joined bool, err error) {
 				if !c.session.outbox.acknowledge(m.received()) {
 					return true, errMiscounted
 				}
-				l.sendControl(message{Type: "pong", Received: &c.session.received}.line())
+				conn.sendControl(message{Type: "pong", Received: &c.session.received}.line())
 			default:
 				numbered = append(numbered, line...)
 				c.session.received++
@@ -171,21 +169,8 @@ func (c *client) connect(ctx context.Context) (joined bool, err error) {
 
 var errMiscounted = refusal{errors.New("the server has lost count of this laptop's answers; join again")}
 
-// watchForSilence closes a connection that has gone half open. The server pings a sound one.
-func watchForSilence(l *connection, frames *atomic.Int64) {
-	for silence := time.Duration(0); silence < disconnectAfter; silence += pingEvery {
-		if parallel.Sleep(l.ctx, pingEvery) != nil {
-			return
-		}
-		if frames.Swap(0) > 0 {
-			silence = 0
-		}
-	}
-	l.close()
-}
-
 // greet answers a hello, and returns the session to begin if the server does not resume the present one.
-func (c *client) greet(ctx context.Context, l *connection, hello message) (*clientSession, error) {
+func (c *client) greet(ctx context.Context, conn *connection, hello message) (*clientSession, error) {
 	if hello.Live != version {
 		return nil, fmt.Errorf("the server speaks version %d of the live protocol, and this agon version %d; use the same version of agon as the server", hello.Live, version)
 	}
@@ -197,12 +182,12 @@ func (c *client) greet(ctx context.Context, l *connection, hello message) (*clie
 	if c.session != nil {
 		ready.Session, ready.Received = c.session.id, &c.session.received
 	}
-	l.sendControl(ready.line())
+	conn.sendControl(ready.line())
 	return next, nil
 }
 
 // begin takes a welcome, and reports whether its count is possible.
-func (c *client) begin(l *connection, next *clientSession, welcome message) bool {
+func (c *client) begin(conn *connection, next *clientSession, welcome message) bool {
 	next.id = welcome.Session
 	switch {
 	case c.session == nil:
@@ -217,6 +202,6 @@ func (c *client) begin(l *connection, next *clientSession, welcome message) bool
 	if !c.session.outbox.acknowledge(welcome.received()) {
 		return false
 	}
-	c.session.outbox.attach(l)
+	c.session.outbox.attach(conn)
 	return true
 }

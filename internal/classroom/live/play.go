@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/sweep"
 )
 
@@ -17,11 +16,6 @@ const (
 	// maxGracePeriods is how many grace periods one laptop's outages, or the waits for absent laptops, may add up to in a round.
 	maxGracePeriods = 2
 )
-
-// hubLines is a hub as package protocol sees it.
-type hubLines struct{ *Hub }
-
-func (l hubLines) Open(entrant string) protocol.Line { return l.endpoint(entrant).open() }
 
 // Play plays a run whose agents "live:ENTRANT" are on the laptops, one run at a time. It leaves
 // unplayed the games that an absent laptop had not begun.
@@ -35,7 +29,7 @@ func (h *Hub) Play(ctx context.Context, run *sweep.Run) error {
 	if run.Left() > maxGames {
 		return input.Errorf("%d games are past a live round's limit of %d; lower its repeats", run.Left(), maxGames)
 	}
-	executor, q := run.LiveExecutor(hubLines{h}), newQueue(h)
+	executor, q := run.LiveExecutor(h), newQueue(h)
 	if err := fill(ctx, q, run, executor); err != nil {
 		return err
 	}

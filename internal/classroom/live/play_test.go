@@ -2,6 +2,7 @@ package live
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -169,7 +170,7 @@ func TestPresenceAndNotes(t *testing.T) {
 		b, a := r.join("b", "reluctant"), r.join("a", "random")
 		present := func(want string) {
 			r.Helper()
-			if got := fmt.Sprint(r.hub.Present()); got != want {
+			if got := string(testutil.Must(json.Marshal(r.hub.Present()))); got != want {
 				r.Errorf("got %s, want %s", got, want)
 			}
 		}
@@ -177,13 +178,13 @@ func TestPresenceAndNotes(t *testing.T) {
 		r.hub.Tell("nobody", "Hello")
 		time.Sleep(time.Minute)
 		r.contains(a.heard(), input.Line("Good \x1b[31mluck"))
-		present("[{a random true 60ms} {b reluctant true 60ms}]")
+		present(`{"a":{"agent":"random","connected":true,"delay_ms":60},"b":{"agent":"reluctant","connected":true,"delay_ms":60}}`)
 		a.fail(true)
 		b.quit()
 		time.Sleep(2 * time.Second)
-		present("[{a random false 60ms}]")
+		present(`{"a":{"agent":"random","connected":false,"delay_ms":60}}`)
 		time.Sleep(30 * time.Second)
-		present("[]")
+		present("{}")
 		r.refused(b, context.Canceled.Error())
 	})
 }

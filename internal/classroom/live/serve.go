@@ -24,10 +24,10 @@ func (h *Hub) Serve(w http.ResponseWriter, r *http.Request, entrant string) erro
 		http.Error(w, "this laptop has connected too often; wait a few seconds", http.StatusTooManyRequests)
 		return nil
 	}
-	var l *connection
+	var c *connection
 	control := func() bool {
 		if !e.unsolicited.Allow() {
-			l.close()
+			c.close()
 			return false
 		}
 		return true
@@ -39,42 +39,42 @@ func (h *Hub) Serve(w http.ResponseWriter, r *http.Request, entrant string) erro
 	if err != nil {
 		return nil // Accept has answered
 	}
-	l = newConnection(conn, maxFrame)
-	defer l.close()
-	defer context.AfterFunc(r.Context(), l.close)()
-	if refusal := h.greet(e, l); refusal != nil {
-		l.closeWith(refusal)
-		l.drain()
+	c = newConnection(conn, maxFrame)
+	defer c.close()
+	defer context.AfterFunc(r.Context(), c.close)()
+	if refusal := h.greet(e, c); refusal != nil {
+		c.closeWith(refusal)
+		c.drain()
 		return nil
 	}
-	defer e.detach(l)
+	defer e.detach(c)
 	go func() {
-		for l.ctx.Err() == nil && e.probe(l) {
-			parallel.Sleep(l.ctx, pingEvery)
+		for c.ctx.Err() == nil && e.probe(c) {
+			parallel.Sleep(c.ctx, pingEvery)
 		}
 	}()
 	for {
-		frame, err := l.read()
+		frame, err := c.read()
 		if err != nil {
 			return nil
 		}
-		if !e.receive(l, frame) {
-			l.drain()
+		if !e.receive(c, frame) {
+			c.drain()
 			return nil
 		}
 	}
 }
 
 // greet makes the handshake, and returns a last line for a laptop that may not join.
-func (h *Hub) greet(e *endpoint, l *connection) (refusal []byte) {
-	l.sendControl(message{Type: "hello", Protocol: 1, Live: version, helloRules: h.rules}.line())
-	late := time.AfterFunc(handshakeTime, l.close)
-	frame, err := l.read()
+func (h *Hub) greet(e *endpoint, c *connection) (refusal []byte) {
+	c.sendControl(message{Type: "hello", Protocol: 1, Live: version, helloRules: h.rules}.line())
+	late := time.AfterFunc(handshakeTime, c.close)
+	frame, err := c.read()
 	late.Stop()
 	var m message
 	switch {
 	case err != nil:
-		l.close()
+		c.close()
 		fallthrough
 	case json.Unmarshal(frame, &m) != nil || m.Type != "ready":
 		return bye(`answer hello with one line such as {"type":"ready","live":%d,"name":"My agent"}`, version)
@@ -86,5 +86,5 @@ func (h *Hub) greet(e *endpoint, l *connection) (refusal []byte) {
 	if err := input.CheckName(m.Name); err != nil {
 		return bye("%v", err)
 	}
-	return e.join(l, m)
+	return e.join(c, m)
 }

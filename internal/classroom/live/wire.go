@@ -14,7 +14,7 @@ const version = 1
 
 const (
 	pingEvery = 500 * time.Millisecond
-	// A silence longer than quiet is an outage, and one longer than dead ends the connection.
+	// A silence longer than outageAfter is an outage, and one longer than disconnectAfter ends the connection.
 	outageAfter     = 3 * pingEvery
 	disconnectAfter = 6 * time.Second
 	// handshakeTime is for each end's part in joining, and closeTime for a bye to arrive.

@@ -21,21 +21,21 @@ var (
 
 // skipAssignments stops reading the columns that hold marks, though they have headings such as "Team".
 // The row is the header, or one that is no student's.
-func (l *parser) skipAssignments(r row) {
+func (p *parser) skipAssignments(r row) {
 	isPoints := pointsLabel.MatchString(strings.Join(words(r.filled()[0]), " "))
-	for _, column := range slices.Sorted(slices.Values(slices.Concat(l.columns[:]...))) {
+	for _, column := range slices.Sorted(slices.Values(slices.Concat(p.columns[:]...))) {
 		if column == 0 { // no gradebook begins with marks, but a list may begin with "Students (25)"
 			continue
 		}
 		hasPoints := isPoints && strings.ContainsFunc(r.value(column, team), unicode.IsDigit)
-		if !hasPoints && (r.line != l.line || !l.namesAssignment(column)) {
+		if !hasPoints && (r.line != p.line || !p.namesAssignment(column)) {
 			continue
 		}
-		l.notes = append(l.notes, fmt.Sprintf("The column %s is ignored, since it looks like an assignment's marks.", input.Quote(l.cells[column])))
-		for f := range l.columns {
-			l.columns[f] = slices.DeleteFunc(l.columns[f], func(other int) bool { return other == column })
-			if len(l.columns[f]) == 0 {
-				l.columns[f] = nil
+		p.notes = append(p.notes, fmt.Sprintf("The column %s is ignored, since it looks like an assignment's marks.", input.Quote(p.cells[column])))
+		for f := range p.columns {
+			p.columns[f] = slices.DeleteFunc(p.columns[f], func(other int) bool { return other == column })
+			if len(p.columns[f]) == 0 {
+				p.columns[f] = nil
 			}
 		}
 	}

@@ -144,13 +144,13 @@ func (h header) score() (n int) {
 }
 
 // findHeader takes the row and the separator that give the most fields, since a title may have one too.
-func (l *parser) findHeader(text, separators string) error {
+func (p *parser) findHeader(text, separators string) error {
 	for _, separator := range []byte(separators) {
 		count := 0
 		for r := range rows(text, separator) {
 			h := headerOf(r, separator)
-			if wider := h.width > l.width && (h.line == l.line || l.width == 1); h.score() > l.score() || h.score() == l.score() && wider {
-				l.header = h
+			if wider := h.width > p.width && (h.line == p.line || p.width == 1); h.score() > p.score() || h.score() == p.score() && wider {
+				p.header = h
 			}
 			count++
 			if count == headerRows {
@@ -158,14 +158,14 @@ func (l *parser) findHeader(text, separators string) error {
 			}
 		}
 	}
-	if l.score() > 0 {
+	if p.score() > 0 {
 		return nil
 	}
-	return l.assumeNames(text)
+	return p.assumeNames(text)
 }
 
 // assumeNames takes a file with no header if its lines can be nothing but names.
-func (l *parser) assumeNames(text string) error {
+func (p *parser) assumeNames(text string) error {
 	var first row
 	for r := range rows(text, '\t') {
 		if first.line == 0 {
@@ -173,15 +173,15 @@ func (l *parser) assumeNames(text string) error {
 		}
 		name := r.cells[0]
 		if len(r.cells) > 1 || strings.ContainsAny(name, "0123456789@;|:<>{}") || strings.Count(name, ",") > min(1, strings.Count(name, ", ")) {
-			return l.errorf(first, "no row names the columns, and the first is %s; add one above the students, such as Name,ID,Email,Team, of which Name is enough",
+			return p.errorf(first, "no row names the columns, and the first is %s; add one above the students, such as Name,ID,Email,Team, of which Name is enough",
 				input.Quote(strings.Join(first.cells, " ")))
 		}
 	}
 	if first.line == 0 {
-		return input.Place{Source: l.source}.Errorf("the file is empty; write a header such as Name,ID,Email, and a row for each student")
+		return input.Place{Source: p.source}.Errorf("the file is empty; write a header such as Name,ID,Email, and a row for each student")
 	}
-	l.header = header{width: 1, separator: '\t'}
-	l.columns[fullName] = []int{0}
-	l.notes = append(l.notes, "There is no header, so every line is read as a name, starting with "+input.Quote(first.cells[0])+".")
+	p.header = header{width: 1, separator: '\t'}
+	p.columns[fullName] = []int{0}
+	p.notes = append(p.notes, "There is no header, so every line is read as a name, starting with "+input.Quote(first.cells[0])+".")
 	return nil
 }

@@ -31,16 +31,16 @@ type Matching struct {
 	Guesses []string
 }
 
-// Describe names a student, with the ID or address that tells them from a namesake.
-func Describe(name, id, email string) string {
+// describe names a student, with the ID or address that tells them from a namesake.
+func describe(name, id, email string) string {
 	if other := cmp.Or(id, email); other != "" && other != name {
 		return fmt.Sprintf("%s (%s)", name, other)
 	}
 	return name
 }
 
-func (k Known) String() string   { return Describe(k.Name, k.ID, k.Email) }
-func (s Student) String() string { return Describe(s.Name, s.ID, s.Email) }
+func (k Known) String() string   { return describe(k.Name, k.ID, k.Email) }
+func (s Student) String() string { return describe(s.Name, s.ID, s.Email) }
 
 // Named reports whether the row has a name of its own, and not its address or ID in place of one.
 func (s Student) Named() bool { return s.Name != s.Email && s.Name != s.ID }

@@ -75,154 +75,154 @@ func Parse(source string, data []byte, sheet string) (Roster, error) {
 		return Roster{}, err
 	}
 	text, separators := splitHint(text)
-	l, err := readList(source, text, separators)
+	p, err := readList(source, text, separators)
 	if err != nil {
 		return Roster{}, err
 	}
-	return l.roster(), nil
+	return p.roster(), nil
 }
 
-func (l *parser) roster() Roster { return Roster{l.source, l.students, l.hasTeams, l.notes} }
+func (p *parser) roster() Roster { return Roster{p.source, p.students, p.hasTeams, p.notes} }
 
 // readList returns the list as far as it was read, also with an error.
 func readList(source, text, separators string) (*parser, error) {
 	file := input.Place{Source: source}
-	l := &parser{source: source, byKey: map[string]int{}, byName: map[string]int{}, byEmail: map[string]int{}, byTeam: map[string]int{}}
-	if err := l.findHeader(text, separators); err != nil {
-		return l, err
+	p := &parser{source: source, byKey: map[string]int{}, byName: map[string]int{}, byEmail: map[string]int{}, byTeam: map[string]int{}}
+	if err := p.findHeader(text, separators); err != nil {
+		return p, err
 	}
 	count := 0
-	for r := range rows(text, l.separator) {
+	for r := range rows(text, p.separator) {
 		count++
 		if count > maxRows {
-			return l, file.Errorf("the file is past the limit of %d rows", maxRows)
+			return p, file.Errorf("the file is past the limit of %d rows", maxRows)
 		}
-		if err := l.read(r); err != nil {
-			return l, err
+		if err := p.read(r); err != nil {
+			return p, err
 		}
 	}
-	if len(l.students) == 0 {
-		return l, file.Errorf("%s", strings.Join(append([]string{"there are no students below the header; add a row for each."}, l.notes[:min(len(l.notes), 3)]...), " "))
+	if len(p.students) == 0 {
+		return p, file.Errorf("%s", strings.Join(append([]string{"there are no students below the header; add a row for each."}, p.notes[:min(len(p.notes), 3)]...), " "))
 	}
-	l.noteTeams()
-	return l, nil
+	p.noteTeams()
+	return p, nil
 }
 
-func (l *parser) errorf(r row, format string, args ...any) error {
-	return input.Place{Source: l.source, Line: r.line}.Errorf(format, args...)
+func (p *parser) errorf(r row, format string, args ...any) error {
+	return input.Place{Source: p.source, Line: r.line}.Errorf(format, args...)
 }
 
-func (l *parser) notef(r row, format string, args ...any) {
-	l.notes = append(l.notes, fmt.Sprintf("Line %d ", r.line)+fmt.Sprintf(format, args...)+".")
+func (p *parser) notef(r row, format string, args ...any) {
+	p.notes = append(p.notes, fmt.Sprintf("Line %d ", r.line)+fmt.Sprintf(format, args...)+".")
 }
 
-func (l *parser) leaveOut(r row, why string) {
-	l.notef(r, "is left out, since %s: %s", why, input.Quote(strings.Join(r.filled(), ", ")))
+func (p *parser) leaveOut(r row, why string) {
+	p.notef(r, "is left out, since %s: %s", why, input.Quote(strings.Join(r.filled(), ", ")))
 }
 
-func (l *parser) read(r row) error {
+func (p *parser) read(r row) error {
 	switch {
 	case len(r.cells) > maxColumns:
-		return l.errorf(r, "this row is past the limit of %d columns", maxColumns)
-	case r.line == l.line:
-		l.skipAssignments(r)
+		return p.errorf(r, "this row is past the limit of %d columns", maxColumns)
+	case r.line == p.line:
+		p.skipAssignments(r)
 		return nil
-	case r.line < l.line:
-		l.leaveOut(r, "it is above the header")
+	case r.line < p.line:
+		p.leaveOut(r, "it is above the header")
 		return nil
 	case r.unclosed:
-		return l.errorf(r, "a quotation mark opens a cell here, and none closes it; add one, or remove it")
+		return p.errorf(r, "a quotation mark opens a cell here, and none closes it; add one, or remove it")
 	}
-	if again := headerOf(r, l.separator); again.score() >= min(2, l.score()) && again.hasNames() == l.hasNames() {
-		l.header = again // a second table may have its columns in another order
-		l.leaveOut(r, "it is another header")
-		l.skipAssignments(r)
+	if again := headerOf(r, p.separator); again.score() >= min(2, p.score()) && again.hasNames() == p.hasNames() {
+		p.header = again // a second table may have its columns in another order
+		p.leaveOut(r, "it is another header")
+		p.skipAssignments(r)
 		return nil
 	}
-	s := l.student(r)
-	if why := l.notStudent(r, s); why != "" {
-		l.leaveOut(r, why)
-		l.skipAssignments(r)
+	s := p.student(r)
+	if why := p.notStudent(r, s); why != "" {
+		p.leaveOut(r, why)
+		p.skipAssignments(r)
 		return nil
 	}
-	if err := l.check(r, s); err != nil {
+	if err := p.check(r, s); err != nil {
 		return err
 	}
 	if s.Email != "" && !strings.Contains(s.Email, "@") {
-		l.notef(r, "has %s for an address, which is ignored", input.Quote(s.Email))
+		p.notef(r, "has %s for an address, which is ignored", input.Quote(s.Email))
 		s.Email = ""
 	}
 	if s.Name == "" {
 		if s.Name = cmp.Or(s.Email, s.ID); s.Name == "" {
-			l.leaveOut(r, "it has no name, ID or address")
+			p.leaveOut(r, "it has no name, ID or address")
 			return nil
 		}
-		if l.hasNames() {
-			l.notef(r, "has no name, so %s stands for one", input.Quote(s.Name))
+		if p.hasNames() {
+			p.notef(r, "has no name, so %s stands for one", input.Quote(s.Name))
 		}
 	}
-	l.hasTeams = l.hasTeams || l.has(team)
-	return l.add(r, s)
+	p.hasTeams = p.hasTeams || p.has(team)
+	return p.add(r, s)
 }
 
 // add takes a student, unless an earlier row may be the same one.
-func (l *parser) add(r row, s Student) error {
+func (p *parser) add(r row, s Student) error {
 	same := func(a, b string) bool { return input.Fold(a) == input.Fold(b) }
 	key := Canonical(cmp.Or(s.ID, s.Email, s.Name))
-	if i, seen := l.byKey[key]; seen {
-		old := l.students[i]
+	if i, seen := p.byKey[key]; seen {
+		old := p.students[i]
 		// With only a name to go by, any difference may mean two people.
-		if same(old.Name, s.Name) && same(old.Email, s.Email) && same(old.Team, s.Team) && (s.identified() || slices.EqualFunc(l.rows[i].filled(), r.filled(), same)) {
-			l.leaveOut(r, fmt.Sprintf("it repeats line %d", l.rows[i].line))
+		if same(old.Name, s.Name) && same(old.Email, s.Email) && same(old.Team, s.Team) && (s.identified() || slices.EqualFunc(p.rows[i].filled(), r.filled(), same)) {
+			p.leaveOut(r, fmt.Sprintf("it repeats line %d", p.rows[i].line))
 			return nil
 		}
-		return l.ambiguous(r, i, cmp.Or(s.ID, s.Email, s.Name))
+		return p.ambiguous(r, i, cmp.Or(s.ID, s.Email, s.Name))
 	}
-	if i, seen := l.byName[input.Fold(s.Name)]; seen && !(s.identified() && l.students[i].identified()) {
-		return l.ambiguous(r, i, s.Name)
+	if i, seen := p.byName[input.Fold(s.Name)]; seen && !(s.identified() && p.students[i].identified()) {
+		return p.ambiguous(r, i, s.Name)
 	}
-	if i, seen := l.byEmail[input.Fold(s.Email)]; seen && (s.ID == "" || l.students[i].ID == "") {
-		return l.ambiguous(r, i, s.Email)
+	if i, seen := p.byEmail[input.Fold(s.Email)]; seen && (s.ID == "" || p.students[i].ID == "") {
+		return p.ambiguous(r, i, s.Email)
 	}
-	if len(l.students) == MaxStudents {
-		return l.errorf(r, "the roster is past the limit of %d students", MaxStudents)
+	if len(p.students) == MaxStudents {
+		return p.errorf(r, "the roster is past the limit of %d students", MaxStudents)
 	}
-	if i, seen := l.byTeam[input.Fold(s.Team)]; seen {
-		s.Team = l.students[i].Team
+	if i, seen := p.byTeam[input.Fold(s.Team)]; seen {
+		s.Team = p.students[i].Team
 	}
-	if !s.identified() && l.identifies() {
-		l.notef(r, "has no ID or address, so %s is known by name alone", input.Quote(s.Name))
+	if !s.identified() && p.identifies() {
+		p.notef(r, "has no ID or address, so %s is known by name alone", input.Quote(s.Name))
 	}
 	index := func(by map[string]int, text string) {
 		if _, seen := by[input.Fold(text)]; !seen && text != "" {
-			by[input.Fold(text)] = len(l.students)
+			by[input.Fold(text)] = len(p.students)
 		}
 	}
-	index(l.byKey, key)
-	index(l.byName, s.Name)
-	index(l.byEmail, s.Email)
-	index(l.byTeam, s.Team)
-	l.students = append(l.students, s)
-	l.rows = append(l.rows, r)
+	index(p.byKey, key)
+	index(p.byName, s.Name)
+	index(p.byEmail, s.Email)
+	index(p.byTeam, s.Team)
+	p.students = append(p.students, s)
+	p.rows = append(p.rows, r)
 	return nil
 }
 
 func (s Student) identified() bool { return s.ID != "" || s.Email != "" }
 
-func (l *parser) ambiguous(r row, earlier int, shared string) error {
-	return l.errorf(r, "lines %d and %d both have %s, but differ otherwise; if they are one student remove a line, and if they are two give each an ID of their own",
-		l.rows[earlier].line, r.line, input.Quote(shared))
+func (p *parser) ambiguous(r row, earlier int, shared string) error {
+	return p.errorf(r, "lines %d and %d both have %s, but differ otherwise; if they are one student remove a line, and if they are two give each an ID of their own",
+		p.rows[earlier].line, r.line, input.Quote(shared))
 }
 
 // noteTeams says what the team column did, since a course system's groups may be its tutorials.
-func (l *parser) noteTeams() {
+func (p *parser) noteTeams() {
 	members := 0
-	for _, s := range l.students {
+	for _, s := range p.students {
 		if s.Team != "" {
 			members++
 		}
 	}
 	if members > 0 {
-		l.notes = append(l.notes, fmt.Sprintf("The team or group column puts %s in %s.", report.Count(members, "student"), report.Count(len(l.byTeam), "team")))
+		p.notes = append(p.notes, fmt.Sprintf("The team or group column puts %s in %s.", report.Count(members, "student"), report.Count(len(p.byTeam), "team")))
 	}
 }

@@ -128,19 +128,19 @@ func (h header) notStudent(r row, s Student) string {
 }
 
 // check refuses a row that has been damaged.
-func (l *parser) check(r row, s Student) error {
-	if len(r.cells) > l.width && slices.ContainsFunc(r.cells[l.width:], func(cell string) bool { return cell != "" }) && !l.aligned(s) {
-		return l.errorf(r, "this row has more cells than the header's %d; put quotation marks around a name that holds %q, or name the extra column", l.width, string(l.separator))
+func (p *parser) check(r row, s Student) error {
+	if len(r.cells) > p.width && slices.ContainsFunc(r.cells[p.width:], func(cell string) bool { return cell != "" }) && !p.aligned(s) {
+		return p.errorf(r, "this row has more cells than the header's %d; put quotation marks around a name that holds %q, or name the extra column", p.width, string(p.separator))
 	}
 	if rounded.MatchString(s.ID) {
-		return l.errorf(r, "a spreadsheet has rounded the ID to %s; export the list again, or format that column as text", s.ID)
+		return p.errorf(r, "a spreadsheet has rounded the ID to %s; export the list again, or format that column as text", s.ID)
 	}
 	for _, text := range []string{s.Name, s.ID, s.Email, s.Team} {
 		if text == "" {
 			continue
 		}
 		if err := input.CheckName(text); err != nil {
-			return l.errorf(r, "%v", err)
+			return p.errorf(r, "%v", err)
 		}
 	}
 	return nil

@@ -95,8 +95,8 @@ func (r *Runner) playCheck(ctx context.Context, rules classfile.Rules, c tournam
 	if err != nil {
 		return err
 	}
-	err = withResults(ctx, folder, format, func(l *results) error {
-		run.Only(func(_ int64, lane int) bool { return l.Seats(lane, candidate) })
+	err = withResults(ctx, folder, format, func(res *results) error {
+		run.Only(func(_ int64, lane int) bool { return res.Seats(lane, candidate) })
 		return nil
 	})
 	if err != nil {
@@ -111,8 +111,8 @@ func (r *Runner) playCheck(ctx context.Context, rules classfile.Rules, c tournam
 			return nil
 		}
 		left = run.Left()
-		return withResults(ctx, folder, format, func(l *results) error {
-			if l.FirstFault(candidate) != nil {
+		return withResults(ctx, folder, format, func(res *results) error {
+			if res.FirstFault(candidate) != nil {
 				return errFaulted
 			}
 			return nil
@@ -121,28 +121,18 @@ func (r *Runner) playCheck(ctx context.Context, rules classfile.Rules, c tournam
 	if err != nil && !errors.Is(err, errFaulted) {
 		return err
 	}
-	return withResults(ctx, folder, format, func(l *results) error {
-		if f := l.FirstFault(candidate); f != nil {
-			return v.refuse(ctx, l, f, format.Terms().Turn)
+	return withResults(ctx, folder, format, func(res *results) error {
+		if f := res.FirstFault(candidate); f != nil {
+			return v.refuse(ctx, res, f, format.Terms().Turn)
 		}
-		v.score(l)
-		return cmp.Or(l.failure(ctx), unplayed(run))
+		v.score(res)
+		return cmp.Or(res.failure(ctx), unplayed(run))
 	})
 }
 
 func (r *Runner) scratchFolder() (string, error) {
-	if r.Scratch != "" { // or it is the system's, which others share
-		r.clearScratch.Do(func() {
-			entries, _ := os.ReadDir(r.Scratch)
-			for _, e := range entries {
-				if strings.HasPrefix(e.Name(), checkPrefix) {
-					os.RemoveAll(filepath.Join(r.Scratch, e.Name()))
-				}
-			}
-		})
-		if err := os.MkdirAll(r.Scratch, 0o700); err != nil {
-			return "", err
-		}
+	if err := os.MkdirAll(r.Scratch, 0o700); err != nil {
+		return "", err
 	}
 	folder, err := os.MkdirTemp(r.Scratch, checkPrefix)
 	if err != nil {
@@ -151,8 +141,8 @@ func (r *Runner) scratchFolder() (string, error) {
 	return filepath.Abs(folder)
 }
 
-func (v *Verdict) refuse(ctx context.Context, l *results, f *tournament.PlacedFault, turn string) (err error) {
-	if v.Fault, err = l.faultWithLog(ctx, f); err != nil {
+func (v *Verdict) refuse(ctx context.Context, res *results, f *tournament.PlacedFault, turn string) (err error) {
+	if v.Fault, err = res.faultWithLog(ctx, f); err != nil {
 		return err
 	}
 	v.Refusal = input.Line(f.Error.Error())
@@ -167,11 +157,11 @@ func (v *Verdict) refuse(ctx context.Context, l *results, f *tournament.PlacedFa
 	return nil
 }
 
-func (v *Verdict) score(l *results) {
-	for _, p := range l.Parts(candidate) {
+func (v *Verdict) score(res *results) {
+	for _, p := range res.Parts(candidate) {
 		v.Scores = append(v.Scores, Score{p.Name, p.Mean, p.Theirs, p.Games})
 	}
-	if l.OthersFaulted(candidate) {
+	if res.OthersFaulted(candidate) {
 		v.Notes = append(v.Notes, "An agent of the house faulted in some of these games, which does not count against yours.")
 	}
 }

@@ -114,7 +114,7 @@ func copyInto(folder, spec string) (_ string, err error) {
 // HasBegun reports whether the round in a folder has been played at all.
 func HasBegun(folder string) bool {
 	_, err := os.Stat(filepath.Join(folder, databaseFile))
-	return err == nil
+	return !errors.Is(err, fs.ErrNotExist)
 }
 
 // IsDealt reports whether the round in a folder deals its seats among all entrants. To play one with unreadable rules fails with the reason.
@@ -179,7 +179,7 @@ func makeFolder(folder string) error {
 
 // writePrivate writes a file durably, and whole or not at all. It leaves one alone that is already so.
 func writePrivate(name string, data []byte, mode fs.FileMode) error {
-	if old, err := os.ReadFile(name); err == nil && slices.Equal(old, data) {
+	if fsutil.HasExactly(name, data) {
 		return nil
 	}
 	if err := fsutil.WriteFile(name, data, mode); err != nil {

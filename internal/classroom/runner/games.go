@@ -6,8 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -68,11 +66,10 @@ func (r *Runner) Games(ctx context.Context, folder, entrant string, q Query) (ga
 
 // openArchive returns nil if the round has no games yet.
 func openArchive(ctx context.Context, folder string) (*sweep.Archive, error) {
-	path := filepath.Join(folder, databaseFile)
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+	if !HasBegun(folder) {
 		return nil, nil
 	}
-	return sweep.OpenArchive(ctx, path)
+	return sweep.OpenArchive(ctx, filepath.Join(folder, databaseFile))
 }
 
 // gameFor returns a game from the entrant's side, and its first seat, or -1 if it had none.
@@ -124,11 +121,11 @@ func (r *Runner) Replay(ctx context.Context, folder, entrant, id string, rename 
 	if stored == nil {
 		return Replay{}, cmp.Or(err, ErrNoGame)
 	}
-	_, seat := gameFor(entrant, stored)
+	game, seat := gameFor(entrant, stored)
 	if seat < 0 {
 		return Replay{}, ErrNoGame
 	}
-	var out Replay
+	out := Replay{Game: game}
 	var names []string
 	for _, s := range stored.Seats {
 		names = append(names, s.Name)
@@ -136,7 +133,6 @@ func (r *Runner) Replay(ctx context.Context, folder, entrant, id string, rename 
 	if out.Moves, err = archive.Replay(ctx, stored, seat, rename(names)); err != nil {
 		return Replay{}, err
 	}
-	out.Game, _ = gameFor(entrant, stored)
 	out.Others = rename(out.Others)
 	if out.Fault != nil {
 		out.Fault = forAuthor(*out.Fault, folder, archive.Paths(ctx, stored, seat))

@@ -125,9 +125,9 @@ func (r *Runner) play(ctx context.Context, round Round, t *roundSpec) (Table, er
 	err = playAndWatch(ctx, jobs.Play, run, time.Second, func(ctx context.Context) error {
 		if began := time.Now(); began.After(due) && run.Jobs()-run.Left() > tallied {
 			// A failure here costs only a glimpse, and one that lasts is met again at the end.
-			withResults(ctx, t.folder, format, func(l *results) error {
-				table.fill(l.Standings(), len(t.entrants))
-				tallied = l.done
+			withResults(ctx, t.folder, format, func(res *results) error {
+				table.fill(res.Standings(), len(t.entrants))
+				tallied = res.done
 				return nil
 			})
 			due = time.Now().Add(tallyShare * time.Since(began))
@@ -138,10 +138,10 @@ func (r *Runner) play(ctx context.Context, round Round, t *roundSpec) (Table, er
 	if err != nil {
 		return table, err
 	}
-	err = withResults(ctx, t.folder, format, func(l *results) error {
-		table.Games, table.Done = l.games(), l.done
-		table.fill(l.Standings(), len(t.entrants))
-		return l.failure(ctx)
+	err = withResults(ctx, t.folder, format, func(res *results) error {
+		table.Games, table.Done = res.games(), res.done
+		table.fill(res.Standings(), len(t.entrants))
+		return res.failure(ctx)
 	})
 	if err == nil && round.Jobs == nil {
 		err = unplayed(run)

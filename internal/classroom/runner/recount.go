@@ -13,8 +13,8 @@ func (r *Runner) Recount(ctx context.Context, folder string, t Table) (wrong []s
 		return nil, err
 	}
 	anew := emptyTable(f.Rules.Format())
-	err = withResults(ctx, folder, f.Rules.Format(), func(l *results) error {
-		all := l.Standings()
+	err = withResults(ctx, folder, f.Rules.Format(), func(res *results) error {
+		all := res.Standings()
 		anew.fill(all, len(all.Entrants)-len(f.Rules.House))
 		return nil
 	})

@@ -27,34 +27,34 @@ func withResults(ctx context.Context, folder string, format tournament.Format, u
 		return err
 	}
 	defer db.Close()
-	l := &results{db: db}
-	if l.point, err = db.Point(ctx, 0); err != nil {
+	res := &results{db: db}
+	if res.point, err = db.Point(ctx, 0); err != nil {
 		return err
 	}
-	if l.lanes, err = db.Lanes(ctx, l.point.ID); err != nil {
+	if res.lanes, err = db.Lanes(ctx, res.point.ID); err != nil {
 		return err
 	}
-	if l.Ranking, err = format.NewRanking([]byte(l.point.Metadata)); err != nil {
+	if res.Ranking, err = format.NewRanking([]byte(res.point.Metadata)); err != nil {
 		return db.Damaged(err)
 	}
-	err = db.RecordsByLane(ctx, l.point, func(lane int, repeat int64, record []byte) error {
-		if err := l.Add(lane, repeat, record); err != nil {
+	err = db.RecordsByLane(ctx, res.point, func(lane int, repeat int64, record []byte) error {
+		if err := res.Add(lane, repeat, record); err != nil {
 			return db.Damaged(err)
 		}
-		l.done++
+		res.done++
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	return use(l)
+	return use(res)
 }
 
-func (l *results) games() int64 { return l.point.Repeats * l.lanes }
+func (res *results) games() int64 { return res.point.Repeats * res.lanes }
 
 // failure returns the first of the jobs that the host could not play, or nil.
-func (l *results) failure(ctx context.Context) error {
-	failures, err := l.db.Failures(ctx)
+func (res *results) failure(ctx context.Context) error {
+	failures, err := res.db.Failures(ctx)
 	if err != nil || len(failures) == 0 {
 		return err
 	}
@@ -62,12 +62,12 @@ func (l *results) failure(ctx context.Context) error {
 }
 
 // faultWithLog returns a fault with its log, which only the game's moves have.
-func (l *results) faultWithLog(ctx context.Context, f *tournament.PlacedFault) (*fault.Error, error) {
-	lane, err := l.db.Lane(ctx, l.point.ID, f.Lane)
+func (res *results) faultWithLog(ctx context.Context, f *tournament.PlacedFault) (*fault.Error, error) {
+	lane, err := res.db.Lane(ctx, res.point.ID, f.Lane)
 	if err != nil {
 		return nil, err
 	}
-	kept, err := l.db.Kept(ctx, lane.ID, f.Repeat+1)
+	kept, err := res.db.Kept(ctx, lane.ID, f.Repeat+1)
 	if err != nil {
 		return nil, err
 	}
@@ -75,13 +75,13 @@ func (l *results) faultWithLog(ctx context.Context, f *tournament.PlacedFault) (
 		if k.Repeat != f.Repeat || k.Name != moves.Name {
 			continue
 		}
-		data, err := l.db.Blob(ctx, k.Hash)
+		data, err := res.db.Blob(ctx, k.Hash)
 		if err != nil {
 			return nil, err
 		}
 		file, err := moves.Parse(data)
 		if err != nil {
-			return nil, l.db.Damaged(err)
+			return nil, res.db.Damaged(err)
 		}
 		if found := file.Fault(f.Seat); found != nil {
 			return &found.Error, nil

@@ -4,6 +4,9 @@ package runner
 
 import (
 	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"sync"
 
 	"golang.org/x/sync/semaphore"
@@ -41,7 +44,7 @@ type Options struct {
 	Sandbox bool
 	// Workers, if not nil, play every round and check that has a program in it.
 	Workers JobPool
-	// Scratch is a folder for checks.
+	// Scratch is a folder for checks, which no other runner uses.
 	Scratch string
 }
 
@@ -50,16 +53,18 @@ type Runner struct {
 	Options
 	slots     *semaphore.Weighted
 	scheduler *scheduler
-	// clearScratch clears Scratch of what a crash left, before the first check.
-	clearScratch sync.Once
 
 	mu sync.Mutex
 	// passes counts how often each practice round has been played, by its folder.
 	passes map[string]int
 }
 
-// New returns a runner with these options.
+// New returns a runner, and removes the checks that a crash left in its scratch folder.
 func New(o Options) *Runner {
+	left, _ := fs.Glob(os.DirFS(o.Scratch), checkPrefix+"*")
+	for _, name := range left {
+		os.RemoveAll(filepath.Join(o.Scratch, name))
+	}
 	o.Threads = max(1, o.Threads)
 	return &Runner{Options: o, slots: semaphore.NewWeighted(int64(o.Threads)), scheduler: &scheduler{threads: o.Threads}, passes: map[string]int{}}
 }

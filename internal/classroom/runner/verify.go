@@ -27,11 +27,9 @@ type Audit struct {
 
 // Verify audits a round. It runs no agent.
 func (r *Runner) Verify(ctx context.Context, folder string) (Audit, error) {
-	archive, err := openArchive(ctx, folder)
-	if archive == nil {
-		return Audit{Findings: []string{}}, err
+	if !HasBegun(folder) {
+		return Audit{Findings: []string{}}, nil
 	}
-	archive.Close()
 	later, err := laterSeeds(ctx, folder)
 	if err != nil {
 		return Audit{}, err

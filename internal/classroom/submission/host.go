@@ -17,7 +17,7 @@ import (
 // Ready fails if this machine lacks a language or package on offer. If code is to be sandboxed, it
 // also fails if no sandbox works, or if agents could read each other's compiled code.
 func Ready(ctx context.Context, offer classfile.Offer, sandboxed bool) error {
-	if !slices.ContainsFunc(offer.Languages, func(language string) bool { return language != classfile.Machine }) {
+	if !offer.HasCode() {
 		return nil
 	}
 	level := sandbox.None

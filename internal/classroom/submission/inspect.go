@@ -30,16 +30,16 @@ type project struct {
 }
 
 // Inspect says what the submission is, or as bad input why the offer does not cover it. It runs nothing.
-func (b Files) Inspect(offer classfile.Offer) (Agent, error) {
-	if err := b.checkCompiled(offer); err != nil {
+func (files Files) Inspect(offer classfile.Offer) (Agent, error) {
+	if err := files.checkCompiled(offer); err != nil {
 		return Agent{}, err
 	}
-	p, err := b.project(offer)
+	p, err := files.project(offer)
 	if err != nil {
 		return Agent{}, err
 	}
 	if !slices.Contains(offer.Languages, p.Language) {
-		return Agent{}, input.Errorf("this is %s, but this competition takes only %s", describe(p.Language), wanted(offer))
+		return Agent{}, input.Errorf("this is %s, but this competition takes only %s", cmp.Or(descriptions[p.Language], p.Language), wanted(offer))
 	}
 	mainFile := p.Entry
 	switch p.Language {
@@ -60,24 +60,18 @@ func (b Files) Inspect(offer classfile.Offer) (Agent, error) {
 	return Agent{Name: norm.NFC.String(cmp.Or(p.Name, input.Stem(mainFile), "agent")), Language: p.Language}, nil
 }
 
-func describe(language string) string {
-	switch language {
-	case classfile.Machine:
-		return "a machine file (.yaml)"
-	case classfile.Python:
-		return "Python (.py)"
-	case classfile.Java:
-		return "Java (.java)"
-	case classfile.Go:
-		return "Go (.go)"
-	}
-	return language
+// descriptions say what each language's agents are, in messages.
+var descriptions = map[string]string{
+	classfile.Machine: "a machine file (.yaml)",
+	classfile.Python:  "Python (.py)",
+	classfile.Java:    "Java (.java)",
+	classfile.Go:      "Go (.go)",
 }
 
 func wanted(offer classfile.Offer) string {
 	var kinds []string
 	for _, language := range offer.Languages {
-		kinds = append(kinds, describe(language))
+		kinds = append(kinds, descriptions[language])
 	}
 	return input.List(kinds, "or")
 }
@@ -90,10 +84,10 @@ func isSource(file string) bool { return toolchain.LanguageOf(file) != "" }
 func isSetup(file string) bool { return protocol.IsManifest(file) || path.Base(file) == "go.mod" }
 
 // project finds the agent among the files. The offer only words its errors.
-func (b Files) project(offer classfile.Offer) (p project, err error) {
+func (files Files) project(offer classfile.Offer) (p project, err error) {
 	p.files = map[string][]byte{}
-	root := b.root()
-	for _, f := range b {
+	root := files.root()
+	for _, f := range files {
 		if below, ok := strings.CutPrefix(f.Path, root); ok {
 			p.files[below] = f.Data
 		}
@@ -118,9 +112,9 @@ func (b Files) project(offer classfile.Offer) (p project, err error) {
 }
 
 // root returns the prefix of the folder that holds the project, which may have been handed in beside a report.
-func (b Files) root() string {
+func (files Files) root() string {
 	common, first, onlyGo := "", true, true
-	for _, f := range b {
+	for _, f := range files {
 		if !isSource(f.Path) {
 			continue
 		}
@@ -133,7 +127,7 @@ func (b Files) root() string {
 		first, onlyGo = false, onlyGo && toolchain.LanguageOf(f.Path) == classfile.Go
 	}
 	for dir := common; ; dir = parentDir(dir) {
-		if slices.ContainsFunc(b, func(f File) bool { return isSetup(f.Path) && parentDir(f.Path) == dir }) {
+		if slices.ContainsFunc(files, func(f File) bool { return isSetup(f.Path) && parentDir(f.Path) == dir }) {
 			return dir
 		}
 		if dir == "" {

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/agon/agon/internal/classroom/classfile"
+	"github.com/agon/agon/internal/fsutil"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/input/yamldoc"
 	"github.com/agon/agon/internal/protocol"
@@ -31,13 +32,13 @@ type layout struct {
 // Install writes a submission that has passed Inspect to a folder, whole or not at all, and returns the
 // path that names it in a tournament. It keeps a folder that already holds just that.
 // Calls for different folders may be concurrent.
-func (b Files) Install(folder string, offer classfile.Offer) (spec string, err error) {
-	for _, f := range b {
+func (files Files) Install(folder string, offer classfile.Offer) (spec string, err error) {
+	for _, f := range files {
 		if !fs.ValidPath(f.Path) || strings.Contains(f.Path, `\`) {
 			return "", input.Errorf("the path %s is not one inside the agent's folder", input.Quote(f.Path))
 		}
 	}
-	p, err := b.project(offer)
+	p, err := files.project(offer)
 	if err != nil {
 		return "", err
 	}
@@ -127,11 +128,7 @@ func (l layout) has(name, file string, info fs.FileInfo) bool {
 		return err == nil && origin.Size() == info.Size() && origin.ModTime().Unix() == info.ModTime().Unix()
 	}
 	want, ok := l.files[name]
-	if !ok || int64(len(want)) != info.Size() {
-		return false
-	}
-	data, err := os.ReadFile(file)
-	return err == nil && bytes.Equal(data, want)
+	return ok && fsutil.HasExactly(file, want)
 }
 
 func (l layout) replace(folder string) error {

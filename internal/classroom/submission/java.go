@@ -14,27 +14,20 @@ import (
 // jarFolder holds an installed agent's copies of the jars on offer, since a sandbox and a worker see only its folder.
 const jarFolder = "offered-jars"
 
-func jarNames(offer classfile.Offer) (names []string) {
-	for _, jar := range offer.Jars {
-		names = append(names, filepath.Base(jar))
-	}
-	return names
-}
-
 func jarsOnOffer(offer classfile.Offer) string {
 	if len(offer.Jars) == 0 {
 		return "this competition offers no jars"
 	}
-	return "this competition supplies only " + input.List(jarNames(offer), "and")
+	return "this competition supplies only " + input.List(offer.JarNames(), "and")
 }
 
 // checkCompiled lets through a copy of a jar on offer, in whose place Install puts the real one.
-func (b Files) checkCompiled(offer classfile.Offer) error {
-	for _, f := range b {
+func (files Files) checkCompiled(offer classfile.Offer) error {
+	for _, f := range files {
 		switch ext := extension(f.Path); {
 		case ext == ".class":
 			return input.Errorf("%s is compiled code; remove it, and hand in its .java source", input.Quote(f.Path))
-		case ext == ".jar" && input.Find(jarNames(offer), path.Base(f.Path)) < 0:
+		case ext == ".jar" && input.Find(offer.JarNames(), path.Base(f.Path)) < 0:
 			return input.Errorf("%s is a jar of your own, and %s; remove it, and hand in .java sources", input.Quote(f.Path), jarsOnOffer(offer))
 		}
 	}
@@ -45,7 +38,7 @@ func (b Files) checkCompiled(offer classfile.Offer) error {
 func (p project) checkJars(offer classfile.Offer) error {
 	for _, jar := range p.Jars {
 		ownCopies := strings.Contains(jar, "*") && filepath.IsLocal(jar)
-		if !ownCopies && input.Find(jarNames(offer), path.Base(jar)) < 0 {
+		if !ownCopies && input.Find(offer.JarNames(), path.Base(jar)) < 0 {
 			return p.JarsAt.Errorf("the jar %s is not on offer: %s; remove it from the list", input.Quote(jar), jarsOnOffer(offer))
 		}
 	}

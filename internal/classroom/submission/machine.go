@@ -74,9 +74,9 @@ func (p *project) findMachine(offer classfile.Offer) error {
 	return nil
 }
 
-// checkMachine returns the machine's name. A limit of zero is none.
+// checkMachine returns the machine's name.
 func (p project) checkMachine(most int) (name string, err error) {
-	if size, limit := len(p.files[p.Entry]), machineBytes+most*stateBytes; most > 0 && size > limit {
+	if size, limit := len(p.files[p.Entry]), machineBytes+most*stateBytes; size > limit {
 		return "", input.Place{Source: p.Entry}.Errorf("the machine file has %d KiB, and this competition allows %d; leave out long comments, names and rules that never apply", size>>10, limit>>10)
 	}
 	m, err := machine.Parse(p.Entry, p.files[p.Entry])
@@ -89,7 +89,7 @@ func (p project) checkMachine(most int) (name string, err error) {
 	}
 	for _, diagram := range []yamldoc.Node{root, root.Get("row"), root.Get("column")} {
 		states := diagram.Get("states")
-		if entries, _ := states.Entries(""); most > 0 && len(entries) > most {
+		if entries, _ := states.Entries(""); len(entries) > most {
 			return "", states.Errorf("the machine has %d states, and this competition allows %d; remove or merge some", len(entries), most)
 		}
 	}

@@ -8,13 +8,13 @@ import (
 
 // Migrated returns stored files with [input.Migrate] applied to the files that agon
 // reads as text. An agent's own data stays as it is.
-func (b Files) Migrated() Files {
-	b = slices.Clone(b)
-	for i, f := range b {
+func (files Files) Migrated() Files {
+	files = slices.Clone(files)
+	for i, f := range files {
 		text := input.Migrate(f.Data)
 		if isSource(f.Path) || isSetup(f.Path) || mayBeMachine(f.Path) && looksLikeMachine(text) {
-			b[i].Data = text
+			files[i].Data = text
 		}
 	}
-	return b
+	return files
 }

@@ -14,9 +14,7 @@ import (
 )
 
 // Read packs a file, a folder or a zip on a student's disk, without what tools have left there.
-// A limit of zero is the greatest that there is.
 func Read(path string, limits classfile.Uploads) (Files, error) {
-	limits = bounded(limits)
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, input.FileError(path, "read", err)
@@ -32,8 +30,8 @@ func Read(path string, limits classfile.Uploads) (Files, error) {
 		}
 		defer f.Close()
 		// Its ignored files will not be sent, so the zip itself may be past the limit.
-		if b, archive, err := unpack(filepath.Base(path), f, info.Size(), maxSize, limits); archive {
-			return b, err
+		if files, archive, err := unpack(filepath.Base(path), f, info.Size(), maxZipSize, limits); archive {
+			return files, err
 		}
 		// As everywhere in agon, a manifest stands for its folder.
 		if protocol.IsManifest(path) {
@@ -97,9 +95,7 @@ func walk(folder string) (entries []entry, err error) {
 }
 
 // Receive makes a submission of files as they were uploaded, whose paths are not to be trusted. It unpacks a lone zip.
-// A limit of zero is the greatest that there is.
 func Receive(uploaded []File, limits classfile.Uploads) (Files, error) {
-	limits = bounded(limits)
 	entries := make([]entry, len(uploaded))
 	for i, f := range uploaded {
 		entries[i] = entry{name: f.Path, open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(f.Data)), nil }}
@@ -113,8 +109,8 @@ func Receive(uploaded []File, limits classfile.Uploads) (Files, error) {
 		if err != nil {
 			return nil, err
 		}
-		if b, archive, err := unpack(entries[0].name, bytes.NewReader(contents), int64(len(contents)), MaxSent(limits), limits); archive {
-			return b, err
+		if files, archive, err := unpack(entries[0].name, bytes.NewReader(contents), int64(len(contents)), MaxSent(limits), limits); archive {
+			return files, err
 		}
 	}
 	return pack(entries, limits)

@@ -6,7 +6,6 @@
 package submission
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -20,10 +19,10 @@ import (
 
 // Limits that no class can change.
 const (
-	maxSize    = 1 << 30
-	maxEntries = 50_000 // with folders and ignored files
-	maxDepth   = 16     // folders above a file
-	maxPath    = 200    // characters
+	maxZipSize = 1 << 30 // on a student's disk, with ignored files
+	maxEntries = 50_000  // with folders and ignored files
+	maxDepth   = 16      // folders above a file
+	maxPath    = 200     // characters
 )
 
 // A File is one file of a submission. Its Path is relative, clean and has forward slashes.
@@ -60,13 +59,6 @@ func tooManyEntries() error {
 	return tooLarge("there are more than %d files and folders here; hand in only the agent's own folder", maxEntries)
 }
 
-// bounded puts the greatest limits in place of those that are zero.
-func bounded(limits classfile.Uploads) classfile.Uploads {
-	limits.Size = min(cmp.Or(limits.Size, maxSize), maxSize)
-	limits.Files = min(cmp.Or(limits.Files, maxEntries), maxEntries)
-	return limits
-}
-
 func showSize(bytes int64) string {
 	switch {
 	case bytes%(1<<20) == 0:
@@ -90,15 +82,15 @@ func pack(entries []entry, limits classfile.Uploads) (Files, error) {
 	if err := checkEntries(entries); err != nil {
 		return nil, err
 	}
-	b, left := make(Files, len(entries)), limits.Size
+	files, left := make(Files, len(entries)), limits.Size
 	largest := 0
 	for i, e := range entries {
 		data, err := e.read(left + 1)
 		if err != nil {
 			return nil, err
 		}
-		b[i] = File{e.path, data}
-		if len(data) > len(b[largest].Data) {
+		files[i] = File{e.path, data}
+		if len(data) > len(files[largest].Data) {
 			largest = i
 		}
 		left -= int64(len(data))
@@ -107,7 +99,7 @@ func pack(entries []entry, limits classfile.Uploads) (Files, error) {
 				showSize(limits.Size), input.Quote(entries[largest].name))
 		}
 	}
-	return b, nil
+	return files, nil
 }
 
 func (e entry) read(most int64) (data []byte, err error) {

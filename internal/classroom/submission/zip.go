@@ -17,10 +17,10 @@ import (
 )
 
 // Zip returns an archive that [Receive] turns into the same submission. The same submission gives the same bytes.
-func (b Files) Zip() ([]byte, error) {
+func (files Files) Zip() ([]byte, error) {
 	var archive bytes.Buffer
 	w := zip.NewWriter(&archive)
-	for _, f := range b {
+	for _, f := range files {
 		header := &zip.FileHeader{Name: f.Path, Method: zip.Deflate, Modified: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)}
 		if absolute.MatchString(f.Path) { // a folder with a colon in its name
 			header.Name = "./" + f.Path
@@ -40,12 +40,11 @@ func (b Files) Zip() ([]byte, error) {
 // MaxSent is the size of the largest zip that [Receive] takes. It leaves room for the
 // archive's own headers, so that any submission within the limits can be sent.
 func MaxSent(limits classfile.Uploads) int64 {
-	limits = bounded(limits)
 	return limits.Size + limits.Size/1000 + int64(limits.Files)*(256+8*maxPath)
 }
 
 // unpack reports whether a file is an archive, and if so makes a submission of it or refuses it.
-func unpack(name string, r io.ReaderAt, size, most int64, limits classfile.Uploads) (b Files, archive bool, err error) {
+func unpack(name string, r io.ReaderAt, size, most int64, limits classfile.Uploads) (files Files, archive bool, err error) {
 	head := make([]byte, 8)
 	r.ReadAt(head, 0)
 	starts := func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }
@@ -68,9 +67,9 @@ func unpack(name string, r io.ReaderAt, size, most int64, limits classfile.Uploa
 		entries, err = cleanEntries(entries)
 	}
 	if err == nil {
-		b, err = pack(entries, limits)
+		files, err = pack(entries, limits)
 	}
-	return b, true, err
+	return files, true, err
 }
 
 func listZip(name string, r io.ReaderAt, size int64) ([]entry, error) {

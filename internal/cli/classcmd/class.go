@@ -135,8 +135,8 @@ type call struct {
 	*client.Client
 	ctx context.Context
 	out *cmdutil.Output
-	// competition is as the flag gave it, until [call.getCompetition] gives it its proper name.
-	competition string
+	// competition has only the name that the flag gave, until [call.loadCompetition].
+	competition classroom.Competition
 	// round is the value of --round, which is negative unless it was given.
 	round int
 	// noServer says that this command has opened the class itself.
@@ -161,7 +161,7 @@ func (a *app) withClass(cmd *cobra.Command, options callOptions, run func(c *cal
 		cmdutil.AddFlags(cmd, setting.New(&c.round, "round", "N", options.roundHelp, parseRound, strconv.Itoa))
 	}
 	if options.competition {
-		cmdutil.AddFlags(cmd, competitionSetting(&c.competition))
+		cmdutil.AddFlags(cmd, competitionSetting(&c.competition.Name))
 	}
 	if options.out != nil {
 		options.out.AddFlags(cmd)
@@ -203,7 +203,7 @@ func (a *app) withClass(cmd *cobra.Command, options callOptions, run func(c *cal
 			}
 		}
 		if err == nil && options.competition {
-			_, err = c.getCompetition()
+			err = c.loadCompetition()
 		}
 		if err != nil {
 			return err
@@ -248,15 +248,13 @@ func parseRound(text string) (int, error) {
 	return num.ParseInt(text, 0, 1_000_000)
 }
 
-// getCompetition returns the present state of the command's competition.
-func (c *call) getCompetition() (classroom.Competition, error) {
+// loadCompetition gets the present state of the command's competition.
+func (c *call) loadCompetition() error {
 	overview, err := client.Get[classroom.Overview](c.ctx, c.Client, client.Path("class"))
-	if err != nil {
-		return classroom.Competition{}, err
+	if err == nil {
+		c.competition, err = chooseCompetition(overview, c.competition.Name)
 	}
-	competition, err := chooseCompetition(overview, c.competition)
-	c.competition = competition.Name
-	return competition, err
+	return err
 }
 
 func chooseCompetition(o classroom.Overview, name string) (classroom.Competition, error) {
@@ -277,5 +275,5 @@ func chooseCompetition(o classroom.Overview, name string) (classroom.Competition
 
 // path returns the path of a route below the competition.
 func (c *call) path(parts ...any) string {
-	return client.Path(append([]any{"competitions", c.competition}, parts...)...)
+	return client.Path(append([]any{"competitions", c.competition.Name}, parts...)...)
 }

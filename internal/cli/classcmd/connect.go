@@ -28,30 +28,30 @@ type clientFlags struct {
 	noTLS     bool
 }
 
-func (k *clientFlags) urlSetting(help string) *setting.Setting {
-	return setting.New(&k.address, "url", "URL", help, client.ParseAddress, client.Address.String)
+func (f *clientFlags) urlSetting(help string) *setting.Setting {
+	return setting.New(&f.address, "url", "URL", help, client.ParseAddress, client.Address.String)
 }
 
-func (k *clientFlags) settings() []*setting.Setting {
+func (f *clientFlags) settings() []*setting.Setting {
 	return []*setting.Setting{
-		setting.New(&k.token, "token", "WORD", "your token, which is then remembered for this server (default: $"+classTokenVariable+")", client.ParseToken, func(string) string { return "" }),
-		setting.Text(&k.ca, "tls-ca", "FILE", "the certificate that signed the server's (default: the system's authorities)"),
-		setting.Bool(&k.noTLS, "unsafe-no-tls", "send your token to an http:// address, where others on the network can read it"),
+		setting.New(&f.token, "token", "WORD", "your token, which is then remembered for this server (default: $"+classTokenVariable+")", client.ParseToken, func(string) string { return "" }),
+		setting.Text(&f.ca, "tls-ca", "FILE", "the certificate that signed the server's (default: the system's authorities)"),
+		setting.Bool(&f.noTLS, "unsafe-no-tls", "send your token to an http:// address, where others on the network can read it"),
 	}
 }
 
 // given returns what the flags and the environment say.
-func (k *clientFlags) given() (key client.Key, err error) {
-	address, token := k.address, k.token
+func (f *clientFlags) given() (key client.Key, err error) {
+	address, token := f.address, f.token
 	err = cmp.Or(
 		cmdutil.FromEnvironment(&address, classURLVariable, client.ParseAddress),
 		cmdutil.FromEnvironment(&token, classTokenVariable, client.ParseToken))
-	return client.Key{URL: address.URL, Token: token, Trust: client.Trust{CA: k.ca, Fingerprint: address.Fingerprint, NoTLS: k.noTLS}}, err
+	return client.Key{URL: address.URL, Token: token, Trust: client.Trust{CA: f.ca, Fingerprint: address.Fingerprint, NoTLS: f.noTLS}}, err
 }
 
 // connect completes the key from the keyring, and tries it. It remembers the server's certificate, but only a token that a flag gave.
-func (k *clientFlags) connect(ctx context.Context, stderr io.Writer) (_ *client.Client, o classroom.Overview, err error) {
-	key, err := k.given()
+func (f *clientFlags) connect(ctx context.Context, stderr io.Writer) (_ *client.Client, o classroom.Overview, err error) {
+	key, err := f.given()
 	if err != nil {
 		return nil, o, err
 	}
@@ -81,7 +81,7 @@ func (k *clientFlags) connect(ctx context.Context, stderr io.Writer) (_ *client.
 	}
 	o, err = client.Get[classroom.Overview](ctx, c, client.Path("class"))
 	if err == nil {
-		kept.Token = cmp.Or(k.token, kept.Token)
+		kept.Token = cmp.Or(f.token, kept.Token)
 	}
 	// A certificate that was announced as trusted stays so, even if the token had a mistake in it.
 	if err == nil || key.Fingerprint != "" {

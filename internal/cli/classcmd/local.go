@@ -44,41 +44,39 @@ type localServer struct {
 	work        sync.WaitGroup
 }
 
-func (a *app) startLocalServer(ctx context.Context, file *classfile.Class, o classroom.Options) (_ *localServer, err error) {
-	h := &localServer{controlPath: controlPath(file.Folder)}
+func (a *app) startLocalServer(ctx context.Context, file *classfile.Class, o classroom.Options) (*localServer, error) {
 	o.Catalog = a.Catalog
 	o.Now = time.Now
-	if h.class, err = classroom.Open(file, o); err != nil {
-		return nil, err
-	}
-	os.Remove(h.controlPath) // a process that was killed left it
-	a.WaitOnInterrupt()
-	h.ctx, h.stop = context.WithCancel(ctx)
-	var listener net.Listener
-	if h.key.Token, err = h.class.TemporaryToken(); err == nil {
-		listener, err = net.Listen("tcp", cmdutil.Loopback+":0")
-	}
+	class, err := classroom.Open(file, o)
 	if err != nil {
-		h.close()
 		return nil, err
 	}
-	h.key.URL = "http://" + listener.Addr().String()
-	g := guard.Guard{Client: classweb.Client(h.class), Connections: connlimit.ForCommands(), Log: log.New(a.Stderr, "agon: ", 0)}
-	h.work.Go(func() { g.Serve(h.ctx, listener, classweb.New(h.class, o.Note)) })
-	return h, nil
+	listener, err := net.Listen("tcp", cmdutil.Loopback+":0")
+	if err != nil {
+		class.Close()
+		return nil, err
+	}
+	local := &localServer{class: class, controlPath: controlPath(file.Folder)}
+	local.key = client.Key{URL: "http://" + listener.Addr().String(), Token: class.LocalToken()}
+	os.Remove(local.controlPath) // a process that was killed left it
+	a.WaitOnInterrupt()
+	local.ctx, local.stop = context.WithCancel(ctx)
+	g := guard.Guard{Client: classweb.Client(local.class), Connections: connlimit.ForCommands(), Log: log.New(a.Stderr, "agon: ", 0)}
+	local.work.Go(func() { g.Serve(local.ctx, listener, classweb.New(local.class, o.Note)) })
+	return local, nil
 }
 
 // play starts the checks and the rounds, which may take long, and so lets other commands in.
-func (h *localServer) play() error {
-	h.work.Go(func() { h.class.Run(h.ctx) })
-	return client.WritePrivate(h.controlPath, h.key)
+func (local *localServer) play() error {
+	local.work.Go(func() { local.class.Run(local.ctx) })
+	return client.WritePrivate(local.controlPath, local.key)
 }
 
-func (h *localServer) close() {
-	os.Remove(h.controlPath)
-	h.stop()
-	h.work.Wait()
-	h.class.Close()
+func (local *localServer) close() {
+	os.Remove(local.controlPath)
+	local.stop()
+	local.work.Wait()
+	local.class.Close()
 }
 
 // connectLocally returns the instructor's client of a class. closeClass is nil if another process has the class open.
@@ -98,9 +96,9 @@ func (a *app) connectLocally(ctx context.Context, named classFolder, play bool) 
 			time.Sleep(50 * time.Millisecond)
 			continue
 		}
-		h, err := a.openForCommand(ctx, folder, play)
+		local, err := a.openForCommand(ctx, folder, play)
 		if err == nil {
-			return client.New(h.key.URL, h.key.Token, nil), h.close, nil
+			return client.New(local.key.URL, local.key.Token, nil), local.close, nil
 		} else if !errors.Is(err, classroom.ErrInUse) {
 			return nil, nil, err
 		}
@@ -126,15 +124,15 @@ func (a *app) openForCommand(ctx context.Context, folder string, play bool) (*lo
 			a.Warn(reason.Error() + "; it is left out")
 		}
 	}
-	h, err := a.startLocalServer(ctx, file, o)
+	local, err := a.startLocalServer(ctx, file, o)
 	if err != nil || !play {
-		return h, err
+		return local, err
 	}
-	if err := h.play(); err != nil {
-		h.close()
+	if err := local.play(); err != nil {
+		local.close()
 		return nil, err
 	}
-	return h, nil
+	return local, nil
 }
 
 // probeSandbox says whether this machine can run a class's code, and what its sandbox is or lacks.
@@ -150,7 +148,5 @@ func probeSandbox(ctx context.Context, file *classfile.Class) (classroom.CodeLoc
 }
 
 func offersCode(file *classfile.Class) bool {
-	return slices.ContainsFunc(file.Competitions, func(c *classfile.Competition) bool {
-		return slices.ContainsFunc(c.Offer.Languages, func(language string) bool { return language != classfile.Machine })
-	})
+	return slices.ContainsFunc(file.Competitions, func(c *classfile.Competition) bool { return c.Offer.HasCode() })
 }

@@ -103,7 +103,7 @@ func (c *call) listMembers(competition string, round int64) ([]classroom.Member,
 
 // members finds each name among the members of a round, once.
 func (c *call) members(round int64, names ...string) (found []classroom.Member, _ error) {
-	then, thenErr := c.listMembers(c.competition, round)
+	then, thenErr := c.listMembers(c.competition.Name, round)
 	now, nowErr := c.listMembers("", 0)
 	if err := cmp.Or(thenErr, nowErr); err != nil {
 		return nil, err
@@ -220,14 +220,10 @@ func (a *app) reinstateCommand() *cobra.Command {
 
 // setDisqualified disqualifies or reinstates a member, and waits until any final that had ended has its new scores.
 func (c *call) setDisqualified(who string, action string, body any, outcome string) error {
-	competition, err := c.getCompetition()
-	if err != nil {
-		return err
-	}
 	number := int64(max(c.round, 0))
-	final := slices.IndexFunc(competition.Rounds, func(r classroom.Round) bool { return r.Kind == classfile.Final && r.State != classdb.Cancelled })
+	final := slices.IndexFunc(c.competition.Rounds, func(r classroom.Round) bool { return r.Kind == classfile.Final && r.State != classdb.Cancelled })
 	if c.round < 0 && final >= 0 {
-		number = competition.Rounds[final].Number
+		number = c.competition.Rounds[final].Number
 	}
 	members, err := c.members(number, who)
 	if err != nil {
@@ -237,12 +233,12 @@ func (c *call) setDisqualified(who string, action string, body any, outcome stri
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(c.Stdout, outcome+"\n", members[0].Name, c.competition)
+	fmt.Fprintf(c.Stdout, outcome+"\n", members[0].Name, c.competition.Name)
 	if entry.Former {
 		c.Notef("That is the team as it was in round %d. --round practice means the present teams.", number)
 	}
-	competition, err = c.getCompetition()
-	for _, r := range competition.Rounds {
+	err = c.loadCompetition()
+	for _, r := range c.competition.Rounds {
 		if err == nil && r.Ended != nil && r.State != classdb.Cancelled && (r.Kind == classfile.Final || r.Number == 0 && c.noServer) {
 			_, err = c.await(r.Number)
 		}

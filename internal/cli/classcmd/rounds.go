@@ -84,7 +84,7 @@ func (c *call) await(round int64) (classroom.Leaderboard, error) {
 			pause = min(2*pause, time.Minute)
 		}
 	}
-	board, err := c.Outcome(c.ctx, c.competition, round, func(r classroom.Round) {
+	board, err := c.Outcome(c.ctx, c.competition.Name, round, func(r classroom.Round) {
 		if r.State == classdb.Waiting && r.Problem != problem {
 			problem = r.Problem
 			c.Notef("Waiting: %s", problem)
@@ -124,24 +124,17 @@ func (c *call) awaitLeaderboard(round int64) error {
 	return c.writeLeaderboard(board)
 }
 
-// chooseRound makes the last round the command's round, unless --round named one.
-func (c *call) chooseRound() error {
-	if c.round >= 0 {
-		return nil
+// roundOrLast returns the number of the round that --round names, or else of the last.
+func (c *call) roundOrLast() int64 {
+	if c.round < 0 {
+		return c.competition.Rounds[0].Number
 	}
-	competition, err := c.getCompetition()
-	if err == nil {
-		c.round = int(competition.Rounds[0].Number)
-	}
-	return err
+	return int64(c.round)
 }
 
 // postToRound posts to a route of the command's round.
-func postToRound[T any](c *call, action string, body any) (answer T, err error) {
-	if err := c.chooseRound(); err != nil {
-		return answer, err
-	}
-	return client.Post[T](c.ctx, c.Client, c.path("rounds", c.round, action), body)
+func postToRound[T any](c *call, action string, body any) (T, error) {
+	return client.Post[T](c.ctx, c.Client, c.path("rounds", c.roundOrLast(), action), body)
 }
 
 func (a *app) cancelCommand() *cobra.Command {
@@ -172,10 +165,7 @@ func (a *app) rejudgeCommand() *cobra.Command {
 		Long: "Play a student's games in a round again, or with no WHO every game that had a fault,\nas after the machine was overloaded. The submissions stay the same, and so does the seed,\nexcept in a live round, whose laptops could know it.\n" + whoHelp,
 	}
 	return a.withClass(cmd, callOptions{roundHelp: lastRoundHelp, competition: true, play: true, out: a.NewOutput()}, func(c *call, args []string) error {
-		if err := c.chooseRound(); err != nil {
-			return err
-		}
-		members, err := c.members(int64(c.round), args...)
+		members, err := c.members(c.roundOrLast(), args...)
 		if err != nil {
 			return err
 		}
@@ -229,14 +219,14 @@ func (a *app) statusCommand() *cobra.Command {
 }
 
 func (c *call) showStatus() error {
-	competition, err := c.getCompetition()
+	err := c.loadCompetition()
 	status, statusErr := client.Get[classroom.Status](c.ctx, c.Client, client.Path("status"))
 	list, listErr := client.Get[struct{ Entries []classroom.Entry }](c.ctx, c.Client, c.path("entries"))
 	if err := cmp.Or(err, statusErr, listErr); err != nil {
 		return err
 	}
 	c.Warn(status.Warnings...)
-	return c.out.Write(c.ctx, c.Stdout, statusReport(competition, list.Entries, status, !c.noServer))
+	return c.out.Write(c.ctx, c.Stdout, statusReport(c.competition, list.Entries, status, !c.noServer))
 }
 
 func (a *app) gradesCommand() *cobra.Command {

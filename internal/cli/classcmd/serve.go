@@ -89,7 +89,7 @@ func (s *classServer) serve(ctx context.Context) error {
 	if err := s.chooseWhereCodeRuns(ctx); err != nil {
 		return err
 	}
-	h, err := s.startLocalServer(ctx, s.file, s.options)
+	local, err := s.startLocalServer(ctx, s.file, s.options)
 	if errors.Is(err, classroom.ErrInUse) {
 		return fmt.Errorf("%w; stop that one first", err)
 	} else if err != nil {
@@ -98,7 +98,7 @@ func (s *classServer) serve(ctx context.Context) error {
 	if s.pool != nil {
 		defer s.pool.Close() // after the rounds have stopped, so that none takes this for a failure
 	}
-	defer h.close()
+	defer local.close()
 	listener, g, err := s.listen.Listen(s.Stderr)
 	if err != nil {
 		return err
@@ -111,10 +111,10 @@ func (s *classServer) serve(ctx context.Context) error {
 	if err := s.openPool(ctx); err != nil {
 		return err
 	}
-	if err := h.class.Refresh(); err != nil {
+	if err := local.class.Refresh(); err != nil {
 		return err
 	}
-	if err := h.play(); err != nil {
+	if err := local.play(); err != nil {
 		return err
 	}
 	if name, err := os.Hostname(); err == nil && g.Public {
@@ -125,16 +125,16 @@ func (s *classServer) serve(ctx context.Context) error {
 			g.Hosts = append(g.Hosts, c.Leaf.DNSNames...)
 		}
 	}
-	g.Client = classweb.Client(h.class)
+	g.Client = classweb.Client(local.class)
 	g.Proxied = s.proxied
 	g.TLS = pages.config
-	if err := s.printInstructions(h.class, listener, pages); err != nil {
+	if err := s.printInstructions(local.class, listener, pages); err != nil {
 		return err
 	}
 	if pages.authority != nil {
 		go pages.authority.Fetch(s.options.Note)
 	}
-	return g.Serve(ctx, listener, classweb.Announce(pages.fingerprint, classweb.New(h.class, s.options.Note)))
+	return g.Serve(ctx, listener, classweb.Announce(pages.fingerprint, classweb.New(local.class, s.options.Note)))
 }
 
 // log prints a line that begins with the time.

@@ -23,21 +23,21 @@ type studentFlags struct {
 	competition, name string
 }
 
-func (e *studentFlags) addFlags(cmd *cobra.Command) {
-	cmdutil.AddFlags(cmd, e.settings()...)
-	cmdutil.AddFlags(cmd, competitionSetting(&e.competition), setting.Text(&e.name, "name", "TEXT", "what the leaderboard calls the agent (default: its own name)"))
+func (flags *studentFlags) addFlags(cmd *cobra.Command) {
+	cmdutil.AddFlags(cmd, flags.settings()...)
+	cmdutil.AddFlags(cmd, competitionSetting(&flags.competition), setting.Text(&flags.name, "name", "TEXT", "what the leaderboard calls the agent (default: its own name)"))
 }
 
 // findCompetition finds the server and the competition.
-func (e *studentFlags) findCompetition(cmd *cobra.Command) (c *client.Client, o classroom.Overview, competition classroom.Competition, err error) {
-	if c, o, err = e.connect(cmd.Context(), cmd.ErrOrStderr()); err == nil {
-		competition, err = chooseCompetition(o, e.competition)
+func (flags *studentFlags) findCompetition(cmd *cobra.Command) (c *client.Client, o classroom.Overview, competition classroom.Competition, err error) {
+	if c, o, err = flags.connect(cmd.Context(), cmd.ErrOrStderr()); err == nil {
+		competition, err = chooseCompetition(o, flags.competition)
 	}
 	return c, o, competition, err
 }
 
 func (a *app) submitCommand() *cobra.Command {
-	var e studentFlags
+	var flags studentFlags
 	out := a.NewOutput()
 	cmd := &cobra.Command{
 		Use: "submit AGENT", Short: "Hand in an agent to a class competition", Args: cmdutil.Arity(1, 1),
@@ -51,7 +51,7 @@ answers with its scores. If it is refused, your last version stays in the compet
 			if _, _, err := out.Open(ctx); err != nil {
 				return err
 			}
-			c, overview, competition, err := e.findCompetition(cmd)
+			c, overview, competition, err := flags.findCompetition(cmd)
 			if err != nil {
 				return err
 			}
@@ -59,7 +59,7 @@ answers with its scores. If it is refused, your last version stays in the compet
 			if err != nil {
 				return err
 			}
-			s, err := c.Submit(ctx, competition.Name, e.name, files)
+			s, err := c.Submit(ctx, competition.Name, flags.name, files)
 			if err != nil {
 				return err
 			}
@@ -80,8 +80,8 @@ answers with its scores. If it is refused, your last version stays in the compet
 			return errors.Join(out.Write(ctx, a.Stdout, submissionReport(s)), refusalOf(s))
 		},
 	}
-	cmdutil.AddFlags(cmd, e.urlSetting("the class's server (default: $"+classURLVariable+", or the last one)"))
-	e.addFlags(cmd)
+	cmdutil.AddFlags(cmd, flags.urlSetting("the class's server (default: $"+classURLVariable+", or the last one)"))
+	flags.addFlags(cmd)
 	out.AddFlags(cmd)
 	return cmd
 }
@@ -105,7 +105,7 @@ func refusalOf(s classroom.Submission) error {
 }
 
 func (a *app) joinCommand() *cobra.Command {
-	var e studentFlags
+	var flags studentFlags
 	cmd := &cobra.Command{
 		Use: "join URL AGENT", Short: "Play a class's live rounds from this machine", Args: cmdutil.Arity(2, 2),
 		Long: `Stay connected to a class, and play whenever the instructor starts a live round, until
@@ -115,25 +115,25 @@ Ctrl-C. The agent runs here, and its code is sent nowhere.`,
 			if cmdutil.IsURL(args[1]) && !cmdutil.IsURL(args[0]) { // an agent's name would pass for a host's, and be sent the token
 				return input.Errorf("the address comes first; the form is: agon join URL AGENT")
 			}
-			if e.address, err = client.ParseAddress(args[0]); err != nil {
+			if flags.address, err = client.ParseAddress(args[0]); err != nil {
 				return err
 			}
-			if e.name != "" {
-				if err := input.CheckName(e.name); err != nil {
+			if flags.name != "" {
+				if err := input.CheckName(flags.name); err != nil {
 					return setting.Errorf("name", "%v", err)
 				}
 			}
-			c, _, competition, err := e.findCompetition(cmd)
+			c, _, competition, err := flags.findCompetition(cmd)
 			if err != nil {
 				return err
 			}
 			laptop := live.Laptop{
 				URL: c.URL + client.Path("competitions", competition.Name, "join"), Token: c.Token, Client: c.HTTP,
-				Catalog: a.Catalog, Agent: args[1], Name: e.name, Note: a.Note,
+				Catalog: a.Catalog, Agent: args[1], Name: flags.name, Note: a.Note,
 			}
 			return laptop.Play(cmd.Context())
 		},
 	}
-	e.addFlags(cmd)
+	flags.addFlags(cmd)
 	return cmd
 }

@@ -35,6 +35,8 @@ type call struct {
 	w     http.ResponseWriter
 	class *classroom.Class
 	who   classroom.Caller
+	// competition is the one that the path names, if any.
+	competition *classroom.HostedCompetition
 }
 
 // A route answers as a [guard.API] does, or with [guard.Answered].
@@ -129,6 +131,9 @@ func (r route) serve(c call, limiter *requestLimiter, note func(string)) {
 			defer release()
 		}
 	}
+	if name := c.PathValue("competition"); err == nil && name != "" {
+		c.competition, err = c.class.Competition(name)
+	}
 	guard.API(func(*http.Request) (answer any, _ error) {
 		if err == nil {
 			answer, err = r.answer(c)
@@ -141,12 +146,6 @@ func (r route) serve(c call, limiter *requestLimiter, note func(string)) {
 func (c call) explain(err error, note func(string)) error {
 	if err == nil || errors.Is(err, context.Canceled) {
 		return err
-	}
-	if refusal, ok := errors.AsType[*classroom.Refusal](err); ok {
-		return jsonapi.Refuse(map[classroom.RefusalKind]int{
-			classroom.NotFound: http.StatusNotFound, classroom.Forbidden: http.StatusForbidden,
-			classroom.Conflict: http.StatusConflict, classroom.RateLimited: http.StatusTooManyRequests,
-		}[refusal.Kind], "%s", refusal.Message)
 	}
 	switch p := jsonapi.ProblemOf(err); {
 	case submission.IsTooLarge(err):

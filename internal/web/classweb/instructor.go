@@ -30,21 +30,20 @@ func (c call) reissueInstructor() (any, error) {
 }
 
 func (c call) entries() (any, error) {
-	entries, err := c.class.Entries(c.competition(), c.flag("former"))
-	return map[string]any{"entries": entries}, err
+	return map[string]any{"entries": c.competition.Entries(c.flag("former"))}, nil
 }
 
-func (c call) open() (any, error)   { return c.class.SetOpen(c.competition(), true) }
-func (c call) close() (any, error)  { return c.class.SetOpen(c.competition(), false) }
-func (c call) cancel() (any, error) { return c.class.Cancel(c.competition(), c.id("round")) }
-func (c call) resume() (any, error) { return c.class.Resume(c.competition(), c.id("round")) }
+func (c call) open() (any, error)   { return c.competition.SetOpen(true) }
+func (c call) close() (any, error)  { return c.competition.SetOpen(false) }
+func (c call) cancel() (any, error) { return c.competition.Cancel(c.id("round")) }
+func (c call) resume() (any, error) { return c.competition.Resume(c.id("round")) }
 
 func (c call) start() (any, error) {
 	var start classroom.Start
 	if err := jsonapi.Decode(c.Request.Body, &start); err != nil {
 		return nil, err
 	}
-	return c.class.StartRound(c.competition(), start)
+	return c.competition.StartRound(start)
 }
 
 func (c call) rejudge() (any, error) {
@@ -55,7 +54,7 @@ func (c call) rejudge() (any, error) {
 	if err := cmp.Or(err, c.options(&whose)); err != nil {
 		return nil, err
 	}
-	return c.class.Rejudge(c.competition(), c.id("round"), whose.Member)
+	return c.competition.Rejudge(c.id("round"), whose.Member)
 }
 
 func (c call) verify() (any, error) {
@@ -63,7 +62,7 @@ func (c call) verify() (any, error) {
 	control := http.NewResponseController(c.w)
 	control.SetReadDeadline(time.Time{})
 	control.SetWriteDeadline(time.Time{})
-	return c.class.Verify(c.Context(), c.competition(), c.id("round"))
+	return c.competition.Verify(c.Context(), c.id("round"))
 }
 
 func (c call) disqualify() (any, error) {
@@ -73,17 +72,17 @@ func (c call) disqualify() (any, error) {
 	if err := c.options(&why); err != nil {
 		return nil, err
 	}
-	return c.class.Disqualify(c.competition(), c.id("member"), &why.Reason)
+	return c.competition.Disqualify(c.id("member"), &why.Reason)
 }
 
 func (c call) reinstate() (any, error) {
-	return c.class.Disqualify(c.competition(), c.id("member"), nil)
+	return c.competition.Disqualify(c.id("member"), nil)
 }
 
 func (c call) recheck() (any, error) { return c.class.Recheck(c.id("submission")) }
 
 func (c call) grades() (any, error) {
-	round, err := c.number("round", math.MaxInt32)
+	round, err := c.number("round", classroom.DefaultRound, math.MaxInt32)
 	if err != nil {
 		return nil, err
 	}

@@ -11,15 +11,16 @@ import (
 )
 
 func (c call) members() (any, error) {
-	competition := c.URL.Query().Get("competition")
-	if competition == "" {
+	name := c.URL.Query().Get("competition")
+	if name == "" {
 		return map[string]any{"members": c.class.Members()}, nil
 	}
-	round, err := c.number("round", math.MaxInt32)
-	if err != nil {
+	round, roundErr := c.number("round", 0, math.MaxInt32)
+	competition, err := c.class.Competition(name)
+	if err := cmp.Or(roundErr, err); err != nil {
 		return nil, err
 	}
-	members, err := c.class.Teams(competition, *cmp.Or(round, new(int64)))
+	members, err := competition.Teams(round)
 	return map[string]any{"members": members}, err
 }
 

@@ -60,8 +60,6 @@ func routes() []route {
 	}
 }
 
-func (c call) competition() string { return c.PathValue("competition") }
-
 // id reads a number in the path. Anything else there gives one that nothing has.
 func (c call) id(name string) int64 {
 	n, err := strconv.ParseUint(c.PathValue(name), 10, 63)
@@ -71,17 +69,17 @@ func (c call) id(name string) int64 {
 	return int64(n)
 }
 
-// number reads one from the query, which is nil if it is not there.
-func (c call) number(name string, most int64) (*int64, error) {
+// number reads one from the query, or returns otherwise if it is not there.
+func (c call) number(name string, otherwise, most int64) (int64, error) {
 	text := c.URL.Query().Get(name)
 	if text == "" {
-		return nil, nil
+		return otherwise, nil
 	}
 	n, err := strconv.ParseInt(text, 10, 64)
 	if err != nil || n < 0 || n > most {
-		return nil, jsonapi.InField(name, input.Errorf("%s is not a whole number from 0 to %d", input.Quote(text), most))
+		return 0, jsonapi.InField(name, input.Errorf("%s is not a whole number from 0 to %d", input.Quote(text), most))
 	}
-	return &n, nil
+	return n, nil
 }
 
 func (c call) flag(name string) bool {
@@ -90,25 +88,22 @@ func (c call) flag(name string) bool {
 }
 
 // member returns the one that the query names, or else 0.
-func (c call) member() (int64, error) {
-	named, err := c.number("member", math.MaxInt32)
-	return *cmp.Or(named, new(int64)), err
-}
+func (c call) member() (int64, error) { return c.number("member", 0, math.MaxInt32) }
 
 func (c call) overview() (any, error) { return c.class.Overview(c.who), nil }
 
 func (c call) leaderboard() (any, error) {
-	round, err := c.number("round", math.MaxInt32)
+	round, err := c.number("round", classroom.DefaultRound, math.MaxInt32)
 	if err != nil {
 		return nil, err
 	}
-	return c.class.Leaderboard(c.who, c.competition(), round)
+	return c.competition.Leaderboard(c.who, round)
 }
 
-func (c call) submit() (any, error) { return c.class.Submit(c.who, c.competition(), c.receive) }
+func (c call) submit() (any, error) { return c.competition.Submit(c.who, c.receive) }
 
 func (c call) join() (any, error) {
-	return guard.Answered{}, c.class.Join(c.w, c.Request, c.who, c.competition())
+	return guard.Answered{}, c.competition.Join(c.w, c.Request, c.who)
 }
 
 func (c call) submissions() (any, error) {
@@ -116,7 +111,7 @@ func (c call) submissions() (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	all, err := c.class.Submissions(c.who, c.competition(), member)
+	all, err := c.competition.Submissions(c.who, member)
 	return map[string]any{"submissions": all}, err
 }
 
@@ -134,30 +129,30 @@ func (c call) files() (any, error) {
 	return jsonapi.File{Name: name, Type: "application/zip", Data: zip}, err
 }
 
-func (c call) memberInRound() (classroom.MemberInRound, error) {
+// owner returns the member whose games are asked for. A student need not name their own.
+func (c call) owner() (int64, error) {
 	member, err := c.member()
 	if err == nil && member == 0 && c.who.Role == classroom.RoleInstructor {
 		err = jsonapi.InField("member", input.Errorf("name the member whose games these are"))
 	}
-	return classroom.MemberInRound{Competition: c.competition(), Round: c.id("round"), Member: member}, err
+	return member, err
 }
 
 func (c call) games() (any, error) {
-	seat, seatErr := c.memberInRound()
-	skip, skipErr := c.number("skip", math.MaxInt32)
-	count, countErr := c.number("count", mostGames)
-	if err := cmp.Or(seatErr, skipErr, countErr); err != nil {
+	member, memberErr := c.owner()
+	skip, skipErr := c.number("skip", 0, math.MaxInt32)
+	count, countErr := c.number("count", usualGames, mostGames)
+	if err := cmp.Or(memberErr, skipErr, countErr); err != nil {
 		return nil, err
 	}
-	return c.class.Games(c.Context(), c.who, seat, runner.Query{
-		Faults: c.flag("faults"), Skip: int(*cmp.Or(skip, new(int64))), Count: int(*cmp.Or(count, new(int64(usualGames)))),
-	})
+	query := runner.Query{Faults: c.flag("faults"), Skip: int(skip), Count: int(count)}
+	return c.competition.Games(c.Context(), c.who, c.id("round"), member, query)
 }
 
 func (c call) replay() (any, error) {
-	seat, err := c.memberInRound()
+	member, err := c.owner()
 	if err != nil {
 		return nil, err
 	}
-	return c.class.Replay(c.Context(), c.who, seat, c.PathValue("game"))
+	return c.competition.Replay(c.Context(), c.who, c.id("round"), member, c.PathValue("game"))
 }
