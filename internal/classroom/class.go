@@ -19,6 +19,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -274,4 +275,49 @@ func (c *Class) Competition(name string) (*HostedCompetition, error) {
 		return c.competitions[i], nil
 	}
 	return nil, notFound("%s", input.Unknown("competition", name, names))
+}
+
+// checkHouses refuses a new class that names a house agent which cannot exist in its game.
+// A class that has begun must still show its rounds, so it opens without that agent, and warns.
+func (c *Class) checkHouses() error {
+	_, err := os.Stat(c.path(databaseFile))
+	begun := err == nil
+	for _, competition := range c.file.Competitions {
+		for _, reason := range competition.LeftOut {
+			if !begun {
+				return reason
+			}
+			warning := fmt.Sprintf("%v. It is left out of practice and of new rounds.", reason)
+			c.options.Warnings = append(slices.Clip(c.options.Warnings), warning)
+			c.note("warning: %s", warning)
+		}
+	}
+	return nil
+}
+
+// A CodeLocation is where submitted code runs.
+type CodeLocation string
+
+// The code locations. With [Nowhere], a class takes only machine files and laptops.
+const (
+	InSandbox  CodeLocation = "sandbox"
+	OnWorkers  CodeLocation = "workers"
+	Unconfined CodeLocation = "unsafe"
+	Nowhere    CodeLocation = "nowhere"
+)
+
+// Workers play on other machines.
+type Workers interface {
+	runner.JobPool
+	// Workers names the workers that are connected.
+	Workers() []string
+}
+
+func (l CodeLocation) takes(language string) bool {
+	return l != Nowhere || language == classfile.Machine
+}
+
+// languages returns the languages on offer that can be played here.
+func (l CodeLocation) languages(offer classfile.Offer) []string {
+	return slices.DeleteFunc(append([]string{}, offer.Languages...), func(language string) bool { return !l.takes(language) })
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/sweep/sqlitedb"
+	"github.com/agon/agon/internal/testutil"
 )
 
 func TestWhatIsNotThisFormatIsRefusedAndLeftAlone(t *testing.T) {
@@ -31,19 +32,14 @@ func TestWhatIsNotThisFormatIsRefusedAndLeftAlone(t *testing.T) {
 	} {
 		path := filepath.Join(t.TempDir(), "class.db")
 		if c.ours {
-			r, err := Open(path)
-			must(err)
-			must(r.Close())
+			must(testutil.Must(Open(path)).Close())
 		}
 		if c.statement != "" {
-			db, err := sqlitedb.Open(path, nil)
-			must(err)
-			_, err = db.Exec(c.statement)
-			must(err)
+			db := testutil.Must(sqlitedb.Open(path, nil))
+			testutil.Must(db.Exec(c.statement))
 			must(db.Close())
 		}
-		before, err := os.ReadFile(path)
-		must(err)
+		before := testutil.Must(os.ReadFile(path))
 		if c.damage != nil {
 			before = c.damage(before)
 			must(os.WriteFile(path, before, 0o600))

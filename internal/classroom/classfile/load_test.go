@@ -4,10 +4,15 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
+	"testing/fstest"
 	"time"
 
+	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/testutil"
 )
@@ -136,11 +141,83 @@ func TestHouseFiles(t *testing.T) {
 }
 
 func TestTheManualsExampleLoads(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/instructors/class-file.md")
-	if err != nil {
-		t.Fatal(err)
-	}
+	page := testutil.Must(os.ReadFile("../../../docs/instructors/class-file.md"))
 	_, example, _ := strings.Cut(string(page), "```yaml")
 	example, _, _ = strings.Cut(example, "```")
 	equal(t, "competitions", len(mustLoad(t, example, "house/firm.yaml", stubborn).Competitions), 2)
+}
+
+func TestALargeClassTradesRepeatsForOpponents(t *testing.T) {
+	for _, c := range []struct{ students, opponents, repeats, wantOpponents, wantRepeats int }{
+		{200, 20, 5, 0, 5},
+		{201, 20, 5, 20, 5},
+		{202, 200, 20, 200, 20},
+		{1000, 200, 20, 200, 4},
+		{2000, 200, 20, 200, 2},
+		{5000, 200, 20, 200, 2},
+		{5000, 200, 1, 200, 1},
+		{900, 1000, 20, 1000, 20},
+		{900, 0, 20, 0, 20}, // a round that was frozen with no sample
+	} {
+		opponents, repeats := Rules{Opponents: c.opponents, Repeats: c.repeats}.Sample(c.students)
+		if opponents != c.wantOpponents || repeats != c.wantRepeats {
+			t.Errorf("%+v: got %d opponents and %d repeats", c, opponents, repeats)
+		}
+	}
+}
+
+var builtin = sync.OnceValue(catalog.Builtin)
+
+// load reads a class file from a new folder, beside files that are given as a path and then its text.
+func load(t *testing.T, text string, files ...string) (*Class, error) {
+	t.Helper()
+	folder := t.TempDir()
+	files = append(files, Name, text)
+	tree := fstest.MapFS{}
+	for file := range slices.Chunk(files, 2) {
+		tree[file[0]] = &fstest.MapFile{Data: []byte(file[1])}
+	}
+	if err := os.CopyFS(folder, tree); err != nil {
+		t.Fatal(err)
+	}
+	return Load(t.Context(), filepath.Join(folder, Name), builtin())
+}
+
+func mustLoad(t *testing.T, text string, files ...string) *Class {
+	t.Helper()
+	class, err := load(t, text, files...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return class
+}
+
+func equal(t *testing.T, what string, got, want any) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("%s:\n got %+v\nwant %+v", what, got, want)
+	}
+}
+
+func TestEveryPresetLoads(t *testing.T) {
+	for presets, want := range map[string]string{
+		"": "bos", "bos": "bos", "BOS-moods": "bos-moods", "gather-single": "gather-single", "gather-mixed": "gather-mixed",
+		"gather": "gather-single gather-mixed", strings.Join(Presets(), " "): "bos bos-moods gather-single gather-mixed",
+	} {
+		text := string(testutil.Must(Template(strings.Fields(presets)...)))
+		var names []string
+		for _, c := range mustLoad(t, text).Competitions {
+			names = append(names, c.Name)
+			if !c.Deadline.IsZero() || len(c.Rules) != 5 {
+				t.Errorf("%s has the deadline %v and %d kinds of rules", c.Name, c.Deadline, len(c.Rules))
+			}
+		}
+		equal(t, presets, strings.Join(names, " "), want)
+		for _, c := range mustLoad(t, strings.ReplaceAll(text, "# deadline:", "deadline:")).Competitions {
+			equal(t, "the example of a deadline", c.Deadline.UTC(), time.Date(2030, 3, 6, 4, 59, 0, 0, time.UTC))
+		}
+	}
+	if _, err := Template("bos-mood"); err == nil || !strings.Contains(err.Error(), `did you mean "bos-moods"`) {
+		t.Errorf("a slip gave %v", err)
+	}
 }

@@ -5,8 +5,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -61,28 +59,6 @@ func TestParseToken(t *testing.T) {
 		if got != want || input.IsBad(err) != (want == "") || err != nil && strings.Contains(err.Error(), "SECRET") {
 			t.Errorf("%q gives %q and %v, want %q", text, got, err, want)
 		}
-	}
-}
-
-func TestKeyringGivesATokenOnlyToItsServer(t *testing.T) {
-	ring := Keyring(filepath.Join(t.TempDir(), "agon", "classes.json"))
-	a, b := Key{URL: "https://a.example", Token: "A", Trust: Trust{CA: "a.pem"}}, Key{URL: "https://b.example", Token: "B"}
-	for _, key := range []Key{{URL: a.URL, Token: "OLD"}, b, a, {URL: "https://c.example"}} {
-		if err := ring.Keep(key); err != nil {
-			t.Fatal(err)
-		}
-	}
-	for url, want := range map[string]Key{"": a, a.URL: a, b.URL: b, "http://a.example": {}, a.URL + ":1": {}} {
-		if got, found := ring.Find(url); got != want || found != (want != Key{}) {
-			t.Errorf("%q finds %v, want %v", url, got, want)
-		}
-	}
-	if err := os.WriteFile(string(ring), []byte("{"), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	err := ring.Keep(b)
-	if last, _ := ring.Find(""); err != nil || last != b {
-		t.Errorf("a damaged keyring was not replaced: %v", err)
 	}
 }
 

@@ -6,19 +6,19 @@ import (
 	"log"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/agon/agon/internal/classroom/certificate"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/testutil"
 )
 
 func TestConnectTrustsOnlyWhatItShould(t *testing.T) {
 	files := certificate.In(t.TempDir(), "server")
-	pair, err := files.Keep([]string{"127.0.0.1"})
-	if err != nil {
-		t.Fatal(err)
-	}
+	pair := testutil.Must(files.Keep([]string{"127.0.0.1"}))
 	serve := func(config *tls.Config) string {
 		s := httptest.NewUnstartedServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 			if r.Header.Get("Authorization") != "" {
@@ -75,5 +75,27 @@ func TestOnlyLoopbackGetsATokenInTheClearUnasked(t *testing.T) {
 		if (Key{URL: url, Trust: Trust{NoTLS: true}}).exposed() {
 			t.Errorf("%s: the flag is ignored", url)
 		}
+	}
+}
+
+func TestKeyringGivesATokenOnlyToItsServer(t *testing.T) {
+	ring := Keyring(filepath.Join(t.TempDir(), "agon", "classes.json"))
+	a, b := Key{URL: "https://a.example", Token: "A", Trust: Trust{CA: "a.pem"}}, Key{URL: "https://b.example", Token: "B"}
+	for _, key := range []Key{{URL: a.URL, Token: "OLD"}, b, a, {URL: "https://c.example"}} {
+		if err := ring.Keep(key); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for url, want := range map[string]Key{"": a, a.URL: a, b.URL: b, "http://a.example": {}, a.URL + ":1": {}} {
+		if got, found := ring.Find(url); got != want || found != (want != Key{}) {
+			t.Errorf("%q finds %v, want %v", url, got, want)
+		}
+	}
+	if err := os.WriteFile(string(ring), []byte("{"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	err := ring.Keep(b)
+	if last, _ := ring.Find(""); err != nil || last != b {
+		t.Errorf("a damaged keyring was not replaced: %v", err)
 	}
 }

@@ -68,11 +68,11 @@ type agentRunner struct {
 }
 
 // newAgentRunner finds the agent, and builds and greets it if it is a program.
-func newAgentRunner(ctx context.Context, l *Laptop, note func(string)) (_ *agentRunner, err error) {
+func newAgentRunner(ctx context.Context, l *Laptop) (_ *agentRunner, err error) {
 	if protocol.IsParent(l.Agent) || protocol.IsLive(l.Agent) {
 		return nil, input.Errorf("%s cannot join; name the agent's file or folder", input.Quote(l.Agent))
 	}
-	a := &agentRunner{note: note, inbox: make(chan delivery, 1024), stopped: make(chan struct{}), games: map[int]protocol.Responder{}}
+	a := &agentRunner{note: l.Note, inbox: make(chan delivery, 1024), stopped: make(chan struct{}), games: map[int]protocol.Responder{}}
 	if a.entrant, err = tournament.FindApplicant(experiment.Runtime{Catalog: l.Catalog, System: proc.System{}}, family.Formats(), l.Agent); err != nil {
 		return nil, err
 	}
@@ -83,7 +83,7 @@ func newAgentRunner(ctx context.Context, l *Laptop, note func(string)) (_ *agent
 	a.ctx, a.stop = context.WithCancel(ctx)
 	if program := a.entrant.Program; program != nil {
 		// The laptop is the student's own, and one process holds many games.
-		host := &protocol.Host{Options: protocol.DefaultOptions(), System: proc.System{}, Note: note, Echo: note}
+		host := &protocol.Host{Options: protocol.DefaultOptions(), System: proc.System{}, Note: a.note, Echo: a.note}
 		host.Memory, host.Budget = 0, 0
 		if err = host.Build(ctx, []*protocol.Program{program}, 1, 1); err == nil {
 			a.program, err = host.Multiplex(a.ctx, program)
@@ -91,7 +91,7 @@ func newAgentRunner(ctx context.Context, l *Laptop, note func(string)) (_ *agent
 		if err != nil {
 			a.stop()
 			if program.Failure != nil && program.Failure.Log != "" {
-				note(program.Failure.Log)
+				a.note(program.Failure.Log)
 			}
 			return nil, fmt.Errorf("%s cannot join: %w", a.name, err)
 		}
@@ -108,13 +108,13 @@ func (a *agentRunner) close() {
 }
 
 // prepare returns a session for some rules, or why the agent cannot play by them.
-func (a *agentRunner) prepare(ctx context.Context, t helloRules) (_ *clientSession, err error) {
-	candidate, program := a.entrant.Candidates[t.Family], a.entrant.Program
-	if candidate == nil || program != nil && program.Family != "" && program.Family != t.Family {
-		return nil, input.Errorf("%s cannot join: it is not for the family %s, which this competition is of", a.name, input.Quote(t.Family))
+func (a *agentRunner) prepare(rules helloRules) (_ *clientSession, err error) {
+	candidate, program := a.entrant.Candidates[rules.Family], a.entrant.Program
+	if candidate == nil || program != nil && program.Family != "" && program.Family != rules.Family {
+		return nil, input.Errorf("%s cannot join: it is not for the family %s, which this competition is of", a.name, input.Quote(rules.Family))
 	}
-	s := &clientSession{rules: t}
-	if s.starter, err = candidate.Join(a.ctx, t.GameFile); err != nil {
+	s := &clientSession{rules: rules}
+	if s.starter, err = candidate.Join(a.ctx, rules.GameFile); err != nil {
 		return nil, fmt.Errorf("%s %w", a.name, err)
 	}
 	return s, nil

@@ -3,9 +3,10 @@ package live
 import (
 	"flag"
 	"fmt"
-	"os/exec"
 	"testing"
 	"time"
+
+	"github.com/agon/agon/internal/testutil"
 )
 
 var labSize = flag.Int("laptops", 80, "the laptops in BenchmarkLabHour")
@@ -26,9 +27,7 @@ func BenchmarkLabHour(b *testing.B) {
 		labHour(b, func(_ *testServer, i int) string { return []string{"reluctant", "punitive", "follower", "random"}[i%4] })
 	})
 	b.Run("python", func(b *testing.B) {
-		if _, err := exec.LookPath("python3"); err != nil {
-			b.Skip(err)
-		}
+		testutil.NeedProgram(b, "python3")
 		b.Setenv("AGON_CACHE", b.TempDir())
 		labHour(b, func(r *testServer, _ int) string { return r.write("copycat.py", copycat) })
 	})

@@ -23,6 +23,7 @@ import (
 	"github.com/agon/agon/internal/proc"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/sweep"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/repeated"
 )
 
@@ -59,10 +60,7 @@ func simulate(t *testing.T, game string, test func(*testServer)) {
 
 // onLoopback runs in real time, so its limits are too long for a busy machine to reach.
 func onLoopback(t testing.TB, game string) *testServer {
-	l, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
+	l := testutil.Must(net.Listen("tcp", "127.0.0.1:0"))
 	r := newTestServer(t, game, l, func() (net.Conn, error) { return net.Dial("tcp", l.Addr().String()) })
 	r.competition.Rules[classfile.Live].Settings["game-timeout"] = "10m"
 	r.competition.Live.Grace = 5 * time.Minute
@@ -105,8 +103,7 @@ func (r *testServer) answerAll(status int) {
 
 // restart begins a new hub, with the competition as it now is.
 func (r *testServer) restart() {
-	hub, err := NewHub(r.catalog, r.competition)
-	r.must(err)
+	hub := testutil.Must(NewHub(r.catalog, r.competition))
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.shut != nil {
@@ -240,8 +237,7 @@ func (r *testServer) begin(db string, agents ...string) *sweep.Run {
 	}
 	text := fmt.Sprintf("family: %s\nseed: 7\n%s: ['%s']\nsettings: {%s, %s: %d, move-timeout: %s, time-bank: %s, game-timeout: %s}\n",
 		r.competition.Family, entrants, strings.Join(agents, "', '"), r.settings, count, r.repeats, rules.Settings["move-timeout"], rules.Settings["time-bank"], rules.Settings["game-timeout"])
-	s, err := sweep.Parse(filepath.Join(r.dir, "round.yaml"), []byte(text), r.catalog)
-	r.must(err)
+	s := testutil.Must(sweep.Parse(filepath.Join(r.dir, "round.yaml"), []byte(text), r.catalog))
 	run, err := sweep.Begin(r.Context(), s, filepath.Join(r.dir, db), sweep.Shard{}, experiment.Runtime{Catalog: r.catalog, System: proc.System{}, Threads: 2, Monitor: experiment.Silent{}})
 	r.must(err)
 	return run
@@ -251,13 +247,11 @@ func (r *testServer) begin(db string, agents ...string) *sweep.Run {
 type record = map[string]string
 
 func (r *testServer) records(db string) (all []record) {
-	results, err := sweep.OpenResults(r.Context(), filepath.Join(r.dir, db))
-	r.must(err)
+	results := testutil.Must(sweep.OpenResults(r.Context(), filepath.Join(r.dir, db)))
 	defer results.Close()
 	var text bytes.Buffer
 	r.must(report.Write(r.Context(), &text, results.Raw(r.Context()), report.CSV))
-	rows, err := csv.NewReader(&text).ReadAll()
-	r.must(err)
+	rows := testutil.Must(csv.NewReader(&text).ReadAll())
 	for _, row := range rows[min(1, len(rows)):] {
 		one := record{}
 		for i, cell := range row {

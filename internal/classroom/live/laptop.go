@@ -12,7 +12,6 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/coder/websocket"
@@ -37,7 +36,7 @@ type Laptop struct {
 	Catalog    *catalog.Catalog
 	// Agent is as any command takes it. Name is "" to take its own.
 	Agent, Name string
-	// Note hears all that the student should, the agent's prints included. It is called by one goroutine at a time.
+	// Note hears all that the student should, the agent's prints included. Several goroutines may call it at once.
 	Note func(string)
 }
 
@@ -47,7 +46,6 @@ type refusal struct{ error }
 // A client holds the state of one call of [Laptop.Play].
 type client struct {
 	*Laptop
-	note  func(string)
 	agent *agentRunner
 	// session is nil until the first welcome.
 	session *clientSession
@@ -56,15 +54,8 @@ type client struct {
 // Play stays connected, and plays when asked, until the context ends or the server refuses it.
 // In the first case it returns the context's error. It does not retry a server that it has never reached.
 func (l *Laptop) Play(ctx context.Context) (err error) {
-	var noting sync.Mutex
-	c := &client{Laptop: l, note: func(text string) {
-		noting.Lock()
-		defer noting.Unlock()
-		if l.Note != nil {
-			l.Note(text)
-		}
-	}}
-	if c.agent, err = newAgentRunner(ctx, l, c.note); err != nil {
+	c := &client{Laptop: l}
+	if c.agent, err = newAgentRunner(ctx, l); err != nil {
 		return err
 	}
 	defer c.agent.close()
@@ -75,7 +66,7 @@ func (l *Laptop) Play(ctx context.Context) (err error) {
 			return cmp.Or(ctx.Err(), r.error, err)
 		}
 		if joined {
-			c.note("The connection is lost; trying again.")
+			c.Note("The connection is lost; trying again.")
 			if time.Since(began) > slowestRetry {
 				wait = firstRetry
 			}
@@ -141,7 +132,7 @@ func (c *client) connect(ctx context.Context) (joined bool, err error) {
 			case m.Type == "bye":
 				return joined, refusal{errors.New(input.Line(m.Message))}
 			case m.Type == "hello" && next == nil:
-				if next, err = c.greet(ctx, conn, m); err != nil {
+				if next, err = c.greet(conn, m); err != nil {
 					conn.closeWith(message{Type: "bye"}.line())
 					return false, refusal{err}
 				}
@@ -170,11 +161,11 @@ func (c *client) connect(ctx context.Context) (joined bool, err error) {
 var errMiscounted = refusal{errors.New("the server has lost count of this laptop's answers; join again")}
 
 // greet answers a hello, and returns the session to begin if the server does not resume the present one.
-func (c *client) greet(ctx context.Context, conn *connection, hello message) (*clientSession, error) {
+func (c *client) greet(conn *connection, hello message) (*clientSession, error) {
 	if hello.Live != version {
 		return nil, fmt.Errorf("the server speaks version %d of the live protocol, and this agon version %d; use the same version of agon as the server", hello.Live, version)
 	}
-	next, err := c.agent.prepare(ctx, hello.helloRules)
+	next, err := c.agent.prepare(hello.helloRules)
 	if err != nil {
 		return nil, err
 	}
@@ -191,13 +182,13 @@ func (c *client) begin(conn *connection, next *clientSession, welcome message) b
 	next.id = welcome.Session
 	switch {
 	case c.session == nil:
-		c.note(fmt.Sprintf("Joined as %s. Leave this running: it plays when the instructor starts a round.", c.agent.name))
+		c.Note(fmt.Sprintf("Joined as %s. Leave this running: it plays when the instructor starts a round.", c.agent.name))
 		c.session = next
 	case c.session.id != welcome.Session:
-		c.note("Connected again, to a server that has restarted. Games that were in progress start again.")
+		c.Note("Connected again, to a server that has restarted. Games that were in progress start again.")
 		c.session = next
 	default:
-		c.note("Connected again.")
+		c.Note("Connected again.")
 	}
 	if !c.session.outbox.acknowledge(welcome.received()) {
 		return false

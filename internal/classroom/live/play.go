@@ -3,9 +3,13 @@ package live
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"runtime"
+	"slices"
 	"time"
 
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/protocol"
 	"github.com/agon/agon/internal/sweep"
 )
 
@@ -115,4 +119,169 @@ func (h *Hub) dispatch(ctx context.Context, q *queue, endpoints []*endpoint, pla
 		}
 	}
 	return context.Cause(ctx)
+}
+
+// mostProcesses of the house's programs run at once, whatever the memory budget allows.
+const mostProcesses = 64
+
+// A queue holds the games that have not begun. A game takes all that it needs at
+// once or else nothing, so none waits while it holds a seat. It is for one goroutine.
+type queue struct {
+	hub   *Hub
+	left  int
+	seats map[string]*resource // by entrant
+	// processes are the house's, and threads are for games with no laptop.
+	processes, threads *resource
+	resources          []*resource
+	groups             map[string]*jobGroup
+}
+
+// A resource is something that games share, such as one laptop's seats.
+type resource struct {
+	endpoint       *endpoint // nil if it is the server's
+	capacity, used int
+	// wanted is by the games that have not begun.
+	wanted int
+	groups []*jobGroup
+}
+
+// A jobGroup holds the games that need the same resources.
+type jobGroup struct {
+	needs   []need
+	jobs    []sweep.Span
+	running int
+}
+
+// A need is how much of a resource one game takes.
+type need struct {
+	*resource
+	amount int
+}
+
+func newQueue(h *Hub) *queue {
+	q := &queue{hub: h, seats: map[string]*resource{}, groups: map[string]*jobGroup{}}
+	q.processes, q.threads = q.addResource(nil, mostProcesses), q.addResource(nil, runtime.GOMAXPROCS(0))
+	return q
+}
+
+func (q *queue) addResource(d *endpoint, capacity int) *resource {
+	s := &resource{endpoint: d, capacity: capacity}
+	q.resources = append(q.resources, s)
+	return s
+}
+
+func (q *queue) add(job sweep.Span, d protocol.Demand) {
+	slices.Sort(d.Laptops)
+	key := fmt.Sprintf("%d%q", d.Processes, d.Laptops)
+	g := q.groups[key]
+	if g == nil {
+		g = &jobGroup{needs: q.needsOf(d)}
+		q.groups[key] = g
+		for _, c := range g.needs {
+			c.groups = append(c.groups, g)
+		}
+	}
+	for _, c := range g.needs {
+		c.wanted += c.amount
+	}
+	g.jobs = append(g.jobs, job)
+	q.left++
+}
+
+func (q *queue) needsOf(d protocol.Demand) (all []need) {
+	for i, entrant := range d.Laptops {
+		if q.seats[entrant] == nil {
+			q.seats[entrant] = q.addResource(q.hub.endpoint(entrant), q.hub.matches)
+		}
+		if i == 0 || entrant != d.Laptops[i-1] {
+			all = append(all, need{resource: q.seats[entrant]})
+		}
+		all[len(all)-1].amount++
+	}
+	if all == nil {
+		all = append(all, need{q.threads, 1})
+	}
+	if d.Processes > 0 {
+		q.processes.capacity = min(q.processes.capacity, d.Slots)
+		all = append(all, need{q.processes, d.Processes})
+	}
+	return all
+}
+
+// fits lets a game that needs more than there is, such as a large team, have it all to itself.
+func (g *jobGroup) fits() bool {
+	return len(g.jobs) > 0 && !slices.ContainsFunc(g.needs, func(c need) bool { return c.used > 0 && c.used+c.amount > c.capacity })
+}
+
+// before puts first the group with the fewest games in progress, so that a slow laptop
+// fills no more than its share of another's seats. Next is the one whose laptops
+// have the most left to play, so that all finish together.
+func (g *jobGroup) before(other *jobGroup, s *resource) bool {
+	if g.running != other.running {
+		return g.running < other.running
+	}
+	return g.backlog(s) > other.backlog(s)
+}
+
+// backlog leaves out the resource that is being filled, unless it is the only one.
+func (g *jobGroup) backlog(s *resource) (n int) {
+	for _, c := range g.needs {
+		if c.resource != s || len(g.needs) == 1 {
+			n = max(n, c.wanted)
+		}
+	}
+	return n
+}
+
+// startOne starts the best game that uses a resource, and reports whether any could start.
+func (q *queue) startOne(s *resource, start func(*jobGroup, sweep.Span)) bool {
+	now := time.Now()
+	absent := func(c need) bool { return c.endpoint != nil && !c.endpoint.ready(now) }
+	if s.used >= s.capacity || s.wanted == 0 || absent(need{resource: s}) {
+		return false
+	}
+	var best *jobGroup
+	for _, g := range s.groups {
+		if g.fits() && (best == nil || g.before(best, s)) && !slices.ContainsFunc(g.needs, absent) {
+			best = g
+		}
+	}
+	if best == nil {
+		return false
+	}
+	for _, c := range best.needs {
+		c.used += c.amount
+		c.wanted -= c.amount
+	}
+	job := best.jobs[0]
+	best.jobs = best.jobs[1:]
+	best.running++
+	q.left--
+	start(best, job)
+	return true
+}
+
+// startAll gives the resources a game each in turn, until none can start.
+func (q *queue) startAll(start func(*jobGroup, sweep.Span)) {
+	for more := true; more; {
+		more = false
+		for _, s := range q.resources {
+			more = q.startOne(s, start) || more
+		}
+	}
+}
+
+// startAfter starts what can follow one of a group's games.
+func (q *queue) startAfter(g *jobGroup, start func(*jobGroup, sweep.Span)) {
+	for _, c := range g.needs {
+		for q.startOne(c.resource, start) {
+		}
+	}
+}
+
+func (q *queue) release(g *jobGroup) {
+	g.running--
+	for _, c := range g.needs {
+		c.used -= c.amount
+	}
 }

@@ -47,12 +47,9 @@ type Roster struct {
 
 // A parser holds a roster while it is being read.
 type parser struct {
-	source string
+	Roster
 	header
-	students []Student
-	rows     []row // by student
-	notes    []string
-	hasTeams bool
+	rows []row // by student
 	// These lead from folded text to the first student who has it.
 	byKey, byName, byEmail, byTeam map[string]int
 }
@@ -79,15 +76,13 @@ func Parse(source string, data []byte, sheet string) (Roster, error) {
 	if err != nil {
 		return Roster{}, err
 	}
-	return p.roster(), nil
+	return p.Roster, nil
 }
-
-func (p *parser) roster() Roster { return Roster{p.source, p.students, p.hasTeams, p.notes} }
 
 // readList returns the list as far as it was read, also with an error.
 func readList(source, text, separators string) (*parser, error) {
 	file := input.Place{Source: source}
-	p := &parser{source: source, byKey: map[string]int{}, byName: map[string]int{}, byEmail: map[string]int{}, byTeam: map[string]int{}}
+	p := &parser{Roster: Roster{Source: source}, byKey: map[string]int{}, byName: map[string]int{}, byEmail: map[string]int{}, byTeam: map[string]int{}}
 	if err := p.findHeader(text, separators); err != nil {
 		return p, err
 	}
@@ -101,19 +96,19 @@ func readList(source, text, separators string) (*parser, error) {
 			return p, err
 		}
 	}
-	if len(p.students) == 0 {
-		return p, file.Errorf("%s", strings.Join(append([]string{"there are no students below the header; add a row for each."}, p.notes[:min(len(p.notes), 3)]...), " "))
+	if len(p.Students) == 0 {
+		return p, file.Errorf("%s", strings.Join(append([]string{"there are no students below the header; add a row for each."}, p.Notes[:min(len(p.Notes), 3)]...), " "))
 	}
 	p.noteTeams()
 	return p, nil
 }
 
 func (p *parser) errorf(r row, format string, args ...any) error {
-	return input.Place{Source: p.source, Line: r.line}.Errorf(format, args...)
+	return input.Place{Source: p.Source, Line: r.line}.Errorf(format, args...)
 }
 
 func (p *parser) notef(r row, format string, args ...any) {
-	p.notes = append(p.notes, fmt.Sprintf("Line %d ", r.line)+fmt.Sprintf(format, args...)+".")
+	p.Notes = append(p.Notes, fmt.Sprintf("Line %d ", r.line)+fmt.Sprintf(format, args...)+".")
 }
 
 func (p *parser) leaveOut(r row, why string) {
@@ -161,7 +156,7 @@ func (p *parser) read(r row) error {
 			p.notef(r, "has no name, so %s stands for one", input.Quote(s.Name))
 		}
 	}
-	p.hasTeams = p.hasTeams || p.has(team)
+	p.HasTeams = p.HasTeams || p.has(team)
 	return p.add(r, s)
 }
 
@@ -170,7 +165,7 @@ func (p *parser) add(r row, s Student) error {
 	same := func(a, b string) bool { return input.Fold(a) == input.Fold(b) }
 	key := Canonical(cmp.Or(s.ID, s.Email, s.Name))
 	if i, seen := p.byKey[key]; seen {
-		old := p.students[i]
+		old := p.Students[i]
 		// With only a name to go by, any difference may mean two people.
 		if same(old.Name, s.Name) && same(old.Email, s.Email) && same(old.Team, s.Team) && (s.identified() || slices.EqualFunc(p.rows[i].filled(), r.filled(), same)) {
 			p.leaveOut(r, fmt.Sprintf("it repeats line %d", p.rows[i].line))
@@ -178,31 +173,31 @@ func (p *parser) add(r row, s Student) error {
 		}
 		return p.ambiguous(r, i, cmp.Or(s.ID, s.Email, s.Name))
 	}
-	if i, seen := p.byName[input.Fold(s.Name)]; seen && !(s.identified() && p.students[i].identified()) {
+	if i, seen := p.byName[input.Fold(s.Name)]; seen && !(s.identified() && p.Students[i].identified()) {
 		return p.ambiguous(r, i, s.Name)
 	}
-	if i, seen := p.byEmail[input.Fold(s.Email)]; seen && (s.ID == "" || p.students[i].ID == "") {
+	if i, seen := p.byEmail[input.Fold(s.Email)]; seen && (s.ID == "" || p.Students[i].ID == "") {
 		return p.ambiguous(r, i, s.Email)
 	}
-	if len(p.students) == MaxStudents {
+	if len(p.Students) == MaxStudents {
 		return p.errorf(r, "the roster is past the limit of %d students", MaxStudents)
 	}
 	if i, seen := p.byTeam[input.Fold(s.Team)]; seen {
-		s.Team = p.students[i].Team
+		s.Team = p.Students[i].Team
 	}
 	if !s.identified() && p.identifies() {
 		p.notef(r, "has no ID or address, so %s is known by name alone", input.Quote(s.Name))
 	}
 	index := func(by map[string]int, text string) {
 		if _, seen := by[input.Fold(text)]; !seen && text != "" {
-			by[input.Fold(text)] = len(p.students)
+			by[input.Fold(text)] = len(p.Students)
 		}
 	}
 	index(p.byKey, key)
 	index(p.byName, s.Name)
 	index(p.byEmail, s.Email)
 	index(p.byTeam, s.Team)
-	p.students = append(p.students, s)
+	p.Students = append(p.Students, s)
 	p.rows = append(p.rows, r)
 	return nil
 }
@@ -217,12 +212,12 @@ func (p *parser) ambiguous(r row, earlier int, shared string) error {
 // noteTeams says what the team column did, since a course system's groups may be its tutorials.
 func (p *parser) noteTeams() {
 	members := 0
-	for _, s := range p.students {
+	for _, s := range p.Students {
 		if s.Team != "" {
 			members++
 		}
 	}
 	if members > 0 {
-		p.notes = append(p.notes, fmt.Sprintf("The team or group column puts %s in %s.", report.Count(members, "student"), report.Count(len(p.byTeam), "team")))
+		p.Notes = append(p.Notes, fmt.Sprintf("The team or group column puts %s in %s.", report.Count(members, "student"), report.Count(len(p.byTeam), "team")))
 	}
 }

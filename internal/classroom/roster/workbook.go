@@ -55,9 +55,9 @@ func parseWorkbook(source string, data []byte, sheet string) (Roster, error) {
 		return Roster{}, chosen.err
 	}
 	if len(all) > 1 {
-		chosen.list.notes = slices.Insert(chosen.list.notes, 0, fmt.Sprintf("Only the sheet %s is read.", input.Quote(chosen.name)))
+		chosen.list.Notes = slices.Insert(chosen.list.Notes, 0, fmt.Sprintf("Only the sheet %s is read.", input.Quote(chosen.name)))
 	}
-	return chosen.list.roster(), nil
+	return chosen.list.Roster, nil
 }
 
 // A sheetList is what came of reading one sheet.

@@ -52,6 +52,7 @@ class Mine(agon.%s):
 func TestCheckScoresAMachine(t *testing.T) {
 	s := newTestClass(t)
 	s.put("scratch/check-crashed/round.db", "")
+	s.Runner = New(s.Options)
 	s.Workers = poolFunc(func(context.Context, *sweep.Run) error { panic("machines need no workers") })
 	rules := bosRules(classfile.Check, 2, "uncompromising", "accommodating")
 	rules.Settings["self-play"] = "false"
@@ -210,6 +211,16 @@ func TestCheckHasTheCompilersWords(t *testing.T) {
 	spec := s.put("agents/1/Mine.java", "public class Mine extends agon.Agent { public String act(agon.Match m) { return nothing; } }")
 	v := s.checked(bosRules(classfile.Check, 1, "follower"), filepath.Dir(spec))
 	if v.Refusal != "did-not-start: it does not compile" || !strings.Contains(v.Fault.Log, "Mine.java:1: error") {
+		t.Errorf("got %+v with %#v", v, v.Fault)
+	}
+}
+
+func TestCheckRefusesAnAgentThatFailsAtTheEnd(t *testing.T) {
+	testutil.Long(t)
+	s := newTestClass(t)
+	spec, _ := s.python("1", "Agent", "return 'compromise'\n    def end(self, match):\n        raise ValueError('could not save')")
+	v := s.checked(bosRules(classfile.Check, 1, "follower"), spec)
+	if !strings.HasPrefix(v.Refusal, "it faulted at the end of a game") || !v.Fault.AtEnd || !strings.Contains(v.Fault.Log, "could not save") {
 		t.Errorf("got %+v with %#v", v, v.Fault)
 	}
 }

@@ -6,11 +6,14 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/agon/agon/fault"
+	"github.com/agon/agon/internal/proc/toolchain"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/sweep"
 )
@@ -121,11 +124,11 @@ func (r *Runner) Replay(ctx context.Context, folder, entrant, id string, rename 
 	if stored == nil {
 		return Replay{}, cmp.Or(err, ErrNoGame)
 	}
-	game, seat := gameFor(entrant, stored)
+	_, seat := gameFor(entrant, stored)
 	if seat < 0 {
 		return Replay{}, ErrNoGame
 	}
-	out := Replay{Game: game}
+	var out Replay
 	var names []string
 	for _, s := range stored.Seats {
 		names = append(names, s.Name)
@@ -133,6 +136,7 @@ func (r *Runner) Replay(ctx context.Context, folder, entrant, id string, rename 
 	if out.Moves, err = archive.Replay(ctx, stored, seat, rename(names)); err != nil {
 		return Replay{}, err
 	}
+	out.Game, _ = gameFor(entrant, stored) // only now do its faults have their logs
 	out.Others = rename(out.Others)
 	if out.Fault != nil {
 		out.Fault = forAuthor(*out.Fault, folder, archive.Paths(ctx, stored, seat))
@@ -154,3 +158,31 @@ func forAuthor(f fault.Error, folder string, specs []string) *fault.Error {
 }
 
 var sentSeed = regexp.MustCompile(`"seed":"\d*"?`)
+
+const pathPart = `[^\s/\\"':,;()\[\]]+`
+
+// absolutePath has what comes before a path, and the path's last part.
+var absolutePath = regexp.MustCompile(`(^|[\s"'(\[=]|file:/*)(?:/|[A-Za-z]:[/\\])(?:` + pathPart + `[/\\])+(` + pathPart + `)`)
+
+// pathHider returns a function that leaves the paths of an agent's files as its
+// author knows them, and of any other absolute path only the last part.
+func pathHider(spec string) func(string) string {
+	home := filepath.Dir(spec)
+	if info, err := os.Stat(spec); err == nil && info.IsDir() {
+		home = spec
+	}
+	// These are replaced as they are spelt, since they may hold spaces.
+	folders := []string{home}
+	if resolved, err := filepath.EvalSymlinks(home); err == nil {
+		folders = []string{resolved, home}
+	}
+	var pairs []string
+	for _, folder := range folders {
+		pairs = append(pairs, folder+string(filepath.Separator), "", folder, ".")
+	}
+	if cache, err := toolchain.CacheDir(); err == nil {
+		pairs = append(pairs, cache, "/cache")
+	}
+	known := strings.NewReplacer(pairs...)
+	return func(text string) string { return absolutePath.ReplaceAllString(known.Replace(text), "$1$2") }
+}

@@ -13,6 +13,7 @@ import (
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/sweep"
 	"github.com/agon/agon/internal/sweep/store"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 )
 
@@ -87,16 +88,9 @@ func (s *testClass) played(round Round) (Table, int64) {
 
 // aside counts the games that a round's database holds, but no longer counts.
 func (s *testClass) aside(folder string) int64 {
-	db, err := store.Read(s.t.Context(), filepath.Join(folder, databaseFile))
-	if err != nil {
-		s.t.Fatal(err)
-	}
+	db := testutil.Must(store.Read(s.t.Context(), filepath.Join(folder, databaseFile)))
 	defer db.Close()
-	games, err := db.CountSetAside(s.t.Context())
-	if err != nil {
-		s.t.Fatal(err)
-	}
-	return games
+	return testutil.Must(db.CountSetAside(s.t.Context()))
 }
 
 // patient is a time limit that a busy machine does not reach.

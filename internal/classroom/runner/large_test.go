@@ -114,3 +114,13 @@ func TestWhatCannotBePlayedFailsItsDryRun(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestALargeClassHasOwnEffects(t *testing.T) {
+	testutil.Long(t)
+	s, rules := newTestClass(t), gatherRules(classfile.Final, "mixed", 10, "random")
+	rules.Settings["boards"] = "6x6"
+	table, _ := s.played(Round{Folder: s.frozen(rules), Entrants: s.builtins(slices.Repeat([]string{"random"}, 200)...)})
+	if last := table.Standings[200]; table.Measure != "own effect on a team's turns" || last.Score == nil || *last.Score <= 0 {
+		t.Errorf("the measure is %s, and the last is %+v", table.Measure, last)
+	}
+}

@@ -1,9 +1,7 @@
 package runner
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
@@ -15,67 +13,11 @@ import (
 
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/sweep"
 	"github.com/agon/agon/internal/sweep/store"
 	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 )
-
-type reportedRow struct {
-	Agent    string
-	Mean     float64
-	CI95     [2]float64
-	Effect   float64
-	EffectCI [2]float64 `json:"effect_ci95"`
-}
-
-// reported returns the standings of agon results.
-func reported(t *testing.T, folder string) []reportedRow {
-	results, err := sweep.OpenResults(t.Context(), filepath.Join(folder, databaseFile))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer results.Close()
-	var text bytes.Buffer
-	var all struct{ Standings []reportedRow }
-	err = results.Points(t.Context(), func(p *sweep.PointResult) error { return report.Write(t.Context(), &text, p.Report(), report.JSON) })
-	if err := errors.Join(err, json.Unmarshal(text.Bytes(), &all)); err != nil {
-		t.Fatal(err)
-	}
-	return all.Standings
-}
-
-func TestStandingsAreThoseOfResults(t *testing.T) {
-	s := newTestClass(t)
-	players := s.builtins("random", "handshake", "hunter")
-	for _, c := range []struct {
-		rules    classfile.Rules
-		entrants []Entrant
-		measure  string
-		games    int64
-	}{
-		{bosRules(classfile.Final, 3, "follower", "exponential-weights:rate=1,feedback=all"), s.machines(3), "payoff a round", 5 * 5 * 3},
-		{gatherRules(classfile.Practice, "single", 5, "random"), players, "turns a game, in multiples of the all-knowing bound", 2 * 4 * 5},
-		{gatherRules(classfile.Trial, "mixed", 12, "random"), players, "own effect on a team's turns, in multiples of the all-knowing bound", 2 * 4 * 12},
-	} {
-		folder := s.frozen(c.rules)
-		table, _ := s.played(Round{Folder: folder, Entrants: c.entrants})
-		rows := reported(t, folder)
-		if table.Measure != c.measure || table.Games != c.games || table.Done != c.games || len(table.Standings) != len(rows) {
-			t.Errorf("%s: got %+v", c.measure, table)
-		}
-		for _, want := range rows {
-			if c.rules.PerEntrant {
-				want.Mean, want.CI95 = want.Effect, want.EffectCI
-			}
-			got := standingOf(table, want.Agent)
-			if *got.Score != want.Mean || *got.CI95 != want.CI95 || got.Missed != 0 || got.House != (got.Rank == 0) || got.House == strings.HasPrefix(got.Entrant, "entrant-") {
-				t.Errorf("%s: got %+v with %v in %v, want %+v", c.measure, got, *got.Score, *got.CI95, want)
-			}
-		}
-	}
-}
 
 func TestOnlyANewEntrantsGamesArePlayed(t *testing.T) {
 	moods := bosRules(classfile.Practice, 2, "mood-pleaser", "mood-swinger") // of one role each
@@ -311,12 +253,21 @@ func TestAbsentLaptopsHaveNoScore(t *testing.T) {
 	}
 }
 
-func TestALargeClassHasOwnEffects(t *testing.T) {
+func TestABrokenProgramHurtsOnlyItself(t *testing.T) {
 	testutil.Long(t)
-	s, rules := newTestClass(t), gatherRules(classfile.Final, "mixed", 10, "random")
-	rules.Settings["boards"] = "6x6"
-	table, _ := s.played(Round{Folder: s.frozen(rules), Entrants: s.builtins(slices.Repeat([]string{"random"}, 200)...)})
-	if last := table.Standings[200]; table.Measure != "own effect on a team's turns" || last.Score == nil || *last.Score <= 0 {
-		t.Errorf("the measure is %s, and the last is %+v", table.Measure, last)
+	testutil.NeedProgram(t, "python3")
+	const yielding = "import agon\nclass A(agon.Agent):\n    def act(self, match): return 'compromise'\n"
+	for game, games := range map[string]int64{"bos": 5, "bos-moods": 0} { // of the entrant with one role
+		s, rules := newTestClass(t), bosRules(classfile.Final, 1)
+		rules.Game = game
+		s.put("one/a.py", yielding)
+		entrants := append(s.machines(1),
+			Entrant{"entrant-2-v1", s.put("broken.py", "def (")},
+			Entrant{"entrant-3-v1", filepath.Dir(s.put("one/agon.yaml", "role: row\ngame: no/such.yaml\n"))})
+		table, _ := s.played(Round{Folder: s.frozen(rules), Entrants: entrants})
+		machine, broken, oneRole := standingOf(table, "entrant-1-v1"), standingOf(table, "entrant-2-v1"), standingOf(table, "entrant-3-v1")
+		if machine.Faults != 0 || *machine.Score <= 0 || *broken.Score != 0 || broken.Faults == 0 || oneRole.Games != games || oneRole.Faults != 0 {
+			t.Errorf("%s: got %+v", game, table)
+		}
 	}
 }

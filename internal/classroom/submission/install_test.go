@@ -40,12 +40,10 @@ func install(t *testing.T, b Files, offer classfile.Offer) string {
 // start fails unless an agent builds and greets agon.
 func start(t *testing.T, spec, family string) {
 	t.Helper()
-	p, err := protocol.Locate(proc.System{}, spec)
-	if err != nil {
-		t.Fatal(err)
-	}
+	p := testutil.Must(protocol.Locate(proc.System{}, spec))
 	host := &protocol.Host{Options: protocol.DefaultOptions(), System: proc.System{}, Note: func(string) {}}
-	if err = host.Build(t.Context(), []*protocol.Program{p}, 1, 1); err == nil && p.Failure == nil {
+	err := host.Build(t.Context(), []*protocol.Program{p}, 1, 1)
+	if err == nil && p.Failure == nil {
 		err = host.Try(t.Context(), p, family)
 	}
 	if err != nil || p.Failure != nil {
@@ -90,10 +88,7 @@ func TestStarterProjectsAreTakenAsTheyAre(t *testing.T) {
 func TestOddlyNamedFilesPlay(t *testing.T) {
 	testutil.Long(t)
 	const python = "import agon\nclass A(agon.Agent):\n    def act(self, match): return 'movie'"
-	starter, err := os.ReadFile("../../proc/scaffold/starters/go/repeated/main.go")
-	if err != nil {
-		t.Fatal(err)
-	}
+	starter := testutil.Must(os.ReadFile("../../proc/scaffold/starters/go/repeated/main.go"))
 	for _, f := range []files{
 		{"エージェント, *: (2).PY": python},
 		{"a:b.py": "import hélper\n" + python, "he\u0301lper.py": ""},

@@ -18,6 +18,7 @@ import (
 
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/testutil"
 )
 
 type files map[string]string
@@ -84,10 +85,7 @@ func (b Files) list() string {
 
 func checkRoundTrip(t *testing.T, b Files) {
 	t.Helper()
-	archive, err := b.Zip()
-	if err != nil {
-		t.Fatal(err)
-	}
+	archive := testutil.Must(b.Zip())
 	if again, err := Receive([]File{{"agent.zip", archive}}, limits()); err != nil || !reflect.DeepEqual(again, b) {
 		t.Errorf("%s came back from its zip as %s, %v", b.list(), again.list(), err)
 	}

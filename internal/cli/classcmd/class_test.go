@@ -9,6 +9,7 @@ import (
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/testutil"
 )
 
 const done, badInput = false, true
@@ -64,10 +65,7 @@ func TestClassCommandsSayWhatTheyLeaveUndone(t *testing.T) {
 	expect(t, done, "class backup "+filepath.Join("backups", "week-3"), "Copied")
 	expect(t, done, "class status --class "+filepath.Join("backups", "week-3"), "Red")
 
-	h, err := (&app{&cmdutil.Env{Catalog: catalog.Builtin(), Stderr: t.Output()}}).openForCommand(t.Context(), folder, true)
-	if err != nil {
-		t.Fatal(err)
-	}
+	h := testutil.Must((&app{&cmdutil.Env{Catalog: catalog.Builtin(), Stderr: t.Output()}}).openForCommand(t.Context(), folder, true))
 	defer h.close()
 	if out := expect(t, done, "class status", "Red"); strings.Contains(out, "has changed") {
 		t.Errorf("a false alarm:\n%s", out)

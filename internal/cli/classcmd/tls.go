@@ -24,6 +24,8 @@ type tlsFlags struct {
 
 	// forACME are the settings that mean nothing without --acme.
 	forACME []*setting.Setting
+	// fromFiles is what [tlsFlags.check] has read from the files.
+	fromFiles *tls.Config
 }
 
 func (f *tlsFlags) settings() []*setting.Setting {
@@ -43,7 +45,7 @@ func (f *tlsFlags) settings() []*setting.Setting {
 }
 
 // check finds any fault in the flags before the class is opened. hosts are those of --host.
-func (f *tlsFlags) check(hosts []string) error {
+func (f *tlsFlags) check(hosts []string) (err error) {
 	hasFiles := f.files != certificate.Files{}
 	switch {
 	case f.off && (hasFiles || f.acme):
@@ -58,7 +60,7 @@ func (f *tlsFlags) check(hosts []string) error {
 			return setting.Errorf(s.Name, "this is for a certificate from an authority; add --acme, or leave it out")
 		}
 	}
-	_, err := f.fromFiles()
+	f.fromFiles, err = (&cluster.Network{Cert: f.files.Cert, Key: f.files.Key}).TLS()
 	return err
 }
 
@@ -82,11 +84,6 @@ func (f *tlsFlags) checkACME(hosts []string) error {
 	return nil
 }
 
-// fromFiles returns nil if the user named none.
-func (f *tlsFlags) fromFiles() (*tls.Config, error) {
-	return (&cluster.Network{Cert: f.files.Cert, Key: f.files.Key}).TLS()
-}
-
 // A pagesTLS is how the pages are served. Its zero value is plain HTTP.
 type pagesTLS struct {
 	config *tls.Config
@@ -99,8 +96,7 @@ type pagesTLS struct {
 func (f *tlsFlags) forPages(folder string, where cmdutil.ListenFlags, exposed bool) (pagesTLS, error) {
 	switch {
 	case f.files.Cert != "":
-		config, err := f.fromFiles()
-		return pagesTLS{config: config}, err
+		return pagesTLS{config: f.fromFiles}, nil
 	case f.acme:
 		authority := certificate.NewAuthority(f.directory, f.email, setting.Split(where.Hosts), folder)
 		return pagesTLS{config: authority.TLS(), authority: authority}, nil

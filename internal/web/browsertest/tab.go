@@ -1,6 +1,7 @@
 package browsertest
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -121,11 +122,16 @@ func (tab *Tab) Back() {
 	tab.try("history.back()")
 }
 
-// try reports whether an expression is true. One that throws, or whose page goes away, is not.
-func (tab *Tab) try(expression string) bool {
+// attempt returns the value of an expression, and leaves a failure to its caller.
+func attempt[T any](tab *Tab, expression string) (T, error) {
 	ctx, cancel := context.WithTimeout(tab.Context, patience)
 	defer cancel()
-	ok, _ := chromedp.Run(ctx, chromedp.Evaluate[bool]("Boolean("+expression+")"))
+	return chromedp.Run(ctx, chromedp.Evaluate[T](expression))
+}
+
+// try reports whether an expression is true. One that throws, or whose page goes away, is not.
+func (tab *Tab) try(expression string) bool {
+	ok, _ := attempt[bool](tab, "Boolean("+expression+")")
 	return ok
 }
 
@@ -139,18 +145,11 @@ func (tab *Tab) Wait(expression string) {
 		}
 		time.Sleep(15 * time.Millisecond)
 	}
-	tab.t.Fatalf("never true: %s\nThe page says:\n%.2000s", expression, tab.describe())
-}
-
-// describe returns the page's text for a failure's message, whatever state the page is in.
-func (tab *Tab) describe() string {
-	ctx, cancel := context.WithTimeout(tab.Context, patience)
-	defer cancel()
-	text, err := chromedp.Run(ctx, chromedp.Evaluate[string](`(document.querySelector("main") ?? document.body)?.innerText ?? location.href`))
+	text, err := attempt[string](tab, `(document.querySelector("main") ?? document.body)?.innerText ?? location.href`)
 	if err != nil {
-		return err.Error()
+		text = err.Error()
 	}
-	return text
+	tab.t.Fatalf("never true: %s\nThe page says:\n%.2000s", expression, text)
 }
 
 func quote(text string) []byte {
@@ -241,14 +240,9 @@ func (tab *Tab) Shoot(name string) {
 		_, err := chromedp.Call(tab.Context, emulation.SetEmulatedMedia, media)
 		tab.Do(chromedp.EmulateViewport(view.width, view.height), chromedp.Sleep(400*time.Millisecond))
 		tab.Settle()
-		if err == nil {
-			err = os.MkdirAll(folder, 0o777)
-		}
-		if err == nil {
-			path := filepath.Join(folder, name+"-"+view.name+"-"+view.theme+".png")
-			err = os.WriteFile(path, run(tab, "screenshot", chromedp.FullScreenshot(100)), 0o666)
-		}
-		if err != nil {
+		picture := run(tab, "screenshot", chromedp.FullScreenshot(100))
+		path := filepath.Join(folder, name+"-"+view.name+"-"+view.theme+".png")
+		if err := cmp.Or(err, os.MkdirAll(folder, 0o777), os.WriteFile(path, picture, 0o666)); err != nil {
 			tab.t.Fatal(err)
 		}
 	}

@@ -1,16 +1,23 @@
 package classweb
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/agon/agon/internal/classroom"
+	"github.com/agon/agon/internal/classroom/classfile"
+	"github.com/agon/agon/internal/classroom/client"
 	"github.com/agon/agon/internal/classroom/runner"
+	"github.com/agon/agon/internal/input/jsonapi"
+	"github.com/agon/agon/internal/testutil"
 )
 
 // Every route is tried on what belongs to student 1, but that which would end that student's token.
@@ -136,8 +143,7 @@ func TestNoTokenIsStored(t *testing.T) {
 	s.refuses(s.tokens[2], "GET /api/class", http.StatusUnauthorized, "")
 	s.refuses(reissued, "GET /api/class", http.StatusOK, "Student 2")
 	s.stop()
-	data, err := os.ReadFile(filepath.Join(s.folder, classroom.DataFolder, "class.db"))
-	s.must(err)
+	data := testutil.Must(os.ReadFile(filepath.Join(s.folder, classroom.DataFolder, "class.db")))
 	if !strings.Contains(string(data), "Student 2") {
 		t.Fatal("this is not where the class is kept")
 	}
@@ -158,5 +164,108 @@ func TestOneStudentsRequestsDoNotCountAgainstAnother(t *testing.T) {
 	}
 	if a, b := key(s.tokens[1]), key(s.tokens[2]); a == "" || a == b || key("WRONG") != "" {
 		t.Errorf("the clients are %q, %q and %q", a, b, key("WRONG"))
+	}
+}
+
+const twoFamilies = `competitions:
+  - {name: bos, game: bos, rounds: 3, house: [reluctant], move-timeout: 20s, practice: {automatic: false}, final: {repeats: 2}}
+  - {name: mix, teams: mixed, n: [2], boards: [5x5], max-turns: 5, house: [hunter], move-timeout: 20s, practice: {automatic: false}, final: {games: 10}}
+`
+
+// teller prints a secret, and crashes with it once a file exists, which is after its check.
+const teller = `import os
+import agon
+
+class Teller(agon.%s):
+    def %s(self, _):
+        print("%[4]s")
+        if os.path.exists(%[5]q):
+            raise ValueError("%[4]s")
+        return %[3]s
+`
+
+func TestAStudentLearnsNothingFromAnothersCrash(t *testing.T) {
+	testutil.Long(t)
+	testutil.NeedProgram(t, "python3")
+	t.Parallel()
+	s := newTestClass(t, twoFamilies, 2, func(s *testClass) { s.options.Code = classroom.Unconfined })
+	trigger := filepath.Join(t.TempDir(), "crash")
+	kits := map[string][3]string{"bos": {"Agent", "act", `"stubborn"`}, "mix": {"Player", "move", "agon.Move.STAY"}}
+	for name, kit := range kits {
+		for member := 1; member <= 2; member++ {
+			status, answer := s.upload(s.tokens[member], name, "", "main.py", fmt.Sprintf(teller, kit[0], kit[1], kit[2], fmt.Sprint("secret", member), trigger))
+			if got := s.verdict(decode[classroom.Submission](s, status, answer).ID); got.State != classroom.Accepted {
+				t.Fatalf("%+v %+v", got, got.Verdict)
+			}
+		}
+	}
+	s.must(os.WriteFile(trigger, nil, 0o600))
+	for name := range kits {
+		path := "/api/competitions/" + name
+		s.ask(s.instructor, "POST "+path+`/rounds {"kind":"trial"}`)
+		board, err := client.New(s.url, s.instructor, nil).Outcome(t.Context(), name, 1, func(classroom.Round) {})
+		s.must(err)
+		if board.Round.Ended == nil {
+			t.Fatalf("%s: %+v", name, board.Round)
+		}
+		for member := 1; member <= 2; member++ {
+			routes := []string{"/api/class", path + "/leaderboard", path + "/submissions", path + "/rounds/1/games"}
+			for _, game := range ask[classroom.Games](s, s.tokens[member], "GET "+path+"/rounds/1/games").Games {
+				routes = append(routes, path+"/rounds/1/games/"+game.ID)
+			}
+			var all string
+			for _, route := range routes {
+				_, answer := s.ask(s.tokens[member], "GET "+route)
+				all += answer
+			}
+			hidden := regexp.MustCompile(fmt.Sprintf(`secret%d|Student %[1]d|entrant-|class-data|%s|seed\\":\\"\d`, 3-member, regexp.QuoteMeta(s.folder)))
+			if leak := hidden.FindString(all); leak != "" || !strings.Contains(all, fmt.Sprint("secret", member)) {
+				t.Errorf("in %s, member %d reads %q in %s", name, member, leak, all)
+			}
+		}
+	}
+}
+
+func TestDamagedFilesShowNoPathsAndStartNoNewClass(t *testing.T) {
+	t.Parallel()
+	s := newTestClass(t, smallClass, 1)
+	s.submit(1, "One", "m.yaml", stubborn)
+	s.outcome(s.begin("final").Number)
+	s.restart(true)
+	data := filepath.Join(s.folder, classroom.DataFolder)
+	s.must(os.WriteFile(filepath.Join(data, "rounds/bos/1/round.db"), []byte(strings.Repeat("damage", 999)), 0o600))
+	for _, route := range []string{"/games", "/games/1"} {
+		s.refuses(s.tokens[1], "GET "+bos+"/rounds/1"+route, http.StatusInternalServerError, "the server could not do that")
+	}
+	s.stop()
+	s.must(os.Truncate(filepath.Join(data, "class.db"), 0))
+	file, err := classfile.Load(t.Context(), filepath.Join(s.folder, classfile.Name), s.options.Catalog)
+	s.must(err)
+	if _, err := classroom.Open(file, s.options); err == nil || !strings.Contains(err.Error(), "missing or empty") {
+		t.Error(err)
+	}
+}
+
+func TestAStudentHasOnlyAShareOfTheServer(t *testing.T) {
+	var all requestLimiter
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	release, _ := all.take(t.Context(), 1, true)
+	if _, err := all.take(ended, 1, true); !errors.Is(err, context.Canceled) {
+		t.Error("a second expensive request did not wait:", err)
+	}
+	for range mostOpen - 1 {
+		if _, err := all.take(t.Context(), 1, false); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if _, err := all.take(t.Context(), 1, false); err == nil || jsonapi.ProblemOf(err).Status != http.StatusTooManyRequests {
+		t.Error("past the limit:", err)
+	}
+	release()
+	for member := range int64(2) {
+		if _, err := all.take(t.Context(), member+1, true); err != nil {
+			t.Error(err)
+		}
 	}
 }

@@ -112,11 +112,8 @@ func wantOnPage[T comparable](t *testing.T, tab *browsertest.Tab, expression str
 func shootScreen(t *testing.T, tab *browsertest.Tab, name string) {
 	t.Helper()
 	if folder := os.Getenv("AGON_SCREENSHOTS"); folder != "" {
-		picture, err := chromedp.Run(tab.Context, chromedp.CaptureScreenshot())
-		if err == nil {
-			err = os.WriteFile(filepath.Join(folder, name+".png"), picture, 0o666)
-		}
-		if err != nil {
+		picture := testutil.Must(chromedp.Run(tab.Context, chromedp.CaptureScreenshot()))
+		if err := os.WriteFile(filepath.Join(folder, name+".png"), picture, 0o666); err != nil {
 			t.Fatal(err)
 		}
 	}

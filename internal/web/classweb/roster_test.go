@@ -1,16 +1,12 @@
 package classweb
 
 import (
-	"database/sql"
 	"fmt"
 	"net/http"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/agon/agon/internal/classroom"
-	"github.com/agon/agon/internal/classroom/classfile"
 )
 
 const twoLabs = smallClass + "  - {name: lab-2, game: bos, rounds: 10, languages: [machine]}\n"
@@ -227,33 +223,6 @@ func TestAnImportAsksBeforeItMovesAnyone(t *testing.T) {
 	s.wantLineup("bos", "s4, Green s6, Red s1 s2 s3, Navy s5")
 }
 
-func TestVerifyNoticesGradesThatGoToOthers(t *testing.T) {
-	t.Parallel()
-	for _, edit := range []string{
-		`plan = json_set(plan, '$.teams[0].member', 2, '$.teams[1].member', 1)`,
-		`plan = json_set(plan, '$.teams[0].students[0].id', 's2', '$.teams[1].students[0].id', 's1')`,
-		`plan = json_set(plan, '$.teams[0].students[0].name', 'Student 2')`,
-		`plan = json_remove(plan, '$.teams[0]')`,
-		`plan = json_remove(plan, '$.teams[0].students[0]')`,
-		`result = json_set(result, '$.entrants[0].member', 2, '$.entrants[1].member', 1)`,
-	} {
-		s := newTestClass(t, smallClass, 2)
-		s.submit(1, "One", "m.yaml", stubborn)
-		s.submit(2, "Two", "m.yaml", compromiser)
-		s.outcome(s.begin("final").Number)
-		s.stop()
-		db, err := sql.Open("sqlite", filepath.Join(s.folder, classroom.DataFolder, "class.db"))
-		s.must(err)
-		_, err = db.Exec("UPDATE round SET " + edit + " WHERE number = 1")
-		s.must(err)
-		s.must(db.Close())
-		s.restart(true)
-		if audit := ask[classroom.Audit](s, s.instructor, "POST "+bos+"/rounds/1/verify"); len(audit.Findings) == 0 {
-			t.Error("nothing was found after", edit)
-		}
-	}
-}
-
 func TestVerifyAllowsForAStudentWhoHadLeft(t *testing.T) {
 	t.Parallel()
 	s := newTestClass(t, smallClass, 0)
@@ -263,62 +232,4 @@ func TestVerifyAllowsForAStudentWhoHadLeft(t *testing.T) {
 	s.outcome(s.begin("final").Number)
 	s.enrol(teams("Red", "Red"), "?yes=true")
 	s.refuses(s.instructor, "POST "+bos+"/rounds/1/verify", http.StatusOK, `"findings":[]`)
-}
-
-// testdata/class1-teams is in format 1, and never changes. Red is s1 and s3, Blue is s2 and s4, and s6 was dropped after the final.
-func TestTeamsInFormat1KeepTheirGradesAndTokens(t *testing.T) {
-	t.Parallel()
-	read := func(name string) string {
-		data, err := os.ReadFile(filepath.Join("testdata/class1-teams", name))
-		if err != nil {
-			t.Fatal(err)
-		}
-		return string(data)
-	}
-	s := newTestClass(t, read(classfile.Name), 0, func(s *testClass) { s.must(os.CopyFS(s.folder, os.DirFS("testdata/class1-teams"))) })
-	old := map[string]string{}
-	for line := range strings.Lines(read("tokens.csv")) {
-		cells := strings.Split(strings.TrimSpace(line), ",")
-		old[cells[0]] = cells[4]
-	}
-	check := func() {
-		t.Helper()
-		if grades := s.get(s.instructor, "/api/grades"); grades != read("grades.csv") {
-			t.Error(grades)
-		}
-		s.refuses(s.instructor, "POST "+bos+"/rounds/1/verify", http.StatusOK, `"findings":[]`)
-	}
-	hands := func(token string, want int) {
-		t.Helper()
-		if status, answer := s.upload(token, "lab-2", "", "m.yaml", stubborn); status != want {
-			t.Errorf("an upload gave %d %s", status, answer)
-		}
-	}
-	check()
-	hands(old["s1"], http.StatusOK)
-	hands(old["s5"], http.StatusOK)
-	hands(old["s6"], http.StatusUnauthorized)
-	s.refuses(old["s2"], "GET /api/submissions/1/files", http.StatusNotFound, "")
-
-	// A shared token outlasts a new name and a latecomer, and a dropped student returns to their own.
-	if e := s.enrol(teams("Red Team", "Blue", "Red Team", "Blue", "", "", "Red Team"), ""); len(e.Invitations) != 1 {
-		t.Errorf("%+v", e.Invitations)
-	}
-	hands(old["s1"], http.StatusOK)
-	s.refuses(old["s6"], "GET /api/submissions/3/files", http.StatusOK, "")
-
-	// Where its students part, it acts for neither, and each gets their own.
-	if e := s.enrol(teams("Red Team", "Blue", ""), "?yes=true&competition=lab-2"); len(e.Invitations) != 2 {
-		t.Errorf("%+v", e.Invitations)
-	}
-	hands(old["s1"], http.StatusForbidden)
-	hands(s.tokens[3], http.StatusOK)
-	for _, token := range []string{old["s1"], s.tokens[2], s.tokens[3]} {
-		s.refuses(token, "GET /api/submissions/1/files", http.StatusOK, "")
-	}
-	if all := ask[struct{ Invitations classroom.Invitations }](s, s.instructor, "POST /api/students/3/token").Invitations; len(all) != 2 {
-		t.Errorf("the students who shared Blue's token got %+v", all)
-	}
-	hands(old["s2"], http.StatusUnauthorized)
-	check()
 }

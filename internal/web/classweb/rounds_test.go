@@ -116,21 +116,32 @@ func TestRulingsScoreAFinalAgain(t *testing.T) {
 
 func TestVerifyingFindsTampering(t *testing.T) {
 	t.Parallel()
-	for statement, finding := range map[[2]string]string{
-		{"class.db", "SELECT 1"}: "",
-		{"class.db", "UPDATE round SET result = json_set(result, '$.table.standings[0].score', 6.5) WHERE number = 1 RETURNING 1"}: "standings of",
-		{"class.db", "UPDATE round SET seed = '7' WHERE number = 1 RETURNING 1"}:                                                   "another seed",
-		{"rounds/bos/1/round.db", "UPDATE job SET record = json_set(record, '$.row_score', 69) WHERE repeat = 0 RETURNING 1"}:      "69",
+	for _, c := range []struct{ table, edit, finding string }{
+		{"round", "seed = seed", ""},
+		{"round", "seed = '7'", "another seed"},
+		{"round", "result = json_set(result, '$.table.standings[0].score', 99)", "standings of"},
+		{"round", "result = json_set(result, '$.entrants[0].member', 2, '$.entrants[1].member', 1)", "do not go to the team"},
+		{"round", "plan = json_set(plan, '$.teams[0].member', 2, '$.teams[1].member', 1)", "has on record"},
+		{"round", "plan = json_set(plan, '$.teams[0].students[0].id', 's2', '$.teams[1].students[0].id', 's1')", "has on record"},
+		{"round", "plan = json_set(plan, '$.teams[0].students[0].name', 'Student 2')", "has on record"},
+		{"round", "plan = json_remove(plan, '$.teams[0].students[0]')", "has on record"},
+		{"round", "plan = json_remove(plan, '$.teams[0]')", "do not go to the team"},
+		{"job", "record = json_set(record, '$.row_score', 69)", "69"},
 	} {
-		s := newTestClass(t, smallClass, 1)
-		s.submit(1, "", "m.yaml", tosser)
+		s := newTestClass(t, smallClass, 2)
+		s.submit(1, "One", "m.yaml", tosser)
+		s.submit(2, "Two", "m.yaml", compromiser)
 		s.outcome(s.begin("final").Number)
 		s.stop()
-		s.query(statement[0], statement[1])
+		if c.table == "round" {
+			s.query("class.db", "UPDATE round SET "+c.edit+" WHERE number = 1 RETURNING 1")
+		} else {
+			s.query("rounds/bos/1/round.db", "UPDATE job SET "+c.edit+" WHERE repeat = 0 RETURNING 1")
+		}
 		s.restart(true)
 		audit := ask[classroom.Audit](s, s.instructor, "POST "+bos+"/rounds/1/verify")
-		if all := strings.Join(audit.Findings, "\n"); audit.Games != 8 || !strings.Contains(all, finding) || (all == "") != (finding == "") {
-			t.Errorf("%s: %+v", statement[1], audit)
+		if all := strings.Join(audit.Findings, "\n"); audit.Games != 18 || !strings.Contains(all, c.finding) || (all == "") != (c.finding == "") {
+			t.Errorf("%s: %+v", c.edit, audit)
 		}
 	}
 }
@@ -208,4 +219,43 @@ func TestABackupOfARunningClassIsWhole(t *testing.T) {
 	s.outcome(1)
 	s.refuses(s.instructor, "GET /api/grades", http.StatusOK, want)
 	s.stop()
+}
+
+func TestAFinalThatCannotBePlayedClosesNothing(t *testing.T) {
+	t.Parallel()
+	s := newTestClass(t, smallClass, 2)
+	s.submit(1, "Firm", "a.yaml", stubborn)
+	s.write(strings.NewReplacer("game: bos", "game: ipd", "reluctant", "random").Replace(smallClass))
+	s.restart(false)
+	s.refuses(s.instructor, "POST "+bos+`/rounds {"kind":"final"}`, http.StatusConflict, "no accepted agent can play")
+	if c := ask[classroom.Overview](s, s.instructor, "GET /api/class").Competitions[0]; !c.Open || len(c.Rounds) != 1 {
+		t.Errorf("%+v", c)
+	}
+}
+
+func TestStandingsFollowRulingsAndTheRoster(t *testing.T) {
+	t.Parallel()
+	s := newTestClass(t, smallClass, 2)
+	s.submit(1, "One", "m.yaml", stubborn)
+	s.submit(2, "Two", "m.yaml", compromiser)
+	s.enrol("id,name\ns1,Student 1\n", "?drop=true&yes=true")
+	s.outcome(0)
+	s.enrol("id,name\ns2,Student 2\n", "")
+	if got := ranking(s.outcome(0)); !strings.Contains(got, "Two") {
+		t.Error("after a student's return, practice has", got)
+	}
+	s.outcome(s.begin("trial").Number)
+	s.ask(s.instructor, "POST "+bos+"/entries/1/disqualify")
+	s.refuses(s.instructor, "GET /api/grades?round=1", http.StatusConflict, "resume it")
+	s.ask(s.instructor, "POST "+bos+"/rounds/1/resume")
+	s.outcome(1)
+	s.refuses(s.instructor, "GET /api/grades?round=1", http.StatusOK, "ranked,Two,1,1,")
+}
+
+func TestAReasonIsLimitedInCharacters(t *testing.T) {
+	t.Parallel()
+	s := newTestClass(t, smallClass, 1)
+	for length, status := range map[int]int{1000: http.StatusOK, 1001: http.StatusBadRequest} {
+		s.refuses(s.instructor, "POST "+bos+`/entries/1/disqualify {"reason":"`+strings.Repeat("写", length)+`"}`, status, "")
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -175,4 +176,20 @@ func TestANewerRosterKeepsTokensAndTeamsShareAnAgent(t *testing.T) {
 	}
 	s.refuses(s.tokens[2], "GET "+bos+"/submissions", http.StatusOK, "Leaver")
 	s.refuses(s.instructor, "POST /api/roster id,name\ns1,A\ns1,B\n", http.StatusBadRequest, "the roster:")
+}
+
+func TestANameCannotPoseOrBecomeAFormula(t *testing.T) {
+	t.Parallel()
+	s := newTestClass(t, smallClass, 4)
+	for i, name := range []string{"reluc\u200btant", "\u202eab\xff", "\u200b\u3164", "x;=1+1"} {
+		s.submit(i+1, name, "m.yaml", stubborn)
+	}
+	names := strings.Split(ranking(s.outcome(0)), ", ")
+	slices.Sort(names)
+	if !slices.Equal(names, []string{"ab\ufffd", "m", "reluc\u200btant #2", "x;=1+1"}) {
+		t.Errorf("%+q", names)
+	}
+	s.refuses(s.instructor, "GET /api/grades?round=0", http.StatusOK, "x;'=1+1")
+	s.refuses(s.instructor, "POST /api/roster id,name,team\ns9,\"a;=1\",\"b;@2\"\n", http.StatusOK, "s9,a;'=1,,b;'@2,")
+	s.refuses(s.instructor, "GET /api/grades?round=0", http.StatusOK, "s9,a;'=1,,b;'@2,")
 }

@@ -6,27 +6,52 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/agon/agon/internal/classroom"
 	"github.com/agon/agon/internal/classroom/live"
 )
 
-// joinAll has the first members' laptops play one agent until the test ends.
-func (s *testClass) joinAll(members int, agent string) {
-	s.Helper()
+// join has the first members' laptops play one agent. It and leave return once the server has noticed.
+func (s *testClass) join(members int, agent string) (leave func()) {
+	ctx, cancel := context.WithCancel(s.Context())
 	var playing sync.WaitGroup
-	ctx, leave := context.WithCancel(s.Context())
-	for member := 1; member <= members; member++ {
-		playing.Go(func() {
-			laptop := live.Laptop{URL: s.url + bos + "/join", Token: s.tokens[member], Catalog: s.options.Catalog, Agent: agent}
-			laptop.Play(ctx)
-		})
+	for _, token := range s.tokens[1 : members+1] {
+		laptop := live.Laptop{URL: s.url + bos + "/join", Token: token, Catalog: s.options.Catalog, Agent: agent, Note: func(string) {}}
+		playing.Go(func() { laptop.Play(ctx) })
 	}
-	s.Cleanup(func() {
-		leave()
-		playing.Wait()
-	})
+	s.Cleanup(playing.Wait)
 	s.awaitLaptops(members)
+	return func() {
+		cancel()
+		s.awaitLaptops(0)
+	}
+}
+
+func (s *testClass) awaitLaptops(count int) {
+	s.Helper()
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
+		status, answer := s.ask(s.instructor, "GET "+bos+"/entries")
+		if status == http.StatusOK && strings.Count(answer, `"connected"`) == count {
+			return
+		}
+	}
+	s.Fatalf("there are not %d laptops", count)
+}
+
+func TestRejudgingALiveRoundNeedsItsLaptops(t *testing.T) {
+	t.Parallel()
+	s := newTestClass(t, smallClass, 1)
+	leave := s.join(1, "punitive")
+	s.outcome(s.begin("live").Number)
+	const rejudge = "POST " + bos + `/rounds/1/rejudge {"member":1}`
+	ask[classroom.Round](s, s.instructor, rejudge)
+	s.outcome(1)
+	leave()
+	s.refuses(s.instructor, rejudge, http.StatusConflict, "the laptop of Student 1 has left")
+	if round := s.outcome(1).Round; round.Done != 4 || round.Games != 4 {
+		t.Errorf("%+v", round)
+	}
 }
 
 // gameSeeds returns those of the games that count in round 1.
@@ -62,7 +87,7 @@ func (s *testClass) replay(request, purpose string, games int64) {
 func TestALiveRoundIsRejudgedFromAFreshSeed(t *testing.T) {
 	t.Parallel()
 	s := newTestClass(t, smallClass, 2)
-	s.joinAll(2, "random")
+	s.join(2, "random")
 	s.outcome(s.begin("live").Number)
 	s.replay(`rejudge {"member":1}`, "to rejudge the games of random", 5)
 	s.replay(`rejudge {"member":1}`, "to rejudge the games of random", 5)
@@ -72,22 +97,10 @@ func TestALiveRoundIsRejudgedFromAFreshSeed(t *testing.T) {
 func TestMixedLiveTeamsAreDealtAgainFromAFreshSeed(t *testing.T) {
 	t.Parallel()
 	s := newTestClass(t, "competitions: [{name: bos, teams: mixed, n: 2, boards: 3x3, max-turns: 5, house: [hunter], live: {games: 3, move-timeout: 1m}}]", 3)
-	s.joinAll(3, "random")
+	s.join(3, "random")
 	s.outcome(s.begin("live").Number)
 	ask[classroom.Entry](s, s.instructor, "POST "+bos+`/entries/3/disqualify {"reason":"copied"}`)
 	s.replay("resume", "deal", 9)
 	own := ask[classroom.Games](s, s.tokens[1], "GET "+bos+"/rounds/1/games")
 	s.replay(`rejudge {"member":1}`, "to rejudge", int64(own.Total))
-}
-
-func TestAFinalThatCannotBePlayedClosesNothing(t *testing.T) {
-	t.Parallel()
-	s := newTestClass(t, smallClass, 2)
-	s.submit(1, "Firm", "a.yaml", stubborn)
-	s.write(strings.NewReplacer("game: bos", "game: ipd", "reluctant", "random").Replace(smallClass))
-	s.restart(false)
-	s.refuses(s.instructor, "POST "+bos+`/rounds {"kind":"final"}`, http.StatusConflict, "no accepted agent can play")
-	if c := ask[classroom.Overview](s, s.instructor, "GET /api/class").Competitions[0]; !c.Open || len(c.Rounds) != 1 {
-		t.Errorf("%+v", c)
-	}
 }
