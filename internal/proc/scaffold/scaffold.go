@@ -38,11 +38,12 @@ func New(dir, language, family, agonPath string) (mainFile string, err error) {
 	if err != nil {
 		return "", err
 	}
+	dir = filepath.Clean(dir) // so that the folder checked is the one written
 	if err := checkEmpty(dir); err != nil {
 		return "", err
 	}
 	p := newProject(filepath.Base(full), language, family, agonPath)
-	if err := p.write(full); err != nil {
+	if err := p.write(dir); err != nil {
 		return "", cannotWrite(dir, err)
 	}
 	return filepath.FromSlash(p.main), nil
@@ -70,7 +71,7 @@ func cannotWrite(dir string, err error) error {
 	return input.Place{Source: dir}.Errorf("cannot write the project here: %v", err)
 }
 
-// write writes all the files below an absolute path, or none. Writing in place,
+// write writes all the files below a clean path, or none. Writing in place,
 // and not renaming a finished copy, lets the folder be a shell's current one.
 func (p project) write(dir string) error {
 	kept := nearestExisting(dir)
@@ -86,7 +87,7 @@ func (p project) write(dir string) error {
 	return nil
 }
 
-// nearestExisting returns an absolute path, or else the nearest folder above it that exists.
+// nearestExisting returns a path if it exists, and else the nearest folder above it that does.
 func nearestExisting(path string) string {
 	if _, err := os.Lstat(path); err == nil || filepath.Dir(path) == path {
 		return path

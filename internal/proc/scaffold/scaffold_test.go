@@ -49,6 +49,7 @@ func TestNewRefusesWithoutTouching(t *testing.T) {
 	fresh := filepath.Join(dir, "new")
 	for _, c := range [][4]string{
 		{dir, "java", "repeated", "not empty"},
+		{fresh + "/..", "java", "repeated", "not empty"},
 		{mine, "java", "repeated", "this is a file"},
 		{filepath.Join(mine, "below"), "java", "repeated", "cannot write"},
 		{"", "java", "repeated", "name is empty"},
@@ -60,6 +61,16 @@ func TestNewRefusesWithoutTouching(t *testing.T) {
 			t.Error(c, err, left)
 		}
 	}
+}
+
+func TestNewGoesUpFromTheRealWorkingFolder(t *testing.T) {
+	real, link := t.TempDir(), filepath.Join(t.TempDir(), "link")
+	os.Mkdir(filepath.Join(real, "here"), 0o777)
+	if runtime.GOOS == "windows" || os.Symlink(filepath.Join(real, "here"), link) != nil {
+		t.Skip("it needs Unix's links")
+	}
+	t.Chdir(link)
+	testutil.Must(os.Stat(filepath.Join(real, "new", testutil.Must(New("../new", "go", "gather", "")))))
 }
 
 func TestNewTakesAnEmptyFolder(t *testing.T) {
