@@ -156,12 +156,14 @@ func (t *playCall) succeeds() {
 type proxy struct {
 	url   string
 	bytes atomic.Int64
-	cut   func()
+	// Once cut has ended ctx, nothing more reaches the worker.
+	ctx context.Context
+	cut func()
 }
 
 func (c *proxy) Write(data []byte) (int, error) {
 	c.bytes.Add(int64(len(data)))
-	return len(data), nil
+	return len(data), c.ctx.Err()
 }
 
 func (c *class) proxy() *proxy {
@@ -169,7 +171,7 @@ func (c *class) proxy() *proxy {
 	c.must(err)
 	ctx, cut := context.WithCancel(c.Context())
 	context.AfterFunc(ctx, func() { listener.Close() })
-	line, address := &proxy{url: "nats://" + listener.Addr().String(), cut: cut}, c.address()
+	line, address := &proxy{url: "nats://" + listener.Addr().String(), ctx: ctx, cut: cut}, c.address()
 	go func() {
 		for {
 			near, err := listener.Accept()

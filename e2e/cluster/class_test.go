@@ -107,6 +107,17 @@ func TestAClassOutlivesAWorker(t *testing.T) {
 	}
 }
 
+func TestACheckDoesNotWaitOutTheLeaseOfADeadWorker(t *testing.T) {
+	t.Parallel()
+	c := newClass(t, func(p *cluster.Coordinator) { p.Lease = time.Hour })
+	line := c.proxy()
+	c.startGatedWorker("dead", line.url, 1)
+	line.cut()
+	check := c.play(newWorkDir(t, tournament(1)), true)
+	c.startGatedWorker("heir", c.url, 1).release()
+	check.succeeds()
+}
+
 func TestAWorkerOutlivesItsCoordinator(t *testing.T) {
 	t.Parallel()
 	c := newClass(t, nil)

@@ -174,13 +174,10 @@ func (r *Run) storeExperiment(ctx context.Context, before *store.Experiment, che
 }
 
 func (r *Run) noteOtherBuild(ctx context.Context) error {
-	if other, err := r.db.HasOtherBuild(ctx, r.Build); !other || err != nil {
-		return err
-	}
-	builds, err := r.db.Builds(ctx)
-	if i := slices.IndexFunc(builds, func(b store.Build) bool { return b.ID != r.Build.ID }); i >= 0 {
+	others, err := r.db.Builds(ctx, r.Build.ID)
+	if len(others) > 0 {
 		r.monitor.Note(fmt.Sprintf("The jobs so far are from another build of agon (%s, build %s; this is %s). They still count, since their built-ins have the same versions in both.",
-			builds[i].Version, builds[i].ID, r.Build.ID))
+			others[0].Version, others[0].ID, r.Build.ID))
 	}
 	return err
 }

@@ -78,7 +78,7 @@ func (r *Results) read(ctx context.Context) error {
 		return nil
 	})
 	if err == nil {
-		r.Builds, err = r.db.Builds(ctx)
+		r.Builds, err = r.db.Builds(ctx, "")
 	}
 	if err == nil {
 		r.Failures, err = r.db.Failures(ctx)

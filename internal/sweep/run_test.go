@@ -230,14 +230,18 @@ func TestShardsMergeToTheWhole(t *testing.T) {
 	l.run(strings.Replace(file, "rounds: 10", "rounds: 9", 1), "other.db", Shard{1, 5})
 	l.run(file, "half.db", Shard{1, 2})
 	l.must(l.begin(file, "idle.db", Shard{4, 5}).Close())
+	newer := newFixture(t)
+	newer.catalog.Agents.SetVersion("follower", 2)
+	newer.run(file, "1.db", Shard{1, 5})
 	for want, paths := range map[string][]string{
-		"missing: 0-2,4":  {l.path("m.db"), shards[3]},
-		"unfinished: 4":   append([]string{l.path("m.db"), l.path("idle.db")}, shards[:4]...),
-		"differ":          {l.path("m.db"), shards[0], l.path("other.db")},
-		"one of 2 shards": {l.path("m.db"), shards[0], l.path("half.db")},
-		"each shard once": {l.path("m.db"), shards[0], shards[0]},
-		"is no shard":     {l.path("m.db"), l.path("whole.db")},
-		"itself a shard":  shards,
+		"built-ins differ": {l.path("m.db"), shards[0], newer.path("1.db")},
+		"missing: 0-2,4":   {l.path("m.db"), shards[3]},
+		"unfinished: 4":    append([]string{l.path("m.db"), l.path("idle.db")}, shards[:4]...),
+		"differ":           {l.path("m.db"), shards[0], l.path("other.db")},
+		"one of 2 shards":  {l.path("m.db"), shards[0], l.path("half.db")},
+		"each shard once":  {l.path("m.db"), shards[0], shards[0]},
+		"is no shard":      {l.path("m.db"), l.path("whole.db")},
+		"itself a shard":   shards,
 	} {
 		if err := Merge(t.Context(), paths[0], paths[1:], false, l.Note); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
@@ -434,5 +438,17 @@ func TestAMistakeAtTheLastPointMakesNoDatabase(t *testing.T) {
 	_, err := Begin(t.Context(), s, l.path("x.db"), Shard{}, l.runtime())
 	if files, _ := os.ReadDir(l.dir); err == nil || len(files) > 0 {
 		t.Errorf("got %v, and the files %v", err, files)
+	}
+}
+
+func TestJobsOfAnotherBuildAreMentioned(t *testing.T) {
+	t.Parallel()
+	l := newFixture(t)
+	for i := range 2 {
+		l.run(tournamentFile(i+1, "0", "random"), "x.db", Shard{})
+		l.sql("x.db", "UPDATE run SET build = 'older'")
+		if said := strings.Count(l.notes.String(), "another build"); said != i {
+			t.Errorf("run %d said: %s", i, &l.notes)
+		}
 	}
 }

@@ -64,7 +64,7 @@ func gameLogOf(ctx context.Context, db *store.DB, cmd command, p store.Point) (t
 	if !cmd.IsTournament() {
 		return nil, input.Errorf("%s %s keeps no moves; only a tournament does", cmd.Family, cmd.Name)
 	}
-	c, err := cmd.family.Tournament.NewGameLog([]byte(p.Metadata), func() (string, []byte, error) {
+	log, err := cmd.family.Tournament.NewGameLog([]byte(p.Metadata), func() (string, []byte, error) {
 		settings, err := settingsOf(ctx, db, p.ID)
 		if err != nil {
 			return "", nil, err
@@ -74,7 +74,7 @@ func gameLogOf(ctx context.Context, db *store.DB, cmd command, p store.Point) (t
 	if err != nil && !input.IsBad(err) {
 		err = db.Damaged(err)
 	}
-	return c, err
+	return log, err
 }
 
 // readGame returns a job with its moves, or fails with the reason why those cannot be had.
@@ -105,7 +105,7 @@ type verifier struct {
 }
 
 func (v *verifier) point(ctx context.Context, p store.Point) error {
-	c, err := gameLogOf(ctx, v.db, v.command, p)
+	log, err := gameLogOf(ctx, v.db, v.command, p)
 	if err != nil {
 		return err
 	}
@@ -116,7 +116,7 @@ func (v *verifier) point(ctx context.Context, p store.Point) error {
 	if !slices.Contains(strings.Split(settings.Keep, ","), moves.Name) {
 		return input.Place{Source: v.db.Path}.Errorf(`this tournament kept no moves, so it cannot be verified; add "keep: moves" to its file, and run it again`)
 	}
-	seed, lanes, repeats := c.Schedule()
+	seed, lanes, repeats := log.Schedule()
 	if lanes != len(p.Lanes) || repeats != p.Repeats {
 		return v.db.Damaged(errors.New("its lanes and repeats are not those of its tournament"))
 	}
@@ -129,17 +129,17 @@ func (v *verifier) point(ctx context.Context, p store.Point) error {
 	}
 	for position, l := range p.Lanes {
 		laneErr := pointErr
-		if labels, _ := report.Marshal(c.Labels(position)); string(labels) != l.Labels {
+		if labels, _ := report.Marshal(log.Labels(position)); string(labels) != l.Labels {
 			laneErr = errors.New("it stands in the place of " + string(labels))
 		}
-		if err := v.lane(ctx, c, p, position, laneErr); err != nil {
+		if err := v.lane(ctx, log, p, position, laneErr); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (v *verifier) lane(ctx context.Context, c tournament.GameLog, p store.Point, position int, laneErr error) error {
+func (v *verifier) lane(ctx context.Context, log tournament.GameLog, p store.Point, position int, laneErr error) error {
 	const page = 1024
 	l, shard := p.Lanes[position], v.shard()
 	for first := int64(0); first < p.Repeats; first += page {
@@ -150,11 +150,11 @@ func (v *verifier) lane(ctx context.Context, c tournament.GameLog, p store.Point
 		}
 		for repeat := first; repeat < end; repeat++ {
 			reason := laneErr
-			switch stored := len(jobs) > 0 && jobs[0].Repeat == repeat; {
-			case stored && laneErr == nil:
-				reason = v.game(ctx, c, position, jobs[0])
-				jobs = jobs[1:]
-			case stored:
+			switch {
+			case len(jobs) > 0 && jobs[0].Repeat == repeat:
+				if laneErr == nil {
+					reason = v.game(ctx, log, position, jobs[0])
+				}
 				jobs = jobs[1:]
 			case shard.next(assignmentOf(l.Key), repeat) != repeat:
 				continue

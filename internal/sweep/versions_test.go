@@ -124,16 +124,3 @@ func TestRaisingAVersionPlaysOnlyItsJobsAgain(t *testing.T) {
 		})
 	}
 }
-
-func TestShardsOfDifferentVersionsAreNotMerged(t *testing.T) {
-	t.Parallel()
-	const text = "family: repeated\nseed: 1\nrepeats: 2\nsettings: {game: ipd, agents: [grudger, defector]}"
-	l := newFixture(t)
-	l.run(text, "0.db", Shard{0, 2})
-	l.catalog.Agents.SetVersion("grudger", 2)
-	l.run(text, "1.db", Shard{1, 2})
-	err := Merge(t.Context(), l.path("all.db"), []string{l.path("0.db"), l.path("1.db")}, false, l.Note)
-	if err == nil || !strings.Contains(err.Error(), "built-ins differ") {
-		t.Errorf("got %v", err)
-	}
-}

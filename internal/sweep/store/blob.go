@@ -3,8 +3,10 @@ package store
 import (
 	"context"
 	"crypto/sha256"
+	"database/sql"
 	"encoding/hex"
 	"fmt"
+	"slices"
 )
 
 // partSize keeps a row far below SQLite's limit of a gigabyte.
@@ -16,34 +18,26 @@ func Hash(data []byte) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// eachPart calls f for each part, of which there is at least one.
-func eachPart(data []byte, f func(part int, data []byte)) {
-	for part := 0; part == 0 || len(data) > 0; part++ {
-		n := min(len(data), partSize)
-		if n == 0 {
-			data = []byte{} // nil would be NULL
-		}
-		f(part, data[:n])
-		data = data[n:]
+// partsOf returns at least one part, and none that is nil, which would be stored as NULL.
+func partsOf(data []byte) [][]byte {
+	if len(data) == 0 {
+		return [][]byte{{}}
 	}
+	return slices.Collect(slices.Chunk(data, partSize))
 }
 
 func (w *writer) blob(data []byte) (hash string) {
 	hash = Hash(data)
-	eachPart(data, func(part int, data []byte) {
+	for part, data := range partsOf(data) {
 		w.exec("INSERT OR IGNORE INTO blob VALUES (?, ?, ?)", hash, part, data)
-	})
+	}
 	return hash
 }
 
 func (db *DB) joinParts(ctx context.Context, query string, args ...any) (whole []byte, err error) {
-	var part []byte
+	var part sql.RawBytes
 	err = db.each(ctx, query, args, []any{&part}, func() error {
-		if whole == nil {
-			whole = part
-		} else {
-			whole = append(whole, part...)
-		}
+		whole = append(whole, part...)
 		return nil
 	})
 	return whole, err
@@ -98,9 +92,9 @@ func (db *DB) SetCheckpoint(lane, repeat int64, checkpoint []byte) error {
 	return db.write(func(w *writer) error {
 		if w.number("SELECT count(*) FROM job WHERE lane = ? AND repeat = ?", lane, repeat) == 0 {
 			w.exec("DELETE FROM checkpoint WHERE lane = ? AND repeat = ?", lane, repeat)
-			eachPart(checkpoint, func(part int, data []byte) {
+			for part, data := range partsOf(checkpoint) {
 				w.exec("INSERT INTO checkpoint VALUES (?, ?, ?, ?)", lane, repeat, part, data)
-			})
+			}
 		}
 		return nil
 	})

@@ -151,16 +151,12 @@ func (db *DB) LatestRun(ctx context.Context) (string, error) {
 	return queryValue[string](ctx, db, "SELECT id || ' ' || started FROM run ORDER BY id DESC LIMIT 1")
 }
 
-// HasOtherBuild reports whether any run was of another build. Unlike [DB.Builds] it looks at no job.
-func (db *DB) HasOtherBuild(ctx context.Context, b Build) (bool, error) {
-	return queryValue[bool](ctx, db, "SELECT EXISTS (SELECT 1 FROM run WHERE build != ?)", b.ID)
-}
-
-// Builds returns the builds that played the experiment's jobs.
-func (db *DB) Builds(ctx context.Context) ([]Build, error) {
+// Builds returns the builds that played the experiment's jobs, except for the one with an ID, which may be "".
+// If no run was of another build, it looks at no job: the + keeps SQLite from starting with the subquery.
+func (db *DB) Builds(ctx context.Context, except string) ([]Build, error) {
 	var b Build
 	return queryList(ctx, db, &b, []any{&b.Version, &b.ID},
-		"SELECT DISTINCT version, build FROM run WHERE id IN (SELECT run FROM point_lane JOIN job USING (lane)) ORDER BY 1, 2")
+		"SELECT DISTINCT version, build FROM run WHERE build != ? AND +id IN (SELECT run FROM point_lane JOIN job USING (lane)) ORDER BY 1, 2", except)
 }
 
 // MergeShard copies all that a shard holds, or nothing, and makes its experiment this database's, as a whole.

@@ -62,24 +62,7 @@ type LaneProgress struct {
 // Progress calls f once for each lane of the experiment, in order of point and position.
 func (db *DB) Progress(ctx context.Context, f func(LaneProgress) error) error {
 	var s LaneProgress
-	points, err := queryValue[int64](ctx, db, "SELECT count(*) FROM point")
-	if err != nil {
-		return err
-	}
 	into := []any{&s.Lane, &s.Key, &s.Point, &s.Position, &s.Repeats, &s.Done, &s.End}
-	if points == 1 { // whose lanes come in order with no sorting
-		seen := map[int64]bool{}
-		return db.each(ctx, `
-			SELECT l.lane, key, point, position, repeats, count(repeat), coalesce(max(repeat) + 1, 0)
-			FROM point_lane AS l CROSS JOIN point ON point.id = point CROSS JOIN lane ON lane.id = l.lane LEFT JOIN job ON job.lane = l.lane AND repeat < repeats
-			GROUP BY point, position ORDER BY point, position`, nil, into, func() error {
-			if seen[s.Lane] {
-				return nil
-			}
-			seen[s.Lane] = true
-			return f(s)
-		})
-	}
 	return db.each(ctx, `
 		SELECT l.lane, key, point, position, repeats,
 			(SELECT count(*) FROM job WHERE lane = l.lane AND repeat < repeats),
