@@ -62,7 +62,14 @@ func (a Action) value() any {
 	return a.number
 }
 
-func (a Action) String() string { return fmt.Sprint(a.value()) }
+// String writes the action for a person. It quotes a name that could be taken for a number, or is unfit to print.
+func (a Action) String() string {
+	_, err := strconv.Atoi(a.name)
+	if a.name != "" && (err == nil || input.CheckName(a.name) != nil) {
+		return input.Quote(a.name)
+	}
+	return fmt.Sprint(a.value())
+}
 
 // MarshalJSON writes a number, a string or an array.
 func (a Action) MarshalJSON() ([]byte, error) { return json.Marshal(a.value()) }
@@ -109,6 +116,14 @@ func (s Actions) Parts() []Actions {
 	return slices.Clone(*s.parts)
 }
 
+// Empty reports whether the set has no action at all.
+func (s Actions) Empty() bool {
+	if s.parts != nil {
+		return slices.ContainsFunc(*s.parts, Actions.Empty)
+	}
+	return s.count == 0
+}
+
 // Len returns how many actions [Actions.At] numbers. That is all of them, but none
 // of a set from [Lists], which may be too large to count: number its parts instead.
 func (s Actions) Len() int { return s.count }
@@ -143,7 +158,7 @@ func (s Actions) Contains(a Action) bool {
 	return s.Index(a) >= 0
 }
 
-// Random returns one of the actions, each as likely as any other. It panics if there is none.
+// Random returns one of the actions, each as likely as any other. It panics if the set is empty.
 func (s Actions) Random(stream *random.Stream) Action {
 	if s.parts == nil {
 		return s.At(stream.IntN(s.count))

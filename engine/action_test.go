@@ -25,6 +25,7 @@ func TestSetsHoldJustTheirActions(t *testing.T) {
 		{engine.Range(-1, 1), `[-1,0,1]`, 3},
 		{engine.Names("b", "a"), `["a","b"]`, 2},
 		{engine.OneOf(name("a"), n(2), list(n(0))), `[2,"a",[0]]`, 3},
+		{engine.Lists(engine.Range(0, 1), engine.Names()), `null`, 0},
 		{engine.Lists(), `[[]]`, 0},
 		{engine.Lists(engine.Range(0, 1), engine.Names("a")), `[[0,"a"],[1,"a"]]`, 0},
 	} {
@@ -34,7 +35,7 @@ func TestSetsHoldJustTheirActions(t *testing.T) {
 				held = append(held, a)
 			}
 		}
-		if got, _ := json.Marshal(held); string(got) != c.want || c.set.Len() != c.len {
+		if got, _ := json.Marshal(held); string(got) != c.want || c.set.Len() != c.len || c.set.Empty() != (held == nil) {
 			t.Errorf("%v holds %s and numbers %d, want %s and %d", c.set, got, c.set.Len(), c.want, c.len)
 		}
 		for i := range c.set.Len() {

@@ -19,7 +19,7 @@ import (
 // A Game is a set of rules, with its parameters fixed. It is safe to share among goroutines.
 type Game interface {
 	Info() Info
-	// NewState starts a game. The state may keep chance, and draws from nothing else.
+	// NewState starts a game. The state may keep chance, to draw from in Apply. It draws from nothing else.
 	NewState(chance *random.Stream) (State, error)
 }
 
@@ -39,6 +39,7 @@ type Info struct {
 //
 // So that a step need not allocate, what its methods return may be its own memory, and is
 // valid only until the state next changes. Callers must not write to the slices or the numbers.
+// Acting, Legal, Observe and Returns may be called any number of times, and must not change the game.
 // Rules that can fail, as a script can, do their work in NewState and Apply, and report there.
 type State interface {
 	// Acting returns the seats that choose now, in rising order: one in a game
@@ -51,7 +52,7 @@ type State interface {
 	// Apply plays one step, with an action for each acting seat in order, and does not keep the slice.
 	// It refuses what [CheckActions] refuses, and then changes nothing. Any other error spoils the state.
 	Apply(actions []Action) error
-	// Returns holds each seat's payoff so far.
+	// Returns holds each seat's payoff so far: a number for every seat, from the start.
 	Returns() []*big.Rat
 }
 
@@ -101,8 +102,8 @@ type AgentFunc func(View) Action
 // Act calls f.
 func (f AgentFunc) Act(v View) Action { return f(v) }
 
-// A View is all that an agent may know. It leaves out the seat, which a game may keep
-// from its players. To remember part of the observation, copy it.
+// A View is all that an agent may know. It leaves out the seat, which a game may keep from
+// its players, or put in its observations. To remember part of the observation, copy it.
 type View struct {
 	Observation Observation
 	Legal       Actions

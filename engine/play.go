@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+	"slices"
 
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/internal/input"
@@ -27,8 +28,8 @@ type Step struct {
 	// Seats holds the seats that acted, and Actions what each chose.
 	Seats   []int
 	Actions []Action
-	// States holds the label of each of those agents, or "" for one that is no [Stater].
-	States []string
+	// Labels holds the state that each of those agents named, or "" for one that is no [Stater].
+	Labels []string
 	// State is the game after the step.
 	State State
 }
@@ -124,22 +125,24 @@ func (r *Runner) Step(ctx context.Context) error {
 		s := &r.seats[i]
 		s.view.Observation = r.state.Observe(i)
 		s.view.Legal = r.state.Legal(i)
+		if s.view.Legal.Empty() {
+			return fmt.Errorf("seat %d is to act in step %d, but has no legal action", i, turn)
+		}
 		if s.prompter != nil {
 			s.call(turn, func() { s.prompter.Prompt(s.view) })
 		}
 	}
-	step.Actions, step.States = step.Actions[:0], step.States[:0]
+	step.Actions, step.Labels = step.Actions[:0], step.Labels[:0]
 	for _, i := range step.Seats {
-		action, state, err := r.seats[i].ask(turn, r.watch != nil)
+		action, label, err := r.seats[i].ask(turn, r.watch != nil)
 		if err != nil {
 			return err
 		}
 		step.Actions = append(step.Actions, action)
-		step.States = append(step.States, state)
+		step.Labels = append(step.Labels, label)
 	}
 	if r.forfeit(step.Seats) && r.Over() {
-		r.end()
-		return nil
+		return r.end()
 	}
 	if err := r.state.Apply(step.Actions); err != nil {
 		return err
@@ -162,7 +165,9 @@ func (r *Runner) forfeit(seats []int) (found bool) {
 // announce shows the latest step to the watcher, and to the agents if it ended the game.
 func (r *Runner) announce() error {
 	if r.Over() {
-		r.end()
+		if err := r.end(); err != nil {
+			return err
+		}
 	}
 	if r.watch == nil {
 		return nil
@@ -170,7 +175,11 @@ func (r *Runner) announce() error {
 	return r.watch(r.last)
 }
 
-func (r *Runner) end() {
+// end checks the final returns, and shows each [Ender] how the game ended.
+func (r *Runner) end() error {
+	if returns := r.state.Returns(); len(returns) != len(r.seats) || slices.Contains(returns, nil) {
+		return fmt.Errorf("the game ended with the returns %v, and must have a number for each of its %d seats", returns, len(r.seats))
+	}
 	for i := range r.seats {
 		s := &r.seats[i]
 		if ender, ok := s.agent.(Ender); ok && s.fault == nil {
@@ -181,6 +190,7 @@ func (r *Runner) end() {
 			}
 		}
 	}
+	return nil
 }
 
 // Result returns the result so far.
@@ -196,14 +206,14 @@ func (r *Runner) Result() Result {
 	return result
 }
 
-// ask returns the agent's action, or a stand-in's once it has faulted. With labelled it also asks for its state.
-func (s *seat) ask(turn int, labelled bool) (action Action, state string, err error) {
+// ask returns the agent's action, or a stand-in's once it has faulted. With labelled it also asks for its label.
+func (s *seat) ask(turn int, labelled bool) (action Action, label string, err error) {
 	s.call(turn, func() {
 		action = s.agent.Act(s.view)
 		if !s.view.Legal.Contains(action) {
 			err = fault.Illegal(s.agent, turn, fmt.Sprintf("it chose %v, and must choose %v", action, s.view.Legal))
 		} else if stater, ok := s.agent.(Stater); ok && labelled {
-			state = stater.State()
+			label = stater.State()
 		}
 	})
 	if f, isFault := errors.AsType[*fault.Error](err); isFault {
@@ -212,7 +222,7 @@ func (s *seat) ask(turn int, labelled bool) (action Action, state string, err er
 	if s.fault != nil {
 		action = s.view.Legal.Random(s.view.Random)
 	}
-	return action, state, err
+	return action, label, err
 }
 
 // call runs the code of an agent that has not yet faulted, and records a panic as its fault.

@@ -64,6 +64,10 @@ func always(n int) engine.AgentFunc {
 	return func(engine.View) engine.Action { return engine.Number(n) }
 }
 
+func says(name string) engine.AgentFunc {
+	return func(engine.View) engine.Action { return engine.Name(name) }
+}
+
 var anything = engine.AgentFunc(func(v engine.View) engine.Action { return v.Legal.Random(v.Random) })
 
 // A hooked agent plays 1, and calls its hook with the name of each method that is called.
@@ -130,10 +134,10 @@ type labelled func() string
 func (labelled) Act(engine.View) engine.Action { return engine.Number(1) }
 func (l labelled) State() string               { return l() }
 
-func TestAWatcherSeesStates(t *testing.T) {
+func TestAWatcherSeesLabels(t *testing.T) {
 	var states []string
 	watch := func(s engine.Step) error {
-		states = append(states, s.States...)
+		states = append(states, s.Labels...)
 		return nil
 	}
 	agents := []engine.Agent{always(0), labelled(func() string { return "calm" }), labelled(func() string { panic("oops") })}
@@ -154,6 +158,8 @@ func TestAFaultCostsOnlyItsSeat(t *testing.T) {
 		{panicsIn("prompt", 1), true, fault.Error{Kind: fault.Crashed, Turn: 2, Detail: "panic: oops"}, "[10/1 55/1 15/1]"},
 		{panicsIn("end", 0), false, fault.Error{Kind: fault.Crashed, Turn: 5, AtEnd: true, Detail: "panic: oops"}, "[10/1 5/1 15/1]"},
 		{always(12), false, fault.Error{Kind: fault.IllegalMove, Turn: 1, Detail: "it chose 12, and must choose 0 to 11"}, "[10/1 0/1 15/1]"},
+		{says("3"), false, fault.Error{Kind: fault.IllegalMove, Turn: 1, Detail: `it chose "3", and must choose 0 to 11`}, "[10/1 0/1 15/1]"},
+		{says("\x1b"), false, fault.Error{Kind: fault.IllegalMove, Turn: 1, Detail: `it chose "\x1b", and must choose 0 to 11`}, "[10/1 0/1 15/1]"},
 		{reporter{&fault.Error{Kind: fault.TimedOut}}, false, fault.Error{Kind: fault.TimedOut}, "[10/1 0/1 15/1]"},
 	} {
 		r, err := engine.Play(t.Context(), sums{5, c.lowerIsBetter}, []engine.Agent{always(2), c.agent, always(3)}, engine.Setup{})
@@ -165,10 +171,6 @@ func TestAFaultCostsOnlyItsSeat(t *testing.T) {
 		}
 	}
 }
-
-type unbounded struct{ sums }
-
-func (unbounded) Info() engine.Info { return engine.Info{Seats: 3} }
 
 func TestErrorsGiveNoResult(t *testing.T) {
 	g, agents, trouble := sums{steps: 5}, []engine.Agent{anything, anything, anything}, errors.New("no memory")
@@ -188,9 +190,6 @@ func TestErrorsGiveNoResult(t *testing.T) {
 	}
 	if _, err := engine.Play(t.Context(), g, agents[:2], engine.Setup{}); !fault.IsBadInput(err) {
 		t.Errorf("too few agents: %v", err)
-	}
-	if _, err := engine.Play(t.Context(), unbounded{g}, agents, engine.Setup{}); err == nil {
-		t.Error("played a game in which a fault costs nothing")
 	}
 }
 

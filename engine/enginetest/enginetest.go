@@ -13,7 +13,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math/big"
 	"reflect"
 	"runtime/debug"
 	"slices"
@@ -28,7 +27,8 @@ const maxSteps = 100_000
 
 // Check plays a game at random so many times, and returns the first broken promise. A game must:
 //   - end within 100,000 steps, with returns in the range of its [engine.Info];
-//   - accept every legal action, and repeat itself for the same seed;
+//   - offer each acting seat an action, and accept every one that it offers;
+//   - repeat itself for the same seed, however often it is looked at;
 //   - refuse an illegal action or the wrong number of them, and stay as it was;
 //   - show observations that are plain data, and share no memory with the state or another seat.
 func Check(g engine.Game, games int) error {
@@ -39,6 +39,7 @@ func Check(g engine.Game, games int) error {
 		}
 		for _, t := range []trial{
 			{name: "playing it again"},
+			{name: "looking at it twice", lookTwice: true},
 			{name: "offering it wrong actions", wrongActions: true},
 			{name: "writing to its observations and past actions", erase: true},
 		} {
@@ -80,8 +81,8 @@ func Compare(g engine.Game, games int, agents func() []engine.Agent, fast func(r
 
 // A trial is one way to play a game at random. No trial may change how the game goes.
 type trial struct {
-	name                string
-	wrongActions, erase bool
+	name                           string
+	lookTwice, wrongActions, erase bool
 }
 
 // play plays one game, and returns a digest of all that the state showed.
@@ -97,18 +98,16 @@ func (t trial) play(g engine.Game, seed random.Seed) (digest string, err error) 
 		return "", err
 	}
 	for range maxSteps + 1 {
-		if err := t.observe(shown, s, info.Seats); err != nil {
+		if err := t.look(shown, s, info); err != nil {
 			return "", err
 		}
-		acting, actions := s.Acting(), []engine.Action{}
-		for i, seat := range acting {
-			if seat < 0 || seat >= info.Seats || i > 0 && seat <= acting[i-1] {
-				return "", fmt.Errorf("the acting seats are %v, and must rise within 0 to %d", acting, info.Seats-1)
-			}
-			actions = append(actions, s.Legal(seat).Random(choices))
-			fmt.Fprintln(shown, seat, s.Legal(seat))
+		if t.lookTwice {
+			t.look(io.Discard, s, info) // the digest shows any harm
 		}
-		fmt.Fprintln(shown, s.Returns())
+		acting, actions := s.Acting(), []engine.Action{}
+		for _, seat := range acting {
+			actions = append(actions, s.Legal(seat).Random(choices))
+		}
 		if t.wrongActions {
 			for _, wrong := range wrongActions(s, actions) {
 				if s.Apply(wrong) == nil {
@@ -117,7 +116,7 @@ func (t trial) play(g engine.Game, seed random.Seed) (digest string, err error) 
 			}
 		}
 		if len(actions) == 0 {
-			return string(shown.Sum(nil)), checkReturns(s, info)
+			return string(shown.Sum(nil)), checkRange(s, info)
 		}
 		if err := s.Apply(actions); err != nil {
 			return "", fmt.Errorf("it refused the legal actions %v: %w", actions, err)
@@ -127,6 +126,26 @@ func (t trial) play(g engine.Game, seed random.Seed) (digest string, err error) 
 		}
 	}
 	return "", fmt.Errorf("it did not end in %d steps", maxSteps)
+}
+
+// look writes all that a state shows to w, and checks its form.
+func (t trial) look(w io.Writer, s engine.State, info engine.Info) error {
+	acting := s.Acting()
+	for i, seat := range acting {
+		if seat < 0 || seat >= info.Seats || i > 0 && seat <= acting[i-1] {
+			return fmt.Errorf("the acting seats are %v, and must rise within 0 to %d", acting, info.Seats-1)
+		}
+		if s.Legal(seat).Empty() {
+			return fmt.Errorf("seat %d is to act, but has no legal action", seat)
+		}
+		fmt.Fprintln(w, seat, s.Legal(seat))
+	}
+	returns := s.Returns()
+	if len(returns) != info.Seats || slices.Contains(returns, nil) {
+		return fmt.Errorf("the returns are %v, and must always have a number for each of %d seats", returns, info.Seats)
+	}
+	fmt.Fprintln(w, returns)
+	return t.observe(w, s, info.Seats)
 }
 
 // observe writes every seat's observation to w. It takes them all before it uses any, as [engine.Play] does.
@@ -198,15 +217,18 @@ func wrongActions(s engine.State, actions []engine.Action) [][]engine.Action {
 	return wrong
 }
 
-func checkReturns(s engine.State, info engine.Info) error {
-	if _, ok := s.(engine.Forfeiter); !ok && (info.Lowest == nil || info.Highest == nil) {
-		return errors.New("its returns have no bounds, and its state is no Forfeiter")
+// checkRange checks the returns of a game that is over against its bounds.
+func checkRange(s engine.State, info engine.Info) error {
+	if info.Lowest == nil || info.Highest == nil {
+		if _, ok := s.(engine.Forfeiter); !ok {
+			return errors.New("its returns have no bounds, and its state is no Forfeiter")
+		}
+		return nil
 	}
-	outside := func(r *big.Rat) bool {
-		return info.Lowest != nil && (r.Cmp(info.Lowest) < 0 || r.Cmp(info.Highest) > 0)
-	}
-	if returns := s.Returns(); len(returns) != info.Seats || slices.ContainsFunc(returns, outside) {
-		return fmt.Errorf("the returns are %v, and must be %d numbers from %v to %v", returns, info.Seats, info.Lowest, info.Highest)
+	for _, r := range s.Returns() {
+		if r.Cmp(info.Lowest) < 0 || r.Cmp(info.Highest) > 0 {
+			return fmt.Errorf("the returns are %v, and must be from %v to %v", s.Returns(), info.Lowest, info.Highest)
+		}
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package enginetest_test
 
 import (
-	"context"
 	"errors"
 	"math/big"
 	"slices"
@@ -35,7 +34,7 @@ func (g *auction) Info() engine.Info {
 }
 
 func (g *auction) NewState(chance *random.Stream) (engine.State, error) {
-	s := &bidding{flaw: g.flaw, left: []int{0, 1, 2}}
+	s := &bidding{flaw: g.flaw, left: []int{0, 1, 2}, chance: chance}
 	for seat := range s.values {
 		s.values[seat] = chance.IntN(top + 1)
 	}
@@ -48,6 +47,7 @@ func (g *auction) NewState(chance *random.Stream) (engine.State, error) {
 
 type bidding struct {
 	flaw   string
+	chance *random.Stream
 	values [3]int
 	left   []int // the seat to act is first
 	price  int
@@ -97,6 +97,8 @@ func (s *bidding) Observe(seat int) engine.Observation {
 		return observation{Bids: s.bids}
 	case "shares through a map":
 		return map[string]any{"value": &s.values[seat]}
+	case "draws to observe":
+		return s.chance.IntN(top)
 	case "one buffer":
 		o = &s.shown[0]
 	}
@@ -136,10 +138,17 @@ func (s *bidding) Returns() []*big.Rat {
 	if len(s.left) == 1 {
 		returns[s.left[0]].SetInt64(int64(s.values[s.left[0]] - s.price))
 	}
+	if s.flaw == "no returns yet" && len(s.left) > 1 {
+		returns[2] = nil
+	}
 	if s.flaw == "two returns" {
 		return returns[:2]
 	}
 	return returns
+}
+
+func agents() []engine.Agent {
+	return slices.Repeat([]engine.Agent{engine.AgentFunc(func(v engine.View) engine.Action { return v.Legal.Random(v.Random) })}, 3)
 }
 
 func TestAThreeSeatGameOfTurnsPasses(t *testing.T) {
@@ -155,7 +164,9 @@ func TestBrokenGamesFail(t *testing.T) {
 		"no range":             "no bounds",
 		"remembers":            "playing it again: the game went differently",
 		"no such seat":         "the acting seats are [3]",
-		"stuck":                "panic",
+		"stuck":                "seat 0 is to act, but has no legal action",
+		"no returns yet":       "the returns are [0/1 0/1 <nil>]",
+		"draws to observe":     "looking at it twice: the game went differently",
 		"endless":              "did not end",
 		"shows a function":     "not plain data",
 		"shows the state":      "JSON leaves out",
@@ -174,10 +185,15 @@ func TestBrokenGamesFail(t *testing.T) {
 	}
 }
 
-func TestCompareFindsEachDifference(t *testing.T) {
-	agents := func() []engine.Agent {
-		return slices.Repeat([]engine.Agent{engine.AgentFunc(func(v engine.View) engine.Action { return v.Legal.Random(v.Random) })}, 3)
+func TestPlayRefusesABrokenGame(t *testing.T) {
+	for flaw, want := range map[string]string{"stuck": "no legal action", "two returns": "each of its 3 seats", "no range": "what a fault costs"} {
+		if _, err := engine.Play(t.Context(), &auction{flaw: flaw}, agents(), engine.Setup{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", flaw, err, want)
+		}
 	}
+}
+
+func TestCompareFindsEachDifference(t *testing.T) {
 	for name, change := range map[string]func(*engine.Result){
 		"nothing": func(*engine.Result) {},
 		"returns": func(r *engine.Result) { r.Returns[2].Add(r.Returns[2], big.NewRat(1, 1<<60)) },
@@ -185,7 +201,7 @@ func TestCompareFindsEachDifference(t *testing.T) {
 		"faults":  func(r *engine.Result) { r.Faults[1] = &fault.Error{} },
 	} {
 		err := enginetest.Compare(&auction{}, 5, agents, func(seed random.Seed) (engine.Result, error) {
-			r, err := engine.Play(context.Background(), &auction{}, agents(), engine.Setup{Seed: seed})
+			r, err := engine.Play(t.Context(), &auction{}, agents(), engine.Setup{Seed: seed})
 			if seed == random.NewSeed(4) {
 				change(&r)
 			}

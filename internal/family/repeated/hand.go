@@ -117,7 +117,7 @@ func HandState(played int) string { return "round-" + strconv.Itoa(played+1) }
 
 // roundOf returns a step of a match as a line of its trace.
 func roundOf(g *game.Game, s engine.Step) repeated.Round {
-	round := repeated.Round{States: [2]string(s.States)}
+	round := repeated.Round{States: [2]string(s.Labels)}
 	for _, role := range Roles() {
 		player, last := g.Player(role), s.State.Observe(int(role)).(*repeated.Observation).Last
 		round.Chosen[role] = input.Find(player.Actions, s.Actions[role].Name())
