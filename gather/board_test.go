@@ -33,7 +33,7 @@ func TestLimits(t *testing.T) {
 
 func TestTheLargestTeam(t *testing.T) {
 	b := board(gather.MaxPlayers, 4, 3)
-	if got := play(t, newGame(t, b), teamOf(script(wander)), gather.Setup{}); !got.Finished || got.Turns == 0 {
+	if got := play(t, newGame(b), teamOf(script(wander)), gather.Setup{}); !got.Finished || got.Turns == 0 {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -134,7 +134,7 @@ type engineAgent struct {
 func (a *engineAgent) view(from engine.View) *View {
 	o := from.Observation.(*Observation)
 	if a.relay == nil {
-		a.relay = newRelay(Board{o.N, o.L, o.W}, o.ID, *from.Random)
+		a.relay, _ = NewRelay(Board{o.N, o.L, o.W}, o.ID, *from.Random) // the game has checked the board
 	}
 	return a.relay.View(o.Turn, o.Units, o.Players, o.Marks)
 }

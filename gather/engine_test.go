@@ -12,30 +12,28 @@ import (
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/gather"
 	"github.com/agon/agon/gather/player"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 )
 
 // compare holds the engine equal to Game.Play. Only one of the team may fault, since Game.Play stops at the first.
 func compare(t *testing.T, b gather.Board, setup gather.Setup, team ...func() gather.Player) engine.Game {
 	t.Helper()
-	g, err := gather.NewEngineGame(b, setup.Starts, setup.MaxTurns)
-	if err != nil {
-		t.Fatal(err)
-	}
+	g := testutil.Must(gather.NewEngineGame(b, setup.Starts, setup.MaxTurns))
 	agents := func() (agents []engine.Agent) {
 		for seat := range b.N {
 			agents = append(agents, gather.EngineAgent(team[seat%len(team)]()))
 		}
 		return agents
 	}
-	err = enginetest.Compare(g, 5, agents, func(seed random.Seed) (engine.Result, error) {
+	err := enginetest.Compare(g, 5, agents, func(seed random.Seed) (engine.Result, error) {
 		want := engine.Result{Faults: make([]*fault.Error, b.N)}
 		setup.Seed = seed
 		setup.Observer = func(f *gather.Frame) error {
 			want.Steps = f.Turn
 			return nil
 		}
-		r, err := newGame(t, b).Play(t.Context(), team, setup)
+		r, err := newGame(b).Play(t.Context(), team, setup)
 		want.Returns = slices.Repeat([]*big.Rat{big.NewRat(int64(r.Turns), 1)}, b.N)
 		if r.Fault != nil {
 			want.Faults[r.Culprit-1] = r.Fault
@@ -51,10 +49,7 @@ func compare(t *testing.T, b gather.Board, setup gather.Setup, team ...func() ga
 func TestEngineMatchesPlay(t *testing.T) {
 	for _, b := range []gather.Board{board(1, 3, 3), board(2, 1, 1), board(3, 2, 9), board(2, 12, 12), board(5, 9, 7), board(66, 8, 8)} {
 		for _, strategy := range []gather.Strategy{player.Random(), player.Handshake(), player.Hunter()} {
-			fresh, err := strategy.Prepare(t.Context(), b)
-			if err != nil {
-				t.Fatal(err)
-			}
+			fresh := testutil.Must(strategy.Prepare(t.Context(), b))
 			compare(t, b, gather.Setup{}, fresh)
 		}
 		if err := enginetest.Check(compare(t, b, gather.Setup{MaxTurns: 6}, teamOf(script(wander))...), 2); err != nil {
@@ -93,7 +88,7 @@ func TestEnginePlayersSeeTheSameViews(t *testing.T) {
 			seen = append(seen, look(v))
 			return wander(v)
 		})
-		play(t, newGame(t, b), teamOf(spy), gather.Setup{MaxTurns: 10})
+		play(t, newGame(b), teamOf(spy), gather.Setup{MaxTurns: 10})
 		want := seen
 		seen = nil
 		var agents []engine.Agent

@@ -1,6 +1,7 @@
 package gather
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -81,9 +82,7 @@ func (g *Game) Play(ctx context.Context, team []func() Player, setup Setup) (Res
 	if err := g.check(team, setup); err != nil {
 		return Result{}, err
 	}
-	if setup.MaxTurns == 0 {
-		setup.MaxTurns = g.torus.DefaultMaxTurns()
-	}
+	setup.MaxTurns = cmp.Or(setup.MaxTurns, g.torus.DefaultMaxTurns())
 	result, err := g.play(ctx, team, setup)
 	atFault := g.acting
 	g.acting = nobody
@@ -179,17 +178,12 @@ func (g *Game) deal(setup Setup, access func() *torus) []View {
 }
 
 func (g *Game) seat(team []func() Player) {
-	next := 0
 	g.prompted = g.prompted[:0]
 	for i := range g.players {
 		g.acting = i + 1
-		g.players[i] = team[next]()
+		g.players[i] = team[i%len(team)]()
 		if _, ok := g.players[i].(Prompter); ok {
 			g.prompted = append(g.prompted, i)
-		}
-		next++
-		if next == len(team) {
-			next = 0
 		}
 	}
 	g.acting = nobody

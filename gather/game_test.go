@@ -13,9 +13,41 @@ import (
 
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/gather"
+	"github.com/agon/agon/gather/player"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 )
+
+// A script is a player made of a function.
+type script = gather.PlayerFunc
+
+func always(m gather.Move) script { return func(*gather.View) gather.Move { return m } }
+
+func wander(v *gather.View) gather.Move { return gather.Move(v.Random().IntN(int(gather.NumMoves))) }
+
+func teamOf(players ...gather.Player) (team []func() gather.Player) {
+	for _, p := range players {
+		team = append(team, func() gather.Player { return p })
+	}
+	return team
+}
+
+// at pairs up coordinates: x, y, x, y and so on.
+func at(xy ...int) (points []gather.Point) {
+	for i := 0; i < len(xy); i += 2 {
+		points = append(points, gather.Point{X: xy[i], Y: xy[i+1]})
+	}
+	return points
+}
+
+func board(n, l, w int) gather.Board { return gather.Board{N: n, L: l, W: w} }
+
+func newGame(b gather.Board) *gather.Game { return testutil.Must(gather.NewGame(b)) }
+
+func play(t testing.TB, game *gather.Game, team []func() gather.Player, setup gather.Setup) gather.Result {
+	return testutil.Must(game.Play(t.Context(), team, setup))
+}
 
 func TestRules(t *testing.T) {
 	east, west, stay := always(gather.East), always(gather.West), always(gather.Stay)
@@ -37,7 +69,7 @@ func TestRules(t *testing.T) {
 		{"units are passed on", 9, 1, at(0, 0, 0, 0, 5, 0), teamOf(stay, east), 5, true},
 		{"finishing on the cap", 30, 1, at(0, 0, 20, 0), teamOf(east, stay), 20, true},
 	} {
-		got := play(t, newGame(t, board(len(c.starts), c.l, c.w)), c.team, gather.Setup{Starts: c.starts, MaxTurns: 20})
+		got := play(t, newGame(board(len(c.starts), c.l, c.w)), c.team, gather.Setup{Starts: c.starts, MaxTurns: 20})
 		if want := (gather.Result{Turns: c.turns, Finished: c.finished}); got != want {
 			t.Errorf("%s: got %+v, want %+v", c.name, got, want)
 		}
@@ -45,7 +77,7 @@ func TestRules(t *testing.T) {
 }
 
 func TestDefaultCap(t *testing.T) {
-	got := play(t, newGame(t, board(2, 3, 7)), teamOf(always(gather.Stay)), gather.Setup{Starts: at(0, 0, 1, 1)})
+	got := play(t, newGame(board(2, 3, 7)), teamOf(always(gather.Stay)), gather.Setup{Starts: at(0, 0, 1, 1)})
 	if want := (gather.Result{Turns: 1980}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
@@ -76,11 +108,8 @@ func TestTwoRandomWalkers(t *testing.T) {
 		t.Errorf("the exact mean is %.4f, want 560.12", exact)
 	}
 
-	if testing.Short() {
-		return
-	}
 	const games = 10_000
-	game, total := newGame(t, b), 0
+	game, total := newGame(b), 0
 	for i := range uint64(games) {
 		total += play(t, game, teamOf(script(wander)), gather.Setup{Seed: random.NewSeed(i)}).Turns
 	}
@@ -91,7 +120,7 @@ func TestTwoRandomWalkers(t *testing.T) {
 }
 
 func TestEachSeatHasItsOwnStream(t *testing.T) {
-	game := newGame(t, board(3, 50, 50))
+	game := newGame(board(3, 50, 50))
 	// draws returns each seat's number in turn 2, when player 1 wastes some.
 	draws := func(seed uint64, waste int, starts []gather.Point) (numbers []uint64) {
 		play(t, game, teamOf(script(func(v *gather.View) gather.Move {
@@ -132,7 +161,7 @@ func TestFaults(t *testing.T) {
 		}))[0]
 	}
 	own := &fault.Error{Kind: "timed-out", Turn: 1, Detail: "too slow"}
-	game, stay := newGame(t, board(3, 9, 9)), teamOf(always(gather.Stay))[0]
+	game, stay := newGame(board(3, 9, 9)), teamOf(always(gather.Stay))[0]
 	for _, c := range []struct {
 		name   string
 		fresh  func() gather.Player
@@ -168,7 +197,7 @@ func TestFaults(t *testing.T) {
 }
 
 func TestTheHostsFailuresAreNotFaults(t *testing.T) {
-	game, setup := newGame(t, board(2, 9, 9)), gather.Setup{Starts: at(0, 0, 4, 4)}
+	game, setup := newGame(board(2, 9, 9)), gather.Setup{Starts: at(0, 0, 4, 4)}
 	full := errors.New("the disk is full")
 	if got, err := game.Play(t.Context(), teamOf(quitter{full}), setup); err != full || got != (gather.Result{}) {
 		t.Errorf("from a reporter: %+v, %v", got, err)
@@ -196,7 +225,7 @@ func TestCancelStopsWithinATurn(t *testing.T) {
 		}
 		return gather.Stay
 	}))
-	game := newGame(t, board(2, 9, 9))
+	game := newGame(board(2, 9, 9))
 	// The second game would be over in turn 0.
 	for _, starts := range [][]gather.Point{at(0, 0, 4, 4), at(0, 0, 0, 0)} {
 		if _, err := game.Play(ctx, team, gather.Setup{Starts: starts}); err != context.Canceled || last != 7 {
@@ -218,7 +247,7 @@ func TestBadSetups(t *testing.T) {
 		"2 starts off":          {teamOf(stay), gather.Setup{Starts: at(0, 0, 0, 3)}},
 		"1 starts off":          {teamOf(stay), gather.Setup{Starts: at(-1, 0, 4, 2)}},
 	} {
-		_, err := newGame(t, board(2, 5, 3)).Play(t.Context(), c.team, c.setup)
+		_, err := newGame(board(2, 5, 3)).Play(t.Context(), c.team, c.setup)
 		if !input.IsBad(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want bad input with %q", err, want)
 		}
@@ -226,7 +255,7 @@ func TestBadSetups(t *testing.T) {
 }
 
 func TestAnObserverCannotChangeTheGame(t *testing.T) {
-	game, team := newGame(t, board(4, 8, 8)), teamOf(script(wander))
+	game, team := newGame(board(4, 8, 8)), teamOf(script(wander))
 	got := play(t, game, team, gather.Setup{Observer: func(f *gather.Frame) error {
 		clear(f.Moves)
 		clear(f.Positions)
@@ -247,7 +276,7 @@ func TestATurnAllocatesNothing(t *testing.T) {
 		return gather.Move(v.Random().IntN(9+seen.Len()) % 9)
 	}))
 	for _, b := range []gather.Board{board(5, 200, 200), board(165, 40, 40)} {
-		game := newGame(t, b)
+		game := newGame(b)
 		allocations := func(turns int) float64 {
 			return testing.AllocsPerRun(3, func() {
 				setup := gather.Setup{MaxTurns: turns, Observer: func(*gather.Frame) error { return nil }}
@@ -258,6 +287,27 @@ func TestATurnAllocatesNothing(t *testing.T) {
 		}
 		if short, long := allocations(1), allocations(50); long != short {
 			t.Errorf("%+v: %v allocations in 1 turn, but %v in 50", b, short, long)
+		}
+	}
+}
+
+// BenchmarkPlay times whole games, with their seeding and set-up.
+func BenchmarkPlay(b *testing.B) {
+	for _, entrant := range []struct {
+		name     string
+		strategy gather.Strategy
+	}{{"random", player.Random()}, {"handshake", player.Handshake()}, {"hunter", player.Hunter()}} {
+		for _, on := range []gather.Board{board(2, 20, 20), board(5, 20, 20), board(10, 100, 100), board(165, 15, 11)} {
+			b.Run(fmt.Sprintf("%s/%d,%d,%d", entrant.name, on.N, on.L, on.W), func(b *testing.B) {
+				fresh := testutil.Must(entrant.strategy.Prepare(b.Context(), on))
+				game, team := newGame(on), []func() gather.Player{fresh}
+				games, turns := uint64(0), 0
+				for b.Loop() {
+					games++
+					turns += play(b, game, team, gather.Setup{Seed: random.NewSeed(games)}).Turns
+				}
+				b.ReportMetric(float64(turns*on.N)/b.Elapsed().Seconds(), "player-turns/s")
+			})
 		}
 	}
 }

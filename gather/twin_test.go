@@ -161,10 +161,7 @@ func TestGameMatchesTwin(t *testing.T) {
 		side := rapid.OneOf(rapid.IntRange(1, 3), rapid.IntRange(4, 16))
 		n := rapid.OneOf(rapid.IntRange(1, 4), rapid.IntRange(2, 12), rapid.IntRange(2, 30), rapid.IntRange(63, 66))
 		b := board(n.Draw(t, "n"), side.Draw(t, "l"), side.Draw(t, "w"))
-		game, err := gather.NewGame(b)
-		if err != nil {
-			t.Fatal(err)
-		}
+		game := newGame(b)
 		// A later game must see nothing of an earlier one.
 		for range 2 {
 			playBeside(t, game, b, gather.Setup{
@@ -177,6 +174,6 @@ func TestGameMatchesTwin(t *testing.T) {
 
 func TestCrowdsMatchTwin(t *testing.T) {
 	for _, b := range []gather.Board{board(128, 5, 4), board(165, 15, 11), board(129, 2, 1)} {
-		playBeside(t, newGame(t, b), b, gather.Setup{MaxTurns: 40})
+		playBeside(t, newGame(b), b, gather.Setup{MaxTurns: 40})
 	}
 }

@@ -30,7 +30,7 @@ func TestAViewShowsOnlyItsNinePlaces(t *testing.T) {
 			return gather.East
 		})
 		team := teamOf(spy, always(gather.North), always(gather.Stay))
-		play(t, newGame(t, board(3, 30, 30)), team, gather.Setup{Starts: starts, MaxTurns: 4})
+		play(t, newGame(board(3, 30, 30)), team, gather.Setup{Starts: starts, MaxTurns: 4})
 		return lines
 	}
 	address := regexp.MustCompile(`0x[0-9a-f]{5,12}\b`)
@@ -72,7 +72,7 @@ func TestAKeptViewShowsOnlyThePresent(t *testing.T) {
 		}
 		return gather.East
 	})
-	game, setup := newGame(t, board(2, 20, 20)), gather.Setup{Starts: at(0, 0, 0, 1), MaxTurns: 5}
+	game, setup := newGame(board(2, 20, 20)), gather.Setup{Starts: at(0, 0, 0, 1), MaxTurns: 5}
 	play(t, game, teamOf(keeper, always(gather.Stay)), setup)
 
 	late := script(func(*gather.View) gather.Move { first.Units(); return gather.Stay })
@@ -97,7 +97,7 @@ func TestALoopOverOthersEndsWithItsTurn(t *testing.T) {
 	})
 	// Player 2 leaves the view, and meets player 3 out of sight.
 	team := teamOf(slow, always(gather.East), always(gather.Stay))
-	play(t, newGame(t, board(3, 20, 20)), team, gather.Setup{Starts: at(0, 0, 1, 0, 2, 0), MaxTurns: 3})
+	play(t, newGame(board(3, 20, 20)), team, gather.Setup{Starts: at(0, 0, 1, 0, 2, 0), MaxTurns: 3})
 	if !slices.Equal(ids, []int{2}) {
 		t.Errorf("saw players %v, want only 2", ids)
 	}
@@ -105,7 +105,7 @@ func TestALoopOverOthersEndsWithItsTurn(t *testing.T) {
 
 func TestOverwritingAViewChangesNothing(t *testing.T) {
 	vandal := script(func(v *gather.View) gather.Move { *v = gather.View{}; return gather.Stay })
-	got := play(t, newGame(t, board(2, 9, 1)), teamOf(vandal, always(gather.East)), gather.Setup{Starts: at(4, 0, 0, 0)})
+	got := play(t, newGame(board(2, 9, 1)), teamOf(vandal, always(gather.East)), gather.Setup{Starts: at(4, 0, 0, 0)})
 	if want := (gather.Result{Turns: 4, Finished: true}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/agon/agon/engine/enginetest"
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/fsm/fsmtest"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/repeated"
 )
@@ -17,14 +18,11 @@ import (
 // compare holds the engine equal to Match.Play, between agents that are made for each game.
 func compare(t *testing.T, g *game.Game, rules repeated.Rules, row, column func() repeated.Agent) engine.Game {
 	t.Helper()
-	m, err := repeated.NewMatch(g, rules)
-	if err != nil {
-		t.Fatal(err)
-	}
+	m := testutil.Must(repeated.NewMatch(g, rules))
 	agents := func() []engine.Agent {
 		return []engine.Agent{repeated.EngineAgent(g.Side(game.Row), row()), repeated.EngineAgent(g.Side(game.Column), column())}
 	}
-	err = enginetest.Compare(m.EngineGame(), 4, agents, func(seed random.Seed) (engine.Result, error) {
+	err := enginetest.Compare(m.EngineGame(), 4, agents, func(seed random.Seed) (engine.Result, error) {
 		r, err := m.Play(t.Context(), seed, row(), column())
 		return engine.Result{Returns: r.Scores[:], Steps: r.Rounds, Faults: r.Faults[:]}, err
 	})

@@ -82,16 +82,13 @@ func (m *Match) Trace(ctx context.Context, seed random.Seed, row, column Agent, 
 	seed.Streams(streams[:])
 	p := &play{Match: m, draws: matchrand.Draws{Stream: streams[matchrand.ChanceStream]}, agents: [2]Agent{row, column}}
 	p.history = make(history, 0, min(m.rules.Rounds, 1<<12))
-	for _, r := range roles() {
+	for r := range game.Role(2) {
 		p.prompters[r], _ = p.agents[r].(Prompter)
 		p.views[r] = View{Side: m.model.Game.Side(r), seat: r, history: &p.history, stream: streams[matchrand.AgentStream+r]}
 	}
-	done := ctx.Done()
 	for len(p.history) < m.rules.Rounds {
-		select {
-		case <-done:
-			return Result{}, ctx.Err()
-		default:
+		if err := ctx.Err(); err != nil {
+			return Result{}, err
 		}
 		round, err := p.round(watch != nil)
 		if err != nil {
@@ -129,8 +126,6 @@ func illegal(a Agent, v *View, action int) error {
 	return fault.Illegal(a, v.Played()+1, fmt.Sprintf("it chose action %d, and has only 0 to %d", action, v.NumActions()-1))
 }
 
-func roles() [2]game.Role { return [2]game.Role{game.Row, game.Column} }
-
 // A play is one match in progress.
 type play struct {
 	*Match
@@ -146,17 +141,18 @@ type play struct {
 // round asks both agents, and returns what happens. With labelled it also asks for their states.
 func (p *play) round(labelled bool) (round Round, err error) {
 	event := p.model.Draw(p.draws.At(len(p.history)))
-	for _, r := range roles() {
+	for r := range game.Role(2) {
 		p.views[r].ownType = int(event.Types[r])
 		if prompter := p.prompters[r]; prompter != nil {
 			p.call(r, func(v *View) error { prompter.Prompt(v); return nil })
 		}
 	}
-	for _, r := range roles() {
+	for r := range game.Role(2) {
+		actions := p.model.Game.NumActions(r) // not from the view, which its agent can overwrite
 		err := p.call(r, func(v *View) error {
 			a := p.agents[r]
 			action := a.Act(v)
-			if action < 0 || action >= v.NumActions() {
+			if action < 0 || action >= actions {
 				return illegal(a, v, action)
 			}
 			round.Chosen[r] = action
@@ -168,8 +164,8 @@ func (p *play) round(labelled bool) (round Round, err error) {
 		if err != nil {
 			return round, err
 		}
-		if v := &p.views[r]; p.faults[r] != nil {
-			round.Chosen[r], round.StandIn[r] = v.stream.IntN(v.NumActions()), true
+		if p.faults[r] != nil {
+			round.Chosen[r], round.StandIn[r] = p.views[r].stream.IntN(actions), true
 		}
 	}
 	round.Outcome = p.model.Outcome(event, round.Chosen)

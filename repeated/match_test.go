@@ -11,20 +11,14 @@ import (
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/fault"
 	"github.com/agon/agon/game"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/repeated"
 )
 
 func newMatch(name string, rules repeated.Rules) *repeated.Match {
-	g, err := catalog.Builtin().Games.Get(name)
-	if err != nil {
-		panic(err)
-	}
-	m, err := repeated.NewMatch(g, rules)
-	if err != nil {
-		panic(err)
-	}
-	return m
+	g := testutil.Must(catalog.Builtin().Games.Get(name))
+	return testutil.Must(repeated.NewMatch(g, rules))
 }
 
 func always(action int) repeated.Agent {
@@ -108,6 +102,17 @@ func TestFaults(t *testing.T) {
 	}
 	if _, err := newMatch("bos", repeated.Rules{PlayOn: true}).Play(t.Context(), random.Seed{}, always(0), hostTrouble{always(-1)}); err == nil {
 		t.Error("the host's failure was scored")
+	}
+}
+
+func TestOverwritingAViewHurtsOnlyItsAgent(t *testing.T) {
+	larger := testutil.Must(catalog.Builtin().Games.Get("rock-paper-scissors"))
+	for _, side := range []game.Side{{}, larger.Side(game.Row)} {
+		vandal := repeated.AgentFunc(func(v *repeated.View) int { v.Side = side; return 2 })
+		r, err := newMatch("ipd", repeated.Rules{PlayOn: true}).Play(t.Context(), random.Seed{}, always(0), vandal)
+		if err != nil || r.Rounds != 100 || r.Faults[0] != nil || r.Faults[1] == nil {
+			t.Errorf("%+v, %v", r, err)
+		}
 	}
 }
 

@@ -32,7 +32,7 @@ func (hunterStrategy) Prepare(_ context.Context, b gather.Board) (func() gather.
 	}
 	swaths := newSwaths(b)
 	return func() gather.Player {
-		return &hunter{chart: newChart(b), swaths: swaths, chase: newChase(b)}
+		return &hunter{chart: newChart(b), swaths: swaths, chase: make(chase, 1+b.N)}
 	}, nil
 }
 
@@ -86,4 +86,122 @@ func (h *hunter) nextLeg(v *gather.View) (gather.Move, int) {
 		return gather.North + gather.Move(stream.IntN(8)), 1 + stream.IntN(long)
 	}
 	return h.swaths.stalest(&h.chart, h.heading, stream), 2
+}
+
+// How many turns a hunter spends on one player before it gives up.
+const (
+	chaseTries      = 30
+	knownChaseTries = 4 // if it holds that player's own unit already
+)
+
+// maxDoublings keeps a pause from overflowing.
+const maxDoublings = 20
+
+// A chase is how a hunter meets players that may not want to be met. It opens
+// with a handshake, and then steps onto the other's cell again and again, which
+// keeps the other in view.
+type chase []chaseRecord // by id
+
+// A chaseRecord holds the attempts to catch one other player.
+type chaseRecord struct {
+	tries, lastTry int
+	pausedUntil    int
+	// The pause doubles each time, or a hunter in a crowd would keep going
+	// back to its neighbours.
+	doublings int
+}
+
+// meet returns a move towards meeting someone, if anyone in view is worth it.
+func (c chase) meet(v *gather.View) (gather.Move, bool) {
+	turn := v.Turn()
+	target, there := 0, gather.Stay
+	for id, place := range v.Others() {
+		q := &c[id]
+		switch {
+		case turn < q.pausedUntil:
+		case place == gather.Stay:
+			q.tries, q.pausedUntil = 0, turn+pause<<q.doublings
+			q.doublings = min(q.doublings+1, maxDoublings)
+		case target != 0 && id >= target:
+		case v.Marks(place) == v.Units():
+			// Its cell bears all that it holds, so it has nothing to tell.
+		default:
+			target, there = id, place
+		}
+	}
+	if target == 0 {
+		return gather.Stay, false
+	}
+	return c[target].pursue(v, target, there), true
+}
+
+func (q *chaseRecord) pursue(v *gather.View, id int, there gather.Move) gather.Move {
+	turn := v.Turn()
+	if q.lastTry != turn-1 {
+		q.tries = 0
+	}
+	q.tries, q.lastTry = q.tries+1, turn
+	if q.tries >= chaseTries || q.tries >= knownChaseTries && v.Units().Has(id) {
+		q.pausedUntil = turn + 1 + pause
+	}
+	// Two that chase each other would swap cells for ever unless one stayed.
+	if q.tries == 1 && v.ID() < id || q.tries >= 3 && v.Random().IntN(5) == 0 {
+		return gather.Stay
+	}
+	return there
+}
+
+// straightLimit is how many sightings of a straight trail in a row make a hunter
+// drop it. A sweeper laid it, and cannot be caught from behind.
+const straightLimit = 3
+
+// leastOpened is how many cells a step must open to be worth taking.
+const leastOpened = 2
+
+// A tracker is how a hunter follows the marks of units that it lacks.
+type tracker struct {
+	ignored  gather.Set
+	straight int // sightings in a row
+}
+
+// follow returns the step along a trail that opens most ground, if there is one.
+func (n *tracker) follow(v *gather.View, c *chart) (gather.Move, bool) {
+	dull := v.Units().Union(n.ignored)
+	best, most, ties := gather.Stay, leastOpened, 0
+	for place := gather.North; place < gather.NumMoves; place++ {
+		if c.stoodOn(place) || v.Marks(place).Minus(dull).Empty() {
+			continue
+		}
+		opened := c.opens(place)
+		if opened > most {
+			most, ties = opened, 0
+		}
+		// Ties go by lot. In a fixed order, all would follow a trail the same
+		// way, and never meet head-on.
+		if opened == most {
+			ties++
+			if v.Random().IntN(ties) == 0 {
+				best = place
+			}
+		}
+	}
+	if best == gather.Stay {
+		n.straight = 0
+		return best, false
+	}
+	line := straightTrail(v).Minus(dull)
+	n.straight++
+	if line.Empty() {
+		n.straight = 0
+	} else if n.straight == straightLimit {
+		n.ignored, n.straight = n.ignored.Union(line), 0
+	}
+	return best, true
+}
+
+// straightTrail returns the units that fill the middle row or column of the view.
+func straightTrail(v *gather.View) gather.Set {
+	row := v.Marks(gather.West).Intersect(v.Marks(gather.East))
+	column := v.Marks(gather.North).Intersect(v.Marks(gather.South))
+	return row.Union(column).Intersect(v.Marks(gather.Stay))
 }

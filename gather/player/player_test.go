@@ -12,6 +12,7 @@ import (
 	"github.com/agon/agon/gather"
 	"github.com/agon/agon/gather/player"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 )
 
@@ -36,17 +37,12 @@ type table struct {
 }
 
 func newTable(t *testing.T, b gather.Board, names ...string) table {
-	game, err := gather.NewGame(b)
-	if err != nil {
-		t.Fatal(err)
-	}
+	game := testutil.Must(gather.NewGame(b))
 	var team []func() gather.Player
 	prepared := map[string]func() gather.Player{}
 	for _, name := range names {
 		if prepared[name] == nil {
-			if prepared[name], err = builtIns()[name].Prepare(t.Context(), b); err != nil {
-				t.Fatal(err)
-			}
+			prepared[name] = testutil.Must(builtIns()[name].Prepare(t.Context(), b))
 		}
 		team = append(team, prepared[name])
 	}
@@ -71,9 +67,6 @@ func (tb table) scores(games, maxTurns int) (turns []float64) {
 // The wanted means come from an independent program. It was not the same in
 // every detail, so they may be off by 6% besides the error of sampling.
 func TestMeans(t *testing.T) {
-	if testing.Short() {
-		t.Skip("plays thousands of games")
-	}
 	for _, c := range []struct {
 		name           string
 		n, l, w, games int

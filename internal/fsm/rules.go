@@ -79,15 +79,13 @@ func (s *Sight) listRules(next []int32, fallback int32, ordered bool) (rules []R
 // patternsNaming returns the patterns that give values for just the parts in a
 // bit set, or none if the sight leaves one of those parts out.
 func (s *Sight) patternsNaming(parts uint) []Pattern {
-	for part, stride := range s.strides {
-		if parts>>part&1 == 1 && stride == 0 {
-			return nil
-		}
-	}
 	all := []Pattern{{Any, Any, Any, Any}}
 	for part, size := range s.sizes {
 		if parts>>part&1 == 0 {
 			continue
+		}
+		if s.strides[part] == 0 {
+			return nil
 		}
 		longer := make([]Pattern, 0, len(all)*size)
 		for _, p := range all {

@@ -106,7 +106,11 @@ func (w tableWriter) write() {
 func (w tableWriter) play(state int) string {
 	var byType []string
 	for _, choice := range w.table.choicesIn(state) {
-		byType = append(byType, w.choice(choice))
+		if choice >= 0 {
+			byType = append(byType, w.names[OwnAction][choice])
+		} else {
+			byType = append(byType, "{mix: {"+w.table.Mixes[^choice].describe(w.names[OwnAction], ": ")+"}}")
+		}
 	}
 	if slices.Min(byType) == slices.Max(byType) {
 		return byType[0]
@@ -115,19 +119,6 @@ func (w tableWriter) play(state int) string {
 		byType[i] = ownType + ": " + byType[i]
 	}
 	return "{" + strings.Join(byType, ", ") + "}"
-}
-
-func (w tableWriter) choice(choice int32) string {
-	if choice >= 0 {
-		return w.names[OwnAction][choice]
-	}
-	var entries []string
-	for action, p := range w.table.Mixes[^choice].Probabilities {
-		if p.Sign() > 0 {
-			entries = append(entries, w.names[OwnAction][action]+": "+p.RatString())
-		}
-	}
-	return "{mix: {" + strings.Join(entries, ", ") + "}}"
 }
 
 func (w tableWriter) next(rules []Rule) {

@@ -50,12 +50,10 @@ func DistOf(probabilities []*big.Rat) *Dist {
 func (d *Dist) Certain() bool { return len(d.starts) == 1 }
 
 // Pick returns the outcome of a draw.
-func (d *Dist) Pick(draw uint64) int { return int(d.outcomes[interval(d.starts, draw)]) }
-
-func interval(starts []uint64, draw uint64) int {
-	i, found := slices.BinarySearch(starts, draw)
+func (d *Dist) Pick(draw uint64) int {
+	i, found := slices.BinarySearch(d.starts, draw)
 	if !found {
 		i--
 	}
-	return i
+	return int(d.outcomes[i])
 }

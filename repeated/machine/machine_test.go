@@ -35,10 +35,7 @@ states:
     next: calm
 `
 
-func moods() *game.Game {
-	g, _ := catalog.Builtin().Games.Get("bos-moods")
-	return g
-}
+func moods() *game.Game { return testutil.Must(catalog.Builtin().Games.Get("bos-moods")) }
 
 func prepare(text string, side game.Side) (func() repeated.Agent, error) {
 	m, err := machine.Parse("f.yaml", []byte(text))
@@ -58,10 +55,7 @@ func TestEveryFormFollowsItsRules(t *testing.T) {
 	if _, err := prepare(everyForm, g.Side(game.Row)); !errors.Is(err, repeated.ErrOtherRole) {
 		t.Errorf("as row: %v", err)
 	}
-	bob, err := prepare(everyForm, g.Side(game.Column))
-	if err != nil {
-		t.Fatal(err)
-	}
+	bob := testutil.Must(prepare(everyForm, g.Side(game.Column)))
 	match, _ := repeated.NewMatch(g, repeated.Rules{Rounds: 50_000})
 	state, tosses, firm := "calm", 0.0, 0.0
 	match.Trace(t.Context(), random.NewSeed(1), coin(), bob(), func(r repeated.Round) {
@@ -97,21 +91,15 @@ func TestEveryFormFollowsItsRules(t *testing.T) {
 }
 
 func TestTypesOnBothSides(t *testing.T) {
-	g, err := game.Parse("g.yaml", []byte(`
+	g := testutil.Must(game.Parse("g.yaml", []byte(`
 actions: [a, b]
 types: {hot: 1/2, cold: 1/2}
-payoffs: {hot: &x {hot: &m [[[0, 0], [0, 0]], [[0, 0], [0, 0]]], cold: *m}, cold: *x}`))
-	if err != nil {
-		t.Fatal(err)
-	}
+payoffs: {hot: &x {hot: &m [[[0, 0], [0, 0]], [[0, 0], [0, 0]]], cold: *m}, cold: *x}`)))
 	const text = "start: a\nstates:\n  a: {play: a, next: &n [{%s: hot, opponent-type: cold, to: b}, {to: a}]}\n  b: {play: b, next: *n}"
 	if _, err := prepare(fmt.Sprintf(text, "type"), g.Side(game.Row)); !strings.Contains(fmt.Sprint(err), "write my-type or opponent-type") {
 		t.Errorf("a plain type gave %v", err)
 	}
-	fresh, err := prepare(fmt.Sprintf(text, "my-type"), g.Side(game.Row))
-	if err != nil {
-		t.Fatal(err)
-	}
+	fresh := testutil.Must(prepare(fmt.Sprintf(text, "my-type"), g.Side(game.Row)))
 	match, _ := repeated.NewMatch(g, repeated.Rules{})
 	var want [2]int
 	match.Trace(t.Context(), random.NewSeed(1), fresh(), fresh(), func(r repeated.Round) {

@@ -8,17 +8,11 @@ import (
 	"testing"
 
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 )
 
-func fixation(t *testing.T, m Moran, start ...int) []float64 {
-	t.Helper()
-	p, err := m.Fixation(start)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return p
-}
+func fixation(m Moran, start ...int) []float64 { return testutil.Must(m.Fixation(start)) }
 
 // meanShares returns the mean of some runs' last shares.
 func meanShares(t *testing.T, m Moran, runs, generations int, start ...int) []float64 {
@@ -39,8 +33,8 @@ func meanShares(t *testing.T, m Moran, runs, generations int, start ...int) []fl
 
 func TestANeutralMutantFixesOnceInN(t *testing.T) {
 	for _, n := range []int{2, 10, 100_000} {
-		near(t, "without selection", fixation(t, Moran{Payoffs{A: [][]float64{{3, 0}, {5, 1}}}, n, 0, 0}, 1, n-1)[0], 1/float64(n), 1e-15)
-		near(t, "with equal payoffs", fixation(t, Moran{Payoffs{A: [][]float64{{-2, -2}, {-2, -2}}}, n, 1, 0}, 1, n-1)[0], 1/float64(n), 1e-15)
+		near(t, "without selection", fixation(Moran{Payoffs{A: [][]float64{{3, 0}, {5, 1}}}, n, 0, 0}, 1, n-1)[0], 1/float64(n), 1e-15)
+		near(t, "with equal payoffs", fixation(Moran{Payoffs{A: [][]float64{{-2, -2}, {-2, -2}}}, n, 1, 0}, 1, n-1)[0], 1/float64(n), 1e-15)
 	}
 }
 
@@ -50,8 +44,8 @@ func TestConstantSelection(t *testing.T) {
 		lead := math.Log(r)
 		for _, i := range []int{1, 12, 29} {
 			want := (1 - math.Pow(r, float64(-i))) / (1 - math.Pow(r, -n))
-			near(t, "in one population", fixation(t, Moran{Payoffs{A: [][]float64{{lead, lead}, {0, 0}}}, n, 1, 0}, i, n-i)[0], want, want*1e-12)
-			near(t, "in the second of two", fixation(t, Moran{Payoffs{[][]float64{{4, 7}}, [][]float64{{lead}, {0}}}, n, 1, 0}, n, i, n-i)[1], want, want*1e-12)
+			near(t, "in one population", fixation(Moran{Payoffs{A: [][]float64{{lead, lead}, {0, 0}}}, n, 1, 0}, i, n-i)[0], want, want*1e-12)
+			near(t, "in the second of two", fixation(Moran{Payoffs{[][]float64{{4, 7}}, [][]float64{{lead}, {0}}}, n, 1, 0}, n, i, n-i)[1], want, want*1e-12)
 		}
 	}
 }
@@ -63,12 +57,12 @@ func TestFixationIsTheTextbookSum(t *testing.T) {
 		product *= math.Exp(w*(c*k+d*(n-k-1))/(n-1)) / math.Exp(w*(a*(k-1)+b*(n-k))/(n-1))
 		total += product
 	}
-	near(t, "fixation", fixation(t, Moran{Payoffs{A: [][]float64{{a, b}, {c, d}}}, n, w, 0}, 1, n-1)[0], 1/total, 1e-14)
+	near(t, "fixation", fixation(Moran{Payoffs{A: [][]float64{{a, b}, {c, d}}}, n, w, 0}, 1, n-1)[0], 1/total, 1e-14)
 }
 
 func TestStrongSelectionDoesNotOverflow(t *testing.T) {
 	m := Moran{Payoffs{A: [][]float64{{3e6, 0}, {5e6, 1e6}}}, 1000, 1000, 0}
-	if p, x := fixation(t, m, 999, 1), meanShares(t, m, 1, 100, 990, 10); p[1] != 1 || x[1] != 1 {
+	if p, x := fixation(m, 999, 1), meanShares(t, m, 1, 100, 990, 10); p[1] != 1 || x[1] != 1 {
 		t.Error(p, x)
 	}
 }
@@ -81,9 +75,9 @@ func TestSimulationAgreesWithTheFormulas(t *testing.T) {
 	}
 	// In so small a population, playing oneself would show.
 	m := Moran{Payoffs{A: [][]float64{{3, -1}, {2, 0.5}}}, 5, 1, 0}
-	agree("fixation", meanShares(t, m, runs, 1000, 2, 3)[0], fixation(t, m, 2, 3)[0])
+	agree("fixation", meanShares(t, m, runs, 1000, 2, 3)[0], fixation(m, 2, 3)[0])
 	m = Moran{Payoffs{[][]float64{{0, 1}, {2, 0}, {0, 0}}, [][]float64{{0, 1, 0}, {9, 0.5, 9}}}, 6, 1, 0}
-	agree("fixation in two populations", meanShares(t, m, runs, 1000, 0, 6, 0, 1, 5)[3], fixation(t, m, 0, 6, 0, 1, 5)[3])
+	agree("fixation in two populations", meanShares(t, m, runs, 1000, 0, 6, 0, 1, 5)[3], fixation(m, 0, 6, 0, 1, 5)[3])
 	m = Moran{Payoffs{A: [][]float64{{0, -1, 1}, {1, 0, -1}, {-1, 1, 0}}}, 6, 0, 0}
 	agree("drift among three", meanShares(t, m, runs, 1000, 1, 2, 3)[1], 2.0/6)
 	// Without selection, each step takes the mean Mutation/Size of the way to equal shares.
@@ -93,10 +87,7 @@ func TestSimulationAgreesWithTheFormulas(t *testing.T) {
 
 func TestMoranVelocity(t *testing.T) {
 	// The lone cooperator earns 0, and each of the two defectors (5 + 1)/2.
-	v, err := Moran{Payoffs{A: [][]float64{{3, 0}, {5, 1}}}, 3, 1, 0.1}.Velocity([]float64{1.0 / 3, 2.0 / 3})
-	if err != nil {
-		t.Fatal(err)
-	}
+	v := testutil.Must(Moran{Payoffs{A: [][]float64{{3, 0}, {5, 1}}}, 3, 1, 0.1}.Velocity([]float64{1.0 / 3, 2.0 / 3}))
 	near(t, "the velocity", v[0], 0.9/(1+2*math.Exp(3))+0.05-1.0/3, 1e-15)
 }
 

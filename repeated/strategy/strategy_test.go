@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"strings"
 	"testing"
 
 	"github.com/agon/agon/catalog"
 	"github.com/agon/agon/game"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/repeated"
 )
@@ -25,28 +27,25 @@ type table struct {
 	seats [2]func() repeated.Agent
 }
 
-func seat(t *testing.T, name, row, column string, rules repeated.Rules) table {
-	t.Helper()
-	c := catalog.Builtin()
-	g, err := c.Games.Get(name)
-	if err != nil {
-		t.Fatal(err)
+// gameOf returns a built-in game, or parses one that is written out.
+func gameOf(text string) *game.Game {
+	if strings.Contains(text, "payoffs") {
+		return testutil.Must(game.Parse("variant.yaml", []byte(text)))
 	}
-	tb := table{game: g}
-	tb.match, _ = repeated.NewMatch(g, rules)
+	return testutil.Must(catalog.Builtin().Games.Get(text))
+}
+
+func seat(t testing.TB, name, row, column string, rules repeated.Rules) table {
+	tb := table{game: gameOf(name)}
+	tb.match = testutil.Must(repeated.NewMatch(tb.game, rules))
 	for role, spec := range []string{row, column} {
-		s, err := c.Agents.Get(spec)
-		if err == nil {
-			tb.seats[role], err = s.Prepare(t.Context(), g.Side(game.Role(role)))
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
+		s := testutil.Must(catalog.Builtin().Agents.Get(spec))
+		tb.seats[role] = testutil.Must(s.Prepare(t.Context(), tb.game.Side(game.Role(role))))
 	}
 	return tb
 }
 
-func (tb table) play(t *testing.T, seed uint64, watch func(repeated.Round)) repeated.Result {
+func (tb table) play(t testing.TB, seed uint64, watch func(repeated.Round)) repeated.Result {
 	r, err := tb.match.Trace(t.Context(), random.NewSeed(seed), tb.seats[0](), tb.seats[1](), watch)
 	if err != nil || r.Faults[0] != nil || r.Faults[1] != nil {
 		t.Fatal(err, r.Faults)

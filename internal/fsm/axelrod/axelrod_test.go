@@ -13,15 +13,13 @@ import (
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/fsm"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/repeated"
 	"github.com/agon/agon/repeated/machine"
 )
 
-func dilemma() *game.Game {
-	g, _ := catalog.Builtin().Games.Get("ipd")
-	return g
-}
+func dilemma() *game.Game { return testutil.Must(catalog.Builtin().Games.Get("ipd")) }
 
 const tuples = "((0,C,0,C), (0,D,7,D), (7,C,0,D), (7,D,7,C))"
 
@@ -116,19 +114,9 @@ func TestErrorsNameTheLine(t *testing.T) {
 
 // throughFile does all that an import does, and reads the file back.
 func throughFile(t *testing.T, m *Machine, g *game.Game) func() repeated.Agent {
-	table, err := m.Table(g.Side(game.Row))
-	if err != nil {
-		t.Fatal(err)
-	}
-	back, err := machine.Parse("m.yaml", fsm.File(m.Name, "", table.Minimize()))
-	if err != nil {
-		t.Fatal(err)
-	}
-	newAgent, err := back.Prepare(t.Context(), g.Side(game.Row))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return newAgent
+	table := testutil.Must(m.Table(g.Side(game.Row)))
+	back := testutil.Must(machine.Parse("m.yaml", fsm.File(m.Name, "", table.Minimize())))
+	return testutil.Must(back.Prepare(t.Context(), g.Side(game.Row)))
 }
 
 // A cycler repeats some moves, or plays tit for tat if it has none.

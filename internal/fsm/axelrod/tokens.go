@@ -63,7 +63,8 @@ func tokenize(source, text string) ([]token, error) {
 			text, count = text[size:], count-1
 			continue
 		case r == '#':
-			text = text[len(firstLine(text)):]
+			comment, _, _ := strings.Cut(text, "\n")
+			text = text[len(comment):]
 			continue
 		case strings.HasPrefix(text, ">>>"), strings.HasPrefix(text, "..."): // the interpreter's prompts
 			text = text[3:]
@@ -106,11 +107,6 @@ func tokenize(source, text string) ([]token, error) {
 		return nil, input.Place{Source: source, Line: inner.line}.Errorf("this %s is never closed; close each bracket", inner.text)
 	}
 	return open[0].children, nil
-}
-
-func firstLine(text string) string {
-	line, _, _ := strings.Cut(text, "\n")
-	return line
 }
 
 func isWordRune(r rune) bool {

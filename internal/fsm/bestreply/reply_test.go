@@ -7,6 +7,7 @@ import (
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/fsm"
 	"github.com/agon/agon/internal/fsm/fsmtest"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/repeated/machine"
 )
@@ -51,14 +52,8 @@ func optimum(p Problem) *big.Rat {
 
 // scoreOfFile writes a reply, reads it back, and returns what that expects.
 func scoreOfFile(t *testing.T, p Problem, table *fsm.Table) *big.Rat {
-	m, err := machine.Parse("reply.yaml", fsm.File("", "", table))
-	if err != nil {
-		t.Fatal(err)
-	}
-	fresh, err := m.Prepare(t.Context(), table.Side)
-	if err != nil {
-		t.Fatal(err)
-	}
+	m := testutil.Must(machine.Parse("reply.yaml", fsm.File("", "", table)))
+	fresh := testutil.Must(m.Prepare(t.Context(), table.Side))
 	var tables [2]*fsm.Table
 	tables[p.Role], tables[p.Role.Other()] = fsm.TableOf(fresh()), p.Opponent
 	totals := fsmtest.Totals(tables[game.Row], tables[game.Column], p.Rounds, p.Noise)

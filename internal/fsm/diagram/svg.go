@@ -37,7 +37,13 @@ func SVG(graphs ...*Graph) ([]byte, error) {
 		body.text(margin, top, `text-anchor="start" font-weight="bold"`, abridge([]string{g.Title})...)
 		body.text(margin, top+lineHeight, `text-anchor="start" fill="#555555"`, g.Key)
 		body.printf(`<g transform="translate(%v %v)">`, float64(margin), top+headerHeight)
-		body.draw(l)
+		body.start(l)
+		for _, r := range l.routes {
+			body.route(l, r)
+		}
+		for _, s := range l.states {
+			body.state(l, s)
+		}
 		body.printf(`</g>`)
 		width = max(width, l.width, boldWidth(g.Title), textWidth(g.Key))
 		top += headerHeight + math.Ceil(l.height) + 2*margin
@@ -94,16 +100,6 @@ func (c *canvas) start(l *layout) {
 	c.arrow(sprintf("M4 %vH%v", y, x-headLength), x, y, 1, 0)
 }
 
-func (c *canvas) draw(l *layout) {
-	c.start(l)
-	for _, r := range l.routes {
-		c.route(l, r)
-	}
-	for _, s := range l.states {
-		c.state(s, l.edges[s.column][left], l.edges[s.column][right])
-	}
-}
-
 func (c *canvas) route(l *layout, r route) {
 	states := l.graph.States
 	c.printf(`<g><title>%v</title>`, escape(states[r.arrow.From].Name+" → "+states[r.arrow.To].Name+"\n"+strings.Join(r.arrow.When, "\n")))
@@ -137,7 +133,8 @@ func (c *canvas) route(l *layout, r route) {
 	c.printf(`</g>`)
 }
 
-func (c *canvas) state(s *slot, from, to float64) {
+func (c *canvas) state(l *layout, s *slot) {
+	from, to := l.edges[s.column][left], l.edges[s.column][right]
 	play, fill, dashes := abridge(s.state.Play), s.state.fills[0], ""
 	if len(play) > 1 {
 		fill = "white"
@@ -184,7 +181,7 @@ func Inline(g *Graph) (string, error) {
 	}
 	for i, s := range l.states {
 		c.printf(`<g data-state="%v">`, i)
-		c.state(s, l.edges[s.column][left], l.edges[s.column][right])
+		c.state(l, s)
 		c.printf(`</g>`)
 	}
 	c.printf(`</svg>`)

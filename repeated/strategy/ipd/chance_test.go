@@ -10,6 +10,7 @@ import (
 	"github.com/agon/agon/internal/fsm"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/num"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/repeated"
 )
 
@@ -61,7 +62,7 @@ func TestMemoryOneProbabilities(t *testing.T) {
 			t.Errorf("%s may open by defecting", spec)
 		}
 		for i, text := range strings.Fields(want) {
-			vector[i] = must(num.Parse(text))
+			vector[i] = testutil.Must(num.Parse(text))
 			if got := chance(int(table.Next[table.Sight.Observe(game.Play{Action: i / 2, OpponentAction: i % 2})])); got.Cmp(vector[i]) != 0 {
 				t.Errorf("%s after outcome %d: got %v, want %s", spec, i, got, text)
 			}
@@ -101,7 +102,7 @@ func TestChancesThatChangeOverAMatch(t *testing.T) {
 			return c, float64(max(0, c-1)) / 10
 		}},
 	} {
-		fresh, counts := must(must(builtin().Agents.Get(c.spec)).Prepare(t.Context(), g.Side(game.Row))), tally{}
+		fresh, counts := testutil.Must(testutil.Must(builtin().Agents.Get(c.spec)).Prepare(t.Context(), g.Side(game.Row))), tally{}
 		for seed := range uint64(200) {
 			r := play(t, g, repeated.Rules{Rounds: 300}, seed, fresh(), agent(t, "random", g.Side(game.Column)))
 			theirs := string(r.played[1])

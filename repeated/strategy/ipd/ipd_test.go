@@ -15,6 +15,7 @@ import (
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/fsm"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/repeated"
 	"github.com/agon/agon/repeated/machine"
@@ -24,16 +25,9 @@ import (
 // The tests share a catalogue, so that each machine is parsed once.
 var builtin = sync.OnceValue(catalog.Builtin)
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
+func parseGame(text string) *game.Game { return testutil.Must(game.Parse("game.yaml", []byte(text))) }
 
-func parseGame(text string) *game.Game { return must(game.Parse("game.yaml", []byte(text))) }
-
-func usual() *game.Game { return must(builtin().Games.Get("ipd")) }
+func usual() *game.Game { return testutil.Must(builtin().Games.Get("ipd")) }
 
 // orders returns the dilemma with its actions listed in each order, for each player.
 func orders() []*game.Game {
@@ -45,7 +39,7 @@ func orders() []*game.Game {
 }
 
 func agent(t *testing.T, spec string, side game.Side) repeated.Agent {
-	return must(must(builtin().Agents.Get(spec)).Prepare(t.Context(), side))()
+	return testutil.Must(testutil.Must(builtin().Agents.Get(spec)).Prepare(t.Context(), side))()
 }
 
 func scripted(moves string) repeated.Agent {
@@ -62,7 +56,7 @@ type record struct {
 
 func play(t *testing.T, g *game.Game, rules repeated.Rules, seed uint64, row, column repeated.Agent) (r record) {
 	actions := [2][]string{g.Player(game.Row).Actions, g.Player(game.Column).Actions}
-	result := must(must(repeated.NewMatch(g, rules)).Trace(t.Context(), random.NewSeed(seed), row, column, func(round repeated.Round) {
+	result := testutil.Must(testutil.Must(repeated.NewMatch(g, rules)).Trace(t.Context(), random.NewSeed(seed), row, column, func(round repeated.Round) {
 		for role, names := range actions {
 			r.played[role] = append(r.played[role], names[round.Actions[role]][0]&^' ')
 			r.chosen[role] = append(r.chosen[role], names[round.Chosen[role]][0]&^' ')
@@ -76,13 +70,13 @@ func play(t *testing.T, g *game.Game, rules repeated.Rules, seed uint64, row, co
 }
 
 func rows(file string) [][]string {
-	return must(csv.NewReader(strings.NewReader(string(must(os.ReadFile("testdata/" + file))))).ReadAll())[1:]
+	return testutil.Must(csv.NewReader(strings.NewReader(string(testutil.Must(os.ReadFile("testdata/" + file))))).ReadAll())[1:]
 }
 
 func TestMatchesAgreeWithAxelrod(t *testing.T) {
 	g := usual()
 	for _, want := range rows("matches.csv") {
-		r := play(t, g, repeated.Rules{Rounds: must(strconv.Atoi(want[2]))}, 1, agent(t, want[0], g.Side(game.Row)), agent(t, want[1], g.Side(game.Column)))
+		r := play(t, g, repeated.Rules{Rounds: testutil.Must(strconv.Atoi(want[2]))}, 1, agent(t, want[0], g.Side(game.Row)), agent(t, want[1], g.Side(game.Column)))
 		got := []string{r.scores[0].RatString(), r.scores[1].RatString(), string(r.played[0][:20]), string(r.played[1][:20])}
 		if !slices.Equal(got, want[3:]) {
 			t.Errorf("got %v, want %v", got, want)
@@ -179,12 +173,12 @@ func TestOpenings(t *testing.T) {
 func TestAllButTheCountersAreMachinesThatCanBeCopied(t *testing.T) {
 	var code []string
 	for _, e := range ipd.Entries() {
-		maker, ok := must(builtin().Agents.Get(e.Name)).(machine.Maker)
+		maker, ok := testutil.Must(builtin().Agents.Get(e.Name)).(machine.Maker)
 		if !ok {
 			code = append(code, e.Name)
 			continue
 		}
-		m := must(maker.MachineFor(usual()))
+		m := testutil.Must(maker.MachineFor(usual()))
 		if m.Name() != e.Name || !strings.HasPrefix(m.Description(), e.Description) && e.Name != "cycler" {
 			t.Errorf("%+v is the machine %s: %s", e, m.Name(), m.Description())
 		}
@@ -201,9 +195,9 @@ func TestAllButTheCountersAreMachinesThatCanBeCopied(t *testing.T) {
 }
 
 func TestOtherGamesAreRefused(t *testing.T) {
-	side := must(builtin().Games.Get("chicken")).Side(game.Row)
+	side := testutil.Must(builtin().Games.Get("chicken")).Side(game.Row)
 	for _, e := range append(ipd.Entries(), ipd.Entry{Name: "zd-set-2:payoffs=game"}) {
-		if _, err := must(builtin().Agents.Get(e.Name)).Prepare(t.Context(), side); !input.IsBad(err) {
+		if _, err := testutil.Must(builtin().Agents.Get(e.Name)).Prepare(t.Context(), side); !input.IsBad(err) {
 			t.Errorf("%s: got %v", e.Name, err)
 		}
 	}

@@ -34,9 +34,7 @@ func memoryOnes() []Entry {
 
 // inParts writes the machine that cooperates first, and then so many times in a whole.
 func inParts(whole, cc, cd, dc, dd int64) func(*draft) {
-	return func(d *draft) {
-		memoryOne(always(), vector{big.NewRat(cc, whole), big.NewRat(cd, whole), big.NewRat(dc, whole), big.NewRat(dd, whole)})(d)
-	}
+	return memoryOne(always(), vector{big.NewRat(cc, whole), big.NewRat(cd, whole), big.NewRat(dc, whole), big.NewRat(dd, whole)})
 }
 
 func newMemoryOne(h heading, p Params) (repeated.Strategy, error) {

@@ -11,6 +11,7 @@ import (
 	"github.com/agon/agon/internal/fsm"
 	"github.com/agon/agon/internal/fsm/markov"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/repeated/machine"
 )
@@ -27,12 +28,12 @@ func symmetric(r, s, t, p any) *game.Game {
 
 func longRun(t *testing.T, g *game.Game, row, column string) [2]float64 {
 	tables := [2]*fsm.Table{fsm.TableOf(agent(t, row, g.Side(game.Row))), fsm.TableOf(agent(t, column, g.Side(game.Column)))}
-	return must(markov.NewModel(g, new(big.Rat)).LongRun(t.Context(), tables[0], tables[1], nil))
+	return testutil.Must(markov.NewModel(g, new(big.Rat)).LongRun(t.Context(), tables[0], tables[1], nil))
 }
 
 // states returns a strategy's machine without its description, which names the payoffs.
 func states(spec string, g *game.Game) string {
-	m := must(must(builtin().Agents.Get(spec)).(machine.Maker).MachineFor(g))
+	m := testutil.Must(testutil.Must(builtin().Agents.Get(spec)).(machine.Maker).MachineFor(g))
 	_, text, _ := strings.Cut(string(m.Source()), "\nstart:")
 	return text
 }
@@ -120,13 +121,13 @@ func TestGamesWithoutTheStrategyAreRefused(t *testing.T) {
 	} {
 		for _, spec := range c.specs {
 			for role := range game.Role(2) {
-				_, err := must(builtin().Agents.Get(spec)).Prepare(t.Context(), c.game.Side(role))
+				_, err := testutil.Must(builtin().Agents.Get(spec)).Prepare(t.Context(), c.game.Side(role))
 				if !input.IsBad(err) || !strings.Contains(err.Error(), c.want) {
 					t.Errorf("%s as %v: got %v, want %q", spec, role, err, c.want)
 				}
 			}
 		}
-		if _, err := must(builtin().Agents.Get("zd-extort-2:payoffs=3,0,5,1")).Prepare(t.Context(), c.game.Side(game.Row)); err != nil {
+		if _, err := testutil.Must(builtin().Agents.Get("zd-extort-2:payoffs=3,0,5,1")).Prepare(t.Context(), c.game.Side(game.Row)); err != nil {
 			t.Error("named payoffs must serve in any game:", err)
 		}
 	}
@@ -134,7 +135,7 @@ func TestGamesWithoutTheStrategyAreRefused(t *testing.T) {
 
 func TestOnlyAChangedStrategyHasANewVersion(t *testing.T) {
 	version := func(spec string, g *game.Game) int {
-		return must(builtin().Agents.Get(spec)).(interface{ VersionIn(*game.Game) int }).VersionIn(g)
+		return testutil.Must(builtin().Agents.Get(spec)).(interface{ VersionIn(*game.Game) int }).VersionIn(g)
 	}
 	donation := symmetric(2, -1, 3, 0)
 	for _, spec := range tunedNames {

@@ -5,15 +5,13 @@ import (
 	"testing"
 
 	"github.com/agon/agon/gather"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 )
 
 func play(t *testing.T, b gather.Board, setup gather.Setup, team ...func() gather.Player) gather.Result {
 	t.Helper()
-	game, err := gather.NewGame(b)
-	if err != nil {
-		t.Fatal(err)
-	}
+	game := testutil.Must(gather.NewGame(b))
 	result, err := game.Play(t.Context(), team, setup)
 	if err != nil || result.Fault != nil {
 		t.Fatalf("%+v: %v, %#v", b, err, result.Fault)

@@ -90,3 +90,60 @@ func (h *hunt) move(s *sight) gather.Move {
 	}
 	return h.sweep.move(s, &h.chart, s.turn-h.lastNews)
 }
+
+// joinRival follows the line of a leader who has some other plan. Such a leader
+// is likely to draw east, south or both, and to wait at the end until its
+// followers have had time to go round the board.
+func joinRival(s *sight) (gather.Move, bool) {
+	if b := s.Board(); s.turn > b.L+b.W || !s.lacking.Has(leader) {
+		return gather.Stay, false
+	}
+	line := s.bearing(leader)
+	if !line.isRow() && !line.isColumn() && crooked(line) {
+		return gather.Stay, false
+	}
+	m := line.furthest(up)
+	return m, m != gather.Stay
+}
+
+// An ambush catches a player who sweeps the board in lanes along its longer
+// side. It expects them in reading order: east or south, and each after the
+// last. So it crosses the lanes until there are no more, and then walks the next
+// one backwards, to meet the sweeper head-on.
+type ambush struct {
+	unit      int // the sweeper's
+	until     int // the last turn of the ambush
+	restUntil int // so that a wrong guess is not made again at once
+	sighted   int // the last turn in which a lane was in view
+}
+
+// notice starts an ambush on the second sight in a row of a lane. The trail is the places that bear the unit.
+func (a *ambush) notice(s *sight, unit int, trail places) {
+	b := s.Board()
+	if s.turn <= a.restUntil || b.L >= b.W && !trail.isRow() || b.L < b.W && !trail.isColumn() {
+		return
+	}
+	if a.sighted == s.turn-1 && s.turn > 1 {
+		a.unit, a.until = unit, s.turn+b.L+b.W
+		a.restUntil = a.until + (b.L+b.W)/2
+	}
+	a.sighted = s.turn
+}
+
+func (a *ambush) move(s *sight) (gather.Move, bool) {
+	if s.turn > a.until {
+		return gather.Stay, false
+	}
+	if s.units.Has(a.unit) {
+		*a = ambush{}
+		return gather.Stay, false
+	}
+	over, against := gather.SouthWest, gather.West
+	if b := s.Board(); b.L < b.W {
+		over, against = gather.NorthEast, gather.North
+	}
+	if s.bearing(a.unit) != 0 {
+		return over, true
+	}
+	return against, true
+}

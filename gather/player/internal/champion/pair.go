@@ -1,6 +1,11 @@
 package champion
 
-import "github.com/agon/agon/gather"
+import (
+	"context"
+
+	"github.com/agon/agon/gather"
+	"github.com/agon/agon/random"
+)
 
 // A pair is the plan for two players. Each walks a script until it sees the
 // other's trail, and then tries to cut the other off. Every sequence of sights
@@ -50,4 +55,85 @@ func (p *pairPart) move(s *sight) (gather.Move, bool) {
 	}
 	p.now = p.after(p.now, s.bearing(3-s.ID()))
 	return p.pair[p.now].move, p.now != 0
+}
+
+// A script is a few straight legs.
+type script struct {
+	legs [3]leg
+	// foresight is how many more turns a chaser expects the other to keep to its script.
+	foresight int
+}
+
+// A leg is a number of steps in one direction.
+type leg struct {
+	heading gather.Move
+	length  int
+}
+
+// Limits on the search for scripts.
+const (
+	maxDrafts = 150
+	pairWork  = 1 << 20 // turns rehearsed, over all starts and drafts
+)
+
+// pairFits reports whether a few rehearsals on the board are affordable.
+func pairFits(b gather.Board) bool { return b.N == 2 && b.L*b.W <= pairWork/max(b.L, b.W) }
+
+// newPair improves the two scripts by trial and error.
+func newPair(ctx context.Context, b gather.Board) (pair, error) {
+	var (
+		r           = newRehearsal(b)
+		stream      = random.NewSeed(0).Stream()
+		drafts      = openings(b)
+		scripts     [2]script
+		best        pair
+		least, work int
+	)
+	for i := 0; i < min(maxDrafts, b.L*b.W) && work < pairWork; i++ {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		draft := scripts
+		if i < len(drafts) {
+			draft = drafts[i]
+		} else {
+			draft[stream.IntN(2)].vary(max(b.L, b.W), stream)
+		}
+		turns := r.run(draft)
+		work += turns
+		if best == nil || turns <= least {
+			scripts = draft
+			least = turns
+			best = append(best[:0], r.tree...)
+		}
+	}
+	return best, nil
+}
+
+// openings returns the first drafts. Player 1 goes up, and player 2 crosses its
+// path. On a wide board player 2 then waits and turns back. On a narrow one they
+// pass each other, and each should expect the other to notice.
+func openings(b gather.Board) [][2]script {
+	half := max(b.L, b.W) / 2
+	first, cross := [3]leg{{up, half}, {up, half}, {up, half}}, across(b)
+	waits := [3]leg{{cross, reach(b)}, {gather.Stay, half}, {reverse(cross), half}}
+	goesOn := [3]leg{{cross, half}, {cross, half}, {cross, half}}
+	return [][2]script{
+		{{first, 2 * half}, {waits, 2 * half}},
+		{{first, 1}, {goesOn, 1}},
+		{{first, 1}, {waits, 1}},
+	}
+}
+
+// vary makes one small change at random.
+func (s *script) vary(long int, stream *random.Stream) {
+	step := (1 + stream.IntN(1+long/8)) * (2*stream.IntN(2) - 1)
+	switch leg := &s.legs[stream.IntN(len(s.legs))]; stream.IntN(6) {
+	case 0:
+		s.foresight = 1 + stream.IntN(long)
+	case 1, 2:
+		leg.heading = gather.Move(stream.IntN(int(gather.NumMoves)))
+	default:
+		leg.length = max(leg.length+step, 0)
+	}
 }

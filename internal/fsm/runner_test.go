@@ -8,6 +8,7 @@ import (
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/matchrand"
 	"github.com/agon/agon/internal/num"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/repeated"
 )
@@ -50,11 +51,7 @@ func randomGame(s *random.Stream) *game.Game {
 		}
 		d.Column, d.Payoffs = d.Row, func(o game.Outcome) (_, _ *big.Rat) { return own(o.Play(game.Row)), own(o.Play(game.Column)) }
 	}
-	g, err := game.New(d)
-	if err != nil {
-		panic(err)
-	}
-	return g
+	return testutil.Must(game.New(d))
 }
 
 func randomTable(s *random.Stream, side game.Side) *Table {
