@@ -65,7 +65,9 @@ func (l *List[T]) AddFunc(name, description string, build func(*Params) T) {
 	l.items = append(slices.Clip(l.items), it)
 }
 
-func (l *List[T]) find(name string) int {
+// find returns the index of what spec names, with or without parameters, or -1.
+func (l *List[T]) find(spec string) int {
+	name, _, _ := strings.Cut(spec, ":")
 	key := input.Fold(name)
 	return slices.IndexFunc(l.items, func(it item[T]) bool { return it.key == key })
 }
@@ -97,10 +99,7 @@ func (l *List[T]) Entries() []Entry {
 }
 
 // Has reports whether spec, a name with or without parameters, names something in the list.
-func (l *List[T]) Has(spec string) bool {
-	name, _, _ := strings.Cut(spec, ":")
-	return l.find(name) >= 0
-}
+func (l *List[T]) Has(spec string) bool { return l.find(spec) >= 0 }
 
 // Get returns the thing that spec names, built with its parameters.
 func (l *List[T]) Get(spec string) (T, error) {
@@ -116,4 +115,26 @@ func (l *List[T]) Get(spec string) (T, error) {
 		return none, input.Place{Source: l.items[i].name}.Errorf("%v", err)
 	}
 	return value, nil
+}
+
+// SetVersion numbers the behaviour of an agent, a player or a rule that is in the list.
+// Each starts at version 1. Raise it with any change that could alter a result: an
+// experiment that resumes then sets aside the jobs of other versions, and plays them again.
+// It panics if the list has no such name.
+func (l *List[T]) SetVersion(name string, version int) {
+	i := l.find(name)
+	if i < 0 {
+		panic("catalog: SetVersion of " + name + ", which has not been added")
+	}
+	l.items[i].version = version
+}
+
+// Version returns the version of what spec names, with or without parameters.
+// It is 1 unless [List.SetVersion] has raised it.
+func (l *List[T]) Version(spec string) int {
+	i := l.find(spec)
+	if i < 0 {
+		return 1
+	}
+	return max(1, l.items[i].version)
 }

@@ -43,11 +43,8 @@ type Options struct {
 // fails only with the context's error, or for a game so large that its
 // equations would have some 16 million coefficients.
 func All(ctx context.Context, g *game.Game, o Options) ([]Equilibrium, error) {
-	f, err := newAgentForm(ctx, g)
+	f, err := newEnumerableForm(ctx, g)
 	if err != nil {
-		return nil, err
-	}
-	if err := f.checkSize(); err != nil {
 		return nil, err
 	}
 	threads := min(o.Threads, maxThreads)
@@ -58,7 +55,8 @@ func All(ctx context.Context, g *game.Game, o Options) ([]Equilibrium, error) {
 	matchers, visitors := make([]*matcher, threads), make([]polyhedron.Visitor, threads)
 	for i := range threads {
 		m := &matcher{enumeration: e, replySet: newMoveSet(e.outer.replier.moves())}
-		matchers[i], visitors[i] = m, func(d *polyhedron.Dictionary) error { return m.visit(ctx, d) }
+		matchers[i] = m
+		visitors[i] = func(d *polyhedron.Dictionary) error { return m.visit(ctx, d) }
 	}
 	if err := polyhedron.Search(ctx, e.outer.vertex(), visitors...); err != nil {
 		return nil, err
@@ -79,12 +77,14 @@ func All(ctx context.Context, g *game.Game, o Options) ([]Equilibrium, error) {
 	return e.found, nil
 }
 
-func (f *agentForm) checkSize() error {
-	row, column := &f.seats[game.Row], &f.seats[game.Column]
+// newEnumerableForm is newAgentForm, but refuses a game whose dictionaries would not fit in memory.
+func newEnumerableForm(ctx context.Context, g *game.Game) (*agentForm, error) {
+	seats := withTypes(g).seats
+	row, column := &seats[game.Row], &seats[game.Column]
 	if int64(row.moves()+len(column.types))*int64(column.moves()+len(row.types)) > maxEntries {
-		return input.Errorf("the game has too many types and actions to list its equilibria; use fewer of either")
+		return nil, input.Errorf("the game has too many types and actions to list its equilibria; use fewer of either")
 	}
-	return nil
+	return newAgentForm(ctx, g)
 }
 
 // An enumeration visits each vertex of one player's best-response polyhedron.
@@ -98,7 +98,7 @@ type enumeration struct {
 	form         *agentForm
 	role         game.Role // the outer polyhedron's mixer
 	outer, inner *response
-	rivals       rivals
+	dominance    dominanceTable
 	progress     func(bases, equilibria int64)
 
 	mutex sync.Mutex
@@ -117,7 +117,7 @@ func newEnumeration(f *agentForm, progress func(bases, equilibria int64)) *enume
 	smaller, larger := &f.seats[role], &f.seats[role.Other()]
 	return &enumeration{
 		form: f, role: role, progress: progress, matched: map[string]bool{},
-		outer: newResponse(smaller, larger), inner: newResponse(larger, smaller), rivals: newRivals(smaller, larger),
+		outer: newResponse(smaller, larger), inner: newResponse(larger, smaller), dominance: newDominanceTable(smaller, larger),
 	}
 }
 
@@ -150,10 +150,10 @@ type matcher struct {
 	*enumeration
 	support, replies []int
 	replySet         moveSet
-	layout           layout
+	choice           basisChoice
 	face             polyhedron.Dictionary
-	unreported       int64 // bases
-	words            int
+	unreported       int64 // bases visited since the last report
+	words            int   // of those bases' dictionaries
 }
 
 func (m *matcher) count(d *polyhedron.Dictionary) {
@@ -169,10 +169,10 @@ func (m *matcher) count(d *polyhedron.Dictionary) {
 func (m *matcher) visit(ctx context.Context, outer *polyhedron.Dictionary) error {
 	m.count(outer)
 	m.readLabels(outer)
-	if m.rivals.dominated(m.support, m.replySet) {
+	if m.dominance.dominated(m.support, m.replySet) {
 		return nil
 	}
-	ok, err := m.inner.face(ctx, &m.face, &m.layout, m.replies, m.support)
+	ok, err := m.inner.face(ctx, &m.face, &m.choice, m.replies, m.support)
 	if !ok || !m.claim(m.outer.key(outer)) {
 		return err
 	}
@@ -212,4 +212,38 @@ func (m *matcher) readLabels(d *polyhedron.Dictionary) {
 			m.replySet.add(move)
 		}
 	}
+}
+
+// Degenerate reports whether some strategy has more pure best replies than it
+// uses actions. With types, it counts those beyond one for each type that can
+// occur. Only a degenerate game can have infinitely many equilibria.
+//
+// The time taken grows exponentially with the size of the game. It fails as [All] does.
+func Degenerate(ctx context.Context, g *game.Game) (bool, error) {
+	f, err := newEnumerableForm(ctx, g)
+	if err != nil {
+		return false, err
+	}
+	search, stop := context.WithCancel(ctx)
+	defer stop()
+	found := false
+	for role := range game.Role(2) {
+		mixer, replier := &f.seats[role], &f.seats[role.Other()]
+		err = polyhedron.Search(search, newResponse(mixer, replier).vertex(), func(d *polyhedron.Dictionary) error {
+			for v := range mixer.moves() + replier.moves() {
+				if d.Row(v) > 0 && !d.Positive(v) {
+					found = true
+					stop()
+				}
+			}
+			return search.Err()
+		})
+		if found {
+			return true, nil
+		}
+		if err != nil {
+			return false, err
+		}
+	}
+	return false, nil
 }

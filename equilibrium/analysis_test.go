@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
-	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -13,14 +12,8 @@ import (
 	"github.com/agon/agon/equilibrium"
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/testutil"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 // symmetricGame takes the row's payoffs.
 func symmetricGame(payoffs ...[]int64) *game.Game {
@@ -42,21 +35,15 @@ func unit(n, i int) []*big.Rat {
 // are none. It tries every vertex.
 func plainBest(objective []*big.Rat, rows [][]*big.Rat) (best *big.Rat) {
 	n := len(objective)
-	rows = slices.Clone(rows)
-	for i := range n {
-		rows = append(rows, unit(n, i))
+	var inequalities [][]*big.Rat
+	for _, row := range rows {
+		inequalities = append(inequalities, append(slices.Clip(row), whole(0)))
 	}
-	for tight := range uint(1) << len(rows) {
-		if bits.OnesCount(tight) != n-1 {
-			continue
-		}
-		equations := [][]*big.Rat{slices.Repeat([]*big.Rat{whole(1)}, n+1)}
-		for i, row := range rows {
-			if tight>>i&1 == 1 {
-				equations = append(equations, append(slices.Clip(row), whole(0)))
-			}
-		}
-		if p := solve(equations); p != nil && meets(p, rows) && (best == nil || dot(p, objective).Cmp(best) > 0) {
+	for i := range n {
+		inequalities = append(inequalities, unit(n+1, i))
+	}
+	for _, p := range corners([][]*big.Rat{slices.Repeat([]*big.Rat{whole(1)}, n+1)}, inequalities) {
+		if best == nil || dot(p, objective).Cmp(best) > 0 {
 			best = dot(p, objective)
 		}
 	}
@@ -133,7 +120,7 @@ func TestDominatedMatchesItsPlainTwin(t *testing.T) {
 		} else if seed >= 30 {
 			g = randomGame(seed, player(3), []game.Player{player(2), player(2, 1, 2)}[seed%2], 7)
 		}
-		found := must(equilibrium.Dominated(t.Context(), g))
+		found := testutil.Must(equilibrium.Dominated(t.Context(), g))
 		for role := range game.Role(2) {
 			for _, typ := range possibleTypes(g, role) {
 				for a := range g.NumActions(role) {
@@ -215,7 +202,7 @@ func TestCorrelatedMatchesItsPlainTwin(t *testing.T) {
 			size = [2]int{5, 6} // too large for the twin
 		}
 		g := randomGame(seed, player(size[0]), player(size[1]), []int64{3, 10, 1e18}[seed%3])
-		p := must(equilibrium.Correlated(t.Context(), g))
+		p := testutil.Must(equilibrium.Correlated(t.Context(), g))
 		totals, rows := correlatedProgram(g)
 		checkMix(t, p)
 		if !meets(p, rows) || seed < 30 && dot(p, totals).Cmp(plainBest(totals, rows)) != 0 {
@@ -234,10 +221,8 @@ func TestCorrelatedTextbookCases(t *testing.T) {
 		"[1/2 1/4 1/4 0/1]":                     symmetricGame([]int64{6, 2}, []int64{7, 0}),                            // Aumann's chicken
 		"[1/9 1/9 1/9 1/9 1/9 1/9 1/9 1/9 1/9]": symmetricGame([]int64{0, -1, 1}, []int64{1, 0, -1}, []int64{-1, 1, 0}), // zero-sum
 	} {
-		p := must(equilibrium.Correlated(t.Context(), g))
-		totals, rows := correlatedProgram(g)
-		if got := fmt.Sprint(p); got != want {
-			t.Errorf("got %s, with the total %v and obeyed %v; want %s", got, dot(p, totals), meets(p, rows), want)
+		if got := fmt.Sprint(testutil.Must(equilibrium.Correlated(t.Context(), g))); got != want {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 	if _, err := equilibrium.Correlated(t.Context(), bos(2, 1)); !input.IsBad(err) {
@@ -281,7 +266,7 @@ func plainStable(g *game.Game, x []*big.Rat) bool {
 }
 
 func TestStableMatchesItsPlainTwin(t *testing.T) {
-	verdicts := map[bool]int{}
+	answers := map[bool]int{}
 	for seed := range uint64(150) {
 		// Everything ties against the first actions, so the second condition always decides.
 		r, n, used := rand.New(rand.NewPCG(seed, 2)), 3+int(seed%3), 1+int(seed%2)
@@ -300,14 +285,14 @@ func TestStableMatchesItsPlainTwin(t *testing.T) {
 			x[a].SetFrac64(1, int64(used))
 		}
 		g := symmetricGame(rows...)
-		got := must(equilibrium.Stable(t.Context(), g, equilibrium.Equilibrium{Strategies: [2]strategy{{x}, {x}}}))
-		verdicts[got]++
+		got := testutil.Must(equilibrium.Stable(t.Context(), g, equilibrium.Equilibrium{Strategies: [2]strategy{{x}, {x}}}))
+		answers[got]++
 		if got != plainStable(g, x) {
 			t.Fatalf("got %v for %v in %v", got, x, rows)
 		}
 	}
-	if min(verdicts[true], verdicts[false]) < 15 {
-		t.Errorf("the games are one-sided: %v", verdicts)
+	if min(answers[true], answers[false]) < 15 {
+		t.Errorf("the games are one-sided: %v", answers)
 	}
 }
 
@@ -340,7 +325,7 @@ func TestStableTextbookCases(t *testing.T) {
 	} {
 		var stable []strategy
 		for _, e := range all(t, c.game, 1) {
-			if must(equilibrium.Stable(t.Context(), c.game, e)) {
+			if testutil.Must(equilibrium.Stable(t.Context(), c.game, e)) {
 				stable = append(stable, e.Strategies[0])
 			}
 		}
@@ -370,7 +355,7 @@ func TestDegenerateMatchesItsPlainTwin(t *testing.T) {
 				want = want || spare < 0
 			}
 		}
-		if got := must(equilibrium.Degenerate(t.Context(), g)); got != want {
+		if got := testutil.Must(equilibrium.Degenerate(t.Context(), g)); got != want {
 			t.Fatalf("seed %d: got %v", seed, got)
 		}
 	}

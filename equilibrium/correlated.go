@@ -8,6 +8,7 @@ import (
 	"github.com/agon/agon/equilibrium/internal/linear"
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 )
 
 // Correlated returns a correlated equilibrium with the highest total payoff, as
@@ -31,26 +32,23 @@ func Correlated(ctx context.Context, g *game.Game) ([]*big.Rat, error) {
 	totals, unit := make([]*big.Int, g.NumOutcomes()), g.Denominator()
 	for i := range totals {
 		p := g.Payoff(game.Row, g.Outcome(i))
-		totals[i] = scale(new(big.Int), p.Add(p, g.Payoff(game.Column, g.Outcome(i))), unit)
+		totals[i] = num.Scale(p.Add(p, g.Payoff(game.Column, g.Outcome(i))), unit)
 	}
 	if !slices.ContainsFunc(totals, func(total *big.Int) bool { return total.Cmp(totals[0]) != 0 }) {
-		return independent(ctx, g)
+		return constantSum(ctx, g)
 	}
 	return linear.Minimize(ctx, &budget, shortfalls(totals), slices.Concat(linear.SumToOne(0, len(totals)), f.obedience(game.Row), f.obedience(game.Column)))
 }
 
-// obedience says that a role who is told to play one action gains nothing by another.
+// obedience returns the constraints that a role who is told to play one action gains nothing by another.
 func (f *agentForm) obedience(role game.Role) (constraints []linear.Constraint) {
 	s := &f.seats[role]
 	for told := range s.actions {
-		for other := range s.actions {
-			if other == told {
-				continue
-			}
-			terms := make([]linear.Term, len(s.payoffs[told]))
-			for j := range terms {
+		for _, gains := range s.switchingFrom(told, f.game.NumActions(role.Other())).gains {
+			terms := make([]linear.Term, len(gains))
+			for j, gain := range gains {
 				terms[j].Variable = f.game.Index(game.Play{Action: told, OpponentAction: j}.Outcome(role))
-				terms[j].Coefficient = new(big.Int).Sub(&s.payoffs[told][j], &s.payoffs[other][j])
+				terms[j].Coefficient = gain.Neg(gain)
 			}
 			constraints = append(constraints, linear.Constraint{Terms: terms})
 		}
@@ -58,9 +56,9 @@ func (f *agentForm) obedience(role game.Role) (constraints []linear.Constraint) 
 	return constraints
 }
 
-// independent solves a constant-sum game, where no equilibrium has a higher
+// constantSum solves a constant-sum game, where no equilibrium has a higher
 // total than minimax play, which is far quicker to find.
-func independent(ctx context.Context, g *game.Game) ([]*big.Rat, error) {
+func constantSum(ctx context.Context, g *game.Game) ([]*big.Rat, error) {
 	var strategies [2][][]*big.Rat
 	for role := range game.Role(2) {
 		var err error

@@ -42,7 +42,8 @@ func Dominated(ctx context.Context, g *game.Game) ([]Domination, error) {
 			if err != nil {
 				return nil, err
 			}
-			if action := move % s.actions; by != nil {
+			if by != nil {
+				action := move % s.actions
 				found = append(found, Domination{role, s.types[move/s.actions], action, strict, slices.Insert(by, action, new(big.Rat))})
 			}
 		}
@@ -51,8 +52,8 @@ func Dominated(ctx context.Context, g *game.Game) ([]Domination, error) {
 }
 
 // switchingFrom returns what a type gains by each action other than a move's.
-func (s *seat) switchingFrom(move, replies int) contest {
-	c := contest{actions: s.actions - 1, replies: replies}
+func (s *seat) switchingFrom(move, replies int) zeroSum {
+	c := zeroSum{actions: s.actions - 1, replies: replies}
 	first := move - move%s.actions
 	for rival := first; rival < first+s.actions; rival++ {
 		if rival == move {
@@ -69,14 +70,17 @@ func (s *seat) switchingFrom(move, replies int) contest {
 
 // dominator returns a mix that always gains, or else one that sometimes gains
 // and never loses, or else nil. The mixer has one type.
-func (c contest) dominator(ctx context.Context, budget *linear.Budget) (by []*big.Rat, strict bool, err error) {
+func (c zeroSum) dominator(ctx context.Context, budget *linear.Budget) (by []*big.Rat, strict bool, err error) {
 	if c.actions == 0 {
 		return nil, false, nil
 	}
 	// A mix that never loses sometimes gains just when its total over all replies is positive.
 	totals := make([]*big.Int, c.actions)
 	for a, gains := range c.gains {
-		totals[a] = sum(gains)
+		totals[a] = new(big.Int)
+		for _, gain := range gains {
+			totals[a].Add(totals[a], gain)
+		}
 		worst := new(big.Int)
 		for replies := range slices.Chunk(gains, c.replies) {
 			worst.Add(worst, slices.MinFunc(replies, (*big.Int).Cmp))
@@ -88,7 +92,7 @@ func (c contest) dominator(ctx context.Context, budget *linear.Budget) (by []*bi
 			by = pure(c.actions, a)
 		}
 	}
-	switch value, mix, err := c.secure(ctx, budget); {
+	switch value, mix, err := c.solve(ctx, budget); {
 	case err != nil || value.Sign() < 0:
 		return nil, false, err
 	case value.Sign() > 0:
@@ -102,9 +106,10 @@ func (c contest) dominator(ctx context.Context, budget *linear.Budget) (by []*bi
 
 // weakDominator returns the mix with the greatest total among those that never
 // lose, of which there must be one, or nil if that total is 0.
-func (c contest) weakDominator(ctx context.Context, budget *linear.Budget, totals []*big.Int) ([]*big.Rat, error) {
+func (c zeroSum) weakDominator(ctx context.Context, budget *linear.Budget, totals []*big.Int) ([]*big.Rat, error) {
 	constraints, ceiling := c.constraints()
-	costs, neverLoses := shortfalls(totals), linear.Constraint{Constant: ceiling}
+	costs := shortfalls(totals)
+	neverLoses := linear.Constraint{Constant: ceiling}
 	for k := range c.repliers() {
 		costs = append(costs, new(big.Int))
 		neverLoses.Terms = append(neverLoses.Terms, linear.Term{Variable: c.actions + k, Coefficient: big.NewInt(-1)})
@@ -121,12 +126,4 @@ func (c contest) weakDominator(ctx context.Context, budget *linear.Budget, total
 		return nil, nil
 	}
 	return point[:c.actions:c.actions], nil
-}
-
-func sum(numbers []*big.Int) *big.Int {
-	total := new(big.Int)
-	for _, n := range numbers {
-		total.Add(total, n)
-	}
-	return total
 }

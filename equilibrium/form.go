@@ -22,8 +22,8 @@ type agentForm struct {
 type seat struct {
 	types   []int // those of positive probability
 	actions int
-	// payoffs is by own move and the opponent's, weighted by the probability of
-	// the opponent's type. Each own type's are scaled to whole numbers.
+	// payoffs is indexed by the seat's move and then the opponent's. Each is weighted by the
+	// probability of the opponent's type, and each type's rows are scaled to whole numbers.
 	payoffs [][]big.Int
 }
 
@@ -79,24 +79,11 @@ func newAgentForm(ctx context.Context, g *game.Game) (*agentForm, error) {
 
 // weights returns whole numbers in the ratio of the probabilities of a seat's types.
 func (f *agentForm) weights(role game.Role) []*big.Int {
-	unit := big.NewInt(1)
+	var probabilities []*big.Rat
 	for _, t := range f.seats[role].types {
-		num.LCM(unit, f.game.TypeProbability(role, t).Denom())
+		probabilities = append(probabilities, f.game.TypeProbability(role, t))
 	}
-	var weights []*big.Int
-	for _, t := range f.seats[role].types {
-		weights = append(weights, scale(new(big.Int), f.game.TypeProbability(role, t), unit))
-	}
-	return weights
-}
-
-// scale sets z to x*unit, which must be whole, and returns z.
-func scale(z *big.Int, x *big.Rat, unit *big.Int) *big.Int {
-	z.Mul(x.Num(), unit)
-	if !x.IsInt() {
-		z.Quo(z, x.Denom())
-	}
-	return z
+	return num.Whole(probabilities)
 }
 
 // wholePayoffs returns one type's rows of payoffs. Best replies do not change
@@ -113,7 +100,11 @@ func (f *agentForm) wholePayoffs(ctx context.Context, role game.Role, t int, wei
 		rows[a] = make([]big.Int, other.moves())
 		for j := range rows[a] {
 			k := j / other.actions
-			p := scale(&rows[a][j], f.payoff(role, t, a, other.types[k], j%other.actions), unit)
+			payoff := f.payoff(role, t, a, other.types[k], j%other.actions)
+			p := rows[a][j].Mul(payoff.Num(), unit)
+			if !payoff.IsInt() {
+				p.Quo(p, payoff.Denom())
+			}
 			if a == 0 {
 				first[j].Set(p)
 			}
@@ -134,10 +125,8 @@ func (f *agentForm) wholePayoffs(ctx context.Context, role game.Role, t int, wei
 }
 
 func (f *agentForm) payoff(role game.Role, myType, myAction, otherType, otherAction int) *big.Rat {
-	var o game.Outcome
-	o.Types[role], o.Types[role.Other()] = myType, otherType
-	o.Actions[role], o.Actions[role.Other()] = myAction, otherAction
-	return f.game.Payoff(role, o)
+	play := game.Play{Action: myAction, OpponentAction: otherAction, Type: myType, OpponentType: otherType}
+	return f.game.Payoff(role, play.Outcome(role))
 }
 
 // equilibrium completes an equilibrium from a function that returns a new
@@ -154,7 +143,7 @@ func (f *agentForm) equilibrium(ctx context.Context, probability func(role game.
 	}
 	for role := range game.Role(2) {
 		e.Payoffs[role] = new(big.Rat)
-		against := f.chances(role.Other(), e.Strategies[role.Other()])
+		against := f.movesMade(role.Other(), e.Strategies[role.Other()])
 		for t, mix := range e.Strategies[role] {
 			if err := ctx.Err(); err != nil {
 				return Equilibrium{}, err
@@ -171,27 +160,28 @@ func (f *agentForm) equilibrium(ctx context.Context, probability func(role game.
 	return e, nil
 }
 
-// A chance is how likely a player is to have a type and play an action.
-type chance struct {
+// A moveProbability is how likely a player is to have a type and play an action.
+type moveProbability struct {
 	typ, action int
 	probability *big.Rat
 }
 
-// chances lists the moves that a strategy makes.
-func (f *agentForm) chances(role game.Role, strategy [][]*big.Rat) []chance {
-	var chances []chance
+// movesMade lists the moves that a strategy makes.
+func (f *agentForm) movesMade(role game.Role, strategy [][]*big.Rat) []moveProbability {
+	var chances []moveProbability
 	for _, t := range f.seats[role].types {
 		weight := f.game.TypeProbability(role, t)
 		for a, p := range strategy[t] {
 			if p.Sign() > 0 {
-				chances = append(chances, chance{t, a, new(big.Rat).Mul(p, weight)})
+				chances = append(chances, moveProbability{t, a, new(big.Rat).Mul(p, weight)})
 			}
 		}
 	}
 	return chances
 }
 
-func (f *agentForm) expected(role game.Role, t, action int, against []chance) *big.Rat {
+// expected returns what an action pays a type against the opponent's moves.
+func (f *agentForm) expected(role game.Role, t, action int, against []moveProbability) *big.Rat {
 	sum := new(big.Rat)
 	for _, c := range against {
 		if p := f.payoff(role, t, action, c.typ, c.action); p.Sign() != 0 {
@@ -201,7 +191,7 @@ func (f *agentForm) expected(role game.Role, t, action int, against []chance) *b
 	return sum
 }
 
-func (f *agentForm) firstBestReply(role game.Role, t int, against []chance) []*big.Rat {
+func (f *agentForm) firstBestReply(role game.Role, t int, against []moveProbability) []*big.Rat {
 	actions := f.seats[role].actions
 	return pure(actions, argmax(actions, (*big.Rat).Cmp, func(a int) *big.Rat { return f.expected(role, t, a, against) }))
 }

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"math/big"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/agon/agon/equilibrium"
 	"github.com/agon/agon/game"
+	"github.com/agon/agon/internal/testutil"
 )
 
 // player returns a player with a type for each weight.
@@ -29,19 +31,11 @@ func player(actions int, weights ...int64) game.Player {
 
 // evenPlayer returns a player whose types are equally likely.
 func evenPlayer(actions, types int) game.Player {
-	weights := make([]int64, types)
-	for t := range weights {
-		weights[t] = 1
-	}
-	return player(actions, weights...)
+	return player(actions, slices.Repeat([]int64{1}, types)...)
 }
 
 func newGame(row, column game.Player, payoffs func(game.Outcome) (row, column *big.Rat)) *game.Game {
-	g, err := game.New(game.Definition{Name: "test", Row: row, Column: column, Payoffs: payoffs})
-	if err != nil {
-		panic(err)
-	}
-	return g
+	return testutil.Must(game.New(game.Definition{Name: "test", Row: row, Column: column, Payoffs: payoffs}))
 }
 
 func whole(n int64) *big.Rat { return big.NewRat(n, 1) }
@@ -62,10 +56,7 @@ func symmetrized(g *game.Game) *game.Game {
 }
 
 func outcome(role game.Role, myType, myAction, otherType, otherAction int) game.Outcome {
-	var o game.Outcome
-	o.Types[role], o.Types[role.Other()] = myType, otherType
-	o.Actions[role], o.Actions[role.Other()] = myAction, otherAction
-	return o
+	return game.Play{Action: myAction, OpponentAction: otherAction, Type: myType, OpponentType: otherType}.Outcome(role)
 }
 
 // bos returns the Battle of the Sexes, with Bob in a good and a bad mood if
@@ -116,19 +107,9 @@ func texts(equilibria []equilibrium.Equilibrium) []string {
 }
 
 func all(t testing.TB, g *game.Game, threads int) []equilibrium.Equilibrium {
-	t.Helper()
-	equilibria, err := equilibrium.All(t.Context(), g, equilibrium.Options{Threads: threads})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return equilibria
+	return testutil.Must(equilibrium.All(t.Context(), g, equilibrium.Options{Threads: threads}))
 }
 
 func one(t testing.TB, g *game.Game) equilibrium.Equilibrium {
-	t.Helper()
-	e, err := equilibrium.One(t.Context(), g)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return e
+	return testutil.Must(equilibrium.One(t.Context(), g))
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/agon/agon/equilibrium"
 	"github.com/agon/agon/game"
+	"github.com/agon/agon/internal/testutil"
 )
 
 func checkList(t *testing.T, got, want []string) {
@@ -70,10 +71,7 @@ func TestOneIsRiskDominant(t *testing.T) {
 
 // The expected equilibria were computed with Gambit 16.7.0 and checked with lrsnash.
 func TestAgainstGambit(t *testing.T) {
-	data, err := os.ReadFile("testdata/equilibria.json")
-	if err != nil {
-		t.Fatal(err)
-	}
+	data := testutil.Must(os.ReadFile("testdata/equilibria.json"))
 	var file struct {
 		Games []struct {
 			Name       string

@@ -28,8 +28,8 @@ func Minimax(ctx context.Context, g *game.Game, role game.Role) (value *big.Rat,
 		}
 	}
 	whole := num.Whole(weighted)
-	c := contest{slices.Collect(slices.Chunk(whole[1:], columns)), actions, replies}
-	value, mix, err := c.secure(ctx, budget)
+	c := zeroSum{slices.Collect(slices.Chunk(whole[1:], columns)), actions, replies}
+	value, mix, err := c.solve(ctx, budget)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -46,24 +46,20 @@ func (f *agentForm) weightedPayoff(role game.Role, myType, myAction, otherType, 
 	return p.Mul(p, f.game.TypeProbability(role.Other(), otherType))
 }
 
-// A contest is a zero-sum game. Each type of one player mixes its actions, each
+// A zeroSum is a zero-sum game. Each type of one player mixes its actions, each
 // type of the other picks a reply, and the gains of all pairs of types are summed.
-type contest struct {
+type zeroSum struct {
 	gains            [][]*big.Int // by type and action, then by type and reply
 	actions, replies int
 }
 
-func (c contest) repliers() int { return len(c.gains[0]) / c.replies }
+func (c zeroSum) repliers() int { return len(c.gains[0]) / c.replies }
 
-// constraints has variables for the probability of each move, and then for how
-// far each replier holds the mixer below a ceiling. It returns the ceilings' sum.
-func (c contest) constraints() (constraints []linear.Constraint, ceiling *big.Int) {
-	top, one := c.gains[0][0], big.NewInt(1)
-	for _, row := range c.gains {
-		if most := slices.MaxFunc(row, (*big.Int).Cmp); most.Cmp(top) > 0 {
-			top = most
-		}
-	}
+// constraints returns a program with variables for the probability of each move, and then for how
+// far each replier holds the mixer below a ceiling, and the sum of the ceilings.
+func (c zeroSum) constraints() (constraints []linear.Constraint, ceiling *big.Int) {
+	top := slices.MaxFunc(slices.Concat(c.gains...), (*big.Int).Cmp)
+	one := big.NewInt(1)
 	for first := 0; first < len(c.gains); first += c.actions {
 		constraints = append(constraints, linear.SumToOne(first, c.actions)...)
 	}
@@ -78,8 +74,8 @@ func (c contest) constraints() (constraints []linear.Constraint, ceiling *big.In
 	return constraints, ceiling.Mul(ceiling, top)
 }
 
-// secure returns the contest's value, and probabilities that make sure of it.
-func (c contest) secure(ctx context.Context, budget *linear.Budget) (value *big.Rat, mix []*big.Rat, err error) {
+// solve returns the game's value, and probabilities that make sure of it.
+func (c zeroSum) solve(ctx context.Context, budget *linear.Budget) (value *big.Rat, mix []*big.Rat, err error) {
 	moves := len(c.gains)
 	constraints, ceiling := c.constraints()
 	costs := slices.Concat(slices.Repeat([]*big.Int{new(big.Int)}, moves), slices.Repeat([]*big.Int{big.NewInt(1)}, c.repliers()))

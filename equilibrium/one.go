@@ -31,7 +31,7 @@ func One(ctx context.Context, g *game.Game) (Equilibrium, error) {
 		if err != nil {
 			return Equilibrium{}, err
 		}
-		point, edge := b.settle(t.origin()), b.settle(t.entering())
+		point, edge := b.restoreTies(t.origin()), b.restoreTies(t.entering())
 		leaving, err := b.ratioTest(ctx, point, edge)
 		if err != nil {
 			return Equilibrium{}, err
@@ -76,7 +76,7 @@ func (b *basis) ratioTest(ctx context.Context, point, edge *vector) (variable, e
 		}
 	}
 	// The doubt comes first and wins a tie, since it ends the path.
-	tied = soonest(tied, point)
+	tied = leastRatio(tied, point)
 	if tied[0].kind == doubt {
 		return tied[0].variable, nil
 	}
@@ -85,7 +85,7 @@ func (b *basis) ratioTest(ctx context.Context, point, edge *vector) (variable, e
 			return variable{}, err
 		}
 		if !b.hasRegret(move) {
-			tied = soonest(tied, b.settle(b.favour(move)))
+			tied = leastRatio(tied, b.restoreTies(b.bonus(move)))
 		} else if slices.ContainsFunc(tied, func(c candidate) bool { return c.variable == variable{regret, move} }) {
 			// The bonus lessens this regret and changes nothing else.
 			return variable{regret, move}, nil
@@ -95,13 +95,13 @@ func (b *basis) ratioTest(ctx context.Context, point, edge *vector) (variable, e
 		if err := ctx.Err(); err != nil {
 			return variable{}, err
 		}
-		tied = soonest(tied, b.settle(b.extraWeight(b.agents[k].key)))
+		tied = leastRatio(tied, b.restoreTies(b.extraWeight(b.agents[k].key)))
 	}
 	return tied[0].variable, nil
 }
 
-// soonest keeps the candidates with the least ratio of value to fall.
-func soonest(candidates []candidate, p *vector) []candidate {
+// leastRatio keeps the candidates with the least ratio of value to fall.
+func leastRatio(candidates []candidate, p *vector) []candidate {
 	kept := candidates[:0]
 	var least *big.Int
 	var left, right big.Int

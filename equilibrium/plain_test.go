@@ -108,8 +108,7 @@ func withImpossibleTypes(g *game.Game, role game.Role, own, opponent strategy) s
 	for t := range own {
 		if own[t] == nil {
 			values := actionValues(g, role, t, opponent)
-			own[t] = zeros(len(values))
-			own[t][slices.Index(values, slices.MaxFunc(values, (*big.Rat).Cmp))].SetInt64(1)
+			own[t] = unit(len(values), slices.Index(values, slices.MaxFunc(values, (*big.Rat).Cmp)))
 		}
 	}
 	return own
@@ -136,13 +135,10 @@ func vertices(g *game.Game, role game.Role) []strategy {
 	n := moves + len(others)
 	var sums, inequalities [][]*big.Rat // n coefficients, then the right-hand side
 	for k := range own {
-		sum := zeros(n + 1)
-		sum[n].SetInt64(1)
+		sum := unit(n+1, n)
 		for a := range actions {
 			sum[k*actions+a].SetInt64(1)
-			nonNegative := zeros(n + 1)
-			nonNegative[k*actions+a].SetInt64(1)
-			inequalities = append(inequalities, nonNegative)
+			inequalities = append(inequalities, unit(n+1, k*actions+a))
 		}
 		sums = append(sums, sum)
 	}
@@ -157,31 +153,36 @@ func vertices(g *game.Game, role game.Role) []strategy {
 			inequalities = append(inequalities, ceiling)
 		}
 	}
-	var points [][]*big.Rat
 	var found []strategy
-	for tight := range uint(1) << len(inequalities) {
-		if bits.OnesCount(tight) != n-len(sums) {
-			continue
-		}
-		equations := slices.Clone(sums)
-		for i, inequality := range inequalities {
-			if tight>>i&1 == 1 {
-				equations = append(equations, inequality)
-			}
-		}
-		point := solve(equations)
-		if point == nil ||
-			slices.ContainsFunc(inequalities, func(row []*big.Rat) bool { return dot(point, row).Sign() < 0 }) ||
-			slices.ContainsFunc(points, func(p []*big.Rat) bool { return slices.CompareFunc(p, point, (*big.Rat).Cmp) == 0 }) {
-			continue
-		}
+	for _, point := range corners(sums, inequalities) {
 		s := make(strategy, g.NumTypes(role))
 		for k, t := range own {
 			s[t] = point[k*actions : (k+1)*actions]
 		}
-		points, found = append(points, point), append(found, s)
+		found = append(found, s)
 	}
 	return found
+}
+
+// corners returns the vertices of a polyhedron. Each row ends with its right-hand side, which is 0 for an inequality.
+func corners(equations, inequalities [][]*big.Rat) (points [][]*big.Rat) {
+	for tight := range uint(1) << len(inequalities) {
+		if bits.OnesCount(tight)+len(equations) != len(equations[0])-1 {
+			continue
+		}
+		system := slices.Clone(equations)
+		for i, inequality := range inequalities {
+			if tight>>i&1 == 1 {
+				system = append(system, inequality)
+			}
+		}
+		point := solve(system)
+		same := func(p []*big.Rat) bool { return slices.CompareFunc(p, point, (*big.Rat).Cmp) == 0 }
+		if point != nil && meets(point, inequalities) && !slices.ContainsFunc(points, same) {
+			points = append(points, point)
+		}
+	}
+	return points
 }
 
 // solve returns the only solution of square equations, or nil. It replaces

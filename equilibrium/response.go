@@ -33,8 +33,9 @@ func newResponse(mixer, replier *seat) *response {
 // regret returns the variable of one of the replier's moves.
 func (p *response) regret(move int) int { return p.mixer.moves() + move }
 
-// A layout chooses a dictionary of a response. It is kept for its memory.
-type layout struct {
+// A basisChoice says which variables are basic in a dictionary of a response.
+// One is reused for every face, so that its slices are allocated once.
+type basisChoice struct {
 	// base has a move for each of the mixer's types, which takes the
 	// probability that the others leave.
 	base []int
@@ -48,7 +49,7 @@ type layout struct {
 // vertex returns a dictionary of the whole polyhedron, at the vertex where
 // each of the mixer's types plays its first action.
 func (p *response) vertex() *polyhedron.Dictionary {
-	var l layout
+	var l basisChoice
 	for move := range p.mixer.moves() {
 		if move%p.mixer.actions == 0 {
 			l.base = append(l.base, move)
@@ -75,7 +76,7 @@ func (p *response) vertex() *polyhedron.Dictionary {
 // face sets d to a vertex of the face where the mixer makes only the allowed
 // moves and the wanted ones have no regret, and reports whether there is one.
 // Both lists ascend, and have a move of every type.
-func (p *response) face(ctx context.Context, d *polyhedron.Dictionary, l *layout, allowed, wanted []int) (bool, error) {
+func (p *response) face(ctx context.Context, d *polyhedron.Dictionary, l *basisChoice, allowed, wanted []int) (bool, error) {
 	l.base, l.reference, l.nonbasic, l.zero = l.base[:0], l.reference[:0], l.nonbasic[:0], l.zero[:0]
 	for _, move := range allowed {
 		if move >= len(l.base)*p.mixer.actions {
@@ -95,8 +96,8 @@ func (p *response) face(ctx context.Context, d *polyhedron.Dictionary, l *layout
 	return d.Restrict(ctx, l.zero)
 }
 
-// fill makes d the dictionary with the layout's base, reference and nonbasic variables.
-func (p *response) fill(d *polyhedron.Dictionary, l *layout) {
+// fill makes d the dictionary with the chosen base, reference and nonbasic variables.
+func (p *response) fill(d *polyhedron.Dictionary, l *basisChoice) {
 	l.basic = append(l.basic[:0], l.base...)
 	for t, reference := range l.reference {
 		for move := t * p.replier.actions; move < (t+1)*p.replier.actions; move++ {

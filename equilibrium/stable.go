@@ -69,7 +69,7 @@ type mutation struct{ typ, from, to int }
 // mutations returns directions that span the best replies to x. The free ones
 // stay among the actions in use, and so can also be reversed.
 func (f *agentForm) mutations(x [][]*big.Rat) (free, oneWay []mutation) {
-	against := f.chances(game.Column, x)
+	against := f.movesMade(game.Column, x)
 	for _, t := range f.seats[game.Row].types {
 		from := slices.IndexFunc(x[t], func(p *big.Rat) bool { return p.Sign() > 0 })
 		best := f.expected(game.Row, t, from, against)

@@ -45,7 +45,7 @@ type tracedMove struct {
 	weighted     bool // whether its weight is basic
 }
 
-// payoff returns nil for a move of the same player.
+// payoff returns what the move pays against another, or nil if that is a move of the same player.
 func (m *tracedMove) payoff(against int) *big.Int {
 	if j := against - m.opponent; j >= 0 && j < len(m.payoffs) {
 		return &m.payoffs[j]
@@ -55,15 +55,15 @@ func (m *tracedMove) payoff(against int) *big.Int {
 
 // A variable is the weight or regret of a move, the belief or the doubt.
 type variable struct {
-	kind kind
+	kind variableKind
 	move int
 }
 
-// A kind says which of those four a variable is.
-type kind int
+// A variableKind says which of those four a variable is.
+type variableKind int
 
 const (
-	belief kind = iota
+	belief variableKind = iota
 	doubt
 	weight
 	regret
@@ -71,9 +71,11 @@ const (
 
 // newTracing starts with no belief, and each agent's first best reply to the prior as its key.
 func newTracing(f *agentForm) *tracing {
-	t, roles := &tracing{form: f, next: variable{kind: belief}}, game.Role(1)
+	t := &tracing{form: f, next: variable{kind: belief}}
+	roles := game.Role(1)
 	if !f.game.Symmetric() {
-		t.first[game.Column], roles = f.seats[game.Row].moves(), 2
+		t.first[game.Column] = f.seats[game.Row].moves()
+		roles = 2
 	}
 	t.moves = make([]tracedMove, t.first[game.Column]+f.seats[game.Column].moves())
 	for role := range roles {
@@ -140,7 +142,8 @@ func (t *tracing) exchange(leaving variable) {
 		t.next = variable{weight, leaving.move}
 		return
 	}
-	t.next, t.moves[leaving.move].weighted = variable{regret, leaving.move}, false
+	t.next = variable{regret, leaving.move}
+	t.moves[leaving.move].weighted = false
 	unmixed := leaving.move
 	if a := &t.agents[t.moves[leaving.move].agent]; a.key == leaving.move {
 		unmixed = t.mixed[slices.IndexFunc(t.mixed, func(move int) bool { return t.key(move) == leaving.move })]
@@ -158,9 +161,9 @@ func (t *tracing) entering() *vector {
 		return t.shift(t.next.move)
 	case regret:
 		// To tie with its key only after a bonus is to have that much regret.
-		return t.favour(t.next.move)
+		return t.bonus(t.next.move)
 	}
-	return t.believe()
+	return t.moreBelief()
 }
 
 // A basis holds the solved equations at one place on the path: as many moves
@@ -180,7 +183,7 @@ func (t *tracing) invert(ctx context.Context) (*basis, error) {
 		for _, move := range t.mixed {
 			b.adjustments = append(b.adjustments, t.shift(move))
 		}
-		b.adjustments = append(b.adjustments, t.believe())
+		b.adjustments = append(b.adjustments, t.moreBelief())
 	}
 	effects := make([][]*big.Int, len(b.ties))
 	for i, move := range b.ties {
@@ -193,9 +196,9 @@ func (t *tracing) invert(ctx context.Context) (*basis, error) {
 	return b, err
 }
 
-// settle returns a vector with the adjustments that restore every tie, all
+// restoreTies returns a vector with the adjustments that restore every tie, all
 // multiplied by the denominator.
-func (b *basis) settle(p *vector) *vector {
+func (b *basis) restoreTies(p *vector) *vector {
 	amounts, z := make([]big.Int, len(b.adjustments)), new(big.Int)
 	for i, move := range b.ties {
 		if gap := p.value(variable{regret, move}); gap.Sign() != 0 {

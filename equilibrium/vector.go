@@ -35,8 +35,8 @@ func (t *tracing) origin() *vector {
 	return p
 }
 
-// believe returns the direction of more belief, with every agent keeping to its key.
-func (t *tracing) believe() *vector {
+// moreBelief returns the direction of more belief, with every agent keeping to its key.
+func (t *tracing) moreBelief() *vector {
 	p := t.newVector()
 	p.belief.SetInt64(1)
 	return p
@@ -51,8 +51,8 @@ func (t *tracing) extraWeight(move int) *vector {
 	return &vector{tracing: t, weights: []term{{move, big.NewInt(1)}}}
 }
 
-// favour returns the direction in which a move alone is worth more.
-func (t *tracing) favour(move int) *vector {
+// bonus returns the direction in which a move alone is worth more.
+func (t *tracing) bonus(move int) *vector {
 	return &vector{tracing: t, bonuses: []term{{move, big.NewInt(1)}}}
 }
 

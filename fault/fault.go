@@ -7,7 +7,12 @@
 // can name its own. [IsBadInput] picks out the errors that the user can mend.
 package fault
 
-import "github.com/agon/agon/internal/input"
+import (
+	"fmt"
+	"runtime/debug"
+
+	"github.com/agon/agon/internal/input"
+)
 
 // IsBadInput reports whether err is, or wraps, one of this module's refusals of
 // a file, name, number or setting. Its message says what would be right, and is
@@ -63,4 +68,19 @@ func (e *Error) Forfeits() bool { return e != nil && !e.AtEnd }
 // [*Error] for a fault, anything else for a failure of the host.
 type Reporter interface {
 	Err() error
+}
+
+// Illegal returns the error for an illegal move by who: its own account if it
+// is a [Reporter] with one to give, else an [IllegalMove] with this detail.
+func Illegal(who any, turn int, detail string) error {
+	if r, ok := who.(Reporter); ok && r.Err() != nil {
+		return r.Err()
+	}
+	return &Error{Kind: IllegalMove, Turn: turn, Detail: detail}
+}
+
+// Panicked returns the fault for a recovered panic. Call it from the deferred
+// function, while the stack still shows the cause.
+func Panicked(value any, turn int) *Error {
+	return &Error{Kind: Crashed, Turn: turn, Detail: fmt.Sprint("panic: ", value), Log: string(debug.Stack())}
 }

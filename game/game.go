@@ -111,7 +111,7 @@ func New(d Definition) (*Game, error) {
 			}
 		}
 	}
-	g.symmetric = g.looksTheSameFromBothSides()
+	g.symmetric = g.isSymmetric()
 	return g, nil
 }
 
@@ -190,7 +190,7 @@ func (p Player) TypeNames() []string {
 	return names
 }
 
-func (g *Game) looksTheSameFromBothSides() bool {
+func (g *Game) isSymmetric() bool {
 	row, column := g.players[Row], g.players[Column]
 	sameName := func(a, b string) bool { return input.Fold(a) == input.Fold(b) }
 	sameType := func(a, b Type) bool { return sameName(a.Name, b.Name) && a.Probability.Cmp(b.Probability) == 0 }

@@ -27,10 +27,7 @@ payoffs:
 `
 
 func TestPayoffsByNameAndByPosition(t *testing.T) {
-	g, err := game.Parse("f.yaml", []byte(bothTyped))
-	if err != nil {
-		t.Fatal(err)
-	}
+	g := parse("f.yaml", bothTyped)
 	row, column := g.Side(game.Row), g.Side(game.Column)
 	got := fmt.Sprint(
 		row.Payoff(game.Play{Action: 1, OpponentAction: 1}), row.OpponentPayoff(game.Play{OpponentAction: 2}),
@@ -43,10 +40,7 @@ func TestPayoffsByNameAndByPosition(t *testing.T) {
 }
 
 func TestASymmetricGameHidesTheRole(t *testing.T) {
-	g, err := game.Parse("bos.yaml", []byte("actions: [s, k]\npayoffs: [[[0, 0], [7, 3]], [[3, 7], [0, 0]]]"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	g := parse("bos.yaml", "actions: [s, k]\npayoffs: [[[0, 0], [7, 3]], [[3, 7], [0, 0]]]")
 	if g.Name() != "bos" || g.Side(game.Row) != g.Side(game.Column) {
 		t.Errorf("the sides of %s differ", g.Name())
 	}

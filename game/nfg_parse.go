@@ -34,7 +34,8 @@ func parseNFG(filename, text string) (*Game, error) {
 		return nil, err
 	}
 	description, _ := s.quoted()
-	rows, columns, body := len(players[Row].Actions), len(players[Column].Actions), s.payoffBody
+	rows, columns := len(players[Row].Actions), len(players[Column].Actions)
+	body := s.payoffBody
 	if s.accept(openToken) {
 		body = s.outcomeBody
 	}
@@ -127,7 +128,7 @@ func (s *scanner) strategies(players *[2]Player) error {
 
 func (s *scanner) strategiesOf(role Role, labelled bool) ([]string, error) {
 	if !labelled {
-		count, err := s.whole(fmt.Sprintf("player %d's number of strategies", role+1), 1, maxActions)
+		count, err := s.integer(fmt.Sprintf("player %d's number of strategies", role+1), 1, maxActions)
 		return make([]string, count), err
 	}
 	start := s.start
@@ -138,7 +139,7 @@ func (s *scanner) strategiesOf(role Role, labelled bool) ([]string, error) {
 	return labels, err
 }
 
-func (s *scanner) whole(what string, least, most int) (int, error) {
+func (s *scanner) integer(what string, least, most int) (int, error) {
 	if s.kind != wordToken {
 		return 0, s.expected(what)
 	}
@@ -198,7 +199,7 @@ func (s *scanner) outcomeBody(rows, columns int) (cells [][2]*big.Rat, err error
 		if s.kind == endToken {
 			return nil, s.expected(fmt.Sprintf("an outcome's number for each of %d x %d cells, but found %d", rows, columns, i))
 		}
-		n, err := s.whole("an outcome's number", 0, len(listed)-1)
+		n, err := s.integer("an outcome's number", 0, len(listed)-1)
 		if err != nil {
 			return nil, err
 		}
@@ -234,15 +235,7 @@ func asName(text string) string {
 	return strings.TrimSpace(text)
 }
 
-func shortened(text string, characters int) string {
-	for i := range text {
-		characters--
-		if characters < 0 {
-			return text[:i]
-		}
-	}
-	return text
-}
+func shortened(text string, characters int) string { return fmt.Sprintf("%.*s", characters, text) }
 
 // distinctNames names empty labels by their positions, and adds _1, _2 and so
 // on to those that are repeated.

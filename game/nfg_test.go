@@ -21,17 +21,10 @@ const (
 	b" { } 0 0 0 0 0  0 0 0 0 0  0 0 0 0 0`
 )
 
-func parse(t *testing.T, name, text string) *game.Game {
-	t.Helper()
-	g, err := game.Parse(name, []byte(text))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return g
-}
+func parse(name, text string) *game.Game { return testutil.Must(game.Parse(name, []byte(text))) }
 
 func TestNFGHoweverItIsWritten(t *testing.T) {
-	want := parse(t, "f.yaml", `
+	want := parse("f.yaml", `
 name: Café
 row: {name: A, actions: [1, 2]}
 column: {name: B, actions: [1, 2, 3]}
@@ -47,24 +40,24 @@ payoffs: [[[1, -2], [1/2, 1/10], [-5/2, 3]], [[0, 0], [1, -2], [0, 0]]]`).YAML()
 		"\ufeff" + strings.ReplaceAll(byPayoffs, "\n", "\r\n") + "\x1a",
 		strings.Replace(byPayoffs, "é", "\xe9", 1),
 	} {
-		if got := parse(t, "f.nfg.txt", text).YAML(); !bytes.Equal(got, want) {
+		if got := parse("f.nfg.txt", text).YAML(); !bytes.Equal(got, want) {
 			t.Errorf("%q gave\n%s", text, got)
 		}
 	}
 }
 
 func TestNFGLabelsBecomeDistinctNames(t *testing.T) {
-	g := parse(t, "odd.nfg", oddLabels)
+	g := parse("odd.nfg", oddLabels)
 	got := fmt.Sprintf("%s|%s|%q%q", g.Name(), g.Description(), g.Player(game.Row).Actions, g.Player(game.Column).Actions)
 	if want := `odd|a b|["go_2" "Go_3" "go_1" "4_1" "4_2"]["say \"hi\"" "two lines" "back\\"]`; got != want {
 		t.Errorf("got %s", got)
 	}
 	long := `"` + strings.Repeat("é", 300) + `"`
-	parse(t, "long.nfg", fmt.Sprintf(`NFG 1 R %s { %[1]s "" } { { %[1]s %[1]s } { "" } } 1 2 3 4`, long))
+	parse("long.nfg", fmt.Sprintf(`NFG 1 R %s { %[1]s "" } { { %[1]s %[1]s } { "" } } 1 2 3 4`, long))
 }
 
 func TestNFGIsWrittenAsGambitTakesIt(t *testing.T) {
-	g := parse(t, "f.yaml", `
+	g := parse("f.yaml", `
 name: Café “Zoë”
 description: ends in \
 row: {name: Søren, actions: [Fußball, Fussball, 'a  b', a b, 'c\', 猫, 犬]}
@@ -103,10 +96,7 @@ func TestNFGErrors(t *testing.T) {
 }
 
 func TestStrategicForm(t *testing.T) {
-	g, err := parse(t, "f.yaml", bothTyped).StrategicForm()
-	if err != nil {
-		t.Fatal(err)
-	}
+	g := testutil.Must(parse("f.yaml", bothTyped).StrategicForm())
 	o := game.Outcome{Actions: [2]int{1, 5}}
 	got := fmt.Sprint(g.NumOutcomes(), "|", g.Player(game.Row).Actions[1], "|", g.Player(game.Column).Actions[5], "|", g.Payoff(game.Row, o), g.Payoff(game.Column, o))
 	// 1/12 of (3, 4), and 1/2 of (1/3, -5/2).

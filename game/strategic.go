@@ -37,14 +37,14 @@ func (g *Game) StrategicForm() (*Game, error) {
 	}
 	return New(Definition{
 		Name: g.name, Description: g.description,
-		Row: g.players[Row].planner(plans[Row]), Column: g.players[Column].planner(plans[Column]),
+		Row: g.players[Row].withPlans(plans[Row]), Column: g.players[Column].withPlans(plans[Column]),
 		Payoffs: func(o Outcome) (row, column *big.Rat) {
 			return g.expected(plans[Row][o.Actions[Row]], plans[Column][o.Actions[Column]])
 		},
 	})
 }
 
-// plans returns nil if there are too many.
+// plans lists each way to give a role's types an action, or returns nil if there are too many.
 func (g *Game) plans(r Role) [][]int {
 	plans := [][]int{nil}
 	for range g.NumTypes(r) {
@@ -62,8 +62,8 @@ func (g *Game) plans(r Role) [][]int {
 	return plans
 }
 
-// planner returns the player whose actions are the plans.
-func (p Player) planner(plans [][]int) Player {
+// withPlans returns the player whose actions are the plans.
+func (p Player) withPlans(plans [][]int) Player {
 	if len(p.Types) == 0 {
 		return p
 	}

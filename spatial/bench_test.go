@@ -5,16 +5,13 @@ import (
 	"math/big"
 	"testing"
 
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial"
 )
 
 func benchmarkSteps(b *testing.B, side int, model spatial.Model, options spatial.Options) {
-	start, err := spatial.Random(b.Context(), side, side, big.NewRat(1, 10), random.NewSeed(1))
-	if err != nil {
-		b.Fatal(err)
-	}
-	s, err := spatial.NewSimulation(b.Context(), start, model, options)
+	s, err := spatial.NewSimulation(b.Context(), tenthDefect(side, side), model, options)
 	if err != nil {
 		b.Skip(err)
 	}
@@ -60,10 +57,7 @@ func BenchmarkThreads(b *testing.B) {
 
 func BenchmarkStart(b *testing.B) {
 	for b.Loop() {
-		start, _ := spatial.Random(b.Context(), 4096, 4096, big.NewRat(1, 10), random.NewSeed(1))
-		if _, err := spatial.NewSimulation(b.Context(), start, spatial.Model{B: big.NewRat(37, 20)}, spatial.Options{}); err != nil {
-			b.Fatal(err)
-		}
+		testutil.Must(spatial.NewSimulation(b.Context(), tenthDefect(4096, 4096), spatial.Model{B: big.NewRat(37, 20)}, spatial.Options{}))
 	}
 }
 
@@ -72,7 +66,7 @@ func BenchmarkModels(b *testing.B) {
 	const side, steps = 512, 20
 	fermi, weak := spatial.Fermi(rat("0.1")), rat("0.01")
 	graph := func(kind spatial.GraphKind, nodes int) *spatial.Graph {
-		return must(spatial.GraphPlan{Kind: kind, Nodes: nodes, Degree: 4, Rewire: rat("0.1")}.Build(b.Context(), random.NewSeed(1)))
+		return testutil.Must(spatial.GraphPlan{Kind: kind, Nodes: nodes, Degree: 4, Rewire: rat("0.1")}.Build(b.Context(), random.NewSeed(1)))
 	}
 	cyclic := matrix("0 -1 1", "1 0 -1", "-1 1 0")
 	four := spatial.NeighborsVonNeumann
@@ -87,12 +81,12 @@ func BenchmarkModels(b *testing.B) {
 		{"best-hex", spatial.Model{Neighbors: spatial.NeighborsHex}},
 		{"death-birth", spatial.Model{Neighbors: four, Rule: spatial.DeathBirth(weak)}},
 		{"birth-death", spatial.Model{Neighbors: four, Rule: spatial.BirthDeath(weak)}},
-		{"public-goods", spatial.Model{Neighbors: four, Rule: spatial.Fermi(rat("0.5")), Game: must(spatial.PublicGoods(rat("4.5")))}},
+		{"public-goods", spatial.Model{Neighbors: four, Rule: spatial.Fermi(rat("0.5")), Game: testutil.Must(spatial.PublicGoods(rat("4.5")))}},
 		{"cyclic-fermi", spatial.Model{Neighbors: four, Rule: fermi, Game: cyclic}},
 		{"cyclic-best", spatial.Model{Game: cyclic}},
 		{"small-world", spatial.Model{Graph: graph(spatial.GraphSmallWorld, side*side), Rule: fermi}},
 		{"scale-free", spatial.Model{Graph: graph(spatial.GraphScaleFree, side*side), Rule: spatial.Proportional(), NoSelf: true}},
-		{"outside", spatial.Model{Neighbors: four, Rule: outside{fermi}}},
+		{"outside", spatial.Model{Neighbors: four, Rule: custom{fermi}}},
 	} {
 		for update := range spatial.Update(2) {
 			model := c.model
@@ -103,7 +97,7 @@ func BenchmarkModels(b *testing.B) {
 			b.Run(c.name+"/"+update.String(), func(b *testing.B) {
 				start := evenMix(model, side, side, 1)
 				for b.Loop() {
-					s := must(spatial.NewSimulation(b.Context(), start, model, spatial.Options{Threads: 1}))
+					s := testutil.Must(spatial.NewSimulation(b.Context(), start, model, spatial.Options{Threads: 1}))
 					if err := s.Run(b.Context(), steps, nil); err != nil {
 						b.Fatal(err)
 					}
@@ -117,11 +111,11 @@ func BenchmarkModels(b *testing.B) {
 func BenchmarkFixation(b *testing.B) {
 	f := donation("4.26")
 	f.Trials = int64(b.N)
-	must(f.Run(b.Context(), spatial.Options{Threads: 1}, nil))
+	testutil.Must(f.Run(b.Context(), spatial.Options{Threads: 1}, nil))
 }
 
 func BenchmarkObservables(b *testing.B) {
-	s := must(spatial.NewSimulation(b.Context(), tenthDefect(1000, 1000), spatial.Model{B: rat("1.85")}, spatial.Options{}))
+	s := testutil.Must(spatial.NewSimulation(b.Context(), tenthDefect(1000, 1000), spatial.Model{B: rat("1.85")}, spatial.Options{}))
 	s.Run(b.Context(), 100, nil)
 	for name, observe := range map[string]func(){
 		"payoff": func() { s.MeanPayoff() }, "clusters": func() { s.Clusters() }, "checkpoint": func() { s.Checkpoint(nil) },

@@ -14,7 +14,8 @@ import (
 	"github.com/agon/agon/spatial/internal/bitmap"
 )
 
-// docs/researchers/rules.md describes the format.
+// A checkpoint is the magic line, the version, a header, the note, the two deflated
+// lattices, and a SHA-256 of all that. Numbers are little-endian.
 const (
 	checkpointMagic   = "agon spatial checkpoint\n"
 	checkpointVersion = 1
@@ -99,7 +100,7 @@ func Resume(ctx context.Context, source string, checkpoint []byte, model Model, 
 // the game has two strategies, and else a byte each.
 func (l *Lattice) pack(m Model) []byte {
 	if m.Strategies() > 2 {
-		return bytes.Clone(l.bytes())
+		return l.AppendCells(nil)
 	}
 	packed, _ := binary.Append(nil, binary.LittleEndian, l.cells.Words)
 	return packed[:(l.cells.Width*l.cells.Height+7)/8]

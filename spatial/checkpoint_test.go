@@ -11,6 +11,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial"
 )
@@ -46,20 +47,19 @@ func TestCancellingAndThreadsChangeNothing(t *testing.T) {
 		c := drawTrial(r, i%5, i%8, 34000)
 		c.model.Game, c.model.Update = matrix("1 0", "1.3 0"), spatial.Update(i/4%2)
 		if i%3 == 1 {
-			c.model.Game = must(spatial.PublicGoods(rat("40")))
+			c.model.Game = testutil.Must(spatial.PublicGoods(rat("40")))
 		}
 		if c.model.Check() != nil {
 			continue
 		}
 		c.start = evenMix(c.model, 200, 170, 1)
 		options := spatial.Options{Seed: c.seed, Threads: 1}
-		whole := must(spatial.NewSimulation(t.Context(), c.start, c.model, options))
+		whole := testutil.Must(spatial.NewSimulation(t.Context(), c.start, c.model, options))
 		whole.Run(t.Context(), 2, nil)
 
-		cut, ctx := must(spatial.NewSimulation(t.Context(), c.start, c.model, options)), &impatient{Context: t.Context()}
+		cut := testutil.Must(spatial.NewSimulation(t.Context(), c.start, c.model, options))
 		cut.Run(t.Context(), 1, nil)
-		ctx.left.Store(2)
-		if err := cut.Run(ctx, 1, nil); !errors.Is(err, context.Canceled) || cut.Census().Step != 1 {
+		if err := cut.Run(testutil.CancelAfter(2), 1, nil); !errors.Is(err, context.Canceled) || cut.Census().Step != 1 {
 			t.Fatalf("got %v at step %d of %+v", err, cut.Census().Step, c.model)
 		}
 		options.Threads = 2
@@ -84,7 +84,7 @@ func savedModel() (spatial.Model, spatial.Options) {
 // The file was written at step 10, and must never be rewritten. It also pins the draws on every CPU.
 func TestCheckpointOfVersion1(t *testing.T) {
 	model, options := savedModel()
-	resumed, note, err := spatial.Resume(t.Context(), "", must(os.ReadFile("testdata/version1.checkpoint")), model, options)
+	resumed, note, err := spatial.Resume(t.Context(), "", testutil.Must(os.ReadFile("testdata/version1.checkpoint")), model, options)
 	if err != nil || string(note) != "a note" {
 		t.Fatalf("got the note %q and %v", note, err)
 	}
@@ -94,7 +94,7 @@ func TestCheckpointOfVersion1(t *testing.T) {
 }
 
 func TestBadCheckpoints(t *testing.T) {
-	saved := must(os.ReadFile("testdata/version1.checkpoint"))
+	saved := testutil.Must(os.ReadFile("testdata/version1.checkpoint"))
 	model, options := savedModel()
 	refuse := func(data []byte, model spatial.Model, options spatial.Options, want string) {
 		t.Helper()
@@ -117,7 +117,7 @@ func TestBadCheckpoints(t *testing.T) {
 		func(m *spatial.Model) { m.Graph = build(spatial.GraphSmallWorld, 200, 4, "0.1", 8) },
 		func(m *spatial.Model) { m.Graph = nil },
 		func(m *spatial.Model) { m.Rule = spatial.Fermi(rat("0.51")) },
-		func(m *spatial.Model) { m.Rule = outside{m.Rule} },
+		func(m *spatial.Model) { m.Rule = custom{m.Rule} },
 		func(m *spatial.Model) { m.Mutation = nil },
 		func(m *spatial.Model) { m.Update = spatial.UpdateSync },
 		func(m *spatial.Model) { m.NoSelf = true },

@@ -1,7 +1,10 @@
 package spatial_test
 
 import (
+	"bytes"
+	"compress/gzip"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -86,11 +89,9 @@ func TestBadEdgeLists(t *testing.T) {
 		"0 2 3 0\n2 0 0 1\n3 0 0 0\n0 1 0 0": "an adjacency matrix",
 		"1,2\n2,NA\n":                        `edges:2: "NA" stands for a missing node`,
 		"0 1\n1 {}\n1 0\n":                   `edges:2: "1" is not an edge`,
-		"*Vertices 2\n*Edges\n1 2\n":         "Pajek",
 		"graph [\n node [\n id 0\n ]\n]":     "GML",
 		"graph g {\n a -- b\n}":              "DOT",
 		"<?xml version='1.0'?>\n<graphml/>":  "GraphML",
-		"PK\x03\x04\x00\x00\x00":             "not a text file",
 	} {
 		_, err := spatial.ParseGraph(t.Context(), "edges", []byte(text))
 		wantBadInput(t, err, want)
@@ -106,4 +107,125 @@ func FuzzEdgeList(f *testing.F) {
 			t.Error("the graph has no nodes")
 		}
 	})
+}
+
+func TestOtherFormatsAreRefusedWithTheCause(t *testing.T) {
+	for want, texts := range map[string][]string{
+		"row.names = FALSE": {
+			"\"V1\" \"V2\"\n\"1\" 10 20\n\"2\" 20 30\n\"3\" 30 10\n",
+			"from\tto\n1\t10\t20\n2\t20\t30\n5\t30\t10\n",
+			"\"a\" \"b\" \"w\"\n\"1\" \"ann\" \"bob\" 2\n\"2\" \"bob\" \"cy\" 1\n",
+			"0,ann,bob\n1,bob,cy\n2,cy,ann\n",
+			"0,10,20\n1,20,30\n2,30,10\n",
+			" 0 1\n0 1 2\n1 2 3\n2 3 1\n",
+			"\"1\" 1 2\n\"2\" 2 3\n\"3\" 3 1\n",
+			"\"from\" \"to\"\n\"e1\" \"a\" \"b\"\n\"e2\" \"b\" \"c\"\n\"e3\" \"c\" \"a\"\n",
+			"V1 V2\nx 1 2\ny 2 3\nz 3 1\n",
+			"index,u,v\n0,5,6\n1,6,7\n2,7,5\n",
+		},
+		"seems to be a header": {
+			"0,1\nann,bob\nbob,cy\ncy,ann\n", "0,1,2\nann,bob,1\nbob,cy,2\n", "0,1\n10,20\n20,30\n", "u,v\nann,bob\nbob,cy\n", "Person,Friend\nann,bob\nbob,cy\n",
+			"user_id,friend_id\nann,bob\nbob,cy\n", "Quelle;Ziel\nA;B\nB;C\n", "0,1,2\n1,2,0.5\n2,3,1.0\n3,1,2.5\n",
+		},
+		"seems to count": {
+			"4 5\n1 2\n2 3\n3 4\n4 1\n1 3\n", "4 3\n1 2\n2 3\n3 4\n", "3 3\n0 1\n1 2\n2 0\n", "3 3\na b\nb c\nc a\n",
+			"9 5\n1 2\n2 3\n3 4\n4 1\n1 3\n", "3 2\n0 1 0.5\n1 2 0.5\n", "3 2\n0 1\n1 0\n1 2\n2 1\n",
+		},
+		"DIMACS":    {"c triangle\np edge 3 3\ne 1 2\ne 2 3\ne 3 1\n", "p sp 3 2\na 1 2 7\na 2 3 1\n", "e 1 2\ne 2 3\ne 3 1\n"},
+		"relations": {"a pp b\nb pp c\nc pp a\n", "a\tlikes\tb\nb\thates\tc\nc\tlikes\ta\n", "1 pd 2\n1 pd 3\n", "a -> b\nb -> c\n", "a binds b\nb binds c\n", "a pp b c\n"},
+		"adjacency list": {
+			"1 2 3 4\n2 3\n3 4\n", "0 1 3\n1 0 2\n2 1 3\n3 0 2\n", "ann,bob,cy\nbob,cy,ann\ncy,ann,bob\n", "0: 1 2\n1: 0\n2: 0\n", "1 2\n2 1 3\n3 2\n",
+		},
+		"adjacency matrix": {
+			"0,1,2\n0,1,1\n1,0,0\n1,0,0\n", "name,A,B,C\nA,0,1,1\nB,1,0,0\nC,1,0,0\n", "\"A\" \"B\" \"C\"\n\"A\" 0 1 1\n\"B\" 1 0 0\n\"C\" 1 0 0\n", "0 2 3\n2 0 1\n3 1 0\n",
+		},
+		"Matrix Market": {
+			"%%MatrixMarket matrix coordinate pattern symmetric\n10 10 3\n2 1\n10 1\n10 2\n",
+			"%%MatrixMarket matrix coordinate pattern general\n2 3 2\n1 2\n2 3\n",
+		},
+		"Pajek":     {"% a note\n*Vertices 2\n*Edges\n1 2\n"},
+		"bipartite": {"% bip unweighted\n1 1\n1 2\n2 1\n"},
+		"unpack it": {"PK\x03\x04\x00\x00\x00"},
+		"gzip":      {"\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\x00\x01"},
+	} {
+		for _, text := range texts {
+			if _, err := spatial.ParseGraph(t.Context(), "edges", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("%q: got %v, want %s", text, err, want)
+			}
+		}
+	}
+}
+
+func TestAFormatIsKnownByItsExtension(t *testing.T) {
+	const text = "gal4 activates gal1\ngal4 activates gal2\n"
+	_, err := spatial.ParseGraph(t.Context(), "yeast.SIF.gz", []byte(text))
+	wantBadInput(t, err, "SIF")
+	if _, err := spatial.ParseGraph(t.Context(), "yeast.sif", []byte("source relation target\n"+text)); err != nil {
+		t.Errorf("with a header: %v", err)
+	}
+}
+
+func TestUnusedColumnsAreNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		",Unnamed: 0,u,v\n0,0,a,b\n1,1,b,c\n2,2,c,a\n":                               "[Unnamed: 0]",
+		"source target\na b 1\nb c 2\nc a 1\n":                                       "[column 3]",
+		"1 2\n2 3\n3 1\n":                                                            "[]",
+		"1 2 3\n2 3 1\n3 1 2\n":                                                      "[column 3]",
+		"a b 0.5\nb c\nc a 2\n":                                                      "[column 3]",
+		"1 2 {}\n2 3 {}\n3 1 {}\n":                                                   "[]",
+		"1 2 {}\n2 3 {'weight': 2}\n3 1 {}\n":                                        "[the data in braces]",
+		"Id,Source,Target,Weight\n0,a,b,1\n1,b,c,1\n2,c,a,2\n":                       "[Id Weight]",
+		"who,whom,years\nann,bob,3\nbob,cy,1\ncy,ann,1\n":                            "[years]",
+		"\"\",\"V1\",\"V2\"\n\"1\",4,5\n\"2\",5,6\n\"3\",6,4\n":                      "[]",
+		"from to w\n\"1\" 4 5 1\n\"2\" 5 6 1\n\"3\" 6 4 2\n":                         "[w]",
+		"source target w\n3 2 1\n2 1 1\n1 3 1\n":                                     "[w]",
+		"% sym positive\n% 3 3 3\n1 2 1 99\n2 3 1 98\n3 1 2 9":                       "[column 3 column 4]",
+		"%%MatrixMarket matrix coordinate pattern symmetric\n3 3 3\n2 1\n3 1\n3 2\n": "[]",
+	} {
+		g, err := spatial.ParseGraph(t.Context(), "edges", []byte(text))
+		if err != nil {
+			t.Errorf("%q: %v", text, err)
+		} else if got := fmt.Sprint(g.UnusedColumns()); got != want || g.Nodes() != 3 || g.Edges() != 3 {
+			t.Errorf("%q: got %s, %d nodes and %d edges; want %s and a triangle", text, got, g.Nodes(), g.Edges(), want)
+		}
+	}
+}
+
+func TestGzipIsUnpacked(t *testing.T) {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	fmt.Fprint(w, "# Nodes: 3\n1\t2\n2\t3\n3\t1\n")
+	w.Close()
+	g, err := spatial.ParseGraph(t.Context(), "edges.gz", packed.Bytes())
+	if err != nil || edgeNames(g) != "1-2 1-3 2-3" {
+		t.Errorf("got %v, %v", g, err)
+	}
+}
+
+func TestCleanEdgeListsLoad(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 3000 {
+		nodes, base, shape := 5+r.IntN(12), r.IntN(2), r.IntN(4)
+		name, separator := []string{"%d", "n%d"}[r.IntN(2)], []string{" ", ",", "\t", ";"}[r.IntN(4)]
+		weights, edges := r.IntN(3), 0
+		var text strings.Builder
+		for i := range nodes {
+			for j := i + 1; j < nodes; j++ {
+				// A path, a star, a ring, or a path with random chords.
+				if ![]bool{j == i+1, i == 0, j == i+1 || j-i == nodes-1, j == i+1 || r.IntN(4) == 0}[shape] {
+					continue
+				}
+				fmt.Fprintf(&text, name+separator+name, i+base, j+base)
+				for range weights {
+					fmt.Fprint(&text, separator, 1+r.IntN(5))
+				}
+				text.WriteString("\n")
+				edges++
+			}
+		}
+		g, err := spatial.ParseGraph(t.Context(), "edges", []byte(text.String()))
+		if err != nil || g.Nodes() != nodes || g.Edges() != edges {
+			t.Fatalf("%q: %v", text.String(), err)
+		}
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial"
 )
@@ -16,13 +17,13 @@ func tyingModel(r *rand.Rand) spatial.Model {
 		Neighbors: spatial.Neighborhood(r.IntN(3)), NoSelf: r.IntN(2) == 0, Average: r.IntN(4) == 0,
 	}
 	if strategies := r.IntN(5); strategies == 1 {
-		m.Game = must(spatial.PublicGoods(big.NewRat(r.Int64N(10), 1)))
+		m.Game = testutil.Must(spatial.PublicGoods(big.NewRat(r.Int64N(10), 1)))
 	} else if strategies > 1 {
 		payoffs := make([][]*big.Rat, strategies)
 		for i := range strategies * strategies {
 			payoffs[i/strategies] = append(payoffs[i/strategies], big.NewRat(r.Int64N(3)-1, 3))
 		}
-		m.Game = must(spatial.NewGame(payoffs))
+		m.Game = testutil.Must(spatial.NewGame(payoffs))
 	}
 	return m
 }
@@ -32,12 +33,12 @@ func TestExplainAgreesWithRun(t *testing.T) {
 	var ties [3]int
 	for i := range 1500 {
 		m, width, height := tyingModel(r), 1+r.IntN(7), 1+r.IntN(7)
-		start := must(spatial.NewLattice(width, height, func(int, int) spatial.Strategy { return spatial.Strategy(r.IntN(m.Strategies())) }))
+		start := testutil.Must(spatial.NewLattice(width, height, func(int, int) spatial.Strategy { return spatial.Strategy(r.IntN(m.Strategies())) }))
 		options, steps, x, y := spatial.Options{Seed: random.NewSeed(uint64(i)), Kernel: spatial.KernelPortable}, int64(i%4/3), r.IntN(width), r.IntN(height)
 		plain, _ := run(t, start, m, options, steps+1)
 		s, _ := run(t, start, m, options, steps)
 		before := s.Current().Lattice()
-		c := must(s.Explain(t.Context(), x, y))
+		c := testutil.Must(s.Explain(t.Context(), x, y))
 		own, copied := c.Block[c.Own], c.Block[c.Copied]
 		if c.Next != plain.Current().At(x, y) || copied.Strategy != c.Next || own.X != x || own.Y != y || s.Census() != plain.Census() {
 			t.Fatalf("%+v, cell %d,%d of %s: got %+v", m, x, y, rows(before), c)
@@ -76,7 +77,7 @@ func TestExplainAgreesWithRun(t *testing.T) {
 
 func TestTheTumblersMirrorCellsChooseDifferently(t *testing.T) {
 	s, _ := run(t, pattern("tumbler"), spatial.Model{B: big.NewRat(3, 2)}, spatial.Options{}, 0)
-	c := must(s.Explain(t.Context(), 3, 2))
+	c := testutil.Must(s.Explain(t.Context(), 3, 2))
 	if !c.Tie || c.Next != spatial.Cooperate || c.Copied != 0 || c.Mirror == nil {
 		t.Fatalf("got %+v", c)
 	}
@@ -91,7 +92,7 @@ func TestExplainRefuses(t *testing.T) {
 		"only the best rule": {B: b, Rule: spatial.Fermi(b)}, "sync updates": {B: b, Update: spatial.UpdateAsync},
 		"no mutation": {B: b, Mutation: big.NewRat(1, 2)}, "there is no cell 9,0": {B: b},
 	} {
-		_, err := must(spatial.NewSimulation(t.Context(), pattern("tumbler"), m, spatial.Options{})).Explain(t.Context(), 9, 0)
+		_, err := testutil.Must(spatial.NewSimulation(t.Context(), pattern("tumbler"), m, spatial.Options{})).Explain(t.Context(), 9, 0)
 		wantBadInput(t, err, want)
 	}
 }

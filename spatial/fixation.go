@@ -31,10 +31,6 @@ type Fates struct {
 // Trials returns the number of trials counted.
 func (f Fates) Trials() int64 { return f.Fixed + f.Lost + f.Undecided }
 
-func (f Fates) plus(g Fates) Fates {
-	return Fates{f.Fixed + g.Fixed, f.Lost + g.Lost, f.Undecided + g.Undecided}
-}
-
 func (f Fixation) size() (width, height int) {
 	if f.Model.Graph != nil {
 		return f.Model.Graph.Nodes(), 1
@@ -79,11 +75,11 @@ func (f Fixation) Run(ctx context.Context, options Options, progress func(Fates)
 	process := f.Model.process(f.Model.payoffs(f.size()), options)
 	invasions := make([]*montecarlo.Invasion, process.Threads)
 	process.Threads = 1
-	process.Brief = f.Trials < minCellsForTables/int64(process.Payoffs.Net.Nodes)
+	process.NoTables = f.Trials < minCellsForTables/int64(process.Payoffs.Net.Nodes)
 	seed := options.Seed.Derive("spatial", "fixation")
 	batch := int64(max(1, 1<<16/process.Payoffs.Net.Nodes))
 	var fates Fates
-	err := parallel.Ordered(ctx, len(invasions), (f.Trials-1)/batch+1, func(ctx context.Context, thread int, job int64) (part Fates, _ error) {
+	err := parallel.Ordered(ctx, len(invasions), (f.Trials-1)/batch+1, func(ctx context.Context, thread int, job int64) (part montecarlo.FateCounts, _ error) {
 		if invasions[thread] == nil {
 			invasions[thread] = montecarlo.NewInvasion(process, uint8(f.Resident), uint8(f.Mutant))
 		}
@@ -92,18 +88,13 @@ func (f Fixation) Run(ctx context.Context, options Options, progress func(Fates)
 			if err != nil {
 				return part, err
 			}
-			switch fate {
-			case montecarlo.Fixed:
-				part.Fixed++
-			case montecarlo.Lost:
-				part.Lost++
-			default:
-				part.Undecided++
-			}
+			part[fate]++
 		}
 		return part, nil
-	}, func(_ int64, part Fates) error {
-		fates = fates.plus(part)
+	}, func(_ int64, part montecarlo.FateCounts) error {
+		fates.Fixed += part[montecarlo.Fixed]
+		fates.Lost += part[montecarlo.Lost]
+		fates.Undecided += part[montecarlo.Undecided]
 		if progress != nil {
 			progress(fates)
 		}

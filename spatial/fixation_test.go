@@ -7,12 +7,13 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/spatial"
 )
 
 func wantFixation(t *testing.T, f spatial.Fixation, want float64) {
 	t.Helper()
-	fates := must(f.Run(t.Context(), spatial.Options{}, nil))
+	fates := testutil.Must(f.Run(t.Context(), spatial.Options{}, nil))
 	got := float64(fates.Fixed) / float64(f.Trials)
 	if fates.Trials() != f.Trials || fates.Undecided != 0 || math.Abs(got-want) > 3.5*math.Sqrt(want*(1-want)/float64(f.Trials)) {
 		t.Errorf("%v: %+v gives %.4f, want %.4f", f.Model.Rule, fates, got, want)
@@ -47,7 +48,7 @@ func solveFixation(m spatial.Model) (chance float64) {
 	chain.Set(states-1, states-1, 1)
 	fixed.SetVec(states-1, 1)
 	for state := 1; state < states-1; state++ {
-		d := define(m, nil, must(spatial.NewLattice(nodes, 1, func(i, _ int) spatial.Strategy { return spatial.Strategy(state >> i & 1) })))
+		d := define(m, nil, testutil.Must(spatial.NewLattice(nodes, 1, func(i, _ int) spatial.Strategy { return spatial.Strategy(state >> i & 1) })))
 		for i, own := range d.strategy {
 			rate := d.law(i)[1-own]
 			if name, _ := d.rule(); name == "birth-death" {
@@ -72,7 +73,7 @@ func solveFixation(m spatial.Model) (chance float64) {
 }
 
 func TestFixationMatchesTheMarkovChain(t *testing.T) {
-	kite := must(spatial.NewGraph(5, [][2]int{{0, 1}, {0, 2}, {0, 3}, {1, 2}, {3, 4}}))
+	kite := testutil.Must(spatial.NewGraph(5, [][2]int{{0, 1}, {0, 2}, {0, 3}, {1, 2}, {3, 4}}))
 	for _, rule := range []spatial.Rule{
 		spatial.Fermi(rat("2")), spatial.DeathBirth(rat("0.8")), spatial.BirthDeath(rat("0.1")), spatial.BirthDeath(rat("1")),
 	} {
@@ -85,12 +86,12 @@ func TestTrialsDependOnlyOnTheirNumbers(t *testing.T) {
 	f := donation("6")
 	f.Width, f.Height, f.Trials = 5, 4, 3500 // two batches
 	var seen []spatial.Fates
-	want := must(f.Run(t.Context(), spatial.Options{Threads: 1}, func(so spatial.Fates) { seen = append(seen, so) }))
-	if got := must(f.Run(t.Context(), spatial.Options{Threads: 2}, nil)); got != want || !slices.Equal(seen[1:], []spatial.Fates{want}) {
+	want := testutil.Must(f.Run(t.Context(), spatial.Options{Threads: 1}, func(so spatial.Fates) { seen = append(seen, so) }))
+	if got := testutil.Must(f.Run(t.Context(), spatial.Options{Threads: 2}, nil)); got != want || !slices.Equal(seen[1:], []spatial.Fates{want}) {
 		t.Errorf("%+v on two threads; %+v on one", got, seen)
 	}
 	f.Trials = 200
-	if got, want := must(f.Run(t.Context(), spatial.Options{}, nil)), must(f.Run(t.Context(), spatial.Options{Kernel: spatial.KernelLiteral}, nil)); got != want {
+	if got, want := testutil.Must(f.Run(t.Context(), spatial.Options{}, nil)), testutil.Must(f.Run(t.Context(), spatial.Options{Kernel: spatial.KernelLiteral}, nil)); got != want {
 		t.Errorf("got %+v, and %+v from the plain twin", got, want)
 	}
 }
@@ -99,7 +100,7 @@ func TestCoexistenceIsUndecided(t *testing.T) {
 	// A lone defector stays as it is at b = 1.05, and blinks for ever at b = 1.3.
 	for b, steps := range map[string]int64{"1.05": math.MaxInt64, "1.3": 50} {
 		f := spatial.Fixation{Model: spatial.Model{B: rat(b)}, Width: 9, Height: 9, Mutant: spatial.Defect, Trials: 5, MaxSteps: steps}
-		if fates := must(f.Run(t.Context(), spatial.Options{}, nil)); fates != (spatial.Fates{Undecided: 5}) {
+		if fates := testutil.Must(f.Run(t.Context(), spatial.Options{}, nil)); fates != (spatial.Fates{Undecided: 5}) {
 			t.Errorf("b = %s: %+v", b, fates)
 		}
 	}

@@ -7,12 +7,13 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial"
 )
 
 func build(kind spatial.GraphKind, nodes, degree int, rewire string, seed uint64) *spatial.Graph {
-	return must(spatial.GraphPlan{Kind: kind, Nodes: nodes, Degree: degree, Rewire: rat(rewire)}.Build(context.Background(), random.NewSeed(seed)))
+	return testutil.Must(spatial.GraphPlan{Kind: kind, Nodes: nodes, Degree: degree, Rewire: rat(rewire)}.Build(context.Background(), random.NewSeed(seed)))
 }
 
 // A graph drops loops and repeats, so its count of edges shows that a generator made none.
@@ -28,7 +29,8 @@ func TestEveryPlanGivesItsEdges(t *testing.T) {
 					if kind == spatial.GraphScaleFree {
 						want -= degree / 2 * (degree/2 + 1) / 2
 					}
-					if g.Nodes() != nodes || g.Edges() != want {
+					plan := spatial.GraphPlan{Kind: kind, Nodes: nodes, Degree: degree}
+					if g.Nodes() != nodes || g.Edges() != want || plan.Edges() != want {
 						t.Fatalf("%v, %d nodes of degree %d: %d edges, want %d", kind, nodes, degree, g.Edges(), want)
 					}
 					for i := range nodes {

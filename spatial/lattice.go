@@ -1,15 +1,12 @@
 package spatial
 
 import (
-	"context"
+	"encoding/binary"
 	"fmt"
 	"math"
-	"math/big"
 	"slices"
 
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/num"
-	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial/internal/bitmap"
 	"github.com/agon/agon/spatial/internal/network"
 )
@@ -39,8 +36,8 @@ type Lattice struct {
 	background Strategy // Cooperate or Defect
 }
 
-// wide returns every cell's strategy, or nil if the bits say all.
-func (l *Lattice) wide() []uint8 {
+// byteCells returns every cell's strategy, or nil if none is above 1, so that the bits are enough.
+func (l *Lattice) byteCells() []uint8 {
 	if l.strategies == nil {
 		return nil
 	}
@@ -61,53 +58,6 @@ func CheckSize(width, height int) error {
 	return nil
 }
 
-// Random returns a lattice in which each cell defects with probability p,
-// to within 2^-64.
-func Random(ctx context.Context, width, height int, p *big.Rat, seed random.Seed) (*Lattice, error) {
-	if err := CheckSize(width, height); err != nil {
-		return nil, err
-	}
-	if p == nil || !num.IsProbability(p) {
-		return nil, input.Errorf("p is not a probability; write one from 0 to 1, such as 0.1")
-	}
-	cells := bitmap.New(width, height)
-	scaled := new(big.Int).Lsh(p.Num(), 64)
-	scaled.Quo(scaled, p.Denom())
-	if !scaled.IsUint64() {
-		return &Lattice{cells: cells}, nil
-	}
-	threshold, stream := scaled.Uint64(), seed.Derive("spatial", "start").Stream()
-	var err error
-	words := 0
-	cells.Fill(func() uint64 {
-		words++
-		if words%(1<<16) == 0 {
-			err = ctx.Err()
-		}
-		if err != nil {
-			return 0
-		}
-		return ^below(threshold, stream)
-	})
-	if err != nil {
-		return nil, err
-	}
-	return &Lattice{cells: cells}, nil
-}
-
-// below compares 64 random numbers with the threshold, and sets a bit for each
-// that is less. It draws their digits from the top and only while some number is
-// undecided, which takes about seven draws in place of 64.
-func below(threshold uint64, stream *random.Stream) uint64 {
-	less, undecided := uint64(0), ^uint64(0)
-	for ; undecided != 0 && threshold != 0; threshold <<= 1 {
-		differs := stream.Uint64() & undecided
-		less |= differs & -(threshold >> 63)
-		undecided &^= differs
-	}
-	return less
-}
-
 // Center returns a lattice of cooperators with one defector, at (width/2, height/2).
 func Center(width, height int) (*Lattice, error) {
 	return (&Lattice{cells: bitmap.New(1, 1)}).Centered(width, height)
@@ -125,12 +75,12 @@ func (l *Lattice) Centered(width, height int) (*Lattice, error) {
 			w, h, width, height, w, h)
 	}
 	left, top := (width-w+1)/2, (height-h+1)/2
-	if l.wide() != nil {
-		wide := slices.Repeat([]uint8{uint8(l.background)}, width*height)
+	if l.byteCells() != nil {
+		strategies := slices.Repeat([]uint8{uint8(l.background)}, width*height)
 		for y := range h {
-			copy(wide[(top+y)*width+left:], l.wide()[y*w:][:w])
+			copy(strategies[(top+y)*width+left:], l.byteCells()[y*w:][:w])
 		}
-		centered := latticeOf(width, height, wide)
+		centered := latticeOf(width, height, strategies)
 		centered.background = l.background
 		return centered, nil
 	}
@@ -157,20 +107,20 @@ func (l *Lattice) At(x, y int) Strategy {
 }
 
 // node returns the strategy of a cell, numbered in reading order.
-func (l *Lattice) node(i uint32) uint8 { return l.colours().At(i) }
+func (l *Lattice) node(i uint32) uint8 { return l.byNode().At(i) }
 
-func (l *Lattice) colours() *network.Colours {
-	return &network.Colours{Bits: l.cells.Words, Bytes: l.wide()}
+func (l *Lattice) byNode() *network.Strategies {
+	return &network.Strategies{Bits: l.cells.Words, Bytes: l.byteCells()}
 }
 
 // Counts returns how many cells hold each strategy, up to the highest that is there and at least to [Defect].
 func (l *Lattice) Counts() []int64 {
-	if l.wide() == nil {
+	if l.byteCells() == nil {
 		cooperators := l.Cooperators()
 		return []int64{cooperators, int64(l.cells.Width)*int64(l.cells.Height) - cooperators}
 	}
-	counts := make([]int64, int(slices.Max(l.wide()))+1)
-	for _, s := range l.wide() {
+	counts := make([]int64, int(slices.Max(l.byteCells()))+1)
+	for _, s := range l.byteCells() {
 		counts[s]++
 	}
 	return counts
@@ -179,15 +129,38 @@ func (l *Lattice) Counts() []int64 {
 // Cooperators counts the cells that hold strategy 0.
 func (l *Lattice) Cooperators() int64 { return l.cells.Count() }
 
-func strategyOf(cooperates bool) Strategy {
-	if cooperates {
-		return Cooperate
-	}
-	return Defect
-}
-
 func checkCell(x, y, width, height int) {
 	if x < 0 || x >= width || y < 0 || y >= height {
 		panic(fmt.Sprintf("spatial: no cell (%d, %d) in a lattice of %d x %d", x, y, width, height))
 	}
+}
+
+// AppendCells appends each cell's [Strategy] as a byte, in reading order.
+// It is many times faster than calling [Lattice.At] for each.
+func (l *Lattice) AppendCells(dst []byte) []byte {
+	if l.byteCells() != nil {
+		return append(dst, l.byteCells()...)
+	}
+	const ones = 0x0101010101010101
+	end := len(dst) + l.cells.Width*l.cells.Height
+	dst = slices.Grow(dst, end-len(dst))
+	for i := 0; len(dst) < end; i++ {
+		// Each byte keeps its own bit of eight, and a carry brings that to a fixed place.
+		defects := uint64(uint8(^l.cells.Words[i/8] >> (i % 8 * 8)))
+		eight := (defects*ones&0x8040201008040201 + 0x7f*ones) >> 7 & ones
+		if end-len(dst) >= 8 {
+			dst = binary.LittleEndian.AppendUint64(dst, eight)
+		} else {
+			dst = append(dst, binary.LittleEndian.AppendUint64(nil, eight)[:end-len(dst)]...)
+		}
+	}
+	return dst
+}
+
+// bytes returns the strategies in reading order. The caller must not change them.
+func (l *Lattice) bytes() []uint8 {
+	if l.byteCells() != nil {
+		return l.byteCells()
+	}
+	return l.AppendCells(nil)
 }

@@ -5,8 +5,11 @@ import (
 	"errors"
 	"math"
 	"math/big"
+	"math/rand/v2"
+	"slices"
 	"testing"
 
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial"
 )
@@ -14,7 +17,7 @@ import (
 func TestRandomStart(t *testing.T) {
 	const width, height = 1001, 999
 	for _, p := range []*big.Rat{big.NewRat(0, 1), big.NewRat(1, 1000), big.NewRat(1, 10), big.NewRat(1, 2), big.NewRat(2, 3), big.NewRat(1, 1)} {
-		l := must(spatial.Random(t.Context(), width, height, p, random.NewSeed(3)))
+		l := testutil.Must(spatial.Random(t.Context(), width, height, p, random.NewSeed(3)))
 		want, _ := p.Float64()
 		got := 1 - float64(l.Cooperators())/(width*height)
 		if math.Abs(got-want) > 4*math.Sqrt(want*(1-want)/(width*height)) {
@@ -22,7 +25,7 @@ func TestRandomStart(t *testing.T) {
 		}
 	}
 	start := func(seed uint64) string {
-		return rows(must(spatial.Random(t.Context(), 20, 20, big.NewRat(1, 2), random.NewSeed(seed))))
+		return rows(testutil.Must(spatial.Random(t.Context(), 20, 20, big.NewRat(1, 2), random.NewSeed(seed))))
 	}
 	if first := start(1); first != start(1) || first == start(2) {
 		t.Error("the start does not follow the seed")
@@ -31,7 +34,7 @@ func TestRandomStart(t *testing.T) {
 	wantBadInput(t, err, "not a probability")
 }
 
-func TestStartHeedsCancel(t *testing.T) {
+func TestMakingAStartCanBeCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	if _, err := spatial.Random(ctx, 4096, 4096, big.NewRat(1, 2), random.Seed{}); !errors.Is(err, context.Canceled) {
@@ -59,11 +62,11 @@ func TestSizeLimits(t *testing.T) {
 }
 
 func TestCentering(t *testing.T) {
-	if got := rows(must(spatial.Center(4, 3))); got != "CCCC CCDC CCCC" {
+	if got := rows(testutil.Must(spatial.Center(4, 3))); got != "CCCC CCDC CCCC" {
 		t.Errorf("got %s", got)
 	}
 	inner := tenthDefect(131, 5)
-	outer := must(inner.Centered(200, 9))
+	outer := testutil.Must(inner.Centered(200, 9))
 	for i := range 200 * 9 {
 		x, y, want := i%200, i/200, spatial.Cooperate
 		if x >= 35 && x < 35+131 && y >= 2 && y < 7 {
@@ -85,3 +88,18 @@ var _ = map[struct {
 	c spatial.Census
 	v spatial.View
 }]bool{}
+
+func TestAppendCellsAgreesWithAt(t *testing.T) {
+	draws := rand.New(rand.NewPCG(1, 2))
+	for range 200 {
+		width, height, strategies := 1+draws.IntN(70), 1+draws.IntN(5), 2+draws.IntN(2)
+		l, _ := spatial.NewLattice(width, height, func(int, int) spatial.Strategy { return spatial.Strategy(draws.IntN(strategies)) })
+		want := []byte{9}
+		for i := range width * height {
+			want = append(want, byte(l.At(i%width, i/width)))
+		}
+		if got := l.AppendCells([]byte{9}); !slices.Equal(got, want) {
+			t.Fatalf("%d x %d: got %v, want %v", width, height, got, want)
+		}
+	}
+}

@@ -21,7 +21,7 @@ func TestLiterature(t *testing.T) {
 		return spatial.Model{Game: matrix("1 "+s, t+" 0"), Neighbors: four, NoSelf: true, Update: async, Rule: spatial.Proportional()}
 	}
 	goods := func(r string) spatial.Model {
-		return spatial.Model{Game: must(spatial.PublicGoods(rat(r))), Neighbors: four, Update: async, Rule: spatial.Fermi(rat("0.5"))}
+		return spatial.Model{Game: testutil.Must(spatial.PublicGoods(rat(r))), Neighbors: four, Update: async, Rule: spatial.Fermi(rat("0.5"))}
 	}
 	for _, c := range []struct {
 		name            string
@@ -45,7 +45,7 @@ func TestLiterature(t *testing.T) {
 		if c.slow && !testutil.IsLong() {
 			continue
 		}
-		start := must(spatial.Random(t.Context(), c.side, c.side, rat(c.p), random.NewSeed(1)))
+		start := testutil.Must(spatial.Random(t.Context(), c.side, c.side, rat(c.p), random.NewSeed(1)))
 		_, counts := run(t, start, c.model, spatial.Options{}, c.burnIn+c.steps)
 		sum := int64(0)
 		for _, n := range counts[c.burnIn+1:] {
@@ -58,7 +58,7 @@ func TestLiterature(t *testing.T) {
 }
 
 func TestHubermanAndGlance(t *testing.T) {
-	s, _ := run(t, must(spatial.Center(99, 99)), spatial.Model{B: rat("1.85"), Update: spatial.UpdateAsync}, spatial.Options{}, 300)
+	s, _ := run(t, testutil.Must(spatial.Center(99, 99)), spatial.Model{B: rat("1.85"), Update: spatial.UpdateAsync}, spatial.Options{}, 300)
 	if _, absorbed := s.Absorbed(); !absorbed || s.Census().Cooperators != 0 {
 		t.Errorf("the async kaleidoscope ends with %d cooperators", s.Census().Cooperators)
 	}

@@ -1,11 +1,13 @@
 package spatial
 
 import (
+	"cmp"
 	"math/big"
 
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/random"
+	"github.com/agon/agon/spatial/internal/kernel"
 	"github.com/agon/agon/spatial/internal/montecarlo"
 	"github.com/agon/agon/spatial/internal/network"
 )
@@ -57,6 +59,9 @@ func (m Model) CheckWith(o Options, plan *GraphPlan) error {
 
 func (m Model) check(plan *GraphPlan) error {
 	onGraph := m.Graph != nil || plan != nil
+	unnamed := cmp.Or(
+		checkNamed(m.Edges, "kind of edge"), checkNamed(m.Ties, "tie rule"),
+		checkNamed(m.Neighbors, "neighbourhood"), checkNamed(m.Update, "kind of update"))
 	switch {
 	case m.Game == nil && m.B == nil:
 		return input.Errorf("b is missing; give a defector's payoff, such as 1.85")
@@ -66,14 +71,8 @@ func (m Model) check(plan *GraphPlan) error {
 		return input.Errorf("the game is empty; make it with NewGame or PublicGoods")
 	case m.Graph != nil && m.Graph.net == nil:
 		return input.Errorf("the graph is empty; make it with NewGraph, ReadGraph or a GraphPlan")
-	case !hasName(m.Edges):
-		return unknown("kind of edge", m.Edges)
-	case !hasName(m.Ties):
-		return unknown("tie rule", m.Ties)
-	case !hasName(m.Neighbors):
-		return unknown("neighbourhood", m.Neighbors)
-	case !hasName(m.Update):
-		return unknown("kind of update", m.Update)
+	case unnamed != nil:
+		return unnamed
 	case m.Mutation != nil && !num.IsProbability(m.Mutation):
 		return input.Errorf("the mutation rate is not a probability; write one from 0 to 1, such as 0.001")
 	case onGraph && m.Neighbors != NeighborsMoore:
@@ -157,7 +156,7 @@ func (m Model) whyNotSliced(onGraph bool) string {
 
 // checkStart refuses a start that does not fit the model.
 func (m Model) checkStart(start *Lattice) error {
-	if start.wide() != nil {
+	if start.byteCells() != nil {
 		if held, have := len(start.Counts()), m.Strategies(); held > have {
 			return input.Errorf("the start holds strategy %d, but the game has only 0 to %d", held-1, have-1)
 		}
@@ -219,7 +218,7 @@ func (m Model) payoffs(width, height int) *montecarlo.Payoffs {
 func (m Model) process(payoffs *montecarlo.Payoffs, o Options) montecarlo.Process {
 	p := montecarlo.Process{
 		Payoffs: payoffs,
-		Ties:    [...]montecarlo.Ties{TiesFirst: montecarlo.First, TiesStay: montecarlo.Stay, TiesRandom: montecarlo.Random}[m.Ties],
+		Ties:    kernel.Ties(m.Ties),
 		Async:   m.Update == UpdateAsync,
 		Plain:   o.Kernel == KernelLiteral,
 		Threads: o.threads(),
@@ -234,8 +233,8 @@ func (m Model) process(payoffs *montecarlo.Payoffs, o Options) montecarlo.Proces
 	case builtInRule:
 		p.Rule = rule.rule
 	default:
-		p.Rule.Kind = montecarlo.Outside
-		p.Outside = func(w *montecarlo.World, node uint32, draws *random.Stream) uint8 {
+		p.Rule.Kind = montecarlo.Custom
+		p.Custom = func(w *montecarlo.World, node uint32, draws *random.Stream) uint8 {
 			return uint8(rule.Next(Cell{w, node}, draws))
 		}
 	}

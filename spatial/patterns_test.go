@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/spatial"
 )
 
@@ -53,9 +54,9 @@ func TestPatternsDoWhatTheySay(t *testing.T) {
 		if !strings.Contains(p.Description, says) || !strings.HasSuffix(p.Description, pace) {
 			t.Errorf("%s: %q does not say %q and %q", p.Name, p.Description, says, pace)
 		}
-		for _, start := range []*spatial.Lattice{p.Lattice, must(p.Lattice.Centered(41, 37))} {
+		for _, start := range []*spatial.Lattice{p.Lattice, testutil.Must(p.Lattice.Centered(41, 37))} {
 			for b, want := range holds {
-				s, got := must(spatial.NewSimulation(t.Context(), start, spatial.Model{B: b}, spatial.Options{})), true
+				s, got := testutil.Must(spatial.NewSimulation(t.Context(), start, spatial.Model{B: b}, spatial.Options{})), true
 				err := s.Run(t.Context(), int64(3*c.period), func(now spatial.Census) error {
 					if turns := int(now.Step) / c.period; int(now.Step)%c.period == 0 {
 						got = got && movedBy(start, s.Current(), turns*c.dx, turns*c.dy)
@@ -74,7 +75,7 @@ func TestPatternsDoWhatTheySay(t *testing.T) {
 
 func TestTheGrowerIsASquareBelowTwo(t *testing.T) {
 	for b, want := range map[int64]int64{0: 22 * 22, 1500: 22 * 22, 1999: 22 * 22, 2000: 0} {
-		_, counts := run(t, must(pattern("grower").Centered(40, 40)), spatial.Model{B: big.NewRat(b, 1000)}, spatial.Options{}, 10)
+		_, counts := run(t, testutil.Must(pattern("grower").Centered(40, 40)), spatial.Model{B: big.NewRat(b, 1000)}, spatial.Options{}, 10)
 		if counts[10] != want {
 			t.Errorf("b = %d/1000: the cooperators number %v", b, counts)
 		}

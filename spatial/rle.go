@@ -1,7 +1,11 @@
 package spatial
 
 import (
+	"bufio"
+	"fmt"
+	"io"
 	"math"
+	"math/bits"
 	"regexp"
 	"strconv"
 	"strings"
@@ -74,8 +78,8 @@ func parseRLE(source, text string, check func(width, height int) error) (*Lattic
 		for i := 0; i < count && state > 0; i += 64 {
 			l.cells.SetRun(x+i, y, min(64, count-i), 0)
 		}
-		for i := 0; i < count && l.wide() != nil; i++ {
-			l.wide()[y*width+x+i] = uint8(state)
+		for i := 0; i < count && l.byteCells() != nil; i++ {
+			l.byteCells()[y*width+x+i] = uint8(state)
 		}
 	})
 }
@@ -104,7 +108,7 @@ func (f *rleFile) frame(extent [2]int) (size, offset [2]int, err error) {
 
 // scan reads the header, and shows visit each run of cells.
 func (f *rleFile) scan(visit func(x, y, count, state int)) error {
-	c := rleCells{visit: visit}
+	c := runReader{visit: visit}
 	place, begun := input.Place{Source: f.source}, false
 	for line := range strings.Lines(f.text) {
 		place.Line++
@@ -167,16 +171,16 @@ func clamped(digits string) int {
 	return max(-MaxSide-1, min(n, MaxSide+1))
 }
 
-// rleCells reads runs. A count may be parted from its cell by a line break, as
+// A runReader reads runs of cells. A count may be parted from its cell by a line break, as
 // happens when a file is wrapped by mail or an editor.
-type rleCells struct {
+type runReader struct {
 	visit       func(x, y, count, state int)
 	x, y, count int
 	counted     input.Place // where count began
 	ended       bool
 }
 
-func (c *rleCells) read(line string, place input.Place) error {
+func (c *runReader) read(line string, place input.Place) error {
 	for i := 0; i < len(line); {
 		r, size := utf8.DecodeRuneInString(line[i:])
 		place.Column++
@@ -187,7 +191,8 @@ func (c *rleCells) read(line string, place input.Place) error {
 			if c.count == 0 {
 				c.counted = place
 			}
-			if c.count = 10*c.count + int(r-'0'); c.count == 0 {
+			c.count = 10*c.count + int(r-'0')
+			if c.count == 0 {
 				return place.Errorf("a count begins with 0; write one of 1 or more")
 			} else if c.count > MaxSide {
 				return c.counted.Errorf("this count is past the limit of %d cells a side", MaxSide)
@@ -220,4 +225,93 @@ func (c *rleCells) read(line string, place input.Place) error {
 		i += size
 	}
 	return nil
+}
+
+// rleLine is the longest line of cells that the format allows.
+const rleLine = 70
+
+// WriteRLE writes Golly's run-length encoding, with a dead cell for a
+// cooperator and state n for strategy n. The header's rule only lets Golly open
+// the file and keep its size: it is not the game. [ReadPattern] reads it back.
+func (l *Lattice) WriteRLE(w io.Writer) error {
+	width, height := l.Size()
+	out := rleWriter{Writer: bufio.NewWriterSize(w, 1<<16)}
+	if l.background == Defect {
+		out.WriteString("#C " + defectorsAround + "\n")
+	}
+	// Under the first rule nothing changes. The second is the plainest with more states.
+	rule, states := "B/S012345678", []string{"b", "o"}
+	if l.byteCells() != nil {
+		states = stateLetters(len(l.Counts()))
+		rule = fmt.Sprint("012345678//", len(states))
+	}
+	fmt.Fprintf(out, "x = %d, y = %d, rule = %s:T%[1]d,%[2]d\n", width, height, rule)
+	ended := 0 // rows, since empty ones at the end need no mark
+	for y := range height {
+		for x := 0; x < width && out.err == nil; {
+			state, count := l.runAt(x, y)
+			x += count
+			if x < width || state != 0 {
+				out.run(y-ended, "$")
+				out.run(count, states[state])
+				ended = y
+			}
+		}
+	}
+	out.run(1, "!")
+	out.WriteByte('\n')
+	return out.Flush()
+}
+
+func stateLetters(states int) []string {
+	all := []string{"."}
+	for s := range states - 1 {
+		text := string(rune('A' + s%letters))
+		if s >= letters {
+			text = string(rune('p'+s/letters-1)) + text
+		}
+		all = append(all, text)
+	}
+	return all
+}
+
+// runAt returns a cell's strategy, and how many cells of its row have it from there on.
+func (l *Lattice) runAt(x, y int) (strategy uint8, count int) {
+	start, rest := y*l.cells.Width+x, l.cells.Width-x
+	strategy = l.node(uint32(start))
+	if l.byteCells() != nil {
+		for count < rest && l.byteCells()[start+count] == strategy {
+			count++
+		}
+		return strategy, count
+	}
+	for same := 64; same == 64 && count < rest; count += same {
+		same = bits.TrailingZeros64(l.cells.Run(x+count, y, min(64, rest-count)) ^ (uint64(strategy) - 1))
+	}
+	return strategy, min(count, rest)
+}
+
+// An rleWriter writes runs of cells in lines of a limited length.
+type rleWriter struct {
+	*bufio.Writer
+	token  []byte
+	column int
+	err    error
+}
+
+func (w *rleWriter) run(count int, tag string) {
+	if count == 0 {
+		return
+	}
+	w.token = w.token[:0]
+	if count > 1 {
+		w.token = strconv.AppendInt(w.token, int64(count), 10)
+	}
+	w.token = append(w.token, tag...)
+	if w.column+len(w.token) > rleLine {
+		w.WriteByte('\n')
+		w.column = 0
+	}
+	w.column += len(w.token)
+	_, w.err = w.Write(w.token)
 }

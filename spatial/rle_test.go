@@ -1,24 +1,15 @@
 package spatial_test
 
 import (
-	"fmt"
 	"io"
 	"math/rand/v2"
+	"reflect"
 	"strings"
 	"testing"
 
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/spatial"
 )
-
-func parse(text string) *spatial.Lattice { return must(spatial.ParsePattern("p", []byte(text))) }
-
-func written(write func(io.Writer) error) string {
-	var text strings.Builder
-	if err := write(&text); err != nil {
-		panic(err)
-	}
-	return text.String()
-}
 
 func rleForms() map[string]string {
 	const glider = "CDC CCD DDD"
@@ -93,7 +84,7 @@ func TestBothFormsHoldAnyLattice(t *testing.T) {
 	for i := range 300 {
 		width, height := []int{1, 2, 63, 64, 65, 128, 200}[i%7], 1+r.IntN(5)
 		strategies, runs, s := []int{2, 2, 3, 10, 11, 256}[i%6], 1+r.IntN(1+i), spatial.Cooperate
-		l := must(spatial.NewLattice(width, height, func(int, int) spatial.Strategy {
+		l := testutil.Must(spatial.NewLattice(width, height, func(int, int) spatial.Strategy {
 			if r.IntN(runs) == 0 {
 				s = spatial.Strategy(r.IntN(strategies))
 			}
@@ -106,14 +97,8 @@ func TestBothFormsHoldAnyLattice(t *testing.T) {
 			}
 		}
 		for _, text := range []string{rle, written(l.WriteText)} {
-			again := parse(text)
-			if fmt.Sprint(again.Size()) != fmt.Sprint(l.Size()) || again.Cooperators() != l.Cooperators() {
-				t.Fatalf("%q came back with another size or count", text)
-			}
-			for cell := range width * height {
-				if x, y := cell%width, cell/width; again.At(x, y) != l.At(x, y) {
-					t.Fatalf("%q came back changed at %d,%d", text, x, y)
-				}
+			if again := parse(text); !reflect.DeepEqual(again, l) {
+				t.Fatalf("%q came back as %s", text, rows(again))
 			}
 		}
 	}
@@ -128,7 +113,7 @@ func TestBackground(t *testing.T) {
 		"# background: C\nD":                     "CDC",
 		"# background: drawn for a lecture\nD\n": "CDC",
 	} {
-		l := must(parse(text).Centered(3, 1))
+		l := testutil.Must(parse(text).Centered(3, 1))
 		if got := rows(l); !strings.HasSuffix(got, want) {
 			t.Errorf("%q: got %s", text, got)
 		}

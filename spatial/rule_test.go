@@ -8,26 +8,27 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial"
 )
 
-// A whim is an outside rule made of a function.
-type whim func(spatial.Cell, *random.Stream) spatial.Strategy
+// A ruleFunc is a custom rule made of a function.
+type ruleFunc func(spatial.Cell, *random.Stream) spatial.Strategy
 
-func (w whim) Next(c spatial.Cell, draws *random.Stream) spatial.Strategy { return w(c, draws) }
-func (whim) String() string                                               { return "whim" }
+func (w ruleFunc) Next(c spatial.Cell, draws *random.Stream) spatial.Strategy { return w(c, draws) }
+func (ruleFunc) String() string                                               { return "func" }
 
 type imitator struct{ spatial.Rule }
 
 func (imitator) OnlyImitates() {}
 
-type fussy struct{ spatial.Rule }
+type refusing struct{ spatial.Rule }
 
-func (fussy) Check() error { return errors.New("the level is too high") }
+func (refusing) Check() error { return errors.New("the level is too high") }
 
-func TestOutsideRuleCanBeTheClassicOne(t *testing.T) {
-	best := whim(func(c spatial.Cell, _ *random.Stream) spatial.Strategy {
+func TestCustomRuleCanBeTheClassicOne(t *testing.T) {
+	best := ruleFunc(func(c spatial.Cell, _ *random.Stream) spatial.Strategy {
 		leader := c
 		for i := range c.Degree() {
 			if c.Neighbor(i).Compare(leader) > 0 {
@@ -45,10 +46,10 @@ func TestOutsideRuleCanBeTheClassicOne(t *testing.T) {
 
 func TestOnlyAnImitatorIsSkipped(t *testing.T) {
 	calls := 0
-	var counting spatial.Rule = whim(func(c spatial.Cell, _ *random.Stream) spatial.Strategy { calls++; return c.Strategy() })
+	var counting spatial.Rule = ruleFunc(func(c spatial.Cell, _ *random.Stream) spatial.Strategy { calls++; return c.Strategy() })
 	for want, rule := range map[int]spatial.Rule{30: counting, 0: imitator{counting}} {
 		calls = 0
-		s, counts := run(t, must(spatial.ParsePattern("", []byte("CCC"))), spatial.Model{B: rat("1"), Rule: rule}, spatial.Options{}, 10)
+		s, counts := run(t, testutil.Must(spatial.ParsePattern("", []byte("CCC"))), spatial.Model{B: rat("1"), Rule: rule}, spatial.Options{}, 10)
 		if _, absorbed := s.Absorbed(); calls != want || absorbed != (want == 0) || len(counts) != 11 {
 			t.Errorf("%d calls in %d steps, want %d", calls, len(counts)-1, want)
 		}
@@ -57,7 +58,7 @@ func TestOnlyAnImitatorIsSkipped(t *testing.T) {
 
 func TestStillLifeEndsTheWork(t *testing.T) {
 	for ties := range spatial.Ties(3) {
-		s, _ := run(t, must(spatial.Center(9, 9)), spatial.Model{B: rat("1.85"), Ties: ties}, spatial.Options{}, 0)
+		s, _ := run(t, testutil.Must(spatial.Center(9, 9)), spatial.Model{B: rat("1.85"), Ties: ties}, spatial.Options{}, 0)
 		if err := s.Run(t.Context(), 1e15, nil); err != nil || s.Census().Step != 1e15 || s.Changes() != 0 {
 			t.Errorf("ties %v: %v at step %d", ties, err, s.Census().Step)
 		}
@@ -65,7 +66,7 @@ func TestStillLifeEndsTheWork(t *testing.T) {
 }
 
 func TestMutationDrawsFromAllStrategies(t *testing.T) {
-	start := must(spatial.NewLattice(100, 100, func(int, int) spatial.Strategy { return 2 }))
+	start := testutil.Must(spatial.NewLattice(100, 100, func(int, int) spatial.Strategy { return 2 }))
 	s, _ := run(t, start, spatial.Model{Game: matrix("0 0 0", "0 0 0", "0 0 0"), Mutation: rat("0.3")}, spatial.Options{}, 1)
 	for strategy, want := range []float64{1000, 1000, 8000} {
 		if got := s.Counts()[strategy]; math.Abs(float64(got)-want) > 130 {
@@ -75,8 +76,8 @@ func TestMutationDrawsFromAllStrategies(t *testing.T) {
 }
 
 func TestMixedStart(t *testing.T) {
-	l := must(spatial.Mixed(t.Context(), 100, 100, []*big.Rat{rat("0"), rat("3"), rat("0"), rat("1"), rat("0")}, random.Seed{}))
-	counts := must(l.Centered(101, 100)).Counts()
+	l := testutil.Must(spatial.Mixed(t.Context(), 100, 100, []*big.Rat{rat("0"), rat("3"), rat("0"), rat("1"), rat("0")}, random.Seed{}))
+	counts := testutil.Must(l.Centered(101, 100)).Counts()
 	if len(counts) != 4 || counts[0] != 100 || counts[2] != 0 || math.Abs(float64(counts[3])-2500) > 150 {
 		t.Errorf("got the counts %v", counts)
 	}
@@ -87,9 +88,9 @@ func TestMixedStart(t *testing.T) {
 func TestStayIsSymmetricUnderReflectionWhileFirstDrifts(t *testing.T) {
 	const side = 61
 	mirror := func(l *spatial.Lattice) *spatial.Lattice {
-		return must(spatial.NewLattice(side, side, func(x, y int) spatial.Strategy { return l.At(side-1-x, y) }))
+		return testutil.Must(spatial.NewLattice(side, side, func(x, y int) spatial.Strategy { return l.At(side-1-x, y) }))
 	}
-	start := must(pattern("tumbler").Centered(side, side))
+	start := testutil.Must(pattern("tumbler").Centered(side, side))
 	for ties, symmetric := range map[spatial.Ties]bool{spatial.TiesStay: true, spatial.TiesFirst: false} {
 		var ends [2]*spatial.Lattice
 		down, defectors := 0, 0
@@ -115,7 +116,7 @@ func TestBadModels(t *testing.T) {
 		"lower the selection to 0.1 or less": {Game: matrix("1 -1", "2 0"), Rule: spatial.DeathBirth(rat("0.11"))},
 		"strength of selection from 0 to 1":  {B: one, Rule: spatial.DeathBirth(rat("2"))},
 		"temperature of 0 or more":           {B: one, Rule: spatial.Fermi(nil)},
-		"the level is too high":              {B: one, Rule: fussy{spatial.Best()}},
+		"the level is too high":              {B: one, Rule: refusing{spatial.Best()}},
 		"not a probability":                  {B: one, Mutation: rat("1.5")},
 		"the graph or the hex":               {B: one, Graph: ring, Neighbors: spatial.NeighborsHex},
 		"the graph or the fixed edges":       {B: one, Graph: ring, Edges: spatial.EdgesFixed},
@@ -128,12 +129,12 @@ func TestBadModels(t *testing.T) {
 		wantBadInput(t, err, want)
 	}
 	wantBadInput(t, spatial.Model{B: one, Update: spatial.UpdateAsync}.CheckWith(spatial.Options{Kernel: spatial.KernelAVX2}, nil), "no avx2 kernel for async updates")
-	_, err := spatial.NewSimulation(t.Context(), must(spatial.NewLattice(1, 1, func(int, int) spatial.Strategy { return 2 })), spatial.Model{B: one}, spatial.Options{})
+	_, err := spatial.NewSimulation(t.Context(), testutil.Must(spatial.NewLattice(1, 1, func(int, int) spatial.Strategy { return 2 })), spatial.Model{B: one}, spatial.Options{})
 	wantBadInput(t, err, "the start holds strategy 2")
 	_, err = spatial.NewGame([][]*big.Rat{{one, one}, {one}})
 	wantBadInput(t, err, "strategy 1 has 1 payoffs")
 
-	wild := whim(func(spatial.Cell, *random.Stream) spatial.Strategy { return 2 })
+	wild := ruleFunc(func(spatial.Cell, *random.Stream) spatial.Strategy { return 2 })
 	for update := range spatial.Update(2) {
 		s, _ := run(t, pattern("tumbler"), spatial.Model{B: one, Rule: wild, Update: update}, spatial.Options{}, 0)
 		if err := s.Run(t.Context(), 1, nil); err == nil || !strings.Contains(err.Error(), "chose strategy 2") || !slices.Equal(s.Counts(), []int64{68, 4}) {

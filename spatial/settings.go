@@ -121,10 +121,8 @@ type named interface {
 	Names() []string
 }
 
-func hasName[T named](value T) bool { return value >= 0 && int(value) < len(value.Names()) }
-
 func nameOf[T named](value T) string {
-	if !hasName(value) {
+	if value < 0 || int(value) >= len(value.Names()) {
 		return fmt.Sprintf("%T(%d)", value, int(value))
 	}
 	return value.Names()[value]
@@ -140,8 +138,9 @@ func parseName[T named](value *T, what string, text []byte) error {
 	return nil
 }
 
-func unknown[T named](what string, value T) error {
-	return input.Errorf("%s", input.Unknown(what, nameOf(value), value.Names()))
+// checkNamed refuses a value that is not one of its type's constants.
+func checkNamed[T named](value T, what string) error {
+	return parseName(&value, what, []byte(nameOf(value)))
 }
 
 // Check refuses options that cannot be used on this machine.
@@ -149,8 +148,8 @@ func (o Options) Check() error {
 	if o.Threads < 0 {
 		return input.Errorf("the number of threads is negative; write 1 or more, or 0 for one on each CPU")
 	}
-	if !hasName(o.Kernel) {
-		return unknown("kernel", o.Kernel)
+	if err := checkNamed(o.Kernel, "kernel"); err != nil {
+		return err
 	}
 	if !o.Kernel.Available() {
 		return input.Errorf("this CPU cannot run the %s kernel; use auto, which here is %s and gives the same result",

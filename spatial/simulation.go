@@ -2,13 +2,16 @@ package spatial
 
 import (
 	"context"
+	"maps"
 	"math"
 	"math/big"
 	"slices"
 
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/random"
+	"github.com/agon/agon/spatial/internal/bitmap"
 	"github.com/agon/agon/spatial/internal/montecarlo"
+	"github.com/agon/agon/spatial/internal/network"
 )
 
 // A Simulation is a lattice that changes under a model. It takes about two bits
@@ -81,7 +84,7 @@ func (s *Simulation) payoffCalculator() *montecarlo.Payoffs {
 
 // count takes the census after a step, and sees whether one strategy has taken over for good.
 func (s *Simulation) count(step int64) {
-	counts := s.engine.counts()
+	counts := s.engine.Counts()
 	s.census = Census{step, counts[0]}
 	if s.imitates && slices.Contains(counts, int64(s.width)*int64(s.height)) {
 		s.absorbed = step
@@ -92,13 +95,13 @@ func (s *Simulation) count(step int64) {
 // each. observe runs on the caller's goroutine and may read the views. Once the
 // lattice is absorbed, steps cost nothing but are still observed.
 //
-// Run stops with the error of observe or of ctx, which it heeds even within a
+// Run stops with the error of observe or of ctx, which it checks even within a
 // step. The simulation is then at its last whole step, and can run on.
 func (s *Simulation) Run(ctx context.Context, steps int64, observe func(Census) error) error {
 	if steps < 0 {
 		return input.Errorf("the number of steps is negative; write 0 or more")
 	}
-	defer s.engine.rest()
+	defer s.engine.Stop()
 	for ; steps > 0; steps-- {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -106,12 +109,12 @@ func (s *Simulation) Run(ctx context.Context, steps int64, observe func(Census) 
 		s.hasPrevious, s.resumed = false, nil
 		switch {
 		case s.absorbed < 0:
-			if err := s.engine.step(ctx, s.census.Step); err != nil {
+			if err := s.engine.Step(ctx, s.census.Step); err != nil {
 				return err
 			}
 			s.hasPrevious = true
 			s.count(s.census.Step + 1)
-			if s.engine.frozen() {
+			if s.engine.Frozen() {
 				s.absorbed = s.census.Step - 1
 			}
 		case observe == nil:
@@ -164,7 +167,7 @@ func (v View) At(x, y int) Strategy {
 	if v.previous && v.of.resumed != nil {
 		return v.of.resumed.At(x, y)
 	}
-	return v.of.engine.at(x, y, v.previous && v.of.hasPrevious)
+	return v.of.engine.At(x, y, v.previous && v.of.hasPrevious)
 }
 
 // Lattice returns a copy of what the view shows now, at one bit a cell if it holds only strategies 0 and 1.
@@ -172,5 +175,61 @@ func (v View) Lattice() *Lattice {
 	if v.previous && v.of.resumed != nil {
 		return v.of.resumed
 	}
-	return v.of.engine.lattice(v.previous && v.of.hasPrevious)
+	return v.of.engine.Lattice(v.previous && v.of.hasPrevious)
+}
+
+// Counts returns how many cells hold each strategy of the game.
+func (s *Simulation) Counts() []int64 { return slices.Clone(s.engine.Counts()) }
+
+// Changes counts the cells that differ between [Simulation.Previous] and
+// [Simulation.Current]. Under async updates, a cell that changed and changed back is not one of them.
+func (s *Simulation) Changes() int64 {
+	switch {
+	case s.resumed != nil:
+		return s.resumed.differences(s.Current().Lattice())
+	case s.hasPrevious:
+		return s.engine.Changes()
+	}
+	return 0
+}
+
+func (l *Lattice) differences(other *Lattice) int64 {
+	if l.byteCells() == nil && other.byteCells() == nil {
+		return bitmap.Differences(l.cells.Words, other.cells.Words)
+	}
+	return differences(l.bytes(), other.bytes())
+}
+
+// Payoff returns exactly what a cell earns in the current lattice. It panics if there is no such cell.
+func (s *Simulation) Payoff(x, y int) *big.Rat {
+	checkCell(x, y, s.width, s.height)
+	return s.payoffCalculator().Exact(func(i uint32) uint8 {
+		return uint8(s.engine.At(int(i)%s.width, int(i)/s.width, false))
+	}, uint32(y*s.width+x))
+}
+
+// MeanPayoff returns exactly what the cells of the current lattice earn on average. It reads every cell.
+func (s *Simulation) MeanPayoff() *big.Rat {
+	return s.payoffCalculator().Mean(s.Current().Lattice().byNode())
+}
+
+// A ClusterSize says how many clusters have a certain number of cells.
+type ClusterSize struct{ Cells, Clusters int64 }
+
+// Clusters returns, for each strategy of the game, the sizes of its clusters from
+// the smallest up. A cluster is a largest set of cells with one strategy that is
+// connected through the model's neighbours. It reads every cell.
+func (s *Simulation) Clusters() [][]ClusterSize {
+	tallies := make([]map[int64]int64, s.model.Strategies())
+	for i := range tallies {
+		tallies[i] = map[int64]int64{}
+	}
+	network.Clusters(s.payoffCalculator().Net, s.Current().Lattice().byNode(), func(strategy uint8, cells int64) { tallies[strategy][cells]++ })
+	sizes := make([][]ClusterSize, len(tallies))
+	for i, tally := range tallies {
+		for _, cells := range slices.Sorted(maps.Keys(tally)) {
+			sizes[i] = append(sizes[i], ClusterSize{cells, tally[cells]})
+		}
+	}
+	return sizes
 }

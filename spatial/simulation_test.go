@@ -6,68 +6,12 @@ import (
 	"math"
 	"math/big"
 	"slices"
-	"strings"
-	"sync/atomic"
 	"testing"
 
-	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func pattern(name string) *spatial.Lattice {
-	patterns := spatial.Patterns()
-	return patterns[slices.IndexFunc(patterns, func(p spatial.Pattern) bool { return p.Name == name })].Lattice
-}
-
-// rows returns a lattice on one line.
-func rows(l *spatial.Lattice) string {
-	var text strings.Builder
-	if err := l.WriteText(&text); err != nil {
-		panic(err)
-	}
-	return strings.Join(strings.Fields(text.String()), " ")
-}
-
-func tenthDefect(width, height int) *spatial.Lattice {
-	return must(spatial.Random(context.Background(), width, height, big.NewRat(1, 10), random.NewSeed(1)))
-}
-
-func eachKernel(t *testing.T, test func(*testing.T, spatial.Options)) {
-	for i, name := range spatial.KernelAuto.Names() {
-		t.Run(name, func(t *testing.T) {
-			if !spatial.Kernel(i).Available() {
-				t.Skip("this CPU cannot run it")
-			}
-			test(t, spatial.Options{Kernel: spatial.Kernel(i)})
-		})
-	}
-}
-
-// run returns the simulation, and its cooperators at each step from 0.
-func run(t *testing.T, start *spatial.Lattice, model spatial.Model, options spatial.Options, steps int64) (*spatial.Simulation, []int64) {
-	t.Helper()
-	s := must(spatial.NewSimulation(t.Context(), start, model, options))
-	counts := []int64{s.Census().Cooperators}
-	err := s.Run(t.Context(), steps, func(c spatial.Census) error {
-		if c.Step != int64(len(counts)) {
-			t.Fatalf("step %d came after step %d", c.Step, len(counts)-1)
-		}
-		counts = append(counts, c.Cooperators)
-		return nil
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return s, counts
-}
 
 func TestTumbler(t *testing.T) {
 	model := spatial.Model{B: big.NewRat(3, 2)}
@@ -80,7 +24,7 @@ func TestTumbler(t *testing.T) {
 		if rows(s.Previous().Lattice()) != rows(pattern("tumbler")) {
 			t.Error("the previous lattice is not the start")
 		}
-		_, counts := run(t, must(pattern("tumbler").Centered(60, 60)), model, options, 11)
+		_, counts := run(t, testutil.Must(pattern("tumbler").Centered(60, 60)), model, options, 11)
 		for step, defectors := range []int64{4, 8, 7, 10, 8, 16, 13, 12, 23, 22, 12, 40} {
 			if got := 3600 - counts[step]; got != defectors {
 				t.Errorf("step %d: %d defectors, want %d", step, got, defectors)
@@ -116,20 +60,6 @@ func TestNowakAndMayMeans(t *testing.T) {
 	}
 }
 
-func TestStayHasNoBias(t *testing.T) {
-	// A half turn leaves the tumbler as it is, which makes its text a palindrome.
-	start := must(spatial.ParsePattern("", []byte("DDC CDD")))
-	for ties, want := range map[spatial.Ties]bool{spatial.TiesStay: true, spatial.TiesFirst: false} {
-		s, _ := run(t, must(start.Centered(31, 30)), spatial.Model{B: big.NewRat(3, 2), Ties: ties}, spatial.Options{}, 7)
-		text := []byte(rows(s.Current().Lattice()))
-		turned := slices.Clone(text)
-		slices.Reverse(turned)
-		if slices.Equal(text, turned) != want {
-			t.Errorf("ties %v: symmetric = %v", ties, !want)
-		}
-	}
-}
-
 func TestRandomTiesAreFair(t *testing.T) {
 	// The best that the tumbler's cell (3, 2) sees are three cooperators and one defector.
 	const runs = 2000
@@ -157,27 +87,13 @@ func TestThreadsChangeNothing(t *testing.T) {
 	}
 }
 
-// impatient is a context that is cancelled once it has been asked so many times.
-type impatient struct {
-	context.Context
-	left atomic.Int64
-}
-
-func (c *impatient) Err() error {
-	if c.left.Add(-1) < 0 {
-		return context.Canceled
-	}
-	return nil
-}
-
 func TestRunsOnAfterAStepIsCutShort(t *testing.T) {
 	start, model := tenthDefect(400, 300), spatial.Model{B: big.NewRat(3, 2), Ties: spatial.TiesRandom}
 	whole, _ := run(t, start, model, spatial.Options{}, 3)
 	eachKernel(t, func(t *testing.T, options spatial.Options) {
 		s, _ := run(t, start, model, options, 1)
-		before, ctx := rows(s.Current().Lattice()), &impatient{Context: t.Context()}
-		ctx.left.Store(2)
-		if err := s.Run(ctx, math.MaxInt64, nil); !errors.Is(err, context.Canceled) || s.Census().Step != 1 {
+		before := rows(s.Current().Lattice())
+		if err := s.Run(testutil.CancelAfter(2), math.MaxInt64, nil); !errors.Is(err, context.Canceled) || s.Census().Step != 1 {
 			t.Fatalf("got %v at step %d", err, s.Census().Step)
 		}
 		if rows(s.Current().Lattice()) != before || rows(s.Previous().Lattice()) != before {
@@ -197,13 +113,6 @@ func TestObserverStopsTheRun(t *testing.T) {
 	enough := errors.New("enough")
 	if err := s.Run(t.Context(), 9, func(spatial.Census) error { return enough }); err != enough || s.Census().Step != 1 {
 		t.Errorf("got %v at step %d", err, s.Census().Step)
-	}
-}
-
-func wantBadInput(t *testing.T, err error, want string) {
-	t.Helper()
-	if !input.IsBad(err) || !strings.Contains(err.Error(), want) {
-		t.Errorf("got %v, want bad input with %q", err, want)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial/internal/bitmap"
 )
@@ -26,11 +27,11 @@ func NewLattice(width, height int, at func(x, y int) Strategy) (*Lattice, error)
 
 // put fills the next cell of a lattice that is being made.
 func (l *Lattice) put(i int, s Strategy) {
-	if s > Defect && l.wide() == nil {
+	if s > Defect && l.byteCells() == nil {
 		l.strategies = new(l.bytes())
 	}
-	if l.wide() != nil {
-		l.wide()[i] = uint8(s)
+	if l.byteCells() != nil {
+		l.byteCells()[i] = uint8(s)
 	}
 	if s == Cooperate {
 		l.cells.Words[i/64] |= 1 << (i % 64)
@@ -91,14 +92,49 @@ func latticeOf(width, height int, strategies []uint8) *Lattice {
 	return l
 }
 
-// bytes returns the strategies in reading order. The caller must not change them.
-func (l *Lattice) bytes() []uint8 {
-	if l.wide() != nil {
-		return l.wide()
+// Random returns a lattice in which each cell defects with probability p,
+// to within 2^-64.
+func Random(ctx context.Context, width, height int, p *big.Rat, seed random.Seed) (*Lattice, error) {
+	if err := CheckSize(width, height); err != nil {
+		return nil, err
 	}
-	strategies := make([]uint8, l.cells.Width*l.cells.Height)
-	for i := range strategies {
-		strategies[i] = l.node(uint32(i))
+	if p == nil || !num.IsProbability(p) {
+		return nil, input.Errorf("p is not a probability; write one from 0 to 1, such as 0.1")
 	}
-	return strategies
+	cells := bitmap.New(width, height)
+	scaled := new(big.Int).Lsh(p.Num(), 64)
+	scaled.Quo(scaled, p.Denom())
+	if !scaled.IsUint64() {
+		return &Lattice{cells: cells}, nil
+	}
+	threshold, stream := scaled.Uint64(), seed.Derive("spatial", "start").Stream()
+	var err error
+	words := 0
+	cells.Fill(func() uint64 {
+		words++
+		if words%(1<<16) == 0 {
+			err = ctx.Err()
+		}
+		if err != nil {
+			return 0
+		}
+		return ^below(threshold, stream)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Lattice{cells: cells}, nil
+}
+
+// below compares 64 random numbers with the threshold, and sets a bit for each
+// that is less. It draws their digits from the top and only while some number is
+// undecided, which takes about seven draws in place of 64.
+func below(threshold uint64, stream *random.Stream) uint64 {
+	less, undecided := uint64(0), ^uint64(0)
+	for ; undecided != 0 && threshold != 0; threshold <<= 1 {
+		differs := stream.Uint64() & undecided
+		less |= differs & -(threshold >> 63)
+		undecided &^= differs
+	}
+	return less
 }

@@ -270,7 +270,7 @@ func (l *Lattice) WriteText(w io.Writer) error {
 
 // cellTexts returns the text of each strategy up to the highest.
 func (l *Lattice) cellTexts() []string {
-	if l.wide() == nil {
+	if l.byteCells() == nil {
 		return []string{"C", "D"}
 	}
 	texts := make([]string, len(l.Counts()))

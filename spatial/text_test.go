@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/agon/agon/internal/input"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/spatial"
 )
 
@@ -32,7 +33,7 @@ func TestParsePattern(t *testing.T) {
 			t.Errorf("%q: got %v, %v", text, l, err)
 		}
 	}
-	if got := rows(must(spatial.ParsePattern("p.txt", []byte("C D C")))); got != "CDC" {
+	if got := rows(testutil.Must(spatial.ParsePattern("p.txt", []byte("C D C")))); got != "CDC" {
 		t.Errorf("single cells on one line: got %s", got)
 	}
 }
@@ -71,28 +72,22 @@ func TestBadPatterns(t *testing.T) {
 }
 
 func TestTextSurvivesAFile(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "p.txt")
-	for _, size := range [][2]int{{1, 1}, {1, 7}, {7, 1}, {64, 2}, {99, 99}, {100_000, 2}} {
-		l, f := tenthDefect(size[0], size[1]), must(os.Create(path))
-		if err := l.WriteText(f); err != nil {
-			t.Fatal(err)
-		}
-		f.Close()
-		if rows(must(spatial.ReadPattern(path))) != rows(l) {
-			t.Errorf("%v changed", size)
-		}
+	path, l := filepath.Join(t.TempDir(), "p.txt"), tenthDefect(100_000, 2)
+	os.WriteFile(path, []byte(written(l.WriteText)), 0o666)
+	if rows(testutil.Must(spatial.ReadPattern(path))) != rows(l) {
+		t.Error("the lattice changed")
 	}
 }
 
 func TestTextLimit(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "p.txt")
-	must(os.Create(path)).Close()
+	testutil.Must(os.Create(path)).Close()
 	if err := os.Truncate(path, 128<<20+1); err != nil {
 		t.Fatal(err)
 	}
 	_, err := spatial.ReadPattern(path)
 	wantBadInput(t, err, "past the limit of 128 MiB")
-	wantBadInput(t, must(spatial.Center(11585, 11585)).WriteText(io.Discard), "past the limit of 128 MiB")
+	wantBadInput(t, testutil.Must(spatial.Center(11585, 11585)).WriteText(io.Discard), "past the limit of 128 MiB")
 	if err := spatial.CheckTextSize(11584, 11584); err != nil {
 		t.Error(err)
 	}

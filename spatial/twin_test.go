@@ -11,6 +11,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/spatial"
 )
@@ -61,13 +62,13 @@ func drawTrial(r *rand.Rand, rule, kind, cells int) (c trial) {
 		m.Neighbors, m.Edges = spatial.Neighborhood(kind), spatial.Edges(r.IntN(2))
 	case kind < 7:
 		plan := spatial.GraphPlan{Kind: spatial.GraphKind(kind - 3), Nodes: nodes, Degree: oneOf(r, 2, 4), Rewire: rat("0.3")}
-		m.Graph = must(plan.Build(context.Background(), c.seed))
+		m.Graph = testutil.Must(plan.Build(context.Background(), c.seed))
 	default: // with a hub, and some nodes alone
 		edges := make([][2]int, nodes)
 		for k := range edges {
 			edges[k] = [2]int{oneOf(r, 0, r.IntN(nodes), r.IntN(nodes)), r.IntN(nodes)}
 		}
-		m.Graph = must(spatial.NewGraph(nodes, edges))
+		m.Graph = testutil.Must(spatial.NewGraph(nodes, edges))
 	}
 	// Few values make many ties. The long ones differ by less than any rounding.
 	values := oneOf(r, []string{"0", "1", "2", "3/2"}, []string{"-1", "0", "1", "-1/3"}, []string{"0", "1/3", "1", "1.0000000000000000000000001"})
@@ -78,7 +79,7 @@ func drawTrial(r *rand.Rand, rule, kind, cells int) (c trial) {
 	m.Game = matrix(rows...)
 	if r.IntN(4) == 0 {
 		c.synergy = rat(oneOf(r, "0", "3", "4.5", "30"))
-		m.Game = must(spatial.PublicGoods(c.synergy))
+		m.Game = testutil.Must(spatial.PublicGoods(c.synergy))
 	}
 	c.start = evenMix(*m, width, max(1, cells/width), r.Uint64())
 	return c
@@ -87,7 +88,7 @@ func drawTrial(r *rand.Rand, rule, kind, cells int) (c trial) {
 func few(r *rand.Rand) int { return 1 + r.IntN(24) }
 
 func (c trial) simulation(t *testing.T, kernel spatial.Kernel) *spatial.Simulation {
-	return must(spatial.NewSimulation(t.Context(), c.start, c.model, spatial.Options{Seed: c.seed, Kernel: kernel}))
+	return testutil.Must(spatial.NewSimulation(t.Context(), c.start, c.model, spatial.Options{Seed: c.seed, Kernel: kernel}))
 }
 
 // observations returns all that is cheap to see of a simulation.
@@ -120,18 +121,18 @@ func matchTwin(t *testing.T, c trial) {
 	}
 }
 
-// A pollster asks a rule many times about each cell, in the order of the cells, and changes nothing.
-type pollster struct {
+// A sampler asks a rule many times about each cell, in the order of the cells, and changes nothing.
+type sampler struct {
 	spatial.Rule
 	shares *[][]float64
 }
 
-const polls = 300
+const samples = 300
 
-func (p pollster) Next(c spatial.Cell, draws *random.Stream) spatial.Strategy {
+func (p sampler) Next(c spatial.Cell, draws *random.Stream) spatial.Strategy {
 	shares := make([]float64, c.Strategies())
-	for range polls {
-		shares[p.Rule.Next(c, draws)] += 1.0 / polls
+	for range samples {
+		shares[p.Rule.Next(c, draws)] += 1.0 / samples
 	}
 	*p.shares = append(*p.shares, shares)
 	return c.Strategy()
@@ -141,13 +142,13 @@ func TestRulesFollowTheirDefinitions(t *testing.T) {
 	eachTrial(t, 5, few, func(t *testing.T, c trial) {
 		d := define(c.model, c.synergy, c.start)
 		var shares [][]float64
-		c.model.Rule, c.model.Update, c.model.Mutation = pollster{c.model.Rule, &shares}, spatial.UpdateSync, nil
+		c.model.Rule, c.model.Update, c.model.Mutation = sampler{c.model.Rule, &shares}, spatial.UpdateSync, nil
 		if err := c.simulation(t, spatial.KernelAuto).Run(t.Context(), 1, nil); err != nil {
 			t.Fatal(err)
 		}
 		for i := range d.strategy {
 			for s, p := range d.law(i) {
-				tolerance := 4.5*math.Sqrt(p*(1-p)/polls) + min(p, 1-p, 2.0/polls) + 1e-9
+				tolerance := 4.5*math.Sqrt(p*(1-p)/samples) + min(p, 1-p, 2.0/samples) + 1e-9
 				if !(math.Abs(shares[i][s]-p) <= tolerance) {
 					t.Errorf("cell %d took strategy %d in %.3f of its updates, want %.3f", i, s, shares[i][s], p)
 				}

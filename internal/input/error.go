@@ -54,13 +54,8 @@ func IsBad(err error) bool {
 
 // Quote quotes a user's text for a message, cut short if it is long.
 func Quote(text string) string {
-	const most = 60
-	n := 0
-	for i := range text {
-		n++
-		if n > most {
-			return strconv.Quote(text[:i]) + "..."
-		}
+	if start := fmt.Sprintf("%.60s", text); start != text {
+		return strconv.Quote(start) + "..."
 	}
 	return strconv.Quote(text)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -58,12 +59,7 @@ func Stem(path string) string {
 // Find returns the index of name in names, or -1.
 func Find(names []string, name string) int {
 	name = Fold(name)
-	for i, n := range names {
-		if Fold(n) == name {
-			return i
-		}
-	}
-	return -1
+	return slices.IndexFunc(names, func(n string) bool { return Fold(n) == name })
 }
 
 // Index maps each folded name to its index, for many lookups.

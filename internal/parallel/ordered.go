@@ -25,7 +25,7 @@ func Ordered[R any](ctx context.Context, threads int, n int64,
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	threads = int(max(1, min(int64(threads), n)))
-	q := &queue[R]{n: n, slots: make([]slot[R], threads*maxAhead), commit: commit}
+	q := &queue[R]{n: n, slots: make([]slot[R], threads*maxAhead), commit: commit, cancel: cancel}
 	q.room.L = &q.mu
 	var wg sync.WaitGroup
 	for thread := range threads {
@@ -39,9 +39,6 @@ func Ordered[R any](ctx context.Context, threads int, n int64,
 					})
 				}
 				q.put(job, s)
-			}
-			if q.failed() {
-				cancel()
 			}
 		})
 	}
@@ -74,13 +71,8 @@ type queue[R any] struct {
 	slots               []slot[R] // a ring
 	committing          bool
 	commit              func(int64, R) error
+	cancel              func() // stops the jobs under way
 	err                 error
-}
-
-func (q *queue[R]) failed() bool {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	return q.err != nil
 }
 
 func (q *queue[R]) take() (job int64, ok bool) {
@@ -116,7 +108,10 @@ func (q *queue[R]) put(job int64, s slot[R]) {
 			q.committing = false
 		}
 		q.committed = job + 1
-		q.err = s.err
+		if s.err != nil {
+			q.err = s.err
+			q.cancel()
+		}
 		q.room.Broadcast()
 	}
 }

@@ -21,8 +21,8 @@ func Rejoin(items []string) (specs []string) {
 	for _, item := range items {
 		item = strings.TrimSpace(item)
 		name, _, named := strings.Cut(item, "=")
-		_, notNumber := num.Parse(item)
-		isParameter := notNumber == nil || named && !strings.ContainsAny(name, `:/\.`)
+		_, err := num.Parse(item)
+		isParameter := err == nil || named && !strings.ContainsAny(name, `:/\.`)
 		if last := len(specs) - 1; isParameter && last >= 0 && strings.Contains(specs[last], ":") && strings.Contains(specs[last], "=") {
 			specs[last] += "," + item
 		} else if item != "" {

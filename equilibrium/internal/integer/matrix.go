@@ -78,9 +78,7 @@ func (m *Matrix) AddDifference(i, j int, source *Matrix, a, b, column int) {
 }
 
 // Rat returns an entry divided by the denominator.
-func (m *Matrix) Rat(i, j int) *big.Rat {
-	return new(big.Rat).SetFrac(m.at(i, j).big(), m.denominator().big())
-}
+func (m *Matrix) Rat(i, j int) *big.Rat { return new(big.Rat).SetFrac(m.Int(i, j), m.Denominator()) }
 
 // Int returns a copy of an entry.
 func (m *Matrix) Int(i, j int) *big.Int { return m.at(i, j).big() }

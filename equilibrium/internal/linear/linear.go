@@ -30,7 +30,8 @@ func SumToOne(first, count int) []Constraint {
 	plus, minus := big.NewInt(1), big.NewInt(-1)
 	both := []Constraint{{Constant: minus}, {Constant: plus}}
 	for v := first; v < first+count; v++ {
-		both[0].Terms, both[1].Terms = append(both[0].Terms, Term{v, plus}), append(both[1].Terms, Term{v, minus})
+		both[0].Terms = append(both[0].Terms, Term{v, plus})
+		both[1].Terms = append(both[1].Terms, Term{v, minus})
 	}
 	return both
 }
@@ -117,8 +118,8 @@ func newDictionary(costs []*big.Int, constraints []Constraint) *dictionary {
 	return d
 }
 
-// violated returns a negative variable, or -1: the least, or else the one whose
-// boundary is furthest from the point.
+// violated returns a variable that is negative, or -1 if none is. It picks the
+// lowest-numbered one if least is set, and else the one whose boundary is furthest from the point.
 func (d *dictionary) violated(least bool) int {
 	worst, one := -1, big.NewInt(1)
 	var square, worstSquare, worstLength, x, y, sum big.Int

@@ -34,17 +34,17 @@ func search(ctx context.Context, root *Dictionary, budget int, visitors []Visito
 	for j := 1; j < len(root.nonbasic); j++ {
 		root.Matrix.SetUnit(0, j, -1)
 	}
-	t := &team{root: root, budget: budget, idle: make(chan *walker, len(visitors))}
+	t := &searchState{root: root, budget: budget, idle: make(chan *walker, len(visitors))}
 	for _, visit := range visitors[1:] {
-		t.idle <- &walker{team: t, visit: visit}
+		t.idle <- &walker{searchState: t, visit: visit}
 	}
-	(&walker{team: t, visit: visitors[0]}).work(ctx, nil, 1)
+	(&walker{searchState: t, visit: visitors[0]}).work(ctx, nil, 1)
 	t.busy.Wait()
 	return ctx.Err()
 }
 
-// A team is what the walkers of one search share.
-type team struct {
+// A searchState is what the walkers of one search share.
+type searchState struct {
 	root   *Dictionary
 	budget int
 	idle   chan *walker
@@ -59,7 +59,7 @@ type step struct {
 
 // A walker searches subtrees, depth first.
 type walker struct {
-	*team
+	*searchState
 	visit Visitor
 	path  []step
 	saved []*Dictionary

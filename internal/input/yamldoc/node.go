@@ -4,7 +4,9 @@ import (
 	"errors"
 	"math/big"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"go.yaml.in/yaml/v3"
 
@@ -237,4 +239,16 @@ func (n Node) CheckVersion(newest int) error {
 		return n.Errorf("the file has format version %d, and this agon reads up to %d; use a newer agon", version, newest)
 	}
 	return n.Blame(err)
+}
+
+// Scalar writes text so that it reads back as itself, as a key or a value, between brackets too.
+func Scalar(text string) string {
+	plain := text != "" && text == strings.TrimSpace(text) && !strings.EqualFold(text, "null")
+	for i, r := range text {
+		plain = plain && (unicode.IsLetter(r) || i > 0 && (unicode.IsDigit(r) || strings.ContainsRune(" -_.'()/", r)))
+	}
+	if plain {
+		return text
+	}
+	return strconv.Quote(text) // Go's escapes are among YAML's
 }

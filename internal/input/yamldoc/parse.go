@@ -28,12 +28,12 @@ const (
 	maxValues = 1_500_000
 )
 
-const empty = "the file is empty, or all comments"
+const emptyMessage = "the file is empty, or all comments"
 
 // IsEmpty reports whether Parse failed only because the file holds nothing.
 func IsEmpty(err error) bool {
 	e, ok := errors.AsType[*input.Error](err)
-	return ok && e.Message == empty
+	return ok && e.Message == emptyMessage
 }
 
 // Parse reads the one document of a file. Messages call the file source.
@@ -59,7 +59,7 @@ func Parse(source string, data []byte) (Node, error) {
 	case err != nil:
 		return Node{}, syntaxError(source, text, err)
 	case len(documents) == 0:
-		return Node{}, input.Place{Source: source}.Errorf(empty)
+		return Node{}, input.Place{Source: source}.Errorf(emptyMessage)
 	case len(documents) > 1:
 		return Node{}, Node{source, documents[1]}.Errorf("a second document starts here; remove the ---, or give it its own file")
 	}

@@ -64,18 +64,18 @@ func (b *Bitmap) Count() int64 {
 	return n
 }
 
-// Differences counts the cells in which two bitmaps of one size differ.
-func (b *Bitmap) Differences(other *Bitmap) int64 {
-	var n int64
-	for i, word := range b.Words {
-		n += int64(bits.OnesCount64(word ^ other.Words[i]))
-	}
-	return n
-}
-
 // Clone returns a copy.
 func (b *Bitmap) Clone() *Bitmap {
 	return &Bitmap{b.Width, b.Height, append([]uint64(nil), b.Words...)}
 }
 
 func low(n int) uint64 { return 1<<uint(n) - 1 }
+
+// Differences counts the bits of a that are not the same in b.
+func Differences(a, b []uint64) int64 {
+	n, b := 0, b[:len(a)]
+	for i, word := range a {
+		n += bits.OnesCount64(word ^ b[i])
+	}
+	return int64(n)
+}

@@ -19,7 +19,7 @@ import (
 // missingValue is what programs write for none. Among names, as against numbers, it may be a node's.
 var missingValue = regexp.MustCompile(`(?i)^(na|n/a|nan|<na>|null|none|inf|infinity|#[a-z/0]+[!?]?)$`)
 
-const remedy = "write one edge a line, as its two nodes"
+const edgeAdvice = "write one edge a line, as its two nodes"
 
 // A List is a graph as its file gives it.
 type List struct {
@@ -33,8 +33,8 @@ func Parse(ctx context.Context, source, text string) (List, error) {
 	s, file := newScanner(text), input.Place{Source: source}
 	top := s.peek()
 	r := reader{source: source, layout: findLayout(&s), index: map[string]uint32{}}
-	if fault := otherFormat(source, text, top, r.layout); fault != "" {
-		return List{}, file.Errorf("%s", fault)
+	if problem := otherFormat(source, text, top, r.layout); problem != "" {
+		return List{}, file.Errorf("%s", problem)
 	}
 	for s.next() {
 		if len(r.edges)%(1<<16) == 0 && ctx.Err() != nil {
@@ -45,7 +45,7 @@ func Parse(ctx context.Context, source, text string) (List, error) {
 		}
 	}
 	if !slices.ContainsFunc(r.edges, func(e network.Edge) bool { return e[0] != e[1] }) {
-		return List{}, file.Errorf("the file has no edge between two nodes; %s", remedy)
+		return List{}, file.Errorf("the file has no edge between two nodes; %s", edgeAdvice)
 	}
 	skipped, err := r.dropHeader(top, strings.HasPrefix(text, "%%MatrixMarket"))
 	if err != nil {
@@ -67,8 +67,8 @@ type reader struct {
 	edges   []network.Edge
 	top     [2][]string // the first rows: their two nodes, and the columns after
 	width   int         // of the widest row
-	data    bool        // some row ends with networkx's {...}, with something inside
-	missing error       // about the first node that looks like a missing value
+	data    bool        // whether some row ends with networkx's {...}, with something inside
+	missing error       // the error for the first node that looks like a missing value
 }
 
 // add takes the scanner's row.
@@ -84,7 +84,7 @@ func (r *reader) add(s *scanner) error {
 		return nil
 	case len(fields) <= max(l.source, l.target) || fields[l.source] == "" || fields[l.target] == "":
 		return place.Errorf("%s is not an edge, which needs two nodes; %s, and start any other line with #",
-			input.Quote(strings.Join(fields, string(s.separator))), remedy)
+			input.Quote(strings.Join(fields, string(s.separator))), edgeAdvice)
 	case strings.Contains(fields[l.source], "\n") || strings.Contains(fields[l.target], "\n"):
 		return place.Errorf("a node's name runs on to the next line; close its quotation marks on this one")
 	case s.attributes != "" && s.separator == blanks && len(fields) > 2:
@@ -94,18 +94,20 @@ func (r *reader) add(s *scanner) error {
 		r.top[len(r.edges)] = append([]string{fields[l.source], fields[l.target]}, fields[max(l.source, l.target)+1:]...)
 	}
 	if len(r.edges) > 0 || fields[l.source] != fields[l.target] { // Matrix Market's sizes are no columns
-		r.width, r.data = max(r.width, len(fields)), r.data || s.attributes == "{'"
+		r.width = max(r.width, len(fields))
+		r.data = r.data || s.attributes == "{'"
 	}
 	r.edges = append(r.edges, network.Edge{r.node(fields[l.source], place), r.node(fields[l.target], place)})
 	return nil
 }
 
 func (r *reader) node(field string, place input.Place) uint32 {
-	name := plain(field)
+	name := canonical(field)
 	node, known := r.index[name]
 	if !known {
 		node = uint32(len(r.names))
-		r.index[name], r.names = node, append(r.names, name)
+		r.index[name] = node
+		r.names = append(r.names, name)
 		if r.missing == nil && !isNumber(name) && missingValue.MatchString(name) {
 			r.missing = place.Errorf("%s stands for a missing node; fill it in, or remove the line", input.Quote(name))
 		}
@@ -130,8 +132,8 @@ func (r *reader) unusedColumns() (names []string) {
 	return names
 }
 
-// plain returns a name in one Unicode form, and as a whole number if it is one that was written as a float.
-func plain(name string) string {
+// canonical returns a name in one Unicode form, and as a whole number if it is one that was written as a float.
+func canonical(name string) string {
 	name = norm.NFKC.String(name)
 	if !strings.ContainsAny(name, ".+") || strings.HasSuffix(name, ".000") || !isNumber(name) { // 1.000 may be a thousand
 		return name

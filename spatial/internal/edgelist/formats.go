@@ -39,11 +39,11 @@ func otherFormat(source, text string, rows [][]string, l layout) string {
 	head := strings.TrimSpace(text[:min(len(text), 1<<13)])
 	for _, format := range otherFormats {
 		if format.mark.MatchString(head) {
-			return "this is " + format.name + ", not an edge list; " + remedy
+			return "this is " + format.name + ", not an edge list; " + edgeAdvice
 		}
 	}
 	if len(rows) > 0 && isMatrix(rows) {
-		return "this is an adjacency matrix, not an edge list; " + remedy
+		return "this is an adjacency matrix, not an edge list; " + edgeAdvice
 	}
 	for i, row := range rows { // tabs may be there to align
 		rows[i] = slices.DeleteFunc(row, func(field string) bool { return field == "" })
@@ -56,17 +56,17 @@ func otherFormat(source, text string, rows [][]string, l layout) string {
 			"or give it a header that names every column, with source and target for the nodes"
 	case l.header != nil || strings.Contains(head, "{"): // networkx puts braces only after edges
 	case byName != "":
-		return "by its name this is " + byName + ", not an edge list; " + remedy + orHeader
+		return "by its name this is " + byName + ", not an edge list; " + edgeAdvice + orHeader
 	case hasRelations(rows):
-		return "the second column seems to hold relations, as in Cytoscape's SIF; " + remedy + orHeader
+		return "the second column seems to hold relations, as in Cytoscape's SIF; " + edgeAdvice + orHeader
 	case isAdjacencyList(rows):
-		return "this seems to be an adjacency list, with all of a node's neighbours on one line; " + remedy + orHeader
+		return "this seems to be an adjacency list, with all of a node's neighbours on one line; " + edgeAdvice + orHeader
 	}
 	return ""
 }
 
-// column returns the values in a column, and how often each occurs.
-func column(rows [][]string, i int) map[string]int {
+// columnValues returns the values in a column, and how often each occurs.
+func columnValues(rows [][]string, i int) map[string]int {
 	values := map[string]int{}
 	for _, row := range rows {
 		if i < len(row) {
@@ -79,10 +79,10 @@ func column(rows [][]string, i int) map[string]int {
 // hasRowNames reports whether the first column tells the rows apart, and the first row shows that it holds no nodes.
 func hasRowNames(rows [][]string, namesNodes bool) bool {
 	first, body := rows[0], rows[1:]
-	if len(body) == 0 || len(column(body, 0)) < len(body) || slices.ContainsFunc(body, func(row []string) bool { return len(row) < 3 }) {
+	if len(body) == 0 || len(columnValues(body, 0)) < len(body) || slices.ContainsFunc(body, func(row []string) bool { return len(row) < 3 }) {
 		return false
 	}
-	second := column(rows, 1)
+	second := columnValues(rows, 1)
 	meetsSecond := func(i int) bool {
 		return slices.ContainsFunc(body, func(row []string) bool { return second[row[i]] > 0 })
 	}
@@ -101,7 +101,7 @@ func hasRowNames(rows [][]string, namesNodes bool) bool {
 
 // hasRelations reports whether rows are of a node, a word that is no node, and nodes again.
 func hasRelations(rows [][]string) bool {
-	left, middle, right := column(rows, 0), column(rows, 1), column(rows, 2)
+	left, middle, right := columnValues(rows, 0), columnValues(rows, 1), columnValues(rows, 2)
 	return slices.ContainsFunc(rows, func(row []string) bool {
 		if len(row) < 3 || isNumber(row[1]) || left[row[1]]+right[row[1]] > 0 {
 			return false
@@ -112,7 +112,7 @@ func hasRelations(rows [][]string) bool {
 
 // isAdjacencyList reports whether each row has a node of its own, and further columns that look like nodes.
 func isAdjacencyList(rows [][]string) bool {
-	heads, links, isRagged := column(rows, 0), map[[2]string]bool{}, false
+	heads, links, isRagged := columnValues(rows, 0), map[[2]string]bool{}, false
 	for _, row := range rows {
 		for _, other := range row[1:] {
 			links[[2]string{row[0], other}] = true

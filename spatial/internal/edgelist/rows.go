@@ -10,17 +10,17 @@ const blanks = ' '
 
 // A scanner splits a text into rows of fields. It passes over comments and empty rows.
 type scanner struct {
-	text      string // what is left
-	lines     int    // that are behind it
+	text      string // what is left to read
+	lines     int    // how many have been read
 	separator byte
 	// hashtags is the number of fields with which a row that starts "#name" is no comment, or 0.
 	hashtags int
 
 	line       int // where the latest row began
 	fields     []string
-	quoted     bool   // its first field
+	quoted     bool   // whether its first field is in quotes
 	attributes string // the start of networkx's {...} at its end, which is not among the fields
-	unclosed   bool   // one of its quotes
+	unclosed   bool   // whether one of its quotes is never closed
 }
 
 func (s *scanner) next() bool {

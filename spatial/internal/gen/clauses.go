@@ -148,9 +148,9 @@ func (w *writer) settle() {
 	w.registers = all
 }
 
-// An ascent is what ordered remembers of the rows below, in one column. Going
+// A rowsBelow is what ordered remembers of the rows below, in one column. Going
 // upward, each row overrules those before it, which takes the fewest registers.
-type ascent struct {
+type rowsBelow struct {
 	first, firstOfTwo *value // whether a cooperator comes first in the last row, and the last two
 	vetoed, lost      *value // by the last row; by the last two or by being a rival oneself
 	own               *value // whether the cell in the last row is a cooperator with c
@@ -161,7 +161,7 @@ func (w *writer) ordered() {
 	w.openBrick(1)
 	w.eachClause(func() {
 		c, d, veto := w.openThreePlanes()
-		var below [2]ascent
+		var below [2]rowsBelow
 		for y := w.Depth; y >= -1; y-- {
 			cells := w.rowOfCells(y)
 			var cooperator, rival [4]*value
@@ -171,7 +171,7 @@ func (w *writer) ordered() {
 			classify(2)
 			for x, outer := range []int{0, 3} {
 				classify(outer)
-				old, now := below[x], ascent{own: cooperator[x+1]}
+				old, now := below[x], rowsBelow{own: cooperator[x+1]}
 				now.vetoed = w.orAndNot(vetoedInMiddle, veto(outer, y), cells[outer])
 				now.first = w.orAndNot(cooperator[x], w.orAndNot(cooperator[x+1], cooperator[x+2], rival[x+1]), rival[x])
 				anyRival := w.or3(rival[x], rival[x+1], rival[x+2])

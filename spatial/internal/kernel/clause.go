@@ -20,7 +20,8 @@ const (
 	draws               // the cell draws among the cooperators with c and the defectors with d
 )
 
-type ruling struct {
+// A effectClause is a clause with its effect.
+type effectClause struct {
 	clause
 	effect effect
 }
@@ -28,14 +29,15 @@ type ruling struct {
 // unreached is a rank above every payoff's.
 const unreached = 256
 
-// rulings states the rule as clauses, highest first, for blocks that hold only
-// cells of the given ladders.
-func rulings(ladders []*ladder, ties Ties) []ruling {
+// ruleAsClauses states the rule as clauses, highest first, for blocks that hold only
+// cells with the given rank tables.
+func ruleAsClauses(tables []*rankTable, ties Ties) []effectClause {
 	var cooperators, defectors []int
 	surrounded, touched := unreached, unreached // the least that a cooperator among cooperators has, and a defector beside one
-	for _, l := range ladders {
+	for _, l := range tables {
 		for n := range l.size {
-			cooperators, defectors = append(cooperators, int(l.cooperator[n+1])), append(defectors, int(l.defector[n]))
+			cooperators = append(cooperators, int(l.cooperator[n+1]))
+			defectors = append(defectors, int(l.defector[n]))
 			if n > 0 {
 				touched = min(touched, int(l.defector[n]))
 			}
@@ -50,27 +52,28 @@ func rulings(ladders []*ladder, ties Ties) []ruling {
 		return defectors[i]
 	}
 
-	var all []ruling
+	var all []effectClause
 	covered := 0 // the veto of the last plain clause, which asked less of cooperators
 	for _, c := range slices.Compact(cooperators) {
 		d, above := matching(c), matching(c+1)
 		switch {
 		case d == c && ties == First:
-			all = append(all, ruling{clause{c, d, above}, wins})
+			all = append(all, effectClause{clause{c, d, above}, wins})
 			continue
 		case d == c && ties == Stay:
-			all = append(all, ruling{clause{c, above, above}, stays})
+			all = append(all, effectClause{clause{c, above, above}, stays})
 		case d == c:
-			all = append(all, ruling{clause{c, d, above}, draws})
+			all = append(all, effectClause{clause{c, d, above}, draws})
 		}
 		if d > covered {
-			all, covered = append(all, ruling{clause{c, d, d}, wins}), d
+			all = append(all, effectClause{clause{c, d, d}, wins})
+			covered = d
 		}
 	}
 
 	// A block with both strategies has a defector beside a cooperator. A clause that
 	// every such defector vetoes passes only blocks of cooperators, and one is enough.
-	var needed []ruling
+	var needed []effectClause
 	passed := false
 	for _, r := range slices.Backward(all) {
 		if !passed || r.veto > touched {

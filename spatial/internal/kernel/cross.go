@@ -21,11 +21,11 @@ func countCross(b *brick) {
 	}
 }
 
-// crossed marks the cells of a brick whose block has a mark.
-type crossed [2][depth]uint64
+// A crossMarks value marks the cells of a brick whose block has a mark.
+type crossMarks [2][depth]uint64
 
 // find looks for cells in plane n: cooperators, or defectors if flip is all ones.
-func (c *crossed) find(b *brick, n int, flip uint64) {
+func (c *crossMarks) find(b *brick, n int, flip uint64) {
 	left, right := b.planes(n)
 	s0, s1, s2, s3 := b.column(-1), b.column(0), b.column(1), b.column(2)
 	up1, up2 := left[second]&(s1[0]^flip), right[0]&(s2[0]^flip)
@@ -41,7 +41,7 @@ func (c *crossed) find(b *brick, n int, flip uint64) {
 // guardedCross is guarded for a cross.
 func guardedCross(b *brick, clauses []clause) {
 	won := b.won()
-	var found, vetoed crossed
+	var found, vetoed crossMarks
 	for _, k := range clauses {
 		found.find(b, k.c, 0)
 		vetoed.find(b, k.veto, ^uint64(0))
@@ -55,7 +55,7 @@ func guardedCross(b *brick, clauses []clause) {
 // orderedCross is ordered for a cross: the cell itself, then up, left, right and down.
 func orderedCross(b *brick, clauses []clause) {
 	won := b.won()
-	var vetoed crossed
+	var vetoed crossMarks
 	var sides contenders
 	for _, k := range clauses {
 		vetoed.find(b, k.veto, ^uint64(0))

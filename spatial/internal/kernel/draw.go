@@ -4,7 +4,7 @@ import "math/bits"
 
 // draw settles the brick's random ties at one payoff. It finds them 64 cells at
 // a time, and draws for them one by one.
-func (e *sliced) draw(b *brick, x0, y0 int, tie clause) {
+func (e *slicedEngine) draw(b *brick, x0, y0 int, tie clause) {
 	s := e.shape
 	rows := min(s.Depth, e.y.size-y0)
 	for x := range min(2, e.x.size-x0) {
@@ -16,7 +16,7 @@ func (e *sliced) draw(b *brick, x0, y0 int, tie clause) {
 		}
 		c, d, veto := (tie.c-1)*s.Plane(), (tie.d-1)*s.Plane(), (tie.veto-1)*s.Plane()
 		for word := range s.Lanes {
-			var block, middles [3]contest // by row, as rings
+			var block, middles [3]tieCounts // by row, as rings
 			for y := range rows + 2 {
 				var cooperators, defectors, vetoed [3]uint64
 				row := &block[y%3]
@@ -31,8 +31,8 @@ func (e *sliced) draw(b *brick, x0, y0 int, tie clause) {
 				row.defectors[0], row.defectors[1] = add(defectors[0], defectors[1], defectors[2])
 				counted := &block
 				if e.rule.VonNeumann {
-					middles[y%3] = contest{[2]uint64{cooperators[1]}, [2]uint64{defectors[1]}, vetoed[1]}
-					counted = &[3]contest{middles[(y+1)%3], block[(y+2)%3], middles[y%3]}
+					middles[y%3] = tieCounts{[2]uint64{cooperators[1]}, [2]uint64{defectors[1]}, vetoed[1]}
+					counted = &[3]tieCounts{middles[(y+1)%3], block[(y+2)%3], middles[y%3]}
 				}
 				if y >= 2 {
 					won := &b.scratch[s.Won()+(x*s.Depth+y-2)*s.Lanes+word]
@@ -43,8 +43,8 @@ func (e *sliced) draw(b *brick, x0, y0 int, tie clause) {
 	}
 }
 
-// A contest counts, in binary, the cells with a tie's payoff in one row of a block.
-type contest struct {
+// A tieCounts value counts, in binary, the cells with a tie's payoff in one row of a block.
+type tieCounts struct {
 	cooperators, defectors [2]uint64
 	vetoed                 uint64
 }
@@ -52,7 +52,7 @@ type contest struct {
 // drawWord returns the cells that draw a cooperator at place (x, y) in the tiles
 // of one word. Those that have already won need no draw; for the others, each
 // cooperator that is counted earns exactly the tie's payoff, as does a defector.
-func (e *sliced) drawWord(block *[3]contest, won uint64, x, y, word int) (drawn uint64) {
+func (e *slicedEngine) drawWord(block *[3]tieCounts, won uint64, x, y, word int) (drawn uint64) {
 	cooperators := total(block[0].cooperators, block[1].cooperators, block[2].cooperators)
 	tied := cooperators.nonzero() &^ (won | block[0].vetoed | block[1].vetoed | block[2].vetoed)
 	if tied == 0 {

@@ -62,7 +62,7 @@ func temptations() []*big.Rat { return around(ratios(9, 8)) }
 // meet, and the bases at which they meet change order only at certain slopes.
 func orderings(size, every int) (games [][2][2]*big.Rat) {
 	times := func(n int, r *big.Rat) *big.Rat { return new(big.Rat).Mul(big.NewRat(int64(n), 1), r) }
-	seen, tried := map[ladder]bool{}, 0
+	seen, tried := map[rankTable]bool{}, 0
 	for t := -1; t <= 1; t++ {
 		for _, slope := range around(ratios(t*t*(size-1), size-1)) {
 			var meetings []*big.Rat

@@ -14,13 +14,13 @@ func (g *grade) of(cells, cooperator, defector uint64) uint64 {
 	return (cooperator^g.flipCooperator[0])&cells | (defector^g.flipDefector[0])&^cells
 }
 
-// grades returns how to make the plan's graded planes for the cells of one ladder.
+// grades returns how to make the plan's graded planes for the cells with one rank table.
 // A payoff only rises or only falls with the count, so one plane always serves.
-func (p *plan) grades(l *ladder, s shape.Shape) []grade {
+func (p *plan) grades(l *rankTable, s shape.Shape) []grade {
 	source := func(strategy, rank int) (at int, flip vector) {
-		plane := counted([]*ladder{l}, strategy, rank, false)
+		plane := counted([]*rankTable{l}, strategy, rank, false)
 		if plane == 0 {
-			plane = counted([]*ladder{l}, strategy, rank, true)
+			plane = counted([]*rankTable{l}, strategy, rank, true)
 			for i := range flip {
 				flip[i] = ^uint64(0)
 			}
@@ -53,7 +53,7 @@ func newZones(rule *Rule, t *tiling) (zones byRim[*zone]) {
 	size := func(i, j int) int { return rule.blockSize(t.x.span(i), t.y.span(j)) }
 	ranks := rule.rank(size(0, 0), size(0, 1), size(1, 0), size(1, 1))
 	newZone := func(i, j int) *zone {
-		z := &zone{plan: newPlan(ranks.ladders(size(0, 0), size(0, j), size(i, 0), size(i, j)), rule.Ties)}
+		z := &zone{plan: newPlan(ranks.tables(size(0, 0), size(0, j), size(i, 0), size(i, j)), rule.Ties)}
 		for u := range i + 1 {
 			for v := range j + 1 {
 				z.grades[u][v] = z.plan.grades(&ranks[size(u, v)], t.shape)
@@ -70,7 +70,7 @@ func newZones(rule *Rule, t *tiling) (zones byRim[*zone]) {
 
 // enter returns the brick's zone, after making its graded planes. Those on the
 // left remain from the brick before, if that was in the same zone.
-func (e *sliced) enter(b *brick, x, y int, last *zone) *zone {
+func (e *slicedEngine) enter(b *brick, x, y int, last *zone) *zone {
 	z := e.zones[e.x.meetsRim(x-1, x+2)][e.y.meetsRim(y-1, y+e.shape.Depth)]
 	if len(z.graded) > 0 {
 		if z != last {
@@ -82,9 +82,9 @@ func (e *sliced) enter(b *brick, x, y int, last *zone) *zone {
 }
 
 // gradeHalf makes the graded planes of columns x and x+1, in the brick that starts at row y.
-func (e *sliced) gradeHalf(z *zone, planes []uint64, x, y int) {
+func (e *slicedEngine) gradeHalf(z *zone, planes []uint64, x, y int) {
 	s, cells := &e.shape, e.current.bits[e.offset(x, y-1):]
-	e.do.grade(planes, cells, e.stride, z.grades[0][0])
+	e.routines.grade(planes, cells, e.stride, z.grades[0][0])
 	if e.rule.Wrap {
 		return
 	}
@@ -109,7 +109,7 @@ func (e *sliced) gradeHalf(z *zone, planes []uint64, x, y int) {
 		}
 	}
 	for bank := 1; bank < shape.Banks(len(z.graded)); bank++ {
-		e.fence(planes[bank*s.Bank():], x, y)
+		e.clearOutside(planes[bank*s.Bank():], x, y)
 	}
 }
 

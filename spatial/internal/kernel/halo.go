@@ -82,17 +82,17 @@ func (m *move) route(from, to int) {
 }
 
 // copyRows fills the halo above and below columns x0 to x1-1.
-func (e *sliced) copyRows(words []uint64, x0, x1 int) {
+func (e *slicedEngine) copyRows(words []uint64, x0, x1 int) {
 	for i := range e.y.halo {
 		m := &e.y.halo[i]
-		e.do.move(m, words[e.offset(x0, m.to):], words[e.offset(x0, m.from):], words[e.offset(x0, m.other):], x1-x0, e.stride)
+		e.routines.move(m, words[e.offset(x0, m.to):], words[e.offset(x0, m.from):], words[e.offset(x0, m.other):], x1-x0, e.stride)
 	}
 }
 
 // copyColumns fills the halo at the sides. Run after copyRows, it fills the corners too.
-func (e *sliced) copyColumns(words []uint64) {
+func (e *slicedEngine) copyColumns(words []uint64) {
 	for i := range e.x.halo {
 		m := &e.x.halo[i]
-		e.do.move(m, words[e.offset(m.to, -2):], words[e.offset(m.from, -2):], words[e.offset(m.other, -2):], e.y.size+4, e.shape.Lanes)
+		e.routines.move(m, words[e.offset(m.to, -2):], words[e.offset(m.from, -2):], words[e.offset(m.other, -2):], e.y.size+4, e.shape.Lanes)
 	}
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/agon/agon/spatial/internal/bitmap"
 )
 
-// Ties says who is copied when a block's best cells disagree.
+// Ties says who is copied when a block's best cells disagree. Its values are those of spatial.Ties.
 type Ties int
 
 const (
@@ -40,10 +40,10 @@ type Rule struct {
 type Engine interface {
 	// Step works out the given step, counted from 0, and returns its number of
 	// cooperators. If it fails, the current lattice is untouched and the
-	// previous one is spoilt.
+	// previous one is spoiled.
 	Step(ctx context.Context, step int64) (int64, error)
-	// Rest ends any goroutines that Step started.
-	Rest()
+	// Stop ends any goroutines that Step started.
+	Stop()
 	Current() Cells
 	Previous() Cells
 	// Changes counts the cells that the latest step changed. It means nothing

@@ -58,14 +58,14 @@ func agreeOn(t rapid.TB, kernels []*Routines, start *bitmap.Bitmap, rule Rule, w
 		if err != nil {
 			t.Fatal(err)
 		}
-		defer e.Rest()
+		defer e.Stop()
 		engines = append(engines, e)
 	}
 	for step := range int64(steps) {
 		want, _ := oracle.Step(ctx, step)
 		for _, e := range engines {
 			fail := func(format string, args ...any) {
-				t.Fatalf("%d lanes, %d x %d, %+v, step %d: %s", e.(*sliced).shape.Lanes, start.Width, start.Height, rule, step, fmt.Sprintf(format, args...))
+				t.Fatalf("%d lanes, %d x %d, %+v, step %d: %s", e.(*slicedEngine).shape.Lanes, start.Width, start.Height, rule, step, fmt.Sprintf(format, args...))
 			}
 			if got, err := e.Step(ctx, step); got != want || err != nil {
 				fail("%d cooperators, %v; want %d", got, err, want)

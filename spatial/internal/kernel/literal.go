@@ -21,8 +21,8 @@ type player struct {
 	payoff     uint8
 }
 
-// literal is the rule as it is written, a cell at a time on one thread.
-type literal struct {
+// A literalEngine is an engine that applies the rule as it is written, a cell at a time on one thread.
+type literalEngine struct {
 	rule              Rule
 	ranks             *ranks
 	block             []int // from a player to each place in its block, in reading order
@@ -36,18 +36,18 @@ func NewLiteral(start *bitmap.Bitmap, rule Rule) Engine {
 	if rule.VonNeumann {
 		block = []int{-pitch, -1, 0, 1, pitch}
 	}
-	return &literal{
+	return &literalEngine{
 		rule: rule, ranks: rule.rank(1, 2, 3, 4, 5, 6, 9), block: block,
 		current: start.Clone(), previous: bitmap.New(start.Width, start.Height),
 	}
 }
 
-func (e *literal) Changes() int64  { return differences(e.current.Words, e.previous.Words) }
-func (e *literal) Current() Cells  { return e.current }
-func (e *literal) Previous() Cells { return e.previous }
-func (e *literal) Rest()           {}
+func (e *literalEngine) Changes() int64  { return bitmap.Differences(e.current.Words, e.previous.Words) }
+func (e *literalEngine) Current() Cells  { return e.current }
+func (e *literalEngine) Previous() Cells { return e.previous }
+func (e *literalEngine) Stop()           {}
 
-func (e *literal) Step(ctx context.Context, step int64) (int64, error) {
+func (e *literalEngine) Step(ctx context.Context, step int64) (int64, error) {
 	next := e.previous
 	for top := 0; top < next.Height; top += patch {
 		for left := 0; left < next.Width; left += patch {
@@ -69,7 +69,7 @@ func (e *literal) Step(ctx context.Context, step int64) (int64, error) {
 
 // play fills in the players of a patch, with a border of two cells for
 // strategies and of one for payoffs.
-func (e *literal) play(left, top, width, height int) {
+func (e *literalEngine) play(left, top, width, height int) {
 	for y := range height + 4 {
 		for x := range width + 4 {
 			e.players[y*pitch+x] = e.cell(left+x-2, top+y-2)
@@ -96,7 +96,7 @@ func (e *literal) play(left, top, width, height int) {
 	}
 }
 
-func (e *literal) cell(x, y int) player {
+func (e *literalEngine) cell(x, y int) player {
 	width, height := e.current.Width, e.current.Height
 	if x < 0 || x >= width || y < 0 || y >= height {
 		if !e.rule.Wrap {
@@ -108,7 +108,7 @@ func (e *literal) cell(x, y int) player {
 }
 
 // imitate reports whether a player of the patch will cooperate.
-func (e *literal) imitate(at int, step int64, cell int) bool {
+func (e *literalEngine) imitate(at int, step int64, cell int) bool {
 	self := e.players[at]
 	best := self
 	cooperators, defectors := 0, 0 // among the best

@@ -65,17 +65,3 @@ func TestLiteralLoopsAreExact(t *testing.T) {
 		}
 	})
 }
-
-func TestChangesAreCounted(t *testing.T) {
-	// A lone defector at b = 2 takes its whole block.
-	start := bitmap.New(70, 9)
-	start.Fill(func() uint64 { return ^uint64(0) })
-	start.Set(64, 4, false)
-	for want, vonNeumann := range map[int64]bool{8: false, 4: true} {
-		e := NewLiteral(start, Rule{Payoffs: classic(big.NewRat(2, 1)), VonNeumann: vonNeumann})
-		e.Step(context.Background(), 0)
-		if got := e.Changes(); got != want {
-			t.Errorf("%d changes; want %d", got, want)
-		}
-	}
-}

@@ -9,23 +9,23 @@ import (
 // A plan is a rule as clauses that name planes. It is all that the kernel needs
 // to know of the payoffs.
 type plan struct {
-	win, stay clauses
+	win, stay clauseSet
 	draw      []clause
 	plain     bool // whether it has outright wins and nothing else
 
-	ladders []*ladder // of the cells that it may meet
-	graded  []pass    // the planes that it needs besides the counted ones
+	tables []*rankTable // of the cells that it may meet
+	graded []threshold  // the planes that it needs besides the counted ones
 }
 
-// clauses is a list, divided by the routine that serves each.
-type clauses struct{ outright, guarded, ordered []clause }
+// A clauseSet is a list of clauses, divided by the routine that serves each.
+type clauseSet struct{ outright, guarded, ordered []clause }
 
-// A pass is the ranks that a cooperator and a defector need to be in a graded plane.
-type pass struct{ cooperator, defector int }
+// A threshold is the ranks that a cooperator and a defector need to be in a graded plane.
+type threshold struct{ cooperator, defector int }
 
-func newPlan(ladders []*ladder, ties Ties) *plan {
-	p := &plan{ladders: ladders}
-	all := rulings(ladders, ties)
+func newPlan(tables []*rankTable, ties Ties) *plan {
+	p := &plan{tables: tables}
+	all := ruleAsClauses(tables, ties)
 	for _, r := range all {
 		k, list := p.planes(r.clause), &p.win
 		if r.effect == stays {
@@ -50,25 +50,25 @@ func newPlan(ladders []*ladder, ties Ties) *plan {
 
 // planes turns a clause's ranks into planes: counted ones where they serve.
 func (p *plan) planes(ranks clause) clause {
-	c, d := counted(p.ladders, cooperate, ranks.c, false), counted(p.ladders, defect, ranks.d, false)
+	c, d := counted(p.tables, cooperate, ranks.c, false), counted(p.tables, defect, ranks.d, false)
 	if c == 0 || d == 0 {
-		c = p.grade(pass{ranks.c, ranks.d})
+		c = p.grade(threshold{ranks.c, ranks.d})
 		d = c
 	}
 	if ranks.veto == ranks.d {
 		return clause{c, d, d}
 	}
-	if veto := counted(p.ladders, defect, ranks.veto, false); veto != 0 {
+	if veto := counted(p.tables, defect, ranks.veto, false); veto != 0 {
 		return clause{c, d, veto}
 	}
 	// Only defectors are read from a veto's plane, so a higher clause's may serve.
-	if i := slices.IndexFunc(p.graded, func(q pass) bool { return q.defector == ranks.veto }); i >= 0 {
+	if i := slices.IndexFunc(p.graded, func(q threshold) bool { return q.defector == ranks.veto }); i >= 0 {
 		return clause{c, d, shape.Graded(i)}
 	}
-	return clause{c, d, p.grade(pass{unreached, ranks.veto})}
+	return clause{c, d, p.grade(threshold{unreached, ranks.veto})}
 }
 
-func (p *plan) grade(q pass) (plane int) {
+func (p *plan) grade(q threshold) (plane int) {
 	if !slices.Contains(p.graded, q) {
 		p.graded = append(p.graded, q)
 	}
@@ -77,11 +77,11 @@ func (p *plan) grade(q pass) (plane int) {
 
 // counted returns a plane that marks, of the cells with one strategy, just those
 // that reach the rank, or just the others if it is to be flipped. It returns 0 if
-// no plane does so on every ladder.
-func counted(ladders []*ladder, strategy, rank int, flipped bool) int {
+// no plane does so for every rank table.
+func counted(tables []*rankTable, strategy, rank int, flipped bool) int {
 planes:
 	for plane := 1; plane <= shape.Planes; plane++ {
-		for _, l := range ladders {
+		for _, l := range tables {
 			for n, has := range l.of(strategy) {
 				if has != 0 && (int(has) >= rank) != (n >= plane != flipped) {
 					continue planes

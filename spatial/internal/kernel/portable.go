@@ -27,7 +27,7 @@ const second = shape.Planes * span
 func Portable() *Routines {
 	return &Routines{
 		shape.Portable(),
-		blockRoutines{count, count, outright, guarded, ordered, inTurn(outright, store)},
+		blockRoutines{count, count, outright, guarded, ordered, settleInTwoPasses(outright, store)},
 		crossRoutines(countCross, guardedCross, orderedCross, store),
 		gradeWords, keep, store, mask, moveWords,
 	}
@@ -89,14 +89,14 @@ func gradeWords(planes, cells []uint64, stride int, grades []grade) {
 	}
 }
 
-// nearby marks, for a brick's two columns, the rows that have a mark in that
+// A rowMarks value marks, for a brick's two columns, the rows that have a mark in that
 // column or the next on either side.
-type nearby [2]plane
+type rowMarks [2]plane
 
-func (n *nearby) set(y int, a, b, c, d uint64) { n[0][y], n[1][y] = a|(b|c), d|(b|c) }
+func (n *rowMarks) set(y int, a, b, c, d uint64) { n[0][y], n[1][y] = a|(b|c), d|(b|c) }
 
 // vetoes looks for defectors with at least veto cooperators.
-func (n *nearby) vetoes(b *brick, veto int) {
+func (n *rowMarks) vetoes(b *brick, veto int) {
 	left, right := b.planes(veto)
 	s0, s1, s2, s3 := b.column(-1), b.column(0), b.column(1), b.column(2)
 	for y := range span {
@@ -107,7 +107,7 @@ func (n *nearby) vetoes(b *brick, veto int) {
 // outright adds to the winners the cells where one of the clauses holds. Each
 // must have no rivals, and every defector in its plane c must veto it.
 func outright(b *brick, clauses []clause) {
-	var found, vetoed nearby
+	var found, vetoed rowMarks
 	for _, k := range clauses {
 		vetoed.vetoes(b, k.veto)
 		left, right := b.planes(k.c)
@@ -120,7 +120,7 @@ func outright(b *brick, clauses []clause) {
 
 // guarded is outright for any clauses without rivals.
 func guarded(b *brick, clauses []clause) {
-	var found, vetoed nearby
+	var found, vetoed rowMarks
 	s0, s1, s2, s3 := b.column(-1), b.column(0), b.column(1), b.column(2)
 	for _, k := range clauses {
 		vetoed.vetoes(b, k.veto)
@@ -133,7 +133,7 @@ func guarded(b *brick, clauses []clause) {
 }
 
 // win adds to the winners the cells with something found, and no veto, within a row.
-func (b *brick) win(found, vetoed *nearby) {
+func (b *brick) win(found, vetoed *rowMarks) {
 	won := b.won()
 	for x := range 2 {
 		f, v, w := &found[x], &vetoed[x], (*[depth]uint64)(won[x*depth:])
@@ -166,7 +166,7 @@ func (n *contenders) find(b *brick, k clause) {
 // its block in reading order.
 func ordered(b *brick, clauses []clause) {
 	won := b.won()
-	var vetoed nearby
+	var vetoed rowMarks
 	var sides contenders
 	for _, k := range clauses {
 		vetoed.vetoes(b, k.veto)

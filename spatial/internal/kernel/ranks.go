@@ -3,6 +3,8 @@ package kernel
 import (
 	"math/big"
 	"slices"
+
+	"github.com/agon/agon/internal/num"
 )
 
 // The strategies, as they index a rule's payoffs.
@@ -11,26 +13,26 @@ const (
 	defect
 )
 
-// A ladder gives the payoffs in blocks of one size, by the number of cooperators
+// A rankTable gives the payoffs in blocks of one size, by the number of cooperators
 // in the block. Each is a rank from 1, which compares as the exact number would,
 // or 0 where there can be no such cell.
-type ladder struct {
+type rankTable struct {
 	size                 int
 	cooperator, defector [10]uint8
 }
 
-func (l *ladder) of(strategy int) *[10]uint8 {
+func (l *rankTable) of(strategy int) *[10]uint8 {
 	if strategy == cooperate {
 		return &l.cooperator
 	}
 	return &l.defector
 }
 
-// ranks holds a ladder for each size of block. Only a fixed edge makes sizes differ.
-type ranks [10]ladder
+// ranks holds a table for each size of block. Only a fixed edge makes sizes differ.
+type ranks [10]rankTable
 
-// ladders returns the ladders of the given sizes, each once.
-func (r *ranks) ladders(sizes ...int) (some []*ladder) {
+// tables returns the tables of the given sizes, each once.
+func (r *ranks) tables(sizes ...int) (some []*rankTable) {
 	for size := range r {
 		if slices.Contains(sizes, size) {
 			some = append(some, &r[size])
@@ -50,15 +52,17 @@ func (r *Rule) rank(sizes ...int) *ranks {
 		all[size].size = size
 	}
 	var entries []entry
-	for own, payoffs := range r.wholePayoffs() {
-		for _, l := range all.ladders(sizes...) {
+	// Whole numbers are much quicker to compare than fractions.
+	whole := num.Whole(slices.Concat(r.Payoffs[cooperate][:], r.Payoffs[defect][:]))
+	for own := range 2 {
+		for _, l := range all.tables(sizes...) {
 			for n := 1 - own; n <= l.size-own; n++ {
 				met := [2]int64{int64(n), int64(l.size - n)}
 				if r.NoSelf {
 					met[own]--
 				}
 				earns, rest := big.NewInt(met[0]), big.NewInt(met[1])
-				earns.Add(earns.Mul(earns, payoffs[0]), rest.Mul(rest, payoffs[1]))
+				earns.Add(earns.Mul(earns, whole[2*own]), rest.Mul(rest, whole[2*own+1]))
 				entries = append(entries, entry{earns, &l.of(own)[n]})
 			}
 		}
@@ -74,16 +78,16 @@ func (r *Rule) rank(sizes ...int) *ranks {
 	return &all
 }
 
-// wholePayoffs scales the payoffs to integers, which are much quicker to compare.
-func (r *Rule) wholePayoffs() (whole [2][2]*big.Int) {
-	for i := range 4 {
-		n := new(big.Int).Set(r.Payoffs[i/2][i%2].Num())
-		for j := range 4 {
-			if j != i {
-				n.Mul(n, r.Payoffs[j/2][j%2].Denom())
-			}
-		}
-		whole[i/2][i%2] = n
+// CanTie reports whether a cooperator and a defector might earn the same.
+func (r *Rule) CanTie() bool {
+	sizes := []int{1, 2, 3, 4, 5, 6, 7, 8, 9}[:r.blockSize(3, 3)]
+	if r.Wrap {
+		sizes = sizes[len(sizes)-1:]
 	}
-	return whole
+	var cooperators, defectors []uint8
+	for _, l := range r.rank(sizes...) {
+		cooperators = append(cooperators, l.cooperator[:]...)
+		defectors = append(defectors, l.defector[:]...)
+	}
+	return slices.ContainsFunc(cooperators, func(rank uint8) bool { return rank != 0 && slices.Contains(defectors, rank) })
 }

@@ -20,7 +20,7 @@ type Routines struct {
 	move         func(m *move, to, from, other []uint64, n, step int)
 }
 
-// blockRoutines is those that depend on the shape of a block.
+// A blockRoutines value holds the routines that depend on the shape of a block.
 type blockRoutines struct {
 	count      func(b *brick)
 	countUsual func(b *brick) // may leave out the planes that are not shape.Usual
@@ -31,9 +31,9 @@ type blockRoutines struct {
 }
 
 // crossRoutines makes three routines do for all: a cross has so few planes and
-// clauses that the short cuts gain little.
+// clauseSet that the short cuts gain little.
 func crossRoutines(count func(*brick), guarded, ordered func(*brick, []clause), store func(*brick, []uint64, int)) blockRoutines {
-	return blockRoutines{count, count, guarded, guarded, ordered, inTurn(guarded, store)}
+	return blockRoutines{count, count, guarded, guarded, ordered, settleInTwoPasses(guarded, store)}
 }
 
 // A vector has one bit for each tile. Only the first Lanes words count.
@@ -60,8 +60,8 @@ func aligned(n int) []uint64 {
 	return words[skip : skip+n]
 }
 
-// inTurn makes a settle routine where there are too few registers for a better one.
-func inTurn(outright func(*brick, []clause), store func(*brick, []uint64, int)) func(*brick, []clause) {
+// settleInTwoPasses makes a settle routine where there are too few registers for a better one.
+func settleInTwoPasses(outright func(*brick, []clause), store func(*brick, []uint64, int)) func(*brick, []clause) {
 	return func(b *brick, clauses []clause) {
 		outright(b, clauses)
 		store(b, b.next[b.at:], b.stride)

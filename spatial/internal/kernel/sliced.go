@@ -16,18 +16,18 @@ const (
 	vectorsPerThread = 2048
 )
 
-// sliced is the bit-sliced engine.
-type sliced struct {
+// A slicedEngine is the bit-sliced engine.
+type slicedEngine struct {
 	*tiling
-	do                *Routines
+	routines          *Routines
 	rule              Rule
 	block             blockRoutines // with the count that suits the plans
 	zones             byRim[*zone]
 	banks             int
-	current, previous *tiled
+	current, previous *tiledLattice
 	band              int     // columns in a task, an even number
 	bricks            []brick // one for each worker
-	crew              crew
+	pool              pool
 
 	// These describe the step under way.
 	ctx  context.Context
@@ -41,9 +41,9 @@ func NewSliced(ctx context.Context, start *bitmap.Bitmap, rule Rule, do *Routine
 }
 
 func newSliced(ctx context.Context, start *bitmap.Bitmap, rule Rule, do *Routines, t *tiling, workers int) (Engine, error) {
-	e := &sliced{
-		tiling: t, do: do, block: do.moore, rule: rule, zones: newZones(&rule, t),
-		current: &tiled{t, aligned(t.words())}, previous: &tiled{t, aligned(t.words())},
+	e := &slicedEngine{
+		tiling: t, routines: do, block: do.moore, rule: rule, zones: newZones(&rule, t),
+		current: &tiledLattice{t, aligned(t.words())}, previous: &tiledLattice{t, aligned(t.words())},
 	}
 	if rule.VonNeumann {
 		e.block = do.cross
@@ -67,7 +67,7 @@ func newSliced(ctx context.Context, start *bitmap.Bitmap, rule Rule, do *Routine
 		ring := t.shape.Ring()
 		e.bricks[i] = brick{stride: t.stride, scratch: aligned(t.shape.Size(e.banks)), left: ring, right: ring + e.banks*t.shape.Bank()}
 	}
-	e.crew = crew{workers: len(e.bricks), tasks: tasks, do: e.stepBand}
+	e.pool = pool{workers: len(e.bricks), tasks: tasks, do: e.stepBand}
 	if err := e.current.load(ctx, start); err != nil {
 		return nil, err
 	}
@@ -76,14 +76,14 @@ func newSliced(ctx context.Context, start *bitmap.Bitmap, rule Rule, do *Routine
 	return e, nil
 }
 
-func (e *sliced) Current() Cells  { return e.current }
-func (e *sliced) Previous() Cells { return e.previous }
-func (e *sliced) Changes() int64  { return e.current.differences(e.previous) }
-func (e *sliced) Rest()           { e.crew.dismiss() }
+func (e *slicedEngine) Current() Cells  { return e.current }
+func (e *slicedEngine) Previous() Cells { return e.previous }
+func (e *slicedEngine) Changes() int64  { return e.current.differences(e.previous) }
+func (e *slicedEngine) Stop()           { e.pool.stop() }
 
-func (e *sliced) Step(ctx context.Context, step int64) (int64, error) {
+func (e *slicedEngine) Step(ctx context.Context, step int64) (int64, error) {
 	e.ctx, e.step = ctx, step
-	e.crew.run()
+	e.pool.run()
 	var cooperators int64
 	for i := range e.bricks {
 		cooperators += e.bricks[i].takeCount(e.shape)
@@ -112,7 +112,7 @@ func (b *brick) takeCount(s shape.Shape) int64 {
 
 // stepBand steps a band of columns. Bricks go from left to right, so that each
 // reuses the planes of two columns from the one before.
-func (e *sliced) stepBand(worker, task int) {
+func (e *slicedEngine) stepBand(worker, task int) {
 	b := &e.bricks[worker]
 	b.cells, b.next = e.current.bits, e.previous.bits
 	x0 := task * e.band
@@ -129,7 +129,7 @@ func (e *sliced) stepBand(worker, task int) {
 			b.left, b.right = b.right, b.left
 			e.block.count(b)
 			if !e.rule.Wrap {
-				e.fence(b.scratch[b.right:], x+1, y)
+				e.clearOutside(b.scratch[b.right:], x+1, y)
 			}
 			if x < x0 {
 				continue
@@ -145,27 +145,27 @@ func (e *sliced) stepBand(worker, task int) {
 	e.copyRows(e.previous.bits, x0, x1)
 }
 
-// fence clears the cells just beyond a fixed edge, so that nobody copies them,
+// clearOutside clears the cells just beyond a fixed edge, so that nobody copies them,
 // from a bank of columns x and x+1.
-func (e *sliced) fence(planes []uint64, x, y int) {
+func (e *slicedEngine) clearOutside(planes []uint64, x, y int) {
 	s := e.shape
 	if y == 0 {
-		e.do.mask(planes, 2*shape.Planes, s.Plane(), &e.y.notFirst)
+		e.routines.mask(planes, 2*shape.Planes, s.Plane(), &e.y.notFirst)
 	}
 	if rows := e.y.size - y; rows <= s.Depth {
-		e.do.mask(planes[(rows+1)*s.Lanes:], 2*shape.Planes, s.Plane(), &e.y.notLast)
+		e.routines.mask(planes[(rows+1)*s.Lanes:], 2*shape.Planes, s.Plane(), &e.y.notLast)
 	}
 	if x == -1 {
-		e.do.mask(planes, shape.Planes*(s.Depth+2), s.Lanes, &e.x.notFirst)
+		e.routines.mask(planes, shape.Planes*(s.Depth+2), s.Lanes, &e.x.notFirst)
 	}
 	if column := e.x.size - x; column == 0 || column == 1 {
-		e.do.mask(planes[column*s.Column():], shape.Planes*(s.Depth+2), s.Lanes, &e.x.notLast)
+		e.routines.mask(planes[column*s.Column():], shape.Planes*(s.Depth+2), s.Lanes, &e.x.notLast)
 	}
 }
 
 // decide works out the brick's new cooperators, and stores them. A whole brick
 // lies inside every tile.
-func (e *sliced) decide(b *brick, p *plan, x, y int, whole bool) {
+func (e *slicedEngine) decide(b *brick, p *plan, x, y int, whole bool) {
 	b.gathered = false
 	if whole && p.plain {
 		e.block.settle(b, p.win.outright)
@@ -175,7 +175,7 @@ func (e *sliced) decide(b *brick, p *plan, x, y int, whole bool) {
 	b.apply(e.block.guarded, p.stay.guarded)
 	b.apply(e.block.ordered, p.stay.ordered)
 	if b.gathered {
-		e.do.keep(b)
+		e.routines.keep(b)
 	}
 	b.apply(e.block.guarded, p.win.guarded)
 	b.apply(e.block.ordered, p.win.ordered)
@@ -199,7 +199,7 @@ func (b *brick) apply(routine func(*brick, []clause), clauses []clause) {
 
 // store saves and counts the brick's new cooperators, less any that lie past
 // the end of their tile.
-func (e *sliced) store(b *brick, x, y int) {
+func (e *slicedEngine) store(b *brick, x, y int) {
 	s, to := e.shape, e.previous.bits[b.at:]
 	won, column := b.scratch[s.Won():s.Tally()], s.Depth*s.Lanes
 	columns, rows := e.x.size-x, e.y.size-y
@@ -207,13 +207,13 @@ func (e *sliced) store(b *brick, x, y int) {
 		clear(won[column:])
 	}
 	if columns <= 2 && e.x.short > 0 {
-		e.do.mask(won[(columns-1)*column:], s.Depth, s.Lanes, &e.x.long)
+		e.routines.mask(won[(columns-1)*column:], s.Depth, s.Lanes, &e.x.long)
 	}
 	if rows <= s.Depth && e.y.short > 0 {
-		e.do.mask(won[(rows-1)*s.Lanes:], 2, column, &e.y.long)
+		e.routines.mask(won[(rows-1)*s.Lanes:], 2, column, &e.y.long)
 	}
 	if rows >= s.Depth {
-		e.do.store(b, to, e.stride)
+		e.routines.store(b, to, e.stride)
 		return
 	}
 	// A whole brick would run into the next column. Copy what fits, and let the
@@ -223,5 +223,5 @@ func (e *sliced) store(b *brick, x, y int) {
 		copy(to[i*e.stride:], won[i*column:][:used])
 		clear(won[i*column:][used:column])
 	}
-	e.do.store(b, won, column)
+	e.routines.store(b, won, column)
 }

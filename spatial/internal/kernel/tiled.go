@@ -7,13 +7,13 @@ import (
 	"github.com/agon/agon/spatial/internal/bitmap"
 )
 
-// tiled is a lattice in the order of a tiling.
-type tiled struct {
+// A tiledLattice is a lattice in the order of a tiling.
+type tiledLattice struct {
 	*tiling
 	bits []uint64
 }
 
-func (l *tiled) At(x, y int) bool {
+func (l *tiledLattice) At(x, y int) bool {
 	i, x := l.x.locate(x)
 	j, y := l.y.locate(y)
 	tile := j*l.x.tiles + i
@@ -21,7 +21,7 @@ func (l *tiled) At(x, y int) bool {
 }
 
 // load copies in all but the halo.
-func (l *tiled) load(ctx context.Context, from *bitmap.Bitmap) error {
+func (l *tiledLattice) load(ctx context.Context, from *bitmap.Bitmap) error {
 	for s := range l.squares {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -38,7 +38,7 @@ func (l *tiled) load(ctx context.Context, from *bitmap.Bitmap) error {
 	return nil
 }
 
-func (l *tiled) Clone() *bitmap.Bitmap {
+func (l *tiledLattice) Clone() *bitmap.Bitmap {
 	to := bitmap.New(l.x.cells, l.y.cells)
 	words := to.Words
 	for s := range l.squares {
@@ -58,12 +58,12 @@ func (l *tiled) Clone() *bitmap.Bitmap {
 }
 
 // differences counts the cells in which two lattices of one tiling differ.
-func (l *tiled) differences(other *tiled) (n int64) {
+func (l *tiledLattice) differences(other *tiledLattice) (n int64) {
 	lanes, rows := l.shape.Lanes, l.y.common()
 	for x := range l.x.size {
 		at, end := l.offset(x, 0), l.offset(x, l.y.size)
 		if x < l.x.common() {
-			n += differences(l.bits[at:][:rows*lanes], other.bits[at:])
+			n += bitmap.Differences(l.bits[at:][:rows*lanes], other.bits[at:])
 			at += rows * lanes
 		}
 		// In its last row or column, a short tile holds its halo.
@@ -81,32 +81,23 @@ func (l *tiled) differences(other *tiled) (n int64) {
 	return n
 }
 
-// differences counts the bits of a that are not the same in b.
-func differences(a, b []uint64) int64 {
-	n, b := 0, b[:len(a)]
-	for i, word := range a {
-		n += bits.OnesCount64(word ^ b[i])
-	}
-	return int64(n)
-}
-
 // A square is up to 64 columns of one row in the 64 tiles of a word. It is one
 // word for each column when tiled, and one run for each tile in a bitmap.
 type square struct {
 	at, columns int
 	cell        int // from each tile's first cell to its run, in reading order
-	runs        *runs
+	runs        *runTable
 }
 
-// runs gives, for the tiles of a word, where each starts in a bitmap and which bits of its run are its own.
-type runs struct {
+// A runTable gives, for the tiles of a word, where each starts in a bitmap and which bits of its run are its own.
+type runTable struct {
 	start [64]int
 	mask  [64]uint64
 }
 
-// runs describes the square at place (x, y).
-func (t *tiling) runs(word, x, y int) *runs {
-	var r runs
+// runTable describes the square at place (x, y).
+func (t *tiling) runs(word, x, y int) *runTable {
+	var r runTable
 	for bit := range min(64, t.tiles()-64*word) {
 		tile := 64*word + bit
 		left, width := t.x.extent(tile % t.x.tiles)
@@ -121,7 +112,7 @@ func (t *tiling) runs(word, x, y int) *runs {
 func (t *tiling) squares(yield func(square) bool) {
 	// Squares differ only in the last row and the last columns, which short tiles lack.
 	words, lastX := (t.tiles()+63)/64, (t.x.size-1)/64*64
-	var whole, last [len(vector{})]*runs
+	var whole, last [len(vector{})]*runTable
 	for y := range t.y.size {
 		if y == 0 || y == t.y.common() {
 			for word := range words {

@@ -13,7 +13,7 @@ func AVX2() *Routines {
 	}
 	return &Routines{
 		shape.AVX2(),
-		blockRoutines{countAVX2, countUsualAVX2, outrightAVX2, guardedAVX2, orderedAVX2, inTurn(outrightAVX2, storeAVX2)},
+		blockRoutines{countAVX2, countUsualAVX2, outrightAVX2, guardedAVX2, orderedAVX2, settleInTwoPasses(outrightAVX2, storeAVX2)},
 		crossRoutines(countCrossAVX2, guardedCrossAVX2, orderedCrossAVX2, storeAVX2),
 		gradeAVX2, keepAVX2, storeAVX2, maskAVX2, moveAVX2,
 	}

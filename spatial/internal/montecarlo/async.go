@@ -1,19 +1,16 @@
 package montecarlo
 
-import (
-	"context"
-)
+import "context"
 
 // asyncStep makes as many updates as there are nodes, numbered from first.
 func (e *Engine) asyncStep(ctx context.Context, first uint64) error {
 	copy(e.previous, e.world.Strategy)
 	nodes := uint64(len(e.previous))
-	for done := uint64(0); done < nodes; done += uint64(e.stint) {
+	for done := uint64(0); done < nodes; done += uint64(e.chunk) {
+		updates := min(uint64(e.chunk), nodes-done)
 		err := ctx.Err()
-		if updates := min(uint64(e.stint), nodes-done); err == nil && e.grid != nil {
-			e.gridOneByOne(first+done, updates)
-		} else if err == nil {
-			err = e.oneByOne(first+done, updates)
+		if err == nil {
+			err = e.asyncUpdates(first+done, updates)
 		}
 		if err != nil {
 			e.load(e.previous)
@@ -26,16 +23,20 @@ func (e *Engine) asyncStep(ctx context.Context, first uint64) error {
 	return nil
 }
 
-// oneByOne makes some updates: on a fast path between mutations, if there is one.
-func (e *Engine) oneByOne(first, updates uint64) error {
+// asyncUpdates makes some updates: on a fast path between mutations, if there is one.
+func (e *Engine) asyncUpdates(first, updates uint64) error {
+	if e.grid != nil {
+		e.gridAsync(first, updates)
+		return nil
+	}
 	fast := e.fast()
 	for done := uint64(0); done < updates; done++ {
 		if fast {
 			ordinary := e.beforeMutation(first+done, updates-done)
 			if e.process.Rule.pairwise() {
-				e.pairsOneByOne(first+done, ordinary)
+				e.pairsAsync(first+done, ordinary)
 			} else {
-				e.crowdsOneByOne(first+done, ordinary)
+				e.neighboursAsync(first+done, ordinary)
 			}
 			done += ordinary
 			if done == updates {
@@ -55,7 +56,7 @@ func (e *Engine) update(number uint64) error {
 		e.reproduce(number)
 		return nil
 	}
-	i, t := e.dice.updates.at(number).pick(len(e.previous))
+	i, t := e.random.updates.at(number).pick(len(e.previous))
 	s, err := e.next(uint32(i), number, t, &e.stream)
 	if err == nil {
 		e.set(uint32(i), s)
@@ -65,11 +66,11 @@ func (e *Engine) update(number uint64) error {
 
 // reproduce is one update of birth-death.
 func (e *Engine) reproduce(number uint64) {
-	w, draws := &e.world, e.dice.stream(number)
-	parent := e.births.parent(w, &draws)
+	w, draws := &e.world, e.random.stream(number)
+	parent := e.parents.parent(w, &draws)
 	s, mutated := e.mutant(number)
 	if !mutated {
-		if w.codes != nil && w.book.calm(w.codes[parent]) {
+		if w.codes != nil && w.book.agrees(w.codes[parent]) {
 			return
 		}
 		s = w.Strategy[parent]

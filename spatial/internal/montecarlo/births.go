@@ -1,18 +1,16 @@
 package montecarlo
 
-import (
-	"github.com/agon/agon/random"
-)
+import "github.com/agon/agon/random"
 
 const (
 	guesses = 4 // before a search, where fitness is uneven
 	fanOut  = 16
 )
 
-// births picks parents from the whole network. It guesses a node, and accepts it
+// A parentPicker picks parents from the whole network. It guesses a node, and accepts it
 // by its fitness. Where that could take long, it gives up and searches the sum of
 // all weights. Both ways give each node the same chance.
-type births struct {
+type parentPicker struct {
 	fitness fitness
 	even    bool // every guess has a fair chance, so there is no search
 	// levels[0] holds each node's weight, and each later level the sums of
@@ -20,26 +18,27 @@ type births struct {
 	levels [][]int64
 }
 
-func newBirths(p *Payoffs, r *Rule) births {
+func newParentPicker(p *Payoffs, r *Rule) parentPicker {
 	f := r.fitness(p)
-	return births{fitness: f, even: f.weight(p.bottom) >= fullWeight/4}
+	return parentPicker{fitness: f, even: f.weight(p.bottom) >= fullWeight/4}
 }
 
-func (b *births) plant(nodes int) {
-	for b.levels = [][]int64{make([]int64, nodes)}; nodes > 1; {
+func (b *parentPicker) makeLevels(nodes int) {
+	b.levels = [][]int64{make([]int64, nodes)}
+	for nodes > 1 {
 		nodes = (nodes + fanOut - 1) / fanOut
 		b.levels = append(b.levels, make([]int64, nodes))
 	}
 }
 
-func (b *births) weight(w *World, i uint32) int64 {
+func (b *parentPicker) weight(w *World, i uint32) int64 {
 	if w.codes != nil {
 		return w.book.weight[w.codes[i]]
 	}
 	return b.fitness.weight(w.Payoff(i))
 }
 
-func (b *births) reweigh(w *World, i uint32) {
+func (b *parentPicker) reweigh(w *World, i uint32) {
 	if change := b.weight(w, i) - b.levels[0][i]; change != 0 {
 		for _, level := range b.levels {
 			level[i] += change
@@ -48,8 +47,8 @@ func (b *births) reweigh(w *World, i uint32) {
 	}
 }
 
-// reweighAround mends the weights of a node and its neighbours, and of theirs too if asked.
-func (b *births) reweighAround(w *World, i uint32, further bool) {
+// reweighAround updates the weights of a node and its neighbours, and of theirs too if asked.
+func (b *parentPicker) reweighAround(w *World, i uint32, further bool) {
 	b.reweigh(w, i)
 	for j := range w.Net.Around(i).All() {
 		if further {
@@ -61,13 +60,13 @@ func (b *births) reweighAround(w *World, i uint32, further bool) {
 }
 
 // parent picks a node by fitness, or evenly if none has any.
-func (b *births) parent(w *World, draws *random.Stream) uint32 {
+func (b *parentPicker) parent(w *World, draws *random.Stream) uint32 {
 	for guess := 0; guess < guesses || b.even; guess++ {
-		if i, t := ticket(draws.Uint64()).pick(w.Net.Nodes); t.below(fullWeight) < b.weight(w, uint32(i)) {
+		if i, t := fraction(draws.Uint64()).pick(w.Net.Nodes); t.below(fullWeight) < b.weight(w, uint32(i)) {
 			return uint32(i)
 		}
 	}
-	t, total, i := ticket(draws.Uint64()), int64(0), uint32(0)
+	t, total, i := fraction(draws.Uint64()), int64(0), uint32(0)
 	if b.levels != nil {
 		total = b.levels[len(b.levels)-1][0]
 	} else {

@@ -49,7 +49,8 @@ func newCodebook(p *Payoffs, r *Rule) *codebook {
 				b.sum[code] += times * p.whole[2*own+other]
 				payoff.Add(payoff, p.part(2*own+other, times, divisor))
 			}
-			earners, payoffs = append(earners, earner{p.rounded(b.sum[code], divisor), degree}), append(payoffs, payoff)
+			earners = append(earners, earner{p.rounded(b.sum[code], divisor), degree})
+			payoffs = append(payoffs, payoff)
 			b.weight[code] = f.weight(earners[code].payoff)
 			switch {
 			case degree == 0:

@@ -6,7 +6,7 @@ import (
 )
 
 // A grid is the fastest path: async updates under a pairwise rule, with codes, on
-// a large lattice. Within a step it keeps only the codes true. An update of an
+// a large lattice. Within a step it keeps only the codes up to date. An update of an
 // inner cell has no branch: it always adds a word, mostly 0, to each of three rows.
 type grid struct {
 	codes         []uint8
@@ -33,14 +33,14 @@ func newGrid(w *World) *grid {
 }
 
 // portableUpdates makes the updates from r until end. It stops early at one that falls on a side, and returns where it stopped.
-func (g *grid) portableUpdates(r, end roll) roll {
-	for codes := g.codes; r != end; r += rollStep {
+func (g *grid) portableUpdates(r, end wyrand) wyrand {
+	for codes := g.codes; r != end; r += wyrandStep {
 		i, t := r.first().pick(g.cells)
 		code := codes[i]
 		if code >= onSide {
 			break
 		}
-		if d, t := t.pick(g.degree); t.luck() < g.adoption[code][codes[i+g.steps[d&7]]] {
+		if d, t := t.pick(g.degree); t.sample() < g.adoption[code][codes[i+g.steps[d&7]]] {
 			for row := range g.changes {
 				word := codes[i-1+(row-1)*g.width:]
 				binary.LittleEndian.PutUint32(word, binary.LittleEndian.Uint32(word)+g.changes[row][code&1*2+1])
@@ -50,16 +50,16 @@ func (g *grid) portableUpdates(r, end roll) roll {
 	return r
 }
 
-func (e *Engine) gridOneByOne(first, updates uint64) {
+func (e *Engine) gridAsync(first, updates uint64) {
 	g, net := e.grid, e.world.Net
 	for last := first + updates; first < last; first++ {
-		r := e.dice.updates.skip(first)
+		r := e.random.updates.skip(first)
 		first += e.beforeMutation(first, last-first)
-		end := e.dice.updates.skip(first)
-		for r = g.updates(r, end); r != end; r = g.updates(r+rollStep, end) {
+		end := e.random.updates.skip(first)
+		for r = g.updates(r, end); r != end; r = g.updates(r+wyrandStep, end) {
 			i, t := r.first().pick(g.cells)
 			around := net.Around(uint32(i))
-			if m := meet(uint32(i), around, t); m.luck < g.adoption[g.codes[i]][g.codes[m.model]] {
+			if m := meet(uint32(i), around, t); m.sample < g.adoption[g.codes[i]][g.codes[m.neighbour]] {
 				flip(g.codes, m.node, around)
 			}
 		}

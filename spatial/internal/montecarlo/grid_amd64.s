@@ -1,7 +1,7 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func gridUpdates(on *grid, r, end roll) roll
+// func gridUpdates(on *grid, r, end wyrand) wyrand
 TEXT ·gridUpdates(SB), NOSPLIT, $0-32
 	MOVQ on+0(FP), R13
 	MOVQ r+8(FP), SI
@@ -10,12 +10,12 @@ TEXT ·gridUpdates(SB), NOSPLIT, $0-32
 	MOVQ grid_width(R13), R9
 	MOVQ R9, R10
 	NEGQ R10
-	MOVQ $const_rollStep, R11
-	MOVQ $const_rollMask, R12
+	MOVQ $const_wyrandStep, R11
+	MOVQ $const_wyrandMask, R12
 	JMP  test
 
 update:
-	// AX = the ticket, and then what is left of it
+	// AX = the fraction, and then what is left of it
 	MOVQ SI, AX
 	XORQ R12, AX
 	MULQ SI
@@ -34,7 +34,7 @@ update:
 	MOVBLZX (BX)(DX*1), DX
 	MOVB    CX, DH
 
-	// CX = twice the strategy, plus the carry of luck < chance
+	// CX = twice the strategy, plus the carry of sample < chance
 	SHRQ $33, AX
 	ANDL $1, CX
 	CMPL AX, (R8)(DX*4)

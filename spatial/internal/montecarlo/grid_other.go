@@ -2,4 +2,4 @@
 
 package montecarlo
 
-func (g *grid) updates(r, end roll) roll { return g.portableUpdates(r, end) }
+func (g *grid) updates(r, end wyrand) wyrand { return g.portableUpdates(r, end) }

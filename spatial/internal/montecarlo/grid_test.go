@@ -19,7 +19,7 @@ func TestPortableGridMatches(t *testing.T) {
 		own, portable := New(p), New(p)
 		own.Reset(start, random.NewSeed(1))
 		portable.Reset(start, random.NewSeed(1))
-		for r, end := roll(0), roll(0).skip(50000); r != end+rollStep; r += rollStep {
+		for r, end := wyrand(0), wyrand(0).skip(50000); r != end+wyrandStep; r += wyrandStep {
 			want := own.grid.updates(r, end)
 			if r = portable.grid.portableUpdates(r, end); r != want {
 				t.Fatalf("width %d: the loops stop at different updates", width)

@@ -16,6 +16,9 @@ const (
 	Lost
 )
 
+// FateCounts holds a number of trials for each Fate.
+type FateCounts [3]int64
+
 // An Invasion tries one mutant after another among the same residents.
 type Invasion struct {
 	engine           *Engine
@@ -34,8 +37,8 @@ func (v *Invasion) Try(ctx context.Context, seed random.Seed, most int64) (Fate,
 	if e.counts[v.resident] != nodes { // most trials end as they began
 		e.load(v.residents)
 	}
-	e.dice = diceOf(seed)
-	e.set(uint32(e.dice.more.IntN(int(nodes))), v.mutant)
+	e.random = newGenerators(seed)
+	e.set(uint32(e.random.more.IntN(int(nodes))), v.mutant)
 	for step := range most {
 		switch err := e.Step(ctx, step); {
 		case err != nil:

@@ -2,6 +2,7 @@ package montecarlo
 
 import (
 	"math/big"
+	"slices"
 
 	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/spatial/internal/network"
@@ -31,15 +32,7 @@ func (g *Game) Range(degree int) (least, most *big.Rat) {
 		one, share := big.NewRat(1, 1), new(big.Rat).Quo(g.Synergy, big.NewRat(int64(degree+1), 1))
 		payoffs = []*big.Rat{new(big.Rat), new(big.Rat).Sub(g.Synergy, one), new(big.Rat).Sub(g.Synergy, share), new(big.Rat).Sub(share, one)}
 	}
-	least, most = payoffs[0], payoffs[0]
-	for _, payoff := range payoffs {
-		if payoff.Cmp(least) < 0 {
-			least = payoff
-		} else if payoff.Cmp(most) > 0 {
-			most = payoff
-		}
-	}
-	return least, most
+	return slices.MinFunc(payoffs, (*big.Rat).Cmp), slices.MaxFunc(payoffs, (*big.Rat).Cmp)
 }
 
 // Payoffs is a game on a network. Every payoff is a sum of its values, each
@@ -73,7 +66,8 @@ func NewPayoffs(g Game, net *network.Network) *Payoffs {
 	p.spread, p.bottom, p.top = num.Float(new(big.Rat).Sub(most, least)), num.Float(least), num.Float(most)
 	if !g.Average {
 		fewest := float64(g.Games(net.Degrees[0]))
-		p.bottom, p.top = min(p.bottom*float64(games), p.bottom*fewest), max(p.top*float64(games), p.top*fewest)
+		p.bottom = min(p.bottom*float64(games), p.bottom*fewest)
+		p.top = max(p.top*float64(games), p.top*fewest)
 	}
 	largest, terms := new(big.Rat).Add(new(big.Rat).Abs(least), new(big.Rat).Abs(most)), games
 	if g.Matrix == nil {
@@ -188,7 +182,7 @@ func (p *Payoffs) part(value int, times int64, divisor int) *big.Rat {
 }
 
 // countTerms adds a node's terms to a tally. For a matrix it saves two calls for each neighbour.
-func (p *Payoffs) countTerms(strategies *network.Colours, i uint32, times []int64) {
+func (p *Payoffs) countTerms(strategies *network.Strategies, i uint32, times []int64) {
 	own := int(strategies.At(i))
 	if p.Matrix == nil {
 		p.terms(strategies.At, i, func(value, n int) { times[value] += int64(n) })
@@ -204,7 +198,7 @@ func (p *Payoffs) countTerms(strategies *network.Colours, i uint32, times []int6
 }
 
 // Mean returns the mean payoff of all nodes.
-func (p *Payoffs) Mean(strategies *network.Colours) *big.Rat {
+func (p *Payoffs) Mean(strategies *network.Strategies) *big.Rat {
 	if p.Matrix == nil && (!p.Average || p.Net.Regular()) { // each gift adds r - 1 to the whole
 		gifts := int64(0)
 		for i := range uint32(p.Net.Nodes) {

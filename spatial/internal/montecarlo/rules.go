@@ -5,10 +5,11 @@ import (
 
 	"github.com/agon/agon/internal/num"
 	"github.com/agon/agon/random"
+	"github.com/agon/agon/spatial/internal/kernel"
 	"github.com/agon/agon/spatial/internal/network"
 )
 
-// A Kind is one of the built-in rules, or Outside.
+// A Kind is one of the built-in rules, or Custom for a user's own.
 type Kind int
 
 const (
@@ -17,16 +18,7 @@ const (
 	Proportional
 	DeathBirth
 	BirthDeath
-	Outside
-)
-
-// Ties says who is copied when the best disagree.
-type Ties int
-
-const (
-	First Ties = iota
-	Stay
-	Random
+	Custom
 )
 
 // A Rule says how a node takes its next strategy.
@@ -39,10 +31,10 @@ type Rule struct {
 // Draw returns the strategy that a node takes under a built-in rule. Under
 // birth-death that is given that the node is the one replaced.
 func (r *Rule) Draw(w *World, i uint32, draws *random.Stream) uint8 {
-	return r.decide(w, i, ticket(draws.Uint64()))
+	return r.decide(w, i, fraction(draws.Uint64()))
 }
 
-func (r *Rule) decide(w *World, i uint32, t ticket) uint8 {
+func (r *Rule) decide(w *World, i uint32, t fraction) uint8 {
 	around := w.Net.Around(i)
 	switch {
 	case around.Len() == 0:
@@ -53,7 +45,7 @@ func (r *Rule) decide(w *World, i uint32, t ticket) uint8 {
 		return w.Strategy[r.parent(w, around, t)]
 	}
 	d, t := t.pick(around.Len())
-	if j := around.At(d); w.Strategy[j] != w.Strategy[i] && t.luck() < r.adoption(w, i, j) {
+	if j := around.At(d); w.Strategy[j] != w.Strategy[i] && t.sample() < r.adoption(w, i, j) {
 		return w.Strategy[j]
 	}
 	return w.Strategy[i]
@@ -111,12 +103,12 @@ func (w *World) leaders(i uint32, around network.Nodes) (first uint32, count int
 	return first, count, disagree
 }
 
-func (w *World) best(i uint32, around network.Nodes, t ticket) uint8 {
+func (w *World) best(i uint32, around network.Nodes, t fraction) uint8 {
 	first, count, disagree := w.leaders(i, around)
 	switch {
-	case !disagree || w.Ties == First:
+	case !disagree || w.Ties == kernel.First:
 		return w.Strategy[first]
-	case w.Ties == Stay:
+	case w.Ties == kernel.Stay:
 		return w.Strategy[i]
 	}
 	skip, _ := t.pick(count)
@@ -148,7 +140,7 @@ func (r *Rule) fitness(p *Payoffs) fitness {
 func (f fitness) weight(payoff float64) int64 { return max(0, int64(f.base+float64(f.slope*payoff))) }
 
 // parent picks one of the nodes by fitness, or evenly if none has any.
-func (r *Rule) parent(w *World, among network.Nodes, t ticket) uint32 {
+func (r *Rule) parent(w *World, among network.Nodes, t fraction) uint32 {
 	f := r.fitness(w.Payoffs)
 	weight := func(j uint32) int64 {
 		if r.Kind == BirthDeath { // its offspring is as likely to go to any other neighbour
@@ -179,8 +171,8 @@ func (r *Rule) settled(w *World, i uint32) bool {
 		case w.Strategy[j] == w.Strategy[i]:
 		case r.Kind == Best:
 			first, _, disagree := w.leaders(i, around)
-			if disagree && w.Ties != First {
-				return w.Ties == Stay
+			if disagree && w.Ties != kernel.First {
+				return w.Ties == kernel.Stay
 			}
 			return w.Strategy[first] == w.Strategy[i]
 		case r.Kind == Proportional && w.Compare(j, i) <= 0:

@@ -13,7 +13,7 @@ import (
 type tally struct {
 	gains [256]int64 // by strategy
 	flips int64
-	draws random.Stream // lent to an outside rule
+	draws random.Stream // lent to a custom rule
 }
 
 // syncStep updates every node at once. Node i's update has the number first + i.
@@ -23,9 +23,9 @@ func (e *Engine) syncStep(ctx context.Context, first uint64) error {
 		clear(e.tallies[i].gains[:len(e.counts)])
 		e.tallies[i].flips = 0
 	}
-	err := e.share(ctx, func(thread int, from, to uint32) error {
+	err := e.forEachChunk(ctx, func(thread int, from, to uint32) error {
 		t := &e.tallies[thread]
-		if err := e.atOnce(next[from:to], from, first+uint64(from), &t.draws); err != nil {
+		if err := e.syncUpdates(next[from:to], from, first+uint64(from), &t.draws); err != nil {
 			return err
 		}
 		t.add(w.Strategy[from:to], next[from:to], len(e.counts))
@@ -40,7 +40,7 @@ func (e *Engine) syncStep(ctx context.Context, first uint64) error {
 			e.counts[s] += e.tallies[i].gains[s]
 		}
 	}
-	// Mending one change costs several times as much as recounting one node, and takes one thread.
+	// To update the payoffs around one change costs several times as much as recounting one node, and takes one thread.
 	cost := int64(4 * e.process.Threads)
 	if w.Matrix == nil {
 		cost *= int64(w.Net.MaxDegree())
@@ -58,18 +58,18 @@ func (e *Engine) syncStep(ctx context.Context, first uint64) error {
 	return nil
 }
 
-// atOnce works out the next strategies of the nodes from i on.
-func (e *Engine) atOnce(next []uint8, i uint32, first uint64, draws *random.Stream) (err error) {
+// syncUpdates works out the next strategies of the nodes from i on.
+func (e *Engine) syncUpdates(next []uint8, i uint32, first uint64, draws *random.Stream) (err error) {
 	switch {
 	case !e.fast():
 		for k := 0; k < len(next) && err == nil; k++ {
-			next[k], err = e.next(i+uint32(k), first+uint64(k), e.dice.updates.at(first+uint64(k)), draws)
+			next[k], err = e.next(i+uint32(k), first+uint64(k), e.random.updates.at(first+uint64(k)), draws)
 		}
 		return err
 	case e.process.Rule.pairwise():
-		e.pairsAtOnce(next, i, first)
+		e.pairsSync(next, i, first)
 	default:
-		e.crowdsAtOnce(next, i, first)
+		e.neighboursSync(next, i, first)
 	}
 	for k, end := uint64(0), uint64(len(next)); k < end; k++ {
 		k += e.beforeMutation(first+k, end-k)
@@ -88,7 +88,9 @@ func (t *tally) add(before, after []uint8, strategies int) {
 			flips += bits.OnesCount64(a ^ b)
 			gain += bits.OnesCount64(b) - bits.OnesCount64(a)
 		}
-		t.flips, t.gains[0], t.gains[1] = t.flips+int64(flips), t.gains[0]-int64(gain), t.gains[1]+int64(gain)
+		t.flips += int64(flips)
+		t.gains[0] -= int64(gain)
+		t.gains[1] += int64(gain)
 	}
 	eachDifference(before, after, func(i int) {
 		t.gains[before[i]]--
@@ -114,14 +116,14 @@ func eachDifference(a, b []uint8, found func(i int)) {
 	}
 }
 
-// share has the threads work through all nodes, a stint at a time.
-func (e *Engine) share(ctx context.Context, work func(thread int, from, to uint32) error) error {
+// forEachChunk has the threads work through all nodes, a chunk at a time.
+func (e *Engine) forEachChunk(ctx context.Context, work func(thread int, from, to uint32) error) error {
 	nodes := len(e.previous)
 	do := func(_ context.Context, thread int, job int64) (struct{}, error) {
-		return struct{}{}, work(thread, uint32(int(job)*e.stint), uint32(min(nodes, int(job+1)*e.stint)))
+		return struct{}{}, work(thread, uint32(int(job)*e.chunk), uint32(min(nodes, int(job+1)*e.chunk)))
 	}
-	jobs := int64((nodes-1)/e.stint + 1)
-	if e.process.Threads > 1 && nodes >= 2*longestStint {
+	jobs := int64((nodes-1)/e.chunk + 1)
+	if e.process.Threads > 1 && nodes >= 2*maxChunk {
 		return parallel.Ordered(ctx, e.process.Threads, jobs, do, func(int64, struct{}) error { return nil })
 	}
 	for job := range jobs {

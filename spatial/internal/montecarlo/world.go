@@ -6,12 +6,14 @@ import (
 	"math/big"
 	"math/bits"
 	"slices"
+
+	"github.com/agon/agon/spatial/internal/kernel"
 )
 
 // A World is the strategies of a network's nodes, and what they earn.
 type World struct {
 	*Payoffs
-	Ties     Ties
+	Ties     kernel.Ties
 	Strategy []uint8
 
 	// Each node's payoff is kept as a code, or else as a sum in whole units. The

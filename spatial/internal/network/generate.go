@@ -31,7 +31,7 @@ func SmallWorld(ctx context.Context, nodes, degree int, rewire float64, draws *r
 		degrees[i] = int32(degree)
 	}
 	for k, e := range edges {
-		if err := heed(ctx, k); err != nil {
+		if err := checkContext(ctx, k); err != nil {
 			return nil, err
 		}
 		if draws.Float64() >= rewire || int(degrees[e[0]]) == nodes-1 {
@@ -63,7 +63,7 @@ func ScaleFree(ctx context.Context, nodes, degree int, draws *random.Stream) ([]
 	chosenBy := make([]uint32, nodes)
 	for i, turn := uint32(links+1), 0; int(i) < nodes; i++ {
 		for before := len(edges); len(edges) < before+links; turn++ {
-			if err := heed(ctx, turn); err != nil {
+			if err := checkContext(ctx, turn); err != nil {
 				return nil, err
 			}
 			end := draws.IntN(2 * before)
@@ -77,9 +77,9 @@ func ScaleFree(ctx context.Context, nodes, degree int, draws *random.Stream) ([]
 }
 
 // Regular gives every node the same degree. It pairs the ends of edges at
-// random, and mends each loop or repeat by trading ends with another edge.
+// random, and repairs each loop or repeat by trading ends with another edge.
 func Regular(ctx context.Context, nodes, degree int, draws *random.Stream) ([]Edge, error) {
-	if 2*degree >= nodes { // too crowded to mend: draw the edges that are missing
+	if 2*degree >= nodes { // too dense to repair: draw the edges that are missing
 		missing, err := Regular(ctx, nodes, nodes-1-degree, draws)
 		if err != nil {
 			return nil, err
@@ -89,27 +89,27 @@ func Regular(ctx context.Context, nodes, degree int, draws *random.Stream) ([]Ed
 	edges := make([]Edge, nodes*degree/2)
 	for {
 		for end := range 2 * len(edges) {
-			if err := heed(ctx, end); err != nil {
+			if err := checkContext(ctx, end); err != nil {
 				return nil, err
 			}
 			other := draws.IntN(end + 1)
 			edges[end/2][end%2] = edges[other/2][other%2]
 			edges[other/2][other%2] = uint32(end / degree)
 		}
-		if mended, err := mend(ctx, edges, draws); mended || err != nil {
+		if mended, err := repair(ctx, edges, draws); mended || err != nil {
 			return edges, err
 		}
 	}
 }
 
-// mend reports false if it gets stuck, as it can in a graph of a few nodes.
-func mend(ctx context.Context, edges []Edge, draws *random.Stream) (bool, error) {
-	const patience = 1000
+// repair removes loops and repeats. It reports false if it gets stuck, as it can in a graph of a few nodes.
+func repair(ctx context.Context, edges []Edge, draws *random.Stream) (bool, error) {
+	const maxTries = 1000
 	set := emptyEdgeSet(len(edges))
 	fits := func(e Edge) bool { return e[0] != e[1] && !set.has(e) }
 	good := 0 // the edges before this one are in the set
 	for k, e := range edges {
-		if err := heed(ctx, k); err != nil {
+		if err := checkContext(ctx, k); err != nil {
 			return false, err
 		}
 		if fits(e) {
@@ -119,7 +119,7 @@ func mend(ctx context.Context, edges []Edge, draws *random.Stream) (bool, error)
 		}
 	}
 	for tries := 0; good < len(edges); tries++ {
-		if err := ctx.Err(); err != nil || good == 0 || tries == patience {
+		if err := ctx.Err(); err != nil || good == 0 || tries == maxTries {
 			return false, err
 		}
 		end := draws.IntN(2 * good)
@@ -166,7 +166,7 @@ func emptyEdgeSet(room int) edgeSet { return make(edgeSet, room+room/2+2) }
 func newEdgeSet(ctx context.Context, edges []Edge) (edgeSet, error) {
 	set := emptyEdgeSet(len(edges))
 	for k, e := range edges {
-		if err := heed(ctx, k); err != nil {
+		if err := checkContext(ctx, k); err != nil {
 			return nil, err
 		}
 		set.add(e)

@@ -2,6 +2,7 @@
 package network
 
 import (
+	"context"
 	"iter"
 	"math"
 	"slices"
@@ -53,7 +54,8 @@ func Lattice(width, height int, shifts []Shift, wrap bool) *Network {
 					steps = append(steps, uint32((v-y)*width+u-x))
 				}
 			}
-			n.steps[n.sides(uint32(y*width+x))], n.Degrees = steps, append(n.Degrees, len(steps))
+			n.steps[n.sides(uint32(y*width+x))] = steps
+			n.Degrees = append(n.Degrees, len(steps))
 		}
 	}
 	slices.Sort(n.Degrees)
@@ -137,4 +139,63 @@ func (n Nodes) All() iter.Seq[uint32] {
 			}
 		}
 	}
+}
+
+// An Edge joins two nodes.
+type Edge [2]uint32
+
+// checkContext returns the context's error on one turn of a loop in 65536, and nil on the others.
+func checkContext(ctx context.Context, turn int) error {
+	if turn%(1<<16) != 0 {
+		return nil
+	}
+	return ctx.Err()
+}
+
+// Graph returns the network with these edges, less loops and repeats. Each
+// node's neighbours are in rising order, so the order of the edges does not matter.
+func Graph(ctx context.Context, nodes int, edges []Edge) (*Network, error) {
+	first := make([]uint32, nodes+1)
+	for k, e := range edges {
+		if err := checkContext(ctx, k); err != nil {
+			return nil, err
+		}
+		if e[0] != e[1] {
+			first[e[0]]++
+			first[e[1]]++
+		}
+	}
+	for i := range nodes {
+		first[i+1] += first[i]
+	}
+	to := make([]uint32, first[nodes])
+	for k, e := range slices.Backward(edges) {
+		if err := checkContext(ctx, k); err != nil {
+			return nil, err
+		}
+		if a, b := e[0], e[1]; a != b {
+			first[a]--
+			first[b]--
+			to[first[a]], to[first[b]] = b, a
+		}
+	}
+	kept, occurs := 0, make([]bool, nodes)
+	for i := range nodes {
+		if err := checkContext(ctx, i); err != nil {
+			return nil, err
+		}
+		around := to[first[i]:first[i+1]]
+		slices.Sort(around)
+		degree := copy(to[kept:], slices.Compact(around))
+		first[i], occurs[degree] = uint32(kept), true
+		kept += degree
+	}
+	first[nodes] = uint32(kept)
+	n := &Network{Nodes: nodes, First: first, To: to[:kept]}
+	for degree, found := range occurs {
+		if found {
+			n.Degrees = append(n.Degrees, degree)
+		}
+	}
+	return n, nil
 }

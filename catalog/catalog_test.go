@@ -61,3 +61,17 @@ func checkSeat(t *testing.T, g *game.Game, role game.Role, fresh func() repeated
 		t.Errorf("in %s as %v the same seed gave another match", g.Name(), role)
 	}
 }
+
+// Every command pays for this.
+func BenchmarkBuiltin(b *testing.B) {
+	for b.Loop() {
+		catalog.Builtin()
+	}
+}
+
+// Listing and the default tournament pay for this.
+func BenchmarkBuildingEveryAgent(b *testing.B) {
+	for b.Loop() {
+		catalog.Builtin().Agents.Entries()
+	}
+}

@@ -7,16 +7,16 @@ import (
 	"time"
 )
 
-// patience is how long an idle worker polls before it sleeps. A step may be
+// spinTime is how long an idle worker polls before it sleeps. A step may be
 // shorter than the time it takes to wake a thread.
-const patience = 200 * time.Microsecond
+const spinTime = 200 * time.Microsecond
 
-// A crew does the same tasks again and again. Worker 0 is the caller's goroutine.
+// A pool is a set of workers that does the same tasks again and again. Worker 0 is the caller's goroutine.
 //
 // Each worker starts on its own share, whose cells are still in its cache from
 // the last round, and then takes what is left of the others'. So a round never
 // waits for a worker that is slow to start, only for tasks already begun.
-type crew struct {
+type pool struct {
 	workers, tasks int
 	do             func(worker, task int)
 
@@ -25,6 +25,7 @@ type crew struct {
 	helpers sync.WaitGroup
 }
 
+// A round is one pass over all the tasks.
 type round struct {
 	taken    []counter // from each worker's share
 	done     counter
@@ -38,7 +39,7 @@ type counter struct {
 }
 
 // run does every task once.
-func (c *crew) run() {
+func (c *pool) run() {
 	if c.workers == 1 {
 		for task := range c.tasks {
 			c.do(0, task)
@@ -57,15 +58,15 @@ func (c *crew) run() {
 	await(r.finished, func() bool { return r.done.Load() == int64(c.tasks) })
 }
 
-// dismiss ends the helpers. The next run starts new ones.
-func (c *crew) dismiss() {
+// stop ends the helpers. The next run starts new ones.
+func (c *pool) stop() {
 	c.round.Store(nil)
 	c.wakeAll()
 	c.helpers.Wait()
 	c.wake = nil
 }
 
-func (c *crew) wakeAll() {
+func (c *pool) wakeAll() {
 	for _, wake := range c.wake {
 		select {
 		case wake <- struct{}{}:
@@ -74,14 +75,14 @@ func (c *crew) wakeAll() {
 	}
 }
 
-func (c *crew) help(worker int, wake <-chan struct{}) {
+func (c *pool) help(worker int, wake <-chan struct{}) {
 	for r := c.round.Load(); r != nil; r = c.round.Load() {
 		c.work(worker, r)
 		await(wake, func() bool { return c.round.Load() != r })
 	}
 }
 
-func (c *crew) work(worker int, r *round) {
+func (c *pool) work(worker int, r *round) {
 	done := 0
 	for i := range c.workers {
 		owner := (worker + i) % c.workers
@@ -104,7 +105,7 @@ func await(signal <-chan struct{}, ready func() bool) {
 	for polls := 1; !ready(); polls++ {
 		switch {
 		case polls%1024 != 0:
-		case time.Since(start) > patience:
+		case time.Since(start) > spinTime:
 			<-signal
 		default:
 			runtime.Gosched()

@@ -5,8 +5,10 @@ import (
 	"bufio"
 	"cmp"
 	"crypto/rand"
+	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -49,20 +51,20 @@ func Create(path string) (*File, error) {
 		temp.Chmod(old.Mode().Perm()) // not every file system has modes
 	}
 	f := &File{Path: path, target: target, temp: temp}
-	f.Writer = bufio.NewWriterSize(writerFunc(func(p []byte) (int, error) {
-		n, err := temp.Write(p)
-		return n, f.explain(err)
-	}), 1<<16)
+	f.Writer = bufio.NewWriterSize(tempWriter{f}, 1<<16)
 	return f, nil
 }
 
 // SetMode gives the file its permissions, where its file system has them. Call it before writing a secret.
 func (f *File) SetMode(mode fs.FileMode) { f.temp.Chmod(mode) }
 
-// A writerFunc is a function as an [io.Writer].
-type writerFunc func([]byte) (int, error)
+// A tempWriter writes to a file's temporary file, with errors that name the destination.
+type tempWriter struct{ file *File }
 
-func (w writerFunc) Write(p []byte) (int, error) { return w(p) }
+func (w tempWriter) Write(p []byte) (int, error) {
+	n, err := w.file.temp.Write(p)
+	return n, w.file.explain(err)
+}
 
 // explain names the user's file in place of the temporary one.
 func (f *File) explain(err error) error {
@@ -101,4 +103,38 @@ func WriteFile(path string, data []byte, mode fs.FileMode) error {
 	f.SetMode(mode)
 	f.Write(data) // Commit reports any failure.
 	return f.Commit()
+}
+
+// Remember makes Commit keep the file's checksum in a hidden file beside it, so
+// that a later command can tell whether anyone has edited it.
+func (f *File) Remember() { f.remember = true }
+
+func checksumPath(path string) string {
+	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".agon-sum")
+}
+
+// checksum returns nil for a file that cannot be read.
+func checksum(path string) []byte {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	sum := sha256.New()
+	if _, err := io.Copy(sum, f); err != nil {
+		return nil
+	}
+	return fmt.Appendf(nil, "%x\n", sum.Sum(nil))
+}
+
+// keepChecksum ignores failure, whose only cost is that the next command asks for --force.
+func keepChecksum(path string) {
+	os.Remove(checksumPath(path)) // a link must not lead the write elsewhere
+	os.WriteFile(checksumPath(path), checksum(path), 0o666)
+}
+
+// unedited reports whether a file is as it was when its checksum was kept.
+func unedited(path string) bool {
+	path, err := filepath.EvalSymlinks(path)
+	return err == nil && hasContent(path) && hasContent(checksumPath(path)) && HasExactly(checksumPath(path), checksum(path))
 }

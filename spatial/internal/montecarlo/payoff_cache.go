@@ -6,7 +6,7 @@ import (
 	"github.com/agon/agon/spatial/internal/network"
 )
 
-// The fast paths keep every node's payoff at hand, as a code or as a sum. This file keeps them true.
+// The fast paths keep every node's payoff in memory, as a code or as a sum. This file keeps them up to date.
 
 // fillPots works out a member's share in the groups that some nodes head. It comes before recount in the public goods game.
 func (w *World) fillPots(pots []int64, from, to uint32) {
@@ -75,7 +75,7 @@ const eachByte = 0x0101010101010101
 
 func (p *Payoffs) cost() int64 { return p.whole[len(p.whole)-1] }
 
-// set gives a node another strategy, and mends the payoffs that this changes.
+// set gives a node another strategy, and updates the payoffs that this changes.
 func (w *World) set(i uint32, s uint8) {
 	was, around := w.Strategy[i], w.Net.Around(i)
 	w.Strategy[i] = s

@@ -5,10 +5,10 @@ import (
 	"time"
 )
 
-func TestCrewDoesEachTaskOnce(t *testing.T) {
+func TestPoolDoesEachTaskOnce(t *testing.T) {
 	for _, workers := range []int{1, 2, 7} {
 		done := make([]int, 23)
-		c := crew{workers: workers, tasks: len(done), do: func(_, task int) { done[task]++ }}
+		c := pool{workers: workers, tasks: len(done), do: func(_, task int) { done[task]++ }}
 		for round := 1; round <= 300; round++ {
 			c.run()
 			for task, n := range done {
@@ -18,9 +18,9 @@ func TestCrewDoesEachTaskOnce(t *testing.T) {
 			}
 			switch round % 100 {
 			case 30:
-				time.Sleep(5 * patience) // the helpers fall asleep
+				time.Sleep(5 * spinTime) // the helpers fall asleep
 			case 0:
-				c.dismiss()
+				c.stop()
 			}
 		}
 	}

@@ -3,45 +3,46 @@ package montecarlo
 import (
 	"math"
 
+	"github.com/agon/agon/spatial/internal/kernel"
 	"github.com/agon/agon/spatial/internal/network"
 )
 
 // The rules best and death-birth read all of a node's neighbours. These are
 // their fast paths, which leave ties and other rare cases to [Rule.decide].
 
-// crowdsOneByOne makes async updates.
-func (e *Engine) crowdsOneByOne(first, updates uint64) {
-	w, r := &e.world, e.dice.updates.skip(first)
+// neighboursAsync makes async updates.
+func (e *Engine) neighboursAsync(first, updates uint64) {
+	w, r := &e.world, e.random.updates.skip(first)
 	for range updates {
 		i, t := r.first().pick(len(w.Strategy))
-		r += rollStep
-		if w.codes != nil && w.book.calm(w.codes[i]) {
+		r += wyrandStep
+		if w.codes != nil && w.book.agrees(w.codes[i]) {
 			continue
 		}
-		if s := e.follow(uint32(i), t); s != w.Strategy[i] {
+		if s := e.nextByNeighbours(uint32(i), t); s != w.Strategy[i] {
 			e.change(uint32(i), s)
 		}
 	}
 }
 
-// crowdsAtOnce works out the next strategies of the nodes from i on.
-func (e *Engine) crowdsAtOnce(next []uint8, i uint32, first uint64) {
-	w, r := &e.world, e.dice.updates.skip(first)
+// neighboursSync works out the next strategies of the nodes from i on.
+func (e *Engine) neighboursSync(next []uint8, i uint32, first uint64) {
+	w, r := &e.world, e.random.updates.skip(first)
 	for k := range next {
-		if w.codes != nil && w.book.calm(w.codes[i]) {
+		if w.codes != nil && w.book.agrees(w.codes[i]) {
 			next[k] = w.Strategy[i]
 		} else {
-			next[k] = e.follow(i, r.first())
+			next[k] = e.nextByNeighbours(i, r.first())
 		}
-		i, r = i+1, r+rollStep
+		i, r = i+1, r+wyrandStep
 	}
 }
 
-// calm reports whether a node agrees with all its neighbours.
-func (b *codebook) calm(code uint8) bool { return b.uniform[code] == code&1 }
+// agrees reports whether a node agrees with all its neighbours.
+func (b *codebook) agrees(code uint8) bool { return b.uniform[code] == code&1 }
 
-// follow returns a node's next strategy.
-func (e *Engine) follow(i uint32, t ticket) uint8 {
+// nextByNeighbours returns a node's next strategy.
+func (e *Engine) nextByNeighbours(i uint32, t fraction) uint8 {
 	w := &e.world
 	around := w.Net.Around(i)
 	s, clear := w.Strategy[i], false
@@ -53,7 +54,7 @@ func (e *Engine) follow(i uint32, t ticket) uint8 {
 	case w.agree(s, around):
 		return s
 	case !best:
-		s, clear = w.fittestSum(around, t, e.births.fitness)
+		s, clear = w.fittestSum(around, t, e.parents.fitness)
 	case !w.Average || w.Net.Regular():
 		s, clear = w.bestSum(i, around)
 	}
@@ -97,10 +98,10 @@ func (w *World) bestSum(i uint32, around network.Nodes) (s uint8, clear bool) {
 		}
 		top = max(top, sum)
 	}
-	return uint8(leader), top-2*w.slack > rival || w.slack == 0 && w.Ties == First
+	return uint8(leader), top-2*w.slack > rival || w.slack == 0 && w.Ties == kernel.First
 }
 
-func (w *World) fittestCode(around network.Nodes, t ticket) (s uint8, clear bool) {
+func (w *World) fittestCode(around network.Nodes, t fraction) (s uint8, clear bool) {
 	codes, weight, total := w.codes, &w.book.weight, int64(0)
 	for j := range around.All() {
 		total += weight[codes[j]]
@@ -116,7 +117,7 @@ func (w *World) fittestCode(around network.Nodes, t ticket) (s uint8, clear bool
 	return codes[around.At(passed)] & 1, true
 }
 
-func (w *World) fittestSum(around network.Nodes, t ticket, f fitness) (s uint8, clear bool) {
+func (w *World) fittestSum(around network.Nodes, t fraction, f fitness) (s uint8, clear bool) {
 	var room [32]int64
 	ends, total := room[:0], int64(0)
 	for j := range around.All() {

@@ -1,7 +1,7 @@
 package equilibrium
 
-// maxRivalComparisons bounds the work and memory spent on a table of rivals.
-const maxRivalComparisons = 1 << 22
+// maxComparisons bounds the work and memory spent on a dominanceTable.
+const maxComparisons = 1 << 22
 
 // A moveSet holds one seat's moves, a bit each.
 type moveSet []uint64
@@ -19,17 +19,17 @@ func (s moveSet) meets(other moveSet) bool {
 	return false
 }
 
-// rivals holds, for each move of a seat and each other action of the same
+// A dominanceTable holds, for each move of a seat and each other action of the same
 // type, the opponent's moves against which the first does at least as well.
 // It rules out most supports without any arithmetic.
-type rivals [][]moveSet
+type dominanceTable [][]moveSet
 
-// newRivals returns nil, which rules out nothing, for a very large seat.
-func newRivals(s, opponent *seat) rivals {
-	if s.moves()*opponent.moves() > maxRivalComparisons/s.actions {
+// newDominanceTable returns nil, which rules out nothing, for a very large seat.
+func newDominanceTable(s, opponent *seat) dominanceTable {
+	if s.moves()*opponent.moves() > maxComparisons/s.actions {
 		return nil
 	}
-	r := make(rivals, s.moves())
+	r := make(dominanceTable, s.moves())
 	for move := range r {
 		first := move - move%s.actions
 		for rival := first; rival < first+s.actions; rival++ {
@@ -48,9 +48,9 @@ func newRivals(s, opponent *seat) rivals {
 	return r
 }
 
-// dominated reports whether a rival strictly dominates any of the moves while
+// dominated reports whether another action strictly dominates any of the moves while
 // the opponent keeps to the given ones.
-func (r rivals) dominated(moves []int, opponent moveSet) bool {
+func (r dominanceTable) dominated(moves []int, opponent moveSet) bool {
 	if r == nil {
 		return false
 	}
