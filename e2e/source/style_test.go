@@ -1,11 +1,15 @@
 package source
 
 import (
+	"bytes"
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"go/types"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -49,6 +53,51 @@ func TestNoConditionHidesAStep(t *testing.T) {
 			if hides {
 				t.Errorf("%v: put the first clause on a line of its own", positions.Position(node.Pos()))
 			}
+		}
+	}
+}
+
+func TestEveryPackageAndTypeHasAComment(t *testing.T) {
+	t.Chdir(root)
+	positions, described := token.NewFileSet(), map[string]bool{}
+	for _, path := range sourceFiles(t, ".go", "starters") {
+		if strings.HasSuffix(path, "_test.go") {
+			continue
+		}
+		file, err := parser.ParseFile(positions, path, nil, parser.ParseComments|parser.SkipObjectResolution)
+		if err != nil {
+			t.Fatal(err)
+		}
+		described[filepath.Dir(path)] = described[filepath.Dir(path)] || file.Doc != nil
+		for _, declaration := range file.Decls {
+			if d, ok := declaration.(*ast.GenDecl); ok && d.Tok == token.TYPE && d.Doc == nil && d.Specs[0].(*ast.TypeSpec).Doc == nil {
+				t.Errorf("%v: say what this type is", positions.Position(d.Pos()))
+			}
+		}
+	}
+	for folder, has := range described {
+		if !has {
+			t.Errorf("%s has no package comment", folder)
+		}
+	}
+}
+
+func TestNoPackageIsTooLargeToRead(t *testing.T) {
+	t.Chdir(root)
+	const most = 4000
+	lines := map[string]int{}
+	for _, path := range sourceFiles(t, ".go") {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !strings.HasSuffix(path, "_test.go") {
+			lines[filepath.Dir(path)] += bytes.Count(text, []byte("\n"))
+		}
+	}
+	for folder, n := range lines {
+		if n > most {
+			t.Errorf("%s has %d lines; split it, to keep it under %d", folder, n, most)
 		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/experiment"
-
 	gatherfamily "github.com/agon/agon/internal/family/gather"
 )
 

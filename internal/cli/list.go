@@ -12,11 +12,10 @@ import (
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/experiment"
+	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/setting"
-
-	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 )
 
 func (a *app) listCommand() *cobra.Command {

@@ -5,11 +5,10 @@ import (
 
 	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/experiment"
+	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 	"github.com/agon/agon/internal/family/repeated/evolve"
 	"github.com/agon/agon/internal/family/repeated/machines"
 	"github.com/agon/agon/internal/setting"
-
-	repeatedfamily "github.com/agon/agon/internal/family/repeated"
 )
 
 func (a *app) repeatedCommand() *cobra.Command {

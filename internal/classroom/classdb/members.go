@@ -1,8 +1,6 @@
 package classdb
 
-import (
-	"github.com/agon/agon/internal/classroom/roster"
-)
+import "github.com/agon/agon/internal/classroom/roster"
 
 // A Student is one person for the whole term. One who is dropped keeps their number and their work.
 type Student struct {

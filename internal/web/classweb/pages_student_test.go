@@ -9,8 +9,6 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/agon/agon/internal/report"
-
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -19,6 +17,7 @@ import (
 	"github.com/agon/agon/gather"
 	"github.com/agon/agon/internal/classroom"
 	"github.com/agon/agon/internal/classroom/runner"
+	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/internal/web/browsertest"
 )
