@@ -128,6 +128,9 @@ func (c *Coordinator) connect(ctx context.Context) (url, ca string, err error) {
 	return url, ca, nil
 }
 
+// servesClass reports whether runs come and go, as in a class, and not one experiment is played to its end.
+func (c *Coordinator) servesClass() bool { return c.experiment == "" }
+
 // Close ends every run. Workers then wait for another coordinator, unless they were told that the experiment is finished.
 func (c *Coordinator) Close() {
 	for _, cleanup := range slices.Backward(c.cleanups) {

@@ -136,7 +136,7 @@ func (c *Coordinator) offerTasks(r *coordinatorRun) (over bool, err error) {
 		if err != nil {
 			return false, err
 		}
-		if c.experiment == "" {
+		if c.servesClass() {
 			t.Threads = 1 // the worker's other threads may be playing other runs
 		}
 		r.exhausted = len(t.Spans) == 0

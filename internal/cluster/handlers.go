@@ -35,7 +35,7 @@ func (c *Coordinator) join(request joinRequest) (joinReply, error) {
 		c.warn(fmt.Sprintf("warning: refused worker %s: %s", request.Name, buildMismatch(request.Build, c.build)))
 		return reply, nil
 	}
-	if !request.Sandbox && c.experiment == "" {
+	if !request.Sandbox && c.servesClass() {
 		c.warn(fmt.Sprintf("warning: worker %s has --unsafe-no-sandbox, so agents there can read each other's files and its token", request.Name))
 	}
 	if c.status == working {

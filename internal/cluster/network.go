@@ -76,7 +76,7 @@ func (n *Network) where() string {
 	return strings.Join(servers, ",")
 }
 
-// Check finds any fault in the files, before anything is started.
+// Check finds any mistake in the files, before anything is started.
 func (n *Network) Check() error {
 	if n.Credentials != "" {
 		if _, err := readCredentials(n.Credentials); err != nil {

@@ -31,17 +31,17 @@ type workerRun struct {
 
 // play returns when the context ends, or with the reason why this computer cannot play the run.
 func (r *workerRun) play(ctx context.Context) error {
-	players := r.Runtime.Threads
+	threads := r.Runtime.Threads
 	if r.info.Check {
 		r.threads = semaphore.NewWeighted(int64(r.Runtime.Threads))
-		players = 1 // its memory is counted for one game at a time
+		threads = 1 // its memory is counted for one game at a time
 	}
 	defer func() { r.folder.remove() }()
 	if err := r.prepare(ctx); err != nil {
 		return err
 	}
 	group, ctx := errgroup.WithContext(ctx)
-	for range players {
+	for range threads {
 		group.Go(func() error { return r.playOffers(ctx, &offerReader{rpcClient: r.client, run: r.info.Number}) })
 	}
 	return group.Wait()

@@ -14,7 +14,7 @@ import (
 // A job's outcome depends on its lane and its repeat, and on no other job.
 type Planner interface {
 	Experiment
-	// Plan finds every fault in the settings and inputs. It is cheap, since a sweep
+	// Plan finds every mistake in the settings and inputs. It is cheap, since a sweep
 	// plans every point before it plays any: the first Play does the heavy part.
 	Plan(context.Context, Runtime) (Plan, error)
 	// Tally returns an empty tally for a [JobGrid]'s metadata, as JSON. It reads no
@@ -84,6 +84,7 @@ type Outcome struct {
 	Repeat int64
 	// Record is stored as a JSON object, so later versions must read it. It is also
 	// a row of a tidy table: small, flat where it can be, and free of timings.
+	// An entrant's fault goes under the key "fault", or one that ends in "_fault", where --redo-faults looks.
 	Record any
 	// Files are by the names in the batch's Keep.
 	Files map[string][]byte

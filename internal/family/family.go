@@ -1,7 +1,7 @@
 // Package family lists the families of games, and the commands of each.
 //
 // Everything above this package learns what a family can do from its [Family] value,
-// and never from its name. To add a family, write its package and add it to [All].
+// and never from its name. docs/contributors/architecture.md says how to add one.
 package family
 
 import (
@@ -20,11 +20,14 @@ import (
 type Family struct {
 	// Name is in commands, experiment files, class files and the agent protocol.
 	Name string
-	// Commands are those that an experiment file can name. The first is the default.
+	// Commands are those that an experiment file can name. The first is the default, and must be the tournament if there is one.
 	Commands []experiment.Command
 	// Builtins tells how the catalogue's entrants behave in a game, which may be "".
 	Builtins func(c *catalog.Catalog, gameSpec string) experiment.Builtins
 	Legend   experiment.Legend
+	// FileSettings may each name a file, and EntrantSettings a list of entrants, as a command's arguments do.
+	// A sweep keys its jobs by the content of such files, and sends them to workers.
+	FileSettings, EntrantSettings []string
 	// Tournament is nil if the family has no tournaments, and so no outside agents to check and no classes.
 	Tournament tournament.Format
 }
@@ -33,8 +36,15 @@ type Family struct {
 func All() []Family {
 	all := []Family{
 		{Name: "repeated", Commands: repeatedCommands(), Builtins: repeated.NewBuiltins, Legend: repeated.Legend(), Tournament: repeated.Format{}},
-		{Name: "spatial", Commands: spatialCommands(), Builtins: repeated.NewBuiltins, Legend: spatial.Legend()},
-		{Name: "gather", Commands: gatherCommands(), Builtins: gather.NewBuiltins, Legend: gather.Legend(), Tournament: gather.Format{}},
+		{
+			Name: "spatial", Commands: spatialCommands(), Legend: spatial.Legend(),
+			Builtins:     repeated.NewBuiltins, // Cells can hold the agents of repeated games.
+			FileSettings: []string{"game", "init", "graph"}, EntrantSettings: []string{"agents"},
+		},
+		{
+			Name: "gather", Commands: gatherCommands(), Builtins: gather.NewBuiltins, Legend: gather.Legend(), Tournament: gather.Format{},
+			EntrantSettings: []string{"among"},
+		},
 	}
 	for _, f := range all {
 		for i := range f.Commands {

@@ -2,6 +2,7 @@ package family
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/agon/agon/catalog"
@@ -20,14 +21,20 @@ func TestEveryFamilyIsComplete(t *testing.T) {
 		if f.Builtins == nil || f.Legend.Subject == "" || len(f.Commands) == 0 || (f.Legend.Labels == nil) != (f.Legend.Describe == nil) {
 			t.Errorf("%s lacks a field", f.Name)
 		}
-		if slices.ContainsFunc(f.Commands, experiment.Command.IsTournament) != (f.Tournament != nil) {
-			t.Errorf("%s must have a format if it has a tournament, and only then", f.Name)
+		if f.Commands[0].IsTournament() != (f.Tournament != nil) {
+			t.Errorf("%s must have a format if its first command is a tournament, and only then", f.Name)
 		}
 		if f.Tournament != nil && f.Tournament.Terms().Family != f.Name {
 			t.Errorf("the format of %s is for %s", f.Name, f.Tournament.Terms().Family)
 		}
 		for _, c := range f.Commands {
 			checkCommand(t, c)
+			for _, s := range c.New(experiment.Arguments{}).Settings() {
+				// An experiment file refuses a checkpoint's path.
+				if strings.Contains(s.Help+s.Kind, "file") && s.Name != "checkpoint" && !slices.Contains(f.FileSettings, s.Name) {
+					t.Errorf("--%s of %s %s seems to name a file; list it in FileSettings", s.Name, f.Name, c.Name)
+				}
+			}
 		}
 	}
 }

@@ -20,7 +20,7 @@ type Usage struct {
 	CPU time.Duration
 }
 
-// A Batch is the processes that serve one job. It is for one goroutine.
+// A Batch is the processes that serve some games in a row. It is for one goroutine.
 type Batch struct {
 	Usage
 
@@ -33,7 +33,7 @@ type Batch struct {
 }
 
 // Open waits until the budget allows this many processes, or as many as it ever
-// could. Taking them all at once is what keeps jobs from deadlock.
+// could. Taking them all at once is what keeps batches from deadlock.
 func (h *Host) Open(ctx context.Context, family string, processes int) (*Batch, error) {
 	b := &Batch{host: h, ctx: ctx, family: family, reserved: min(int64(processes), h.slots)}
 	if b.reserved > 0 {

@@ -1,7 +1,7 @@
 // Package protocol plays agents that are other processes, and contains their faults.
 //
 // A [Host] serves one run, and holds a [Program] for each outside entrant. A
-// job opens a [Batch], which keeps processes alive over its games, and gets a
+// thread opens a [Batch], which keeps processes alive over its games, and gets a
 // [Seat] for each place in each game. A [System] starts the processes, so that this
 // package needs no operating system. docs/students/protocol.md has the messages.
 package protocol

@@ -61,7 +61,7 @@ func Begin(ctx context.Context, s *Definition, path string, shard Shard, rt expe
 	if err := r.deleteJobs(ctx, checked.named); err != nil {
 		return nil, err
 	}
-	if r.schedule, err = newSchedule(ctx, r.db, shard, s.Points(), checked.lanes); err != nil {
+	if r.jobQueue, err = newJobQueue(ctx, r.db, shard, s.Points(), checked.lanes); err != nil {
 		return nil, err
 	}
 	if r.Left() > 0 {

@@ -47,21 +47,23 @@ type File struct {
 }
 
 // namesFiles reports whether a setting's values may be paths.
-func namesFiles(name string) bool {
-	return isList(name) || name == "game" || name == "init" || name == "graph"
+func (c command) namesFiles(name string) bool {
+	return c.listsEntrants(name) || name == "game" && c.TakesGame || slices.Contains(c.family.FileSettings, name)
 }
 
-func isList(name string) bool { return name == "agents" || name == "players" || name == "among" }
+func (c command) listsEntrants(name string) bool {
+	return name == c.Entrants || slices.Contains(c.family.EntrantSettings, name)
+}
 
 // findInputs expands wildcards, and takes the fingerprint of every file that the settings name.
 func (s *Definition) findInputs(c *catalog.Catalog) error {
 	s.Inputs = map[string]*Input{}
 	for _, a := range slices.Concat(s.Settings, s.Sweep) {
-		if !namesFiles(a.Name) {
+		if !s.command().namesFiles(a.Name) {
 			continue
 		}
 		for i, value := range a.Values {
-			if isList(a.Name) {
+			if s.command().listsEntrants(a.Name) {
 				a.Values[i] = s.expand(s.splitList(value))
 			}
 			for _, spec := range a.Values[i] {

@@ -23,7 +23,7 @@ func (s *Definition) addToKey(p *point, one *setting.Setting, usual string, valu
 	case slices.Contains([]string{"sandbox", "memory-budget", "kernel", retireAfter}, one.Name):
 	case one.Incidental && len(s.Keep) == 0:
 	case now == usual && one.Name != "seed" && (one.HasDefault == nil || one.HasDefault()):
-	case namesFiles(one.Name):
+	case s.command().namesFiles(one.Name):
 		p.keySettings[one.Name] = s.identify(value)
 	default:
 		p.keySettings[one.Name] = now

@@ -78,11 +78,11 @@ func (s *Definition) prepare(ctx context.Context, rt experiment.Runtime, p *poin
 		}
 		text := value
 		usual[one.Name] = one.String()
-		if namesFiles(one.Name) {
+		if s.command().namesFiles(one.Name) {
 			text = s.locate(p, value)
 		}
 		joined := strings.Join(text, ",")
-		if isList(one.Name) && slices.ContainsFunc(text, func(spec string) bool { return strings.Contains(spec, ",") }) {
+		if s.command().listsEntrants(one.Name) && slices.ContainsFunc(text, func(spec string) bool { return strings.Contains(spec, ",") }) {
 			joined = strings.Join(text, ";") + ";"
 		}
 		if err := one.Set(joined); err != nil {
@@ -229,7 +229,7 @@ func (s *Definition) locateError(err error, given, swept []Axis) error {
 		place = s.repeatsAt
 	}
 	for _, a := range given {
-		mentioned := namesFiles(a.Name) && slices.ContainsFunc(a.Values[0], func(spec string) bool { return strings.Contains(message, spec) })
+		mentioned := s.command().namesFiles(a.Name) && slices.ContainsFunc(a.Values[0], func(spec string) bool { return strings.Contains(message, spec) })
 		if isFlag && a.Name == name || !isFlag && mentioned && place.Line == 0 {
 			place = a.place
 		}
@@ -249,7 +249,7 @@ func describe(swept []Axis) string {
 }
 
 // Metadata plans the first point of a sweep that has a seed, and returns what would be stored for its tally.
-// It finds the same faults in that point as [Begin], and touches no database.
+// It finds the same mistakes in that point as [Begin], and touches no database.
 func (s *Definition) Metadata(ctx context.Context, rt experiment.Runtime) ([]byte, error) {
 	p, err := s.plan(ctx, rt, 0, nil)
 	if err != nil {

@@ -116,7 +116,7 @@ func (v *verifier) point(ctx context.Context, p store.Point) error {
 	if !slices.Contains(strings.Split(settings.Keep, ","), moves.Name) {
 		return input.Place{Source: v.db.Path}.Errorf(`this tournament kept no moves, so it cannot be verified; add "keep: moves" to its file, and run it again`)
 	}
-	seed, lanes, repeats := log.Schedule()
+	seed, lanes, repeats := log.Describe()
 	if lanes != len(p.Lanes) || repeats != p.Repeats {
 		return v.db.Damaged(errors.New("its lanes and repeats are not those of its tournament"))
 	}

@@ -75,7 +75,7 @@ func (m *countingMonitor) Advance(units int64)         { m.left.Add(-units) }
 func runDice(t *testing.T, threads, retireAfter int, blockSize int64) (games []string, retired []bool) {
 	monitor := new(countingMonitor)
 	driver := NewDriver(experiment.Runtime{Threads: threads, Monitor: monitor}, dice{}, Setup{})
-	retired, err := driver.Run(t.Context(), Run[throws]{
+	retired, err := driver.Run(t.Context(), RunOptions[throws]{
 		Entrants: diceEntrants, Lanes: diceLanes, Repeats: 200, BlockSize: blockSize, RetireAfter: retireAfter,
 		NewSubtotal: func(lane int) Subtotal[throws] { return &transcript{lane: lane, all: &games} },
 	})

@@ -25,7 +25,7 @@ type Format interface {
 	// NewCompetition returns a class's tournament, with the default settings.
 	NewCompetition() Competition
 	// FindInLane reports whether a name plays in a stored lane, which has these labels and so many entrants.
-	// member is the entrant's number in the records' teams, or -1 if it must be taken to play in every job.
+	// member is the entrant's number in each record's list "team", or -1 if it must be taken to play in every job.
 	FindInLane(labels []byte, entrants int, name string) (member int, found bool, err error)
 }
 

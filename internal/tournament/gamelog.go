@@ -16,8 +16,8 @@ import (
 // A GameLog reads the stored games of a tournament one by one, where a [Ranking] sums
 // them up. It runs no entrant. One goroutine may use it.
 type GameLog interface {
-	// Schedule returns the tournament's seed, and how many lanes and repeats it has.
-	Schedule() (seed random.Seed, lanes int, repeats int64)
+	// Describe returns the tournament's seed, and how many lanes and repeats it has.
+	Describe() (seed random.Seed, lanes int, repeats int64)
 	Labels(lane int) report.Object
 	// GamesOf yields the lanes in which an entrant plays, each with its repeats, or nil for all.
 	GamesOf(entrant string) iter.Seq2[int, []int64]

@@ -12,11 +12,11 @@ import (
 	"github.com/agon/agon/internal/setting"
 )
 
-// A Run says how to play a whole tournament at once, with nothing stored.
-type Run[R any] struct {
+// RunOptions say how to play a whole tournament at once, with nothing stored.
+type RunOptions[R any] struct {
 	Entrants, Lanes int
 	Repeats         int64
-	// BlockSize is the repeats in one job. With outside programs it must be a multiple of [ProcessGames].
+	// BlockSize is the repeats in one block. With outside programs it must be a multiple of [ProcessGames].
 	BlockSize int64
 	// RetireAfter is the faults after which an entrant is retired, or 0 for never.
 	RetireAfter int
@@ -34,29 +34,29 @@ type Subtotal[R any] interface {
 
 // Run plays every game, and reports which entrants were retired.
 // All lanes play one block before any plays the next.
-func (d *Driver[R]) Run(ctx context.Context, run Run[R]) (retired []bool, err error) {
+func (d *Driver[R]) Run(ctx context.Context, options RunOptions[R]) (retired []bool, err error) {
 	if err := d.Programs.TryAll(ctx); err != nil {
 		return nil, err
 	}
-	tracker := &retirementTracker{cmp.Or(int64(run.RetireAfter), math.MaxInt64), make([]atomic.Int64, run.Entrants)}
-	lanes := int64(run.Lanes)
-	blocks := (run.Repeats + run.BlockSize - 1) / run.BlockSize
+	tracker := &retirementTracker{cmp.Or(int64(options.RetireAfter), math.MaxInt64), make([]atomic.Int64, options.Entrants)}
+	lanes := int64(options.Lanes)
+	blocks := (options.Repeats + options.BlockSize - 1) / options.BlockSize
 	type played struct {
 		subtotal Subtotal[R]
 		block    *Block
 	}
-	play := func(ctx context.Context, job int64, progress experiment.Monitor) (played, error) {
-		first := job / lanes * run.BlockSize
-		batch := experiment.Batch{Lane: int(job % lanes), First: first, Count: min(run.BlockSize, run.Repeats-first)}
-		p := played{run.NewSubtotal(batch.Lane), &Block{Batch: batch, Summed: true, tracker: tracker}}
+	play := func(ctx context.Context, block int64, progress experiment.Monitor) (played, error) {
+		first := block / lanes * options.BlockSize
+		batch := experiment.Batch{Lane: int(block % lanes), First: first, Count: min(options.BlockSize, options.Repeats-first)}
+		p := played{options.NewSubtotal(batch.Lane), &Block{Batch: batch, Summed: true, tracker: tracker}}
 		return p, d.sumBlock(ctx, p.block, p.subtotal, progress)
 	}
-	d.rt.Monitor.Begin(lanes*run.Repeats, run.Unit)
+	d.rt.Monitor.Begin(lanes*options.Repeats, options.Unit)
 	err = parallel.Ordered(ctx, d.Programs.threads, lanes*blocks,
-		func(ctx context.Context, _ int, job int64) (played, error) { return play(ctx, job, d.rt.Monitor) },
-		func(job int64, p played) (err error) {
+		func(ctx context.Context, _ int, block int64) (played, error) { return play(ctx, block, d.rt.Monitor) },
+		func(block int64, p played) (err error) {
 			if tracker.isOutdated(p.block) {
-				p, err = play(ctx, job, experiment.Silent{})
+				p, err = play(ctx, block, experiment.Silent{})
 			}
 			if err != nil {
 				return err
@@ -88,7 +88,7 @@ func (d *Driver[R]) sumBlock(ctx context.Context, b *Block, subtotal Subtotal[R]
 // DefaultRetireAfter is the faults after which a command retires an entrant, unless it is told otherwise.
 const DefaultRetireAfter = 10
 
-// RetireAfterSetting is for [Run.RetireAfter].
+// RetireAfterSetting is for [RunOptions.RetireAfter].
 func RetireAfterSetting(v *int) *setting.Setting {
 	return setting.Int(v, "retire-after", 0, math.MaxInt32, "faults after which an entrant forfeits its remaining games; 0 for never").AsMinor()
 }

@@ -44,7 +44,7 @@ func (f *tlsFlags) settings() []*setting.Setting {
 	})
 }
 
-// check finds any fault in the flags before the class is opened. hosts are those of --host.
+// check finds any mistake in the flags before the class is opened. hosts are those of --host.
 func (f *tlsFlags) check(hosts []string) (err error) {
 	hasFiles := f.files != certificate.Files{}
 	switch {

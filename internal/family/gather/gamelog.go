@@ -35,7 +35,7 @@ func (Format) NewGameLog(metadata []byte, _ func() (string, []byte, error)) (tou
 	return &teamLog{teamMetadata: f, lanes: f.listLanes()}, nil
 }
 
-func (c *teamLog) Schedule() (random.Seed, int, int64) {
+func (c *teamLog) Describe() (random.Seed, int, int64) {
 	return c.Seed, len(c.lanes), int64(c.Games)
 }
 

@@ -13,7 +13,7 @@ import (
 	"github.com/agon/agon/internal/tournament/moves"
 )
 
-// blockGames is how many games make one job of a tournament.
+// blockGames is how many games make one block of a tournament.
 const blockGames = 2 * tournament.ProcessGames
 
 func (r *teamRun) newDriver() *tournament.Driver[teamGame] {

@@ -92,7 +92,7 @@ func (t *TeamTournament) Run(ctx context.Context, rt experiment.Runtime) (report
 		return nil, err
 	}
 	tally := newTeamTally(s.metadataAsTyped())
-	tally.retired, err = driver.Run(ctx, tournament.Run[teamGame]{
+	tally.retired, err = driver.Run(ctx, tournament.RunOptions[teamGame]{
 		Entrants: len(s.Agents), Lanes: len(s.lanes), Repeats: int64(t.Games), BlockSize: blockGames,
 		RetireAfter: t.RetireAfter, Unit: "games",
 		NewSubtotal: func(lane int) tournament.Subtotal[teamGame] {
@@ -144,7 +144,7 @@ func (r *teamRun) prepareAll(ctx context.Context, threads int) error {
 }
 
 const (
-	// spareProcesses is how many a job of mixed teams keeps for later games.
+	// spareProcesses is how many a block of mixed teams keeps for later games.
 	spareProcesses = 8
 	// maxStandings bounds the entrants times the settings, each of which has its sums.
 	maxStandings = 20 * tournament.MaxLargeField
@@ -283,7 +283,7 @@ func (r *teamRun) ready(ctx context.Context, l teamLane) (_ []*player, err error
 	return players, nil
 }
 
-// processes returns the most that could be of use to a job.
+// processes returns the most that could be of use to a block.
 func (r *teamRun) processes(l teamLane) (all int) {
 	v := r.Settings[l.setting]
 	if v.Teams == amongTeams {

@@ -67,7 +67,7 @@ func (Format) NewGameLog(metadata []byte, gameFile func() (string, []byte, error
 	return c, nil
 }
 
-func (c *matchLog) Schedule() (random.Seed, int, int64) {
+func (c *matchLog) Describe() (random.Seed, int, int64) {
 	return c.Seed, len(c.lanes), int64(c.Repeats)
 }
 

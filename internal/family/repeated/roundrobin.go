@@ -16,8 +16,8 @@ import (
 	"github.com/agon/agon/repeated"
 )
 
-// jobRounds makes a job long enough to repay tabulating a pair of machines.
-const jobRounds = 1 << 22
+// blockRounds makes a block long enough to repay tabulating a pair of machines.
+const blockRounds = 1 << 22
 
 // A RoundRobin is a tournament of a repeated game. With no agents named, all in
 // the catalogue that can play the game enter.
@@ -88,15 +88,15 @@ func (t *RoundRobin) Plan(ctx context.Context, rt experiment.Runtime) (experimen
 // play plays every scheduled seating, and adds its matches to the scoreboard.
 func (run *roundRobinRun) play(ctx context.Context, rt experiment.Runtime) error {
 	lanes := run.listLanes()
-	whole := tournament.Run[matchResult]{
-		Entrants: len(run.agents), Lanes: len(lanes), Repeats: int64(run.Repeats), BlockSize: int64(max(1, jobRounds/run.Rounds)),
+	options := tournament.RunOptions[matchResult]{
+		Entrants: len(run.agents), Lanes: len(lanes), Repeats: int64(run.Repeats), BlockSize: int64(max(1, blockRounds/run.Rounds)),
 		RetireAfter: run.RetireAfter, Unit: "matches",
 		NewSubtotal: func(lane int) tournament.Subtotal[matchResult] { return run.newSubtotal(lanes[lane]) },
 	}
 	if run.hasPrograms() {
-		whole.BlockSize = tournament.ProcessGames
+		options.BlockSize = tournament.ProcessGames
 	}
-	retired, err := run.newDriver(rt, lanes).Run(ctx, whole)
+	retired, err := run.newDriver(rt, lanes).Run(ctx, options)
 	if err != nil {
 		return err
 	}

@@ -36,7 +36,7 @@ func (db *DB) DeleteJobs(selections []Selection, faults bool, batch int) error {
 		}
 		if faults {
 			w.exec(`INSERT INTO deleted SELECT lane, repeat FROM job WHERE lane IN (SELECT lane FROM point_lane)
-				AND EXISTS (SELECT 1 FROM json_each(record) WHERE key IN ('fault', 'row_fault', 'column_fault'))`)
+				AND EXISTS (SELECT 1 FROM json_each(record) WHERE key = 'fault' OR key GLOB '*_fault')`)
 		}
 		w.exec(`INSERT INTO deleted SELECT job.lane, job.repeat
 			FROM (SELECT lane, min(repeat) AS first FROM deleted GROUP BY lane, repeat / ?1) AS cut

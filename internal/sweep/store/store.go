@@ -1,7 +1,7 @@
 // Package store keeps experiments and their results in SQLite.
 //
 // Jobs belong to lanes, and a lane's key is a hash of all that decides them.
-// An experiment that changes points at other lanes, and the old jobs stay.
+// When an experiment changes it gets other lanes, and the old jobs stay.
 // docs/researchers/database.md has the schema.
 package store
 

@@ -30,7 +30,7 @@ type Task struct {
 // A Span is consecutive repeats of one lane.
 type Span struct {
 	Point int64
-	// Position finds the lane in the point, Lane in the database, and Index in the schedule.
+	// Position finds the lane in the point, Lane in the database, and Index in the queue.
 	Position, Index int
 	Lane            int64
 	First, Count    int64
@@ -46,9 +46,9 @@ type pendingLane struct {
 	assignment         assignment
 }
 
-// A schedule hands out jobs in waves. A wave takes the next few repeats of every
+// A jobQueue hands out jobs in waves. A wave takes the next few repeats of every
 // lane, so that a run that is cut short has covered the whole sweep evenly.
-type schedule struct {
+type jobQueue struct {
 	db    *store.DB
 	shard Shard
 	// jobs counts the shard's, and left those that were not done at the start.
@@ -65,8 +65,8 @@ type schedule struct {
 	failures  map[int64]int
 }
 
-func newSchedule(ctx context.Context, db *store.DB, shard Shard, points int64, lanes int) (*schedule, error) {
-	s := &schedule{db: db, shard: shard, lanes: make([]pendingLane, 0, lanes), low: maxRepeats, idle: true, failures: map[int64]int{}}
+func newJobQueue(ctx context.Context, db *store.DB, shard Shard, points int64, lanes int) (*jobQueue, error) {
+	s := &jobQueue{db: db, shard: shard, lanes: make([]pendingLane, 0, lanes), low: maxRepeats, idle: true, failures: map[int64]int{}}
 	err := db.Progress(ctx, func(l store.LaneProgress) error {
 		d := assignmentOf(l.Key)
 		jobs := shard.jobs(d, l.Repeats)
@@ -93,7 +93,7 @@ func newSchedule(ctx context.Context, db *store.DB, shard Shard, points int64, l
 }
 
 // next returns a task for one of so many threads, or one with no spans if all have been handed out.
-func (s *schedule) next(ctx context.Context, threads int) (t Task, err error) {
+func (s *jobQueue) next(ctx context.Context, threads int) (t Task, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.left >= int64(threads) {
@@ -137,7 +137,7 @@ func (s *schedule) next(ctx context.Context, threads int) (t Task, err error) {
 }
 
 // advance lists the next lane's share of the wave, which may be nothing.
-func (s *schedule) advance(ctx context.Context) (more bool, err error) {
+func (s *jobQueue) advance(ctx context.Context) (more bool, err error) {
 	if s.at == len(s.lanes) {
 		if !slices.ContainsFunc(s.lanes, func(l pendingLane) bool { return l.next < l.repeats }) {
 			return false, nil
@@ -175,7 +175,7 @@ func (s *schedule) advance(ctx context.Context) (more bool, err error) {
 }
 
 // timed learns how long each of a task's spans took.
-func (s *schedule) timed(t Task, seconds []float64) {
+func (s *jobQueue) timed(t Task, seconds []float64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var all, jobs float64
@@ -191,7 +191,7 @@ func (s *schedule) timed(t Task, seconds []float64) {
 	}
 }
 
-func (s *schedule) failed(lane int64) {
+func (s *jobQueue) failed(lane int64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.failures[lane]++
@@ -199,7 +199,7 @@ func (s *schedule) failed(lane int64) {
 
 // Only leaves out of the run each lane that has no jobs yet, unless it is wanted. Call it before any is played.
 func (r *Run) Only(wanted func(point int64, position int) bool) {
-	s := r.schedule
+	s := r.jobQueue
 	s.lanes = slices.DeleteFunc(s.lanes, func(l pendingLane) bool {
 		if l.end > 0 || wanted(int64(l.point), int(l.position)) {
 			return false
