@@ -69,7 +69,7 @@ func All(ctx context.Context, g *game.Game, o Options) ([]Equilibrium, error) {
 		if ctx.Err() != nil {
 			return 0
 		}
-		return compare(a, b)
+		return slices.CompareFunc(b.Strategies[:], a.Strategies[:], compareStrategies)
 	})
 	if err := ctx.Err(); err != nil {
 		return nil, err

@@ -28,16 +28,9 @@ type Equilibrium struct {
 	Payoffs [2]*big.Rat
 }
 
-// compare orders equilibria as [All] lists them.
-func compare(a, b Equilibrium) int {
-	for role := range a.Strategies {
-		for t, mix := range a.Strategies[role] {
-			if order := slices.CompareFunc(b.Strategies[role][t], mix, compareProbabilities); order != 0 {
-				return order
-			}
-		}
-	}
-	return 0
+// compareStrategies orders strategies by their probabilities, by type and then action.
+func compareStrategies(a, b [][]*big.Rat) int {
+	return slices.CompareFunc(a, b, func(x, y []*big.Rat) int { return slices.CompareFunc(x, y, compareProbabilities) })
 }
 
 // compareProbabilities spares the many zeros the products that Cmp allocates.

@@ -20,8 +20,7 @@ import (
 // those expected before the types are drawn.
 func Stable(ctx context.Context, g *game.Game, e Equilibrium) (bool, error) {
 	x := e.Strategies[game.Row]
-	same := func(a, b []*big.Rat) bool { return slices.CompareFunc(a, b, compareProbabilities) == 0 }
-	if !g.Symmetric() || !slices.EqualFunc(x, e.Strategies[game.Column], same) {
+	if !g.Symmetric() || compareStrategies(x, e.Strategies[game.Column]) != 0 {
 		return false, nil
 	}
 	f, budget := withTypes(g), new(linear.Budget)

@@ -25,7 +25,7 @@ type engine interface {
 
 // A bitEngine runs the best rule on a square lattice, at a bit a cell.
 type bitEngine struct {
-	kernel        kernel.Engine
+	kernel.Engine
 	count         [2]int64
 	sameCount     bool // the latest step left the count as it was
 	deterministic bool
@@ -44,15 +44,15 @@ func newBitEngine(ctx context.Context, start *Lattice, m Model, o Options) (engi
 	e := &bitEngine{count: [2]int64(start.Counts()), deterministic: m.Ties != TiesRandom || !rule.CanTie()}
 	var err error
 	if o.Kernel == KernelLiteral {
-		e.kernel = kernel.NewLiteral(start.cells, rule)
+		e.Engine = kernel.NewLiteral(start.cells, rule)
 	} else {
-		e.kernel, err = kernel.NewSliced(ctx, start.cells, rule, o.Kernel.routines(), o.threads())
+		e.Engine, err = kernel.NewSliced(ctx, start.cells, rule, o.Kernel.routines(), o.threads())
 	}
 	return e, err
 }
 
 func (e *bitEngine) Step(ctx context.Context, step int64) error {
-	cooperators, err := e.kernel.Step(ctx, step)
+	cooperators, err := e.Engine.Step(ctx, step)
 	if err == nil {
 		e.sameCount = cooperators == e.count[0]
 		e.count = [2]int64{cooperators, e.count[0] + e.count[1] - cooperators}
@@ -60,16 +60,14 @@ func (e *bitEngine) Step(ctx context.Context, step int64) error {
 	return err
 }
 
-func (e *bitEngine) Stop()           { e.kernel.Stop() }
 func (e *bitEngine) Counts() []int64 { return e.count[:] }
-func (e *bitEngine) Changes() int64  { return e.kernel.Changes() }
 func (e *bitEngine) Frozen() bool    { return e.deterministic && e.sameCount && e.Changes() == 0 }
 
 func (e *bitEngine) cells(previous bool) kernel.Cells {
 	if previous {
-		return e.kernel.Previous()
+		return e.Previous()
 	}
-	return e.kernel.Current()
+	return e.Current()
 }
 
 func (e *bitEngine) At(x, y int, previous bool) Strategy {
@@ -97,7 +95,7 @@ func newByteEngine(start *Lattice, p montecarlo.Process, o Options) engine {
 }
 
 func (e *byteEngine) Stop()          {}
-func (e *byteEngine) Changes() int64 { return differences(e.cells(false), e.cells(true)) }
+func (e *byteEngine) Changes() int64 { return differences(e.Strategies(false), e.Strategies(true)) }
 
 func differences(a, b []uint8) (n int64) {
 	for i, s := range a {
@@ -106,17 +104,10 @@ func differences(a, b []uint8) (n int64) {
 	return n
 }
 
-func (e *byteEngine) cells(previous bool) []uint8 {
-	if previous {
-		return e.Previous()
-	}
-	return e.Current()
-}
-
 func (e *byteEngine) At(x, y int, previous bool) Strategy {
-	return Strategy(e.cells(previous)[y*e.width+x])
+	return Strategy(e.Strategies(previous)[y*e.width+x])
 }
 
 func (e *byteEngine) Lattice(previous bool) *Lattice {
-	return latticeOf(e.width, e.height, e.cells(previous))
+	return latticeOf(e.width, e.height, e.Strategies(previous))
 }

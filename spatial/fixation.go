@@ -75,26 +75,33 @@ func (f Fixation) Run(ctx context.Context, options Options, progress func(Fates)
 	process := f.Model.process(f.Model.payoffs(f.size()), options)
 	invasions := make([]*montecarlo.Invasion, process.Threads)
 	process.Threads = 1
-	process.NoTables = f.Trials < minCellsForTables/int64(process.Payoffs.Net.Nodes)
+	nodes := int64(process.Payoffs.Net.Nodes)
+	process.NoTables = f.Trials < minCellsForTables/nodes
 	seed := options.Seed.Derive("spatial", "fixation")
-	batch := int64(max(1, 1<<16/process.Payoffs.Net.Nodes))
+	batch := max(1, 1<<16/nodes)
 	var fates Fates
-	err := parallel.Ordered(ctx, len(invasions), (f.Trials-1)/batch+1, func(ctx context.Context, thread int, job int64) (part montecarlo.FateCounts, _ error) {
+	err := parallel.Ordered(ctx, len(invasions), (f.Trials-1)/batch+1, func(ctx context.Context, thread int, job int64) (part Fates, _ error) {
 		if invasions[thread] == nil {
 			invasions[thread] = montecarlo.NewInvasion(process, uint8(f.Resident), uint8(f.Mutant))
 		}
 		for i := range min(batch, f.Trials-job*batch) {
-			fate, err := invasions[thread].Try(ctx, seed.Plus(uint64(job*batch+i)), f.MaxSteps)
-			if err != nil {
+			mutants, err := invasions[thread].Try(ctx, seed.Plus(uint64(job*batch+i)), f.MaxSteps)
+			switch {
+			case err != nil:
 				return part, err
+			case mutants == nodes:
+				part.Fixed++
+			case mutants == 0:
+				part.Lost++
+			default:
+				part.Undecided++
 			}
-			part[fate]++
 		}
 		return part, nil
-	}, func(_ int64, part montecarlo.FateCounts) error {
-		fates.Fixed += part[montecarlo.Fixed]
-		fates.Lost += part[montecarlo.Lost]
-		fates.Undecided += part[montecarlo.Undecided]
+	}, func(_ int64, part Fates) error {
+		fates.Fixed += part.Fixed
+		fates.Lost += part.Lost
+		fates.Undecided += part.Undecided
 		if progress != nil {
 			progress(fates)
 		}

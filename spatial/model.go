@@ -194,12 +194,7 @@ func (m Model) game() *Game {
 	return m.Game
 }
 
-func (m Model) rule() Rule {
-	if m.Rule == nil {
-		return Best()
-	}
-	return m.Rule
-}
+func (m Model) rule() Rule { return cmp.Or(m.Rule, Best()) }
 
 func (m Model) mutates() bool { return m.Mutation != nil && m.Mutation.Sign() > 0 }
 

@@ -2,6 +2,7 @@ package spatial
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -154,10 +155,7 @@ func (f *rleFile) readHeader(line string, place input.Place) error {
 	f.size = [2]int{clamped(m[1]), clamped(m[2])}
 	// A grid is a plane, torus, Klein bottle, cross-surface or sphere, perhaps with a twist or a shift.
 	if m = regexp.MustCompile(`(?i)rule[^:#]*:\s*[PTKCS](\d+)\*?(?:[+-]\d+)?(?:,\s*(\d+))?`).FindStringSubmatch(line); m != nil {
-		f.grid = [2]int{clamped(m[1]), clamped(m[1])}
-		if m[2] != "" {
-			f.grid[1] = clamped(m[2])
-		}
+		f.grid = [2]int{clamped(m[1]), clamped(cmp.Or(m[2], m[1]))}
 	}
 	if max(f.size[0], f.size[1], f.grid[0], f.grid[1]) > MaxSide {
 		return place.Errorf("the size in %s is past the limit of %d cells a side", input.Quote(line), MaxSide)

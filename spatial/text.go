@@ -12,7 +12,8 @@ import (
 	"github.com/agon/agon/spatial/internal/bitmap"
 )
 
-// maxTextBytes limits a pattern file: room for 11584 x 11584 cells.
+// maxTextBytes limits a pattern file: room for 11584 x 11584 cells. It must not
+// exceed MaxSide, so that cells which take a byte or more each always fit in a lattice.
 const maxTextBytes = 128 << 20
 
 // ReadPattern reads a file of up to 128 MiB in the form that [ParsePattern] takes.
@@ -128,9 +129,6 @@ func parseLetters(source, text string) (*Lattice, error) {
 	if p.height == 0 {
 		return nil, input.Place{Source: source, Line: 1, Column: 1}.Errorf(
 			"the pattern has no cells; write one row a line, with C for a cooperator and D for a defector")
-	}
-	if err := CheckSize(p.width, p.height); err != nil {
-		return nil, input.Place{Source: source}.Errorf("%v", err)
 	}
 	return &Lattice{cells: &bitmap.Bitmap{Width: p.width, Height: p.height, Words: append(p.words, 0)}}, nil
 }

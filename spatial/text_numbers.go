@@ -21,14 +21,15 @@ func parseNumbers(source, text string) (*Lattice, error) {
 	}
 	var cells []uint8
 	var first input.Place
-	width, height, number := 0, 0, 0
+	width, height := 0, 0
+	place := input.Place{Source: source, Column: 1}
 	for line := range strings.Lines(text) {
-		number++
+		place.Line++
 		if cell := spreadsheetError(line); cell != "" {
-			return nil, input.Place{Source: source, Line: number, Column: 1}.Errorf("%s is a spreadsheet's error; write a number there", cell)
+			return nil, place.Errorf("%s is a spreadsheet's error; write a number there", cell)
 		}
 		line = strings.TrimRightFunc(withoutComment(line), isSeparator)
-		before, place := len(cells), input.Place{Source: source, Line: number, Column: 1}
+		before := len(cells)
 		var err error
 		if cells, err = appendNumbers(cells, line, separated, place); err != nil {
 			return nil, err
@@ -48,9 +49,6 @@ func parseNumbers(source, text string) (*Lattice, error) {
 	// Other programs write 1 for a cooperator as often as for a defector.
 	if slices.Max(cells) <= 1 {
 		return nil, first.Errorf("0 and 1 alone do not say which cooperates; write C for a cooperator (strategy 0) and D for a defector (strategy 1)")
-	}
-	if err := CheckSize(width, height); err != nil {
-		return nil, input.Place{Source: source}.Errorf("%v", err)
 	}
 	return latticeOf(width, height, cells), nil
 }

@@ -10,9 +10,6 @@ import (
 	"github.com/agon/agon/equilibrium/internal/integer"
 )
 
-// ErrInfeasible says that no point meets the constraints.
-var ErrInfeasible = errors.New("linear: the program is infeasible")
-
 // A Term is a multiple of a variable.
 type Term struct {
 	Variable    int
@@ -68,7 +65,7 @@ func Minimize(ctx context.Context, b *Budget, costs []*big.Int, constraints []Co
 		r := d.place[v]
 		s := d.entering(r)
 		if s == 0 {
-			return nil, ErrInfeasible
+			return nil, errors.New("linear: the program is infeasible")
 		}
 		stalled = d.matrix.Sign(costRow, s) == 0 && d.matrix.Sign(tieRow, s) == 0
 		if err := b.Pivot(ctx, &d.matrix, r, s); err != nil {

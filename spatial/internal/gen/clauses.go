@@ -134,8 +134,8 @@ func (w *writer) settle() {
 	w.line("JEQ start")
 	w.line("VPXORQ Z0, Z0, Z0")
 	for i := range 2 * w.Depth {
-		w.line("%s %s, %s", w.copyOp(), w.won(0, i), winners(0, i))
-		w.line("%s Z0, %s", w.copyOp(), w.won(0, i))
+		w.line("%s %s, %s", w.copyOp, w.won(0, i), winners(0, i))
+		w.line("%s Z0, %s", w.copyOp, w.won(0, i))
 	}
 	w.label("start")
 	w.unrivalledClauses(w.anyNear, func(x, y int, holds, vetoed *value) { w.orAndNotInto(winners(x, y), holds, vetoed) })

@@ -20,14 +20,15 @@ type target struct {
 	shape.Shape
 	name      string
 	prefix    string // of a vector register's name
+	copyOp    string // the instruction that copies a vector
 	registers int
 	ternary   bool // whether it has VPTERNLOGQ, any function of three inputs
 }
 
 func targets() []target {
 	return []target{
-		{Shape: shape.AVX2(), name: "AVX2", prefix: "Y", registers: 16},
-		{Shape: shape.AVX512(), name: "AVX512", prefix: "Z", registers: 32, ternary: true},
+		{Shape: shape.AVX2(), name: "AVX2", prefix: "Y", copyOp: "VMOVDQU", registers: 16},
+		{Shape: shape.AVX512(), name: "AVX512", prefix: "Z", copyOp: "VMOVDQU64", registers: 32, ternary: true},
 	}
 }
 

@@ -43,10 +43,10 @@ func (w *writer) flush() {
 		switch {
 		case unused(v):
 		case v.op == opStore && strings.HasPrefix(v.inputs[0].address, a.prefix):
-			a.line("%s %s, %s", a.copyOp(), v.inputs[0].address, v.address)
+			a.line("%s %s, %s", a.copyOp, v.inputs[0].address, v.address)
 			a.release(v.inputs)
 		case v.op == opStore:
-			a.line("%s %s, %s", a.copyOp(), a.fetch(v.inputs[0], v.inputs), v.address)
+			a.line("%s %s, %s", a.copyOp, a.fetch(v.inputs[0], v.inputs), v.address)
 			a.release(v.inputs)
 		case v.op == opPrefetch:
 			a.line("%s %s", v.op, v.address)
@@ -63,13 +63,6 @@ func (w *writer) flush() {
 			a.writeBinary(v)
 		}
 	}
-}
-
-func (w *writer) copyOp() string {
-	if w.ternary {
-		return "VMOVDQU64"
-	}
-	return "VMOVDQU"
 }
 
 func (a *allocator) writeBinary(v *value) {
@@ -107,7 +100,7 @@ func (a *allocator) writeTernary(v *value) {
 	if len(a.uses[in[0]]) > 1 {
 		original := out
 		out = a.claim(v, in)
-		a.line("%s %s, %s", a.copyOp(), original, out)
+		a.line("%s %s, %s", a.copyOp, original, out)
 	} else {
 		a.holds[slices.Index(a.holds, in[0])] = v
 	}
@@ -134,7 +127,7 @@ func (a *allocator) fetch(v *value, busy []*value) string {
 		return a.register(r)
 	}
 	r := a.claim(v, busy)
-	a.line("%s %s, %s", a.copyOp(), v.address, r)
+	a.line("%s %s, %s", a.copyOp, v.address, r)
 	return r
 }
 
@@ -150,7 +143,7 @@ func (a *allocator) claim(v *value, busy []*value) string {
 		if evicted := a.holds[r]; evicted.address == "" {
 			slot := slices.Index(a.spills, nil)
 			a.spills[slot], evicted.address = evicted, at(scratch, a.Spill()+slot*a.Lanes)
-			a.line("%s %s, %s", a.copyOp(), a.register(r), evicted.address)
+			a.line("%s %s, %s", a.copyOp, a.register(r), evicted.address)
 		}
 	}
 	a.holds[r] = v

@@ -20,7 +20,7 @@ const (
 	draws               // the cell draws among the cooperators with c and the defectors with d
 )
 
-// A effectClause is a clause with its effect.
+// An effectClause is a clause with its effect.
 type effectClause struct {
 	clause
 	effect effect
@@ -36,13 +36,13 @@ func ruleAsClauses(tables []*rankTable, ties Ties) []effectClause {
 	surrounded, touched := unreached, unreached // the least that a cooperator among cooperators has, and a defector beside one
 	for _, l := range tables {
 		for n := range l.size {
-			cooperators = append(cooperators, int(l.cooperator[n+1]))
-			defectors = append(defectors, int(l.defector[n]))
+			cooperators = append(cooperators, int(l.of[cooperate][n+1]))
+			defectors = append(defectors, int(l.of[defect][n]))
 			if n > 0 {
-				touched = min(touched, int(l.defector[n]))
+				touched = min(touched, int(l.of[defect][n]))
 			}
 		}
-		surrounded = min(surrounded, int(l.cooperator[l.size]))
+		surrounded = min(surrounded, int(l.of[cooperate][l.size]))
 	}
 	slices.Sort(cooperators)
 	slices.Sort(defectors)

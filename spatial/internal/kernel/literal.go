@@ -88,9 +88,9 @@ func (e *literalEngine) play(left, top, width, height int) {
 				}
 			}
 			if p := &e.players[at]; p.cooperates {
-				p.payoff = e.ranks[size].cooperator[n]
+				p.payoff = e.ranks[size].of[cooperate][n]
 			} else {
-				p.payoff = e.ranks[size].defector[n]
+				p.payoff = e.ranks[size].of[defect][n]
 			}
 		}
 	}

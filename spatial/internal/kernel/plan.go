@@ -82,7 +82,7 @@ func counted(tables []*rankTable, strategy, rank int, flipped bool) int {
 planes:
 	for plane := 1; plane <= shape.Planes; plane++ {
 		for _, l := range tables {
-			for n, has := range l.of(strategy) {
+			for n, has := range l.of[strategy] {
 				if has != 0 && (int(has) >= rank) != (n >= plane != flipped) {
 					continue planes
 				}

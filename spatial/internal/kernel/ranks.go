@@ -17,15 +17,8 @@ const (
 // in the block. Each is a rank from 1, which compares as the exact number would,
 // or 0 where there can be no such cell.
 type rankTable struct {
-	size                 int
-	cooperator, defector [10]uint8
-}
-
-func (l *rankTable) of(strategy int) *[10]uint8 {
-	if strategy == cooperate {
-		return &l.cooperator
-	}
-	return &l.defector
+	size int
+	of   [2][10]uint8 // by strategy
 }
 
 // ranks holds a table for each size of block. Only a fixed edge makes sizes differ.
@@ -63,7 +56,7 @@ func (r *Rule) rank(sizes ...int) *ranks {
 				}
 				earns, rest := big.NewInt(met[0]), big.NewInt(met[1])
 				earns.Add(earns.Mul(earns, whole[2*own]), rest.Mul(rest, whole[2*own+1]))
-				entries = append(entries, entry{earns, &l.of(own)[n]})
+				entries = append(entries, entry{earns, &l.of[own][n]})
 			}
 		}
 	}
@@ -86,8 +79,8 @@ func (r *Rule) CanTie() bool {
 	}
 	var cooperators, defectors []uint8
 	for _, l := range r.rank(sizes...) {
-		cooperators = append(cooperators, l.cooperator[:]...)
-		defectors = append(defectors, l.defector[:]...)
+		cooperators = append(cooperators, l.of[cooperate][:]...)
+		defectors = append(defectors, l.of[defect][:]...)
 	}
 	return slices.ContainsFunc(cooperators, func(rank uint8) bool { return rank != 0 && slices.Contains(defectors, rank) })
 }

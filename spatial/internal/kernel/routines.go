@@ -31,7 +31,7 @@ type blockRoutines struct {
 }
 
 // crossRoutines makes three routines do for all: a cross has so few planes and
-// clauseSet that the short cuts gain little.
+// clauses that the short cuts gain little.
 func crossRoutines(count func(*brick), guarded, ordered func(*brick, []clause), store func(*brick, []uint64, int)) blockRoutines {
 	return blockRoutines{count, count, guarded, guarded, ordered, settleInTwoPasses(guarded, store)}
 }

@@ -95,7 +95,7 @@ type runTable struct {
 	mask  [64]uint64
 }
 
-// runTable describes the square at place (x, y).
+// runs describes the square at place (x, y).
 func (t *tiling) runs(word, x, y int) *runTable {
 	var r runTable
 	for bit := range min(64, t.tiles()-64*word) {

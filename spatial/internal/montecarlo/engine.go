@@ -128,11 +128,13 @@ func (e *Engine) recount() {
 	pass(e.world.recount)
 }
 
-// Current returns the strategies, until the next step.
-func (e *Engine) Current() []uint8 { return e.world.Strategy }
-
-// Previous returns the strategies before the latest step, until the next one.
-func (e *Engine) Previous() []uint8 { return e.previous }
+// Strategies returns the current strategies, or those before the latest step. They hold until the next step.
+func (e *Engine) Strategies(previous bool) []uint8 {
+	if previous {
+		return e.previous
+	}
+	return e.world.Strategy
+}
 
 // Counts returns how many nodes hold each strategy, until the next step.
 func (e *Engine) Counts() []int64 { return e.counts }

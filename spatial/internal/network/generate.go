@@ -3,6 +3,7 @@ package network
 import (
 	"context"
 	"math/bits"
+	"slices"
 
 	"github.com/agon/agon/random"
 )
@@ -26,10 +27,7 @@ func SmallWorld(ctx context.Context, nodes, degree int, rewire float64, draws *r
 	if err != nil {
 		return nil, err
 	}
-	degrees := make([]int32, nodes)
-	for i := range degrees {
-		degrees[i] = int32(degree)
-	}
+	degrees := slices.Repeat([]int32{int32(degree)}, nodes)
 	for k, e := range edges {
 		if err := checkContext(ctx, k); err != nil {
 			return nil, err
