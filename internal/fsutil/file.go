@@ -82,7 +82,9 @@ func (f *File) Commit() error {
 	}
 	err := os.Rename(f.temp.Name(), f.target)
 	if err == nil && f.remember {
-		keepChecksum(f.target)
+		// Failure is ignored, since its only cost is that the next command asks for --force.
+		os.Remove(checksumPath(f.target)) // a link must not lead the write elsewhere
+		os.WriteFile(checksumPath(f.target), checksum(f.target), 0o666)
 	}
 	return f.explain(err)
 }
@@ -113,24 +115,25 @@ func checksumPath(path string) string {
 	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".agon-sum")
 }
 
-// checksum returns nil for a file that cannot be read.
-func checksum(path string) []byte {
+// Digest returns the SHA-256 of a file, in hexadecimal.
+func Digest(path string) (string, error) {
 	f, err := os.Open(path)
 	if err != nil {
-		return nil
+		return "", err
 	}
 	defer f.Close()
 	sum := sha256.New()
-	if _, err := io.Copy(sum, f); err != nil {
-		return nil
-	}
-	return fmt.Appendf(nil, "%x\n", sum.Sum(nil))
+	_, err = io.Copy(sum, f)
+	return fmt.Sprintf("%x", sum.Sum(nil)), err
 }
 
-// keepChecksum ignores failure, whose only cost is that the next command asks for --force.
-func keepChecksum(path string) {
-	os.Remove(checksumPath(path)) // a link must not lead the write elsewhere
-	os.WriteFile(checksumPath(path), checksum(path), 0o666)
+// checksum returns nil for a file that cannot be read.
+func checksum(path string) []byte {
+	digest, err := Digest(path)
+	if err != nil {
+		return nil
+	}
+	return []byte(digest + "\n")
 }
 
 // unedited reports whether a file is as it was when its checksum was kept.

@@ -80,14 +80,11 @@ func (m *Multiplexer) Move(game int, line []byte, limit time.Duration) ([]byte, 
 		return nil, errors.New("the game has not started")
 	}
 	for t.err == nil {
-		if t.err = m.ensureProcess(); t.err != nil {
-			break
+		t.err = m.ensureProcess()
+		if t.err != nil || !m.catchUp(t, limit) {
+			continue
 		}
-		var answer []byte
-		if m.catchUp(t, limit) {
-			answer = m.ask(t, line, limit)
-		}
-		if answer != nil {
+		if answer := m.ask(t, line, limit); answer != nil {
 			t.tooLong = t.tooLong || len(t.lines) > maxTranscript
 			if t.tooLong {
 				t.lines = nil

@@ -65,7 +65,11 @@ func (p *process) start() error {
 }
 
 func (p *process) startOnce() error {
-	readLog := func(stderr io.Reader) { p.log = drain(stderr, p.program.Name, p.echo()) }
+	var echo func(string)
+	if p.host.Echo != nil {
+		echo = func(text string) { p.host.Echo(p.executable.RealPaths(text)) }
+	}
+	readLog := func(stderr io.Reader) { p.log = drain(stderr, p.program.Name, echo) }
 	// With no limit on a move there may be a debugger in the process, which must not be paused.
 	pause := p.host.MoveTimeout > 0 || p.host.GameTimeout > 0
 	child, err := p.executable.Start(p.ctx, readLog, pause)
@@ -76,14 +80,6 @@ func (p *process) startOnce() error {
 	p.in = child
 	p.out = bufio.NewReaderSize(child, maxLine+2)
 	return nil
-}
-
-// echo returns a function that passes on the process's prints, with the agent's real paths, or nil.
-func (p *process) echo() func(string) {
-	if p.host.Echo == nil {
-		return nil
-	}
-	return func(text string) { p.host.Echo(p.executable.RealPaths(text)) }
 }
 
 // stop lets a child exit by itself if it can, and waits until it is gone. Only then may p.log be read.

@@ -145,20 +145,17 @@ func Tabulate(rows iter.Seq[[]Cell]) Table {
 			kept = nil
 		}
 	}
+	if count <= rowsInMemory {
+		rows = slices.Values(kept)
+	}
 	t.Rows = func(yield func([]string) bool) {
 		line := make([]string, len(index))
-		emit := func(row []Cell) bool {
+		for row := range rows {
 			clear(line)
 			for _, cell := range row {
 				line[index[cell.Name]] = cell.Text
 			}
-			return yield(line)
-		}
-		if count > rowsInMemory {
-			rows(emit)
-		}
-		for _, row := range kept {
-			if !emit(row) {
+			if !yield(line) {
 				return
 			}
 		}

@@ -86,7 +86,9 @@ func ID() (id string, portable bool, err error) {
 
 // SourceID returns the [ID] of a program, if a commit pins all of its sources.
 func SourceID(info *debug.BuildInfo) (id string, ok bool) {
-	if !pinned(info) {
+	committed := slices.Contains(info.Settings, debug.BuildSetting{Key: "vcs.modified", Value: "false"})
+	isUnpinned := func(m *debug.Module) bool { return m.Replace != nil || m.Sum == "" }
+	if !committed || slices.ContainsFunc(info.Deps, isUnpinned) {
 		return "", false
 	}
 	// Left out are the dependencies, which differ between systems and which the
@@ -97,12 +99,6 @@ func SourceID(info *debug.BuildInfo) (id string, ok bool) {
 	})
 	sum := sha256.Sum256([]byte(sources.String()))
 	return fmt.Sprintf("%x", sum[:idBytes]), true
-}
-
-// pinned reports whether a commit decides all of a program's sources.
-func pinned(info *debug.BuildInfo) bool {
-	return slices.Contains(info.Settings, debug.BuildSetting{Key: "vcs.modified", Value: "false"}) &&
-		!slices.ContainsFunc(info.Deps, func(m *debug.Module) bool { return m.Replace != nil || m.Sum == "" })
 }
 
 // copyExecutable writes enough of this program to tell it from any other.

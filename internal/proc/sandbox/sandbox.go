@@ -11,6 +11,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -130,13 +131,7 @@ func (c Command) check() error {
 
 // streams returns the standard streams, with null in place of those that are nil.
 func (c Command) streams(null *os.File) []*os.File {
-	files := []*os.File{c.Stdin, c.Stdout, c.Stderr}
-	for i, f := range files {
-		if f == nil {
-			files[i] = null
-		}
-	}
-	return files
+	return []*os.File{cmp.Or(c.Stdin, null), cmp.Or(c.Stdout, null), cmp.Or(c.Stderr, null)}
 }
 
 // cannotRun explains why a program did not start, and returns the code that a shell would.

@@ -12,10 +12,8 @@ import (
 func Environ() []string {
 	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(strings.ToUpper(variable), "=") // Windows ignores the case of names
-		if name == "AGON_CACHE" || name == "AGON_SANDBOX" {
-			return false
-		}
-		return strings.HasPrefix(name, "AGON_") || strings.HasPrefix(name, "NATS_")
+		harmless := name == "AGON_CACHE" || name == "AGON_SANDBOX"
+		return !harmless && (strings.HasPrefix(name, "AGON_") || strings.HasPrefix(name, "NATS_"))
 	})
 }
 

@@ -73,7 +73,8 @@ func supervise() error {
 
 	exit.Code = t.status.ExitStatus()
 	if t.status.Signaled() {
-		exit.Signal = signalName(t.status.Signal())
+		received := t.status.Signal()
+		exit.Signal = cmp.Or(unix.SignalName(received), fmt.Sprint("signal ", int(received)))
 	}
 	if s.Limits.File > 0 && t.status.Signal() == syscall.SIGXFSZ {
 		exit.Limit = fmt.Sprintf("wrote a file of more than %d MiB", s.Limits.File>>20)
@@ -148,9 +149,7 @@ func (s spec) withTemp() spec {
 		return strings.HasPrefix(v, "TMPDIR=") || strings.HasPrefix(v, "HOME=")
 	})
 	s.Env = append(s.Env, "TMPDIR="+s.Temp, "HOME="+s.Temp)
-	if s.Dir == "" {
-		s.Dir = s.Temp
-	}
+	s.Dir = cmp.Or(s.Dir, s.Temp)
 	return s
 }
 
@@ -205,10 +204,6 @@ func (t *processTree) killAll() {
 	for pause := 100 * time.Microsecond; t.killSome(); pause = min(2*pause, 5*time.Millisecond) {
 		time.Sleep(pause)
 	}
-}
-
-func signalName(s syscall.Signal) string {
-	return cmp.Or(unix.SignalName(s), fmt.Sprint("signal ", int(s)))
 }
 
 // removeTemp removes a temporary folder, even if its user left folders that deny their owner access.

@@ -49,8 +49,11 @@ func (b *Builder) Build(ctx context.Context, s *Source) (c sandbox.Command, err 
 	default:
 		c, err = b.script(ctx, s)
 	}
-	if s.words == nil {
-		c.Readable = append(c.Readable, s.ownPath())
+	// A sandbox shows what belongs to the agent, and nothing beside it.
+	if s.isFolder {
+		c.Readable = append(c.Readable, s.dir)
+	} else if !s.IsCommand() {
+		c.Readable = append(c.Readable, filepath.Join(s.dir, s.entry))
 	}
 	c.Dir = s.dir
 	c.Level, c.Memory = b.Level, b.Memory
@@ -96,9 +99,9 @@ func CacheDir() (string, error) {
 }
 
 // cached returns the folder of what build makes from these sources and other
-// inputs. build runs in a scratch folder that holds the sources in src, and
-// fills out, which appears in the cache whole or not at all.
-func (b *Builder) cached(kind string, sources fileSet, inputs []string, build func(scratch string) error) (string, error) {
+// inputs. build is given two folders within a scratch one: src holds the sources,
+// and what it puts in out appears in the cache whole or not at all.
+func (b *Builder) cached(kind string, sources fileSet, inputs []string, build func(src, out string) error) (string, error) {
 	h := sha256.New()
 	fmt.Fprintf(h, "%q %v\n", inputs, b.Level) // what ran unconfined is not trusted in a sandbox
 	for _, file := range slices.Sorted(maps.Keys(sources)) {
@@ -119,14 +122,14 @@ func (b *Builder) cached(kind string, sources fileSet, inputs []string, build fu
 			return "", fmt.Errorf("cannot write to the folder for compiled agents (%w); name another in AGON_CACHE", err)
 		}
 		defer os.RemoveAll(scratch)
-		out := filepath.Join(scratch, "out")
+		src, out := filepath.Join(scratch, "src"), filepath.Join(scratch, "out")
 		if err := os.Mkdir(out, 0o777); err != nil {
 			return "", err
 		}
-		if err := sources.write(filepath.Join(scratch, "src")); err != nil {
+		if err := sources.write(src); err != nil {
 			return "", err
 		}
-		if err := build(scratch); err != nil {
+		if err := build(src, out); err != nil {
 			return "", err
 		}
 		if err := os.WriteFile(filepath.Join(out, inventoryName), inventory(out), 0o666); err != nil {

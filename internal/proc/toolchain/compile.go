@@ -74,6 +74,7 @@ func (b *Builder) compile(ctx context.Context, dir string, c sandbox.Command) er
 	if b.Level != sandbox.None {
 		c.Memory = compileMemory
 	}
+	pointsAtSource := regexp.MustCompile(`\.(go|mod|java):\d+:`).MatchString
 	exit, log, err := run(ctx, c)
 	// A failure that points at no source may be the work of a signal or a shortage, which the compiler
 	// or one of its own children met. It counts only if it keeps happening.
@@ -101,18 +102,13 @@ func (b *Builder) compile(ctx context.Context, dir string, c sandbox.Command) er
 	return f
 }
 
-func pointsAtSource(log string) bool {
-	return regexp.MustCompile(`\.(go|mod|java):\d+:`).MatchString(log)
-}
-
 // maxGrowth is how much a sandboxed agent may compile to, beyond twice the size of its sources.
 const maxGrowth = 32 << 20
 
-// compileAgent runs a compiler in the src of a scratch folder, to fill its out.
-func (b *Builder) compileAgent(ctx context.Context, scratch string, sources fileSet, c sandbox.Command) error {
-	out := filepath.Join(scratch, "out")
+// compileAgent runs a compiler in the folder src, to fill the folder out.
+func (b *Builder) compileAgent(ctx context.Context, src, out string, sources fileSet, c sandbox.Command) error {
 	c.Writable = append(c.Writable, out)
-	if err := b.compile(ctx, filepath.Join(scratch, "src"), c); err != nil || b.Level == sandbox.None {
+	if err := b.compile(ctx, src, c); err != nil || b.Level == sandbox.None {
 		return err
 	}
 	return checkOutput(out, sources)

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -70,18 +69,16 @@ func (b *Builder) golang(ctx context.Context, s *Source) (c sandbox.Command, err
 	sources["go.work"] = "go " + version + "\n\nuse .\n\nreplace " + module + " => ./.kit\n"
 	sources[filepath.Join(".kit", "go.mod")] = "module " + module + "\n\ngo 1.22\n"
 	sources.add(filepath.Join(".kit", "kit", "agent"), kit.Files("go"))
-	program, main := "agent", "."
-	if runtime.GOOS == "windows" {
-		program += ".exe"
-	}
+	program := "agent" + filepath.Ext(t.Path) // which is .exe on Windows
+	main := "."
 	if s.entry != "" {
 		main = "./" + filepath.ToSlash(filepath.Dir(s.entry))
 	}
 	if !s.isFolder {
 		main += "/" + s.entry // by name, so that no build constraint excludes it
 	}
-	dir, err := b.cached("go", sources, []string{t.Path, t.Version, main}, func(scratch string) error {
-		src, out := filepath.Join(scratch, "src"), filepath.Join(scratch, "out")
+	dir, err := b.cached("go", sources, []string{t.Path, t.Version, main}, func(src, out string) error {
+		scratch := filepath.Dir(src)
 		// Plain -trimpath would also keep the scratch folder out of stack traces, but would rebuild the standard library.
 		build := sandbox.Command{
 			Args:     []string{t.Path, "build", "-buildvcs=false", "-pgo=off", `-gcflags=-dwarf=false "-trimpath=` + src + `"`, "-o", filepath.Join(out, program), main},
@@ -104,7 +101,7 @@ func (b *Builder) golang(ctx context.Context, s *Source) (c sandbox.Command, err
 			build.Env = append(build.Env, "GOCACHE="+own)
 			build.Readable, build.Writable = append(slices.Clone(t.roots), common), []string{own}
 		}
-		if err := b.compileAgent(ctx, scratch, sources, build); err != nil {
+		if err := b.compileAgent(ctx, src, out, sources, build); err != nil {
 			return err
 		}
 		// Any other package compiles to an archive.
@@ -121,9 +118,8 @@ func (b *Builder) golang(ctx context.Context, s *Source) (c sandbox.Command, err
 func (b *Builder) goLibrary(ctx context.Context, t Tool) (string, error) {
 	args := []string{t.Path, "build", "-buildvcs=false", ".", "container/heap", "container/list", "embed", "log", "maps", "math/rand", "math/rand/v2", "sort"}
 	sources := fileSet{"go.mod": "module kit\n\ngo 1.22\n"}.add("", kit.Files("go"))
-	dir, err := b.cached("golib", sources, append([]string{t.Version}, args...), func(scratch string) error {
-		out := filepath.Join(scratch, "out")
-		return b.compile(ctx, filepath.Join(scratch, "src"), sandbox.Command{
+	dir, err := b.cached("golib", sources, append([]string{t.Version}, args...), func(src, out string) error {
+		return b.compile(ctx, src, sandbox.Command{
 			Args: args, Env: goEnvironment("GOWORK=off", "GOCACHE="+out), Readable: t.roots, Writable: []string{out},
 		})
 	})

@@ -1,10 +1,9 @@
 package toolchain
 
 import (
+	"cmp"
 	"context"
-	"crypto/sha256"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -13,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agon/agon/internal/fsutil"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/proc/sandbox"
 	"github.com/agon/agon/kit"
@@ -143,13 +143,13 @@ func (b *Builder) findJars(s *Source) (jars, digests []string, err error) {
 		}
 		for _, path := range paths {
 			real, err := filepath.EvalSymlinks(path)
-			if info, _ := os.Stat(real); err != nil || info == nil || !info.Mode().IsRegular() {
+			if err != nil || !isRegularFile(real) {
 				return nil, nil, s.jarsAt.Errorf("there is no jar %s; give its path from the agent's folder", input.Quote(pattern))
 			}
 			if inside, _ := filepath.Rel(own, real); b.Level != sandbox.None && !filepath.IsLocal(inside) {
 				return nil, nil, s.jarsAt.Errorf("in a sandbox the jar %s must be inside the folder; copy it there", input.Quote(pattern))
 			}
-			digest, err := digestOf(real)
+			digest, err := fsutil.Digest(real)
 			if err != nil {
 				return nil, nil, input.FileError(path, "read", err)
 			}
@@ -160,28 +160,16 @@ func (b *Builder) findJars(s *Source) (jars, digests []string, err error) {
 	return jars, digests, nil
 }
 
-func digestOf(path string) (string, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer f.Close()
-	h := sha256.New()
-	_, err = io.Copy(h, f)
-	return fmt.Sprintf("%x", h.Sum(nil)), err
-}
-
 // javac compiles copies of the sources, under their own relative names so that its errors read as usual.
 func (b *Builder) javac(ctx context.Context, jdk Tool, sources fileSet, path, digests []string) (string, error) {
 	inputs := slices.Concat([]string{jdk.Path, jdk.Version}, path[:min(1, len(path))], digests)
-	return b.cached("java", sources, inputs, func(scratch string) error {
+	return b.cached("java", sources, inputs, func(src, out string) error {
 		args := []string{filepath.Join(filepath.Dir(jdk.Path), "javac"+filepath.Ext(jdk.Path))}
 		for _, flag := range append(jvmFlags(), heapFlags(compileMemory/2)...) {
 			args = append(args, "-J"+flag)
 		}
 		// No annotation processors, which would run the agent's code, and an empty folder to find
 		// plug-ins in. Joining strings inline saves a JVM some 50 ms at its first "a" + b.
-		out := filepath.Join(scratch, "out")
 		args = append(args, "-encoding", "UTF-8", "-g", "-proc:none", "-processorpath", out, "-XDstringConcat=inline",
 			"-d", out, "-cp", classPath(append(slices.Clone(path), out)))
 		for _, file := range slices.Sorted(maps.Keys(sources)) {
@@ -190,7 +178,7 @@ func (b *Builder) javac(ctx context.Context, jdk Tool, sources fileSet, path, di
 			}
 			args = append(args, file)
 		}
-		return b.compileAgent(ctx, scratch, sources, sandbox.Command{Args: args, Readable: slices.Concat(jdk.roots, path)})
+		return b.compileAgent(ctx, src, out, sources, sandbox.Command{Args: args, Readable: slices.Concat(jdk.roots, path)})
 	})
 }
 
@@ -203,11 +191,8 @@ var (
 // download called "Agent (1).java", which javac would refuse. It returns the entry's new path.
 func nameAfterClasses(sources fileSet, entry string) string {
 	for _, file := range slices.Sorted(maps.Keys(sources)) {
-		name := publicType(sources[file])
-		if name == "" {
-			name = strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
-		}
-		proper := filepath.Join(filepath.Dir(file), name+".java")
+		stem := strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
+		proper := filepath.Join(filepath.Dir(file), cmp.Or(publicType(sources[file]), stem)+".java")
 		if _, taken := sources[proper]; taken {
 			continue
 		}

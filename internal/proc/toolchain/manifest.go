@@ -3,6 +3,7 @@ package toolchain
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/agon/agon/internal/input"
@@ -36,20 +37,18 @@ func (s *Source) readManifest(folder string) error {
 	if err != nil {
 		return input.FileError(folder, "read", err)
 	}
-	for _, e := range entries {
-		if protocol.IsManifest(e.Name()) {
-			path := filepath.Join(folder, e.Name())
-			data, err := s.readBytes(e.Name())
-			if err != nil {
-				return err
-			}
-			if err := s.Manifest.parse(path, data); err != nil {
-				return err
-			}
-			return s.splitInterpreter(folder)
-		}
+	i := slices.IndexFunc(entries, func(e os.DirEntry) bool { return protocol.IsManifest(e.Name()) })
+	if i < 0 {
+		return nil
 	}
-	return nil
+	data, err := s.readBytes(entries[i].Name())
+	if err != nil {
+		return err
+	}
+	if err := s.Manifest.parse(filepath.Join(folder, entries[i].Name()), data); err != nil {
+		return err
+	}
+	return s.splitInterpreter(folder)
 }
 
 // parse looks at no other file.

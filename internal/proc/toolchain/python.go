@@ -83,8 +83,7 @@ func (b *Builder) python(ctx context.Context, s *Source) (c sandbox.Command, err
 		return c, err
 	}
 	files := fileSet{}.add("", kit.Files("python"))
-	kitDir, err := b.cached("python", files, []string{t.Path, t.Version}, func(scratch string) error {
-		out := filepath.Join(scratch, "out")
+	kitDir, err := b.cached("python", files, []string{t.Path, t.Version}, func(_, out string) error {
 		if err := files.write(out); err != nil || t.Version == "" {
 			return err
 		}

@@ -159,11 +159,3 @@ func (s *Source) Dir() string { return s.dir }
 
 // IsCommand reports whether the agent is a command that the user typed, and not files that someone handed in.
 func (s *Source) IsCommand() bool { return s.words != nil }
-
-// ownPath returns what belongs to the agent, and nothing beside it.
-func (s *Source) ownPath() string {
-	if s.isFolder {
-		return s.dir
-	}
-	return filepath.Join(s.dir, s.entry)
-}

@@ -80,12 +80,12 @@ func TestTheCacheBuildsOnceAndKeepsNoFailure(t *testing.T) {
 	t.Setenv("AGON_CACHE", t.TempDir())
 	builds := 0
 	build := func(source string) error {
-		_, err := new(Builder).cached("test", fileSet{"a": source}, nil, func(scratch string) error {
+		_, err := new(Builder).cached("test", fileSet{"a": source}, nil, func(src, out string) error {
 			builds++
 			if source == "broken" {
 				return os.ErrInvalid
 			}
-			return os.Rename(filepath.Join(scratch, "src", "a"), filepath.Join(scratch, "out", "a"))
+			return os.Rename(filepath.Join(src, "a"), filepath.Join(out, "a"))
 		})
 		return err
 	}

@@ -122,8 +122,8 @@ func TestACompilerCannotLeadAgonToOtherFiles(t *testing.T) {
 			`ln -s "$0" ../out/agent`,
 			`truncate -s 100M ../out/agent`,
 		} {
-			_, err := c.cached("test", fileSet{"a": script}, nil, func(scratch string) error {
-				return c.compileAgent(t.Context(), scratch, nil, sandbox.Command{Args: []string{"/bin/sh", "-c", script, c.path("class.db")}})
+			_, err := c.cached("test", fileSet{"a": script}, nil, func(src, out string) error {
+				return c.compileAgent(t.Context(), src, out, nil, sandbox.Command{Args: []string{"/bin/sh", "-c", script, c.path("class.db")}})
 			})
 			data, _ := os.ReadFile(c.path("class.db"))
 			if _, own := errors.AsType[*fault.Error](err); !own || string(data) != canary {
