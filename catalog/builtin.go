@@ -59,13 +59,10 @@ func classics() (items []item[repeated.Strategy]) {
 }
 
 func builtinGame(file string) *game.Game {
-	data, err := gameFiles.ReadFile("games/" + file)
-	if err != nil {
-		panic(err) // the files are part of the program
-	}
+	data, _ := gameFiles.ReadFile("games/" + file)
 	g, err := game.Parse(file, data)
 	if err != nil {
-		panic(err)
+		panic(err) // the files are part of the program
 	}
 	return g
 }

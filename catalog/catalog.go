@@ -90,10 +90,7 @@ func (l *List[T]) Entries() []Entry {
 	for i, it := range l.items {
 		var p Params
 		it.build(&p)
-		entries[i] = Entry{Name: it.name, Description: it.description, Source: it.source}
-		for j, name := range p.asked {
-			entries[i].Defaults = append(entries[i].Defaults, name+"="+p.defaults[j])
-		}
+		entries[i] = Entry{Name: it.name, Description: it.description, Source: it.source, Defaults: p.defaults}
 	}
 	return entries
 }

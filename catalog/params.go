@@ -16,7 +16,7 @@ import (
 // default, and [List.Get] then reports what was wrong.
 type Params struct {
 	names, values   []string
-	asked, defaults []string
+	asked, defaults []string // as in "rate" and "rate=1"
 	err             error
 }
 
@@ -60,7 +60,7 @@ func (p *Params) check() error {
 
 func param[T any](p *Params, name string, fallback T, shown string, parse func(string) (T, error)) T {
 	if !slices.Contains(p.asked, name) {
-		p.asked, p.defaults = append(p.asked, name), append(p.defaults, shown)
+		p.asked, p.defaults = append(p.asked, name), append(p.defaults, name+"="+shown)
 	}
 	i := input.Find(p.names, name)
 	if i < 0 {

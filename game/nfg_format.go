@@ -52,15 +52,13 @@ func (g *Game) NFG(variant NFGVariant) ([]byte, error) {
 
 // writeCells writes column by column, and ends a line after each.
 func (g *Game) writeCells(b *bytes.Buffer, between string, text func(k int, row, column string) string) {
-	rows := g.NumActions(Row)
-	for k := range g.payoffs {
-		cell := g.payoffs[g.Index(Outcome{Actions: [2]int{k % rows, k / rows}})]
-		b.WriteString(text(k, num.String(cell[Row]), num.String(cell[Column])))
-		if (k+1)%rows == 0 {
-			b.WriteByte('\n')
-		} else {
-			b.WriteString(between)
+	texts := make([]string, g.NumActions(Row))
+	for column := range g.NumActions(Column) {
+		for row := range texts {
+			cell := g.payoffs[g.Index(Outcome{Actions: [2]int{row, column}})]
+			texts[row] = text(column*len(texts)+row, num.String(cell[Row]), num.String(cell[Column]))
 		}
+		fmt.Fprintln(b, strings.Join(texts, between))
 	}
 }
 

@@ -36,7 +36,7 @@ func parseNFG(filename, text string) (*Game, error) {
 	description, _ := s.quoted()
 	rows, columns := len(players[Row].Actions), len(players[Column].Actions)
 	body := s.payoffBody
-	if s.accept(openToken) {
+	if s.accept("{") {
 		body = s.outcomeBody
 	}
 	cells, err := body(rows, columns)
@@ -79,10 +79,10 @@ func (s *scanner) header() (title string, err error) {
 
 // labels reads a list in braces, and keeps no more than a game could use.
 func (s *scanner) labels(what string) (labels []string, count int, err error) {
-	if !s.accept(openToken) {
+	if !s.accept("{") {
 		return nil, 0, s.expected("{ and then " + what)
 	}
-	for ; count == 0 || !s.accept(closeToken); count++ {
+	for ; count == 0 || !s.accept("}"); count++ {
 		label, ok := s.quoted()
 		if !ok {
 			return nil, 0, s.expected(what + " in double quotes, with only spaces between them, and then }")
@@ -109,10 +109,10 @@ func (s *scanner) players() (players [2]Player, err error) {
 }
 
 func (s *scanner) strategies(players *[2]Player) error {
-	if !s.accept(openToken) {
+	if !s.accept("{") {
 		return s.expected("the players' numbers of strategies, as in { 2 3 }, or a list of labels for each")
 	}
-	labelled := s.kind == openToken
+	labelled := s.token() == "{"
 	for role := range Role(2) {
 		labels, err := s.strategiesOf(role, labelled)
 		if err != nil {
@@ -120,7 +120,7 @@ func (s *scanner) strategies(players *[2]Player) error {
 		}
 		players[role].Actions = distinctNames(labels)
 	}
-	if !s.accept(closeToken) {
+	if !s.accept("}") {
 		return s.expected("} after the strategies of the two players")
 	}
 	return nil
@@ -152,7 +152,7 @@ func (s *scanner) integer(what string, least, most int) (int, error) {
 }
 
 func (s *scanner) payoff() (*big.Rat, error) {
-	if s.kind == commaToken {
+	if s.token() == "," {
 		return nil, s.errorf("a comma does not belong here; put spaces between payoffs, and write decimals with a point")
 	}
 	if s.kind != wordToken || strings.ContainsAny(s.token(), "#“”„") {
@@ -185,7 +185,7 @@ func (s *scanner) payoffBody(rows, columns int) (cells [][2]*big.Rat, err error)
 
 func (s *scanner) outcomeBody(rows, columns int) (cells [][2]*big.Rat, err error) {
 	listed := [][2]*big.Rat{{new(big.Rat), new(big.Rat)}} // number 0 pays nothing
-	for !s.accept(closeToken) {
+	for !s.accept("}") {
 		if len(listed) > maxOutcomes {
 			return nil, s.errorf("the outcomes are past the limit of %d", maxOutcomes)
 		}
@@ -209,19 +209,19 @@ func (s *scanner) outcomeBody(rows, columns int) (cells [][2]*big.Rat, err error
 }
 
 func (s *scanner) outcome() (cell [2]*big.Rat, err error) {
-	if !s.accept(openToken) {
+	if !s.accept("{") {
 		return cell, s.expected(`an outcome such as { "" 7, 3 }, or } after the last`)
 	}
-	if !s.accept(stringToken) {
+	if _, ok := s.quoted(); !ok {
 		return cell, s.expected(`the outcome's label in double quotes, or ""`)
 	}
 	for role := range cell {
 		if cell[role], err = s.payoff(); err != nil {
 			return cell, err
 		}
-		s.accept(commaToken)
+		s.accept(",")
 	}
-	if !s.accept(closeToken) {
+	if !s.accept("}") {
 		return cell, s.expected("} after the two players' payoffs (write decimals with a point)")
 	}
 	return cell, nil

@@ -15,9 +15,7 @@ const (
 	endToken tokenKind = iota
 	wordToken
 	stringToken
-	openToken
-	closeToken
-	commaToken
+	markToken     // a brace or a comma
 	unclosedToken // a string that runs to the end of the file
 )
 
@@ -42,12 +40,8 @@ func (s *scanner) advance() {
 	}
 	length := 1
 	switch rest[0] {
-	case '{':
-		s.kind = openToken
-	case '}':
-		s.kind = closeToken
-	case ',':
-		s.kind = commaToken
+	case '{', '}', ',':
+		s.kind = markToken
 	case '"':
 		s.kind = unclosedToken
 		for ; length < len(rest) && s.kind == unclosedToken; length++ {
@@ -71,9 +65,9 @@ func (s *scanner) token() string { return s.text[s.start:s.end] }
 
 func (s *scanner) is(word string) bool { return strings.EqualFold(s.token(), word) }
 
-// accept moves past the token if it is of this kind.
-func (s *scanner) accept(kind tokenKind) bool {
-	if s.kind != kind {
+// accept moves past the token if it is this brace or comma.
+func (s *scanner) accept(mark string) bool {
+	if s.token() != mark {
 		return false
 	}
 	s.advance()
@@ -82,10 +76,11 @@ func (s *scanner) accept(kind tokenKind) bool {
 
 // quoted moves past the token if it is a string, and returns what that says.
 func (s *scanner) quoted() (text string, ok bool) {
-	text = s.token()
-	if !s.accept(stringToken) {
+	if s.kind != stringToken {
 		return "", false
 	}
+	text = s.token()
+	s.advance()
 	return strings.ReplaceAll(text[1:len(text)-1], `\"`, `"`), true
 }
 

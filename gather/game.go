@@ -87,10 +87,8 @@ func (g *Game) Play(ctx context.Context, team []func() Player, setup Setup) (Res
 	atFault := g.acting
 	g.acting = nobody
 	clear(g.players)
-	if err != nil && atFault != nobody {
-		if f, ok := errors.AsType[*fault.Error](err); ok {
-			return Result{Turns: setup.MaxTurns, Fault: f, Culprit: atFault}, nil
-		}
+	if f, ok := errors.AsType[*fault.Error](err); ok && atFault != nobody {
+		return Result{Turns: setup.MaxTurns, Fault: f, Culprit: atFault}, nil
 	}
 	return result, err
 }

@@ -76,9 +76,7 @@ func (v *View) others(yield func(int, Move) bool) {
 
 // A Relay keeps the view of a player whose game is played elsewhere, from that game's reports.
 type Relay struct {
-	view View
-	// near is the nine places, with the player in the middle.
-	near *torus
+	view View // whose torus is only the nine places, with the player in the middle
 }
 
 // NewRelay returns a relay for one seat of a new game.
@@ -91,13 +89,13 @@ func NewRelay(b Board, id int, stream random.Stream) (*Relay, error) {
 	}
 	t := newTorus(Board{N: b.N, L: 3, W: 3})
 	t.walkers[id-1] = walker{x: 1, y: 1}
-	return &Relay{View{board: b, id: id, stream: stream, torus: func() *torus { return t }}, t}, nil
+	return &Relay{View{board: b, id: id, stream: stream, torus: func() *torus { return t }}}, nil
 }
 
 // View returns the view for a turn, counting from 1. Players and marks are by
 // place, and no set may have a member past N.
 func (r *Relay) View(turn int, units Set, players, marks [NumMoves]Set) *View {
-	t, id := r.near, r.view.id
+	t, id := r.view.torus(), r.view.id
 	t.clock = uint64(turn-1) * tick
 	for place := range NumMoves {
 		cell, last := t.near(id, place), nobody

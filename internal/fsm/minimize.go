@@ -53,14 +53,6 @@ func (t *Table) choicesIn(state int) []int32 {
 
 func (t *Table) nextFrom(state int) []int32 { return t.Next[state*t.Sight.width:][:t.Sight.width] }
 
-// choiceKey is the same for two choices just when their probabilities are.
-func (t *Table) choiceKey(choice int32) string {
-	if choice >= 0 {
-		return fmt.Sprint(choice)
-	}
-	return fmt.Sprint(t.Mixes[^choice].Probabilities)
-}
-
 // byChoices groups the states that play alike.
 func (t *Table) byChoices() (groups [][]int32) {
 	index := map[string]int{}
@@ -68,7 +60,11 @@ func (t *Table) byChoices() (groups [][]int32) {
 	for state := range t.States {
 		key = key[:0]
 		for _, choice := range t.choicesIn(state) {
-			key = append(append(key, t.choiceKey(choice)...), ' ')
+			if choice >= 0 {
+				key = fmt.Appendln(key, choice)
+			} else {
+				key = fmt.Appendln(key, t.Mixes[^choice].Probabilities)
+			}
 		}
 		i, ok := index[string(key)]
 		if !ok {

@@ -93,6 +93,17 @@ func (t *Table) DescribeChoices(state int) []string {
 	return lines
 }
 
+// Probability returns how likely a state is to choose an action for an own type. Callers must not write to it.
+func (t *Table) Probability(state, ownType, action int) *big.Rat {
+	switch choice := t.choicesIn(state)[ownType]; {
+	case choice < 0:
+		return t.Mixes[^choice].Probabilities[action]
+	case int(choice) == action:
+		return big.NewRat(1, 1)
+	}
+	return new(big.Rat)
+}
+
 // choose returns a state's action for an own type and a draw.
 func (t *Table) choose(state, ownType int, draw uint64) int {
 	choice := t.Choices[state*t.Sight.sizes[OwnType]+ownType]

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"cmp"
 	"fmt"
 	"math/big"
 	"slices"
@@ -224,12 +225,9 @@ func (r *resolved) warnOfUnreachable(t *fsm.Table) {
 	var names []string
 	var first input.Place
 	for i, reached := range t.Reachable() {
-		if reached {
-			continue
-		}
-		names = append(names, input.Quote(t.States[i]))
-		if len(names) == 1 {
-			first = r.states[i].name.place
+		if !reached {
+			names = append(names, input.Quote(t.States[i]))
+			first = cmp.Or(first, r.states[i].name.place)
 		}
 	}
 	switch {

@@ -143,11 +143,15 @@ func (m *Machine) compile(side game.Side) (*fsm.Table, error) {
 	case m.anyRole != nil:
 		return compileAnyRole(m.anyRole, side)
 	case own == nil && g.Symmetric():
-		return compile(other, side)
+		own, other = other, nil
 	case own == nil:
 		return nil, repeated.ErrOtherRole
 	}
-	table, err := compile(own, side)
+	r, err := resolve(own, side)
+	if err != nil {
+		return nil, err
+	}
+	table, err := r.tabulate()
 	if err == nil && other != nil && g.Symmetric() {
 		table.Notes = append(table.Notes, fmt.Sprintf(
 			"%v: warning: the column machine never plays, since both agents see %s from the row's side", other.place, g.Name()))
@@ -170,12 +174,4 @@ func compileAnyRole(d *diagram, side game.Side) (*fsm.Table, error) {
 		return nil, otherErr
 	}
 	return nil, err
-}
-
-func compile(d *diagram, side game.Side) (*fsm.Table, error) {
-	r, err := resolve(d, side)
-	if err != nil {
-		return nil, err
-	}
-	return r.tabulate()
 }

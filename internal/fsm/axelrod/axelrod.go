@@ -43,9 +43,10 @@ type Machine struct {
 	// Name is the one that its class gives it, or "".
 	Name string
 	// Notes are warnings for the user.
-	Notes []string
-	start step
-	next  map[step]step
+	Notes  []string
+	start  step
+	next   map[step]step
+	states int
 }
 
 // Overrides come before what the file says. Either may be nil.
@@ -94,6 +95,7 @@ func (p *parser) tabulate() error {
 			return p.at(r.line).Errorf("the machine is past the limit of %d states", maxStates)
 		}
 	}
+	p.machine.states = len(states)
 	for _, r := range p.rows {
 		if move, ok := p.machine.gap(r.to.state); ok && next[r.from] == r.to {
 			return p.at(r.line).Errorf("this leads to the state %[1]d, which has no transition for %[2]v; add one that starts (%[1]d, %[2]v, ...)", r.to.state, move)
@@ -137,13 +139,7 @@ func (p *parser) findStart(o Overrides) (err error) {
 }
 
 // States returns the number of states that have transitions.
-func (m *Machine) States() int {
-	states := map[int]bool{}
-	for from := range m.next {
-		states[from.state] = true
-	}
-	return len(states)
-}
+func (m *Machine) States() int { return m.states }
 
 // Table converts the machine for a side on which both players have two actions.
 // It has a state, named as in s3-d, for each state and own move that can occur together.

@@ -113,16 +113,13 @@ func newProcess(p Problem) (*process, error) {
 // opponentsWeights weighs a machine's moves, by state, type and action as played.
 func opponentsWeights(t *fsm.Table, noise *big.Rat) []*big.Int {
 	var all []*big.Rat
-	for i, choice := range t.Choices {
-		for action := range t.Side.NumActions() {
-			chosen := new(big.Rat)
-			if choice < 0 {
-				chosen = t.Mixes[^choice].Probabilities[action]
-			} else if int(choice) == action {
-				chosen.SetInt64(1)
+	for state := range t.States {
+		for ownType := range t.Side.NumTypes() {
+			for action := range t.Side.NumActions() {
+				p := t.Side.TypeProbability(ownType)
+				chosen := t.Probability(state, ownType, action)
+				all = append(all, p.Mul(p, played(chosen, noise, t.Side.NumActions())))
 			}
-			p := t.Side.TypeProbability(i % t.Side.NumTypes())
-			all = append(all, p.Mul(p, played(chosen, noise, t.Side.NumActions())))
 		}
 	}
 	return num.Whole(all)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/fsm"
+	"github.com/agon/agon/internal/testutil"
 	"github.com/agon/agon/random"
 )
 
@@ -36,11 +37,8 @@ func Game(s *random.Stream) *game.Game {
 		}
 	}
 	payoff := func() *big.Rat { return big.NewRat(int64(s.IntN(7)-2), 2) }
-	g, err := game.New(game.Definition{Name: "random", Row: players[0], Column: players[1], Payoffs: func(game.Outcome) (_, _ *big.Rat) { return payoff(), payoff() }})
-	if err != nil {
-		panic(err)
-	}
-	return g
+	payoffs := func(game.Outcome) (_, _ *big.Rat) { return payoff(), payoff() }
+	return testutil.Must(game.New(game.Definition{Name: "random", Row: players[0], Column: players[1], Payoffs: payoffs}))
 }
 
 // Noise returns a probability that is often 0, and sometimes 1.
@@ -64,17 +62,6 @@ func Table(s *random.Stream, side game.Side) *fsm.Table {
 	return t
 }
 
-// Chooses returns the probability that a machine chooses an action.
-func Chooses(t *fsm.Table, state, ownType, action int) *big.Rat {
-	switch choice := t.Choices[state*t.Side.NumTypes()+ownType]; {
-	case choice < 0:
-		return t.Mixes[^choice].Probabilities[action]
-	case int(choice) == action:
-		return big.NewRat(1, 1)
-	}
-	return new(big.Rat)
-}
-
 // Plays returns the probability that one of n actions is played, when another or the same is chosen.
 func Plays(played, chosen, n int, noise *big.Rat) *big.Rat {
 	switch {
@@ -90,7 +77,7 @@ func Plays(played, chosen, n int, noise *big.Rat) *big.Rat {
 func Moves(t *fsm.Table, state int, p game.Play, noise *big.Rat) *big.Rat {
 	sum := new(big.Rat)
 	for chosen := range t.Side.NumActions() {
-		sum.Add(sum, Product(Chooses(t, state, p.Type, chosen), Plays(p.Action, chosen, t.Side.NumActions(), noise)))
+		sum.Add(sum, Product(t.Probability(state, p.Type, chosen), Plays(p.Action, chosen, t.Side.NumActions(), noise)))
 	}
 	return Product(sum, t.Side.TypeProbability(p.Type))
 }

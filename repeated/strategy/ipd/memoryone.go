@@ -1,6 +1,7 @@
 package ipd
 
 import (
+	"cmp"
 	"fmt"
 	"math/big"
 	"slices"
@@ -39,16 +40,13 @@ func inParts(whole, cc, cd, dc, dd int64) func(*draft) {
 
 func newMemoryOne(h heading, p Params) (repeated.Strategy, error) {
 	first, v := p.Number("first", always()), vector{always(), never(), always(), never()}
+	err := checkProbability("first", first)
 	for i, name := range outcomes() {
 		v[i] = p.Number(name, v[i])
+		err = cmp.Or(err, checkProbability(name, v[i]))
 	}
-	if err := checkProbability("first", first); err != nil {
+	if err != nil {
 		return nil, err
-	}
-	for i, name := range outcomes() {
-		if err := checkProbability(name, v[i]); err != nil {
-			return nil, err
-		}
 	}
 	return h.machine(memoryOne(first, v))
 }

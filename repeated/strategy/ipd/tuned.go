@@ -62,10 +62,7 @@ func (h heading) tuned(p Params, tune, firstTuning tuning) (repeated.Strategy, e
 func (s tunedStrategy) solve(g *game.Game) (by payoffs, v vector, err error) {
 	if s.given != nil {
 		by = *s.given
-	} else {
-		by, err = payoffsOf(g)
-	}
-	if err != nil {
+	} else if by, err = payoffsOf(g); err != nil {
 		return by, v, err
 	}
 	if !by.isDilemma() {

@@ -10,6 +10,9 @@
 package bargain
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/random"
 	"github.com/agon/agon/repeated"
@@ -54,12 +57,7 @@ func (a *agent) Act(v *repeated.View) int {
 		return a.mine.claim[v.Type()]
 	}
 	a.state = "replying"
-	best := a.planners[0]
-	for _, p := range a.planners[1:] {
-		if p.surprise < best.surprise {
-			best = p
-		}
-	}
+	best := slices.MinFunc(a.planners, func(p, q *planner) int { return cmp.Compare(p.surprise, q.surprise) })
 	return best.choose(v.Type())
 }
 

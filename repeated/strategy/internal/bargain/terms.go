@@ -2,6 +2,7 @@ package bargain
 
 import (
 	"math/big"
+	"slices"
 
 	"github.com/agon/agon/game"
 	"github.com/agon/agon/internal/input"
@@ -108,22 +109,19 @@ func expected(g *game.Game, r game.Role, own, other policy) *big.Rat {
 // exactly, so that their unit changes no move.
 func drawsOf(side game.Side) []draw {
 	g := side.Game()
-	least, most := side.ExactPayoff(game.Play{}), side.ExactPayoff(game.Play{})
-	for i := range g.NumOutcomes() {
-		if payoff := g.Payoff(side.Role(), g.Outcome(i)); payoff.Cmp(least) < 0 {
-			least = payoff
-		} else if payoff.Cmp(most) > 0 {
-			most = payoff
-		}
+	payoffs := make([]*big.Rat, g.NumOutcomes())
+	for i := range payoffs {
+		payoffs[i] = g.Payoff(side.Role(), g.Outcome(i))
 	}
+	least, most := slices.MinFunc(payoffs, (*big.Rat).Cmp), slices.MaxFunc(payoffs, (*big.Rat).Cmp)
 	span := new(big.Rat).Sub(most, least)
 	draws := make([]draw, side.NumTypes()*side.NumOpponentTypes())
-	for i := range g.NumOutcomes() {
+	for i, payoff := range payoffs {
 		p := g.Outcome(i).Play(side.Role())
 		d := &draws[p.Type*side.NumOpponentTypes()+p.OpponentType]
 		d.ownType, d.opponentType = p.Type, p.OpponentType
 		d.probability = num.Float(new(big.Rat).Mul(side.TypeProbability(p.Type), side.OpponentTypeProbability(p.OpponentType)))
-		above := new(big.Rat).Sub(side.ExactPayoff(p), least)
+		above := new(big.Rat).Sub(payoff, least)
 		d.payoffs[p.Action][p.OpponentAction] = num.Float(above.Quo(above, span))
 	}
 	return draws
