@@ -215,16 +215,14 @@ const overhang = 16
 // drawXAxis draws the axis from its left end, and returns the height that it takes.
 // The names of categories are turned vertical if they do not fit side by side.
 func (f *Figure) drawXAxis(r scaleAxis, start vec, length float64) float64 {
+	if r.Values != nil {
+		return f.drawXTicks(r.ticks(length, f.tickWidth), r.Label, start, length)
+	}
 	const longest = 130
-	each := length/float64(len(r.Names)) - 8
-	if r.Values != nil || f.widest(r.Names, longest) <= each {
+	if each := length/float64(len(r.Names)) - 8; f.widest(r.Names, longest) <= each {
 		var ticks []tick
-		if r.Values != nil {
-			ticks = r.ticks(length, f.tickWidth)
-		} else {
-			for i, name := range r.Names {
-				ticks = append(ticks, tick{r.fraction(i), f.fit(name, smallSize, each)})
-			}
+		for i, name := range r.Names {
+			ticks = append(ticks, tick{r.fraction(i), f.fit(name, smallSize, each)})
 		}
 		return f.drawXTicks(ticks, r.Label, start, length)
 	}

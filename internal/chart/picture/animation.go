@@ -54,9 +54,7 @@ func (a *Animation) WriteFrame(frame *image.Paletted, delay int) error {
 	a.compressed.Reset()
 	compressor := lzw.NewWriter(&a.compressed, lzw.LSB, a.pixelBits)
 	for y := range box.Dy() {
-		if _, err := compressor.Write(frame.Pix[y*frame.Stride:][:box.Dx()]); err != nil {
-			return err
-		}
+		compressor.Write(frame.Pix[y*frame.Stride:][:box.Dx()]) // Close returns any error
 	}
 	if err := compressor.Close(); err != nil {
 		return err

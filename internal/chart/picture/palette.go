@@ -27,9 +27,6 @@ func (Palette) Names() []string { return []string{"classic", "colorblind"} }
 
 func (p Palette) String() string { return p.Names()[p] }
 
-// MarshalText returns the palette's name.
-func (p Palette) MarshalText() ([]byte, error) { return []byte(p.String()), nil }
-
 // UnmarshalText reads a name, in any letter case.
 func (p *Palette) UnmarshalText(text []byte) error {
 	i := input.Find(p.Names(), string(text))

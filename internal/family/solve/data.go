@@ -33,13 +33,6 @@ func (r *solution) typeName(role game.Role, t int) *string {
 	return &r.players[role].Types[t].Name
 }
 
-func (r *solution) isStable(i int) *bool {
-	if r.stable == nil {
-		return nil
-	}
-	return &r.stable[i]
-}
-
 // recommendations returns what each role expects of the correlated equilibrium, and a row for
 // each outcome that it may recommend: the two actions, and their probability.
 func (r *solution) recommendations() (outcomes [][]string, payoffs [2]*big.Rat) {
@@ -85,8 +78,12 @@ func (r *solution) JSON() report.Object {
 
 func (r *solution) equilibriumJSON(i int) report.Object {
 	e := r.equilibria[i]
+	var stable *bool
+	if r.stable != nil {
+		stable = &r.stable[i]
+	}
 	return report.Object{}.With("row", fractionTable(e.Strategies[game.Row])).With("column", fractionTable(e.Strategies[game.Column])).
-		With("payoffs", fractionList(e.Payoffs[:]...)).With("stable", r.isStable(i))
+		With("payoffs", fractionList(e.Payoffs[:]...)).With("stable", stable)
 }
 
 func (r *solution) dominationJSON(i int) report.Object {

@@ -60,7 +60,7 @@ type solution struct {
 	stable     []bool // by equilibrium, if the game is symmetric
 
 	dominated []equilibrium.Domination
-	minimax   []guarantee // by role
+	minimax   [2]guarantee // by role
 	pareto    []game.Outcome
 	// correlated is by outcome of the strategic form.
 	strategic  *game.Game
@@ -155,7 +155,7 @@ func moveCount(g *game.Game, role game.Role) int { return g.NumTypes(role) * g.N
 // equationBytes estimates the most that one thread's equations can take up.
 // Their coefficients are determinants, as large as the smaller player.
 func equationBytes(g *game.Game) int64 {
-	size := 0
+	size, largest := 0, 0
 	for role := range game.Role(2) {
 		var probabilities []*big.Rat
 		for t := range g.NumTypes(role) {
@@ -164,10 +164,7 @@ func equationBytes(g *game.Game) int64 {
 		for _, weight := range num.Whole(probabilities) {
 			size = max(size, weight.BitLen())
 		}
-	}
-	largest := 0
-	for i := range g.NumOutcomes() {
-		for role := range game.Role(2) {
+		for i := range g.NumOutcomes() {
 			p := g.Payoff(role, g.Outcome(i))
 			largest = max(largest, p.Num().BitLen()-p.Denom().BitLen())
 		}
@@ -211,13 +208,11 @@ func (r *solution) findDominated(ctx context.Context) (err error) {
 }
 
 func (r *solution) findMinimax(ctx context.Context) (err error) {
-	both := make([]guarantee, 2)
 	for role := range game.Role(2) {
-		if both[role].value, both[role].strategy, err = equilibrium.Minimax(ctx, r.game, role); err != nil {
+		if r.minimax[role].value, r.minimax[role].strategy, err = equilibrium.Minimax(ctx, r.game, role); err != nil {
 			return err
 		}
 	}
-	r.minimax = both
 	return nil
 }
 

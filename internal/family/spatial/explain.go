@@ -204,12 +204,11 @@ func (r *explainReport) block(c *spatial.Choice, title string) report.Table {
 	var grid [3][4]string
 	headings := make([]string, 4)
 	for i, p := range c.Block {
-		text := r.label(p.Strategy) + " " + num.String(p.Payoff)
+		form := " %s %s"
 		if i == c.Own {
-			text = "[" + text + "]"
-		} else {
-			text = " " + text
+			form = "[%s %s]"
 		}
+		text := fmt.Sprintf(form, r.label(p.Strategy), num.String(p.Payoff))
 		if r.isCopied(c, i) {
 			text += " (copied)"
 		} else if p.Best {

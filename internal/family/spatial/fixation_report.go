@@ -63,10 +63,7 @@ type fixationTally struct {
 // Tally makes Fixation an [experiment.Planner].
 func (*Fixation) Tally(data []byte) (experiment.Tally, error) {
 	t := &fixationTally{}
-	if err := readMetadata(data, &t.fixationMetadata, &t.modelMetadata); err != nil {
-		return nil, err
-	}
-	return t, nil
+	return t, readMetadata(data, &t.fixationMetadata, &t.modelMetadata)
 }
 
 func (t *fixationTally) Add(_ int, block int64, record []byte) error {

@@ -109,13 +109,12 @@ func (s *ModelSettings) findMatrix(setup *modelSetup) error {
 }
 
 // findAgents makes a strategy of each agent. Until they have played, all earn 0.
-func (s *ModelSettings) findAgents(ctx context.Context, setup *modelSetup) error {
+func (s *ModelSettings) findAgents(ctx context.Context, setup *modelSetup) (err error) {
 	s.Game = cmp.Or(s.Game, "ipd")
 	if _, err := s.findSymmetric(setup); err != nil {
 		return err
 	}
 	t, rt := s.Matches, setup.rt
-	var err error
 	if t.Agents, err = tournament.ExpandEntrants(tournament.MaxEntrants, setting.Split(s.Agents)); err != nil {
 		return err
 	}

@@ -34,11 +34,7 @@ type latticePlan struct {
 func (p *latticePlan) Jobs() experiment.JobGrid {
 	grid := p.setup.jobs(p.Repeats, p.latticeMetadata)
 	grid.NotInKey = []string{"repeats"}
-	for _, name := range latticeFiles() {
-		if p.checkFile(name) == nil {
-			grid.Keeps = append(grid.Keeps, name)
-		}
-	}
+	grid.Keeps = slices.DeleteFunc(latticeFiles(), func(name string) bool { return p.checkFile(name) != nil })
 	return grid
 }
 

@@ -46,7 +46,7 @@ func (t *latticeTally) Text() []report.Table {
 	}
 	blocks = append(blocks, t.lastStepTable(), report.Paragraph(t.summary()...))
 	if first := strategyFigures + 2*len(t.Strategies); first < len(t.quantities) {
-		table := report.Table{Columns: slices.Concat(report.Words("over those steps"), report.Numbers("mean"), t.intervalColumn())}
+		columns := slices.Concat(report.Words("over those steps"), report.Numbers("mean"), t.intervalColumn())
 		var rows [][]string
 		for i, q := range t.quantities[first:] {
 			name := strings.ReplaceAll(strings.TrimPrefix(q.name, "mean_"), "_", " ")
@@ -55,8 +55,7 @@ func (t *latticeTally) Text() []report.Table {
 			}
 			rows = append(rows, append([]string{name}, t.cellsOf(first+i)...))
 		}
-		table.Rows = report.Rows(rows...)
-		blocks = append(blocks, table)
+		blocks = append(blocks, report.Table{Columns: columns, Rows: report.Rows(rows...)})
 	}
 	return blocks
 }
@@ -78,9 +77,9 @@ func (t *latticeTally) cellsOf(figure int) []string { return shownMeasure(t.meas
 
 // lastStepTable is the table of the last step, with the mean shares of named strategies.
 func (t *latticeTally) lastStepTable() report.Table {
-	table := report.Table{Columns: slices.Concat(report.Words("after "+report.Count(t.Steps, "step")), report.Numbers("cells", "share"), t.intervalColumn())}
+	columns := slices.Concat(report.Words("after "+report.Count(t.Steps, "step")), report.Numbers("cells", "share"), t.intervalColumn())
 	if t.Strategies != nil {
-		table.Columns = slices.Concat(table.Columns, report.Numbers("mean share"), t.intervalColumn())
+		columns = slices.Concat(columns, report.Numbers("mean share"), t.intervalColumn())
 	}
 	var rows [][]string
 	cells := float64(t.cells())
@@ -95,8 +94,7 @@ func (t *latticeTally) lastStepTable() report.Table {
 		m.Mean, m.Low, m.High = m.Mean/cells, m.Low/cells, m.High/cells
 		rows = append(rows, slices.Concat([]string{name, count}, shownMeasure(m), mean))
 	}
-	table.Rows = report.Rows(rows...)
-	return table
+	return report.Table{Columns: columns, Rows: report.Rows(rows...)}
 }
 
 func (t *latticeTally) summary() []string {
@@ -212,9 +210,7 @@ func pairingTables(all []repeatedfamily.Pairing, samples int) []report.Table {
 	for i, p := range all {
 		if i < n {
 			t.Columns = append(t.Columns, report.Numbers(p.Opponent)...)
-		}
-		if i%n == 0 {
-			rows[i/n] = []string{p.Agent}
+			rows[i] = []string{all[i*n].Agent}
 		}
 		cell := num.String(p.Fraction)
 		methods[p.Method]++

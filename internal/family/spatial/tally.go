@@ -47,7 +47,8 @@ func (m *latticeMetadata) figures() []quantity {
 		all = append(all, quantity{name: "count", strategy: s, most: cells}, quantity{name: "mean_share", strategy: s, most: 1})
 	}
 	for _, q := range m.measured() {
-		all = append(all, q.mean())
+		q.name = "mean_" + strings.TrimPrefix(q.name, "mean_") // a record has its mean over steps
+		all = append(all, q)
 	}
 	return all
 }
@@ -166,12 +167,6 @@ func (q quantity) key() string {
 		return q.name
 	}
 	return q.name + "_" + q.strategy
-}
-
-// mean returns the quantity that is this one's mean over steps.
-func (q quantity) mean() quantity {
-	q.name = "mean_" + strings.TrimPrefix(q.name, "mean_")
-	return q
 }
 
 // measured lists what [observable.Read] gives.

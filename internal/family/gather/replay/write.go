@@ -77,9 +77,7 @@ func (r *Replay) Write(w io.Writer) error {
 		}
 		sum.add(line)
 		line = append(sum.appendShort(append(line, ' ')), '\n')
-		if _, err := b.Write(line); err != nil {
-			return err
-		}
+		b.Write(line) // Flush returns any error
 	}
 	fmt.Fprintf(b, "end %v\n", sum)
 	return b.Flush()

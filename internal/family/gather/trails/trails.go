@@ -113,7 +113,7 @@ func (p *Picture) WritePNG(w io.Writer, result gather.Result) error {
 
 // background returns the empty board, with the legend below it.
 func (p *Picture) background(entries []legendEntry) canvas {
-	l := p.layout
+	l, area := p.layout, p.layout.area
 	places := p.placeEntries(entries)
 	c := canvas{image.NewRGBA(image.Rect(0, 0, l.width+2*margin, int(places[len(places)-1].y)+margin)), p.font}
 	c.fill(c.Rect, rgb(white))
@@ -121,17 +121,6 @@ func (p *Picture) background(entries []legendEntry) canvas {
 		e.symbol(c, places[i].plus(vec{10, 0}))
 		c.text(places[i].plus(vec{symbolWidth, 0}), bodySize, rgb(textColor), e.label)
 	}
-	p.drawBoard(c)
-	return c
-}
-
-func drawCaptions(c canvas, title, subtitle string) {
-	c.text(vec{margin, 38}, titleSize, rgb(textColor), title)
-	c.text(vec{margin, 66}, bodySize, rgb(mutedColor), subtitle)
-}
-
-func (p *Picture) drawBoard(c canvas) {
-	l, area := p.layout, p.layout.area
 	c.fill(area.Inset(-1), rgb(borderColor))
 	c.fill(area, rgb(boardColor))
 	for x := 1; x < l.L && l.cell.x >= minGridCell; x++ {
@@ -142,6 +131,12 @@ func (p *Picture) drawBoard(c canvas) {
 		at := area.Min.Y + y*int(l.cell.y)
 		c.fill(image.Rect(area.Min.X, at, area.Max.X, at+1), rgb(gridColor))
 	}
+	return c
+}
+
+func drawCaptions(c canvas, title, subtitle string) {
+	c.text(vec{margin, 38}, titleSize, rgb(textColor), title)
+	c.text(vec{margin, 66}, bodySize, rgb(mutedColor), subtitle)
 }
 
 func (p *Picture) trailWidth() float64 {

@@ -82,10 +82,9 @@ func (s *Search) Run(ctx context.Context, rt experiment.Runtime) (report.Report,
 	if s.seed != nil && r.starts.Exhaustive() {
 		s.seed.AsIncidental()
 	}
-	for background, name := range backgrounds() {
-		if s.Background == name || s.Background == bothBackgrounds {
-			r.backgrounds = append(r.backgrounds, spatial.Strategy(background))
-		}
+	r.backgrounds = []spatial.Strategy{spatial.Cooperate, spatial.Defect}
+	if only := slices.Index(backgrounds(), s.Background); only >= 0 {
+		r.backgrounds = []spatial.Strategy{spatial.Strategy(only)}
 	}
 	total := r.starts.Count() * int64(len(r.backgrounds))
 	rt.Monitor.Begin(total, "starts")

@@ -19,9 +19,7 @@ const (
 )
 
 // All names what --measure can add, in the order of the series' columns.
-func All() []string {
-	return []string{Changes, Payoff, Clusters, Drift}
-}
+func All() []string { return []string{Changes, Payoff, Clusters, Drift} }
 
 // Parse reads a list of names, or "all".
 func Parse(text string) ([]string, error) {

@@ -13,12 +13,7 @@ type Interval struct {
 
 // String writes the interval as in "9/5 < b <= 2".
 func (i Interval) String() string {
-	less := func(closed bool) string {
-		if closed {
-			return " <= "
-		}
-		return " < "
-	}
+	less := map[bool]string{true: " <= ", false: " < "} // by whether the end is closed
 	fromZero := i.Low.Sign() == 0 && i.LowClosed
 	switch {
 	case i.High == nil && fromZero:
@@ -30,9 +25,9 @@ func (i Interval) String() string {
 	case i.Low.Cmp(i.High) == 0:
 		return "b = " + i.Low.RatString()
 	case fromZero:
-		return "b" + less(i.HighClosed) + i.High.RatString()
+		return "b" + less[i.HighClosed] + i.High.RatString()
 	}
-	return i.Low.RatString() + less(i.LowClosed) + "b" + less(i.HighClosed) + i.High.RatString()
+	return i.Low.RatString() + less[i.LowClosed] + "b" + less[i.HighClosed] + i.High.RatString()
 }
 
 // A ruleClasses value divides all b into classes within which the rule is the same. Class 2i
