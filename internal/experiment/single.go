@@ -31,7 +31,7 @@ type KeyDescriber interface {
 type Key struct {
 	// Entrants are those that play if the arguments name none.
 	Entrants []string
-	// Settings are as [JobGrigrid.KeySettings].
+	// Settings are as [JobGrid.KeySettings].
 	Settings map[string]string
 }
 

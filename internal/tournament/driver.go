@@ -126,10 +126,9 @@ type LivePlan interface {
 
 // Demand makes Driver a [LivePlan].
 func (d *Driver[R]) Demand(ctx context.Context, lane int, repeat int64) (protocol.Demand, error) {
-	host, err := d.Programs.build(ctx)
-	if err != nil {
+	if err := d.Programs.build(ctx); err != nil {
 		return protocol.Demand{}, err
 	}
 	needs := d.Needs(experiment.Batch{Lane: lane, First: repeat, Count: 1})
-	return host.Demand(needs.Seats, needs.Processes), nil
+	return d.Programs.host.Demand(needs.Seats, needs.Processes), nil
 }

@@ -83,49 +83,39 @@ func parseNames(text string) ([]string, error) {
 
 // NameEntrants returns the names under which entrants play: those given, and then
 // their own. What an entrant calls itself is of no account once it is given a name.
+// A name that is taken gets a number.
 func NameEntrants[T any](m experiment.Monitor, given []string, found []Entrant[T], specs []string, builtin func(spec string) bool) ([]string, error) {
 	if len(given) > len(found) {
 		return nil, setting.Errorf("names", "there are %d names for %s; give at most one for each", len(given), report.Count(len(found), "entrant"))
 	}
-	var own []string
+	names, taken := make([]string, len(found)), map[string]bool{}
+	var builtins, namesakes, others []int
 	for i, e := range found {
-		if i >= len(given) {
-			own = append(own, e.Name)
-		} else if e.Program != nil {
-			e.Program.Name = given[i]
+		switch {
+		case i < len(given):
+			names[i] = given[i]
+			taken[input.Fold(given[i])] = true
+			if e.Program != nil {
+				e.Program.Name = given[i]
+			}
+		case builtin(specs[i]):
+			builtins = append(builtins, i)
+		case input.Stem(specs[i]) == e.Name:
+			namesakes = append(namesakes, i)
+		default:
+			others = append(others, i)
 		}
 	}
-	return slices.Concat(given, distinguish(m, given, own, specs[len(given):], builtin)), nil
-}
-
-// distinguish numbers names that are taken. After the reserved, built-ins have first
-// claim to theirs, and then files and folders that are called so themselves.
-func distinguish(m experiment.Monitor, reserved, names, specs []string, builtin func(spec string) bool) []string {
-	distinct, taken, claims := slices.Clone(names), map[string]bool{}, make([]int, len(names))
-	for _, name := range reserved {
-		taken[input.Fold(name)] = true
-	}
-	for i, spec := range specs {
-		if !builtin(spec) {
-			claims[i] = 2
-			if input.Stem(spec) == names[i] {
-				claims[i] = 1
-			}
+	// Built-ins have first claim to their names, and then files and folders that are called so themselves.
+	for _, i := range slices.Concat(builtins, namesakes, others) {
+		names[i] = found[i].Name
+		for n := 2; taken[input.Fold(names[i])]; n++ {
+			names[i] = fmt.Sprintf("%s#%d", found[i].Name, n)
+		}
+		taken[input.Fold(names[i])] = true
+		if names[i] != found[i].Name && !builtin(specs[i]) {
+			m.Note(fmt.Sprintf("%s enters as %s, since its name is taken", input.Line(specs[i]), names[i]))
 		}
 	}
-	for claim := range 3 {
-		for i, name := range names {
-			if claims[i] != claim {
-				continue
-			}
-			for n := 2; taken[input.Fold(distinct[i])]; n++ {
-				distinct[i] = fmt.Sprintf("%s#%d", name, n)
-			}
-			taken[input.Fold(distinct[i])] = true
-			if distinct[i] != name && claim > 0 {
-				m.Note(fmt.Sprintf("%s enters as %s, since its name is taken", input.Line(specs[i]), distinct[i]))
-			}
-		}
-	}
-	return distinct
+	return names, nil
 }

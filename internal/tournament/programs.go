@@ -60,11 +60,11 @@ func NewPrograms(rt experiment.Runtime, setup Setup) *Programs {
 // Threads returns how many games may be played at once.
 func (p *Programs) Threads() int { return p.threads }
 
-func (p *Programs) build(ctx context.Context) (*protocol.Host, error) {
+func (p *Programs) build(ctx context.Context) error {
 	_, err := p.built.Get(func() (bool, error) {
 		return true, p.host.Build(ctx, p.setup.Programs, p.setup.MostProcesses, p.threads)
 	})
-	return p.host, err
+	return err
 }
 
 // Open returns processes for some games. The caller must close them.
@@ -91,8 +91,7 @@ func (p *Programs) TryAll(ctx context.Context) error {
 // try starts the programs that have not been tried. It warns of any that
 // cannot play, since standings have no room for the reason.
 func (p *Programs) try(ctx context.Context, programs []*protocol.Program) error {
-	host, err := p.build(ctx)
-	if err != nil {
+	if err := p.build(ctx); err != nil {
 		return err
 	}
 	failed := make([]bool, len(programs))
@@ -101,17 +100,17 @@ func (p *Programs) try(ctx context.Context, programs []*protocol.Program) error 
 	for i, program := range programs {
 		tries.Go(func() error {
 			_, err := p.tried[program].Get(func() (bool, error) {
-				err := host.Try(ctx, program, p.setup.Family)
+				err := p.host.Try(ctx, program, p.setup.Family)
 				failed[i] = err == nil && program.Failure != nil
 				return true, err
 			})
 			return err
 		})
 	}
-	err = tries.Wait()
+	err := tries.Wait()
 	for i, program := range programs {
 		if failed[i] {
-			host.Note("warning: " + DescribeFault(program.Name, program.Failure, "", false).Error())
+			p.host.Note("warning: " + DescribeFault(program.Name, program.Failure, "", false).Error())
 		}
 	}
 	return err

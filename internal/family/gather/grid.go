@@ -115,15 +115,14 @@ func (g SettingGrid) withDefaults() SettingGrid {
 	if g.Preset != "" {
 		return g
 	}
-	or := func(list []int, value int) []int {
-		if list == nil {
-			return []int{value}
-		}
-		return list
+	if g.N == nil {
+		g.N = []int{defaultTeam}
 	}
-	g.N = or(g.N, defaultTeam)
-	if g.Boards == nil {
-		g.L, g.W = or(g.L, defaultSide), or(g.W, defaultSide)
+	if g.Boards == nil && g.L == nil {
+		g.L = []int{defaultSide}
+	}
+	if g.Boards == nil && g.W == nil {
+		g.W = []int{defaultSide}
 	}
 	if g.Among != nil {
 		g.Teams = cmp.Or(g.Teams, amongTeams)

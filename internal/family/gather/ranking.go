@@ -32,13 +32,14 @@ func (Format) NewRanking(metadata []byte) (tournament.Ranking, error) {
 		return nil, err
 	}
 	entrants := len(f.Agents)
+	allMixed := entrants > 1 && f.count(mixedTeams) == len(f.Settings)
 	f.Worst = 0
 	r := &teamRanking{newTeamTally(f), make([]int64, entrants), make(tournament.FirstFaults, len(f.Arguments)), tournament.NewSeedCounts(f.LaterSeeds)}
 	for i := range r.tallies {
 		v := &r.tallies[i]
 		v.scoresOnly = true
 		switch {
-		case !r.allMixed():
+		case !allMixed:
 			v.effects = nil
 		case !f.SparseEffects && entrants*entrants*len(f.Settings) <= maxDensePairs:
 			v.effects = stats.NewEffects(entrants)
@@ -47,10 +48,6 @@ func (Format) NewRanking(metadata []byte) (tournament.Ranking, error) {
 		}
 	}
 	return r, nil
-}
-
-func (r *teamRanking) allMixed() bool {
-	return len(r.Agents) > 1 && r.count(mixedTeams) == len(r.Settings)
 }
 
 func (r *teamRanking) Add(lane int, repeat int64, record []byte) error {

@@ -27,7 +27,10 @@ func (r *teamReport) Text() []report.Table {
 	if c := r.top.Comparison; c != nil {
 		blocks = append(blocks, c.text(r.top.overall))
 	}
-	return slices.Concat(blocks, r.effectsNote(), r.faultsNote(), worst)
+	if r.wantsEffects() {
+		blocks = append(blocks, report.Paragraph("An effect is what a mixed team's score changes by when a seat goes to this player, and not to the average entrant."))
+	}
+	return slices.Concat(blocks, r.faultsNote(), worst)
 }
 
 func (r *teamReport) overallText(heading report.Table) []report.Table {
@@ -98,14 +101,6 @@ func intervalOrDash(ci *[2]float64, decimals int) string {
 		return "-"
 	}
 	return report.Interval(*ci, decimals)
-}
-
-// effectsNote says what an effect is.
-func (r *teamReport) effectsNote() []report.Table {
-	if !r.wantsEffects() {
-		return nil
-	}
-	return []report.Table{report.Paragraph("An effect is what a mixed team's score changes by when a seat goes to this player, and not to the average entrant.")}
 }
 
 func (t *teamTally) wantsEffects() bool { return t.count(mixedTeams) > 0 && len(t.Agents) > 1 }

@@ -55,11 +55,6 @@ func Legend() experiment.Legend {
 	}
 }
 
-// A versionedByGame is a strategy whose behaviour has changed in only some games.
-type versionedByGame interface {
-	VersionIn(*game.Game) int
-}
-
 // builtins tells how the catalogue's agents behave in one game.
 type builtins struct {
 	catalog *catalog.Catalog
@@ -84,7 +79,8 @@ func (b *builtins) Version(spec string) (int, error) {
 		return 0, err
 	}
 	version := b.catalog.Agents.Version(spec)
-	byGame, ok := strategy.(versionedByGame)
+	// A strategy's behaviour may have changed in only some games.
+	byGame, ok := strategy.(interface{ VersionIn(*game.Game) int })
 	if !ok {
 		return version, nil
 	}

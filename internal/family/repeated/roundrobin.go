@@ -44,7 +44,11 @@ func (t *RoundRobin) Settings() []*setting.Setting {
 		setting.Int(&t.Repeats, "repeats", 1, experiment.MaxRepeats, "times that each pair plays each seating"),
 		setting.Bool(&t.SelfPlay, "self-play", "let each agent play itself too").AsMinor(),
 		tournament.NamesSetting(&t.Names),
-	), t.Sampling.settings(), []*setting.Setting{t.Outside.FreshSetting(), tournament.RetireAfterSetting(&t.RetireAfter)})
+	), []*setting.Setting{
+		opponentsSetting(&t.Sampling.Opponents, 0),
+		setting.Int(&t.Sampling.House, "house", 0, tournament.MaxLargeField, "with --opponents, how many of the last agents meet everyone").AsMinor(),
+		t.Outside.FreshSetting(), tournament.RetireAfterSetting(&t.RetireAfter),
+	})
 }
 
 // A roundRobinRun is a round robin whose agents are ready to play.

@@ -42,13 +42,6 @@ func opponentsSetting(v *int, least int) *setting.Setting {
 	return setting.New(v, "opponents", "N", "let each agent meet a random sample of this many others, an even number; 0 for all", parse, strconv.Itoa).AsMinor()
 }
 
-func (s *Sampling) settings() []*setting.Setting {
-	return []*setting.Setting{
-		opponentsSetting(&s.Opponents, 0),
-		setting.Int(&s.House, "house", 0, tournament.MaxLargeField, "with --opponents, how many of the last agents meet everyone").AsMinor(),
-	}
-}
-
 // Seatings returns the most that there are among so many agents, if only the house may lack a role.
 func (s Sampling) Seatings(agents int) int {
 	circle := max(0, agents-s.House)

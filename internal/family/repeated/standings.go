@@ -1,7 +1,6 @@
 package repeated
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -18,9 +17,6 @@ import (
 
 // BothRoles stands in the place of a role, for an agent that plays row and column.
 const BothRoles = "both"
-
-// rankedRoles lists the groups of agents that are ranked apart, in order.
-func rankedRoles() []string { return []string{BothRoles, game.Row.String(), game.Column.String()} }
 
 const faultPolicy = "After a fault an agent gets the game's lowest payoff for the rest of the match, and its opponent plays on against uniformly random actions."
 
@@ -60,7 +56,9 @@ type agentStanding struct {
 // A roundRobinReport is a finished scoreboard, with its agents ranked.
 type roundRobinReport struct {
 	*scoreboard
-	table []agentStanding
+	// groups holds the agents by the roles that they play, which are ranked apart. table is all of those, in order.
+	groups [][]agentStanding
+	table  []agentStanding
 	// against holds each entrant's meetings, in the order of its opponents.
 	against [][]meetingSide
 }
@@ -90,22 +88,25 @@ var _ tournament.Report = (*roundRobinReport)(nil)
 
 func (board *scoreboard) standings() *roundRobinReport {
 	r := &roundRobinReport{scoreboard: board, against: board.sides()}
+	byRole := map[string][]agentStanding{}
 	for i, a := range board.metadata.Entrants {
-		r.table = append(r.table, agentStanding{Agent: a.Name, Role: a.role(), score: r.overall(i), FaultRecord: board.records[i], entrant: i})
+		s := agentStanding{Agent: a.Name, Role: a.role(), score: r.overall(i), FaultRecord: board.records[i], entrant: i}
+		byRole[s.Role] = append(byRole[s.Role], s)
 	}
-	group := func(s agentStanding) int { return slices.Index(rankedRoles(), s.Role) }
-	slices.SortStableFunc(r.table, func(a, b agentStanding) int { return cmp.Or(group(a)-group(b), b.mean.Cmp(a.mean)) })
-	top := 0 // of the group
-	for i := range r.table {
-		s := &r.table[i]
-		if s.Role != r.table[top].Role {
-			top = i
+	for _, role := range []string{BothRoles, game.Row.String(), game.Column.String()} {
+		group := byRole[role]
+		slices.SortStableFunc(group, func(a, b agentStanding) int { return b.mean.Cmp(a.mean) })
+		for i := range group {
+			group[i].Rank = i + 1
+			if i > 0 && group[i].mean.Cmp(group[i-1].mean) == 0 {
+				group[i].Rank = group[i-1].Rank
+			}
 		}
-		s.Rank = i - top + 1
-		if i > top && s.mean.Cmp(r.table[i-1].mean) == 0 {
-			s.Rank = r.table[i-1].Rank
+		if len(group) > 0 {
+			r.groups = append(r.groups, group)
 		}
 	}
+	r.table = slices.Concat(r.groups...)
 	return r
 }
 
@@ -129,27 +130,23 @@ func (r *roundRobinReport) Text() []report.Table {
 		title += fmt.Sprintf(", samples of %d opponents", f.Opponents)
 	}
 	blocks, decimals := []report.Table{report.Paragraph(title)}, f.Decimals
-	for _, role := range rankedRoles() {
+	for _, group := range r.groups {
 		t := report.Table{
 			Title:   payoffTitle,
 			Columns: slices.Concat(report.Numbers("rank"), report.Words("agent"), report.Numbers("mean", "95% interval", "wins", "draws", "losses", "faults")),
 		}
-		if role != BothRoles {
+		if role := group[0].Role; role != BothRoles {
 			t.Title = "Agents that play only " + role + ", ranked apart"
 		}
 		var rows [][]string
-		for _, s := range r.table {
-			if s.Role == role {
-				rows = append(rows, []string{
-					report.Int(s.Rank), s.Agent, report.Fixed(num.Float(s.mean), decimals), report.Interval(s.CI95, decimals),
-					report.Int(s.Wins), report.Int(s.Draws), report.Int(s.Losses), s.Cell(),
-				})
-			}
+		for _, s := range group {
+			rows = append(rows, []string{
+				report.Int(s.Rank), s.Agent, report.Fixed(num.Float(s.mean), decimals), report.Interval(s.CI95, decimals),
+				report.Int(s.Wins), report.Int(s.Draws), report.Int(s.Losses), s.Cell(),
+			})
 		}
 		t.Rows = report.Rows(rows...)
-		if len(rows) > 0 {
-			blocks = append(blocks, t)
-		}
+		blocks = append(blocks, t)
 	}
 	return slices.Concat(blocks, []report.Table{r.headToHead(decimals - 1)}, r.explainFaults())
 }
@@ -234,21 +231,17 @@ func (s agentStanding) rankedName() string { return fmt.Sprintf("%d. %s", s.Rank
 
 func (r *roundRobinReport) Charts(ctx context.Context, _ bool) []chart.Captioned {
 	dots := chart.Dots{Measure: payoffTitle}
-	for _, role := range rankedRoles() {
-		group := chart.Group{Title: "Agents that play only " + role}
-		for _, s := range r.table {
-			if s.Role == role {
-				group.Rows = append(group.Rows, chart.Row{Name: s.rankedName(), Estimate: s.estimate()})
-			}
-		}
-		if len(group.Rows) == len(r.table) {
+	for _, agents := range r.groups {
+		group := chart.Group{Title: "Agents that play only " + agents[0].Role}
+		if len(r.groups) == 1 {
 			group.Title = ""
-		} else if role == BothRoles {
+		} else if agents[0].Role == BothRoles {
 			group.Title = "Agents that play both roles"
 		}
-		if len(group.Rows) > 0 {
-			dots.Groups = append(dots.Groups, group)
+		for _, s := range agents {
+			group.Rows = append(group.Rows, chart.Row{Name: s.rankedName(), Estimate: s.estimate()})
 		}
+		dots.Groups = append(dots.Groups, group)
 	}
 	return []chart.Captioned{chart.Standings("Standings", chart.Sentences("More is better.", chart.BarsCaption), dots), r.headToHeadChart(ctx)}
 }

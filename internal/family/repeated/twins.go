@@ -26,18 +26,15 @@ const (
 // together they would give their strategy several shares of the start.
 func (run *roundRobinRun) dropTwins(ctx context.Context, rt experiment.Runtime) error {
 	// A strategy that takes parameters is there only by their defaults, so it is the first to go.
-	hasParams := map[*Agent]int{}
+	hasParams := map[string]int{}
 	for _, entry := range rt.Catalog.Agents.Entries() {
-		i := slices.IndexFunc(run.agents, func(a *Agent) bool { return a.Name == entry.Name })
-		if i >= 0 {
-			hasParams[run.agents[i]] = min(1, len(entry.Defaults))
-		}
+		hasParams[entry.Name] = min(1, len(entry.Defaults))
 	}
 	var dropped []string
 	for _, role := range DistinctRoles(run.game) {
 		candidates := slices.DeleteFunc(slices.Clone(run.agents), func(a *Agent) bool { return a.NewAgent[role] == nil })
 		slices.SortStableFunc(candidates, func(a, b *Agent) int {
-			return cmp.Or(hasParams[a]-hasParams[b], cmp.Compare(a.states(role), b.states(role)))
+			return cmp.Or(hasParams[a.Name]-hasParams[b.Name], cmp.Compare(a.states(role), b.states(role)))
 		})
 		noiseless, noisy := map[[32]byte]*Agent{}, map[[32]byte]*Agent{}
 		for _, a := range candidates {
@@ -50,7 +47,7 @@ func (run *roundRobinRun) dropTwins(ctx context.Context, rt experiment.Runtime) 
 				slipping = run.trialMoves(a, role, true)
 			}
 			twin := noisy[slipping]
-			if hasParams[a] > 0 {
+			if hasParams[a.Name] > 0 {
 				twin = noiseless[plain]
 			}
 			if twin == nil {

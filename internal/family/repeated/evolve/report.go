@@ -83,15 +83,11 @@ func (r *evolutionReport) Text() []report.Table {
 	}
 	if r.invasions != nil {
 		title := fmt.Sprintf("Fixation probability of one mutant (line) among residents (column); drift gives %s", probabilityText(1/float64(r.Size)))
-		blocks = append(blocks, r.square(title, game.Row, func(i, j int) string {
+		blocks = append(blocks, r.square(title, game.Row, func(i, j int) (string, bool) {
 			if i == j {
-				return "-"
+				return "-", true
 			}
-			x := r.invasions[i][j]
-			if x.Exact {
-				return probabilityText(x.Probability)
-			}
-			return "~" + probabilityText(x.Probability)
+			return probabilityText(r.invasions[i][j].Probability), r.invasions[i][j].Exact
 		}))
 	}
 	return blocks
@@ -104,9 +100,9 @@ func probabilityText(p float64) string {
 	return report.Fixed(p, 4)
 }
 
-// square lays out a cell for each of a population's strategies against each opponent.
+// square lays out a cell for each of a population's strategies against each opponent, with a ~ on those that are not exact.
 // Rows go by letters and the second population by numbers, so that columns stay narrow.
-func (r *evolutionReport) square(title string, role game.Role, cell func(i, j int) string) report.Table {
+func (r *evolutionReport) square(title string, role game.Role, cell func(i, j int) (text string, exact bool)) report.Table {
 	opponents := r.opponents(role)
 	if max(len(opponents), len(r.populations[role])) > repeatedfamily.WidestGrid {
 		return report.Paragraph(title + ":\ntoo wide to show; --format json has it.")
@@ -125,7 +121,11 @@ func (r *evolutionReport) square(title string, role game.Role, cell func(i, j in
 	for i, s := range r.populations[role] {
 		row := []string{key(s, i), s.name}
 		for j := range opponents {
-			row = append(row, cell(i, j))
+			text, exact := cell(i, j)
+			if !exact {
+				text = "~" + text
+			}
+			row = append(row, text)
 		}
 		rows = append(rows, row)
 	}
@@ -140,12 +140,9 @@ func (r *evolutionReport) payoffTables() (blocks []report.Table) {
 		if r.twoPopulations() {
 			title = fmt.Sprintf("Payoff a round of each %v agent against each %v agent", game.Role(role), game.Role(role).Other())
 		}
-		blocks = append(blocks, r.square(title, game.Role(role), func(i, j int) string {
+		blocks = append(blocks, r.square(title, game.Role(role), func(i, j int) (string, bool) {
 			cell := r.cell(strategies[i], opponents[j])
-			if cell.Exact {
-				return report.Fixed(cell.Mean[role], decimals)
-			}
-			return "~" + report.Fixed(cell.Mean[role], decimals)
+			return report.Fixed(cell.Mean[role], decimals), cell.Exact
 		}))
 		for _, s := range strategies {
 			for _, opponent := range opponents {

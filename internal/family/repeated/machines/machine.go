@@ -45,8 +45,7 @@ func CompileMachine(ctx context.Context, rt experiment.Runtime, spec, gameSpec s
 	if err := a.PrepareAll(ctx, c.Game); err != nil {
 		return nil, err
 	}
-	c.Machine, err = maker.MachineFor(c.Game)
-	if err != nil {
+	if c.Machine, err = maker.MachineFor(c.Game); err != nil {
 		return nil, err
 	}
 	repeatedfamily.PassOnNotes(rt.Monitor, a)
