@@ -43,7 +43,7 @@ func (c *fileCache) get(hash string, download func(hash string) ([]byte, error))
 func (c *fileCache) put(data []byte) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if !c.folder.exists() || c.bytes+int64(len(data)) > cacheBytes {
+	if c.folder == nil || !fsutil.IsFolder(c.folder.path) || c.bytes+int64(len(data)) > cacheBytes {
 		c.clear()
 		c.folder, _ = newTempFolder(os.TempDir())
 	}
@@ -102,12 +102,4 @@ func (s *tempFolder) remove() {
 	if s.unlock != nil {
 		s.unlock()
 	}
-}
-
-func (s *tempFolder) exists() bool {
-	if s == nil {
-		return false
-	}
-	_, err := os.Stat(s.path)
-	return err == nil
 }

@@ -80,10 +80,7 @@ func (t Token) keys() (*keys, error) {
 	if err != nil {
 		return nil, err
 	}
-	block, err := aes.NewCipher(secret[:32])
-	if err != nil {
-		return nil, err
-	}
+	block, _ := aes.NewCipher(secret[:32]) // only a key of the wrong length fails
 	k := &keys{
 		password: hex.EncodeToString(secret[32:48]), name: hex.EncodeToString(secret[48:60]),
 		port: 20_000 + int(binary.BigEndian.Uint32(secret[60:])%10_000), // below those of outgoing connections

@@ -88,19 +88,17 @@ func (l *Listener) makeRoom() bool {
 
 // closeOneKnown closes the least recently used connection of the owner who has most.
 func (l *Listener) closeOneKnown() {
-	counts, most := map[string]int{}, 0
+	counts := map[string]int{}
 	for e := l.known.Front(); e != nil; e = e.Next() {
-		owner := e.Value.(*Conn).owner
-		counts[owner]++
-		most = max(most, counts[owner])
+		counts[e.Value.(*Conn).owner]++
 	}
+	chosen := l.known.Front().Value.(*Conn)
 	for e := l.known.Front(); e != nil; e = e.Next() {
-		c := e.Value.(*Conn)
-		if counts[c.owner] == most {
-			c.close()
-			return
+		if c := e.Value.(*Conn); counts[c.owner] > counts[chosen.owner] {
+			chosen = c
 		}
 	}
+	chosen.close()
 }
 
 // A Conn is a connection that its listener may close to make room.

@@ -137,22 +137,16 @@ func (r *Run) storeExperiment(ctx context.Context, before *store.Experiment, che
 	if err := s.checkDatabase(before, r.db.Path, shard); err != nil {
 		return err
 	}
-	inputs, err := json.Marshal(s.inputRefs())
-	if err != nil {
-		return err
-	}
+	inputs, _ := json.Marshal(s.inputRefs()) // strings and bools cannot fail
 	axes := []report.Object{}
 	for _, a := range s.Sweep {
 		axes = append(axes, report.Object{}.With("name", a.Name).With("values", report.ListOf(len(a.Values), func(i int) any { return a.Values[i].json(a.Name) })))
 	}
-	axesText, err := report.Marshal(axes)
-	if err != nil {
-		return err
-	}
+	axesText, _ := report.Marshal(axes) // the check has marshalled each of these values
 	if err := s.storeInputs(r.db, r.rt.Catalog, checked.named); err != nil {
 		return err
 	}
-	err = r.db.SetExperiment(store.Experiment{
+	err := r.db.SetExperiment(store.Experiment{
 		Title: s.Title, File: filepath.Base(s.path), Source: s.source, Family: s.Family, Command: s.Command, Seed: s.Seed,
 		Axes: string(axesText), Inputs: string(inputs), Digest: checked.digest, Shard: shard.Index, Shards: shard.Count,
 	}, func(add func(store.Point) error) error {

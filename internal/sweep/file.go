@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -36,13 +37,8 @@ func Parse(path string, data []byte, c *catalog.Catalog) (*Definition, error) {
 		return nil, root.Expected("keys such as family: and settings:")
 	}
 	// The version comes first, since a newer file may have keys that are unknown here.
-	entries, err := root.Entries("an experiment")
-	for _, e := range entries {
-		if input.Fold(e.Name) == "version" {
-			err = e.Value.CheckVersion(fileVersion)
-		}
-	}
-	if err != nil {
+	_, err = root.Entries("an experiment") // Get would hide this error
+	if err := cmp.Or(err, root.Get("version").CheckVersion(fileVersion)); err != nil {
 		return nil, err
 	}
 	f, err := root.Fields("version", "title", "family", "command", "seed", "repeats", "game", "agents", "players", "settings", "sweep", "keep")
@@ -50,9 +46,7 @@ func Parse(path string, data []byte, c *catalog.Catalog) (*Definition, error) {
 		return nil, err
 	}
 	s := &Definition{path: path, keepAt: f["keep"].Place(), repeatsAt: f["repeats"].Place()}
-	if s.source, err = input.Text(path, data); err != nil {
-		return nil, err
-	}
+	s.source, _ = input.Text(path, data) // yamldoc.Parse has accepted the text
 	if err := s.parseHeading(root, f); err != nil {
 		return nil, err
 	}
@@ -134,26 +128,24 @@ func (s *Definition) parseSettings(f yamldoc.Fields) (err error) {
 		seen[base] = true
 		return base, nil
 	}
-	var fixed, swept []yamldoc.Entry
+	var heading, fixed, swept []yamldoc.Entry
 	for _, key := range []string{"seed", "game", "agents", "players"} {
 		if f[key].Exists() && (key != "seed" || slices.Contains(names, key)) {
-			fixed = append(fixed, yamldoc.Entry{Name: key, Key: f[key], Value: f[key]})
+			heading = append(heading, yamldoc.Entry{Name: key, Key: f[key], Value: f[key]})
 		}
 	}
 	const form = "names with values, as in \"size: 200\""
 	if f["settings"].Exists() {
-		entries, err := f["settings"].Entries(form)
-		if err != nil {
+		if fixed, err = f["settings"].Entries(form); err != nil {
 			return err
 		}
-		fixed = append(fixed, entries...)
 	}
 	if f["sweep"].Exists() {
 		if swept, err = f["sweep"].Entries(form); err != nil {
 			return err
 		}
 	}
-	for _, e := range fixed {
+	for _, e := range slices.Concat(heading, fixed) {
 		a := Axis{Values: make([]Value, 1), place: e.Value.Place()}
 		if a.Name, err = name(e.Key, e.Name); err != nil {
 			return err

@@ -55,7 +55,6 @@ func Merge(ctx context.Context, out string, shards []string, partial bool, note 
 // checkShards returns the first of them, if they belong together.
 func checkShards(ctx context.Context, out string, paths []string, partial bool, note func(string)) (*Results, error) {
 	var first *Results
-	var firstPath string
 	var unfinished []string
 	holders := map[int]string{}
 	for _, path := range paths {
@@ -68,17 +67,17 @@ func checkShards(ctx context.Context, out string, paths []string, partial bool, 
 			continue
 		}
 		if first == nil {
-			first, firstPath = r, path
+			first = r
 		}
 		switch place := (input.Place{Source: path}); {
 		case r.Shards == 0:
 			return nil, place.Errorf("this database is no shard; name only those that agon run --shard wrote")
 		case r.Shards != first.Shards:
-			return nil, place.Errorf("this is one of %d shards, and %s is one of %d; merge the shards of one division", r.Shards, firstPath, first.Shards)
+			return nil, place.Errorf("this is one of %d shards, and %s is one of %d; merge the shards of one division", r.Shards, first.db.Path, first.Shards)
 		case r.Seed != first.Seed:
-			return nil, place.Errorf("this shard has the seed %s, and %s has %s; they are of different experiments", r.Seed, firstPath, first.Seed)
+			return nil, place.Errorf("this shard has the seed %s, and %s has %s; they are of different experiments", r.Seed, first.db.Path, first.Seed)
 		case r.Digest != first.Digest:
-			return nil, place.Errorf("this shard's settings, repeats, agents' files or built-ins differ from those of %s; run both again with the same experiment file and the same agon", firstPath)
+			return nil, place.Errorf("this shard's settings, repeats, agents' files or built-ins differ from those of %s; run both again with the same experiment file and the same agon", first.db.Path)
 		case holders[r.Shard] != "":
 			return nil, place.Errorf("this is shard %v, and so is %s; name each shard once", r.shard(), holders[r.Shard])
 		}

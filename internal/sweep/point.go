@@ -78,11 +78,11 @@ func (s *Definition) prepare(ctx context.Context, rt experiment.Runtime, p *poin
 		}
 		text := value
 		usual[one.Name] = one.String()
-		if s.command().namesFiles(one.Name) {
+		if cmd.namesFiles(one.Name) {
 			text = s.locate(p, value)
 		}
 		joined := strings.Join(text, ",")
-		if s.command().listsEntrants(one.Name) && slices.ContainsFunc(text, func(spec string) bool { return strings.Contains(spec, ",") }) {
+		if cmd.listsEntrants(one.Name) && slices.ContainsFunc(text, func(spec string) bool { return strings.Contains(spec, ",") }) {
 			joined = strings.Join(text, ";") + ";"
 		}
 		if err := one.Set(joined); err != nil {
@@ -155,14 +155,13 @@ func (s *Definition) values(cmd command, given []Axis) (map[string]Value, error)
 	if s.Repeats == 0 || cmd.Repeats == "" {
 		return values, nil
 	}
-	each := 1
-	if own := values[cmd.Repeats]; own != nil && cmd.Repeats == "repeats" {
+	own := strings.Join(values[cmd.Repeats], ",")
+	if own != "" && cmd.Repeats == "repeats" {
 		return nil, setting.Errorf("repeats", "repeats is given twice; keep one")
-	} else if own != nil {
-		var err error
-		if each, err = num.ParseInt(strings.Join(own, ","), 1, maxRepeats); err != nil {
-			return nil, setting.Errorf(cmd.Repeats, "%v", err)
-		}
+	}
+	each, err := num.ParseInt(cmp.Or(own, "1"), 1, maxRepeats)
+	if err != nil {
+		return nil, setting.Errorf(cmd.Repeats, "%v", err)
 	}
 	values[cmd.Repeats] = Value{strconv.FormatInt(s.Repeats*int64(each), 10)}
 	return values, nil

@@ -92,8 +92,10 @@ func newJobQueue(ctx context.Context, db *store.DB, shard Shard, points int64, l
 	return s, err
 }
 
-// next returns a task for one of so many threads, or one with no spans if all have been handed out.
-func (s *jobQueue) next(ctx context.Context, threads int) (t Task, err error) {
+// Next returns a task for one of so many threads in all. Each job is handed
+// out once in a run; after the last, the task has no spans.
+func (s *jobQueue) Next(ctx context.Context, threads int) (t Task, err error) {
+	threads = max(1, threads)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.left >= int64(threads) {
@@ -174,8 +176,8 @@ func (s *jobQueue) advance(ctx context.Context) (more bool, err error) {
 	return true, ctx.Err()
 }
 
-// timed learns how long each of a task's spans took.
-func (s *jobQueue) timed(t Task, seconds []float64) {
+// Timed takes what [Executor.Play] returned, by which later tasks are sized.
+func (s *jobQueue) Timed(t Task, seconds []float64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var all, jobs float64
@@ -198,8 +200,7 @@ func (s *jobQueue) failed(lane int64) {
 }
 
 // Only leaves out of the run each lane that has no jobs yet, unless it is wanted. Call it before any is played.
-func (r *Run) Only(wanted func(point int64, position int) bool) {
-	s := r.jobQueue
+func (s *jobQueue) Only(wanted func(point int64, position int) bool) {
 	s.lanes = slices.DeleteFunc(s.lanes, func(l pendingLane) bool {
 		if l.end > 0 || wanted(int64(l.point), int(l.position)) {
 			return false

@@ -19,11 +19,11 @@ import (
 type Run struct {
 	Definition *Definition
 	Build      store.Build
+	*jobQueue
 
 	db       *store.DB
 	monitor  experiment.Monitor
 	rt       experiment.Runtime
-	jobQueue *jobQueue
 	recorder *store.Recorder
 	// number is the run's in the database.
 	number int64
@@ -46,15 +46,6 @@ func (r *Run) Jobs() int64 { return r.jobQueue.jobs }
 
 // Left counts the jobs that are not stored yet.
 func (r *Run) Left() int64 { return r.jobQueue.left - r.added.Load() }
-
-// Next returns a task for one of so many threads in all. Each job is handed
-// out once in a run; after the last, the task has no spans.
-func (r *Run) Next(ctx context.Context, threads int) (Task, error) {
-	return r.jobQueue.next(ctx, max(1, threads))
-}
-
-// Timed passes on what [Executor.Play] returned, by which later tasks are sized.
-func (r *Run) Timed(t Task, seconds []float64) { r.jobQueue.timed(t, seconds) }
 
 // Put takes a job to store soon. A job that comes twice is stored once.
 func (r *Run) Put(j store.Job) error {

@@ -47,22 +47,17 @@ type summaryReport struct {
 	models Models
 }
 
-// measuresOf returns nothing for a point that has no jobs yet.
-func measuresOf(p *PointResult) []experiment.Measure {
-	if p.Done == 0 {
-		return nil
-	}
-	return p.Measures()
-}
-
 // rows yields one for each point and subject, such as an agent. cells words the subject's measures.
 func (s *summaryReport) rows(cells func([]experiment.Measure) []report.Cell) iter.Seq[[]report.Cell] {
 	return func(yield func([]report.Cell) bool) {
 		s.recordError(s.Points(s.ctx, func(p *PointResult) error {
 			s.models.Add(p)
+			if p.Done == 0 {
+				return nil
+			}
 			var subjects []string
 			measures := map[string][]experiment.Measure{}
-			for _, m := range measuresOf(p) {
+			for _, m := range p.Measures() {
 				labels, _ := report.Marshal(m.Labels)
 				if measures[string(labels)] == nil {
 					subjects = append(subjects, string(labels))
@@ -155,18 +150,20 @@ func (s *summaryReport) JSON() report.Object {
 	return s.headingJSON().With("points", report.List(func(yield func(any) bool) {
 		s.recordError(s.Points(s.ctx, func(p *PointResult) error {
 			measures := []report.Object{}
-			for _, m := range measuresOf(p) {
+			o := report.Object{}.With("sweep", p.Sweep).With("jobs", p.Jobs).With("done", p.Done)
+			if p.Done == 0 {
+				return stopUnless(yield(o.With("measures", measures)))
+			}
+			for _, m := range p.Measures() {
 				var ci95 *[2]float64
 				if bounded(m) {
 					ci95 = &[2]float64{m.Low, m.High}
 				}
 				measures = append(measures, slices.Clone(m.Labels).With("name", m.Name).With("mean", m.Mean).With("ci95", ci95).With("jobs", m.Jobs))
 			}
-			o := report.Object{}.With("sweep", p.Sweep).With("jobs", p.Jobs).With("done", p.Done).With("measures", measures)
-			if p.Done > 0 {
-				if own := p.Report(); own != nil {
-					o = o.With("report", own.JSON())
-				}
+			o = o.With("measures", measures)
+			if own := p.Report(); own != nil {
+				o = o.With("report", own.JSON())
 			}
 			return stopUnless(yield(o))
 		}))

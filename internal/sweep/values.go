@@ -24,7 +24,7 @@ func parseValue(n yamldoc.Node) (v Value, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if text = strings.TrimSpace(text); text != "" {
+		if text != "" {
 			v = append(v, text)
 		}
 	}

@@ -33,7 +33,8 @@ const (
 
 // keptFiles holds the few files that a page shows, of those that the jobs kept.
 type keptFiles struct {
-	total    int64
+	// note counts them all, and is "" if there are none.
+	note     string
 	pictures []keptImage
 	key      []picture.Swatch
 	series   []chart.Captioned
@@ -77,10 +78,12 @@ func (c *collector) ordinal(point int64) (n int) {
 	return n
 }
 
-func (k *keptFiles) read(ctx context.Context, r *sweep.Results, c *collector) (err error) {
-	if k.total, err = r.CountKept(ctx); err != nil || k.total == 0 {
+func (k *keptFiles) read(ctx context.Context, r *sweep.Results, c *collector) error {
+	total, err := r.CountKept(ctx)
+	if err != nil || total == 0 {
 		return err
 	}
+	k.note = fmt.Sprintf("The database holds %s. agon results writes them out with --extract DIR.", report.Count(total, "kept file"))
 	chosen, err := chooseKept(ctx, r, c)
 	if err != nil {
 		return err
@@ -189,11 +192,4 @@ func readSeries(data []byte) (g chart.Grid, ok bool) {
 	g.X.Label = "step"
 	g.At = func(x, y int) chart.Estimate { return samples[x][y] }
 	return g, len(samples) > 0
-}
-
-func (k *keptFiles) note() string {
-	if k.total == 0 {
-		return ""
-	}
-	return fmt.Sprintf("The database holds %s. agon results writes them out with --extract DIR.", report.Count(k.total, "kept file"))
 }

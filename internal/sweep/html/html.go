@@ -76,15 +76,13 @@ func (p *Page) WriteHTML(ctx context.Context, w io.Writer) error {
 			return template.HTML(b.String()), cmp.Or(err, ctx.Err()) // package chart escapes all text
 		}
 	}
-	t, err := template.New("page").Funcs(template.FuncMap{"wide": svg(wide), "narrow": svg(narrow), "grouped": report.Grouped[int64]}).Parse(pageTemplate)
-	if err != nil {
-		return err
-	}
+	funcs := template.FuncMap{"wide": svg(wide), "narrow": svg(narrow), "grouped": report.Grouped[int64]}
+	t := template.Must(template.New("page").Funcs(funcs).Parse(pageTemplate))
 	style := pageStyle + "@media screen and (prefers-color-scheme: dark) {\n" + chart.DarkStyle() + "}\n"
 	sum := sha256.Sum256([]byte(style))
-	err = t.Execute(w, map[string]any{
+	err := t.Execute(w, map[string]any{
 		"Metadata": p.metadata, "Only": describeFilters(p.choice.at), "Headlines": p.Headlines, "Charts": p.charts, "Others": p.others,
-		"Faults": p.Faults, "Images": p.kept.pictures, "Key": p.kept.key, "Measures": p.MeasureNames, "Series": p.kept.series, "Kept": p.kept.note(), "Tables": p.Tables,
+		"Faults": p.Faults, "Images": p.kept.pictures, "Key": p.kept.key, "Measures": p.MeasureNames, "Series": p.kept.series, "Kept": p.kept.note, "Tables": p.Tables,
 		"Style":  template.CSS(style),
 		"Policy": fmt.Sprintf("default-src 'none'; img-src data:; style-src 'sha256-%s'", base64.StdEncoding.EncodeToString(sum[:])),
 	})

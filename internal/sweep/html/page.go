@@ -111,8 +111,14 @@ func (p *Page) chooseCharts(ctx context.Context, tournaments []pointReport, swep
 	}
 	ranked := len(p.charts) > 0 && p.charts[0].Kind == standings
 	for _, t := range tournaments {
-		charts := t.charts(ctx, !swept)
-		p.charts = append(p.charts, slices.DeleteFunc(charts, func(c chart.Captioned) bool { return ranked && c.Kind == standings })...)
+		for _, c := range t.Charts(ctx, !swept) {
+			if t.point != "" {
+				c.Title += " at " + t.point
+			}
+			if !ranked || c.Kind != standings {
+				p.charts = append(p.charts, c)
+			}
+		}
 	}
 	return ctx.Err()
 }
@@ -171,17 +177,6 @@ type pointReport struct {
 	tournament.Report
 	// point describes the swept values, or is "" if nothing is swept.
 	point string
-}
-
-// charts returns the tournament's charts, with the point in each title.
-func (t pointReport) charts(ctx context.Context, full bool) []chart.Captioned {
-	charts := t.Charts(ctx, full)
-	if t.point != "" {
-		for i := range charts {
-			charts[i].Title += " at " + t.point
-		}
-	}
-	return charts
 }
 
 // An agentFaults counts one agent's faults, and describes its first.

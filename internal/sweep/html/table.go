@@ -62,6 +62,8 @@ type measureTable struct {
 	keys, measures nameIndex
 	rows           []measureRow
 	truncated      bool
+	// sizes holds the largest magnitude of each measure's means.
+	sizes [maxTableMeasures]float64
 }
 
 // A measureRow holds the measures of one subject at one point. Its keys say which.
@@ -94,7 +96,8 @@ func (t *measureTable) add(legend experiment.Legend, point *sweep.PointResult, m
 				t.keys.add(cell.Name)
 			}
 		}
-		t.measures.add(m.Name)
+		number := t.measures.add(m.Name)
+		t.sizes[number] = max(t.sizes[number], math.Abs(m.Mean))
 		t.rows[line].measures = append(t.rows[line].measures, m)
 	}
 }
@@ -103,15 +106,9 @@ func (t *measureTable) table() table {
 	if len(t.rows) == 0 {
 		return table{Title: "No job has given a figure yet."}
 	}
-	out, sizes := table{Columns: report.Numbers(t.keys.names...)}, map[string]float64{}
-	out.Columns = append(out.Columns, report.Numbers("jobs")...)
+	out := table{Columns: report.Numbers(append(t.keys.names, "jobs")...)}
 	for _, name := range t.measures.names {
 		out.Columns = append(out.Columns, report.Numbers(strings.ReplaceAll(name, "_", " "), "95% interval")...)
-	}
-	for _, line := range t.rows {
-		for _, m := range line.measures {
-			sizes[m.Name] = max(sizes[m.Name], math.Abs(m.Mean))
-		}
 	}
 	for _, line := range t.rows {
 		row := make([]string, len(out.Columns))
@@ -123,7 +120,7 @@ func (t *measureTable) table() table {
 		row[len(t.keys.names)] = report.Int(line.measures[0].Jobs)
 		for _, m := range line.measures {
 			column := len(t.keys.names) + 1 + 2*t.measures.index[m.Name]
-			row[column], row[column+1] = chart.Estimate{Mean: m.Mean, Low: m.Low, High: m.High}.Text(sizes[m.Name])
+			row[column], row[column+1] = chart.Estimate{Mean: m.Mean, Low: m.Low, High: m.High}.Text(t.sizes[t.measures.index[m.Name]])
 		}
 		out.Rows = append(out.Rows, row)
 	}

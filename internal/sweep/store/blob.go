@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"database/sql"
@@ -62,16 +63,13 @@ type Input struct {
 
 // AddInput stores a file, which it reads only if its content is new.
 func (db *DB) AddInput(in Input, read func() ([]byte, error)) error {
-	return db.write(func(w *writer) error {
+	return db.write(func(w *writer) {
 		if w.number("SELECT count(*) FROM blob WHERE hash = ?", in.Hash) == 0 {
 			data, err := read()
-			if err != nil {
-				return err
-			}
+			w.err = cmp.Or(err, w.err)
 			w.blob(data)
 		}
 		w.exec("INSERT OR IGNORE INTO input VALUES (?, ?, ?, ?)", in.Name, in.Path, in.Hash, in.Executable)
-		return nil
 	})
 }
 
@@ -89,14 +87,13 @@ func (db *DB) Checkpoint(ctx context.Context, lane, repeat int64) ([]byte, error
 
 // SetCheckpoint replaces the checkpoint of a job that is not finished.
 func (db *DB) SetCheckpoint(lane, repeat int64, checkpoint []byte) error {
-	return db.write(func(w *writer) error {
+	return db.write(func(w *writer) {
 		if w.number("SELECT count(*) FROM job WHERE lane = ? AND repeat = ?", lane, repeat) == 0 {
 			w.exec("DELETE FROM checkpoint WHERE lane = ? AND repeat = ?", lane, repeat)
 			for part, data := range partsOf(checkpoint) {
 				w.exec("INSERT INTO checkpoint VALUES (?, ?, ?, ?)", lane, repeat, part, data)
 			}
 		}
-		return nil
 	})
 }
 

@@ -29,7 +29,7 @@ const sharedProcesses = `hex(substr(key, -1)) = printf('%02X', ?1) AND NOT instr
 // The later jobs of the same processes go too, which play batch in a row, since an agent may remember
 // what came before. Not even a power cut brings them back.
 func (db *DB) DeleteJobs(selections []Selection, faults bool, batch int) error {
-	return db.writeDurably(func(w *writer) error {
+	return db.writeDurably(func(w *writer) {
 		w.exec("CREATE TEMP TABLE deleted (lane INTEGER, repeat INTEGER, PRIMARY KEY (lane, repeat) ON CONFLICT IGNORE) WITHOUT ROWID")
 		for _, s := range selections {
 			w.exec("INSERT INTO deleted SELECT lane, repeat FROM job WHERE lane = ?1 AND "+inTeam, s.Lane, s.Member)
@@ -46,17 +46,13 @@ func (db *DB) DeleteJobs(selections []Selection, faults bool, batch int) error {
 			w.exec("DELETE FROM " + table + " WHERE (lane, repeat) IN (SELECT lane, repeat FROM deleted)")
 		}
 		w.exec("DROP TABLE deleted")
-		return nil
 	})
 }
 
 // Prune removes all that the experiment does not use, given the names of its inputs. Later jobs reuse the space.
 func (db *DB) Prune(inputs []string) error {
-	names, err := json.Marshal(append([]string{}, inputs...))
-	if err != nil {
-		return err
-	}
-	return db.write(func(w *writer) error {
+	names, _ := json.Marshal(append([]string{}, inputs...)) // strings cannot fail
+	return db.write(func(w *writer) {
 		w.exec("CREATE TEMP TABLE wanted (id INTEGER PRIMARY KEY, repeats INTEGER)")
 		w.exec("INSERT INTO wanted SELECT lane, repeats FROM point_lane JOIN point ON id = point WHERE true ON CONFLICT DO UPDATE SET repeats = max(repeats, excluded.repeats)")
 		for _, table := range []string{"job", "kept", "failure", "checkpoint"} {
@@ -67,6 +63,5 @@ func (db *DB) Prune(inputs []string) error {
 		w.exec("DELETE FROM run WHERE id NOT IN (SELECT run FROM job)")
 		w.exec("DELETE FROM input WHERE name NOT IN (SELECT value FROM json_each(?))", string(names))
 		w.exec("DELETE FROM blob WHERE rowid IN (SELECT rowid FROM blob WHERE hash NOT IN (SELECT hash FROM kept UNION ALL SELECT hash FROM input))")
-		return nil
 	})
 }

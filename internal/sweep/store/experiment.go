@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
 	"encoding/json"
@@ -50,16 +51,16 @@ func (db *DB) Experiment(ctx context.Context) (found *Experiment, err error) {
 // SetExperiment replaces the experiment. If its digest is new, it asks for the
 // points, and replaces those too. The jobs of other lanes stay.
 func (db *DB) SetExperiment(e Experiment, points func(add func(Point) error) error) error {
-	return db.write(func(w *writer) error {
+	return db.write(func(w *writer) {
 		same := w.number("SELECT count(*) FROM experiment WHERE digest = ?", e.Digest) > 0
 		w.exec("REPLACE INTO experiment VALUES (1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", e.Title, e.File, e.Source, e.Family, e.Command, e.Seed, e.Axes, e.Inputs, e.Digest, e.Shard, e.Shards)
 		if same {
-			return nil
+			return
 		}
 		w.exec("DELETE FROM point_lane")
 		w.exec("DELETE FROM point")
 		next := w.number("SELECT coalesce(max(id), 0) + 1 FROM lane")
-		return points(func(p Point) error {
+		err := points(func(p Point) error {
 			w.exec("INSERT INTO point VALUES (?, ?, ?, ?)", p.ID, p.Sweep, p.Repeats, p.Metadata)
 			ids := w.laneIDs(p.Lanes)
 			for position, l := range p.Lanes {
@@ -77,6 +78,7 @@ func (db *DB) SetExperiment(e Experiment, points func(add func(Point) error) err
 			w.exec("INSERT INTO point_lane SELECT ?, key, value FROM json_each(?)", p.ID, string(list))
 			return w.err
 		})
+		w.err = cmp.Or(err, w.err)
 	})
 }
 
@@ -103,20 +105,16 @@ func (w *writer) laneIDs(lanes []Lane) []int64 {
 func (db *DB) Points(ctx context.Context, f func(Point) error) error {
 	const page = 256
 	for first := int64(0); ; first += page {
-		var points []Point
 		var p Point
-		var l Lane
-		err := db.each(ctx, "SELECT id, sweep, repeats, facts FROM point WHERE id >= ? AND id < ? ORDER BY id", []any{first, first + page},
-			[]any{&p.ID, &p.Sweep, &p.Repeats, &p.Metadata}, func() error {
-				if p.ID != first+int64(len(points)) {
-					return db.Damaged(errors.New("a point is missing"))
-				}
-				points = append(points, p)
-				return nil
-			})
+		points, err := queryList(ctx, db, &p, []any{&p.ID, &p.Sweep, &p.Repeats, &p.Metadata},
+			"SELECT id, sweep, repeats, facts FROM point WHERE id >= ? AND id < ? ORDER BY id", first, first+page)
 		if err != nil || len(points) == 0 {
 			return err
 		}
+		if last := len(points) - 1; points[last].ID != first+int64(last) {
+			return db.Damaged(errors.New("a point is missing"))
+		}
+		var l Lane
 		err = db.each(ctx, "SELECT point, id, key, labels FROM point_lane JOIN lane ON id = lane WHERE point >= ? AND point < ? ORDER BY point, position",
 			[]any{first, first + int64(len(points))}, []any{&p.ID, &l.ID, &l.Key, &l.Labels}, func() error {
 				points[p.ID-first].Lanes = append(points[p.ID-first].Lanes, l)
@@ -138,10 +136,9 @@ type Build struct{ Version, ID string }
 
 // BeginRun notes that a run has work to do, forgets old failures, and returns the run's number.
 func (db *DB) BeginRun(b Build, source string) (run int64, err error) {
-	err = db.write(func(w *writer) error {
+	err = db.write(func(w *writer) {
 		w.exec("DELETE FROM failure")
 		run = w.number("INSERT INTO run VALUES (NULL, ?, ?, ?, ?) RETURNING id", time.Now().UTC().Format(time.RFC3339), b.Version, b.ID, source)
-		return nil
 	})
 	return run, err
 }
@@ -170,7 +167,7 @@ func (db *DB) MergeShard(shard string) error {
 	}
 	defer db.sql.Exec("DETACH shard")
 	const mapped = " JOIN shard.lane AS theirs ON theirs.id = lane JOIN main.lane AS ours USING (key)"
-	return db.write(func(w *writer) error {
+	return db.write(func(w *writer) {
 		runs := w.number("SELECT coalesce(max(id), 0) FROM main.run")
 		w.exec("INSERT INTO main.run SELECT id + ?, started, version, build, source FROM shard.run", runs)
 		w.exec("INSERT OR IGNORE INTO main.blob SELECT * FROM shard.blob")
@@ -186,6 +183,5 @@ func (db *DB) MergeShard(shard string) error {
 			w.exec("INSERT INTO main.point_lane SELECT point, position, ours.id FROM shard.point_lane" + mapped)
 		}
 		w.exec("REPLACE INTO main.experiment SELECT id, title, file, source, family, command, seed, axes, inputs, digest, 0, 0 FROM shard.experiment")
-		return nil
 	})
 }

@@ -25,7 +25,7 @@ func (j Job) Size() int {
 
 // AddJobs stores jobs, all or none, and returns how many were new. A job that is there already stays as it is.
 func (db *DB) AddJobs(run int64, jobs []Job) (added int64, err error) {
-	err = db.write(func(w *writer) error {
+	err = db.write(func(w *writer) {
 		checkpoints := w.number("SELECT EXISTS (SELECT 1 FROM checkpoint)") > 0
 		for _, j := range jobs {
 			if j.Record == nil {
@@ -43,7 +43,6 @@ func (db *DB) AddJobs(run int64, jobs []Job) (added int64, err error) {
 				w.exec("DELETE FROM checkpoint WHERE lane = ? AND repeat = ?", j.Lane, j.Repeat)
 			}
 		}
-		return nil
 	})
 	return added, err
 }

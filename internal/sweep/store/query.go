@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -10,16 +9,16 @@ import (
 )
 
 // write runs one transaction. It takes no context, since what is finished must be stored even after Ctrl-C.
-func (db *DB) write(f func(*writer) error) error {
+func (db *DB) write(f func(*writer)) error {
 	tx, err := db.sql.Begin()
 	if err != nil {
 		return explain(db.Path, err)
 	}
 	defer tx.Rollback()
 	w := &writer{tx: tx, prepared: map[string]*sql.Stmt{}}
-	err = f(w)
-	if err := cmp.Or(err, w.err); err != nil {
-		return explain(db.Path, err)
+	f(w)
+	if w.err != nil {
+		return explain(db.Path, w.err)
 	}
 	err = tx.Commit()
 	if err == nil && db.log != nil {
@@ -29,7 +28,7 @@ func (db *DB) write(f func(*writer) error) error {
 }
 
 // writeDurably is write, for a transaction that must outlast a power cut.
-func (db *DB) writeDurably(f func(*writer) error) error {
+func (db *DB) writeDurably(f func(*writer)) error {
 	if db.log != nil {
 		if _, err := db.sql.Exec("PRAGMA synchronous = full"); err != nil {
 			return explain(db.Path, err)
@@ -39,7 +38,7 @@ func (db *DB) writeDurably(f func(*writer) error) error {
 	return db.write(f)
 }
 
-// A writer prepares each statement once, and does nothing after its first error.
+// A writer prepares each statement once, and does nothing after its first error, which rolls the transaction back.
 type writer struct {
 	tx       *sql.Tx
 	prepared map[string]*sql.Stmt

@@ -72,9 +72,8 @@ func (db *DB) UpdateTidyView() error {
 	if err != nil && err != errSampled || jobs == 0 {
 		return err
 	}
-	return db.write(func(w *writer) error {
+	return db.write(func(w *writer) {
 		w.exec("DROP VIEW IF EXISTS tidy")
 		w.exec("CREATE VIEW tidy AS SELECT " + strings.Join(columns, ", ") + " FROM result")
-		return nil
 	})
 }
