@@ -22,8 +22,7 @@ func Backup(folder, to string) error {
 	if _, err := os.Lstat(to); err == nil {
 		return input.Place{Source: to}.Errorf("this exists already; name a new folder for the backup")
 	}
-	data := filepath.Join(folder, DataFolder)
-	if _, err := os.Stat(filepath.Join(data, databaseFile)); err != nil {
+	if _, err := os.Stat(filepath.Join(folder, DataFolder, databaseFile)); err != nil {
 		return input.Place{Source: folder}.Errorf("this class has no %s yet, so there is nothing to back up", DataFolder)
 	}
 	if err := os.MkdirAll(filepath.Dir(filepath.Clean(to)), 0o777); err != nil {

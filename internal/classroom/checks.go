@@ -31,8 +31,8 @@ type checkQueue struct {
 	tried map[int64]time.Time
 }
 
-// take returns the oldest submission that is due, among either machine files or programs.
-func (q *checkQueue) take(c *Class, machines bool) (comp *HostedCompetition, next classdb.Submission, found bool) {
+// take returns the oldest submission that is due, among either machine files or programs. comp is nil if there is none.
+func (q *checkQueue) take(c *Class, machines bool) (comp *HostedCompetition, next classdb.Submission) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for _, other := range c.competitions {
@@ -40,30 +40,20 @@ func (q *checkQueue) take(c *Class, machines bool) (comp *HostedCompetition, nex
 		i := slices.IndexFunc(all, func(s classdb.Submission) bool {
 			return s.Pending && (s.Language == classfile.Machine) == machines && !q.busy[s.Member] && (s.Problem == "" || time.Since(q.tried[s.ID]) >= retryEvery)
 		})
-		if i >= 0 && (!found || all[i].ID < next.ID) {
+		if i >= 0 && (comp == nil || all[i].ID < next.ID) {
 			comp, next = other, all[i]
-			found = true
 		}
 	}
-	if found {
+	if comp != nil {
 		q.busy[next.Member], q.tried[next.ID] = true, time.Now()
 	}
-	return comp, next, found
+	return comp, next
 }
 
 func (q *checkQueue) release(member int64) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	delete(q.busy, member)
-}
-
-// runChecks keeps machine files in a queue of their own, since they take no time and need no worker.
-func (c *Class) runChecks(ctx context.Context) {
-	q := &checkQueue{busy: map[int64]bool{}, tried: map[int64]time.Time{}}
-	var queues sync.WaitGroup
-	queues.Go(func() { c.runQueue(ctx, q, true, 1) })
-	queues.Go(func() { c.runQueue(ctx, q, false, openChecks) })
-	queues.Wait()
 }
 
 // runQueue checks up to so many machine files, or programs, at once.
@@ -73,8 +63,8 @@ func (c *Class) runQueue(ctx context.Context, q *checkQueue, machines bool, most
 	var open atomic.Int64
 	startDue := func() bool {
 		for open.Load() < most && ctx.Err() == nil {
-			comp, s, found := q.take(c, machines)
-			if !found {
+			comp, s := q.take(c, machines)
+			if comp == nil {
 				break
 			}
 			open.Add(1)
@@ -97,11 +87,10 @@ func (c *Class) runQueue(ctx context.Context, q *checkQueue, machines bool, most
 
 // pauseAfterError reports that the background could not store its work, and waits before it goes on.
 func (c *Class) pauseAfterError(ctx context.Context, err error) {
-	if err == nil || ctx.Err() != nil {
-		return
+	if err != nil && ctx.Err() == nil {
+		c.note("warning: %v; trying again in %v", err, retryEvery)
+		parallel.Sleep(ctx, retryEvery)
 	}
-	c.note("warning: %v; trying again in %v", err, retryEvery)
-	parallel.Sleep(ctx, retryEvery)
 }
 
 // check stores a verdict, or else why there is none. It fails only if it cannot store that.

@@ -136,6 +136,7 @@ func (c *Class) load() error {
 	}
 	c.text = c.readFile()
 	c.localToken, _ = newToken()
+	c.uploads = uploadLimiter{sending: map[int64]bool{}, recent: map[int64][]time.Time{}}
 	c.changed.Store(new(make(chan struct{})))
 	o := c.options
 	c.runner = runner.New(runner.Options{Catalog: o.Catalog, Threads: o.Threads, Sandbox: o.Code != Unconfined, Workers: o.Workers, Scratch: c.path(scratchFolder)})
@@ -184,7 +185,10 @@ func (c *Class) watch(ctx context.Context, look func() (enough bool)) {
 // Run checks submissions and plays rounds, those that an earlier run left included, until the context ends.
 func (c *Class) Run(ctx context.Context) {
 	var work sync.WaitGroup
-	work.Go(func() { c.runChecks(ctx) })
+	// Machine files are checked apart from programs, since they take no time and need no worker.
+	q := &checkQueue{busy: map[int64]bool{}, tried: map[int64]time.Time{}}
+	work.Go(func() { c.runQueue(ctx, q, true, 1) })
+	work.Go(func() { c.runQueue(ctx, q, false, openChecks) })
 	for _, comp := range c.competitions {
 		work.Go(func() { comp.runRounds(ctx) })
 	}

@@ -39,8 +39,7 @@ type snapshot struct {
 
 // A roundAttempt is one attempt to play a round to its end.
 type roundAttempt struct {
-	stop context.CancelFunc
-	// provisional has the provisional standings.
+	stop        context.CancelFunc
 	provisional atomic.Pointer[classdb.Result]
 }
 

@@ -162,7 +162,6 @@ func (c *Class) changeDirectory(change func(*directory) error) error {
 	return c.loadDirectory()
 }
 
-// clonePeople returns a copy of the people to edit.
 func (dir *directory) clonePeople() people {
 	return people{classdb.People{Students: slices.Clone(dir.Students), Members: slices.Clone(dir.Members), Lineups: slices.Clone(dir.Lineups)}}
 }

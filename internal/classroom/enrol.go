@@ -1,7 +1,6 @@
 package classroom
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -78,11 +77,9 @@ func (c *Class) Enrol(in Import) (Enrolment, error) {
 	if err != nil {
 		return Enrolment{}, err
 	}
-	for _, i := range e.Invitations {
-		if before.student(i.Students[0].Number) != nil {
-			e.Notes = append(e.Notes, "Students whose shared token no longer acts for them everywhere now have their own. Send each theirs.")
-			break
-		}
+	wasInClass := func(i Invitation) bool { return before.student(i.Students[0].Number) != nil }
+	if slices.ContainsFunc(e.Invitations, wasInClass) {
+		e.Notes = append(e.Notes, "Students whose shared token no longer acts for them everywhere now have their own. Send each theirs.")
 	}
 	for _, comp := range c.competitions {
 		err = errors.Join(err, comp.followRoster(before))
@@ -160,9 +157,7 @@ func (p *importPlan) enrol(file roster.Roster) error {
 	if err != nil {
 		return err
 	}
-	for _, guess := range matching.Guesses {
-		p.changes.add("", guess)
-	}
+	p.changes.add("", matching.Guesses...)
 	for row, listed := range file.Students {
 		i := matching.Known[row]
 		if i == roster.New {
@@ -188,15 +183,14 @@ func (p *importPlan) enrol(file roster.Roster) error {
 func (p *importPlan) leaveOut(drop bool) {
 	var staying []string
 	for i, s := range p.Students {
-		if _, listed := p.teamNames[s.Number]; listed || s.Dropped {
-			continue
-		}
-		if !drop {
+		switch _, listed := p.teamNames[s.Number]; {
+		case listed || s.Dropped:
+		case drop:
+			p.Students[i].Dropped = true
+			p.changes.add("", fmt.Sprintf("%s is dropped, and their token stops working. Their work and their finished grades stay.", s.Known))
+		default:
 			staying = append(staying, s.Name)
-			continue
 		}
-		p.Students[i].Dropped = true
-		p.changes.add("", fmt.Sprintf("%s is dropped, and their token stops working. Their work and their finished grades stay.", s.Known))
 	}
 	if len(staying) > 0 {
 		p.notes.add("", fmt.Sprintf("Still in the class, though this roster lacks them: %s. agon class roster --drop takes them out.", input.List(staying, "and")))
@@ -232,14 +226,16 @@ type messageList struct {
 }
 
 // add takes the scope "" for what holds everywhere.
-func (r *messageList) add(scope, text string) {
+func (r *messageList) add(scope string, texts ...string) {
 	if r.scopes == nil {
 		r.scopes = map[string][]string{}
 	}
-	if r.scopes[text] == nil {
-		r.texts = append(r.texts, text)
+	for _, text := range texts {
+		if r.scopes[text] == nil {
+			r.texts = append(r.texts, text)
+		}
+		r.scopes[text] = append(r.scopes[text], scope)
 	}
-	r.scopes[text] = append(r.scopes[text], scope)
 }
 
 func (r *messageList) lines() []string {
@@ -252,5 +248,3 @@ func (r *messageList) lines() []string {
 	}
 	return lines
 }
-
-func scopeOf(l *classdb.Lineup) string { return cmp.Or(l.Competition, "the class list") }

@@ -43,12 +43,12 @@ func (comp *HostedCompetition) roundReader(who Caller, round, member int64) (rou
 }
 
 // rename also hides the name of an entrant that has left the round since it was read.
-func (reader roundReader) rename(entrants []string) []string {
+func (n agentNames) rename(entrants []string) []string {
 	names := make([]string, len(entrants))
 	for i, entrant := range entrants {
-		names[i] = reader.names.of(entrant)
+		names[i] = n.of(entrant)
 		if strings.HasPrefix(entrant, classfile.EntrantPrefix) {
-			names[i] = cmp.Or(reader.names[entrant], "a former entrant")
+			names[i] = cmp.Or(n[entrant], "a former entrant")
 		}
 	}
 	return names
@@ -62,11 +62,10 @@ func (comp *HostedCompetition) Games(ctx context.Context, who Caller, round, mem
 		return page, err
 	}
 	games, total, err := comp.class.runner.Games(ctx, reader.folder, reader.entrant, q)
-	for _, g := range games {
-		g.Others = reader.rename(g.Others)
-		page.Games = append(page.Games, g)
+	for i, g := range games {
+		games[i].Others = reader.names.rename(g.Others)
 	}
-	page.Total = total
+	page.Games, page.Total = games, total
 	return page, asServerError(err)
 }
 
@@ -78,7 +77,7 @@ func (comp *HostedCompetition) Replay(ctx context.Context, who Caller, round, me
 	}
 	replay, err := runner.Replay{}, runner.ErrNoGame
 	if reader.entrant != "" {
-		replay, err = comp.class.runner.Replay(ctx, reader.folder, reader.entrant, game, reader.rename)
+		replay, err = comp.class.runner.Replay(ctx, reader.folder, reader.entrant, game, reader.names.rename)
 	}
 	if errors.Is(err, runner.ErrNoGame) {
 		return runner.Replay{}, notFound("there is no such game that you may see; a new submission replaces the games of the last")

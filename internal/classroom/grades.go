@@ -89,7 +89,12 @@ func (comp *HostedCompetition) grade(s *snapshot, r classdb.Round) (grades Grade
 		if s.disqualified(team.Member) {
 			g.Status = "disqualified"
 		} else if e, entered := entrants[team.Member]; entered {
-			g.enter(e, standings[e.Name])
+			own := standings[e.Name]
+			g.Status, g.Agent, g.Version = "unscored", e.Agent, e.Version
+			g.Games, g.Missed, g.Faults = own.Games, own.Missed, own.Faults
+			if own.Score != nil {
+				g.Status, g.Rank, g.Ranks, g.Score, g.CI95 = "ranked", own.Rank, own.Ranks, own.Score, own.CI95
+			}
 		}
 		for _, student := range memberView(team).Students {
 			g.Student = student.Student
@@ -97,14 +102,6 @@ func (comp *HostedCompetition) grade(s *snapshot, r classdb.Round) (grades Grade
 		}
 	}
 	return grades
-}
-
-func (g *Grade) enter(e classdb.Entrant, s runner.Standing) {
-	g.Status, g.Agent, g.Version = "unscored", e.Agent, e.Version
-	g.Games, g.Missed, g.Faults = s.Games, s.Missed, s.Faults
-	if s.Score != nil {
-		g.Status, g.Rank, g.Ranks, g.Score, g.CI95 = "ranked", s.Rank, s.Ranks, s.Score, s.CI95
-	}
 }
 
 // CSV makes Grades a [report.Report].

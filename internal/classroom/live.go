@@ -23,11 +23,10 @@ func (comp *HostedCompetition) Join(w http.ResponseWriter, r *http.Request, who 
 	team, err := comp.teamFor(who)
 	// A live round keeps its teams, though the roster may have changed since it started.
 	for _, round := range s.rounds {
-		if round.Kind != classfile.Live || !underWay(round) {
-			continue
-		}
-		if then, found := comp.teamIn(round, who); found {
-			team, err = then, nil
+		if round.Kind == classfile.Live && underWay(round) {
+			if then, found := comp.teamIn(round, who); found {
+				team, err = then, nil
+			}
 		}
 	}
 	if err := cmp.Or(err, s.checkEligible(team.Member)); err != nil {
@@ -39,11 +38,10 @@ func (comp *HostedCompetition) Join(w http.ResponseWriter, r *http.Request, who 
 // dismiss sends away every laptop that one of some students may have joined with.
 func (c *Class) dismiss(students []int64, reason string) {
 	for _, m := range c.directory.Load().Members {
-		if countShared(students, m.Students) == 0 {
-			continue
-		}
-		for _, comp := range c.competitions {
-			comp.hub.Dismiss(laptopName(m.ID), reason)
+		if countShared(students, m.Students) > 0 {
+			for _, comp := range c.competitions {
+				comp.hub.Dismiss(laptopName(m.ID), reason)
+			}
 		}
 	}
 }
@@ -101,8 +99,8 @@ func (comp *HostedCompetition) drawLaterSeed(s *snapshot, r classdb.Round) class
 	later := classdb.LaterSeed{Seed: random.SecretSeed(), Without: leftOut(r, s.eligible(r.Entrants)), Deals: comp.mustDealAgain(s, r)}
 	var redone []string
 	names := comp.agentNames(r, s.eligible(r.Entrants))
-	for _, entrant := range r.Redo {
-		redone = append(redone, "the games of "+roundReader{names: names}.rename([]string{entrant})[0])
+	for _, name := range names.rename(r.Redo) {
+		redone = append(redone, "the games of "+name)
 	}
 	if r.RedoFaults {
 		redone = append(redone, "the games with a fault")

@@ -72,6 +72,7 @@ func (p *importPlan) regroup(l *classdb.Lineup, comp *HostedCompetition, applies
 		}
 	}
 	h := newHandover(comp)
+	scope := cmp.Or(l.Competition, "the class list")
 	for _, g := range p.groups(l, applies) {
 		team := classdb.Team{Name: g.name}
 		var outcome []string
@@ -86,16 +87,13 @@ func (p *importPlan) regroup(l *classdb.Lineup, comp *HostedCompetition, applies
 		switch {
 		case len(g.from) == 0, unchanged && g.name == g.from[0].Name:
 		case p.moves(g, taken):
-			p.changes.add(scopeOf(l), p.describeTeam(g))
-			for _, text := range outcome {
-				p.changes.add(scopeOf(l), text)
-			}
+			p.changes.add(scope, p.describeTeam(g))
+			p.changes.add(scope, outcome...)
 		case unchanged:
-			p.notes.add(scopeOf(l), fmt.Sprintf("%s is now called %s.", g.from[0].Name, g.name))
+			p.notes.add(scope, fmt.Sprintf("%s is now called %s.", g.from[0].Name, g.name))
 		default:
-			for _, text := range append([]string{p.describeTeam(g)}, outcome...) {
-				p.notes.add(scopeOf(l), text)
-			}
+			p.notes.add(scope, p.describeTeam(g))
+			p.notes.add(scope, outcome...)
 		}
 	}
 	slices.SortFunc(teams, func(a, b classdb.Team) int { return cmp.Compare(a.Member, b.Member) })
@@ -230,7 +228,8 @@ func (h *handover) handOver(p *importPlan, g *newTeam, member int64) (outcome []
 		if reason := h.state.reason(old.Member); reason != nil && continues && (h.state.disqualified(member) || !h.hasGrade(member)) {
 			h.updated.Disqualified[member] = *reason
 		} else if reason != nil {
-			outcome = append(outcome, fmt.Sprintf("The disqualification of %s does not pass to %s, and nor does that agent.", p.title(old), title))
+			oldTitle := cmp.Or(old.Name, p.name(old.Member))
+			outcome = append(outcome, fmt.Sprintf("The disqualification of %s does not pass to %s, and nor does that agent.", oldTitle, title))
 			continue
 		}
 		if h.latest(old.Member) == 0 || !continues && 2*common <= len(enrolled) || h.madeWithout(old.Member, g.students) {
@@ -262,5 +261,3 @@ func (h *handover) handOver(p *importPlan, g *newTeam, member int64) (outcome []
 	}
 	return outcome
 }
-
-func (p people) title(t classdb.Team) string { return cmp.Or(t.Name, p.name(t.Member)) }

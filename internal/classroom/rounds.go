@@ -106,13 +106,12 @@ func (comp *HostedCompetition) StartRound(start Start) (Round, error) {
 
 // freeze makes a new round the next, whose rules and cutoff nothing can change any more.
 func (comp *HostedCompetition) freeze(s *snapshot, r classdb.Round, skipHeld bool) (classdb.Round, error) {
-	kind := r.Kind
 	r.Number = int64(len(s.rounds))
 	r.Teams = comp.lineup().teams
-	if i := slices.IndexFunc(s.rounds, func(other classdb.Round) bool { return other.Kind == kind && underWay(other) }); i >= 0 {
-		return r, conflict("round %d of %s is a %s round that has not ended; wait for it, or cancel it", i, comp.Name, kind)
+	if i := slices.IndexFunc(s.rounds, func(other classdb.Round) bool { return other.Kind == r.Kind && underWay(other) }); i >= 0 {
+		return r, conflict("round %d of %s is a %s round that has not ended; wait for it, or cancel it", i, comp.Name, r.Kind)
 	}
-	if kind == classfile.Live {
+	if r.Kind == classfile.Live {
 		if r.Entrants = comp.liveEntrants(s); len(r.Entrants) == 0 {
 			return r, conflict("no laptop has joined %s; students join with agon join URL AGENT, while agon class serve runs", comp.Name)
 		}
@@ -124,7 +123,7 @@ func (comp *HostedCompetition) freeze(s *snapshot, r classdb.Round, skipHeld boo
 			return r, conflict("%s has no accepted submission yet; students hand one in with agon submit", comp.Name)
 		}
 	}
-	return r, comp.class.runner.Freeze(comp.folder(r), comp.Rules[kind], r.Seed)
+	return r, comp.class.runner.Freeze(comp.folder(r), comp.Rules[r.Kind], r.Seed)
 }
 
 // editRound changes a round, and stops any attempt of it, which then starts again if the round is still to be played.

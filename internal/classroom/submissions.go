@@ -34,9 +34,6 @@ type uploadLimiter struct {
 func (u *uploadLimiter) begin(member int64, perHour int, now time.Time) (end func(), err error) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	if u.recent == nil {
-		u.sending, u.recent = map[int64]bool{}, map[int64][]time.Time{}
-	}
 	recent := slices.DeleteFunc(u.recent[member], func(t time.Time) bool { return now.Sub(t) >= time.Hour })
 	u.recent[member] = recent
 	switch {
@@ -213,6 +210,5 @@ func (c *Class) Archive(who Caller, id int64) (name string, zip []byte, err erro
 	if err != nil {
 		return "", nil, err
 	}
-	zip, err = files.Zip()
-	return fmt.Sprintf("%s-%s.zip", s.Competition, entrantOf(&s).Name), zip, err
+	return fmt.Sprintf("%s-%s.zip", s.Competition, entrantOf(&s).Name), files.Zip(), nil
 }

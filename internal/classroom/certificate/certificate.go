@@ -10,9 +10,9 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"crypto/x509/pkix"
-	"encoding/hex"
 	"encoding/pem"
 	"errors"
+	"fmt"
 	"io/fs"
 	"net"
 	"os"
@@ -30,10 +30,7 @@ import (
 const ownName = "agon class server"
 
 // Fingerprint returns a certificate's SHA-256 in hexadecimal, as browsers show it.
-func Fingerprint(c *x509.Certificate) string {
-	sum := sha256.Sum256(c.Raw)
-	return hex.EncodeToString(sum[:])
-}
+func Fingerprint(c *x509.Certificate) string { return fmt.Sprintf("%x", sha256.Sum256(c.Raw)) }
 
 // LooksOwn reports whether a certificate claims to be one that agon signed itself. Anyone can claim that.
 func LooksOwn(c *x509.Certificate) bool { return c.Issuer.CommonName == ownName }

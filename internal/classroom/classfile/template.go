@@ -40,10 +40,7 @@ func Template(presets ...string) ([]byte, error) {
 		if slices.Index(parts, part) < i {
 			continue
 		}
-		text, err := presetFiles.ReadFile("presets/" + part + ".yaml")
-		if err != nil {
-			return nil, err
-		}
+		text, _ := presetFiles.ReadFile("presets/" + part + ".yaml") // every part is built in
 		if i > 1 {
 			file = append(file, '\n')
 		}

@@ -104,7 +104,6 @@ func call[T any](ctx context.Context, c *Client, method, path, kind string, body
 	return answer, nil
 }
 
-// send returns a response and its body.
 func (c *Client) send(ctx context.Context, method, path string, header http.Header, body []byte) (*http.Response, []byte, error) {
 	request, err := http.NewRequestWithContext(ctx, method, c.URL+path, bytes.NewReader(body))
 	if err != nil {
@@ -161,9 +160,8 @@ func (c *Client) refusal(response *http.Response, data []byte) error {
 		return input.Errorf("%s does not answer as a class's server does (%d); check the address", c.URL, status)
 	case status == http.StatusBadRequest || status == http.StatusUnauthorized || status == http.StatusNotFound || status == http.StatusRequestEntityTooLarge:
 		return input.Errorf("%s", message)
-	default:
-		return errors.New(message)
 	}
+	return errors.New(answer.Error.Message)
 }
 
 // outage is how long a wait goes on while the server does not answer, as when it is restarted.
@@ -171,16 +169,12 @@ const outage = time.Minute
 
 // Submit returns when the server has stored a submission. name is "" to take the agent's own.
 func (c *Client) Submit(ctx context.Context, competition, name string, files submission.Files) (classroom.Submission, error) {
-	zip, err := files.Zip()
-	if err != nil {
-		return classroom.Submission{}, err
-	}
 	// Writing to a buffer cannot fail.
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
 	form.WriteField("name", name)
 	part, _ := form.CreateFormFile("file", "agent.zip")
-	part.Write(zip)
+	part.Write(files.Zip())
 	form.Close()
 	return call[classroom.Submission](ctx, c, http.MethodPost, Path("competitions", competition, "submissions"), form.FormDataContentType(), body.Bytes())
 }

@@ -51,11 +51,10 @@ type agentRunner struct {
 	inbox   chan delivery
 	ctx     context.Context
 	stop    context.CancelFunc
-	stopped chan struct{}
 	// confirmsEnd says that the program answers the end of a game.
 	confirmsEnd bool
-	// ending waits for the games that are ended in processes of their own.
-	ending sync.WaitGroup
+	// goroutines are its own, and those of the games that are ended in processes of their own.
+	goroutines sync.WaitGroup
 
 	// The rest belong to its goroutine.
 	program *protocol.Multiplexer // nil for a strategy
@@ -72,7 +71,7 @@ func newAgentRunner(ctx context.Context, l *Laptop) (_ *agentRunner, err error) 
 	if protocol.IsParent(l.Agent) || protocol.IsLive(l.Agent) {
 		return nil, input.Errorf("%s cannot join; name the agent's file or folder", input.Quote(l.Agent))
 	}
-	a := &agentRunner{note: l.Note, inbox: make(chan delivery, 1024), stopped: make(chan struct{}), games: map[int]protocol.Responder{}}
+	a := &agentRunner{note: l.Note, inbox: make(chan delivery, 1024), games: map[int]protocol.Responder{}}
 	if a.entrant, err = tournament.FindApplicant(experiment.Runtime{Catalog: l.Catalog, System: proc.System{}}, family.Formats(), l.Agent); err != nil {
 		return nil, err
 	}
@@ -97,14 +96,13 @@ func newAgentRunner(ctx context.Context, l *Laptop) (_ *agentRunner, err error) 
 		}
 		a.confirmsEnd = a.program.ConfirmsEnds()
 	}
-	go a.work()
+	a.goroutines.Go(a.work)
 	return a, nil
 }
 
 func (a *agentRunner) close() {
 	a.stop()
-	<-a.stopped
-	a.ending.Wait()
+	a.goroutines.Wait()
 }
 
 // prepare returns a session for some rules, or why the agent cannot play by them.
@@ -128,7 +126,6 @@ func (a *agentRunner) enqueue(s *clientSession, lines []byte) {
 }
 
 func (a *agentRunner) work() {
-	defer close(a.stopped)
 	if a.program != nil {
 		defer a.program.Close()
 	}
@@ -286,7 +283,7 @@ func (a *agentRunner) endProgram(m message, line []byte) {
 		return
 	}
 	apart := a.program.Detach(m.Game)
-	a.ending.Go(func() {
+	a.goroutines.Go(func() {
 		defer apart.Close()
 		end(apart)
 	})

@@ -41,16 +41,16 @@ func (o *outbox) flush() {
 func (o *outbox) acknowledge(received int64) bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	if received < o.acknowledged {
+		return false
+	}
 	end := 0
-	for range received - min(received, o.acknowledged) {
+	for range received - o.acknowledged {
 		i := bytes.IndexByte(o.kept[end:], '\n')
 		if i < 0 {
 			return false
 		}
 		end += i + 1
-	}
-	if received < o.acknowledged {
-		return false
 	}
 	o.kept = o.kept[:copy(o.kept, o.kept[end:])]
 	o.acknowledged = received

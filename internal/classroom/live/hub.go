@@ -28,9 +28,8 @@ import (
 
 // A Hub holds the laptops of one competition. It is safe for concurrent use.
 type Hub struct {
-	rules   helloRules
-	grace   time.Duration
-	matches int
+	rules helloRules
+	grace time.Duration
 	// id opens the names of its sessions, to tell them from those of an earlier server.
 	id string
 	// playing is held by the run that is being played.
@@ -47,10 +46,10 @@ func NewHub(c *catalog.Catalog, competition *classfile.Competition) (*Hub, error
 	if err != nil {
 		return nil, err
 	}
-	h := &Hub{grace: competition.Live.Grace, matches: max(1, competition.Live.Matches), id: rand.Text(), playing: make(chan struct{}, 1), endpoints: map[string]*endpoint{}}
+	h := &Hub{grace: competition.Live.Grace, id: rand.Text(), playing: make(chan struct{}, 1), endpoints: map[string]*endpoint{}}
 	limits := setup.Limits()
 	h.rules = helloRules{
-		Family: rules.Family, GameFile: setup.Describe().GameFile, Grace: h.grace.Seconds(), Matches: h.matches,
+		Family: rules.Family, GameFile: setup.Describe().GameFile, Grace: h.grace.Seconds(), Matches: max(1, competition.Live.Matches),
 		MoveTimeout: limits.MoveTimeout.Seconds(), TimeBank: limits.Bank().Seconds(), GameTimeout: limits.GameTimeout.Seconds(),
 	}
 	return h, nil

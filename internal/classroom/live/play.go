@@ -19,6 +19,8 @@ const (
 	watchEvery = 100 * time.Millisecond
 	// maxGracePeriods is how many grace periods one laptop's outages, or the waits for absent laptops, may add up to in a round.
 	maxGracePeriods = 2
+	// mostProcesses of the house's programs run at once, whatever the memory budget allows.
+	mostProcesses = 64
 )
 
 // Play plays a run whose agents "live:ENTRANT" are on the laptops, one run at a time. It leaves
@@ -87,17 +89,12 @@ func (h *Hub) dispatch(ctx context.Context, q *queue, endpoints []*endpoint, pla
 	defer watch.Stop()
 	// When only absent laptops have games left, the round waits for a while.
 	var idle, allIdle time.Duration
-	if ctx.Err() == nil {
-		q.startAll(start)
-	}
+	q.startAll(ctx, start)
 	for running > 0 || q.left > 0 && ctx.Err() == nil && idle < h.grace && allIdle < maxGracePeriods*h.grace {
 		select {
 		case g := <-finished:
 			running--
-			q.release(g)
-			if ctx.Err() == nil {
-				q.startAfter(g, start)
-			}
+			q.finish(ctx, g, start)
 		case <-watch.C:
 			for _, e := range endpoints {
 				e.watch()
@@ -110,9 +107,7 @@ func (h *Hub) dispatch(ctx context.Context, q *queue, endpoints []*endpoint, pla
 			if running == 0 {
 				idle, allIdle = idle+watchEvery, allIdle+watchEvery
 			}
-			if ctx.Err() == nil {
-				q.startAll(start)
-			}
+			q.startAll(ctx, start)
 		}
 		if running > 0 {
 			idle = 0
@@ -120,9 +115,6 @@ func (h *Hub) dispatch(ctx context.Context, q *queue, endpoints []*endpoint, pla
 	}
 	return context.Cause(ctx)
 }
-
-// mostProcesses of the house's programs run at once, whatever the memory budget allows.
-const mostProcesses = 64
 
 // A queue holds the games that have not begun. A game takes all that it needs at
 // once or else nothing, so none waits while it holds a seat. It is for one goroutine.
@@ -191,7 +183,7 @@ func (q *queue) add(job sweep.Span, d protocol.Demand) {
 func (q *queue) needsOf(d protocol.Demand) (all []need) {
 	for i, entrant := range d.Laptops {
 		if q.seats[entrant] == nil {
-			q.seats[entrant] = q.addResource(q.hub.endpoint(entrant), q.hub.matches)
+			q.seats[entrant] = q.addResource(q.hub.endpoint(entrant), q.hub.rules.Matches)
 		}
 		if i == 0 || entrant != d.Laptops[i-1] {
 			all = append(all, need{resource: q.seats[entrant]})
@@ -233,11 +225,11 @@ func (g *jobGroup) backlog(s *resource) (n int) {
 	return n
 }
 
-// startOne starts the best game that uses a resource, and reports whether any could start.
-func (q *queue) startOne(s *resource, start func(*jobGroup, sweep.Span)) bool {
+// startOne starts the best game that uses a resource, and reports whether any could start. None can once the context has ended.
+func (q *queue) startOne(ctx context.Context, s *resource, start func(*jobGroup, sweep.Span)) bool {
 	now := time.Now()
 	absent := func(c need) bool { return c.endpoint != nil && !c.endpoint.ready(now) }
-	if s.used >= s.capacity || s.wanted == 0 || absent(need{resource: s}) {
+	if ctx.Err() != nil || s.used >= s.capacity || s.wanted == 0 || absent(need{resource: s}) {
 		return false
 	}
 	var best *jobGroup
@@ -262,26 +254,23 @@ func (q *queue) startOne(s *resource, start func(*jobGroup, sweep.Span)) bool {
 }
 
 // startAll gives the resources a game each in turn, until none can start.
-func (q *queue) startAll(start func(*jobGroup, sweep.Span)) {
+func (q *queue) startAll(ctx context.Context, start func(*jobGroup, sweep.Span)) {
 	for more := true; more; {
 		more = false
 		for _, s := range q.resources {
-			more = q.startOne(s, start) || more
+			more = q.startOne(ctx, s, start) || more
 		}
 	}
 }
 
-// startAfter starts what can follow one of a group's games.
-func (q *queue) startAfter(g *jobGroup, start func(*jobGroup, sweep.Span)) {
-	for _, c := range g.needs {
-		for q.startOne(c.resource, start) {
-		}
-	}
-}
-
-func (q *queue) release(g *jobGroup) {
+// finish frees what one of a group's games held, and starts what can follow it.
+func (q *queue) finish(ctx context.Context, g *jobGroup, start func(*jobGroup, sweep.Span)) {
 	g.running--
 	for _, c := range g.needs {
 		c.used -= c.amount
+	}
+	for _, c := range g.needs {
+		for q.startOne(ctx, c.resource, start) {
+		}
 	}
 }

@@ -58,7 +58,7 @@ func (s *remoteSeat) Answer(limit time.Duration) ([]byte, time.Duration, error) 
 	defer e.mu.Unlock()
 	s.took = 0
 	if !s.answered && s.err == nil {
-		s.waiting, s.began, s.limit = true, e.clock.read(time.Now()), limit
+		s.waiting, s.began, s.limit = true, clockReading{time.Now(), e.clock.excused}, limit
 		e.mu.Unlock()
 		<-s.wake
 		e.mu.Lock()
@@ -151,8 +151,6 @@ type clockReading struct {
 	at      time.Time
 	excused time.Duration
 }
-
-func (c *clock) read(now time.Time) clockReading { return clockReading{now, c.excused} }
 
 // since returns the time to charge from a reading until now. It takes the present silence for an
 // outage, as it may yet prove to be.

@@ -35,30 +35,28 @@ const (
 )
 
 // headings gives those of each field, as [words] run together, the most trusted first.
-func headings() [fields]string {
-	return [fields]string{
-		fullName: "studentname fullname studentfullname name names displayname sortablename lastfirst lastnamefirstname namelastfirst firstnamelastname " +
-			"firstandlastname firstnamesurname studentsname studentnames nameofstudent vollstandigername namevorname nachnamevorname vorundnachname " +
-			"nomcomplet nomprenom nometprenom prenomnom prenometnom nomdeletudiant nom noms nombrecompleto nombreyapellidos nombreyapellido apellidosynombre " +
-			"apellidosynombres apellidoynombre apellidosnombre nombredelalumno nombredelestudiante nombre nombres " +
-			"student students learner participant studentin studierende studierender teilnehmer teilnehmerin etudiant etudiante etudiants eleve alumno alumna alumnoa alumnos estudiante estudiantes",
-		firstName:      "firstname firstnames first givenname givennames forename forenames studentfirstname fname preferredfirstname preferredname vorname vornamen prenom prenoms",
-		lastName:       "lastname last surname familyname studentlastname lname nachname familienname nomdefamille apellidos apellido primerapellido apellido1 apellidopaterno",
-		secondLastName: "segundoapellido apellido2 apellidomaterno",
-		// Canvas's gradebook and its list of groups name the same two IDs differently, and must agree.
-		id: "sisuserid sisid studentid studentidnumber studentnumber studentno studentnr studentnum sid orgdefinedid idnumber universityid campusid " +
-			"matriculationnumber registrationnumber rollnumber rollno matrikelnummer matrikelnr matrnr matrikel idnummer " +
-			"numeroetudiant numerodetudiant netudiant noetudiant numerodidentification matricule codeetudiant numerodeid numerodeestudiante matricula nia dni " +
-			"userid id canvasuserid",
-		login: "sisloginid loginid username login netid uni anmeldename benutzername nomdutilisateur identifiant nombredeusuario usuario",
-		email: "email emailaddress studentemail studentemailaddress schoolemail universityemail campusemail emailid mail emails emailadresse mailadresse " +
-			"adressedecourriel adressecourriel courriel adresseemail adressemail adresseelectronique mel " +
-			"direcciondecorreo direcciondecorreoelectronico correoelectronico correo direccionemail",
-		team: "team teamname teams teamnumber teamno teamid projectteam equipe equipo groupname group groups groupnumber groupno projectgroup " +
-			"gruppe gruppen gruppenname groupe groupes nomdugroupe grupo grupos",
-		role:     "role roles rolename courserole userrole enrollmenttype rolle rollen rol",
-		formerly: "formerly",
-	}
+var headings = [fields]string{
+	fullName: "studentname fullname studentfullname name names displayname sortablename lastfirst lastnamefirstname namelastfirst firstnamelastname " +
+		"firstandlastname firstnamesurname studentsname studentnames nameofstudent vollstandigername namevorname nachnamevorname vorundnachname " +
+		"nomcomplet nomprenom nometprenom prenomnom prenometnom nomdeletudiant nom noms nombrecompleto nombreyapellidos nombreyapellido apellidosynombre " +
+		"apellidosynombres apellidoynombre apellidosnombre nombredelalumno nombredelestudiante nombre nombres " +
+		"student students learner participant studentin studierende studierender teilnehmer teilnehmerin etudiant etudiante etudiants eleve alumno alumna alumnoa alumnos estudiante estudiantes",
+	firstName:      "firstname firstnames first givenname givennames forename forenames studentfirstname fname preferredfirstname preferredname vorname vornamen prenom prenoms",
+	lastName:       "lastname last surname familyname studentlastname lname nachname familienname nomdefamille apellidos apellido primerapellido apellido1 apellidopaterno",
+	secondLastName: "segundoapellido apellido2 apellidomaterno",
+	// Canvas's gradebook and its list of groups name the same two IDs differently, and must agree.
+	id: "sisuserid sisid studentid studentidnumber studentnumber studentno studentnr studentnum sid orgdefinedid idnumber universityid campusid " +
+		"matriculationnumber registrationnumber rollnumber rollno matrikelnummer matrikelnr matrnr matrikel idnummer " +
+		"numeroetudiant numerodetudiant netudiant noetudiant numerodidentification matricule codeetudiant numerodeid numerodeestudiante matricula nia dni " +
+		"userid id canvasuserid",
+	login: "sisloginid loginid username login netid uni anmeldename benutzername nomdutilisateur identifiant nombredeusuario usuario",
+	email: "email emailaddress studentemail studentemailaddress schoolemail universityemail campusemail emailid mail emails emailadresse mailadresse " +
+		"adressedecourriel adressecourriel courriel adresseemail adressemail adresseelectronique mel " +
+		"direcciondecorreo direcciondecorreoelectronico correoelectronico correo direccionemail",
+	team: "team teamname teams teamnumber teamno teamid projectteam equipe equipo groupname group groups groupnumber groupno projectgroup " +
+		"gruppe gruppen gruppenname groupe groupes nomdugroupe grupo grupos",
+	role:     "role roles rolename courserole userrole enrollmenttype rolle rollen rol",
+	formerly: "formerly",
 }
 
 // A heading is a known column title. Its rank is its place among those of its field.
@@ -69,7 +67,7 @@ type heading struct {
 
 var knownHeadings = sync.OnceValue(func() map[string]heading {
 	known := map[string]heading{}
-	for f, list := range headings() {
+	for f, list := range headings {
 		for rank, name := range strings.Fields(list) {
 			known[name] = heading{field(f), rank}
 		}
@@ -93,13 +91,11 @@ func headingOf(cell string) (h heading, known bool) {
 	if cell == "" || len(cell) > 80 || strings.Count(cell, "(") != strings.Count(cell, ")") {
 		return h, false
 	}
-	if h, known = knownHeadings()[strings.Join(words(cell), "")]; known {
-		return h, true
-	}
-	if before, _, ok := strings.Cut(cell, "("); ok && strings.HasSuffix(cell, ")") {
+	h, known = knownHeadings()[strings.Join(words(cell), "")]
+	if before, _, ok := strings.Cut(cell, "("); !known && ok && strings.HasSuffix(cell, ")") {
 		return headingOf(before)
 	}
-	return h, false
+	return h, known
 }
 
 // A header says where each field is. Its line is 0 if the file has none.
@@ -129,7 +125,7 @@ func headerOf(r row, separator byte) header {
 }
 
 func (h header) has(some ...field) bool {
-	return slices.ContainsFunc(some, func(f field) bool { return h.columns[f] != nil })
+	return slices.ContainsFunc(some, func(f field) bool { return len(h.columns[f]) > 0 })
 }
 
 func (h header) hasNames() bool   { return h.has(fullName, firstName, lastName) }
@@ -212,9 +208,6 @@ func (p *parser) skipAssignments(r row) {
 		p.Notes = append(p.Notes, fmt.Sprintf("The column %s is ignored, since it looks like an assignment's marks.", input.Quote(p.cells[column])))
 		for f := range p.columns {
 			p.columns[f] = slices.DeleteFunc(p.columns[f], func(other int) bool { return other == column })
-			if len(p.columns[f]) == 0 {
-				p.columns[f] = nil
-			}
 		}
 	}
 }

@@ -50,7 +50,6 @@ func (r row) value(column int, f field) string {
 	return r.cells[column]
 }
 
-// student returns what a row says.
 func (h header) student(r row) Student {
 	// Brightspace starts an ID with #, and people with ', to keep it text.
 	code := func(f field) string { return strings.TrimLeft(h.value(r, f), "#'") }
@@ -136,10 +135,7 @@ func (p *parser) check(r row, s Student) error {
 		return p.errorf(r, "a spreadsheet has rounded the ID to %s; export the list again, or format that column as text", s.ID)
 	}
 	for _, text := range []string{s.Name, s.ID, s.Email, s.Team} {
-		if text == "" {
-			continue
-		}
-		if err := input.CheckName(text); err != nil {
+		if err := input.CheckName(text); text != "" && err != nil {
 			return p.errorf(r, "%v", err)
 		}
 	}

@@ -127,7 +127,12 @@ func (r *Runner) playCheck(ctx context.Context, rules classfile.Rules, c tournam
 		if f := res.FirstFault(candidate); f != nil {
 			return v.refuse(ctx, res, f, format.Terms().Turn)
 		}
-		v.score(res)
+		for _, p := range res.Parts(candidate) {
+			v.Scores = append(v.Scores, Score{p.Name, p.Mean, p.Theirs, p.Games})
+		}
+		if res.OthersFaulted(candidate) {
+			v.Notes = append(v.Notes, "An agent of the house faulted in some of these games, which does not count against yours.")
+		}
 		return cmp.Or(res.failure(ctx), unplayed(run))
 	})
 }
@@ -157,15 +162,6 @@ func (v *Verdict) refuse(ctx context.Context, res *results, f *tournament.Placed
 	}
 	v.Refusal = fmt.Sprintf("it faulted %s: %s", strings.TrimSpace(when+" "+f.Where), v.Refusal)
 	return nil
-}
-
-func (v *Verdict) score(res *results) {
-	for _, p := range res.Parts(candidate) {
-		v.Scores = append(v.Scores, Score{p.Name, p.Mean, p.Theirs, p.Games})
-	}
-	if res.OthersFaulted(candidate) {
-		v.Notes = append(v.Notes, "An agent of the house faulted in some of these games, which does not count against yours.")
-	}
 }
 
 func (v *Verdict) hidePaths(spec string) {

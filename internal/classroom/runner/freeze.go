@@ -33,9 +33,6 @@ type frozenRules struct {
 // Freeze makes a round's folder, with its rules, its seed and copies of the files that the rules name.
 // It replaces any that the folder had, and keeps the games.
 func (r *Runner) Freeze(folder string, rules classfile.Rules, seed random.Seed) (err error) {
-	if err := makeFolder(folder); err != nil {
-		return err
-	}
 	specs := append([]string{rules.Game}, rules.House...)
 	for i, spec := range specs {
 		if filepath.IsAbs(spec) {
@@ -45,10 +42,7 @@ func (r *Runner) Freeze(folder string, rules classfile.Rules, seed random.Seed) 
 		}
 	}
 	rules.Game, rules.House = specs[0], specs[1:]
-	data, err := json.MarshalIndent(frozenRules{rulesVersion, seed, rules}, "", "  ")
-	if err != nil {
-		return err
-	}
+	data, _ := json.MarshalIndent(frozenRules{rulesVersion, seed, rules}, "", "  ") // it holds only text and whole numbers
 	if err := writePrivate(filepath.Join(folder, rulesFile), append(data, '\n'), 0o600); err != nil {
 		return err
 	}
@@ -100,11 +94,7 @@ func copyInto(folder, spec string) (_ string, err error) {
 	}
 	home := path.Join(copiesFolder, fmt.Sprintf("%x", sum.Sum(nil)[:6]))
 	for _, f := range files {
-		target := filepath.Join(folder, home, f.name)
-		if err := makeFolder(filepath.Dir(target)); err != nil {
-			return "", err
-		}
-		if err := writePrivate(target, f.data, f.mode); err != nil {
+		if err := writePrivate(filepath.Join(folder, home, f.name), f.data, f.mode); err != nil {
 			return "", err
 		}
 	}
@@ -177,10 +167,13 @@ func makeFolder(folder string) error {
 	return nil
 }
 
-// writePrivate writes a file durably, and whole or not at all. It leaves one alone that is already so.
+// writePrivate writes a file and any folders above it durably, and whole or not at all. It leaves one alone that is already so.
 func writePrivate(name string, data []byte, mode fs.FileMode) error {
 	if fsutil.HasExactly(name, data) {
 		return nil
+	}
+	if err := makeFolder(filepath.Dir(name)); err != nil {
+		return err
 	}
 	if err := fsutil.WriteFile(name, data, mode); err != nil {
 		return err

@@ -172,14 +172,11 @@ func pathHider(spec string) func(string) string {
 		home = spec
 	}
 	// These are replaced as they are spelt, since they may hold spaces.
-	folders := []string{home}
-	if resolved, err := filepath.EvalSymlinks(home); err == nil {
-		folders = []string{resolved, home}
-	}
 	var pairs []string
-	for _, folder := range folders {
-		pairs = append(pairs, folder+string(filepath.Separator), "", folder, ".")
+	if resolved, err := filepath.EvalSymlinks(home); err == nil {
+		pairs = append(pairs, resolved+string(filepath.Separator), "", resolved, ".")
 	}
+	pairs = append(pairs, home+string(filepath.Separator), "", home, ".")
 	if cache, err := toolchain.CacheDir(); err == nil {
 		pairs = append(pairs, cache, "/cache")
 	}

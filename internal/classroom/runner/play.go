@@ -144,7 +144,7 @@ func (r *Runner) play(ctx context.Context, round Round, t *roundSpec) (Table, er
 		return table, err
 	}
 	err = withResults(ctx, t.folder, format, func(res *results) error {
-		table.Games, table.Done = res.games(), res.done
+		table.Games, table.Done = res.games, res.done
 		table.fill(res.Standings(), len(t.entrants))
 		return res.failure(ctx)
 	})

@@ -50,7 +50,6 @@ type Standing struct {
 	Faults int64 `json:"faults"`
 }
 
-// emptyTable returns a table that has no standings yet.
 func emptyTable(format tournament.Format) Table {
 	terms := format.Terms()
 	return Table{Measure: terms.Measure, LowerIsBetter: terms.LowerIsBetter}
@@ -110,9 +109,8 @@ type results struct {
 	tournament.Ranking
 	db    *store.DB
 	point store.Point
-	lanes int64
-	// done counts the records.
-	done int64
+	// games counts those of the schedule, and done the records.
+	games, done int64
 }
 
 // withResults reads the database in a folder, also while it is being played.
@@ -126,9 +124,11 @@ func withResults(ctx context.Context, folder string, format tournament.Format, u
 	if res.point, err = db.Point(ctx, 0); err != nil {
 		return err
 	}
-	if res.lanes, err = db.Lanes(ctx, res.point.ID); err != nil {
+	lanes, err := db.Lanes(ctx, res.point.ID)
+	if err != nil {
 		return err
 	}
+	res.games = res.point.Repeats * lanes
 	if res.Ranking, err = format.NewRanking([]byte(res.point.Metadata)); err != nil {
 		return db.Damaged(err)
 	}
@@ -144,8 +144,6 @@ func withResults(ctx context.Context, folder string, format tournament.Format, u
 	}
 	return use(res)
 }
-
-func (res *results) games() int64 { return res.point.Repeats * res.lanes }
 
 // failure returns the first of the jobs that the host could not play, or nil.
 func (res *results) failure(ctx context.Context) error {

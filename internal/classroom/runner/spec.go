@@ -43,7 +43,6 @@ func newRoundSpec(folder string, f frozenRules, c tournament.Competition, entran
 	return t, c.Arrange(&t.ClassRound)
 }
 
-// path returns the path of a file in the round's folder.
 func (t *roundSpec) path(name string) string { return filepath.Join(t.folder, name) }
 
 // hasPrograms reports whether any game would start one.

@@ -148,23 +148,20 @@ func parentDir(p string) string {
 
 func notAnAgent(files []string, offer classfile.Offer) error {
 	for _, file := range files {
-		var advice string
+		quoted := input.Quote(file)
 		switch extension(file) {
 		case ".zip", ".tar", ".gz", ".tgz", ".rar", ".7z":
-			advice = "is an archive inside what you handed in, and those are not unpacked; hand in what it holds"
+			return input.Errorf("%s is an archive inside what you handed in, and those are not unpacked; hand in what it holds", quoted)
 		case ".ipynb":
-			advice = "is a notebook; export it as a .py file, and hand in that"
+			return input.Errorf("%s is a notebook; export it as a .py file, and hand in that", quoted)
 		case ".rtf", ".doc", ".docx", ".odt", ".pages", ".pdf":
 			if len(files) == 1 {
-				advice = "is a document; save the agent as plain text, and hand in " + wanted(offer)
+				return input.Errorf("%s is a document; save the agent as plain text, and hand in %s", quoted, wanted(offer))
 			}
 		case ".txt":
 			if name := file[:len(file)-len(".txt")]; isSource(name) {
-				advice = "has gained the ending .txt; rename it to " + input.Quote(path.Base(name))
+				return input.Errorf("%s has gained the ending .txt; rename it to %s", quoted, input.Quote(path.Base(name)))
 			}
-		}
-		if advice != "" {
-			return input.Errorf("%s %s", input.Quote(file), advice)
 		}
 	}
 	return input.Errorf("there is no agent in %s; hand in %s", quoteAll(files), wanted(offer))

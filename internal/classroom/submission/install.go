@@ -2,6 +2,7 @@ package submission
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -60,11 +61,7 @@ func (p project) layout(offer classfile.Offer) layout {
 		if l.spec = path.Base(p.Entry); !plainName.MatchString(l.spec) || protocol.IsManifest(l.spec) {
 			l.spec = map[string]string{classfile.Machine: "machine.yaml", classfile.Python: "agent.py", classfile.Go: "agent.go"}[p.Language]
 		}
-		if p.Language == classfile.Machine {
-			l.files[l.spec] = p.files[p.Entry]
-		} else {
-			l.files[l.spec] = p.files[p.paths[0]]
-		}
+		l.files[l.spec] = p.files[cmp.Or(p.Entry, p.paths[0])]
 		return l
 	}
 	for file, data := range p.files {

@@ -52,10 +52,8 @@ func (p project) javaMainFile() string {
 	if p.Entry != "" {
 		return p.Entry
 	}
-	if p.Class != "" {
-		if simple := p.Class[strings.LastIndex(p.Class, ".")+1:]; input.CheckName(simple) == nil {
-			return simple + ".java"
-		}
+	if simple := p.Class[strings.LastIndex(p.Class, ".")+1:]; input.CheckName(simple) == nil {
+		return simple + ".java"
 	}
 	sources := slices.DeleteFunc(slices.Clone(p.paths), func(file string) bool { return extension(file) != ".java" })
 	return sources[max(0, slices.IndexFunc(sources, func(file string) bool { return extendsKit.MatchString(p.text(file)) }))]

@@ -83,10 +83,7 @@ func (p project) checkMachine(most int) (name string, err error) {
 	if err != nil {
 		return "", err
 	}
-	root, err := yamldoc.Parse(p.Entry, p.files[p.Entry])
-	if err != nil {
-		return "", err
-	}
+	root, _ := yamldoc.Parse(p.Entry, p.files[p.Entry]) // it has just parsed as a machine
 	for _, diagram := range []yamldoc.Node{root, root.Get("row"), root.Get("column")} {
 		states := diagram.Get("states")
 		if entries, _ := states.Entries(""); len(entries) > most {

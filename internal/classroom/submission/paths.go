@@ -158,7 +158,7 @@ func dropGenerated(entries []entry) []entry {
 	present, compiled, sources := map[string]bool{}, map[string]bool{}, map[string]int{}
 	for _, e := range entries {
 		present[e.path] = true
-		ext := strings.ToLower(path.Ext(e.path))
+		ext := extension(e.path)
 		for dir := e.path; dir != "."; {
 			dir = path.Dir(dir)
 			present[dir+"/"] = true

@@ -48,20 +48,20 @@ func (p project) checkPython(offered []string) error {
 			case known[top] || top[0] == '_':
 				continue
 			case !own[top]:
+				advice := "you may import " + input.List(append([]string{"the standard library", "agon"}, offered...), "and")
 				return input.Place{Source: queue[0], Line: i.line}.Errorf("the module %s is not on offer or among your files; %s, and if it is yours, hand in the folder that holds both",
-					input.Quote(top), pythonOnOffer(offered))
+					input.Quote(top), advice)
 			}
 			parts := strings.Split(strings.TrimLeft(i.module, "."), ".")
 			for _, part := range parts[:min(len(parts), maxDepth+1)] {
 				from = path.Join(from, part)
-				for _, file := range []string{from + "/__init__.py", from + ".py"} {
-					if _, ok := p.files[file]; ok {
-						if !seen[file] {
-							queue = append(queue, file)
-							seen[file] = true
-						}
-						break
-					}
+				file := from + "/__init__.py"
+				if _, isPackage := p.files[file]; !isPackage {
+					file = from + ".py"
+				}
+				if _, ok := p.files[file]; ok && !seen[file] {
+					queue = append(queue, file)
+					seen[file] = true
 				}
 			}
 		}
@@ -72,10 +72,6 @@ func (p project) checkPython(offered []string) error {
 func topOf(module string) string {
 	top, _, _ := strings.Cut(module, ".")
 	return top
-}
-
-func pythonOnOffer(offered []string) string {
-	return "you may import " + input.List(append([]string{"the standard library", "agon"}, offered...), "and")
 }
 
 // A pythonImport is a module that a file imports, with the line of the import.

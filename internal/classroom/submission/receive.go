@@ -9,7 +9,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -124,7 +123,8 @@ func Receive(uploaded []File, limits classfile.Uploads) (Files, error) {
 }
 
 // Zip returns an archive that [Receive] turns into the same submission. The same submission gives the same bytes.
-func (files Files) Zip() ([]byte, error) {
+func (files Files) Zip() []byte {
+	// Writing to a buffer cannot fail, and a zip can hold any path that is within the limits.
 	var archive bytes.Buffer
 	w := zip.NewWriter(&archive)
 	for _, f := range files {
@@ -132,16 +132,11 @@ func (files Files) Zip() ([]byte, error) {
 		if absolute.MatchString(f.Path) { // a folder with a colon in its name
 			header.Name = "./" + f.Path
 		}
-		to, err := w.CreateHeader(header)
-		if err == nil {
-			_, err = to.Write(f.Data)
-		}
-		if err != nil {
-			return nil, err
-		}
+		to, _ := w.CreateHeader(header)
+		to.Write(f.Data)
 	}
-	err := w.Close()
-	return archive.Bytes(), err
+	w.Close()
+	return archive.Bytes()
 }
 
 // MaxSent is the size of the largest zip that [Receive] takes. It leaves room for the
@@ -155,7 +150,7 @@ func unpack(name string, r io.ReaderAt, size, most int64, limits classfile.Uploa
 	head := make([]byte, 8)
 	r.ReadAt(head, 0)
 	starts := func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }
-	switch ext := strings.ToLower(path.Ext(name)); {
+	switch ext := extension(name); {
 	case slices.Contains([]string{".jar", ".docx", ".xlsx", ".pptx", ".odt"}, ext): // zips only inside
 		return nil, false, nil
 	case starts("PK\x03\x04"):

@@ -18,7 +18,6 @@ import (
 
 	"github.com/agon/agon/internal/classroom/classfile"
 	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/testutil"
 )
 
 type files map[string]string
@@ -85,7 +84,7 @@ func (b Files) list() string {
 
 func checkRoundTrip(t *testing.T, b Files) {
 	t.Helper()
-	archive := testutil.Must(b.Zip())
+	archive := b.Zip()
 	if again, err := Receive([]File{{"agent.zip", archive}}, limits()); err != nil || !reflect.DeepEqual(again, b) {
 		t.Errorf("%s came back from its zip as %s, %v", b.list(), again.list(), err)
 	}
