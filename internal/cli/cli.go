@@ -23,6 +23,7 @@ import (
 	"github.com/agon/agon/internal/proc"
 	"github.com/agon/agon/internal/proc/sandbox"
 	"github.com/agon/agon/internal/protocol"
+	"github.com/agon/agon/internal/report"
 	"github.com/agon/agon/internal/sweep"
 )
 
@@ -40,6 +41,19 @@ type app struct{ *cmdutil.Env }
 // runtime returns what an experiment needs to run on this machine. 0 threads means one for each CPU.
 func (a *app) runtime(threads int, monitor *progress) experiment.Runtime {
 	return experiment.Runtime{Catalog: a.Catalog, System: proc.System{}, Threads: cmdutil.ThreadsOrAll(threads), Monitor: monitor}
+}
+
+// reportCommand makes a command write the report that build returns.
+func (a *app) reportCommand(cmd *cobra.Command, out *cmdutil.Output, build func(ctx context.Context, args []string) (report.Report, error)) *cobra.Command {
+	out.AddFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		r, err := build(cmd.Context(), args)
+		if err != nil {
+			return err
+		}
+		return out.Show(cmd.Context(), a.Stdout, r)
+	}
+	return cmd
 }
 
 // Run runs one command line, without the program's name, and returns its exit code.

@@ -40,38 +40,29 @@ func (a *app) experimentCommand(cmd *cobra.Command, e experiment.Experiment, tak
 	out.AddFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		take(args)
-		if flag := cmd.Flags().Lookup(printFlag); flag != nil && flag.Value.String() == "true" {
+		if printOnly, _ := cmd.Flags().GetBool(printFlag); printOnly {
 			f, _ := family.Find(cmd.Parent().Name())
 			command, _ := f.Command(cmd.Name())
 			_, err := a.Stdout.Write(sweep.Print(command, e, settings))
 			return err
 		}
+		seed := cmd.Flags().Lookup("seed")
 		monitor := &progress{w: a.Stderr, command: func() string {
 			// Nobody can type the command of a practice game.
-			if seed := cmd.Flags().Lookup("seed"); seed != nil && slices.ContainsFunc(e.Arguments(), protocol.IsParent) {
+			if seed != nil && slices.ContainsFunc(e.Arguments(), protocol.IsParent) {
 				return "add --seed " + seed.Value.String()
 			}
 			return setting.CommandLine(cmd.CommandPath(), e.Arguments(), setting.Flags(settings, (*setting.Setting).String))
 		}}
-		if seed := seedToHide(settings); seed != nil {
-			seed.Set(random.SecretSeed().String()) // a seed's own text cannot fail
+		// A sandboxed run hides its seed, unless the user gave it. An agent could find a short one by search.
+		if sandboxed, _ := cmd.Flags().GetBool("sandbox"); sandboxed && seed != nil && !seed.Changed {
+			seed.Value.Set(random.SecretSeed().String()) // a seed's own text cannot fail
 			monitor.commandLast = true
 		}
 		defer monitor.finish()
 		return a.run(cmd.Context(), e, threads, monitor, out)
 	}
 	return cmd
-}
-
-// seedToHide returns the seed of a sandboxed run, unless the user gave it. An agent could find a short one by search.
-func seedToHide(settings []*setting.Setting) *setting.Setting {
-	sandboxed := slices.ContainsFunc(settings, func(s *setting.Setting) bool { return s.Name == "sandbox" && s.String() == "true" })
-	for _, s := range settings {
-		if sandboxed && s.Name == "seed" && !s.Given {
-			return s
-		}
-	}
-	return nil
 }
 
 func (a *app) run(ctx context.Context, e experiment.Experiment, threads int, monitor *progress, out *cmdutil.Output) error {

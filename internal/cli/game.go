@@ -42,21 +42,18 @@ func (a *app) gameSolveCommand() *cobra.Command {
 }
 
 func (a *app) gameShowCommand() *cobra.Command {
-	out := a.NewOutput().WithYAML()
 	cmd := &cobra.Command{
 		Use: "show GAME", Short: "Show a game's actions, types and payoffs", Args: cmdutil.Arity(1, 1),
 		Example:           "  agon game show bos-moods\n  agon game show ipd --out my-game.yaml",
 		ValidArgsFunction: a.completeGames(),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			g, err := experiment.FindGame(a.Catalog, args[0])
-			if err != nil {
-				return err
-			}
-			return out.Show(cmd.Context(), a.Stdout, gameReport{g, [2]game.Player{g.Player(game.Row), g.Player(game.Column)}})
-		},
 	}
-	out.AddFlags(cmd)
-	return cmd
+	return a.reportCommand(cmd, a.NewOutput().WithYAML(), func(_ context.Context, args []string) (report.Report, error) {
+		g, err := experiment.FindGame(a.Catalog, args[0])
+		if err != nil {
+			return nil, err
+		}
+		return gameReport{g, [2]game.Player{g.Player(game.Row), g.Player(game.Column)}}, nil
+	})
 }
 
 // A gameReport shows a game's actions, types and payoffs.

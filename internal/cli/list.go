@@ -20,46 +20,40 @@ import (
 
 func (a *app) listCommand() *cobra.Command {
 	kinds := []string{"games", "agents", "players", "patterns", "rules"}
-	out := a.NewOutput()
 	var gameSpec string
 	cmd := &cobra.Command{
 		Use: "list [games|agents|players|patterns|rules]", Short: "List what has a name", Args: cmdutil.Arity(0, 1), ValidArgs: kinds,
 		Example: "  agon list\n  agon list agents --game ipd",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 1 {
-				kind, err := input.Choose("kind", args[0], kinds)
-				if err != nil {
-					return err
-				}
-				kinds = []string{kind}
-			}
-			var only *game.Game
-			if cmd.Flags().Changed("game") {
-				if !slices.Contains(kinds, "agents") {
-					return input.Errorf("--game picks among agents, not %s; leave it out, or run agon list agents", kinds[0])
-				}
-				var err error
-				if only, err = experiment.FindGame(a.Catalog, gameSpec); err != nil {
-					return err
-				}
-				kinds = []string{"agents"}
-			}
-			var l listing
-			for _, kind := range kinds {
-				l = append(l, a.section(cmd.Context(), kind, only))
-			}
-			return out.Show(cmd.Context(), a.Stdout, l)
-		},
 	}
 	cmdutil.AddFlags(cmd, setting.Text(&gameSpec, "game", "GAME", "list only the agents that can play this game"))
-	out.AddFlags(cmd)
-	return cmd
+	return a.reportCommand(cmd, a.NewOutput(), func(ctx context.Context, args []string) (report.Report, error) {
+		if len(args) == 1 {
+			kind, err := input.Choose("kind", args[0], kinds)
+			if err != nil {
+				return nil, err
+			}
+			kinds = []string{kind}
+		}
+		var only *game.Game
+		if cmd.Flags().Changed("game") {
+			if !slices.Contains(kinds, "agents") {
+				return nil, input.Errorf("--game picks among agents, not %s; leave it out, or run agon list agents", kinds[0])
+			}
+			var err error
+			if only, err = experiment.FindGame(a.Catalog, gameSpec); err != nil {
+				return nil, err
+			}
+			kinds = []string{"agents"}
+		}
+		var sections []section
+		for _, kind := range kinds {
+			sections = append(sections, a.section(ctx, kind, only))
+		}
+		return listReport(sections), nil
+	})
 }
 
-// A listing is some of the catalogue's lists.
-type listing []section
-
-// A section is one table of a listing.
+// A section is one of the catalogue's lists.
 type section struct {
 	kind, title string
 	items       []listItem
@@ -136,18 +130,24 @@ func (a *app) findGames(ctx context.Context, agent *listItem, only *game.Game) {
 	}
 }
 
-func (l listing) Text() []report.Table {
-	var tables []report.Table
-	for _, s := range l {
+func listReport(sections []section) report.Report {
+	var r cmdutil.StaticReport
+	var rows [][]string
+	for _, s := range sections {
 		var citers []string
 		for _, group := range s.groups() {
-			tables = append(tables, group.table(&citers))
+			r.Blocks = append(r.Blocks, group.table(&citers))
 		}
 		if citers != nil {
-			tables = append(tables, report.Paragraph("* Quoted second-hand, as cited by "+input.List(citers, "or")+"."))
+			r.Blocks = append(r.Blocks, report.Paragraph("* Quoted second-hand, as cited by "+input.List(citers, "or")+"."))
+		}
+		r.Fields = r.Fields.With(s.kind, report.ListOf(len(s.items), func(i int) listItem { return s.items[i] }))
+		for _, item := range s.items {
+			rows = append(rows, []string{strings.TrimSuffix(s.kind, "s"), item.Name, item.Description, strings.Join(item.Parameters, ","), item.plays, item.Source})
 		}
 	}
-	return tables
+	r.Table = report.Table{Columns: report.Words("kind", "name", "description", "parameters", "plays", "source"), Rows: report.Rows(rows...)}
+	return r
 }
 
 // groups splits agents by what they play, which saves a wide column.
@@ -192,21 +192,4 @@ func (s section) table(citers *[]string) report.Table {
 	}
 	t.Rows = report.Rows(rows...)
 	return t
-}
-
-func (l listing) JSON() (o report.Object) {
-	for _, s := range l {
-		o = o.With(s.kind, report.ListOf(len(s.items), func(i int) listItem { return s.items[i] }))
-	}
-	return o
-}
-
-func (l listing) CSV() report.Table {
-	var rows [][]string
-	for _, s := range l {
-		for _, item := range s.items {
-			rows = append(rows, []string{strings.TrimSuffix(s.kind, "s"), item.Name, item.Description, strings.Join(item.Parameters, ","), item.plays, item.Source})
-		}
-	}
-	return report.Table{Columns: report.Words("kind", "name", "description", "parameters", "plays", "source"), Rows: report.Rows(rows...)}
 }

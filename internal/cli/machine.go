@@ -38,23 +38,20 @@ func (a *app) machineRuntime() experiment.Runtime { return a.runtime(0, &progres
 
 func (a *app) machineShowCommand() *cobra.Command {
 	var gameSpec string
-	out := a.NewOutput().WithYAML()
 	cmd := &cobra.Command{
 		Use: "show MACHINE", Short: "Check a machine, and show it as a table",
 		Long:    "Check a machine file or a built-in machine, and show it as a table, in which a\nstate's first outcome that matches applies. As YAML it is the machine's own file,\nto read or to start from.",
 		Example: "  agon machine show punitive\n  agon machine show reluctant --out mine.yaml",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			c, err := machines.CompileMachine(cmd.Context(), a.machineRuntime(), args[0], gameSpec)
-			if err != nil {
-				return err
-			}
-			a.protectGameOf(c.Machine, args[0])
-			return out.Show(cmd.Context(), a.Stdout, machineReport{c})
-		},
 	}
 	a.addMachineArgument(cmd, &gameSpec)
-	out.AddFlags(cmd)
-	return cmd
+	return a.reportCommand(cmd, a.NewOutput().WithYAML(), func(ctx context.Context, args []string) (report.Report, error) {
+		c, err := machines.CompileMachine(ctx, a.machineRuntime(), args[0], gameSpec)
+		if err != nil {
+			return nil, err
+		}
+		a.protectGameOf(c.Machine, args[0])
+		return machineReport{c}, nil
+	})
 }
 
 // describeSide names the game that a table plays, and its role if that matters.
@@ -244,19 +241,19 @@ func (a *app) machineDrawCommand() *cobra.Command {
 				return err
 			}
 			a.protectGameOf(c.Machine, args[0])
-			d := drawing{machineReport: machineReport{c}}
+			var graphs []*diagram.Graph
 			for _, t := range c.Tables {
-				d.graphs = append(d.graphs, diagram.New(c.Machine.Name()+" in "+describeSide(t), t))
+				graphs = append(graphs, diagram.New(c.Machine.Name()+" in "+describeSide(t), t))
 			}
 			err = a.WriteFiles(cmd.Context(), paths, func(f *fsutil.File) error {
-				picture, err := d.render(cmd.Context(), f.Path)
+				picture, err := renderDiagrams(cmd.Context(), c, graphs, f.Path)
 				f.Write(picture) // Commit reports any failure
 				return err
 			})
 			if err != nil || savedOnly(cmd) {
 				return err
 			}
-			picture, err := d.render(cmd.Context(), "."+format)
+			picture, err := renderDiagrams(cmd.Context(), c, graphs, "."+format)
 			if err == nil {
 				_, err = a.Stdout.Write(picture)
 			}
@@ -271,27 +268,18 @@ func (a *app) machineDrawCommand() *cobra.Command {
 
 const drawingExtensions = ".svg, .dot, .gv or .json"
 
-// A drawing is a machine's diagrams, one for each role that it plays.
-type drawing struct {
-	machineReport
-	graphs []*diagram.Graph
-}
-
-func (d drawing) JSON() report.Object {
-	return report.Object{}.With("name", d.Machine.Name()).With("game", d.Game.Name()).
-		With("diagrams", report.ListOf(len(d.graphs), func(i int) *diagram.Graph { return d.graphs[i] }))
-}
-
-// render returns the contents for a file of this name.
-func (d drawing) render(ctx context.Context, path string) ([]byte, error) {
+// renderDiagrams returns the contents for a file of this name. There is a graph for each role that the machine plays.
+func renderDiagrams(ctx context.Context, c *machines.CompiledMachine, graphs []*diagram.Graph, path string) ([]byte, error) {
 	switch cmdutil.Extension(path) {
 	case ".svg":
-		return diagram.SVG(d.graphs...)
+		return diagram.SVG(graphs...)
 	case ".dot", ".gv":
-		return diagram.DOT(d.graphs...), nil
+		return diagram.DOT(graphs...), nil
 	case ".json":
+		fields := report.Object{}.With("name", c.Machine.Name()).With("game", c.Game.Name()).
+			With("diagrams", report.ListOf(len(graphs), func(i int) *diagram.Graph { return graphs[i] }))
 		var b bytes.Buffer
-		err := report.Write(ctx, &b, d, report.JSON)
+		err := report.Write(ctx, &b, cmdutil.StaticReport{Fields: fields}, report.JSON)
 		return b.Bytes(), err
 	}
 	return nil, setting.Errorf("out", "cannot write %s; end its name in %s", input.Quote(path), drawingExtensions)

@@ -157,9 +157,7 @@ func (r *sweepRun) preview(ctx context.Context, s *sweep.Definition, rt experime
 	if err != nil {
 		return err
 	}
-	out := r.NewOutput()
-	out.Format = r.out.Format
-	if err := out.Show(ctx, r.Stdout, v); err != nil || v.Left() == 0 {
+	if err := report.Write(ctx, r.Stdout, v, r.out.Format); err != nil || v.Left() == 0 {
 		return err
 	}
 	threads := min(int64(rt.Threads), v.Left())

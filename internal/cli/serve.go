@@ -46,7 +46,7 @@ for a token, which is in the address that it prints.`,
 				return err
 			}
 			defer listener.Close()
-			if token == "" && (g.Public || lab.IsPrivate()) {
+			if token == "" && (g.Public || lab.Private) {
 				token = guard.Token(rand.Text())
 			}
 			g.Client = token.Client

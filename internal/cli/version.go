@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -11,29 +12,16 @@ import (
 )
 
 func (a *app) versionCommand() *cobra.Command {
-	out := a.NewOutput()
-	cmd := &cobra.Command{
-		Use: "version", Short: "Name this build: its version, commit, and the id that workers must share", Args: cmdutil.Arity(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			id, portable, err := version.ID()
-			if err != nil {
-				return err
-			}
-			return out.Show(cmd.Context(), a.Stdout, buildReport{version.This(), id, portable})
-		},
+	cmd := &cobra.Command{Use: "version", Short: "Name this build: its version, commit, and the id that workers must share", Args: cmdutil.Arity(0, 0)}
+	return a.reportCommand(cmd, a.NewOutput(), describeBuild)
+}
+
+func describeBuild(context.Context, []string) (report.Report, error) {
+	id, portable, err := version.ID()
+	if err != nil {
+		return nil, err
 	}
-	out.AddFlags(cmd)
-	return cmd
-}
-
-// A buildReport names this build of agon.
-type buildReport struct {
-	version.Info
-	id       string
-	portable bool
-}
-
-func (b buildReport) Text() []report.Table {
+	b := version.This()
 	var lines []string
 	add := func(name, value string) { lines = append(lines, fmt.Sprintf("%-8s %s", name, value)) }
 	add("agon", b.Version)
@@ -49,18 +37,13 @@ func (b buildReport) Text() []report.Table {
 		add("Commit", b.Commit+" of "+b.Date)
 	}
 	add("Go", b.Go+" for "+b.System)
-	if b.portable {
-		add("Build", b.id+", the same on every system for this commit and this Go")
+	if portable {
+		add("Build", id+", the same on every system for this commit and this Go")
 	} else {
-		add("Build", b.id+", of this file only")
+		add("Build", id+", of this file only")
 	}
-	return []report.Table{report.Paragraph(lines...)}
-}
-
-func (b buildReport) JSON() report.Object {
-	return report.Object{}.With("version", b.Version).With("program", b.Program).
+	fields := report.Object{}.With("version", b.Version).With("program", b.Program).
 		With("commit", b.Commit).With("date", b.Date).With("modified", b.Modified).
-		With("go", b.Go).With("system", b.System).With("build", b.id).With("portable", b.portable)
+		With("go", b.Go).With("system", b.System).With("build", id).With("portable", portable)
+	return cmdutil.StaticReport{Blocks: []report.Table{report.Paragraph(lines...)}, Fields: fields, Table: fields.Row()}, nil
 }
-
-func (b buildReport) CSV() report.Table { return b.JSON().Row() }

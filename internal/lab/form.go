@@ -57,7 +57,9 @@ type Form struct {
 
 // Form returns a form for one run.
 func (l *Library) Form() *Form {
-	return &Form{Library: l.clone(), shown: map[string]string{}, limits: map[string]int{}}
+	own := *l // It shares the catalogue's lists, which is safe because adding a new name to a list copies it.
+	own.files = maps.Clone(l.files)
+	return &Form{Library: &own, shown: map[string]string{}, limits: map[string]int{}}
 }
 
 // Limit holds a count to less than the command line allows. Call it before [Form.Set], whose errors then quote this limit.

@@ -2,7 +2,6 @@ package lab
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -40,13 +39,6 @@ const (
 
 // NewLibrary returns a library of just a catalogue.
 func NewLibrary(c *catalog.Catalog) *Library { return &Library{Catalog: *c, files: map[entry]string{}} }
-
-// clone shares the catalogue's lists, which is safe because adding a new name to a list copies it.
-func (l *Library) clone() *Library {
-	c := *l
-	c.files = maps.Clone(l.files)
-	return &c
-}
 
 // AddGame adds a game under a free name like the one wanted, which it returns. Commands name the file in its place.
 func (l *Library) AddGame(name, file string, g *game.Game) string {

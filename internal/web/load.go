@@ -49,7 +49,7 @@ func (l *Lab) addProgram(spec string) error {
 		return err
 	}
 	l.library.AddProgram(p.Name, spec)
-	l.private = true
+	l.Private = true
 	return nil
 }
 
@@ -63,7 +63,7 @@ func (l *Lab) addDatabase(path string) {
 	}
 	name := lab.FreeName(input.Stem(path), names)
 	l.databases = append(l.databases, resultspage.Source{Name: name, Path: path})
-	l.private = true
+	l.Private = true
 }
 
 func isDatabase(path string) bool {

@@ -21,8 +21,6 @@ import (
 	"runtime"
 
 	"github.com/agon/agon/catalog"
-	"github.com/agon/agon/internal/input"
-	"github.com/agon/agon/internal/input/jsonapi"
 	"github.com/agon/agon/internal/lab"
 	"github.com/agon/agon/internal/lab/gatherpage"
 	"github.com/agon/agon/internal/lab/latticepage"
@@ -35,9 +33,10 @@ import (
 
 // A Lab is one server's library, databases and limits.
 type Lab struct {
+	// Private says that the lab holds some of the user's programs or databases.
+	Private   bool
 	library   *lab.Library
 	databases []resultspage.Source
-	private   bool
 
 	runs, sockets *guard.Slots
 }
@@ -57,9 +56,6 @@ func New(c *catalog.Catalog, paths ...string) (*Lab, error) {
 	}
 	return l, nil
 }
-
-// IsPrivate reports whether the lab holds any of the user's programs or databases.
-func (l *Lab) IsPrivate() bool { return l.private }
 
 // Handler returns the pages and all that they load, to be served behind a guard.
 func (l *Lab) Handler() http.Handler {
@@ -82,9 +78,7 @@ func (l *Lab) Handler() http.Handler {
 	l.addRoutes(mux, repeatedpage.Routes())
 	l.addRoutes(mux, gatherpage.Routes())
 	resultspage.AddRoutes(mux, l.databases, l.limit)
-	mux.Handle("/api/", guard.API(func(r *http.Request) (any, error) {
-		return nil, jsonapi.Refuse(http.StatusNotFound, "there is no route %s %s", r.Method, input.Quote(r.URL.Path))
-	}))
+	mux.Handle("/api/", guard.API(guard.NoRoute))
 	return mux
 }
 

@@ -17,16 +17,9 @@ import (
 
 // A file is one member of an archive. Its name has forward slashes.
 type file struct {
-	name       string
-	data       []byte
-	executable bool
-}
-
-func (f file) mode() fs.FileMode {
-	if f.executable {
-		return 0o755
-	}
-	return 0o644
+	name string
+	data []byte
+	mode fs.FileMode
 }
 
 // readFiles reads the named files of a folder, and all that is in its named folders.
@@ -38,7 +31,7 @@ func readFiles(dir string, names ...string) (files []file, err error) {
 				return err
 			}
 			data, err := fs.ReadFile(folder, name)
-			files = append(files, file{name: name, data: data})
+			files = append(files, file{name: name, data: data, mode: 0o644})
 			return err
 		}); err != nil {
 			return nil, fmt.Errorf("in %s: %w", dir, err)
@@ -65,12 +58,10 @@ func writeTar(w io.Writer, prefix string, date time.Time, files []file) error {
 	compressor := gzip.NewWriter(w)
 	archive := tar.NewWriter(compressor)
 	for _, f := range files {
-		if err := archive.WriteHeader(&tar.Header{Name: prefix + f.name, Size: int64(len(f.data)), Mode: int64(f.mode()), ModTime: date}); err != nil {
+		if err := archive.WriteHeader(&tar.Header{Name: prefix + f.name, Size: int64(len(f.data)), Mode: int64(f.mode), ModTime: date}); err != nil {
 			return err
 		}
-		if _, err := archive.Write(f.data); err != nil {
-			return err
-		}
+		archive.Write(f.data) // Close reports any failure
 	}
 	return errors.Join(archive.Close(), compressor.Close())
 }
@@ -79,14 +70,12 @@ func writeZip(w io.Writer, prefix string, date time.Time, files []file) error {
 	archive := zip.NewWriter(w)
 	for _, f := range files {
 		header := &zip.FileHeader{Name: prefix + f.name, Method: zip.Deflate, Modified: date}
-		header.SetMode(f.mode())
+		header.SetMode(f.mode)
 		member, err := archive.CreateHeader(header)
 		if err != nil {
 			return err
 		}
-		if _, err := member.Write(f.data); err != nil {
-			return err
-		}
+		member.Write(f.data) // Close reports any failure
 	}
 	return archive.Close()
 }

@@ -39,7 +39,7 @@ func unpack(name string, data []byte) map[string]member {
 
 func TestArchivesHoldTheirFilesAndNothingOfTheMachine(t *testing.T) {
 	date, long := time.Date(2030, 1, 2, 3, 4, 5, 0, time.UTC), strings.Repeat("déjà/", 40)+"LICENSE"
-	files := []file{{name: long, data: []byte("terms")}, {name: "agon", data: []byte("program"), executable: true}, {name: "empty"}}
+	files := []file{{name: long, data: []byte("terms"), mode: 0o644}, {name: "agon", data: []byte("program"), mode: 0o755}, {name: "empty", mode: 0o644}}
 	for target, extension := range map[target]string{{"darwin", "arm64"}: ".tar.gz", {"windows", "amd64"}: ".zip"} {
 		folder := "agon-v1.2.3-" + target.os + "-" + target.arch
 		name, data, err := pack(target, "v1.2.3", date, files)

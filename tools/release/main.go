@@ -112,7 +112,11 @@ func (r release) run(ctx context.Context) error {
 	var sharedID string
 	for _, t := range targets {
 		fmt.Fprintf(r.log, "building %s for %v\n", s.version, t)
-		files, err := s.documents(ctx, t)
+		manual, err := readFiles(s.dir, "README.md", "LICENSE", "docs", "examples")
+		if err != nil {
+			return err
+		}
+		licences, err := s.licences(ctx, t)
 		if err != nil {
 			return err
 		}
@@ -123,7 +127,7 @@ func (r release) run(ctx context.Context) error {
 		if sharedID = cmp.Or(sharedID, id); id != sharedID {
 			return fmt.Errorf("the build id is %s for %v but %s for %v, so neither would take the other as a worker", id, t, sharedID, targets[0])
 		}
-		name, data, err := pack(t, s.version, s.date, append(files, program))
+		name, data, err := pack(t, s.version, s.date, slices.Concat(manual, licences, []file{program}))
 		if err != nil {
 			return err
 		}
@@ -149,7 +153,7 @@ func goEnv(t target) []string {
 
 // build compiles the program into a folder, and returns it with its build id.
 func (s source) build(ctx context.Context, t target, folder string) (program file, id string, err error) {
-	program = file{name: "agon", executable: true}
+	program = file{name: "agon", mode: 0o755}
 	if t.os == "windows" {
 		program.name += ".exe"
 	}
@@ -170,14 +174,4 @@ func (s source) build(ctx context.Context, t target, folder string) (program fil
 	}
 	program.data, err = os.ReadFile(path)
 	return program, id, err
-}
-
-// documents returns all of a target's archive but the program.
-func (s source) documents(ctx context.Context, t target) ([]file, error) {
-	manual, err := readFiles(s.dir, "README.md", "LICENSE", "docs", "examples")
-	if err != nil {
-		return nil, err
-	}
-	licences, err := s.licences(ctx, t)
-	return slices.Concat(manual, licences), err
 }

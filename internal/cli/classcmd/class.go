@@ -28,10 +28,6 @@ type app struct{ *cmdutil.Env }
 // Commands returns agon class, agon submit and agon join.
 func Commands(env *cmdutil.Env) []*cobra.Command {
 	a := &app{env}
-	return []*cobra.Command{a.groupCommand(), a.submitCommand(), a.joinCommand()}
-}
-
-func (a *app) groupCommand() *cobra.Command {
 	cmd := cmdutil.Group("class", "Host a class competition, from the roster to the grades",
 		a.initCommand(), a.rosterCommand(), a.tokenCommand(), a.serveCommand(), a.statusCommand(), a.leaderboardCommand(),
 		a.openOrCloseCommand("close", "Take no more submissions"), a.openOrCloseCommand("open", "Take submissions again, even past the deadline"),
@@ -46,7 +42,7 @@ A class is a folder with a class.yaml. Run these commands there, or name it with
   agon class serve --addr 0.0.0.0:8422
   agon class round --final
   agon class grades --out grades.csv`
-	return cmd
+	return []*cobra.Command{cmd, a.submitCommand(), a.joinCommand()}
 }
 
 func (a *app) initCommand() *cobra.Command {

@@ -53,21 +53,17 @@ func (f *clientFlags) settings() []*setting.Setting {
 	}
 }
 
-// given returns what the flags and the environment say.
-func (f *clientFlags) given() (key client.Key, err error) {
+// connect makes a key from the flags, the environment and the keyring, and tries it.
+// It remembers the server's certificate, but only a token that a flag gave.
+func (f *clientFlags) connect(ctx context.Context, stderr io.Writer) (_ *client.Client, o classroom.Overview, err error) {
 	address, token := f.address, f.token
 	err = cmp.Or(
 		cmdutil.FromEnvironment(&address, classURLVariable, client.ParseAddress),
 		cmdutil.FromEnvironment(&token, classTokenVariable, client.ParseToken))
-	return client.Key{URL: address.URL, Token: token, Trust: client.Trust{CA: f.ca, Fingerprint: address.Fingerprint, NoTLS: f.noTLS}}, err
-}
-
-// connect completes the key from the keyring, and tries it. It remembers the server's certificate, but only a token that a flag gave.
-func (f *clientFlags) connect(ctx context.Context, stderr io.Writer) (_ *client.Client, o classroom.Overview, err error) {
-	key, err := f.given()
 	if err != nil {
 		return nil, o, err
 	}
+	key := client.Key{URL: address.URL, Token: token, Trust: client.Trust{CA: f.ca, Fingerprint: address.Fingerprint, NoTLS: f.noTLS}}
 	var ring client.Keyring
 	if config, err := os.UserConfigDir(); err == nil {
 		ring = client.Keyring(filepath.Join(config, "agon", "classes.json"))
@@ -117,14 +113,12 @@ func remember(ring client.Keyring, key client.Key, stderr io.Writer) {
 	}
 }
 
-// controlFile tells the instructor's commands how to reach the process that has the class open.
-const controlFile = "door.json"
-
 // lockTimeout outlasts a command that has the class open only for a moment.
 const lockTimeout = 10 * time.Second
 
+// controlPath names the file that tells the instructor's commands how to reach the process that has the class open.
 func controlPath(folder string) string {
-	return filepath.Join(folder, classroom.DataFolder, controlFile)
+	return filepath.Join(folder, classroom.DataFolder, "door.json")
 }
 
 // A localServer is a class that is open in this process, with a port on loopback for the instructor's commands.
@@ -200,7 +194,6 @@ func (a *app) connectLocally(ctx context.Context, named classFolder, play bool) 
 	return nil, nil, fmt.Errorf("%w, and does not answer; let it finish, or stop it", classroom.ErrInUse)
 }
 
-// openForCommand opens a class for one command.
 func (a *app) openForCommand(ctx context.Context, folder string, play bool) (*localServer, error) {
 	file, err := classfile.Load(ctx, filepath.Join(folder, classfile.Name), a.Catalog)
 	if err != nil {

@@ -57,7 +57,7 @@ func (a *app) tokenCommand() *cobra.Command {
 				return err
 			}
 			fields := report.Object{}.With("token", issued.Token)
-			return c.out.Write(c.ctx, c.Stdout, staticReport{[]report.Table{report.Paragraph(issued.Token)}, fields, fields.Row()})
+			return c.out.Write(c.ctx, c.Stdout, cmdutil.StaticReport{Blocks: []report.Table{report.Paragraph(issued.Token)}, Fields: fields, Table: fields.Row()})
 		}
 		members, err := c.listMembers(competition, 0)
 		if err != nil {
@@ -130,10 +130,10 @@ func findRenamed(then, now []classroom.Member, name string, unknown error) (clas
 		return classroom.Member{}, unknown
 	}
 	for _, m := range then {
-		others := slices.DeleteFunc(slices.Clone(students), func(number int64) bool {
-			return slices.ContainsFunc(m.Students, func(s classroom.Enrolled) bool { return s.Number == number })
-		})
-		if len(others) == 0 {
+		isOutside := func(number int64) bool {
+			return !slices.ContainsFunc(m.Students, func(s classroom.Enrolled) bool { return s.Number == number })
+		}
+		if !slices.ContainsFunc(students, isOutside) {
 			return m, nil
 		}
 	}

@@ -9,28 +9,15 @@ import (
 	"time"
 
 	"github.com/agon/agon/internal/classroom"
+	"github.com/agon/agon/internal/cli/cmdutil"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/report"
 )
 
-// A staticReport is a report whose forms are all made at once.
-type staticReport struct {
-	text []report.Table
-	json report.Object
-	csv  report.Table
-}
-
-func (r staticReport) Text() []report.Table { return r.text }
-func (r staticReport) JSON() report.Object  { return r.json }
-func (r staticReport) CSV() report.Table    { return r.csv }
-
 // fieldsOf returns a struct's JSON, so that a command prints just what the API gives.
-func fieldsOf(value any) (o report.Object) {
+func fieldsOf(value any) report.Object {
 	data, _ := json.Marshal(value) // it came as JSON
-	for key, member := range report.Members(data) {
-		o = o.With(key, json.RawMessage(member))
-	}
-	return o
+	return report.Stored{report.JSON: data}.JSON()
 }
 
 // paragraph cleans text that came from a server, which must not drive the terminal.
@@ -57,10 +44,6 @@ func describeRound(r classroom.Round) string {
 
 func (c *call) writeLeaderboard(b classroom.Leaderboard) error {
 	c.Warn(b.Notes...)
-	return c.out.Write(c.ctx, c.Stdout, leaderboardReport(b))
-}
-
-func leaderboardReport(b classroom.Leaderboard) report.Report {
 	var text, csv [][]string
 	for _, s := range b.Standings {
 		var low, high *float64
@@ -96,8 +79,9 @@ func leaderboardReport(b classroom.Leaderboard) report.Report {
 	if len(notes) > 0 {
 		blocks = append(blocks, paragraph(notes...))
 	}
-	return staticReport{blocks, fieldsOf(b), report.Table{Rows: report.Rows(csv...), Columns: slices.Concat(
-		report.Numbers("rank", "best_rank", "worst_rank"), report.Words("agent", "owner"), report.Numbers("score", "ci95_low", "ci95_high", "games", "missed", "faults"))}}
+	table := report.Table{Rows: report.Rows(csv...), Columns: slices.Concat(
+		report.Numbers("rank", "best_rank", "worst_rank"), report.Words("agent", "owner"), report.Numbers("score", "ci95_low", "ci95_high", "games", "missed", "faults"))}
+	return c.out.Write(c.ctx, c.Stdout, cmdutil.StaticReport{Blocks: blocks, Fields: fieldsOf(b), Table: table})
 }
 
 func auditReport(a classroom.Audit) report.Report {
@@ -109,7 +93,7 @@ func auditReport(a classroom.Audit) report.Report {
 		summary = fmt.Sprintf("Round %d does not match its record: %d of %s differ.", a.Round.Number, a.Wrong, report.Count(a.Games, "game"))
 	}
 	row := report.Object{}.With("round", a.Round.Number).With("games", a.Games).With("wrong", a.Wrong).With("seed", a.Seed)
-	return staticReport{[]report.Table{paragraph(append([]string{summary}, a.Findings...)...)}, fieldsOf(a), row.Row()}
+	return cmdutil.StaticReport{Blocks: []report.Table{paragraph(append([]string{summary}, a.Findings...)...)}, Fields: fieldsOf(a), Table: row.Row()}
 }
 
 func describeOpen(c classroom.Competition) string {
@@ -154,7 +138,8 @@ func statusReport(c classroom.Competition, entries []classroom.Entry, status cla
 	}
 	table := report.Table{Rows: report.Rows(rows...), Columns: slices.Concat(
 		report.Numbers("number"), report.Words("member", "agent"), report.Numbers("version", "latest"), report.Words("state", "laptop", "disqualified"))}
-	return staticReport{[]report.Table{paragraph(head...), table}, report.Object{}.With("competition", c).With("server", server).With("entries", entries), table}
+	fields := report.Object{}.With("competition", c).With("server", server).With("entries", entries)
+	return cmdutil.StaticReport{Blocks: []report.Table{paragraph(head...), table}, Fields: fields, Table: table}
 }
 
 // submissionReport leaves out a refusal, which is the command's error.
@@ -162,7 +147,7 @@ func submissionReport(s classroom.Submission) report.Report {
 	blocks := []report.Table{paragraph(fmt.Sprintf("%s, version %d in %s: %s", s.Agent, s.Version, s.Competition, s.State))}
 	csv := report.Table{Columns: slices.Concat(report.Words("against"), report.Numbers("mean", "theirs", "games")), Rows: report.Rows()}
 	if s.Verdict == nil || len(s.Verdict.Scores) == 0 {
-		return staticReport{blocks, fieldsOf(s), csv}
+		return cmdutil.StaticReport{Blocks: blocks, Fields: fieldsOf(s), Table: csv}
 	}
 	var text, exact [][]string
 	for _, score := range s.Verdict.Scores {
@@ -177,5 +162,5 @@ func submissionReport(s classroom.Submission) report.Report {
 		table.Columns = slices.Concat(report.Words("board"), table.Columns[1:2], table.Columns[3:])
 	}
 	csv.Rows = report.Rows(exact...)
-	return staticReport{append(blocks, table), fieldsOf(s), csv}
+	return cmdutil.StaticReport{Blocks: append(blocks, table), Fields: fieldsOf(s), Table: csv}
 }

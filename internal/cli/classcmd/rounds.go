@@ -21,7 +21,6 @@ import (
 
 const lastRoundHelp = "the round's number, or practice (default: the last)"
 
-// openOrCloseCommand makes agon class open, or agon class close.
 func (a *app) openOrCloseCommand(name, short string) *cobra.Command {
 	return a.withClass(&cobra.Command{Use: name, Short: short, Args: cmdutil.Arity(0, 0)}, callOptions{competition: true}, func(c *call, _ []string) error {
 		competition, err := client.Post[classroom.Competition](c.ctx, c.Client, c.path(name), nil)
@@ -132,7 +131,6 @@ func (c *call) roundOrLast() int64 {
 	return int64(c.round)
 }
 
-// postToRound posts to a route of the command's round.
 func postToRound[T any](c *call, action string, body any) (T, error) {
 	return client.Post[T](c.ctx, c.Client, c.path("rounds", c.roundOrLast(), action), body)
 }

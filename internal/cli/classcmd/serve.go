@@ -144,7 +144,6 @@ func (s *classServer) tlsFolder() string {
 	return filepath.Join(s.file.Folder, classroom.DataFolder, classroom.TLSFolder)
 }
 
-// chooseWhereCodeRuns settles where submitted code runs.
 func (s *classServer) chooseWhereCodeRuns(ctx context.Context) error {
 	o := &s.options
 	if s.unsafe {

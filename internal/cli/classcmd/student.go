@@ -28,7 +28,6 @@ func (flags *studentFlags) addFlags(cmd *cobra.Command) {
 	cmdutil.AddFlags(cmd, competitionSetting(&flags.competition), setting.Text(&flags.name, "name", "TEXT", "what the leaderboard calls the agent (default: its own name)"))
 }
 
-// findCompetition finds the server and the competition.
 func (flags *studentFlags) findCompetition(cmd *cobra.Command) (c *client.Client, o classroom.Overview, competition classroom.Competition, err error) {
 	if c, o, err = flags.connect(cmd.Context(), cmd.ErrOrStderr()); err == nil {
 		competition, err = chooseCompetition(o, flags.competition)

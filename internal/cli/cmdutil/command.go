@@ -1,6 +1,7 @@
 package cmdutil
 
 import (
+	"cmp"
 	"net"
 	"os"
 	"regexp"
@@ -91,8 +92,6 @@ func extraArgumentAdvice(cmd *cobra.Command, args []string, most int) string {
 	return quote
 }
 
-const maxThreads = 4096
-
 // AddFlags gives a command a flag for each setting, in this order.
 func AddFlags(cmd *cobra.Command, settings ...*setting.Setting) {
 	cmd.Flags().SortFlags = false
@@ -112,16 +111,11 @@ func AddFlags(cmd *cobra.Command, settings ...*setting.Setting) {
 
 // ThreadsSetting is --threads.
 func ThreadsSetting(v *int) *setting.Setting {
-	return setting.Int(v, "threads", 0, maxThreads, "threads to use, which never changes the result (default: one for each CPU)")
+	return setting.Int(v, "threads", 0, 4096, "threads to use, which never changes the result (default: one for each CPU)")
 }
 
 // ThreadsOrAll returns the number of CPUs in place of 0.
-func ThreadsOrAll(n int) int {
-	if n == 0 {
-		return runtime.GOMAXPROCS(0)
-	}
-	return n
-}
+func ThreadsOrAll(n int) int { return cmp.Or(n, runtime.GOMAXPROCS(0)) }
 
 // FromEnvironment sets *v from an environment variable, unless a flag has set it or the variable is empty.
 func FromEnvironment[T comparable](v *T, variable string, parse func(string) (T, error)) (err error) {

@@ -184,3 +184,14 @@ func (e *Env) WriteFiles(ctx context.Context, paths []string, write func(*fsutil
 	}
 	return nil
 }
+
+// A StaticReport is a report whose forms are all made at once.
+type StaticReport struct {
+	Blocks []report.Table
+	Fields report.Object
+	Table  report.Table
+}
+
+func (r StaticReport) Text() []report.Table { return r.Blocks }
+func (r StaticReport) JSON() report.Object  { return r.Fields }
+func (r StaticReport) CSV() report.Table    { return r.Table }

@@ -77,11 +77,6 @@ const (
 	startFile = "start.rle"
 )
 
-func allowedSettings() []string {
-	return strings.Fields(`size b init p shares seed edges ties neighbors payoffs game c r self average
-		update rule temperature selection mutation agents rounds noise palette`)
-}
-
 // A request is one message from the page. docs/contributors/api-lattice.md has its keys, and those of an answer.
 type request struct {
 	// Open replaces the run, unless it is refused.
@@ -195,7 +190,9 @@ func (s *Session) open(ctx context.Context, o *newRun) error {
 	// The page has no mean from which to leave steps out, so its command need not say so.
 	all := slices.DeleteFunc(slices.Clone(settings.Settings()), func(s *setting.Setting) bool { return s.Name == "burn-in" })
 	form.Limit("rounds", maxRounds)
-	if err := form.Set(all, o.Settings, allowedSettings()...); err != nil {
+	allowed := strings.Fields(`size b init p shares seed edges ties neighbors payoffs game c r self average
+		update rule temperature selection mutation agents rounds noise palette`)
+	if err := form.Set(all, o.Settings, allowed...); err != nil {
 		if jsonapi.ProblemOf(err).Field == "size" { // whose own errors quote the command line's limit
 			return setting.Errorf("size", "%s is not a size that the lab takes; write a side up to %d, or a width and height, as in 200x120",
 				input.Quote(o.Settings["size"]), spatialfamily.MaxLiveSide)

@@ -63,9 +63,7 @@ func draw(ctx context.Context, w *workspace, q machineRequest) (any, error) {
 	for _, t := range c.Tables {
 		drawings = append(drawings, drawingOf(t))
 	}
-	if err := w.Set([]*setting.Setting{setting.Text(&w.gameSpec, "game", "GAME", "")}, nil); err != nil {
-		return nil, err
-	}
+	w.Set([]*setting.Setting{setting.Text(&w.gameSpec, "game", "GAME", "")}, nil) // for the command; with no values it cannot fail
 	command := "agon machine draw"
 	if slices.ContainsFunc(drawings, func(d *drawing) bool { return d.SVG == "" }) {
 		command = "agon machine show"

@@ -87,11 +87,16 @@ func (tab *Tab) unexpected() []string {
 	})
 }
 
-func run[T any](tab *Tab, what string, action chromedp.Action[T]) T {
-	tab.t.Helper()
+// attempt runs an action, and leaves a failure to its caller.
+func attempt[T any](tab *Tab, action chromedp.Action[T]) (T, error) {
 	ctx, cancel := context.WithTimeout(tab.Context, patience)
 	defer cancel()
-	value, err := chromedp.Run(ctx, action)
+	return chromedp.Run(ctx, action)
+}
+
+func run[T any](tab *Tab, what string, action chromedp.Action[T]) T {
+	tab.t.Helper()
+	value, err := attempt(tab, action)
 	if err != nil {
 		tab.t.Fatalf("%s: %v", what, err)
 	}
@@ -122,16 +127,9 @@ func (tab *Tab) Back() {
 	tab.try("history.back()")
 }
 
-// attempt returns the value of an expression, and leaves a failure to its caller.
-func attempt[T any](tab *Tab, expression string) (T, error) {
-	ctx, cancel := context.WithTimeout(tab.Context, patience)
-	defer cancel()
-	return chromedp.Run(ctx, chromedp.Evaluate[T](expression))
-}
-
 // try reports whether an expression is true. One that throws, or whose page goes away, is not.
 func (tab *Tab) try(expression string) bool {
-	ok, _ := attempt[bool](tab, "Boolean("+expression+")")
+	ok, _ := attempt(tab, chromedp.Evaluate[bool]("Boolean("+expression+")"))
 	return ok
 }
 
@@ -145,7 +143,7 @@ func (tab *Tab) Wait(expression string) {
 		}
 		time.Sleep(15 * time.Millisecond)
 	}
-	text, err := attempt[string](tab, `(document.querySelector("main") ?? document.body)?.innerText ?? location.href`)
+	text, err := attempt(tab, chromedp.Evaluate[string](`(document.querySelector("main") ?? document.body)?.innerText ?? location.href`))
 	if err != nil {
 		text = err.Error()
 	}

@@ -60,9 +60,7 @@ func New(class *classroom.Class, note func(string)) http.Handler {
 			r.serve(call{Request: request, w: w, class: class}, limiter, note)
 		})
 	}
-	mux.Handle("/api/", guard.API(func(r *http.Request) (any, error) {
-		return nil, jsonapi.Refuse(http.StatusNotFound, "there is no route %s %s", r.Method, input.Quote(r.URL.Path))
-	}))
+	mux.Handle("/api/", guard.API(guard.NoRoute))
 	// The pages hold nothing but the title, and ask the API for the rest.
 	site := static.Site{Name: class.Title(), Links: []static.Link{
 		{Name: "leaderboard", Title: "Leaderboard"}, {Name: "student", Title: "Student"}, {Name: "instructor", Title: "Instructor"},

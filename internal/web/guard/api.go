@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/input/jsonapi"
 )
 
@@ -29,8 +30,7 @@ type API func(*http.Request) (any, error)
 func (api API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	// A client that sends its body slowly must not hold a slot for long.
 	if r.ContentLength != 0 {
-		control := http.NewResponseController(w)
-		control.SetReadDeadline(time.Now().Add(2 * time.Minute))
+		http.NewResponseController(w).SetReadDeadline(time.Now().Add(2 * time.Minute))
 	}
 	answer, err := api(r)
 	if _, done := answer.(Answered); done && err == nil {
@@ -50,4 +50,9 @@ func (api API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": file.Name}))
 	}
 	w.Write(file.Data)
+}
+
+// NoRoute is the [API] for any path that has no other.
+func NoRoute(r *http.Request) (any, error) {
+	return nil, jsonapi.Refuse(http.StatusNotFound, "there is no route %s %s", r.Method, input.Quote(r.URL.Path))
 }

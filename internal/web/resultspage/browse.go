@@ -63,7 +63,7 @@ func (d *database) jobs(r *http.Request) (any, error) {
 		for row := range t.Rows {
 			rows = append(rows, slices.Clone(row))
 		}
-		answer.table = newTable("", t.Columns, rows[:min(len(rows), jobsInPage)])
+		answer.table = table{Columns: columnsOf(t.Columns), Rows: orEmpty(rows[:min(len(rows), jobsInPage)])}
 		answer.More = len(rows) > jobsInPage
 		return err
 	})

@@ -133,15 +133,10 @@ func (s *status) read(ctx context.Context, r *sweep.Results, stamp string) error
 	// Jobs can be replaced while their number stays the same. The stamp shows any change
 	// to the files, and the rest shows those of a run that were too quick for the clock.
 	s.Version = fmt.Sprintf("%.12s-%d-%d", store.Hash([]byte(r.Digest+r.Source+run+stamp)), r.Done, s.Failed)
-	for _, f := range r.Failures[:min(s.Failed, maxFailures)] {
-		s.Failures = append(s.Failures, sweep.DescribeFailure(f))
-	}
+	s.Failures = mapSlice(r.Failures[:min(s.Failed, maxFailures)], sweep.DescribeFailure)
 	for _, swept := range r.Axes {
-		a := axis{Name: swept.Name}
-		for _, value := range swept.Values[:min(len(swept.Values), maxValues)] {
-			a.Values = append(a.Values, fmt.Sprint(value))
-		}
-		s.Axes = append(s.Axes, a)
+		values := swept.Values[:min(len(swept.Values), maxValues)]
+		s.Axes = append(s.Axes, axis{swept.Name, mapSlice(values, func(v any) string { return fmt.Sprint(v) })})
 	}
 	s.Kept, err = r.CountKept(ctx)
 	return err

@@ -81,8 +81,8 @@ func mapSlice[From, To any](items []From, convert func(From) To) []To {
 	return all
 }
 
-func newTable(title string, columns []report.Column, rows [][]string) table {
-	return table{Title: title, Columns: mapSlice(columns, func(c report.Column) column { return column(c) }), Rows: orEmpty(rows)}
+func columnsOf(columns []report.Column) []column {
+	return mapSlice(columns, func(c report.Column) column { return column(c) })
 }
 
 func (d *database) summary(r *http.Request) (any, error) {
@@ -95,9 +95,7 @@ func (d *database) summary(r *http.Request) (any, error) {
 	}
 	tables := []table{}
 	for _, t := range d.page.Tables {
-		shown := newTable(t.Title, t.Columns, t.Rows)
-		shown.Note = t.Note
-		tables = append(tables, shown)
+		tables = append(tables, table{t.Title, columnsOf(t.Columns), orEmpty(t.Rows), t.Note})
 	}
 	charts := []drawing{}
 	for _, c := range d.page.Charts() {
