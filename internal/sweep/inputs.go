@@ -58,12 +58,13 @@ func (c command) listsEntrants(name string) bool {
 // findInputs expands wildcards, and takes the fingerprint of every file that the settings name.
 func (s *Definition) findInputs(c *catalog.Catalog) error {
 	s.Inputs = map[string]*Input{}
+	cmd := s.command()
 	for _, a := range slices.Concat(s.Settings, s.Sweep) {
-		if !s.command().namesFiles(a.Name) {
+		if !cmd.namesFiles(a.Name) {
 			continue
 		}
 		for i, value := range a.Values {
-			if s.command().listsEntrants(a.Name) {
+			if cmd.listsEntrants(a.Name) {
 				a.Values[i] = s.expand(s.splitList(value))
 			}
 			for _, spec := range a.Values[i] {

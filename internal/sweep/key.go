@@ -18,12 +18,12 @@ import (
 
 // addToKey adds a setting to those that go into the keys of a point's lanes.
 // Defaults are left out, so that a later version's new settings change no key.
-func (s *Definition) addToKey(p *point, one *setting.Setting, usual string, value Value) {
+func (s *Definition) addToKey(cmd command, p *point, one *setting.Setting, usual string, value Value) {
 	switch now := one.String(); {
 	case slices.Contains([]string{"sandbox", "memory-budget", "kernel", retireAfter}, one.Name):
 	case one.Incidental && len(s.Keep) == 0:
 	case now == usual && one.Name != "seed" && (one.HasDefault == nil || one.HasDefault()):
-	case s.command().namesFiles(one.Name):
+	case cmd.namesFiles(one.Name):
 		p.keySettings[one.Name] = s.identify(value)
 	default:
 		p.keySettings[one.Name] = now
@@ -73,8 +73,8 @@ func (s *Definition) toStored(p *point) (store.Point, error) {
 
 // findVersions finds the built-ins of a planned point whose behaviour is past its first version.
 // The others add nothing to a key, so their stored jobs count as they always did.
-func (s *Definition) findVersions(p *point, c *catalog.Catalog, values map[string]Value) error {
-	builtins := s.command().family.Builtins(c, s.gameSpec(values["game"]))
+func (s *Definition) findVersions(cmd command, p *point, c *catalog.Catalog, values map[string]Value) error {
+	builtins := cmd.family.Builtins(c, s.gameSpec(values["game"]))
 	p.versions = map[string]int{}
 	for _, lane := range p.jobs.Lanes {
 		for _, spec := range lane.Entrants {

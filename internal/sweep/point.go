@@ -94,7 +94,7 @@ func (s *Definition) prepare(ctx context.Context, rt experiment.Runtime, p *poin
 	}
 	for _, one := range settings {
 		if one.Given {
-			s.addToKey(p, one, usual[one.Name], values[one.Name])
+			s.addToKey(cmd, p, one, usual[one.Name], values[one.Name])
 		}
 	}
 	if p.plan, err = cmd.Plan(ctx, rt, e, args, settings, max(1, s.Repeats)); err != nil {
@@ -111,7 +111,7 @@ func (s *Definition) prepare(ctx context.Context, rt experiment.Runtime, p *poin
 			p.keySettings[name] = value
 		}
 	}
-	if err := s.findVersions(p, rt.Catalog, values); err != nil {
+	if err := s.findVersions(cmd, p, rt.Catalog, values); err != nil {
 		return err
 	}
 	return s.resolveKeep(p)
