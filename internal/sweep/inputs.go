@@ -2,9 +2,7 @@ package sweep
 
 import (
 	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -13,6 +11,7 @@ import (
 	"time"
 
 	"github.com/agon/agon/catalog"
+	"github.com/agon/agon/internal/fsutil"
 	"github.com/agon/agon/internal/input"
 	"github.com/agon/agon/internal/proc/sandbox"
 	"github.com/agon/agon/internal/proc/toolchain"
@@ -209,16 +208,9 @@ func (f *File) fingerprint() error {
 	if err == nil && !info.Mode().IsRegular() {
 		return input.Place{Source: f.location}.Errorf("this is not an ordinary file; an experiment must be able to read it again")
 	}
-	file, err := os.Open(f.location)
-	if err != nil {
+	if f.Hash, err = fsutil.Digest(f.location); err != nil {
 		return input.FileError(f.location, "read", err)
 	}
-	defer file.Close()
-	sum := sha256.New()
-	if _, err := io.Copy(sum, file); err != nil {
-		return input.FileError(f.location, "read", err)
-	}
-	f.Hash = hex.EncodeToString(sum.Sum(nil))
 	f.Executable = info.Mode()&0o100 != 0
 	f.size, f.modified = info.Size(), info.ModTime()
 	return nil
