@@ -5,7 +5,6 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -40,14 +39,9 @@ func comparesAFamily(node ast.Node) bool {
 func TestOnlyTheFamiliesKnowTheirNames(t *testing.T) {
 	t.Chdir(root)
 	positions := token.NewFileSet()
-	for _, path := range sourceFiles(t, ".go") {
-		path = filepath.ToSlash(path)
+	for path, file := range parseGoFiles(t, positions) {
 		if strings.HasSuffix(path, "_test.go") || strings.HasPrefix(path, "internal/family/") || strings.HasPrefix(path, "kit/") {
 			continue
-		}
-		file, err := parser.ParseFile(positions, path, nil, parser.SkipObjectResolution)
-		if err != nil {
-			t.Fatal(err)
 		}
 		for node := range ast.Preorder(file) {
 			if comparesAFamily(node) {

@@ -3,43 +3,17 @@ package source
 import (
 	"go/ast"
 	"go/doc"
-	"go/parser"
 	"go/token"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 )
 
-// sourceFiles returns the checkout's files that end in suffix, outside the folders named.
-func sourceFiles(t *testing.T, suffix string, skip ...string) (paths []string) {
-	skip = append(skip, "testdata", "node_modules", "dist")
-	err := filepath.WalkDir(".", func(path string, e fs.DirEntry, err error) error {
-		switch {
-		case err != nil || path == ".":
-			return err
-		case e.IsDir() && (slices.Contains(skip, e.Name()) || strings.HasPrefix(e.Name(), ".")):
-			return fs.SkipDir
-		case strings.HasSuffix(path, suffix):
-			paths = append(paths, path)
-		}
-		return nil
-	})
-	if err != nil || len(paths) == 0 {
-		t.Fatalf("found %d files: %v", len(paths), err)
-	}
-	return paths
-}
-
 func TestPublicPackagesHaveCommentsAndExamples(t *testing.T) {
 	t.Chdir(root)
 	positions, folders := token.NewFileSet(), map[string][]*ast.File{}
-	for _, path := range sourceFiles(t, ".go", "internal", "e2e") {
-		f, err := parser.ParseFile(positions, path, nil, parser.ParseComments|parser.SkipObjectResolution)
-		if err != nil {
-			t.Fatal(err)
-		}
+	for path, f := range parseGoFiles(t, positions, "internal", "e2e") {
 		if strings.TrimSuffix(f.Name.Name, "_test") != "main" {
 			folders[filepath.Dir(path)] = append(folders[filepath.Dir(path)], f)
 		}
@@ -86,6 +60,3 @@ func uncommented(p *doc.Package) (names []string) {
 	}
 	return names
 }
-
-// root is the repository's folder, in which each test runs.
-const root = "../.."

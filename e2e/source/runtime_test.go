@@ -2,7 +2,6 @@ package source
 
 import (
 	"go/ast"
-	"go/parser"
 	"go/token"
 	"go/types"
 	"path/filepath"
@@ -20,13 +19,9 @@ func TestEveryRuntimeSetsItsSystem(t *testing.T) {
 		return ok && types.ExprString(pair.Key) == "System"
 	}
 	positions := token.NewFileSet()
-	for _, path := range sourceFiles(t, ".go") {
+	for path, file := range parseGoFiles(t, positions) {
 		if strings.HasSuffix(path, "_test.go") || layerOf(filepath.ToSlash(filepath.Dir(path))) < layerOf("internal/proc") {
 			continue
-		}
-		file, err := parser.ParseFile(positions, path, nil, parser.SkipObjectResolution)
-		if err != nil {
-			t.Fatal(err)
 		}
 		for node := range ast.Preorder(file) {
 			literal, ok := node.(*ast.CompositeLit)

@@ -3,7 +3,6 @@ package source
 import (
 	"bytes"
 	"go/ast"
-	"go/parser"
 	"go/token"
 	"go/types"
 	"os"
@@ -37,11 +36,7 @@ func hidesAStep(first ast.Stmt, condition ast.Node) bool {
 func TestNoConditionHidesAStep(t *testing.T) {
 	t.Chdir(root)
 	positions := token.NewFileSet()
-	for _, path := range sourceFiles(t, ".go") {
-		file, err := parser.ParseFile(positions, path, nil, parser.SkipObjectResolution)
-		if err != nil {
-			t.Fatal(err)
-		}
+	for _, file := range parseGoFiles(t, positions) {
 		for node := range ast.Preorder(file) {
 			hides := false
 			switch s := node.(type) {
@@ -60,13 +55,9 @@ func TestNoConditionHidesAStep(t *testing.T) {
 func TestEveryPackageAndTypeHasAComment(t *testing.T) {
 	t.Chdir(root)
 	positions, described := token.NewFileSet(), map[string]bool{}
-	for _, path := range sourceFiles(t, ".go", "starters") {
+	for path, file := range parseGoFiles(t, positions, "starters") {
 		if strings.HasSuffix(path, "_test.go") {
 			continue
-		}
-		file, err := parser.ParseFile(positions, path, nil, parser.ParseComments|parser.SkipObjectResolution)
-		if err != nil {
-			t.Fatal(err)
 		}
 		described[filepath.Dir(path)] = described[filepath.Dir(path)] || file.Doc != nil
 		for _, declaration := range file.Decls {
